@@ -1,0 +1,1 @@
+"""The numbers: counts in, tables out. No widgets, no charts, no files."""

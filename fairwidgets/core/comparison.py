@@ -1,0 +1,151 @@
+"""A study seen through a state: the groups being compared, ready to be counted."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.intervals import z_value
+from fairwidgets.core.scale import Scale
+from fairwidgets.core.state import State
+from fairwidgets.core.study import Codes, Grouping, Study
+from fairwidgets.core.tally import Split, Tally
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    study: Study
+    state: State
+
+    def at(self, **settings: Any) -> "Comparison":
+        return Comparison(self.study, replace(self.state, **settings))
+
+    @property
+    def tally(self) -> Tally:
+        return self.study.tallies[self.state.model]
+
+    @property
+    def scale(self) -> Scale:
+        return self.tally.scale
+
+    @property
+    def grouping(self) -> Grouping:
+        return self.study.grouping(self.state.group_by)
+
+    @property
+    def z(self) -> float:
+        return z_value(self.state.confidence)
+
+    @cached_property
+    def groups(self) -> tuple[Codes, ...]:
+        return self.state.compared(self.study)
+
+    @cached_property
+    def keys(self) -> list[Hashable]:
+        return [self.grouping.key(codes) for codes in self.groups]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return [self.grouping.label(codes) for codes in self.groups]
+
+    @cached_property
+    def reference(self) -> int:
+        return self.groups.index(self.state.reference)
+
+    @cached_property
+    def focus(self) -> int:
+        return self.groups.index(self.state.focused(self.study))
+
+    @property
+    def others(self) -> list[int]:
+        return [group for group in range(len(self.groups)) if group != self.reference]
+
+    @cached_property
+    def cutoffs(self) -> Floats:
+        return floats([self.state.cutoff_of(codes) for codes in self.groups])
+
+    @cached_property
+    def cells(self) -> list[tuple[int, ...]]:
+        where = self.state.where
+        return [self.study.kept(self.grouping.cells[codes], where) for codes in self.groups]
+
+    @cached_property
+    def splits(self) -> list[Split]:
+        return [self.tally.pooled(cells) for cells in self.cells]
+
+    def count(self, split: Split, cutoffs: Floats) -> Floats:
+        """The confusion counts at each cutoff, with shape (3, 4, cutoffs)."""
+        exact = self.scale.exact(cutoffs)
+        tn, fn = (split[outcome].below(exact, self.study.inclusive) for outcome in (0, 1))
+        tp, fp = split.positives.total[:, None] - fn, split.negatives.total[:, None] - tn
+        return np.stack([tp, fp, fn, tn], axis=1)
+
+    @cached_property
+    def counts(self) -> Floats:
+        """Each group at its own cutoff, with shape (3, 4, groups)."""
+        each = map(self.count, self.splits, self.cutoffs[:, None])
+        return np.concatenate(list(each), axis=2)
+
+    def counts_across(self, cutoffs: Floats) -> Floats:
+        """Every group at every cutoff, with shape (3, 4, groups, cutoffs)."""
+        return np.stack([self.count(split, cutoffs) for split in self.splits], axis=2)
+
+    def bands_across(self, edges: Floats) -> Floats:
+        """Totals between neighbouring edges, with shape (3, outcomes, groups, bands)."""
+        return np.diff(self.counts_across(edges)[:, [3, 2]], axis=-1)
+
+    def exact_at(self, cutoffs: Sequence[float]) -> "Comparison":
+        self.study.tallies[self.state.model] = self.tally.exact_at(cutoffs)
+        return self.at()
+
+    def index(self, groups: Sequence[int] | None = None, **inner: Sequence[Any]) -> pd.Index:
+        """An index of groups, crossed with an inner level if one is given."""
+        keys = self.keys if groups is None else [self.keys[group] for group in groups]
+        outer = flat_index(keys, "group")
+        if not inner:
+            return outer
+        ((name, values),) = inner.items()
+        codes = np.divmod(np.arange(len(outer) * len(values)), max(len(values), 1))
+        return _multi_index([outer, flat_index(values, name)], list(codes))
+
+    def strata(self, by: str) -> dict[Hashable, "Comparison"]:
+        factor = self.study.covariate(by)[0]
+        where = dict(self.state.where)
+        return {
+            factor.levels[code]: self.at(where=tuple((where | {factor.name: (code,)}).items()))
+            for code in where.get(factor.name, range(len(factor.levels)))
+        }
+
+    def table(self, build: Callable[["Comparison"], pd.DataFrame], by: str | None) -> pd.DataFrame:
+        """One table, or one per stratum under a first index level."""
+        if by is None:
+            return build(self)
+        return stack({level: build(part) for level, part in self.strata(by).items()}, str(by))
+
+
+def flat_index(values: Sequence[Any], name: str | None) -> pd.Index:
+    # A crossed group stays one tuple, so that tables have the same levels however they are grouped.
+    return pd.Index(values, name=name, tupleize_cols=False)
+
+
+def stack(tables: dict[Any, pd.DataFrame], name: str) -> pd.DataFrame:
+    """Concatenate tables under a new first index level."""
+    frames = list(tables.values())
+    outer = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
+    levels, codes = [flat_index(list(tables), name)], [outer]
+    for depth, inner_name in enumerate(frames[0].index.names):
+        values = [value for frame in frames for value in frame.index.get_level_values(depth)]
+        inner, uniques = flat_index(values, None).factorize()
+        levels.append(flat_index(list(uniques), str(inner_name)))
+        codes.append(inner)
+    return pd.concat(frames, ignore_index=True).set_axis(_multi_index(levels, codes))
+
+
+def _multi_index(levels: list[pd.Index], codes: list[Any]) -> pd.MultiIndex:
+    # Codes that follow the rows keep `.loc[group, metric]` free of pandas' lexsort warning.
+    names = [level.name for level in levels]
+    return pd.MultiIndex(levels=levels, codes=codes, names=names, verify_integrity=False)  # type: ignore[arg-type]

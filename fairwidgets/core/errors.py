@@ -1,0 +1,77 @@
+"""The package's one error and one warning, and the helpers that word them."""
+
+import difflib
+import math
+import numbers
+import sys
+import warnings
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from types import FrameType
+
+
+class InputError(ValueError):
+    """Input that cannot be used. The message names the cause and the fix.
+
+    Examples
+    --------
+    >>> try:
+    ...     fw.Audit(score=[0.2, 0.7], outcome=["GOOD", "BAD"], group=["a", "b"])
+    ... except fw.InputError as error:
+    ...     print("positive=" in str(error))
+    True
+    """
+
+
+class DataWarning(UserWarning):
+    """Input that was used, but deserves a second look.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings():
+    ...     warnings.simplefilter("ignore", fw.DataWarning)
+    ...     fw.Audit(score=[0.2, None, 0.9], group=["a", "a", "b"]).excluded
+    {'missing score': 1}
+    """
+
+
+def warn(message: str) -> None:
+    """Warn at the first line of the caller's own code."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "fairwidgets":
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, DataWarning, stacklevel=level)
+
+
+def listing(values: Iterable[object], most: int = 8) -> str:
+    head = list(islice(values, most + 1))
+    return ", ".join(map(repr, head[:most])) + (", ..." if len(head) > most else "")
+
+
+def unknown(kind: str, given: object, valid: Iterable[object]) -> InputError:
+    """An error for a name that does not exist, with the nearest one that does."""
+    by_text = {str(value).casefold(): value for value in valid}
+    close = difflib.get_close_matches(str(given).casefold(), by_text, n=1, cutoff=0.5)
+    hint = f" Did you mean {by_text[close[0]]!r}?" if close else ""
+    choices = f" Choose from {listing(by_text.values())}." if by_text else ""
+    return InputError(f"There is no {kind} {given!r}.{hint}{choices}")
+
+
+def one_of(kind: str, given: object, valid: Sequence[str]) -> str:
+    if not isinstance(given, str) or given not in valid:
+        raise unknown(kind, given, valid)
+    return given
+
+
+def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:
+    """Check that `value` is a finite number from `low` to `high`."""
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not math.isfinite(value):
+        raise InputError(f"{name} must be a finite number, not {value!r}.")
+    # Through text, so that a float32 0.3 means 0.3.
+    result = float(str(value)) if hasattr(value, "dtype") else float(value)
+    if not low <= result <= high:
+        span = f"at least {low:g}" if high == math.inf else f"between {low:g} and {high:g}"
+        raise InputError(f"{name} must be {span}, not {result:g}.")
+    return result
