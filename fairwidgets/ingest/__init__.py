@@ -1,0 +1,1 @@
+"""From any frame, array or file to validated columns, and from those to counts."""

@@ -1,0 +1,35 @@
+"""Warnings about data that was usable, but may not be what the user meant."""
+
+import math
+
+from fairwidgets.core.distribution import Distribution
+from fairwidgets.core.errors import warn
+from fairwidgets.core.study import Study
+from fairwidgets.core.tally import Split, Tally, merge_splits
+
+_SAMPLE = 20_000
+
+
+def raise_doubts(study: Study) -> None:
+    if study.excluded:
+        reasons = ", ".join(f"{rows:,} with {reason}" for reason, rows in study.excluded.items())
+        warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.")
+    for name, tally in study.tallies.items():
+        auc = _sample(tally).auc
+        # Perfect separation has no variance to estimate.
+        margin = 0 if auc.value == 0 else 3 * math.sqrt(auc.variance)
+        if auc.value + margin < 0.5:
+            warn(
+                f"The AUC of {name!r} is about {auc.value:.2f}, under 0.5: its direction may be "
+                "reversed. It is used as given. Higher scores should predict the positive "
+                "outcome; check positive=, or negate the score."
+            )
+
+
+def _sample(tally: Tally) -> Split:
+    def thinned(part: Distribution, outcome: int) -> Distribution:
+        step = steps[outcome]
+        return part if part.amounts is not None else Distribution(part.scores[step // 2 :: step])
+
+    steps = [1 + sum(len(cell[y].scores) for cell in tally.cells) // _SAMPLE for y in (0, 1)]
+    return merge_splits([Split(*(thinned(cell[y], y) for y in (0, 1))) for cell in tally.cells])

@@ -1,0 +1,97 @@
+"""Any frame that is in memory, as pandas columns."""
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.core.arrays import Ints
+from fairwidgets.core.errors import InputError, unknown
+
+_COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+
+
+class Frame:
+    """A snapshot of the user's frame. Later edits to theirs do not reach it."""
+
+    def __init__(self, data: Any) -> None:
+        self._pandas: pd.DataFrame | None = None
+        self._other: Any = None
+        if isinstance(data, Mapping):
+            data = _from_mapping(data)
+        if isinstance(data, pd.DataFrame):
+            self._pandas = data.copy(deep=not _COPIES_ON_WRITE)
+            self.names: list[Hashable] = list(data.columns)
+            self.index = data.index
+            return
+        import narwhals as nw
+
+        try:
+            self._other = nw.from_native(data, eager_only=True).clone()
+        except TypeError:
+            raise InputError(
+                f"data must be a data frame or a file path, not {type(data).__name__}. "
+                "To use arrays, leave data out and pass them as score=, outcome= and group=."
+            ) from None
+        except nw.exceptions.DuplicateError as error:
+            raise InputError(f"The frame repeats a column name. Rename one. {error}") from None
+        self.names = list(self._other.columns)
+        self.index = pd.RangeIndex(len(self._other))
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, Hashable) and name in self.names
+
+    def column(self, name: Hashable) -> "pd.Series[Any]":
+        if name not in self:
+            raise unknown("column", name, self.names)
+        if self._pandas is None:
+            return from_narwhals(self._other.get_column(name))
+        first, *repeats = (
+            self._pandas.iloc[:, position]
+            for position, candidate in enumerate(self.names)
+            if candidate == name
+        )
+        if not all(first.equals(repeat) for repeat in repeats):
+            raise InputError(
+                f"Column {name!r} appears {len(repeats) + 1} times, with different values. "
+                "Rename or drop the copy that you do not mean."
+            )
+        return first
+
+    def take(self, positions: Ints) -> pd.DataFrame:
+        if self._pandas is not None:
+            return self._pandas.take(positions)
+        rows = self._other[positions]
+        columns = {name: from_narwhals(rows.get_column(name)) for name in self.names}
+        return pd.DataFrame(columns).set_axis(positions)
+
+
+def from_narwhals(series: Any) -> "pd.Series[Any]":
+    """A polars or PyArrow column as pandas, keeping whole numbers, nulls and declared order."""
+    import narwhals as nw
+
+    dtype, name = series.dtype, series.name
+    is_declared = dtype == nw.Enum or (
+        dtype == nw.Categorical and nw.is_ordered_categorical(series)
+    )
+    is_declared |= dtype == nw.Categorical and series.implementation.is_pyarrow()
+    if is_declared:
+        order = series.cat.get_categories().to_list()
+        return pd.Series(pd.Categorical(series.to_list(), categories=order), name=name)
+    if dtype.is_float() or (dtype.is_numeric() and not series.null_count()):
+        return pd.Series(series.to_numpy(), name=name)
+    if dtype == nw.String:
+        return pd.Series(series.to_numpy(), name=name, dtype=object)
+    values = np.fromiter(series.to_list(), dtype=object, count=len(series))
+    return pd.Series(values, name=name)
+
+
+def _from_mapping(data: Mapping[Any, Any]) -> pd.DataFrame:
+    indexes = [column.index for column in data.values() if isinstance(column, pd.Series)]
+    if not all(index.equals(indexes[0]) for index in indexes):
+        raise InputError("The Series in data have different indexes. Join them into one frame.")
+    try:
+        return pd.DataFrame(dict(data))
+    except ValueError as error:
+        raise InputError(f"The columns in data do not form a table: {error}.") from None

@@ -1,0 +1,39 @@
+"""How much an audit takes on. Each limit is checked before the allocation that it guards."""
+
+from fairwidgets.core.errors import InputError
+
+MOST_GROUPS = 2_000
+MOST_STRATA = 200
+MOST_MODELS = 20
+MOST_CELLS = 50_000
+
+
+def check_levels(name: str, levels: int, is_group: bool) -> None:
+    limit, kind = (MOST_GROUPS, "groups") if is_group else (MOST_STRATA, "strata per covariate")
+    if levels > limit:
+        raise InputError(
+            f"Column {name!r} has more than {limit:,} distinct values, and the limit is "
+            f"{limit:,} {kind}. If it is a number, cut it with bins={{{name!r}: 4}}; "
+            "if it is an id, choose another column."
+        )
+
+
+def check_groups(groups: int) -> None:
+    if groups > MOST_GROUPS:
+        raise InputError(
+            f"Crossing the group columns gives {groups:,} groups; the limit is {MOST_GROUPS:,}. "
+            "Cross fewer columns, or merge values with bins=."
+        )
+
+
+def check_models(models: int) -> None:
+    if models > MOST_MODELS:
+        raise InputError(f"There are {models} score columns; the limit is {MOST_MODELS} models.")
+
+
+def check_cells(cells: int, models: int) -> None:
+    if cells * models > MOST_CELLS:
+        raise InputError(
+            f"Groups, strata and models combine into {cells * models:,} cells or more; the limit "
+            f"is {MOST_CELLS:,}. Use fewer covariates, or merge values with bins=."
+        )

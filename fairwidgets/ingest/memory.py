@@ -1,0 +1,189 @@
+"""Count rows that fit in memory. Scores are sorted within each cell, so any cutoff is exact."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fairwidgets.core.arrays import Bools, Floats, Ints, floats
+from fairwidgets.core.distribution import Distribution, merge
+from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.scale import scale_of
+from fairwidgets.core.study import Study
+from fairwidgets.core.tally import Split, Tally
+from fairwidgets.ingest import factors, limits, values
+from fairwidgets.ingest.columns import Columns
+from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.request import Request
+from fairwidgets.ingest.rows import Rows
+
+
+def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
+    columns = Columns(None if data is None else Frame(data))
+    decided = request.score is None
+    role = "prediction" if decided else "score"
+    models = columns.many(role, request.prediction if decided else request.score)
+    limits.check_models(len(models))
+    outcome = None if request.outcome is None else columns.one("outcome", request.outcome)
+    groups = columns.many("group", request.group)
+    covariates = columns.many("covariates", request.covariates)
+    if not len(groups[0]):
+        raise InputError("The data has no rows. Check the file, or the filter that made it.")
+
+    faults: dict[str, Bools] = {}
+    positive, outcomes = _read_outcome(outcome, request.positive, len(groups[0]), faults)
+    scores = {str(s.name): _read_model(s, request, outcomes, faults) for s in models}
+    people, weight = (_read_amount(columns, request, name, faults) for name in ("count", "weight"))
+    kept, excluded = _exclude(faults, people)
+
+    def counted(column: Any) -> Any:
+        return column if kept is None or column is None else column.take(kept)
+
+    positive, people, weight = counted(positive), counted(people), counted(weight)
+    scores = {name: counted(column) for name, column in scores.items()}
+    coded = _read_factors([*map(counted, groups)], [*map(counted, covariates)], request, people)
+    cell, table = _cross(coded, len(groups), len(scores))
+    amounts = _amounts(people, weight)
+    segment = (cell.astype(np.min_scalar_type(2 * len(table))) << 1) | positive
+    study = Study(
+        groups=tuple(factor for factor, _ in coded[: len(groups)]),
+        covariates=tuple(factor for factor, _ in coded[len(groups) :]),
+        cells=table,
+        tallies=_tally(scores, segment, len(table), amounts, request.inclusive),
+        outcome=None if outcome is None else str(outcome.name),
+        decided=decided,
+        inclusive=request.inclusive,
+        weighted=weight is not None,
+        excluded=excluded,
+        words=request.words,
+    )
+    raw = {str(series.name): series for series in (*groups, *covariates)}
+    return study, Rows(columns, kept, cell, positive, scores, amounts, raw)
+
+
+def _read_outcome(
+    series: "pd.Series[Any] | None", positive: Any, length: int, faults: dict[str, Bools]
+) -> tuple[Bools, list[Any] | None]:
+    if series is None:
+        return np.zeros(length, dtype=bool), None
+    codes, found = values.binary(series)
+    faults["missing outcome"] = codes < 0
+    meanings = values.outcome_meanings(str(series.name), found, positive)
+    return values.apply_meanings(codes, meanings), found
+
+
+def _read_model(
+    series: "pd.Series[Any]", request: Request, outcomes: list[Any] | None, faults: dict[str, Bools]
+) -> NDArray[Any]:
+    if request.score is None:
+        codes, found = values.binary(series)
+        meanings = values.decision_meanings(str(series.name), found, outcomes, request.positive)
+        scores: NDArray[Any] = floats(values.apply_meanings(codes, meanings))
+        flawed = {"missing prediction": codes < 0}
+    else:
+        scores = values.numbers("score", series)
+        flawed = {"missing score": np.isnan(scores), "infinite score": np.isinf(scores)}
+    # A row that one model cannot score leaves them all, so that models meet the same people.
+    for reason, rows in flawed.items():
+        faults[reason] = faults[reason] | rows if reason in faults else rows
+    return scores
+
+
+def _read_amount(
+    columns: Columns, request: Request, role: str, faults: dict[str, Bools]
+) -> Floats | None:
+    if getattr(request, role) is None:
+        return None
+    amounts = values.amounts(role, columns.one(role, getattr(request, role)))
+    faults[f"missing {role}"], faults[f"zero {role}"] = np.isnan(amounts), amounts == 0
+    return amounts
+
+
+def _exclude(faults: dict[str, Bools], people: Floats | None) -> tuple[Ints | None, dict[str, int]]:
+    """The rows to keep, and how many people go for each reason. Each goes under its first."""
+    gone: Bools | None = None
+    excluded = {}
+    for reason, rows in faults.items():
+        if rows.any():
+            fresh = rows if gone is None else rows & ~gone
+            lost = fresh.sum() if people is None else np.nan_to_num(people[fresh], nan=1).sum()
+            excluded[reason], gone = int(lost), rows if gone is None else gone | rows
+    if gone is not None and gone.all():
+        raise InputError(f"No rows are left to audit: {excluded}. Check those columns.")
+    kept = None if gone is None else np.flatnonzero(~gone)
+    return kept, {reason: lost for reason, lost in excluded.items() if lost}
+
+
+def _read_factors(
+    groups: "list[pd.Series[Any]]",
+    covariates: "list[pd.Series[Any]]",
+    request: Request,
+    people: Floats | None,
+) -> list[factors.Coded]:
+    bins = {str(name): edges for name, edges in request.bins.items()}
+    names = [series.name for series in (*groups, *covariates)]
+    for name in bins:
+        if name not in names:
+            raise unknown("group column or covariate to bin named", name, names)
+    return [
+        factors.as_bins(series, bins[str(series.name)], people, is_group)
+        if series.name in bins
+        else factors.as_factor(series, is_group)
+        for is_group, columns in ((True, groups), (False, covariates))
+        for series in columns
+    ]
+
+
+def _cross(coded: Sequence[factors.Coded], groups: int, models: int) -> tuple[NDArray[Any], Ints]:
+    """Each row's cell, and each cell's level codes. Only combinations that occur get a cell."""
+    cell = coded[0][1]
+    table = np.arange(len(coded[0][0].levels))[:, None]
+    for position, (factor, codes) in enumerate(coded[1:], start=1):
+        width = len(factor.levels)
+        pairs = cell.astype(np.int32) * width + codes
+        occurs = np.zeros(len(table) * width, dtype=bool)
+        occurs[pairs] = True
+        present = np.flatnonzero(occurs)
+        if position < groups:
+            limits.check_groups(len(present))
+        limits.check_cells(len(present), models)
+        cell = (occurs.cumsum(dtype=np.int32) - 1).astype(np.uint16)[pairs]
+        table = np.column_stack([table[present // width], present % width])
+    return cell, table
+
+
+def _amounts(people: Floats | None, weight: Floats | None) -> Floats | None:
+    if weight is None:
+        return None if people is None else np.broadcast_to(people, (3, len(people)))
+    each = np.ones(len(weight)) if people is None else people
+    return np.stack([weight * each, weight * weight * each, each])
+
+
+def _tally(
+    scores: dict[str, NDArray[Any]],
+    segment: NDArray[Any],
+    cells: int,
+    amounts: Floats | None,
+    inclusive: bool,
+) -> dict[str, Tally]:
+    order = np.argsort(segment, kind="stable")  # A radix sort, for keys this small.
+    bounds = np.append(segment.searchsorted(np.arange(2 * cells), sorter=order), len(order))
+    tallies = {}
+    for name, column in scores.items():
+        arranged = floats(column.take(order))
+        parts = []
+        for start, end in pairwise(bounds.tolist()):
+            run = arranged[start:end]
+            if amounts is None:
+                run.sort()
+                parts.append(Distribution(run))
+            else:
+                rank = run.argsort()
+                run[:] = run[rank]
+                parts.append(Distribution(run, amounts[:, order[start:end][rank]]))
+        splits = tuple(map(Split, parts[::2], parts[1::2]))
+        tallies[name] = Tally(scale_of(merge(parts), column.dtype.name, inclusive), splits)
+    return tallies

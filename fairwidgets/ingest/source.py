@@ -1,0 +1,16 @@
+"""Send each kind of data to the code that counts it."""
+
+from typing import Any
+
+from fairwidgets.core.study import Study
+from fairwidgets.ingest.doubts import raise_doubts
+from fairwidgets.ingest.memory import count_in_memory
+from fairwidgets.ingest.request import Request
+from fairwidgets.ingest.rows import Rows
+
+
+def count(data: Any, request: Request) -> tuple[Study, Rows | None]:
+    """The counts, and the rows too where they are held in memory."""
+    study, rows = count_in_memory(data, request)
+    raise_doubts(study)
+    return study, rows
