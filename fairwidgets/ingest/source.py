@@ -1,5 +1,6 @@
 """Send each kind of data to the code that counts it."""
 
+import os
 from typing import Any
 
 from fairwidgets.core.study import Study
@@ -11,6 +12,10 @@ from fairwidgets.ingest.rows import Rows
 
 def count(data: Any, request: Request) -> tuple[Study, Rows | None]:
     """The counts, and the rows too where they are held in memory."""
+    if isinstance(data, str | os.PathLike):
+        from fairwidgets.ingest.files import read_for_audit
+
+        data, request = read_for_audit(data, request)
     study, rows = count_in_memory(data, request)
     raise_doubts(study)
     return study, rows
