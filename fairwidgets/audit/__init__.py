@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 
-from fairwidgets.audit.row_results import RowResults
+from fairwidgets.audit.keeping import Keeping
 from fairwidgets.core.changes import SETTINGS, change
 from fairwidgets.core.errors import InputError, number, unknown
 from fairwidgets.core.privacy import withhold
@@ -20,7 +21,7 @@ from fairwidgets.ingest.source import count
 _ARGUMENTS = [*Request.__annotations__, "favorable", "labels", "notes", "min_group_size"]
 
 
-class Audit(RowResults):
+class Audit(Keeping):
     """A score, or a set of decisions, compared across groups. Display it to explore it.
 
     The rows are counted once. Every result and view then follows the state below.
@@ -54,7 +55,7 @@ class Audit(RowResults):
         Your words for the decision, the outcome and the people:
         `("high risk", "rearrested", "defendants")`.
     notes
-        A JSON file in which notes are kept.
+        A JSON file in which notes are kept. Those that it holds already are read.
     min_group_size
         Withhold smaller groups, and pool smaller strata, before anything leaves the audit.
     **state
@@ -87,6 +88,7 @@ class Audit(RowResults):
         inclusive: bool = False,
         favorable: bool = False,
         labels: Sequence[str] | Mapping[str, str] | None = None,
+        notes: str | PathLike[str] | None = None,
         min_group_size: int | None = None,
         **state: Any,
     ) -> None:
@@ -111,6 +113,8 @@ class Audit(RowResults):
         )
         study, rows = _counted(data, request, min_group_size)
         self._open(study, _starting_state(study, state), rows)
+        if notes is not None:
+            self._notebook.keep_in(notes)
 
     @classmethod
     def _of(cls, study: Study, state: State) -> Self:
@@ -125,6 +129,7 @@ class Audit(RowResults):
         # The open views and their link to the browser; made when the first view is.
         self._link: Any = None
         self._begin(study, state)
+        self._open_notebook()
 
     def close(self) -> None:
         """Close every view of this audit, in the kernel and on the page. Results still work.
@@ -138,6 +143,11 @@ class Audit(RowResults):
         """
         if self._link is not None:
             self._link.close()
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        from fairwidgets.widgets.explorer import default_display
+
+        return default_display(self)._repr_mimebundle_(**kwargs)
 
     def __repr__(self) -> str:
         people = int(self._now.tally.people.sum())

@@ -77,7 +77,7 @@ def _decode(study: Study, data: Mapping[str, Any], functions: Mapping[str, Score
         "reference": key(data["reference"]),
         "focus": key(data["focus"]),
         "where": where,
-        "policy": _decode_policy(data["policy"], functions),
+        "policy": _decode_policy(study, data["policy"], functions),
     }
     state = replace(change(study, state, settings), tab=str(data["tab"]))
     if data["selection"]:
@@ -104,7 +104,9 @@ def _encode_policy(study: Study, policy: Policy) -> Json:
     }
 
 
-def _decode_policy(data: Mapping[str, Any], functions: Mapping[str, ScoreFunction]) -> Policy:
+def _decode_policy(
+    study: Study, data: Mapping[str, Any], functions: Mapping[str, ScoreFunction]
+) -> Policy:
     kind = one_of("policy", data["kind"], ("minmax", "interpolation", "function"))
     if kind == "function":
         if data["name"] not in functions:
@@ -114,6 +116,10 @@ def _decode_policy(data: Mapping[str, Any], functions: Mapping[str, ScoreFunctio
             )
         return functions[data["name"]]
     by, ranges = data["by"], data["ranges"]
+    if by is not None:
+        factor = study.covariate(by)[0]
+        levels = dict(zip(factor.labels, factor.levels, strict=True))
+        ranges = [[levels.get(label, label), *ends] for label, *ends in ranges]
     t_min, t_max = (
         ranges[0][end] if by is None else {row[0]: row[end] for row in ranges} for end in (1, 2)
     )

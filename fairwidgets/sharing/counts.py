@@ -1,0 +1,109 @@
+"""One model's counts, and a function policy's results, as JSON."""
+
+from typing import Any
+
+import numpy as np
+
+from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.distribution import PEOPLE, SQUARES, WEIGHT, Distribution
+from fairwidgets.core.policies import Penalties, ScoreFunction
+from fairwidgets.core.portable import Json
+from fairwidgets.core.scale import Scale
+from fairwidgets.core.tally import Split, Tally
+
+_SCALE_ENDS = ("low", "high", "median")
+_SCALE_CUTS = ("stops", "bars", "bands")
+
+
+def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
+    """`tally` must come from `as_counts`: whatever scores it holds are written."""
+    scale, parts = tally.scale, [cell[y] for cell in tally.cells for y in (0, 1)]
+    points = np.unique(np.concatenate([part.scores for part in parts]))
+    encoded = [_encode_part(part, points, weighted) for part in parts]
+    return {
+        "name": name,
+        "precision": scale.precision,
+        **{key: float(getattr(scale, key)) for key in _SCALE_ENDS},
+        **{key: getattr(scale, key).tolist() for key in _SCALE_CUTS},
+        "levels": None if scale.levels is None else scale.levels.tolist(),
+        "edges": None if tally.edges is None else tally.edges.tolist(),
+        "points": points.tolist(),
+        "counts": [encoded[at : at + 2] for at in range(0, len(encoded), 2)],
+    }
+
+
+def decode_model(data: Json, cells: int, weighted: bool) -> Tally:
+    levels, edges = (None if data[k] is None else _rising(data, k) for k in ("levels", "edges"))
+    low, high, median = (float(data[key]) for key in _SCALE_ENDS)
+    stops, bars, bands = (_rising(data, key) for key in _SCALE_CUTS)
+    scale = Scale(low, high, median, data["precision"], levels, stops, bars, bands)
+    points = _rising(data, "points")
+    if len(data["counts"]) != cells:
+        raise ValueError(f"{data['name']!r} does not have counts for each of the {cells} cells")
+    splits = [Split(*(_decode_part(p, points, weighted) for p in pair)) for pair in data["counts"]]
+    return Tally(scale, tuple(splits), edges)
+
+
+def encode_function(policy: ScoreFunction) -> Json:
+    results = [
+        {"model": model, "low": own.low, "high": own.high, "moments": own.moments.tolist()}
+        for model, own in policy.penalties.items()
+    ]
+    return {"name": policy.name, "results": results}
+
+
+def decode_function(data: Json, cells: int) -> ScoreFunction:
+    penalties = {
+        own["model"]: Penalties(own["low"], own["high"], _numbers(own["moments"], (cells, 2, 2)))
+        for own in data["results"]
+    }
+    return ScoreFunction(data["name"], penalties)
+
+
+def indices(values: Any, shape: tuple[int, ...], limits: Any) -> Ints:
+    found = _numbers(values, shape)
+    if ((found % 1 != 0) | (found < 0) | (found >= limits)).any():
+        raise ValueError("a position is out of range")
+    return found.astype(np.intp)
+
+
+def _encode_part(part: Distribution, points: Floats, weighted: bool) -> Json:
+    amounts = np.ones((3, len(part.scores))) if part.amounts is None else part.amounts
+    weights = {"weights": amounts[WEIGHT].tolist(), "squares": amounts[SQUARES].tolist()}
+    return {
+        "at": points.searchsorted(part.scores).tolist(),
+        "people": np.rint(amounts[PEOPLE]).astype(np.int64).tolist(),
+        **(weights if weighted else {}),
+        "mean": float(part.moments[0]),
+        "variance": float(part.moments[1]),
+    }
+
+
+def _decode_part(data: Json, points: Floats, weighted: bool) -> Distribution:
+    shape = (len(data["at"]),)
+    at = indices(data["at"], shape, len(points))
+    rows = ("weights", "squares", "people") if weighted else ("people",) * 3
+    amounts = np.stack([_numbers(data[key], shape) for key in rows])
+    mean, variance = _numbers([data["mean"], data["variance"]], (2,)).tolist()
+    if (
+        (np.diff(at) < 0).any()
+        or (amounts < 0).any()
+        or (amounts[PEOPLE] % 1).any()
+        or variance < 0
+    ):
+        raise ValueError("counts must be whole, not negative, and in order of score")
+    return Distribution(points[at], amounts, (mean, variance))
+
+
+def _numbers(values: Any, shape: tuple[int, ...]) -> Floats:
+    array = np.asarray(values)
+    if array.shape != shape or array.dtype.kind not in "if":
+        raise ValueError(f"expected {' × '.join(map(str, shape))} numbers, not {values!r:.60}")
+    return floats(array)
+
+
+def _rising(data: Json, key: str) -> Floats:
+    values = _numbers(data[key], (len(data[key]),))
+    if not len(values) or (np.diff(values) < 0).any():
+        raise ValueError(f"{key!r} must rise")
+    return values

@@ -1,0 +1,59 @@
+"""The values of a group column or covariate as JSON, keeping their types."""
+
+import numbers
+from collections.abc import Callable, Hashable
+from datetime import date, datetime, time
+from decimal import Decimal
+from typing import Any
+
+import pandas as pd
+
+from fairwidgets.core.factor import Factor
+from fairwidgets.core.portable import Json
+
+
+def encode_factor(factor: Factor) -> Json:
+    levels = map(_encode, factor.levels, factor.labels)
+    return {"name": factor.name, "levels": list(levels)}
+
+
+def decode_factor(data: Json) -> Factor:
+    levels = tuple(map(_decode, data["levels"]))
+    if len(set(levels)) < len(levels):
+        raise ValueError(f"{data['name']!r} has a level twice")
+    return Factor(data["name"], levels)
+
+
+def _encode(level: Hashable, label: str) -> Any:
+    if isinstance(level, str | bool):
+        return level
+    # Numbers go as text: JSON has no infinity, and some writers turn 1.0 into 1.
+    for kind, (matches, _) in _TYPES.items():
+        if isinstance(level, matches):
+            return {"type": kind, "value": str(level)}
+    if isinstance(level, pd.Interval) and isinstance(level.left, numbers.Real):
+        ends = [_encode(end, "") for end in (level.left, level.right)]
+        return {"type": "interval", "value": [*ends, level.closed]}
+    return label  # Any other object is known by its label from here on.
+
+
+def _decode(data: Any) -> Any:
+    if isinstance(data, str | bool):
+        return data
+    if data["type"] == "interval":
+        left, right, closed = data["value"]
+        return pd.Interval(_decode(left), _decode(right), closed)
+    return _TYPES[data["type"]][1](str(data["value"]))
+
+
+# A subclass comes before its parent.
+_TYPES: dict[str, tuple[type, Callable[[str], Any]]] = {
+    "integer": (numbers.Integral, int),
+    "decimal": (Decimal, Decimal),
+    "float": (float, float),
+    "timestamp": (pd.Timestamp, pd.Timestamp),
+    "datetime": (datetime, datetime.fromisoformat),
+    "date": (date, date.fromisoformat),
+    "time": (time, time.fromisoformat),
+    "duration": (pd.Timedelta, pd.Timedelta),
+}
