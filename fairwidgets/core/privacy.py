@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -81,7 +82,7 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     # A total under the minimum may be the size of a single withheld group.
     left_out = {f"withheld: in a group of fewer than {least}": dropped} if dropped >= least else {}
     same = {field.name: getattr(study, field.name) for field in fields(Study) if field.init}
-    changed = {
+    changed: dict[str, Any] = {
         "groups": tuple(factors[:width]),
         "covariates": tuple(factors[width:]),
         "cells": table,

@@ -1,7 +1,7 @@
 """The values of a group column or covariate as JSON, keeping their types."""
 
 import numbers
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from datetime import date, datetime, time
 from decimal import Decimal
 from typing import Any
@@ -24,7 +24,7 @@ def decode_factor(data: Json) -> Factor:
     return Factor(data["name"], levels)
 
 
-def _encode(level: Hashable, label: str) -> Any:
+def _encode(level: object, label: str) -> Any:
     if isinstance(level, str | bool):
         return level
     # Numbers go as text: JSON has no infinity, and some writers turn 1.0 into 1.

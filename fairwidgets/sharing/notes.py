@@ -76,7 +76,11 @@ class Note:
     @property
     def figures(self) -> pd.DataFrame:
         groups = self._entry["figures"]["groups"]
-        index = flat_index([self._key(entry["group"]) for entry in groups], "group")
+        keys: list[Any] = [self._key(entry["group"]) for entry in groups]
+        columns = self._entry["state"]["group_by"]
+        index = flat_index(keys, "group")
+        if len(columns) > 1:
+            index = pd.MultiIndex.from_tuples(keys, names=columns)
         table = pd.DataFrame([entry["counts"] for entry in groups], index, list(CELLS))
         if self._study.outcome is None:
             return pd.DataFrame({"n": table.sum(axis=1), "flagged": table["tp"] + table["fp"]})
