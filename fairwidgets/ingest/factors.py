@@ -16,12 +16,17 @@ from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.core.factor import MISSING, Factor
 from fairwidgets.core.sentences import plain
 from fairwidgets.ingest import limits, values
+from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
 
 Coded = tuple[Factor, NDArray[Any]]
+
+_FIRST_ROWS = 10_000
 
 
 def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
     name = str(series.name)
+    if len(series) > 10 * _FIRST_ROWS:  # An id column gives itself away before it is all hashed.
+        limits.check_levels(name, len(values.factorize(series.iloc[:_FIRST_ROWS])[1]), is_group)
     codes, found = values.factorize(series)
     limits.check_levels(name, len(found), is_group)
     if isinstance(series.dtype, pd.CategoricalDtype):
@@ -30,7 +35,8 @@ def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
     else:
         order = natural_order(found)
     warn_of_spellings(name, found)
-    return _coded(name, codes, [found[code] for code in order], np.argsort(order))
+    factor, codes = _coded(name, codes, [found[code] for code in order], np.argsort(order))
+    return ForgivingFactor(name, factor.levels) if series.attrs.get(MERGED) else factor, codes
 
 
 def as_bins(series: "pd.Series[Any]", bins: Any, people: Floats | None, is_group: bool) -> Coded:
@@ -95,7 +101,7 @@ def natural_order(found: Sequence[Any]) -> list[int]:
 def warn_of_spellings(name: str, found: Sequence[Any]) -> None:
     alike: dict[str, list[Any]] = {}
     for value in found:
-        alike.setdefault(" ".join(str(value).split()).casefold(), []).append(value)
+        alike.setdefault(fold(value), []).append(value)
     repeats = next((spellings for spellings in alike.values() if len(spellings) > 1), None)
     if repeats:
         warn(

@@ -20,6 +20,8 @@ class Frame:
         self._other: Any = None
         if isinstance(data, Mapping):
             data = _from_mapping(data)
+        elif hasattr(data, "column_names") and type(data).__module__.startswith("pyarrow"):
+            data = _from_arrow(data)
         if isinstance(data, pd.DataFrame):
             self._pandas = data.copy(deep=not _COPIES_ON_WRITE)
             self.names: list[Hashable] = list(data.columns)
@@ -34,8 +36,6 @@ class Frame:
                 f"data must be a data frame or a file path, not {type(data).__name__}. "
                 "To use arrays, leave data out and pass them as score=, outcome= and group=."
             ) from None
-        except nw.exceptions.DuplicateError as error:
-            raise InputError(f"The frame repeats a column name. Rename one. {error}") from None
         self.names = list(self._other.columns)
         self.index = pd.RangeIndex(len(self._other))
 
@@ -72,19 +72,30 @@ def from_narwhals(series: Any) -> "pd.Series[Any]":
     import narwhals as nw
 
     dtype, name = series.dtype, series.name
-    is_declared = dtype == nw.Enum or (
-        dtype == nw.Categorical and nw.is_ordered_categorical(series)
-    )
-    is_declared |= dtype == nw.Categorical and series.implementation.is_pyarrow()
-    if is_declared:
-        order = series.cat.get_categories().to_list()
-        return pd.Series(pd.Categorical(series.to_list(), categories=order), name=name)
-    if dtype.is_float() or (dtype.is_numeric() and not series.null_count()):
-        return pd.Series(series.to_numpy(), name=name)
+    if dtype == nw.Categorical and series.implementation.is_pyarrow():
+        # Each chunk may have its own dictionary, and Arrow's conversion unites them.
+        return pd.Series(series.to_native().to_pandas(), name=name, copy=True)
+    if dtype == nw.Enum:
+        return pd.Series(pd.Categorical(series.to_list(), dtype.categories), name=name)
+    is_plain = dtype.is_integer() or dtype == nw.Boolean
+    if dtype.is_float() or (is_plain and not series.null_count()):
+        return pd.Series(series.to_numpy(), name=name, copy=True)
     if dtype == nw.String:
         return pd.Series(series.to_numpy(), name=name, dtype=object)
     values = np.fromiter(series.to_list(), dtype=object, count=len(series))
     return pd.Series(values, name=name)
+
+
+def _from_arrow(data: Any) -> Any:
+    """A table as it is, unless it repeats a name, which Arrow allows and narwhals does not."""
+    import narwhals as nw
+    import pyarrow as pa
+
+    table = pa.table(data)
+    if len(set(table.column_names)) == table.num_columns:
+        return table
+    columns = [from_narwhals(nw.from_native(column, series_only=True)) for column in table.columns]
+    return pd.concat(columns, axis=1).set_axis(table.column_names, axis=1)
 
 
 def _from_mapping(data: Mapping[Any, Any]) -> pd.DataFrame:

@@ -9,33 +9,54 @@ from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats
 from fairwidgets.core.errors import InputError, listing
+from fairwidgets.ingest.spelling import fold
 
-_VOCABULARIES = (
-    {"0": False, "1": True},
-    {"-1": False, "1": True},
-    {"no": False, "yes": True},
-)
+_SYNONYMS = {"true": "1", "1.0": "1", "false": "0", "0.0": "0"}
+_VOCABULARIES = ({"0": False, "1": True, "no": False, "yes": True}, {"-1": False, "1": True})
 
 
 def numbers(role: str, series: "pd.Series[Any]") -> NDArray[np.floating[Any]]:
     """Floats, with NaN for what is missing. Single and half precision are kept."""
-    dtype = getattr(series.dtype, "numpy_dtype", series.dtype)
-    kind = getattr(dtype, "kind", "O")
-    if kind in "mMc":
+    dtype: Any = series.dtype
+    if isinstance(dtype, pd.CategoricalDtype):
+        dtype = dtype.categories.dtype
+    dtype = dtype.subtype if isinstance(dtype, pd.SparseDtype) else dtype
+    dtype = getattr(dtype, "numpy_dtype", dtype)
+    if dtype.kind in "mMc":
         raise InputError(f"The {role} {series.name!r} must hold plain numbers, not {series.dtype}.")
-    if kind not in "fiub":
-        text = series.astype(object)
-        series = pd.to_numeric(text, errors="coerce")
-        wrong = text[series.isna().to_numpy() & text.notna().to_numpy()]
-        if len(wrong):
-            fix = " For decisions already made, use prediction=." if role == "score" else ""
-            raise InputError(
-                f"The {role} {series.name!r} must hold numbers, but row {wrong.index[0]!r} has "
-                f"{wrong.iloc[0]!r}. Convert the column, or set such values to missing.{fix}"
-            )
-    precision = dtype if kind == "f" and dtype.itemsize < 8 else np.dtype(np.float64)
+    if dtype.kind not in "fiub":
+        return _numbers_from_objects(role, series)
+    precision = dtype if dtype.kind == "f" and dtype.itemsize < 8 else np.dtype(np.float64)
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        series = series.astype(np.float64)
     result: NDArray[np.floating[Any]] = series.to_numpy(dtype=precision, na_value=np.nan)
     return result
+
+
+def _numbers_from_objects(role: str, series: "pd.Series[Any]") -> NDArray[np.floating[Any]]:
+    """Uses `float`: `pd.to_numeric` can miss the last digit, which moves a score off its cutoff."""
+    objects, present = series.to_numpy(dtype=object), series.notna().to_numpy()
+    result = np.full(len(objects), np.nan)
+    for position in np.flatnonzero(present).tolist():
+        value = objects[position]
+        try:
+            # Through text, so that a float32 0.3 means 0.3.
+            result[position] = float(str(value) if isinstance(value, np.floating) else value)
+        except (TypeError, ValueError, OverflowError):
+            fix = "Convert the column, or set such values to missing."
+            if np.ndim(value):
+                fix = "Pass one column; from predict_proba, that is probabilities[:, 1]."
+            elif role == "score":
+                fix += " For decisions already made, use prediction=."
+            raise InputError(
+                f"The {role} {series.name!r} must hold numbers, but row "
+                f"{_row(series, position)} has {value!r}. {fix}"
+            ) from None
+    return result
+
+
+def _row(series: "pd.Series[Any]", position: int) -> str:
+    return repr(series.index[[position]].tolist()[0])
 
 
 def amounts(role: str, series: "pd.Series[Any]") -> Floats:
@@ -48,7 +69,7 @@ def amounts(role: str, series: "pd.Series[Any]") -> Floats:
         row = int(wrong.argmax())
         fix = "whole numbers of 0 or more; for fractions use weight=" if role == "count" else ""
         raise InputError(
-            f"The {role} {series.name!r} is {values[row]:g} in row {series.index[row]!r}. "
+            f"The {role} {series.name!r} is {values[row]:g} in row {_row(series, row)}. "
             f"It must hold {fix or 'finite numbers of 0 or more'}."
         )
     return values
@@ -69,7 +90,9 @@ def factorize(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
         codes, uniques = pd.factorize(series)
     except (TypeError, NotImplementedError):
         raise InputError(f"Column {series.name!r} must hold single values, not lists.") from None
-    found = [value.item() if isinstance(value, np.generic) else value for value in uniques.tolist()]
+    found = uniques.tolist()
+    if uniques.dtype == object:
+        found = [v.item() if isinstance(v, np.number | np.bool_ | np.str_) else v for v in found]
     # Arrow keeps NaN apart from null; to us both are missing.
     absent = np.array([value != value for value in found], dtype=bool)
     if absent.any():
@@ -77,14 +100,27 @@ def factorize(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
     return codes, [value for value in found if value == value]
 
 
-def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bool]:
-    """Whether each distinct outcome value is the one that the score predicts."""
-    known = _conventional(values)
-    if len(values) > 2 and known is None:
+def check_two(role: str, name: str, values: Sequence[Any]) -> None:
+    """Refuse an outcome or a prediction that is not a choice between two values."""
+    if _conventional(values) is not None:
+        return
+    has_fractions = any(isinstance(value, float) and value % 1 for value in values)
+    if role == "prediction" and (len(values) > 2 or has_fractions):
+        raise InputError(
+            f"The prediction {name!r} has the values {listing(values)}, but a decision has two. "
+            "For probabilities or other scores, use score= in place of prediction=."
+        )
+    if len(values) > 2:
         raise InputError(
             f"The outcome {name!r} has {len(values):,} values ({listing(values)}), and an audit "
             "needs two. Recode it, setting unknown outcomes to missing."
         )
+
+
+def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bool]:
+    """Whether each distinct outcome value is the one that the score predicts."""
+    check_two("outcome", name, values)
+    known = _conventional(values)
     if positive is None:
         if known is None:
             raise InputError(
@@ -92,7 +128,7 @@ def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bo
                 f"predicts, for example positive={values[-1]!r}."
             )
         return known
-    matches = [_spelling(value) == _spelling(positive) for value in values]
+    matches = _matches(values, positive)
     if known is None and all(matches) and len(values) == 2:
         matches = [value == positive for value in values]
     if any(matches):
@@ -110,20 +146,17 @@ def decision_meanings(
     name: str, values: Sequence[Any], outcomes: Sequence[Any] | None, positive: Any
 ) -> list[bool]:
     """Whether each distinct decision flags. Decisions may use the outcome's own words."""
+    check_two("prediction", name, values)
     spellings, known = [_spelling(value) for value in values], _conventional(values)
-    if known is None and (
-        len(values) > 2 or any(isinstance(value, float) and value % 1 for value in values)
-    ):
-        raise InputError(
-            f"The prediction {name!r} has the values {listing(values)}, but a decision has two. "
-            "For probabilities or other scores, use score= in place of prediction=."
-        )
     if positive is not None:
         if outcomes is None:
             return outcome_meanings(name, values, positive)
         vocabulary = {_spelling(value) for value in (*outcomes, positive)}
-        if len(vocabulary | set(spellings)) <= 2:
-            return [spelling == _spelling(positive) for spelling in spellings]
+        both = list(vocabulary | set(spellings))
+        # A sample may lack one of the outcome's two values, which the decisions then supply.
+        is_pair = len(both) == 2 and (known is None or set(_conventional(both) or ()) == {0, 1})
+        if set(spellings) <= vocabulary or is_pair:
+            return _matches(values, positive)
     # With positive="no", a 1 could mean "yes" or "predicts the positive": that is not guessed.
     if known is not None and _conventional([positive]) != [False]:
         return known
@@ -136,10 +169,16 @@ def decision_meanings(
 
 
 def apply_meanings(codes: NDArray[Any], meanings: list[bool]) -> Bools:
-    if meanings.count(True) == 1:
-        flags: Bools = codes == meanings.index(True)
-        return flags
-    return np.array([*meanings, False])[codes]
+    is_single = meanings.count(True) == 1
+    flags: Bools = codes == meanings.index(True) if is_single else np.append(meanings, False)[codes]
+    return flags.astype(bool, copy=False)
+
+
+def _matches(values: Sequence[Any], positive: Any) -> list[bool]:
+    known = _conventional([*values, positive])
+    if known is not None:
+        return [meaning == known[-1] for meaning in known[:-1]]
+    return [_spelling(value) == _spelling(positive) for value in values]
 
 
 def _spelling(value: Any) -> str:
@@ -147,8 +186,8 @@ def _spelling(value: Any) -> str:
         value = value.item()
     if isinstance(value, bool | int | float) and value == value and value % 1 == 0:
         return str(int(value))
-    text = str(value).strip().casefold()
-    return {"true": "1", "false": "0"}.get(text, text)
+    text = fold(value)
+    return _SYNONYMS.get(text, text)
 
 
 def _conventional(values: Sequence[Any]) -> list[bool] | None:

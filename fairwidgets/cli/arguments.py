@@ -1,0 +1,139 @@
+"""The flags that describe an audit, and the audit that they describe."""
+
+import argparse
+import csv
+from decimal import Decimal
+from typing import Any
+
+from fairwidgets.audit import Audit
+from fairwidgets.core.errors import InputError, warn
+from fairwidgets.core.policies import Interpolation, MinMax
+from fairwidgets.ingest.files import is_parquet, read_requested
+from fairwidgets.ingest.reading.options import Options
+
+_SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
+_POLICIES = {"minmax": MinMax, "interpolation": Interpolation}
+# Flags whose values reach `Audit` as they are.
+_UNCHANGED = (
+    *("score", "prediction", "outcome", "positive", "group", "covariates", "count", "weight"),
+    *("inclusive", "favorable", "labels", "notes", "min_group_size", "group_by", "model"),
+    *("policy", "tolerance", "confidence"),
+)
+
+
+def add_audit_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a CSV, TSV, xlsx or Parquet file")
+    columns = parser.add_argument_group("columns")
+    add = columns.add_mutually_exclusive_group(required=True).add_argument
+    add("--score", metavar="COLUMN", help="scores; one column for each model", **_SEVERAL)
+    add("--prediction", metavar="COLUMN", help="decisions already made", **_SEVERAL)
+    add = columns.add_argument
+    add("--outcome", metavar="COLUMN", help="what happened")
+    add("--positive", metavar="VALUE", help="the outcome value that the score predicts")
+    add("--group", metavar="COLUMN", required=True, help="several are crossed", **_SEVERAL)
+    add("--covariates", metavar="COLUMN", help="columns to filter and stratify by", **_SEVERAL)
+    add("--bins", metavar="COLUMN=BINS", help="age=4 (quantiles) or age=25,45 (edges)", **_SEVERAL)
+    add("--count", metavar="COLUMN", help="people per row of a frequency table")
+    add("--weight", metavar="COLUMN", help="sampling weights")
+
+    add = parser.add_argument_group("the decision").add_argument
+    add("--cutoff", metavar="NUMBER", help="or MODEL=NUMBER for each model", **_SEVERAL)
+    add("--group-cutoffs", metavar="GROUP=NUMBER", help="groups' own cutoffs", **_SEVERAL)
+    add("--inclusive", action="store_true", help="flag scores equal to the cutoff too")
+    add("--favorable", action="store_true", help="being flagged is a benefit")
+    add("--labels", metavar="WORDS", nargs="+", help="for the decision, outcome and people")
+    add("--model", metavar="COLUMN", help="one of several score columns")
+
+    add = parser.add_argument_group("the comparison").add_argument
+    add("--reference", metavar="GROUP", help="default: the largest; if crossed, Female,Asian")
+    add("--groups", metavar="GROUP", help="the groups to compare; default: all", **_SEVERAL)
+    add("--group-by", metavar="COLUMN", help="some of the group columns", **_SEVERAL)
+    add("--where", metavar="COLUMN=VALUE", help="keep only these rows", **_SEVERAL)
+    add("--tolerance", type=number, metavar="RATIO", help="default: 0.8")
+    add("--confidence", type=number, metavar="LEVEL", help="default: 0.95")
+    add("--min-group-size", type=int, metavar="N", help="withhold smaller groups")
+
+    add = parser.add_argument_group("reading an ambiguous file").add_argument
+    add("--sheet", metavar="NAME", help="the workbook's sheet")
+    add("--header-row", type=int, metavar="N", help="the row of column names, from 1")
+    add("--separator", metavar="CHARACTER", help="between values; 'tab' for a tab")
+    add("--decimal", metavar="MARK", help="'.' or ','")
+    add("--encoding", metavar="NAME", help="such as cp1251")
+
+
+def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
+    flags = {name: getattr(args, name, None) for name in _UNCHANGED} | _parsed(args) | settings
+    given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
+    # Filtering or stratifying by a column makes it a covariate.
+    implied = [*given.get("where", ()), *filter(None, [getattr(args, "by", None)])]
+    given["covariates"] = list(dict.fromkeys([*given.get("covariates", ()), *implied])) or None
+    separator = "\t" if args.separator in ("tab", r"\t") else args.separator
+    options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
+    data = args.file if is_parquet(args.file) else read_requested(args.file, given, options)
+    audit = Audit(data, **given)
+    scale = audit._now.scale
+    if args.cutoff and not scale.span[0] <= audit.cutoff <= scale.span[1]:
+        warn(
+            f"The cutoff {audit.cutoff:g} is outside the scores, which run from {scale.low:g} to "
+            f"{scale.high:g}, so everybody gets the same decision."
+        )
+    return audit
+
+
+def number(text: str) -> float:
+    try:
+        return float(Decimal(text[:-1]) / 100 if text.endswith("%") else text)
+    except (ValueError, ArithmeticError):
+        raise InputError(f"{text!r} is not a number. Write it like 0.45 or 45%.") from None
+
+
+def policy(text: str) -> Any:
+    kind, _, ends = text.partition("=")
+    if kind not in _POLICIES or ends.count(",") != 1:
+        raise argparse.ArgumentTypeError("write it like minmax=0,24 or interpolation=0,24")
+    try:
+        return _POLICIES[kind](*map(number, ends.split(",")))
+    except InputError as error:
+        raise argparse.ArgumentTypeError(str(error).removesuffix(".")) from None
+
+
+def _parsed(args: argparse.Namespace) -> dict[str, Any]:
+    def group(text: str | None) -> Any:
+        if text is None or len(args.group_by or args.group) == 1:
+            return text
+        return tuple(next(csv.reader(text.splitlines(), skipinitialspace=True), ()))
+
+    where: dict[str, list[str]] = {}
+    for text in args.where or ():
+        column, value = _pair("--where", text, last=False)
+        where.setdefault(column, []).append(value)
+    own = [_pair("--group-cutoffs", text) for text in args.group_cutoffs or ()]
+    bins = [_pair("--bins", text) for text in args.bins or ()]
+    return {
+        "bins": {column: _bins(text) for column, text in bins},
+        "cutoff": _cutoff(args.cutoff or []),
+        "group_cutoffs": {group(name): number(cutoff) for name, cutoff in own},
+        "groups": args.groups and [group(name) for name in args.groups],
+        "reference": group(args.reference),
+        "focus": group(getattr(args, "focus", None)),
+        "where": where,
+    }
+
+
+def _pair(flag: str, text: str, last: bool = True) -> tuple[str, str]:
+    name, sign, value = text.rpartition("=") if last else text.partition("=")
+    if not sign:
+        raise InputError(f"{flag} takes NAME=VALUE, not {text!r}.")
+    return name, value
+
+
+def _bins(text: str) -> int | list[float]:
+    return int(text) if text.isdecimal() else [number(edge) for edge in text.split(",") if edge]
+
+
+def _cutoff(texts: list[str]) -> float | dict[str, float] | None:
+    if len(texts) == 1 and "=" not in texts[0]:
+        return number(texts[0])
+    return {
+        model: number(cutoff) for model, cutoff in (_pair("--cutoff", t) for t in texts)
+    } or None

@@ -1,0 +1,122 @@
+"""Tables as text, JSON and CSV. In each, users' text stays text."""
+
+import csv
+import io
+import json
+import math
+import sys
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.audit import Audit
+from fairwidgets.core.comparison import flat_index
+
+_FORMULA_STARTS = tuple("=+-@")
+
+
+def printable(value: object) -> str:
+    """On one line, and without codes that a terminal would obey."""
+    text = " · ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
+
+
+def by_group(audit: Audit, table: pd.DataFrame) -> pd.DataFrame:
+    """Crossed groups under one `group` key, so that the layout does not depend on users' names."""
+    if table.index.nlevels > 1 and table.index.tolist() == list(audit.groups):
+        return table.set_axis(flat_index(table.index.tolist(), "group"))
+    return table
+
+
+def records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """One dict for each row, index included. What is undefined is None."""
+    names = [*map(str, table.index.names), *map(str, table.columns)]
+    keys = table.index if table.index.nlevels > 1 else [(key,) for key in table.index]
+    rows = zip(keys, table.itertuples(index=False, name=None), strict=True)
+    return [dict(zip(names, map(_plain, (*key, *row)), strict=True)) for key, row in rows]
+
+
+def settings(audit: Audit) -> dict[str, Any]:
+    """What a program needs in order to read the tables."""
+    now = audit._now
+    return {
+        "rule": audit.rule,
+        "model": audit.model,
+        "cutoff": None if now.study.decided else audit.cutoff,
+        "reference": _plain(audit.reference),
+        "where": {name: _plain(tuple(values)) for name, values in audit.where.items()},
+        "tolerance": audit.tolerance,
+        "confidence": audit.confidence,
+        "excluded": audit.excluded,
+        "withheld": now.study.withheld,
+    }
+
+
+def as_json(document: Mapping[str, Any]) -> str:
+    return json.dumps(document, indent=2, allow_nan=False) + "\n"
+
+
+def as_csv(table: pd.DataFrame) -> str:
+    text = io.StringIO()
+    # Quoted, a name cannot split into a new cell where the spreadsheet expects semicolons.
+    writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
+    text.write(",".join(map(str, [*table.index.names, *table.columns])) + "\n")
+    writer.writerows(map(_inert, row.values()) for row in records(table))
+    return text.getvalue()
+
+
+def as_text(table: pd.DataFrame) -> str:
+    rows = records(table)
+    columns = []
+    for name in rows[0] if rows else ():
+        values = [row[name] for row in rows]
+        is_key = name in table.index.names
+        cells = [name, *map(printable if is_key else figure, values)]
+        align = str.ljust if is_key or any(isinstance(v, str) for v in values) else str.rjust
+        width = max(map(len, cells))
+        columns.append([align(cell, width) for cell in cells])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def figure(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if value is None or value != value:
+        return "-"
+    if isinstance(value, int | float):
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.3f}"
+    return printable(value)
+
+
+def write(text: str, path: Path | None, for_programs: bool) -> None:
+    if path is not None:
+        path.write_text(text, encoding="utf-8")
+        return
+    if for_programs and isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.stdout.write(text)
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_plain, value))
+    if isinstance(value, np.number | np.bool_):
+        value = value.item()
+    if value is None or value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value if isinstance(value, bool | int | float) else str(value)
+
+
+def _inert(value: Any) -> Any:
+    """A leading apostrophe makes a spreadsheet show the text and not run it."""
+    if isinstance(value, tuple):
+        value = " · ".join(map(str, value))
+    if not isinstance(value, str):
+        return value
+    start = unicodedata.normalize("NFKC", value).lstrip()
+    is_live = start.startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))
+    return f"'{value}" if is_live else value

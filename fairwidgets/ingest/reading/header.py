@@ -1,0 +1,65 @@
+"""Find the row that names the columns, below any titles."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Sequence
+from typing import Any, NamedTuple
+
+from fairwidgets.ingest.spelling import fold_name
+
+# How many rows with content are looked at to find the header and the separator.
+SAMPLE_ROWS = 100
+
+_FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+]?[.,]?\d[\d.,\s]*%?")  # A year may name a column.
+
+
+class Record(NamedTuple):
+    row: int  # As an editor or a spreadsheet numbers it.
+    cells: Sequence[Any]
+
+    @property
+    def filled(self) -> list[str]:
+        return [text for cell in self.cells if (text := str(cell).strip())]
+
+
+def commonest(values: Sequence[int]) -> int:
+    counts = Counter(values)
+    return max(counts, key=lambda value: (counts[value], value))
+
+
+def names_found(record: Record, wanted: Collection[str]) -> int:
+    return len({*map(fold_name, wanted)} & {*map(fold_name, record.filled)})
+
+
+def find_header(sample: Sequence[Record], wanted: Collection[str]) -> Record | None:
+    """The row with most of the wanted names, or else the fullest row of words above the data."""
+    best = max(sample, key=lambda record: names_found(record, wanted))
+    if names_found(best, wanted) * 2 > len(wanted):
+        return best
+    usual = commonest([len(record.filled) for record in sample[len(sample) // 2 :]])
+    candidates = []
+    for position, record in enumerate(sample):
+        filled = record.filled
+        if any(map(_FIGURE.fullmatch, filled)) or _recurs(record, sample[position + 1 :]):
+            if len(filled) >= usual:
+                break
+        elif len(filled) * 2 >= usual:
+            candidates.append(record)
+    return max(candidates, key=lambda r: (not _is_remark(r), len(r.filled)), default=None)
+
+
+def _is_remark(record: Record) -> bool:
+    first = record.filled[0]
+    return first.endswith(":") or (first.startswith("#") and ":" in first)
+
+
+def _recurs(record: Record, below: Sequence[Record]) -> bool:
+    """Whether most of a row's words appear again in their columns, as values do and names don't."""
+    again = {
+        position
+        for other in below
+        if other.cells != record.cells
+        for position, (cell, lower) in enumerate(zip(record.cells, other.cells, strict=False))
+        if cell == lower and str(cell).strip()
+    }
+    return len(again) * 2 > len(record.filled)

@@ -1,0 +1,28 @@
+"""What the user can say about a file where the file itself is ambiguous."""
+
+from dataclasses import dataclass
+
+from fairwidgets.core.errors import InputError
+
+
+@dataclass(frozen=True)
+class Options:
+    sheet: str | None = None
+    header_row: int | None = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.decimal not in (None, ".", ","):
+            raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
+        mark, row = self.separator, self.header_row
+        if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
+            raise InputError(f"separator must be one character, such as ';', not {mark!r}.")
+        if row is not None and (not isinstance(row, int) or row < 1):
+            raise InputError(f"header_row must be a row number, counted from 1, not {row!r}.")
+
+
+def how_to_set(option: str, example: object) -> str:
+    """The end of a message, for callers in Python and on the command line alike."""
+    return f"fw.read_table(path, {option}={example!r}) or --{option.replace('_', '-')}"

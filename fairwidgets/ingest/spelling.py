@@ -1,0 +1,42 @@
+"""When two pieces of text are the same word, typed differently."""
+
+import re
+import unicodedata
+from collections.abc import Hashable
+
+from fairwidgets.core.factor import Factor
+
+# A key of `DataFrame.attrs`, on tables whose spellings the file reader has merged.
+MERGED = "fairwidgets.merged_spellings"
+
+_INVISIBLE = dict.fromkeys([0, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
+_PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
+
+
+def tidy(text: str) -> str:
+    """Without outer spaces and invisible marks, and with accents in one form."""
+    if text.isascii():
+        return text.replace("\0", "").strip()
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE).replace("\xa0", " ")).strip()
+
+
+def fold(value: object) -> str:
+    """Equal for values that differ only in case, spacing, typography or a final full stop."""
+    text = unicodedata.normalize("NFKC", tidy(str(value))).translate(_PUNCTUATION)
+    return " ".join(text.casefold().split()).removesuffix(".")
+
+
+def fold_name(name: object) -> str:
+    """Equal for `risk_score`, `Risk Score` and `riskScore`."""
+    return re.sub(r"[\s_-]+", "", fold(name))
+
+
+class ForgivingFactor(Factor):
+    """Levels from a file. Its spellings were merged, so any of them finds the level."""
+
+    def code(self, value: object) -> int:
+        if isinstance(value, Hashable) and value not in self.labels:
+            alike = [code for code, label in enumerate(self.labels) if fold(label) == fold(value)]
+            if len(alike) == 1:
+                return alike[0]
+        return super().code(value)
