@@ -110,7 +110,7 @@ class Results(Settings):
 
     def impact(
         self,
-        policy: MinMax | Interpolation | Callable[[float], float] | None = None,
+        policy: MinMax | Interpolation | Callable[[Any], Any] | None = None,
         *,
         by: str | None = None,
         reference_outcome: int | None = None,
@@ -118,8 +118,8 @@ class Results(Settings):
         """Δ: each group's mean penalty less the reference's, among people with the same outcome.
 
         `reference_outcome=0` or `1` compares both outcomes with that one of the reference's.
-        `bound` is the most that any policy with this range could give, and `ratio` the ratio of
-        the means, which under `MinMax(0, 1)` reads as "times as likely".
+        `bound` is the policy's range times the total variation between the two sets of scores, and
+        `ratio` the ratio of the means, which under `MinMax(0, 1)` reads as "times as likely".
 
         Examples
         --------
@@ -177,7 +177,7 @@ class Results(Settings):
         >>> print(audit.distances().loc["African-American", "cohens_d"].round(2))
         0.6
         """
-        return distances(self._now, outcome)
+        return self._now.table(lambda c: distances(c, outcome), None)
 
     def trade_off(self) -> pd.DataFrame:
         """What each of the paper's strategies forces on a group, and whether cutoffs reach it.
@@ -275,4 +275,4 @@ class Results(Settings):
             return adverse.local_law_144(self._now, median_rule, exclude_small)
         if exclude_small:
             raise InputError("exclude_small belongs to layout='ll144'. Otherwise set audit.groups.")
-        return adverse.adverse_impact(self._now)
+        return self._now.table(adverse.adverse_impact, None)

@@ -74,12 +74,13 @@ class RowResults(Results):
     ) -> pd.DataFrame:
         one_of("metric to adjust named", metric, regression.ADJUSTABLE)
         rate, rows = METRICS[checked_metric(c.study, metric)], self._need_rows("adjusted()")
-        names = [covariates] if isinstance(covariates, str) else list(covariates)
+        names = [covariates] if isinstance(covariates, str) else list(dict.fromkeys(covariates))
         groups, cells = rows.classify(c)
         chosen = (groups >= 0) & np.isin(CELLS, rate.denominator)[cells]
         complete = np.ones(chosen.sum(), dtype=bool)
         for name in names:
-            complete &= ~rows.column(name, chosen).replace([np.inf, -np.inf], np.nan).isna().values
+            values = rows.column(name, chosen)
+            complete &= ~(values.isna() | values.isin([np.inf, -np.inf])).to_numpy(dtype=bool)
         if not complete.all():
             warn(f"The regression leaves out {(~complete).sum():,} rows with a missing covariate.")
             chosen[chosen] = complete

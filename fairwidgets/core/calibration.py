@@ -49,7 +49,12 @@ def _edges(c: Comparison, bins: int | Sequence[float]) -> Floats:
     else:
         inner = floats([number("Each of bins", edge) for edge in np.atleast_1d(bins)])
     first, last = c.scale.stops[[0, -1]]
-    return np.union1d([first, last], inner[(inner > c.scale.low) & (inner < c.scale.high)])
+    # An edge is kept when it has somebody on each side.
+    if c.study.inclusive:
+        splits = (inner > c.scale.low) & (inner <= c.scale.high)
+    else:
+        splits = (inner >= c.scale.low) & (inner < c.scale.high)
+    return np.union1d([first, last], inner[splits])
 
 
 def pooled_ratio(

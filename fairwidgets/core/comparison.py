@@ -123,13 +123,22 @@ class Comparison:
     def table(self, build: Callable[["Comparison"], pd.DataFrame], by: str | None) -> pd.DataFrame:
         """One table, or one per stratum under a first index level."""
         if by is None:
-            return build(self)
+            return self.addressable(build(self))
         return stack({level: build(part) for level, part in self.strata(by).items()}, str(by))
+
+    def addressable(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Give a table of crossed groups a level per column: `.loc` cannot take a lone tuple."""
+        if table.index.nlevels > 1 or len(self.state.group_by) == 1:
+            return table
+        columns = zip(self.state.group_by, zip(*table.index, strict=True), strict=True)
+        levels, codes = zip(*(_coded(values, name) for name, values in columns), strict=True)
+        return table.set_axis(_multi_index(list(levels), list(codes)))
 
 
 def flat_index(values: Sequence[Any], name: str | None) -> pd.Index:
-    # A crossed group stays one tuple, so that tables have the same levels however they are grouped.
-    return pd.Index(values, name=name, tupleize_cols=False)
+    # A crossed group stays one tuple, so that `(group, metric)` is a key however it is grouped.
+    index: pd.Index = pd.Index(values, name=name, tupleize_cols=False)
+    return index
 
 
 def stack(tables: dict[Any, pd.DataFrame], name: str) -> pd.DataFrame:
@@ -139,10 +148,15 @@ def stack(tables: dict[Any, pd.DataFrame], name: str) -> pd.DataFrame:
     levels, codes = [flat_index(list(tables), name)], [outer]
     for depth, inner_name in enumerate(frames[0].index.names):
         values = [value for frame in frames for value in frame.index.get_level_values(depth)]
-        inner, uniques = flat_index(values, None).factorize()
-        levels.append(flat_index(list(uniques), str(inner_name)))
+        level, inner = _coded(values, str(inner_name))
+        levels.append(level)
         codes.append(inner)
     return pd.concat(frames, ignore_index=True).set_axis(_multi_index(levels, codes))
+
+
+def _coded(values: Sequence[Any], name: str) -> tuple[pd.Index, Any]:
+    codes, uniques = flat_index(values, None).factorize()
+    return flat_index(list(uniques), name), codes
 
 
 def _multi_index(levels: list[pd.Index], codes: list[Any]) -> pd.MultiIndex:

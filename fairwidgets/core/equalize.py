@@ -9,10 +9,12 @@ import pandas as pd
 from fairwidgets.core import rates
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.display import Block, as_html, as_text, figure
 from fairwidgets.core.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, number, one_of
 from fairwidgets.core.hardt import randomised_optimum
 from fairwidgets.core.impact import impact
+from fairwidgets.core.sentences import plain
 from fairwidgets.core.tables import expected_cost, total_cost
 
 EQUALIZED = {
@@ -23,6 +25,7 @@ EQUALIZED = {
     "error_rates": ("fpr", "fnr"),
 }
 _REPORTED = ("selection_rate", "fpr", "fnr", "ppv", "accuracy")
+_LEGAL_NOTE = "Different cutoffs by protected group are unlawful in US employment testing."
 
 
 class Equalization:
@@ -62,16 +65,34 @@ class Equalization:
         self.cutoffs: dict[Hashable, float] = dict(zip(before.keys, cutoffs.tolist(), strict=True))
         values = _values(criterion, self._after.counts[WEIGHT])
         gaps = np.abs(values - values[:, [before.reference]]).max(axis=0)
-        self.gaps: pd.Series[float] = pd.Series(gaps, index=before.index(), name="gap")
+        table = before.addressable(pd.DataFrame({"gap": gaps}, index=before.index()))
+        self.gaps: pd.Series[float] = table["gap"]
         self.cost, self.cost_before = self._cost(self._after), self._cost(before)
 
     def apply(self) -> None:
-        """Put the cutoffs in force."""
+        """Put the cutoffs in force.
+
+        Examples
+        --------
+        >>> audit.groups = ["African-American", "Caucasian"]
+        >>> audit.equalize("error_rates").apply()
+        >>> audit.group_cutoffs
+        {'African-American': 6.0}
+        """
         self._apply(self._after)
 
     @cached_property
     def changes(self) -> pd.DataFrame:
-        """Each metric, and Δ for both outcomes, before and after, with its gap to the reference."""
+        """Each metric before and after, with its gap to the reference.
+
+        The gaps in `penalty_negative` and `penalty_positive` are Δ under the audit's policy.
+
+        Examples
+        --------
+        >>> changes = audit.equalize("error_rates").changes
+        >>> print(changes.loc[("African-American", "ppv"), "gap_after"].round(3))
+        0.095
+        """
         c, columns = self._before, {}
         for when, side in (("before", c), ("after", self._after)):
             names = _REPORTED if c.study.outcome is not None else _REPORTED[:1]
@@ -87,7 +108,13 @@ class Equalization:
 
     @cached_property
     def randomised(self) -> "pd.Series[float]":
-        """Hardt's bound: the least cost of exact equality if decisions may use chance."""
+        """Hardt's bound: the least cost of exact equality if decisions may use chance.
+
+        Examples
+        --------
+        >>> audit.equalize("error_rates").randomised.index.tolist()
+        ['cost', 'accuracy', 'fpr', 'fnr']
+        """
         return pd.Series(randomised_optimum(self._before, self._equalized, self._cost_ratio))
 
     @property
@@ -100,9 +127,51 @@ class Equalization:
         return float(expected_cost(c.counts[WEIGHT].sum(axis=1), self._cost_ratio))
 
     def __repr__(self) -> str:
-        table = pd.DataFrame({"cutoff": list(self.cutoffs.values())}, index=self.gaps.index)
-        rows = table.assign(gap=self.gaps.to_numpy().round(4)).to_string()
-        return f"Cutoffs that equalize {self.criterion}; call .apply() to use them.\n{rows}"
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+    def _blocks(self) -> list[Block]:
+        c = self._before
+        cutoffs = {
+            "cutoff now": [plain(cutoff) for cutoff in c.cutoffs],
+            "proposed": [plain(cutoff) for cutoff in self.cutoffs.values()],
+            "gap that remains": [figure(gap) for gap in self.gaps],
+        }
+        blocks: list[Block] = [
+            f"Cutoffs that bring {' and '.join(self._equalized)} close to those of "
+            f"{c.labels[c.reference]}. Nothing changes until you call .apply().",
+            pd.DataFrame(cutoffs, index=c.labels),
+        ]
+        if c.others:
+            blocks += ["Each gap to the reference, now → proposed:", self._gap_table()]
+        return [*blocks, *self._cost_sentences(), _LEGAL_NOTE]
+
+    def _gap_table(self) -> pd.DataFrame:
+        c, phrases = self._before, self._before.study.words.phrases()
+        moves = [
+            f"{figure(before, '+.3f')} → {figure(after, '+.3f')}"
+            for before, after in self.changes[["gap_before", "gap_after"]].to_numpy()
+        ]
+        titles = {f"penalty_{y}": f"Δ, {phrases['those_' + y]}" for y in ("negative", "positive")}
+        names = [titles.get(name, name) for name in self.changes.index.unique("metric")]
+        table = np.reshape(moves, (len(c.groups), -1))[c.others]
+        return pd.DataFrame(table.T, index=names, columns=[c.labels[group] for group in c.others])
+
+    def _cost_sentences(self) -> list[str]:
+        if np.isnan(self.cost):
+            return []
+        sentences = [
+            f"Cost of errors per person: {self.cost_before:.4f} now, {self.cost:.4f} proposed "
+            f"(a false negative costs 1, a false positive {plain(self._cost_ratio)})."
+        ]
+        if not np.isnan(self.randomised["cost"]):
+            sentences.append(
+                f"Hardt's bound: no rule on these cutoffs, even one that uses chance, makes the "
+                f"gap exactly zero for less than {self.randomised['cost']:.4f}."
+            )
+        return sentences
 
 
 def choose_cutoffs(
@@ -137,7 +206,8 @@ def _holding_reference(c: Comparison, criterion: str, stops: Floats, values: Flo
     gaps = np.abs(values - target[:, None, None]).max(axis=0).round(12)
     # Of equally good cutoffs take the nearest; a group with no such rate then keeps the shared one.
     nearest_first = np.argsort(np.abs(stops - held), kind="stable")
-    return stops[nearest_first[np.nan_to_num(gaps[:, nearest_first], nan=2).argmin(axis=1)]]
+    best = np.nan_to_num(gaps[:, nearest_first], nan=2).argmin(axis=1)
+    return floats(stops[nearest_first[best]])
 
 
 def _cheapest(c: Comparison, stops: Floats, values: Floats, costs: Floats, within: float) -> Floats:

@@ -32,7 +32,7 @@ def scenarios(name: str, cells: Floats, share: Floats) -> tuple[Floats, Floats, 
 
 def label_bias(c: Comparison, hidden: float | Mapping[Any, float]) -> pd.DataFrame:
     c.study.need_outcome("Label bias")
-    if isinstance(hidden, Mapping):
+    if isinstance(hidden, Mapping | pd.Series):
         given = {c.grouping.find(group): share for group, share in hidden.items()}
     else:
         given = dict.fromkeys(c.groups, hidden)

@@ -11,6 +11,7 @@ from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.errors import InputError, number
 from fairwidgets.core.factor import WITHHELD
 from fairwidgets.core.study import Study
+from fairwidgets.core.user_function import call_on_scores
 
 Amount = float | Mapping[Any, float]
 
@@ -126,16 +127,14 @@ def evaluate(function: Callable[..., Any], study: Study, model: str, name: str) 
             "A function of the score needs the rows, and this audit holds only counts. "
             "Use fw.MinMax or fw.Interpolation, or load the rows into memory."
         )
+    scores = np.unique(np.concatenate([cell[y].scores for cell in tally.cells for y in (0, 1)]))
+    amounts = call_on_scores(function, scores.astype(tally.scale.precision), name)
     moments = np.zeros((len(tally.cells), 2, 2))
-    low, high = np.inf, -np.inf
     for cell, outcome in np.ndindex(len(tally.cells), 2):
         part = tally.cells[cell][outcome]
-        if len(part.scores):
-            distinct, repeats = np.unique(part.scores, return_counts=True)
-            amounts = _call(function, distinct.astype(tally.scale.precision), name)
-            moments[cell, outcome] = part.moments_of(amounts.repeat(repeats))
-            low, high = min(low, amounts.min()), max(high, amounts.max())
-    return ScoreFunction(name, {model: Penalties(float(low), float(high), moments)}, function)
+        moments[cell, outcome] = part.moments_of(amounts[scores.searchsorted(part.scores)])
+    penalties = Penalties(float(amounts.min()), float(amounts.max()), moments)
+    return ScoreFunction(name, {model: penalties}, function)
 
 
 def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
@@ -163,17 +162,3 @@ def _amount(amount: Amount, *names: Hashable) -> float | None:
     if not isinstance(amount, Mapping):
         return amount
     return next((amount[name] for name in names if name in amount), None)
-
-
-def _call(function: Callable[..., Any], scores: Any, name: str) -> Floats:
-    # One score at a time: handing over an array would quietly change what max() or mean() do.
-    try:
-        amounts = floats([function(score) for score in scores])
-    except Exception as error:
-        raise InputError(
-            f"The policy {name} failed ({type(error).__name__}: {error}). "
-            "It must take one score and return one number."
-        ) from error
-    if amounts.shape != scores.shape or not np.isfinite(amounts).all():
-        raise InputError(f"The policy {name} must return one finite number for every score.")
-    return amounts

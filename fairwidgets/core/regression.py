@@ -17,7 +17,7 @@ Terms = list[tuple[Hashable, Floats]]
 ADJUSTABLE = ("fpr", "fnr", "selection_rate")
 MOST_TERMS = 200
 _MOST_ENTRIES = 50_000_000
-# A coefficient per standard deviation that only an estimate running off to infinity reaches.
+# A standard error, over a term's whole range, that only an estimate running to infinity reaches.
 _RUNAWAY_ERROR = 1e3
 
 
@@ -33,25 +33,29 @@ def logistic(terms: Terms, events: Floats, amounts: Floats, z: float) -> pd.Data
         )
     names = ["Intercept", *(name for name, _ in terms)]
     design = np.column_stack([np.ones(len(events)), *(column for _, column in terms)])
-    # Columns of one size make the rank check and the runaway check independent of units.
-    sizes = np.maximum(np.ptp(design, axis=0), design.min(axis=0) == design.max(axis=0))
-    design /= sizes
+    # Columns that run from 0 to 1 make the rank and runaway checks independent of units and origin.
+    origins, sizes = np.append(0, design[:, 1:].min(axis=0)), np.ptp(design, axis=0)
+    sizes[sizes == 0] = 1
+    design = (design - origins) / sizes
     _check_rank(design, names)
     # Scaled to Kish's effective size, which leaves plain counts as they are.
     weights = amounts[WEIGHT] * amounts[WEIGHT].sum() / amounts[SQUARES].sum()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Separation is reported below, by name.
-        fit = GLM(events, design, family=Binomial(), var_weights=weights).fit(tol=1e-12)
-        errors = floats(fit.bse)
-    runaway = [
-        name for name, error in zip(names, errors, strict=True) if not error < _RUNAWAY_ERROR
-    ]
-    if runaway:
+        model = GLM(events, design, family=Binomial(), var_weights=weights)
+        fit = model.fit(tol=1e-12, rtol=1e-15)
+        settled = floats(fit.bse) < _RUNAWAY_ERROR
+    if not settled.all():
+        runaway = [name for name, ok in zip(names[1:], settled[1:], strict=True) if not ok]
         raise InputError(
-            f"The regression has no finite answer: {listing(runaway[-8:])} predicts the result "
-            "perfectly (separation). Leave out that group or covariate, or merge its small levels."
+            f"The regression has no finite answer: the result follows perfectly from "
+            f"{listing(runaway)} (separation). Leave out that group or covariate, or merge its "
+            "small levels."
         )
-    estimate, se = floats(fit.params) / sizes, errors / sizes
+    to_units = np.diag(1 / sizes)
+    to_units[0] -= origins / sizes
+    estimate = to_units @ fit.params
+    se = np.sqrt(np.diag(to_units @ fit.cov_params() @ to_units.T))
     with np.errstate(over="ignore"):
         low, odds, high = np.exp([estimate - z * se, estimate, estimate + z * se])
     tests = [normal_p(statistic) for statistic in estimate / se]
@@ -88,6 +92,17 @@ def group_terms(c: Comparison, group_of_row: Ints) -> Terms:
     return [(c.keys[g], floats(group_of_row == g)) for g in c.others if g in present]
 
 
+def _check_groups_vary(c: Comparison, group_of_row: Ints, events: Bools | Floats) -> None:
+    """The commonest separation. The fit alone would blame every group for the reference's."""
+    rows, hits = np.bincount(group_of_row), np.bincount(group_of_row, events)
+    uniform = np.flatnonzero((rows > 0) & ((hits == 0) | (hits == rows)))
+    if len(uniform) and 0 < hits.sum() < rows.sum():
+        raise InputError(
+            f"The regression has no finite answer: within {listing(c.keys[g] for g in uniform)} "
+            "everyone has the same result (separation). Leave that out of audit.groups."
+        )
+
+
 def calibration_test(c: Comparison) -> pd.DataFrame:
     """Outcome on score, group and their interaction, with the score centred at its median."""
     c.study.need_outcome("The calibration test")
@@ -100,10 +115,12 @@ def calibration_test(c: Comparison) -> pd.DataFrame:
     lengths = [len(scores) for _, _, scores, _ in parts]
     check_size(sum(lengths), 2 * len(c.groups))
     score = np.concatenate([part[2] for part in parts]) - c.scale.median
-    groups = group_terms(c, np.repeat([part[0] for part in parts], lengths))
+    group_of_row = np.repeat([part[0] for part in parts], lengths)
+    groups = group_terms(c, group_of_row)
     slopes: Terms = [(f"{_text(name)} × score", column * score) for name, column in groups]
     events = floats(np.repeat([part[1] for part in parts], lengths))
     amounts = np.concatenate([part[3] for part in parts], axis=1)
+    _check_groups_vary(c, group_of_row, events)
     table = logistic([("score", score), *groups, *slopes], events, amounts, c.z)
     return table if c.tally.edges is None else table.assign(note="approximate: scores on a grid")
 
@@ -117,7 +134,7 @@ def adjusted(
 ) -> pd.DataFrame:
     """Regress an event on group and covariates: numbers as they are, other columns as levels."""
     columns = {position: values.array for position, (_, values) in enumerate(covariates)}
-    rows = pd.DataFrame({**columns, "group": group_of_row, "event": events})
+    rows = pd.DataFrame(columns, index=range(len(events))).assign(group=group_of_row, event=events)
     distinct = rows.groupby(list(rows), observed=True, sort=False).ngroup().to_numpy()
     totals = floats([np.bincount(distinct, amount) for amount in amounts])
     rows = rows.iloc[np.unique(distinct, return_index=True)[1]]
@@ -129,6 +146,7 @@ def adjusted(
     extra = sum(len(values.cat.categories) - 2 for values in levels.values())
     check_size(len(rows), len(c.groups) + len(columns) + extra)
     terms = group_terms(c, rows["group"].to_numpy())
+    _check_groups_vary(c, group_of_row, events)
     for position, (name, _) in enumerate(covariates):
         if position not in levels:
             terms.append((name, rows[position].to_numpy(dtype=np.float64)))

@@ -13,7 +13,7 @@ _MOST_NAMED = 6
 
 def plain(value: float) -> str:
     """A number as it would be typed."""
-    return str(int(value)) if float(value).is_integer() and abs(value) < 1e15 else repr(value)
+    return str(int(value)) if float(value).is_integer() and abs(value) < 1e15 else str(value)
 
 
 def rule(c: Comparison) -> str:

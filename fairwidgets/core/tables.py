@@ -10,7 +10,7 @@ from fairwidgets.core import rates
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison, stack
 from fairwidgets.core.distribution import PEOPLE, WEIGHT
-from fairwidgets.core.errors import number
+from fairwidgets.core.errors import InputError, number
 
 
 def amounts(values: Floats, weighted: bool) -> Any:
@@ -37,6 +37,8 @@ def sweep(c: Comparison, cutoffs: Sequence[float] | None, cost_ratio: float) -> 
     c.study.need_score("A sweep")
     stops = c.scale.stops
     if cutoffs is not None:
+        if not pd.api.types.is_list_like(cutoffs) or not len(cutoffs):
+            raise InputError(f"cutoffs must be a list of numbers, not {cutoffs!r}.")
         stops = np.unique(floats([number("cutoff", cutoff) for cutoff in cutoffs]))
         c = c.exact_at(stops.tolist())
     counts = c.counts_across(stops).reshape(3, 4, -1)

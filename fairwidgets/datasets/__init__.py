@@ -63,7 +63,7 @@ def pennsylvania_guidelines() -> pd.DataFrame:
     >>> policy = fw.MinMax(ranges.t_min, ranges.t_max, by="charge_degree", unit="months")
     >>> table = audit.impact(policy, by="charge_degree")
     >>> print(table.loc[("F3", "African-American", 0), "delta"].round(1))
-    2.0
+    1.8
     """
     columns = {
         "gravity_score": [2, 3, 5, 7, 8],
