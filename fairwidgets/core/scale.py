@@ -50,37 +50,37 @@ class Scale:
         return self.levels if self.levels is not None and len(self.levels) <= MOST_BANDS else None
 
     def exact(self, cutoffs: ArrayLike) -> Floats:
-        with np.errstate(over="ignore"):
-            return floats(floats(cutoffs).astype(self.precision))
+        return _rounded(cutoffs, self.precision)
 
 
 def scale_of(everyone: Distribution, precision: str, inclusive: bool) -> Scale:
     """Choose stops, bars and bands from all of a model's scores."""
-    low, high, median = _as_typed([*everyone.scores[[0, -1]], everyone.median], precision).tolist()
     distinct = everyone.distinct(MOST_LEVELS)
     levels = None if distinct is None else _as_typed(distinct, precision)
-    if levels is not None and len(levels) > MOST_BANDS and not _are_short(levels):
-        levels = None
-
-    if levels is not None:
-        stops = _with_outer_stop(levels, inclusive)
-        if len(levels) <= MOST_BANDS:
-            return Scale(low, high, median, precision, levels, stops, stops, stops)
+    if levels is None or (len(levels) > MOST_BANDS and not _are_short(levels)):
+        return continuous_scale(everyone, precision, inclusive)
+    bars = bands = stops = _with_outer_stop(levels, precision, inclusive)
+    if len(levels) > MOST_BANDS:
         bars = np.union1d(stops[:: math.ceil(len(levels) / _BARS)], stops[-1:])
-        deciles = _as_typed(everyone.quantiles(np.arange(1, 10) / 10), precision)
-    else:
-        bars = round_numbers(low, high, _BARS)
-        fine = round_numbers(bars[0], bars[-1], _ROUND_STOPS)
-        # A cutoff equal to the outermost score would leave those people out of its reach.
-        if low == bars[0] and not inclusive:
-            bars[0] = _tidy(fine[0] - (fine[1] - fine[0]))
-        if high == bars[-1] and inclusive:
-            bars[-1] = _tidy(fine[-1] + (fine[1] - fine[0]))
-        deciles = rounded_quantiles(everyone, 10)
-        inner = np.concatenate([fine, deciles, rounded_quantiles(everyone, _QUANTILE_STOPS)])
-        stops = np.union1d(bars, inner[(inner > bars[0]) & (inner < bars[-1])])
-    bands = np.union1d(stops[[0, -1]], deciles[(deciles > stops[0]) & (deciles < stops[-1])])
-    return Scale(low, high, median, precision, levels, stops, bars, bands)
+        bands = _between(stops, _as_typed(everyone.quantiles(np.arange(1, 10) / 10), precision))
+    return Scale(*_landmarks(everyone, precision), precision, levels, stops, bars, bands)
+
+
+def continuous_scale(everyone: Distribution, precision: str, inclusive: bool) -> Scale:
+    """Stops at round numbers and at quantiles, for scores that are not all equal."""
+    low, high, median = _landmarks(everyone, precision)
+    bars = round_numbers(low, high, _BARS)
+    fine = round_numbers(bars[0], bars[-1], _ROUND_STOPS)
+    # A cutoff equal to the outermost score would leave those people out of its reach.
+    step = (fine[-1] - fine[0]) / (len(fine) - 1)
+    if inclusive and _rounded(bars[-1], precision) <= _rounded(high, precision):
+        bars[-1] = _beyond(bars[-1], step, precision)
+    if not inclusive and _rounded(bars[0], precision) >= _rounded(low, precision):
+        bars[0] = _beyond(bars[0], -step, precision)
+    bands = _between(bars, rounded_quantiles(everyone, 10))
+    inner = np.concatenate([fine, bands, rounded_quantiles(everyone, _QUANTILE_STOPS)])
+    stops = np.union1d(bars, _between(bars, inner))
+    return Scale(low, high, median, precision, None, stops, bars, bands)
 
 
 def round_numbers(low: float, high: float, most: int) -> Floats:
@@ -106,11 +106,35 @@ def rounded_quantiles(everyone: Distribution, parts: int) -> Floats:
     return np.unique(floats(list(rounded))) + 0.0  # Adding zero turns -0.0 into 0.0.
 
 
-def _with_outer_stop(levels: Floats, inclusive: bool) -> Floats:
+def _landmarks(everyone: Distribution, precision: str) -> tuple[float, float, float]:
+    low, high, median = _as_typed([*everyone.scores[[0, -1]], everyone.median], precision).tolist()
+    return low, high, median
+
+
+def _between(ends: Floats, inner: Floats) -> Floats:
+    """The first and last of `ends`, and whatever of `inner` lies between them."""
+    return np.union1d(ends[[0, -1]], inner[(inner > ends[0]) & (inner < ends[-1])])
+
+
+def _with_outer_stop(levels: Floats, precision: str, inclusive: bool) -> Floats:
     gaps = np.diff(levels) if len(levels) > 1 else floats([max(1.0, abs(levels[0]) * 1e-6)])
     if inclusive:
-        return np.append(levels, _tidy(levels[-1] + gaps[-1]))
-    return np.insert(levels, 0, _tidy(levels[0] - gaps[0]))
+        return np.append(levels, _beyond(levels[-1], gaps[-1], precision))
+    return np.insert(levels, 0, _beyond(levels[0], -gaps[0], precision))
+
+
+def _beyond(score: float, step: float, precision: str) -> float:
+    """A step past the score; more steps, where one is lost in rounding."""
+    while (_rounded(_tidy(score + step), precision) - _rounded(score, precision)) * np.sign(
+        step
+    ) <= 0:
+        step *= 2
+    return _tidy(score + step)
+
+
+def _rounded(value: ArrayLike, precision: str) -> Floats:
+    with np.errstate(over="ignore"):
+        return floats(floats(value).astype(precision))
 
 
 def _tidy(value: float) -> float:

@@ -66,7 +66,9 @@ class Tally:
         if self.edges is None:
             return self
         wanted = floats(cutoffs)
-        inside = wanted[(wanted >= self.scale.low) & (wanted <= self.scale.high)]
+        # Not from the lowest score to the highest: a stand-in can lie beyond either.
+        first, last = self.scale.stops[[0, -1]]
+        inside = wanted[(wanted >= first) & (wanted <= last)]
         absent = np.setdiff1d(inside, self.edges)
         if not len(absent):
             return self

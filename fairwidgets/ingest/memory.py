@@ -20,6 +20,8 @@ from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.request import Request
 from fairwidgets.ingest.rows import Rows
 
+NO_ROWS = "The data has no rows. Check the file, or the filter that made it."
+
 
 def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
     columns = Columns(None if data is None else Frame(data))
@@ -31,7 +33,7 @@ def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
     groups = columns.many("group", request.group)
     covariates = columns.many("covariates", request.covariates)
     if not len(groups[0]):
-        raise InputError("The data has no rows. Check the file, or the filter that made it.")
+        raise InputError(NO_ROWS)
 
     faults: dict[str, Bools] = {}
     positive, outcomes = _read_outcome(outcome, request.positive, len(groups[0]), faults)
@@ -45,7 +47,7 @@ def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
     positive, people, weight = counted(positive), counted(people), counted(weight)
     scores = {name: counted(column) for name, column in scores.items()}
     coded = _read_factors([*map(counted, groups)], [*map(counted, covariates)], request, people)
-    cell, table = _cross(coded, len(groups), len(scores))
+    cell, table = cross(coded, len(groups), len(scores))
     amounts = _amounts(people, weight)
     segment = (cell.astype(np.min_scalar_type(2 * len(table))) << 1) | positive
     study = Study(
@@ -112,9 +114,13 @@ def _exclude(faults: dict[str, Bools], people: Floats | None) -> tuple[Ints | No
             lost = fresh.sum() if people is None else np.nan_to_num(people[fresh], nan=1).sum()
             excluded[reason], gone = int(lost), rows if gone is None else gone | rows
     if gone is not None and gone.all():
-        raise InputError(f"No rows are left to audit: {excluded}. Check those columns.")
+        raise nothing_left(excluded)
     kept = None if gone is None else np.flatnonzero(~gone)
     return kept, {reason: lost for reason, lost in excluded.items() if lost}
+
+
+def nothing_left(excluded: dict[str, int]) -> InputError:
+    return InputError(f"No rows are left to audit: {excluded}. Check those columns.")
 
 
 def _read_factors(
@@ -137,7 +143,7 @@ def _read_factors(
     ]
 
 
-def _cross(coded: Sequence[factors.Coded], groups: int, models: int) -> tuple[NDArray[Any], Ints]:
+def cross(coded: Sequence[factors.Coded], groups: int, models: int) -> tuple[NDArray[Any], Ints]:
     """Each row's cell, and each cell's level codes. Only combinations that occur get a cell."""
     cell = coded[0][1]
     table = np.arange(len(coded[0][0].levels))[:, None]

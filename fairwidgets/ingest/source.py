@@ -5,6 +5,7 @@ from typing import Any
 
 from fairwidgets.core.study import Study
 from fairwidgets.ingest.doubts import raise_doubts
+from fairwidgets.ingest.lazy.engines import lazy_source
 from fairwidgets.ingest.memory import count_in_memory
 from fairwidgets.ingest.request import Request
 from fairwidgets.ingest.rows import Rows
@@ -12,6 +13,12 @@ from fairwidgets.ingest.rows import Rows
 
 def count(data: Any, request: Request) -> tuple[Study, Rows | None]:
     """The counts, and the rows too where they are held in memory."""
+    if source := lazy_source(data):
+        from fairwidgets.ingest.lazy.study import count_lazily
+
+        study = count_lazily(source, request)
+        raise_doubts(study)
+        return study, None
     if isinstance(data, str | os.PathLike):
         from fairwidgets.ingest.files import read_for_audit
 

@@ -1,0 +1,162 @@
+"""An engine gives the numbers that memory gives."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+from sklearn.metrics import roc_auc_score
+
+import fairwidgets as fw
+from fairwidgets.ingest.lazy import lines, scan, study
+
+COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
+
+
+@pytest.fixture
+def queries(monkeypatch):
+    """The number of lines that each query brought back."""
+    sizes, collect = [], scan._collect
+
+    def counting(query):
+        found = collect(query)
+        sizes.append(len(found))
+        return found
+
+    monkeypatch.setattr(scan, "_collect", counting)
+    return sizes
+
+
+@pytest.mark.parametrize("inclusive", [False, True])
+def test_continuous_scores(people, both, same_at_every_stop, queries, inclusive):
+    counted, held = both(people, **COLUMNS, inclusive=inclusive)
+    same_at_every_stop(counted, held)
+    for cutoff in (0.29, 0.57, 0.58):
+        counted.cutoff = cutoff
+        flagged = people.s >= cutoff if inclusive else people.s > cutoff
+        assert counted.metrics().flagged.to_dict() == flagged.groupby(people.g).sum().to_dict()
+    median_rule = [audit.adverse_impact(layout="ll144") for audit in (counted, held)]
+    assert_frame_equal(*median_rule)
+    assert counted._now.scale.median == people.s.median()
+    means = ["cohens_d", "mean_negative", "mean_positive"]
+    assert_frame_equal(counted.distances()[means], held.distances()[means], rtol=1e-10)
+    # Two looks at the first rows, the count and the median. Nothing above counted again.
+    assert len(queries) == 4
+
+
+def test_auc_of_a_rare_outcome_is_labelled_and_within_its_bound(both, same_at_every_stop):
+    rng = np.random.default_rng(1)
+    score = 1 / (1 + np.exp(-rng.normal(-9, 2, 30_000)))
+    outcome = rng.random(len(score)) < 3 * score
+    frame = pd.DataFrame({"s": score, "y": outcome, "g": "all"})
+    counted, held = both(frame, **COLUMNS)
+    same_at_every_stop(counted, held)
+    row = counted.metrics().loc["all"]
+    assert abs(row.auc - roc_auc_score(outcome, score)) <= row.auc_error < 0.002
+    assert "approximate" in counted.disparities("auc").note.iloc[0]
+
+
+def test_few_distinct_scores_are_exact(compas, both):
+    columns = ["decile_score", "two_year_recid", "race", "sex", "priors_count", "age"]
+    counted, held = both(
+        compas[columns].astype({"race": str, "sex": str}),
+        score="decile_score",
+        outcome="two_year_recid",
+        group=["race", "sex"],
+        covariates=["priors_count", "age"],
+        bins={"priors_count": [0, 3, 6, 10], "age": 4},
+    )
+    assert counted._now.tally.edges is None
+    assert counted._now.study.fingerprint == held._now.study.fingerprint
+    for by in ("priors_count", "age"):
+        assert_frame_equal(counted.metrics(by=by), held.metrics(by=by))
+    assert_frame_equal(counted.impact(lambda s: s**2), held.impact(lambda s: s**2))
+
+
+def test_models_counts_weights_and_exclusions(people, both, same_at_every_stop):
+    rng = np.random.default_rng(2)
+    n = len(people)
+    frame = people.assign(
+        t=(people.s * 900 - 300 + rng.normal(0, 30, n)).astype("float32"),
+        y=people.y.map({0: "GOOD", 1: "BAD"}),
+        k=rng.integers(0, 4, n).astype(float),
+        w=rng.random(n),
+    )
+    faults = [("s", np.nan), ("s", np.inf), ("t", -np.inf), ("t", np.nan), ("y", None)]
+    for column, value in [*faults, ("k", np.nan), ("w", np.nan), ("w", 0), ("g", None)]:
+        frame.loc[rng.choice(n, 200), column] = value
+    frame.loc[0, ["s", "g"]] = np.nan, "only left out"
+    counted, held = both(
+        frame, score=["s", "t"], outcome="y", positive="BAD", group="g", count="k", weight="w"
+    )
+    assert len(counted.excluded) == 6
+    assert counted.groups == ["a", "b", "c", "(missing)"]
+    for model in ("s", "t"):
+        counted.model = held.model = model
+        assert counted.cutoff == held.cutoff
+        same_at_every_stop(counted, held)
+        assert_frame_equal(counted.impact()[["mean"]], held.impact()[["mean"]])
+    assert_frame_equal(counted.disparities("fpr"), held.disparities("fpr"))
+
+
+def test_float32_scores_equal_the_cutoffs_that_people_type(people, both, same_at_every_stop):
+    counted, held = both(people.astype({"s": "float32"}), **COLUMNS)
+    same_at_every_stop(counted, held)
+
+
+def test_decisions_with_awkward_names_and_values(both):
+    frame = pd.DataFrame(
+        {
+            "a.b": ["yes", "no", None, "yes", "no", "yes"],
+            'say "x"': ["no", "no", "yes", "yes", None, "no"],
+            "^.*$": ["o'k", 'q"; --', "o'k", "`a.b`", "o'k", None],
+            "`count`": pd.array([1, None, 2, 1, 2, 2], dtype="Int64"),
+            "fault": [1.0, np.nan, 0.0, 1.0, 0.0, 1.0],
+        }
+    )
+    counted, held = both(
+        frame,
+        prediction={"first": "a.b", "second": "fault"},
+        outcome='say "x"',
+        group="^.*$",
+        covariates="`count`",
+    )
+    assert_frame_equal(counted.confusion(by="`count`"), held.confusion(by="`count`"))
+    assert_frame_equal(counted.compare_models(), held.compare_models())
+
+
+def test_quantile_bins_of_a_continuous_column_with_no_outcome(people, both, monkeypatch):
+    monkeypatch.setattr(lines, "MOST_CLOSE_ROWS", 10)
+    rng = np.random.default_rng(3)
+    income = rng.lognormal(10, 2, len(people))
+    income[:3] = np.nan, np.inf, -np.inf
+    frame = people.assign(s=people.s.round(1), income=income, k=rng.integers(1, 5, len(people)))
+    counted, held = both(frame, score="s", group="income", bins={"income": 5}, count="k")
+    assert len(counted.groups) == 6
+    assert_frame_equal(counted.metrics(), held.metrics())
+
+
+def test_first_rows_that_mislead(people, both, same_at_every_stop, monkeypatch, queries):
+    monkeypatch.setattr(study, "GLANCE_ROWS", 100)
+    monkeypatch.setattr(study, "MOST_VALUES", 50)
+    monkeypatch.setattr(study, "UNCHECKED_LINES", 500)
+    frame = people.assign(s=np.exp(12 * people.s)).sort_values("s", ignore_index=True)
+    frame.loc[:200, "s"] = 0
+    counted, held = both(frame, **COLUMNS)
+    same_at_every_stop(counted, held)
+    assert counted.metrics().auc_error.max() < 0.005
+    assert len(queries) <= 11
+
+
+def test_a_cutoff_between_stops_is_counted_again(people, both, queries):
+    counted, held = both(people, **COLUMNS)
+    queries.clear()
+    cutoff = float(people.s[1])
+    counted.cutoff = held.cutoff = cutoff
+    assert_frame_equal(counted.confusion(), held.confusion())
+    counted.cutoff = 0.5
+    counted.cutoff = cutoff
+    assert len(queries) == 1
+    cutoffs = np.linspace(0.001, 0.99, 23).tolist()
+    assert_frame_equal(counted.sweep(cutoffs), held.sweep(cutoffs))
+    with pytest.raises(fw.InputError, match="rows"):
+        counted.rows()

@@ -1,0 +1,49 @@
+"""What an engine cannot count is refused, with the cause and the fix."""
+
+import numpy as np
+import pytest
+
+import fairwidgets as fw
+from fairwidgets.ingest.lazy import scan, study
+
+COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
+
+
+def test_bad_requests(people, lazy):
+    data = lazy(people.assign(id=range(len(people)), w=people.s - 0.5, three=np.arange(6000) % 3))
+    for change, message in [
+        ({"group": "id"}, "limit is 2,000 groups.*bins="),
+        ({"group": "gg"}, "Did you mean 'g'"),
+        ({"score": people.s}, "must name columns"),
+        ({"score": "g"}, "must hold numbers"),
+        ({"score": None, "prediction": "s"}, "use score="),
+        ({"outcome": "s"}, "needs two"),
+        ({"outcome": "three"}, r"3 values \(0, 1, 2\)"),
+        ({"weight": "w"}, "finite numbers of 0 or more"),
+        ({"count": "s"}, "whole numbers"),
+        ({"bins": {"id": 3}}, "to bin"),
+    ]:
+        with pytest.raises(fw.InputError, match=message):
+            fw.Audit(data, **(COLUMNS | change))
+
+
+def test_nothing_to_count(people, lazy):
+    with pytest.raises(fw.InputError, match="no rows"):
+        fw.Audit(lazy(people[:0]), **COLUMNS)
+    with pytest.raises(fw.InputError, match=r"No rows are left.*missing score"):
+        fw.Audit(lazy(people.assign(s=np.nan)), **COLUMNS)
+
+
+def test_ids_late_in_the_data_are_refused_before_they_all_come_back(people, lazy, monkeypatch):
+    monkeypatch.setattr(study, "GLANCE_ROWS", 10)
+    monkeypatch.setattr(study, "UNCHECKED_LINES", 4500)
+    collect = scan._collect
+
+    def small(query):
+        found = collect(query)
+        assert len(found) <= 4501
+        return found
+
+    monkeypatch.setattr(scan, "_collect", small)
+    with pytest.raises(fw.InputError, match="limit is 2,000 groups"):
+        fw.Audit(lazy(people.assign(g=range(len(people)))), **COLUMNS)
