@@ -120,7 +120,7 @@ def _given_edges(breaks: Any) -> Floats:
     are_numbers = all(isinstance(edge, numbers.Real) and edge == edge for edge in edges)
     if not are_numbers or len(edges) < 2 or len(set(edges)) < len(edges):
         raise InputError(
-            f"group_breaks must be a number of groups, or at least 2 distinct edges, not {breaks!r}."
+            f"group_breaks must be a count, or two or more distinct edges, not {breaks!r}."
         )
     return np.sort(floats(edges))
 

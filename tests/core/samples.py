@@ -1,0 +1,42 @@
+"""Seeded people for the property tests, and the audit of them."""
+
+import numpy as np
+import pandas as pd
+
+import fairwidgets as fw
+
+SEEDS = range(6)
+
+
+def people(seed, size=400, groups="abc"):
+    """Groups that differ in size and risk. Even seeds have tied scores, odd ones continuous."""
+    rng = np.random.default_rng(seed)
+    shares = np.arange(len(groups), 0, -1) + 1.0
+    position = rng.choice(len(groups), size, p=shares / shares.sum())
+    risk = rng.beta(2 + position, 3)
+    return pd.DataFrame(
+        {
+            "g": np.array(list(groups))[position],
+            "s": risk if seed % 2 else risk.round(1),
+            "y": (rng.random(size) < risk).astype(int),
+            "stratum": rng.choice(["low", "high"], size),
+            "w": rng.gamma(2, size=size),
+        }
+    )
+
+
+def audit_of(frame, **settings):
+    defaults = {"reference": "a", "covariates": "stratum", "cutoff": 0.5}
+    return fw.Audit(frame, score="s", outcome="y", group="g", **defaults | settings)
+
+
+def from_cells(**groups):
+    """An audit of decisions, from each group's (tp, fp, fn, tn). The first is the reference."""
+    rows = [
+        (group, decision, outcome, count)
+        for group, cells in groups.items()
+        for decision, outcome, count in zip((1, 1, 0, 0), (1, 0, 1, 0), cells, strict=True)
+    ]
+    table = pd.DataFrame(rows, columns=["g", "p", "y", "n"])
+    first = next(iter(groups))
+    return fw.Audit(table, prediction="p", outcome="y", group="g", count="n", reference=first)
