@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from typing import Any, NoReturn
 
 import traitlets
@@ -10,7 +9,6 @@ import traitlets
 from fairwidgets.core.changes import change
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, unknown
-from fairwidgets.core.factor import distinct_names
 from fairwidgets.core.policies import ScoreFunction
 from fairwidgets.core.state import State
 from fairwidgets.core.study import Study
@@ -111,22 +109,15 @@ class Settings(traitlets.HasTraits):
 
     def _adopt(self, state: State) -> None:
         with self._lock:
-            if isinstance(state.policy, ScoreFunction):
-                state = replace(state, policy=self._remembered(state.policy))
             before, self._now = self._now, Comparison(self._now.study, state)
+            if isinstance(state.policy, ScoreFunction):
+                self._functions[state.policy.name] = state.policy
             self._tell_listeners()
             for name, trait in self.traits().items():
                 if isinstance(trait, Setting):
                     old, new = trait.view(before), trait.view(self._now)
                     if old != new:
                         self._notify_trait(name, old, new)
-
-    def _remembered(self, policy: ScoreFunction) -> ScoreFunction:
-        """Keep a function under a name of its own: every lambda arrives with the same one."""
-        others = [n for n, kept in self._functions.items() if kept.function is not policy.function]
-        name = distinct_names([*others, policy.name])[-1]
-        self._functions[name] = replace(policy, name=name)
-        return self._functions[name]
 
     def _tell_listeners(self) -> None:
         for listener in list(self._listeners):

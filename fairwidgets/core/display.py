@@ -36,4 +36,6 @@ def _table(table: pd.DataFrame) -> str:
         + "</tr>"
         for name, *cells in table.itertuples(name=None)
     ]
-    return f"<table><thead><tr><td></td>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
+    # Notebook hosts style tables of this class as they do those of pandas.
+    parts = f"<thead><tr><td></td>{head}</tr></thead><tbody>{''.join(rows)}</tbody>"
+    return f'<table class="dataframe" style="white-space:nowrap">{parts}</table>'

@@ -149,7 +149,8 @@ def adjusted(
     _check_groups_vary(c, group_of_row, events)
     for position, (name, _) in enumerate(covariates):
         if position not in levels:
-            terms.append((name, rows[position].to_numpy(dtype=np.float64)))
+            term = f"{name} (covariate)" if name in c.keys else name
+            terms.append((term, rows[position].to_numpy(dtype=np.float64)))
             continue
         for level in levels[position].cat.categories[1:]:
             terms.append((f"{name}[{level}]", floats(levels[position] == level)))

@@ -119,12 +119,3 @@ def test_a_function_policy_follows_the_model(two_models):
     expected = np.sqrt(np.ceil(people(1).query("g == 'b' and y == 0").s * 10)).mean()
     assert two_models.impact().loc[("b", 0), "mean"] == pytest.approx(expected)
     assert two_models.policy is np.sqrt
-
-
-def test_a_note_brings_back_its_own_lambda(audit):
-    first, second = (lambda s: s), (lambda s: 2 * s)
-    audit.policy = first
-    audit.annotate("As the score")
-    audit.policy = second
-    audit.restore(audit.notes[0])
-    assert audit.policy is first

@@ -77,3 +77,8 @@ def test_a_group_with_one_result_is_named(group):
 def test_nothing_to_explain():
     with pytest.raises(fw.InputError, match="nothing to explain"):
         audit_of(people(1), cutoff=1).adjusted("fpr")
+
+
+def test_a_covariate_named_like_a_group_gets_a_term_of_its_own():
+    table = audit_of(people(1).assign(b=lambda f: f.w)).adjusted("fpr", "b")
+    assert table.index.tolist() == ["Intercept", "b", "c", "b (covariate)"]
