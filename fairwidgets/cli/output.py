@@ -25,8 +25,10 @@ def printable(value: object) -> str:
     return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
 
 
-def by_group(audit: Audit, table: pd.DataFrame) -> pd.DataFrame:
-    """Crossed groups under one `group` key, so that the layout does not depend on users' names."""
+def keyed(audit: Audit, table: pd.DataFrame, by: str | None = None) -> pd.DataFrame:
+    """Name the keys `stratum` and `group`: a user's column called "n" would collide with ours."""
+    if by is not None:
+        return table.rename_axis(["stratum", *table.index.names[1:]])
     if table.index.nlevels > 1 and table.index.tolist() == list(audit.groups):
         return table.set_axis(flat_index(table.index.tolist(), "group"))
     return table

@@ -88,12 +88,10 @@ def _format(args: argparse.Namespace) -> str:
 
 def _table(audit: Audit, name: str, by: str | None) -> pd.DataFrame:
     if name in _STRATIFIED:
-        table = output.by_group(audit, _STRATIFIED[name](audit, by=by))
-        # Under its own name, a covariate called "n" would collide with that column.
-        return table if by is None else table.rename_axis(["stratum", *table.index.names[1:]])
+        return output.keyed(audit, _STRATIFIED[name](audit, by=by), by)
     if by is not None:
         raise InputError(f"--by splits the tables {', '.join(_STRATIFIED)}, but not {name}.")
-    return output.by_group(audit, _WHOLE[name](audit))
+    return output.keyed(audit, _WHOLE[name](audit))
 
 
 def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:

@@ -3,38 +3,45 @@
 import pandas as pd
 
 from fairwidgets.audit import Audit
-from fairwidgets.cli.output import as_text, figure, printable
+from fairwidgets.cli.output import as_text, figure, keyed, printable
 from fairwidgets.core import sentences
 from fairwidgets.core.rates import METRICS
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
-_ADVERSE = ["n", "selected", "selection_rate", "impact_ratio", "below_four_fifths"]
+_ADVERSE = [
+    "n",
+    "selected",
+    "selection_rate",
+    "impact_ratio",
+    "below_four_fifths",
+    "to_four_fifths",
+]
+_IMPACT = ["mean", "reference_mean", "delta", "low", "high"]
 
 
 def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) -> str:
     now, metric = audit._now, audit.metric
     has_outcome, is_compared = now.study.outcome is not None, len(audit.groups) > 1
     parts = [preamble(audit), printable(sentences.metric_lead(now, metric))]
+
+    def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
+        parts.append(f"{title}\n{as_text(keyed(audit, table, split))}")
+
     if has_outcome:
-        parts.append(_section("Rates", audit.metrics(by=by)[_RATES]))
-        parts.append(_section("Confusion tables", audit.confusion(by=by)))
+        add("Rates", audit.metrics(by=by)[_RATES], by)
+        add("Confusion tables", audit.confusion(by=by), by)
     if is_compared:
         title = f"{METRICS[metric].title} against {printable(audit.reference)}"
-        parts.append(_section(title, gaps(audit.disparities(metric, by=by).droplevel(-1))))
+        add(title, gaps(audit.disparities(metric, by=by).droplevel(-1)), by)
     if has_outcome and is_compared:
-        verdicts = audit.criteria()["verdict"]
-        names = verdicts.index.unique("criterion")
-        wide = verdicts.to_numpy().reshape(-1, len(names))
-        groups = verdicts.index.get_level_values("group")[:: len(names)]
-        parts.append(_section("Criteria", pd.DataFrame(wide, index=groups, columns=names)))
+        add("Criteria", _criteria(audit))
     if has_policy:
-        costs = audit.impact(by=by)[["mean", "reference_mean", "delta", "low", "high"]]
-        parts.append(_section("Impact of the policy", costs))
+        add("Impact of the policy", audit.impact(by=by)[_IMPACT], by)
     if not has_outcome or now.study.words.favorable:
-        adverse = audit.adverse_impact()[[*_ADVERSE, "to_four_fifths"]]
-        parts.append(_section("Selection against the highest rate", adverse))
+        needed = {} if now.study.weighted else {"to_four_fifths": "Int64"}
+        add("Selection against the highest rate", audit.adverse_impact()[_ADVERSE].astype(needed))
     if len(now.study.tallies) > 1:
-        parts.append(_section("Models", audit.compare_models()[["cutoff", metric, "gap"]]))
+        add("Models", audit.compare_models()[["cutoff", metric, "gap"]])
     if notes:
         parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
     if is_compared:
@@ -63,5 +70,8 @@ def legend(audit: Audit) -> str:
     )
 
 
-def _section(title: str, table: pd.DataFrame) -> str:
-    return f"{title}\n{as_text(table)}"
+def _criteria(audit: Audit) -> pd.DataFrame:
+    verdicts = audit.criteria()["verdict"]
+    names = verdicts.index.unique("criterion")
+    groups = verdicts.index.get_level_values("group")[:: len(names)]
+    return pd.DataFrame(verdicts.to_numpy().reshape(-1, len(names)), index=groups, columns=names)

@@ -1,5 +1,6 @@
 """The rows of a CSV or TSV file."""
 
+import codecs
 import csv
 import io
 import re
@@ -21,6 +22,15 @@ from fairwidgets.ingest.reading.options import Options, how_to_set
 _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?(?=[\r\n])', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 1_000_000
+_MARKS = (
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Signs of another script, of UTF-8 mixed in, and of bytes that Windows-1252 does not have.
+_NOT_WESTERN = re.compile("[\xa1-\xff]{4,20}|Ã[^\0-\x7f]|\ufffd")
 
 
 def read_delimited(
@@ -37,24 +47,20 @@ def read_delimited(
 
 
 def _decode(content: bytes, encoding: str | None) -> str:
+    """By rule and not by likelihood: detectors take some short UTF-8 files for Windows-1252."""
     fix = f"Save it as UTF-8, or name its encoding with {how_to_set('encoding', 'cp1251')}."
-    if encoding is not None:
-        try:
-            return content.decode(encoding).removeprefix("\ufeff")
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"The file cannot be read as {encoding}: {error}. {fix}") from None
-    from charset_normalizer import from_bytes
-
-    # Left to choose among all code pages, a detector misspells names in short Western files.
-    known = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(content, cp_isolation=known, threshold=10, preemptive_behaviour=False).best()
-    if match is None or str(match).count("\0", 0, 1000) * 4 > min(len(content), 1000):
-        raise InputError(f"The file is not text in UTF-8, UTF-16 or Windows-1252. {fix}")
-    text = str(match).removeprefix("\ufeff")
-    # Western words seldom have three accents in a row. Other scripts, misread, always do.
-    if match.encoding == "cp1252" and (odd := re.search(r"[^\0-\x7f]{3,20}|Ã[^\0-\x7f]", text)):
-        row = len(text[: odd.end()].splitlines())
-        raise InputError(f"Read as Windows-1252, row {row} has {odd[0]!r}. {fix}")
+    known = encoding or next((name for mark, name in _MARKS if content.startswith(mark)), None)
+    try:
+        text = content.decode(known or "utf-8").removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        if known:
+            raise InputError(f"The file cannot be read as {known}: {error}. {fix}") from None
+        text = content.decode("cp1252", errors="replace")
+        if odd := _NOT_WESTERN.search(text):
+            row = len(text[: odd.end()].splitlines())
+            raise InputError(f"Read as Windows-1252, row {row} has {odd[0]!r}. {fix}") from None
+    if text.count("\0", 0, 1000) * 4 > min(len(text), 1000):
+        raise InputError(f"The file is not text, or is UTF-16 with no byte-order mark. {fix}")
     return text
 
 

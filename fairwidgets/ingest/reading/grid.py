@@ -15,7 +15,7 @@ from fairwidgets.ingest.reading.header import SAMPLE_ROWS, Record, commonest, fi
 from fairwidgets.ingest.reading.options import how_to_set
 from fairwidgets.ingest.spelling import fold, tidy
 
-_CHUNK_ROWS = 20_000
+_CHUNK_ROWS = 5_000
 _TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal"}
 
 
@@ -75,8 +75,10 @@ def read_columns(
 def _distinct(name: str, cells: Any, rows: Ints) -> Cells:
     codes, values = pd.factorize(cells)
     tidied = [tidy(value) if isinstance(value, str) else value for value in values]
-    merged, values = pd.factorize(np.array(tidied, dtype=object))
-    return Cells(name, values.tolist(), merged[codes], rows)
+    if tidied != values.tolist():
+        merged, values = pd.factorize(np.array(tidied, dtype=object))
+        codes = merged[codes]
+    return Cells(name, values.tolist(), codes, rows)
 
 
 def _split_header(
@@ -109,6 +111,7 @@ def _split_header(
 
 
 def _data_rows(records: Iterator[Record], header: Record, width: int) -> Iterator[Record]:
+    first, rest = fold(header.cells[0]), header.cells[1:]
     repeats: list[int] = []
     totals: list[int] = []
     held: Record | None = None  # A totals row, until it is known whether it is the last.
@@ -116,7 +119,7 @@ def _data_rows(records: Iterator[Record], header: Record, width: int) -> Iterato
         if held is not None:
             yield _whole(held, width)
             held = None
-        if record.cells[1:] == header.cells[1:] and fold(record.cells[0]) == fold(header.cells[0]):
+        if record.cells[1:] == rest and fold(record.cells[0]) == first:
             repeats.append(record.row)
         elif _is_total(record.cells):
             held = record

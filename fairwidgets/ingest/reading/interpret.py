@@ -55,6 +55,9 @@ def _numbers(
             f"Column {column.cells.name!r} holds percentages. 45% was read as 0.45, so give "
             "cutoffs and bin edges on that scale."
         )
+    if role == "group" and (repeats := pd.Series(values).dropna().duplicated()).any():
+        cited = column.cells.cite(column.cells.values[int(repeats.idxmax())])
+        warn(f"In column {column.cells.name!r}, {cited}, which was merged with an equal number.")
     is_whole = (np.abs(values) < 2**53).all() and (np.floor(values) == values).all()
     return pd.Series(values.astype(np.int64) if is_whole else values)
 

@@ -16,6 +16,7 @@ _MISSING = _NO_VALUE | _SHEET_ERRORS
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _TO_ASCII = _FULL_WIDTH | str.maketrans("−\u202f\u2009’", "-  '")
 _SIGNS = "%$€£¥"
+_NEEDS_CLEANING = re.compile(r"[%$]|[^\0-\x7f]")
 _OTHER_MARK = {".": ",", ",": "."}
 
 
@@ -41,7 +42,14 @@ class Numerals:
         self.stored = [value for value in cells.values if not isinstance(value, str)]
 
     @cached_property
+    def _joined(self) -> str:
+        """For questions about the whole column, which one search then answers."""
+        return "".join(self.written)
+
+    @cached_property
     def _bare(self) -> list[str]:
+        if not _NEEDS_CLEANING.search(self._joined):
+            return self.written
         return [
             (text if text.isascii() else text.translate(_TO_ASCII)).strip(_SIGNS).strip()
             for text in self.written
@@ -52,11 +60,13 @@ class Numerals:
         """The decimal marks with which every cell is a number."""
         if not all(isinstance(value, int | float) for value in self.stored):
             return []
+        if self._joined.isascii() and self._joined.isdigit():
+            return list(_PATTERNS)
         return [mark for mark, form in _PATTERNS.items() if all(map(form.fullmatch, self._bare))]
 
     @property
     def is_percent(self) -> bool:
-        return any(map(_is_percent, self.written))
+        return _is_percent(self._joined)
 
     @property
     def are_codes(self) -> bool:
@@ -66,6 +76,9 @@ class Numerals:
     def read(self, decimal: str | None, usual: str | None) -> list[float]:
         """A number for each distinct cell. `usual` is the mark that the file's other cells use."""
         mark = self._mark(decimal, usual)
+        is_full = len(self.written) == len(self.cells.values)
+        if is_full and mark == "." and not re.search(r"[^0-9.eE+-]", self._joined):
+            return list(map(float, self.written))
         plain = str.maketrans({mark: ".", _OTHER_MARK[mark]: None, " ": None, "'": None})
         numbers = {
             text: _hundredth(bare.translate(plain))
@@ -81,10 +94,10 @@ class Numerals:
         marks = [mark for mark in self.marks if decimal in (None, mark)]
         if not marks:
             raise self._not_numbers(decimal)
-        doubtful = next((text for text in self.written if "." in text or "," in text), None)
-        if len(marks) == 1 or doubtful is None:
+        if len(marks) == 1 or not re.search("[.,]", self._joined):
             return marks[0]
         if usual is None:
+            doubtful = next(text for text in self.written if "." in text or "," in text)
             raise InputError(
                 f"In column {self.cells.name!r}, {self.cells.cite(doubtful)}, where the mark "
                 "could set off decimals or thousands. Name the decimal mark with "
@@ -107,7 +120,7 @@ class Numerals:
 
     def _check_units(self, numbers: dict[Any, float]) -> None:
         """Beside 45%, a bare 45 could be 45% or 4500%; and dollars are not euros."""
-        signs = [sign for sign in _SIGNS if sign in "".join(self.written).replace("\uff05", "%")]
+        signs = [sign for sign in _SIGNS if sign in self._joined.replace("\uff05", "%")]
         if signs and (signs[0] == "%" or len(signs) > 1):
             has_sign = {v: signs[0] in str(v).translate(_TO_ASCII) for v in numbers}
             other = next((v for v in numbers if numbers[v] and not has_sign[v]), None)
