@@ -10,10 +10,11 @@ if TYPE_CHECKING:
     from fairwidgets.sharing.notes import Note
 
 _HEADINGS = {"delta_0": "Δ, outcome 0", "delta_1": "Δ, outcome 1"}
-# Marks that act anywhere; those that begin a list or underline a heading; those of a bare link.
-_MARKUP = re.compile(r"[\\`*_\[\]{}|#!]|^[-+]|(?<=\d)[.)](?= |$)|(?<=www)\.")
+# Marks that act anywhere; those that begin a list or a quote; the dot of a bare link.
+_MARKUP = re.compile(r"[\\`*_\[\]{}|#!]|^[-+>]|(?<=www)\.")
+_NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 # Not every dialect lets a backslash escape these.
-_ENTITIES = re.compile(r"[&<>~$@]|^[=:]|:(?=//)")
+_ENTITIES = re.compile(r"[&<~$@]|^[=:]|:(?=//)")
 
 
 def to_markdown(notes: "list[Note]") -> str:
@@ -64,6 +65,7 @@ def _figure(value: Any) -> str:
 
 def _inline(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    escaped = _NUMBERED.sub(r"\1\\\2", escaped)
     return _ENTITIES.sub(lambda found: f"&#{ord(found[0])};", escaped)
 
 

@@ -82,6 +82,8 @@ class Note:
         if len(columns) > 1:
             index = pd.MultiIndex.from_tuples(keys, names=columns)
         table = pd.DataFrame([entry["counts"] for entry in groups], index, list(CELLS))
+        if (table % 1 == 0).all(axis=None) and not self._study.weighted:
+            table = table.astype(np.int64)  # JSON does not tell 20 from 20.0.
         if self._study.outcome is None:
             return pd.DataFrame({"n": table.sum(axis=1), "flagged": table["tp"] + table["fp"]})
         for outcome in (0, 1):

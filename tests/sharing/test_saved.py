@@ -188,3 +188,25 @@ def test_each_kind_of_file_points_to_its_own_reader(build, path, tmp_path):
         build(notes=audit.save(tmp_path / "audit.json"))
     with pytest.raises(fw.InputError, match="no file"):
         fw.load(tmp_path / "absent.json")
+
+
+def test_a_source_counted_on_a_grid_saves_its_notes_cutoffs(build, people, tmp_path):
+    audit = build(pytest.importorskip("duckdb").from_df(people), cutoff=0.4321987)
+    audit.annotate("Look.")
+    audit.cutoff = 0.5
+    loaded = fw.load(audit.save(tmp_path / "audit.json", min_group_size=20))
+    loaded.restore(0)
+    assert not loaded.notes[0].data_changed
+    assert_frame_equal(loaded.confusion(), build(cutoff=0.4321987).confusion().loc[loaded.groups])
+
+
+def test_a_loaded_audit_with_few_scores_is_exact_for_anything_new(build, reload):
+    audit = build(score="points", groups=["north", "south"])
+    loaded = reload(audit)
+    for result in (
+        lambda one: one.sweep([4.5]),
+        lambda one: one.impact(np.sqrt),
+        lambda one: one.calibration(3),
+        lambda one: one.calibration_test(),
+    ):
+        assert_frame_equal(result(loaded), result(audit))
