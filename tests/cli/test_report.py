@@ -23,8 +23,9 @@ def test_text_leads_with_the_rule_and_the_gap(on_compas):
 
 def test_csv_holds_the_metrics_at_full_precision(on_compas, audit):
     out = on_compas("report", f"{PAPER} --format csv").out
-    table = pd.read_csv(io.StringIO(out), index_col="group", float_precision="round_trip")
-    assert table.to_dict() == audit.metrics().to_dict()
+    rows = csv.DictReader(io.StringIO(out))
+    table = {row.pop("group"): {name: float(cell) for name, cell in row.items()} for row in rows}
+    assert table == audit.metrics().to_dict("index")
 
 
 def test_json_has_null_for_what_is_undefined(on_compas):

@@ -98,3 +98,10 @@ def test_group_names_that_are_equal_as_numbers_are_merged_aloud(path):
     path.write_text("g,s\n1.1,1\n1.10,2\n")
     with pytest.warns(fw.DataWarning, match=r"row 3 has '1\.10'"):
         fw.Audit(path, score="s", group="g")
+
+
+def test_a_title_as_wide_as_the_table_is_warned_of(path):
+    path.write_text("Report,Spring\nsex,hired\nf,yes\nm,no\nf,no\nm,yes\n")
+    with pytest.warns(fw.DataWarning, match=r"Row 2 was read as data.*header_row=2"):
+        fw.read_table(path)
+    assert fw.Audit(path, prediction="hired", group="sex").metrics()["n"].tolist() == [2, 2]

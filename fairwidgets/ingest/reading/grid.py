@@ -11,7 +11,13 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Ints
 from fairwidgets.core.errors import InputError, listing, warn
-from fairwidgets.ingest.reading.header import SAMPLE_ROWS, Record, commonest, find_header
+from fairwidgets.ingest.reading.header import (
+    SAMPLE_ROWS,
+    Record,
+    commonest,
+    find_header,
+    starts_with_names,
+)
 from fairwidgets.ingest.reading.options import how_to_set
 from fairwidgets.ingest.spelling import fold, tidy
 
@@ -107,7 +113,13 @@ def _split_header(
             f"Row {header.row} was taken as the header, and the rows above it ({listing(full)}) "
             f"as titles. To choose another, use {fix}."
         )
-    return header, sample[position + 1 :]
+    body = sample[position + 1 :]
+    if not wanted and starts_with_names(body):
+        warn(
+            f"Row {body[0].row} was read as data, but it may be the header. If so, use "
+            f"{how_to_set('header_row', body[0].row)}."
+        )
+    return header, body
 
 
 def _data_rows(records: Iterator[Record], header: Record, width: int) -> Iterator[Record]:

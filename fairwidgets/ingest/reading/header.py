@@ -40,7 +40,7 @@ def find_header(sample: Sequence[Record], wanted: Collection[str]) -> Record | N
     candidates = []
     for position, record in enumerate(sample):
         filled = record.filled
-        if any(map(_FIGURE.fullmatch, filled)) or _recurs(record, sample[position + 1 :]):
+        if _is_data(record, sample[position + 1 :]):
             if len(filled) >= usual:
                 break
         elif len(filled) * 2 >= usual:
@@ -48,13 +48,26 @@ def find_header(sample: Sequence[Record], wanted: Collection[str]) -> Record | N
     return max(candidates, key=lambda r: (not _is_remark(r), len(r.filled)), default=None)
 
 
+def starts_with_names(body: Sequence[Record]) -> bool:
+    """Whether the first row is all words that never come again, above rows that are plain data."""
+    if len(body) < 3 or any(map(_FIGURE.fullmatch, body[0].filled)):
+        return False
+    is_full = len(body[0].filled) >= len(body[1].filled)
+    return is_full and not _recurring(body[0], body[1:]) and _is_data(body[1], body[2:])
+
+
+def _is_data(record: Record, below: Sequence[Record]) -> bool:
+    filled = record.filled
+    return any(map(_FIGURE.fullmatch, filled)) or _recurring(record, below) * 2 > len(filled)
+
+
 def _is_remark(record: Record) -> bool:
     first = record.filled[0]
     return first.endswith(":") or (first.startswith("#") and ":" in first)
 
 
-def _recurs(record: Record, below: Sequence[Record]) -> bool:
-    """Whether most of a row's words appear again in their columns, as values do and names don't."""
+def _recurring(record: Record, below: Sequence[Record]) -> int:
+    """How many of a row's words appear again in their columns, as values do and names don't."""
     again = {
         position
         for other in below
@@ -62,4 +75,4 @@ def _recurs(record: Record, below: Sequence[Record]) -> bool:
         for position, (cell, lower) in enumerate(zip(record.cells, other.cells, strict=False))
         if cell == lower and str(cell).strip()
     }
-    return len(again) * 2 > len(record.filled)
+    return len(again)

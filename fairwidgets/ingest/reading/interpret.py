@@ -56,7 +56,7 @@ def _numbers(
             "cutoffs and bin edges on that scale."
         )
     if role == "group" and (repeats := pd.Series(values).dropna().duplicated()).any():
-        cited = column.cells.cite(column.cells.values[int(repeats.idxmax())])
+        cited = column.cells.cite(column.cells.values[int(repeats.index[repeats][0])])
         warn(f"In column {column.cells.name!r}, {cited}, which was merged with an equal number.")
     is_whole = (np.abs(values) < 2**53).all() and (np.floor(values) == values).all()
     return pd.Series(values.astype(np.int64) if is_whole else values)
