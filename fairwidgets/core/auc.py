@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, Ints
+from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.distribution import WEIGHT, Distribution
 
 
@@ -25,12 +25,12 @@ def delong(negatives: Distribution, positives: Distribution) -> Auc:
         upto = negatives.scores.searchsorted(positives.scores, "right")
 
     def negatives_before(positions: Ints) -> Floats:
-        return negatives.before(positions)[WEIGHT] / negatives.total[WEIGHT]
+        return floats(negatives.before(positions)[WEIGHT] / negatives.total[WEIGHT])
 
     def positives_before(positions: Ints) -> Floats:
         # The same search, read the other way: a second one would double the cost.
         landed = np.bincount(positions, positives.weights, len(negatives.scores) + 1)
-        return landed[:-1].cumsum() / positives.total[WEIGHT]
+        return floats(landed[:-1].cumsum() / positives.total[WEIGHT])
 
     beaten, beating, tied = negatives_before(under), positives_before(under), 0.0
     if upto is not under:

@@ -70,7 +70,7 @@ class Distribution:
             positions = np.floor(ranks).astype(np.intp)
         else:
             positions = np.searchsorted(self._running[WEIGHT, 1:], ranks, "right")
-        return self.scores[np.minimum(positions, len(self.scores) - 1)]
+        return floats(self.scores[np.minimum(positions, len(self.scores) - 1)])
 
     @property
     def median(self) -> float:
@@ -89,7 +89,7 @@ class Distribution:
 
 def effective_size(totals: Floats) -> Floats:
     """Kish's effective sample size; zero where there is nobody."""
-    return np.nan_to_num(divide(totals[WEIGHT], totals[SQUARES]) * totals[WEIGHT])
+    return floats(np.nan_to_num(divide(totals[WEIGHT], totals[SQUARES]) * totals[WEIGHT]))
 
 
 def pool_moments(weights: Floats, means: Floats, variances: Floats) -> tuple[float, float]:

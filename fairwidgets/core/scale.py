@@ -85,7 +85,8 @@ def continuous_scale(everyone: Distribution, precision: str, inclusive: bool) ->
 
 def round_numbers(low: float, high: float, most: int) -> Floats:
     """Multiples of 1, 2 or 5 times a power of ten that cover the range in about `most` steps."""
-    rough = (high - low) / most
+    # Steps finer than the floats themselves would all land on the same few numbers.
+    rough = max((high - low) / most, 4 * math.ulp(max(abs(low), abs(high))), 1e-300)
     power = math.floor(math.log10(rough))
     unit = next(unit for unit in (1, 2, 5, 10) if unit * 10.0**power >= rough * (1 - 1e-9))
     step = unit * 10.0**power

@@ -32,7 +32,9 @@ def spark(tmp_path_factory):
             "spark.driver.host": "127.0.0.1",
             "spark.ui.enabled": "false",
             "spark.ui.showConsoleProgress": "false",
-            "spark.sql.shuffle.partitions": "2",
+            "spark.sql.shuffle.partitions": "1",
+            "spark.sql.adaptive.enabled": "false",
+            "spark.python.sql.dataFrameDebugging.enabled": "false",
             "spark.sql.warehouse.dir": str(tmp_path_factory.mktemp("warehouse")),
             # Optimising the JVM's own code costs more than it saves in a run this short.
             "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",

@@ -7,7 +7,8 @@ from pandas.testing import assert_frame_equal
 from sklearn.metrics import roc_auc_score
 
 import fairwidgets as fw
-from fairwidgets.ingest.lazy import lines, scan, study
+from fairwidgets.ingest.lazy import lines, study
+from fairwidgets.ingest.lazy.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 
@@ -15,14 +16,14 @@ COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 @pytest.fixture
 def queries(monkeypatch):
     """The number of lines that each query brought back."""
-    sizes, collect = [], scan._collect
+    sizes, collect = [], Query.count
 
-    def counting(query):
-        found = collect(query)
+    def counting(*arguments):
+        found = collect(*arguments)
         sizes.append(len(found))
         return found
 
-    monkeypatch.setattr(scan, "_collect", counting)
+    monkeypatch.setattr(Query, "count", counting)
     return sizes
 
 

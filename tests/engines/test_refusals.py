@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.ingest.lazy import scan, study
+from fairwidgets.ingest.lazy import study
+from fairwidgets.ingest.lazy.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 
@@ -37,13 +38,13 @@ def test_nothing_to_count(people, lazy):
 def test_ids_late_in_the_data_are_refused_before_they_all_come_back(people, lazy, monkeypatch):
     monkeypatch.setattr(study, "GLANCE_ROWS", 10)
     monkeypatch.setattr(study, "UNCHECKED_LINES", 4500)
-    collect = scan._collect
+    collect = Query.count
 
-    def small(query):
-        found = collect(query)
+    def small(*arguments):
+        found = collect(*arguments)
         assert len(found) <= 4501
         return found
 
-    monkeypatch.setattr(scan, "_collect", small)
+    monkeypatch.setattr(Query, "count", small)
     with pytest.raises(fw.InputError, match="limit is 2,000 groups"):
         fw.Audit(lazy(people.assign(g=range(len(people)))), **COLUMNS)

@@ -3,10 +3,12 @@
 import glob
 import importlib.util
 import os
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import pandas as pd
 
 from fairwidgets.core.errors import InputError
 
@@ -36,6 +38,8 @@ class Source:
     engine: str
     # Called again for each recount, so that a folder is listed afresh.
     open: Callable[[], Any]
+    # Ends a running query, where an interrupt alone would not.
+    stop: Callable[[], None] = lambda: None
 
     def names(self, frame: Any) -> list[Hashable]:
         return list(frame.collect_schema() if self.engine == "polars" else frame.columns)
@@ -48,13 +52,16 @@ class Source:
             return frame.select(pl.nth(at).alias(name) for name, at in positions.items())
         if self.engine == "duckdb":
             return frame.project(", ".join(f"#{at + 1} AS {n}" for n, at in positions.items()))
-        numbered = [f"column{at}" for at in range(len(frame.columns))]
         if self.engine == "spark":
-            frame = frame.toDF(*numbered)
-            return frame.select([frame[numbered[at]].alias(name) for name, at in positions.items()])
-        frame = frame.rename(columns=dict(zip(frame.columns, numbered, strict=True)))
-        frame = frame.assign(**{name: frame[numbered[at]] for name, at in positions.items()})
-        return frame[list(positions)].reset_index(drop=True)
+            frame = frame.toDF(*(f"column{at}" for at in range(len(frame.columns))))
+            return frame.selectExpr(*(f"column{at} AS {name}" for name, at in positions.items()))
+        columns = {name: frame.columns[at] for name, at in positions.items()}
+        # Plain selection comes first, so that Dask reads no other column from a file.
+        return frame[list(dict.fromkeys(columns.values()))].map_partitions(_renamed, columns)
+
+
+def _renamed(part: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    return part[list(columns.values())].set_axis(list(columns), axis=1).reset_index(drop=True)
 
 
 def lazy_source(data: Any) -> Source | None:
@@ -79,9 +86,10 @@ def _parquet_source(path: Path) -> Source | None:
         if _installed("parquet") and _is_small(path):
             return None
     path = path.resolve()
-    for engine, scan in (("duckdb", _duckdb_scan), ("polars", _polars_scan)):
-        if _installed(engine):
-            return Source(engine, lambda: scan(_parquet_files(path)))  # noqa: B023
+    if _installed("duckdb"):
+        return _duckdb_scan(path)
+    if _installed("polars"):
+        return _polars_scan(path)
     if path.is_file() and path.stat().st_size <= SMALL_BYTES and not _installed("parquet"):
         raise _missing("Reading a Parquet file", "parquet")
     raise _missing("Scanning a folder or a large file of Parquet", "duckdb")
@@ -127,20 +135,33 @@ def _parquet_files(path: Path) -> list[str]:
     return [str(file) for file in files]
 
 
-def _duckdb_scan(files: Sequence[str]) -> Any:
+def _duckdb_scan(path: Path) -> Source:
     import duckdb
 
     connection = duckdb.connect()
     connection.execute("SET enable_progress_bar = false")
     # The cache would keep the whole file in memory.
     connection.execute("SET enable_external_file_cache = false")
-    return connection.read_parquet([glob.escape(file) for file in files], union_by_name=True)
+
+    def scan() -> Any:
+        files = [glob.escape(file) for file in _parquet_files(path)]
+        return connection.read_parquet(files, union_by_name=True, hive_partitioning=_is_hive(path))
+
+    return Source("duckdb", scan, connection.interrupt)
 
 
-def _polars_scan(files: Sequence[str]) -> Any:
+def _polars_scan(path: Path) -> Source:
     import polars as pl
 
-    return pl.scan_parquet(list(files), glob=False, hive_partitioning=len(files) > 1)
+    def scan() -> Any:
+        return pl.scan_parquet(_parquet_files(path), glob=False, hive_partitioning=_is_hive(path))
+
+    return Source("polars", scan)
+
+
+def _is_hive(path: Path) -> bool:
+    """Whether the folder keeps columns in the names of its subfolders, as in `year=2024`."""
+    return path.is_dir() and any(child.is_dir() for child in path.glob("*=*"))
 
 
 def _installed(extra: str) -> bool:

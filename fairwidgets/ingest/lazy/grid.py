@@ -6,15 +6,14 @@ from the least and greatest value in each slot, which cutoffs the slots really k
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import narwhals as nw
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.distribution import Distribution
+from fairwidgets.ingest.lazy.query import Query
 
-Query = nw.LazyFrame[Any]
 Slots = Callable[[Query], tuple[Query, list[str]]]
 
 _STRETCHES = 32  # The scores are cut into this many equal parts,
@@ -48,7 +47,7 @@ class Grid:
             scaled = scaled / nw.col("up")
         frame = frame.with_columns(nearest=(scaled + 0.5).floor().cast(nw.Float64))
         nearest, divisor = nw.col("nearest"), nw.col("down")
-        if frame.implementation.is_polars():  # It would multiply by a constant's reciprocal.
+        if frame.engine == "polars":  # It would multiply by a constant's reciprocal.
             divisor = nearest * 0.0 + divisor
         point = (nearest * nw.col("up") if (up > 1).any() else nearest) / divisor
         frame = frame.with_columns(

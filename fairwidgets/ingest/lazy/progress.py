@@ -10,8 +10,6 @@ _TICK_SECONDS = 0.5
 
 
 class Progress:
-    """The engine runs on the caller's thread, where an interrupt reaches it; this ticks beside."""
-
     def __init__(self) -> None:
         self._step = "Opening the data"
         self._done = threading.Event()

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -13,9 +13,9 @@ import pandas as pd
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest import values
-from fairwidgets.ingest.frames import Frame
-from fairwidgets.ingest.lazy.grid import Query, Slots, how_many, paired
+from fairwidgets.ingest.lazy.grid import Slots, how_many, paired
 from fairwidgets.ingest.lazy.lines import Lines, SourceChangedError
+from fairwidgets.ingest.lazy.query import Query, Totals
 from fairwidgets.ingest.lazy.table import Table, is_missing
 
 MOST_LINES = 10_000_000
@@ -35,13 +35,7 @@ class Scan:
 
     @property
     def frame(self) -> Query:
-        frame = self.table.frame
-        if self.first is None:
-            return frame
-        if frame.implementation.is_dask():  # Its `head` would read every partition.
-            part = frame.to_native().partitions[0]
-            return nw.from_native(part.map_partitions(pd.DataFrame.head, self.first))  # type: ignore[no-any-return]
-        return frame.head(self.first)
+        return self.table.frame if self.first is None else self.table.frame.first(self.first)
 
     @property
     def keys(self) -> list[str]:
@@ -52,7 +46,7 @@ class Scan:
         """Up to `most` of the combinations of levels, outcome and fault that occur."""
         frame, _ = self._binned(self.frame)
         keys = [*self.keys, *(self.table.models if self.table.decided else ())]
-        return _collect(frame.group_by(keys).agg(rows=nw.len()).head(most))
+        return frame.count(keys, {}, most)
 
     def by_cell(
         self,
@@ -67,7 +61,9 @@ class Scan:
         if ranges is not None:
             frame = frame.filter(self._is_kept() & _is_in(*ranges))
         frame, examples = self._binned(frame)
-        return self._totals(frame, self.keys, slots, centre, most, examples)
+        scored = not self.table.decided
+        frame, wanted = _measured(frame, self._amounts(True, centre if scored else None), scored)
+        return self._totals(frame, self.keys, slots, most, {**wanted, **examples})
 
     def pooled(
         self,
@@ -80,47 +76,36 @@ class Scan:
         frame = self.frame.with_columns(value=nw.col(column))
         wanted = nw.col("value").abs() < math.inf if ranges is None else _is_in(*ranges)
         frame = frame.filter(self._is_kept() & ~is_missing("value") & wanted)
-        totals = self._totals(frame, [], slots, None, most, [], is_number=True)
-        if column in self.table.bins:
-            totals = totals.drop(columns=["weight", "squares"], errors="ignore")
+        frame, measures = _measured(frame, self._amounts(column not in self.table.bins, None), True)
+        totals = self._totals(frame, [], slots, most, measures)
         return as_lines(totals, np.zeros(len(totals), dtype=np.intp), 0.0)
 
     def _totals(
-        self,
-        frame: Query,
-        keys: list[str],
-        slots: Slots,
-        centre: float | None,
-        most: int,
-        extra: Sequence[nw.Expr],
-        is_number: bool = False,
+        self, frame: Query, keys: list[str], slots: Slots, most: int, wanted: Totals
     ) -> pd.DataFrame:
         frame, slot_keys = slots(frame)
+        found = frame.count([*keys, *slot_keys], wanted, most + 1)
+        if len(found) > most:
+            raise TooManyLinesError
+        return found
+
+    def _amounts(self, weighted: bool, centre: float | None) -> dict[str, nw.Expr]:
+        """What each row adds to each sum. A sum that would only count rows is left out."""
         sums: dict[str, nw.Expr] = {}
         mass = None
         if "count" in self.table.names:
             # A row with no count stands for one person among those left out.
             mass = nw.when(is_missing("count")).then(nw.lit(1.0)).otherwise(nw.col("count"))
             sums["people"] = mass
-        if "weight" in self.table.names:
+        if weighted and "weight" in self.table.names:
             mass = nw.col("weight") if mass is None else nw.col("weight") * mass
-            sums["weight"], sums["squares"] = mass, mass * nw.col("weight")
-        if is_number or not self.table.decided:
-            value = nw.col("value")
-            extra = [*extra, value.min().alias("low"), value.max().alias("high")]
-            if centre is not None:
-                # Measured from a typical score, so that squaring loses no digits.
-                frame = frame.with_columns(offset=value - centre)
-                sums["first"] = nw.col("offset") if mass is None else nw.col("offset") * mass
-                sums["second"] = sums["first"] * nw.col("offset")
-        if sums:
-            frame = frame.with_columns(**{f"each_{name}": each for name, each in sums.items()})
-        totals = [nw.col(f"each_{name}").sum().alias(name) for name in sums]
-        query = frame.group_by([*keys, *slot_keys]).agg(*totals, *extra, rows=nw.len())
-        found = _collect(query.head(most + 1))
-        if len(found) > most:
-            raise TooManyLinesError
-        return found
+            sums["weighed"], sums["squares"] = mass, mass * nw.col("weight")
+        if centre is not None:
+            # Measured from a typical score, so that squaring loses no digits.
+            offset = nw.col("value") - centre
+            sums["first"] = offset if mass is None else offset * mass
+            sums["second"] = sums["first"] * offset
+        return sums
 
     def _is_kept(self) -> nw.Expr:
         kept = nw.col("fault") == 0
@@ -128,9 +113,9 @@ class Scan:
             return kept
         return kept & ~is_missing("outcome", self.table.schema["outcome"].is_float())
 
-    def _binned(self, frame: Query) -> tuple[Query, list[nw.Expr]]:
+    def _binned(self, frame: Query) -> tuple[Query, Totals]:
         """Turn binned columns into bin numbers, keeping the values that their labels depend on."""
-        examples = []
+        examples: Totals = {}
         for column, edges in self.edges.items():
             value = nw.col(column)
             # Minus infinity gets a number of its own, so that it cannot hide the lowest value.
@@ -142,7 +127,7 @@ class Scan:
                 value.alias(f"raw_{column}"),
                 nw.when(has_fraction).then(value).otherwise(-math.inf).alias(f"odd_{column}"),
             ).with_columns(nw.when(is_missing(column)).then(-1).otherwise(number).alias(column))
-            examples += [nw.col(f"raw_{column}").min(), nw.col(f"odd_{column}").max()]
+            examples = {**examples, f"raw_{column}": "min", f"odd_{column}": "max"}
         return frame, examples
 
 
@@ -154,7 +139,7 @@ def as_lines(totals: pd.DataFrame, segment: Ints, centre: float) -> Lines:
 
     rows, low, high = column("rows"), column("low"), column("high")
     people = column("people", rows)
-    weight = column("weight", people)
+    weight = column("weighed", people)
     if not np.isfinite([low, high, people, weight]).all():
         raise InputError("The engine let a NaN through. Replace NaN with null in the data.")
     offset, square = (column(name, 0 * rows) / weight for name in ("first", "second"))
@@ -166,7 +151,7 @@ def as_lines(totals: pd.DataFrame, segment: Ints, centre: float) -> Lines:
 
 @contextmanager
 def explained(engine: str) -> Iterator[None]:
-    """Turn whatever goes wrong in an engine into our own error, and an interrupt into Python's."""
+    """Turn whatever goes wrong in an engine into our own error."""
     try:
         yield
     except InputError:
@@ -182,8 +167,6 @@ def explained(engine: str) -> Iterator[None]:
             "Use fewer covariates, merge values with bins=, or round the score."
         ) from None
     except Exception as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps it.
-            raise KeyboardInterrupt from None
         raise InputError(
             f"{engine} could not count the data. Check that it can still be read. It said: {error}"
         ) from error
@@ -195,6 +178,10 @@ def _is_in(lows: Floats, highs: Floats) -> nw.Expr:
     return paired([(value >= low) & (value <= high) for low, high in ranges], operator.or_)
 
 
-def _collect(query: Query) -> pd.DataFrame:
-    frame = Frame(query.collect().to_native())
-    return pd.DataFrame({name: frame.column(name).reset_index(drop=True) for name in frame.names})
+def _measured(frame: Query, sums: dict[str, nw.Expr], ends: bool) -> tuple[Query, Totals]:
+    """Add the columns to be summed and, if `ends`, those for each line's least and greatest."""
+    totals: Totals = dict.fromkeys(sums, "sum")
+    if ends:
+        sums = {**sums, "low": nw.col("value"), "high": nw.col("value")}
+        totals = {**totals, "low": "min", "high": "max"}
+    return frame.with_columns(**sums) if sums else frame, totals

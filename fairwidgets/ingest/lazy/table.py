@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import narwhals as nw
@@ -11,7 +11,8 @@ from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.factor import distinct_names
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.lazy.engines import Source
-from fairwidgets.ingest.lazy.grid import Query, paired
+from fairwidgets.ingest.lazy.grid import paired
+from fairwidgets.ingest.lazy.query import Query
 from fairwidgets.ingest.request import Request
 
 
@@ -34,8 +35,8 @@ class Table:
                 self._take(role, role, getattr(request, role))
         self.bins = self._binned()
 
-        frame: Query = nw.from_native(source.select(native, self._positions))
-        self.schema = frame.collect_schema()
+        frame = Query(source, source.select(native, self._positions))
+        self.schema = frame.schema
         amounts = [role for role in ("count", "weight") if role in self.names]
         numeric = [*(() if self.decided else self.models), *amounts, *self.bins]
         self._check_types(numeric)
@@ -100,7 +101,7 @@ class Table:
                     f"Column {name!r} must hold numbers, not {dtype}. Cast it in the frame.{fix}"
                 )
 
-    def _faults(self, amounts: list[str]) -> dict[str, nw.Expr]:
+    def _faults(self, amounts: Sequence[str]) -> dict[str, nw.Expr]:
         """Tests for each reason to leave a row out, in the order that memory applies them."""
         faults = {}
         for role in amounts:
