@@ -1,0 +1,1 @@
+"""Every module here is loaded, and its `@case` functions are run."""

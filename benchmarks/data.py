@@ -1,0 +1,19 @@
+"""The made-up people that every case audits. Needs only NumPy and pandas, as peers import it."""
+
+import numpy as np
+import pandas as pd
+
+GROUPS = ["African-American", "Caucasian", "Hispanic", "Other", "Asian", "Native American"]
+SHARES = [0.45, 0.33, 0.1, 0.06, 0.04, 0.02]
+CUTOFF = 0.5
+
+
+def people(rows: int, seed: int = 0) -> pd.DataFrame:
+    """Six groups as strings, calibrated float64 scores, and a 0/1 outcome."""
+    rng = np.random.default_rng(seed)
+    group = rng.choice(len(GROUPS), rows, p=SHARES)
+    score = 1 / (1 + np.exp(-rng.normal(0.1 - 0.15 * group, 1.0)))
+    outcome = (rng.random(rows) < score).astype(np.int64)
+    return pd.DataFrame(
+        {"score": score, "outcome": outcome, "group": pd.Series(GROUPS).take(group).array}
+    )
