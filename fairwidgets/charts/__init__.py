@@ -1,0 +1,1 @@
+"""Charts. Each family is one Vega-Lite template, which Altair and the live views both fill."""

@@ -13,6 +13,7 @@ from fairwidgets.core.privacy import pooled_function, whole_of, withhold
 from fairwidgets.core.study import Study
 from fairwidgets.sharing import files
 from fairwidgets.sharing.redaction import narrowed
+from fairwidgets.sharing.report import page
 
 
 def shareable(audit: Audit, least: int | None) -> Audit:
@@ -67,13 +68,16 @@ def for_file(audit: Audit, path: Path, least: int | None) -> Audit:
 
 def write_report(audit: Audit, given: object, least: int | None) -> Path:
     path = files.as_path(given)
+    return write_page(path, page(for_file(audit, path, least)))
+
+
+def write_page(given: object, html: str) -> Path:
+    path = files.as_path(given)
     start = files.contents(path)[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     is_page = start == b"<" or (path.suffix.lower() in (".html", ".htm") and start != b"{")
     if files.contents(path) and not is_page:
         raise InputError(f"{path} is not a web page, and was left as it is. Choose another path.")
-    from fairwidgets.sharing.report import page
-
-    files.write_atomically(path, page(for_file(audit, path, least)))
+    files.write_atomically(path, html)
     return path
 
 

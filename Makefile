@@ -1,0 +1,49 @@
+PYTHON ?= python3
+BIN := $(CURDIR)/.venv/bin
+export PATH := $(BIN):$(PATH)
+export DENO_NO_UPDATE_CHECK := 1
+export DENO_TLS_CA_STORE ?= mozilla,system
+
+# Jupyter refuses to start as root, which is the only user in many containers.
+AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
+
+.PHONY: demo test lint bundle bench gallery oldest
+
+demo: .venv/.demo bundle
+	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
+		--LabApp.default_url=/lab/tree/quickstart.ipynb
+
+test: lint bundle
+	$(BIN)/python scripts/install_test_tools.py
+	cd js && $(BIN)/deno test --quiet --frozen-lockfile src
+	$(BIN)/pytest -n 2 --dist loadgroup -q
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	cd js && $(BIN)/deno fmt --check && $(BIN)/deno lint && $(BIN)/deno check --frozen-lockfile .
+
+bundle: .venv/.demo
+	$(BIN)/python hatch_build.py
+
+bench: .venv/.dev bundle
+	$(BIN)/python -m benchmarks
+
+gallery: bundle
+	$(BIN)/fairwidgets gallery gallery
+
+oldest: .venv/.dev
+	$(BIN)/python scripts/test_oldest.py
+
+.venv/bin/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.demo: pyproject.toml | .venv/bin/python
+	$(BIN)/python -m pip install --quiet --editable ".[demo]" hatchling deno==2.9.8
+	touch $@
+
+.venv/.dev: .venv/.demo
+	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@

@@ -1,0 +1,153 @@
+"""Charts that follow the score or the cutoff."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from fairwidgets.charts.drawing import NEUTRAL, cutoff_rules, panel, score_axis, series_of
+from fairwidgets.charts.estimates import value_domain
+from fairwidgets.charts.templates import Spec
+from fairwidgets.core import calibration, intervals, rates
+from fairwidgets.core.arrays import Floats, divide, thin
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.distribution import WEIGHT
+from fairwidgets.core.tables import expected_cost
+from fairwidgets.core.tradeoff import STRATEGIES, TIED, forced, slope
+
+_DRAWN_STOPS = 160
+_DIAGONAL = [{"x": 0, "y": 0}, {"x": 1, "y": 1}]
+
+
+def _marks(labels: Sequence[str], **columns: Any) -> list[Spec]:
+    """Rows from arrays that broadcast to (series, marks)."""
+    arrays = np.broadcast_arrays(np.zeros((len(labels), 1)), *columns.values())[1:]
+    rows = [
+        {"group": label, "order": order}
+        | {name: array[series, order] for name, array in zip(columns, arrays, strict=True)}
+        for series, label in enumerate(labels)
+        for order in range(arrays[0].shape[1])
+    ]
+    return [row | {"tip": f"{row['group']}: {row['x']:.3g}, {row['y']:.3g}"} for row in rows]
+
+
+def by_score(c: Comparison) -> Spec:
+    table = calibration.calibration(c, None)
+    x = table.index.get_level_values("score").to_numpy().reshape(len(c.groups), -1)
+    y, low, high = (table[name].to_numpy().reshape(x.shape) for name in ("rate", "low", "high"))
+    rows = [row for row in _marks(c.labels, x=x, y=y, low=low, high=high) if not np.isnan(row["y"])]
+    guide = _DIAGONAL if c.scale.is_probability else []
+    data = {"rows": rows, "points": rows, "guide": guide, "rules": cutoff_rules(c)}
+    title = c.study.words.phrases()["positive"].capitalize()
+    return panel("curves", series_of(c), data, **score_axis(c, c.state.model), y_title=title)
+
+
+def by_cutoff(c: Comparison, name: str) -> Spec:
+    stops = thin(c.scale.stops, _DRAWN_STOPS)
+    counts = c.counts_across(stops)
+    y = rates.value(name, counts[WEIGHT])
+    low, high = y, y
+    if name in rates.RATES:
+        low, high = intervals.wilson(*rates.proportion(name, counts), c.z)
+    now = rates.value(name, c.counts[WEIGHT])
+    data = {
+        "rows": _marks(c.labels, x=stops, y=y, low=low, high=high),
+        "points": _marks(c.labels, x=c.cutoffs[:, None], y=now[:, None]),
+        "rules": cutoff_rules(c),
+    }
+    axes = {"y_title": rates.METRICS[name].title, "y_domain": value_domain(name)}
+    return panel("curves", series_of(c), data, **score_axis(c, "Cutoff"), **axes)
+
+
+def cost(c: Comparison, cost_ratio: float) -> Spec:
+    stops, label = c.scale.stops, "All groups compared"
+    costs = expected_cost(c.counts_across(stops)[WEIGHT].sum(axis=1), cost_ratio)
+    rows = _marks([label], x=stops, y=costs)
+    data = {"rows": rows, "points": [rows[int(costs.argmin())]], "rules": cutoff_rules(c)}
+    top = float(np.nanmax(costs, initial=0.01)) * 1.05
+    axes = {"y_title": "Cost per person", "y_domain": [0, top], "y_format": "~g"}
+    return panel("curves", {label: NEUTRAL}, data, **score_axis(c, "Cutoff"), **axes, legend=None)
+
+
+def roc(c: Comparison, curve: str) -> Spec:
+    x, y = ("fpr", "tpr") if curve == "roc" else ("tpr", "ppv")
+
+    def marks(cells: Floats) -> list[Spec]:
+        return _marks(c.labels, x=rates.value(x, cells), y=rates.value(y, cells))
+
+    data = {
+        "rows": marks(c.counts_across(thin(c.scale.stops, _DRAWN_STOPS))[WEIGHT]),
+        "points": marks(c.counts[WEIGHT][..., None]),
+        "guide": _DIAGONAL if curve == "roc" else [],
+    }
+    titles = {"x_title": rates.METRICS[x].title, "y_title": rates.METRICS[y].title}
+    return panel(
+        "curves", series_of(c), data, **titles, x_domain=[0, 1], x_format=".0%", height=360
+    )
+
+
+def models(c: Comparison, name: str) -> Spec:
+    def marks(model: str, cells: Floats) -> list[Spec]:
+        values = rates.value(name, cells)
+        gap = np.abs(values[c.focus] - values[c.reference])
+        return _marks([model], x=gap, y=rates.value("accuracy", cells.sum(axis=1)))
+
+    rows, points = [], []
+    for model in c.study.tallies:
+        each = c.at(model=model)
+        rows += marks(model, each.counts_across(thin(each.scale.stops, _DRAWN_STOPS))[WEIGHT])
+        points += marks(model, each.counts[WEIGHT][..., None])
+    widest = float(np.nanmax([row["x"] for row in rows], initial=0.05))
+    series = {model: rank + 2 for rank, model in enumerate(c.study.tallies)}
+    axes = {"x_title": f"Size of the gap in {name}", "x_domain": [0, 1.1 * widest]}
+    data = {"rows": rows, "points": points}
+    return panel("curves", series, data, **axes, x_format=".0%", y_title="Accuracy", height=300)
+
+
+def histograms(c: Comparison, outcome: int | None) -> Spec:
+    pair, edges = list(dict.fromkeys([c.focus, c.reference])), c.scale.bars
+    labels = [c.labels[group] for group in pair]
+    weights = c.bands_across(edges)[WEIGHT, [0, 1] if outcome is None else [outcome]].sum(axis=0)
+    shares = divide(weights[pair], weights[pair].sum(axis=1, keepdims=True))
+    shade = [
+        {"group": labels[0 if own > base else -1], "x": start, "x2": end, "y": own, "y2": base}
+        for start, end, own, base in zip(edges, edges[1:], shares[0], shares[-1], strict=False)
+    ]
+    rows = _marks(labels, x=edges.repeat(2)[1:-1], y=shares.repeat(2, axis=1))
+    top = 1.08 * float(np.nanmax(shares, initial=0.01))
+    return panel(
+        "histograms",
+        series_of(c, pair),
+        {"rows": rows, "shade": shade, "rules": cutoff_rules(c)},
+        **score_axis(c, c.state.model),
+        y_title="Share of the group",
+        y_domain=[0, top],
+    )
+
+
+def plane(c: Comparison) -> Spec:
+    pair = list(dict.fromkeys([c.focus, c.reference]))
+    labels = [c.labels[group] for group in pair]
+    now = {name: rates.value(name, c.counts[WEIGHT]) for name in ("prevalence", *TIED)}
+    kept = {name: float(now[name][c.reference]) for name in TIED}
+    prevalence = float(now["prevalence"][c.focus])
+
+    def rise(ppv: float) -> float:
+        return slope(prevalence, float(np.clip(ppv, 1e-4, 1)))
+
+    regions = [
+        {"group": labels[0], "delta": delta, "x": x}
+        | {"low": rise(kept["ppv"] + delta) * (1 - x), "high": rise(kept["ppv"] - delta) * (1 - x)}
+        for delta in (0.125, 0.1, 0.05)
+        for x in (0, 1)
+    ]
+    lines = [[slope(float(now["prevalence"][group]), kept["ppv"]), 0] for group in pair]
+    targets = {name: kept | {r: forced(r, prevalence, **kept)} for name, r in STRATEGIES.items()}
+    data = {
+        "regions": regions,
+        "rows": _marks(labels, x=[0, 1], y=lines),
+        "points": _marks(labels, x=now["fnr"][pair, None], y=now["fpr"][pair, None]),
+        "targets": [{"text": name, "x": at["fnr"], "y": at["fpr"]} for name, at in targets.items()],
+    }
+    titles = {"x_title": "False negative rate", "y_title": "False positive rate", "height": 380}
+    return panel("plane", series_of(c, pair), data, **titles, x_domain=[0, 1], x_format=".0%")

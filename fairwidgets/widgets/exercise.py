@@ -1,0 +1,136 @@
+"""A goal that a student reaches by moving cutoffs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from fairwidgets.audit import Audit
+from fairwidgets.core import portable, rates
+from fairwidgets.core.changes import checked_metric
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.distribution import WEIGHT
+from fairwidgets.core.errors import InputError, number, one_of
+from fairwidgets.core.tradeoff import LEAST_SHARE
+from fairwidgets.widgets.view import Option, View, choice, switch
+
+_PINNED = ("model", "group_by", "groups", "reference", "focus", "where")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """How the audit's cutoffs stand against a goal. It is true when the goal is met."""
+
+    passed: bool
+    # The absolute gap in each of the goal's metrics, and in the one that is watched.
+    gaps: dict[str, float]
+    reason: str
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+class Exercise(View):
+    """A goal on an audit. The student predicts, moves the cutoffs, and explains in a note.
+
+    The goal is between the audit's focus and reference, under its model and filter, as they stand
+    when the exercise is made. Each group must have between 5% and 95% flagged.
+
+    Parameters
+    ----------
+    audit
+        The audit whose cutoffs the student moves.
+    prompt
+        The task, in your words.
+    metric
+        The metric, or metrics, whose gap must shrink.
+    gap
+        The goal is met when each of those gaps is under this: 0.02 is two points.
+    watch
+        The metric whose gap the student predicts.
+    hints
+        Shown one at a time, on request.
+
+    Attributes
+    ----------
+    prediction, answer
+        What the student chose ("shrink", "stay" or "grow") and wrote.
+
+    Examples
+    --------
+    >>> task = fw.Exercise(audit, "Bring the FPR gap under 2 points. What happened to PPV?",
+    ...                    metric="fpr", gap=0.02, watch="ppv")
+    >>> task.check().passed
+    False
+    >>> audit.group_cutoffs = {"African-American": 6}
+    >>> task.check().passed
+    True
+    """
+
+    prediction = choice("", "shrink", "stay", "grow")
+    answer = Option("", lambda _, __, text: str(text))
+    per_group = switch(True)
+    _goal = Option(None, lambda _, __, goal: goal)
+
+    def __init__(
+        self,
+        audit: Audit,
+        prompt: str,
+        *,
+        metric: str | Sequence[str] = "fpr",
+        gap: float = 0.02,
+        watch: str = "ppv",
+        hints: Sequence[str] = (),
+        **options: Any,
+    ) -> None:
+        c = self._checked(audit)._now
+        if c.focus == c.reference:
+            raise InputError("An exercise is about a gap, so the audit must compare two groups.")
+        names = [metric] if isinstance(metric, str) else list(metric)
+        for name in (*(names or [None]), watch):
+            one_of("rate", checked_metric(c.study, name), rates.RATES)
+        pair = c.groups[c.focus], c.state.reference
+        self._start = c.at(groups=pair, focus=pair[0])
+        start = _gap(self._start, watch)
+        state = portable.encode(c.study, self._start.state)
+        goal = {
+            "prompt": str(prompt),
+            "metrics": names,
+            "gap": number("gap", gap, 0, 1),
+            "watch": watch,
+            "watch_start": None if np.isnan(start) else start,
+            "hints": [hints] if isinstance(hints, str) else [str(hint) for hint in hints],
+            "scope": {name: state[name] for name in _PINNED},
+        }
+        super().__init__(audit, _goal=goal, **options)
+
+    def check(self) -> Attempt:
+        """Judge the audit's present cutoffs against the goal, as an autograder would.
+
+        Examples
+        --------
+        >>> fw.Exercise(audit, "Bring the FPR gap under 2 points.").check().reason
+        'The fpr gap is 21.4 points; the goal is under 2.'
+        """
+        now, start, goal = self.audit._now.state, self._start.state, self._goal
+        if (now.model, now.group_by) != (start.model, start.group_by):
+            return Attempt(False, {}, "The audit's model or grouping is not the exercise's.")
+        c = self._start.at(cutoffs=now.cutoffs, group_cutoffs=now.group_cutoffs)
+        gaps = {name: _gap(c, name) for name in (*goal["metrics"], goal["watch"])}
+        flagged = rates.value("selection_rate", c.counts[WEIGHT])
+        if not (np.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-12).all():
+            return Attempt(False, gaps, "Each group must have between 5% and 95% flagged.")
+        for name in goal["metrics"]:
+            if not gaps[name] < goal["gap"]:
+                sizes = f"{100 * gaps[name]:.1f} points; the goal is under {100 * goal['gap']:g}"
+                return Attempt(False, gaps, f"The {name} gap is {sizes}.")
+        return Attempt(True, gaps, "The goal is met.")
+
+    def _lead(self, c: Comparison) -> str:
+        return str(self._goal["prompt"])
+
+
+def _gap(c: Comparison, name: str) -> float:
+    own, base = rates.value(name, c.counts[WEIGHT])
+    return float(abs(own - base))

@@ -1,0 +1,130 @@
+"""The counts, packed for the browser. Their size depends on the cells, never on the rows."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairwidgets.core.arrays import Floats, floats, thin
+from fairwidgets.core.distribution import WEIGHT, Distribution
+from fairwidgets.core.factor import Factor
+from fairwidgets.core.policies import ScoreFunction
+from fairwidgets.core.portable import Json
+from fairwidgets.core.state import State
+from fairwidgets.core.study import Study
+from fairwidgets.core.tally import Tally
+
+_BUDGET_BYTES = 700_000
+
+
+class Packed(NamedTuple):
+    layout: Json
+    data: bytes
+
+
+def pack(study: Study) -> Packed:
+    buffer = bytearray()
+
+    def add(array: NDArray[Any]) -> Json:
+        if array.min(initial=0) >= 0 and array.max(initial=0) < 2**32 and not (array % 1).any():
+            array = array.astype(np.min_scalar_type(int(array.max(initial=0))))
+        entry = {"type": array.dtype.name, "offset": len(buffer), "length": array.size}
+        buffer.extend(array.astype(array.dtype.newbyteorder("<")).tobytes())
+        buffer.extend(bytes(-len(buffer) % 8))
+        return entry
+
+    def model(name: str, tally: Tally) -> Json:
+        scale, parts, stops = tally.scale, _parts(tally), browser_stops(study, tally)
+        exact = scale.exact(stops)
+        steps = [np.diff(_measures(study, part.below(exact, study.inclusive))) for part in parts]
+        median = scale.exact([scale.median])
+        return {
+            "name": name,
+            "low": scale.low,
+            "high": scale.high,
+            "median": scale.median,
+            "span": list(scale.span),
+            "stops": stops.tolist(),
+            "bars": scale.bars.tolist(),
+            "bands": scale.bands.tolist(),
+            "band_levels": None if scale.band_levels is None else scale.band_levels.tolist(),
+            # True when no score lies between two stops, so that any cutoff is a lookup.
+            "complete": scale.levels is not None,
+            "steps": [add(measure) for measure in np.stack(steps, axis=1)],
+            "moments": add(floats([part.moments for part in parts])),
+            "up_to_median": add(floats([_measures(study, p.below(median, False)) for p in parts])),
+        }
+
+    layout = {
+        "groups": _factors(study.groups),
+        "covariates": _factors(study.covariates),
+        "cells": add(study.cells),
+        "models": [model(name, tally) for name, tally in study.tallies.items()],
+    }
+    return Packed(layout, bytes(buffer))
+
+
+def browser_stops(study: Study, tally: Tally) -> Floats:
+    """The stops that fit the budget. Many cells get fewer, and every one is still exact."""
+    scale = tally.scale
+    if scale.levels is not None:
+        return scale.stops
+    bytes_per_stop = 2 * len(study.cells) * len(study.tallies) * (20 if study.weighted else 4)
+    room = _BUDGET_BYTES // bytes_per_stop
+    if room >= len(scale.stops):
+        return scale.stops
+    needed = np.union1d(scale.bars, scale.bands)
+    return np.union1d(needed, thin(scale.stops, max(room - len(needed), 2)))
+
+
+def pins(study: Study, states: Iterable[State]) -> list[Json]:
+    """Exact counts for the cutoffs in these states that fall between the browser's stops."""
+    wanted: dict[tuple[str, float], set[int]] = {}
+    for state in states:
+        cells = study.grouping(state.group_by).cells
+        for model, cutoff in state.cutoffs.items():
+            wanted[model, cutoff] = set(range(len(study.cells)))
+            for codes, own in state.group_cutoffs.get(model, {}).items():
+                wanted.setdefault((model, own), set()).update(cells[codes])
+    stops = {name: browser_stops(study, tally) for name, tally in study.tallies.items()}
+    found = []
+    for (model, cutoff), members in wanted.items():
+        tally = study.tallies[model]
+        if tally.scale.levels is None and cutoff not in stops[model]:
+            exact = tally.scale.exact(cutoff)
+            below = [
+                [
+                    cell,
+                    *(tally.cells[cell][y].below(exact, study.inclusive).tolist() for y in (0, 1)),
+                ]
+                for cell in sorted(members)
+            ]
+            found.append({"model": model, "cutoff": cutoff, "below": below})
+    return found
+
+
+def penalties(functions: Iterable[ScoreFunction]) -> list[Json]:
+    """What users' own policies give each cell; their code stays in Python."""
+    return [
+        {
+            "name": function.name,
+            "model": model,
+            "range": [result.low, result.high],
+            "moments": result.moments.ravel().tolist(),
+        }
+        for function in functions
+        for model, result in function.penalties.items()
+    ]
+
+
+def _parts(tally: Tally) -> list[Distribution]:
+    return [cell[outcome] for cell in tally.cells for outcome in (0, 1)]
+
+
+def _measures(study: Study, totals: Floats) -> Floats:
+    return totals if study.weighted else totals[[WEIGHT]]
+
+
+def _factors(factors: Iterable[Factor]) -> list[Json]:
+    return [{"name": factor.name, "labels": list(factor.labels)} for factor in factors]

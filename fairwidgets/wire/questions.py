@@ -1,0 +1,90 @@
+"""Results that need more than the browser's counts. None of them is asked for during a drag."""
+
+import warnings
+from collections.abc import Callable
+
+import pandas as pd
+
+from fairwidgets.audit import Audit
+from fairwidgets.charts.templates import records
+from fairwidgets.core import portable, regression
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.equalize import EQUALIZED, choose_cutoffs
+from fairwidgets.core.errors import DataWarning, InputError, one_of
+from fairwidgets.core.hardt import randomised_optimum
+from fairwidgets.core.portable import Json
+
+# Beyond this many scores a regression takes seconds, and writing a report does not wait for it.
+_QUICK_REGRESSION = 200_000
+
+
+def answer(audit: Audit, question: str, args: Json, state: Json) -> Json:
+    """A table of rows, or the reason why there is none."""
+    study = audit._now.study
+    try:
+        c = Comparison(study, portable.decode(study, state, audit._functions))
+        with warnings.catch_warnings(record=True) as doubts:
+            warnings.simplefilter("always", DataWarning)
+            rows = _QUESTIONS[one_of("question", question, list(_QUESTIONS))](audit, c, args)
+    except InputError as error:
+        return {"error": str(error)}
+    said = [str(doubt.message) for doubt in doubts if doubt.category is DataWarning]
+    return {"rows": records(rows), "warning": " ".join(said)}
+
+
+def usual_answers(audit: Audit) -> list[Json]:
+    """What the views ask when they first open, for a page that has no kernel."""
+    c = audit._now
+    if c.study.outcome is None:
+        return []
+    asked: list[tuple[str, Json]] = [("auc", {})]
+    if sum(len(cell[y].scores) for cell in c.tally.cells for y in (0, 1)) <= _QUICK_REGRESSION:
+        asked.append(("calibration_test", {}))
+    asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
+    if c.study.covariates and c.tally.people.sum() <= _QUICK_REGRESSION:
+        names = [factor.name for factor in c.study.covariates]
+        asked += [("adjusted", {"metric": m, "covariates": names}) for m in regression.ADJUSTABLE]
+    state = portable.encode(c.study, c.state)
+    return [
+        {"question": name, "args": args, "answer": answer(audit, name, args, state)}
+        for name, args in asked
+    ]
+
+
+def _auc(_: Audit, c: Comparison, __: Json) -> list[Json]:
+    on_grid = c.tally.edges is not None
+    return [
+        {"value": auc.value, "variance": auc.variance, "error": auc.grid_error if on_grid else 0}
+        for auc in (split.auc for split in c.splits)
+    ]
+
+
+def _calibration_test(_: Audit, c: Comparison, __: Json) -> list[Json]:
+    return _terms(c, regression.calibration_test(c))
+
+
+def _adjusted(audit: Audit, c: Comparison, args: Json) -> list[Json]:
+    return _terms(c, audit._adjusted(c, args["metric"], args["covariates"]))
+
+
+def _terms(c: Comparison, table: pd.DataFrame) -> list[Json]:
+    labels = dict(zip(c.keys, c.labels, strict=True))
+    return [{"term": labels.get(term, str(term)), **row} for term, row in table.iterrows()]
+
+
+def _cheapest(_: Audit, c: Comparison, args: Json) -> list[Json]:
+    cutoffs = choose_cutoffs(c, args["criterion"], args["within"], args["cost_ratio"])
+    return [{"cutoff": cutoff} for cutoff in cutoffs]
+
+
+def _randomised(_: Audit, c: Comparison, args: Json) -> list[Json]:
+    return [randomised_optimum(c, EQUALIZED[args["criterion"]], args["cost_ratio"])]
+
+
+_QUESTIONS: dict[str, Callable[[Audit, Comparison, Json], list[Json]]] = {
+    "auc": _auc,
+    "calibration_test": _calibration_test,
+    "adjusted": _adjusted,
+    "cheapest": _cheapest,
+    "randomised": _randomised,
+}

@@ -1,0 +1,74 @@
+"""Build the front end with Deno, so that installing needs no Node. Also runs as a script."""
+
+import gzip
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+ROOT = Path(__file__).parent
+STATIC = ROOT / "fairwidgets" / "static"
+
+
+class FrontEndHook(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        build()
+        if version != "editable":  # `fairwidgets demo` copies them out of the installed package.
+            for file in (ROOT / "notebooks").rglob("*"):
+                name = file.relative_to(ROOT).as_posix()
+                if file.suffix in (".ipynb", ".md") and "/." not in name:
+                    build_data["force_include"][str(file)] = f"fairwidgets/{name}"
+
+
+def build() -> None:
+    """Always from the sources, so that a stale bundle can never ship."""
+    script = _bundle("src/hosts/main.ts")
+    if b"</script" in script.lower() or b"<!--" in script:
+        raise RuntimeError("The bundle holds markup that would end a report's script element.")
+    files = {
+        "bundle.js.gz": gzip.compress(script, mtime=0),
+        "loader.js": _bundle("src/hosts/loader.ts"),
+        "NOTICES.txt": _notices().encode(),
+    }
+    STATIC.mkdir(exist_ok=True)
+    for name, content in files.items():
+        (STATIC / name).write_bytes(content)
+
+
+def _deno(*arguments: str) -> bytes:
+    path = os.pathsep.join([os.environ.get("PATH", ""), str(Path(sys.executable).parent)])
+    deno = shutil.which("deno", path=path)
+    if deno is None:
+        raise RuntimeError("Deno was not found. Install it with `pip install deno`.")
+    environment = {"DENO_NO_UPDATE_CHECK": "1", "DENO_TLS_CA_STORE": "mozilla,system", **os.environ}
+    return subprocess.check_output([deno, *arguments], cwd=ROOT / "js", env=environment)
+
+
+def _bundle(entry: str) -> bytes:
+    return _deno("bundle", "--quiet", "--frozen-lockfile", "--platform=browser", "--minify", entry)
+
+
+def _notices() -> str:
+    """The licence of every package that the bundle may draw on; equal texts stand once."""
+    graph = json.loads(_deno("info", "--json", "src/hosts/main.ts"))
+    packages = graph["npmPackages"]
+    queue = [module["npmPackage"] for module in graph["modules"] if "npmPackage" in module]
+    by_text: dict[str, set[str]] = {}
+    for key in queue:
+        package = packages[key]
+        queue.extend(name for name in package["dependencies"] if name not in queue)
+        folder = Path(package["localPath"])
+        licence = min(folder.glob("[Ll][Ii][Cc][Ee][Nn]*"), default=None)
+        manifest = json.loads((folder / "package.json").read_text("utf-8"))
+        text = licence.read_text("utf-8") if licence else f"Licence: {manifest.get('license')}"
+        by_text.setdefault(text.strip(), set()).add(f"{package['name']} {package['version']}")
+    return "\n\n\n".join(f"{', '.join(sorted(names))}\n\n{text}" for text, names in by_text.items())
+
+
+if __name__ == "__main__":
+    build()

@@ -1,0 +1,206 @@
+/** Native, labelled controls. */
+
+import type { ComponentChildren } from "preact";
+import { useRef, useState } from "preact/hooks";
+import { clamp, countUpTo, nearest } from "../core/numbers.ts";
+
+interface Choice<T> {
+  label: string;
+  value: T;
+  choices: readonly (readonly [T, string])[];
+  onChange(value: T): void;
+}
+
+export const Row = ({ children }: { children: ComponentChildren }) => (
+  <div class="fw-row">{children}</div>
+);
+
+export function Segmented<T>({ label, value, choices, onChange }: Choice<T>) {
+  return (
+    <div class="fw-segmented" role="group" aria-label={label}>
+      {choices.map(([choice, text]) => (
+        <button
+          type="button"
+          key={text}
+          aria-pressed={choice === value}
+          onClick={() => onChange(choice)}
+        >
+          {text}
+        </button>
+      ))}
+    </div>
+  );
+}
+
+export function Select<T>(
+  { label, value, choices, onChange, name }: Choice<T> & { name?: string },
+) {
+  return (
+    <label class="fw-field">
+      <span>{label}</span>
+      <select
+        aria-label={name ?? label}
+        value={choices.findIndex(([choice]) => choice === value)}
+        onChange={(event) => onChange(choices[event.currentTarget.selectedIndex][0])}
+      >
+        {choices.map(([, text], index) => <option key={index} value={index}>{text}</option>)}
+      </select>
+    </label>
+  );
+}
+
+export function Check(props: { label: string; value: boolean; onChange(value: boolean): void }) {
+  return (
+    <label class="fw-field">
+      <input
+        type="checkbox"
+        checked={props.value}
+        onChange={(event) => props.onChange(event.currentTarget.checked)}
+      />
+      <span>{props.label}</span>
+    </label>
+  );
+}
+
+interface Typed<T> {
+  label: string;
+  /** The accessible name, where the visible label is short or absent. */
+  name?: string;
+  value: T;
+  onChange(value: T): void;
+}
+
+/** Keeps what is being typed to itself, and hands it over on Enter or on leaving. */
+function Entry(props: Typed<string> & { type: "number" | "text"; step?: number }) {
+  const [draft, setDraft] = useState<string | null>(null);
+  const shared = {
+    "aria-label": props.name ?? props.label,
+    value: draft ?? props.value,
+    onInput: (event: Event) => setDraft((event.currentTarget as HTMLInputElement).value),
+    onChange: (event: Event) => {
+      props.onChange((event.currentTarget as HTMLInputElement).value);
+      setDraft(null);
+    },
+    onBlur: () => setDraft(null),
+  };
+  return (
+    <label class="fw-field">
+      {props.label && <span>{props.label}</span>}
+      {props.type === "text"
+        ? <input type="text" size={8} {...shared} />
+        : <input type="number" step={props.step ?? "any"} {...shared} />}
+    </label>
+  );
+}
+
+export const TextBox = (props: Typed<string>) => <Entry {...props} type="text" />;
+
+export function NumberBox(props: Typed<number> & { min?: number; max?: number; step?: number }) {
+  const { min = -Infinity, max = Infinity } = props;
+  const accept = (text: string) => {
+    if (text.trim() && Number.isFinite(+text)) props.onChange(clamp(+text, min, max));
+  };
+  return <Entry {...props} type="number" value={String(props.value)} onChange={accept} />;
+}
+
+interface TrackProps {
+  name: string;
+  value: number;
+  text: string;
+  /** Ascending values to stop at. They need not be evenly spaced. */
+  stops: readonly number[];
+  onMove(value: number, released: boolean): void;
+}
+
+const KEY_STEPS: Record<string, number> = {
+  ArrowRight: 1,
+  ArrowUp: 1,
+  ArrowLeft: -1,
+  ArrowDown: -1,
+  PageUp: 10,
+  PageDown: -10,
+};
+
+/** A range input whose value is the number itself, so that it lines up with a chart above it. */
+export function Track({ name, value, text, stops, onMove }: TrackProps) {
+  const held = useRef<number | null>(null);
+  const move = (to: number) => onMove(held.current = to, false);
+  // A drag that ends where it began fires no change event, so every way of letting go counts.
+  const release = () => {
+    if (held.current !== null) onMove(held.current, true);
+    held.current = null;
+  };
+  const step = (event: KeyboardEvent) => {
+    const steps = KEY_STEPS[event.key];
+    if (!steps) return;
+    event.preventDefault();
+    const from = held.current ?? value;
+    const below = countUpTo(stops, from) - 1;
+    const start = steps < 0 && stops[below] !== from ? below + 1 : below;
+    move(stops[clamp(start + steps, 0, stops.length - 1)]);
+  };
+  return (
+    <input
+      type="range"
+      aria-label={name}
+      aria-valuetext={text}
+      min={stops[0]}
+      max={stops.at(-1)}
+      step="any"
+      value={value}
+      onInput={(event) => move(nearest(stops, event.currentTarget.valueAsNumber))}
+      onKeyDown={step}
+      onKeyUp={release}
+      onChange={release}
+      onPointerUp={release}
+      onPointerCancel={release}
+      onBlur={release}
+    />
+  );
+}
+
+export function Slider(props: TrackProps & { label: ComponentChildren; color?: string }) {
+  return (
+    <label class="fw-slider" style={props.color && { "--thumb": props.color }}>
+      <span>{props.label}</span>
+      <Track {...props} />
+      <b>{props.text}</b>
+    </label>
+  );
+}
+
+/** Hundredths from one whole percentage to another. */
+export const percentStops = (from: number, to: number): number[] =>
+  Array.from({ length: to - from + 1 }, (_, step) => (from + step) / 100);
+
+/** Content that is not computed until it is opened. */
+export function Fold(props: { title: string; open?: boolean; children: () => ComponentChildren }) {
+  const [isOpen, setOpen] = useState(props.open ?? false);
+  return (
+    <details
+      class="fw-fold"
+      open={isOpen}
+      onToggle={(event) => setOpen(event.currentTarget.open)}
+    >
+      <summary>{props.title}</summary>
+      {isOpen && <Later draw={props.children} />}
+    </details>
+  );
+}
+
+const Later = ({ draw }: { draw: () => ComponentChildren }) => <>{draw()}</>;
+
+/** The first few of many items, and a button for the rest. */
+export function useFirst<T>(items: T[], most: number, noun = "groups") {
+  const [showsAll, setShowsAll] = useState(false);
+  const more = items.length > most && (
+    <button
+      type="button"
+      class="fw-link"
+      onClick={() => setShowsAll(!showsAll)}
+    >
+      {showsAll ? "Show fewer" : `Show all ${items.length} ${noun}`}
+    </button>
+  );
+  return [showsAll ? items : items.slice(0, most), more] as const;
+}

@@ -1,0 +1,123 @@
+/** The frame of every view: its sentence, its figures as a table, downloads and note markers. */
+
+import { type ComponentChildren, createContext } from "preact";
+import { useContext, useEffect, useRef, useState } from "preact/hooks";
+import { filters, rule } from "../core/sentences.ts";
+import { idOf } from "../core/study.ts";
+import { type Table, toCsv } from "../core/table.ts";
+import type { Anchor } from "../core/wire.ts";
+import { useNow, useStore } from "../store/context.ts";
+import { DataTable } from "./data_table.tsx";
+import { panelSvg, svgText, toPng } from "./picture.ts";
+import { type Offer, SaveMenu } from "./save_menu.tsx";
+
+/** Only the first sentence in view is read aloud; several at once would drown each other. */
+export const Announces = createContext(true);
+
+export function Lead({ children: text }: { children: string }) {
+  const store = useStore();
+  const commits = store.commits.value;
+  const [first, [spoken, setSpoken]] = [useRef(commits), useState("")];
+  const announces = useContext(Announces);
+  useEffect(() => {
+    if (announces && commits !== first.current) setSpoken(text);
+  }, [commits]);
+  return (
+    <>
+      <p class="fw-lead">{text}</p>
+      <span class="fw-unseen" role="status">
+        {spoken === text && !store.isDragging ? spoken : ""}
+      </span>
+    </>
+  );
+}
+
+/** Numbered markers for the notes that are pinned here. */
+export function Markers({ at }: { at(anchor: Anchor): boolean }) {
+  const store = useStore();
+  return (
+    <>
+      {store.notes.value.entries.map(({ id, anchor, text }, index) =>
+        anchor && at(anchor) && (
+          <span
+            key={id}
+            class="fw-marker"
+            role="img"
+            title={text}
+            aria-label={`Note ${index + 1}: ${text}`}
+          >
+            {index + 1}
+          </span>
+        )
+      )}
+    </>
+  );
+}
+
+export const isAt = (view: string, group: string[], item: string) => (anchor: Anchor): boolean =>
+  anchor.view === view && anchor.item === item && idOf(anchor.group ?? group) === idOf(group);
+
+interface PanelProps {
+  name: string;
+  lead: string;
+  table(): Table;
+  hasChart?: boolean;
+  /** The metric on show, which a note on this view is pinned to. */
+  item?: string;
+  children: ComponentChildren;
+}
+
+export function Panel({ name, lead, table, hasChart, item, children }: PanelProps) {
+  const [store, c] = [useStore(), useNow()];
+  const element = useRef<HTMLDivElement>(null);
+  const [open, setOpen] = useState<"table" | "save" | null>(null);
+  const file = name.replace(/\B[A-Z]/g, "-$&").toLowerCase();
+  const picture = () =>
+    panelSvg(element.current as HTMLElement, `${lead} ${rule(c)}. ${filters(c)}`);
+  const offers: Offer[] = [{
+    label: "Table as CSV",
+    file: `${file}.csv`,
+    make: () => toCsv(table()),
+  }];
+  if (hasChart) {
+    offers.push({ label: "Chart as SVG", file: `${file}.svg`, make: () => svgText(picture()) });
+    offers.push({ label: "Chart as PNG", file: `${file}.png`, make: () => toPng(picture()) });
+  }
+  const toggle = (which: "table" | "save", text: string) => (
+    <button
+      type="button"
+      class="fw-link"
+      aria-expanded={open === which}
+      onClick={() => setOpen(open === which ? null : which)}
+    >
+      {text}
+    </button>
+  );
+  const isMine = (anchor: Anchor) =>
+    anchor.view === name &&
+    (!anchor.item || (item ? anchor.item === item : name !== "ConfusionTables"));
+  return (
+    <div class="fw-panel" data-view={name} ref={element}>
+      <div class="fw-heading">
+        <Lead>{lead}</Lead>
+        <Markers at={isMine} />
+      </div>
+      {children}
+      <div class="fw-tools">
+        {toggle("table", "Table")}
+        {toggle("save", "Download")}
+        {store.noteViews.value > 0 && (
+          <button
+            type="button"
+            class="fw-link"
+            onClick={() => store.anchor.value = { view: name, group: null, item: item ?? null }}
+          >
+            Pin a note here
+          </button>
+        )}
+      </div>
+      {open === "table" && <DataTable table={table()} label="The figures in this view" />}
+      {open === "save" && <SaveMenu offers={offers} />}
+    </div>
+  );
+}

@@ -1,0 +1,132 @@
+/** A study seen through a state, as in core/comparison.py. */
+
+import { nearest, remember } from "./numbers.ts";
+import type { Pool } from "./pool.ts";
+import { type Counts, value } from "./rates.ts";
+import { zValue } from "./special.ts";
+import { found, type Group, idOf, labelOf, type Study } from "./study.ts";
+import type { About, Labels, Moment, Patch, Scale, State } from "./wire.ts";
+
+export class Comparison {
+  readonly state: State;
+  readonly about: About;
+  readonly scale: Scale;
+  readonly grouping: Map<string, Group>;
+  readonly groups: Group[];
+  readonly reference: Group;
+  readonly focus: Group;
+  readonly z: number;
+  /** The shared cutoff as asked for. It may still be waiting for Python's count. */
+  readonly shared: number;
+  readonly overrides: Map<string, number>;
+  readonly pool: (group: Group) => Pool;
+  readonly #counts = new Map<Group, Counts>();
+  readonly #cutoffs = new Map<Group, number>();
+
+  constructor(readonly study: Study, readonly moment: Moment) {
+    const state = this.state = moment.state;
+    this.about = study.about;
+    this.scale = study.tally(state.model).scale;
+    this.grouping = study.grouping(state.group_by);
+    this.groups = state.groups?.map((labels) => this.find(labels)) ?? [...this.grouping.values()];
+    this.reference = this.find(state.reference);
+    this.focus = state.focus
+      ? this.find(state.focus)
+      : this.others.reduce((a, b) => b.rank < a.rank ? b : a, this.others[0] ?? this.reference);
+    this.z = zValue(state.confidence);
+    this.shared = new Map(state.cutoffs).get(state.model) ?? this.scale.median;
+    this.overrides = new Map(
+      state.group_cutoffs.filter(([model]) => model === state.model)
+        .map(([, labels, cutoff]) => [idOf(labels), cutoff]),
+    );
+    this.pool = study.pools(state.model, state.where);
+  }
+
+  at(patch: Patch): Comparison {
+    return new Comparison(this.study, { ...this.moment, state: { ...this.state, ...patch } });
+  }
+
+  find(labels: Labels): Group {
+    return found(this.grouping.get(idOf(labels)), `group ${labelOf(labels)}`);
+  }
+
+  get others(): Group[] {
+    return this.groups.filter((group) => group !== this.reference);
+  }
+
+  /** The focus and the reference. */
+  get pair(): Group[] {
+    return [...new Set([this.focus, this.reference])];
+  }
+
+  /** The pair, then the rest by size: the order in which views spend their room. */
+  get ranked(): Group[] {
+    return [...new Set([...this.pair, ...this.groups.toSorted((a, b) => a.rank - b.rank)])];
+  }
+
+  /** Changes when the people in view do, and not when a cutoff does. */
+  get scope(): string {
+    const { model, group_by, groups, reference, where, confidence } = this.state;
+    return JSON.stringify([model, group_by, groups, reference, where, confidence]);
+  }
+
+  asked(group: Group): number {
+    return this.overrides.get(group.id) ?? this.shared;
+  }
+
+  /** The cutoff that the figures are for: the one asked, or the nearest stop until it is counted. */
+  cutoff(group: Group): number {
+    return remember(this.#cutoffs, group, () => {
+      const asked = this.asked(group);
+      return this.pool(group).below(asked, this.moment.pins)
+        ? asked
+        : nearest(this.scale.stops, asked);
+    });
+  }
+
+  counts(group: Group): Counts {
+    return remember(
+      this.#counts,
+      group,
+      () => this.pool(group).counts(this.cutoff(group), this.moment.pins),
+    );
+  }
+
+  rate(name: string, group: Group): number {
+    return value(this.study.metric(name), this.counts(group).weight);
+  }
+
+  stratum(by: string, label: string): Comparison {
+    return this.at({ where: [...this.state.where.filter(([name]) => name !== by), [by, [label]]] });
+  }
+
+  strata(by: string): string[] {
+    return new Map(this.state.where).get(by) ?? this.study.covariate(by).labels;
+  }
+
+  /** The change that moves the shared cutoff, or one group's own. */
+  withCutoff(cutoff: number, group?: Group): Patch {
+    const { model, cutoffs } = this.state;
+    if (group) return this.withOverrides(new Map(this.overrides).set(group.id, cutoff));
+    return { cutoffs: cutoffs.map(([name, old]) => [name, name === model ? cutoff : old]) };
+  }
+
+  withOverrides(overrides: Map<string, number>): Patch {
+    const { model, group_cutoffs } = this.state;
+    const own = [...overrides].map(([id, cutoff]): State["group_cutoffs"][0] => [
+      model,
+      JSON.parse(id),
+      cutoff,
+    ]);
+    return { group_cutoffs: [...group_cutoffs.filter(([name]) => name !== model), ...own] };
+  }
+
+  /** The change that gives these groups these cutoffs, and leaves all others as they are. */
+  withCutoffs(cutoffs: Map<Group, number>): Patch {
+    const shared = cutoffs.get(this.reference) ?? this.shared;
+    const every = [...this.grouping.values()]
+      .map((group): [string, number] => [group.id, cutoffs.get(group) ?? this.asked(group)]);
+    const own = new Map(every.filter(([, cutoff]) => cutoff !== shared));
+    return { ...this.withCutoff(shared), ...this.withOverrides(own) };
+  }
+}

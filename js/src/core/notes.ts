@@ -1,0 +1,120 @@
+/** Notes: making one from the present state, changing a list of them, and exporting them. */
+
+import type { Comparison } from "./comparison.ts";
+import { count, significant } from "./format.ts";
+import { sample } from "./impact.ts";
+import { OUTCOMES } from "./pool.ts";
+import { CELLS } from "./rates.ts";
+import { rule } from "./sentences.ts";
+import { labelOf } from "./study.ts";
+import type { Anchor, Labels, Note, NoteChange, Policy, State } from "./wire.ts";
+
+export function figures(c: Comparison): Note["figures"] {
+  const base = OUTCOMES.map((outcome) => sample(c, c.reference, outcome).mean);
+  const groups = c.groups.map((group) => ({
+    group: group.labels,
+    counts: CELLS.map((cell) => c.counts(group).weight[cell]),
+    delta: OUTCOMES.map((outcome) => sample(c, group, outcome).mean - base[outcome])
+      .map((delta) => c.about.outcome === null || Number.isNaN(delta) ? null : delta),
+  }));
+  return { rule: rule(c), groups };
+}
+
+export function randomId(): string {
+  const bytes = crypto.getRandomValues(new Uint8Array(16));
+  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+export function newNote(c: Comparison, text: string, author: string, anchor: Anchor | null): Note {
+  if (c.groups.some((group) => c.cutoff(group) !== c.asked(group))) {
+    throw new Error("The cutoff is still being counted. Save the note again in a moment.");
+  }
+  return {
+    id: randomId(),
+    text,
+    author: author.trim() || null,
+    time: new Date().toISOString().replace(/\.\d+/, ""),
+    state: c.state,
+    anchor,
+    figures: figures(c),
+    fingerprint: c.about.fingerprint,
+  };
+}
+
+export function changed(notes: Note[], change: NoteChange): Note[] {
+  if (change.op === "edit") {
+    return notes.map((note) => note.id === change.id ? { ...note, text: change.text } : note);
+  }
+  const moved = change.op === "add" ? change.note : notes.find(({ id }) => id === change.id);
+  const rest = notes.filter(({ id }) => id !== moved?.id);
+  if (!moved || change.op === "delete") return rest;
+  return rest.toSpliced(change.index ?? rest.length, 0, moved);
+}
+
+export const notesFile = (notes: Note[]): string =>
+  JSON.stringify({ format: "fairwidgets-notes", version: 1, notes }, null, 1);
+
+const escaped = (text: string): string => text.replace(/[\\`*_[\]<>|#$&~!]/g, "\\$&");
+
+export function toMarkdown(notes: Note[], hasOutcome: boolean): string {
+  const headings = hasOutcome ? ["TP", "FP", "FN", "TN", "Δ (0)", "Δ (1)"] : ["Flagged", "Not"];
+  const line = (cells: string[]) => `| ${cells.join(" | ")} |`;
+  return notes.map(({ text, author, time, figures }, index) =>
+    [
+      `## Note ${index + 1}`,
+      escaped(text).replaceAll("\n", "  \n"),
+      escaped([author, time, figures.rule].filter(Boolean).join(" · ")),
+      [
+        line(["Group", ...headings]),
+        line(["---", ...headings.map(() => "---:")]),
+        ...figures.groups.map(({ group, counts, delta }) =>
+          line([
+            escaped(labelOf(group)).replace(/\s+/g, " "),
+            ...counts.filter((_, cell) => hasOutcome || cell % 2).map(count),
+            ...hasOutcome ? delta.map((value) => significant(value ?? NaN)) : [],
+          ])
+        ),
+      ].join("\n"),
+    ].join("\n\n")
+  ).join("\n\n") + "\n";
+}
+
+/** Code that puts an audit in this state. JSON strings are also Python strings. */
+export function toPython(c: Comparison): string {
+  const { state } = c;
+  const key = (labels: Labels) => labels.length > 1 ? `(${items(labels)})` : text(labels[0]);
+  const own = [...c.overrides].map(([id, cutoff]) => `${key(JSON.parse(id))}: ${cutoff}`);
+  const settings: Partial<Record<keyof State | "cutoff", string>> = {
+    model: text(state.model),
+    cutoff: String(c.shared),
+    group_by: `[${items(state.group_by)}]`,
+    groups: state.groups ? `[${state.groups.map(key).join(", ")}]` : "None",
+    reference: key(state.reference),
+    focus: state.focus ? key(state.focus) : "None",
+    group_cutoffs: `{${own.join(", ")}}`,
+    where: `{${state.where.map(([name, kept]) => `${text(name)}: [${items(kept)}]`).join(", ")}}`,
+    metric: text(state.metric),
+    policy: policyCode(state.policy),
+    tolerance: String(state.tolerance),
+    confidence: String(state.confidence),
+  };
+  const lines = Object.entries(settings).map(([name, code]) => `    ${name}=${code},\n`);
+  return `audit.update(\n${lines.join("")})`;
+}
+
+const text = (value: string): string => JSON.stringify(value);
+const items = (values: string[]): string => values.map(text).join(", ");
+
+function policyCode(policy: Policy): string {
+  if (policy.kind === "function") return /^\w+$/.test(policy.name) ? policy.name : "audit.policy";
+  const { kind, by, ranges, unit, scale } = policy;
+  const end = (column: 1 | 2) =>
+    by === null
+      ? String(ranges[0][column])
+      : `{${ranges.map((row) => `${text(row[0])}: ${row[column]}`).join(", ")}}`;
+  const parts = [end(1), end(2), by !== null && `by=${text(by)}`, unit && `unit=${text(unit)}`];
+  parts.push(scale ? `scale=(${scale.join(", ")})` : "");
+  return `fw.${kind === "minmax" ? "MinMax" : "Interpolation"}(${
+    parts.filter(Boolean).join(", ")
+  })`;
+}

@@ -1,0 +1,30 @@
+/** All the code that each widget carries: it fetches the shared bundle, once per page. */
+
+import type { RenderProps } from "@anywidget/types";
+
+type Bundle = { mountWidget(props: RenderProps, link: RenderProps["model"]): void };
+const page = globalThis as { fairwidgetsBundles?: Map<string, Promise<Bundle>> };
+
+async function unpack(bytes: BlobPart): Promise<Bundle> {
+  const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
+  const source = await new Response(stream).text();
+  const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+  return await import(url).finally(() => URL.revokeObjectURL(url));
+}
+
+async function render(props: RenderProps): Promise<void> {
+  try {
+    const link = await props.host.getModel(props.model.get("_link"));
+    const bundles = page.fairwidgetsBundles ??= new Map();
+    const digest = link.get("digest");
+    if (!bundles.has(digest)) bundles.set(digest, unpack(link.get("bundle")));
+    const bundle = await bundles.get(digest);
+    if (!props.signal.aborted) bundle.mountWidget(props, link);
+  } catch (error) {
+    props.el.setAttribute("role", "alert");
+    props.el.textContent = `fairwidgets could not draw this view: ${error}. Run the cell again. ` +
+      "If that fails, install anywidget 0.11 or later where Jupyter runs, and reload the page.";
+  }
+}
+
+export default { render };

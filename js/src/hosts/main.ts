@@ -1,0 +1,7 @@
+/** The bundle's entry: widgets import it, and a report runs it. */
+
+import { startPage } from "./page.ts";
+
+export { mountWidget } from "./widget.ts";
+
+startPage();

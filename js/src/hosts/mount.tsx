@@ -1,0 +1,52 @@
+/** Draw a view into an element, whichever host it is in. */
+
+import { options as preactOptions, render } from "preact";
+import { Boundary, Notice } from "../components/notices.tsx";
+import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
+import base from "../styles/base.css" with { type: "text" };
+import controls from "../styles/controls.css" with { type: "text" };
+import views from "../styles/views.css" with { type: "text" };
+import { Standalone } from "../views/standalone.tsx";
+import { watchTheme } from "./theme.ts";
+
+const CONTROLS = new Set<unknown>(["button", "input", "select", "summary", "textarea"]);
+
+// JupyterLab takes keys from any control that lacks this attribute: "x" would cut the cell.
+const previous = preactOptions.vnode;
+preactOptions.vnode = (vnode) => {
+  if (CONTROLS.has(vnode.type) || (vnode.type === "div" && "tabIndex" in vnode.props)) {
+    Object.assign(vnode.props, { "data-lm-suppress-shortcuts": "true" });
+  }
+  previous?.(vnode);
+};
+
+function Root({ view }: { view: string }) {
+  const { isDark, store } = useSurroundings();
+  return (
+    <div class="fw tex2jax_ignore mathjax_ignore" data-theme={isDark.value ? "dark" : "light"}>
+      <style>{base + controls + views}</style>
+      {store?.error.value && <Notice kind="error">{store.error.value}</Notice>}
+      <Boundary>
+        <Standalone view={view} />
+      </Boundary>
+    </div>
+  );
+}
+
+export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "isDark">) {
+  const closed = new AbortController();
+  const root = el.appendChild(document.createElement("div"));
+  // In a flex box the host's element would otherwise shrink to nothing around a CSS container.
+  el.style.cssText += "flex-grow: 1; min-width: 0;";
+  render(
+    <Context.Provider value={{ ...given, isDark: watchTheme(root, closed.signal) }}>
+      <Root view={view} />
+    </Context.Provider>,
+    root,
+  );
+  return () => {
+    closed.abort();
+    render(null, root);
+    root.remove();
+  };
+}

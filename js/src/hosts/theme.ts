@@ -1,0 +1,45 @@
+/** Light or dark, as the host has it. */
+
+import { type Signal, signal } from "@preact/signals";
+
+const parentOf = (element: Element): Element | undefined =>
+  element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
+
+/** Judged by what is really behind the view: VS Code's dark theme has white outputs. */
+function isOnDark(element: Element): boolean {
+  const canvas = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
+  for (let at = parentOf(element); at && canvas; at = parentOf(at)) {
+    // Painting a pixel reads every CSS colour syntax.
+    canvas.clearRect(0, 0, 1, 1);
+    canvas.fillStyle = getComputedStyle(at).backgroundColor;
+    canvas.fillRect(0, 0, 1, 1);
+    const [red, green, blue, alpha] = canvas.getImageData(0, 0, 1, 1).data;
+    if (alpha > 127) return 0.3 * red + 0.59 * green + 0.11 * blue < 128;
+  }
+  const { dataset, classList } = document.body;
+  return dataset.jpThemeLight === "false" || classList.contains("dark") ||
+    classList.contains("vscode-dark");
+}
+
+export function watchTheme(element: Element, closed: AbortSignal): Signal<boolean> {
+  const isDark = signal(isOnDark(element));
+  const check = () => isDark.value = isOnDark(element);
+  // A host may swap its style sheet a moment after it announces the theme.
+  const checkTwice = () => {
+    check();
+    setTimeout(check, 400);
+  };
+  const changes = new MutationObserver(checkTwice);
+  const attributeFilter = ["class", "data-theme", "data-jp-theme-light", "data-jp-theme-name"];
+  for (const node of [document.documentElement, document.body]) {
+    changes.observe(node, { attributeFilter });
+  }
+  // A view is often drawn before it is put on the page.
+  const arrivals = new IntersectionObserver(check);
+  arrivals.observe(element);
+  for (const query of ["(prefers-color-scheme: dark)", "print"]) {
+    matchMedia(query).addEventListener("change", check, { signal: closed });
+  }
+  closed.addEventListener("abort", () => [changes, arrivals].forEach((each) => each.disconnect()));
+  return isDark;
+}

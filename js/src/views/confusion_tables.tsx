@@ -1,0 +1,190 @@
+import { Segmented, useFirst } from "../components/controls.tsx";
+import { IntervalBar, Name, Size } from "../components/marks.tsx";
+import { isAt, Markers, Panel } from "../components/panel.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { capitalised, count, interval, percent, shortName } from "../core/format.ts";
+import { wilson } from "../core/intervals.ts";
+import { divide } from "../core/numbers.ts";
+import { addCells, CELLS, proportion, whyUndefined } from "../core/rates.ts";
+import { level, metricLead } from "../core/sentences.ts";
+import { type Group, idOf, labelOf } from "../core/study.ts";
+import type { Table } from "../core/table.ts";
+import type { CellName, Metric } from "../core/wire.ts";
+import { useNow, useOption, useStore, useStyles } from "../store/context.ts";
+
+export const CELL_NAMES: Record<CellName, string> = {
+  tp: "true positives",
+  fp: "false positives",
+  fn: "false negatives",
+  tn: "true negatives",
+};
+const VIEW = "ConfusionTables";
+
+function shownRates(c: Comparison): Metric[] {
+  const names = new Set(["fpr", "fnr", "ppv", "selection_rate", c.state.metric]);
+  return [...names].map((name) => c.study.metric(name)).filter((rate) => rate.denominator.length);
+}
+
+function table(c: Comparison): Table {
+  const rates = shownRates(c);
+  return {
+    columns: [
+      ["Group"],
+      ...CELLS.map((cell): Table["columns"][0] => [cell.toUpperCase(), count]),
+      ...rates.map(({ name }): Table["columns"][0] => [shortName(name), percent]),
+    ],
+    rows: c.groups.map((group) => [
+      group.label,
+      ...CELLS.map((cell) => c.counts(group).weight[cell]),
+      ...rates.map(({ name }) => c.rate(name, group)),
+    ]),
+  };
+}
+
+export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
+  const [store, c] = [useStore(), useNow()];
+  const [asShares, setShares] = useOption("shares", false);
+  const { selection } = c.state;
+  const pointed = store.pointed.value;
+  const reachesRows = store.kernel && c.about.has_rows;
+  const metric = c.study.metric(c.state.metric).denominator.length ? c.state.metric : "fpr";
+  const hint = pointed
+    ? `${c.study.metric(pointed).title}: the solid cells over all the outlined cells.`
+    : selection && reachesRows
+    ? `The ${CELL_NAMES[selection[1]]} of ${labelOf(selection[0])} are in audit.selected_rows.`
+    : `Intervals are ${level(c)}. Point at a rate for its fraction${
+      reachesRows ? "; click a cell for its rows" : ""
+    }.`;
+  return (
+    <Panel name={VIEW} lead={metricLead(c, metric)} table={() => table(c)}>
+      <Cards groups={onlyPair ? c.pair : c.ranked} />
+      <div class="fw-row under">
+        <Segmented
+          label="Show cells as"
+          value={asShares}
+          choices={[[false, "Counts"], [true, "Shares"]]}
+          onChange={setShares}
+        />
+        <small class="fw-hint" title={hint}>{hint}</small>
+      </div>
+    </Panel>
+  );
+}
+
+export function Cards({ groups }: { groups: Group[] }) {
+  const [shown, more] = useFirst(groups, 6);
+  return (
+    <>
+      <div class="fw-cards">{shown.map((group) => <Card key={group.id} group={group} />)}</div>
+      {more}
+    </>
+  );
+}
+
+function Card({ group }: { group: Group }) {
+  const c = useNow();
+  const { phrases } = c.about;
+  return (
+    <div class="fw-card fw-confusion" style={{ "--group": useStyles()(group.rank).color }}>
+      <div class="title">
+        <Name of={group} />
+        <Size people={c.pool(group).people} />
+        {group === c.reference && <small>reference</small>}
+      </div>
+      <table aria-label={`Confusion table for ${group.label}`}>
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">{capitalised(phrases.flagged)}</th>
+            <th scope="col">{capitalised(phrases.clear)}</th>
+          </tr>
+        </thead>
+        <tbody>
+          {([["positive", "tp", "fn"], ["negative", "fp", "tn"]] as const).map((
+            [row, ...cells],
+          ) => (
+            <tr key={row}>
+              <th scope="row">{capitalised(phrases[row])}</th>
+              {cells.map((cell) => <Cell key={cell} group={group} cell={cell} />)}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      <div class="rates">
+        {shownRates(c).map((rate) => <Rate key={rate.name} group={group} rate={rate} />)}
+      </div>
+    </div>
+  );
+}
+
+function Cell({ group, cell }: { group: Group; cell: CellName }) {
+  const [store, c] = [useStore(), useNow()];
+  const [asShares] = useOption("shares", false);
+  const cells = c.counts(group).weight;
+  const share = divide(cells[cell], addCells(cells));
+  const pointed = store.pointed.value ? c.study.metric(store.pointed.value) : undefined;
+  const role = pointed?.numerator.includes(cell)
+    ? "numerator"
+    : pointed?.denominator.includes(cell)
+    ? "denominator"
+    : pointed && "unused";
+  const { selection } = c.state;
+  const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
+  return (
+    <td data-cell={cell} data-role={role}>
+      <button
+        type="button"
+        aria-pressed={isSelected}
+        style={{ "--share": `${(share || 0) * 45}%` }}
+        onClick={() => store.commit({ selection: isSelected ? null : [group.labels, cell] })}
+      >
+        <b>{asShares ? percent(share) : count(cells[cell])}</b>
+        <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>
+      </button>
+      <Markers at={isAt(VIEW, group.labels, cell)} />
+    </td>
+  );
+}
+
+function Rate({ group, rate }: { group: Group; rate: Metric }) {
+  const [store, c] = [useStore(), useNow()];
+  const counts = c.counts(group);
+  const estimate = wilson(proportion(rate, counts), c.z);
+  const fraction = [rate.numerator, rate.denominator].map((cells) =>
+    count(addCells(counts.weight, cells))
+  );
+  const isPointed = store.pointed.value === rate.name;
+  const point = () => store.pointed.value = rate.name;
+  const leave = () => store.pointed.value = null;
+  const reason = Number.isNaN(estimate.value) && whyUndefined(c.about, rate, counts.weight);
+  return (
+    <button
+      type="button"
+      class="rate"
+      data-rate={rate.name}
+      aria-pressed={c.state.metric === rate.name}
+      title={`${rate.title}: ${reason || fraction.join(" of ")}`}
+      onPointerEnter={point}
+      onFocus={point}
+      onPointerLeave={leave}
+      onBlur={leave}
+      onClick={() => store.commit({ metric: rate.name })}
+    >
+      <span>
+        {rate.name === "selection_rate" ? "Selected" : shortName(rate.name)}
+        <Markers at={isAt(VIEW, group.labels, rate.name)} />
+      </span>
+      <b>{percent(estimate.value)}</b>
+      {!reason && (
+        <IntervalBar
+          estimate={estimate}
+          tick={group === c.reference ? NaN : c.rate(rate.name, c.reference)}
+        />
+      )}
+      <small class={reason ? "reason" : undefined}>
+        {reason ||
+          (isPointed ? fraction.join(" / ") : interval(estimate, percent).replace("% to ", "–"))}
+      </small>
+    </button>
+  );
+}

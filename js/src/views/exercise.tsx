@@ -1,0 +1,161 @@
+import { useState } from "preact/hooks";
+import { Row, Segmented } from "../components/controls.tsx";
+import { Badge } from "../components/marks.tsx";
+import { Notice } from "../components/notices.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { listed, percent, points, shortName } from "../core/format.ts";
+import { newNote } from "../core/notes.ts";
+import { idOf } from "../core/study.ts";
+import { LEAST_SHARE } from "../core/tradeoff.ts";
+import type { Patch } from "../core/wire.ts";
+import { useNow, useOption, useStore } from "../store/context.ts";
+import { messageOf } from "../store/store.ts";
+import { CutoffSlider } from "./cutoff_slider.tsx";
+
+/** As in widgets/exercise.py. `scope` pins who is compared, so only cutoffs can meet the goal. */
+interface Goal {
+  prompt: string;
+  metrics: string[];
+  gap: number;
+  watch: string;
+  watch_start: number | null;
+  hints: string[];
+  scope: Patch;
+}
+
+const gapOf = (c: Comparison, name: string) =>
+  Math.abs(c.rate(name, c.focus) - c.rate(name, c.reference));
+const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about the same"], [
+  "grow",
+  "It will grow",
+]] as const;
+const OUTCOMES = { shrink: "shrank", stay: "stayed about the same", grow: "grew" };
+
+export function Exercise() {
+  const [store, now] = [useStore(), useNow()];
+  const [goal] = useOption<Goal | null>("_goal", null);
+  const [prediction, setPrediction] = useOption("prediction", "");
+  const [answer, setAnswer] = useOption("answer", "");
+  const [hints, setHints] = useState(0);
+  const [status, setStatus] = useState("");
+  if (!goal) return null;
+  const { group_by = [], model } = goal.scope;
+  if (idOf(now.state.group_by) !== idOf(group_by) || now.state.model !== model) {
+    return (
+      <Notice>
+        This exercise is about {model} by {listed(group_by)}. Set the audit back to that.
+      </Notice>
+    );
+  }
+
+  const c = now.at(goal.scope);
+  const watch = shortName(goal.watch);
+  const [start, watched] = [goal.watch_start ?? NaN, gapOf(c, goal.watch)];
+  const decides = c.pair.every((group) =>
+    Math.abs(c.rate("selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
+  );
+  const isMet = decides && goal.metrics.every((name) => gapOf(c, name) < goal.gap);
+  const happened = Math.abs(watched - start) < 0.01 ? "stay" : watched > start ? "grow" : "shrink";
+  const result = `The ${watch} gap ${OUTCOMES[happened]}: from ${points(start)} to ${
+    points(watched)
+  } points.`;
+  const keep = async () => {
+    const text = `${goal.prompt}\nPrediction: the ${watch} gap will ${prediction}.\n` +
+      `Goal ${isMet ? "met" : "not met"}. ${result}\nAnswer: ${answer}`;
+    try {
+      setAnswer(answer);
+      await store.changeNotes({
+        op: "add",
+        note: newNote(now, text, store.draft.peek().author, null),
+      });
+      setStatus("Kept as a note.");
+    } catch (error) {
+      setStatus(`Not kept: ${messageOf(error)}`);
+    }
+  };
+  const line = (name: string, isGoal: boolean) => (
+    <li key={name} data-rate={name}>
+      <span>
+        {shortName(name)} gap <b>{points(gapOf(c, name))}</b>{" "}
+        points ({c.pair.map((group) => percent(c.rate(name, group))).join(" against ")})
+      </span>
+      {isGoal
+        ? (
+          <Badge
+            verdict={gapOf(c, name) < goal.gap ? "within" : "outside"}
+            text={`goal: under ${+(100 * goal.gap).toFixed(2)}`}
+          />
+        )
+        : <small>was {points(start)}</small>}
+    </li>
+  );
+
+  return (
+    <div class="fw-exercise" data-view="Exercise">
+      <p class="fw-lead">{goal.prompt}</p>
+      <p>
+        <b>1. Predict.</b> The {watch} gap between {c.focus.label} and {c.reference.label} starts at
+        {" "}
+        {points(start)} points. What will it do when the goal is met?
+      </p>
+      <fieldset disabled={prediction !== ""}>
+        <Segmented<string>
+          label="Prediction"
+          value={prediction}
+          choices={PREDICTIONS}
+          onChange={setPrediction}
+        />
+      </fieldset>
+      {prediction && (
+        <>
+          <p>
+            <b>2. Try it.</b>
+          </p>
+          <CutoffSlider />
+          <ul class="fw-card fw-checks">
+            {goal.metrics.map((name) => line(name, true))}
+            {!goal.metrics.includes(goal.watch) && line(goal.watch, false)}
+          </ul>
+          <p class="fw-feedback" role="status" aria-busy={store.isDragging}>
+            {isMet
+              ? `Goal met. ${result} ${
+                happened === prediction
+                  ? "That is what you predicted."
+                  : "You predicted otherwise: why?"
+              }`
+              : decides
+              ? "Not there yet."
+              : `Flagging under ${100 * LEAST_SHARE}% of a group, or sparing under ${
+                100 * LEAST_SHARE
+              }%, decides nothing and does not count.`}
+          </p>
+          {goal.hints.slice(0, hints).map((hint) => <Notice key={hint}>{hint}</Notice>)}
+          {hints < goal.hints.length && (
+            <button
+              type="button"
+              class="fw-link"
+              onClick={() => setHints(hints + 1)}
+            >
+              Show a hint
+            </button>
+          )}
+          <p>
+            <b>3. Explain.</b>
+          </p>
+          <textarea
+            aria-label="Your answer"
+            value={answer}
+            onInput={(event) => setAnswer(event.currentTarget.value, false)}
+            onChange={(event) => setAnswer(event.currentTarget.value)}
+          />
+          <Row>
+            <button type="button" class="primary" disabled={!answer.trim()} onClick={keep}>
+              Keep my answer
+            </button>
+            <small role="status">{status}</small>
+          </Row>
+        </>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,135 @@
+import { useEffect, useState } from "preact/hooks";
+import { Segmented } from "../components/controls.tsx";
+import { Boundary } from "../components/notices.tsx";
+import { Announces } from "../components/panel.tsx";
+import { SaveMenu } from "../components/save_menu.tsx";
+import { exclusions, filters } from "../core/sentences.ts";
+import { useStore } from "../store/context.ts";
+import { tabsFor, VIEWS } from "./catalogue.ts";
+import { Cards, ConfusionTables } from "./confusion_tables.tsx";
+import { CutoffSlider } from "./cutoff_slider.tsx";
+import { GroupPicker } from "./group_picker.tsx";
+import { ImpactReadout } from "./impact_readout.tsx";
+import { Notes, Tour, useTakesNotes } from "./notes.tsx";
+
+/** Who is left out. Every view shows this, so that no figure is read without it. */
+export function Caveats() {
+  const c = useStore().settled.value;
+  const text = [filters(c), exclusions(c), c.about.weighted && "Counts are weighted."].filter(
+    Boolean,
+  ).join(" ");
+  return text ? <p class="fw-caveats">{text}</p> : null;
+}
+
+export function Explorer() {
+  const store = useStore();
+  const c = store.settled.value;
+  const tabs = tabsFor(store.study);
+  const open = tabs.find(([, views]) => views.includes(c.state.tab)) ?? tabs[0];
+  const view = open[1].includes(c.state.tab) ? c.state.tab : open[1][0];
+  const View = view === "ConfusionTables" ? FirstScreen : VIEWS[view][1];
+  const [drawer, setDrawer] = useState<"notes" | "report" | null>(null);
+  const { kernel, anchor, notes } = store;
+  useTakesNotes();
+  useEffect(() => anchor.value ? setDrawer("notes") : undefined, [anchor.value]);
+
+  const step = (event: KeyboardEvent) => {
+    const by = { ArrowRight: 1, ArrowLeft: tabs.length - 1 }[event.key];
+    if (!by) return;
+    const next = (tabs.indexOf(open) + by) % tabs.length;
+    store.commit({ tab: tabs[next][1][0] });
+    ((event.currentTarget as HTMLElement).children[next] as HTMLElement).focus();
+  };
+  const opener = (which: "notes" | "report", text: string) => (
+    <button
+      type="button"
+      aria-expanded={drawer === which}
+      onClick={() => setDrawer(drawer === which ? null : which)}
+    >
+      {text}
+    </button>
+  );
+  const { length } = notes.value.entries;
+  return (
+    <div class="fw-explorer" data-view="Explorer">
+      <CutoffSlider />
+      <div class="fw-choices">
+        <GroupPicker />
+        <div class="fw-row fw-actions">
+          {opener("notes", length ? `Notes (${length})` : "Notes")}
+          {kernel && opener("report", "Report")}
+        </div>
+      </div>
+      <Caveats />
+      {drawer === "notes" && (
+        <div class="fw-drawer">
+          <Notes />
+        </div>
+      )}
+      {drawer !== "notes" && !kernel && <Tour />}
+      {drawer === "report" && kernel && (
+        <div class="fw-drawer">
+          <p>
+            One HTML file with these live views and your notes, for someone with no Python. It holds
+            counts and no rows, but small counts can identify people: see min_group_size.
+          </p>
+          <SaveMenu
+            offers={[{
+              label: "Save the report",
+              file: "report.html",
+              make: async () => String((await kernel.request({ type: "report" })).html),
+            }]}
+          />
+        </div>
+      )}
+      <div class="fw-tabs" role="tablist" aria-label="Questions" onKeyDown={step}>
+        {tabs.map((tab) => (
+          <button
+            type="button"
+            role="tab"
+            key={tab[0]}
+            aria-selected={tab === open}
+            tabIndex={tab === open ? 0 : -1}
+            onClick={() => store.commit({ tab: tab[1][0] })}
+          >
+            {tab[0]}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-label={open[0]}>
+        {open[1].length > 1 && (
+          <div class="fw-subtabs">
+            <Segmented
+              label="View"
+              value={view}
+              choices={open[1].map((name) => [name, VIEWS[name][0]] as const)}
+              onChange={(tab) => store.commit({ tab })}
+            />
+          </div>
+        )}
+        <Boundary key={view}>
+          <View />
+        </Boundary>
+      </div>
+    </div>
+  );
+}
+
+/** The two groups in question and their Δ come before the other groups' tables. */
+function FirstScreen() {
+  const rest = useStore().settled.value.ranked.slice(2);
+  return (
+    <>
+      <ConfusionTables onlyPair />
+      <Announces.Provider value={false}>
+        <ImpactReadout />
+      </Announces.Provider>
+      {rest.length > 0 && (
+        <div class="fw-panel">
+          <p class="fw-subheading">The other groups</p>
+          <Cards groups={rest} />
+        </div>
+      )}
+    </>
+  );
+}

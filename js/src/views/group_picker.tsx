@@ -1,0 +1,171 @@
+import { useState } from "preact/hooks";
+import { Check, NumberBox, Row, Select, useFirst } from "../components/controls.tsx";
+import { Name, Size } from "../components/marks.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { type Group, idOf } from "../core/study.ts";
+import type { Factor, Patch } from "../core/wire.ts";
+import { useStore } from "../store/context.ts";
+
+function regrouped(c: Comparison, group_by: string[]): Patch {
+  const largest = [...c.study.grouping(group_by).values()].find(({ rank }) => rank === 0);
+  const reset = { groups: null, focus: null, selection: null, group_cutoffs: [] };
+  return { group_by, reference: largest?.labels, ...reset };
+}
+
+function comparing(c: Comparison, chosen: Group[]): Patch {
+  const groups = [...c.grouping.values()].filter((group) => chosen.includes(group));
+  const largest = groups.reduce((a, b) => b.rank < a.rank ? b : a);
+  const reference = groups.includes(c.reference) ? c.reference : largest;
+  return {
+    groups: groups.length === c.grouping.size ? null : groups.map(({ labels }) => labels),
+    reference: reference.labels,
+    focus: groups.includes(c.focus) && c.focus !== reference ? c.state.focus : null,
+    selection: null,
+  };
+}
+
+/** Each column alone, each pair, and all of them crossed. */
+function crossings(names: string[], current: string[]): string[][] {
+  const pairs = names.flatMap((first, index) =>
+    names.slice(index + 1).map((next) => [first, next])
+  );
+  const all = [...names.map((name) => [name]), ...pairs, names, current];
+  return [...new Map(all.map((columns) => [idOf(columns), columns])).values()];
+}
+
+export function GroupPicker() {
+  // No cutoff shows here, so a drag need not redraw it.
+  const store = useStore();
+  const c = store.settled.value;
+  const { groups: columns, covariates, models } = c.study.layout;
+  const bySize = [...c.grouping.values()].sort((a, b) => a.rank - b.rank);
+  const [chips, more] = useFirst(bySize, 10);
+  const [isOpen, setOpen] = useState(false);
+  const compared = new Set(c.groups);
+  const choices = (groups: Group[]) => groups.map((group) => [group, group.label] as const);
+  const toggle = (group: Group) => {
+    const chosen = bySize.filter((each) => compared.has(each) !== (each === group));
+    if (chosen.length) store.commit(comparing(c, chosen));
+  };
+  return (
+    <div class="fw-picker" data-view="GroupPicker">
+      <div class="fw-chips" role="group" aria-label="Groups to compare">
+        {chips.map((group) => (
+          <button
+            type="button"
+            key={group.id}
+            aria-pressed={compared.has(group)}
+            onClick={() => toggle(group)}
+          >
+            <Name of={group} />
+            <Size people={c.pool(group).people} />
+          </button>
+        ))}
+        {more}
+        {c.grouping.size > 2 && (
+          <button
+            type="button"
+            class="fw-link"
+            onClick={() =>
+              store.commit(comparing(c, compared.size < bySize.length ? bySize : c.pair))}
+          >
+            {compared.size < bySize.length ? "Compare all" : "Only two"}
+          </button>
+        )}
+      </div>
+      <Row>
+        {models.length > 1 && (
+          <Select
+            label="Model"
+            value={c.state.model}
+            choices={models.map(({ name }) => [name, name] as const)}
+            onChange={(model) => store.commit({ model })}
+          />
+        )}
+        {columns.length > 1 && (
+          <Select
+            label="Group by"
+            value={idOf(c.state.group_by)}
+            choices={crossings(columns.map(({ name }) => name), c.state.group_by)
+              .map((names) => [idOf(names), names.join(" × ")] as const)}
+            onChange={(id) => store.commit(regrouped(c, JSON.parse(id)))}
+          />
+        )}
+        {c.others.length > 0 && (
+          <Select
+            label="Compare"
+            value={c.focus}
+            choices={choices(c.others)}
+            onChange={({ labels }) => store.commit({ focus: labels })}
+          />
+        )}
+        <Select
+          label="with reference"
+          name="Reference"
+          value={c.reference}
+          choices={choices(c.groups)}
+          onChange={(group) =>
+            store.commit({
+              reference: group.labels,
+              focus: group === c.focus ? c.reference.labels : c.state.focus,
+            })}
+        />
+        <button
+          type="button"
+          class="fw-link"
+          aria-expanded={isOpen}
+          onClick={() => setOpen(!isOpen)}
+        >
+          {covariates.length ? "Filter and settings" : "Settings"}
+        </button>
+      </Row>
+      {isOpen && (
+        <div class="fw-card">
+          {covariates.map((factor) => <Filter key={factor.name} factor={factor} />)}
+          <Row>
+            <NumberBox
+              label="Tolerance (ratio)"
+              value={c.state.tolerance}
+              min={0.01}
+              max={1}
+              onChange={(tolerance) => store.commit({ tolerance })}
+            />
+            <NumberBox
+              label="Confidence"
+              value={c.state.confidence}
+              min={0.5}
+              max={0.9999}
+              onChange={(confidence) => store.commit({ confidence })}
+            />
+          </Row>
+        </div>
+      )}
+    </div>
+  );
+}
+
+function Filter({ factor: { name, labels } }: { factor: Factor }) {
+  const store = useStore();
+  const { where } = store.settled.value.state;
+  const kept = new Map(where).get(name) ?? labels;
+  const toggle = (label: string) => {
+    const next = labels.filter((each) => kept.includes(each) !== (each === label));
+    const others = where.filter(([other]) => other !== name);
+    // Unticking the last value lifts the filter, since a filter that keeps nobody shows nothing.
+    const filters = next.length > 0 && next.length < labels.length;
+    store.commit({ where: filters ? [...others, [name, next]] : others });
+  };
+  return (
+    <div class="fw-row" role="group" aria-label={`Filter by ${name}`}>
+      <b>{name}</b>
+      {labels.map((label) => (
+        <Check
+          key={label}
+          label={label}
+          value={kept.includes(label)}
+          onChange={() => toggle(label)}
+        />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,250 @@
+import { Fold, NumberBox, Row, Select, TextBox } from "../components/controls.tsx";
+import { DataTable } from "../components/data_table.tsx";
+import { StrataChart } from "../components/estimates.tsx";
+import { IntervalBar, Legend } from "../components/marks.tsx";
+import { Panel } from "../components/panel.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import {
+  capitalised,
+  decimal,
+  type Format,
+  interval,
+  onScale,
+  pValue,
+  signed,
+} from "../core/format.ts";
+import { impact, meanPenalty } from "../core/impact.ts";
+import { divide } from "../core/numbers.ts";
+import { OUTCOMES } from "../core/pool.ts";
+import { level, members, outcomeKey } from "../core/sentences.ts";
+import type { Table } from "../core/table.ts";
+import type { Outcome, RangePolicy } from "../core/wire.ts";
+import { useNow, useOption, useStore, useStyles } from "../store/context.ts";
+
+/** The policy's whole range, and how to write an amount in it. */
+export function amounts(
+  c: Comparison,
+): { low: number; high: number; format: Format; unit: string } {
+  const { policy, model } = c.state;
+  const ends = policy.kind === "function"
+    ? c.moment.penalties.find((p) => p.name === policy.name && p.model === model)?.range ?? [0, 1]
+    : policy.ranges.flatMap(([, ...range]) => range);
+  const [low, high] = [Math.min(...ends), Math.max(...ends)];
+  const unit = policy.kind !== "function" && policy.unit ? ` ${policy.unit}` : "";
+  return { low, high, format: onScale(high - low), unit };
+}
+
+function lead(c: Comparison): string {
+  const { those_negative, stake } = c.about.phrases;
+  const { format, unit } = amounts(c);
+  const { value } = impact(c, c.focus, 0).delta;
+  if (c.focus === c.reference) return "Δ compares two groups, and only one is chosen.";
+  if (Number.isNaN(value)) {
+    return `Δ is undefined: one of the groups has none of ${those_negative}.`;
+  }
+  const size = value
+    ? `${format(Math.abs(value))}${unit} ${value > 0 ? "higher" : "lower"} than`
+    : "the same as";
+  return `Among ${those_negative}, the expected ${stake} for ${members(c, c.focus)} is ${size} ` +
+    `for ${members(c, c.reference)}.`;
+}
+
+export function impactTable(
+  first: string,
+  parts: [string, Comparison][],
+  onlyFocus = false,
+): Table {
+  const { format } = amounts(parts[0][1]);
+  return {
+    columns: [
+      [first],
+      ["Outcome"],
+      ["Mean", format],
+      ["Reference", format],
+      ["Δ", signed(format)],
+      ["Low", format],
+      ["High", format],
+      ["p", pValue],
+      ["Bound", format],
+    ],
+    rows: parts.flatMap(([stratum, c]) =>
+      (onlyFocus ? [c.focus] : c.others).flatMap((group) =>
+        OUTCOMES.map((outcome) => {
+          const { mean, referenceMean, delta, pValue, bound } = impact(c, group, outcome);
+          const name = [stratum, !onlyFocus && group.label].filter(Boolean).join(", ");
+          const figures = [mean, referenceMean, delta.value, delta.low, delta.high, pValue, bound];
+          return [name, c.about.phrases[outcomeKey(outcome)], ...figures];
+        })
+      )
+    ),
+  };
+}
+
+export function ImpactReadout() {
+  const c = useNow();
+  const { policy } = c.state;
+  const by = policy.kind === "function" ? null : policy.by;
+  return (
+    <Panel
+      name="ImpactReadout"
+      lead={lead(c)}
+      table={() => impactTable("Group", [["", c]])}
+      hasChart={by !== null}
+    >
+      <div class="fw-cards">
+        {OUTCOMES.map((outcome) => <Delta key={outcome} outcome={outcome} against={outcome} />)}
+      </div>
+      <PolicyControls />
+      {by !== null && <Guidelines by={by} />}
+      <Fold title="Compare across outcomes">{() => <AnyPair />}</Fold>
+    </Panel>
+  );
+}
+
+function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
+  const c = useNow();
+  const { phrases } = c.about;
+  const { low, high, format, unit } = amounts(c);
+  const { mean, referenceMean, delta, bound } = impact(c, c.focus, outcome, against);
+  const flagged = ["fpr", "tpr"];
+  const ratio = divide(c.rate(flagged[outcome], c.focus), c.rate(flagged[against], c.reference));
+  const [own, base] = [outcome, against].map((y) => phrases[outcomeKey(y)]);
+  const reach = (high - low) / (outcome === against ? 2 : 1) || 1;
+  return (
+    <div
+      class="fw-card fw-delta"
+      data-outcome={`${outcome}${against}`}
+      style={{ "--group": useStyles()(c.focus.rank).color }}
+    >
+      <small>
+        {outcome === against
+          ? capitalised(phrases[`those_${outcomeKey(outcome)}`])
+          : `${c.focus.label}, ${own}, against ${c.reference.label}, ${base}`}
+      </small>
+      <div class="figure">
+        <b>Δ {signed(format)(delta.value)}</b>
+        <span>{unit}</span>
+        <small>{interval(delta, format) && `${level(c)}: ${interval(delta, format)}`}</small>
+      </div>
+      <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} band={[-bound, bound]} />
+      <small>
+        Mean {format(mean)} against {format(referenceMean)}.{" "}
+        {!Number.isNaN(ratio) && `${decimal(ratio)} times as likely to be ${phrases.acted}. `}
+        {Number.isNaN(bound)
+          ? "The total-variation bound needs one cutoff and one range for both."
+          : `Total-variation bound ±${format(bound)}, shaded.`}
+      </small>
+    </div>
+  );
+}
+
+function AnyPair() {
+  const c = useNow();
+  const [[own, base], setPair] = useOption<[Outcome, Outcome]>("pair", [0, 1]);
+  const choices = OUTCOMES.map((y) => [y, c.about.phrases[outcomeKey(y)]] as const);
+  return (
+    <>
+      <Row>
+        <Select
+          label={c.focus.label}
+          value={own}
+          choices={choices}
+          onChange={(y) => setPair([y, base])}
+        />
+        <Select
+          label={`against ${c.reference.label}`}
+          value={base}
+          choices={choices}
+          onChange={(y) => setPair([own, y])}
+        />
+      </Row>
+      <Delta outcome={own} against={base} />
+    </>
+  );
+}
+
+function PolicyControls() {
+  const store = useStore();
+  const c = store.settled.value;
+  const { policy } = c.state;
+  const { low, high } = amounts(c);
+  const ranged: RangePolicy = policy.kind === "function"
+    ? { kind: "minmax", by: null, ranges: [["", low, high]], unit: "", scale: null }
+    : policy;
+  const change = (patch: Partial<RangePolicy>) => store.commit({ policy: { ...ranged, ...patch } });
+  const kinds: [string, string][] = [
+    ["minmax", `MinMax: the most if ${c.about.phrases.flagged}`],
+    ["interpolation", "Interpolation: in step with the score"],
+  ];
+  if (policy.kind === "function") kinds.push(["function", `Your function ${policy.name}`]);
+  return (
+    <div class="fw-row under">
+      <Select
+        label="Policy"
+        value={policy.kind as string}
+        choices={kinds}
+        onChange={(kind) => change({ kind: kind as RangePolicy["kind"], scale: null })}
+      />
+      {policy.kind !== "function" && policy.by === null && (
+        <>
+          <NumberBox
+            label="from"
+            name="Range from"
+            value={low}
+            onChange={(to) => change({ ranges: [["", to, Math.max(to, high)]] })}
+          />
+          <NumberBox
+            label="to"
+            name="Range to"
+            value={high}
+            onChange={(to) => change({ ranges: [["", Math.min(low, to), to]] })}
+          />
+        </>
+      )}
+      {policy.kind !== "function" && (
+        <TextBox
+          label="unit"
+          value={policy.unit}
+          onChange={(unit) => change({ unit })}
+        />
+      )}
+    </div>
+  );
+}
+
+/** The paper's Figure 4. */
+function Guidelines({ by }: { by: string }) {
+  const c = useNow();
+  const { low, high, format, unit } = amounts(c);
+  const strata = c.strata(by);
+  const parts = strata.map((label): [string, Comparison] => [label, c.stratum(by, label)]);
+  const ranges = c.state.policy.kind === "function" ? [] : c.state.policy.ranges;
+  return (
+    <>
+      <p class="fw-small">
+        The range follows {by}:{" "}
+        {ranges.map(([name, from, to]) => `${name} ${from}–${to}`).join(", ")}
+        {unit}.
+      </p>
+      <Legend series={c.pair} />
+      <div class="fw-grid">
+        {OUTCOMES.map((outcome) => (
+          <StrataChart
+            key={outcome}
+            by={by}
+            strata={strata}
+            series={c.pair}
+            title={`Mean ${c.about.phrases.stake}, ${c.about.phrases[outcomeKey(outcome)]}`}
+            domain={[low, high]}
+            format={format}
+            ticks="~g"
+            estimates={parts.map(([, part]) =>
+              c.pair.map((group) => meanPenalty(part, group, outcome))
+            )}
+          />
+        ))}
+      </div>
+      <DataTable table={impactTable(by, parts, true)} label={`Δ by ${by}, with Welch's test`} />
+    </>
+  );
+}

@@ -1,0 +1,115 @@
+import { percentStops, Row, Slider, useFirst } from "../components/controls.tsx";
+import { EstimatesChart } from "../components/estimates.tsx";
+import { Name } from "../components/marks.tsx";
+import { MetricPicker } from "../components/metric_picker.tsx";
+import { Panel } from "../components/panel.tsx";
+import { percent, points, roughPercent, shortName, signed } from "../core/format.ts";
+import { bare } from "../core/intervals.ts";
+import { AFFECTED, scenarios, vanishingShare } from "../core/label_bias.ts";
+import { type Group, idOf } from "../core/study.ts";
+import type { Labels } from "../core/wire.ts";
+import { useNow, useOption, useStyles } from "../store/context.ts";
+import { valueAxis } from "./disparities.tsx";
+
+export function LabelBias() {
+  const [c, styleOf] = [useNow(), useStyles()];
+  const [hidden, setHidden] = useOption<number | [Labels, number][]>("hidden", 0.1);
+  const [groups, more] = useFirst(c.ranked, 2);
+  const { phrases } = c.about;
+  const metric = c.study.metric(AFFECTED.includes(c.state.metric) ? c.state.metric : AFFECTED[0]);
+  const shareOf = (group: Group) =>
+    typeof hidden === "number"
+      ? hidden
+      : hidden.find(([labels]) => idOf(labels) === group.id)?.[1] ?? 0;
+  const corrected = (group: Group) => scenarios(metric, c.counts(group).weight, shareOf(group));
+  const vanishing = (group: Group) =>
+    group === c.reference
+      ? NaN
+      : vanishingShare(metric, c.counts(group).weight, c.counts(c.reference).weight);
+
+  const [own, base] = [corrected(c.focus), corrected(c.reference)];
+  const gap = c.rate(metric.name, c.focus) - c.rate(metric.name, c.reference);
+  const share = vanishing(c.focus);
+  const subject = `The ${shortName(metric.name)} gap of ${points(Math.abs(gap))} points`;
+  const lead = c.focus === c.reference || Number.isNaN(gap)
+    ? "There is no gap here to put to the test."
+    : Number.isNaN(share)
+    ? `${subject} would survive any share of wrong labels among ${phrases.those_negative}.`
+    : `${subject} could vanish if up to ${
+      percent(share)
+    } of ${phrases.those_negative} were wrongly recorded.`;
+  return (
+    <Panel
+      name="LabelBias"
+      lead={lead}
+      item={metric.name}
+      hasChart
+      table={() => ({
+        columns: [
+          ["Group"],
+          ...["Hidden", "Recorded", "If unrelated", "Lowest", "Highest", "Gap could vanish at"].map(
+            (name): [string, typeof percent] => [name, percent],
+          ),
+        ],
+        rows: c.groups.map((group) => {
+          const { value, low, high } = corrected(group);
+          return [
+            group.label,
+            shareOf(group),
+            c.rate(metric.name, group),
+            value,
+            low,
+            high,
+            vanishing(group),
+          ];
+        }),
+      })}
+    >
+      <Row>
+        <MetricPicker among={AFFECTED} />
+      </Row>
+      <p>Of {phrases.those_negative} on record, suppose that this share were really positives:</p>
+      {groups.map((group) => (
+        <Slider
+          key={group.id}
+          label={<Name of={group} />}
+          name={`Hidden share for ${group.label}`}
+          color={styleOf(group.rank).color}
+          value={shareOf(group)}
+          text={roughPercent(shareOf(group))}
+          stops={percentStops(0, 99)}
+          onMove={(to, released) =>
+            setHidden(
+              c.groups.map((each) => [each.labels, each === group ? to : shareOf(each)]),
+              released,
+            )}
+        />
+      ))}
+      {more}
+      <EstimatesChart
+        axis={valueAxis(metric)}
+        rows={groups.flatMap((group) => [
+          {
+            label: `Recorded: ${group.label}`,
+            series: group,
+            estimate: bare(c.rate(metric.name, group)),
+          },
+          { label: `Corrected: ${group.label}`, series: group, estimate: corrected(group) },
+        ])}
+      />
+      <p data-gap>
+        The gap is then <b>{signed(points)(own.value - base.value)}</b>{" "}
+        points if those people are unrelated to the score, and anywhere from{" "}
+        <b>{signed(points)(own.low - base.high)}</b> to <b>{signed(points)(own.high - base.low)}</b>
+        {" "}
+        if not.
+      </p>
+      <p class="fw-small">
+        Assumptions: every recorded positive is right; only recorded negatives can be wrong; the
+        shares are your supposition, and the data cannot reveal them. Lines run from the best case
+        to the worst, in which all the hidden people fall on one side of the cutoff. They are not
+        confidence intervals, and leave out sampling error.
+      </p>
+    </Panel>
+  );
+}

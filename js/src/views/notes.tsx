@@ -1,0 +1,215 @@
+import { useEffect, useRef, useState } from "preact/hooks";
+import { Fold, Row, Select } from "../components/controls.tsx";
+import { Notice } from "../components/notices.tsx";
+import { SaveMenu } from "../components/save_menu.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { newNote, notesFile, toMarkdown, toPython } from "../core/notes.ts";
+import type { Anchor, Note, NoteChange } from "../core/wire.ts";
+import { useNow, useStore } from "../store/context.ts";
+import { messageOf } from "../store/store.ts";
+import { anchorText, NoteCard } from "./note_card.tsx";
+
+/** Lets other views offer to pin a note for as long as this one is on the page. */
+export function useTakesNotes(): void {
+  const { noteViews } = useStore();
+  useEffect(() => {
+    noteViews.value++;
+    return () => void noteViews.value--;
+  }, []);
+}
+
+function anchors(c: Comparison, asked: Anchor | null): (Anchor | null)[] {
+  const { selection, metric, tab } = c.state;
+  const offered: (Anchor | null)[] = [null, asked];
+  if (selection) offered.push({ view: "ConfusionTables", group: selection[0], item: selection[1] });
+  if (c.about.outcome !== null && c.study.metric(metric).denominator.length) {
+    offered.push({ view: "ConfusionTables", group: c.focus.labels, item: metric });
+  }
+  if (tab) offered.push({ view: tab, group: null, item: null });
+  return [...new Map(offered.map((anchor) => [anchorText(anchor), anchor])).values()];
+}
+
+export function Notes() {
+  const store = useStore();
+  const { entries, file, error: fileError } = store.notes.value;
+  const [error, setError] = useState("");
+  const [deleted, setDeleted] = useState<{ note: Note; index: number }[]>([]);
+  useTakesNotes();
+
+  /** True if the change was kept. */
+  const apply = async (make: () => NoteChange) => {
+    try {
+      await store.changeNotes(make());
+      setError("");
+      return true;
+    } catch (fault) {
+      setError(`Not saved: ${messageOf(fault)}`);
+      return false;
+    }
+  };
+  const remove = async (note: Note, index: number) => {
+    if (await apply(() => ({ op: "delete", id: note.id }))) {
+      setDeleted((all) => [...all, { note, index }]);
+    }
+  };
+  const undo = async () => {
+    if (await apply(() => ({ op: "add", ...deleted[deleted.length - 1] }))) {
+      setDeleted((all) => all.slice(0, -1));
+    }
+  };
+
+  return (
+    <div class="fw-notes" data-view="Notes">
+      {(error || fileError) && <Notice kind="error">{error || fileError}</Notice>}
+      <Tour />
+      <ol>
+        {entries.map((note, index) => (
+          <NoteCard
+            key={note.id}
+            note={note}
+            index={index}
+            apply={apply}
+            onDelete={() => remove(note, index)}
+          />
+        ))}
+      </ol>
+      {deleted.length > 0 && (
+        <Notice>
+          Note deleted. <button type="button" class="fw-link" onClick={undo}>Undo</button>
+        </Notice>
+      )}
+      <Composer apply={apply} />
+      <p class="fw-small">
+        {file
+          ? `Notes are kept in ${file}.`
+          : store.kernel
+          ? 'Notes are not kept yet: they end with this kernel. To keep them, run audit.notes.keep_in("notes.json").'
+          : "Notes added here end with this page. Download them, and the author can load them with audit.notes.merge()."}
+      </p>
+      {entries.length > 0 && (
+        <SaveMenu
+          offers={[
+            { label: "Download notes", file: "notes.json", make: () => notesFile(entries) },
+            {
+              label: "As Markdown",
+              file: "notes.md",
+              make: () => toMarkdown(entries, store.study.about.outcome !== null),
+            },
+          ]}
+        />
+      )}
+      <Fold title="Copy as Python">{() => <Code />}</Fold>
+    </div>
+  );
+}
+
+export function Tour() {
+  const store = useStore();
+  const { entries } = store.notes.value;
+  const at = entries.findIndex(({ id }) => id === store.shownNote.value);
+  if (!entries.length) return null;
+  const step = (to: number, text: string) => (
+    <button
+      type="button"
+      disabled={!entries[to]}
+      onClick={() => store.restore(entries[to])}
+    >
+      {text}
+    </button>
+  );
+  return (
+    <div class="fw-tour">
+      <p role="status">
+        {at < 0
+          ? `A tour of ${entries.length} ${
+            entries.length > 1 ? "notes" : "note"
+          }: each step sets the views as they were.`
+          : (
+            <>
+              <b>{at + 1} of {entries.length}.</b> {entries[at].text}
+            </>
+          )}
+      </p>
+      <Row>
+        {at >= 0 && step(at - 1, "Previous")}
+        {step(at + 1, at < 0 ? "Start the tour" : "Next")}
+      </Row>
+    </div>
+  );
+}
+
+function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }) {
+  const store = useStore();
+  const c = store.settled.value;
+  const anchor = store.anchor.value;
+  const { text, author } = store.draft.value;
+  const [isSaving, setSaving] = useState(false);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const write = (patch: Partial<typeof store.draft.value>) =>
+    store.draft.value = { ...store.draft.peek(), ...patch };
+  useEffect(() => anchor ? box.current?.focus() : undefined, [anchor]);
+  const save = async () => {
+    setSaving(true);
+    if (await apply(() => ({ op: "add", note: newNote(c, text, author, anchor) }))) {
+      if (store.draft.peek().text === text) write({ text: "" });
+      store.anchor.value = null;
+    }
+    setSaving(false);
+  };
+  const choices = anchors(c, anchor);
+  return (
+    <div class="fw-composer">
+      <textarea
+        ref={box}
+        aria-label="New note"
+        placeholder="What do you see? The note keeps the cutoffs, groups and figures as they are now."
+        value={text}
+        onInput={(event) => write({ text: event.currentTarget.value })}
+      />
+      <Row>
+        <button type="button" class="primary" disabled={!text.trim() || isSaving} onClick={save}>
+          {isSaving ? "Waiting for Python…" : "Add note"}
+        </button>
+        <Select
+          label="Pin to"
+          value={anchorText(anchor)}
+          choices={choices.map((each) => [anchorText(each), anchorText(each)] as const)}
+          onChange={(chosen) =>
+            store.anchor.value = choices.find((each) => anchorText(each) === chosen) ?? null}
+        />
+        <label class="fw-field">
+          <span>Author</span>
+          <input
+            type="text"
+            size={14}
+            value={author}
+            placeholder="optional"
+            onInput={(event) => write({ author: event.currentTarget.value })}
+          />
+        </label>
+      </Row>
+    </div>
+  );
+}
+
+function Code() {
+  const code = toPython(useNow());
+  const [status, setStatus] = useState("");
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(code);
+      setStatus("Copied.");
+    } catch {
+      setStatus("This host blocks the clipboard: select the code and copy it.");
+    }
+  };
+  return (
+    <>
+      <pre>{code}</pre>
+      <Row>
+        <button type="button" onClick={copy}>Copy</button>
+        <small role="status">{status}</small>
+      </Row>
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+import { Name } from "../components/marks.tsx";
+import { useFirst } from "../components/controls.tsx";
+import { Panel } from "../components/panel.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { capitalised, count, roughPercent } from "../core/format.ts";
+import { range } from "../core/numbers.ts";
+import { CELLS, type Cells } from "../core/rates.ts";
+import { members } from "../core/sentences.ts";
+import type { Group } from "../core/study.ts";
+import { useNow, useStyles } from "../store/context.ts";
+
+const [COLUMNS, ACROSS, DOWN, ZONE] = [14, 14, 19, 210];
+const FIGURE = "M0-8a2.7 2.7 0 1 0 .01 0zM-4.2 7.5v-5.3a4.2 4 0 0 1 8.4 0v5.3z";
+
+/** A group as a hundred people. Outcomes are rounded first, so a drag never changes them. */
+function hundred(c: Comparison, group: Group): Cells {
+  if (!c.pool(group).people) return { tp: 0, fp: 0, fn: 0, tn: 0 };
+  const positives = Math.round(100 * c.rate("prevalence", group));
+  const tp = Math.round(positives * c.rate("tpr", group)) || 0;
+  const fp = Math.round((100 - positives) * c.rate("fpr", group)) || 0;
+  return { tp, fp, fn: positives - tp, tn: 100 - positives - fp };
+}
+
+export function People() {
+  const c = useNow();
+  const [groups, more] = useFirst(c.ranked, 2);
+  const { phrases } = c.about;
+  const [own, base] = c.pair.map((group) =>
+    `${hundred(c, group).fp} in 100 of ${members(c, group)}`
+  );
+  const lead = `${own} were ${phrases.acted} yet ${phrases.were_negative}${
+    base ? `, against ${base}` : ""
+  }.`;
+  return (
+    <Panel
+      name="People"
+      lead={lead}
+      table={() => ({
+        columns: [
+          ["Of 100 in"],
+          ...CELLS.map((cell): [string, typeof count] => [cell.toUpperCase(), count]),
+        ],
+        rows: c.groups.map((
+          group,
+        ) => [group.label, ...CELLS.map((cell) => hundred(c, group)[cell])]),
+      })}
+    >
+      <div class="fw-cards">{groups.map((group) => <Crowd key={group.id} group={group} />)}</div>
+      {more}
+      <p class="fw-small">
+        Solid figures {phrases.were_positive}; hollow ones{" "}
+        {phrases.were_negative}. Mistakes stand in the dashed boxes. FPR and PPV count the same
+        wrongly flagged people, out of different crowds. Figures are rounded; percentages are not.
+      </p>
+    </Panel>
+  );
+}
+
+function Crowd({ group }: { group: Group }) {
+  const c = useNow();
+  const { phrases } = c.about;
+  const { color } = useStyles()(group.rank);
+  const { tp, fp, fn, tn } = hundred(c, group);
+  const height = (people: number) => Math.max(Math.ceil(people / COLUMNS), 1) * DOWN + 26;
+  const bands = [
+    {
+      total: tp + fn,
+      flagged: tp,
+      top: 20,
+      solid: true,
+      texts: [`${fn} missed`, `${tp} rightly flagged`],
+    },
+    {
+      total: fp + tn,
+      flagged: fp,
+      top: 24 + height(tp + fn),
+      solid: false,
+      texts: [`${tn} rightly cleared`, `${fp} wrongly flagged`],
+    },
+  ];
+  return (
+    <div class="fw-card fw-crowd">
+      <b>
+        <Name of={group} />
+      </b>
+      <svg
+        viewBox={`0 0 ${2 * ZONE + 6} ${bands[1].top + height(fp + tn) + 2}`}
+        role="img"
+        aria-label={bands.flatMap(({ texts }) => texts).join(", ")}
+      >
+        {[phrases.clear, phrases.flagged].map((text, side) => (
+          <text key={side} x={side * (ZONE + 4) + 7} y="13" font-weight="600">
+            {capitalised(text)}
+          </text>
+        ))}
+        {bands.map(({ total, flagged, top, solid, texts }) => (
+          <g key={top > 20} transform={`translate(1 ${top})`}>
+            {texts.map((text, side) => (
+              <g key={side} transform={`translate(${side * (ZONE + 4)})`}>
+                <rect
+                  width={ZONE}
+                  height={height(total)}
+                  rx="5"
+                  class={solid === !side ? "mistake" : undefined}
+                />
+                <text x="6" y="15">{text}</text>
+              </g>
+            ))}
+            {range(total).map((person) => {
+              const isFlagged = person >= total - flagged;
+              const seat = isFlagged ? total - 1 - person : person;
+              const x = (isFlagged ? ZONE + 4 : 0) + 13 + ACROSS * (seat % COLUMNS);
+              const y = 32 + DOWN * Math.floor(seat / COLUMNS);
+              return (
+                <path
+                  key={person}
+                  d={FIGURE}
+                  stroke={color}
+                  fill={solid ? color : "none"}
+                  style={{ transform: `translate(${x}px, ${y}px)` }}
+                />
+              );
+            })}
+          </g>
+        ))}
+      </svg>
+      <p>
+        <b>FPR {roughPercent(c.rate("fpr", group))}</b>, the bottom row: {fp} of the {fp + tn} who
+        {" "}
+        {phrases.were_negative} {phrases.were_flagged}.
+      </p>
+      <p>
+        <b>PPV {roughPercent(c.rate("ppv", group))}</b>, the right column: {tp} of the {tp + fp}
+        {" "}
+        {phrases.acted} {phrases.were_positive}.
+      </p>
+    </div>
+  );
+}

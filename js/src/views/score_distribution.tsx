@@ -1,0 +1,120 @@
+import { useMemo } from "preact/hooks";
+import { Chart } from "../components/chart.tsx";
+import { Segmented } from "../components/controls.tsx";
+import { DataTable } from "../components/data_table.tsx";
+import { cutoffRules, scoreAxis } from "../components/estimates.tsx";
+import { Legend } from "../components/marks.tsx";
+import { Panel } from "../components/panel.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { distance, shares } from "../core/distances.ts";
+import { capitalised, decimal, onScale, percent } from "../core/format.ts";
+import { largest } from "../core/numbers.ts";
+import { OUTCOMES } from "../core/pool.ts";
+import { members, outcomeKey } from "../core/sentences.ts";
+import type { Group } from "../core/study.ts";
+import type { Table } from "../core/table.ts";
+import type { Outcome } from "../core/wire.ts";
+import { useNow, useOption } from "../store/context.ts";
+
+function table(c: Comparison, groups: Group[], outcomes: Outcome[]): Table {
+  const score = onScale(10 * (c.scale.high - c.scale.low));
+  const classes = c.about.outcome === null ? [] : OUTCOMES;
+  return {
+    columns: [
+      ["Group"],
+      ["Mean score", score],
+      ...classes.map((
+        y,
+      ): Table["columns"][0] => [`Mean, ${c.about.phrases[outcomeKey(y)]}`, score]),
+      ["Cohen's d", decimal],
+      ["Total variation", percent],
+    ],
+    rows: groups.map((group) => {
+      const { mean, cohensD, totalVariation } = distance(c, group, outcomes);
+      return [
+        group.label,
+        mean,
+        ...classes.map((y) => c.pool(group).scoreMoments(y).mean),
+        cohensD,
+        totalVariation,
+      ];
+    }),
+  };
+}
+
+function histograms(c: Comparison, outcomes: Outcome[]) {
+  const { bars } = c.scale;
+  const heights = c.pair.map((group) => shares(c, group, outcomes, bars));
+  const rows = c.pair.flatMap(({ label: group }, side) =>
+    heights[side].flatMap((y, bar) =>
+      [0, 1].map((end) => ({ group, x: bars[bar + end], y, order: 2 * bar + end }))
+    )
+  );
+  const [own, base = own] = heights;
+  const shade = own.map((share, bar) => {
+    const { label } = share > base[bar] ? c.focus : c.reference;
+    const tip = `${c.focus.label} ${percent(share)}, ${c.reference.label} ${percent(base[bar])}`;
+    return { group: label, x: bars[bar], x2: bars[bar + 1], y: share, y2: base[bar], tip };
+  });
+  return { rows, shade };
+}
+
+export function ScoreDistribution() {
+  const c = useNow();
+  const { phrases } = c.about;
+  const [outcome, setOutcome] = useOption<Outcome | null>("outcome", null);
+  const outcomes = outcome === null ? OUTCOMES : [outcome];
+  const data = useMemo(() => histograms(c, outcomes), [c.scope, c.focus, outcome]);
+  const { cohensD, totalVariation } = distance(c, c.focus, outcomes);
+  const among = outcome === null ? "" : `among ${phrases[`those_${outcomeKey(outcome)}`]}, `;
+  const lead = Number.isNaN(totalVariation) || c.focus === c.reference
+    ? "There are not two groups of scores to compare."
+    : capitalised(
+      `${among}the scores of ${members(c, c.focus)} and ${members(c, c.reference)} differ by a ` +
+        `total variation of ${percent(totalVariation)}, and a Cohen's d of ${decimal(cohensD)}.`,
+    );
+  return (
+    <Panel
+      name="ScoreDistribution"
+      lead={lead}
+      table={() => table(c, c.groups, outcomes)}
+      hasChart
+    >
+      <div class="fw-row spread">
+        <Legend series={c.pair} line />
+        {c.about.outcome !== null && (
+          <Segmented<Outcome | null>
+            label="Whose scores"
+            value={outcome}
+            choices={[
+              [null, "Everyone"],
+              ...OUTCOMES.map((y) => [y, capitalised(phrases[outcomeKey(y)])] as const),
+            ]}
+            onChange={setOutcome}
+          />
+        )}
+      </div>
+      <Chart
+        template="histograms"
+        label="Score distributions"
+        series={c.pair}
+        blanks={{
+          ...scoreAxis(c, c.state.model),
+          ...c.scale.band_levels && { x_values: c.scale.bars.slice(c.about.inclusive ? 0 : 1) },
+          y_title: "Share of the group",
+          y_domain: [0, 1.08 * largest(data.rows.map(({ y }) => y), 0.01)],
+        }}
+        data={{ ...data, rules: cutoffRules(c) }}
+      />
+      <p class="fw-small">
+        Each colour's shaded area is the share of that group that would have to move for the two to
+        match: the total variation.
+        {c.scale.band_levels &&
+          ` Each score's bar ${c.about.inclusive ? "starts" : "ends"} at its tick.`}
+        {!c.scale.complete &&
+          " The figure uses tenths of the whole audit, which chance moves less than these bars."}
+      </p>
+      <DataTable table={table(c, c.pair, outcomes)} label="Mean scores and distances" />
+    </Panel>
+  );
+}

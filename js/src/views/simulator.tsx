@@ -1,0 +1,179 @@
+import { useState } from "preact/hooks";
+import { percentStops, Slider } from "../components/controls.tsx";
+import { Badge, Name } from "../components/marks.tsx";
+import { decimal, percent, points, roughPercent } from "../core/format.ts";
+import { divide, range } from "../core/numbers.ts";
+import { shareUpTo, simulatedAuc, simulatedCells } from "../core/simulation.ts";
+import { LEAST_SHARE, TIED } from "../core/tradeoff.ts";
+import { useOption, useStyles } from "../store/context.ts";
+
+type Pair = [number, number];
+const EQUAL = 0.01;
+const GROUPS = [{ label: "Group A", rank: 0 }, { label: "Group B", rank: 1 }];
+const SEPARATIONS = range(80).map((step) => (step + 1) / 10);
+const PRESETS: [string, Pair, number][] = [
+  ["Like COMPAS", [0.51, 0.39], 0.7],
+  ["Far apart", [0.6, 0.2], 1.5],
+  ["Equal prevalence", [0.4, 0.4], 1.5],
+  ["Perfect score", [0.6, 0.2], 8],
+];
+
+function ratesOf(prevalence: number, separation: number, cutoff: number) {
+  const { tp, fp, fn, tn } = simulatedCells(prevalence, separation, cutoff);
+  return {
+    fpr: divide(fp, fp + tn),
+    fnr: divide(fn, fn + tp),
+    ppv: divide(tp, tp + fp),
+    flagged: tp + fp,
+  };
+}
+
+export function Simulator() {
+  const styleOf = useStyles();
+  const [prevalence, setPrevalence] = useOption<Pair>("prevalence", [0.6, 0.2]);
+  const [separation, setSeparation] = useOption<Pair>("separation", [1.5, 1.5]);
+  const [cutoffs, setCutoffs] = useOption<Pair>("cutoffs", [50, 50]);
+  const [isHeld, setHeld] = useState(false);
+  const rates = GROUPS.map(({ rank }) =>
+    ratesOf(prevalence[rank], separation[rank], cutoffs[rank])
+  );
+  const gap = (name: typeof TIED[number]) => Math.abs(rates[0][name] - rates[1][name]);
+  const [parity, balance] = [gap("ppv") <= EQUAL, gap("fpr") <= EQUAL && gap("fnr") <= EQUAL];
+  const decides = rates.every(({ flagged }) => Math.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-3);
+  const why = prevalence[0] === prevalence[1]
+    ? "the groups have the same prevalence"
+    : rates.every(({ fpr }) => fpr < 0.02)
+    ? "the score is all but perfect at these cutoffs: it flags hardly anyone wrongly"
+    : "the prevalences are so close that the gaps hide within the one point allowed";
+  const lead = !decides
+    ? "Flagging almost nobody, or almost everybody, decides nothing. Move the cutoffs back in."
+    : parity && balance
+    ? `Both criteria hold, because ${why}.`
+    : balance
+    ? `The error rates balance, but a flag means different things: PPV differs by ${
+      points(gap("ppv"))
+    } points.`
+    : parity
+    ? "A flag means the same in both groups, but their error rates differ."
+    : "Neither criterion holds. Can you make both hold at once?";
+
+  const slider = (
+    rank: number,
+    label: string,
+    pair: Pair,
+    set: (to: Pair, released: boolean) => void,
+    stops: number[],
+    text: string,
+  ) => (
+    <Slider
+      label={label}
+      name={`${label} for ${GROUPS[rank].label}`}
+      color={styleOf(rank).color}
+      value={pair[rank]}
+      text={text}
+      stops={stops}
+      onMove={(to, released) => {
+        setHeld(!released);
+        set(pair.with(rank, to) as Pair, released);
+      }}
+    />
+  );
+  return (
+    <div class="fw-simulator" data-view="Simulator">
+      <p class="fw-lead" role="status" aria-busy={isHeld}>{lead}</p>
+      <div class="fw-chips" role="group" aria-label="Presets">
+        {PRESETS.map(([name, shares, apart]) => (
+          <button
+            type="button"
+            key={name}
+            aria-pressed={String([shares, apart, apart]) === String([prevalence, separation])}
+            onClick={() => {
+              setPrevalence(shares);
+              setSeparation([apart, apart]);
+              setCutoffs([50, 50]);
+            }}
+          >
+            {name}
+          </button>
+        ))}
+      </div>
+      <div class="fw-cards">
+        {GROUPS.map((group) => {
+          const { rank } = group;
+          return (
+            <div key={rank} class="fw-card">
+              <b>
+                <Name of={group} />
+              </b>
+              <Densities
+                prevalence={prevalence[rank]}
+                separation={separation[rank]}
+                cutoff={cutoffs[rank]}
+                color={styleOf(rank).color}
+              />
+              {slider(rank, "Cutoff", cutoffs, setCutoffs, range(101), String(cutoffs[rank]))}
+              {slider(
+                rank,
+                "Prevalence",
+                prevalence,
+                setPrevalence,
+                percentStops(5, 95),
+                roughPercent(prevalence[rank]),
+              )}
+              {slider(
+                rank,
+                "Separation",
+                separation,
+                setSeparation,
+                SEPARATIONS,
+                `AUC ${decimal(simulatedAuc(separation[rank]))}`,
+              )}
+            </div>
+          );
+        })}
+      </div>
+      <ul class="fw-card fw-checks">
+        {(["ppv", "fpr", "fnr"] as const).map((name) => (
+          <li key={name} data-rate={name}>
+            <span>
+              {name === "ppv" ? "Predictive parity" : "Error rate balance"}: {name.toUpperCase()}
+              {" "}
+              <b>{percent(rates[0][name])}</b> against <b>{percent(rates[1][name])}</b>
+            </span>
+            <Badge
+              verdict={gap(name) <= EQUAL ? "within" : "outside"}
+              text={gap(name) <= EQUAL ? "equal" : `${points(gap(name))} pts apart`}
+            />
+          </li>
+        ))}
+      </ul>
+      <p class="fw-small">
+        The filled curve is those with the outcome, and the outlined one those without. People to
+        the right of the line are flagged. Equal means within one point.
+      </p>
+    </div>
+  );
+}
+
+function Densities(
+  props: { prevalence: number; separation: number; cutoff: number; color: string },
+) {
+  const { prevalence, separation, cutoff, color } = props;
+  const curve = (outcome: number) => {
+    const size = outcome ? prevalence : 1 - prevalence;
+    const height = (score: number) =>
+      size *
+      (shareUpTo(score + 0.5, outcome, separation) - shareUpTo(score - 0.5, outcome, separation));
+    return `M0 40${
+      range(101).map((score) => `L${score} ${40 - 1000 * height(score)}`).join("")
+    }V40`;
+  };
+  return (
+    <svg class="fw-densities" viewBox="0 0 100 40" preserveAspectRatio="none" aria-hidden="true">
+      <rect x={cutoff} width={100 - cutoff} height="40" fill="currentColor" opacity="0.07" />
+      <path d={curve(1)} fill={color} opacity="0.6" />
+      <path d={curve(0)} fill="none" stroke={color} stroke-width="2" />
+      <path d={`M${cutoff} 0V40`} stroke="currentColor" stroke-width="2" />
+    </svg>
+  );
+}

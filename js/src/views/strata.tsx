@@ -1,0 +1,189 @@
+import { Check, Fold, Row, Segmented, Select, useFirst } from "../components/controls.tsx";
+import { DataTable } from "../components/data_table.tsx";
+import { EstimatesChart, ratioAxis, StrataChart } from "../components/estimates.tsx";
+import { useLines } from "../components/lines.tsx";
+import { Legend } from "../components/marks.tsx";
+import { MetricPicker } from "../components/metric_picker.tsx";
+import { AnswerStatus } from "../components/notices.tsx";
+import { Panel } from "../components/panel.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { gaps } from "../core/disparities.ts";
+import { count, decimal, pValue, signed } from "../core/format.ts";
+import { impact } from "../core/impact.ts";
+import { OUTCOMES } from "../core/pool.ts";
+import { level, members, outcomeKey } from "../core/sentences.ts";
+import type { Table } from "../core/table.ts";
+import { termsOf, termsTable } from "../core/terms.ts";
+import { useNow, useOption, useStore } from "../store/context.ts";
+import { valueAxis } from "./disparities.tsx";
+import { amounts, impactTable } from "./impact_readout.tsx";
+
+type Parts = [string, Comparison][];
+const ADJUSTABLE = ["fpr", "fnr", "selection_rate"];
+
+function lead(c: Comparison, by: string, subject: string, differences: number[]): string {
+  const known = differences.filter((gap) => !Number.isNaN(gap));
+  if (!known.length || c.focus === c.reference) {
+    return `No stratum of ${by} has both groups to compare.`;
+  }
+  const [higher, lower] = [1, -1].map((side) => known.filter((gap) => side * gap > 0).length);
+  return `${subject} is ${higher >= lower ? "higher" : "lower"} for ${
+    members(c, c.focus)
+  } than for ` +
+    `${members(c, c.reference)} in ${Math.max(higher, lower)} of ${known.length} strata of ${by}.`;
+}
+
+function table(c: Comparison, by: string, parts: Parts): Table {
+  const { title, format } = valueAxis(c.study.metric(c.state.metric));
+  return {
+    columns: [
+      [by],
+      ["Group"],
+      ["People", count],
+      [title, format],
+      ["Low", format],
+      ["High", format],
+      ["Difference", signed(format)],
+      ["p", pValue],
+    ],
+    rows: parts.flatMap(([label, part]) =>
+      gaps(part, c.state.metric).map(({ group, value, difference, pValue }) => [
+        label,
+        group.label,
+        part.pool(group).people,
+        ...[value.value, value.low, value.high, difference.value, pValue()],
+      ])
+    ),
+  };
+}
+
+export function Strata() {
+  const c = useNow();
+  const names = c.study.layout.covariates.map(({ name }) => name);
+  const [by, setBy] = useOption("by", names[0]);
+  const [showsDelta, setShowsDelta] = useOption("delta", false);
+  const [groups, choice] = useLines();
+  const all: Parts = c.strata(by).map((label) => [label, c.stratum(by, label)]);
+  const [parts, more] = useFirst(all, 24, "strata");
+  const metric = c.study.metric(c.state.metric);
+  const { low, high, format, unit } = amounts(c);
+  const { phrases } = c.about;
+  const differences = all.map(([, part]) =>
+    showsDelta
+      ? impact(part, c.focus, 0).delta.value
+      : gaps(part, metric.name, [c.focus])[0].difference.value
+  );
+  const subject = showsDelta
+    ? `Among ${phrases.those_negative}, the expected ${phrases.stake}`
+    : metric.title;
+  const shared = { by, strata: parts.map(([label]) => label) };
+  const others = groups.filter((group) => group !== c.reference);
+  return (
+    <Panel
+      name="Strata"
+      lead={lead(c, by, subject, differences)}
+      table={() => showsDelta ? impactTable(by, all) : table(c, by, all)}
+      item={metric.name}
+      hasChart
+    >
+      <Row>
+        <Select
+          label="Within"
+          value={by}
+          choices={names.map((name) => [name, name] as const)}
+          onChange={setBy}
+        />
+        {c.about.outcome !== null && (
+          <Segmented
+            label="Quantity"
+            value={showsDelta}
+            choices={[[false, "A metric"], [true, "Δ"]]}
+            onChange={setShowsDelta}
+          />
+        )}
+        {!showsDelta && <MetricPicker />}
+      </Row>
+      <div class="fw-row spread">
+        <Legend series={showsDelta ? others : groups} />
+        {choice}
+      </div>
+      <div class="fw-grid">
+        {showsDelta
+          ? OUTCOMES.map((outcome) => (
+            <StrataChart
+              key={outcome}
+              {...shared}
+              series={others}
+              title={`Δ${unit}, ${phrases[outcomeKey(outcome)]}`}
+              domain={[low - high, high - low]}
+              format={signed(format)}
+              ticks="~g"
+              estimates={parts.map(([, part]) =>
+                others.map((group) => impact(part, group, outcome).delta)
+              )}
+            />
+          ))
+          : (
+            <StrataChart
+              {...shared}
+              {...valueAxis(metric)}
+              series={groups}
+              estimates={parts.map(([, part]) =>
+                gaps(part, metric.name, groups).map(({ value }) => value)
+              )}
+            />
+          )}
+      </div>
+      {more}
+      <p class="fw-small">
+        Lines are {level(c)}{" "}
+        intervals. A missing mark means that the group has nobody to count there.
+        {metric.name === "auc" && !c.scale.complete &&
+          " AUC within strata is approximate, from the slider's stops."}
+      </p>
+      <Fold title="Adjust for covariates by regression">{() => <Adjusted names={names} />}</Fold>
+    </Panel>
+  );
+}
+
+/** The paper's Appendix B. It needs the rows, so it follows a drag only on release. */
+function Adjusted({ names }: { names: string[] }) {
+  const store = useStore();
+  const c = store.settled.value;
+  const [covariates, setCovariates] = useOption("adjust_for", names);
+  const metric = ADJUSTABLE.includes(c.state.metric) ? c.state.metric : "fpr";
+  const answer = store.ask("adjusted", { metric, covariates });
+  const terms = termsOf(answer);
+  const rows = terms.slice(1).map(({ term, odds_ratio: value, low, high }) => ({
+    label: term,
+    series: c.groups.find(({ label }) => label === term) ?? { label: "Covariates", rank: 7 },
+    estimate: { value, low, high },
+  }));
+  return (
+    <div class={store.isDragging ? "fw-stale" : undefined}>
+      <Row>
+        <MetricPicker among={ADJUSTABLE} />
+        {names.map((name) => (
+          <Check
+            key={name}
+            label={name}
+            value={covariates.includes(name)}
+            onChange={(on) =>
+              setCovariates(names.filter((each) => each === name ? on : covariates.includes(each)))}
+          />
+        ))}
+      </Row>
+      <AnswerStatus answer={answer} />
+      {rows.length > 0 && (
+        <>
+          <EstimatesChart rows={rows} axis={ratioAxis("Odds ratio", decimal)} />
+          <DataTable table={termsTable(terms)} label="Logistic regression" />
+        </>
+      )}
+      <p class="fw-small">
+        Groups are set against{" "}
+        {c.reference.label}. Numbers enter unbinned, so their odds ratio is per unit.
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,248 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { Chart } from "../components/chart.tsx";
+import { percentStops, Slider } from "../components/controls.tsx";
+import { Badge, Legend } from "../components/marks.tsx";
+import { Notice } from "../components/notices.tsx";
+import { Panel } from "../components/panel.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { percent, points, roughPercent, signed } from "../core/format.ts";
+import { clamp } from "../core/numbers.ts";
+import { members } from "../core/sentences.ts";
+import type { Table } from "../core/table.ts";
+import {
+  closestPair,
+  forced,
+  type Rates,
+  REACH,
+  slope,
+  STRATEGIES,
+  TIED,
+  type Tied,
+  tiedRates,
+} from "../core/tradeoff.ts";
+import { useNow, useStore } from "../store/context.ts";
+import { Equalizer } from "./equalizer.tsx";
+import { amounts } from "./impact_readout.tsx";
+
+const DELTAS = [0.125, 0.1, 0.05];
+const upper = (rate: string) => rate.toUpperCase();
+const isPossible = (rate: number) => rate >= 0 && rate <= 1;
+
+function table(c: Comparison): Table {
+  const kept = tiedRates(c, c.reference);
+  return {
+    columns: [
+      ["Group"],
+      ["Strategy"],
+      ...TIED.map((rate): Table["columns"][0] => [upper(rate), percent]),
+    ],
+    rows: c.groups.flatMap((group) => [
+      [group.label, "observed", ...Object.values(tiedRates(c, group))],
+      ...(group === c.reference ? [] : STRATEGIES).map(([name, givenUp]) => {
+        const target = { ...kept, [givenUp]: forced(givenUp, c.rate("prevalence", group), kept) };
+        return [group.label, `${name}: give up ${upper(givenUp)}`, ...Object.values(target)];
+      }),
+    ]),
+  };
+}
+
+/** A line or wedge of equation 2.6, from FNR 0 to 1. Vega clips what rises above the plot. */
+const along = <T,>(make: (x: number) => T): T[] => [0, 1].map(make);
+
+export function TradeOff() {
+  const c = useNow();
+  const [moved, setMoved] = useState<{ fpr: number; fnr: number } | null>(null);
+  const [supposed, setSupposed] = useState<number | null>(null);
+  const [strategy, setStrategy] = useState<Tied | null>(null);
+  const reset = () => [setMoved, setSupposed, setStrategy].forEach((set) => set(null));
+  useEffect(reset, [c.scope, c.focus]);
+
+  const [observed, kept] = [tiedRates(c, c.focus), tiedRates(c, c.reference)];
+  const [actual, basePrevalence] = [c.focus, c.reference].map((group) =>
+    c.rate("prevalence", group)
+  );
+  const prevalence = supposed ?? actual;
+  const target = (givenUp: Tied): Rates => ({
+    ...kept,
+    [givenUp]: forced(givenUp, prevalence, kept),
+  });
+  const at = strategy ? target(strategy) : { ...observed, ...moved };
+  const probe = { ...at, ppv: strategy ? at.ppv : forced("ppv", prevalence, at) };
+  const moveTo = (patch: Partial<Rates>) => {
+    setMoved({ fpr: clamp(probe.fpr, 0, 1), fnr: clamp(probe.fnr, 0, 1), ...patch });
+    setStrategy(null);
+  };
+
+  const lead = c.focus === c.reference
+    ? "The trade-off is between two groups, and only one is chosen."
+    : `${roughPercent(actual)} of ${
+      members(c, c.focus)
+    } ${c.about.phrases.were_positive}, against ` +
+      `${roughPercent(basePrevalence)} of ${
+        members(c, c.reference)
+      }. Unless those are equal, a score ` +
+      "that makes mistakes cannot give both the same PPV, FPR and FNR.";
+  const rise = (p: number, ppv: number, x: number) =>
+    Math.min(slope(p, clamp(ppv, 1e-6, 1)), 1e4) * (1 - x);
+  const data = {
+    regions: DELTAS.flatMap((delta) =>
+      along((x) => ({
+        group: c.focus.label,
+        delta,
+        x,
+        low: rise(prevalence, kept.ppv + delta, x),
+        high: rise(prevalence, kept.ppv - delta, x),
+      }))
+    ),
+    rows: c.pair.flatMap((group) =>
+      along((x) => ({
+        group: group.label,
+        x,
+        order: x,
+        y: rise(group === c.reference ? basePrevalence : prevalence, kept.ppv, x),
+      }))
+    ),
+    points: c.pair.map((group) => {
+      const { fnr: x, fpr: y, ppv } = tiedRates(c, group);
+      return {
+        group: group.label,
+        x,
+        y,
+        tip: `${group.label}: FNR ${percent(x)}, FPR ${percent(y)}, PPV ${percent(ppv)}`,
+      };
+    }),
+    targets: STRATEGIES.map(([text, givenUp]) => ({
+      text,
+      x: target(givenUp).fnr,
+      y: target(givenUp).fpr,
+    })),
+    probe: [{ x: probe.fnr, y: probe.fpr }],
+  };
+  const slider = (label: string, value: number, stops: number[], onMove: (to: number) => void) => (
+    <Slider
+      label={label}
+      name={`Suppose ${label}`}
+      value={value || 0}
+      text={percent(value)}
+      stops={stops}
+      onMove={onMove}
+    />
+  );
+
+  return (
+    <Panel name="TradeOff" lead={lead} table={() => table(c)} hasChart>
+      {Number.isNaN(kept.ppv + kept.fpr + kept.fnr + observed.fpr + observed.fnr) && (
+        <Notice>
+          A rate is undefined here: a group lacks one outcome, or the reference has nobody{" "}
+          {c.about.phrases.acted}.
+        </Notice>
+      )}
+      <div class="fw-split">
+        <div>
+          <Legend series={c.pair} line />
+          <Chart
+            template="plane"
+            label="False positive rate against false negative rate"
+            series={c.pair}
+            blanks={{
+              x_title: "False negative rate",
+              y_title: "False positive rate",
+              x_domain: [0, 1],
+              x_format: ".0%",
+              height: 330,
+            }}
+            data={data}
+            onDrag={(fnr, fpr) => moveTo({ fnr, fpr })}
+          />
+          <p class="fw-small">
+            On its line, a group has {c.reference.label}'s PPV. In the shaded wedges {c.focus.label}
+            {" "}
+            is within 5, 10 and 12.5 points of it. Drag the ring.
+          </p>
+        </div>
+        <div class="fw-card fw-suppose">
+          <div class="fw-row spread">
+            <b>Suppose, for {c.focus.label}</b>
+            <button type="button" class="fw-link" onClick={reset}>Reset</button>
+          </div>
+          {slider("FPR", probe.fpr, percentStops(0, 100), (fpr) => moveTo({ fpr }))}
+          {slider("FNR", probe.fnr, percentStops(0, 100), (fnr) => moveTo({ fnr }))}
+          {slider("Prevalence", prevalence, percentStops(1, 99), setSupposed)}
+          <ul class="fw-checks">
+            {TIED.map((rate) => {
+              const gap = probe[rate] - kept[rate];
+              const holds = Math.abs(gap) <= REACH;
+              return (
+                <li key={rate} data-rate={rate}>
+                  <span>
+                    {upper(rate)} <b>{percent(probe[rate])}</b> against {percent(kept[rate])}
+                  </span>
+                  <Badge
+                    verdict={Number.isNaN(gap) ? "inconclusive" : holds ? "within" : "outside"}
+                    text={holds ? "equal" : `${signed(points)(gap)} pts`}
+                  />
+                </li>
+              );
+            })}
+          </ul>
+          <small>Equal means within {100 * REACH} points. To keep two equal, give up:</small>
+          <div class="fw-segmented" role="group" aria-label="Strategy">
+            {STRATEGIES.map(([name, givenUp]) => (
+              <button
+                type="button"
+                key={name}
+                aria-pressed={strategy === givenUp}
+                onClick={() => setStrategy(givenUp)}
+              >
+                {name}. {upper(givenUp)}
+              </button>
+            ))}
+          </div>
+          {strategy && (
+            <Price givenUp={strategy} needed={probe[strategy]} isReal={supposed === null} />
+          )}
+        </div>
+      </div>
+      {!c.about.decided && <Equalizer />}
+    </Panel>
+  );
+}
+
+function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isReal: boolean }) {
+  const [store, c] = [useStore(), useNow()];
+  const held = c.cutoff(c.reference);
+  const pair = useMemo(() => closestPair(c, c.focus, givenUp), [c.scope, c.focus, givenUp, held]);
+  const gap = needed - c.rate(givenUp, c.reference);
+  const { low, high, format, unit } = amounts(c);
+  const { phrases } = c.about;
+  const { policy } = c.state;
+  const delta = givenUp === "ppv"
+    ? "Δ is zero for both outcomes."
+    : `Δ is ${signed(format)((high - low) * (givenUp === "fpr" ? gap : -gap))}${unit} for ` +
+      `${givenUp === "fpr" ? phrases.those_negative : phrases.those_positive}.`;
+  const cutoffs = new Map([[c.focus, pair.cutoff], [c.reference, pair.referenceCutoff]]);
+  return (
+    <p class="fw-price" role="status">
+      {isPossible(needed)
+        ? `${upper(givenUp)} would have to be ${percent(needed)}, against ${
+          percent(needed - gap)
+        }. `
+        : `No score can do this: ${upper(givenUp)} would have to be ${percent(needed)}. `}
+      {isPossible(needed) && policy.kind === "minmax" && policy.by === null && `${delta} `}
+      {isReal && (pair.gap <= REACH
+        ? (
+          <>
+            Cutoffs of {pair.cutoff} and {pair.referenceCutoff} keep the other two equal.{" "}
+            <button
+              type="button"
+              class="fw-link"
+              onClick={() => store.commit(c.withCutoffs(cutoffs))}
+            >
+              Use them
+            </button>
+          </>
+        )
+        : "No pair of cutoffs reaches it: it needs a different score.")}
+    </p>
+  );
+}

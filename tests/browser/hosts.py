@@ -1,0 +1,173 @@
+"""Real notebook servers on loopback, and a notebook open in one."""
+
+import contextlib
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+import nbformat
+import psutil
+from playwright.sync_api import expect
+
+PATIENCE_MS = 60_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+def launch_chromium(playwright):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    found = next(filter(None, map(shutil.which, names)), None)
+    return playwright.chromium.launch(executable_path=found, args=QUIET)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def serve(folder, port, *arguments):
+    """Run `python -m ARGUMENTS` in `folder`, with settings of its own, until the block ends."""
+    names = ("JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR")
+    private = {name: str(folder / ".home" / name) for name in (*names, "XDG_CONFIG_HOME")}
+    log = folder / ".server.log"
+    with log.open("w") as output:
+        server = psutil.Popen(
+            [sys.executable, "-m", *arguments],
+            cwd=folder,
+            env=os.environ | private,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+    try:
+        deadline = time.monotonic() + PATIENCE_MS / 1000
+        while not _listens(port):
+            assert server.poll() is None, log.read_text()
+            assert time.monotonic() < deadline, log.read_text()
+            time.sleep(0.1)
+        yield f"http://127.0.0.1:{port}"
+    finally:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            for process in [*server.children(recursive=True), server]:
+                with contextlib.suppress(psutil.NoSuchProcess):
+                    process.kill()
+        server.wait()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextlib.contextmanager
+def jupyter(folder, app="jupyterlab"):
+    """JupyterLab or Notebook 7. Yields a function that opens a notebook in a page."""
+    port, token = free_port(), secrets.token_hex(16)
+    flags = [
+        f"--port={port}",
+        "--ip=127.0.0.1",
+        "--no-browser",
+        f"--IdentityProvider.token={token}",
+    ]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        flags.append("--allow-root")
+    if app == "jupyterlab":
+        flags += ["--expose-app-in-browser", "--LabApp.news_url=None"]
+        flags.append("--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate")
+        flags.append("--LabApp.extension_manager=readonly")
+    else:
+        flags.append("--JupyterNotebookApp.expose_app_in_browser=True")
+    settings = folder / ".home/JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
+    settings.mkdir(parents=True)
+    (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    with serve(folder, port, app, *flags) as address:
+
+        def open_notebook(page, cells):
+            name = f"{secrets.token_hex(4)}.ipynb"
+            if isinstance(cells, list):
+                kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+                cells = [nbformat.v4.new_code_cell(source) for source in cells]
+                nbformat.write(
+                    nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / name
+                )
+            else:
+                shutil.copy(cells, folder / name)
+            route = f"lab/workspaces/{name[:8]}/tree" if app == "jupyterlab" else "notebooks"
+            page.goto(f"{address}/{route}/{name}?token={token}")
+            return Notebook(page, folder, address, token)
+
+        yield open_notebook
+
+
+class Notebook:
+    def __init__(self, page, folder, address, token):
+        self.page, self.folder, self._address, self._token = page, folder, address, token
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            """() => {
+                const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+                return kernel?.connectionStatus === "connected" && kernel.status === "idle";
+            }""",
+            timeout=PATIENCE_MS,
+        )
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args); }",
+            [name, arguments],
+        )
+
+    def run_all(self):
+        # A windowed notebook takes cells that are out of sight off the page.
+        self.page.evaluate(
+            """() => {
+                const { content } = jupyterapp.shell.currentWidget;
+                content.notebookConfig = { ...content.notebookConfig, windowingMode: "none" };
+            }"""
+        )
+        self.command("notebook:run-all-cells")
+        failures = self.page.locator("[data-mime-type='application/vnd.jupyter.error']")
+        assert not failures.count(), failures.first.inner_text()
+        expect(self.page.locator(".fw").first).to_be_attached(timeout=PATIENCE_MS)
+        return self
+
+    def python(self, code, wait=True):
+        """Run code in the kernel, and return what it prints."""
+        return self.page.evaluate(
+            """async ([code, wait]) => {
+                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+                const future = kernel.requestExecute({ code });
+                let printed = "";
+                future.onIOPub = ({ content }) => printed += content.text ?? "";
+                if (!wait) return "";
+                const { content } = await future.done;
+                if (content.status !== "ok") throw new Error(`${content.ename}: ${content.evalue}`);
+                return printed.trim();
+            }""",
+            [code, wait],
+        )
+
+    def expect_python(self, expression):
+        """Wait until an expression is true in the kernel: a view's message takes its own route."""
+        deadline = time.monotonic() + 15
+        while self.python(f"print(bool({expression}))") != "True":
+            assert time.monotonic() < deadline, f"never true: {expression}"
+            time.sleep(0.1)
+
+    def restart(self):
+        self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+
+    def close(self):
+        kernel = self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.id")
+        url = f"{self._address}/api/sessions/{kernel}?token={self._token}"
+        direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        direct.open(urllib.request.Request(url, method="DELETE")).close()
