@@ -1,12 +1,15 @@
 """The area under the ROC curve, with DeLong's variance."""
 
 import math
-from typing import NamedTuple
+from itertools import pairwise
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.distribution import WEIGHT, Distribution
+
+_BLOCK = 2048
 
 
 class Auc(NamedTuple):
@@ -20,17 +23,18 @@ class Auc(NamedTuple):
 def delong(negatives: Distribution, positives: Distribution) -> Auc:
     if not len(negatives.scores) or not len(positives.scores):
         return Auc(math.nan, math.nan, math.nan)
-    under = upto = negatives.scores.searchsorted(positives.scores, "left")
+    under = upto = _positions(negatives.scores, positives.scores, "left")
     if (negatives.scores.take(under, mode="clip") == positives.scores).any():
-        upto = negatives.scores.searchsorted(positives.scores, "right")
+        upto = _positions(negatives.scores, positives.scores, "right")
 
     def negatives_before(positions: Ints) -> Floats:
-        return floats(negatives.before(positions)[WEIGHT] / negatives.total[WEIGHT])
+        before = positions if negatives.amounts is None else negatives.before(positions)[WEIGHT]
+        return floats(before / negatives.total[WEIGHT])
 
     def positives_before(positions: Ints) -> Floats:
         # The same search, read the other way: a second one would double the cost.
         landed = np.bincount(positions, positives.weights, len(negatives.scores) + 1)
-        return floats(landed[:-1].cumsum() / positives.total[WEIGHT])
+        return floats(landed.cumsum(out=landed)[:-1] / positives.total[WEIGHT])
 
     beaten, beating, tied = negatives_before(under), positives_before(under), 0.0
     if upto is not under:
@@ -44,3 +48,15 @@ def delong(negatives: Distribution, positives: Distribution) -> Auc:
         return Auc(value, math.nan, tied)
     variance = spread / (sizes[0] - 1) + negatives.moments_of(beating)[1] / (sizes[1] - 1)
     return Auc(value, variance if variance > 1e-24 else math.nan, tied)
+
+
+def _positions(among: Floats, ascending: Floats, side: Literal["left", "right"]) -> Ints:
+    """`searchsorted`, a block at a time: each block searches only its own short stretch."""
+    bounds = [*among.searchsorted(ascending[::_BLOCK], side).tolist(), len(among)]
+    blocks = np.split(ascending, range(_BLOCK, len(ascending), _BLOCK))
+    return np.concatenate(
+        [
+            among[start:end].searchsorted(block, side) + start
+            for block, (start, end) in zip(blocks, pairwise(bounds), strict=True)
+        ]
+    )

@@ -53,9 +53,10 @@ class Distribution:
         """Mean and population variance of one value per entry; zeros when there is nobody."""
         if not len(values):
             return 0.0, 0.0
-        centred = values - values[0]  # Equal values then have a variance of exactly zero.
+        centred = floats(values) - values[0]  # Equal values then have a variance of exactly zero.
         mean = float(np.average(centred, weights=self.weights))
-        variance = float(np.average((centred - mean) ** 2, weights=self.weights))
+        centred -= mean
+        variance = float(np.average(np.square(centred, out=centred), weights=self.weights))
         return mean + float(values[0]), variance
 
     @cached_property

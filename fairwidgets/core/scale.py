@@ -1,19 +1,21 @@
 """A score's range, and the cutoffs worth stopping at along it."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.distribution import Distribution
+from fairwidgets.core.distribution import Distribution, merge
 
 MOST_LEVELS = 128  # Up to this many short decimals, every distinct score is a stop.
 MOST_BANDS = 20  # Up to this many distinct scores, each is its own bar and calibration band.
 _ROUND_STOPS = 500
 _QUANTILE_STOPS = 450
 _BARS = 50
+_SAMPLE_PER_PART = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +66,26 @@ def scale_of(everyone: Distribution, precision: str, inclusive: bool) -> Scale:
         bars = np.union1d(stops[:: math.ceil(len(levels) / _BARS)], stops[-1:])
         bands = _between(stops, _as_typed(everyone.quantiles(np.arange(1, 10) / 10), precision))
     return Scale(*_landmarks(everyone, precision), precision, levels, stops, bars, bands)
+
+
+def scale_of_parts(parts: Sequence[Distribution], precision: str, inclusive: bool) -> Scale:
+    """As `scale_of`, without sorting everyone a second time where an even sample will do."""
+    runs = [part.scores for part in parts if len(part.scores)]
+    people = sum(map(len, runs))
+    step = people // (_SAMPLE_PER_PART * len(runs))
+    if step < 4 or any(part.amounts is not None for part in parts):
+        return scale_of(merge(parts), precision, inclusive)
+    ends = [min(run[0] for run in runs), max(run[-1] for run in runs)]
+    sample = Distribution(np.sort(np.concatenate([ends, *(run[::step] for run in runs)])))
+    if sample.distinct(MOST_LEVELS) is not None:
+        return scale_of(merge(parts), precision, inclusive)
+    # Each run misplaces a rank by less than a step, so the median lies well within these two.
+    low, high = sample.quantiles(0.5 + floats([-4, 4]) / _SAMPLE_PER_PART)
+    under = [run.searchsorted(low, "left") for run in runs]
+    near = [run[at : run.searchsorted(high, "right")] for run, at in zip(runs, under, strict=True)]
+    middle = np.sort(np.concatenate(near))[np.array([people - 1, people]) // 2 - sum(under)]
+    median = float(_as_typed([middle.sum() / 2], precision)[0])
+    return replace(continuous_scale(sample, precision, inclusive), median=median)
 
 
 def continuous_scale(everyone: Distribution, precision: str, inclusive: bool) -> Scale:

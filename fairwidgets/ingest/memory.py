@@ -1,7 +1,9 @@
 """Count rows that fit in memory. Scores are sorted within each cell, so any cutoff is exact."""
 
+import os
 from collections.abc import Sequence
-from itertools import pairwise
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,9 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
-from fairwidgets.core.distribution import Distribution, merge
+from fairwidgets.core.distribution import Distribution
 from fairwidgets.core.errors import InputError, unknown
-from fairwidgets.core.scale import scale_of
+from fairwidgets.core.scale import scale_of_parts
 from fairwidgets.core.study import Study
 from fairwidgets.core.tally import Split, Tally
 from fairwidgets.ingest import factors, limits, values
@@ -21,6 +23,8 @@ from fairwidgets.ingest.request import Request
 from fairwidgets.ingest.rows import Rows
 
 NO_ROWS = "The data has no rows. Check the file, or the filter that made it."
+_ROWS_WORTH_A_THREAD = 20_000
+_FEW_SEGMENTS = 16
 
 
 def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
@@ -175,21 +179,27 @@ def _tally(
     amounts: Floats | None,
     inclusive: bool,
 ) -> dict[str, Tally]:
-    order = np.argsort(segment, kind="stable")  # A radix sort, for keys this small.
-    bounds = np.append(segment.searchsorted(np.arange(2 * cells), sorter=order), len(order))
+    # NumPy works without the interpreter lock, so large parts can share out the cores.
+    is_large = len(segment) > _ROWS_WORTH_A_THREAD * max(2 * cells, _FEW_SEGMENTS)
     tallies = {}
-    for name, column in scores.items():
-        arranged = floats(column.take(order))
-        parts = []
-        for start, end in pairwise(bounds.tolist()):
-            run = arranged[start:end]
-            if amounts is None:
-                run.sort()
-                parts.append(Distribution(run))
-            else:
-                rank = run.argsort()
-                run[:] = run[rank]
-                parts.append(Distribution(run, amounts[:, order[start:end][rank]]))
-        splits = tuple(map(Split, parts[::2], parts[1::2]))
-        tallies[name] = Tally(scale_of(merge(parts), column.dtype.name, inclusive), splits)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+        each = pool.map if is_large else map
+        if 2 * cells <= _FEW_SEGMENTS:  # A look for each is quicker than one sort for all.
+            members = list(each(lambda part: np.flatnonzero(segment == part), range(2 * cells)))
+        else:
+            order = np.argsort(segment, kind="stable")  # A radix sort, for keys this small.
+            members = np.split(order, segment.searchsorted(np.arange(1, 2 * cells), sorter=order))
+        for name, column in scores.items():
+            parts = list(each(partial(_sorted_part, column, amounts), members))
+            splits = tuple(map(Split, parts[::2], parts[1::2]))
+            tallies[name] = Tally(scale_of_parts(parts, column.dtype.name, inclusive), splits)
     return tallies
+
+
+def _sorted_part(column: NDArray[Any], amounts: Floats | None, rows: Ints) -> Distribution:
+    run = floats(column.take(rows))
+    if amounts is None:
+        run.sort()
+        return Distribution(run)
+    rank = run.argsort()
+    return Distribution(run[rank], amounts[:, rows[rank]])

@@ -6,7 +6,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.core.distribution import Distribution
-from fairwidgets.core.scale import scale_of
+from fairwidgets.core.scale import scale_of, scale_of_parts
 
 N = 4000
 SCORES = {
@@ -60,6 +60,17 @@ def check_scale(scale, scores, inclusive):
 def test_scale(scores, inclusive):
     everyone = Distribution(np.sort(scores).astype(float))
     check_scale(scale_of(everyone, scores.dtype.name, inclusive), scores, inclusive)
+
+
+@pytest.mark.parametrize("people", [40_000, 40_001])
+def test_scale_from_a_sample_of_each_part(scores, people):
+    rng = np.random.default_rng(1)
+    scores = rng.choice(scores, people)
+    # One part holds only low scores, one a single person, and one nobody.
+    scores[:15_000] = np.sort(scores)[:15_000]
+    runs = np.split(scores.astype(float), [15_000, 15_001, 15_001, 39_000])
+    parts = [Distribution(np.sort(run)) for run in runs]
+    check_scale(scale_of_parts(parts, scores.dtype.name, False), scores, False)
 
 
 @pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")

@@ -42,7 +42,10 @@ class Grid:
         up, down = _factors(self.powers)
         # Whole numbers divided by a power of ten are the very floats that people type.
         frame = frame.with_columns(up=self._stepwise(up), down=self._stepwise(down))
-        scaled = value.clip(*self.reach) * nw.col("down")
+        low, high = self.reach
+        # `clip` means the same, and costs DuckDB a sixth of the whole pass.
+        raised = nw.when(value < low).then(nw.lit(low)).otherwise(value)
+        scaled = nw.when(value > high).then(nw.lit(high)).otherwise(raised) * nw.col("down")
         if (up > 1).any():
             scaled = scaled / nw.col("up")
         frame = frame.with_columns(nearest=(scaled + 0.5).floor().cast(nw.Float64))

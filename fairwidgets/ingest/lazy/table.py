@@ -45,7 +45,7 @@ class Table:
         faults = self._faults(amounts)
         # A row's fault is its position here; 0 is none. Missing outcomes show in their own column.
         self.reasons = ["", *faults]
-        self.frame = frame.with_columns(fault=_first_of(faults))
+        self.frame = frame.with_columns(fault=self._fault(faults, amounts))
 
     def precision(self, column: str) -> str:
         is_decision = self.decided and column in self.models
@@ -120,6 +120,13 @@ class Table:
         for role in amounts:
             faults[f"missing {role}"], faults[f"zero {role}"] = is_missing(role), nw.col(role) == 0
         return faults
+
+    def _fault(self, faults: dict[str, nw.Expr], amounts: Sequence[str]) -> nw.Expr:
+        if amounts or self.decided:
+            return _first_of(faults)
+        # One quick test clears nearly every row.
+        is_sound = paired([nw.col(model).is_finite() for model in self.models], operator.and_)
+        return nw.when(is_sound).then(nw.lit(0, nw.Int8)).otherwise(_first_of(faults))
 
 
 def _first_of(faults: dict[str, nw.Expr]) -> nw.Expr:
