@@ -23,13 +23,18 @@ def _number(channel: str, field: str) -> Spec:
         "field": field,
         "type": "quantitative",
         "scale": {"domain": f"${channel}_domain", "type": f"${channel}_type", "nice": False},
-        "axis": {"title": f"${channel}_title", "format": f"${channel}_format", "tickCount": 5}
+        "axis": {
+            "title": f"${channel}_title",
+            "format": f"${channel}_format",
+            "tickCount": f"${channel}_ticks",
+        }
         | {"values": f"${channel}_values"},
     }
 
 
 def _label(**axis: Any) -> Spec:
-    plain = {"title": None, "ticks": False, "domain": False, "labelPadding": 8, "labelLimit": 190}
+    plain: Spec = {"title": None, "ticks": False, "domain": False, "labelPadding": 8}
+    plain["labelLimit"] = "$label_limit"
     scale = {"domain": "$labels"}
     return {"field": "label", "type": "nominal", "scale": scale, "axis": plain | axis}
 
@@ -111,7 +116,7 @@ TEMPLATES: dict[str, Spec] = {
             "rows",
             {"type": "rule", "strokeWidth": 2.5},
             x=_label(title="$x_title", labelAngle=0, labelOverlap=True),
-            xOffset={"field": "group", "scale": {"domain": "$groups"}},
+            xOffset={"field": "group", "scale": {"domain": "$groups", "paddingOuter": 1.2}},
             y=_number("y", "low"),
             y2={"field": "high"},
             color=_COLOR,
@@ -120,7 +125,7 @@ TEMPLATES: dict[str, Spec] = {
             "rows",
             90,
             x=_label(title="$x_title", labelAngle=0, labelOverlap=True),
-            xOffset={"field": "group", "scale": {"domain": "$groups"}},
+            xOffset={"field": "group", "scale": {"domain": "$groups", "paddingOuter": 1.2}},
             y=_number("y", "value"),
         ),
     ),
@@ -151,7 +156,7 @@ TEMPLATES: dict[str, Spec] = {
         _LINES,
         _layer(
             "targets",
-            {"type": "text", "color": "$ink", "fontWeight": "bold", "dx": 11, "dy": -9},
+            {"type": "text", "color": "$ink", "fontWeight": "bold", "dx": 16, "dy": -14},
             **_xy(),
             text={"field": "text"},
         ),
@@ -169,7 +174,10 @@ DATASETS = ("rows", "band", "rules", "guide", "points", "shade", "regions", "tar
 DEFAULTS: Spec = {
     "x_type": "linear",
     "y_type": "linear",
-    "x_format": "~g",
+    "label_limit": 190,
+    "x_ticks": 5,
+    "y_ticks": 5,
+    "x_format": ".9~g",
     "y_format": ".0%",
     "y_domain": [0, 1],
     "height": 220,

@@ -30,7 +30,7 @@ export function Chart(props: ChartProps) {
   const [width, isVisible] = usePresence(holder);
   const [error, setError] = useState("");
 
-  const padding = { left: props.left ?? 52, right: props.right ?? 14, top: 8, bottom: 42 };
+  const padding = { left: props.left ?? 60, right: props.right ?? 14, top: 8, bottom: 42 };
   const height = props.blanks.height ?? kit.defaults.height as number;
   const blanks = {
     groups: props.series.map(({ label }) => label),

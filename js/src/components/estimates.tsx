@@ -31,38 +31,48 @@ export const ratioAxis = (title: string, format: Format, band?: [number, number]
   title,
   domain: [0.125, 8],
   format,
-  ticks: "~g",
+  ticks: ".9~g",
   isLog: true,
   centre: 1,
   band,
 });
 
+/** Long names lose their middle, since crossed groups differ at either end. No two become one. */
+function shortened(labels: string[]): string[] {
+  const short = labels.map((label) =>
+    label.length > 26 ? `${label.slice(0, 14)}…${label.slice(-11)}` : label
+  );
+  return short.map((label, row) => short.indexOf(label) < row ? `${label} (${row + 1})` : label);
+}
+
 /** A row per estimate. The axis is fixed, so a value beyond it sits at the edge with an arrow. */
 export function EstimatesChart({ rows, axis }: { rows: EstimateRow[]; axis: Axis }) {
   const { title, domain, format, centre, band } = axis;
   const inside = (value: number) => clamp(value, ...domain);
-  const marks = rows.map(({ label, series, estimate, remark = "" }) => {
+  const labels = shortened(rows.map(({ label }) => label));
+  const marks = rows.map(({ label, series, estimate, remark = "" }, row) => {
     const { value, low, high } = estimate;
     const arrow = value < domain[0] ? "← " : value > domain[1] ? "→ " : "";
     const text = `${arrow}${withInterval(estimate, format)} ${remark}`;
     const position = { value: inside(value), low: inside(low), high: inside(high) };
-    return { label, group: series.label, ...position, text, tip: `${label}: ${text}` };
+    return { label: labels[row], group: series.label, ...position, text, tip: `${label}: ${text}` };
   });
-  const longest = Math.max(...rows.map(({ label }) => label.length));
+  const left = 7 * Math.max(...labels.map(({ length }) => length)) + 24;
   return (
     <Chart
       template="intervals"
       label={title}
       series={[...new Map(rows.map(({ series }) => [series.label, series])).values()]}
-      left={Math.min(7 * longest + 20, 172)}
-      right={190}
+      left={left}
+      right={176}
       blanks={{
-        labels: rows.map(({ label }) => label),
+        labels,
+        label_limit: left - 9,
         height: 27 * rows.length,
         x_title: title,
         x_domain: domain,
         x_format: axis.ticks,
-        ...axis.isLog && { x_type: "log", x_values: [0.125, 0.25, 0.5, 1, 2, 4, 8] },
+        ...axis.isLog && { x_type: "log", x_ticks: 20, x_values: [0.125, 0.25, 0.5, 1, 2, 4, 8] },
       }}
       data={{
         rows: marks,
@@ -79,7 +89,7 @@ export function EstimatesChart({ rows, axis }: { rows: EstimateRow[]; axis: Axis
 export const scoreAxis = ({ scale }: Comparison, title: string): Json => ({
   x_title: title,
   x_domain: [scale.stops[0], scale.stops.at(-1)],
-  x_format: "~g",
+  x_format: ".9~g",
 });
 
 export const cutoffRules = (c: Comparison): { x: number }[] =>

@@ -4,7 +4,7 @@ import { useMemo } from "preact/hooks";
 import type { Comparison } from "../core/comparison.ts";
 import { shares } from "../core/distances.ts";
 import { roughPercent } from "../core/format.ts";
-import { clamp, largest } from "../core/numbers.ts";
+import { clamp, largest, sum } from "../core/numbers.ts";
 import { OUTCOMES } from "../core/pool.ts";
 import type { Group } from "../core/study.ts";
 import type { Scale } from "../core/wire.ts";
@@ -15,30 +15,32 @@ import { Name } from "./marks.tsx";
 export const place = ({ stops }: Scale, value: number): number =>
   100 * clamp((value - stops[0]) / (stops[stops.length - 1] - stops[0]), 0, 1);
 
-function outlines(c: Comparison, groups: Group[]): string[] {
+/** Each group's bars, and its share of the room. The groups share one vertical scale. */
+function outlines(c: Comparison, groups: Group[]): { path: string; room: number }[] {
   const edges = c.scale.bars.map((edge) => place(c.scale, edge));
   const heights = groups.map((group) => shares(c, group, OUTCOMES, c.scale.bars));
-  const tallest = largest(heights.flat(), 1e-9);
-  return heights.map((bars) =>
-    bars.map((share, bar) => {
+  const peaks = heights.map((bars) => largest(bars, 0.01));
+  return heights.map((bars, side) => ({
+    room: peaks[side] * groups.length / sum(peaks),
+    path: bars.map((share, bar) => {
       const gap = Math.min(0.15, (edges[bar + 1] - edges[bar]) / 8);
-      const top = 100 - 100 * share / tallest;
+      const top = 100 - 100 * share / peaks[side];
       return share > 0 ? `M${edges[bar] + gap} 100V${top}H${edges[bar + 1] - gap}V100z` : "";
-    }).join("")
-  );
+    }).join(""),
+  }));
 }
 
 /** One group, or two of them back to back. */
 export function Histogram({ c, groups }: { c: Comparison; groups: Group[] }) {
   const styleOf = useStyles();
-  const paths = useMemo(() => outlines(c, groups), [c.scope, groups.map(({ id }) => id).join()]);
+  const sides = useMemo(() => outlines(c, groups), [c.scope, groups.map(({ id }) => id).join()]);
   return (
     <div class="fw-histogram">
       {groups.map((group, index) => {
         const cut = place(c.scale, c.cutoff(group));
         const bars = (style: Record<string, string | number>) => (
           <svg viewBox="0 0 100 100" preserveAspectRatio="none" style={style} aria-hidden="true">
-            <path d={paths[index]} fill={styleOf(group.rank).color} />
+            <path d={sides[index].path} fill={styleOf(group.rank).color} />
           </svg>
         );
         return (
@@ -49,7 +51,7 @@ export function Histogram({ c, groups }: { c: Comparison; groups: Group[] }) {
                 <b>{roughPercent(c.rate("selection_rate", group))}</b> {c.about.phrases.flagged}
               </span>
             </div>
-            <div class="bars">
+            <div class="bars" style={{ "--room": sides[index].room }}>
               {bars({ opacity: 0.3 })}
               {bars({ clipPath: `inset(0 0 0 ${cut}%)` })}
               <i style={{ left: `${cut}%` }} />

@@ -14,7 +14,7 @@ import { type Offer, SaveMenu } from "./save_menu.tsx";
 /** Only the first sentence in view is read aloud; several at once would drown each other. */
 export const Announces = createContext(true);
 
-export function Lead({ children: text }: { children: string }) {
+function Lead({ text, room }: { text: string; room?: string }) {
   const store = useStore();
   const commits = store.commits.value;
   const [first, [spoken, setSpoken]] = [useRef(commits), useState("")];
@@ -24,7 +24,12 @@ export function Lead({ children: text }: { children: string }) {
   }, [commits]);
   return (
     <>
-      <p class="fw-lead">{text}</p>
+      <p
+        class="fw-lead"
+        data-room={room ?? text.replace(/[\d.]*\d/g, "00.0").replace("lower", "higher")}
+      >
+        <span>{text}</span>
+      </p>
       <span class="fw-unseen" role="status">
         {spoken === text && !store.isDragging ? spoken : ""}
       </span>
@@ -60,6 +65,8 @@ export const isAt = (view: string, group: string[], item: string) => (anchor: An
 interface PanelProps {
   name: string;
   lead: string;
+  /** For a sentence whose words change during a drag, and not only its figures. */
+  longestLead?: string;
   table(): Table;
   hasChart?: boolean;
   /** The metric on show, which a note on this view is pinned to. */
@@ -67,7 +74,7 @@ interface PanelProps {
   children: ComponentChildren;
 }
 
-export function Panel({ name, lead, table, hasChart, item, children }: PanelProps) {
+export function Panel({ name, lead, longestLead, table, hasChart, item, children }: PanelProps) {
   const [store, c] = [useStore(), useNow()];
   const element = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState<"table" | "save" | null>(null);
@@ -99,7 +106,7 @@ export function Panel({ name, lead, table, hasChart, item, children }: PanelProp
   return (
     <div class="fw-panel" data-view={name} ref={element}>
       <div class="fw-heading">
-        <Lead>{lead}</Lead>
+        <Lead text={lead} room={longestLead} />
         <Markers at={isMine} />
       </div>
       {children}

@@ -119,7 +119,7 @@ export function AdverseImpact() {
                 title: "Selection rate over the highest group's",
                 domain: [0, 1.25],
                 format: fixed(2),
-                ticks: "~g",
+                ticks: ".9~g",
                 centre: FOUR_FIFTHS,
                 band: [FOUR_FIFTHS, 1.25],
               }}

@@ -171,7 +171,9 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
       onClick={() => store.commit({ metric: rate.name })}
     >
       <span>
-        {rate.name === "selection_rate" ? "Selected" : shortName(rate.name)}
+        {rate.name === "selection_rate"
+          ? (c.about.favorable ? "Selected" : "Flagged")
+          : shortName(rate.name)}
         <Markers at={isAt(VIEW, group.labels, rate.name)} />
       </span>
       <b>{percent(estimate.value)}</b>

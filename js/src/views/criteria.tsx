@@ -16,10 +16,12 @@ const title = (criterion: string) => criterion.replaceAll("_", " ");
 
 function meaning({ about: { phrases: p } }: Comparison, criterion: string): string {
   return {
-    calibration: `At any one score, the same share of each group ${p.were_positive}.`,
-    predictive_parity: `Of ${p.those_flagged}, the same share of each group ${p.were_positive}.`,
-    error_rate_balance: "Each kind of mistake is as likely in one group as in the other.",
-    statistical_parity: `The same share of each group ${p.were_flagged}.`,
+    calibration: `Asks whether, at any one score, the same share of each group ${p.were_positive}.`,
+    predictive_parity:
+      `Asks whether, of ${p.those_flagged}, the same share of each group ${p.were_positive}.`,
+    error_rate_balance:
+      "Asks whether each kind of mistake is as likely in one group as in the other.",
+    statistical_parity: `Asks whether the same share of each group ${p.were_flagged}.`,
   }[criterion] ?? "";
 }
 
@@ -58,7 +60,14 @@ function table(c: Comparison): Table {
 export function Criteria() {
   const c = useNow();
   return (
-    <Panel name="Criteria" lead={lead(c)} table={() => table(c)}>
+    <Panel
+      name="Criteria"
+      lead={lead(c)}
+      longestLead={`For ${c.focus.label} against ${c.reference.label}, ${
+        criterionNames(c).join(" is within tolerance; ")
+      }.`}
+      table={() => table(c)}
+    >
       {c.focus !== c.reference && (
         <div class="fw-cards">
           {criterionNames(c).map((criterion) => (
@@ -70,7 +79,14 @@ export function Criteria() {
               <p>{meaning(c, criterion)}</p>
               {evidence(c, criterion).map((line, index) => <small key={index}>{line}</small>)}
               {criterion === "calibration"
-                ? <small>It does not depend on the cutoff.</small>
+                ? (
+                  <div class="fw-strip">
+                    <div aria-hidden="true">
+                      <span class={criterionVerdict(c, criterion, c.focus)} style={{ flex: 1 }} />
+                    </div>
+                    <small>The same at every cutoff</small>
+                  </div>
+                )
                 : !c.about.decided && <Strip criterion={criterion} />}
             </div>
           ))}
@@ -109,7 +125,7 @@ function Strip({ criterion }: { criterion: string }) {
   const holds = runs.filter(({ verdict }) => verdict === "within")
     .map(({ first, last }) => first === last ? `${first}` : `${first} to ${last}`);
   const text = holds.length
-    ? `Within at cutoffs ${holds.slice(0, 3).join(", ")}${holds.length > 3 ? ", …" : ""}`
+    ? `Within where the cutoff is ${holds.slice(0, 3).join(", ")}${holds.length > 3 ? ", …" : ""}`
     : "Within at no cutoff";
   return (
     <div class="fw-strip">

@@ -47,7 +47,7 @@ export function CutoffSlider() {
   const waiting = c.groups.find((group) => c.cutoff(group) !== c.asked(group));
 
   return (
-    <div class="fw-cutoff" data-view="CutoffSlider">
+    <div class={perGroup ? "fw-cutoff several" : "fw-cutoff"} data-view="CutoffSlider">
       <div class="fw-row spread">
         <p class="fw-rule" title={rule(c)}>{rule(c)}</p>
         <div class="fw-row">

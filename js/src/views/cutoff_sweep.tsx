@@ -18,7 +18,8 @@ import { useNow, useOption, useStore } from "../store/context.ts";
 import { valueAxis } from "./disparities.tsx";
 
 export const DRAWN_STOPS = 160;
-const EVERYONE = { label: "All groups compared", rank: 7 };
+// This rank is drawn grey and solid.
+const EVERYONE = { label: "All groups compared", rank: 15 };
 
 /** All the groups' cells together, at each of the stops. */
 export function pooledAcross(c: Comparison, stops: readonly number[]) {
@@ -181,7 +182,7 @@ function Cost() {
           ...scoreAxis(c, "Cutoff"),
           y_title: "Cost per person",
           y_domain: [0, 1.05 * largest(rows.map(({ y }) => y), 0.01)],
-          y_format: "~g",
+          y_format: ".9~g",
           height: 180,
         }}
         data={{ rows, points, rules: cutoffRules(c) }}

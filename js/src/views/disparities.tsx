@@ -29,7 +29,7 @@ export function valueAxis(metric: Metric): Axis {
     title: metric.title,
     domain,
     format: isRate ? percent : fixed(3),
-    ticks: isRate ? ".0%" : "~g",
+    ticks: isRate ? ".0%" : ".9~g",
   };
 }
 
@@ -45,7 +45,7 @@ function axisFor(c: Comparison, metric: Metric, mode: Mode, base: number): Axis 
     title: `Difference from ${c.reference.label}${isRate ? ", in points" : ""}`,
     domain: [-0.6, 0.6],
     format: signed(isRate ? points : fixed(3)),
-    ticks: isRate ? "+.0%" : "+~g",
+    ticks: isRate ? "+.0%" : "+.9~g",
     centre: 0,
     band: [band[0] - base, band[1] - base],
   };

@@ -53,13 +53,12 @@ export function Explorer() {
   return (
     <div class="fw-explorer" data-view="Explorer">
       <CutoffSlider />
-      <div class="fw-choices">
-        <GroupPicker />
+      <GroupPicker>
         <div class="fw-row fw-actions">
           {opener("notes", length ? `Notes (${length})` : "Notes")}
           {kernel && opener("report", "Report")}
         </div>
-      </div>
+      </GroupPicker>
       <Caveats />
       {drawer === "notes" && (
         <div class="fw-drawer">

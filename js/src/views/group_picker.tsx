@@ -1,3 +1,4 @@
+import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Check, NumberBox, Row, Select, useFirst } from "../components/controls.tsx";
 import { Name, Size } from "../components/marks.tsx";
@@ -33,7 +34,7 @@ function crossings(names: string[], current: string[]): string[][] {
   return [...new Map(all.map((columns) => [idOf(columns), columns])).values()];
 }
 
-export function GroupPicker() {
+export function GroupPicker({ children }: { children?: ComponentChildren }) {
   // No cutoff shows here, so a drag need not redraw it.
   const store = useStore();
   const c = store.settled.value;
@@ -118,6 +119,7 @@ export function GroupPicker() {
         >
           {covariates.length ? "Filter and settings" : "Settings"}
         </button>
+        {children}
       </Row>
       {isOpen && (
         <div class="fw-card">

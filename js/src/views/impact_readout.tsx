@@ -127,12 +127,20 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
         <small>{interval(delta, format) && `${level(c)}: ${interval(delta, format)}`}</small>
       </div>
       <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} band={[-bound, bound]} />
-      <small>
-        Mean {format(mean)} against {format(referenceMean)}.{" "}
-        {!Number.isNaN(ratio) && `${decimal(ratio)} times as likely to be ${phrases.acted}. `}
-        {Number.isNaN(bound)
-          ? "The total-variation bound needs one cutoff and one range for both."
-          : `Total-variation bound ±${format(bound)}, shaded.`}
+      <small class="likely">
+        {Number.isNaN(ratio) ? "“Times as likely” is undefined here." : (
+          <>
+            <b>{decimal(ratio)} times as likely</b> to be {phrases.acted}.
+          </>
+        )}
+      </small>
+      <small
+        class="likely"
+        title="No policy with this range can give a larger gap: the range times the total variation between the two groups' scores."
+      >
+        Means {format(mean)} and {format(referenceMean)}. {Number.isNaN(bound)
+          ? "The bound needs one cutoff and one range."
+          : `Total-variation bound ±${format(bound)} (shaded).`}
       </small>
     </div>
   );
@@ -237,7 +245,7 @@ function Guidelines({ by }: { by: string }) {
             title={`Mean ${c.about.phrases.stake}, ${c.about.phrases[outcomeKey(outcome)]}`}
             domain={[low, high]}
             format={format}
-            ticks="~g"
+            ticks=".9~g"
             estimates={parts.map(([, part]) =>
               c.pair.map((group) => meanPenalty(part, group, outcome))
             )}

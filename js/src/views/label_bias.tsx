@@ -90,11 +90,11 @@ export function LabelBias() {
         axis={valueAxis(metric)}
         rows={groups.flatMap((group) => [
           {
-            label: `Recorded: ${group.label}`,
+            label: `${group.label}, recorded`,
             series: group,
             estimate: bare(c.rate(metric.name, group)),
           },
-          { label: `Corrected: ${group.label}`, series: group, estimate: corrected(group) },
+          { label: `${group.label}, adjusted`, series: group, estimate: corrected(group) },
         ])}
       />
       <p data-gap>

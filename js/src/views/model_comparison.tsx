@@ -63,7 +63,7 @@ export function ModelComparison() {
   );
   const series = models.map(({ state }, index) => ({
     label: state.model,
-    rank: free[index % free.length] + 8 * Math.floor(index / free.length),
+    rank: free[index % free.length] + 8 * (1 + Math.floor(index / free.length)),
   }));
   const rows = useMemo(() =>
     models.flatMap((model) => {

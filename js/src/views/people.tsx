@@ -26,7 +26,9 @@ export function People() {
   const [groups, more] = useFirst(c.ranked, 2);
   const { phrases } = c.about;
   const [own, base] = c.pair.map((group) =>
-    `${hundred(c, group).fp} in 100 of ${members(c, group)}`
+    `${hundred(c, group).fp} of every 100 ${
+      phrases.people ? members(c, group) : `in ${members(c, group)}`
+    }`
   );
   const lead = `${own} were ${phrases.acted} yet ${phrases.were_negative}${
     base ? `, against ${base}` : ""
@@ -49,8 +51,8 @@ export function People() {
       {more}
       <p class="fw-small">
         Solid figures {phrases.were_positive}; hollow ones{" "}
-        {phrases.were_negative}. Mistakes stand in the dashed boxes. FPR and PPV count the same
-        wrongly flagged people, out of different crowds. Figures are rounded; percentages are not.
+        {phrases.were_negative}. Mistakes stand in the dashed boxes. FPR and PPV weigh the same box
+        at the bottom right against different crowds. Figures are rounded; percentages are not.
       </p>
     </Panel>
   );
@@ -62,20 +64,21 @@ function Crowd({ group }: { group: Group }) {
   const { color } = useStyles()(group.rank);
   const { tp, fp, fn, tn } = hundred(c, group);
   const height = (people: number) => Math.max(Math.ceil(people / COLUMNS), 1) * DOWN + 26;
+  const [chosen, spared] = c.about.favorable ? ["selected", "passed over"] : ["flagged", "cleared"];
   const bands = [
     {
       total: tp + fn,
       flagged: tp,
       top: 20,
       solid: true,
-      texts: [`${fn} missed`, `${tp} rightly flagged`],
+      texts: [`${fn} missed`, `${tp} rightly ${chosen}`],
     },
     {
       total: fp + tn,
       flagged: fp,
       top: 24 + height(tp + fn),
       solid: false,
-      texts: [`${tn} rightly cleared`, `${fp} wrongly flagged`],
+      texts: [`${tn} rightly ${spared}`, `${fp} wrongly ${chosen}`],
     },
   ];
   return (

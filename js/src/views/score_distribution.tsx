@@ -42,9 +42,15 @@ function table(c: Comparison, groups: Group[], outcomes: Outcome[]): Table {
   };
 }
 
+/** How far to move bars and cutoff so that a score's own bar is centred on it. */
+function centring({ scale: { bars, band_levels }, about }: Comparison): number {
+  const narrowest = Math.min(...bars.slice(1).map((edge, bar) => edge - bars[bar]));
+  return band_levels ? narrowest / (about.inclusive ? -2 : 2) : 0;
+}
+
 function histograms(c: Comparison, outcomes: Outcome[]) {
-  const { bars } = c.scale;
-  const heights = c.pair.map((group) => shares(c, group, outcomes, bars));
+  const bars = c.scale.bars.map((edge) => edge + centring(c));
+  const heights = c.pair.map((group) => shares(c, group, outcomes, c.scale.bars));
   const rows = c.pair.flatMap(({ label: group }, side) =>
     heights[side].flatMap((y, bar) =>
       [0, 1].map((end) => ({ group, x: bars[bar + end], y, order: 2 * bar + end }))
@@ -100,17 +106,17 @@ export function ScoreDistribution() {
         series={c.pair}
         blanks={{
           ...scoreAxis(c, c.state.model),
-          ...c.scale.band_levels && { x_values: c.scale.bars.slice(c.about.inclusive ? 0 : 1) },
+          x_domain: [0, -1].map((end) => (c.scale.bars.at(end) ?? 0) + centring(c)),
+          ...c.scale.band_levels && { x_values: c.scale.band_levels, x_ticks: 20 },
           y_title: "Share of the group",
           y_domain: [0, 1.08 * largest(data.rows.map(({ y }) => y), 0.01)],
         }}
-        data={{ ...data, rules: cutoffRules(c) }}
+        data={{ ...data, rules: cutoffRules(c).map(({ x }) => ({ x: x + centring(c) })) }}
       />
       <p class="fw-small">
         Each colour's shaded area is the share of that group that would have to move for the two to
         match: the total variation.
-        {c.scale.band_levels &&
-          ` Each score's bar ${c.about.inclusive ? "starts" : "ends"} at its tick.`}
+
         {!c.scale.complete &&
           " The figure uses tenths of the whole audit, which chance moves less than these bars."}
       </p>

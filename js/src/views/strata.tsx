@@ -117,7 +117,7 @@ export function Strata() {
               title={`Δ${unit}, ${phrases[outcomeKey(outcome)]}`}
               domain={[low - high, high - low]}
               format={signed(format)}
-              ticks="~g"
+              ticks=".9~g"
               estimates={parts.map(([, part]) =>
                 others.map((group) => impact(part, group, outcome).delta)
               )}

@@ -155,8 +155,7 @@ export function TradeOff() {
             onDrag={(fnr, fpr) => moveTo({ fnr, fpr })}
           />
           <p class="fw-small">
-            On its line, a group has {c.reference.label}'s PPV. In the shaded wedges {c.focus.label}
-            {" "}
+            On its line, a group has the reference's PPV. In the shaded wedges {c.focus.label}{" "}
             is within 5, 10 and 12.5 points of it. Drag the ring.
           </p>
         </div>
@@ -185,7 +184,7 @@ export function TradeOff() {
               );
             })}
           </ul>
-          <small>Equal means within {100 * REACH} points. To keep two equal, give up:</small>
+          <small>To keep two equal (within {100 * REACH} points), give up:</small>
           <div class="fw-segmented" role="group" aria-label="Strategy">
             {STRATEGIES.map(([name, givenUp]) => (
               <button
@@ -232,7 +231,10 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
       {isReal && (pair.gap <= REACH
         ? (
           <>
-            Cutoffs of {pair.cutoff} and {pair.referenceCutoff} keep the other two equal.{" "}
+            Cutoffs of {pair.cutoff} for {c.focus.label} and {pair.referenceCutoff} for{" "}
+            {c.reference.label} keep the other two equal{pair.referenceCutoff === held
+              ? ""
+              : ", at other rates than these"}.{" "}
             <button
               type="button"
               class="fw-link"
