@@ -1,15 +1,13 @@
 """The area under the ROC curve, with DeLong's variance."""
 
 import math
-from itertools import pairwise
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.cores import CORES, for_each
 from fairwidgets.core.distribution import WEIGHT, Distribution
-
-_BLOCK = 2048
 
 
 class Auc(NamedTuple):
@@ -51,12 +49,5 @@ def delong(negatives: Distribution, positives: Distribution) -> Auc:
 
 
 def _positions(among: Floats, ascending: Floats, side: Literal["left", "right"]) -> Ints:
-    """`searchsorted`, a block at a time: each block searches only its own short stretch."""
-    bounds = [*among.searchsorted(ascending[::_BLOCK], side).tolist(), len(among)]
-    blocks = np.split(ascending, range(_BLOCK, len(ascending), _BLOCK))
-    return np.concatenate(
-        [
-            among[start:end].searchsorted(block, side) + start
-            for block, (start, end) in zip(blocks, pairwise(bounds), strict=True)
-        ]
-    )
+    blocks = np.array_split(ascending, CORES)
+    return np.concatenate(for_each(lambda block: among.searchsorted(block, side), blocks))

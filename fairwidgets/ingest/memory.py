@@ -1,8 +1,6 @@
 """Count rows that fit in memory. Scores are sorted within each cell, so any cutoff is exact."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
@@ -11,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
+from fairwidgets.core.cores import for_each
 from fairwidgets.core.distribution import Distribution
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.scale import scale_of_parts
@@ -23,8 +22,6 @@ from fairwidgets.ingest.request import Request
 from fairwidgets.ingest.rows import Rows
 
 NO_ROWS = "The data has no rows. Check the file, or the filter that made it."
-_ROWS_WORTH_A_THREAD = 20_000
-_FEW_SEGMENTS = 16
 
 
 def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
@@ -179,20 +176,14 @@ def _tally(
     amounts: Floats | None,
     inclusive: bool,
 ) -> dict[str, Tally]:
-    # NumPy works without the interpreter lock, so large parts can share out the cores.
-    is_large = len(segment) > _ROWS_WORTH_A_THREAD * max(2 * cells, _FEW_SEGMENTS)
+    order = np.argsort(segment, kind="stable")  # A radix sort, for keys this small.
+    starts = np.arange(1, 2 * cells, dtype=segment.dtype)
+    members = np.split(order, segment.searchsorted(starts, sorter=order))
     tallies = {}
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
-        each = pool.map if is_large else map
-        if 2 * cells <= _FEW_SEGMENTS:  # A look for each is quicker than one sort for all.
-            members = list(each(lambda part: np.flatnonzero(segment == part), range(2 * cells)))
-        else:
-            order = np.argsort(segment, kind="stable")  # A radix sort, for keys this small.
-            members = np.split(order, segment.searchsorted(np.arange(1, 2 * cells), sorter=order))
-        for name, column in scores.items():
-            parts = list(each(partial(_sorted_part, column, amounts), members))
-            splits = tuple(map(Split, parts[::2], parts[1::2]))
-            tallies[name] = Tally(scale_of_parts(parts, column.dtype.name, inclusive), splits)
+    for name, column in scores.items():
+        parts = for_each(partial(_sorted_part, column, amounts), members)
+        splits = tuple(map(Split, parts[::2], parts[1::2]))
+        tallies[name] = Tally(scale_of_parts(parts, column.dtype.name, inclusive), splits)
     return tallies
 
 

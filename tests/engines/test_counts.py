@@ -161,3 +161,11 @@ def test_a_cutoff_between_stops_is_counted_again(people, both, queries):
     assert_frame_equal(counted.sweep(cutoffs), held.sweep(cutoffs))
     with pytest.raises(fw.InputError, match="rows"):
         counted.rows()
+
+
+@pytest.mark.parametrize("engine", ["polars", "duckdb"])
+def test_a_crowded_median_is_closed_in_on(people, both, same_at_every_stop, monkeypatch):
+    monkeypatch.setattr(lines, "MOST_CLOSE_ROWS", 1)
+    counted, held = both(people.assign(s=people.s * 100), **COLUMNS)
+    assert_frame_equal(counted.confusion(), held.confusion())
+    same_at_every_stop(counted, held)

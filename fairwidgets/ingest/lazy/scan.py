@@ -154,7 +154,7 @@ def explained(engine: str) -> Iterator[None]:
     """Turn whatever goes wrong in an engine into our own error."""
     try:
         yield
-    except InputError:
+    except (InputError, Warning):
         raise
     except SourceChangedError:
         raise InputError(
