@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import anywidget
+import ipywidgets
 import traitlets
 
 from fairwidgets.audit import Audit
@@ -18,29 +19,53 @@ from fairwidgets.sharing.report import page
 from fairwidgets.wire import bundle, counts, messages, questions
 
 
-class Closing(anywidget.AnyWidget):
+class _Hosted(ipywidgets.Widget):  # type: ignore[misc]
+    """marimo closes only the comm when a widget's cell runs again. The widget must hear of it."""
+
+    @traitlets.observe("comm")
+    def _watch_comm(self, change: Json) -> None:
+        if getattr(change["new"], "kernel", None) == "marimo":
+            change["new"].close = self._cell_ended
+
+    def _cell_ended(self) -> None:
+        self.close()
+
     def close(self) -> None:
         """Close the widget in the kernel and on the page."""
-        # ipywidgets gives each widget a Layout, which is a widget too and would stay for ever.
-        layout = self._trait_values.get("layout")
-        if layout is not None and layout is self._trait_values.get("_own_layout"):
-            layout.close()
+        if self.comm is not None:
+            vars(self.comm).pop("close", None)
         super().close()
+
+
+class Closing(_Hosted, anywidget.AnyWidget):
+    """A displayed widget that leaves nothing open behind it."""
 
     _own_layout = traitlets.Any()
 
     @traitlets.default("layout")
     def _make_layout(self) -> Any:
-        import ipywidgets
-
         self._own_layout = ipywidgets.Layout()
         return self._own_layout
 
+    def _cell_ended(self) -> None:
+        self.close()
+        self._link._cell_ended()
 
-class Carrier(Closing):
-    """Carries the front end, since anywidget would send it again with every view."""
+    def close(self) -> None:
+        """Close the widget in the kernel and on the page."""
+        # ipywidgets gives each widget a Layout, which is a widget too and would stay for ever.
+        layout = self._trait_values.get("_own_layout")
+        if layout is not None:
+            layout.close()
+        super().close()
 
-    _esm = "export default {};"
+
+class Carrier(_Hosted):
+    """Carries the front end, since anywidget would send it again with every view.
+
+    It is no AnyWidget: on a page that is busy for two seconds, those stop hearing Python for good.
+    """
+
     bundle = traitlets.Bytes().tag(sync=True)
     digest = traitlets.Unicode().tag(sync=True)
     kit = traitlets.Any().tag(sync=True)
@@ -87,6 +112,10 @@ class Link(Carrier):
             self.audit._listeners.remove(self._refresh)
             self.audit._link = None
         super().close()
+
+    def _cell_ended(self) -> None:
+        if not self.views:  # Those in other cells still need it.
+            self.close()
 
     def _refresh(self) -> None:
         with self.hold_sync():

@@ -1,7 +1,5 @@
 """A real Chromium and a real JupyterLab. If either is missing, the tests fail and do not skip."""
 
-from urllib.parse import urlsplit
-
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
@@ -21,20 +19,8 @@ def browser():
 @pytest.fixture
 def page(browser):
     """A page that fails its test if it asks for anything beyond this machine."""
-    context = browser.new_context(viewport={"width": 1280, "height": 1400})
-    outside = []
-
-    def is_outside(url):
-        return url.startswith("http") and urlsplit(url).hostname != "127.0.0.1"
-
-    def refuse(route):
-        outside.append(route.request.url)
-        route.abort()
-
-    context.route(is_outside, refuse)
-    yield context.new_page()
-    context.close()
-    assert not outside
+    with hosts.local_page(browser) as page:
+        yield page
 
 
 @pytest.fixture(scope="session")
@@ -55,6 +41,19 @@ def lab(lab_server, page):
     yield run
     for notebook in opened:
         notebook.close()
+
+
+@pytest.fixture(scope="session")
+def _open_notebook(lab_server, browser):
+    with hosts.local_page(browser) as page:
+        yield lab_server(page, [""])
+
+
+@pytest.fixture
+def notebook(_open_notebook):
+    """A notebook in JupyterLab that tests take turns in, since opening one takes seconds."""
+    yield _open_notebook
+    _open_notebook.python("import ipywidgets; ipywidgets.Widget.close_all()")
 
 
 @pytest.fixture

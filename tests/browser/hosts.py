@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import secrets
 import shutil
 import socket
@@ -24,6 +25,25 @@ def launch_chromium(playwright):
     return playwright.chromium.launch(executable_path=found, args=QUIET)
 
 
+@contextlib.contextmanager
+def local_page(browser):
+    """A page that may ask for nothing beyond this machine."""
+    context = browser.new_context(viewport={"width": 1280, "height": 1400})
+    outside = []
+
+    def refuse(route):
+        outside.append(route.request.url)
+        route.abort()
+
+    # A pattern is matched in the browser's driver; a function would stall every request here.
+    context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), refuse)
+    try:
+        yield context.new_page()
+    finally:
+        context.close()
+    assert not outside, outside
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -40,7 +60,7 @@ def serve(folder, port, *arguments):
         server = psutil.Popen(
             [sys.executable, "-m", *arguments],
             cwd=folder,
-            env=os.environ | private,
+            env=os.environ | private | {"MARIMO_SKIP_UPDATE_CHECK": "1"},
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
@@ -63,6 +83,12 @@ def serve(folder, port, *arguments):
 def _listens(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def notebook_of(sources):
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
+    cells = [nbformat.v4.new_code_cell(source) for source in sources]
+    return nbformat.v4.new_notebook(cells=cells, metadata=kernel)
 
 
 @contextlib.contextmanager
@@ -91,11 +117,7 @@ def jupyter(folder, app="jupyterlab"):
         def open_notebook(page, cells):
             name = f"{secrets.token_hex(4)}.ipynb"
             if isinstance(cells, list):
-                kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-                cells = [nbformat.v4.new_code_cell(source) for source in cells]
-                nbformat.write(
-                    nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / name
-                )
+                nbformat.write(notebook_of(cells), folder / name)
             else:
                 shutil.copy(cells, folder / name)
             route = f"lab/workspaces/{name[:8]}/tree" if app == "jupyterlab" else "notebooks"
@@ -134,25 +156,48 @@ class Notebook:
             }"""
         )
         self.command("notebook:run-all-cells")
-        failures = self.page.locator("[data-mime-type='application/vnd.jupyter.error']")
-        assert not failures.count(), failures.first.inner_text()
+        failures = self.page.evaluate(
+            """() => jupyterapp.shell.currentWidget.model.toJSON().cells
+                .flatMap((cell) => cell.outputs ?? [])
+                .filter((output) => output.output_type === "error")
+                .map((error) => `${error.ename}: ${error.evalue}`)"""
+        )
+        assert not failures, failures
         expect(self.page.locator(".fw").first).to_be_attached(timeout=PATIENCE_MS)
         return self
 
-    def python(self, code, wait=True):
+    def show(self, *sources):
+        """Replace the notebook's cells, and run the new ones in the same kernel."""
+        return self.replace_cells(*sources).run_all()
+
+    def replace_cells(self, *sources):
+        self.page.evaluate(
+            """(sources) => {
+                const cells = jupyterapp.shell.currentWidget.model.sharedModel;
+                const old = cells.cells.length;
+                cells.insertCells(old, sources.map((source) => ({ cell_type: "code", source })));
+                cells.deleteCellRange(0, old);
+            }""",
+            list(sources),
+        )
+        return self
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+    def python(self, code):
         """Run code in the kernel, and return what it prints."""
         return self.page.evaluate(
-            """async ([code, wait]) => {
+            """async (code) => {
                 const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
                 const future = kernel.requestExecute({ code });
                 let printed = "";
                 future.onIOPub = ({ content }) => printed += content.text ?? "";
-                if (!wait) return "";
                 const { content } = await future.done;
                 if (content.status !== "ok") throw new Error(`${content.ename}: ${content.evalue}`);
                 return printed.trim();
             }""",
-            [code, wait],
+            code,
         )
 
     def expect_python(self, expression):
@@ -161,6 +206,23 @@ class Notebook:
         while self.python(f"print(bool({expression}))") != "True":
             assert time.monotonic() < deadline, f"never true: {expression}"
             time.sleep(0.1)
+
+    @contextlib.contextmanager
+    def busy(self):
+        """Keep the kernel running a cell until the block ends."""
+        gate = self.folder / secrets.token_hex(4)
+        self.page.evaluate(
+            """(code) => new Promise((started) => {
+                const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
+                kernel.requestExecute({ code }).onIOPub = ({ content }) => content.text && started();
+            })""",
+            "import os, time\nprint('busy', flush=True)\n"
+            f"while not os.path.exists({str(gate)!r}): time.sleep(0.02)",
+        )
+        try:
+            yield
+        finally:
+            gate.touch()
 
     def restart(self):
         self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")

@@ -36,7 +36,8 @@ function Root({ view }: { view: string }) {
 export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "isDark">) {
   const closed = new AbortController();
   const root = el.appendChild(document.createElement("div"));
-  // In a flex box the host's element would otherwise shrink to nothing around a CSS container.
+  // A CSS container has no width of its own, so a box around it would shrink to nothing.
+  root.style.cssText = "contain: inline-size; contain-intrinsic-inline-size: 560px;";
   el.style.cssText += "flex-grow: 1; min-width: 0;";
   render(
     <Context.Provider value={{ ...given, isDark: watchTheme(root, closed.signal) }}>
