@@ -7,7 +7,7 @@ export DENO_TLS_CA_STORE ?= mozilla,system
 # Jupyter refuses to start as root, which is the only user in many containers.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: demo test lint bundle bench gallery oldest
+.PHONY: demo test lint bundle bench gallery docs oldest
 
 demo: .venv/.demo bundle
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
@@ -33,6 +33,10 @@ bench: .venv/.dev bundle
 
 gallery: bundle
 	$(BIN)/fairwidgets gallery gallery
+
+docs: .venv/.dev bundle
+	$(BIN)/python scripts/write_api_reference.py
+	$(BIN)/python -m scripts.take_pictures
 
 oldest: .venv/.dev
 	$(BIN)/python scripts/test_oldest.py

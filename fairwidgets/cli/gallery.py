@@ -26,12 +26,13 @@ _VIEWS = {
     "Strata": "Does the gap remain among similar people?",
     "LabelBias": "What if the recorded outcomes are wrong?",
     "AdverseImpact": "The four-fifths rule",
-    "ModelComparison": "COMPAS beside a count of prior offences",
+    "ModelComparison": "COMPAS beside a count of priors",
 }
 _INDEX = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark"><title>fairwidgets gallery</title>
-<body style="max-width: 42em; margin: 3em auto; padding: 0 1em; font: 17px/1.6 system-ui">
+<body style="background: Canvas;
+max-width: 42em; margin: 3em auto; padding: 0 1em; font: 17px/1.6 system-ui">
 <main><h1>Fair prediction, live</h1>
 <p>Each page works offline. Apart from the simulator, they show COMPAS scores and two-year rearrest
 for 7,214 real people in Broward County, Florida, collected by ProPublica (Angwin, Larson, Mattu and
@@ -72,7 +73,9 @@ def run(args: argparse.Namespace) -> int:
     args.folder.mkdir(parents=True, exist_ok=True)
     for name, (_, html) in pages.items():
         write_page(args.folder / f"{name}.html", html)
-    Simulator().to_html(args.folder / "simulator.html")
+    simulator = Simulator()
+    simulator.to_html(args.folder / "simulator.html")
+    simulator.close()
     titles = {name: title for name, (title, _) in pages.items()} | {"simulator": "The simulator"}
     links = "".join(f'<li><a href="{name}.html">{title}</a></li>' for name, title in titles.items())
     print(f"Open {write_page(args.folder / 'index.html', _INDEX.format(links=links))}")

@@ -26,6 +26,7 @@ _PAGE = """<!doctype html>
 <style>
 body {{ max-width: 1060px; margin: 0 auto; padding: 24px 16px; background: Canvas;
   font: 15px/1.45 system-ui, sans-serif; }}
+@page {{ margin: 14mm; }}
 h1 {{ font: 700 28px/1.2 Charter, Georgia, serif; overflow-wrap: anywhere; }}
 </style>
 </head>

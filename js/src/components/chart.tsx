@@ -47,6 +47,7 @@ export function Chart(props: ChartProps) {
     const given = { width, font, padding, isDark: isDark.value };
     // Vega relabels its container, so it gets one of its own.
     const canvas = document.createElement("div");
+    canvas.ariaHidden = "true";
     holder.current.replaceChildren(canvas);
     const view = createView(canvas, kit, props.template, blanks, given);
     view.logger(Object.assign(logger(Warn), {

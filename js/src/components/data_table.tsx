@@ -1,35 +1,47 @@
-import { count } from "../core/format.ts";
+import { count, interval } from "../core/format.ts";
+import { range } from "../core/numbers.ts";
 import type { Table } from "../core/table.ts";
 import { useFirst } from "./controls.tsx";
 
+/** Columns headed "X low" and "X high" are shown as an interval under X, to save width. */
 export function DataTable(
   { table, label, most = 60 }: { table: Table; label: string; most?: number },
 ) {
   const [rows, more] = useFirst(table.rows, most, "rows");
-  const align = (column: number) => table.columns[column][1] ? "number" : undefined;
+  const { columns } = table;
+  const hasInterval = (column: number) =>
+    columns[column + 1]?.[0] === `${columns[column]?.[0]} low`;
+  const shown = range(columns.length).filter((column) =>
+    !hasInterval(column - 1) && !hasInterval(column - 2)
+  );
+  const align = (column: number) => columns[column][1] ? "number" : undefined;
+  const cell = (row: Table["rows"][0], column: number) => {
+    const [value, low, high] = row.slice(column);
+    const format = columns[column][1] ?? count;
+    const text = typeof value === "string" ? value : format(value);
+    if (!column) return <th key={column} scope="row">{text}</th>;
+    return (
+      <td key={column} class={align(column)}>
+        {text}
+        {hasInterval(column) && (
+          <small>{interval({ value: +value, low: +low, high: +high }, format)}</small>
+        )}
+      </td>
+    );
+  };
   return (
     <div class="fw-table" role="group" aria-label={label} tabIndex={0}>
       <table>
         <thead>
           <tr>
-            {table.columns.map(([heading], column) => (
-              <th key={column} scope="col" class={align(column)}>{heading}</th>
+            {shown.map((column) => (
+              <th key={column} scope="col" class={align(column)}>{columns[column][0]}</th>
             ))}
           </tr>
         </thead>
         <tbody>
-          {rows.map((row, index) => (
-            <tr key={index}>
-              {row.map((value, column) => {
-                const text = typeof value === "string"
-                  ? value
-                  : (table.columns[column][1] ?? count)(value);
-                return column
-                  ? <td key={column} class={align(column)}>{text}</td>
-                  : <th key={column} scope="row">{text}</th>;
-              })}
-            </tr>
-          ))}
+          {rows.map((row, index) => <tr key={index}>{shown.map((column) => cell(row, column))}
+          </tr>)}
         </tbody>
       </table>
       {more}

@@ -10,11 +10,12 @@ import { useState } from "preact/hooks";
 export const LEGAL_NOTE = "Different cutoffs by protected group are unlawful in US employment " +
   "testing, and may be elsewhere. These are figures, not legal advice.";
 
-export function CutoffSlider() {
+/** `only` limits the per-group sliders to those groups. */
+export function CutoffSlider({ only }: { only?: Group[] }) {
   const [store, c] = [useStore(), useNow()];
   const [wantsEach, setWantsEach] = useOption("per_group", false);
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
-  const [shown, more] = useFirst(c.ranked, 6);
+  const [shown, more] = useFirst(only ?? c.ranked, 6);
   const perGroup = wantsEach || c.overrides.size > 0;
   if (c.about.decided) return <p class="fw-rule">{rule(c)}. There is no cutoff to move.</p>;
 

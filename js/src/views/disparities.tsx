@@ -58,7 +58,7 @@ function table(metric: Metric, found: Gap[], corrected: boolean): Table {
   const ends = (
     name: string,
     as = format,
-  ): Table["columns"] => [[name, as], ["Low", as], ["High", as]];
+  ): Table["columns"] => [[name, as], [`${name} low`, as], [`${name} high`, as]];
   return {
     columns: [
       ["Group"],

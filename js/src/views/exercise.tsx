@@ -111,7 +111,7 @@ export function Exercise() {
           <p>
             <b>2. Try it.</b>
           </p>
-          <CutoffSlider />
+          <CutoffSlider only={c.pair} />
           <ul class="fw-card fw-checks">
             {goal.metrics.map((name) => line(name, true))}
             {!goal.metrics.includes(goal.watch) && line(goal.watch, false)}

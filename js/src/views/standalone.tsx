@@ -1,5 +1,6 @@
 /** A view by its Python name, as a cell or a page shows it. */
 
+import type { ComponentType } from "preact";
 import { Notice } from "../components/notices.tsx";
 import { rule } from "../core/sentences.ts";
 import { found } from "../core/study.ts";
@@ -13,7 +14,9 @@ import { Report } from "./report.tsx";
 import { Simulator } from "./simulator.tsx";
 
 const WHOLE = new Map(Object.entries({ Explorer, Notes, Report, Simulator }));
-const CONTROLS = new Map(Object.entries({ CutoffSlider, GroupPicker }));
+const CONTROLS = new Map(
+  Object.entries({ CutoffSlider, GroupPicker }) as [string, ComponentType][],
+);
 
 export function Standalone({ view }: { view: string }) {
   const Whole = WHOLE.get(view);

@@ -174,6 +174,7 @@ export function TradeOff() {
               return (
                 <li key={rate} data-rate={rate}>
                   <span>
+                    <small>{rate === "ppv" ? "Predictive parity" : "Error rate balance"}</small>
                     {upper(rate)} <b>{percent(probe[rate])}</b> against {percent(kept[rate])}
                   </span>
                   <Badge
@@ -185,7 +186,7 @@ export function TradeOff() {
             })}
           </ul>
           <small>To keep two equal (within {100 * REACH} points), give up:</small>
-          <div class="fw-segmented" role="group" aria-label="Strategy">
+          <div class="strategies" role="group" aria-label="Strategy">
             {STRATEGIES.map(([name, givenUp]) => (
               <button
                 type="button"

@@ -1,0 +1,68 @@
+"""Retake the pictures in docs/ in a real JupyterLab: `python -m scripts.take_pictures`."""
+
+import io
+import tempfile
+from pathlib import Path
+
+from PIL import Image
+from playwright.sync_api import Locator, Page, sync_playwright
+
+from tests.browser import hosts
+from tests.browser.pages import TABS, open_view
+
+ROOT = Path(__file__).parents[1]
+PICTURES = ROOT / "docs" / "pictures"
+CELLS = [
+    "from tests.browser.pages import compas_with_two_models, fw\ncompas_with_two_models()",
+    "fw.Simulator()",
+]
+
+
+def picture(element: Locator) -> Image.Image:
+    element.page.mouse.move(0, 0)
+    element.page.wait_for_timeout(600)
+    return Image.open(io.BytesIO(element.screenshot())).convert("RGB")
+
+
+def film_a_drag(page: Page) -> None:
+    explorer, slider = page.locator(".fw").first, page.get_by_role("slider", name="Cutoff")
+    policy = explorer.get_by_label("Policy")
+    height = int(policy.bounding_box()["y"] - explorer.bounding_box()["y"]) - 2  # type: ignore[index]
+    frames = []
+    for cutoff in (4, 5, 6, 7, 6, 5, 4, 3, 2, 3):
+        slider.fill(str(cutoff))
+        slider.blur()
+        frame = picture(explorer)
+        frames.append(frame.crop((0, 0, frame.width, height)))
+    pauses = [2000, 450, 450, 1400, 450, 450, 450, 450, 1000, 450]
+    frames[0].save(PICTURES / "explorer.gif", append_images=frames[1:], duration=pauses, loop=0)
+
+
+def main() -> None:
+    PICTURES.mkdir(exist_ok=True)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        hosts.jupyter(Path(folder)) as open_notebook,
+        sync_playwright() as playwright,
+    ):
+        page = hosts.launch_chromium(playwright).new_page(viewport={"width": 1130, "height": 2000})
+
+        def run(cells: Path | list[str]) -> None:
+            notebook = open_notebook(page, cells)
+            notebook.command("application:toggle-left-area")
+            notebook.python(f"import sys; sys.path.append({str(ROOT)!r})")
+            notebook.run_all()
+
+        run(ROOT / "notebooks" / "quickstart.ipynb")
+        film_a_drag(page)
+        run(CELLS)
+        views = {name: picture(open_view(page, name)) for name in TABS}
+        open_view(page, "ConfusionTables")
+        for name in ("ImpactReadout", "Simulator"):
+            views[name] = picture(page.locator(f"[data-view={name}]"))
+        for name, image in views.items():
+            image.save(PICTURES / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,266 @@
+"""Each view: change something, and check a number."""
+
+import pytest
+from playwright.sync_api import expect
+
+import fairwidgets as fw
+from tests.browser.pages import compas_with_two_models, every_view, open_view, people, set_cutoff
+
+
+@pytest.fixture(scope="module")
+def paper():
+    return compas_with_two_models()
+
+
+@pytest.fixture
+def explorer(report, paper):
+    return report(paper)
+
+
+def cell(page, group, name):
+    table = page.get_by_role("table", name=f"Confusion table for {group}", exact=True)
+    return table.locator(f"[data-cell={name}]")
+
+
+def row(view, name):
+    return view.get_by_role("row").filter(has=view.page.get_by_role("rowheader", name=name))
+
+
+def drag(chart, x, y):
+    """Press in the middle of a chart, and let go at a share of its plot's width and height."""
+    chart.scroll_into_view_if_needed()
+    plot, mouse = (
+        chart.locator("svg .role-frame > g > .background").bounding_box(),
+        chart.page.mouse,
+    )
+    mouse.move(plot["x"] + plot["width"] / 2, plot["y"] + plot["height"] / 2)
+    mouse.down()
+    mouse.move(plot["x"] + plot["width"] * x, plot["y"] + plot["height"] * (1 - y), steps=3)
+    mouse.up()
+
+
+def test_pointing_at_a_rate_shows_its_fraction_and_lights_its_cells(explorer):
+    rate = explorer.locator("[data-rate=fpr]").first
+    expect(rate).to_contain_text("42.6–47.2%")
+    rate.hover()
+    expect(rate).to_contain_text("805 / 1,795")
+    for name, role in (("fp", "numerator"), ("tn", "denominator"), ("tp", "unused")):
+        expect(cell(explorer, "African-American", name)).to_have_attribute("data-role", role)
+    explorer.get_by_role("button", name="Shares").click()
+    expect(cell(explorer, "African-American", "fp")).to_contain_text("21.8%")
+
+
+def test_a_slider_per_group(explorer):
+    explorer.get_by_label("One per group").check()
+    slider = explorer.get_by_role("slider", name="Cutoff for African-American")
+    for _ in range(3):
+        slider.press("ArrowRight")
+    expect(cell(explorer, "African-American", "fp")).to_contain_text("284")
+    expect(cell(explorer, "Caucasian", "fp")).to_contain_text("349")
+    expect(explorer.get_by_text("unlawful in US employment testing")).to_be_visible()
+    explorer.get_by_label("One per group").uncheck()
+    expect(cell(explorer, "African-American", "fp")).to_contain_text("805")
+
+
+def test_the_picker_filters_regroups_and_changes_the_reference(explorer, compas):
+    explorer.get_by_label("Reference", exact=True).select_option(label="Hispanic")
+    expect(explorer.locator(".fw-lead").first).to_contain_text("against 21% of Hispanic")
+    explorer.get_by_role("button", name="Filter and settings").click()
+    explorer.get_by_label("F", exact=True).uncheck()
+    expect(cell(explorer, "African-American", "fp")).to_contain_text("262")
+    expect(explorer.get_by_text("Only where c_charge_degree is M.").first).to_be_visible()
+    explorer.get_by_label("Group by").select_option(label="race × sex")
+    spared = compas.query("race == 'Caucasian' and sex == 'Male' and c_charge_degree == 'M'")
+    expected = len(spared.query("decile_score > 4 and two_year_recid == 0"))
+    expect(cell(explorer, "Caucasian · Male", "fp").locator("b")).to_have_text(str(expected))
+
+
+def test_impact_follows_the_policy(explorer):
+    view = explorer.locator("[data-view=ImpactReadout]")
+    spared = view.locator("[data-outcome='00']")
+    for figure in ("+5.13", "1.91 times as likely", "±5.14"):
+        expect(spared).to_contain_text(figure)
+    view.get_by_label("Policy").select_option(index=1)
+    expect(spared).to_contain_text("+3.64")
+    view.get_by_label("Range to").fill("48")
+    view.get_by_label("Range to").press("Enter")
+    expect(view.locator("[data-outcome='11']")).to_contain_text("+7.84")
+    view.get_by_text("Compare across outcomes").click()
+    expect(view.locator("[data-outcome='01']")).to_contain_text("−2.25")
+
+
+def test_guidelines_show_delta_by_stratum(report):
+    ranges = fw.datasets.pennsylvania_guidelines()
+    audit = fw.Audit(
+        fw.datasets.compas_by_charge_degree(),
+        score="decile_score",
+        outcome="two_year_recid",
+        group="race",
+        covariates="charge_degree",
+        count="count",
+        cutoff=4,
+        reference="Caucasian",
+        policy=fw.MinMax(ranges.t_min, ranges.t_max, by="charge_degree", unit="months"),
+    )
+    page = report(audit)
+    set_cutoff(page, 6)
+    audit.cutoff = 6
+    delta = audit.impact(by="charge_degree").loc[("F3", "African-American", 0), "delta"]
+    expect(row(page.locator("[data-view=ImpactReadout]"), "F3").first).to_contain_text(
+        f"+{delta:.2f}"
+    )
+
+
+def test_disparities_and_their_overview(explorer):
+    view = open_view(explorer, "Disparities")
+    expect(view.locator(".fw-chart")).to_contain_text("1.91 (1.72 to 2.12)")
+    view.get_by_role("button", name="Difference").click()
+    expect(view.locator(".fw-chart")).to_contain_text("+21.4 (+18.2 to +24.5)")
+    view.get_by_role("button", name="All metrics").click()
+    view.get_by_role("button", name="False negative rate, African-American: 0.59").click()
+    expect(view.locator(".fw-chart")).to_contain_text("−19.7 (−23.5 to −16.0)")
+
+
+def test_strata_and_the_adjusted_regression(explorer, paper):
+    view = open_view(explorer, "Strata")
+    view.get_by_role("button", name="Table").click()
+    expect(view.get_by_role("row").nth(1)).to_contain_text(f"{175 / 570:.1%}")
+    view.get_by_label("Within").select_option(label="c_charge_degree")
+    expect(view.locator(".fw-lead")).to_contain_text("in 2 of 2 strata of c_charge_degree")
+    view.get_by_text("Adjust for covariates").click()
+    fit = paper.adjusted("fpr", ["priors_count", "c_charge_degree"])
+    expect(view).to_contain_text(f"{fit.loc['African-American', 'estimate']:.3f}")
+    set_cutoff(explorer, 5)
+    expect(view).to_contain_text("This needs Python")
+
+
+def test_criteria(explorer):
+    view = open_view(explorer, "Criteria")
+    balance = view.locator("[data-criterion=error_rate_balance]")
+    expect(balance.locator(".fw-badge")).to_contain_text("outside")
+    parity = view.locator("[data-criterion=predictive_parity]")
+    expect(parity.locator(".fw-badge")).to_contain_text("within")
+    set_cutoff(explorer, 7)
+    expect(balance).to_contain_text("FPR 15.8% against 5.4%")
+
+
+def test_calibration(explorer):
+    view = open_view(explorer, "Calibration")
+    view.get_by_role("button", name="Table").click()
+    expect(row(view, "African-American").first).to_contain_text(f"{91 / 398:.1%}")
+    expect(view.locator(".mark-symbol path")).to_have_count(20)
+    explorer.get_by_label("Compare", exact=True).select_option(label="Hispanic")
+    expect(view.locator(".fw-lead")).to_contain_text("Hispanic defendants")
+    view.get_by_text("Logistic test").click()
+    expect(row(view, "Hispanic × score")).to_contain_text("−0.087")
+
+
+def test_score_distribution(explorer):
+    view = open_view(explorer, "ScoreDistribution")
+    expect(view.locator(".fw-lead")).to_contain_text("24.0%, and a Cohen's d of 0.60")
+    view.get_by_role("button", name="Not rearrested").click()
+    expect(view.locator(".fw-lead")).to_contain_text(f"{5.141 / 24:.1%}")
+
+
+def test_dragging_in_the_sweep_sets_the_cutoff(explorer):
+    view = open_view(explorer, "CutoffSweep")
+    drag(view.locator(".fw-chart").first, 0.7, 0.5)
+    expect(explorer.get_by_role("slider", name="Cutoff on")).to_have_value("7")
+    expect(view.locator(".fw-lead")).to_contain_text("16% of African-American")
+    view.get_by_role("button", name="Use the cheapest cutoff, 5").click()
+    expect(view).to_contain_text("0.342 now, 0.342 at best")
+
+
+def test_the_trade_off(explorer):
+    view = open_view(explorer, "TradeOff")
+    view.get_by_role("button", name="i. FNR", exact=True).click()
+    expect(view.locator(".fw-price")).to_contain_text("FNR would have to be 68.0%")
+    expect(view.locator(".fw-price")).to_contain_text("No pair of cutoffs reaches it")
+    drag(view.locator(".fw-chart"), 0.477, 0.235)
+    expect(view.locator("[data-rate=fpr] .fw-badge")).to_contain_text("equal")
+    expect(view.locator("[data-rate=ppv] .fw-badge")).to_contain_text("pts")
+    view.get_by_role("slider", name="Suppose Prevalence").fill("0.39")
+    expect(view.locator("[data-rate=ppv] .fw-badge")).to_contain_text("equal")
+
+
+def test_equalizing_changes_nothing_until_applied(explorer):
+    view = open_view(explorer, "TradeOff")
+    view.get_by_text("Equalize with a cutoff").click()
+    expect(row(view, "African-American").first.get_by_role("cell")).to_have_text(["4", "6", "1.4"])
+    expect(view).to_contain_text("Hardt's randomised optimum")
+    expect(explorer.locator(".fw-rule")).to_have_text("Rated high risk when decile_score > 4")
+    view.get_by_role("button", name="Apply these cutoffs").click()
+    expect(explorer.locator(".fw-rule")).to_contain_text("> 6 for African-American")
+
+
+def test_label_bias(explorer, paper):
+    view = open_view(explorer, "LabelBias")
+    view.get_by_role("slider", name="Hidden share for African-American").fill("0.3")
+    gap = paper.label_bias({"African-American": 0.3, "Caucasian": 0.1}).loc["African-American"]
+    expect(view.locator("[data-gap]")).to_contain_text(f"−{-100 * gap.loc['fpr', 'gap_low']:.1f}")
+    expect(view.locator(".fw-lead")).to_contain_text(f"{gap.loc['fpr', 'vanishes_at']:.1%}")
+
+
+def test_the_roc_operating_point_moves(explorer):
+    view = open_view(explorer, "RocCurves")
+    point = view.locator(".mark-symbol path").first
+    before = point.get_attribute("transform")
+    set_cutoff(explorer, 7)
+    expect(point).not_to_have_attribute("transform", before)
+    expected = ["0.692", "0.675", "0.709", "15.8%", "39.0%"]
+    expect(row(view, "African-American").get_by_role("cell")).to_have_text(expected)
+
+
+def test_each_model_keeps_its_own_cutoff(explorer):
+    view = open_view(explorer, "ModelComparison")
+    explorer.get_by_label("Model", exact=True).select_option(label="priors_count")
+    set_cutoff(explorer, 2)
+    expect(row(view, "Cutoff").get_by_role("cell")).to_have_text(["4", "2"])
+    expect(row(view, "FPR gap").get_by_role("cell").first).to_have_text("+21.4")
+
+
+def test_adverse_impact(explorer, paper):
+    view = open_view(explorer, "AdverseImpact")
+    expect(row(view, "Caucasian")).to_contain_text(f"{854 / 2454 / (12 / 18):.3f}")
+    view.get_by_role("button", name="Local Law 144").click()
+    ratio = paper.adverse_impact(layout="ll144").loc[("sex", "Female"), "impact_ratio"]
+    expect(row(view.get_by_label("Impact ratios by sex"), "Female")).to_contain_text(f"{ratio:.3f}")
+
+
+def test_people_move_unless_motion_is_reduced(explorer):
+    view = open_view(explorer, "People")
+    crowd = view.locator(".fw-crowd svg[role]").first
+    expect(crowd.locator("path")).to_have_count(100)
+    expect(crowd).to_contain_text("22 wrongly flagged")
+    set_cutoff(explorer, 7)
+    expect(crowd).to_contain_text("8 wrongly flagged")
+    expect(crowd.locator("path").first).to_have_css("transition-duration", "0.4s")
+    explorer.emulate_media(reduced_motion="reduce")
+    expect(crowd.locator("path").first).to_have_css("transition-duration", "0s")
+
+
+def test_an_undefined_rate_shows_a_dash_and_its_reason(explorer):
+    set_cutoff(explorer, 10)
+    rate = explorer.locator("[data-rate=ppv]").first
+    expect(rate).to_contain_text("–the group has none of those rated high risk")
+    assert len(list(every_view(explorer))) == 13
+    assert "NaN" not in explorer.locator(".fw").inner_text()
+
+
+@pytest.mark.parametrize(
+    ("columns", "absent"),
+    [
+        ({"score": "risk"}, {"ConfusionTables", "Calibration", "TradeOff", "LabelBias"}),
+        ({"prediction": "hired", "outcome": "y"}, {"CutoffSweep", "RocCurves", "Strata"}),
+        ({"score": "risk", "outcome": "y", "groups": ["a"]}, {"Strata", "ModelComparison"}),
+        ({"score": "risk", "outcome": "y", "groups": ["a", "c"]}, {"Strata"}),
+    ],
+)
+def test_views_that_an_audit_cannot_support_stay_away(report, columns, absent):
+    data = people(["a", "b", "c"]).eval("hired = risk > 0.5")
+    page, seen = report(fw.Audit(data, group="g", **columns)), set()
+    for view in every_view(page):
+        seen.add(view)
+        assert "NaN" not in page.locator(".fw").inner_text(), view
+    assert {"AdverseImpact", "Disparities", "Criteria"} <= seen
+    assert not seen & absent
