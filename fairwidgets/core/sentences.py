@@ -1,19 +1,39 @@
 """The state, and its main finding, in plain words."""
 
 import math
+from decimal import ROUND_HALF_UP, Decimal
+
+import numpy as np
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.disparities import gaps
+from fairwidgets.core.distribution import WEIGHT
 from fairwidgets.core.impact import impact
 from fairwidgets.core.policies import ScoreFunction
-from fairwidgets.core.rates import METRICS
+from fairwidgets.core.rates import METRICS, why_undefined
 
 _MOST_NAMED = 6
 
 
 def plain(value: float) -> str:
-    """A number as it would be typed."""
-    return str(int(value)) if float(value).is_integer() and abs(value) < 1e15 else str(value)
+    """A number as it would be typed, and as the browser writes it."""
+    if value == 0 or 1e-6 <= abs(value) < 1e21:
+        return np.format_float_positional(value + 0.0, trim="-")
+    return np.format_float_scientific(value, trim="-", exp_digits=1)
+
+
+def _fixed(value: float, digits: int) -> str:
+    # Halves round up, as in the browser; Python's own formats round them to even.
+    size = Decimal(abs(value)).quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
+    return f"{'−' if value < 0 and size else ''}{size:f}"
+
+
+def _rough_percent(share: float) -> str:
+    """A whole percentage, unless that would turn a few into none or most into all."""
+    whole = _fixed(100 * share, 0)
+    if whole == "0":
+        return f"{plain(float(f'{100 * share:.1g}'))}%"
+    return f"{plain(math.floor(1000 * share) / 10) if whole == '100' else whole}%"
 
 
 def rule(c: Comparison) -> str:
@@ -53,20 +73,23 @@ def metric_lead(c: Comparison, name: str) -> str:
     values = gaps(c, name)["value"]
     own, base = values[c.focus], values[c.reference]
     members, base_members = (c.study.words.members(c.labels[g]) for g in (c.focus, c.reference))
-    for value, who in ((own, members), (base, base_members)):
-        if math.isnan(value):
-            return f"{metric.title} is undefined for {who}."
+    for group, who in ((c.focus, members), (c.reference, base_members)):
+        if math.isnan(values[group]):
+            reason = why_undefined(name, c.counts[WEIGHT, :, group], phrases)
+            return f"{metric.title} is undefined for {who}: {reason}."
     alone = c.focus == c.reference
     if not metric.event:
-        against = "" if alone else f", against {base:.2f} for {base_members}"
-        return f"{metric.title} is {own:.2f} for {members}{against}."
+        against = "" if alone else f", against {_fixed(base, 2)} for {base_members}"
+        return f"{metric.title} is {_fixed(own, 2)} for {members}{against}."
     given = f"Of {phrases['those_' + metric.given]}, " if metric.given else ""
-    against = "" if alone else f", against {base:.0%} of {base_members}"
-    return f"{given}{own:.0%} of {members} {phrases['were_' + metric.event]}{against}."
+    against = "" if alone else f", against {_rough_percent(base)} of {base_members}"
+    return f"{given}{_rough_percent(own)} of {members} {phrases['were_' + metric.event]}{against}."
 
 
 def impact_lead(c: Comparison) -> str:
     phrases, policy = c.study.words.phrases(), c.state.policy
+    if c.focus == c.reference:
+        return f"The gap in expected {phrases['stake']} needs two groups, and only one is chosen."
     delta = impact(c)["delta"].to_numpy()[2 * c.focus]
     members, base_members = (c.study.words.members(c.labels[g]) for g in (c.focus, c.reference))
     among = f"Among {phrases['those_negative']}"

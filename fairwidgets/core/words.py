@@ -26,7 +26,11 @@ class Words:
             "flagged": (decision, f"those {acted}", f"were {acted}"),
             "clear": (self.no_decision or f"not {decision}", f"those {spared}", f"were {spared}"),
             "positive": ("with the outcome", "those with the outcome", "had the outcome"),
-            "negative": ("without it", "those without the outcome", "did not have the outcome"),
+            "negative": (
+                "without the outcome",
+                "those without the outcome",
+                "did not have the outcome",
+            ),
         }
         if self.outcome:
             states["positive"] = _as_outcome(self.outcome)

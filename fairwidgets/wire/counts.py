@@ -81,18 +81,23 @@ def browser_stops(study: Study, tally: Tally) -> Floats:
 def pins(study: Study, states: Iterable[State]) -> list[Json]:
     """Exact counts for the cutoffs in these states that fall between the browser's stops."""
     wanted: dict[tuple[str, float], set[int]] = {}
+    everyone = range(len(study.cells))
     for state in states:
         cells = study.grouping(state.group_by).cells
         for model, cutoff in state.cutoffs.items():
-            wanted[model, cutoff] = set(range(len(study.cells)))
+            wanted[model, cutoff] = set(everyone)
             for codes, own in state.group_cutoffs.get(model, {}).items():
-                wanted.setdefault((model, own), set()).update(cells[codes])
+                # Equalizing tries the reference's cutoff on every group.
+                needed = everyone if codes == state.reference else cells[codes]
+                wanted.setdefault((model, own), set()).update(needed)
     stops = {name: browser_stops(study, tally) for name, tally in study.tallies.items()}
     found = []
     for (model, cutoff), members in wanted.items():
         tally = study.tallies[model]
-        if tally.scale.levels is None and cutoff not in stops[model]:
-            exact = tally.scale.exact(cutoff)
+        exact = tally.scale.exact(cutoff)
+        # The browser cannot tell that 0.699999988 is, in float32, the score 0.7.
+        needs_count = tally.scale.levels is None or exact in tally.scale.exact(stops[model])
+        if needs_count and cutoff not in stops[model]:
             below = [
                 [
                     cell,

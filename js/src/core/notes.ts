@@ -54,7 +54,12 @@ export function changed(notes: Note[], change: NoteChange): Note[] {
 export const notesFile = (notes: Note[]): string =>
   JSON.stringify({ format: "fairwidgets-notes", version: 1, notes }, null, 1);
 
-const escaped = (text: string): string => text.replace(/[\\`*_[\]<>|#$&~!]/g, "\\$&");
+/** One line in which nothing is read as markup, as in sharing/markdown.py. */
+const escaped = (text: string): string =>
+  text.trim().replace(/\s+/g, " ")
+    .replace(/[\\`*_[\]{}|#!]|^[-+>]|(?<=www)\./g, "\\$&")
+    .replace(/^(\d+)([.)])(?= |$)/, "$1\\$2")
+    .replace(/[&<~$@]|^[=:]|:(?=\/\/)/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 export function toMarkdown(notes: Note[], hasOutcome: boolean): string {
   const headings = hasOutcome ? ["TP", "FP", "FN", "TN", "Δ (0)", "Δ (1)"] : ["Flagged", "Not"];
@@ -62,14 +67,14 @@ export function toMarkdown(notes: Note[], hasOutcome: boolean): string {
   return notes.map(({ text, author, time, figures }, index) =>
     [
       `## Note ${index + 1}`,
-      escaped(text).replaceAll("\n", "  \n"),
+      text.split("\n").map(escaped).join("  \n"),
       escaped([author, time, figures.rule].filter(Boolean).join(" · ")),
       [
         line(["Group", ...headings]),
         line(["---", ...headings.map(() => "---:")]),
         ...figures.groups.map(({ group, counts, delta }) =>
           line([
-            escaped(labelOf(group)).replace(/\s+/g, " "),
+            escaped(labelOf(group)),
             ...counts.filter((_, cell) => hasOutcome || cell % 2).map(count),
             ...hasOutcome ? delta.map((value) => significant(value ?? NaN)) : [],
           ])
@@ -83,23 +88,37 @@ export function toMarkdown(notes: Note[], hasOutcome: boolean): string {
 export function toPython(c: Comparison): string {
   const { state } = c;
   const key = (labels: Labels) => labels.length > 1 ? `(${items(labels)})` : text(labels[0]);
-  const own = [...c.overrides].map(([id, cutoff]) => `${key(JSON.parse(id))}: ${cutoff}`);
+  const dict = (entries: string[]) => `{${entries.join(", ")}}`;
+  const ownCutoffs = (model: string) =>
+    dict(
+      state.group_cutoffs.filter(([name]) => name === model)
+        .map(([, labels, cutoff]) => `${key(labels)}: ${cutoff}`),
+    );
   const settings: Partial<Record<keyof State | "cutoff", string>> = {
     model: text(state.model),
-    cutoff: String(c.shared),
+    cutoff: state.cutoffs.length > 1
+      ? dict(state.cutoffs.map(([model, cutoff]) => `${text(model)}: ${cutoff}`))
+      : String(c.shared),
     group_by: `[${items(state.group_by)}]`,
     groups: state.groups ? `[${state.groups.map(key).join(", ")}]` : "None",
     reference: key(state.reference),
     focus: state.focus ? key(state.focus) : "None",
-    group_cutoffs: `{${own.join(", ")}}`,
-    where: `{${state.where.map(([name, kept]) => `${text(name)}: [${items(kept)}]`).join(", ")}}`,
+    group_cutoffs: ownCutoffs(state.model),
+    where: dict(state.where.map(([name, kept]) => `${text(name)}: [${items(kept)}]`)),
     metric: text(state.metric),
     policy: policyCode(state.policy),
     tolerance: String(state.tolerance),
     confidence: String(state.confidence),
   };
   const lines = Object.entries(settings).map(([name, code]) => `    ${name}=${code},\n`);
-  return `audit.update(\n${lines.join("")})`;
+  // Groups' own cutoffs are set one model at a time.
+  const others = [...new Set(state.group_cutoffs.map(([model]) => model))]
+    .filter((model) => model !== state.model)
+    .map((model) =>
+      `audit.update(model=${text(model)}, group_by=${settings.group_by}, ` +
+      `group_cutoffs=${ownCutoffs(model)})\n`
+    );
+  return `${others.join("")}audit.update(\n${lines.join("")})`;
 }
 
 const text = (value: string): string => JSON.stringify(value);

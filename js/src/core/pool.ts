@@ -71,17 +71,13 @@ export class Pool {
     const { scale: { name, stops, complete }, inclusive } = this.tally;
     const upTo = countUpTo(stops, cutoff);
     const onStop = stops[upTo - 1] === cutoff;
-    if (onStop || complete || upTo === 0 || upTo === stops.length) {
-      const stop = inclusive && !onStop ? Math.min(upTo, stops.length - 1) : Math.max(upTo - 1, 0);
-      return OUTCOMES.map((outcome) => this.#atStop(outcome, stop));
-    }
-    const members = new Set(this.cells);
-    const rows = pins.find((pin) => pin.model === name && pin.cutoff === cutoff)?.below
-      .filter(([cell]) => members.has(cell)) ?? [];
-    if (rows.length < members.size) return undefined;
-    return OUTCOMES.map((outcome) =>
-      this.#settled(outcome, (index) => sum(rows.map(([, ...each]) => each[outcome][index])))
-    );
+    const pin = onStop ? undefined : pins.find((p) => p.model === name && p.cutoff === cutoff);
+    const pinned = pin && this.#pinned(pin);
+    if (pinned) return pinned;
+    const isLookup = onStop || complete || upTo === 0 || upTo === stops.length;
+    if (!isLookup && this.cells.length) return undefined;
+    const stop = inclusive && !onStop ? Math.min(upTo, stops.length - 1) : Math.max(upTo - 1, 0);
+    return OUTCOMES.map((outcome) => this.#atStop(outcome, stop));
   }
 
   /** Confusion counts at a cutoff that `below` knows. */
@@ -109,6 +105,15 @@ export class Pool {
       (["tn", "fn"] as const).map((cell) =>
         measured((m) => at[band + 1][m][cell] - at[band][m][cell])
       )
+    );
+  }
+
+  #pinned(pin: Pin): Totals[] | undefined {
+    const members = new Set(this.cells);
+    const rows = pin.below.filter(([cell]) => members.has(cell));
+    if (rows.length < members.size) return undefined;
+    return OUTCOMES.map((outcome) =>
+      this.#settled(outcome, (index) => sum(rows.map(([, ...each]) => each[outcome][index])))
     );
   }
 

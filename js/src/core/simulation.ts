@@ -3,14 +3,15 @@
 import type { Cells } from "./rates.ts";
 import { normalCdf } from "./special.ts";
 
-const [CENTRE, SPREAD] = [50, 10];
+const [CENTRE, SPREAD, TOP] = [50, 10, 100];
 
 /** The share of people with this outcome whose score is at most `score`. */
 export const shareUpTo = (score: number, outcome: number, separation: number): number =>
   normalCdf((score - CENTRE) / SPREAD - (outcome - 0.5) * separation);
 
 export function simulatedCells(prevalence: number, separation: number, cutoff: number): Cells {
-  const [tn, fn] = [0, 1].map((outcome) => shareUpTo(cutoff, outcome, separation));
+  // The top score holds the curve's whole tail, so nobody lies above it.
+  const [tn, fn] = [0, 1].map((y) => cutoff >= TOP ? 1 : shareUpTo(cutoff, y, separation));
   const negatives = 1 - prevalence;
   return {
     tp: prevalence * (1 - fn),

@@ -1,0 +1,184 @@
+"""Seeded audits, each awkward for the browser in its own way."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import fairwidgets as fw
+from fairwidgets.wire import counts
+
+HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
+
+
+def people(seed=0, size=900):
+    rng = np.random.default_rng(seed)
+    position = rng.choice(3, size, p=[0.5, 0.3, 0.2])
+    risk = rng.beta(2 + position, 3)
+    return pd.DataFrame(
+        {
+            "g": np.array(list("abc"))[position],
+            "sex": rng.choice(["f", "m", None], size, p=[0.47, 0.5, 0.03]),
+            "risk": risk,
+            "tenths": risk.round(1),
+            "hundredths": risk.round(2),
+            "decile": np.ceil(10 * risk),
+            "logit": 40 * np.log(risk / (1 - risk)),
+            "hired": (risk > 0.5).astype(int),
+            "y": (rng.random(size) < risk).astype(int),
+            "stratum": rng.choice(["low", "mid", "high"], size),
+            "site": rng.integers(0, 60, size),
+            "w": rng.gamma(2, size=size),
+            "n": rng.integers(1, 3000, size),
+        }
+    )
+
+
+def audit_of(score, frame=None, **settings):
+    defaults = {"score": score, "outcome": "y", "group": "g", "covariates": "stratum"}
+    return fw.Audit(people() if frame is None else frame, **defaults | settings)
+
+
+def with_odd_groups():
+    """One person; only negatives; only positives; equal scores; absent from two strata."""
+    frame = people(1, 300)
+    frame.loc[0, "g"] = "one"
+    frame.loc[1:6, ["g", "y"]] = "negatives", 0
+    frame.loc[7:9, ["g", "y"]] = "positives", 1
+    frame.loc[10:17, ["g", "risk", "decile", "stratum"]] = "same", 0.9, 9, "low"
+    return frame
+
+
+def with_ties():
+    frame = people(2)
+    frame.loc[::3, "risk"] = frame["tenths"]
+    return frame
+
+
+def as_float32(frame):
+    return frame.astype({"risk": "float32", "tenths": "float32"})
+
+
+def with_hostile_names():
+    frame = people(3, 400)
+    frame["g"] = np.resize(HOSTILE, len(frame))
+    frame["stratum"] = np.resize(HOSTILE[1:], len(frame))
+    return frame.rename(columns={"decile": "__proto__", "stratum": "</script>", "g": "a.b[0]"})
+
+
+def loaded(audit):
+    with tempfile.TemporaryDirectory() as folder:
+        return fw.load(audit.save(Path(folder, "audit.json")))
+
+
+def in_duckdb(frame):
+    import duckdb
+
+    return duckdb.connect().from_df(frame)
+
+
+def two_models():
+    audit = audit_of(["decile", "risk"], cutoff={"decile": 6, "risk": 0.41237})
+    audit.group_cutoffs = {"b": 3}
+    audit.update(model="risk", group_cutoffs={"c": 0.62341}, policy=squared)
+    return audit
+
+
+def squared(score):
+    return 10 * score**2
+
+
+BY_STRATUM = ({"low": 0, "mid": 6, "high": 12}, {"low": 6, "mid": 6, "high": 36})
+BETWEEN = {"cutoff": 0.412345, "group_cutoffs": {"b": 0.551234}}
+CROSSED = {"group": ["g", "sex"]}
+
+CASES = {
+    "compas": lambda: fw.Audit(
+        fw.datasets.compas(),
+        score="decile_score",
+        outcome="two_year_recid",
+        group="race",
+        covariates=["c_charge_degree"],
+        labels=("high risk", "rearrested", "defendants"),
+        cutoff=4,
+        reference="Caucasian",
+        policy=fw.MinMax(0, 24, unit="months"),
+    ),
+    "deciles_between": lambda: audit_of("decile", cutoff=4.5, group_cutoffs={"c": 6.2}),
+    "deciles_inclusive": lambda: audit_of(
+        "decile", inclusive=True, cutoff=5, group_cutoffs={"b": 5.5}, policy=squared
+    ),
+    "nobody_flagged": lambda: audit_of("decile", cutoff=99, group_cutoffs={"b": -99}),
+    "everyone_flagged": lambda: audit_of(
+        "risk", inclusive=True, weight="w", cutoff=-1, group_cutoffs={"b": 2}
+    ),
+    "hundredths": lambda: audit_of("hundredths", policy=fw.Interpolation(2, 9), confidence=0.9),
+    "continuous": lambda: audit_of("risk", policy=fw.Interpolation(0, 5, scale=(-1, 2))),
+    "negative_scores": lambda: audit_of("logit", cutoff=-0.00001, tolerance=0.6, metric="mcc"),
+    "between_stops": lambda: audit_of("risk", **BETWEEN, confidence=0.9999),
+    "reference_between": lambda: audit_of("risk", group_cutoffs={"a": 0.412345}),
+    "ties": lambda: audit_of("risk", with_ties(), cutoff=0.3),
+    "ties_inclusive": lambda: audit_of("risk", with_ties(), cutoff=0.3, inclusive=True),
+    "float32": lambda: audit_of("risk", as_float32(with_ties()), cutoff=0.3),
+    "float32_widened": lambda: audit_of(
+        "tenths", as_float32(people()), cutoff=float(np.float32(0.7))
+    ),
+    "float32_inclusive": lambda: audit_of(
+        "tenths", as_float32(people()), cutoff=float(np.float32(0.3)), inclusive=True
+    ),
+    "weights": lambda: audit_of(
+        "decile", weight="w", policy=fw.MinMax(*BY_STRATUM, by="stratum"), focus="c"
+    ),
+    "weights_between": lambda: audit_of("risk", weight="w", **BETWEEN, policy=squared),
+    "counts": lambda: audit_of(
+        "decile", count="n", policy=fw.Interpolation(*BY_STRATUM, by="stratum")
+    ),
+    "odd_groups": lambda: audit_of("decile", with_odd_groups()),
+    "odd_groups_weighted": lambda: audit_of("risk", with_odd_groups(), weight="w", cutoff=0.81234),
+    "odd_reference": lambda: audit_of(
+        "decile", with_odd_groups(), reference="negatives", policy=fw.Interpolation(0, 1)
+    ),
+    "empty_reference": lambda: audit_of(
+        "risk", with_odd_groups(), reference="same", where={"stratum": ["mid"]}, **BETWEEN
+    ),
+    "one_group": lambda: audit_of("decile", groups=["b"]),
+    "crossed": lambda: audit_of(
+        "risk", **CROSSED, group_cutoffs={("a", "m"): 0.61234}, where={"stratum": ["low", "mid"]}
+    ),
+    "crossed_by_one": lambda: audit_of(
+        "decile", **CROSSED, group_by="sex", groups=["m", "f"], group_cutoffs={"f": 3}
+    ),
+    "numeric_groups": lambda: audit_of(
+        "decile", group="risk", bins={"risk": 3}, covariates="hired", where={"hired": [1]}
+    ),
+    "two_models": two_models,
+    "thinned": lambda: audit_of(
+        "risk", people(4, 3000), covariates=["stratum", "site"], weight="w", **BETWEEN
+    ),
+    "thinned_levels": lambda: audit_of(
+        "hundredths", people(4, 3000), covariates=["stratum", "site"], weight="w", cutoff=0.41
+    ),
+    "decided": lambda: audit_of(None, prediction="hired", **CROSSED),
+    "no_outcome": lambda: audit_of("risk", outcome=None, **CROSSED, inclusive=True, favorable=True),
+    "decided_no_outcome": lambda: audit_of(None, prediction="hired", outcome=None, covariates=None),
+    "loaded": lambda: loaded(audit_of("risk", with_ties(), **BETWEEN, policy=squared)),
+    "in_a_database": lambda: audit_of("risk", in_duckdb(people(5, 5001)), **BETWEEN),
+    "withheld": lambda: audit_of(
+        "decile", **CROSSED, min_group_size=35, policy=fw.MinMax(*BY_STRATUM, by="stratum")
+    ),
+    "hostile": lambda: audit_of(
+        "__proto__",
+        with_hostile_names(),
+        group="a.b[0]",
+        covariates="</script>",
+        group_cutoffs=dict.fromkeys(HOSTILE[1:], 3),
+        where={"</script>": HOSTILE[2:]},
+        policy=fw.MinMax(0, dict.fromkeys(HOSTILE[1:], 7), by="</script>", unit='"days"'),
+    ),
+}
+
+
+def is_thinned(audit):
+    now = audit._now
+    return len(counts.browser_stops(now.study, now.tally)) < len(now.scale.stops)
