@@ -1,7 +1,7 @@
 """Charts that follow the score or the cutoff."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from fairwidgets.core import calibration, intervals, rates
 from fairwidgets.core.arrays import Floats, divide, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.distribution import WEIGHT
+from fairwidgets.core.sentences import capitalised
 from fairwidgets.core.tables import expected_cost
 from fairwidgets.core.tradeoff import STRATEGIES, TIED, forced, slope
 
@@ -38,7 +39,7 @@ def by_score(c: Comparison) -> Spec:
     rows = [row for row in _marks(c.labels, x=x, y=y, low=low, high=high) if not np.isnan(row["y"])]
     guide = _DIAGONAL if c.scale.is_probability else []
     data = {"rows": rows, "points": rows, "guide": guide, "rules": cutoff_rules(c)}
-    title = c.study.words.phrases()["positive"].capitalize()
+    title = capitalised(c.study.words.phrases()["positive"])
     return panel("curves", series_of(c), data, **score_axis(c, c.state.model), y_title=title)
 
 
@@ -65,7 +66,7 @@ def cost(c: Comparison, cost_ratio: float) -> Spec:
     rows = _marks([label], x=stops, y=costs)
     data = {"rows": rows, "points": [rows[int(costs.argmin())]], "rules": cutoff_rules(c)}
     top = float(np.nanmax(costs, initial=0.01)) * 1.05
-    axes = {"y_title": "Cost per person", "y_domain": [0, top], "y_format": "~g"}
+    axes = {"y_title": "Cost per person", "y_domain": [0, top], "y_format": ".9~g"}
     return panel("curves", {label: NEUTRAL}, data, **score_axis(c, "Cutoff"), **axes, legend=None)
 
 
@@ -99,9 +100,16 @@ def models(c: Comparison, name: str) -> Spec:
         points += marks(model, each.counts[WEIGHT][..., None])
     widest = float(np.nanmax([row["x"] for row in rows], initial=0.05))
     series = {model: rank + 2 for rank, model in enumerate(c.study.tallies)}
-    axes = {"x_title": f"Size of the gap in {name}", "x_domain": [0, 1.1 * widest]}
+    title = f"{rates.METRICS[name].title}: gap of {c.labels[c.focus]} to {c.labels[c.reference]}"
+    axes = {"x_title": title, "x_domain": [0, 1.1 * widest]}
     data = {"rows": rows, "points": points}
     return panel("curves", series, data, **axes, x_format=".0%", y_title="Accuracy", height=300)
+
+
+def _around(levels: Floats) -> Floats:
+    gaps = np.diff(levels) if len(levels) > 1 else np.ones(1)
+    padded = np.concatenate([levels[:1] - gaps[0], levels, levels[-1:] + gaps[-1]])
+    return (padded[:-1] + padded[1:]) / 2
 
 
 def histograms(c: Comparison, outcome: int | None) -> Spec:
@@ -109,6 +117,14 @@ def histograms(c: Comparison, outcome: int | None) -> Spec:
     labels = [c.labels[group] for group in pair]
     weights = c.bands_across(edges)[WEIGHT, [0, 1] if outcome is None else [outcome]].sum(axis=0)
     shares = divide(weights[pair], weights[pair].sum(axis=1, keepdims=True))
+    axis, rules = score_axis(c, c.state.model), cutoff_rules(c)
+    if c.scale.band_levels is not None:
+        # Each bar is centred on its one score, and a cutoff lies between two bars.
+        levels, edges = c.scale.band_levels, _around(c.scale.band_levels)
+        side: Literal["left", "right"] = "left" if c.study.inclusive else "right"
+        spared = c.scale.exact(levels).searchsorted(c.scale.exact(c.cutoffs[pair]), side)
+        axis["x_domain"] = edges[[0, -1]].tolist()
+        rules = rules and [{"x": x} for x in np.unique(edges[spared])]
     shade = [
         {"group": labels[0 if own > base else -1], "x": start, "x2": end, "y": own, "y2": base}
         for start, end, own, base in zip(edges, edges[1:], shares[0], shares[-1], strict=False)
@@ -118,8 +134,8 @@ def histograms(c: Comparison, outcome: int | None) -> Spec:
     return panel(
         "histograms",
         series_of(c, pair),
-        {"rows": rows, "shade": shade, "rules": cutoff_rules(c)},
-        **score_axis(c, c.state.model),
+        {"rows": rows, "shade": shade, "rules": rules},
+        **axis,
         y_title="Share of the group",
         y_domain=[0, top],
     )

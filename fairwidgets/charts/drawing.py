@@ -39,7 +39,23 @@ def panel(template: str, series: Mapping[str, int], data: Mapping[str, Rows], **
     }
     spec: Spec = fill(TEMPLATES[template], DEFAULTS | look | values | given)
     spec["layer"] = [layer for layer in spec["layer"] if layer["data"]["values"]] or spec["layer"]
+    if "legend" in given and given["legend"] is None:
+        for layer in spec["layer"]:
+            _paint(layer, look)
     return spec
+
+
+def _paint(layer: Spec, look: Spec) -> None:
+    """Put colours and shapes in the rows, so that a chart placed beside this one keeps its own.
+
+    Vega-Lite merges neighbours' scales, and one that has no legend would hide the other's.
+    """
+    layer["encoding"].pop("strokeDash", None)
+    for channel in layer["encoding"].keys() & {"color", "shape"}:
+        styles = dict(zip(look["groups"], look[f"{channel}s"], strict=True))
+        layer["encoding"][channel] = {"field": channel, "type": "nominal", "scale": None}
+        for row in layer["data"]["values"]:
+            row[channel] = styles[row["group"]]
 
 
 def to_altair(panels: Sequence[Spec], title: str) -> "Chart":

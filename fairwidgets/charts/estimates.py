@@ -1,6 +1,6 @@
 """Charts of estimates with their intervals."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,15 +9,18 @@ import pandas as pd
 from fairwidgets.charts.drawing import NEUTRAL, panel, series_of
 from fairwidgets.charts.templates import Spec
 from fairwidgets.core import adverse
+from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.criteria import criteria, criterion_names
+from fairwidgets.core.criteria import CRITERIA, criteria, criterion_names
 from fairwidgets.core.disparities import gaps
 from fairwidgets.core.impact import impact
 from fairwidgets.core.policies import ScoreFunction
 from fairwidgets.core.rates import METRICS, RATES
 
 # A row's label, the series that colours it, and its value, low and high.
-Estimate = tuple[str, str, float, float, float]
+Estimate = tuple[str, str, Iterable[float]]
+_PERCENT = ".0%"
+_IMPACT_RATIO = ["impact_ratio", "ratio_low", "ratio_high"]
 
 
 def dots(
@@ -28,21 +31,23 @@ def dots(
     band: Sequence[float] = (),
     **blanks: Any,
 ) -> Spec:
-    rows = []
-    for label, group, value, low, high in estimates:
-        text = "–" if np.isnan(value) else f"{value:.3f}"
-        text += "" if np.isnan(low + high) else f" ({low:.3f} to {high:.3f})"
+    rows: list[Spec] = []
+    form = ".1%" if blanks.get("x_format") == _PERCENT else ".3f"
+    for label, group, (value, low, high) in estimates:
+        text = "–" if np.isnan(value) else f"{value:{form}}"
+        text += "" if np.isnan(low + high) else f" ({low:{form}} to {high:{form}})"
+        text = text.replace("-", "−").replace("inf", "∞")
         ends = {"value": value, "low": low, "high": high}
         rows.append({"label": label, "group": group, "text": text, "tip": text, **ends})
-    figures = np.array([*np.ravel([row[2:] for row in estimates]), *band, centre or 0], dtype=float)
+    figures = floats([*(end for row in estimates for end in row[2]), *band, centre or 0])
     finite = figures[np.isfinite(figures)]
     domain = [min(1.1 * finite.min(initial=0), 0), 1.1 * finite.max(initial=0) or 1]
     for row in rows:  # An interval with no upper end runs to the edge.
         row["high"] = np.minimum(row["high"], domain[1])
-    data = {
+    data: dict[str, list[Spec]] = {
         "rows": rows,
-        "rules": [] if centre is None else [{"x": centre}],
-        "band": [{"low": band[0], "high": band[1]}] if len(band) else [],
+        "rules": [] if centre is None or np.isnan(centre) else [{"x": centre}],
+        "band": [{"low": band[0], "high": band[1]}] if band and not np.isnan(band).any() else [],
     }
     labels = [row[0] for row in estimates]
     frame = {"labels": labels, "height": 27 * max(len(rows), 1), "x_title": title, "legend": None}
@@ -55,7 +60,7 @@ def disparities(c: Comparison, mode: str) -> Spec:
     name, tolerance = c.state.metric, c.state.tolerance
     found = gaps(c, name)
     columns = ("value", "low", "high") if mode == "value" else (mode, f"{mode}_low", f"{mode}_high")
-    rows = list(zip(c.labels, c.labels, *(found[column] for column in columns), strict=True))
+    rows = list(zip(c.labels, c.labels, floats([found[key] for key in columns]).T, strict=True))
     base, title = float(found["value"][c.reference]), METRICS[name].title
     if mode == "ratio":
         band = (tolerance, 1 / tolerance)
@@ -70,10 +75,17 @@ def verdicts(c: Comparison) -> list[Spec]:
     table, names = criteria(c), criterion_names(c)
     ratios = table[["ratio", "ratio_low", "ratio_high"]].to_numpy().reshape(-1, len(names), 3)
     band = (c.state.tolerance, 1 / c.state.tolerance)
-    labels = [c.labels[group] for group in c.others]
+    metrics = table["metric"].to_numpy().reshape(-1, len(names))
+
+    def estimate(row: int, column: int) -> Estimate:
+        # Of a criterion's two rates, the one with the wider gap is drawn.
+        rate = f" ({metrics[row, column].upper()})" if len(CRITERIA[names[column]]) > 1 else ""
+        label = c.labels[c.others[row]]
+        return label + rate, label, ratios[row, column]
+
     return [
         dots(
-            [(label, label, *ratios[row, column]) for row, label in enumerate(labels)],
+            [estimate(row, column) for row in range(len(c.others))],
             series_of(c),
             f"{name.replace('_', ' ').capitalize()}: ratio to {c.labels[c.reference]}",
             1,
@@ -86,7 +98,8 @@ def verdicts(c: Comparison) -> list[Spec]:
 def deltas(c: Comparison) -> list[Spec]:
     """Δ by group; or, where the range follows a covariate, the paper's Figure 4."""
     phrases, policy = c.study.words.phrases(), c.state.policy
-    outcomes = [phrases["negative"], phrases["positive"]]
+    unit = "" if isinstance(policy, ScoreFunction) or not policy.unit else f" ({policy.unit})"
+    outcomes = [phrases["negative"] + unit, phrases["positive"] + unit]
     if not isinstance(policy, ScoreFunction) and policy.by is not None:
         means = [impact(part)["mean"].to_numpy() for part in c.strata(policy.by).values()]
         values = np.array(means).reshape(len(means), -1, 2, 1)
@@ -98,7 +111,7 @@ def deltas(c: Comparison) -> list[Spec]:
     figures = impact(c)[["delta", "low", "high"]].to_numpy().reshape(-1, 2, 3)
     return [
         dots(
-            [(c.labels[group], c.labels[group], *figures[group, y]) for group in c.others],
+            [(c.labels[group], c.labels[group], figures[group, y]) for group in c.others],
             series_of(c),
             f"Δ against {c.labels[c.reference]}, {text}",
             0,
@@ -134,7 +147,7 @@ def odds_ratios(c: Comparison, table: pd.DataFrame) -> Spec:
     labels = dict(zip(c.keys, c.labels, strict=True))
     figures = table[["odds_ratio", "low", "high"]].to_numpy()[1:]
     rows = [
-        (labels.get(term, str(term)), labels.get(term, "Covariates"), *row)
+        (labels.get(term, str(term)), labels.get(term, "Covariates"), row)
         for term, row in zip(table.index[1:], figures, strict=True)
     ]
     return dots(rows, series_of(c) | {"Covariates": NEUTRAL}, "Odds ratio", 1)
@@ -144,15 +157,29 @@ def label_bias(c: Comparison, table: pd.DataFrame, name: str) -> Spec:
     figures = table[table.index.get_level_values(-1) == name]
     rows: list[Estimate] = []
     for label, (_, row) in zip(c.labels, figures.iterrows(), strict=True):
-        rows.append((f"Recorded: {label}", label, row["observed"], np.nan, np.nan))
-        rows.append((f"Corrected: {label}", label, row["corrected"], row["low"], row["high"]))
-    return dots(rows, series_of(c), METRICS[name].title, x_format=".0%", x_domain=[0, 1])
+        rows.append((f"Recorded: {label}", label, (row["observed"], np.nan, np.nan)))
+        rows.append((f"Corrected: {label}", label, row[["corrected", "low", "high"]]))
+    return dots(rows, series_of(c), METRICS[name].title, x_format=_PERCENT, x_domain=[0, 1])
 
 
 def impact_ratios(c: Comparison) -> Spec:
-    figures = adverse.adverse_impact(c)[["impact_ratio", "ratio_low", "ratio_high"]].to_numpy()
-    rows = [(label, label, *row) for label, row in zip(c.labels, figures, strict=True)]
+    figures = adverse.adverse_impact(c)[_IMPACT_RATIO].to_numpy()
+    rows = list(zip(c.labels, c.labels, figures, strict=True))
     return dots(rows, series_of(c), "Selection rate over the highest", adverse.FOUR_FIFTHS)
+
+
+def category_ratios(c: Comparison, table: pd.DataFrame) -> list[Spec]:
+    """A panel for each category of the Local Law 144 table."""
+    panels = []
+    for columns in adverse.categories(c):
+        name, grouping = " × ".join(columns), c.study.grouping(columns)
+        known = table[table.index.get_level_values(0) == name].iloc[:-1]
+        labels = [grouping.label(grouping.find(key)) for _, key in known.index]
+        rows = list(zip(labels, labels, known[_IMPACT_RATIO].to_numpy(), strict=True))
+        series = series_of(c.at(group_by=columns, groups=None))
+        title = f"Selection rate over the highest, by {name}"
+        panels.append(dots(rows, series, title, adverse.FOUR_FIFTHS))
+    return panels
 
 
 def value_domain(metric: str) -> list[float]:
@@ -160,4 +187,4 @@ def value_domain(metric: str) -> list[float]:
 
 
 def _ticks(metric: str) -> str:
-    return ".0%" if metric in RATES else "~g"
+    return _PERCENT if metric in RATES else ".9~g"

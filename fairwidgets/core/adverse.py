@@ -20,15 +20,21 @@ def adverse_impact(c: Comparison) -> pd.DataFrame:
     return _table(c, c.counts, everyone).set_axis(c.index())
 
 
+def categories(c: Comparison) -> list[tuple[str, ...]]:
+    """Each group column alone, and then their crossing."""
+    names = tuple(factor.name for factor in c.study.groups)
+    return list(dict.fromkeys([*((name,) for name in names), names]))
+
+
 def local_law_144(c: Comparison, median_rule: bool, exclude_small: bool) -> pd.DataFrame:
-    """Each group column alone and then their crossing, over everyone whom `where` keeps."""
-    study, names = c.study, tuple(factor.name for factor in c.study.groups)
+    """A table for each category, over everyone whom `where` keeps."""
+    study = c.study
     by_median = median_rule and not study.decided
     if by_median:
         c = c.exact_at([c.scale.median])
     cell_counts = _cell_counts(c, by_median)
     tables = {}
-    for columns in dict.fromkeys([*((name,) for name in names), names]):
+    for columns in categories(c):
         grouping = study.grouping(columns)
         known = [codes for codes in grouping.cells if MISSING not in grouping.labels(codes)]
         members = [list(grouping.cells[codes]) for codes in known]

@@ -71,10 +71,15 @@ class ScoreDistribution(ChartView):
     outcome = Option(None, _outcome)
 
     def _lead(self, c: Comparison) -> str:
+        if c.focus == c.reference:
+            return f"The scores of {c.labels[c.focus]}; choose a second group to compare them."
         row = self._table().iloc[c.focus]
+        if pd.isna(row["total_variation"]):
+            return f"{c.labels[c.focus]} or {c.labels[c.reference]} has nobody here to compare."
+        effect = "" if pd.isna(row["cohens_d"]) else f", and a Cohen's d of {row['cohens_d']:.2f}"
         return (
             f"The scores of {c.labels[c.focus]} and {c.labels[c.reference]} differ by a total "
-            f"variation of {row['total_variation']:.1%}, and a Cohen's d of {row['cohens_d']:.2f}."
+            f"variation of {row['total_variation']:.1%}{effect}."
         )
 
     def _table(self) -> pd.DataFrame:

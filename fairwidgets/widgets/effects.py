@@ -70,10 +70,15 @@ class AdverseImpact(ChartView):
     exclude_small = switch()
 
     def _lead(self, c: Comparison) -> str:
-        below = int(self._table()["below_four_fifths"].sum())
+        below = int(self._selections()["below_four_fifths"].sum())
         return f"Selection rates below four fifths of the highest: {below}."
 
     def _table(self) -> pd.DataFrame:
+        table = self._selections()
+        below = table["below_four_fifths"].map({True: "yes", False: "no"})
+        return table.assign(below_four_fifths=below)
+
+    def _selections(self) -> pd.DataFrame:
         if not self.ll144:
             return self.audit.adverse_impact()
         return self.audit.adverse_impact(
@@ -81,4 +86,11 @@ class AdverseImpact(ChartView):
         )
 
     def _panels(self, c: Comparison) -> list[Spec]:
+        if self.ll144:
+            return estimates.category_ratios(c, self._selections())
         return [estimates.impact_ratios(c)]
+
+    def _rule(self, c: Comparison) -> str:
+        if not (self.ll144 and self.median_rule) or c.study.decided:
+            return super()._rule(c)
+        return f"Selected when {c.state.model} is above its median, {c.scale.median:.6g}"

@@ -1,6 +1,6 @@
 """A goal that a student reaches by moving cutoffs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -87,8 +87,10 @@ class Exercise(View):
         c = self._checked(audit)._now
         if c.focus == c.reference:
             raise InputError("An exercise is about a gap, so the audit must compare two groups.")
-        names = [metric] if isinstance(metric, str) else list(metric)
-        for name in (*(names or [None]), watch):
+        names = _texts("metric", metric)
+        if not names:
+            raise InputError("metric must name at least one rate, such as 'fpr'.")
+        for name in (*names, watch):
             one_of("rate", checked_metric(c.study, name), rates.RATES)
         pair = c.groups[c.focus], c.state.reference
         self._start = c.at(groups=pair, focus=pair[0])
@@ -100,7 +102,7 @@ class Exercise(View):
             "gap": number("gap", gap, 0, 1),
             "watch": watch,
             "watch_start": None if np.isnan(start) else start,
-            "hints": [hints] if isinstance(hints, str) else [str(hint) for hint in hints],
+            "hints": _texts("hints", hints),
             "scope": {name: state[name] for name in _PINNED},
         }
         super().__init__(audit, _goal=goal, **options)
@@ -122,13 +124,21 @@ class Exercise(View):
         if not (np.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-12).all():
             return Attempt(False, gaps, "Each group must have between 5% and 95% flagged.")
         for name in goal["metrics"]:
-            if not gaps[name] < goal["gap"]:
+            if np.isnan(gaps[name]):
+                return Attempt(False, gaps, f"The {name} gap is undefined for these groups.")
+            if gaps[name] >= goal["gap"]:
                 sizes = f"{100 * gaps[name]:.1f} points; the goal is under {100 * goal['gap']:g}"
                 return Attempt(False, gaps, f"The {name} gap is {sizes}.")
         return Attempt(True, gaps, "The goal is met.")
 
     def _lead(self, c: Comparison) -> str:
         return str(self._goal["prompt"])
+
+
+def _texts(name: str, given: object) -> list[str]:
+    if not isinstance(given, Iterable):
+        raise InputError(f"{name} must be text, or a list of texts, not {given!r}.")
+    return [given] if isinstance(given, str) else [str(each) for each in given]
 
 
 def _gap(c: Comparison, name: str) -> float:

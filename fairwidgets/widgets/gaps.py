@@ -12,6 +12,7 @@ from fairwidgets.core import sentences
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import number
 from fairwidgets.core.label_bias import AFFECTED
+from fairwidgets.core.rates import metric_names
 from fairwidgets.widgets.view import ChartView, Option, View, choice, switch
 
 if TYPE_CHECKING:
@@ -43,7 +44,8 @@ class Disparities(ChartView):
         ]
 
     def _panels(self, c: Comparison) -> list[Spec]:
-        return [estimates.disparities(c, self.mode)]
+        names = metric_names(c.study.outcome is not None) if self.overview else [c.state.metric]
+        return [estimates.disparities(c.at(metric=name), self.mode) for name in names]
 
 
 def _covariate(view: View, _: str, name: object) -> str | None:
@@ -71,7 +73,7 @@ class Strata(ChartView):
         c = self.audit._now
         names = [factor.name for factor in c.study.covariates] if covariates is None else covariates
         table = self.audit.adjusted(c.state.metric, names)
-        return to_altair([estimates.odds_ratios(c, table)], sentences.rule(c))
+        return to_altair([estimates.odds_ratios(c, table)], self._title(c))
 
     @property
     def _by(self) -> str:

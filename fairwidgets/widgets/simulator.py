@@ -95,7 +95,12 @@ class Simulator(Shown):
         return write_page(path, standalone(_TITLE, payload, self._snapshot()))
 
     def close(self) -> None:
-        """Close the simulator in the kernel and on the page."""
+        """Close the simulator in the kernel and on the page.
+
+        Examples
+        --------
+        >>> fw.Simulator().close()
+        """
         if self._trait_values.get("_link") is not None:
             self._link.close()
         super().close()

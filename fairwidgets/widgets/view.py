@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import anywidget
+import ipywidgets
 import pandas as pd
 import traitlets
 
@@ -46,6 +47,15 @@ def switch(default: bool = False) -> Option:
     return Option(default, check)
 
 
+def _layout_from(given: Any) -> Any:
+    try:
+        return ipywidgets.Layout(**given)
+    except (TypeError, traitlets.TraitError) as error:
+        raise InputError(
+            f"layout must be an ipywidgets.Layout, or a dict such as {{'width': '50%'}}: {error}"
+        ) from None
+
+
 class Shown(Closing):
     """A widget that the shared bundle draws."""
 
@@ -60,7 +70,9 @@ class Shown(Closing):
                 public = [known for known in names if not known.startswith("_")]
                 raise unknown(f"{type(self).__name__} option", name, [*public, "layout"])
             if name != "layout":  # Refused before anything opens, so that nothing is left open.
-                self.traits()[name].validate(self, value)  # type: ignore[attr-defined]
+                self.traits()[name].validate(self, value)
+        if "layout" in options and not isinstance(options["layout"], ipywidgets.Layout):
+            options["layout"] = self._own_layout = _layout_from(options["layout"])
         # A string, not a path: anywidget would watch a path, and so keep closed widgets alive.
         self._esm = bundle.built("loader.js").decode()
         ours = next(cls for cls in type(self).__mro__ if cls.__module__.startswith("fairwidgets."))
@@ -98,7 +110,12 @@ class View(Shown):
         return audit
 
     def close(self) -> None:
-        """Close this view. The audit and its other views stay open."""
+        """Close this view. The audit and its other views stay open.
+
+        Examples
+        --------
+        >>> fw.People(audit).close()
+        """
         link = self._trait_values.get("_link")
         if link is not None and self in link.views:
             link.views.remove(self)
@@ -110,14 +127,20 @@ class View(Shown):
     def _table(self) -> pd.DataFrame | None:
         return snapshot.main_table(self.audit)
 
+    def _rule(self, c: Comparison) -> str:
+        return sentences.rule(c)
+
+    def _title(self, c: Comparison) -> str:
+        return ". ".join(filter(None, [self._rule(c), sentences.filters(c)]))
+
     def _why_not(self) -> str | None:
         return unsupported(self.audit._now.study).get(self._component)
 
     def _snapshot(self) -> str:
         c, reason = self.audit._now, self._why_not()
-        if reason:
-            return snapshot.of_audit(c, reason, None)
-        return snapshot.of_audit(c, self._lead(c), self._table())
+        lead, table = (reason, None) if reason else (self._lead(c), self._table())
+        context = f"{self._rule(c)}. {sentences.filters(c)} {sentences.exclusions(c)}"
+        return snapshot.html(lead, table, context.strip())
 
 
 class ChartView(View):
@@ -132,7 +155,7 @@ class ChartView(View):
         c, reason = self.audit._now, self._why_not()
         if reason:
             raise InputError(reason)
-        return to_altair(self._panels(c), f"{sentences.rule(c)} {sentences.filters(c)}".strip())
+        return to_altair(self._panels(c), self._title(c))
 
     def _panels(self, c: Comparison) -> Sequence[Spec]:
         raise NotImplementedError

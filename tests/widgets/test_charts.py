@@ -1,0 +1,147 @@
+"""`.chart()` gives a valid Altair chart of the audit's own numbers."""
+
+import functools
+import json
+import operator
+
+import numpy as np
+import pytest
+
+import fairwidgets as fw
+from tests.mirror.cases import CASES, HOSTILE, audit_of
+from tests.widgets.views import CHARTS, dots
+
+
+def assert_draws(rows, table, **columns):
+    for field, column in columns.items():
+        drawn = np.array([row[field] for row in rows], dtype=float)
+        np.testing.assert_allclose(drawn, table[column].to_numpy(float), err_msg=column)
+
+
+def test_every_chart_is_plain_json_or_says_why_not(awkward):
+    audit, lacks = awkward
+    for name in CHARTS:
+        view = getattr(fw, name)(audit)
+        if name in lacks:
+            with pytest.raises(fw.InputError, match=f"{name} needs"):
+                view.chart()
+        else:
+            # Altair's validation is slow, so the next test does it on one audit.
+            assert json.dumps(view._panels(audit._now), allow_nan=False) != "[]"
+
+
+def test_charts_validate_side_by_side():
+    audit = CASES["two_models"]()
+    charts = [getattr(fw, name)(audit).chart() for name in CHARTS]
+    assert len(functools.reduce(operator.or_, charts).to_dict()["hconcat"]) == len(CHARTS)
+    audit.close()
+
+
+def test_users_text_is_only_ever_data():
+    audit = CASES["hostile"]()
+    (rows,) = dots(fw.Disparities(audit).chart())
+    assert {row["label"] for row in rows} == set(HOSTILE)
+    for name in set(CHARTS) - {"ModelComparison"}:
+        for panel in getattr(fw, name)(audit)._panels(audit._now):
+            channels = [each for layer in panel["layer"] for each in layer["encoding"].values()]
+            assert not {each.get("field") for each in channels} & set(HOSTILE)
+    audit.close()
+
+
+@pytest.mark.parametrize("mode", ["ratio", "difference", "value"])
+def test_disparities(audit, mode):
+    audit.update(metric="ppv", where={"c_charge_degree": ["F"]})
+    chart = fw.Disparities(audit, mode=mode).chart()
+    prefix = "" if mode == "value" else f"{mode}_"
+    table = audit.disparities("ppv")
+    assert_draws(dots(chart)[0], table, value=mode, low=f"{prefix}low", high=f"{prefix}high")
+    title = chart.to_dict()["title"]
+    assert title == "Rated high risk when decile_score > 4. Only where c_charge_degree is F."
+
+
+def test_an_overview_has_a_panel_for_each_metric(audit):
+    panels = fw.Disparities(audit, overview=True)._panels(audit._now)
+    assert len(panels) == len(audit.disparities().loc["Asian"])
+
+
+def test_criteria(audit):
+    for index, rows in enumerate(dots(fw.Criteria(audit).chart())):
+        assert_draws(rows, audit.criteria().iloc[index::4], value="ratio", low="ratio_low")
+
+
+def test_impact(audit):
+    for outcome, rows in enumerate(dots(fw.ImpactReadout(audit).chart())):
+        table = audit.impact().xs(outcome, level="outcome").drop("Caucasian")
+        assert_draws(rows, table, value="delta", low="low", high="high")
+    audit.policy = fw.MinMax(0, {"F": 24, "M": 6}, by="c_charge_degree")
+    for outcome, rows in enumerate(dots(fw.ImpactReadout(audit).chart())):
+        assert_draws(rows, audit.impact(by="c_charge_degree").iloc[outcome::2], value="mean")
+
+
+def test_strata(audit):
+    view = fw.Strata(audit, by="priors_count")
+    table = audit.disparities("fpr", by="priors_count")
+    assert_draws(dots(view.chart())[0], table, value="value", low="low", high="high")
+    audit.groups = ["African-American", "Caucasian"]
+    table = audit.adjusted("fpr", ["age"]).iloc[1:]
+    assert_draws(dots(view.odds_ratio_chart(["age"]))[0], table, value="odds_ratio", low="low")
+
+
+def test_label_bias(audit):
+    (rows,) = dots(fw.LabelBias(audit, hidden={"Asian": 0.3}).chart())
+    table = audit.label_bias({"Asian": 0.3}).xs("fpr", level="metric")
+    assert_draws(rows[::2], table, value="observed")
+    assert_draws(rows[1::2], table, value="corrected", low="low", high="high")
+
+
+def test_adverse_impact_in_both_layouts():
+    audit = CASES["crossed"]()
+    audit.cutoff = 0.7
+    (rows,) = dots(fw.AdverseImpact(audit).chart())
+    assert_draws(rows, audit.adverse_impact(), value="impact_ratio", low="ratio_low")
+    rows = [row for panel in dots(fw.AdverseImpact(audit, ll144=True).chart()) for row in panel]
+    assert_draws(
+        rows, audit.adverse_impact(layout="ll144").query("note == ''"), value="impact_ratio"
+    )
+    audit.close()
+
+
+def test_calibration(audit):
+    table = audit.calibration().dropna().reset_index()
+    assert_draws(dots(fw.Calibration(audit).chart())[0], table, x="score", y="rate", low="low")
+
+
+def test_operating_points(audit):
+    audit.group_cutoffs = {"African-American": 6}
+    rates = audit.metrics()
+    assert_draws(dots(fw.RocCurves(audit).chart())[0], rates, x="fpr", y="tpr")
+    (rows,) = dots(fw.RocCurves(audit, curve="precision_recall").chart())
+    assert_draws(rows, rates, x="tpr", y="ppv")
+    pair = rates.loc[["African-American", "Caucasian"]]
+    assert_draws(dots(fw.TradeOff(audit).chart())[0], pair, x="fnr", y="fpr")
+    rows, (cheapest,) = dots(fw.CutoffSweep(audit, metrics="npv", cost_ratio=3).chart())
+    assert_draws(rows, rates, y="npv")
+    errors = audit.sweep().groupby("cutoff").sum().eval("3 * fp + fn")
+    assert (cheapest["x"], cheapest["y"]) == (errors.idxmin(), pytest.approx(errors.min() / 7214))
+
+
+def test_the_shaded_area_is_twice_the_total_variation(audit):
+    (panel,) = fw.ScoreDistribution(audit, outcome=0)._panels(audit._now)
+    shaded = sum(abs(row["y"] - row["y2"]) for row in panel["layer"][0]["data"]["values"])
+    distance = audit.distances(outcome=0).loc["African-American", "total_variation"]
+    assert shaded == pytest.approx(2 * distance)
+
+
+@pytest.mark.parametrize(("inclusive", "line"), [(False, 4.5), (True, 3.5)])
+def test_the_cutoff_lies_between_the_bars_that_it_parts(inclusive, line):
+    audit = audit_of("decile", cutoff=4, inclusive=inclusive)
+    (panel,) = fw.CutoffSlider(audit)._panels(audit._now)
+    assert panel["layer"][-1]["data"]["values"] == [{"x": line}]
+    audit.close()
+
+
+def test_models():
+    audit = CASES["two_models"]()
+    table = audit.compare_models().xs(audit.focus, level="group")
+    assert_draws(dots(fw.ModelComparison(audit).chart())[0], table.abs(), x="gap")
+    audit.close()

@@ -1,0 +1,34 @@
+"""The pages that the command line writes."""
+
+import json
+import re
+
+from fairwidgets.cli import main
+from tests.mirror.cases import HOSTILE, with_hostile_names
+from tests.widgets.views import VIEWS
+
+
+def payload(path):
+    text = path.read_text(encoding="utf-8")
+    return json.loads(re.search(r'id="fairwidgets-page">(.*?)</script>', text)[1])
+
+
+def test_the_gallery_links_a_live_page_for_each_view(tmp_path):
+    assert main(["gallery", str(tmp_path)]) == 0
+    links = re.findall(r'href="(.*?)"', (tmp_path / "index.html").read_text(encoding="utf-8"))
+    assert {*links, "index.html"} == {path.name for path in tmp_path.iterdir()}
+    pages = {page["view"]: page for page in (payload(tmp_path / link) for link in links)}
+    parts_of_report = {"Explorer", "CutoffSlider", "GroupPicker", "Notes"}
+    assert set(pages) == {*VIEWS, "Report", "Exercise", "Simulator"} - parts_of_report
+    assert pages["ModelComparison"]["audit"]["about"]["unsupported"] == []
+
+
+def test_a_report_keeps_hostile_names_as_data(tmp_path):
+    source, page = tmp_path / "people.csv", tmp_path / "report.html"
+    with_hostile_names().to_csv(source, index=False)
+    columns = ["--score", "__proto__", "--outcome", "y", "--group", "a.b[0]", "--cutoff", "3"]
+    assert main(["report", str(source), *columns, "-o", str(page)]) == 0
+    audit = payload(page)["audit"]
+    assert audit["layout"]["groups"] == [{"name": "a.b[0]", "labels": sorted(HOSTILE)}]
+    assert audit["moment"]["state"]["cutoffs"] == [["__proto__", 3]]
+    assert HOSTILE[0] not in page.read_text(encoding="utf-8")

@@ -1,0 +1,79 @@
+"""What a view shows where no script runs."""
+
+import re
+
+import pytest
+
+import fairwidgets as fw
+from tests.mirror.cases import CASES, HOSTILE
+from tests.widgets.views import VIEWS, Snapshot
+
+PLAIN_TAGS = {"div", "p", "strong", "small", "table", "thead", "tbody", "tr", "th", "td"}
+# A piece of each view's lead, and one cell of its table, on COMPAS at the paper's cutoff.
+ON_COMPAS = {
+    "AdverseImpact": ("of the highest: 4.", "0.522"),
+    "Calibration": ("were rearrested", "0.794"),
+    "ConfusionTables": ("45% of African-American defendants", "805"),
+    "Criteria": ("error rate balance: outside", "1.912"),
+    "CutoffSlider": ("59% of African-American defendants", "2174"),
+    "CutoffSweep": ("against 23% of Caucasian", "0.448"),
+    "Disparities": ("Of those not rearrested", "1.912"),
+    "Explorer": ("45% of African-American defendants", "1369"),
+    "GroupPicker": ("the reference is Caucasian", "3696"),
+    "ImpactReadout": ("0.21 higher", "0.214"),
+    "LabelBias": ("As recorded", "0.387"),
+    "People": ("45% of African-American defendants", "990"),
+    "RocCurves": ("0.69 for African-American", "0.692"),
+    "ScoreDistribution": ("24.0%, and a Cohen's d of 0.60", "0.240"),
+    "Strata": ("Of those not rearrested", "0.307"),
+    "TradeOff": ("51% of African-American defendants were rearrested", "0.680"),
+}
+
+
+@pytest.mark.parametrize("name", sorted(set(VIEWS) - {"ModelComparison", "Notes"}))
+def test_compas(audit, name):
+    lead, cell = ON_COMPAS[name]
+    snapshot = Snapshot(getattr(fw, name)(audit))
+    assert lead in snapshot.lead
+    assert cell in snapshot.texts
+    assert snapshot.texts[-1] == "Rated high risk when decile_score > 4."
+
+
+def test_every_view_shows_a_table_or_says_why_not(awkward):
+    audit, lacks = awkward
+    for name in VIEWS:
+        snapshot = Snapshot(getattr(fw, name)(audit))
+        assert snapshot.tags <= PLAIN_TAGS, name
+        assert snapshot.lead.startswith(f"{name} needs") == (name in lacks)
+        assert ("table" in snapshot.tags) == (name not in {*lacks, "Notes"}), name
+        assert not re.search(r"\bnan\b|<NA>", " ".join(snapshot.texts), re.IGNORECASE), name
+
+
+def test_users_text_stays_text():
+    audit = CASES["hostile"]()
+    audit.annotate("<script>alert(1)</script>", author="<i>me</i>")
+    assert set(HOSTILE) <= set(Snapshot(fw.ConfusionTables(audit)).texts)
+    assert {"<script>alert(1)</script>", "<i>me</i>"} <= set(Snapshot(fw.Notes(audit)).texts)
+    assert Snapshot(fw.Exercise(audit, "<img src=x>")).lead == "<img src=x>"
+    audit.close()
+
+
+def test_models_are_each_at_their_own_cutoff():
+    audit = CASES["two_models"]()
+    assert {"6.000", "0.412"} <= set(Snapshot(fw.ModelComparison(audit)).texts)
+    audit.close()
+
+
+def test_a_snapshot_follows_the_state(audit):
+    view = fw.ConfusionTables(audit)
+    audit.cutoff = 7
+    assert "284" in Snapshot(view).texts
+
+
+def test_the_median_rule_is_named_in_place_of_the_cutoff(audit):
+    audit.cutoff = 7
+    by_median, by_cutoff = (
+        Snapshot(fw.AdverseImpact(audit, ll144=True, median_rule=flag)) for flag in (True, False)
+    )
+    assert by_median.texts[-1] == "Selected when decile_score is above its median, 4."
+    assert by_cutoff.texts[-1] == "Rated high risk when decile_score > 7."

@@ -1,0 +1,82 @@
+"""The exercise and the simulator."""
+
+import pytest
+
+import fairwidgets as fw
+from tests.core.samples import from_cells
+from tests.mirror.cases import CASES
+from tests.widgets.views import Snapshot
+
+
+def test_an_exercise_is_passed_by_moving_cutoffs(audit):
+    task = fw.Exercise(audit, "Close the gap.")
+    assert not task.check()
+    assert task.check().gaps["fpr"] == pytest.approx(805 / 1795 - 349 / 1488)
+    audit.group_cutoffs = {"African-American": 6}
+    assert task.check()
+    gaps = audit.disparities(["fpr", "ppv"]).loc["African-American", "difference"].abs()
+    assert task.check().gaps == pytest.approx(gaps.to_dict())
+
+
+def test_every_metric_of_the_goal_must_be_met(audit):
+    audit.group_cutoffs = {"African-American": 6}
+    assert "The ppv gap is 9.5" in fw.Exercise(audit, "", metric=["fpr", "ppv"]).check().reason
+
+
+@pytest.mark.parametrize("cutoff", [0, 10])
+def test_flagging_everyone_or_nobody_does_not_pass(audit, cutoff):
+    task = fw.Exercise(audit, "")
+    audit.cutoff = cutoff
+    assert (task.check().passed, task.check().gaps["fpr"]) == (False, 0)
+
+
+def test_choosing_other_people_does_not_pass(audit):
+    task = fw.Exercise(audit, "", gap=0.05)
+    before = task.check()
+    audit.update(groups=["Hispanic", "Caucasian"], where={"c_charge_degree": ["M"]})
+    assert task.check() == before
+
+
+def test_another_model_does_not_pass():
+    audit = CASES["two_models"]()
+    task = fw.Exercise(audit, "", gap=1)
+    assert task.check()
+    audit.model = "decile"
+    assert not task.check()
+    audit.close()
+
+
+def test_an_undefined_gap_does_not_pass():
+    audit = from_cells(a=(5, 5, 5, 5), b=(5, 0, 5, 0))
+    assert fw.Exercise(audit, "", gap=1).check().reason.startswith("The fpr gap is undefined")
+    audit.close()
+
+
+def test_an_exercise_needs_two_groups(audit):
+    audit.groups = ["Asian"]
+    with pytest.raises(fw.InputError, match="two groups"):
+        fw.Exercise(audit, "")
+
+
+def test_the_simulator_shows_the_impossibility(newly_open):
+    simulator = fw.Simulator(prevalence=(0.6, 0.2), separation=2)
+    rates = simulator.to_audit(10**6).metrics()
+    # Each curve's middle lies one standard deviation from the cutoff.
+    assert rates[["fpr", "fnr"]].to_numpy() == pytest.approx(0.158655, abs=1e-5)
+    assert rates["ppv"].tolist() == pytest.approx([0.8883, 0.5700], abs=1e-4)
+    assert "0.888" in Snapshot(simulator).texts
+    simulator.cutoffs = (60, 50)
+    assert simulator.to_audit().metrics().loc["A", "fnr"] == pytest.approx(0.5)
+    simulator.close()
+    assert newly_open() == []
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"prevalence": 0}, {"prevalence": (0.1,) * 3}, {"separation": "ab"}, {"cutoffs": 50.5}],
+    ids=str,
+)
+def test_a_bad_simulator_opens_nothing(newly_open, options):
+    with pytest.raises(fw.InputError):
+        fw.Simulator(**options)
+    assert newly_open() == []

@@ -1,0 +1,60 @@
+"""What the browser is sent: small, whatever the number of rows, and never the scores."""
+
+import json
+
+import numpy as np
+import pytest
+
+from fairwidgets.wire import counts, messages
+from tests.mirror.cases import audit_of, people
+
+
+def sent(audit):
+    packed = counts.pack(audit._now.study)
+    text = json.dumps([messages.description(audit), packed.layout, messages.moment(audit)])
+    return text, packed.data
+
+
+def size(audit):
+    return sum(map(len, sent(audit)))
+
+
+@pytest.mark.parametrize("score", ["decile", "risk"])
+def test_size_does_not_follow_the_rows(score):
+    few, many = (size(audit_of(score, people(size=rows))) for rows in (3_000, 300_000))
+    # A count may take two bytes where it took one.
+    assert many <= 2 * few < 100_000
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"score": "risk", "count": "n", "covariates": ["site", "stratum"]},
+        {"score": "risk", "weight": "w", "cutoff": 0.412345},
+        {"score": ["risk", "logit"], "weight": "w"},
+        {"score": "hundredths", "weight": "w"},
+    ],
+    ids=str,
+)
+def test_hundreds_of_cells_stay_under_a_megabyte(settings):
+    audit = audit_of(frame=people(size=20_000), **{"covariates": "site"} | settings)
+    assert len(audit._now.study.cells) >= 180
+    assert size(audit) < 1_000_000
+
+
+def test_continuous_scores_stay_in_python():
+    frame = people(size=2_001)
+    text, data = sent(audit_of("risk", frame, cutoff=0.412345))
+    found = {s for s in frame["risk"] if repr(s) in text or np.float64(s).tobytes() in data}
+    assert found == set(frame["risk"].agg(["min", "median", "max"]))
+
+
+def test_only_a_cutoff_between_stops_is_counted_apart():
+    frame = people()
+    audit = audit_of("risk", frame, covariates=None)
+    assert messages.moment(audit)["pins"] == []
+    audit.group_cutoffs = {"b": 0.412345}
+    (pin,) = messages.moment(audit)["pins"]
+    ((_, negatives, positives),) = pin["below"]
+    spared = frame.query("g == 'b' and risk <= 0.412345")["y"]
+    assert (negatives[0], positives[0]) == ((spared == 0).sum(), spared.sum())
