@@ -33,7 +33,10 @@ def film_a_drag(page: Page) -> None:
         slider.fill(str(cutoff))
         slider.blur()
         frame = picture(explorer)
-        frames.append(frame.crop((0, 0, frame.width, height)))
+        # The default palette would merge the smaller groups' colours.
+        frames.append(
+            frame.crop((0, 0, frame.width, height)).quantize(255, Image.Quantize.MAXCOVERAGE)
+        )
     pauses = [2000, 450, 450, 1400, 450, 450, 450, 450, 1000, 450]
     frames[0].save(PICTURES / "explorer.gif", append_images=frames[1:], duration=pauses, loop=0)
 

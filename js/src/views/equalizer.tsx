@@ -125,7 +125,7 @@ function Proposal() {
                 ` Exact equality costs at least ${fixed(3)(bound.cost)} (accuracy ${
                     percent(Number(bound.accuracy))
                   }), ` +
-                  "by Hardt's randomised optimum."}
+                  "by Hardt's randomised optimum, in which every cutoff may move."}
             </small>
           </Row>
         </>

@@ -63,16 +63,6 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
           </button>
         ))}
         {more}
-        {c.grouping.size > 2 && (
-          <button
-            type="button"
-            class="fw-link"
-            onClick={() =>
-              store.commit(comparing(c, compared.size < bySize.length ? bySize : c.pair))}
-          >
-            {compared.size < bySize.length ? "Compare all" : "Only two"}
-          </button>
-        )}
       </div>
       <Row>
         {models.length > 1 && (
@@ -111,6 +101,16 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
               focus: group === c.focus ? c.reference.labels : c.state.focus,
             })}
         />
+        {c.grouping.size > 2 && (
+          <button
+            type="button"
+            class="fw-link"
+            onClick={() =>
+              store.commit(comparing(c, compared.size < bySize.length ? bySize : c.pair))}
+          >
+            {compared.size < bySize.length ? "Compare all" : "Only these two"}
+          </button>
+        )}
         <button
           type="button"
           class="fw-link"
