@@ -25,6 +25,7 @@ interface Goal {
 
 const gapOf = (c: Comparison, name: string) =>
   Math.abs(c.rate(name, c.focus) - c.rate(name, c.reference));
+const inSentence = (name: string) => name.length > 3 ? name.replace("_", " ") : shortName(name);
 const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about the same"], [
   "grow",
   "It will grow",
@@ -49,7 +50,7 @@ export function Exercise() {
   }
 
   const c = now.at(goal.scope);
-  const watch = shortName(goal.watch);
+  const watch = inSentence(goal.watch);
   const [start, watched] = [goal.watch_start ?? NaN, gapOf(c, goal.watch)];
   const decides = c.pair.every((group) =>
     Math.abs(c.rate("selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12

@@ -38,8 +38,9 @@ function Part({ view }: { view: string }) {
           <GroupPicker />
         </>
       ))}
+      {!Control && <Caveats />}
       <View />
-      <Caveats />
+      {Control && <Caveats />}
       {view === "Exercise" && !kernel && <Notes />}
     </>
   );
