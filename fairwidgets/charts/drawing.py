@@ -9,10 +9,11 @@ from fairwidgets.core.comparison import Comparison
 if TYPE_CHECKING:
     import altair as alt
 
-    Chart = alt.LayerChart | alt.ConcatChart
+    Chart = alt.LayerChart | alt.VConcatChart
 
 Rows = Iterable[Mapping[str, Any]]
 NEUTRAL = 7  # The rank of the grey in the palette.
+_AS_GIVEN = {"scale": None, "legend": None}
 
 
 def series_of(c: Comparison, groups: Iterable[int] | None = None) -> dict[str, int]:
@@ -34,7 +35,7 @@ def panel(template: str, series: Mapping[str, int], data: Mapping[str, Rows], **
         "dashes": cycled("dashes"),
         "ink": "#1c2128",
         "muted": "#59636e",
-        "legend": {"title": None, "orient": "top", "columns": 4, "symbolOpacity": 1},
+        "legend": {"title": None, "orient": "top", "columns": 3, "symbolOpacity": 1},
         "width": 420,
     }
     spec: Spec = fill(TEMPLATES[template], DEFAULTS | look | values | given)
@@ -53,7 +54,7 @@ def _paint(layer: Spec, look: Spec) -> None:
     layer["encoding"].pop("strokeDash", None)
     for channel in layer["encoding"].keys() & {"color", "shape"}:
         styles = dict(zip(look["groups"], look[f"{channel}s"], strict=True))
-        layer["encoding"][channel] = {"field": channel, "type": "nominal", "scale": None}
+        layer["encoding"][channel] = {"field": channel, "type": "nominal"} | _AS_GIVEN
         for row in layer["data"]["values"]:
             row[channel] = styles[row["group"]]
 
@@ -61,14 +62,33 @@ def _paint(layer: Spec, look: Spec) -> None:
 def to_altair(panels: Sequence[Spec], title: str) -> "Chart":
     import altair as alt
 
+    def layered(spec: Spec, **frame: Any) -> alt.LayerChart:
+        # Rows go in last: `from_dict` would spend seconds checking each against the schema.
+        layers = [alt.Chart.from_dict(each | {"data": {"values": []}}) for each in spec["layer"]]
+        for layer, given in zip(layers, spec["layer"], strict=True):
+            layer.data = given["data"]
+        return alt.LayerChart(
+            layer=layers, **{"width": spec["width"], "height": spec["height"]} | frame
+        )
+
     if len(panels) == 1:
-        single: alt.LayerChart = alt.LayerChart.from_dict(panels[0] | {"title": title})
-        return single
-    narrow = [spec | {"width": 300} for spec in panels]
-    several: alt.ConcatChart = alt.ConcatChart.from_dict(
-        {"concat": narrow, "columns": 2, "title": title}
-    )
-    return several
+        return layered(panels[0], title=title)
+    narrow = [
+        layered(_with_legend(spec, not index), width=300) for index, spec in enumerate(panels)
+    ]
+    # Merged across panels, the legend would fade to the opacity of the intervals' bands.
+    apart = alt.Resolve(scale=alt.ScaleResolveMap(color="independent", shape="independent"))
+    # Not a wrapping ConcatChart: `chart | other` would put the other inside its grid.
+    pairs = [narrow[start : start + 2] for start in range(0, len(narrow), 2)]
+    rows = [alt.HConcatChart(hconcat=pair, resolve=apart) for pair in pairs]
+    return alt.VConcatChart(vconcat=rows, title=title, resolve=apart)
+
+
+def _with_legend(spec: Spec, is_shown: bool) -> Spec:
+    for layer in () if is_shown else spec["layer"]:
+        for channel in layer["encoding"].keys() & {"color", "shape"}:
+            layer["encoding"][channel]["legend"] = None
+    return spec
 
 
 def score_axis(c: Comparison, title: str) -> Spec:

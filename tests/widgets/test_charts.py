@@ -1,8 +1,6 @@
 """`.chart()` gives a valid Altair chart of the audit's own numbers."""
 
-import functools
 import json
-import operator
 
 import numpy as np
 import pytest
@@ -32,8 +30,9 @@ def test_every_chart_is_plain_json_or_says_why_not(awkward):
 
 def test_charts_validate_side_by_side():
     audit = CASES["two_models"]()
-    charts = [getattr(fw, name)(audit).chart() for name in CHARTS]
-    assert len(functools.reduce(operator.or_, charts).to_dict()["hconcat"]) == len(CHARTS)
+    neighbour = fw.Disparities(audit).chart()
+    for name in CHARTS:
+        assert len((getattr(fw, name)(audit).chart() | neighbour).to_dict()["hconcat"]) == 2
     audit.close()
 
 

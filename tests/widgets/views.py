@@ -51,7 +51,9 @@ class Snapshot(HTMLParser):
 def dots(chart):
     """For each panel, the rows that its filled points are drawn from."""
     spec = chart.to_dict(validate=False)
-    layers = [panel["layer"] for panel in spec.get("concat", [spec])]
-    marked = [next(layer for layer in each if layer["mark"].get("filled")) for each in layers]
-    data = [layer.get("data") for layer in marked]
-    return [own["values"] if "values" in own else spec["datasets"][own["name"]] for own in data]
+    found = []
+    for panel in [each for row in spec.get("vconcat", ()) for each in row["hconcat"]] or [spec]:
+        layer = next(layer for layer in panel["layer"] if layer["mark"].get("filled"))
+        # Altair lifts data that all layers share.
+        found.append(spec["datasets"][(panel | layer)["data"]["name"]])
+    return found
