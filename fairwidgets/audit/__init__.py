@@ -53,7 +53,9 @@ class Audit(Keeping):
         Being flagged is a benefit. This changes words, never numbers.
     labels
         Your words for the decision, the outcome and the people:
-        `("high risk", "rearrested", "defendants")`.
+        `("high risk", "rearrested", "defendants")`. Write an outcome that people do as
+        `"who repaid"`. As a dict, the keys are `decision`, `outcome`, `people`, and
+        `no_decision` and `no_outcome` for the opposites.
     notes
         A JSON file in which notes are kept. Those that it holds already are read.
     min_group_size

@@ -127,6 +127,17 @@ def strata(c: Comparison, by: str) -> Spec:
     return _by_stratum(c, by, values.swapaxes(1, 2), METRICS[name].title, value_domain(name), name)
 
 
+def stratum_deltas(c: Comparison, by: str) -> list[Spec]:
+    found = [impact(part)[["delta", "low", "high"]] for part in c.strata(by).values()]
+    values = floats(found).reshape(len(found), -1, 2, 3)
+    limits = [1.1 * float(end(values, initial=0)) for end in (np.nanmin, np.nanmax)]
+    phrases, title = c.study.words.phrases(), f"Δ against {c.labels[c.reference]}"
+    return [
+        _by_stratum(c, by, values[:, :, y], f"{title}, {phrases[outcome]}", limits)
+        for y, outcome in enumerate(("negative", "positive"))
+    ]
+
+
 def _by_stratum(
     c: Comparison, by: str, values: Any, title: str, domain: list[float], metric: str = ""
 ) -> Spec:

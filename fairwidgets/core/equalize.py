@@ -169,7 +169,8 @@ class Equalization:
         if not np.isnan(self.randomised["cost"]):
             sentences.append(
                 f"Hardt's bound: no rule on these cutoffs, even one that uses chance, makes the "
-                f"gap exactly zero for less than {self.randomised['cost']:.4f}."
+                f"gap exactly zero for less than {self.randomised['cost']:.4f}. It may move every "
+                "cutoff, the reference's too."
             )
         return sentences
 

@@ -30,8 +30,9 @@ def fisher_p(count: int, size: int, ref_count: int, ref_size: int) -> float:
     """SciPy's figure, without its import and in a small part of its time on large counts."""
     events, total = count + ref_count, size + ref_size
     mean = size * events / total
-    # Beyond this distance from the mean, probabilities underflow.
-    reach = 40 * math.sqrt(mean * (1 - events / total) * ref_size / total) + 200
+    spread = math.sqrt(mean * (1 - events / total) * ref_size / total)
+    # Beyond this distance from the mean, probabilities underflow or add nothing to the tail.
+    reach = min(40 * spread, abs(count - mean) + 12 * spread) + 200
     first = max(0, events - ref_size, math.floor(mean - reach))
     last = min(size, events, math.ceil(mean + reach))
     if not first <= count <= last:

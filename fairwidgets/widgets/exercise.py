@@ -113,7 +113,7 @@ class Exercise(View):
         Examples
         --------
         >>> fw.Exercise(audit, "Bring the FPR gap under 2 points.").check().reason
-        'The fpr gap is 21.4 points; the goal is under 2.'
+        'The FPR gap is 21.4 points; the goal is under 2.'
         """
         now, start, goal = self.audit._now.state, self._start.state, self._goal
         if (now.model, now.group_by) != (start.model, start.group_by):
@@ -124,11 +124,12 @@ class Exercise(View):
         if not (np.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-12).all():
             return Attempt(False, gaps, "Each group must have between 5% and 95% flagged.")
         for name in goal["metrics"]:
+            said = name.upper() if len(name) <= 3 else name.replace("_", " ")
             if np.isnan(gaps[name]):
-                return Attempt(False, gaps, f"The {name} gap is undefined for these groups.")
+                return Attempt(False, gaps, f"The {said} gap is undefined for these groups.")
             if gaps[name] >= goal["gap"]:
                 sizes = f"{100 * gaps[name]:.1f} points; the goal is under {100 * goal['gap']:g}"
-                return Attempt(False, gaps, f"The {name} gap is {sizes}.")
+                return Attempt(False, gaps, f"The {said} gap is {sizes}.")
         return Attempt(True, gaps, "The goal is met.")
 
     def _lead(self, c: Comparison) -> str:

@@ -52,8 +52,14 @@ def _covariate(view: View, _: str, name: object) -> str | None:
     return None if name is None else view.audit._now.study.covariate(name)[0].name
 
 
+def _delta(view: View, name: str, value: object) -> bool:
+    if switch().check(view, name, value):
+        view.audit._now.study.need_outcome("Δ")
+    return bool(value)
+
+
 class Strata(ChartView):
-    """The audit's metric, or Δ, within each stratum of the covariate `by`.
+    """The audit's metric within each stratum of the covariate `by`; or Δ, with `delta=True`.
 
     Examples
     --------
@@ -62,6 +68,7 @@ class Strata(ChartView):
     """
 
     by = Option(None, _covariate)
+    delta = Option(False, _delta)
 
     def odds_ratio_chart(self, covariates: list[str] | None = None) -> "Chart":
         """`Audit.adjusted` for the audit's metric as an Altair chart; by default, all covariates.
@@ -79,12 +86,19 @@ class Strata(ChartView):
     def _by(self) -> str:
         return str(self.by or self.audit._now.study.covariates[0].name)
 
+    def _lead(self, c: Comparison) -> str:
+        return sentences.impact_lead(c) if self.delta else super()._lead(c)
+
     def _table(self) -> pd.DataFrame:
+        if self.delta:
+            return self.audit.impact(by=self._by)[["mean", "delta", "low", "high", "p_value"]]
         table = self.audit.disparities(self.audit.metric, by=self._by)
         return table[["value", "low", "high", "difference", "p_value"]]
 
     def _panels(self, c: Comparison) -> list[Spec]:
-        return [estimates.strata(c, self._by)]
+        return (
+            estimates.stratum_deltas(c, self._by) if self.delta else [estimates.strata(c, self._by)]
+        )
 
 
 def _shares(view: View, name: str, hidden: Any) -> Any:

@@ -81,6 +81,11 @@ def test_strata(audit):
     view = fw.Strata(audit, by="priors_count")
     table = audit.disparities("fpr", by="priors_count")
     assert_draws(dots(view.chart())[0], table, value="value", low="low", high="high")
+    view.delta = True
+    for outcome, rows in enumerate(dots(view.chart())):
+        assert_draws(
+            rows, audit.impact(by="priors_count").iloc[outcome::2], value="delta", low="low"
+        )
     audit.groups = ["African-American", "Caucasian"]
     table = audit.adjusted("fpr", ["age"]).iloc[1:]
     assert_draws(dots(view.odds_ratio_chart(["age"]))[0], table, value="odds_ratio", low="low")

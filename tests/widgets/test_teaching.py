@@ -20,7 +20,7 @@ def test_an_exercise_is_passed_by_moving_cutoffs(audit):
 
 def test_every_metric_of_the_goal_must_be_met(audit):
     audit.group_cutoffs = {"African-American": 6}
-    assert "The ppv gap is 9.5" in fw.Exercise(audit, "", metric=["fpr", "ppv"]).check().reason
+    assert "The PPV gap is 9.5" in fw.Exercise(audit, "", metric=["fpr", "ppv"]).check().reason
 
 
 @pytest.mark.parametrize("cutoff", [0, 10])
@@ -48,7 +48,7 @@ def test_another_model_does_not_pass():
 
 def test_an_undefined_gap_does_not_pass():
     audit = from_cells(a=(5, 5, 5, 5), b=(5, 0, 5, 0))
-    assert fw.Exercise(audit, "", gap=1).check().reason.startswith("The fpr gap is undefined")
+    assert fw.Exercise(audit, "", gap=1).check().reason.startswith("The FPR gap is undefined")
     audit.close()
 
 

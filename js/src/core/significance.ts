@@ -21,7 +21,8 @@ export function scoreP(own: Proportion, base: Proportion): number {
 export function fisherP(count: number, size: number, refCount: number, refSize: number): number {
   const [events, total] = [count + refCount, size + refSize];
   const mean = size * events / total;
-  const reach = 40 * Math.sqrt(mean * (1 - events / total) * refSize / total) + 200;
+  const spread = Math.sqrt(mean * (1 - events / total) * refSize / total);
+  const reach = Math.min(40 * spread, Math.abs(count - mean) + 12 * spread) + 200;
   const first = Math.max(0, events - refSize, Math.floor(mean - reach));
   const last = Math.min(size, events, Math.ceil(mean + reach));
   if (count < first || count > last) return 0;
