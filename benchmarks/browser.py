@@ -11,8 +11,8 @@ from playwright.sync_api import Locator, sync_playwright
 from benchmarks.measure import ROOT
 from tests.browser import hosts
 
-# A move starts with a frame, as a pointer's does. It ends once the figures have changed and the
-# next frame is painted: a task queued in an animation frame runs after that frame's paint.
+# A move starts with a frame, as a pointer's does. It ends once the figures have changed and that
+# frame is painted: a task queued in an animation frame runs after that frame's paint.
 _TIME_MOVES = """async (slider, [values, figures]) => {
     const frame = () => new Promise(requestAnimationFrame);
     const task = () => new Promise((resolve) => {
@@ -20,25 +20,22 @@ _TIME_MOVES = """async (slider, [values, figures]) => {
         port1.onmessage = resolve;
         port2.postMessage(null);
     });
-    const read = () => {
-        const found = document.querySelector(figures);
-        return found?.tagName === "IMG" ? found.complete && found.src : found?.outerHTML;
-    };
+    const read = () => document.querySelector(figures)?.innerHTML;
     const times = [];
     for (const value of values) {
-        await frame();
-        await task();
         const before = read();
+        await frame();
         const start = performance.now();
         if (slider.noUiSlider) slider.noUiSlider.set(value);
         else {
             slider.value = value;
             slider.dispatchEvent(new Event("input", { bubbles: true }));
         }
-        do {
-            await frame();
+        await Promise.resolve();
+        while ([undefined, "", before].includes(read())) {
             if (performance.now() - start > 30_000) throw new Error(`${figures} never changed`);
-        } while (!read() || read() === before);
+            await frame();
+        }
         await task();
         times.push(performance.now() - start);
     }

@@ -75,6 +75,18 @@ class Carrier(_Hosted):
             bundle=bundle.built("bundle.js.gz"), digest=bundle.digest(), kit=KIT, **traits
         )
 
+    def close(self) -> None:
+        # JupyterLab never lets go of a closed widget's state, nor of the state before that one.
+        if self.comm is not None:
+            with self.hold_sync():
+                self.digest = "closing"
+                self._empty()
+            self.digest = "closed"
+        super().close()
+
+    def _empty(self) -> None:
+        self.bundle, self.kit = b"", None
+
 
 class Link(Carrier):
     about = traitlets.Any().tag(sync=True)
@@ -112,6 +124,10 @@ class Link(Carrier):
             self.audit._listeners.remove(self._refresh)
             self.audit._link = None
         super().close()
+
+    def _empty(self) -> None:
+        super()._empty()
+        self.counts, self.counts_layout = b"", None
 
     def _cell_ended(self) -> None:
         if not self.views:  # Those in other cells still need it.

@@ -209,15 +209,20 @@ class Notebook:
 
     @contextlib.contextmanager
     def busy(self):
-        """Keep the kernel running a cell until the block ends."""
+        """Keep the kernel running a cell, and `audit` from answering, until the block ends.
+
+        A kernel with subshells serves widgets even while a cell runs; the lock stops that too.
+        """
         gate = self.folder / secrets.token_hex(4)
         self.page.evaluate(
             """(code) => new Promise((started) => {
                 const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
                 kernel.requestExecute({ code }).onIOPub = ({ content }) => content.text && started();
             })""",
-            "import os, time\nprint('busy', flush=True)\n"
-            f"while not os.path.exists({str(gate)!r}): time.sleep(0.02)",
+            "import os, time\n"
+            "with audit._lock:\n"
+            "    print('busy', flush=True)\n"
+            f"    while not os.path.exists({str(gate)!r}): time.sleep(0.02)",
         )
         try:
             yield

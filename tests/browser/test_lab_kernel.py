@@ -29,6 +29,7 @@ def test_a_cutoff_between_stops_is_counted_by_the_kernel(notebook):
     typed = 0.31247
     with notebook.busy():
         type_cutoff(page, typed)
+        expect(page.get_by_text(f"Python is counting {typed}")).to_be_visible()
     exact = notebook.python(
         f"print(format(((score > {typed}) & ~outcome & (group == 'a')).sum(), ','))"
     )
@@ -55,7 +56,9 @@ def test_regressions_arrive_and_follow_the_cutoff(notebook):
         notebook.cell(index).locator("summary").last.click()
 
     def expect_odds_ratio(index, result):
-        odds = notebook.python(f"print(f\"{{{result}.loc['African-American', 'odds_ratio']:.2f}}\")")
+        odds = notebook.python(
+            f"print(f\"{{{result}.loc['African-American', 'odds_ratio']:.2f}}\")"
+        )
         table = notebook.cell(index).get_by_role("group", name="Logistic regression")
         expect(table.get_by_role("row", name="African-American").first).to_contain_text(odds)
         return odds
@@ -91,6 +94,8 @@ def test_a_note_outlives_the_kernel(notebook):
     notebook.expect_python("len(audit.notes) == 1")
 
     notebook.restart()
+    drag_to(slider(page), 4)
+    expect(page.locator(".fw [role=alert]")).to_contain_text("lost its kernel")
     notebook.run_all()
     expect_cutoff(page, 4)
     page.get_by_role("button", name="Notes (1)").click()

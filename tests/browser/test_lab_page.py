@@ -42,7 +42,9 @@ def test_keys_on_controls_are_not_notebook_shortcuts(notebook):
             control.press(key)
             expect(control).to_be_focused()
             expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
-    expect(explorer.get_by_role("textbox", name="New note")).to_have_value("xb")
+    note = explorer.get_by_role("textbox", name="New note")
+    note.press("Enter")
+    expect(note).to_have_value("xb\n")
 
     notebook.cell(1).locator(".jp-InputPrompt").click()
     page.keyboard.press("b")

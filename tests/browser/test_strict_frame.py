@@ -12,7 +12,9 @@ import fairwidgets as fw
 from tests.browser.steps import drag_to, expect_cutoff, slider
 
 # anywidget itself imports every widget from a blob, so no host that runs it forbids blobs.
-POLICY = "default-src 'none'; script-src 'nonce-host' blob:; style-src 'unsafe-inline'; img-src data:"
+POLICY = (
+    "default-src 'none'; script-src 'nonce-host' blob:; style-src 'unsafe-inline'; img-src data:"
+)
 FRAME = f"""<!doctype html>
 <meta http-equiv="Content-Security-Policy" content="{POLICY}">
 <style>

@@ -9,6 +9,8 @@ import views from "../styles/views.css" with { type: "text" };
 import { Standalone } from "../views/standalone.tsx";
 import { watchTheme } from "./theme.ts";
 
+// A rule and not an inline style, which ipywidgets clears when it applies a widget's layout.
+const HOLDER = "[data-fw-holder] { flex-grow: 1; min-width: 0; }";
 const CONTROLS = new Set<unknown>(["button", "input", "select", "summary", "textarea"]);
 
 // JupyterLab takes keys from any control that lacks this attribute: "x" would cut the cell.
@@ -24,7 +26,7 @@ function Root({ view }: { view: string }) {
   const { isDark, store } = useSurroundings();
   return (
     <div class="fw tex2jax_ignore mathjax_ignore" data-theme={isDark.value ? "dark" : "light"}>
-      <style>{base + controls + views}</style>
+      <style>{HOLDER + base + controls + views}</style>
       {store?.error.value && <Notice kind="error">{store.error.value}</Notice>}
       <Boundary>
         <Standalone view={view} />
@@ -38,7 +40,9 @@ export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "
   const root = el.appendChild(document.createElement("div"));
   // A CSS container has no width of its own, so a box around it would shrink to nothing.
   root.style.cssText = "contain: inline-size; contain-intrinsic-inline-size: 560px;";
-  el.style.cssText += "flex-grow: 1; min-width: 0;";
+  el.dataset.fwHolder = "";
+  // JupyterLab cancels this event for Enter, and then a typed number would never be handed over.
+  root.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
   render(
     <Context.Provider value={{ ...given, isDark: watchTheme(root, closed.signal) }}>
       <Root view={view} />

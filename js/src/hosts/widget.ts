@@ -47,7 +47,12 @@ class Connection implements Kernel {
     const [id, [link]] = [randomId(), this.links];
     return new Promise((resolve, reject) => {
       this.#waiting.set(id, { resolve, reject });
-      link.send({ ...message, id });
+      try {
+        link.send({ ...message, id });
+      } catch (cause) {
+        this.#waiting.delete(id);
+        reject(new Error("This view has lost its kernel. Run its cell again.", { cause }));
+      }
     });
   }
 }
