@@ -11,7 +11,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 TEST_TOOLS = [
     *("pytest", "pytest-xdist", "hypothesis", "scikit-learn", "fairlearn", "markdown-it-py"),
-    *("polars", "pyarrow", "psutil", "playwright", "jupyterlab"),
+    *("polars", "pyarrow<21", "psutil", "playwright", "jupyterlab"),
 ]
 # The rest need engines, hosts or tools that have requirements of their own.
 SUITES = ["core", "audit", "ingest", "parity", "sharing", "widgets", "wire", "cli", "datasets"]

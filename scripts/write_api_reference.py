@@ -46,7 +46,7 @@ def sections() -> Iterator[str]:
     yield INTRO
     yield "## The audit\n"
     yield entry("fw.Audit", fw.Audit)
-    yield "### State\n\nEach is a validated trait: assign it, `observe` it, or `ipywidgets.link` it.\n"
+    yield "### State\n\nEach is a validated trait, to assign, `observe` or `ipywidgets.link`.\n"
     traits = fw.Audit.class_traits().items()
     yield "| Trait | Meaning |\n|---|---|\n" + "".join(f"| `{n}` | {t.help} |\n" for n, t in traits)
     yield from members("audit", fw.Audit)

@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from fairwidgets.audit.keeping import Keeping
-from fairwidgets.core.changes import SETTINGS, change
+from fairwidgets.core.changes import SETTINGS, change, warn_of_surprises
 from fairwidgets.core.errors import InputError, number, unknown
 from fairwidgets.core.privacy import withhold
 from fairwidgets.core.state import State, initial_state
@@ -175,4 +175,7 @@ def _starting_state(study: Study, settings: dict[str, Any]) -> State:
             for name, tally in study.tallies.items()
             if name == shown or tally.scale.span[0] <= cutoff < tally.scale.span[1]
         }
-    return change(study, initial_state(study), given)
+    usual = initial_state(study)
+    state = change(study, usual, given)
+    warn_of_surprises(study, usual, state)
+    return state

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import traitlets
 
-from fairwidgets.core.changes import change
+from fairwidgets.core.changes import change, warn_of_surprises
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.policies import ScoreFunction
@@ -105,7 +105,10 @@ class Settings(traitlets.HasTraits):
         7.0
         """
         with self._lock:
-            self._adopt(change(self._now.study, self._now.state, settings))
+            study, before = self._now.study, self._now.state
+            after = change(study, before, settings)
+            warn_of_surprises(study, before, after)
+            self._adopt(after)
 
     def _adopt(self, state: State) -> None:
         with self._lock:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from fairwidgets.audit import Audit
-from fairwidgets.core.errors import InputError, warn
+from fairwidgets.core.errors import InputError
 from fairwidgets.core.policies import Interpolation, MinMax
 from fairwidgets.ingest.files import is_parquet, read_requested
 from fairwidgets.ingest.reading.options import Options
@@ -70,14 +70,7 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     separator = "\t" if args.separator in ("tab", r"\t") else args.separator
     options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
     data = args.file if is_parquet(args.file) else read_requested(args.file, given, options)
-    audit = Audit(data, **given)
-    scale = audit._now.scale
-    if args.cutoff and not scale.span[0] <= audit.cutoff <= scale.span[1]:
-        warn(
-            f"The cutoff {audit.cutoff:g} is outside the scores, which run from {scale.low:g} to "
-            f"{scale.high:g}, so everybody gets the same decision."
-        )
-    return audit
+    return Audit(data, **given)
 
 
 def number(text: str) -> float:

@@ -63,7 +63,8 @@ def run(args: argparse.Namespace) -> int:
         tables = {name: output.records(_table(audit, name, by[name])) for name in names}
         text = output.as_json(output.settings(audit) | {"notes": notes} | tables)
     elif args.table:
-        text = f"{preamble(audit)}\n\n{output.as_text(_table(audit, args.table, args.by))}\n"
+        heading = preamble(audit, by_median=args.table == "ll144")
+        text = f"{heading}\n\n{output.as_text(_table(audit, args.table, args.by))}\n"
     else:
         text = summary(audit, args.by, args.policy is not None, notes)
     output.write(text, args.output, for_programs=kind != "text")

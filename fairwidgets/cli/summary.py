@@ -22,13 +22,14 @@ _IMPACT = ["mean", "reference_mean", "delta", "low", "high"]
 def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) -> str:
     now, metric = audit._now, audit.metric
     has_outcome, is_compared = now.study.outcome is not None, len(audit.groups) > 1
+    heads = ["people"] if now.study.weighted else []
     parts = [preamble(audit), printable(sentences.metric_lead(now, metric))]
 
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
         parts.append(f"{title}\n{as_text(keyed(audit, table, split))}")
 
     if has_outcome:
-        add("Rates", audit.metrics(by=by)[_RATES], by)
+        add("Rates", audit.metrics(by=by)[heads + _RATES], by)
         add("Confusion tables", audit.confusion(by=by), by)
     if is_compared:
         title = f"{METRICS[metric].title} against {printable(audit.reference)}"
@@ -39,7 +40,8 @@ def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) ->
         add("Impact of the policy", audit.impact(by=by)[_IMPACT], by)
     if not has_outcome or now.study.words.favorable:
         needed = {} if now.study.weighted else {"to_four_fifths": "Int64"}
-        add("Selection against the highest rate", audit.adverse_impact()[_ADVERSE].astype(needed))
+        selections = audit.adverse_impact()[heads + _ADVERSE]
+        add("Selection against the highest rate", selections.astype(needed))
     if len(now.study.tallies) > 1:
         add("Models", audit.compare_models()[["cutoff", metric, "gap"]])
     if notes:
@@ -49,9 +51,12 @@ def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) ->
     return "\n\n".join(parts) + "\n"
 
 
-def preamble(audit: Audit) -> str:
+def preamble(audit: Audit, by_median: bool = False) -> str:
     now = audit._now
-    lines = [f"{audit.rule}.", sentences.filters(now), sentences.exclusions(now)]
+    rule = sentences.median_rule(now) if by_median else audit.rule
+    lines = [f"{rule}.", sentences.filters(now), sentences.exclusions(now)]
+    if now.study.weighted:
+        lines.append("Counts are sums of weights; only the column people counts heads.")
     return "\n".join(printable(line) for line in lines if line)
 
 

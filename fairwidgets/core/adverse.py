@@ -6,7 +6,7 @@ import pandas as pd
 from fairwidgets.core import intervals, rates
 from fairwidgets.core.arrays import Bools, Floats, divide, floats
 from fairwidgets.core.comparison import Comparison, flat_index, stack
-from fairwidgets.core.distribution import WEIGHT
+from fairwidgets.core.distribution import PEOPLE, WEIGHT
 from fairwidgets.core.factor import MISSING
 from fairwidgets.core.significance import proportions_p
 from fairwidgets.core.tables import amounts
@@ -16,8 +16,9 @@ SMALL_CATEGORY = 0.02
 
 
 def adverse_impact(c: Comparison) -> pd.DataFrame:
-    everyone = np.ones(len(c.groups), dtype=bool)
-    return _table(c, c.counts, everyone).set_axis(c.index())
+    # People whose group is unknown keep their row, but are no benchmark for anyone.
+    known = np.array([MISSING not in c.grouping.labels(codes) for codes in c.groups])
+    return _table(c, c.counts, known).set_axis(c.index())
 
 
 def categories(c: Comparison) -> list[tuple[str, ...]]:
@@ -81,8 +82,8 @@ def _table(c: Comparison, counts: Floats, rated: Bools) -> pd.DataFrame:
     low[top] = high[top] = tests[top] = np.nan
 
     def more_needed(share: float) -> Floats:
-        missing = np.where(np.isnan(ratio), np.nan, share * compared[top] * n - selected)
-        return np.maximum(missing if weighted else np.ceil(missing - 1e-9), 0) + 0.0
+        missing = np.where(np.isnan(ratio), np.nan, (share * compared[top] - rate) * n)
+        return np.maximum(missing if weighted else np.ceil(missing - 1e-7), 0) + 0.0
 
     columns = {
         "n": amounts(n, weighted),
@@ -96,4 +97,6 @@ def _table(c: Comparison, counts: Floats, rated: Bools) -> pd.DataFrame:
         "to_four_fifths": more_needed(FOUR_FIFTHS),
         "to_parity": more_needed(1),
     }
+    if weighted:
+        columns["people"] = amounts(counts[PEOPLE].sum(axis=0), False)
     return pd.DataFrame(columns)

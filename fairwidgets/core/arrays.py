@@ -15,9 +15,7 @@ def floats(values: ArrayLike) -> Floats:
 def divide(top: ArrayLike, bottom: ArrayLike) -> Floats:
     """Divide, giving NaN wherever the denominator is zero."""
     top, bottom = floats(top), floats(bottom)
-    result = np.full(np.broadcast_shapes(top.shape, bottom.shape), np.nan)
-    np.divide(top, bottom, out=result, where=bottom != 0)
-    return result
+    return floats(top / np.where(bottom == 0, np.nan, bottom))
 
 
 def thin(values: Floats, most: int) -> Floats:

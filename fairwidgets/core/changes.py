@@ -7,11 +7,13 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.core import policies
-from fairwidgets.core.errors import InputError, number, one_of, unknown
+from fairwidgets.core.errors import InputError, number, one_of, unknown, warn
 from fairwidgets.core.policies import Interpolation, MinMax, ScoreFunction
 from fairwidgets.core.rates import METRICS, metric_names
 from fairwidgets.core.state import State
 from fairwidgets.core.study import Codes, Study
+
+_OTHER_NAMES = {"recall": "tpr", "sensitivity": "tpr", "specificity": "tnr", "precision": "ppv"}
 
 
 def change(study: Study, state: State, changes: Mapping[str, object]) -> State:
@@ -41,6 +43,21 @@ def settle(study: Study, state: State) -> State:
     for model, tally in study.tallies.items():
         study.tallies[model] = tally.exact_at(state.cutoffs_in_force(model))
     return state
+
+
+def warn_of_surprises(study: Study, before: State, after: State) -> None:
+    """For assignments that are allowed, but are seldom what was meant."""
+    if before.group_cutoffs and not after.group_cutoffs and before.group_by != after.group_by:
+        warn("The per-group cutoffs were for another grouping, and no longer apply.")
+    for model, tally in study.tallies.items():
+        scale = tally.scale
+        low, high = scale.span
+        fresh = set(after.cutoffs_in_force(model)) - set(before.cutoffs_in_force(model))
+        if strays := sorted(cut for cut in fresh if not (low <= cut <= high or cut in scale.stops)):
+            warn(
+                f"A cutoff of {strays[0]:g} flags {'everyone' if strays[0] < low else 'nobody'}: "
+                f"{model!r} runs from {scale.low:g} to {scale.high:g}. Check the cutoff's scale."
+            )
 
 
 def _evaluated_for(policy: ScoreFunction, study: Study, model: str) -> ScoreFunction:
@@ -156,6 +173,8 @@ def _where(study: Study, state: State, value: object) -> State:
 
 
 def checked_metric(study: Study, value: object) -> str:
+    if ours := _OTHER_NAMES.get(str(value).casefold()):
+        raise InputError(f"There is no metric {value!r}. Here it is called {ours!r}.")
     metric = one_of("metric", value, list(METRICS))
     if metric not in metric_names(study.outcome is not None):
         study.need_outcome(f"The metric {metric!r}")

@@ -53,7 +53,8 @@ def listing(values: Iterable[object], most: int = 8) -> str:
 def unknown(kind: str, given: object, valid: Iterable[object]) -> InputError:
     """An error for a name that does not exist, with the nearest one that does."""
     by_text = {str(value).casefold(): value for value in valid}
-    close = difflib.get_close_matches(str(given).casefold(), by_text, n=1, cutoff=0.5)
+    close = difflib.get_close_matches(str(given).casefold(), by_text, n=1, cutoff=0.6)
+    close = close or [text for text in by_text if str(given).casefold() in text]
     hint = f" Did you mean {by_text[close[0]]!r}?" if close else ""
     choices = f" Choose from {listing(by_text.values())}." if by_text else ""
     return InputError(f"There is no {kind} {given!r}.{hint}{choices}")

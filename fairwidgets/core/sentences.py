@@ -40,7 +40,7 @@ def rule(c: Comparison) -> str:
     study, state = c.study, c.state
     acted = capitalised(study.words.phrases()["acted"])
     if study.decided:
-        return f"{acted} as recorded in {state.model}"
+        return f"{acted}, according to the column {state.model}"
     sign = "≥" if study.inclusive else ">"
     shared = state.cutoffs[state.model]
     own = [
@@ -52,6 +52,13 @@ def rule(c: Comparison) -> str:
         own[_MOST_NAMED:] = [f"{len(own) - _MOST_NAMED} more groups have their own"]
     exceptions = f" ({', '.join(own)})" if own else ""
     return f"{acted} when {state.model} {sign} {plain(shared)}{exceptions}"
+
+
+def median_rule(c: Comparison) -> str:
+    """Local Law 144's rule, which takes the place of the cutoff."""
+    if c.study.decided:
+        return rule(c)
+    return f"Selected when {c.state.model} is above its median, {c.scale.median:.6g}"
 
 
 def filters(c: Comparison) -> str:

@@ -49,12 +49,6 @@ def audit_of(
     ordered = _in_level_order(audit.groups, groups)
     audit.reference = ordered[0] if base is None else base
     audit.groups = [audit.reference, *ordered]
-    scale = audit._now.scale
-    if probs is not None and not scale.span[0] <= audit.cutoff <= scale.span[1]:
-        warn(
-            f"The cutoff is {audit.cutoff:g}, but probs= runs from {scale.low:g} to "
-            f"{scale.high:g}, so everyone gets the same decision. Set cutoff= on that scale."
-        )
     return audit
 
 

@@ -73,6 +73,8 @@ def write_report(audit: Audit, given: object, least: int | None) -> Path:
 
 def write_page(given: object, html: str) -> Path:
     path = files.as_path(given)
+    if path.suffix.lower() == ".pdf":
+        raise InputError("A report is a web page. Save it as .html, then print it to PDF.")
     start = files.contents(path)[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     is_page = start == b"<" or (path.suffix.lower() in (".html", ".htm") and start != b"{")
     if files.contents(path) and not is_page:

@@ -91,6 +91,4 @@ class AdverseImpact(ChartView):
         return [estimates.impact_ratios(c)]
 
     def _rule(self, c: Comparison) -> str:
-        if not (self.ll144 and self.median_rule) or c.study.decided:
-            return super()._rule(c)
-        return f"Selected when {c.state.model} is above its median, {c.scale.median:.6g}"
+        return sentences.median_rule(c) if self.ll144 and self.median_rule else super()._rule(c)

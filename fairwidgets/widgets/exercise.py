@@ -11,7 +11,7 @@ from fairwidgets.core import portable, rates
 from fairwidgets.core.changes import checked_metric
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.distribution import WEIGHT
-from fairwidgets.core.errors import InputError, number, one_of
+from fairwidgets.core.errors import InputError, number, one_of, warn
 from fairwidgets.core.tradeoff import LEAST_SHARE
 from fairwidgets.widgets.view import Option, View, choice, switch
 
@@ -106,6 +106,8 @@ class Exercise(View):
             "scope": {name: state[name] for name in _PINNED},
         }
         super().__init__(audit, _goal=goal, **options)
+        if self.check():
+            warn("The goal is met already. Start from other cutoffs, or narrow the gap.")
 
     def check(self) -> Attempt:
         """Judge the audit's present cutoffs against the goal, as an autograder would.

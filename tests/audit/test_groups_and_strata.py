@@ -67,11 +67,11 @@ def test_crossed_groups_are_keyed_by_tuples(crossed, compas):
     assert crossed.metrics().loc[KEY, "n"] == crossed.confusion().loc[KEY].sum() == len(women)
     assert crossed.adverse_impact().loc[KEY, "selection_rate"] == rate
     assert crossed.distances().loc[KEY, "mean"] == pytest.approx(women.decile_score.mean())
-    assert crossed.disparities().loc[(KEY, "selection_rate"), "value"] == rate
-    assert crossed.sweep().loc[(KEY, 4), "selection_rate"] == rate
+    assert crossed.disparities().at[(KEY, "selection_rate"), "value"] == rate
+    assert crossed.sweep().at[(KEY, 4), "selection_rate"] == rate
     assert crossed.impact().loc[KEY].n.sum() == len(women)
-    assert crossed.compare_models().loc[("decile_score", KEY), "n"] == len(women)
-    young = crossed.metrics(by="age_cat").loc[("Less than 25", KEY), "n"]
+    assert crossed.compare_models().at[("decile_score", KEY), "n"] == len(women)
+    young = crossed.metrics(by="age_cat").at[("Less than 25", KEY), "n"]
     assert young == (women.age < 25).sum()
     assert crossed.equalize("fpr").gaps.loc[crossed.reference] == 0
     assert KEY in crossed.adjusted("fpr").index
@@ -80,7 +80,8 @@ def test_crossed_groups_are_keyed_by_tuples(crossed, compas):
 
 def test_regrouping_by_one_column_starts_afresh(crossed, compas):
     crossed.group_cutoffs = {KEY: 8}
-    crossed.group_by = "sex"
+    with pytest.warns(fw.DataWarning, match="per-group cutoffs"):
+        crossed.group_by = "sex"
     assert (crossed.groups, crossed.reference) == (["Female", "Male"], "Male")
     expected = (compas.decile_score > 4).groupby(compas.sex).sum()
     assert crossed.metrics().flagged.to_dict() == expected.to_dict()
@@ -89,3 +90,10 @@ def test_regrouping_by_one_column_starts_afresh(crossed, compas):
 def test_groups_match_by_value_and_not_by_position():
     audit = fw.Audit(prediction=[1, 0, 1, 1], group=[5, 1, 1, 0], reference=1)
     assert audit.disparities().ratio.xs("selection_rate", level=1).to_dict() == {0: 2, 1: 1, 5: 2}
+
+
+def test_a_cutoff_on_the_wrong_scale_is_warned_of(audit):
+    with pytest.warns(fw.DataWarning, match="60 flags nobody: 'decile_score' runs from 1 to 10"):
+        audit.group_cutoffs = {"Asian": 60}
+    with pytest.warns(fw.DataWarning, match="0.6 flags everyone"):
+        audit.cutoff = 0.6

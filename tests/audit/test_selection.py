@@ -97,7 +97,7 @@ def test_local_law_144_counts_unknowns_apart(hiring):
     assert table.loc["sex"].n.to_dict() == {"F": 200, "M": 203, "(missing)": 10}
     assert table.loc[("sex", "M"), "impact_ratio"] == 1
     assert np.isnan(table.loc[("sex", "(missing)"), "impact_ratio"])
-    assert table.loc[("sex × race", ("F", "x")), "impact_ratio"] == pytest.approx(0.2)
+    assert table.at[("sex × race", ("F", "x")), "impact_ratio"] == pytest.approx(0.2)
 
 
 def test_local_law_144_can_leave_small_categories_out_of_the_ratios(hiring):
@@ -115,3 +115,10 @@ def test_local_law_144_scores_against_the_median(seed, inclusive):
     for median_rule, cutoff in ((True, frame.s.median()), (False, 0.25)):
         table = audit.adverse_impact(layout="ll144", median_rule=median_rule).loc["g"]
         assert table.selected.tolist()[:3] == (frame.s > cutoff).groupby(frame.g).sum().tolist()
+
+
+def test_people_of_unknown_group_are_never_the_benchmark():
+    audit = fw.Audit(prediction=[1, 0, 1, 0, 0, 1], group=["a", "a", "b", "b", "b", None])
+    table = audit.adverse_impact()
+    assert table["selection_rate"].tolist() == pytest.approx([1 / 2, 1 / 3, 1])
+    assert table["impact_ratio"].tolist() == pytest.approx([1, 2 / 3, float("nan")], nan_ok=True)

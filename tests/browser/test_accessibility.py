@@ -81,7 +81,7 @@ def test_nothing_scrolls_sideways_at_600_px(report, page):
     data = people(names)
     page.set_viewport_size({"width": 600, "height": 900})
     report(fw.Audit(data, score=["risk", "rough"], outcome="y", group="g", covariates="site"))
-    overflowing = """() => [document.documentElement, ...document.querySelectorAll(".fw, .fw-table")]
+    overflowing = """() => [...document.querySelectorAll("html, .fw, .fw-table")]
         .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className)"""
     for view in every_view(page):
         assert page.evaluate(overflowing) == [], view

@@ -75,6 +75,14 @@ def test_the_picker_filters_regroups_and_changes_the_reference(explorer, compas)
     expect(cell(explorer, "Caucasian · Male", "fp").locator("b")).to_have_text(str(expected))
 
 
+def test_regrouping_offers_the_way_back_to_per_group_cutoffs(report):
+    page = report(compas_with_two_models(group_cutoffs={"African-American": 7}))
+    page.get_by_label("Group by").select_option(label="sex")
+    expect(page.locator(".fw-rule")).to_have_text("Rated high risk when decile_score > 4")
+    page.get_by_role("button", name="Go back to them").click()
+    expect(cell(page, "African-American", "fp")).to_contain_text("284")
+
+
 def test_impact_follows_the_policy(explorer):
     view = explorer.locator("[data-view=ImpactReadout]")
     spared = view.locator("[data-outcome='00']")

@@ -111,10 +111,9 @@ def test_the_output_file_chooses_the_format(on_compas):
     assert json.loads(Path("out.json").read_text())["reference"] == "Caucasian"
 
 
-def test_html_is_the_audits_own_page(on_compas, monkeypatch):
-    monkeypatch.setattr(fw.Audit, "to_html", lambda audit, path: path.write_text(audit.rule))
+def test_html_is_the_audits_own_page(on_compas):
     assert on_compas("report", f"{PAPER} -o out.html").status == 0
-    assert Path("out.html").read_text() == "Flagged when decile_score > 4"
+    assert "Flagged when decile_score &gt; 4" in Path("out.html").read_text("utf-8")
 
 
 def test_warnings_are_plain_lines(run):
@@ -124,7 +123,7 @@ def test_warnings_are_plain_lines(run):
     assert json.loads(out)["excluded"] == {"missing score": 1}
     first, second = err.splitlines()
     assert first.startswith("warning: Rows were left out: 1 with missing score.")
-    assert second.startswith("warning: The cutoff 50 is outside the scores")
+    assert second.startswith("warning: A cutoff of 50 flags nobody")
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Seeded audits, each awkward for the browser in its own way."""
 
 import tempfile
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -37,7 +38,9 @@ def people(seed=0, size=900):
 
 def audit_of(score, frame=None, **settings):
     defaults = {"score": score, "outcome": "y", "group": "g", "covariates": "stratum"}
-    return fw.Audit(people() if frame is None else frame, **defaults | settings)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "A cutoff of")  # Some cases flag everyone on purpose.
+        return fw.Audit(people() if frame is None else frame, **defaults | settings)
 
 
 def with_odd_groups():

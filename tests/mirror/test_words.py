@@ -28,6 +28,7 @@ def test_a_notes_figures(case):
         assert own["delta"] == [None if d is None else close_to(d) for d in group["delta"]]
 
 
+@pytest.mark.filterwarnings("ignore:A cutoff of")
 def test_copied_code_restores_the_state(case):
     audit, browser = case
     study = audit._now.study

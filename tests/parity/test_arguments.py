@@ -86,7 +86,7 @@ def test_bad_arguments_are_refused(arguments, message):
 
 
 def test_doubtful_arguments_are_warned_of(compas):
-    with pytest.warns(fw.DataWarning, match="same decision"):
+    with pytest.warns(fw.DataWarning, match="0.5 flags everyone"):
         fw.parity.fpr_parity(compas, "two_year_recid", "race", "decile_score")
     with pytest.warns(fw.DataWarning, match="preds= is not used"):
         fw.parity.fpr_parity(people(0), "y", "g", probs="s", preds="y")

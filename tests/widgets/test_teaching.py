@@ -39,7 +39,8 @@ def test_choosing_other_people_does_not_pass(audit):
 
 def test_another_model_does_not_pass():
     audit = CASES["two_models"]()
-    task = fw.Exercise(audit, "", gap=1)
+    with pytest.warns(fw.DataWarning, match="met already"):
+        task = fw.Exercise(audit, "", gap=1)
     assert task.check()
     audit.model = "decile"
     assert not task.check()

@@ -44,8 +44,8 @@ export function selections(c: Comparison, categories: Category[]): Selection[] {
   return rows.map((row) => {
     const ratio = katz(row.rated, top.rated, c.z);
     const needed = (share: number) => {
-      const missing = Number.isNaN(ratio.value) ? NaN : share * top.rated.p * row.n - row.selected;
-      return Math.max(weighted ? missing : Math.ceil(missing - 1e-9), 0);
+      const missing = Number.isNaN(ratio.value) ? NaN : (share * top.rated.p - row.rate) * row.n;
+      return Math.max(weighted ? missing : Math.ceil(missing - 1e-7), 0);
     };
     return {
       ...row,
@@ -60,7 +60,14 @@ export function selections(c: Comparison, categories: Category[]): Selection[] {
 }
 
 export const adverseImpact = (c: Comparison): Selection[] =>
-  selections(c, c.groups.map((g) => ({ label: g.label, counts: c.counts(g), note: "" })));
+  selections(
+    c,
+    c.groups.map((g) => ({
+      label: g.label,
+      counts: c.counts(g),
+      note: g.labels.includes(MISSING) ? "unknown" : "",
+    })),
+  );
 
 /** Each group column alone and then their crossing, each ending with its unknowns. */
 export function localLaw144(

@@ -19,7 +19,7 @@ export const level = (c: Comparison): string => `${+(100 * c.state.confidence).t
 
 export function rule(c: Comparison): string {
   const acted = capitalised(c.about.phrases.acted);
-  if (c.about.decided) return `${acted} as recorded in ${c.state.model}`;
+  if (c.about.decided) return `${acted}, according to the column ${c.state.model}`;
   const all = [...c.grouping.values()];
   const sharing = all.find((group) => !c.overrides.has(group.id) && c.pool(group).people);
   const shared = sharing ? c.cutoff(sharing) : c.shared;

@@ -1,27 +1,33 @@
 import { Check, Row, Segmented, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { EstimatesChart } from "../components/estimates.tsx";
+import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
 import { adverseImpact, FOUR_FIFTHS, localLaw144, type Selection } from "../core/adverse.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { count, fixed, percent, pValue, roughPercent } from "../core/format.ts";
 import { argMin } from "../core/numbers.ts";
-import { level } from "../core/sentences.ts";
+import { addCells } from "../core/rates.ts";
+import { level, SMALL_GROUP } from "../core/sentences.ts";
 import type { Table } from "../core/table.ts";
 import { useNow, useOption } from "../store/context.ts";
 
 // A third decimal, so that 0.796 is not shown as 0.80 beside "below four fifths".
 const ratio = fixed(3);
 
-const remark = (row: Selection) =>
-  row.note || (row.isHighest ? "highest" : row.isBelow ? "below 4/5" : "");
+const heads = (row: Selection) => addCells(row.counts.people);
 
-function table(heading: string, rows: Selection[]): Table {
+function remark(row: Selection): string {
+  const standing = row.isHighest ? "highest" : row.isBelow ? "below 4/5" : "";
+  return row.note || [standing, heads(row) < SMALL_GROUP && "small"].filter(Boolean).join(", ");
+}
+
+function table({ about }: Comparison, heading: string, rows: Selection[]): Table {
   return {
     columns: [
       [heading],
       ["People", count],
-      ["Selected", count],
+      [about.weighted ? "Selected, weighted" : "Selected", count],
       ["Rate", percent],
       ["Ratio", ratio],
       ["p", pValue],
@@ -33,7 +39,7 @@ function table(heading: string, rows: Selection[]): Table {
       r,
     ) => [
       r.label,
-      r.n,
+      heads(r),
       r.selected,
       r.rate,
       r.ratio.value,
@@ -45,7 +51,7 @@ function table(heading: string, rows: Selection[]): Table {
   };
 }
 
-function lead(c: Comparison, rows: Selection[]): string {
+function lead(c: Comparison, rows: Selection[], byMedian: boolean): string {
   const [lowest, highest] = [
     rows[argMin(rows.map((row) => row.ratio.value))],
     rows.find((row) => row.isHighest),
@@ -60,9 +66,9 @@ function lead(c: Comparison, rows: Selection[]): string {
   return `${verdict} four fifths of the highest rate (${highest.label}, ${
     roughPercent(highest.rate)
   } ` +
-    `${c.about.phrases.flagged}). The lowest ratio is ${
-      ratio(lowest.ratio.value)
-    }, for ${lowest.label}.`;
+    `${byMedian ? "above the median" : c.about.phrases.flagged}${
+      heads(highest) < SMALL_GROUP ? `, of only ${count(heads(highest))}` : ""
+    }). The lowest ratio is ${ratio(lowest.ratio.value)}, for ${lowest.label}.`;
 }
 
 export function AdverseImpact() {
@@ -73,6 +79,7 @@ export function AdverseImpact() {
   const sections: [string, Selection[]][] = ll144
     ? localLaw144(c, medianRule, excludeSmall)
     : [["Group", adverseImpact(c)]];
+  const byMedian = ll144 && medianRule && !c.about.decided;
   const rows = sections.at(-1)?.[1] ?? [];
   const [shown, more] = useFirst(c.groups.toSorted((a, b) => a.rank - b.rank), 20);
   const rowOf = new Map(c.groups.map((group, index) => [group, rows[index]]));
@@ -82,8 +89,8 @@ export function AdverseImpact() {
   return (
     <Panel
       name="AdverseImpact"
-      lead={lead(c, rows)}
-      table={() => table("Group", labelled)}
+      lead={lead(c, rows, byMedian)}
+      table={() => table(c, "Group", labelled)}
       hasChart={!ll144}
     >
       <Row>
@@ -108,9 +115,14 @@ export function AdverseImpact() {
           />
         )}
       </Row>
+      {byMedian && (
+        <Notice>
+          The cutoff does not apply here: “selected” means {c.state.model} above its median.
+        </Notice>
+      )}
       {ll144
         ? sections.map(([name, part]) => (
-          <DataTable key={name} table={table(name, part)} label={`Impact ratios by ${name}`} />
+          <DataTable key={name} table={table(c, name, part)} label={`Impact ratios by ${name}`} />
         ))
         : (
           <>
@@ -135,7 +147,7 @@ export function AdverseImpact() {
             />
             {more}
             <DataTable
-              table={table("Group", shown.map((group) => rowOf.get(group) as Selection))}
+              table={table(c, "Group", shown.map((group) => rowOf.get(group) as Selection))}
               label="Impact ratios"
             />
           </>

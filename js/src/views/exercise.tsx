@@ -97,7 +97,8 @@ export function Exercise() {
       <p>
         <b>1. Predict.</b> The {watch} gap between {c.focus.label} and {c.reference.label} starts at
         {" "}
-        {points(start)} points. What will it do when the goal is met?
+        {points(start)} points. What will it do once the {listed(goal.metrics.map(inSentence))}{" "}
+        gap is under {+(100 * goal.gap).toFixed(2)} points?
       </p>
       <fieldset disabled={prediction !== ""}>
         <Segmented<string>

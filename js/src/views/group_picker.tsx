@@ -2,9 +2,10 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Check, NumberBox, Row, Select, useFirst } from "../components/controls.tsx";
 import { Name, Size } from "../components/marks.tsx";
+import { Notice } from "../components/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/study.ts";
-import type { Factor, Patch } from "../core/wire.ts";
+import type { Factor, Patch, State } from "../core/wire.ts";
 import { useStore } from "../store/context.ts";
 
 function regrouped(c: Comparison, group_by: string[]): Patch {
@@ -42,6 +43,8 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
   const bySize = [...c.grouping.values()].sort((a, b) => a.rank - b.rank);
   const [chips, more] = useFirst(bySize, 10);
   const [isOpen, setOpen] = useState(false);
+  // Per-group cutoffs cannot follow into another grouping, so the way back stays on offer.
+  const [before, setBefore] = useState<State | null>(null);
   const compared = new Set(c.groups);
   const choices = (groups: Group[]) => groups.map((group) => [group, group.label] as const);
   const toggle = (group: Group) => {
@@ -79,7 +82,10 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
             value={idOf(c.state.group_by)}
             choices={crossings(columns.map(({ name }) => name), c.state.group_by)
               .map((names) => [idOf(names), names.join(" × ")] as const)}
-            onChange={(id) => store.commit(regrouped(c, JSON.parse(id)))}
+            onChange={(id) => {
+              if (c.state.group_cutoffs.length) setBefore(c.state);
+              store.commit(regrouped(c, JSON.parse(id)));
+            }}
           />
         )}
         {c.others.length > 0 && (
@@ -121,6 +127,21 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
         </button>
         {children}
       </Row>
+      {before && !c.state.group_cutoffs.length && (
+        <Notice>
+          The cutoffs set by {before.group_by.join(" × ")} no longer apply.{" "}
+          <button
+            type="button"
+            class="fw-link"
+            onClick={() => {
+              store.commit({ ...before, tab: c.state.tab });
+              setBefore(null);
+            }}
+          >
+            Go back to them
+          </button>
+        </Notice>
+      )}
       {isOpen && (
         <div class="fw-card">
           {covariates.map((factor) => <Filter key={factor.name} factor={factor} />)}
