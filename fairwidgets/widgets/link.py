@@ -32,8 +32,8 @@ class _Hosted(ipywidgets.Widget):  # type: ignore[misc]
 
     def close(self) -> None:
         """Close the widget in the kernel and on the page."""
-        if self.comm is not None:
-            vars(self.comm).pop("close", None)
+        if getattr(self.comm, "close", None) == self._cell_ended:
+            del self.comm.close
         super().close()
 
 

@@ -135,7 +135,8 @@ class Notebook:
     def wait_for_kernel(self):
         self.page.wait_for_function(
             """() => {
-                const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+                const context = window.jupyterapp?.shell.currentWidget?.sessionContext;
+                const kernel = context?.session?.kernel;
                 return kernel?.connectionStatus === "connected" && kernel.status === "idle";
             }""",
             timeout=PATIENCE_MS,
@@ -217,7 +218,8 @@ class Notebook:
         self.page.evaluate(
             """(code) => new Promise((started) => {
                 const { kernel } = jupyterapp.shell.currentWidget.sessionContext.session;
-                kernel.requestExecute({ code }).onIOPub = ({ content }) => content.text && started();
+                const future = kernel.requestExecute({ code });
+                future.onIOPub = ({ content }) => content.text && started();
             })""",
             "import os, time\n"
             "with audit._lock:\n"
