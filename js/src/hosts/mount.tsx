@@ -8,6 +8,7 @@ import controls from "../styles/controls.css" with { type: "text" };
 import views from "../styles/views.css" with { type: "text" };
 import { Standalone } from "../views/standalone.tsx";
 import { watchTheme } from "./theme.ts";
+import { unclipOutput } from "./unclip.ts";
 
 // A rule and not an inline style, which ipywidgets clears when it applies a widget's layout.
 const HOLDER = "[data-fw-holder] { flex-grow: 1; min-width: 0; }";
@@ -43,6 +44,7 @@ export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "
   el.dataset.fwHolder = "";
   // JupyterLab cancels this event for Enter, and then a typed number would never be handed over.
   root.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
+  if (view === "Explorer") unclipOutput(root, closed.signal);
   render(
     <Context.Provider value={{ ...given, isDark: watchTheme(root, closed.signal) }}>
       <Root view={view} />
