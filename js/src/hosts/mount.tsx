@@ -5,6 +5,7 @@ import { Boundary, Notice } from "../components/notices.tsx";
 import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
 import base from "../styles/base.css" with { type: "text" };
 import controls from "../styles/controls.css" with { type: "text" };
+import firstScreen from "../styles/first_screen.css" with { type: "text" };
 import views from "../styles/views.css" with { type: "text" };
 import { Standalone } from "../views/standalone.tsx";
 import { watchTheme } from "./theme.ts";
@@ -27,7 +28,7 @@ function Root({ view }: { view: string }) {
   const { isDark, store } = useSurroundings();
   return (
     <div class="fw tex2jax_ignore mathjax_ignore" data-theme={isDark.value ? "dark" : "light"}>
-      <style>{HOLDER + base + controls + views}</style>
+      <style>{HOLDER + base + controls + firstScreen + views}</style>
       {store?.error.value && <Notice kind="error">{store.error.value}</Notice>}
       <Boundary>
         <Standalone view={view} />
