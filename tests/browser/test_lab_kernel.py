@@ -132,7 +132,7 @@ def test_the_report_button_downloads_or_saves_through_the_kernel(notebook, page,
     (notebook.folder / "report.html").write_text("mine")
     lab.get_by_label("Save in Python's folder").check()
     lab.get_by_role("button", name="Save the report").click()
-    expect(lab.get_by_text("report-2.html")).to_be_visible()
+    expect(lab.locator(".fw").get_by_text("report-2.html")).to_be_visible()
     lab.get_by_label("Save in Python's folder").uncheck()
     assert (notebook.folder / "report.html").read_text() == "mine"
 
