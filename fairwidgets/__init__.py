@@ -4,8 +4,8 @@ from fairwidgets import datasets, parity
 from fairwidgets._version import __version__
 from fairwidgets.audit import Audit
 from fairwidgets.core.errors import DataWarning, InputError
-from fairwidgets.core.policies import Interpolation, MinMax
-from fairwidgets.ingest.files import read_table
+from fairwidgets.core.state.policies import Interpolation, MinMax
+from fairwidgets.ingest.files.tables import read_table
 from fairwidgets.sharing.saved import load
 from fairwidgets.widgets.alternatives import CutoffSweep, ModelComparison, RocCurves, TradeOff
 from fairwidgets.widgets.criteria import Calibration, Criteria, ScoreDistribution

@@ -8,13 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from fairwidgets.audit.keeping import Keeping
-from fairwidgets.core.changes import SETTINGS, change, warn_of_surprises
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.withholding import withhold
 from fairwidgets.core.errors import InputError, number, unknown
-from fairwidgets.core.privacy import withhold
-from fairwidgets.core.state import State, initial_state
-from fairwidgets.core.study import Study
+from fairwidgets.core.state.changes import SETTINGS, change, warn_of_surprises
+from fairwidgets.core.state.fields import State, initial_state
 from fairwidgets.core.words import words_from
-from fairwidgets.ingest.request import Request
+from fairwidgets.ingest.arguments import Request
 from fairwidgets.ingest.rows import Rows
 from fairwidgets.ingest.source import count
 

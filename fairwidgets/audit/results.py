@@ -7,19 +7,23 @@ from typing import Any, Literal
 import pandas as pd
 
 from fairwidgets.audit.settings import Settings
-from fairwidgets.core import adverse, calibration, regression, sentences, tables
-from fairwidgets.core.changes import change, checked_metric, settle
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.criteria import criteria
-from fairwidgets.core.disparities import disparities, with_holm
-from fairwidgets.core.distances import distances
-from fairwidgets.core.equalize import Equalization, choose_cutoffs
 from fairwidgets.core.errors import InputError, one_of
-from fairwidgets.core.impact import impact
-from fairwidgets.core.label_bias import label_bias
-from fairwidgets.core.policies import Interpolation, MinMax
-from fairwidgets.core.rates import metric_names
-from fairwidgets.core.tradeoff import trade_off
+from fairwidgets.core.metrics import metric_names
+from fairwidgets.core.results import adverse_impact as adverse
+from fairwidgets.core.results import calibration
+from fairwidgets.core.results import metric_table as tables
+from fairwidgets.core.results.criteria import criteria
+from fairwidgets.core.results.disparities import disparities, with_holm
+from fairwidgets.core.results.distances import distances
+from fairwidgets.core.results.equalize import Equalization, choose_cutoffs
+from fairwidgets.core.results.impact import impact
+from fairwidgets.core.results.label_bias import label_bias
+from fairwidgets.core.results.trade_off import trade_off
+from fairwidgets.core.state.changes import change, checked_metric, settle
+from fairwidgets.core.state.policies import Interpolation, MinMax
+from fairwidgets.core.stats import regression
+from fairwidgets.text import sentences
 
 
 class Results(Settings):

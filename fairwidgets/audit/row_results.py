@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.audit.results import Results
-from fairwidgets.core import regression
-from fairwidgets.core.changes import checked_metric
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, one_of, warn
-from fairwidgets.core.rates import CELLS, METRICS
+from fairwidgets.core.metrics import CELLS, METRICS
+from fairwidgets.core.state.changes import checked_metric
+from fairwidgets.core.stats import regression
 from fairwidgets.ingest.rows import Rows
 
 

@@ -6,12 +6,12 @@ from typing import Any, NoReturn
 
 import traitlets
 
-from fairwidgets.core.changes import change, warn_of_surprises
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, unknown
-from fairwidgets.core.policies import ScoreFunction
-from fairwidgets.core.state import State
-from fairwidgets.core.study import Study
+from fairwidgets.core.state.changes import change, warn_of_surprises
+from fairwidgets.core.state.fields import State
+from fairwidgets.core.state.policies import ScoreFunction
 
 
 def _refuse_edit(*_: object, **__: object) -> NoReturn:

@@ -8,13 +8,15 @@ import numpy as np
 from fairwidgets.charts.drawing import NEUTRAL, cutoff_rules, panel, score_axis, series_of
 from fairwidgets.charts.estimates import value_domain
 from fairwidgets.charts.templates import Spec
-from fairwidgets.core import calibration, intervals, rates
+from fairwidgets.core import metrics as rates
 from fairwidgets.core.arrays import Floats, divide, thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.distribution import WEIGHT
-from fairwidgets.core.sentences import capitalised
-from fairwidgets.core.tables import expected_cost
-from fairwidgets.core.tradeoff import STRATEGIES, TIED, forced, slope
+from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.results import calibration
+from fairwidgets.core.results.metric_table import expected_cost
+from fairwidgets.core.results.trade_off import STRATEGIES, TIED, forced, slope
+from fairwidgets.core.stats import intervals
+from fairwidgets.text.sentences import capitalised
 
 _DRAWN_STOPS = 160
 _DIAGONAL = [{"x": 0, "y": 0}, {"x": 1, "y": 1}]

@@ -8,14 +8,14 @@ import pandas as pd
 
 from fairwidgets.charts.drawing import NEUTRAL, panel, series_of
 from fairwidgets.charts.templates import Spec
-from fairwidgets.core import adverse
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.criteria import CRITERIA, criteria, criterion_names
-from fairwidgets.core.disparities import gaps
-from fairwidgets.core.impact import impact
-from fairwidgets.core.policies import ScoreFunction
-from fairwidgets.core.rates import METRICS, RATES
+from fairwidgets.core.metrics import METRICS, RATES
+from fairwidgets.core.results import adverse_impact as adverse
+from fairwidgets.core.results.criteria import CRITERIA, criteria, criterion_names
+from fairwidgets.core.results.disparities import gaps
+from fairwidgets.core.results.impact import impact
+from fairwidgets.core.state.policies import ScoreFunction
 
 # A row's label, the series that colours it, and its value, low and high.
 Estimate = tuple[str, str, Iterable[float]]

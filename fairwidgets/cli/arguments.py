@@ -7,9 +7,9 @@ from typing import Any
 
 from fairwidgets.audit import Audit
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.policies import Interpolation, MinMax
-from fairwidgets.ingest.files import is_parquet, read_requested
-from fairwidgets.ingest.reading.options import Options
+from fairwidgets.core.state.policies import Interpolation, MinMax
+from fairwidgets.ingest.files.options import Options
+from fairwidgets.ingest.files.tables import is_parquet, read_requested
 
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 _POLICIES = {"minmax": MinMax, "interpolation": Interpolation}

@@ -6,7 +6,7 @@ from typing import Any
 
 from fairwidgets import datasets
 from fairwidgets.audit import Audit
-from fairwidgets.core.policies import MinMax
+from fairwidgets.core.state.policies import MinMax
 from fairwidgets.sharing.export import write_page
 from fairwidgets.sharing.report import page
 from fairwidgets.widgets.exercise import Exercise

@@ -4,8 +4,8 @@ import pandas as pd
 
 from fairwidgets.audit import Audit
 from fairwidgets.cli.output import as_text, figure, keyed, printable
-from fairwidgets.core import sentences
-from fairwidgets.core.rates import METRICS
+from fairwidgets.core.metrics import METRICS
+from fairwidgets.text import sentences
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
 _ADVERSE = [

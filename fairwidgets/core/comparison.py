@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.intervals import z_value
-from fairwidgets.core.scale import Scale
-from fairwidgets.core.state import State
-from fairwidgets.core.study import Codes, Grouping, Study
-from fairwidgets.core.tally import Split, Tally
+from fairwidgets.core.counts.scale import Scale
+from fairwidgets.core.counts.study import Codes, Grouping, Study
+from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.state.fields import State
+from fairwidgets.core.stats.intervals import z_value
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fairwidgets.core.counts.factor import distinct_names
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.factor import distinct_names
 from fairwidgets.ingest.frames import Frame, from_narwhals
 
 

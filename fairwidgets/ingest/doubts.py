@@ -2,10 +2,10 @@
 
 import math
 
-from fairwidgets.core.distribution import Distribution
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.tally import Split, Tally, merge_splits
 from fairwidgets.core.errors import warn
-from fairwidgets.core.study import Study
-from fairwidgets.core.tally import Split, Tally, merge_splits
 
 _SAMPLE = 20_000
 

@@ -11,12 +11,12 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.distribution import Distribution
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.errors import InputError, listing, number, warn
-from fairwidgets.core.factor import MISSING, Factor
-from fairwidgets.core.sentences import plain
 from fairwidgets.ingest import limits, values
 from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
+from fairwidgets.text.sentences import plain
 
 Coded = tuple[Factor, NDArray[Any]]
 

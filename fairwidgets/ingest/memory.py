@@ -9,16 +9,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
-from fairwidgets.core.cores import for_each
-from fairwidgets.core.distribution import Distribution
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.scale import scale_of_parts
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.errors import InputError, unknown
-from fairwidgets.core.scale import scale_of_parts
-from fairwidgets.core.study import Study
-from fairwidgets.core.tally import Split, Tally
+from fairwidgets.core.parallel import for_each
 from fairwidgets.ingest import factors, limits, values
+from fairwidgets.ingest.arguments import Request
 from fairwidgets.ingest.columns import Columns
 from fairwidgets.ingest.frames import Frame
-from fairwidgets.ingest.request import Request
 from fairwidgets.ingest.rows import Rows
 
 NO_ROWS = "The data has no rows. Check the file, or the filter that made it."

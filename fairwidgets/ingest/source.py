@@ -3,24 +3,24 @@
 import os
 from typing import Any
 
-from fairwidgets.core.study import Study
+from fairwidgets.core.counts.study import Study
+from fairwidgets.ingest.arguments import Request
 from fairwidgets.ingest.doubts import raise_doubts
-from fairwidgets.ingest.lazy.engines import lazy_source
+from fairwidgets.ingest.engines.sources import lazy_source
 from fairwidgets.ingest.memory import count_in_memory
-from fairwidgets.ingest.request import Request
 from fairwidgets.ingest.rows import Rows
 
 
 def count(data: Any, request: Request) -> tuple[Study, Rows | None]:
     """The counts, and the rows too where they are held in memory."""
     if source := lazy_source(data):
-        from fairwidgets.ingest.lazy.study import count_lazily
+        from fairwidgets.ingest.engines.passes import count_lazily
 
         study = count_lazily(source, request)
         raise_doubts(study)
         return study, None
     if isinstance(data, str | os.PathLike):
-        from fairwidgets.ingest.files import read_for_audit
+        from fairwidgets.ingest.files.tables import read_for_audit
 
         data, request = read_for_audit(data, request)
     study, rows = count_in_memory(data, request)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Hashable
 
-from fairwidgets.core.factor import Factor
+from fairwidgets.core.counts.factor import Factor
 
 # A key of `DataFrame.attrs`, on tables whose spellings the file reader has merged.
 MERGED = "fairwidgets.merged_spellings"

@@ -10,8 +10,8 @@ import pandas as pd
 
 from fairwidgets.audit import Audit
 from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.errors import InputError, listing, number, warn
-from fairwidgets.core.factor import MISSING, Factor
 from fairwidgets.ingest import factors, limits, values
 from fairwidgets.ingest.columns import Columns
 from fairwidgets.ingest.frames import Frame

@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fairwidgets.core import rates
+from fairwidgets.core import metrics as rates
 from fairwidgets.core.arrays import Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.distribution import WEIGHT, merge
+from fairwidgets.core.counts.distribution import WEIGHT, merge
 
 if TYPE_CHECKING:
     import altair as alt

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.audit import Audit
-from fairwidgets.core import sentences, tables
 from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.comparison import flat_index
-from fairwidgets.core.display import Block, as_html, as_text, figure
+from fairwidgets.core.results import metric_table as tables
 from fairwidgets.parity import plots
+from fairwidgets.text import sentences
+from fairwidgets.text.blocks import Block, as_html, as_text, figure
 
 if TYPE_CHECKING:
     import altair as alt

@@ -4,15 +4,15 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from fairwidgets import documents as files
 from fairwidgets.audit import Audit
-from fairwidgets.core import portable
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.withholding import pooled_function, whole_of, withhold
 from fairwidgets.core.errors import InputError, listing, warn
-from fairwidgets.core.policies import ScoreFunction
-from fairwidgets.core.portable import Json
-from fairwidgets.core.privacy import pooled_function, whole_of, withhold
-from fairwidgets.core.study import Study
-from fairwidgets.sharing import files
-from fairwidgets.sharing.redaction import narrowed
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.policies import ScoreFunction
+from fairwidgets.core.state.portable import Json
+from fairwidgets.notes.redaction import narrowed
 from fairwidgets.sharing.report import page
 
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import pandas as pd
 
-from fairwidgets.core.factor import Factor
-from fairwidgets.core.portable import Json
+from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.state.portable import Json
 
 
 def encode_factor(factor: Factor) -> Json:

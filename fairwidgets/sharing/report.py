@@ -8,9 +8,9 @@ import json
 from typing import TYPE_CHECKING
 
 from fairwidgets.charts.templates import KIT
-from fairwidgets.core import sentences
-from fairwidgets.core.portable import Json
-from fairwidgets.wire import bundle, counts, messages, questions, snapshot
+from fairwidgets.core.state.portable import Json
+from fairwidgets.text import sentences, snapshot
+from fairwidgets.wire import bundle, counts, messages, questions
 
 if TYPE_CHECKING:
     from fairwidgets.audit import Audit

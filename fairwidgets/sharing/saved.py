@@ -7,19 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from fairwidgets import documents as files
 from fairwidgets._version import __version__
 from fairwidgets.audit import Audit
-from fairwidgets.core import portable
-from fairwidgets.core.portable import Json
-from fairwidgets.core.privacy import SharedStudy, minimums_of
-from fairwidgets.core.study import Study
-from fairwidgets.core.tally import Tally
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.counts.withholding import SharedStudy, minimums_of
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.portable import Json
 from fairwidgets.core.words import Words
-from fairwidgets.sharing import counts, files
-from fairwidgets.sharing.export import for_file, functions_in_use, readable_notes
-from fairwidgets.sharing.levels import decode_factor, encode_factor
-from fairwidgets.sharing.notebook import notes_of
-from fairwidgets.sharing.schema import (
+from fairwidgets.notes.schema import (
     COUNT,
     FLAG,
     NUMBER,
@@ -31,6 +28,10 @@ from fairwidgets.sharing.schema import (
     record,
     row,
 )
+from fairwidgets.notes.store import notes_of
+from fairwidgets.sharing import counts
+from fairwidgets.sharing.export import for_file, functions_in_use, readable_notes
+from fairwidgets.sharing.levels import decode_factor, encode_factor
 
 # Long lists of numbers are checked as arrays when they are read, which is far quicker.
 _LIST = {"type": "array"}

@@ -6,11 +6,11 @@ import pandas as pd
 
 from fairwidgets.charts import curves
 from fairwidgets.charts.templates import Spec
-from fairwidgets.core import sentences
 from fairwidgets.core.arrays import thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, number, one_of
-from fairwidgets.core.rates import CUTOFF_METRICS
+from fairwidgets.core.metrics import CUTOFF_METRICS
+from fairwidgets.text import sentences
 from fairwidgets.widgets.view import ChartView, Option, choice
 
 _SWEPT = [name for name in CUTOFF_METRICS if name != "prevalence"]

@@ -5,8 +5,8 @@ import pandas as pd
 from fairwidgets.charts import curves, estimates
 from fairwidgets.charts.templates import Spec
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.criteria import criteria, criterion_names
-from fairwidgets.core.distances import distances
+from fairwidgets.core.results.criteria import criteria, criterion_names
+from fairwidgets.core.results.distances import distances
 from fairwidgets.widgets.view import ChartView, Option, View
 
 

@@ -4,8 +4,8 @@ import pandas as pd
 
 from fairwidgets.charts import estimates
 from fairwidgets.charts.templates import Spec
-from fairwidgets.core import sentences
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.text import sentences
 from fairwidgets.widgets.view import ChartView, View, switch
 
 

@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.audit import Audit
-from fairwidgets.core import portable, rates
-from fairwidgets.core.changes import checked_metric
+from fairwidgets.core import metrics as rates
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.distribution import WEIGHT
+from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, number, one_of, warn
-from fairwidgets.core.tradeoff import LEAST_SHARE
+from fairwidgets.core.results.trade_off import LEAST_SHARE
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.changes import checked_metric
 from fairwidgets.widgets.view import Option, View, choice, switch
 
 _PINNED = ("model", "group_by", "groups", "reference", "focus", "where")

@@ -5,8 +5,8 @@ import pandas as pd
 from fairwidgets.audit import Audit
 from fairwidgets.charts import curves
 from fairwidgets.charts.templates import Spec
-from fairwidgets.core import sentences
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.text import sentences
 from fairwidgets.widgets.link import Closing, Link
 from fairwidgets.widgets.view import ChartView, View, switch
 

@@ -8,11 +8,11 @@ import pandas as pd
 from fairwidgets.charts import estimates
 from fairwidgets.charts.drawing import to_altair
 from fairwidgets.charts.templates import Spec
-from fairwidgets.core import sentences
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import number
-from fairwidgets.core.label_bias import AFFECTED
-from fairwidgets.core.rates import metric_names
+from fairwidgets.core.metrics import metric_names
+from fairwidgets.core.results.label_bias import AFFECTED
+from fairwidgets.text import sentences
 from fairwidgets.widgets.view import ChartView, Option, View, choice, switch
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ import traitlets
 
 from fairwidgets.audit import Audit
 from fairwidgets.charts.templates import KIT
-from fairwidgets.core import portable
 from fairwidgets.core.errors import InputError, one_of
-from fairwidgets.core.portable import Json
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.portable import Json
 from fairwidgets.sharing.report import page
 from fairwidgets.wire import bundle, counts, messages, questions
 

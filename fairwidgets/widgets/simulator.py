@@ -11,9 +11,9 @@ from fairwidgets.core.errors import InputError, number
 from fairwidgets.core.simulation import GROUPS, population
 from fairwidgets.sharing.export import write_page
 from fairwidgets.sharing.report import standalone
+from fairwidgets.text import snapshot
 from fairwidgets.widgets.link import Carrier
 from fairwidgets.widgets.view import Option, Shown
-from fairwidgets.wire import snapshot
 
 _TITLE = "Can predictive parity and error rate balance hold at once?"
 

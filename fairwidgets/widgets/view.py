@@ -11,11 +11,11 @@ import traitlets
 from fairwidgets.audit import Audit
 from fairwidgets.charts.drawing import to_altair
 from fairwidgets.charts.templates import Spec
-from fairwidgets.core import sentences
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, one_of, unknown
+from fairwidgets.text import sentences, snapshot
 from fairwidgets.widgets.link import Carrier, Closing, Link
-from fairwidgets.wire import bundle, snapshot
+from fairwidgets.wire import bundle
 from fairwidgets.wire.support import unsupported
 
 if TYPE_CHECKING:

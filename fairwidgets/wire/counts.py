@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, floats, thin
-from fairwidgets.core.distribution import WEIGHT, Distribution
-from fairwidgets.core.factor import Factor
-from fairwidgets.core.policies import ScoreFunction
-from fairwidgets.core.portable import Json
-from fairwidgets.core.state import State
-from fairwidgets.core.study import Study
-from fairwidgets.core.tally import Tally
+from fairwidgets.core.counts.distribution import WEIGHT, Distribution
+from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.state.fields import State
+from fairwidgets.core.state.policies import ScoreFunction
+from fairwidgets.core.state.portable import Json
 
 _BUDGET_BYTES = 700_000
 

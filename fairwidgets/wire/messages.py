@@ -5,12 +5,12 @@ from dataclasses import asdict
 
 from fairwidgets._version import __version__
 from fairwidgets.audit import Audit
-from fairwidgets.core import portable
-from fairwidgets.core.criteria import CRITERIA
-from fairwidgets.core.equalize import EQUALIZED
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.portable import Json
-from fairwidgets.core.rates import METRICS, metric_names
+from fairwidgets.core.metrics import METRICS, metric_names
+from fairwidgets.core.results.criteria import CRITERIA
+from fairwidgets.core.results.equalize import EQUALIZED
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.portable import Json
 from fairwidgets.wire import counts
 from fairwidgets.wire.support import unsupported
 

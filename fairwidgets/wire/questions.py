@@ -7,12 +7,13 @@ import pandas as pd
 
 from fairwidgets.audit import Audit
 from fairwidgets.charts.templates import records
-from fairwidgets.core import portable, regression
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.equalize import EQUALIZED, choose_cutoffs
 from fairwidgets.core.errors import DataWarning, InputError, one_of
-from fairwidgets.core.hardt import randomised_optimum
-from fairwidgets.core.portable import Json
+from fairwidgets.core.results.equalize import EQUALIZED, choose_cutoffs
+from fairwidgets.core.results.hardt import randomised_optimum
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.portable import Json
+from fairwidgets.core.stats import regression
 
 # Beyond this many scores a regression takes seconds, and writing a report does not wait for it.
 _QUICK_REGRESSION = 200_000

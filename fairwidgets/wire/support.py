@@ -1,6 +1,6 @@
 """Which views an audit cannot have, and why."""
 
-from fairwidgets.core.study import Study
+from fairwidgets.core.counts.study import Study
 
 _NEED_OUTCOME = (
     *("ConfusionTables", "ImpactReadout", "People", "Calibration", "TradeOff"),

@@ -4,7 +4,7 @@ import { createInterface } from "node:readline";
 import process from "node:process";
 import { Comparison } from "../src/core/comparison.ts";
 import { simulatedAuc, simulatedCells } from "../src/core/simulation.ts";
-import { Study } from "../src/core/study.ts";
+import { Study } from "../src/core/counts/study.ts";
 import { everyFigure } from "./figures.ts";
 
 function answer(line: string): unknown {

@@ -1,20 +1,25 @@
 /** Every figure of the core for one state, laid out as the rows of Python's tables. */
 
-import { adverseImpact, localLaw144, type Selection } from "../src/core/adverse.ts";
-import { aucOf } from "../src/core/auc.ts";
+import { adverseImpact, localLaw144, type Selection } from "../src/core/results/adverse_impact.ts";
+import { aucOf } from "../src/core/stats/auc.ts";
 import type { Comparison } from "../src/core/comparison.ts";
-import { bandRates, calibration, criterionNames, criterionVerdict } from "../src/core/criteria.ts";
-import { type Gap, gaps } from "../src/core/disparities.ts";
-import { distance } from "../src/core/distances.ts";
-import { holdingReference, remainingGap } from "../src/core/equalize.ts";
-import { impact, meanPenalty, sample } from "../src/core/impact.ts";
-import type { Estimate } from "../src/core/intervals.ts";
-import { AFFECTED, scenarios, vanishingShare } from "../src/core/label_bias.ts";
-import { figures, toPython } from "../src/core/notes.ts";
-import { OUTCOMES } from "../src/core/pool.ts";
-import { exclusions, filters, metricLead, rule } from "../src/core/sentences.ts";
-import { holm } from "../src/core/significance.ts";
-import { closestPair, forced, STRATEGIES, tiedRates } from "../src/core/tradeoff.ts";
+import {
+  bandRates,
+  calibration,
+  criterionNames,
+  criterionVerdict,
+} from "../src/core/results/criteria.ts";
+import { type Gap, gaps } from "../src/core/results/disparities.ts";
+import { distance } from "../src/core/results/distances.ts";
+import { holdingReference, remainingGap } from "../src/core/results/equalize.ts";
+import { impact, meanPenalty, sample } from "../src/core/results/impact.ts";
+import type { Estimate } from "../src/core/stats/intervals.ts";
+import { AFFECTED, scenarios, vanishingShare } from "../src/core/results/label_bias.ts";
+import { figures, toPython } from "../src/notes/entries.ts";
+import { OUTCOMES } from "../src/core/counts/pool.ts";
+import { exclusions, filters, metricLead, rule } from "../src/text/sentences.ts";
+import { holm } from "../src/core/stats/significance.ts";
+import { closestPair, forced, STRATEGIES, tiedRates } from "../src/core/results/trade_off.ts";
 import type { Answer, Outcome } from "../src/core/wire.ts";
 
 const HIDDEN_SHARE = 0.15;

@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 import fairwidgets as fw
-from fairwidgets.core.calibration import pooled_ratio
+from fairwidgets.core.results.calibration import pooled_ratio
 from tests.core.samples import audit_of, from_cells, people
 
 

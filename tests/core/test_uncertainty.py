@@ -6,7 +6,7 @@ from scipy import stats
 from statsmodels.stats import proportion
 from statsmodels.stats.multitest import multipletests
 
-from fairwidgets.core import intervals, significance
+from fairwidgets.core.stats import intervals, significance
 from tests.core.samples import SEEDS, audit_of, from_cells, people
 
 LEVELS = st.sampled_from([0.8, 0.95, 0.99])

@@ -7,8 +7,9 @@ from pandas.testing import assert_frame_equal
 from sklearn.metrics import roc_auc_score
 
 import fairwidgets as fw
-from fairwidgets.ingest.lazy import lines, study
-from fairwidgets.ingest.lazy.query import Query
+from fairwidgets.ingest.engines import lines
+from fairwidgets.ingest.engines import passes as study
+from fairwidgets.ingest.engines.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.ingest.lazy import study
-from fairwidgets.ingest.lazy.query import Query
+from fairwidgets.ingest.engines import passes as study
+from fairwidgets.ingest.engines.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 

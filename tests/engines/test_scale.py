@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.core.distribution import Distribution
-from fairwidgets.core.scale import scale_of, scale_of_parts
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.scale import scale_of, scale_of_parts
 
 N = 4000
 SCORES = {

@@ -10,8 +10,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import fairwidgets as fw
-from fairwidgets.ingest.lazy import engines, progress
-from fairwidgets.ingest.lazy.query import Query
+from fairwidgets.ingest.engines import progress
+from fairwidgets.ingest.engines import sources as engines
+from fairwidgets.ingest.engines.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 

@@ -5,8 +5,8 @@ import pytest
 from scipy import stats
 
 from fairwidgets.charts.drawing import series_of
-from fairwidgets.core.impact import _samples
-from fairwidgets.core.rates import CELLS
+from fairwidgets.core.metrics import CELLS
+from fairwidgets.core.results.impact import _samples
 from tests.mirror.agreement import assert_rows_match, close_to
 
 pytestmark = pytest.mark.xdist_group("mirror")

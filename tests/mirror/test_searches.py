@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.core import rates, sentences
-from fairwidgets.core.distribution import WEIGHT
-from fairwidgets.core.equalize import EQUALIZED
-from fairwidgets.core.tradeoff import TIED
+from fairwidgets.core import metrics as rates
+from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.results.equalize import EQUALIZED
+from fairwidgets.core.results.trade_off import TIED
+from fairwidgets.text import sentences
 from tests.mirror.agreement import assert_rows_match, close_to
 from tests.mirror.cases import is_thinned
 

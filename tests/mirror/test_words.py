@@ -3,9 +3,10 @@
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.core import portable, sentences
-from fairwidgets.core.state import initial_state
-from fairwidgets.sharing.figures import figures_of
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.fields import initial_state
+from fairwidgets.notes.entries import figures_of
+from fairwidgets.text import sentences
 from tests.mirror.agreement import close_to
 
 pytestmark = pytest.mark.xdist_group("mirror")

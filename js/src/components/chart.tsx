@@ -2,7 +2,7 @@
 
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { logger, type View, Warn } from "vega";
-import { clamp } from "../core/numbers.ts";
+import { clamp } from "../core/arrays.ts";
 import type { Json } from "../core/wire.ts";
 import { useStyles, useSurroundings } from "../store/context.ts";
 import { messageOf } from "../store/store.ts";

@@ -2,7 +2,7 @@
 
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { clamp, countUpTo, nearest } from "../core/numbers.ts";
+import { clamp, countUpTo, nearest } from "../core/arrays.ts";
 
 interface Choice<T> {
   label: string;

@@ -1,6 +1,6 @@
-import { count, interval } from "../core/format.ts";
-import { range } from "../core/numbers.ts";
-import type { Table } from "../core/table.ts";
+import { count, interval } from "../text/numbers.ts";
+import { range } from "../core/arrays.ts";
+import type { Table } from "../text/table.ts";
 import { useFirst } from "./controls.tsx";
 
 /** Columns headed "X low" and "X high" are shown as an interval under X, to save width. */

@@ -1,9 +1,9 @@
 /** Charts of estimates with intervals, and of curves across the cutoff. */
 
 import type { Comparison } from "../core/comparison.ts";
-import { type Format, withInterval } from "../core/format.ts";
-import type { Estimate } from "../core/intervals.ts";
-import { clamp } from "../core/numbers.ts";
+import { type Format, withInterval } from "../text/numbers.ts";
+import type { Estimate } from "../core/stats/intervals.ts";
+import { clamp } from "../core/arrays.ts";
 import type { Json } from "../core/wire.ts";
 import { Chart } from "./chart.tsx";
 import type { Series } from "./marks.tsx";

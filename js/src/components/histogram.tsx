@@ -2,11 +2,11 @@
 
 import { useMemo } from "preact/hooks";
 import type { Comparison } from "../core/comparison.ts";
-import { shares } from "../core/distances.ts";
-import { roughPercent } from "../core/format.ts";
-import { clamp, largest, sum } from "../core/numbers.ts";
-import { OUTCOMES } from "../core/pool.ts";
-import type { Group } from "../core/study.ts";
+import { shares } from "../core/results/distances.ts";
+import { roughPercent } from "../text/numbers.ts";
+import { clamp, largest, sum } from "../core/arrays.ts";
+import { OUTCOMES } from "../core/counts/pool.ts";
+import type { Group } from "../core/counts/study.ts";
 import type { Scale } from "../core/wire.ts";
 import { useStyles } from "../store/context.ts";
 import { Name } from "./marks.tsx";

@@ -1,10 +1,10 @@
 /** Small marks that say which group, how sure, and which verdict. */
 
 import type { Comparison } from "../core/comparison.ts";
-import { count } from "../core/format.ts";
-import type { Estimate, Verdict } from "../core/intervals.ts";
-import { clamp } from "../core/numbers.ts";
-import { SMALL_GROUP } from "../core/sentences.ts";
+import { count } from "../text/numbers.ts";
+import type { Estimate, Verdict } from "../core/stats/intervals.ts";
+import { clamp } from "../core/arrays.ts";
+import { SMALL_GROUP } from "../text/sentences.ts";
 import { useStyles } from "../store/context.ts";
 
 /** Anything drawn in a group's colours. */

@@ -2,9 +2,9 @@
 
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { filters, rule } from "../core/sentences.ts";
-import { idOf } from "../core/study.ts";
-import { type Table, toCsv } from "../core/table.ts";
+import { filters, rule } from "../text/sentences.ts";
+import { idOf } from "../core/counts/study.ts";
+import { type Table, toCsv } from "../text/table.ts";
 import type { Anchor } from "../core/wire.ts";
 import { useNow, useStore } from "../store/context.ts";
 import { DataTable } from "./data_table.tsx";

@@ -1,10 +1,10 @@
 /** A study seen through a state, as in core/comparison.py. */
 
-import { nearest, remember } from "./numbers.ts";
-import type { Pool } from "./pool.ts";
-import { type Counts, value } from "./rates.ts";
-import { zValue } from "./special.ts";
-import { found, type Group, idOf, labelOf, type Study } from "./study.ts";
+import { nearest, remember } from "./arrays.ts";
+import type { Pool } from "./counts/pool.ts";
+import { type Counts, value } from "./metrics.ts";
+import { zValue } from "./stats/special.ts";
+import { found, type Group, idOf, labelOf, type Study } from "./counts/study.ts";
 import type { About, Labels, Moment, Patch, Scale, State } from "./wire.ts";
 
 export class Comparison {

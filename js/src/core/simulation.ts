@@ -1,7 +1,7 @@
 /** The Simulator's population, as in core/simulation.py: normal scores on a scale of 0 to 100. */
 
-import type { Cells } from "./rates.ts";
-import { normalCdf } from "./special.ts";
+import type { Cells } from "./metrics.ts";
+import { normalCdf } from "./stats/special.ts";
 
 const [CENTRE, SPREAD, TOP] = [50, 10, 100];
 

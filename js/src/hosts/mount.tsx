@@ -7,7 +7,7 @@ import base from "../styles/base.css" with { type: "text" };
 import controls from "../styles/controls.css" with { type: "text" };
 import firstScreen from "../styles/first_screen.css" with { type: "text" };
 import views from "../styles/views.css" with { type: "text" };
-import { Standalone } from "../views/standalone.tsx";
+import { Standalone } from "./standalone.tsx";
 import { watchTheme } from "./theme.ts";
 import { unclipOutput } from "./unclip.ts";
 

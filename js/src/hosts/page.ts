@@ -1,7 +1,7 @@
 /** A report: the same views, fed from the page itself. */
 
 import { signal } from "@preact/signals";
-import { Study } from "../core/study.ts";
+import { Study } from "../core/counts/study.ts";
 import type { About, Answer, ChartKit, Json, Layout, Moment, NoteFile } from "../core/wire.ts";
 import { Store } from "../store/store.ts";
 import { mount } from "./mount.tsx";

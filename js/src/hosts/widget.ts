@@ -2,9 +2,9 @@
 
 import type { AnyModel, RenderProps } from "@anywidget/types";
 import { signal } from "@preact/signals";
-import { randomId } from "../core/notes.ts";
-import { remember } from "../core/numbers.ts";
-import { Study } from "../core/study.ts";
+import { randomId } from "../notes/entries.ts";
+import { remember } from "../core/arrays.ts";
+import { Study } from "../core/counts/study.ts";
 import type { Json } from "../core/wire.ts";
 import { type Kernel, Store } from "../store/store.ts";
 import { mount } from "./mount.tsx";

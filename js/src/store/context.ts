@@ -3,9 +3,9 @@
 import type { Signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
-import { type Auc, aucOf } from "../core/auc.ts";
+import { type Auc, aucOf } from "../core/stats/auc.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { found, type Group } from "../core/study.ts";
+import { found, type Group } from "../core/counts/study.ts";
 import type { ChartKit, Json } from "../core/wire.ts";
 import type { Store } from "./store.ts";
 

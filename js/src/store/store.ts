@@ -2,9 +2,9 @@
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import { Comparison } from "../core/comparison.ts";
-import { changed } from "../core/notes.ts";
-import { remember } from "../core/numbers.ts";
-import type { Study } from "../core/study.ts";
+import { changed } from "../notes/entries.ts";
+import { remember } from "../core/arrays.ts";
+import type { Study } from "../core/counts/study.ts";
 import type {
   Anchor,
   Answer,

@@ -3,13 +3,18 @@ import { DataTable } from "../components/data_table.tsx";
 import { EstimatesChart } from "../components/estimates.tsx";
 import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
-import { adverseImpact, FOUR_FIFTHS, localLaw144, type Selection } from "../core/adverse.ts";
+import {
+  adverseImpact,
+  FOUR_FIFTHS,
+  localLaw144,
+  type Selection,
+} from "../core/results/adverse_impact.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { count, fixed, percent, pValue, roughPercent } from "../core/format.ts";
-import { argMin } from "../core/numbers.ts";
-import { addCells } from "../core/rates.ts";
-import { level, SMALL_GROUP } from "../core/sentences.ts";
-import type { Table } from "../core/table.ts";
+import { count, fixed, percent, pValue, roughPercent } from "../text/numbers.ts";
+import { argMin } from "../core/arrays.ts";
+import { addCells } from "../core/metrics.ts";
+import { level, SMALL_GROUP } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
 import { useNow, useOption } from "../store/context.ts";
 
 // A third decimal, so that 0.796 is not shown as 0.80 beside "below four fifths".

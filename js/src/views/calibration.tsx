@@ -8,12 +8,12 @@ import { AnswerStatus } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
 import { useLines } from "../components/lines.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { bandRates, calibration } from "../core/criteria.ts";
-import { capitalised, count, decimal, percent, withInterval } from "../core/format.ts";
-import { wilson } from "../core/intervals.ts";
-import { level, members } from "../core/sentences.ts";
-import type { Group } from "../core/study.ts";
-import { termsOf, termsTable } from "../core/terms.ts";
+import { bandRates, calibration } from "../core/results/criteria.ts";
+import { capitalised, count, decimal, percent, withInterval } from "../text/numbers.ts";
+import { wilson } from "../core/stats/intervals.ts";
+import { level, members } from "../text/sentences.ts";
+import type { Group } from "../core/counts/study.ts";
+import { termsOf, termsTable } from "../text/regression_terms.ts";
 import { useNow, useStore } from "../store/context.ts";
 
 function rowsOf(c: Comparison, groups: Group[]) {

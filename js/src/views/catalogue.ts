@@ -1,7 +1,7 @@
 /** Every view of an audit, what it needs, and where the Explorer keeps it. */
 
 import type { ComponentType } from "preact";
-import type { Study } from "../core/study.ts";
+import type { Study } from "../core/counts/study.ts";
 import { AdverseImpact } from "./adverse_impact.tsx";
 import { Calibration } from "./calibration.tsx";
 import { ConfusionTables } from "./confusion_tables.tsx";

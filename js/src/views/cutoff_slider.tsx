@@ -1,9 +1,9 @@
 import { Check, NumberBox, Track, useFirst } from "../components/controls.tsx";
 import { Histogram, Ticks } from "../components/histogram.tsx";
 import { Notice } from "../components/notices.tsx";
-import { nearest } from "../core/numbers.ts";
-import { rule, sign } from "../core/sentences.ts";
-import type { Group } from "../core/study.ts";
+import { nearest } from "../core/arrays.ts";
+import { rule, sign } from "../text/sentences.ts";
+import type { Group } from "../core/counts/study.ts";
 import { useNow, useOption, useStore } from "../store/context.ts";
 import { useState } from "preact/hooks";
 

@@ -5,7 +5,7 @@ import { Badge, Name, toleranceText, VERDICT_SIGNS } from "../components/marks.t
 import { MetricPicker } from "../components/metric_picker.tsx";
 import { isAt, Markers, Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { type Gap, gaps, type Mode } from "../core/disparities.ts";
+import { type Gap, gaps, type Mode } from "../core/results/disparities.ts";
 import {
   DASH,
   decimal,
@@ -15,10 +15,10 @@ import {
   pValue,
   signed,
   withInterval,
-} from "../core/format.ts";
-import { level, metricLead } from "../core/sentences.ts";
-import { holm } from "../core/significance.ts";
-import type { Table } from "../core/table.ts";
+} from "../text/numbers.ts";
+import { level, metricLead } from "../text/sentences.ts";
+import { holm } from "../core/stats/significance.ts";
+import type { Table } from "../text/table.ts";
 import type { Metric } from "../core/wire.ts";
 import { useAuc, useNow, useOption, useStore } from "../store/context.ts";
 

@@ -3,7 +3,7 @@ import { Segmented } from "../components/controls.tsx";
 import { Boundary } from "../components/notices.tsx";
 import { Announces } from "../components/panel.tsx";
 import { SaveMenu } from "../components/save_menu.tsx";
-import { exclusions, filters } from "../core/sentences.ts";
+import { exclusions, filters } from "../text/sentences.ts";
 import { useStore } from "../store/context.ts";
 import { tabsFor, VIEWS } from "./catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";

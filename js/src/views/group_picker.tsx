@@ -4,7 +4,7 @@ import { Check, NumberBox, Row, Select, useFirst } from "../components/controls.
 import { Name, Size } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { type Group, idOf } from "../core/study.ts";
+import { type Group, idOf } from "../core/counts/study.ts";
 import type { Factor, Patch, State } from "../core/wire.ts";
 import { useStore } from "../store/context.ts";
 

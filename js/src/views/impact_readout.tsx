@@ -12,12 +12,12 @@ import {
   onScale,
   pValue,
   signed,
-} from "../core/format.ts";
-import { impact, meanPenalty } from "../core/impact.ts";
-import { divide } from "../core/numbers.ts";
-import { OUTCOMES } from "../core/pool.ts";
-import { level, members, outcomeKey } from "../core/sentences.ts";
-import type { Table } from "../core/table.ts";
+} from "../text/numbers.ts";
+import { impact, meanPenalty } from "../core/results/impact.ts";
+import { divide } from "../core/arrays.ts";
+import { OUTCOMES } from "../core/counts/pool.ts";
+import { level, members, outcomeKey } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
 import type { Outcome, RangePolicy } from "../core/wire.ts";
 import { useNow, useOption, useStore, useStyles } from "../store/context.ts";
 

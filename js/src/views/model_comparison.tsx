@@ -5,12 +5,12 @@ import { DataTable } from "../components/data_table.tsx";
 import { Legend } from "../components/marks.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
 import { Panel } from "../components/panel.tsx";
-import { aucOf } from "../core/auc.ts";
+import { aucOf } from "../core/stats/auc.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { fixed, listed, percent, points, shortName, signed } from "../core/format.ts";
-import { largest, thin } from "../core/numbers.ts";
-import { value } from "../core/rates.ts";
-import type { Table } from "../core/table.ts";
+import { fixed, listed, percent, points, shortName, signed } from "../text/numbers.ts";
+import { largest, thin } from "../core/arrays.ts";
+import { value } from "../core/metrics.ts";
+import type { Table } from "../text/table.ts";
 import { useNow } from "../store/context.ts";
 import { DRAWN_STOPS, pooledAcross, pooledNow } from "./cutoff_sweep.tsx";
 

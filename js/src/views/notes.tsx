@@ -3,11 +3,11 @@ import { Fold, Row, Select } from "../components/controls.tsx";
 import { Notice } from "../components/notices.tsx";
 import { SaveMenu } from "../components/save_menu.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { newNote, notesFile, toMarkdown, toPython } from "../core/notes.ts";
+import { newNote, notesFile, toMarkdown, toPython } from "../notes/entries.ts";
 import type { Anchor, Note, NoteChange } from "../core/wire.ts";
 import { useNow, useStore } from "../store/context.ts";
 import { messageOf } from "../store/store.ts";
-import { anchorText, NoteCard } from "./note_card.tsx";
+import { anchorText, NoteCard } from "../components/note_card.tsx";
 
 /** Lets other views offer to pin a note for as long as this one is on the page. */
 export function useTakesNotes(): void {

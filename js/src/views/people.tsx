@@ -2,11 +2,11 @@ import { Name } from "../components/marks.tsx";
 import { useFirst } from "../components/controls.tsx";
 import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { capitalised, count, roughPercent } from "../core/format.ts";
-import { range } from "../core/numbers.ts";
-import { CELLS, type Cells } from "../core/rates.ts";
-import { members } from "../core/sentences.ts";
-import type { Group } from "../core/study.ts";
+import { capitalised, count, roughPercent } from "../text/numbers.ts";
+import { range } from "../core/arrays.ts";
+import { CELLS, type Cells } from "../core/metrics.ts";
+import { members } from "../text/sentences.ts";
+import type { Group } from "../core/counts/study.ts";
 import { useNow, useStyles } from "../store/context.ts";
 
 const [COLUMNS, ACROSS, DOWN, ZONE] = [14, 14, 19, 210];

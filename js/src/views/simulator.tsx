@@ -1,10 +1,10 @@
 import { useState } from "preact/hooks";
 import { percentStops, Slider } from "../components/controls.tsx";
 import { Badge, Name } from "../components/marks.tsx";
-import { decimal, percent, points, roughPercent } from "../core/format.ts";
-import { divide, range } from "../core/numbers.ts";
+import { decimal, percent, points, roughPercent } from "../text/numbers.ts";
+import { divide, range } from "../core/arrays.ts";
 import { shareUpTo, simulatedAuc, simulatedCells } from "../core/simulation.ts";
-import { LEAST_SHARE, TIED } from "../core/tradeoff.ts";
+import { LEAST_SHARE, TIED } from "../core/results/trade_off.ts";
 import { useOption, useStyles } from "../store/context.ts";
 
 type Pair = [number, number];

@@ -5,10 +5,10 @@ import { Badge, Legend } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { percent, points, roughPercent, signed } from "../core/format.ts";
-import { clamp } from "../core/numbers.ts";
-import { members } from "../core/sentences.ts";
-import type { Table } from "../core/table.ts";
+import { percent, points, roughPercent, signed } from "../text/numbers.ts";
+import { clamp } from "../core/arrays.ts";
+import { members } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
 import {
   closestPair,
   forced,
@@ -19,9 +19,9 @@ import {
   TIED,
   type Tied,
   tiedRates,
-} from "../core/tradeoff.ts";
+} from "../core/results/trade_off.ts";
 import { useNow, useStore } from "../store/context.ts";
-import { Equalizer } from "./equalizer.tsx";
+import { Equalizer } from "../components/equalizer.tsx";
 import { amounts } from "./impact_readout.tsx";
 
 const DELTAS = [0.125, 0.1, 0.05];

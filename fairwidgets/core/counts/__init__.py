@@ -1,0 +1,1 @@
+"""Scores counted by group, stratum and outcome; their scales; and withholding."""

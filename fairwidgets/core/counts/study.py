@@ -1,0 +1,149 @@
+"""Everything that an audit knows once the rows have been counted."""
+
+import hashlib
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from fairwidgets.core.arrays import Ints
+from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.words import Words
+
+# A group, as the code of its level in each column that is grouped by.
+Codes = tuple[int, ...]
+# Pairs of a covariate and the codes of the levels that are kept.
+Where = tuple[tuple[str, Codes], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    """The groups that one column, or a crossing of several, divides the cells into."""
+
+    factors: tuple[Factor, ...]
+    cells: dict[Codes, tuple[int, ...]]
+    people: dict[Codes, float]
+
+    @cached_property
+    def by_size(self) -> list[Codes]:
+        return sorted(self.cells, key=lambda codes: -self.people[codes])
+
+    def key(self, codes: Codes) -> Hashable:
+        """The group as Python shows it: its value, or a tuple of values."""
+        values = tuple(f.levels[code] for f, code in zip(self.factors, codes, strict=True))
+        return values if len(values) > 1 else values[0]
+
+    def labels(self, codes: Codes) -> list[str]:
+        return [f.labels[code] for f, code in zip(self.factors, codes, strict=True)]
+
+    def label(self, codes: Codes) -> str:
+        return " · ".join(self.labels(codes))
+
+    def find(self, key: object) -> Codes:
+        crossed = len(self.factors) > 1
+        values = key if crossed and isinstance(key, tuple | list) else (key,)
+        if len(values) == len(self.factors):
+            codes = tuple(f.code(value) for f, value in zip(self.factors, values, strict=True))
+            if codes in self.cells:
+                return codes
+        raise unknown("group", key, map(self.key, self.cells))
+
+    def find_labels(self, labels: Sequence[str]) -> Codes:
+        if len(labels) != len(self.factors):
+            raise unknown("group", labels, map(self.key, self.cells))
+        codes = tuple(f.code_of_label(text) for f, text in zip(self.factors, labels, strict=True))
+        return self.find(self.key(codes))
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    groups: tuple[Factor, ...]
+    covariates: tuple[Factor, ...]
+    # One row per cell, one column per group column and then per covariate, holding level codes.
+    cells: Ints
+    # By model name. An entry is replaced when a lazy source is counted again.
+    tallies: dict[str, Tally]
+    outcome: str | None
+    # True for decisions already made: the scores are then 0 and 1, and the cutoff is fixed.
+    decided: bool
+    inclusive: bool
+    weighted: bool
+    excluded: dict[str, int]
+    words: Words
+    # What `min_group_size` kept back, in words.
+    withheld: str = ""
+    _groupings: dict[tuple[str, ...], Grouping] = field(
+        default_factory=dict, init=False, repr=False
+    )
+
+    @property
+    def any_tally(self) -> Tally:
+        return next(iter(self.tallies.values()))
+
+    def grouping(self, columns: tuple[str, ...]) -> Grouping:
+        if columns not in self._groupings:
+            positions = [_position("group column", self.groups, name) for name in columns]
+            members: dict[Codes, list[int]] = {}
+            for cell, codes in enumerate(self.cells[:, positions].tolist()):
+                members.setdefault(tuple(codes), []).append(cell)
+            cells = {codes: tuple(members[codes]) for codes in sorted(members)}
+            people = {codes: float(self.any_tally.people[members[codes]].sum()) for codes in cells}
+            factors = tuple(self.groups[position] for position in positions)
+            self._groupings[columns] = Grouping(factors, cells, people)
+        return self._groupings[columns]
+
+    def covariate(self, name: object) -> tuple[Factor, Ints]:
+        """A covariate, and its level in each cell."""
+        if not self.covariates:
+            raise InputError(f"This audit has no covariates. Build it with covariates=[{name!r}].")
+        position = _position("covariate", self.covariates, str(name))
+        return self.covariates[position], self.cells[:, len(self.groups) + position]
+
+    def kept(self, cells: tuple[int, ...], where: Where) -> tuple[int, ...]:
+        for name, codes in where:
+            levels = self.covariate(name)[1]
+            cells = tuple(cell for cell in cells if levels[cell] in codes)
+        return cells
+
+    def need_outcome(self, what: str) -> None:
+        if self.outcome is None:
+            raise InputError(
+                f"{what} needs to know what happened, and this audit has no outcome. Build it "
+                "with outcome=, or use selection rates and adverse_impact()."
+            )
+
+    def need_score(self, what: str) -> None:
+        if self.decided:
+            raise InputError(
+                f"{what} needs a score, and this audit has decisions that are already made. "
+                "Build it with score= in place of prediction=."
+            )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes when the counts do, and not with row order, dtype or frame library."""
+        digest = hashlib.sha256()
+        factors = (*self.groups, *self.covariates)
+        names = [
+            repr([f.labels[code] for f, code in zip(factors, row, strict=True)])
+            for row in self.cells.tolist()
+        ]
+        for cell in np.argsort(names):
+            figures = [
+                f"{figure:.9g}"
+                for tally in self.tallies.values()
+                for part in (tally.cells[cell].negatives, tally.cells[cell].positives)
+                for figure in (*part.total, *part.moments)
+            ]
+            digest.update(f"{names[cell]}{figures}".encode())
+        return digest.hexdigest()[:16]
+
+
+def _position(kind: str, factors: Sequence[Factor], name: str) -> int:
+    names = [factor.name for factor in factors]
+    if name not in names:
+        raise unknown(kind, name, names)
+    return names.index(name)

@@ -1,0 +1,1 @@
+"""One file for each result. Each is a function of a `Comparison`."""

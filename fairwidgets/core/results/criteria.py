@@ -1,0 +1,72 @@
+"""The paper's four criteria, each judged against the reference and a stated tolerance."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fairwidgets.core import metrics as rates
+from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.calibration import band_rates, pooled_ratio
+from fairwidgets.core.results.disparities import Columns, rate_gaps
+from fairwidgets.core.stats import intervals
+
+# The rates that each criterion asks to be equal. Calibration compares within score bands instead.
+CRITERIA = {
+    "calibration": (),
+    "predictive_parity": ("ppv",),
+    "error_rate_balance": ("fpr", "fnr"),
+    "statistical_parity": ("selection_rate",),
+}
+_COLUMNS = ["verdict", "metric", "value", "reference_value", "gap"]
+_RATIO = ["ratio", "ratio_low", "ratio_high"]
+
+
+def criterion_names(c: Comparison) -> list[str]:
+    return ["statistical_parity"] if c.study.outcome is None else list(CRITERIA)
+
+
+def criteria(c: Comparison) -> pd.DataFrame:
+    names = criterion_names(c)
+    found = {name: _rows(c, name) if CRITERIA[name] else _calibration_rows(c) for name in names}
+    rows = [found[name][group] for group in c.others for name in names]
+    return pd.DataFrame(rows, index=c.index(c.others, criterion=names), columns=_COLUMNS + _RATIO)
+
+
+def judge(c: Comparison, name: str, counts: Floats) -> tuple[NDArray[np.str_], list[Columns]]:
+    """Verdicts for counts with shape (3, 4, groups, ...), and the gaps behind them."""
+    gaps = [rate_gaps(*rates.proportion(m, counts), c.reference, c.z) for m in CRITERIA[name]]
+    each = np.array(
+        [intervals.verdict(gap["ratio_low"], gap["ratio_high"], c.state.tolerance) for gap in gaps]
+    )
+    settled = np.where((each == "within").all(axis=0), "within", "inconclusive")
+    return np.where((each == "outside").any(axis=0), "outside", settled), gaps
+
+
+def _rows(c: Comparison, name: str) -> list[list[Any]]:
+    verdicts, gaps = judge(c, name, c.counts)
+    sizes = np.abs([gap["difference"] for gap in gaps])
+    rows = []
+    for group, verdict in enumerate(verdicts.tolist()):
+        # Gaps do not cancel: the larger one speaks, and an undefined one leaves the gap undefined.
+        widest = int(np.nan_to_num(sizes[:, group], nan=-1).argmax())
+        gap = gaps[widest]
+        values = gap["value"][group], gap["value"][c.reference], sizes[:, group].max()
+        rows.append([verdict, CRITERIA[name][widest], *values, *(gap[k][group] for k in _RATIO)])
+    return rows
+
+
+def _calibration_rows(c: Comparison) -> list[list[Any]]:
+    p, n, _ = band_rates(c, c.scale.bands)
+    base, tolerance = (p[c.reference], n[c.reference], c.z), c.state.tolerance
+    bands = intervals.verdict(*intervals.katz(p, n, *base), tolerance)
+    rows = []
+    for group in range(len(c.groups)):
+        ratio, low, high = pooled_ratio(p[group], n[group], *base)
+        verdict = intervals.verdict(floats(low), floats(high), tolerance).item()
+        if verdict == "within" and (bands[group] == "outside").any():
+            verdict = "inconclusive"
+        rows.append([verdict, "outcome rate by score", np.nan, np.nan, np.nan, ratio, low, high])
+    return rows

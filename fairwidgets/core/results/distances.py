@@ -1,0 +1,57 @@
+"""How far apart two groups' score distributions are."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.core.arrays import Floats, divide, floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import WEIGHT, Distribution, effective_size, pool_moments
+from fairwidgets.core.errors import InputError
+
+
+def comparable_edges(c: Comparison) -> Floats:
+    """Edges of the classes that distributions are compared on.
+
+    Continuous scores never coincide, so comparing them value by value would always give 1.
+    """
+    return c.scale.bands if c.scale.levels is None else c.scale.stops
+
+
+def total_variation(classes: Floats, reference: Floats) -> Floats:
+    """Half the absolute difference of two sets of shares, along the last axis."""
+    shares = [divide(part, part.sum(axis=-1, keepdims=True)) for part in (classes, reference)]
+    distance: Floats = np.abs(shares[0] - shares[1]).sum(axis=-1) / 2
+    return distance
+
+
+def distances(c: Comparison, outcome: int | None) -> pd.DataFrame:
+    c.study.need_score("A distance between score distributions")
+    if outcome not in (None, 0, 1):
+        raise InputError(f"outcome must be 0, 1 or None, not {outcome!r}.")
+    if outcome is not None:
+        c.study.need_outcome("A distance within one outcome")
+    outcomes = [0, 1] if outcome is None else [int(outcome)]
+    classes = c.bands_across(comparable_edges(c))[WEIGHT, outcomes].sum(axis=0)
+    mean, variance, n = floats([_summary([split[y] for y in outcomes]) for split in c.splits]).T
+    ref = c.reference
+    freedom = np.maximum(n + n[ref] - 2, 0)
+    pooled_sd = np.sqrt(divide(variance * n + variance[ref] * n[ref], freedom))
+    columns = {
+        "cohens_d": divide(mean - mean[ref], pooled_sd),
+        "total_variation": total_variation(classes, classes[ref]),
+        "mean": mean,
+    }
+    if c.study.outcome is not None:
+        for y, name in enumerate(("mean_negative", "mean_positive")):
+            columns[name] = floats([_summary([split[y]])[0] for split in c.splits])
+    return pd.DataFrame(columns, index=c.index())
+
+
+def _summary(parts: list[Distribution]) -> tuple[float, float, float]:
+    totals = floats([part.total for part in parts]).T
+    if not totals[WEIGHT].any():
+        return math.nan, math.nan, 0.0
+    mean, variance = pool_moments(totals[WEIGHT], *floats([part.moments for part in parts]).T)
+    return mean, variance, float(effective_size(totals.sum(axis=1)))

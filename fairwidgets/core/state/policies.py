@@ -1,0 +1,164 @@
+"""Policies: how a score becomes a penalty (or a benefit)."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.counts.factor import WITHHELD
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.errors import InputError, number
+from fairwidgets.core.state.user_function import call_on_scores
+
+Amount = float | Mapping[Any, float]
+
+
+@dataclass(frozen=True)
+class RangePolicy:
+    t_min: Amount
+    t_max: Amount
+    _: KW_ONLY
+    by: str | None = None
+    unit: str = ""
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.unit, str):
+            raise InputError(f"unit must be text, such as 'months', not {self.unit!r}.")
+        for name in ("t_min", "t_max"):
+            amount = getattr(self, name)
+            if not isinstance(amount, Mapping | pd.Series):
+                checked: Amount = number(name, amount)
+            elif self.by is None:
+                raise InputError(f"{name} varies by stratum, so say which covariate: by='...'.")
+            else:
+                checked = {key: number(f"{name}[{key!r}]", value) for key, value in amount.items()}
+            object.__setattr__(self, name, checked)
+        strata = [key for end in (self.t_min, self.t_max) if isinstance(end, dict) for key in end]
+        for stratum in strata or [None]:
+            low, high = _amount(self.t_min, stratum), _amount(self.t_max, stratum)
+            if low is None or high is None:
+                raise InputError(f"Give both t_min and t_max for the stratum {stratum!r}.")
+            if low > high:
+                raise InputError(f"t_min ({low:g}) is above t_max ({high:g}). Swap them.")
+
+
+@dataclass(frozen=True)
+class MinMax(RangePolicy):
+    """Those flagged get `t_max`, and everyone else `t_min`.
+
+    Parameters
+    ----------
+    t_min, t_max
+        The range. With `by`, each may be a dict or Series with an amount per stratum.
+    by
+        The covariate that sets the range, as a sentencing guideline does.
+    unit
+        A word for the amounts, such as "months".
+
+    Examples
+    --------
+    >>> table = audit.impact(fw.MinMax(0, 24, unit="months"))
+    >>> print(table.loc[("African-American", 0), "delta"].round(2))
+    5.13
+    """
+
+
+@dataclass(frozen=True)
+class Interpolation(RangePolicy):
+    """The amount rises in a straight line, from `t_min` at the lowest score to `t_max`.
+
+    Parameters
+    ----------
+    t_min, t_max, by, unit
+        As for `MinMax`.
+    scale
+        The lowest and highest score that the instrument can give. The default is 0 to 1 for
+        probabilities, and otherwise the range in the whole audit, whatever is filtered.
+
+    Examples
+    --------
+    >>> table = audit.impact(fw.Interpolation(0, 24))
+    >>> print(table.loc[("African-American", 0), "delta"].round(2))
+    3.64
+    """
+
+    scale: tuple[float, float] | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.scale is None:
+            return
+        ends = self.scale if isinstance(self.scale, tuple | list) else ()
+        scale = tuple(number("scale", end) for end in ends)
+        if len(scale) != 2 or scale[0] >= scale[1]:
+            raise InputError(f"scale must be (lowest, highest), not {self.scale!r}.")
+        object.__setattr__(self, "scale", scale)
+
+
+@dataclass(frozen=True, eq=False)
+class Penalties:
+    """What a user's function gives one model's people."""
+
+    low: float
+    high: float
+    # Shape (cells, outcomes, 2): the mean and the population variance.
+    moments: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreFunction:
+    """A user's own function of the score, evaluated once. A saved audit keeps only the results."""
+
+    name: str
+    penalties: dict[str, Penalties]
+    function: Callable[..., Any] | None = None
+
+
+Policy = MinMax | Interpolation | ScoreFunction
+
+
+def evaluate(function: Callable[..., Any], study: Study, model: str, name: str) -> ScoreFunction:
+    tally = study.tallies[model]
+    if tally.edges is not None:
+        raise InputError(
+            "A function of the score needs the rows, and this audit holds only counts. "
+            "Use fw.MinMax or fw.Interpolation, or load the rows into memory."
+        )
+    scores = np.unique(np.concatenate([cell[y].scores for cell in tally.cells for y in (0, 1)]))
+    amounts = call_on_scores(function, scores.astype(tally.scale.precision), name)
+    moments = np.zeros((len(tally.cells), 2, 2))
+    for cell, outcome in np.ndindex(len(tally.cells), 2):
+        part = tally.cells[cell][outcome]
+        moments[cell, outcome] = part.moments_of(amounts[scores.searchsorted(part.scores)])
+    penalties = Penalties(float(amounts.min()), float(amounts.max()), moments)
+    return ScoreFunction(name, {model: penalties}, function)
+
+
+def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
+    """`t_min` and `t_max` for each level of the policy's covariate, with shape (levels, 2)."""
+    factor = study.covariate(policy.by)[0]
+    ranges = []
+    for level, label in zip(factor.levels, factor.labels, strict=True):
+        ends = [_amount(end, level, label) for end in (policy.t_min, policy.t_max)]
+        if None in ends and level != WITHHELD:
+            raise InputError(
+                f"The policy has no range for {level!r} in {factor.name!r}. "
+                "Add it to t_min and t_max."
+            )
+        ranges.append([np.nan if end is None else end for end in ends])
+    return floats(ranges)
+
+
+def cell_ranges(policy: RangePolicy, study: Study) -> Floats:
+    if policy.by is None:
+        return np.broadcast_to(np.array([policy.t_min, policy.t_max]), (len(study.cells), 2))
+    return stratum_ranges(policy, study)[study.covariate(policy.by)[1]]
+
+
+def _amount(amount: Amount, *names: Hashable) -> float | None:
+    if not isinstance(amount, Mapping):
+        return amount
+    return next((amount[name] for name in names if name in amount), None)

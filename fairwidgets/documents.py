@@ -1,0 +1,109 @@
+"""Read and write the package's files, so that none is ever half written or wrongly replaced."""
+
+import json
+import math
+import os
+import shutil
+import uuid
+from pathlib import Path
+from typing import Any
+
+from fairwidgets.core.errors import InputError
+from fairwidgets.core.state.portable import Json
+
+VERSION = 1
+NOTES, AUDIT = "fairwidgets-notes", "fairwidgets-audit"
+_KINDS = {NOTES: "a notes file", AUDIT: "a saved audit"}
+_OPENERS = {NOTES: "Pass it as notes=, or to audit.notes.merge()", AUDIT: "Open it with fw.load()"}
+
+
+def as_path(given: object) -> Path:
+    """An absolute path, so that a later change of folder cannot move the file."""
+    if not isinstance(given, str | os.PathLike) or not str(given):
+        raise InputError(f"Expected the path of a file, not {given!r}.")
+    path = Path(given).expanduser().resolve()
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the path of a file.")
+    if not path.parent.is_dir():
+        raise InputError(f"The folder {path.parent} does not exist. Create it, or fix the path.")
+    return path
+
+
+def contents(path: Path) -> bytes:
+    """A file's bytes; none where it is absent or blank, since then nothing can be lost."""
+    try:
+        raw = path.read_bytes()
+    except FileNotFoundError:
+        return b""
+    return raw if raw.strip() else b""
+
+
+def read(path: Path, kind: str) -> Json:
+    if not path.exists():
+        raise InputError(f"There is no file {path}. Check the path.")
+    return parse(path.read_bytes(), path, kind)
+
+
+def parse(raw: bytes, path: Path, kind: str) -> Json:
+    """The document, if it is of this kind and of a version that this release knows."""
+    try:
+        document = json.loads(
+            raw, parse_float=_finite, parse_constant=_finite, object_pairs_hook=_without_repeats
+        )
+    except (ValueError, RecursionError) as error:
+        raise damaged(path, kind, str(error)) from None
+    found = document.get("format") if isinstance(document, dict) else None
+    if found != kind:
+        other = next((name for name in _KINDS if name == found), None)
+        hint = f"It is {_KINDS[other]}. {_OPENERS[other]}" if other else "Choose another path"
+        raise InputError(f"{path} is not {_KINDS[kind]}, and was left as it is. {hint}.")
+    version = document.get("version")
+    if type(version) not in (int, float) or version < VERSION:
+        raise damaged(path, kind, f"its version is {version!r}")
+    if version > VERSION:
+        raise InputError(
+            f"{path} has format version {version}, newer than this fairwidgets reads "
+            f"({VERSION}), and was left as it is. Upgrade fairwidgets."
+        )
+    return dict(document)
+
+
+def damaged(path: Path, kind: str, cause: str) -> InputError:
+    return InputError(
+        f"{path} is damaged or is not {_KINDS[kind]} ({cause}), and was left as it is. "
+        "Repair it, or choose another path."
+    )
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """Whenever the process dies, the file is wholly the old one or wholly the new."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    # Half an emoji from a browser cannot be UTF-8; its escape is valid JSON.
+    raw = text.encode("utf-8", "backslashreplace")
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise PermissionError(f"{path} is not a file that may be written")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            file.write(raw)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(value := float(text)):
+        raise ValueError(f"{text} is not a finite number")
+    return value
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> Json:
+    members: Json = {}
+    for key, value in pairs:
+        if key in members:
+            raise ValueError(f"the field {key!r} appears twice")
+        members[key] = value
+    return members

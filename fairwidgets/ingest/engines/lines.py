@@ -1,0 +1,118 @@
+"""What comes back from an engine: one line of totals per cell, outcome and slot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from fairwidgets.core.arrays import Bools, Floats, Ints
+from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, Distribution, pool_moments
+from fairwidgets.core.counts.tally import Split, grid_scores
+from fairwidgets.ingest.engines.slots import Slots, by_value, subdivided
+
+# Up to this many rows around a quantile are counted value by value; more are subdivided first.
+MOST_CLOSE_ROWS = 500_000
+
+
+class Runs(NamedTuple):
+    """Everyone's values, as ascending ranges that do not overlap."""
+
+    low: Floats
+    high: Floats
+    amounts: Floats
+    rows: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    # Twice the cell, plus the outcome.
+    segment: Ints
+    # The least and the greatest value on each line.
+    low: Floats
+    high: Floats
+    # Shape (3, lines), as in a Distribution.
+    amounts: Floats
+    rows: Floats
+    mean: Floats
+    variance: Floats
+
+    @property
+    def are_single_values(self) -> bool:
+        return bool((self.low == self.high).all())
+
+    @cached_property
+    def runs(self) -> Runs:
+        order = np.argsort(self.low)
+        low, reached = self.low[order], np.maximum.accumulate(self.high[order])
+        starts = np.flatnonzero(np.append(True, low[1:] > reached[:-1]))
+        amounts = np.add.reduceat(self.amounts[:, order], starts, axis=1)
+        rows = np.add.reduceat(self.rows[order], starts)
+        return Runs(low[starts], np.maximum.reduceat(reached, starts), amounts, rows)
+
+    @cached_property
+    def everyone(self) -> Distribution:
+        """Each run's people at its lowest value, and nobody at the highest value of all."""
+        if not len(self.low):
+            return Distribution(self.low)
+        scores = np.append(self.runs.low, self.runs.high[-1])
+        return Distribution(scores, np.pad(self.runs.amounts, ((0, 0), (0, 1))))
+
+    def exact_at(self, cutoffs: Floats) -> Bools:
+        """Whether every line lies wholly below, at or above each cutoff."""
+        low, high = self.runs.low, self.runs.high
+        run = np.maximum(low.searchsorted(cutoffs, "right") - 1, 0)
+        exact: Bools = (cutoffs < low[run]) | (cutoffs > high[run]) | (low[run] == high[run])
+        return exact
+
+    def with_exact_quantiles(
+        self, shares: Floats, count: Callable[[Slots, Floats, Floats], "Lines"]
+    ) -> "Lines":
+        """Count again around the quantiles, until `everyone` has them exactly."""
+        lines = self
+        while True:
+            runs = lines.runs
+            lows = [lines.everyone.quantiles(shares, upper) for upper in (False, True)]
+            held = np.unique(runs.low.searchsorted(np.concatenate(lows)))
+            held = held[runs.low[held] < runs.high[held]]
+            if not len(held):
+                return lines
+            low, high = runs.low[held], runs.high[held]
+            slots = by_value if runs.rows[held].sum() <= MOST_CLOSE_ROWS else subdivided(low, high)
+            inside = np.isin(runs.low.searchsorted(lines.low, "right") - 1, held)
+            closer = count(slots, low, high)
+            if closer.rows.sum() != runs.rows[held].sum():
+                raise SourceChangedError
+            lines = lines._replacing(inside, closer)
+
+    def splits(self, cells: int, edges: Floats | None) -> tuple[Split, ...]:
+        """Each cell's people: on the grid of these edges, or with None at their own scores."""
+        scores = self.low
+        if edges is not None:
+            slots = edges.searchsorted(self.low, "left") + edges.searchsorted(self.low, "right")
+            scores = grid_scores(edges)[slots]
+        order = np.lexsort((scores, self.segment))
+        parts = []
+        for start, end in pairwise(self.segment[order].searchsorted(np.arange(2 * cells + 1))):
+            own = order[start:end]
+            distinct, starts = np.unique(scores[own], return_index=True)
+            amounts = np.add.reduceat(self.amounts[:, own], starts, axis=1)
+            moments = None
+            if edges is not None:
+                weights = self.amounts[WEIGHT, own]
+                moments = pool_moments(weights, self.mean[own], self.variance[own])
+            parts.append(Distribution(distinct, amounts, moments))
+        return tuple(map(Split, parts[::2], parts[1::2]))
+
+    def people_by_segment(self) -> Floats:
+        return np.bincount(self.segment, self.amounts[PEOPLE]).astype(np.float64)
+
+    def _replacing(self, gone: Bools, others: "Lines") -> "Lines":
+        pairs = ((getattr(self, f.name), getattr(others, f.name)) for f in fields(self))
+        return Lines(*(np.concatenate([old[..., ~gone], new], axis=-1) for old, new in pairs))
+
+
+class SourceChangedError(Exception):
+    """Two passes over the source disagree."""

@@ -1,0 +1,71 @@
+"""A model's counts on a grid, and how to count them again at cutoffs that the grid lacks."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from fairwidgets.core.arrays import Floats
+from fairwidgets.core.counts.distribution import PEOPLE, Distribution
+from fairwidgets.core.counts.scale import Scale
+from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.ingest.engines.layout import Layout
+from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
+from fairwidgets.ingest.engines.progress import Progress
+from fairwidgets.ingest.engines.scan import Scan, explained
+from fairwidgets.ingest.engines.slots import Grid, also_at
+from fairwidgets.ingest.engines.sources import Source
+from fairwidgets.ingest.engines.table import Table
+
+
+@dataclass(frozen=True, eq=False)
+class OnGrid:
+    source: Source
+    scan: Scan
+    layout: Layout
+    model: str
+    grid: Grid
+    centre: float
+    # What the grid alone gave, which shows the cutoffs that need a test of their own.
+    lines: Lines
+    scale: Scale
+
+    def tally(self, lines: Lines, edges: Floats) -> Tally:
+        cells = self._splits(lines, edges)
+        return Tally(self.scale, cells, edges, partial(self._recount, edges, cells))
+
+    def lines_at(self, scan: Scan, edges: Floats) -> Lines:
+        exact = np.unique(self.scale.exact(edges))
+        slots = also_at(self.grid, exact[~self.lines.exact_at(exact)])
+        totals = scan.by_cell(self.model, slots, self.centre)
+        self.layout.check_exclusions(totals)
+        lines = self.layout.lines(self.model, totals, self.centre)
+        if not lines.exact_at(exact).all():
+            raise SourceChangedError
+        return lines
+
+    def _splits(self, lines: Lines, edges: Floats) -> tuple[Split, ...]:
+        return lines.splits(len(self.layout.cells), np.unique(self.scale.exact(edges)))
+
+    def _recount(self, known: Floats, cells: tuple[Split, ...], edges: Floats) -> Tally:
+        with Progress() as progress, explained(self.source.engine):
+            progress.step(f"Counting {self.scan.table.names[self.model]!r} at a new cutoff")
+            scan = replace(self.scan, table=Table(self.source, self.scan.table.request))
+            edges = np.union1d(known, edges)
+            lines = self.lines_at(scan, edges)
+            pairs = zip(cells, self._splits(lines, known), strict=True)
+            if not all(self._agree(old[y], new[y]) for old, new in pairs for y in (0, 1)):
+                raise SourceChangedError
+        return self.tally(lines, edges)
+
+    def _agree(self, old: Distribution, new: Distribution) -> bool:
+        """Equal, but for the order in which an engine adds up fractions."""
+        assert old.amounts is not None
+        assert new.amounts is not None
+        size = max(abs(self.scale.low), abs(self.scale.high))
+        return (
+            np.array_equal(old.scores, new.scores)
+            and np.array_equal(old.amounts[PEOPLE], new.amounts[PEOPLE])
+            and np.allclose(old.amounts, new.amounts, rtol=1e-9, atol=0)
+            and abs(old.moments[0] - new.moments[0]) <= 1e-11 * size
+        )

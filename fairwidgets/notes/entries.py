@@ -1,0 +1,88 @@
+"""What a note records besides its text: the state, the figures and the place it points at."""
+
+import math
+import uuid
+from datetime import UTC, datetime
+from typing import Any
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.metrics import CELLS
+from fairwidgets.core.results.impact import impact
+from fairwidgets.core.results.metric_table import amounts
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.changes import checked_metric
+from fairwidgets.core.state.portable import Json
+from fairwidgets.notes.store import checked_text
+from fairwidgets.text import sentences
+
+VIEWS = (
+    *("ConfusionTables", "ImpactReadout", "Disparities", "Criteria", "Calibration", "CutoffSweep"),
+    *("ScoreDistribution", "Strata", "TradeOff", "LabelBias", "RocCurves", "ModelComparison"),
+    "AdverseImpact",
+)
+
+
+def new_note(c: Comparison, text: str, author: str | None, anchor: Json | None) -> Json:
+    if author is not None and not isinstance(author, str):
+        raise InputError(f"author must be text, not {author!r}.")
+    return {
+        "id": uuid.uuid4().hex,
+        "text": checked_text(text),
+        "author": author,
+        "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+        "state": portable.encode(c.study, c.state),
+        "anchor": anchor,
+        "figures": figures_of(c),
+        "fingerprint": c.study.fingerprint,
+    }
+
+
+def figures_of(c: Comparison) -> Json:
+    counts = amounts(c.counts[WEIGHT], c.study.weighted).T.tolist()
+    deltas: list[float | None] = [None] * (2 * len(c.groups))
+    if c.study.outcome is not None:
+        deltas = [delta if math.isfinite(delta) else None for delta in impact(c)["delta"].tolist()]
+    groups = [
+        {"group": c.grouping.labels(codes), "counts": counts[g], "delta": deltas[2 * g : 2 * g + 2]}
+        for g, codes in enumerate(c.groups)
+    ]
+    return {"rule": sentences.rule(c), "groups": groups}
+
+
+def anchor_of(c: Comparison, view: Any, group: Any, cell: Any, metric: Any) -> Json | None:
+    if all(part is None for part in (view, group, cell, metric)):
+        return None
+    item = labels = None
+    if cell is not None:
+        if metric is not None:
+            raise InputError("A note points at one thing. Give cell= or metric=, not both.")
+        if group is None:
+            raise InputError("Say whose cell the note points at, with group=.")
+        item = one_of("cell", cell, CELLS)
+        c.study.need_outcome(f"The cell {cell!r}")
+    elif metric is not None:
+        item = checked_metric(c.study, metric)
+    if group is not None:
+        if (codes := c.grouping.find(group)) not in c.groups:
+            raise InputError(f"{group!r} is not among the groups compared. Add it to groups first.")
+        labels = c.grouping.labels(codes)
+    if view is None:
+        view = "ConfusionTables" if metric is None else "Disparities"
+    name = view if isinstance(view, str) else getattr(view, "__name__", type(view).__name__)
+    return {
+        "view": one_of("view to pin a note to named", name, VIEWS),
+        "group": labels,
+        "item": item,
+    }
+
+
+def same_deltas(written: Json, now: Json) -> bool:
+    """Whether two sets of figures, taken at one state, agree on every Δ that both have."""
+    present = {tuple(entry["group"]): entry["delta"] for entry in now["groups"]}
+    return all(
+        old is None or new is None or math.isclose(old, new, rel_tol=1e-6, abs_tol=1e-9)
+        for entry in written["groups"]
+        for old, new in zip(entry["delta"], present.get(tuple(entry["group"]), ()), strict=False)
+    )

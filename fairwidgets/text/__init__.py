@@ -1,0 +1,1 @@
+"""Numbers and sentences in plain words, and the HTML that needs no script."""

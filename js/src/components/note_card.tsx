@@ -1,0 +1,127 @@
+import { useState } from "preact/hooks";
+import { Row } from "./controls.tsx";
+import { DataTable } from "./data_table.tsx";
+import { percent, shortName, significant } from "../text/numbers.ts";
+import { figures } from "../notes/entries.ts";
+import { cellsOf, value } from "../core/metrics.ts";
+import { idOf, labelOf } from "../core/counts/study.ts";
+import type { Anchor, CellName, Note, NoteChange } from "../core/wire.ts";
+import { useNow, useStore } from "../store/context.ts";
+import { CELL_NAMES } from "../views/confusion_tables.tsx";
+
+export function anchorText(anchor: Anchor | null): string {
+  if (!anchor) return "the whole state";
+  const { view, group, item } = anchor;
+  const what = item && (CELL_NAMES[item as CellName] ?? shortName(item));
+  const where = view.replace(/\B[A-Z]/g, " $&").toLowerCase();
+  return [group && labelOf(group), what, !group && where].filter(Boolean).join(", ");
+}
+
+interface Props {
+  note: Note;
+  index: number;
+  apply(make: () => NoteChange): Promise<boolean>;
+  onDelete(): void;
+}
+
+export function NoteCard({ note, index, apply, onDelete }: Props) {
+  const store = useStore();
+  const { id } = note;
+  const [draft, setDraft] = useState<string | null>(null);
+  const [compares, setCompares] = useState(false);
+  const action = (text: string, run: () => unknown, disabled = false) => (
+    <button type="button" class="fw-link" disabled={disabled} onClick={run}>{text}</button>
+  );
+  const move = (to: number) => apply(() => ({ op: "move", id, index: to }));
+  const save = async (text: string) =>
+    await apply(() => ({ op: "edit", id, text })) && setDraft(null);
+  const time = new Date(note.time).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  return (
+    <li class="fw-card" aria-current={store.shownNote.value === id}>
+      {draft === null
+        ? (
+          <button
+            type="button"
+            class="text"
+            title="Bring back this state"
+            onClick={() => store.restore(note)}
+          >
+            <span class="fw-marker">{index + 1}</span>
+            <span>{note.text}</span>
+          </button>
+        )
+        : (
+          <textarea
+            aria-label="Note text"
+            value={draft}
+            onInput={(event) => setDraft(event.currentTarget.value)}
+          />
+        )}
+      <small>
+        {[
+          note.figures.rule,
+          note.anchor && `pinned to ${anchorText(note.anchor)}`,
+          note.author,
+          time,
+        ].filter(Boolean).join(" · ")}
+      </small>
+      {note.fingerprint !== store.study.about.fingerprint && (
+        <small class="changed">The data has changed since this note was written.</small>
+      )}
+      <Row>
+        {draft === null ? action("Edit", () => setDraft(note.text)) : (
+          <>
+            {action("Save", () => save(draft), !draft.trim())}
+            {action("Cancel", () => setDraft(null))}
+          </>
+        )}
+        {action(compares ? "Hide comparison" : "Compare with now", () => setCompares(!compares))}
+        {action("Move up", () => move(index - 1), index === 0)}
+        {action("Move down", () => move(index + 1), index === store.notes.value.entries.length - 1)}
+        {action("Delete", onDelete)}
+      </Row>
+      {compares && <ThenAndNow note={note} />}
+    </li>
+  );
+}
+
+function ThenAndNow({ note }: { note: Note }) {
+  const c = useNow();
+  const now = figures(c);
+  const present = new Map(now.groups.map((entry) => [idOf(entry.group), entry]));
+  const hasOutcome = c.about.outcome !== null;
+  const names = hasOutcome ? ["selection_rate", "fpr", "fnr", "ppv"] : ["selection_rate"];
+  type Entry = Note["figures"]["groups"][0] | undefined;
+  const columns: [string, (entry: Entry) => string][] = names.map((name) => [
+    shortName(name),
+    (entry) => percent(entry ? value(c.study.metric(name), cellsOf(entry.counts)) : NaN),
+  ]);
+  if (hasOutcome) {
+    columns.push([
+      `Δ, ${c.about.phrases.negative}`,
+      (entry) => significant(entry?.delta[0] ?? NaN),
+    ]);
+  }
+  return (
+    <>
+      <DataTable
+        label="Then and now"
+        most={8}
+        table={{
+          columns: [
+            ["Then → now"],
+            ...columns.map(([title]): [string, typeof String] => [title, String]),
+          ],
+          rows: note.figures.groups.map((then) => [
+            labelOf(then.group),
+            ...columns.map(([, show]) => `${show(then)} → ${show(present.get(idOf(then.group)))}`),
+          ]),
+        }}
+      />
+      <small>Now: {now.rule}.</small>
+    </>
+  );
+}

@@ -1,0 +1,139 @@
+/** Some cells' scores taken together: running totals at every stop, so any count is a lookup. */
+
+import { countUpTo, type Moments, poolMoments, range, sum } from "../arrays.ts";
+import { type Counts, measured, MEASURES, type Totals } from "../metrics.ts";
+import type { Outcome, Pin, Scale } from "../wire.ts";
+
+export const OUTCOMES: Outcome[] = [0, 1];
+
+/** One model's arrays. Each has a row per cell and outcome. */
+export interface Tally {
+  scale: Scale;
+  inclusive: boolean;
+  steps: ArrayLike<number>[];
+  moments: ArrayLike<number>;
+  upToMedian: ArrayLike<number>;
+}
+
+export class Pool {
+  /** By outcome and measure: the total that each stop does not flag. */
+  readonly #running: Float64Array[][];
+  #moments?: Moments[];
+
+  constructor(readonly tally: Tally, readonly cells: number[]) {
+    const width = tally.scale.stops.length - 1;
+    this.#running = OUTCOMES.map((outcome) => {
+      const measures = tally.steps.map((steps) => {
+        const running = new Float64Array(width + 1);
+        for (const cell of cells) {
+          const start = (2 * cell + outcome) * width;
+          for (let step = 0; step < width; step++) running[step + 1] += steps[start + step];
+        }
+        for (let step = 0; step < width; step++) running[step + 1] += running[step];
+        return running;
+      });
+      return MEASURES.map((_, index) => measures[index] ?? measures[0]);
+    });
+  }
+
+  total(outcome: Outcome): Totals {
+    return this.#atStop(outcome, this.tally.scale.stops.length - 1);
+  }
+
+  get people(): number {
+    return this.total(0).people + this.total(1).people;
+  }
+
+  /** The weight of one cell's people with one outcome. */
+  cellWeight(cell: number, outcome: Outcome): number {
+    const width = this.tally.scale.stops.length - 1;
+    const start = (2 * cell + outcome) * width;
+    let weight = 0;
+    for (let step = 0; step < width; step++) weight += this.tally.steps[0][start + step];
+    return weight;
+  }
+
+  /** Moments of a quantity that is given as a mean and a variance per cell and outcome. */
+  momentsOf(table: ArrayLike<number>, outcome: Outcome): Moments {
+    return poolMoments(this.cells.map((cell) => ({
+      weight: this.cellWeight(cell, outcome),
+      mean: table[4 * cell + 2 * outcome],
+      variance: table[4 * cell + 2 * outcome + 1],
+    })));
+  }
+
+  scoreMoments(outcome: Outcome): Moments {
+    return (this.#moments ??= OUTCOMES.map((y) => this.momentsOf(this.tally.moments, y)))[outcome];
+  }
+
+  /** Totals of those not flagged, by outcome. Undefined if only Python can count this cutoff. */
+  below(cutoff: number, pins: Pin[] = []): Totals[] | undefined {
+    const { scale: { name, stops, complete }, inclusive } = this.tally;
+    const upTo = countUpTo(stops, cutoff);
+    const onStop = stops[upTo - 1] === cutoff;
+    const pin = onStop ? undefined : pins.find((p) => p.model === name && p.cutoff === cutoff);
+    const pinned = pin && this.#pinned(pin);
+    if (pinned) return pinned;
+    const isLookup = onStop || complete || upTo === 0 || upTo === stops.length;
+    if (!isLookup && this.cells.length) return undefined;
+    const stop = inclusive && !onStop ? Math.min(upTo, stops.length - 1) : Math.max(upTo - 1, 0);
+    return OUTCOMES.map((outcome) => this.#atStop(outcome, stop));
+  }
+
+  /** Confusion counts at a cutoff that `below` knows. */
+  counts(cutoff: number, pins: Pin[] = []): Counts {
+    const below = this.below(cutoff, pins);
+    if (!below) throw new Error(`The cutoff ${cutoff} has not been counted.`);
+    return this.#confusion(below);
+  }
+
+  countsAboveMedian(): Counts {
+    const { steps: { length }, upToMedian } = this.tally;
+    return this.#confusion(OUTCOMES.map((outcome) =>
+      this.#settled(
+        outcome,
+        (index) =>
+          sum(this.cells.map((cell) => upToMedian[(2 * cell + outcome) * length + index % length])),
+      )
+    ));
+  }
+
+  /** Totals between neighbouring edges, by band and then by outcome. */
+  bands(edges: readonly number[], pins: Pin[] = []): Totals[][] {
+    const at = edges.map((edge) => this.counts(edge, pins));
+    return range(edges.length - 1).map((band) =>
+      (["tn", "fn"] as const).map((cell) =>
+        measured((m) => at[band + 1][m][cell] - at[band][m][cell])
+      )
+    );
+  }
+
+  #pinned(pin: Pin): Totals[] | undefined {
+    const members = new Set(this.cells);
+    const rows = pin.below.filter(([cell]) => members.has(cell));
+    if (rows.length < members.size) return undefined;
+    return OUTCOMES.map((outcome) =>
+      this.#settled(outcome, (index) => sum(rows.map(([, ...each]) => each[outcome][index])))
+    );
+  }
+
+  #confusion([negatives, positives]: Totals[]): Counts {
+    const [allNegatives, allPositives] = [this.total(0), this.total(1)];
+    return measured((m) => ({
+      tp: allPositives[m] - positives[m],
+      fp: allNegatives[m] - negatives[m],
+      fn: positives[m],
+      tn: negatives[m],
+    }));
+  }
+
+  #atStop(outcome: Outcome, stop: number): Totals {
+    return measured((_, index) => this.#running[outcome][index][stop]);
+  }
+
+  /** Weights summed in another order differ in the last digit; "nobody flagged" must stay zero. */
+  #settled(outcome: Outcome, measure: (index: number) => number): Totals {
+    const totals = measured((_, index) => measure(index));
+    return totals.people === this.total(outcome).people ? this.total(outcome) : totals;
+  }
+}

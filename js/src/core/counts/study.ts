@@ -1,0 +1,107 @@
+/** The counts as Python packed them, and the ways of grouping them. */
+
+import { range, remember } from "../arrays.ts";
+import { Pool, type Tally } from "./pool.ts";
+import type { About, Factor, Labels, Layout, Metric, Slice, Where } from "../wire.ts";
+
+const ARRAYS = {
+  uint8: Uint8Array,
+  uint16: Uint16Array,
+  uint32: Uint32Array,
+  float64: Float64Array,
+};
+
+export interface Group {
+  id: string;
+  labels: Labels;
+  label: string;
+  cells: number[];
+  /** Its place by size in the whole audit, which fixes its colour. */
+  rank: number;
+}
+
+export const idOf = (labels: Labels): string => JSON.stringify(labels);
+export const labelOf = (labels: Labels): string => labels.join(" · ");
+
+export class Study {
+  readonly #codes: ArrayLike<number>;
+  readonly #tallies: Map<string, Tally>;
+  readonly #groupings = new Map<string, Map<string, Group>>();
+  readonly #pools = new Map<string, Map<Group, Pool>>();
+
+  constructor(readonly about: About, readonly layout: Layout, data: ArrayBuffer) {
+    const read = ({ type, offset, length }: Slice) => new ARRAYS[type](data, offset, length);
+    this.#codes = read(layout.cells);
+    this.#tallies = new Map(layout.models.map((scale) => [scale.name, {
+      scale,
+      inclusive: about.inclusive,
+      steps: scale.steps.map(read),
+      moments: read(scale.moments),
+      upToMedian: read(scale.up_to_median),
+    }]));
+  }
+
+  tally(model: string): Tally {
+    return found(this.#tallies.get(model), `model ${model}`);
+  }
+
+  metric(name: string): Metric {
+    return found(this.about.metrics.find((metric) => metric.name === name), `metric ${name}`);
+  }
+
+  covariate(name: string): Factor {
+    return found(
+      this.layout.covariates.find((factor) => factor.name === name),
+      `covariate ${name}`,
+    );
+  }
+
+  /** The groups that these columns form, by id, in the order of their levels. */
+  grouping(columns: string[]): Map<string, Group> {
+    return remember(this.#groupings, idOf(columns), () => {
+      const { groups, covariates, models } = this.layout;
+      const factors = columns.map((name) =>
+        found(groups.find((factor) => factor.name === name), `group column ${name}`)
+      );
+      const members = new Map<string, { codes: number[]; cells: number[] }>();
+      for (const cell of range(this.#codes.length / (groups.length + covariates.length))) {
+        const codes = factors.map((factor) => this.#code(cell, groups.indexOf(factor)));
+        remember(members, String(codes), () => ({ codes, cells: [] })).cells.push(cell);
+      }
+      const ordered = [...members.values()].sort((a, b) =>
+        a.codes.map((code, column) => code - b.codes[column]).find(Boolean) ?? 0
+      );
+      const sizes = ordered.map(({ cells }) => new Pool(this.tally(models[0].name), cells).people);
+      const bySize = range(sizes.length).sort((a, b) => sizes[b] - sizes[a]);
+      return new Map(ordered.map(({ codes, cells }, index) => {
+        const labels = codes.map((code, column) => factors[column].labels[code]);
+        const id = idOf(labels);
+        return [id, { id, labels, label: labelOf(labels), cells, rank: bySize.indexOf(index) }];
+      }));
+    });
+  }
+
+  /** A lookup of each group's people under a filter. Pools are built once, not on every move. */
+  pools(model: string, where: Where): (group: Group) => Pool {
+    const pools = remember(this.#pools, JSON.stringify([model, where]), () => new Map(), 256);
+    return (group) =>
+      remember(pools, group, () => new Pool(this.tally(model), this.kept(group.cells, where)));
+  }
+
+  kept(cells: number[], where: Where): number[] {
+    return where.reduce((left, [name, labels]) => {
+      const factor = this.covariate(name);
+      const column = this.layout.groups.length + this.layout.covariates.indexOf(factor);
+      return left.filter((cell) => labels.includes(factor.labels[this.#code(cell, column)]));
+    }, cells);
+  }
+
+  #code(cell: number, column: number): number {
+    return this.#codes[cell * (this.layout.groups.length + this.layout.covariates.length) + column];
+  }
+}
+
+export function found<T>(value: T | undefined, what: string): T {
+  if (value === undefined) throw new Error(`This audit has no ${what}.`);
+  return value;
+}

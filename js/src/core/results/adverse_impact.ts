@@ -1,0 +1,109 @@
+/** Selection rates against the highest one, as in core/adverse.py. */
+
+import type { Comparison } from "../comparison.ts";
+import { bare, type Estimate, katz } from "../stats/intervals.ts";
+import { remember, sum } from "../arrays.ts";
+import { addCells, type Counts, measured, poolCells, proportion } from "../metrics.ts";
+import { proportionsP } from "../stats/significance.ts";
+import { idOf, labelOf } from "../counts/study.ts";
+import type { Labels } from "../wire.ts";
+
+export const FOUR_FIFTHS = 0.8;
+const SMALL_CATEGORY = 0.02;
+const MISSING = "(missing)";
+
+interface Category {
+  label: string;
+  counts: Counts;
+  /** Why it has no ratio, if it has none. */
+  note: string;
+}
+
+export interface Selection extends Category {
+  n: number;
+  selected: number;
+  rate: number;
+  ratio: Estimate;
+  isHighest: boolean;
+  isBelow: boolean;
+  pValue: () => number;
+  toFourFifths: number;
+  toParity: number;
+}
+
+export function selections(c: Comparison, categories: Category[]): Selection[] {
+  const { weighted } = c.about;
+  const rows = categories.map((category) => {
+    const own = proportion(c.study.metric("selection_rate"), category.counts);
+    const cells = category.counts.weight;
+    const rated = category.note ? { p: NaN, n: own.n } : own;
+    return { ...category, rated, rate: own.p, n: addCells(cells), selected: cells.tp + cells.fp };
+  });
+  const height = (row: typeof rows[0]) => Number.isNaN(row.rated.p) ? -1 : row.rated.p;
+  const top = rows.reduce((a, b) => (height(b) - height(a) || b.n - a.n) > 0 ? b : a);
+  return rows.map((row) => {
+    const ratio = katz(row.rated, top.rated, c.z);
+    const needed = (share: number) => {
+      const missing = Number.isNaN(ratio.value) ? NaN : (share * top.rated.p - row.rate) * row.n;
+      return Math.max(weighted ? missing : Math.ceil(missing - 1e-7), 0);
+    };
+    return {
+      ...row,
+      ratio: row === top ? bare(ratio.value) : ratio,
+      isHighest: row === top && !Number.isNaN(ratio.value),
+      isBelow: ratio.value < FOUR_FIFTHS - 1e-12,
+      pValue: () => row === top ? NaN : proportionsP(row.rated, top.rated, weighted),
+      toFourFifths: needed(FOUR_FIFTHS),
+      toParity: needed(1),
+    };
+  });
+}
+
+export const adverseImpact = (c: Comparison): Selection[] =>
+  selections(
+    c,
+    c.groups.map((g) => ({
+      label: g.label,
+      counts: c.counts(g),
+      note: g.labels.includes(MISSING) ? "unknown" : "",
+    })),
+  );
+
+/** Each group column alone and then their crossing, each ending with its unknowns. */
+export function localLaw144(
+  c: Comparison,
+  medianRule: boolean,
+  excludeSmall: boolean,
+): [string, Selection[]][] {
+  const names = c.study.layout.groups.map((factor) => factor.name);
+  const part = (labels: Labels, columns: string[]) => columns.map((n) => labels[names.indexOf(n)]);
+  const finest = [...c.study.grouping(names).values()].map((group) => ({
+    labels: group.labels,
+    counts: medianRule && !c.about.decided
+      ? c.pool(group).countsAboveMedian()
+      : c.pool(group).counts(c.cutoff(c.find(part(group.labels, c.state.group_by))), c.moment.pins),
+  }));
+  const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));
+  const pooled = (parts: Counts[] = []) => measured((m) => poolCells(parts.map((each) => each[m])));
+  return [...names.map((name) => [name]), ...names.length > 1 ? [names] : []].map((columns) => {
+    const members = new Map<string, Counts[]>();
+    for (const { labels, counts } of finest) {
+      const own = part(labels, columns);
+      remember(members, own.includes(MISSING) ? MISSING : idOf(own), () => []).push(counts);
+    }
+    const known = [...c.study.grouping(columns).values()].filter(({ id }) => members.has(id))
+      .map(({ id, labels }) => {
+        const counts = pooled(members.get(id));
+        const isSmall = excludeSmall && addCells(counts.weight) < SMALL_CATEGORY * everyone;
+        return { label: labelOf(labels), counts, note: isSmall ? "under 2%" : "" };
+      });
+    const unknown = {
+      label: MISSING,
+      counts: pooled(members.get(MISSING)),
+      note: "in no category",
+    };
+    const rows = selections(c, [...known, unknown]);
+    rows[known.length].rate = NaN;
+    return [columns.join(" × "), rows];
+  });
+}

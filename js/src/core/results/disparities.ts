@@ -1,0 +1,110 @@
+/** A metric against the reference, as in core/disparities.py. */
+
+import { type Auc, aucOf } from "../stats/auc.ts";
+import type { Comparison } from "../comparison.ts";
+import {
+  bare,
+  type Estimate,
+  katz,
+  newcombe,
+  type Verdict,
+  verdict,
+  wilson,
+} from "../stats/intervals.ts";
+import { divide, poolMoments } from "../arrays.ts";
+import { type Counts, proportion, value, whyUndefined } from "../metrics.ts";
+import { percentiles, resample } from "../stats/resampling.ts";
+import { proportionsP } from "../stats/significance.ts";
+import { normalP } from "../stats/special.ts";
+import type { Group } from "../counts/study.ts";
+import type { Metric } from "../wire.ts";
+
+export type Mode = "value" | "difference" | "ratio";
+
+interface Contrast extends Record<Mode, Estimate> {
+  /** Computed on request: an exact test is slow beside the rest. */
+  pValue: () => number;
+}
+
+export interface Gap extends Contrast {
+  group: Group;
+  verdict: Verdict | "reference";
+  /** Why a figure is missing, if one is. */
+  reason: string;
+}
+
+export function gaps(
+  c: Comparison,
+  name: string,
+  groups: Group[] = c.groups,
+  auc: (group: Group) => Auc = (group) => aucOf(c.pool(group)),
+): Gap[] {
+  const metric = c.study.metric(name);
+  const contrast = name === "auc"
+    ? (group: Group) => aucContrast(auc(group), auc(c.reference), c.z)
+    : metric.denominator.length
+    ? (group: Group) => rateContrast(c, metric, c.counts(group), c.counts(c.reference))
+    : resampledContrast(c, metric);
+  return groups.map((group) => {
+    const found = contrast(group);
+    const reason = Number.isNaN(found.value.value)
+      ? whyUndefined(c.about, metric, c.counts(group).weight)
+      : Number.isNaN(found.ratio.value)
+      ? "the reference's value is zero or undefined"
+      : "";
+    if (group !== c.reference) {
+      return { ...found, group, reason, verdict: verdict(found.ratio, c.state.tolerance) };
+    }
+    const [difference, ratio] = [bare(found.difference.value), bare(found.ratio.value)];
+    return { ...found, difference, ratio, pValue: () => NaN, group, reason, verdict: "reference" };
+  });
+}
+
+export function rateContrast(c: Comparison, metric: Metric, of: Counts, against: Counts): Contrast {
+  const [own, base] = [proportion(metric, of), proportion(metric, against)];
+  return {
+    value: wilson(own, c.z),
+    difference: newcombe(own, base, c.z),
+    ratio: katz(own, base, c.z),
+    pValue: () => proportionsP(own, base, c.about.weighted),
+  };
+}
+
+function resampledContrast(c: Comparison, metric: Metric): (group: Group) => Contrast {
+  const { confidence } = c.state;
+  const baseDraws = resample(metric, c.counts(c.reference), true);
+  const base = percentiles(baseDraws, value(metric, c.counts(c.reference).weight), confidence);
+  return (group) => {
+    const draws = group === c.reference ? baseDraws : resample(metric, c.counts(group), false);
+    const own = value(metric, c.counts(group).weight);
+    const differences = draws.map((draw, index) => draw - baseDraws[index]);
+    const ratios = draws.map((draw, index) => divide(draw, baseDraws[index]));
+    const ratio = divide(own, base.value);
+    return {
+      value: percentiles(draws, own, confidence),
+      difference: percentiles(differences, own - base.value, confidence),
+      ratio: base.low > 0 ? percentiles(ratios, ratio, confidence) : bare(ratio),
+      pValue: () => {
+        const parts = Array.from(differences, (mean) => ({ mean, variance: 0, weight: 1 }));
+        return normalP(divide(own - base.value, Math.sqrt(poolMoments(parts).variance)));
+      },
+    };
+  };
+}
+
+function aucContrast(own: Auc, base: Auc, z: number): Contrast {
+  const [half, error] = [z * Math.sqrt(own.variance), Math.sqrt(own.variance + base.variance)];
+  const logVariance = divide(own.variance, own.value ** 2) + divide(base.variance, base.value ** 2);
+  const spread = Math.exp(z * Math.sqrt(logVariance));
+  const [difference, ratio] = [own.value - base.value, divide(own.value, base.value)];
+  return {
+    value: {
+      value: own.value,
+      low: Math.max(own.value - half, 0),
+      high: Math.min(own.value + half, 1),
+    },
+    difference: { value: difference, low: difference - z * error, high: difference + z * error },
+    ratio: { value: ratio, low: ratio / spread, high: ratio * spread },
+    pValue: () => normalP(divide(difference, error)),
+  };
+}

@@ -1,0 +1,113 @@
+/** The gap in expected penalty, as in core/impact.py. */
+
+import type { Comparison } from "../comparison.ts";
+import { comparableEdges, shares, totalVariation } from "./distances.ts";
+import { bare, type Estimate, newcombe } from "../stats/intervals.ts";
+import { clamp, divide, type Moments, poolMoments } from "../arrays.ts";
+import { effectiveSize } from "../metrics.ts";
+import { scoreP } from "../stats/significance.ts";
+import { studentP, tValue } from "../stats/special.ts";
+import { found, type Group } from "../counts/study.ts";
+import type { Outcome } from "../wire.ts";
+
+/** The penalties of one group's people with one outcome. */
+export interface Sample extends Moments {
+  size: number;
+  /** The policy's range; NaN where these people face several. */
+  range: [number, number];
+}
+
+export interface Impact {
+  mean: number;
+  referenceMean: number;
+  delta: Estimate;
+  pValue: number;
+  bound: number;
+}
+
+export function sample(c: Comparison, group: Group, outcome: Outcome): Sample {
+  const { policy, model } = c.state;
+  const total = c.pool(group).total(outcome);
+  const size = effectiveSize(total);
+  if (policy.kind === "function") {
+    const known = c.moment.penalties.find((p) => p.name === policy.name && p.model === model);
+    if (!known) return { mean: NaN, variance: NaN, size, range: [NaN, NaN] };
+    return { ...c.pool(group).momentsOf(known.moments, outcome), size, range: known.range };
+  }
+  const { by } = policy;
+  const parts = (by === null ? [""] : c.strata(by)).map((label) => {
+    const pool = (by === null ? c : c.stratum(by, label)).pool(group);
+    const [, tMin = NaN, tMax = NaN] = policy.ranges.find(([name]) => name === label) ?? [];
+    const { weight } = pool.total(outcome);
+    let share, spread;
+    if (policy.kind === "minmax") {
+      share = 1 -
+        found(pool.below(c.cutoff(group), c.moment.pins), "count")[outcome].weight / weight;
+      spread = share * (1 - share);
+    } else {
+      const [[low, high], scores] = [policy.scale ?? c.scale.span, pool.scoreMoments(outcome)];
+      share = divide(scores.mean - low, high - low);
+      spread = divide(scores.variance, (high - low) ** 2);
+    }
+    const width = tMax - tMin;
+    return { weight, tMin, tMax, mean: tMin + share * width, variance: spread * width ** 2 };
+  }).filter((part) => part.weight > 0);
+  const { tMin = NaN, tMax = NaN } = parts[0] ?? {};
+  const oneRange = parts.every((part) => part.tMin === tMin && part.tMax === tMax);
+  return { ...poolMoments(parts), size, range: oneRange ? [tMin, tMax] : [NaN, NaN] };
+}
+
+export function impact(c: Comparison, group: Group, outcome: Outcome, against = outcome): Impact {
+  const [own, base] = [sample(c, group, outcome), sample(c, c.reference, against)];
+  const sameRange = own.range[0] === base.range[0] && own.range[1] === base.range[1];
+  const width = sameRange ? own.range[1] - own.range[0] : NaN;
+  const isMinMax = c.state.policy.kind === "minmax";
+  const delta = own.mean - base.mean;
+
+  let test = { delta: bare(delta), pValue: NaN };
+  if (group !== c.reference || outcome !== against) {
+    const asRates = isMinMax && width > 0 && (own.variance === 0 || base.variance === 0);
+    test = asRates ? ratesTest(own, base, width, c.z) : welch(own, base, c.state.confidence);
+  }
+
+  let bound = NaN;
+  if (!isMinMax || c.cutoff(group) === c.cutoff(c.reference)) {
+    const cut = isMinMax && !c.scale.complete ? [c.cutoff(group)] : [];
+    const edges = [...new Set([...comparableEdges(c), ...cut])].sort((a, b) => a - b);
+    const sides = [shares(c, group, [outcome], edges), shares(c, c.reference, [against], edges)];
+    bound = width * totalVariation(sides[0], sides[1]);
+    if (!isMinMax && !c.scale.complete) bound = Math.max(bound, Math.abs(delta));
+  }
+  return { mean: own.mean, referenceMean: base.mean, ...test, bound };
+}
+
+/** A group's mean penalty, with its t interval. */
+export function meanPenalty(c: Comparison, group: Group, outcome: Outcome): Estimate {
+  const { mean, variance, size } = sample(c, group, outcome);
+  if (!(size > 1.5 && variance > 0)) return bare(mean);
+  const half = tValue(c.state.confidence, size - 1) * Math.sqrt(variance / (size - 1));
+  return { value: mean, low: mean - half, high: mean + half };
+}
+
+function ratesTest(own: Sample, base: Sample, width: number, z: number) {
+  const [a, b] = [own, base].map(({ mean, range, size }) => ({
+    p: clamp((mean - range[0]) / width, 0, 1),
+    n: size,
+  }));
+  const { low, high } = newcombe(a, b, z);
+  const delta = { value: own.mean - base.mean, low: low * width, high: high * width };
+  return { delta, pValue: scoreP(a, b) };
+}
+
+function welch(own: Sample, base: Sample, confidence: number) {
+  const value = own.mean - base.mean;
+  if (!(Math.min(own.size, base.size) > 1 + 1e-9 && own.variance + base.variance > 0)) {
+    return { delta: bare(value), pValue: NaN };
+  }
+  const [a, b] = [own, base].map((side) => side.variance / (side.size - 1));
+  const freedom = (a + b) ** 2 / (a ** 2 / (own.size - 1) + b ** 2 / (base.size - 1));
+  const error = Math.sqrt(a + b);
+  const half = tValue(confidence, freedom) * error;
+  const delta = { value, low: value - half, high: value + half };
+  return { delta, pValue: studentP(value / error, freedom) };
+}

@@ -1,0 +1,63 @@
+/** Equation 2.6 and the three strategies, as in core/tradeoff.py. */
+
+import type { Comparison } from "../comparison.ts";
+import { divide, thin } from "../arrays.ts";
+import { type Cells, value } from "../metrics.ts";
+import type { Group } from "../counts/study.ts";
+
+export const TIED = ["fpr", "fnr", "ppv"] as const;
+export type Tied = typeof TIED[number];
+export type Rates = Record<Tied, number>;
+export const STRATEGIES: [string, Tied][] = [["i", "fnr"], ["ii", "fpr"], ["iii", "ppv"]];
+export const REACH = 0.02;
+export const LEAST_SHARE = 0.05;
+const SEARCHED_STOPS = 200;
+
+export const slope = (prevalence: number, ppv: number): number =>
+  divide(prevalence * (1 - ppv), (1 - prevalence) * ppv);
+
+/** The value that one rate must take, given the prevalence and the other two. */
+export function forced(rate: Tied, prevalence: number, { fpr, fnr, ppv }: Rates): number {
+  if (rate === "fpr") return slope(prevalence, ppv) * (1 - fnr);
+  if (rate === "fnr") return 1 - divide(fpr, slope(prevalence, ppv));
+  const hits = prevalence * (1 - fnr);
+  return divide(hits, hits + (1 - prevalence) * fpr);
+}
+
+export const tiedRates = (c: Comparison, group: Group): Rates => ({
+  fpr: c.rate("fpr", group),
+  fnr: c.rate("fnr", group),
+  ppv: c.rate("ppv", group),
+});
+
+/** The cutoffs that best match the two kept rates, holding the reference's if that is enough. */
+export function closestPair(c: Comparison, group: Group, givenUp: Tied) {
+  let best = { cutoff: NaN, referenceCutoff: NaN, gap: NaN };
+  if (c.about.decided) return best;
+  const kept = TIED.filter((name) => name !== givenUp).map((name) => c.study.metric(name));
+  const candidate = (cutoff: number, cells: Cells) => {
+    const selected = value(c.study.metric("selection_rate"), cells);
+    const decides = selected >= LEAST_SHARE && selected <= 1 - LEAST_SHARE;
+    return decides ? [{ cutoff, rates: kept.map((metric) => value(metric, cells)) }] : [];
+  };
+  const across = (member: Group) =>
+    thin(c.scale.stops, SEARCHED_STOPS)
+      .flatMap((stop) => candidate(stop, c.pool(member).counts(stop).weight));
+  const own = across(group);
+  const search = (bases: typeof own) => {
+    for (const { cutoff, rates } of own) {
+      for (const base of bases) {
+        const gap = Math.max(
+          Math.abs(rates[0] - base.rates[0]),
+          Math.abs(rates[1] - base.rates[1]),
+        );
+        if (!Number.isNaN(gap) && !(gap >= best.gap - 1e-12)) {
+          best = { cutoff, referenceCutoff: base.cutoff, gap };
+        }
+      }
+    }
+  };
+  search(candidate(c.cutoff(c.reference), c.counts(c.reference).weight));
+  if (!(best.gap <= REACH)) search(across(c.reference));
+  return best;
+}

@@ -1,0 +1,68 @@
+/** The Explorer for a reader with no Python, with what is needed to judge and print it. */
+
+import { DataTable } from "../components/data_table.tsx";
+import { toleranceText } from "../components/marks.tsx";
+import { count } from "../text/numbers.ts";
+import { exclusions, filters, level, rule } from "../text/sentences.ts";
+import { useStore } from "../store/context.ts";
+import { Explorer } from "../views/explorer.tsx";
+
+export function Report() {
+  const store = useStore();
+  const c = store.settled.value;
+  const { entries } = store.notes.value;
+  const facts = [
+    ["Rule", `${rule(c)}. ${filters(c)}`],
+    ["Outcome", c.about.outcome ?? "None was given, so there are only selection figures."],
+    ["Left out", exclusions(c) || "No rows."],
+    [
+      "Intervals",
+      `${
+        level(c)
+      }: Wilson for a rate, Newcombe for a difference, Katz for a ratio, DeLong for AUC, ` +
+      "Welch for Δ, and seeded resampling for the other metrics. They are not corrected for multiple " +
+      `comparisons.${c.about.weighted ? " Weights enter through Kish's effective size." : ""}`,
+    ],
+    [
+      "Verdicts",
+      `A ratio is within tolerance when its whole interval lies in ${toleranceText(c)}.`,
+    ],
+    ["Contents", "Counts by group, stratum, outcome and score. No rows."],
+    ["Made with", `fairwidgets ${c.about.version}`],
+  ];
+  return (
+    <>
+      <Explorer />
+      {entries.length > 0 && (
+        <section class="fw-printed">
+          <h2>Notes</h2>
+          <ol>
+            {entries.map(({ id, text, author, figures }) => (
+              <li key={id}>
+                {text} <small>{[figures.rule, author].filter(Boolean).join(" · ")}</small>
+              </li>
+            ))}
+          </ol>
+        </section>
+      )}
+      <section class="fw-method">
+        <h2>Method</h2>
+        <dl>
+          {facts.map(([term, text]) => (
+            <div key={term}>
+              <dt>{term}</dt>
+              <dd>{text}</dd>
+            </div>
+          ))}
+        </dl>
+        <DataTable
+          label="Group sizes"
+          table={{
+            columns: [["Group"], ["People", count]],
+            rows: c.groups.map((g) => [g.label, c.pool(g).people]),
+          }}
+        />
+      </section>
+    </>
+  );
+}

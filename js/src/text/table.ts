@@ -1,0 +1,20 @@
+/** A view's figures as a table, for reading aloud and for download. */
+
+import type { Format } from "./numbers.ts";
+
+export interface Table {
+  /** A heading, and how its numbers are shown. */
+  columns: [string, Format?][];
+  rows: (string | number)[][];
+}
+
+/** Full precision, with users' text made safe from being run as a spreadsheet formula. */
+export function toCsv({ columns, rows }: Table): string {
+  const field = (value: string | number) => {
+    if (typeof value === "number") return Number.isNaN(value) ? "" : String(value);
+    const text = /^\s*[=+\-@]|^[\t\r]/.test(value) ? `'${value}` : value;
+    return `"${text.replaceAll('"', '""')}"`;
+  };
+  const lines = [columns.map(([heading]) => heading), ...rows];
+  return `\ufeff${lines.map((line) => line.map(field).join(",")).join("\r\n")}\r\n`;
+}
