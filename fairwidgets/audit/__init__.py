@@ -160,7 +160,7 @@ def _counted(data: Any, request: Request, least: int | None) -> tuple[Study, Row
     study, rows = count(data, request)
     if least is not None:
         study, moved = withhold(study, least)
-        rows = rows and replace(rows, cell=moved[rows.cell])
+        rows = rows and replace(rows, bucket=moved[rows.bucket])
     return study, rows
 
 

@@ -95,7 +95,7 @@ class Results(Settings):
         names = asked or metric_names(study.outcome is not None)
         if correction is not None:
             one_of("correction", correction, ["holm"])
-        table = self._now.table(lambda c: disparities(c, names), by)
+        table = self._now.table(lambda comparison: disparities(comparison, names), by)
         return with_holm(table) if correction else table
 
     def sweep(
@@ -133,7 +133,7 @@ class Results(Settings):
         now = self._now
         if policy is not None:
             now = Comparison(now.study, change(now.study, now.state, {"policy": policy}))
-        return now.table(lambda c: impact(c, reference_outcome), by)
+        return now.table(lambda comparison: impact(comparison, reference_outcome), by)
 
     def criteria(self) -> pd.DataFrame:
         """Each criterion's verdict against the reference: within, outside or inconclusive.
@@ -181,7 +181,7 @@ class Results(Settings):
         >>> print(audit.distances().loc["African-American", "cohens_d"].round(2))
         0.6
         """
-        return self._now.table(lambda c: distances(c, outcome), None)
+        return self._now.table(lambda comparison: distances(comparison, outcome), None)
 
     def trade_off(self) -> pd.DataFrame:
         """What each of the paper's strategies forces on a group, and whether cutoffs reach it.

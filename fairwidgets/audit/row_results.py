@@ -28,17 +28,17 @@ class RowResults(Results):
         >>> len(audit.rows(group="African-American", cell="fp"))
         805
         """
-        c, rows = self._now, self._need_rows("rows()")
+        comparison, rows = self._now, self._need_rows("rows()")
         if group is not None:
-            codes = c.grouping.find(group)
-            c = c.at(groups=(codes,), reference=codes, focus=None)
-        groups, cells = rows.classify(c)
+            codes = comparison.grouping.find(group)
+            comparison = comparison.at(groups=(codes,), reference=codes, focus=None)
+        groups, cells = rows.classify(comparison)
         chosen = groups >= 0
         if cell in ("flagged", "not_flagged"):
             chosen &= (cells < 2) == (cell == "flagged")
         elif cell is not None:
             one_of("cell", cell, [*CELLS, "flagged", "not_flagged"])
-            c.study.need_outcome(f"The cell {cell!r}")
+            comparison.study.need_outcome(f"The cell {cell!r}")
             chosen &= cells == CELLS.index(cell)
         return rows.take(chosen)
 
@@ -52,7 +52,7 @@ class RowResults(Results):
         0
         """
         rows, selection = self._need_rows("selected_rows"), self.selection
-        return self.rows(*selection) if selection else rows.take(np.zeros(len(rows.cell), bool))
+        return self.rows(*selection) if selection else rows.take(np.zeros(len(rows.bucket), bool))
 
     def adjusted(self, metric: str, covariates: str | Sequence[str] = ()) -> pd.DataFrame:
         """A logistic regression of "fpr", "fnr" or "selection_rate" on group and covariates.
@@ -70,12 +70,15 @@ class RowResults(Results):
         return self._adjusted(self._now, metric, covariates)
 
     def _adjusted(
-        self, c: Comparison, metric: str, covariates: str | Sequence[str]
+        self, comparison: Comparison, metric: str, covariates: str | Sequence[str]
     ) -> pd.DataFrame:
         one_of("metric to adjust named", metric, regression.ADJUSTABLE)
-        rate, rows = METRICS[checked_metric(c.study, metric)], self._need_rows("adjusted()")
+        rate, rows = (
+            METRICS[checked_metric(comparison.study, metric)],
+            self._need_rows("adjusted()"),
+        )
         names = [covariates] if isinstance(covariates, str) else list(dict.fromkeys(covariates))
-        groups, cells = rows.classify(c)
+        groups, cells = rows.classify(comparison)
         chosen = (groups >= 0) & np.isin(CELLS, rate.denominator)[cells]
         complete = np.ones(chosen.sum(), dtype=bool)
         for name in names:
@@ -89,7 +92,7 @@ class RowResults(Results):
         events = np.isin(CELLS, rate.numerator)[cells[chosen]]
         amounts = np.ones((3, len(events))) if rows.amounts is None else rows.amounts[:, chosen]
         columns = [(str(name), rows.column(name, chosen)) for name in names]
-        return regression.adjusted(c, groups[chosen], events, amounts, columns)
+        return regression.adjusted(comparison, groups[chosen], events, amounts, columns)
 
     def _need_rows(self, what: str) -> Rows:
         if self._rows is None:

@@ -51,39 +51,57 @@ def _one_or_list(names: tuple[str, ...]) -> str | list[str]:
     return names[0] if len(names) == 1 else _FixedList(names)
 
 
-def _group_cutoffs(c: Comparison) -> dict[Hashable, float]:
-    own = c.state.group_cutoffs.get(c.state.model, {})
-    return _FixedDict({c.grouping.key(codes): cutoff for codes, cutoff in own.items()})
+def _group_cutoffs(comparison: Comparison) -> dict[Hashable, float]:
+    own = comparison.state.group_cutoffs.get(comparison.state.model, {})
+    return _FixedDict({comparison.grouping.key(codes): cutoff for codes, cutoff in own.items()})
 
 
-def _where(c: Comparison) -> dict[str, list[Hashable]]:
-    levels = {name: c.study.covariate(name)[0].levels for name, _ in c.state.where}
-    return _FixedDict({n: _FixedList(levels[n][i] for i in codes) for n, codes in c.state.where})
+def _where(comparison: Comparison) -> dict[str, list[Hashable]]:
+    levels = {
+        name: comparison.study.covariate(name)[0].levels for name, _ in comparison.state.where
+    }
+    return _FixedDict(
+        {n: _FixedList(levels[n][i] for i in codes) for n, codes in comparison.state.where}
+    )
 
 
-def _policy(c: Comparison) -> Any:
-    policy = c.state.policy
+def _policy(comparison: Comparison) -> Any:
+    policy = comparison.state.policy
     return policy.function or policy if isinstance(policy, ScoreFunction) else policy
 
 
-def _selection(c: Comparison) -> tuple[Hashable, str] | None:
-    selection = c.state.selection
-    return selection and (c.grouping.key(selection[0]), selection[1])
+def _selection(comparison: Comparison) -> tuple[Hashable, str] | None:
+    selection = comparison.state.selection
+    return selection and (comparison.grouping.key(selection[0]), selection[1])
 
 
 class Settings(traitlets.HasTraits):
-    model = Setting(lambda c: c.state.model, "The score column in view.")
-    cutoff = Setting(lambda c: c.state.cutoffs[c.state.model], "The present model's cutoff.")
+    model = Setting(lambda comparison: comparison.state.model, "The score column in view.")
+    cutoff = Setting(
+        lambda comparison: comparison.state.cutoffs[comparison.state.model],
+        "The present model's cutoff.",
+    )
     group_cutoffs = Setting(_group_cutoffs, "Groups that have a cutoff of their own.")
-    group_by = Setting(lambda c: _one_or_list(c.state.group_by), "The columns that form groups.")
-    groups = Setting(lambda c: _FixedList(c.keys), "The groups compared.")
-    reference = Setting(lambda c: c.keys[c.reference], "The group that others are compared with.")
-    focus = Setting(lambda c: c.keys[c.focus], "The group that sentences speak of.")
+    group_by = Setting(
+        lambda comparison: _one_or_list(comparison.state.group_by), "The columns that form groups."
+    )
+    groups = Setting(lambda comparison: _FixedList(comparison.keys), "The groups compared.")
+    reference = Setting(
+        lambda comparison: comparison.keys[comparison.reference],
+        "The group that others are compared with.",
+    )
+    focus = Setting(
+        lambda comparison: comparison.keys[comparison.focus], "The group that sentences speak of."
+    )
     where = Setting(_where, "The filter: {covariate: [values]}.")
-    metric = Setting(lambda c: c.state.metric, "The metric that views show.")
+    metric = Setting(lambda comparison: comparison.state.metric, "The metric that views show.")
     policy = Setting(_policy, "How a score becomes a penalty.")
-    tolerance = Setting(lambda c: c.state.tolerance, "Ratios from this to its reciprocal pass.")
-    confidence = Setting(lambda c: c.state.confidence, "The level of every interval.")
+    tolerance = Setting(
+        lambda comparison: comparison.state.tolerance, "Ratios from this to its reciprocal pass."
+    )
+    confidence = Setting(
+        lambda comparison: comparison.state.confidence, "The level of every interval."
+    )
     selection = Setting(_selection, "The (group, cell) last clicked in a table.", read_only=True)
 
     def _begin(self, study: Study, state: State) -> None:

@@ -34,75 +34,87 @@ def _marks(labels: Sequence[str], **columns: Any) -> list[Spec]:
     return [row | {"tip": f"{row['group']}: {row['x']:.3g}, {row['y']:.3g}"} for row in rows]
 
 
-def by_score(c: Comparison) -> Spec:
-    table = calibration.calibration(c, None)
-    x = table.index.get_level_values("score").to_numpy().reshape(len(c.groups), -1)
+def by_score(comparison: Comparison) -> Spec:
+    table = calibration.calibration(comparison, None)
+    x = table.index.get_level_values("score").to_numpy().reshape(len(comparison.groups), -1)
     y, low, high = (table[name].to_numpy().reshape(x.shape) for name in ("rate", "low", "high"))
-    rows = [row for row in _marks(c.labels, x=x, y=y, low=low, high=high) if not np.isnan(row["y"])]
-    guide = _DIAGONAL if c.scale.is_probability else []
-    data = {"rows": rows, "points": rows, "guide": guide, "rules": cutoff_rules(c)}
-    title = capitalised(c.study.words.phrases()["positive"])
-    return panel("curves", series_of(c), data, **score_axis(c, c.state.model), y_title=title)
+    rows = [
+        row
+        for row in _marks(comparison.labels, x=x, y=y, low=low, high=high)
+        if not np.isnan(row["y"])
+    ]
+    guide = _DIAGONAL if comparison.scale.is_probability else []
+    data = {"rows": rows, "points": rows, "guide": guide, "rules": cutoff_rules(comparison)}
+    title = capitalised(comparison.study.words.phrases()["positive"])
+    return panel(
+        "curves",
+        series_of(comparison),
+        data,
+        **score_axis(comparison, comparison.state.model),
+        y_title=title,
+    )
 
 
-def by_cutoff(c: Comparison, name: str) -> Spec:
-    stops = thin(c.scale.stops, _DRAWN_STOPS)
-    counts = c.counts_across(stops)
+def by_cutoff(comparison: Comparison, name: str) -> Spec:
+    stops = thin(comparison.scale.stops, _DRAWN_STOPS)
+    counts = comparison.counts_across(stops)
     y = rates.value(name, counts[WEIGHT])
     low, high = y, y
     if name in rates.RATES:
-        low, high = intervals.wilson(*rates.proportion(name, counts), c.z)
-    now = rates.value(name, c.counts[WEIGHT])
+        low, high = intervals.wilson(*rates.proportion(name, counts), comparison.z)
+    now = rates.value(name, comparison.counts[WEIGHT])
     data = {
-        "rows": _marks(c.labels, x=stops, y=y, low=low, high=high),
-        "points": _marks(c.labels, x=c.cutoffs[:, None], y=now[:, None]),
-        "rules": cutoff_rules(c),
+        "rows": _marks(comparison.labels, x=stops, y=y, low=low, high=high),
+        "points": _marks(comparison.labels, x=comparison.cutoffs[:, None], y=now[:, None]),
+        "rules": cutoff_rules(comparison),
     }
     axes = {"y_title": rates.METRICS[name].title, "y_domain": value_domain(name)}
-    return panel("curves", series_of(c), data, **score_axis(c, "Cutoff"), **axes)
+    return panel("curves", series_of(comparison), data, **score_axis(comparison, "Cutoff"), **axes)
 
 
-def cost(c: Comparison, cost_ratio: float) -> Spec:
-    stops, label = c.scale.stops, "All groups compared"
-    costs = expected_cost(c.counts_across(stops)[WEIGHT].sum(axis=1), cost_ratio)
+def cost(comparison: Comparison, cost_ratio: float) -> Spec:
+    stops, label = comparison.scale.stops, "All groups compared"
+    costs = expected_cost(comparison.counts_across(stops)[WEIGHT].sum(axis=1), cost_ratio)
     rows = _marks([label], x=stops, y=costs)
-    data = {"rows": rows, "points": [rows[int(costs.argmin())]], "rules": cutoff_rules(c)}
+    data = {"rows": rows, "points": [rows[int(costs.argmin())]], "rules": cutoff_rules(comparison)}
     top = float(np.nanmax(costs, initial=0.01)) * 1.05
     axes = {"y_title": "Cost per person", "y_domain": [0, top], "y_format": ".9~g"}
-    return panel("curves", {label: NEUTRAL}, data, **score_axis(c, "Cutoff"), **axes, legend=None)
+    return panel(
+        "curves", {label: NEUTRAL}, data, **score_axis(comparison, "Cutoff"), **axes, legend=None
+    )
 
 
-def roc(c: Comparison, curve: str) -> Spec:
+def roc(comparison: Comparison, curve: str) -> Spec:
     x, y = ("fpr", "tpr") if curve == "roc" else ("tpr", "ppv")
 
     def marks(cells: Floats) -> list[Spec]:
-        return _marks(c.labels, x=rates.value(x, cells), y=rates.value(y, cells))
+        return _marks(comparison.labels, x=rates.value(x, cells), y=rates.value(y, cells))
 
     data = {
-        "rows": marks(c.counts_across(thin(c.scale.stops, _DRAWN_STOPS))[WEIGHT]),
-        "points": marks(c.counts[WEIGHT][..., None]),
+        "rows": marks(comparison.counts_across(thin(comparison.scale.stops, _DRAWN_STOPS))[WEIGHT]),
+        "points": marks(comparison.counts[WEIGHT][..., None]),
         "guide": _DIAGONAL if curve == "roc" else [],
     }
     titles = {"x_title": rates.METRICS[x].title, "y_title": rates.METRICS[y].title}
     return panel(
-        "curves", series_of(c), data, **titles, x_domain=[0, 1], x_format=".0%", height=360
+        "curves", series_of(comparison), data, **titles, x_domain=[0, 1], x_format=".0%", height=360
     )
 
 
-def models(c: Comparison, name: str) -> Spec:
+def models(comparison: Comparison, name: str) -> Spec:
     def marks(model: str, cells: Floats) -> list[Spec]:
         values = rates.value(name, cells)
-        gap = np.abs(values[c.focus] - values[c.reference])
+        gap = np.abs(values[comparison.focus] - values[comparison.reference])
         return _marks([model], x=gap, y=rates.value("accuracy", cells.sum(axis=1)))
 
     rows, points = [], []
-    for model in c.study.tallies:
-        each = c.at(model=model)
+    for model in comparison.study.tallies:
+        each = comparison.at(model=model)
         rows += marks(model, each.counts_across(thin(each.scale.stops, _DRAWN_STOPS))[WEIGHT])
         points += marks(model, each.counts[WEIGHT][..., None])
     widest = float(np.nanmax([row["x"] for row in rows], initial=0.05))
-    series = {model: rank + 2 for rank, model in enumerate(c.study.tallies)}
-    title = f"{rates.METRICS[name].title}: gap of {c.labels[c.focus]} to {c.labels[c.reference]}"
+    series = {model: rank + 2 for rank, model in enumerate(comparison.study.tallies)}
+    title = f"{rates.METRICS[name].title}: gap of {comparison.labels[comparison.focus]} to {comparison.labels[comparison.reference]}"
     axes = {"x_title": title, "x_domain": [0, 1.1 * widest]}
     data = {"rows": rows, "points": points}
     return panel("curves", series, data, **axes, x_format=".0%", y_title="Accuracy", height=300)
@@ -114,17 +126,24 @@ def _around(levels: Floats) -> Floats:
     return (padded[:-1] + padded[1:]) / 2
 
 
-def histograms(c: Comparison, outcome: int | None) -> Spec:
-    pair, edges = list(dict.fromkeys([c.focus, c.reference])), c.scale.bars
-    labels = [c.labels[group] for group in pair]
-    weights = c.bands_across(edges)[WEIGHT, [0, 1] if outcome is None else [outcome]].sum(axis=0)
+def histograms(comparison: Comparison, outcome: int | None) -> Spec:
+    pair, edges = (
+        list(dict.fromkeys([comparison.focus, comparison.reference])),
+        comparison.scale.bars,
+    )
+    labels = [comparison.labels[group] for group in pair]
+    weights = comparison.bands_across(edges)[WEIGHT, [0, 1] if outcome is None else [outcome]].sum(
+        axis=0
+    )
     shares = divide(weights[pair], weights[pair].sum(axis=1, keepdims=True))
-    axis, rules = score_axis(c, c.state.model), cutoff_rules(c)
-    if c.scale.band_levels is not None:
+    axis, rules = score_axis(comparison, comparison.state.model), cutoff_rules(comparison)
+    if comparison.scale.band_levels is not None:
         # Each bar is centred on its one score, and a cutoff lies between two bars.
-        levels, edges = c.scale.band_levels, _around(c.scale.band_levels)
-        side: Literal["left", "right"] = "left" if c.study.inclusive else "right"
-        spared = c.scale.exact(levels).searchsorted(c.scale.exact(c.cutoffs[pair]), side)
+        levels, edges = comparison.scale.band_levels, _around(comparison.scale.band_levels)
+        side: Literal["left", "right"] = "left" if comparison.study.inclusive else "right"
+        spared = comparison.scale.exact(levels).searchsorted(
+            comparison.scale.exact(comparison.cutoffs[pair]), side
+        )
         axis["x_domain"] = edges[[0, -1]].tolist()
         rules = rules and [{"x": x} for x in np.unique(edges[spared])]
     shade = [
@@ -135,7 +154,7 @@ def histograms(c: Comparison, outcome: int | None) -> Spec:
     top = 1.08 * float(np.nanmax(shares, initial=0.01))
     return panel(
         "histograms",
-        series_of(c, pair),
+        series_of(comparison, pair),
         {"rows": rows, "shade": shade, "rules": rules},
         **axis,
         y_title="Share of the group",
@@ -143,12 +162,12 @@ def histograms(c: Comparison, outcome: int | None) -> Spec:
     )
 
 
-def plane(c: Comparison) -> Spec:
-    pair = list(dict.fromkeys([c.focus, c.reference]))
-    labels = [c.labels[group] for group in pair]
-    now = {name: rates.value(name, c.counts[WEIGHT]) for name in ("prevalence", *TIED)}
-    kept = {name: float(now[name][c.reference]) for name in TIED}
-    prevalence = float(now["prevalence"][c.focus])
+def plane(comparison: Comparison) -> Spec:
+    pair = list(dict.fromkeys([comparison.focus, comparison.reference]))
+    labels = [comparison.labels[group] for group in pair]
+    now = {name: rates.value(name, comparison.counts[WEIGHT]) for name in ("prevalence", *TIED)}
+    kept = {name: float(now[name][comparison.reference]) for name in TIED}
+    prevalence = float(now["prevalence"][comparison.focus])
 
     def rise(ppv: float) -> float:
         return slope(prevalence, float(np.clip(ppv, 1e-4, 1)))
@@ -168,4 +187,6 @@ def plane(c: Comparison) -> Spec:
         "targets": [{"text": name, "x": at["fnr"], "y": at["fpr"]} for name, at in targets.items()],
     }
     titles = {"x_title": "False negative rate", "y_title": "False positive rate", "height": 380}
-    return panel("plane", series_of(c, pair), data, **titles, x_domain=[0, 1], x_format=".0%")
+    return panel(
+        "plane", series_of(comparison, pair), data, **titles, x_domain=[0, 1], x_format=".0%"
+    )

@@ -16,11 +16,11 @@ NEUTRAL = 7  # The rank of the grey in the palette.
 _AS_GIVEN = {"scale": None, "legend": None}
 
 
-def series_of(c: Comparison, groups: Iterable[int] | None = None) -> dict[str, int]:
+def series_of(comparison: Comparison, groups: Iterable[int] | None = None) -> dict[str, int]:
     """Each group's label, and the rank by size that fixes its colour."""
-    ranks = {codes: rank for rank, codes in enumerate(c.grouping.by_size)}
-    chosen = range(len(c.groups)) if groups is None else groups
-    return {c.labels[group]: ranks[c.groups[group]] for group in chosen}
+    ranks = {codes: rank for rank, codes in enumerate(comparison.grouping.by_size)}
+    chosen = range(len(comparison.groups)) if groups is None else groups
+    return {comparison.labels[group]: ranks[comparison.groups[group]] for group in chosen}
 
 
 def panel(template: str, series: Mapping[str, int], data: Mapping[str, Rows], **given: Any) -> Spec:
@@ -91,9 +91,13 @@ def _with_legend(spec: Spec, is_shown: bool) -> Spec:
     return spec
 
 
-def score_axis(c: Comparison, title: str) -> Spec:
-    return {"x_title": title, "x_domain": c.scale.stops[[0, -1]].tolist()}
+def score_axis(comparison: Comparison, title: str) -> Spec:
+    return {"x_title": title, "x_domain": comparison.scale.stops[[0, -1]].tolist()}
 
 
-def cutoff_rules(c: Comparison) -> list[Spec]:
-    return [] if c.study.decided else [{"x": cutoff} for cutoff in sorted(set(c.cutoffs.tolist()))]
+def cutoff_rules(comparison: Comparison) -> list[Spec]:
+    return (
+        []
+        if comparison.study.decided
+        else [{"x": cutoff} for cutoff in sorted(set(comparison.cutoffs.tolist()))]
+    )

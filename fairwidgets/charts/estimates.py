@@ -56,38 +56,55 @@ def dots(
     )
 
 
-def disparities(c: Comparison, mode: str) -> Spec:
-    name, tolerance = c.state.metric, c.state.tolerance
-    found = gaps(c, name)
+def disparities(comparison: Comparison, mode: str) -> Spec:
+    name, tolerance = comparison.state.metric, comparison.state.tolerance
+    found = gaps(comparison, name)
     columns = ("value", "low", "high") if mode == "value" else (mode, f"{mode}_low", f"{mode}_high")
-    rows = list(zip(c.labels, c.labels, floats([found[key] for key in columns]).T, strict=True))
-    base, title = float(found["value"][c.reference]), METRICS[name].title
+    rows = list(
+        zip(
+            comparison.labels,
+            comparison.labels,
+            floats([found[key] for key in columns]).T,
+            strict=True,
+        )
+    )
+    base, title = float(found["value"][comparison.reference]), METRICS[name].title
     if mode == "ratio":
         band = (tolerance, 1 / tolerance)
-        return dots(rows, series_of(c), f"{title}: ratio to {c.labels[c.reference]}", 1, band)
+        return dots(
+            rows,
+            series_of(comparison),
+            f"{title}: ratio to {comparison.labels[comparison.reference]}",
+            1,
+            band,
+        )
     shift = base if mode == "difference" else 0
     band = (base * tolerance - shift, base / tolerance - shift)
-    title += f": difference from {c.labels[c.reference]}" if mode == "difference" else ""
-    return dots(rows, series_of(c), title, base - shift, band, x_format=_ticks(name))
+    title += (
+        f": difference from {comparison.labels[comparison.reference]}"
+        if mode == "difference"
+        else ""
+    )
+    return dots(rows, series_of(comparison), title, base - shift, band, x_format=_ticks(name))
 
 
-def verdicts(c: Comparison) -> list[Spec]:
-    table, names = criteria(c), criterion_names(c)
+def verdicts(comparison: Comparison) -> list[Spec]:
+    table, names = criteria(comparison), criterion_names(comparison)
     ratios = table[["ratio", "ratio_low", "ratio_high"]].to_numpy().reshape(-1, len(names), 3)
-    band = (c.state.tolerance, 1 / c.state.tolerance)
+    band = (comparison.state.tolerance, 1 / comparison.state.tolerance)
     metrics = table["metric"].to_numpy().reshape(-1, len(names))
 
     def estimate(row: int, column: int) -> Estimate:
         # Of a criterion's two rates, the one with the wider gap is drawn.
         rate = f" ({metrics[row, column].upper()})" if len(CRITERIA[names[column]]) > 1 else ""
-        label = c.labels[c.others[row]]
+        label = comparison.labels[comparison.others[row]]
         return label + rate, label, ratios[row, column]
 
     return [
         dots(
-            [estimate(row, column) for row in range(len(c.others))],
-            series_of(c),
-            f"{name.replace('_', ' ').capitalize()}: ratio to {c.labels[c.reference]}",
+            [estimate(row, column) for row in range(len(comparison.others))],
+            series_of(comparison),
+            f"{name.replace('_', ' ').capitalize()}: ratio to {comparison.labels[comparison.reference]}",
             1,
             band,
         )
@@ -95,99 +112,111 @@ def verdicts(c: Comparison) -> list[Spec]:
     ]
 
 
-def deltas(c: Comparison) -> list[Spec]:
+def deltas(comparison: Comparison) -> list[Spec]:
     """Δ by group; or, where the range follows a covariate, the paper's Figure 4."""
-    phrases, policy = c.study.words.phrases(), c.state.policy
+    phrases, policy = comparison.study.words.phrases(), comparison.state.policy
     unit = "" if isinstance(policy, ScoreFunction) or not policy.unit else f" ({policy.unit})"
     outcomes = [phrases["negative"] + unit, phrases["positive"] + unit]
     if not isinstance(policy, ScoreFunction) and policy.by is not None:
-        means = [impact(part)["mean"].to_numpy() for part in c.strata(policy.by).values()]
+        means = [impact(part)["mean"].to_numpy() for part in comparison.strata(policy.by).values()]
         values = np.array(means).reshape(len(means), -1, 2, 1)
         limits = [0, float(np.nanmax(values, initial=1)) * 1.1]
         return [
-            _by_stratum(c, policy.by, values[:, :, y], f"Mean {phrases['stake']}, {text}", limits)
+            _by_stratum(
+                comparison, policy.by, values[:, :, y], f"Mean {phrases['stake']}, {text}", limits
+            )
             for y, text in enumerate(outcomes)
         ]
-    figures = impact(c)[["delta", "low", "high"]].to_numpy().reshape(-1, 2, 3)
+    figures = impact(comparison)[["delta", "low", "high"]].to_numpy().reshape(-1, 2, 3)
     return [
         dots(
-            [(c.labels[group], c.labels[group], figures[group, y]) for group in c.others],
-            series_of(c),
-            f"Δ against {c.labels[c.reference]}, {text}",
+            [
+                (comparison.labels[group], comparison.labels[group], figures[group, y])
+                for group in comparison.others
+            ],
+            series_of(comparison),
+            f"Δ against {comparison.labels[comparison.reference]}, {text}",
             0,
         )
         for y, text in enumerate(outcomes)
     ]
 
 
-def strata(c: Comparison, by: str) -> Spec:
-    name = c.state.metric
-    found = [gaps(part, name) for part in c.strata(by).values()]
+def strata(comparison: Comparison, by: str) -> Spec:
+    name = comparison.state.metric
+    found = [gaps(part, name) for part in comparison.strata(by).values()]
     values = np.array([[part[key] for key in ("value", "low", "high")] for part in found])
-    return _by_stratum(c, by, values.swapaxes(1, 2), METRICS[name].title, value_domain(name), name)
+    return _by_stratum(
+        comparison, by, values.swapaxes(1, 2), METRICS[name].title, value_domain(name), name
+    )
 
 
-def stratum_deltas(c: Comparison, by: str) -> list[Spec]:
-    found = [impact(part)[["delta", "low", "high"]] for part in c.strata(by).values()]
+def stratum_deltas(comparison: Comparison, by: str) -> list[Spec]:
+    found = [impact(part)[["delta", "low", "high"]] for part in comparison.strata(by).values()]
     values = floats(found).reshape(len(found), -1, 2, 3)
     limits = [1.1 * float(end(values, initial=0)) for end in (np.nanmin, np.nanmax)]
-    phrases, title = c.study.words.phrases(), f"Δ against {c.labels[c.reference]}"
+    phrases, title = (
+        comparison.study.words.phrases(),
+        f"Δ against {comparison.labels[comparison.reference]}",
+    )
     return [
-        _by_stratum(c, by, values[:, :, y], f"{title}, {phrases[outcome]}", limits)
+        _by_stratum(comparison, by, values[:, :, y], f"{title}, {phrases[outcome]}", limits)
         for y, outcome in enumerate(("negative", "positive"))
     ]
 
 
 def _by_stratum(
-    c: Comparison, by: str, values: Any, title: str, domain: list[float], metric: str = ""
+    comparison: Comparison, by: str, values: Any, title: str, domain: list[float], metric: str = ""
 ) -> Spec:
     """`values` has a value, and perhaps its low and high, by stratum and then by group."""
-    factor = c.study.covariate(by)[0]
-    labels = [factor.labels[factor.code(level)] for level in c.strata(by)]
+    factor = comparison.study.covariate(by)[0]
+    labels = [factor.labels[factor.code(level)] for level in comparison.strata(by)]
     rows = [
         {"label": label, "group": group, "tip": f"{group}, {label}: {figures[0]:.3f}"}
         | dict(zip(("value", "low", "high"), figures, strict=False))
         for label, stratum in zip(labels, values, strict=True)
-        for group, figures in zip(c.labels, stratum, strict=True)
+        for group, figures in zip(comparison.labels, stratum, strict=True)
     ]
     axes = {"x_title": by, "y_title": title, "y_domain": domain, "y_format": _ticks(metric)}
-    return panel("strata", series_of(c), {"rows": rows}, labels=labels, **axes)
+    return panel("strata", series_of(comparison), {"rows": rows}, labels=labels, **axes)
 
 
-def odds_ratios(c: Comparison, table: pd.DataFrame) -> Spec:
-    labels = dict(zip(c.keys, c.labels, strict=True))
+def odds_ratios(comparison: Comparison, table: pd.DataFrame) -> Spec:
+    labels = dict(zip(comparison.keys, comparison.labels, strict=True))
     figures = table[["odds_ratio", "low", "high"]].to_numpy()[1:]
     rows = [
         (labels.get(term, str(term)), labels.get(term, "Covariates"), row)
         for term, row in zip(table.index[1:], figures, strict=True)
     ]
-    return dots(rows, series_of(c) | {"Covariates": NEUTRAL}, "Odds ratio", 1)
+    return dots(rows, series_of(comparison) | {"Covariates": NEUTRAL}, "Odds ratio", 1)
 
 
-def label_bias(c: Comparison, table: pd.DataFrame, name: str) -> Spec:
+def label_bias(comparison: Comparison, table: pd.DataFrame, name: str) -> Spec:
     figures = table[table.index.get_level_values(-1) == name]
     rows: list[Estimate] = []
-    for label, (_, row) in zip(c.labels, figures.iterrows(), strict=True):
+    for label, (_, row) in zip(comparison.labels, figures.iterrows(), strict=True):
         rows.append((f"Recorded: {label}", label, (row["observed"], np.nan, np.nan)))
         rows.append((f"Corrected: {label}", label, row[["corrected", "low", "high"]]))
-    return dots(rows, series_of(c), METRICS[name].title, x_format=_PERCENT, x_domain=[0, 1])
+    return dots(
+        rows, series_of(comparison), METRICS[name].title, x_format=_PERCENT, x_domain=[0, 1]
+    )
 
 
-def impact_ratios(c: Comparison) -> Spec:
-    figures = adverse.adverse_impact(c)[_IMPACT_RATIO].to_numpy()
-    rows = list(zip(c.labels, c.labels, figures, strict=True))
-    return dots(rows, series_of(c), "Selection rate over the highest", adverse.FOUR_FIFTHS)
+def impact_ratios(comparison: Comparison) -> Spec:
+    figures = adverse.adverse_impact(comparison)[_IMPACT_RATIO].to_numpy()
+    rows = list(zip(comparison.labels, comparison.labels, figures, strict=True))
+    return dots(rows, series_of(comparison), "Selection rate over the highest", adverse.FOUR_FIFTHS)
 
 
-def category_ratios(c: Comparison, table: pd.DataFrame) -> list[Spec]:
+def category_ratios(comparison: Comparison, table: pd.DataFrame) -> list[Spec]:
     """A panel for each category of the Local Law 144 table."""
     panels = []
-    for columns in adverse.categories(c):
-        name, grouping = " × ".join(columns), c.study.grouping(columns)
+    for columns in adverse.categories(comparison):
+        name, grouping = " × ".join(columns), comparison.study.grouping(columns)
         known = table[table.index.get_level_values(0) == name].iloc[:-1]
         labels = [grouping.label(grouping.find(key)) for _, key in known.index]
         rows = list(zip(labels, labels, known[_IMPACT_RATIO].to_numpy(), strict=True))
-        series = series_of(c.at(group_by=columns, groups=None))
+        series = series_of(comparison.at(group_by=columns, groups=None))
         title = f"Selection rate over the highest, by {name}"
         panels.append(dots(rows, series, title, adverse.FOUR_FIFTHS))
     return panels

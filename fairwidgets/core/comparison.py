@@ -69,13 +69,13 @@ class Comparison:
         return floats([self.state.cutoff_of(codes) for codes in self.groups])
 
     @cached_property
-    def cells(self) -> list[tuple[int, ...]]:
+    def buckets(self) -> list[tuple[int, ...]]:
         where = self.state.where
-        return [self.study.kept(self.grouping.cells[codes], where) for codes in self.groups]
+        return [self.study.kept(self.grouping.buckets[codes], where) for codes in self.groups]
 
     @cached_property
     def splits(self) -> list[Split]:
-        return [self.tally.pooled(cells) for cells in self.cells]
+        return [self.tally.pooled(buckets) for buckets in self.buckets]
 
     def count(self, split: Split, cutoffs: Floats) -> Floats:
         """The confusion counts at each cutoff, with shape (3, 4, cutoffs)."""

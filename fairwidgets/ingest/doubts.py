@@ -31,5 +31,7 @@ def _sample(tally: Tally) -> Split:
         step = steps[outcome]
         return part if part.amounts is not None else Distribution(part.scores[step // 2 :: step])
 
-    steps = [1 + sum(len(cell[y].scores) for cell in tally.cells) // _SAMPLE for y in (0, 1)]
-    return merge_splits([Split(*(thinned(cell[y], y) for y in (0, 1))) for cell in tally.cells])
+    steps = [1 + sum(len(bucket[y].scores) for bucket in tally.buckets) // _SAMPLE for y in (0, 1)]
+    return merge_splits(
+        [Split(*(thinned(bucket[y], y) for y in (0, 1))) for bucket in tally.buckets]
+    )

@@ -5,7 +5,7 @@ from fairwidgets.core.errors import InputError
 MOST_GROUPS = 2_000
 MOST_STRATA = 200
 MOST_MODELS = 20
-MOST_CELLS = 50_000
+MOST_BUCKETS = 50_000
 
 
 def check_levels(name: str, levels: int, is_group: bool) -> None:
@@ -31,9 +31,9 @@ def check_models(models: int) -> None:
         raise InputError(f"There are {models} score columns; the limit is {MOST_MODELS} models.")
 
 
-def check_cells(cells: int, models: int) -> None:
-    if cells * models > MOST_CELLS:
+def check_buckets(buckets: int, models: int) -> None:
+    if buckets * models > MOST_BUCKETS:
         raise InputError(
-            f"Groups, strata and models combine into {cells * models:,} cells or more; the limit "
-            f"is {MOST_CELLS:,}. Use fewer covariates, or merge values with bins=."
+            f"Groups, strata and models make {buckets * models:,} combinations or more; the limit "
+            f"is {MOST_BUCKETS:,}. Use fewer covariates, or merge values with bins=."
         )

@@ -1,4 +1,4 @@
-"""Count rows that fit in memory. Scores are sorted within each cell, so any cutoff is exact."""
+"""Count rows that fit in memory. Scores are sorted within each bucket, so any cutoff is exact."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -48,13 +48,13 @@ def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
     positive, people, weight = counted(positive), counted(people), counted(weight)
     scores = {name: counted(column) for name, column in scores.items()}
     coded = _read_factors([*map(counted, groups)], [*map(counted, covariates)], request, people)
-    cell, table = cross(coded, len(groups), len(scores))
+    bucket, table = cross(coded, len(groups), len(scores))
     amounts = _amounts(people, weight)
-    segment = (cell.astype(np.min_scalar_type(2 * len(table))) << 1) | positive
+    segment = (bucket.astype(np.min_scalar_type(2 * len(table))) << 1) | positive
     study = Study(
         groups=tuple(factor for factor, _ in coded[: len(groups)]),
         covariates=tuple(factor for factor, _ in coded[len(groups) :]),
-        cells=table,
+        buckets=table,
         tallies=_tally(scores, segment, len(table), amounts, request.inclusive),
         outcome=None if outcome is None else str(outcome.name),
         decided=decided,
@@ -64,7 +64,7 @@ def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
         words=request.words,
     )
     raw = {str(series.name): series for series in (*groups, *covariates)}
-    return study, Rows(columns, kept, cell, positive, scores, amounts, raw)
+    return study, Rows(columns, kept, bucket, positive, scores, amounts, raw)
 
 
 def _read_outcome(
@@ -145,21 +145,21 @@ def _read_factors(
 
 
 def cross(coded: Sequence[factors.Coded], groups: int, models: int) -> tuple[NDArray[Any], Ints]:
-    """Each row's cell, and each cell's level codes. Only combinations that occur get a cell."""
-    cell = coded[0][1]
+    """Each row's bucket, and each bucket's level codes. Only combinations that occur get a bucket."""
+    bucket = coded[0][1]
     table = np.arange(len(coded[0][0].levels))[:, None]
     for position, (factor, codes) in enumerate(coded[1:], start=1):
         width = len(factor.levels)
-        pairs = cell.astype(np.int32) * width + codes
+        pairs = bucket.astype(np.int32) * width + codes
         occurs = np.zeros(len(table) * width, dtype=bool)
         occurs[pairs] = True
         present = np.flatnonzero(occurs)
         if position < groups:
             limits.check_groups(len(present))
-        limits.check_cells(len(present), models)
-        cell = (occurs.cumsum(dtype=np.int32) - 1).astype(np.uint16)[pairs]
+        limits.check_buckets(len(present), models)
+        bucket = (occurs.cumsum(dtype=np.int32) - 1).astype(np.uint16)[pairs]
         table = np.column_stack([table[present // width], present % width])
-    return cell, table
+    return bucket, table
 
 
 def _amounts(people: Floats | None, weight: Floats | None) -> Floats | None:
@@ -172,12 +172,12 @@ def _amounts(people: Floats | None, weight: Floats | None) -> Floats | None:
 def _tally(
     scores: dict[str, NDArray[Any]],
     segment: NDArray[Any],
-    cells: int,
+    buckets: int,
     amounts: Floats | None,
     inclusive: bool,
 ) -> dict[str, Tally]:
     order = np.argsort(segment, kind="stable")  # A radix sort, for keys this small.
-    starts = np.arange(1, 2 * cells, dtype=segment.dtype)
+    starts = np.arange(1, 2 * buckets, dtype=segment.dtype)
     members = np.split(order, segment.searchsorted(starts, sorter=order))
     tallies = {}
     for name, column in scores.items():

@@ -18,22 +18,25 @@ class Rows:
     columns: Columns
     # Positions in the source of the rows that were counted; None when all were.
     kept: Ints | None
-    # One entry per counted row. A cell of -1 is withheld.
-    cell: NDArray[Any]
+    # One entry per counted row. A bucket of -1 is withheld.
+    bucket: NDArray[Any]
     positive: Bools
     scores: dict[str, NDArray[Any]]
     amounts: Floats | None
     # Group columns and covariates before binning, over all rows of the source.
     raw: "dict[str, pd.Series[Any]]"
 
-    def classify(self, c: Comparison) -> tuple[Ints, Ints]:
+    def classify(self, comparison: Comparison) -> tuple[Ints, Ints]:
         """Each row's position among the compared groups (or -1), and its position in `CELLS`."""
-        group_of_cell = np.full(len(c.study.cells) + 1, -1, dtype=np.intp)
-        for group, cells in enumerate(c.cells):
-            group_of_cell[list(cells)] = group
-        group = group_of_cell[self.cell]
-        scores, cutoffs = self.scores[c.state.model], c.scale.exact(c.cutoffs)[group]
-        flagged = scores >= cutoffs if c.study.inclusive else scores > cutoffs
+        group_of_bucket = np.full(len(comparison.study.buckets) + 1, -1, dtype=np.intp)
+        for group, buckets in enumerate(comparison.buckets):
+            group_of_bucket[list(buckets)] = group
+        group = group_of_bucket[self.bucket]
+        scores, cutoffs = (
+            self.scores[comparison.state.model],
+            comparison.scale.exact(comparison.cutoffs)[group],
+        )
+        flagged = scores >= cutoffs if comparison.study.inclusive else scores > cutoffs
         return group, np.where(flagged, 0, 2) + ~self.positive
 
     def take(self, chosen: Bools) -> pd.DataFrame:

@@ -24,7 +24,7 @@ VIEWS = (
 )
 
 
-def new_note(c: Comparison, text: str, author: str | None, anchor: Json | None) -> Json:
+def new_note(comparison: Comparison, text: str, author: str | None, anchor: Json | None) -> Json:
     if author is not None and not isinstance(author, str):
         raise InputError(f"author must be text, not {author!r}.")
     return {
@@ -32,26 +32,33 @@ def new_note(c: Comparison, text: str, author: str | None, anchor: Json | None) 
         "text": checked_text(text),
         "author": author,
         "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "state": portable.encode(c.study, c.state),
+        "state": portable.encode(comparison.study, comparison.state),
         "anchor": anchor,
-        "figures": figures_of(c),
-        "fingerprint": c.study.fingerprint,
+        "figures": figures_of(comparison),
+        "fingerprint": comparison.study.fingerprint,
     }
 
 
-def figures_of(c: Comparison) -> Json:
-    counts = amounts(c.counts[WEIGHT], c.study.weighted).T.tolist()
-    deltas: list[float | None] = [None] * (2 * len(c.groups))
-    if c.study.outcome is not None:
-        deltas = [delta if math.isfinite(delta) else None for delta in impact(c)["delta"].tolist()]
+def figures_of(comparison: Comparison) -> Json:
+    counts = amounts(comparison.counts[WEIGHT], comparison.study.weighted).T.tolist()
+    deltas: list[float | None] = [None] * (2 * len(comparison.groups))
+    if comparison.study.outcome is not None:
+        deltas = [
+            delta if math.isfinite(delta) else None
+            for delta in impact(comparison)["delta"].tolist()
+        ]
     groups = [
-        {"group": c.grouping.labels(codes), "counts": counts[g], "delta": deltas[2 * g : 2 * g + 2]}
-        for g, codes in enumerate(c.groups)
+        {
+            "group": comparison.grouping.labels(codes),
+            "counts": counts[g],
+            "delta": deltas[2 * g : 2 * g + 2],
+        }
+        for g, codes in enumerate(comparison.groups)
     ]
-    return {"rule": sentences.rule(c), "groups": groups}
+    return {"rule": sentences.rule(comparison), "groups": groups}
 
 
-def anchor_of(c: Comparison, view: Any, group: Any, cell: Any, metric: Any) -> Json | None:
+def anchor_of(comparison: Comparison, view: Any, group: Any, cell: Any, metric: Any) -> Json | None:
     if all(part is None for part in (view, group, cell, metric)):
         return None
     item = labels = None
@@ -61,13 +68,13 @@ def anchor_of(c: Comparison, view: Any, group: Any, cell: Any, metric: Any) -> J
         if group is None:
             raise InputError("Say whose cell the note points at, with group=.")
         item = one_of("cell", cell, CELLS)
-        c.study.need_outcome(f"The cell {cell!r}")
+        comparison.study.need_outcome(f"The cell {cell!r}")
     elif metric is not None:
-        item = checked_metric(c.study, metric)
+        item = checked_metric(comparison.study, metric)
     if group is not None:
-        if (codes := c.grouping.find(group)) not in c.groups:
+        if (codes := comparison.grouping.find(group)) not in comparison.groups:
             raise InputError(f"{group!r} is not among the groups compared. Add it to groups first.")
-        labels = c.grouping.labels(codes)
+        labels = comparison.grouping.labels(codes)
     if view is None:
         view = "ConfusionTables" if metric is None else "Disparities"
     name = view if isinstance(view, str) else getattr(view, "__name__", type(view).__name__)

@@ -19,12 +19,12 @@ _POINTS = 200
 _WIDTH = 420
 
 
-def ratio_bars(c: Comparison, ratios: Floats, title: str) -> "alt.LayerChart":
+def ratio_bars(comparison: Comparison, ratios: Floats, title: str) -> "alt.LayerChart":
     import altair as alt
 
     rows = [
         {"group": label, "ratio": ratio}
-        for label, ratio in zip(c.labels, ratios.tolist(), strict=True)
+        for label, ratio in zip(comparison.labels, ratios.tolist(), strict=True)
         if not np.isnan(ratio)
     ]
     bars = (
@@ -32,24 +32,26 @@ def ratio_bars(c: Comparison, ratios: Floats, title: str) -> "alt.LayerChart":
         .mark_bar()
         .encode(
             alt.X("ratio:Q", title=title),
-            alt.Y("group:N", title=None, scale=alt.Scale(domain=c.labels)),
-            alt.Color("group:N", scale=alt.Scale(domain=c.labels, range=_COLOURS), legend=None),
+            alt.Y("group:N", title=None, scale=alt.Scale(domain=comparison.labels)),
+            alt.Color(
+                "group:N", scale=alt.Scale(domain=comparison.labels, range=_COLOURS), legend=None
+            ),
             tooltip=["group:N", alt.Tooltip("ratio:Q", format=".3f")],
         )
     )
     return alt.LayerChart(layer=[bars, _rule("ratio", 1)], width=_WIDTH)
 
 
-def densities(c: Comparison, with_cutoff: bool) -> "alt.LayerChart":
+def densities(comparison: Comparison, with_cutoff: bool) -> "alt.LayerChart":
     """Gaussian kernel densities with Silverman's bandwidth, folded back at the scale's ends."""
     import altair as alt
     from scipy import ndimage
 
-    low, high = c.scale.span
+    low, high = comparison.scale.span
     edges = np.linspace(low, high if high > low else low + 1, _POINTS + 1)
     step, middles = edges[1] - edges[0], (edges[:-1] + edges[1:]) / 2
     rows = []
-    for label, split in zip(c.labels, c.splits, strict=True):
+    for label, split in zip(comparison.labels, comparison.splits, strict=True):
         everyone = merge([split.negatives, split.positives])
         counts = floats(np.histogram(everyone.scores.clip(low, high), edges)[0])
         deviation = np.sqrt(everyone.moments[1])
@@ -59,27 +61,27 @@ def densities(c: Comparison, with_cutoff: bool) -> "alt.LayerChart":
         )
         smooth = ndimage.gaussian_filter1d(counts, max(bandwidth / step, 1), mode="reflect")
         rows += _points(label, score=middles, density=smooth / (counts.sum() * step))
-    lines = _lines(c, rows).encode(
-        alt.X("score:Q", title=c.state.model, scale=alt.Scale(zero=False)),
+    lines = _lines(comparison, rows).encode(
+        alt.X("score:Q", title=comparison.state.model, scale=alt.Scale(zero=False)),
         alt.Y("density:Q", title="Density"),
     )
-    marks = [_rule("score", float(c.cutoffs[0]))] if with_cutoff else []
+    marks = [_rule("score", float(comparison.cutoffs[0]))] if with_cutoff else []
     return alt.LayerChart(layer=[lines, *marks], width=_WIDTH, height=240)
 
 
-def roc_curves(c: Comparison) -> "alt.LayerChart":
+def roc_curves(comparison: Comparison) -> "alt.LayerChart":
     import altair as alt
 
-    cells = c.counts_across(thin(c.scale.stops, _POINTS)[::-1])[WEIGHT]
+    cells = comparison.counts_across(thin(comparison.scale.stops, _POINTS)[::-1])[WEIGHT]
     rows = []
     for label, fpr, tpr in zip(
-        c.labels, *(rates.value(m, cells) for m in ("fpr", "tpr")), strict=True
+        comparison.labels, *(rates.value(m, cells) for m in ("fpr", "tpr")), strict=True
     ):
         if not np.isnan(fpr + tpr).any():
             rows += _points(label, fpr=fpr, tpr=tpr, step=floats(range(len(fpr))))
     axes = alt.X("fpr:Q", title="False positive rate"), alt.Y("tpr:Q", title="True positive rate")
     chance = _chart([{"fpr": 0, "tpr": 0}, {"fpr": 1, "tpr": 1}]).mark_line(color="#bbb", size=1)
-    curves = _lines(c, rows).encode(*axes, order="step:Q")
+    curves = _lines(comparison, rows).encode(*axes, order="step:Q")
     return alt.LayerChart(layer=[curves, chance.encode(*axes)], width=320, height=320)
 
 
@@ -95,13 +97,15 @@ def _chart(rows: list[dict[str, Any]]) -> "alt.Chart":
     return alt.Chart({"values": rows})
 
 
-def _lines(c: Comparison, rows: list[dict[str, Any]]) -> "alt.Chart":
+def _lines(comparison: Comparison, rows: list[dict[str, Any]]) -> "alt.Chart":
     import altair as alt
 
     lines: alt.Chart = _chart(rows).mark_line()
     return lines.encode(
-        alt.Color("group:N", title=None, scale=alt.Scale(domain=c.labels, range=_COLOURS)),
-        alt.StrokeDash("group:N", title=None, scale=alt.Scale(domain=c.labels, range=_DASHES)),
+        alt.Color("group:N", title=None, scale=alt.Scale(domain=comparison.labels, range=_COLOURS)),
+        alt.StrokeDash(
+            "group:N", title=None, scale=alt.Scale(domain=comparison.labels, range=_DASHES)
+        ),
         tooltip="group:N",
     )
 

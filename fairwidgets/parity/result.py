@@ -98,16 +98,16 @@ class ParityResult:
         return as_html(self._blocks(), self._bars())
 
     def _blocks(self) -> list[Block]:
-        c = self._compared
+        comparison = self._compared
         forms = [",.0f" if self._column == "flagged" else ".3f", ".3f", ",.0f"]
         cells = [
             [figure(value, form) for value in row]
             for row, form in zip(self.metric.to_numpy(), forms, strict=True)
         ]
-        rule = "" if self._column == "auc" else f" {sentences.rule(c)}."
+        rule = "" if self._column == "auc" else f" {sentences.rule(comparison)}."
         blocks: list[Block] = [
-            f"{self._title}, against {c.labels[0]}.{rule} {sentences.exclusions(c)}".strip(),
-            pd.DataFrame(cells, index=self.metric.index, columns=c.labels),
+            f"{self._title}, against {comparison.labels[0]}.{rule} {sentences.exclusions(comparison)}".strip(),
+            pd.DataFrame(cells, index=self.metric.index, columns=comparison.labels),
         ]
         if np.isnan(self._ratios).any():
             blocks.append("A dash is undefined: it would divide by zero.")

@@ -17,7 +17,7 @@ _SCALE_CUTS = ("stops", "bars", "bands")
 
 def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
     """`tally` must come from `as_counts`: whatever scores it holds are written."""
-    scale, parts = tally.scale, [cell[y] for cell in tally.cells for y in (0, 1)]
+    scale, parts = tally.scale, [bucket[y] for bucket in tally.buckets for y in (0, 1)]
     points = np.unique(np.concatenate([part.scores for part in parts]))
     encoded = [_encode_part(part, points, weighted) for part in parts]
     return {
@@ -32,14 +32,14 @@ def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
     }
 
 
-def decode_model(data: Json, cells: int, weighted: bool) -> Tally:
+def decode_model(data: Json, buckets: int, weighted: bool) -> Tally:
     levels, edges = (None if data[k] is None else _rising(data, k) for k in ("levels", "edges"))
     low, high, median = (float(data[key]) for key in _SCALE_ENDS)
     stops, bars, bands = (_rising(data, key) for key in _SCALE_CUTS)
     scale = Scale(low, high, median, data["precision"], levels, stops, bars, bands)
     points = _rising(data, "points")
-    if len(data["counts"]) != cells:
-        raise ValueError(f"{data['name']!r} does not have counts for each of the {cells} cells")
+    if len(data["counts"]) != buckets:
+        raise ValueError(f"{data['name']!r} does not have counts for each of the {buckets} buckets")
     splits = [Split(*(_decode_part(p, points, weighted) for p in pair)) for pair in data["counts"]]
     return Tally(scale, tuple(splits), edges)
 
@@ -52,9 +52,9 @@ def encode_function(policy: ScoreFunction) -> Json:
     return {"name": policy.name, "results": results}
 
 
-def decode_function(data: Json, cells: int) -> ScoreFunction:
+def decode_function(data: Json, buckets: int) -> ScoreFunction:
     penalties = {
-        own["model"]: Penalties(own["low"], own["high"], _numbers(own["moments"], (cells, 2, 2)))
+        own["model"]: Penalties(own["low"], own["high"], _numbers(own["moments"], (buckets, 2, 2)))
         for own in data["results"]
     }
     return ScoreFunction(data["name"], penalties)

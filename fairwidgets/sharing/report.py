@@ -47,8 +47,8 @@ h1 {{ font: 700 28px/1.2 Charter, Georgia, serif; overflow-wrap: anywhere; }}
 
 def page(audit: "Audit", view: str = "Report", options: Json | None = None, title: str = "") -> str:
     """A page with one of the audit's views; by default the Explorer, its notes and its method."""
-    c = audit._now
-    packed = counts.pack(c.study)
+    comparison = audit._now
+    packed = counts.pack(comparison.study)
     payload = {
         "view": view,
         "options": options or {},
@@ -61,9 +61,14 @@ def page(audit: "Audit", view: str = "Report", options: Json | None = None, titl
             "answers": questions.usual_answers(audit),
         },
     }
-    title = title or f"An audit of {c.state.model} by {' and '.join(c.state.group_by)}"
-    lead = sentences.metric_lead(c, c.state.metric)
-    return standalone(title, payload, snapshot.of_audit(c, lead, snapshot.main_table(audit)))
+    title = (
+        title
+        or f"An audit of {comparison.state.model} by {' and '.join(comparison.state.group_by)}"
+    )
+    lead = sentences.metric_lead(comparison, comparison.state.metric)
+    return standalone(
+        title, payload, snapshot.of_audit(comparison, lead, snapshot.main_table(audit))
+    )
 
 
 def standalone(title: str, payload: Json, fallback: str) -> str:

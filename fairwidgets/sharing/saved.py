@@ -50,7 +50,7 @@ _SAVED = record(
     withheld=TEXT,
     groups=many(_FACTOR, 1),
     covariates=many(_FACTOR),
-    cells=_LIST,
+    buckets=_LIST,
     models=many(record(name=TEXT, precision=_PRECISION, low=NUMBER, high=NUMBER, median=NUMBER), 1),
     functions=many(record(name=TEXT, results=many(_RESULT))),
     state=STATE,
@@ -114,7 +114,7 @@ def _encode(audit: Audit) -> Json:
         "withheld": study.withheld,
         "groups": list(map(encode_factor, study.groups)),
         "covariates": list(map(encode_factor, study.covariates)),
-        "cells": study.cells.tolist(),
+        "cells": study.buckets.tolist(),
         "models": [
             counts.encode_model(name, _as_counts(name, tally, states), study.weighted)
             for name, tally in study.tallies.items()
@@ -139,7 +139,9 @@ def _opened(path: Path) -> tuple[Audit, list[Json]]:
     try:
         check(document, _SAVED)
         study = _decode_study(document)
-        policies = [counts.decode_function(own, len(study.cells)) for own in document["functions"]]
+        policies = [
+            counts.decode_function(own, len(study.buckets)) for own in document["functions"]
+        ]
         functions = {policy.name: policy for policy in policies}
         audit = Audit._of(study, portable.decode(study, document["state"], functions))
     except KeyError as error:
@@ -153,18 +155,18 @@ def _opened(path: Path) -> tuple[Audit, list[Json]]:
 def _decode_study(document: Json) -> Study:
     groups, covariates = (tuple(map(decode_factor, document[k])) for k in ("groups", "covariates"))
     sizes = [len(factor.levels) for factor in (*groups, *covariates)]
-    cells = counts.indices(document["cells"], (len(document["cells"]), len(sizes)), sizes)
+    buckets = counts.indices(document["cells"], (len(document["cells"]), len(sizes)), sizes)
     tallies = {
-        model["name"]: counts.decode_model(model, len(cells), document["weighted"])
+        model["name"]: counts.decode_model(model, len(buckets), document["weighted"])
         for model in document["models"]
     }
     people = [tally.people for tally in tallies.values()]
-    if len(np.unique(cells, axis=0)) < len(cells) or np.ptp(people, axis=0).any():
-        raise ValueError("a cell is repeated, or the models count different people")
+    if len(np.unique(buckets, axis=0)) < len(buckets) or np.ptp(people, axis=0).any():
+        raise ValueError("a bucket is repeated, or the models count different people")
     return SharedStudy(
         groups=groups,
         covariates=covariates,
-        cells=cells,
+        buckets=buckets,
         tallies=tallies,
         excluded=dict(document["excluded"]),
         words=Words(**{key: document["words"][key] for key in _WORDS}),

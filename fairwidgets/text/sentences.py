@@ -36,15 +36,15 @@ def _rough_percent(share: float) -> str:
     return f"{plain(math.floor(1000 * share) / 10) if whole == '100' else whole}%"
 
 
-def rule(c: Comparison) -> str:
-    study, state = c.study, c.state
+def rule(comparison: Comparison) -> str:
+    study, state = comparison.study, comparison.state
     acted = capitalised(study.words.phrases()["acted"])
     if study.decided:
         return f"{acted}, according to the column {state.model}"
     sign = "≥" if study.inclusive else ">"
     shared = state.cutoffs[state.model]
     own = [
-        f"{sign} {plain(cutoff)} for {c.grouping.label(codes)}"
+        f"{sign} {plain(cutoff)} for {comparison.grouping.label(codes)}"
         for codes, cutoff in sorted(state.group_cutoffs.get(state.model, {}).items())
         if cutoff != shared
     ]
@@ -54,37 +54,42 @@ def rule(c: Comparison) -> str:
     return f"{acted} when {state.model} {sign} {plain(shared)}{exceptions}"
 
 
-def median_rule(c: Comparison) -> str:
+def median_rule(comparison: Comparison) -> str:
     """Local Law 144's rule, which takes the place of the cutoff."""
-    if c.study.decided:
-        return rule(c)
-    return f"Selected when {c.state.model} is above its median, {c.scale.median:.6g}"
+    if comparison.study.decided:
+        return rule(comparison)
+    return (
+        f"Selected when {comparison.state.model} is above its median, {comparison.scale.median:.6g}"
+    )
 
 
-def filters(c: Comparison) -> str:
+def filters(comparison: Comparison) -> str:
     parts = []
-    for name, codes in c.state.where:
-        labels = c.study.covariate(name)[0].labels
+    for name, codes in comparison.state.where:
+        labels = comparison.study.covariate(name)[0].labels
         parts.append(f"{name} is {' or '.join(labels[code] for code in codes)}")
     return "Only where " + " and ".join(parts) + "." if parts else ""
 
 
-def exclusions(c: Comparison) -> str:
-    parts = [f"{rows:,} ({reason})" for reason, rows in c.study.excluded.items()]
+def exclusions(comparison: Comparison) -> str:
+    parts = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
     left_out = f"Rows left out: {', '.join(parts)}." if parts else ""
-    return f"{left_out} {c.study.withheld}".strip()
+    return f"{left_out} {comparison.study.withheld}".strip()
 
 
-def metric_lead(c: Comparison, name: str) -> str:
-    metric, phrases = METRICS[name], c.study.words.phrases()
-    values = gaps(c, name)["value"]
-    own, base = values[c.focus], values[c.reference]
-    members, base_members = (c.study.words.members(c.labels[g]) for g in (c.focus, c.reference))
-    for group, who in ((c.focus, members), (c.reference, base_members)):
+def metric_lead(comparison: Comparison, name: str) -> str:
+    metric, phrases = METRICS[name], comparison.study.words.phrases()
+    values = gaps(comparison, name)["value"]
+    own, base = values[comparison.focus], values[comparison.reference]
+    members, base_members = (
+        comparison.study.words.members(comparison.labels[g])
+        for g in (comparison.focus, comparison.reference)
+    )
+    for group, who in ((comparison.focus, members), (comparison.reference, base_members)):
         if math.isnan(values[group]):
-            reason = why_undefined(name, c.counts[WEIGHT, :, group], phrases)
+            reason = why_undefined(name, comparison.counts[WEIGHT, :, group], phrases)
             return f"{metric.title} is undefined for {who}: {reason}."
-    alone = c.focus == c.reference
+    alone = comparison.focus == comparison.reference
     if not metric.event:
         against = "" if alone else f", against {_fixed(base, 2)} for {base_members}"
         return f"{metric.title} is {_fixed(own, 2)} for {members}{against}."
@@ -93,12 +98,15 @@ def metric_lead(c: Comparison, name: str) -> str:
     return f"{given}{_rough_percent(own)} of {members} {phrases['were_' + metric.event]}{against}."
 
 
-def impact_lead(c: Comparison) -> str:
-    phrases, policy = c.study.words.phrases(), c.state.policy
-    if c.focus == c.reference:
+def impact_lead(comparison: Comparison) -> str:
+    phrases, policy = comparison.study.words.phrases(), comparison.state.policy
+    if comparison.focus == comparison.reference:
         return f"The gap in expected {phrases['stake']} needs two groups, and only one is chosen."
-    delta = impact(c)["delta"].to_numpy()[2 * c.focus]
-    members, base_members = (c.study.words.members(c.labels[g]) for g in (c.focus, c.reference))
+    delta = impact(comparison)["delta"].to_numpy()[2 * comparison.focus]
+    members, base_members = (
+        comparison.study.words.members(comparison.labels[g])
+        for g in (comparison.focus, comparison.reference)
+    )
     among = f"Among {phrases['those_negative']}"
     if math.isnan(delta):
         return f"{among}, the gap in expected {phrases['stake']} is undefined."

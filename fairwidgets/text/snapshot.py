@@ -18,8 +18,8 @@ def main_table(audit: Audit) -> pd.DataFrame:
     return audit.confusion().join(rates[["n", "selection_rate", "fpr", "fnr", "ppv"]])
 
 
-def of_audit(c: Comparison, lead: str, table: pd.DataFrame | None) -> str:
-    context = f"{sentences.rule(c)}. {sentences.filters(c)} {sentences.exclusions(c)}"
+def of_audit(comparison: Comparison, lead: str, table: pd.DataFrame | None) -> str:
+    context = f"{sentences.rule(comparison)}. {sentences.filters(comparison)} {sentences.exclusions(comparison)}"
     return html(lead, table, context.strip())
 
 

@@ -44,9 +44,13 @@ class CutoffSweep(ChartView):
     def _table(self) -> pd.DataFrame:
         return self.audit.sweep(thin(self.audit._now.scale.stops, 11).tolist())[self._names]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        panels = [curves.by_cutoff(c, name) for name in self._names]
-        return panels if c.study.outcome is None else [*panels, curves.cost(c, self.cost_ratio)]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        panels = [curves.by_cutoff(comparison, name) for name in self._names]
+        return (
+            panels
+            if comparison.study.outcome is None
+            else [*panels, curves.cost(comparison, self.cost_ratio)]
+        )
 
 
 class TradeOff(ChartView):
@@ -58,17 +62,17 @@ class TradeOff(ChartView):
     <TradeOff>
     """
 
-    def _lead(self, c: Comparison) -> str:
+    def _lead(self, comparison: Comparison) -> str:
         return (
-            f"{sentences.metric_lead(c, 'prevalence')} Unless those are equal, a score that makes "
+            f"{sentences.metric_lead(comparison, 'prevalence')} Unless those are equal, a score that makes "
             "mistakes cannot give both the same PPV, FPR and FNR."
         )
 
     def _table(self) -> pd.DataFrame:
         return self.audit.trade_off()[["gives_up", "fpr", "fnr", "ppv", "possible", "reached"]]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return [curves.plane(c)]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return [curves.plane(comparison)]
 
 
 class RocCurves(ChartView):
@@ -82,14 +86,14 @@ class RocCurves(ChartView):
 
     curve = choice("roc", "precision_recall")
 
-    def _lead(self, c: Comparison) -> str:
-        return sentences.metric_lead(c, "auc")
+    def _lead(self, comparison: Comparison) -> str:
+        return sentences.metric_lead(comparison, "auc")
 
     def _table(self) -> pd.DataFrame:
         return self.audit.disparities("auc")[["value", "low", "high", "note"]]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return [curves.roc(c, self.curve)]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return [curves.roc(comparison, self.curve)]
 
 
 class ModelComparison(ChartView):
@@ -103,13 +107,17 @@ class ModelComparison(ChartView):
     <ModelComparison>
     """
 
-    def _lead(self, c: Comparison) -> str:
-        return f"With {c.state.model}: {sentences.metric_lead(c, c.state.metric)}"
+    def _lead(self, comparison: Comparison) -> str:
+        return f"With {comparison.state.model}: {sentences.metric_lead(comparison, comparison.state.metric)}"
 
     def _table(self) -> pd.DataFrame:
         return self.audit.compare_models()[
             ["cutoff", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]
         ]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return [curves.models(c, c.state.metric if c.state.metric in _SWEPT else "fpr")]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return [
+            curves.models(
+                comparison, comparison.state.metric if comparison.state.metric in _SWEPT else "fpr"
+            )
+        ]

@@ -19,19 +19,21 @@ class Criteria(ChartView):
     <Criteria>
     """
 
-    def _lead(self, c: Comparison) -> str:
-        if c.focus == c.reference:
+    def _lead(self, comparison: Comparison) -> str:
+        if comparison.focus == comparison.reference:
             return "Criteria compare two groups, and only one is chosen."
-        verdicts = criteria(c.at(groups=(c.groups[c.focus], c.state.reference)))["verdict"]
-        pairs = zip(criterion_names(c), verdicts, strict=True)
+        verdicts = criteria(
+            comparison.at(groups=(comparison.groups[comparison.focus], comparison.state.reference))
+        )["verdict"]
+        pairs = zip(criterion_names(comparison), verdicts, strict=True)
         said = "; ".join(f"{name.replace('_', ' ')}: {verdict}" for name, verdict in pairs)
-        return f"{c.labels[c.focus]} against {c.labels[c.reference]}, {said}."
+        return f"{comparison.labels[comparison.focus]} against {comparison.labels[comparison.reference]}, {said}."
 
     def _table(self) -> pd.DataFrame:
         return self.audit.criteria()
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return estimates.verdicts(c)
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return estimates.verdicts(comparison)
 
 
 class Calibration(ChartView):
@@ -43,14 +45,14 @@ class Calibration(ChartView):
     <Calibration>
     """
 
-    def _lead(self, c: Comparison) -> str:
-        return f"The share who {c.study.words.phrases()['were_positive']}, at each score."
+    def _lead(self, comparison: Comparison) -> str:
+        return f"The share who {comparison.study.words.phrases()['were_positive']}, at each score."
 
     def _table(self) -> pd.DataFrame:
         return self.audit.calibration()[["n", "rate", "low", "high"]]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return [curves.by_score(c)]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return [curves.by_score(comparison)]
 
 
 def _outcome(view: View, _: str, outcome: int | None) -> int | None:
@@ -70,20 +72,20 @@ class ScoreDistribution(ChartView):
 
     outcome = Option(None, _outcome)
 
-    def _lead(self, c: Comparison) -> str:
-        if c.focus == c.reference:
-            return f"The scores of {c.labels[c.focus]}; choose a second group to compare them."
-        row = self._table().iloc[c.focus]
+    def _lead(self, comparison: Comparison) -> str:
+        if comparison.focus == comparison.reference:
+            return f"The scores of {comparison.labels[comparison.focus]}; choose a second group to compare them."
+        row = self._table().iloc[comparison.focus]
         if pd.isna(row["total_variation"]):
-            return f"{c.labels[c.focus]} or {c.labels[c.reference]} has nobody here to compare."
+            return f"{comparison.labels[comparison.focus]} or {comparison.labels[comparison.reference]} has nobody here to compare."
         effect = "" if pd.isna(row["cohens_d"]) else f", and a Cohen's d of {row['cohens_d']:.2f}"
         return (
-            f"The scores of {c.labels[c.focus]} and {c.labels[c.reference]} differ by a total "
+            f"The scores of {comparison.labels[comparison.focus]} and {comparison.labels[comparison.reference]} differ by a total "
             f"variation of {row['total_variation']:.1%}{effect}."
         )
 
     def _table(self) -> pd.DataFrame:
         return self.audit.distances(outcome=self.outcome)
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return [curves.histograms(c, self.outcome)]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return [curves.histograms(comparison, self.outcome)]

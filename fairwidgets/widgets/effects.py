@@ -43,14 +43,14 @@ class ImpactReadout(ChartView):
     <ImpactReadout>
     """
 
-    def _lead(self, c: Comparison) -> str:
-        return sentences.impact_lead(c)
+    def _lead(self, comparison: Comparison) -> str:
+        return sentences.impact_lead(comparison)
 
     def _table(self) -> pd.DataFrame:
         return self.audit.impact(by=getattr(self.audit.policy, "by", None))
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return estimates.deltas(c)
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return estimates.deltas(comparison)
 
 
 class AdverseImpact(ChartView):
@@ -69,7 +69,7 @@ class AdverseImpact(ChartView):
     median_rule = switch(True)
     exclude_small = switch()
 
-    def _lead(self, c: Comparison) -> str:
+    def _lead(self, comparison: Comparison) -> str:
         below = int(self._selections()["below_four_fifths"].sum())
         return f"Selection rates below four fifths of the highest: {below}."
 
@@ -85,10 +85,14 @@ class AdverseImpact(ChartView):
             layout="ll144", median_rule=self.median_rule, exclude_small=self.exclude_small
         )
 
-    def _panels(self, c: Comparison) -> list[Spec]:
+    def _panels(self, comparison: Comparison) -> list[Spec]:
         if self.ll144:
-            return estimates.category_ratios(c, self._selections())
-        return [estimates.impact_ratios(c)]
+            return estimates.category_ratios(comparison, self._selections())
+        return [estimates.impact_ratios(comparison)]
 
-    def _rule(self, c: Comparison) -> str:
-        return sentences.median_rule(c) if self.ll144 and self.median_rule else super()._rule(c)
+    def _rule(self, comparison: Comparison) -> str:
+        return (
+            sentences.median_rule(comparison)
+            if self.ll144 and self.median_rule
+            else super()._rule(comparison)
+        )

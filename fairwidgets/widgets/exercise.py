@@ -85,18 +85,18 @@ class Exercise(View):
         hints: Sequence[str] = (),
         **options: Any,
     ) -> None:
-        c = self._checked(audit)._now
-        if c.focus == c.reference:
+        comparison = self._checked(audit)._now
+        if comparison.focus == comparison.reference:
             raise InputError("An exercise is about a gap, so the audit must compare two groups.")
         names = _texts("metric", metric)
         if not names:
             raise InputError("metric must name at least one rate, such as 'fpr'.")
         for name in (*names, watch):
-            one_of("rate", checked_metric(c.study, name), rates.RATES)
-        pair = c.groups[c.focus], c.state.reference
-        self._start = c.at(groups=pair, focus=pair[0])
+            one_of("rate", checked_metric(comparison.study, name), rates.RATES)
+        pair = comparison.groups[comparison.focus], comparison.state.reference
+        self._start = comparison.at(groups=pair, focus=pair[0])
         start = _gap(self._start, watch)
-        state = portable.encode(c.study, self._start.state)
+        state = portable.encode(comparison.study, self._start.state)
         goal = {
             "prompt": str(prompt),
             "metrics": names,
@@ -121,9 +121,9 @@ class Exercise(View):
         now, start, goal = self.audit._now.state, self._start.state, self._goal
         if (now.model, now.group_by) != (start.model, start.group_by):
             return Attempt(False, {}, "The audit's model or grouping is not the exercise's.")
-        c = self._start.at(cutoffs=now.cutoffs, group_cutoffs=now.group_cutoffs)
-        gaps = {name: _gap(c, name) for name in (*goal["metrics"], goal["watch"])}
-        flagged = rates.value("selection_rate", c.counts[WEIGHT])
+        comparison = self._start.at(cutoffs=now.cutoffs, group_cutoffs=now.group_cutoffs)
+        gaps = {name: _gap(comparison, name) for name in (*goal["metrics"], goal["watch"])}
+        flagged = rates.value("selection_rate", comparison.counts[WEIGHT])
         if not (np.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-12).all():
             return Attempt(False, gaps, "Each group must have between 5% and 95% flagged.")
         for name in goal["metrics"]:
@@ -135,7 +135,7 @@ class Exercise(View):
                 return Attempt(False, gaps, f"The {said} gap is {sizes}.")
         return Attempt(True, gaps, "The goal is met.")
 
-    def _lead(self, c: Comparison) -> str:
+    def _lead(self, comparison: Comparison) -> str:
         return str(self._goal["prompt"])
 
 
@@ -145,6 +145,6 @@ def _texts(name: str, given: object) -> list[str]:
     return [given] if isinstance(given, str) else [str(each) for each in given]
 
 
-def _gap(c: Comparison, name: str) -> float:
-    own, base = rates.value(name, c.counts[WEIGHT])
+def _gap(comparison: Comparison, name: str) -> float:
+    own, base = rates.value(name, comparison.counts[WEIGHT])
     return float(abs(own - base))

@@ -39,14 +39,14 @@ class CutoffSlider(ChartView):
 
     per_group = switch()
 
-    def _lead(self, c: Comparison) -> str:
-        return sentences.metric_lead(c, "selection_rate")
+    def _lead(self, comparison: Comparison) -> str:
+        return sentences.metric_lead(comparison, "selection_rate")
 
     def _table(self) -> pd.DataFrame:
         return self.audit.metrics()[["n", "flagged", "selection_rate"]]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return [curves.histograms(c, None)]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return [curves.histograms(comparison, None)]
 
 
 class GroupPicker(View):
@@ -58,10 +58,8 @@ class GroupPicker(View):
     >>> controls = ipywidgets.VBox([fw.GroupPicker(audit), fw.CutoffSlider(audit)])
     """
 
-    def _lead(self, c: Comparison) -> str:
-        return (
-            f"Groups by {' × '.join(c.state.group_by)}; the reference is {c.labels[c.reference]}."
-        )
+    def _lead(self, comparison: Comparison) -> str:
+        return f"Groups by {' × '.join(comparison.state.group_by)}; the reference is {comparison.labels[comparison.reference]}."
 
     def _table(self) -> pd.DataFrame:
         return self.audit.metrics()[["n"]]
@@ -77,7 +75,7 @@ class Notes(View):
     <Notes>
     """
 
-    def _lead(self, c: Comparison) -> str:
+    def _lead(self, comparison: Comparison) -> str:
         return "Notes" if self.audit.notes else "There are no notes yet."
 
     def _table(self) -> pd.DataFrame | None:

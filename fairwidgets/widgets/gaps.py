@@ -43,9 +43,13 @@ class Disparities(ChartView):
             ["value", "difference", "ratio", "ratio_low", "ratio_high", "p_value", "verdict"]
         ]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        names = metric_names(c.study.outcome is not None) if self.overview else [c.state.metric]
-        return [estimates.disparities(c.at(metric=name), self.mode) for name in names]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        names = (
+            metric_names(comparison.study.outcome is not None)
+            if self.overview
+            else [comparison.state.metric]
+        )
+        return [estimates.disparities(comparison.at(metric=name), self.mode) for name in names]
 
 
 def _covariate(view: View, _: str, name: object) -> str | None:
@@ -77,17 +81,21 @@ class Strata(ChartView):
         --------
         >>> chart = fw.Strata(audit).odds_ratio_chart(["age", "sex", "priors_count"])
         """
-        c = self.audit._now
-        names = [factor.name for factor in c.study.covariates] if covariates is None else covariates
-        table = self.audit.adjusted(c.state.metric, names)
-        return to_altair([estimates.odds_ratios(c, table)], self._title(c))
+        comparison = self.audit._now
+        names = (
+            [factor.name for factor in comparison.study.covariates]
+            if covariates is None
+            else covariates
+        )
+        table = self.audit.adjusted(comparison.state.metric, names)
+        return to_altair([estimates.odds_ratios(comparison, table)], self._title(comparison))
 
     @property
     def _by(self) -> str:
         return str(self.by or self.audit._now.study.covariates[0].name)
 
-    def _lead(self, c: Comparison) -> str:
-        return sentences.impact_lead(c) if self.delta else super()._lead(c)
+    def _lead(self, comparison: Comparison) -> str:
+        return sentences.impact_lead(comparison) if self.delta else super()._lead(comparison)
 
     def _table(self) -> pd.DataFrame:
         if self.delta:
@@ -95,9 +103,11 @@ class Strata(ChartView):
         table = self.audit.disparities(self.audit.metric, by=self._by)
         return table[["value", "low", "high", "difference", "p_value"]]
 
-    def _panels(self, c: Comparison) -> list[Spec]:
+    def _panels(self, comparison: Comparison) -> list[Spec]:
         return (
-            estimates.stratum_deltas(c, self._by) if self.delta else [estimates.strata(c, self._by)]
+            estimates.stratum_deltas(comparison, self._by)
+            if self.delta
+            else [estimates.strata(comparison, self._by)]
         )
 
 
@@ -111,8 +121,11 @@ def _shares(view: View, name: str, hidden: Any) -> Any:
 def _shares_to_json(hidden: Any, view: View) -> Any:
     if not isinstance(hidden, Mapping):
         return hidden
-    c = view.audit._now
-    known = {c.grouping.key(codes): c.grouping.labels(codes) for codes in c.grouping.cells}
+    comparison = view.audit._now
+    known = {
+        comparison.grouping.key(codes): comparison.grouping.labels(codes)
+        for codes in comparison.grouping.buckets
+    }
     return [[known[group], share] for group, share in hidden.items() if group in known]
 
 
@@ -140,12 +153,12 @@ class LabelBias(ChartView):
     def _metric(self) -> str:
         return str(self.audit.metric if self.audit.metric in AFFECTED else AFFECTED[0])
 
-    def _lead(self, c: Comparison) -> str:
-        return f"As recorded: {sentences.metric_lead(c, self._metric)}"
+    def _lead(self, comparison: Comparison) -> str:
+        return f"As recorded: {sentences.metric_lead(comparison, self._metric)}"
 
     def _table(self) -> pd.DataFrame:
         # Through JSON, to leave out the groups of a grouping that is no longer in force.
         return self.audit.label_bias(_shares_from_json(_shares_to_json(self.hidden, self), self))
 
-    def _panels(self, c: Comparison) -> list[Spec]:
-        return [estimates.label_bias(c, self._table(), self._metric)]
+    def _panels(self, comparison: Comparison) -> list[Spec]:
+        return [estimates.label_bias(comparison, self._table(), self._metric)]

@@ -121,25 +121,25 @@ class View(Shown):
             link.views.remove(self)
         super().close()
 
-    def _lead(self, c: Comparison) -> str:
-        return sentences.metric_lead(c, c.state.metric)
+    def _lead(self, comparison: Comparison) -> str:
+        return sentences.metric_lead(comparison, comparison.state.metric)
 
     def _table(self) -> pd.DataFrame | None:
         return snapshot.main_table(self.audit)
 
-    def _rule(self, c: Comparison) -> str:
-        return sentences.rule(c)
+    def _rule(self, comparison: Comparison) -> str:
+        return sentences.rule(comparison)
 
-    def _title(self, c: Comparison) -> str:
-        return ". ".join(filter(None, [self._rule(c), sentences.filters(c)]))
+    def _title(self, comparison: Comparison) -> str:
+        return ". ".join(filter(None, [self._rule(comparison), sentences.filters(comparison)]))
 
     def _why_not(self) -> str | None:
         return unsupported(self.audit._now.study).get(self._component)
 
     def _snapshot(self) -> str:
-        c, reason = self.audit._now, self._why_not()
-        lead, table = (reason, None) if reason else (self._lead(c), self._table())
-        context = f"{self._rule(c)}. {sentences.filters(c)} {sentences.exclusions(c)}"
+        comparison, reason = self.audit._now, self._why_not()
+        lead, table = (reason, None) if reason else (self._lead(comparison), self._table())
+        context = f"{self._rule(comparison)}. {sentences.filters(comparison)} {sentences.exclusions(comparison)}"
         return snapshot.html(lead, table, context.strip())
 
 
@@ -152,10 +152,10 @@ class ChartView(View):
         >>> fw.Disparities(audit).chart().to_dict()["title"]
         'Rated high risk when decile_score > 4'
         """
-        c, reason = self.audit._now, self._why_not()
+        comparison, reason = self.audit._now, self._why_not()
         if reason:
             raise InputError(reason)
-        return to_altair(self._panels(c), self._title(c))
+        return to_altair(self._panels(comparison), self._title(comparison))
 
-    def _panels(self, c: Comparison) -> Sequence[Spec]:
+    def _panels(self, comparison: Comparison) -> Sequence[Spec]:
         raise NotImplementedError

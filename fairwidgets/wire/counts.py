@@ -1,4 +1,4 @@
-"""The counts, packed for the browser. Their size depends on the cells, never on the rows."""
+"""The counts, packed for the browser. Their size depends on the buckets, never on the rows."""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -59,18 +59,18 @@ def pack(study: Study) -> Packed:
     layout = {
         "groups": _factors(study.groups),
         "covariates": _factors(study.covariates),
-        "cells": add(study.cells),
+        "buckets": add(study.buckets),
         "models": [model(name, tally) for name, tally in study.tallies.items()],
     }
     return Packed(layout, bytes(buffer))
 
 
 def browser_stops(study: Study, tally: Tally) -> Floats:
-    """The stops that fit the budget. Many cells get fewer, and every one is still exact."""
+    """The stops that fit the budget. Many buckets get fewer, and every one is still exact."""
     scale = tally.scale
     if scale.levels is not None:
         return scale.stops
-    bytes_per_stop = 2 * len(study.cells) * len(study.tallies) * (20 if study.weighted else 4)
+    bytes_per_stop = 2 * len(study.buckets) * len(study.tallies) * (20 if study.weighted else 4)
     room = _BUDGET_BYTES // bytes_per_stop
     if room >= len(scale.stops):
         return scale.stops
@@ -81,14 +81,14 @@ def browser_stops(study: Study, tally: Tally) -> Floats:
 def pins(study: Study, states: Iterable[State]) -> list[Json]:
     """Exact counts for the cutoffs in these states that fall between the browser's stops."""
     wanted: dict[tuple[str, float], set[int]] = {}
-    everyone = range(len(study.cells))
+    everyone = range(len(study.buckets))
     for state in states:
-        cells = study.grouping(state.group_by).cells
+        buckets = study.grouping(state.group_by).buckets
         for model, cutoff in state.cutoffs.items():
             wanted[model, cutoff] = set(everyone)
             for codes, own in state.group_cutoffs.get(model, {}).items():
                 # Equalizing tries the reference's cutoff on every group.
-                needed = everyone if codes == state.reference else cells[codes]
+                needed = everyone if codes == state.reference else buckets[codes]
                 wanted.setdefault((model, own), set()).update(needed)
     stops = {name: browser_stops(study, tally) for name, tally in study.tallies.items()}
     found = []
@@ -100,17 +100,20 @@ def pins(study: Study, states: Iterable[State]) -> list[Json]:
         if needs_count and cutoff not in stops[model]:
             below = [
                 [
-                    cell,
-                    *(tally.cells[cell][y].below(exact, study.inclusive).tolist() for y in (0, 1)),
+                    bucket,
+                    *(
+                        tally.buckets[bucket][y].below(exact, study.inclusive).tolist()
+                        for y in (0, 1)
+                    ),
                 ]
-                for cell in sorted(members)
+                for bucket in sorted(members)
             ]
             found.append({"model": model, "cutoff": cutoff, "below": below})
     return found
 
 
 def penalties(functions: Iterable[ScoreFunction]) -> list[Json]:
-    """What users' own policies give each cell; their code stays in Python."""
+    """What users' own policies give each bucket; their code stays in Python."""
     return [
         {
             "name": function.name,
@@ -124,7 +127,7 @@ def penalties(functions: Iterable[ScoreFunction]) -> list[Json]:
 
 
 def _parts(tally: Tally) -> list[Distribution]:
-    return [cell[outcome] for cell in tally.cells for outcome in (0, 1)]
+    return [bucket[outcome] for bucket in tally.buckets for outcome in (0, 1)]
 
 
 def _measures(study: Study, totals: Floats) -> Floats:

@@ -23,10 +23,12 @@ def answer(audit: Audit, question: str, args: Json, state: Json) -> Json:
     """A table of rows, or the reason why there is none."""
     study = audit._now.study
     try:
-        c = Comparison(study, portable.decode(study, state, audit._functions))
+        comparison = Comparison(study, portable.decode(study, state, audit._functions))
         with warnings.catch_warnings(record=True) as doubts:
             warnings.simplefilter("always", DataWarning)
-            rows = _QUESTIONS[one_of("question", question, list(_QUESTIONS))](audit, c, args)
+            rows = _QUESTIONS[one_of("question", question, list(_QUESTIONS))](
+                audit, comparison, args
+            )
     except InputError as error:
         return {"error": str(error)}
     said = [str(doubt.message) for doubt in doubts if doubt.category is DataWarning]
@@ -35,51 +37,54 @@ def answer(audit: Audit, question: str, args: Json, state: Json) -> Json:
 
 def usual_answers(audit: Audit) -> list[Json]:
     """What the views ask when they first open, for a page that has no kernel."""
-    c = audit._now
-    if c.study.outcome is None:
+    comparison = audit._now
+    if comparison.study.outcome is None:
         return []
     asked: list[tuple[str, Json]] = [("auc", {})]
-    if sum(len(cell[y].scores) for cell in c.tally.cells for y in (0, 1)) <= _QUICK_REGRESSION:
+    if (
+        sum(len(bucket[y].scores) for bucket in comparison.tally.buckets for y in (0, 1))
+        <= _QUICK_REGRESSION
+    ):
         asked.append(("calibration_test", {}))
     asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
-    if c.study.covariates and c.tally.people.sum() <= _QUICK_REGRESSION:
-        names = [factor.name for factor in c.study.covariates]
+    if comparison.study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
+        names = [factor.name for factor in comparison.study.covariates]
         asked += [("adjusted", {"metric": m, "covariates": names}) for m in regression.ADJUSTABLE]
-    state = portable.encode(c.study, c.state)
+    state = portable.encode(comparison.study, comparison.state)
     return [
         {"question": name, "args": args, "answer": answer(audit, name, args, state)}
         for name, args in asked
     ]
 
 
-def _auc(_: Audit, c: Comparison, __: Json) -> list[Json]:
-    on_grid = c.tally.edges is not None
+def _auc(_: Audit, comparison: Comparison, __: Json) -> list[Json]:
+    on_grid = comparison.tally.edges is not None
     return [
         {"value": auc.value, "variance": auc.variance, "error": auc.grid_error if on_grid else 0}
-        for auc in (split.auc for split in c.splits)
+        for auc in (split.auc for split in comparison.splits)
     ]
 
 
-def _calibration_test(_: Audit, c: Comparison, __: Json) -> list[Json]:
-    return _terms(c, regression.calibration_test(c))
+def _calibration_test(_: Audit, comparison: Comparison, __: Json) -> list[Json]:
+    return _terms(comparison, regression.calibration_test(comparison))
 
 
-def _adjusted(audit: Audit, c: Comparison, args: Json) -> list[Json]:
-    return _terms(c, audit._adjusted(c, args["metric"], args["covariates"]))
+def _adjusted(audit: Audit, comparison: Comparison, args: Json) -> list[Json]:
+    return _terms(comparison, audit._adjusted(comparison, args["metric"], args["covariates"]))
 
 
-def _terms(c: Comparison, table: pd.DataFrame) -> list[Json]:
-    labels = dict(zip(c.keys, c.labels, strict=True))
+def _terms(comparison: Comparison, table: pd.DataFrame) -> list[Json]:
+    labels = dict(zip(comparison.keys, comparison.labels, strict=True))
     return [{"term": labels.get(term, str(term)), **row} for term, row in table.iterrows()]
 
 
-def _cheapest(_: Audit, c: Comparison, args: Json) -> list[Json]:
-    cutoffs = choose_cutoffs(c, args["criterion"], args["within"], args["cost_ratio"])
+def _cheapest(_: Audit, comparison: Comparison, args: Json) -> list[Json]:
+    cutoffs = choose_cutoffs(comparison, args["criterion"], args["within"], args["cost_ratio"])
     return [{"cutoff": cutoff} for cutoff in cutoffs]
 
 
-def _randomised(_: Audit, c: Comparison, args: Json) -> list[Json]:
-    return [randomised_optimum(c, EQUALIZED[args["criterion"]], args["cost_ratio"])]
+def _randomised(_: Audit, comparison: Comparison, args: Json) -> list[Json]:
+    return [randomised_optimum(comparison, EQUALIZED[args["criterion"]], args["cost_ratio"])]
 
 
 _QUESTIONS: dict[str, Callable[[Audit, Comparison, Json], list[Json]]] = {

@@ -51,59 +51,74 @@ const selectionRow = (row: Selection) => ({
   to_parity: row.toParity,
 });
 
-const impactRows = (c: Comparison, against?: Outcome) =>
-  c.groups.flatMap((group) =>
+const impactRows = (comparison: Comparison, against?: Outcome) =>
+  comparison.groups.flatMap((group) =>
     OUTCOMES.map((outcome) => {
-      const { mean, referenceMean, delta, pValue, bound } = impact(c, group, outcome, against);
+      const { mean, referenceMean, delta, pValue, bound } = impact(
+        comparison,
+        group,
+        outcome,
+        against,
+      );
       const rest = { reference_mean: referenceMean, p_value: pValue, bound };
-      return { mean, ...columns("delta", delta, ""), ...rest, n: sample(c, group, outcome).size };
+      return {
+        mean,
+        ...columns("delta", delta, ""),
+        ...rest,
+        n: sample(comparison, group, outcome).size,
+      };
     })
   );
 
-function disparities(c: Comparison, name: string, exactAuc: Answer) {
+function disparities(comparison: Comparison, name: string, exactAuc: Answer) {
   const exact = (index: number) => {
     const { value, variance } = exactAuc.rows![index] as Record<string, number | null>;
     return { value: value ?? NaN, variance: variance ?? NaN, error: 0 };
   };
-  const found = c.scale.complete
-    ? gaps(c, name)
-    : gaps(c, name, c.groups, (group) => exact(c.groups.indexOf(group)));
+  const found = comparison.scale.complete
+    ? gaps(comparison, name)
+    : gaps(comparison, name, comparison.groups, (group) => exact(comparison.groups.indexOf(group)));
   const rows = found.map(gapRow);
   const adjusted = holm(rows.map((row) => row.p_value));
   return rows.map((row, index) => ({ ...row, holm: adjusted[index] }));
 }
 
-function tradeOff(c: Comparison) {
-  const kept = tiedRates(c, c.reference);
-  return c.others.flatMap((group) =>
+function tradeOff(comparison: Comparison) {
+  const kept = tiedRates(comparison, comparison.reference);
+  return comparison.others.flatMap((group) =>
     STRATEGIES.map(([, givenUp]) => {
-      const { cutoff, referenceCutoff, gap } = closestPair(c, group, givenUp);
-      const needed = forced(givenUp, c.rate("prevalence", group), kept);
+      const { cutoff, referenceCutoff, gap } = closestPair(comparison, group, givenUp);
+      const needed = forced(givenUp, comparison.rate("prevalence", group), kept);
       const pair = { cutoff, reference_cutoff: referenceCutoff, remaining_gap: gap };
       return { ...kept, [givenUp]: needed, ...pair };
     })
   );
 }
 
-function equalized(c: Comparison, criterion: string) {
-  const cutoffs = holdingReference(c, criterion);
+function equalized(comparison: Comparison, criterion: string) {
+  const cutoffs = holdingReference(comparison, criterion);
   if (!cutoffs) return null;
-  const after = c.at(c.withCutoffs(cutoffs));
+  const after = comparison.at(comparison.withCutoffs(cutoffs));
   return {
-    cutoffs: c.groups.map((group) => after.cutoff(group)),
-    gaps: c.groups.map((group) => remainingGap(after, criterion, after.counts(group).weight)),
+    cutoffs: comparison.groups.map((group) => after.cutoff(group)),
+    gaps: comparison.groups.map((group) =>
+      remainingGap(after, criterion, after.counts(group).weight)
+    ),
     rule: rule(after),
   };
 }
 
-const labelBias = (c: Comparison) =>
-  c.groups.flatMap((group) =>
+const labelBias = (comparison: Comparison) =>
+  comparison.groups.flatMap((group) =>
     AFFECTED.map((name) => {
-      const metric = c.study.metric(name);
-      const [own, base] = [c.counts(group).weight, c.counts(c.reference).weight];
+      const metric = comparison.study.metric(name);
+      const [own, base] = [
+        comparison.counts(group).weight,
+        comparison.counts(comparison.reference).weight,
+      ];
       return {
         ...columns("corrected", scenarios(metric, own, HIDDEN_SHARE), ""),
-        vanishes_at: group === c.reference ? NaN : vanishingShare(metric, own, base),
+        vanishes_at: group === comparison.reference ? NaN : vanishingShare(metric, own, base),
       };
     })
   );
@@ -111,48 +126,58 @@ const labelBias = (c: Comparison) =>
 const byName = <T>(names: string[], make: (name: string) => T) =>
   Object.fromEntries(names.map((name) => [name, make(name)]));
 
-export function everyFigure(c: Comparison, exactAuc: Answer) {
-  const metrics = c.about.metrics.map(({ name }) => name);
-  const by = c.study.layout.covariates[0]?.name;
-  const strata = by === undefined ? [] : c.strata(by).map((label) => c.stratum(by, label));
+export function everyFigure(comparison: Comparison, exactAuc: Answer) {
+  const metrics = comparison.about.metrics.map(({ name }) => name);
+  const by = comparison.study.layout.covariates[0]?.name;
+  const strata = by === undefined
+    ? []
+    : comparison.strata(by).map((label) => comparison.stratum(by, label));
   const ofSelections = {
-    labels: c.groups.map((group) => group.label),
-    ranks: c.groups.map((group) => group.rank),
-    focus: c.focus.label,
-    cutoffs: c.groups.map((group) => c.cutoff(group)),
-    counts: c.groups.map((group) => c.counts(group)),
-    disparities: byName(metrics, (name) => disparities(c, name, exactAuc)),
-    strata: strata.flatMap((part) => gaps(part, c.state.metric).map(gapRow)),
-    verdicts: c.others.flatMap((g) => criterionNames(c).map((n) => criterionVerdict(c, n, g))),
-    adverse: adverseImpact(c).map(selectionRow),
+    labels: comparison.groups.map((group) => group.label),
+    ranks: comparison.groups.map((group) => group.rank),
+    focus: comparison.focus.label,
+    cutoffs: comparison.groups.map((group) => comparison.cutoff(group)),
+    counts: comparison.groups.map((group) => comparison.counts(group)),
+    disparities: byName(metrics, (name) => disparities(comparison, name, exactAuc)),
+    strata: strata.flatMap((part) => gaps(part, comparison.state.metric).map(gapRow)),
+    verdicts: comparison.others.flatMap((g) =>
+      criterionNames(comparison).map((n) => criterionVerdict(comparison, n, g))
+    ),
+    adverse: adverseImpact(comparison).map(selectionRow),
     ll144: [true, false].map((flag) =>
-      localLaw144(c, flag, flag).flatMap(([category, rows]) =>
+      localLaw144(comparison, flag, flag).flatMap(([category, rows]) =>
         rows.map((row) => ({ category, ...selectionRow(row) }))
       )
     ),
     distances: [OUTCOMES, [0], [1]].map((outcomes) =>
-      c.groups.map((group) => distance(c, group, outcomes as Outcome[]))
+      comparison.groups.map((group) => distance(comparison, group, outcomes as Outcome[]))
         .map((d) => ({ mean: d.mean, cohens_d: d.cohensD, total_variation: d.totalVariation }))
     ),
     equalized: byName(
-      Object.keys(c.about.equalized).filter((n) => c.about.outcome || n === "selection_rate"),
-      (criterion) => equalized(c, criterion),
+      Object.keys(comparison.about.equalized).filter((n) =>
+        comparison.about.outcome || n === "selection_rate"
+      ),
+      (criterion) => equalized(comparison, criterion),
     ),
-    sentences: [rule(c), filters(c), exclusions(c)],
-    leads: byName(metrics.filter((name) => name !== "auc"), (name) => metricLead(c, name)),
-    note: figures(c),
-    code: toPython(c),
+    sentences: [rule(comparison), filters(comparison), exclusions(comparison)],
+    leads: byName(metrics.filter((name) => name !== "auc"), (name) => metricLead(comparison, name)),
+    note: figures(comparison),
+    code: toPython(comparison),
   };
-  return c.about.outcome === null ? ofSelections : {
+  return comparison.about.outcome === null ? ofSelections : {
     ...ofSelections,
-    auc: c.groups.map((group) => aucOf(c.pool(group))),
-    impact: [impactRows(c), impactRows(c, 0), impactRows(c, 1)],
+    auc: comparison.groups.map((group) => aucOf(comparison.pool(group))),
+    impact: [impactRows(comparison), impactRows(comparison, 0), impactRows(comparison, 1)],
     impact_strata: strata.flatMap((part) => impactRows(part)),
-    mean_penalty: c.groups.flatMap((group) => OUTCOMES.map((y) => meanPenalty(c, group, y))),
-    bands: c.groups.flatMap((group) => bandRates(c, group))
+    mean_penalty: comparison.groups.flatMap((group) =>
+      OUTCOMES.map((y) => meanPenalty(comparison, group, y))
+    ),
+    bands: comparison.groups.flatMap((group) => bandRates(comparison, group))
       .map((band) => ({ n: band.people, rate: band.p, score_low: band.from, score_high: band.to })),
-    calibration: c.others.map((group) => columns("ratio", calibration(c, group).ratio)),
-    trade_off: tradeOff(c),
-    label_bias: labelBias(c),
+    calibration: comparison.others.map((group) =>
+      columns("ratio", calibration(comparison, group).ratio)
+    ),
+    trade_off: tradeOff(comparison),
+    label_bias: labelBias(comparison),
   };
 }

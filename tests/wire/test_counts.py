@@ -38,7 +38,7 @@ def test_size_does_not_follow_the_rows(score):
 )
 def test_hundreds_of_cells_stay_under_a_megabyte(settings):
     audit = audit_of(frame=people(size=20_000), **{"covariates": "site"} | settings)
-    assert len(audit._now.study.cells) >= 180
+    assert len(audit._now.study.buckets) >= 180
     assert size(audit) < 1_000_000
 
 

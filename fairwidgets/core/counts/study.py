@@ -21,15 +21,15 @@ Where = tuple[tuple[str, Codes], ...]
 
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """The groups that one column, or a crossing of several, divides the cells into."""
+    """The groups that one column, or a crossing of several, divides the buckets into."""
 
     factors: tuple[Factor, ...]
-    cells: dict[Codes, tuple[int, ...]]
+    buckets: dict[Codes, tuple[int, ...]]
     people: dict[Codes, float]
 
     @cached_property
     def by_size(self) -> list[Codes]:
-        return sorted(self.cells, key=lambda codes: -self.people[codes])
+        return sorted(self.buckets, key=lambda codes: -self.people[codes])
 
     def key(self, codes: Codes) -> Hashable:
         """The group as Python shows it: its value, or a tuple of values."""
@@ -47,13 +47,13 @@ class Grouping:
         values = key if crossed and isinstance(key, tuple | list) else (key,)
         if len(values) == len(self.factors):
             codes = tuple(f.code(value) for f, value in zip(self.factors, values, strict=True))
-            if codes in self.cells:
+            if codes in self.buckets:
                 return codes
-        raise unknown("group", key, map(self.key, self.cells))
+        raise unknown("group", key, map(self.key, self.buckets))
 
     def find_labels(self, labels: Sequence[str]) -> Codes:
         if len(labels) != len(self.factors):
-            raise unknown("group", labels, map(self.key, self.cells))
+            raise unknown("group", labels, map(self.key, self.buckets))
         codes = tuple(f.code_of_label(text) for f, text in zip(self.factors, labels, strict=True))
         return self.find(self.key(codes))
 
@@ -62,8 +62,8 @@ class Grouping:
 class Study:
     groups: tuple[Factor, ...]
     covariates: tuple[Factor, ...]
-    # One row per cell, one column per group column and then per covariate, holding level codes.
-    cells: Ints
+    # One row per bucket, one column per group column and then per covariate, holding level codes.
+    buckets: Ints
     # By model name. An entry is replaced when a lazy source is counted again.
     tallies: dict[str, Tally]
     outcome: str | None
@@ -87,26 +87,28 @@ class Study:
         if columns not in self._groupings:
             positions = [_position("group column", self.groups, name) for name in columns]
             members: dict[Codes, list[int]] = {}
-            for cell, codes in enumerate(self.cells[:, positions].tolist()):
-                members.setdefault(tuple(codes), []).append(cell)
-            cells = {codes: tuple(members[codes]) for codes in sorted(members)}
-            people = {codes: float(self.any_tally.people[members[codes]].sum()) for codes in cells}
+            for bucket, codes in enumerate(self.buckets[:, positions].tolist()):
+                members.setdefault(tuple(codes), []).append(bucket)
+            buckets = {codes: tuple(members[codes]) for codes in sorted(members)}
+            people = {
+                codes: float(self.any_tally.people[members[codes]].sum()) for codes in buckets
+            }
             factors = tuple(self.groups[position] for position in positions)
-            self._groupings[columns] = Grouping(factors, cells, people)
+            self._groupings[columns] = Grouping(factors, buckets, people)
         return self._groupings[columns]
 
     def covariate(self, name: object) -> tuple[Factor, Ints]:
-        """A covariate, and its level in each cell."""
+        """A covariate, and its level in each bucket."""
         if not self.covariates:
             raise InputError(f"This audit has no covariates. Build it with covariates=[{name!r}].")
         position = _position("covariate", self.covariates, str(name))
-        return self.covariates[position], self.cells[:, len(self.groups) + position]
+        return self.covariates[position], self.buckets[:, len(self.groups) + position]
 
-    def kept(self, cells: tuple[int, ...], where: Where) -> tuple[int, ...]:
+    def kept(self, buckets: tuple[int, ...], where: Where) -> tuple[int, ...]:
         for name, codes in where:
             levels = self.covariate(name)[1]
-            cells = tuple(cell for cell in cells if levels[cell] in codes)
-        return cells
+            buckets = tuple(bucket for bucket in buckets if levels[bucket] in codes)
+        return buckets
 
     def need_outcome(self, what: str) -> None:
         if self.outcome is None:
@@ -129,16 +131,16 @@ class Study:
         factors = (*self.groups, *self.covariates)
         names = [
             repr([f.labels[code] for f, code in zip(factors, row, strict=True)])
-            for row in self.cells.tolist()
+            for row in self.buckets.tolist()
         ]
-        for cell in np.argsort(names):
+        for bucket in np.argsort(names):
             figures = [
                 f"{figure:.9g}"
                 for tally in self.tallies.values()
-                for part in (tally.cells[cell].negatives, tally.cells[cell].positives)
+                for part in (tally.buckets[bucket].negatives, tally.buckets[bucket].positives)
                 for figure in (*part.total, *part.moments)
             ]
-            digest.update(f"{names[cell]}{figures}".encode())
+            digest.update(f"{names[bucket]}{figures}".encode())
         return digest.hexdigest()[:16]
 
 

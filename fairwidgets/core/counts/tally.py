@@ -1,4 +1,4 @@
-"""One model's scores, counted by cell and outcome."""
+"""One model's scores, counted by bucket and outcome."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -39,7 +39,7 @@ def merge_splits(splits: Sequence[Split]) -> Split:
 @dataclass(frozen=True, eq=False)
 class Tally:
     scale: Scale
-    cells: tuple[Split, ...]
+    buckets: tuple[Split, ...]
     # None when every score is held. Otherwise counts are exact at these cutoffs alone.
     edges: Floats | None = None
     # Counts the source again so that the given edges are exact; None when the source is gone.
@@ -48,17 +48,19 @@ class Tally:
 
     @cached_property
     def people(self) -> Floats:
-        return floats([cell.total[PEOPLE] for cell in self.cells])
+        return floats([bucket.total[PEOPLE] for bucket in self.buckets])
 
-    def pooled(self, cells: tuple[int, ...]) -> Split:
-        if len(cells) == 1:
-            return self.cells[cells[0]]
-        found = self._pooled.get(cells)
+    def pooled(self, buckets: tuple[int, ...]) -> Split:
+        if len(buckets) == 1:
+            return self.buckets[buckets[0]]
+        found = self._pooled.get(buckets)
         if found is None:
             # Each merge copies scores, so hold no more than about two copies of the tally.
-            if sum(map(len, list(self._pooled))) > 2 * len(self.cells):
+            if sum(map(len, list(self._pooled))) > 2 * len(self.buckets):
                 self._pooled.clear()
-            found = self._pooled[cells] = merge_splits([self.cells[cell] for cell in cells])
+            found = self._pooled[buckets] = merge_splits(
+                [self.buckets[bucket] for bucket in buckets]
+            )
         return found
 
     def exact_at(self, cutoffs: Sequence[float]) -> "Tally":
@@ -87,8 +89,8 @@ class Tally:
         levels = self.scale.levels
         wanted = np.union1d(self.scale.stops, [*cutoffs, self.scale.median])
         edges = np.unique(self.scale.exact(wanted if levels is None else levels))
-        cells = [Split(*(_on_grid(cell[y], edges) for y in (0, 1))) for cell in self.cells]
-        return Tally(self.scale, tuple(cells), wanted if levels is None else None)
+        buckets = [Split(*(_on_grid(bucket[y], edges) for y in (0, 1))) for bucket in self.buckets]
+        return Tally(self.scale, tuple(buckets), wanted if levels is None else None)
 
 
 def grid_scores(edges: Floats) -> Floats:

@@ -58,11 +58,11 @@ def same_data(study: Study, fingerprint: str) -> bool:
 def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     """Drop groups under `least` people, and pool each group's small strata into one.
 
-    Pooling keeps every remaining group's totals exact. Also returns where each cell went, or -1.
+    Pooling keeps every remaining group's totals exact. Also returns where each bucket went, or -1.
     """
     least = int(np.ceil(number("min_group_size", least, 1)))
     if least <= max(minimums_of(study), default=0):
-        return study, np.arange(len(study.cells))
+        return study, np.arange(len(study.buckets))
     width = len(study.groups)
     factors = [*study.groups, *(_with_withheld(factor) for factor in study.covariates)]
     hidden = [factor.code(WITHHELD) for factor in factors[width:]]
@@ -70,12 +70,12 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     if not members:
         raise InputError(f"Every group has fewer than {least} people. Lower min_group_size.")
 
-    moved = np.full(len(study.cells), -1, dtype=np.intp)
-    for new, cells_in in enumerate(members):
-        moved[cells_in] = new
+    moved = np.full(len(study.buckets), -1, dtype=np.intp)
+    for new, buckets_in in enumerate(members):
+        moved[buckets_in] = new
     table, people = np.array(rows, dtype=np.intp), study.any_tally.people
     dropped = round(people[moved < 0].sum())
-    pooled = round(sum(people[cells].sum() for cells in members if len(cells) > 1))
+    pooled = round(sum(people[buckets].sum() for buckets in members if len(buckets) > 1))
     for column, factor in enumerate(factors):  # A withheld name must not remain as an empty level.
         used, table[:, column] = np.unique(table[:, column], return_inverse=True)
         factors[column] = Factor(factor.name, tuple(factor.levels[code] for code in used))
@@ -95,12 +95,12 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
 
 
 def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFunction:
-    """A function policy's results on `study`, carried over to the cells that `withhold` made."""
+    """A function policy's results on `study`, carried over to the buckets that `withhold` made."""
     members = [np.flatnonzero(moved == new) for new in range(moved.max() + 1)]
     results = {}
     for model, own in policy.penalties.items():
-        cells = study.tallies[model].cells
-        weights = floats([[cell[y].total[WEIGHT] for y in (0, 1)] for cell in cells])
+        buckets = study.tallies[model].buckets
+        weights = floats([[bucket[y].total[WEIGHT] for y in (0, 1)] for bucket in buckets])
         moments = [
             [pool_moments(weights[pool, y], *own.moments[pool, y].T) for y in (0, 1)]
             for pool in members
@@ -110,28 +110,32 @@ def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFu
 
 
 def _pools(study: Study, least: int, hidden: list[int]) -> tuple[list[list[int]], list[list[int]]]:
-    """For each cell that remains, the old cells in it and its level codes."""
+    """For each bucket that remains, the old buckets in it and its level codes."""
     people, width = study.any_tally.people, len(study.groups)
     grouping = study.grouping(tuple(factor.name for factor in study.groups))
     members: list[list[int]] = []
     rows: list[list[int]] = []
-    for codes, cells in grouping.cells.items():
+    for codes, buckets in grouping.buckets.items():
         if grouping.people[codes] < least:
             continue
-        pool = [cell for cell in cells if hidden and study.cells[cell, width:].tolist() == hidden]
-        for cell in sorted(set(cells) - set(pool), key=lambda cell: (people[cell], cell)):
+        pool = [
+            bucket
+            for bucket in buckets
+            if hidden and study.buckets[bucket, width:].tolist() == hidden
+        ]
+        for bucket in sorted(set(buckets) - set(pool), key=lambda bucket: (people[bucket], bucket)):
             # A pool that is itself too small would give its members away, so it takes the next.
-            if people[cell] < least or 0 < people[pool].sum() < least:
-                pool.append(cell)
+            if people[bucket] < least or 0 < people[pool].sum() < least:
+                pool.append(bucket)
             else:
-                members.append([cell])
-                rows.append(study.cells[cell].tolist())
+                members.append([bucket])
+                rows.append(study.buckets[bucket].tolist())
         if pool:
             members.append(pool)
             rows.append([*codes, *hidden])
-    # By level, not by size: the order of cells should say nothing of its own.
+    # By level, not by size: the order of buckets should say nothing of its own.
     order = sorted(range(len(rows)), key=rows.__getitem__)
-    return [members[cell] for cell in order], [rows[cell] for cell in order]
+    return [members[bucket] for bucket in order], [rows[bucket] for bucket in order]
 
 
 def _with_withheld(factor: Factor) -> Factor:
@@ -145,8 +149,8 @@ def _regrouped(tally: Tally, members: list[list[int]]) -> Tally:
         assert source is not None
         return _regrouped(source(edges), members)
 
-    cells = tuple(merge_splits([tally.cells[cell] for cell in pool]) for pool in members)
-    return Tally(tally.scale, cells, tally.edges, recount if source else None)
+    buckets = tuple(merge_splits([tally.buckets[bucket] for bucket in pool]) for pool in members)
+    return Tally(tally.scale, buckets, tally.edges, recount if source else None)
 
 
 def _notice(least: int, dropped: int, pooled: int, crossed: bool) -> str:

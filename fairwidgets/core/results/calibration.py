@@ -16,44 +16,46 @@ from fairwidgets.core.results.metric_table import amounts
 from fairwidgets.core.stats import intervals
 
 
-def band_rates(c: Comparison, edges: Floats) -> tuple[Floats, Floats, Floats]:
+def band_rates(comparison: Comparison, edges: Floats) -> tuple[Floats, Floats, Floats]:
     """The outcome rate, effective size and people, each with shape (groups, bands)."""
-    bands = c.bands_across(edges)
+    bands = comparison.bands_across(edges)
     totals = bands.sum(axis=1)
     return divide(bands[WEIGHT, 1], totals[WEIGHT]), effective_size(totals), totals[PEOPLE]
 
 
-def calibration(c: Comparison, bins: int | Sequence[float] | None) -> pd.DataFrame:
-    c.study.need_outcome("Calibration")
-    edges = c.scale.bands if bins is None else _edges(c, bins)
-    rate, size, people = band_rates(c.exact_at(edges.tolist()), edges)
-    low, high = intervals.wilson(rate, size, c.z)
-    levels = c.scale.band_levels if bins is None else None
-    ends = np.clip(edges, c.scale.low, c.scale.high)
+def calibration(comparison: Comparison, bins: int | Sequence[float] | None) -> pd.DataFrame:
+    comparison.study.need_outcome("Calibration")
+    edges = comparison.scale.bands if bins is None else _edges(comparison, bins)
+    rate, size, people = band_rates(comparison.exact_at(edges.tolist()), edges)
+    low, high = intervals.wilson(rate, size, comparison.z)
+    levels = comparison.scale.band_levels if bins is None else None
+    ends = np.clip(edges, comparison.scale.low, comparison.scale.high)
     starts, stops = (ends[:-1], ends[1:]) if levels is None else (levels, levels)
     columns = {
         "n": amounts(people.ravel(), False),
         "rate": rate.ravel(),
         "low": low.ravel(),
         "high": high.ravel(),
-        "score_low": np.tile(starts, len(c.groups)),
-        "score_high": np.tile(stops, len(c.groups)),
+        "score_low": np.tile(starts, len(comparison.groups)),
+        "score_high": np.tile(stops, len(comparison.groups)),
     }
-    return pd.DataFrame(columns, index=c.index(score=((starts + stops) / 2).tolist()))
+    return pd.DataFrame(columns, index=comparison.index(score=((starts + stops) / 2).tolist()))
 
 
-def _edges(c: Comparison, bins: int | Sequence[float]) -> Floats:
+def _edges(comparison: Comparison, bins: int | Sequence[float]) -> Floats:
     if isinstance(bins, numbers.Integral):
-        everyone = merge([cell[outcome] for cell in c.tally.cells for outcome in (0, 1)])
+        everyone = merge(
+            [bucket[outcome] for bucket in comparison.tally.buckets for outcome in (0, 1)]
+        )
         inner = rounded_quantiles(everyone, int(number("bins", bins, 1, 1000)))
     else:
         inner = floats([number("Each of bins", edge) for edge in np.atleast_1d(bins)])
-    first, last = c.scale.stops[[0, -1]]
+    first, last = comparison.scale.stops[[0, -1]]
     # An edge is kept when it has somebody on each side.
-    if c.study.inclusive:
-        splits = (inner > c.scale.low) & (inner <= c.scale.high)
+    if comparison.study.inclusive:
+        splits = (inner > comparison.scale.low) & (inner <= comparison.scale.high)
     else:
-        splits = (inner >= c.scale.low) & (inner < c.scale.high)
+        splits = (inner >= comparison.scale.low) & (inner < comparison.scale.high)
     return np.union1d([first, last], inner[splits])
 
 

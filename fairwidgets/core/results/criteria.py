@@ -24,46 +24,62 @@ _COLUMNS = ["verdict", "metric", "value", "reference_value", "gap"]
 _RATIO = ["ratio", "ratio_low", "ratio_high"]
 
 
-def criterion_names(c: Comparison) -> list[str]:
-    return ["statistical_parity"] if c.study.outcome is None else list(CRITERIA)
+def criterion_names(comparison: Comparison) -> list[str]:
+    return ["statistical_parity"] if comparison.study.outcome is None else list(CRITERIA)
 
 
-def criteria(c: Comparison) -> pd.DataFrame:
-    names = criterion_names(c)
-    found = {name: _rows(c, name) if CRITERIA[name] else _calibration_rows(c) for name in names}
-    rows = [found[name][group] for group in c.others for name in names]
-    return pd.DataFrame(rows, index=c.index(c.others, criterion=names), columns=_COLUMNS + _RATIO)
+def criteria(comparison: Comparison) -> pd.DataFrame:
+    names = criterion_names(comparison)
+    found = {
+        name: _rows(comparison, name) if CRITERIA[name] else _calibration_rows(comparison)
+        for name in names
+    }
+    rows = [found[name][group] for group in comparison.others for name in names]
+    return pd.DataFrame(
+        rows, index=comparison.index(comparison.others, criterion=names), columns=_COLUMNS + _RATIO
+    )
 
 
-def judge(c: Comparison, name: str, counts: Floats) -> tuple[NDArray[np.str_], list[Columns]]:
+def judge(
+    comparison: Comparison, name: str, counts: Floats
+) -> tuple[NDArray[np.str_], list[Columns]]:
     """Verdicts for counts with shape (3, 4, groups, ...), and the gaps behind them."""
-    gaps = [rate_gaps(*rates.proportion(m, counts), c.reference, c.z) for m in CRITERIA[name]]
+    gaps = [
+        rate_gaps(*rates.proportion(m, counts), comparison.reference, comparison.z)
+        for m in CRITERIA[name]
+    ]
     each = np.array(
-        [intervals.verdict(gap["ratio_low"], gap["ratio_high"], c.state.tolerance) for gap in gaps]
+        [
+            intervals.verdict(gap["ratio_low"], gap["ratio_high"], comparison.state.tolerance)
+            for gap in gaps
+        ]
     )
     settled = np.where((each == "within").all(axis=0), "within", "inconclusive")
     return np.where((each == "outside").any(axis=0), "outside", settled), gaps
 
 
-def _rows(c: Comparison, name: str) -> list[list[Any]]:
-    verdicts, gaps = judge(c, name, c.counts)
+def _rows(comparison: Comparison, name: str) -> list[list[Any]]:
+    verdicts, gaps = judge(comparison, name, comparison.counts)
     sizes = np.abs([gap["difference"] for gap in gaps])
     rows = []
     for group, verdict in enumerate(verdicts.tolist()):
         # Gaps do not cancel: the larger one speaks, and an undefined one leaves the gap undefined.
         widest = int(np.nan_to_num(sizes[:, group], nan=-1).argmax())
         gap = gaps[widest]
-        values = gap["value"][group], gap["value"][c.reference], sizes[:, group].max()
+        values = gap["value"][group], gap["value"][comparison.reference], sizes[:, group].max()
         rows.append([verdict, CRITERIA[name][widest], *values, *(gap[k][group] for k in _RATIO)])
     return rows
 
 
-def _calibration_rows(c: Comparison) -> list[list[Any]]:
-    p, n, _ = band_rates(c, c.scale.bands)
-    base, tolerance = (p[c.reference], n[c.reference], c.z), c.state.tolerance
+def _calibration_rows(comparison: Comparison) -> list[list[Any]]:
+    p, n, _ = band_rates(comparison, comparison.scale.bands)
+    base, tolerance = (
+        (p[comparison.reference], n[comparison.reference], comparison.z),
+        comparison.state.tolerance,
+    )
     bands = intervals.verdict(*intervals.katz(p, n, *base), tolerance)
     rows = []
-    for group in range(len(c.groups)):
+    for group in range(len(comparison.groups)):
         ratio, low, high = pooled_ratio(p[group], n[group], *base)
         verdict = intervals.verdict(floats(low), floats(high), tolerance).item()
         if verdict == "within" and (bands[group] == "outside").any():

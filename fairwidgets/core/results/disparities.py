@@ -18,21 +18,27 @@ Columns = dict[str, Floats]
 _COMPLEMENTS = {"fnr": "tpr", "tnr": "fpr", "fdr": "ppv", "for": "npv"}
 
 
-def disparities(c: Comparison, names: Sequence[str]) -> pd.DataFrame:
+def disparities(comparison: Comparison, names: Sequence[str]) -> pd.DataFrame:
     found: dict[str, Columns] = {}
     for name in names:
         # A rate and its complement share one test.
         twin = found.get(_COMPLEMENTS.get(name, ""))
-        found[name] = gaps(c, name, None if twin is None else twin["p_value"])
+        found[name] = gaps(comparison, name, None if twin is None else twin["p_value"])
     columns = {
         column: np.stack([found[name][column] for name in names], axis=1).ravel()
         for column in found[names[0]]
     }
-    verdicts = intervals.verdict(columns["ratio_low"], columns["ratio_high"], c.state.tolerance)
-    is_reference = np.repeat(np.arange(len(c.groups)) == c.reference, len(names))
-    notes = [_note(c, name, found[name], group) for group in range(len(c.groups)) for name in names]
+    verdicts = intervals.verdict(
+        columns["ratio_low"], columns["ratio_high"], comparison.state.tolerance
+    )
+    is_reference = np.repeat(np.arange(len(comparison.groups)) == comparison.reference, len(names))
+    notes = [
+        _note(comparison, name, found[name], group)
+        for group in range(len(comparison.groups))
+        for name in names
+    ]
     text = {"verdict": np.where(is_reference, "reference", verdicts), "note": notes}
-    return pd.DataFrame({**columns, **text}, index=c.index(metric=names))
+    return pd.DataFrame({**columns, **text}, index=comparison.index(metric=names))
 
 
 def with_holm(table: pd.DataFrame) -> pd.DataFrame:
@@ -41,15 +47,17 @@ def with_holm(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(p_value=families.transform(lambda p: holm(p.to_numpy())).to_numpy())
 
 
-def gaps(c: Comparison, name: str, p_values: Floats | None = None) -> Columns:
+def gaps(comparison: Comparison, name: str, p_values: Floats | None = None) -> Columns:
     """One metric for every group. The reference is not tested against itself."""
     if name in rates.RATES:
-        columns = rate_gaps(*rates.proportion(name, c.counts), c.reference, c.z)
-        columns["p_value"] = _rate_tests(c, name) if p_values is None else p_values.copy()
+        columns = rate_gaps(
+            *rates.proportion(name, comparison.counts), comparison.reference, comparison.z
+        )
+        columns["p_value"] = _rate_tests(comparison, name) if p_values is None else p_values.copy()
     else:
-        columns = _auc_gaps(c) if name == "auc" else _resampled_gaps(c, name)
+        columns = _auc_gaps(comparison) if name == "auc" else _resampled_gaps(comparison, name)
     for column in ("difference_low", "difference_high", "ratio_low", "ratio_high", "p_value"):
-        columns[column][c.reference] = np.nan
+        columns[column][comparison.reference] = np.nan
     return columns
 
 
@@ -75,26 +83,30 @@ def _columns(
     }
 
 
-def _rate_tests(c: Comparison, name: str) -> Floats:
-    p, n = rates.proportion(name, c.counts)
-    reference = p[c.reference], n[c.reference], c.study.weighted
+def _rate_tests(comparison: Comparison, name: str) -> Floats:
+    p, n = rates.proportion(name, comparison.counts)
+    reference = p[comparison.reference], n[comparison.reference], comparison.study.weighted
     tests = np.full(len(p), np.nan)
-    tests[c.others] = [proportions_p(p[group], n[group], *reference) for group in c.others]
+    tests[comparison.others] = [
+        proportions_p(p[group], n[group], *reference) for group in comparison.others
+    ]
     return tests
 
 
-def _resampled_gaps(c: Comparison, name: str) -> Columns:
-    value, confidence = rates.value(name, c.counts[WEIGHT]), c.state.confidence
-    draws = rates.value(name, resample(c.counts))
-    base = rates.value(name, resample(c.counts[..., [c.reference]], as_reference=True))
-    draws[c.reference] = base[0]
+def _resampled_gaps(comparison: Comparison, name: str) -> Columns:
+    value, confidence = rates.value(name, comparison.counts[WEIGHT]), comparison.state.confidence
+    draws = rates.value(name, resample(comparison.counts))
+    base = rates.value(
+        name, resample(comparison.counts[..., [comparison.reference]], as_reference=True)
+    )
+    draws[comparison.reference] = base[0]
     own = percentiles(draws, value, confidence)
-    difference = value - value[c.reference]
+    difference = value - value[comparison.reference]
     # A ratio has no finite interval while its denominator could be zero.
-    ratio = divide(value, value[c.reference] if own[0][c.reference] > 0 else 0)
+    ratio = divide(value, value[comparison.reference] if own[0][comparison.reference] > 0 else 0)
     columns = _columns(
         value,
-        c.reference,
+        comparison.reference,
         own,
         percentiles(draws - base, difference, confidence),
         percentiles(divide(draws, base), ratio, confidence),
@@ -102,17 +114,19 @@ def _resampled_gaps(c: Comparison, name: str) -> Columns:
     return columns | {"p_value": _normal_tests(difference, (draws - base).std(axis=1))}
 
 
-def _auc_gaps(c: Comparison) -> Columns:
-    value, variance, _ = floats([split.auc for split in c.splits]).T
-    base, base_variance = value[c.reference], variance[c.reference]
-    half, error = c.z * np.sqrt(variance), np.sqrt(variance + base_variance)
-    spread = np.exp(c.z * np.sqrt(divide(variance, value**2) + divide(base_variance, base**2)))
+def _auc_gaps(comparison: Comparison) -> Columns:
+    value, variance, _ = floats([split.auc for split in comparison.splits]).T
+    base, base_variance = value[comparison.reference], variance[comparison.reference]
+    half, error = comparison.z * np.sqrt(variance), np.sqrt(variance + base_variance)
+    spread = np.exp(
+        comparison.z * np.sqrt(divide(variance, value**2) + divide(base_variance, base**2))
+    )
     difference, ratio = value - base, divide(value, base)
     columns = _columns(
         value,
-        c.reference,
+        comparison.reference,
         (np.maximum(value - half, 0), np.minimum(value + half, 1)),
-        (difference - c.z * error, difference + c.z * error),
+        (difference - comparison.z * error, difference + comparison.z * error),
         (ratio / spread, ratio * spread),
     )
     return columns | {"p_value": _normal_tests(difference, error)}
@@ -122,13 +136,15 @@ def _normal_tests(difference: Floats, error: Floats) -> Floats:
     return floats([normal_p(statistic) for statistic in divide(difference, error)])
 
 
-def _note(c: Comparison, name: str, columns: Columns, group: int) -> str:
+def _note(comparison: Comparison, name: str, columns: Columns, group: int) -> str:
     if np.isnan(columns["value"][group]):
-        cells = c.counts[WEIGHT, :, group]
-        return f"undefined: {rates.why_undefined(name, cells, c.study.words.phrases())}"
+        cells = comparison.counts[WEIGHT, :, group]
+        return f"undefined: {rates.why_undefined(name, cells, comparison.study.words.phrases())}"
     if np.isnan(columns["ratio"][group]):
-        is_zero = columns["value"][c.reference] == 0
+        is_zero = columns["value"][comparison.reference] == 0
         return f"no ratio: the reference's value is {'zero' if is_zero else 'undefined'}"
-    if name == "auc" and c.tally.edges is not None:
-        return f"approximate: within {c.splits[group].auc.grid_error:.2g} of the exact value"
+    if name == "auc" and comparison.tally.edges is not None:
+        return (
+            f"approximate: within {comparison.splits[group].auc.grid_error:.2g} of the exact value"
+        )
     return ""

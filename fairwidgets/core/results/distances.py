@@ -11,12 +11,12 @@ from fairwidgets.core.counts.distribution import WEIGHT, Distribution, effective
 from fairwidgets.core.errors import InputError
 
 
-def comparable_edges(c: Comparison) -> Floats:
+def comparable_edges(comparison: Comparison) -> Floats:
     """Edges of the classes that distributions are compared on.
 
     Continuous scores never coincide, so comparing them value by value would always give 1.
     """
-    return c.scale.bands if c.scale.levels is None else c.scale.stops
+    return comparison.scale.bands if comparison.scale.levels is None else comparison.scale.stops
 
 
 def total_variation(classes: Floats, reference: Floats) -> Floats:
@@ -26,16 +26,18 @@ def total_variation(classes: Floats, reference: Floats) -> Floats:
     return distance
 
 
-def distances(c: Comparison, outcome: int | None) -> pd.DataFrame:
-    c.study.need_score("A distance between score distributions")
+def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
+    comparison.study.need_score("A distance between score distributions")
     if outcome not in (None, 0, 1):
         raise InputError(f"outcome must be 0, 1 or None, not {outcome!r}.")
     if outcome is not None:
-        c.study.need_outcome("A distance within one outcome")
+        comparison.study.need_outcome("A distance within one outcome")
     outcomes = [0, 1] if outcome is None else [int(outcome)]
-    classes = c.bands_across(comparable_edges(c))[WEIGHT, outcomes].sum(axis=0)
-    mean, variance, n = floats([_summary([split[y] for y in outcomes]) for split in c.splits]).T
-    ref = c.reference
+    classes = comparison.bands_across(comparable_edges(comparison))[WEIGHT, outcomes].sum(axis=0)
+    mean, variance, n = floats(
+        [_summary([split[y] for y in outcomes]) for split in comparison.splits]
+    ).T
+    ref = comparison.reference
     freedom = np.maximum(n + n[ref] - 2, 0)
     pooled_sd = np.sqrt(divide(variance * n + variance[ref] * n[ref], freedom))
     columns = {
@@ -43,10 +45,10 @@ def distances(c: Comparison, outcome: int | None) -> pd.DataFrame:
         "total_variation": total_variation(classes, classes[ref]),
         "mean": mean,
     }
-    if c.study.outcome is not None:
+    if comparison.study.outcome is not None:
         for y, name in enumerate(("mean_negative", "mean_positive")):
-            columns[name] = floats([_summary([split[y]])[0] for split in c.splits])
-    return pd.DataFrame(columns, index=c.index())
+            columns[name] = floats([_summary([split[y]])[0] for split in comparison.splits])
+    return pd.DataFrame(columns, index=comparison.index())
 
 
 def _summary(parts: list[Distribution]) -> tuple[float, float, float]:

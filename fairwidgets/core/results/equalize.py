@@ -52,7 +52,7 @@ class Equalization:
         state = before.state
         shared = float(cutoffs[before.reference])
         # Groups that are not compared keep the cutoff they had.
-        every = {codes: state.cutoff_of(codes) for codes in before.grouping.cells}
+        every = {codes: state.cutoff_of(codes) for codes in before.grouping.buckets}
         every |= dict(zip(before.groups, cutoffs.tolist(), strict=True))
         own = {codes: cutoff for codes, cutoff in every.items() if cutoff != shared}
         others = {m: kept for m, kept in state.group_cutoffs.items() if m != state.model}
@@ -93,17 +93,17 @@ class Equalization:
         >>> print(changes.loc[("African-American", "ppv"), "gap_after"].round(3))
         0.095
         """
-        c, columns = self._before, {}
-        for when, side in (("before", c), ("after", self._after)):
-            names = _REPORTED if c.study.outcome is not None else _REPORTED[:1]
+        comparison, columns = self._before, {}
+        for when, side in (("before", comparison), ("after", self._after)):
+            names = _REPORTED if comparison.study.outcome is not None else _REPORTED[:1]
             values = {name: rates.value(name, side.counts[WEIGHT]) for name in names}
-            if c.study.outcome is not None:
+            if comparison.study.outcome is not None:
                 means = impact(side)["mean"].to_numpy().reshape(-1, 2).T
                 values |= {"penalty_negative": means[0], "penalty_positive": means[1]}
             table = floats(list(values.values())).T
             columns[when] = table.ravel()
-            columns[f"gap_{when}"] = (table - table[c.reference]).ravel()
-        frame = pd.DataFrame(columns, index=c.index(metric=list(values)))
+            columns[f"gap_{when}"] = (table - table[comparison.reference]).ravel()
+        frame = pd.DataFrame(columns, index=comparison.index(metric=list(values)))
         return frame[["before", "after", "gap_before", "gap_after"]]
 
     @cached_property
@@ -121,10 +121,10 @@ class Equalization:
     def _equalized(self) -> tuple[str, ...]:
         return EQUALIZED[self.criterion]
 
-    def _cost(self, c: Comparison) -> float:
-        if c.study.outcome is None:
+    def _cost(self, comparison: Comparison) -> float:
+        if comparison.study.outcome is None:
             return float("nan")
-        return float(expected_cost(c.counts[WEIGHT].sum(axis=1), self._cost_ratio))
+        return float(expected_cost(comparison.counts[WEIGHT].sum(axis=1), self._cost_ratio))
 
     def __repr__(self) -> str:
         return as_text(self._blocks())
@@ -133,31 +133,33 @@ class Equalization:
         return as_html(self._blocks())
 
     def _blocks(self) -> list[Block]:
-        c = self._before
+        comparison = self._before
         cutoffs = {
-            "cutoff now": [plain(cutoff) for cutoff in c.cutoffs],
+            "cutoff now": [plain(cutoff) for cutoff in comparison.cutoffs],
             "proposed": [plain(cutoff) for cutoff in self.cutoffs.values()],
             "gap that remains": [figure(gap) for gap in self.gaps],
         }
         blocks: list[Block] = [
             f"Cutoffs that bring {' and '.join(self._equalized)} close to those of "
-            f"{c.labels[c.reference]}. Nothing changes until you call .apply().",
-            pd.DataFrame(cutoffs, index=c.labels),
+            f"{comparison.labels[comparison.reference]}. Nothing changes until you call .apply().",
+            pd.DataFrame(cutoffs, index=comparison.labels),
         ]
-        if c.others:
+        if comparison.others:
             blocks += ["Each gap to the reference, now → proposed:", self._gap_table()]
         return [*blocks, *self._cost_sentences(), _LEGAL_NOTE]
 
     def _gap_table(self) -> pd.DataFrame:
-        c, phrases = self._before, self._before.study.words.phrases()
+        comparison, phrases = self._before, self._before.study.words.phrases()
         moves = [
             f"{figure(before, '+.3f')} → {figure(after, '+.3f')}"
             for before, after in self.changes[["gap_before", "gap_after"]].to_numpy()
         ]
         titles = {f"penalty_{y}": f"Δ, {phrases['those_' + y]}" for y in ("negative", "positive")}
         names = [titles.get(name, name) for name in self.changes.index.unique("metric")]
-        table = np.reshape(moves, (len(c.groups), -1))[c.others]
-        return pd.DataFrame(table.T, index=names, columns=[c.labels[group] for group in c.others])
+        table = np.reshape(moves, (len(comparison.groups), -1))[comparison.others]
+        return pd.DataFrame(
+            table.T, index=names, columns=[comparison.labels[group] for group in comparison.others]
+        )
 
     def _cost_sentences(self) -> list[str]:
         if np.isnan(self.cost):
@@ -176,29 +178,31 @@ class Equalization:
 
 
 def choose_cutoffs(
-    c: Comparison, criterion: str, within: float | None, cost_ratio: float
+    comparison: Comparison, criterion: str, within: float | None, cost_ratio: float
 ) -> Floats:
     one_of("criterion", criterion, list(EQUALIZED))
     number("cost_ratio", cost_ratio, 0)
-    c.study.need_score("Equalizing")
+    comparison.study.need_score("Equalizing")
     if criterion != "selection_rate" or within is not None:
-        c.study.need_outcome("This way of equalizing")
-    stops = np.union1d(c.scale.stops, c.cutoffs[c.reference])
-    cells = c.counts_across(stops)[WEIGHT]
+        comparison.study.need_outcome("This way of equalizing")
+    stops = np.union1d(comparison.scale.stops, comparison.cutoffs[comparison.reference])
+    cells = comparison.counts_across(stops)[WEIGHT]
     values = _values(criterion, cells)
     if within is None:
-        return _holding_reference(c, criterion, stops, values)
+        return _holding_reference(comparison, criterion, stops, values)
     within = number("within", within, 0, 1)
-    return _cheapest(c, stops, values, total_cost(cells, cost_ratio), within)
+    return _cheapest(comparison, stops, values, total_cost(cells, cost_ratio), within)
 
 
 def _values(criterion: str, cells: Floats) -> Floats:
     return floats([rates.value(name, cells) for name in EQUALIZED[criterion]])
 
 
-def _holding_reference(c: Comparison, criterion: str, stops: Floats, values: Floats) -> Floats:
-    held = c.cutoffs[c.reference]
-    target = values[:, c.reference, stops.searchsorted(held)]
+def _holding_reference(
+    comparison: Comparison, criterion: str, stops: Floats, values: Floats
+) -> Floats:
+    held = comparison.cutoffs[comparison.reference]
+    target = values[:, comparison.reference, stops.searchsorted(held)]
     if np.isnan(target).any():
         raise InputError(
             f"{criterion} is undefined for the reference group at its cutoff, so there is nothing "
@@ -211,13 +215,15 @@ def _holding_reference(c: Comparison, criterion: str, stops: Floats, values: Flo
     return floats(stops[nearest_first[best]])
 
 
-def _cheapest(c: Comparison, stops: Floats, values: Floats, costs: Floats, within: float) -> Floats:
+def _cheapest(
+    comparison: Comparison, stops: Floats, values: Floats, costs: Floats, within: float
+) -> Floats:
     """For every cutoff of the reference, each group's cheapest match; then the cheapest of all."""
-    total = costs[c.reference].copy()
-    picks = np.tile(np.arange(len(stops)), (len(c.groups), 1))
-    for group in c.others:
+    total = costs[comparison.reference].copy()
+    picks = np.tile(np.arange(len(stops)), (len(comparison.groups), 1))
+    for group in comparison.others:
         if not np.isnan(values[:, group]).any(axis=0).all():
-            gaps = np.abs(values[:, c.reference, :, None] - values[:, group, None, :])
+            gaps = np.abs(values[:, comparison.reference, :, None] - values[:, group, None, :])
             allowed = np.where((gaps <= within + 1e-12).all(axis=0), costs[group], np.inf)
             picks[group] = allowed.argmin(axis=1)
             total += allowed.min(axis=1)

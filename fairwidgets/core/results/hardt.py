@@ -12,7 +12,9 @@ from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.results.metric_table import expected_cost, total_cost
 
 
-def randomised_optimum(c: Comparison, equal: Sequence[str], cost_ratio: float) -> dict[str, float]:
+def randomised_optimum(
+    comparison: Comparison, equal: Sequence[str], cost_ratio: float
+) -> dict[str, float]:
     """The cheapest lottery over each group's stops that makes the named rates exactly equal.
 
     Returns its cost per person, its accuracy and the shared rates. They are NaN for PPV, which
@@ -21,9 +23,11 @@ def randomised_optimum(c: Comparison, equal: Sequence[str], cost_ratio: float) -
     from scipy import optimize, sparse
 
     result = dict.fromkeys(["cost", "accuracy", *equal], math.nan)
-    across = c.counts_across(c.scale.stops)[WEIGHT]
-    present = [across[:, group] for group in range(len(c.groups)) if across[:, group].any()]
-    if "ppv" in equal or c.study.outcome is None or not present:
+    across = comparison.counts_across(comparison.scale.stops)[WEIGHT]
+    present = [
+        across[:, group] for group in range(len(comparison.groups)) if across[:, group].any()
+    ]
+    if "ppv" in equal or comparison.study.outcome is None or not present:
         return result
     corners = [_corners(cells) for cells in present]
     cells = np.concatenate(corners, axis=1)

@@ -11,7 +11,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT, effective_size, pool_moments
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.distances import comparable_edges, total_variation
-from fairwidgets.core.state.policies import Interpolation, MinMax, ScoreFunction, cell_ranges
+from fairwidgets.core.state.policies import Interpolation, MinMax, ScoreFunction, bucket_ranges
 from fairwidgets.core.stats.intervals import newcombe
 from fairwidgets.core.stats.significance import score_p
 
@@ -29,66 +29,77 @@ class _Sample(NamedTuple):
     t_max: float
 
 
-def impact(c: Comparison, reference_outcome: int | None = None) -> pd.DataFrame:
-    c.study.need_outcome("Impact")
+def impact(comparison: Comparison, reference_outcome: int | None = None) -> pd.DataFrame:
+    comparison.study.need_outcome("Impact")
     if reference_outcome not in (None, 0, 1):
         raise InputError(f"reference_outcome must be 0, 1 or None, not {reference_outcome!r}.")
-    samples = _samples(c)
-    edges = comparable_edges(c)
-    if c.scale.levels is None and isinstance(c.state.policy, MinMax):
-        edges = np.union1d(edges, c.cutoffs[c.reference])
-    classes = c.bands_across(edges)[WEIGHT]
+    samples = _samples(comparison)
+    edges = comparable_edges(comparison)
+    if comparison.scale.levels is None and isinstance(comparison.state.policy, MinMax):
+        edges = np.union1d(edges, comparison.cutoffs[comparison.reference])
+    classes = comparison.bands_across(edges)[WEIGHT]
 
     rows = []
-    for group, outcome in np.ndindex(len(c.groups), 2):
+    for group, outcome in np.ndindex(len(comparison.groups), 2):
         against = outcome if reference_outcome is None else int(reference_outcome)
-        own, base = samples[group][outcome], samples[c.reference][against]
-        itself = (group, outcome) == (c.reference, against)
-        test = (math.nan,) * 3 if itself else _test(c, own, base)
-        distance = float(total_variation(classes[outcome, group], classes[against, c.reference]))
-        bound = _bound(c, group, own, base, distance)
+        own, base = samples[group][outcome], samples[comparison.reference][against]
+        itself = (group, outcome) == (comparison.reference, against)
+        test = (math.nan,) * 3 if itself else _test(comparison, own, base)
+        distance = float(
+            total_variation(classes[outcome, group], classes[against, comparison.reference])
+        )
+        bound = _bound(comparison, group, own, base, distance)
         ratio = float(divide(own.mean, base.mean))
         rows.append((own.mean, base.mean, own.mean - base.mean, *test, bound, ratio, own.size))
-    return pd.DataFrame(rows, index=c.index(outcome=[0, 1]), columns=_COLUMNS)
+    return pd.DataFrame(rows, index=comparison.index(outcome=[0, 1]), columns=_COLUMNS)
 
 
-def _samples(c: Comparison) -> list[list[_Sample]]:
-    policy = c.state.policy
+def _samples(comparison: Comparison) -> list[list[_Sample]]:
+    policy = comparison.state.policy
     if isinstance(policy, ScoreFunction):
-        penalties = policy.penalties[c.state.model]
-        ranges = np.broadcast_to([penalties.low, penalties.high], (len(c.study.cells), 2))
+        penalties = policy.penalties[comparison.state.model]
+        ranges = np.broadcast_to(
+            [penalties.low, penalties.high], (len(comparison.study.buckets), 2)
+        )
     else:
-        ranges = cell_ranges(policy, c.study)
+        ranges = bucket_ranges(policy, comparison.study)
     return [
-        [_sample(c, list(cells), outcome, cutoff, ranges) for outcome in (0, 1)]
-        for cells, cutoff in zip(c.cells, c.cutoffs, strict=True)
+        [_sample(comparison, list(buckets), outcome, cutoff, ranges) for outcome in (0, 1)]
+        for buckets, cutoff in zip(comparison.buckets, comparison.cutoffs, strict=True)
     ]
 
 
 def _sample(
-    c: Comparison, cells: list[int], outcome: int, cutoff: float, ranges: Floats
+    comparison: Comparison, buckets: list[int], outcome: int, cutoff: float, ranges: Floats
 ) -> _Sample:
-    cells = [cell for cell in cells if len(c.tally.cells[cell][outcome].scores)]
-    if not cells:
+    buckets = [
+        bucket for bucket in buckets if len(comparison.tally.buckets[bucket][outcome].scores)
+    ]
+    if not buckets:
         return _Sample(math.nan, math.nan, 0, math.nan, math.nan)
-    policy, parts = c.state.policy, [c.tally.cells[cell][outcome] for cell in cells]
+    policy, parts = (
+        comparison.state.policy,
+        [comparison.tally.buckets[bucket][outcome] for bucket in buckets],
+    )
     totals = floats([part.total for part in parts]).T
-    t_min, t_max = ranges[cells].T
+    t_min, t_max = ranges[buckets].T
     if isinstance(policy, ScoreFunction):
-        means, variances = policy.penalties[c.state.model].moments[cells, outcome].T
+        means, variances = policy.penalties[comparison.state.model].moments[buckets, outcome].T
     else:
         if isinstance(policy, Interpolation):
-            low, high = policy.scale or c.scale.span
+            low, high = policy.scale or comparison.scale.span
             means, variances = floats([part.moments for part in parts]).T
             share, spread = divide(means - low, high - low), divide(variances, (high - low) ** 2)
         else:
-            exact = c.scale.exact(cutoff)
-            spared = floats([part.below(exact, c.study.inclusive)[WEIGHT] for part in parts])
+            exact = comparison.scale.exact(cutoff)
+            spared = floats(
+                [part.below(exact, comparison.study.inclusive)[WEIGHT] for part in parts]
+            )
             share = 1 - spared / totals[WEIGHT]
             spread = share * (1 - share)
         means, variances = t_min + share * (t_max - t_min), spread * (t_max - t_min) ** 2
     mean, variance = pool_moments(totals[WEIGHT], means, variances)
-    one_range = (ranges[cells] == ranges[cells[0]]).all()
+    one_range = (ranges[buckets] == ranges[buckets[0]]).all()
     t_range = (t_min[0], t_max[0]) if one_range else (math.nan, math.nan)
     return _Sample(mean, variance, float(effective_size(totals.sum(axis=1))), *t_range)
 
@@ -98,16 +109,20 @@ def _shared_width(own: _Sample, base: _Sample) -> float:
     return own.t_max - own.t_min if same else math.nan
 
 
-def _test(c: Comparison, own: _Sample, base: _Sample) -> tuple[float, float, float]:
+def _test(comparison: Comparison, own: _Sample, base: _Sample) -> tuple[float, float, float]:
     """The interval of Δ, and its p-value."""
     width = _shared_width(own, base)
-    if isinstance(c.state.policy, MinMax) and width > 0 and 0 in (own.variance, base.variance):
+    if (
+        isinstance(comparison.state.policy, MinMax)
+        and width > 0
+        and 0 in (own.variance, base.variance)
+    ):
         # Welch would take "nobody of two was flagged" for certainty. Δ is a gap in rates here.
         p, ref_p = (min(max((side.mean - side.t_min) / width, 0), 1) for side in (own, base))
         sides = floats([p, own.size, ref_p, base.size])
-        low, high = newcombe(sides[0], sides[1], sides[2], sides[3], c.z)
+        low, high = newcombe(sides[0], sides[1], sides[2], sides[3], comparison.z)
         return float(low) * width, float(high) * width, score_p(p, own.size, ref_p, base.size)
-    return _welch(own, base, c.state.confidence)
+    return _welch(own, base, comparison.state.confidence)
 
 
 def _welch(own: _Sample, base: _Sample, confidence: float) -> tuple[float, float, float]:
@@ -122,13 +137,15 @@ def _welch(own: _Sample, base: _Sample, confidence: float) -> tuple[float, float
     return delta - half, delta + half, 2 * float(special.stdtr(freedom, -abs(delta) / error))
 
 
-def _bound(c: Comparison, group: int, own: _Sample, base: _Sample, distance: float) -> float:
+def _bound(
+    comparison: Comparison, group: int, own: _Sample, base: _Sample, distance: float
+) -> float:
     """Proposition 3.2, which holds only while both groups face the same policy."""
-    is_min_max = isinstance(c.state.policy, MinMax)
-    if is_min_max and c.cutoffs[group] != c.cutoffs[c.reference]:
+    is_min_max = isinstance(comparison.state.policy, MinMax)
+    if is_min_max and comparison.cutoffs[group] != comparison.cutoffs[comparison.reference]:
         return math.nan
     bound = _shared_width(own, base) * distance
-    if c.scale.levels is None and not is_min_max:
+    if comparison.scale.levels is None and not is_min_max:
         # Bands can hide a shift within them, which a graded policy then reveals.
         return float(np.maximum(bound, abs(own.mean - base.mean)))
     return bound

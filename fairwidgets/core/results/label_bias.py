@@ -30,15 +30,17 @@ def scenarios(name: str, cells: Floats, share: Floats) -> tuple[Floats, Floats, 
     return rate(share * fp), np.minimum(fewest, most), np.maximum(fewest, most)
 
 
-def label_bias(c: Comparison, hidden: float | Mapping[Any, float]) -> pd.DataFrame:
-    c.study.need_outcome("Label bias")
+def label_bias(comparison: Comparison, hidden: float | Mapping[Any, float]) -> pd.DataFrame:
+    comparison.study.need_outcome("Label bias")
     if isinstance(hidden, Mapping | pd.Series):
-        given = {c.grouping.find(group): share for group, share in hidden.items()}
+        given = {comparison.grouping.find(group): share for group, share in hidden.items()}
     else:
-        given = dict.fromkeys(c.groups, hidden)
-    shares = floats([number("A hidden share", given.get(codes, 0), 0, 0.99) for codes in c.groups])
-    cells, ref = c.counts[WEIGHT], c.reference
-    is_other = np.arange(len(c.groups)) != ref
+        given = dict.fromkeys(comparison.groups, hidden)
+    shares = floats(
+        [number("A hidden share", given.get(codes, 0), 0, 0.99) for codes in comparison.groups]
+    )
+    cells, ref = comparison.counts[WEIGHT], comparison.reference
+    is_other = np.arange(len(comparison.groups)) != ref
     tables = []
     for name in AFFECTED:
         observed = rates.value(name, cells)
@@ -58,7 +60,7 @@ def label_bias(c: Comparison, hidden: float | Mapping[Any, float]) -> pd.DataFra
             }
         )
     columns = {key: floats([table[key] for table in tables]).T.ravel() for key in tables[0]}
-    return pd.DataFrame(columns, index=c.index(metric=AFFECTED))
+    return pd.DataFrame(columns, index=comparison.index(metric=AFFECTED))
 
 
 def _vanishing_share(name: str, cells: Floats, reference: int) -> Floats:

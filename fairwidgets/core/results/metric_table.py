@@ -18,35 +18,39 @@ def amounts(values: Floats, weighted: bool) -> Any:
     return values if weighted else np.rint(values).astype(np.int64)
 
 
-def confusion(c: Comparison) -> pd.DataFrame:
-    c.study.need_outcome("A confusion table")
-    cells = amounts(c.counts[WEIGHT], c.study.weighted)
-    return pd.DataFrame(cells.T, index=c.index(), columns=list(rates.CELLS))
+def confusion(comparison: Comparison) -> pd.DataFrame:
+    comparison.study.need_outcome("A confusion table")
+    cells = amounts(comparison.counts[WEIGHT], comparison.study.weighted)
+    return pd.DataFrame(cells.T, index=comparison.index(), columns=list(rates.CELLS))
 
 
-def metrics(c: Comparison) -> pd.DataFrame:
-    columns = _columns(c, c.counts)
-    if c.study.outcome is not None:
-        columns["auc"] = [split.auc.value for split in c.splits]
-        if c.tally.edges is not None:
-            columns["auc_error"] = [split.auc.grid_error for split in c.splits]
-    return pd.DataFrame(columns, index=c.index())
+def metrics(comparison: Comparison) -> pd.DataFrame:
+    columns = _columns(comparison, comparison.counts)
+    if comparison.study.outcome is not None:
+        columns["auc"] = [split.auc.value for split in comparison.splits]
+        if comparison.tally.edges is not None:
+            columns["auc_error"] = [split.auc.grid_error for split in comparison.splits]
+    return pd.DataFrame(columns, index=comparison.index())
 
 
-def sweep(c: Comparison, cutoffs: Sequence[float] | None, cost_ratio: float) -> pd.DataFrame:
-    c.study.need_score("A sweep")
-    stops = c.scale.stops
+def sweep(
+    comparison: Comparison, cutoffs: Sequence[float] | None, cost_ratio: float
+) -> pd.DataFrame:
+    comparison.study.need_score("A sweep")
+    stops = comparison.scale.stops
     if cutoffs is not None:
         if not pd.api.types.is_list_like(cutoffs) or not len(cutoffs):
             raise InputError(f"cutoffs must be a list of numbers, not {cutoffs!r}.")
         stops = np.unique(floats([number("cutoff", cutoff) for cutoff in cutoffs]))
-        c = c.exact_at(stops.tolist())
-    counts = c.counts_across(stops).reshape(3, 4, -1)
-    columns = _columns(c, counts)
-    if c.study.outcome is not None:
-        cells = dict(zip(rates.CELLS, amounts(counts[WEIGHT], c.study.weighted), strict=True))
+        comparison = comparison.exact_at(stops.tolist())
+    counts = comparison.counts_across(stops).reshape(3, 4, -1)
+    columns = _columns(comparison, counts)
+    if comparison.study.outcome is not None:
+        cells = dict(
+            zip(rates.CELLS, amounts(counts[WEIGHT], comparison.study.weighted), strict=True)
+        )
         columns = cells | columns | {"cost": expected_cost(counts[WEIGHT], cost_ratio)}
-    return pd.DataFrame(columns, index=c.index(cutoff=stops.tolist()))
+    return pd.DataFrame(columns, index=comparison.index(cutoff=stops.tolist()))
 
 
 def total_cost(cells: Floats, cost_ratio: float) -> Floats:
@@ -62,8 +66,8 @@ def expected_cost(cells: Floats, cost_ratio: float) -> Floats:
     return cost
 
 
-def compare_models(c: Comparison) -> pd.DataFrame:
-    metric = c.state.metric
+def compare_models(comparison: Comparison) -> pd.DataFrame:
+    metric = comparison.state.metric
 
     def one(model: Comparison) -> pd.DataFrame:
         table = metrics(model)
@@ -71,15 +75,17 @@ def compare_models(c: Comparison) -> pd.DataFrame:
         table.insert(0, "cutoff", model.cutoffs)
         return table.assign(gap=values - values[model.reference])
 
-    return stack({name: one(c.at(model=name)) for name in c.study.tallies}, "model")
+    return stack(
+        {name: one(comparison.at(model=name)) for name in comparison.study.tallies}, "model"
+    )
 
 
-def _columns(c: Comparison, counts: Floats) -> dict[str, Any]:
-    cells, weighted = counts[WEIGHT], c.study.weighted
+def _columns(comparison: Comparison, counts: Floats) -> dict[str, Any]:
+    cells, weighted = counts[WEIGHT], comparison.study.weighted
     columns = {"n": amounts(cells.sum(axis=0), weighted)}
     if weighted:
         columns["people"] = amounts(counts[PEOPLE].sum(axis=0), False)
-    for name in rates.metric_names(c.study.outcome is not None):
+    for name in rates.metric_names(comparison.study.outcome is not None):
         if name == "selection_rate":
             columns["flagged"] = amounts(cells[0] + cells[1], weighted)
         if name != "auc":

@@ -35,34 +35,39 @@ def forced(rate: str, prevalence: float, fpr: float, fnr: float, ppv: float) -> 
     return float(divide(hits, hits + (1 - prevalence) * fpr))
 
 
-def trade_off(c: Comparison) -> pd.DataFrame:
-    c.study.need_outcome("The trade-off")
-    now = {name: rates.value(name, c.counts[WEIGHT]) for name in ("prevalence", *TIED)}
-    kept = {name: float(now[name][c.reference]) for name in TIED}
-    stops = thin(c.scale.stops, SEARCHED_STOPS)
-    across = c.counts_across(stops)[WEIGHT]
+def trade_off(comparison: Comparison) -> pd.DataFrame:
+    comparison.study.need_outcome("The trade-off")
+    now = {name: rates.value(name, comparison.counts[WEIGHT]) for name in ("prevalence", *TIED)}
+    kept = {name: float(now[name][comparison.reference]) for name in TIED}
+    stops = thin(comparison.scale.stops, SEARCHED_STOPS)
+    across = comparison.counts_across(stops)[WEIGHT]
     rows = []
-    for group in c.others:
+    for group in comparison.others:
         for given_up in STRATEGIES.values():
             needed = forced(given_up, float(now["prevalence"][group]), **kept)
             target = kept | {given_up: needed}
-            pair = _closest_pair(c, group, given_up, stops, across)
+            pair = _closest_pair(comparison, group, given_up, stops, across)
             flags = 0 <= needed <= 1, pair[2] <= REACH
             rows.append((given_up, *target.values(), needed - kept[given_up], *flags, *pair))
     columns = ["gives_up", *TIED, "gap", "possible", "reached"]
     columns += ["cutoff", "reference_cutoff", "remaining_gap"]
-    return pd.DataFrame(rows, index=c.index(c.others, strategy=list(STRATEGIES)), columns=columns)
+    return pd.DataFrame(
+        rows, index=comparison.index(comparison.others, strategy=list(STRATEGIES)), columns=columns
+    )
 
 
 def _closest_pair(
-    c: Comparison, group: int, given_up: str, stops: Floats, across: Floats
+    comparison: Comparison, group: int, given_up: str, stops: Floats, across: Floats
 ) -> tuple[float, float, float]:
     """The cutoffs that best match the kept rates, holding the reference's if that is enough."""
     best = math.nan, math.nan, math.nan
-    if c.study.decided:
+    if comparison.study.decided:
         return best
-    held = c.counts[WEIGHT][:, [c.reference]], c.cutoffs[[c.reference]]
-    for base, base_stops in (held, (across[:, c.reference], stops)):
+    held = (
+        comparison.counts[WEIGHT][:, [comparison.reference]],
+        comparison.cutoffs[[comparison.reference]],
+    )
+    for base, base_stops in (held, (across[:, comparison.reference], stops)):
         own, others = _kept_rates(across[:, group], given_up), _kept_rates(base, given_up)
         gaps = np.abs(own[:, :, None] - others[:, None, :]).max(axis=0)
         if np.isnan(gaps).all():

@@ -136,7 +136,11 @@ def _compared_group(study: Study, state: State, value: object) -> Codes:
 def _reference(study: Study, state: State, value: object) -> State:
     if value is None:
         compared = set(state.compared(study))
-        codes = next(c for c in study.grouping(state.group_by).by_size if c in compared)
+        codes = next(
+            comparison
+            for comparison in study.grouping(state.group_by).by_size
+            if comparison in compared
+        )
     else:
         codes = _compared_group(study, state, value)
     return replace(state, reference=codes, focus=None if state.focus == codes else state.focus)

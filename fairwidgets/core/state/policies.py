@@ -104,7 +104,7 @@ class Penalties:
 
     low: float
     high: float
-    # Shape (cells, outcomes, 2): the mean and the population variance.
+    # Shape (buckets, outcomes, 2): the mean and the population variance.
     moments: Floats
 
 
@@ -127,12 +127,14 @@ def evaluate(function: Callable[..., Any], study: Study, model: str, name: str) 
             "A function of the score needs the rows, and this audit holds only counts. "
             "Use fw.MinMax or fw.Interpolation, or load the rows into memory."
         )
-    scores = np.unique(np.concatenate([cell[y].scores for cell in tally.cells for y in (0, 1)]))
+    scores = np.unique(
+        np.concatenate([bucket[y].scores for bucket in tally.buckets for y in (0, 1)])
+    )
     amounts = call_on_scores(function, scores.astype(tally.scale.precision), name)
-    moments = np.zeros((len(tally.cells), 2, 2))
-    for cell, outcome in np.ndindex(len(tally.cells), 2):
-        part = tally.cells[cell][outcome]
-        moments[cell, outcome] = part.moments_of(amounts[scores.searchsorted(part.scores)])
+    moments = np.zeros((len(tally.buckets), 2, 2))
+    for bucket, outcome in np.ndindex(len(tally.buckets), 2):
+        part = tally.buckets[bucket][outcome]
+        moments[bucket, outcome] = part.moments_of(amounts[scores.searchsorted(part.scores)])
     penalties = Penalties(float(amounts.min()), float(amounts.max()), moments)
     return ScoreFunction(name, {model: penalties}, function)
 
@@ -152,9 +154,9 @@ def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
     return floats(ranges)
 
 
-def cell_ranges(policy: RangePolicy, study: Study) -> Floats:
+def bucket_ranges(policy: RangePolicy, study: Study) -> Floats:
     if policy.by is None:
-        return np.broadcast_to(np.array([policy.t_min, policy.t_max]), (len(study.cells), 2))
+        return np.broadcast_to(np.array([policy.t_min, policy.t_max]), (len(study.buckets), 2))
     return stratum_ranges(policy, study)[study.covariate(policy.by)[1]]
 
 

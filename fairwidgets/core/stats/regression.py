@@ -82,51 +82,57 @@ def check_size(rows: int, terms: int) -> None:
         )
 
 
-def group_terms(c: Comparison, group_of_row: Ints) -> Terms:
+def group_terms(comparison: Comparison, group_of_row: Ints) -> Terms:
     """An indicator for each group that is present, other than the reference."""
     present = set(np.unique(group_of_row).tolist())
-    if c.reference not in present:
+    if comparison.reference not in present:
         raise InputError(
             "The reference group has nobody in this regression. Choose another reference or filter."
         )
-    return [(c.keys[g], floats(group_of_row == g)) for g in c.others if g in present]
+    return [
+        (comparison.keys[g], floats(group_of_row == g)) for g in comparison.others if g in present
+    ]
 
 
-def _check_groups_vary(c: Comparison, group_of_row: Ints, events: Bools | Floats) -> None:
+def _check_groups_vary(comparison: Comparison, group_of_row: Ints, events: Bools | Floats) -> None:
     """The commonest separation. The fit alone would blame every group for the reference's."""
     rows, hits = np.bincount(group_of_row), np.bincount(group_of_row, events)
     uniform = np.flatnonzero((rows > 0) & ((hits == 0) | (hits == rows)))
     if len(uniform) and 0 < hits.sum() < rows.sum():
         raise InputError(
-            f"The regression has no finite answer: within {listing(c.keys[g] for g in uniform)} "
+            f"The regression has no finite answer: within {listing(comparison.keys[g] for g in uniform)} "
             "everyone has the same result (separation). Leave that out of audit.groups."
         )
 
 
-def calibration_test(c: Comparison) -> pd.DataFrame:
+def calibration_test(comparison: Comparison) -> pd.DataFrame:
     """Outcome on score, group and their interaction, with the score centred at its median."""
-    c.study.need_outcome("The calibration test")
-    c.study.need_score("The calibration test")
+    comparison.study.need_outcome("The calibration test")
+    comparison.study.need_score("The calibration test")
     parts = [
         (group, outcome, *_distinct(split[outcome]))
-        for group, split in enumerate(c.splits)
+        for group, split in enumerate(comparison.splits)
         for outcome in (0, 1)
     ]
     lengths = [len(scores) for _, _, scores, _ in parts]
-    check_size(sum(lengths), 2 * len(c.groups))
-    score = np.concatenate([part[2] for part in parts]) - c.scale.median
+    check_size(sum(lengths), 2 * len(comparison.groups))
+    score = np.concatenate([part[2] for part in parts]) - comparison.scale.median
     group_of_row = np.repeat([part[0] for part in parts], lengths)
-    groups = group_terms(c, group_of_row)
+    groups = group_terms(comparison, group_of_row)
     slopes: Terms = [(f"{_text(name)} × score", column * score) for name, column in groups]
     events = floats(np.repeat([part[1] for part in parts], lengths))
     amounts = np.concatenate([part[3] for part in parts], axis=1)
-    _check_groups_vary(c, group_of_row, events)
-    table = logistic([("score", score), *groups, *slopes], events, amounts, c.z)
-    return table if c.tally.edges is None else table.assign(note="approximate: scores on a grid")
+    _check_groups_vary(comparison, group_of_row, events)
+    table = logistic([("score", score), *groups, *slopes], events, amounts, comparison.z)
+    return (
+        table
+        if comparison.tally.edges is None
+        else table.assign(note="approximate: scores on a grid")
+    )
 
 
 def adjusted(
-    c: Comparison,
+    comparison: Comparison,
     group_of_row: Ints,
     events: Bools,
     amounts: Floats,
@@ -144,17 +150,17 @@ def adjusted(
         if not pd.api.types.is_numeric_dtype(rows[position])
     }
     extra = sum(len(values.cat.categories) - 2 for values in levels.values())
-    check_size(len(rows), len(c.groups) + len(columns) + extra)
-    terms = group_terms(c, rows["group"].to_numpy())
-    _check_groups_vary(c, group_of_row, events)
+    check_size(len(rows), len(comparison.groups) + len(columns) + extra)
+    terms = group_terms(comparison, rows["group"].to_numpy())
+    _check_groups_vary(comparison, group_of_row, events)
     for position, (name, _) in enumerate(covariates):
         if position not in levels:
-            term = f"{name} (covariate)" if name in c.keys else name
+            term = f"{name} (covariate)" if name in comparison.keys else name
             terms.append((term, rows[position].to_numpy(dtype=np.float64)))
             continue
         for level in levels[position].cat.categories[1:]:
             terms.append((f"{name}[{level}]", floats(levels[position] == level)))
-    return logistic(terms, rows["event"].to_numpy(dtype=np.float64), totals, c.z)
+    return logistic(terms, rows["event"].to_numpy(dtype=np.float64), totals, comparison.z)
 
 
 def _distinct(part: Distribution) -> tuple[Floats, Floats]:

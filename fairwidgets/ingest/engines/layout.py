@@ -1,4 +1,4 @@
-"""Read an engine's totals as memory reads rows: the same meanings, levels, cells and exclusions."""
+"""Read an engine's totals as memory reads rows: the same meanings, levels, buckets and exclusions."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -40,7 +40,7 @@ class Layout:
             raise nothing_left(self.excluded)
         coded = [_as_factor(scan, kept, column) for column in table.factors]
         self.factors = tuple(factor for factor, _ in coded)
-        self.cells = cross(coded, len(table.groups), len(table.models))[1]
+        self.buckets = cross(coded, len(table.groups), len(table.models))[1]
         self._codes = [
             _lookup(kept[column], codes)
             for column, (_, codes) in zip(table.factors, coded, strict=True)
@@ -51,13 +51,15 @@ class Layout:
             flagged = floats(self._decisions(model, totals["slot"]))
             totals = totals.assign(low=flagged, high=flagged)
         kept = totals[_is_kept(totals)]
-        codes = list(map(_looked_up, (kept[c] for c in self._table.factors), self._codes))
-        known = pd.MultiIndex.from_arrays(list(self.cells.T))
-        cell = known.get_indexer(pd.MultiIndex.from_arrays(codes))
-        if not len(cell) or (cell < 0).any():
+        codes = list(
+            map(_looked_up, (kept[comparison] for comparison in self._table.factors), self._codes)
+        )
+        known = pd.MultiIndex.from_arrays(list(self.buckets.T))
+        bucket = known.get_indexer(pd.MultiIndex.from_arrays(codes))
+        if not len(bucket) or (bucket < 0).any():
             raise SourceChangedError
         positive = _looked_up(kept["outcome"], self._is_positive) if "outcome" in kept else 0
-        return as_lines(kept, 2 * cell + positive, centre)
+        return as_lines(kept, 2 * bucket + positive, centre)
 
     def check_exclusions(self, totals: pd.DataFrame) -> None:
         if _excluded(self._table, totals) != self.excluded:
@@ -71,7 +73,7 @@ class Layout:
 
 
 def check_limits(table: Table, combinations: pd.DataFrame) -> int:
-    """Refuse what even part of the data shows to be too much. Returns the cells seen."""
+    """Refuse what even part of the data shows to be too much. Returns the buckets seen."""
     for column in ("outcome", *(table.models if table.decided else ())):
         found = _sorted_values(combinations[column]) if column in combinations else []
         if column != "outcome":
@@ -91,9 +93,9 @@ def check_limits(table: Table, combinations: pd.DataFrame) -> int:
             limits.check_levels(table.names[column], levels, column in table.groups)
     if len(table.groups) > 1:
         limits.check_groups(len(codes[table.groups].drop_duplicates()))
-    cells = len(codes.drop_duplicates())
-    limits.check_cells(cells, len(table.models))
-    return cells
+    buckets = len(codes.drop_duplicates())
+    limits.check_buckets(buckets, len(table.models))
+    return buckets
 
 
 def _sorted_values(series: "pd.Series[Any]") -> list[Any]:

@@ -1,4 +1,4 @@
-"""What comes back from an engine: one line of totals per cell, outcome and slot."""
+"""What comes back from an engine: one line of totals per bucket, outcome and slot."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, fields
@@ -28,7 +28,7 @@ class Runs(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    # Twice the cell, plus the outcome.
+    # Twice the bucket, plus the outcome.
     segment: Ints
     # The least and the greatest value on each line.
     low: Floats
@@ -87,15 +87,15 @@ class Lines:
                 raise SourceChangedError
             lines = lines._replacing(inside, closer)
 
-    def splits(self, cells: int, edges: Floats | None) -> tuple[Split, ...]:
-        """Each cell's people: on the grid of these edges, or with None at their own scores."""
+    def splits(self, buckets: int, edges: Floats | None) -> tuple[Split, ...]:
+        """Each bucket's people: on the grid of these edges, or with None at their own scores."""
         scores = self.low
         if edges is not None:
             slots = edges.searchsorted(self.low, "left") + edges.searchsorted(self.low, "right")
             scores = grid_scores(edges)[slots]
         order = np.lexsort((scores, self.segment))
         parts = []
-        for start, end in pairwise(self.segment[order].searchsorted(np.arange(2 * cells + 1))):
+        for start, end in pairwise(self.segment[order].searchsorted(np.arange(2 * buckets + 1))):
             own = order[start:end]
             distinct, starts = np.unique(scores[own], return_index=True)
             amounts = np.add.reduceat(self.amounts[:, own], starts, axis=1)

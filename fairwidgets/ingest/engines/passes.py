@@ -40,7 +40,7 @@ def count_lazily(source: Source, request: Request) -> Study:
     return Study(
         groups=layout.factors[: len(table.groups)],
         covariates=layout.factors[len(table.groups) :],
-        cells=layout.cells,
+        buckets=layout.buckets,
         tallies=tallies,
         outcome=table.names.get("outcome"),
         decided=table.decided,
@@ -72,7 +72,7 @@ def _bin_edges(table: Table, column: str, progress: Progress) -> Floats:
 
 
 class _Counter:
-    """Counts one model after another, into the same cells."""
+    """Counts one model after another, into the same buckets."""
 
     def __init__(self, source: Source, scan: Scan, progress: Progress) -> None:
         self._source, self._scan, self._progress = source, scan, progress
@@ -91,15 +91,15 @@ class _Counter:
                 break
             self._progress.step(f"Counting {table.names[model]!r} on a finer grid")
             grid, centre = self._plan(model, lines.everyone), lines.everyone.median
-            lines = self._read(model, self._scan.by_cell(model, grid, centre), centre)
+            lines = self._read(model, self._scan.by_bucket(model, grid, centre), centre)
         layout = self.layout
         assert layout is not None
         if grid is None or lines.are_single_values:
             scale = scale_of(lines.everyone, precision, inclusive)
-            return Tally(scale, lines.splits(len(layout.cells), None))
+            return Tally(scale, lines.splits(len(layout.buckets), None))
 
         def closer(slots: Slots, low: Floats, high: Floats) -> Lines:
-            totals = self._scan.by_cell(model, slots, centre, ranges=(low, high))
+            totals = self._scan.by_bucket(model, slots, centre, ranges=(low, high))
             return layout.lines(model, totals, centre)
 
         self._progress.step(f"Finding the median of {table.names[model]!r}")
@@ -119,14 +119,14 @@ class _Counter:
             grid = self._plan(model, seen) if len(seen.scores) > MOST_VALUES + 1 else None
         most = UNCHECKED_LINES if grid or scan.table.decided else UNCHECKED_LINES // 5
         try:
-            totals = scan.by_cell(model, grid or by_value, centre, most)
+            totals = scan.by_bucket(model, grid or by_value, centre, most)
         except TooManyLinesError:
             check_limits(scan.table, scan.combinations(UNCHECKED_LINES))
             if not scan.table.decided and (grid or self._has_many_values(model)):
                 everyone = scan.pooled(model, self._plan(model, seen)).everyone
                 if len(everyone.scores):
                     grid, centre = self._plan(model, everyone), everyone.median
-            totals = scan.by_cell(model, grid or by_value, centre)
+            totals = scan.by_bucket(model, grid or by_value, centre)
         return grid, centre, self._read(model, totals, centre)
 
     def _has_many_values(self, model: str) -> bool:

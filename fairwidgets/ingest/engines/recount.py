@@ -31,13 +31,13 @@ class OnGrid:
     scale: Scale
 
     def tally(self, lines: Lines, edges: Floats) -> Tally:
-        cells = self._splits(lines, edges)
-        return Tally(self.scale, cells, edges, partial(self._recount, edges, cells))
+        buckets = self._splits(lines, edges)
+        return Tally(self.scale, buckets, edges, partial(self._recount, edges, buckets))
 
     def lines_at(self, scan: Scan, edges: Floats) -> Lines:
         exact = np.unique(self.scale.exact(edges))
         slots = also_at(self.grid, exact[~self.lines.exact_at(exact)])
-        totals = scan.by_cell(self.model, slots, self.centre)
+        totals = scan.by_bucket(self.model, slots, self.centre)
         self.layout.check_exclusions(totals)
         lines = self.layout.lines(self.model, totals, self.centre)
         if not lines.exact_at(exact).all():
@@ -45,15 +45,15 @@ class OnGrid:
         return lines
 
     def _splits(self, lines: Lines, edges: Floats) -> tuple[Split, ...]:
-        return lines.splits(len(self.layout.cells), np.unique(self.scale.exact(edges)))
+        return lines.splits(len(self.layout.buckets), np.unique(self.scale.exact(edges)))
 
-    def _recount(self, known: Floats, cells: tuple[Split, ...], edges: Floats) -> Tally:
+    def _recount(self, known: Floats, buckets: tuple[Split, ...], edges: Floats) -> Tally:
         with Progress() as progress, explained(self.source.engine):
             progress.step(f"Counting {self.scan.table.names[self.model]!r} at a new cutoff")
             scan = replace(self.scan, table=Table(self.source, self.scan.table.request))
             edges = np.union1d(known, edges)
             lines = self.lines_at(scan, edges)
-            pairs = zip(cells, self._splits(lines, known), strict=True)
+            pairs = zip(buckets, self._splits(lines, known), strict=True)
             if not all(self._agree(old[y], new[y]) for old, new in pairs for y in (0, 1)):
                 raise SourceChangedError
         return self.tally(lines, edges)

@@ -48,7 +48,7 @@ class Scan:
         keys = [*self.keys, *(self.table.models if self.table.decided else ())]
         return frame.count(keys, {}, most)
 
-    def by_cell(
+    def by_bucket(
         self,
         model: str,
         slots: Slots,

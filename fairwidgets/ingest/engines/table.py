@@ -88,7 +88,11 @@ class Table:
         for name in bins:
             if name not in names:
                 raise unknown("group column or covariate to bin named", name, names)
-        return {c: bins[self.names[c]] for c in self.factors if self.names[c] in bins}
+        return {
+            comparison: bins[self.names[comparison]]
+            for comparison in self.factors
+            if self.names[comparison] in bins
+        }
 
     def _check_types(self, numeric: list[str]) -> None:
         for column, dtype in self.schema.items():

@@ -26,7 +26,7 @@ _TOTALS = {"total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class FileColumn:
     """One column. Each distinct value is held, and later interpreted, only once."""
 
     name: str
@@ -45,7 +45,7 @@ class Cells:
 
 def read_columns(
     records: Iterator[Record], header_row: int | None, wanted: Collection[str]
-) -> list[Cells]:
+) -> list[FileColumn]:
     header, sample = _split_header(records, header_row, wanted)
     width = commonest([len(record.cells) for record in sample or [header]])
     names = [" ".join(tidy(str(cell)).split()) for cell in header.cells]
@@ -78,13 +78,13 @@ def read_columns(
     return columns
 
 
-def _distinct(name: str, cells: Any, rows: Ints) -> Cells:
+def _distinct(name: str, cells: Any, rows: Ints) -> FileColumn:
     codes, values = pd.factorize(cells)
     tidied = [tidy(value) if isinstance(value, str) else value for value in values]
     if tidied != values.tolist():
         merged, values = pd.factorize(np.array(tidied, dtype=object))
         codes = merged[codes]
-    return Cells(name, values.tolist(), codes, rows)
+    return FileColumn(name, values.tolist(), codes, rows)
 
 
 def _split_header(

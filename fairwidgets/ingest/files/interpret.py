@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest import limits
-from fairwidgets.ingest.files.columns import Cells
+from fairwidgets.ingest.files.columns import FileColumn
 from fairwidgets.ingest.files.numerals import Numerals, is_missing, usual_mark
 from fairwidgets.ingest.spelling import fold
 
@@ -22,7 +22,7 @@ _ANSWERS = {"yes", "no", "true", "false", "0", "1"}
 
 
 def interpret(
-    columns: Sequence[Cells], roles: Sequence[str], decimal: str | None, separator: str | None
+    columns: Sequence[FileColumn], roles: Sequence[str], decimal: str | None, separator: str | None
 ) -> "list[pd.Series[Any]]":
     numerals = [Numerals(cells) for cells in columns]
     typed = []
@@ -85,7 +85,7 @@ def _words(column: Numerals, role: str) -> "pd.Series[Any]":
     return pd.Series(texts)
 
 
-def _merged(cells: Cells, texts: list[str | None], quietly: bool) -> Mapping[str | None, str]:
+def _merged(cells: FileColumn, texts: list[str | None], quietly: bool) -> Mapping[str | None, str]:
     """For each spelling, the commonest of those that mean the same."""
     uses = np.bincount(cells.codes, minlength=len(texts))
     alike: dict[str, list[str]] = {}

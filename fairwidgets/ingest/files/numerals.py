@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from fairwidgets.core.errors import InputError
-from fairwidgets.ingest.files.columns import Cells
+from fairwidgets.ingest.files.columns import FileColumn
 from fairwidgets.ingest.files.options import how_to_set
 
 _NO_VALUE = {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "none", "\\n", "-", "–", ".", "?"}
@@ -36,7 +36,7 @@ def is_missing(value: Any) -> bool:
 class Numerals:
     """A column's cells, seen as numbers."""
 
-    def __init__(self, cells: Cells) -> None:
+    def __init__(self, cells: FileColumn) -> None:
         self.cells = cells
         self.written = [text for text in cells.texts if text.lower() not in _MISSING]
         self.stored = [value for value in cells.values if not isinstance(value, str)]

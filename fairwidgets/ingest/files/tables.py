@@ -12,7 +12,7 @@ import pandas as pd
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.ingest import values
 from fairwidgets.ingest.arguments import Request
-from fairwidgets.ingest.files.columns import Cells, read_columns
+from fairwidgets.ingest.files.columns import FileColumn, read_columns
 from fairwidgets.ingest.files.delimited import read_delimited
 from fairwidgets.ingest.files.interpret import ANY, BINARY_ROLES, UNUSED, interpret
 from fairwidgets.ingest.files.options import Options
@@ -124,7 +124,7 @@ def _read_parquet(path: FilePath) -> pd.DataFrame:
 
 def _read_cells(
     path: FilePath, options: Options, wanted: Collection[str]
-) -> tuple[list[Cells], str | None]:
+) -> tuple[list[FileColumn], str | None]:
     content, separator = _content(path), None
     for start, kind in _OTHER_FORMATS.items():
         if content.startswith(start):
@@ -151,7 +151,7 @@ def _roles(arguments: Mapping[str, Any]) -> dict[str, str]:
     return roles
 
 
-def _renamed(columns: list[Cells], wanted: Collection[str]) -> list[Cells]:
+def _renamed(columns: list[FileColumn], wanted: Collection[str]) -> list[FileColumn]:
     headers = [column.name for column in columns]
     new_names: dict[str, str] = {}
     for name in wanted:
@@ -182,5 +182,5 @@ def _check(role: str, series: "pd.Series[Any]") -> None:
             raise InputError(f"{error} The rarest, {found[rarest]!r}, is in row {row}.") from None
 
 
-def _frame(columns: list[Cells], typed: "list[pd.Series[Any]]") -> pd.DataFrame:
+def _frame(columns: list[FileColumn], typed: "list[pd.Series[Any]]") -> pd.DataFrame:
     return pd.concat(typed, axis=1).set_axis([column.name for column in columns], axis=1)

@@ -23,17 +23,19 @@ export const Equalizer = () => (
 function priceTable(before: Comparison, after: Comparison): Table {
   const { focus, reference, about } = before;
   const { format, unit } = amounts(before);
-  const both = (figure: (c: Comparison) => string) => [before, after].map(figure);
+  const both = (figure: (comparison: Comparison) => string) => [before, after].map(figure);
   return {
     columns: [[`${focus.label} less ${reference.label}`], ["Now", String], ["Proposed", String]],
     rows: [
       ...["selection_rate", "fpr", "fnr", "ppv", "accuracy"].map((name) => [
         `${shortName(name)}, points`,
-        ...both((c) => signed(points)(c.rate(name, focus) - c.rate(name, reference))),
+        ...both((comparison) =>
+          signed(points)(comparison.rate(name, focus) - comparison.rate(name, reference))
+        ),
       ]),
       ...OUTCOMES.map((y) => [
         `Δ${unit}, ${about.phrases[outcomeKey(y)]}`,
-        ...both((c) => signed(format)(impact(c, focus, y).delta.value)),
+        ...both((comparison) => signed(format)(impact(comparison, focus, y).delta.value)),
       ]),
     ],
   };
@@ -41,17 +43,19 @@ function priceTable(before: Comparison, after: Comparison): Table {
 
 function Proposal() {
   const store = useStore();
-  const c = store.settled.value;
+  const comparison = store.settled.value;
   const [criterion, setCriterion] = useOption("criterion", "error_rates");
   const [within, setWithin] = useOption<number | null>("within", null);
   const [cost_ratio] = useOption("cost_ratio", 1);
   const cheapest = within === null
     ? undefined
     : store.ask("cheapest", { criterion, within, cost_ratio });
-  const cutoffs = within === null ? holdingReference(c, criterion) : cheapest?.rows &&
-    new Map(c.groups.map((group, index) => [group, Number(cheapest.rows?.[index].cutoff)]));
-  const patch = cutoffs && c.withCutoffs(cutoffs);
-  const after = patch && c.at(patch);
+  const cutoffs = within === null ? holdingReference(comparison, criterion) : cheapest?.rows &&
+    new Map(
+      comparison.groups.map((group, index) => [group, Number(cheapest.rows?.[index].cutoff)]),
+    );
+  const patch = cutoffs && comparison.withCutoffs(cutoffs);
+  const after = patch && comparison.at(patch);
   const bound = store.ask("randomised", { criterion, cost_ratio })?.rows?.[0];
   const cost = (side: Comparison) => fixed(3)(expectedCost(pooledNow(side), cost_ratio));
   return (
@@ -60,7 +64,9 @@ function Proposal() {
         <Select
           label="Equalize"
           value={criterion}
-          choices={Object.keys(c.about.equalized).map((name) => [name, shortName(name)] as const)}
+          choices={Object.keys(comparison.about.equalized).map((name) =>
+            [name, shortName(name)] as const
+          )}
           onChange={setCriterion}
         />
         <Select
@@ -100,27 +106,29 @@ function Proposal() {
                   "Gap left, points",
                   points,
                 ]],
-                rows: c.ranked.map((group) => [
+                rows: comparison.ranked.map((group) => [
                   group.label,
-                  c.cutoff(group),
+                  comparison.cutoff(group),
                   after.cutoff(group),
                   remainingGap(after, criterion, after.counts(group).weight),
                 ]),
               }}
             />
-            <DataTable label="What changes" table={priceTable(c, after)} />
+            <DataTable label="What changes" table={priceTable(comparison, after)} />
           </div>
           <Row>
             <button
               type="button"
               class="primary"
               onClick={() =>
-                store.commit(after.withCutoffs(new Map(c.groups.map((g) => [g, after.cutoff(g)]))))}
+                store.commit(
+                  after.withCutoffs(new Map(comparison.groups.map((g) => [g, after.cutoff(g)]))),
+                )}
             >
               Apply these cutoffs
             </button>
             <small>
-              Cost per person: {cost(c)} now, {cost(after)} proposed.
+              Cost per person: {cost(comparison)} now, {cost(after)} proposed.
               {typeof bound?.cost === "number" &&
                 ` Exact equality costs at least ${fixed(3)(bound.cost)} (accuracy ${
                     percent(Number(bound.accuracy))

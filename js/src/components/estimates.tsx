@@ -92,8 +92,10 @@ export const scoreAxis = ({ scale }: Comparison, title: string): Json => ({
   x_format: ".9~g",
 });
 
-export const cutoffRules = (c: Comparison): { x: number }[] =>
-  c.about.decided ? [] : [...new Set(c.pair.map((group) => c.cutoff(group)))].map((x) => ({ x }));
+export const cutoffRules = (comparison: Comparison): { x: number }[] =>
+  comparison.about.decided
+    ? []
+    : [...new Set(comparison.pair.map((group) => comparison.cutoff(group)))].map((x) => ({ x }));
 
 interface StrataProps {
   by: string;

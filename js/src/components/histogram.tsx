@@ -16,9 +16,9 @@ export const place = ({ stops }: Scale, value: number): number =>
   100 * clamp((value - stops[0]) / (stops[stops.length - 1] - stops[0]), 0, 1);
 
 /** Each group's bars, and its share of the room. The groups share one vertical scale. */
-function outlines(c: Comparison, groups: Group[]): { path: string; room: number }[] {
-  const edges = c.scale.bars.map((edge) => place(c.scale, edge));
-  const heights = groups.map((group) => shares(c, group, OUTCOMES, c.scale.bars));
+function outlines(comparison: Comparison, groups: Group[]): { path: string; room: number }[] {
+  const edges = comparison.scale.bars.map((edge) => place(comparison.scale, edge));
+  const heights = groups.map((group) => shares(comparison, group, OUTCOMES, comparison.scale.bars));
   const peaks = heights.map((bars) => largest(bars, 0.01));
   return heights.map((bars, side) => ({
     room: peaks[side] * groups.length / sum(peaks),
@@ -31,13 +31,16 @@ function outlines(c: Comparison, groups: Group[]): { path: string; room: number 
 }
 
 /** One group, or two of them back to back. */
-export function Histogram({ c, groups }: { c: Comparison; groups: Group[] }) {
+export function Histogram({ comparison, groups }: { comparison: Comparison; groups: Group[] }) {
   const styleOf = useStyles();
-  const sides = useMemo(() => outlines(c, groups), [c.scope, groups.map(({ id }) => id).join()]);
+  const sides = useMemo(() => outlines(comparison, groups), [
+    comparison.scope,
+    groups.map(({ id }) => id).join(),
+  ]);
   return (
     <div class="fw-histogram">
       {groups.map((group, index) => {
-        const cut = place(c.scale, c.cutoff(group));
+        const cut = place(comparison.scale, comparison.cutoff(group));
         const bars = (style: Record<string, string | number>) => (
           <svg viewBox="0 0 100 100" preserveAspectRatio="none" style={style} aria-hidden="true">
             <path d={sides[index].path} fill={styleOf(group.rank).color} />
@@ -48,7 +51,8 @@ export function Histogram({ c, groups }: { c: Comparison; groups: Group[] }) {
             <div class="caption">
               <Name of={group} />
               <span>
-                <b>{roughPercent(c.rate("selection_rate", group))}</b> {c.about.phrases.flagged}
+                <b>{roughPercent(comparison.rate("selection_rate", group))}</b>{" "}
+                {comparison.about.phrases.flagged}
               </span>
             </div>
             <div class="bars" style={{ "--room": sides[index].room }}>

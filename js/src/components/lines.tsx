@@ -6,13 +6,13 @@ const MOST_LINES = 8;
 
 /** The groups to draw as lines, and a switch between the pair and as many as a chart can hold. */
 export function useLines() {
-  const c = useNow();
+  const comparison = useNow();
   const [showsAll, setShowsAll] = useOption("all_lines", false);
   const groups = useMemo(
-    () => showsAll ? c.ranked.slice(0, MOST_LINES) : c.pair,
-    [c.scope, c.focus, showsAll],
+    () => showsAll ? comparison.ranked.slice(0, MOST_LINES) : comparison.pair,
+    [comparison.scope, comparison.focus, showsAll],
   );
-  const { length } = c.groups;
+  const { length } = comparison.groups;
   const many = length > MOST_LINES ? `${MOST_LINES} of ${length}` : `All ${length}`;
   const choice = length > 2 && (
     <Segmented

@@ -3,13 +3,13 @@ import { Select } from "./controls.tsx";
 
 /** Chooses the audit's metric, which all views share. */
 export function MetricPicker({ among }: { among?: string[] }) {
-  const [store, c] = [useStore(), useNow()];
-  const metrics = c.about.metrics.filter(({ name }) => among?.includes(name) ?? true);
+  const [store, comparison] = [useStore(), useNow()];
+  const metrics = comparison.about.metrics.filter(({ name }) => among?.includes(name) ?? true);
   return (
     <Select
       label="Metric"
-      value={metrics.some(({ name }) => name === c.state.metric)
-        ? c.state.metric
+      value={metrics.some(({ name }) => name === comparison.state.metric)
+        ? comparison.state.metric
         : among?.[0] ?? ""}
       choices={metrics.map(({ name, title }) => [name, title] as const)}
       onChange={(metric) => store.commit({ metric })}

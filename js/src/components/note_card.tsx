@@ -89,19 +89,19 @@ export function NoteCard({ note, index, apply, onDelete }: Props) {
 }
 
 function ThenAndNow({ note }: { note: Note }) {
-  const c = useNow();
-  const now = figures(c);
+  const comparison = useNow();
+  const now = figures(comparison);
   const present = new Map(now.groups.map((entry) => [idOf(entry.group), entry]));
-  const hasOutcome = c.about.outcome !== null;
+  const hasOutcome = comparison.about.outcome !== null;
   const names = hasOutcome ? ["selection_rate", "fpr", "fnr", "ppv"] : ["selection_rate"];
   type Entry = Note["figures"]["groups"][0] | undefined;
   const columns: [string, (entry: Entry) => string][] = names.map((name) => [
     shortName(name),
-    (entry) => percent(entry ? value(c.study.metric(name), cellsOf(entry.counts)) : NaN),
+    (entry) => percent(entry ? value(comparison.study.metric(name), cellsOf(entry.counts)) : NaN),
   ]);
   if (hasOutcome) {
     columns.push([
-      `Δ, ${c.about.phrases.negative}`,
+      `Δ, ${comparison.about.phrases.negative}`,
       (entry) => significant(entry?.delta[0] ?? NaN),
     ]);
   }

@@ -75,12 +75,12 @@ interface PanelProps {
 }
 
 export function Panel({ name, lead, longestLead, table, hasChart, item, children }: PanelProps) {
-  const [store, c] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useNow()];
   const element = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState<"table" | "save" | null>(null);
   const file = name.replace(/\B[A-Z]/g, "-$&").toLowerCase();
   const picture = () =>
-    panelSvg(element.current as HTMLElement, `${lead} ${rule(c)}. ${filters(c)}`);
+    panelSvg(element.current as HTMLElement, `${lead} ${rule(comparison)}. ${filters(comparison)}`);
   const offers: Offer[] = [{
     label: "Table as CSV",
     file: `${file}.csv`,

@@ -63,7 +63,7 @@ export interface Scale {
 export interface Layout {
   groups: Factor[];
   covariates: Factor[];
-  cells: Slice;
+  buckets: Slice;
   models: Scale[];
 }
 
@@ -98,7 +98,7 @@ export type Patch = Partial<State>;
 export interface Pin {
   model: string;
   cutoff: number;
-  /** A cell, then the totals not flagged among its negatives and among its positives. */
+  /** A bucket, then the totals not flagged among its negatives and among its positives. */
   below: [number, number[], number[]][];
 }
 

@@ -9,26 +9,28 @@ import { Explorer } from "../views/explorer.tsx";
 
 export function Report() {
   const store = useStore();
-  const c = store.settled.value;
+  const comparison = store.settled.value;
   const { entries } = store.notes.value;
   const facts = [
-    ["Rule", `${rule(c)}. ${filters(c)}`],
-    ["Outcome", c.about.outcome ?? "None was given, so there are only selection figures."],
-    ["Left out", exclusions(c) || "No rows."],
+    ["Rule", `${rule(comparison)}. ${filters(comparison)}`],
+    ["Outcome", comparison.about.outcome ?? "None was given, so there are only selection figures."],
+    ["Left out", exclusions(comparison) || "No rows."],
     [
       "Intervals",
       `${
-        level(c)
+        level(comparison)
       }: Wilson for a rate, Newcombe for a difference, Katz for a ratio, DeLong for AUC, ` +
       "Welch for Δ, and seeded resampling for the other metrics. They are not corrected for multiple " +
-      `comparisons.${c.about.weighted ? " Weights enter through Kish's effective size." : ""}`,
+      `comparisons.${
+        comparison.about.weighted ? " Weights enter through Kish's effective size." : ""
+      }`,
     ],
     [
       "Verdicts",
-      `A ratio is within tolerance when its whole interval lies in ${toleranceText(c)}.`,
+      `A ratio is within tolerance when its whole interval lies in ${toleranceText(comparison)}.`,
     ],
     ["Contents", "Counts by group, stratum, outcome and score. No rows."],
-    ["Made with", `fairwidgets ${c.about.version}`],
+    ["Made with", `fairwidgets ${comparison.about.version}`],
   ];
   return (
     <>
@@ -59,7 +61,7 @@ export function Report() {
           label="Group sizes"
           table={{
             columns: [["Group"], ["People", count]],
-            rows: c.groups.map((g) => [g.label, c.pool(g).people]),
+            rows: comparison.groups.map((g) => [g.label, comparison.pool(g).people]),
           }}
         />
       </section>

@@ -9,15 +9,15 @@ import { rule } from "../text/sentences.ts";
 import { labelOf } from "../core/counts/study.ts";
 import type { Anchor, Labels, Note, NoteChange, Policy, State } from "../core/wire.ts";
 
-export function figures(c: Comparison): Note["figures"] {
-  const base = OUTCOMES.map((outcome) => sample(c, c.reference, outcome).mean);
-  const groups = c.groups.map((group) => ({
+export function figures(comparison: Comparison): Note["figures"] {
+  const base = OUTCOMES.map((outcome) => sample(comparison, comparison.reference, outcome).mean);
+  const groups = comparison.groups.map((group) => ({
     group: group.labels,
-    counts: CELLS.map((cell) => c.counts(group).weight[cell]),
-    delta: OUTCOMES.map((outcome) => sample(c, group, outcome).mean - base[outcome])
-      .map((delta) => c.about.outcome === null || Number.isNaN(delta) ? null : delta),
+    counts: CELLS.map((cell) => comparison.counts(group).weight[cell]),
+    delta: OUTCOMES.map((outcome) => sample(comparison, group, outcome).mean - base[outcome])
+      .map((delta) => comparison.about.outcome === null || Number.isNaN(delta) ? null : delta),
   }));
-  return { rule: rule(c), groups };
+  return { rule: rule(comparison), groups };
 }
 
 export function randomId(): string {
@@ -25,8 +25,13 @@ export function randomId(): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-export function newNote(c: Comparison, text: string, author: string, anchor: Anchor | null): Note {
-  if (c.groups.some((group) => c.cutoff(group) !== c.asked(group))) {
+export function newNote(
+  comparison: Comparison,
+  text: string,
+  author: string,
+  anchor: Anchor | null,
+): Note {
+  if (comparison.groups.some((group) => comparison.cutoff(group) !== comparison.asked(group))) {
     throw new Error("The cutoff is still being counted. Save the note again in a moment.");
   }
   return {
@@ -34,10 +39,10 @@ export function newNote(c: Comparison, text: string, author: string, anchor: Anc
     text,
     author: author.trim() || null,
     time: new Date().toISOString().replace(/\.\d+/, ""),
-    state: c.state,
+    state: comparison.state,
     anchor,
-    figures: figures(c),
-    fingerprint: c.about.fingerprint,
+    figures: figures(comparison),
+    fingerprint: comparison.about.fingerprint,
   };
 }
 
@@ -85,8 +90,8 @@ export function toMarkdown(notes: Note[], hasOutcome: boolean): string {
 }
 
 /** Code that puts an audit in this state. JSON strings are also Python strings. */
-export function toPython(c: Comparison): string {
-  const { state } = c;
+export function toPython(comparison: Comparison): string {
+  const { state } = comparison;
   const key = (labels: Labels) => labels.length > 1 ? `(${items(labels)})` : text(labels[0]);
   const dict = (entries: string[]) => `{${entries.join(", ")}}`;
   const ownCutoffs = (model: string) =>
@@ -98,7 +103,7 @@ export function toPython(c: Comparison): string {
     model: text(state.model),
     cutoff: state.cutoffs.length > 1
       ? dict(state.cutoffs.map(([model, cutoff]) => `${text(model)}: ${cutoff}`))
-      : String(c.shared),
+      : String(comparison.shared),
     group_by: `[${items(state.group_by)}]`,
     groups: state.groups ? `[${state.groups.map(key).join(", ")}]` : "None",
     reference: key(state.reference),

@@ -53,10 +53,12 @@ export function useStyles(): (rank: number) => Style {
 /** Exact AUCs from Python where the stops cannot give them; until then, bounded estimates. */
 export function useAuc(): (group: Group) => Auc {
   const store = useStore();
-  const c = store.now.value;
+  const comparison = store.now.value;
   return (group) => {
-    const row = c.scale.complete ? undefined : store.ask("auc")?.rows?.[c.groups.indexOf(group)];
-    if (!row) return aucOf(c.pool(group));
+    const row = comparison.scale.complete
+      ? undefined
+      : store.ask("auc")?.rows?.[comparison.groups.indexOf(group)];
+    if (!row) return aucOf(comparison.pool(group));
     const [value, variance, error] = [row.value, row.variance, row.error].map((x) =>
       Number(x ?? NaN)
     );

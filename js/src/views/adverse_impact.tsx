@@ -56,13 +56,13 @@ function table({ about }: Comparison, heading: string, rows: Selection[]): Table
   };
 }
 
-function lead(c: Comparison, rows: Selection[], byMedian: boolean): string {
+function lead(comparison: Comparison, rows: Selection[], byMedian: boolean): string {
   const [lowest, highest] = [
     rows[argMin(rows.map((row) => row.ratio.value))],
     rows.find((row) => row.isHighest),
   ];
   if (!lowest || !highest) {
-    return `Nobody is ${c.about.phrases.acted}, so there are no impact ratios.`;
+    return `Nobody is ${comparison.about.phrases.acted}, so there are no impact ratios.`;
   }
   const below = rows.filter((row) => row.isBelow).length;
   const verdict = below
@@ -71,31 +71,31 @@ function lead(c: Comparison, rows: Selection[], byMedian: boolean): string {
   return `${verdict} four fifths of the highest rate (${highest.label}, ${
     roughPercent(highest.rate)
   } ` +
-    `${byMedian ? "above the median" : c.about.phrases.flagged}${
+    `${byMedian ? "above the median" : comparison.about.phrases.flagged}${
       heads(highest) < SMALL_GROUP ? `, of only ${count(heads(highest))}` : ""
     }). The lowest ratio is ${ratio(lowest.ratio.value)}, for ${lowest.label}.`;
 }
 
 export function AdverseImpact() {
-  const c = useNow();
+  const comparison = useNow();
   const [ll144, setLl144] = useOption("ll144", false);
   const [medianRule, setMedianRule] = useOption("median_rule", true);
   const [excludeSmall, setExcludeSmall] = useOption("exclude_small", false);
   const sections: [string, Selection[]][] = ll144
-    ? localLaw144(c, medianRule, excludeSmall)
-    : [["Group", adverseImpact(c)]];
-  const byMedian = ll144 && medianRule && !c.about.decided;
+    ? localLaw144(comparison, medianRule, excludeSmall)
+    : [["Group", adverseImpact(comparison)]];
+  const byMedian = ll144 && medianRule && !comparison.about.decided;
   const rows = sections.at(-1)?.[1] ?? [];
-  const [shown, more] = useFirst(c.groups.toSorted((a, b) => a.rank - b.rank), 20);
-  const rowOf = new Map(c.groups.map((group, index) => [group, rows[index]]));
+  const [shown, more] = useFirst(comparison.groups.toSorted((a, b) => a.rank - b.rank), 20);
+  const rowOf = new Map(comparison.groups.map((group, index) => [group, rows[index]]));
   const labelled = sections.flatMap(([name, part]) =>
     part.map((row) => ({ ...row, label: ll144 ? `${name}: ${row.label}` : row.label }))
   );
   return (
     <Panel
       name="AdverseImpact"
-      lead={lead(c, rows, byMedian)}
-      table={() => table(c, "Group", labelled)}
+      lead={lead(comparison, rows, byMedian)}
+      table={() => table(comparison, "Group", labelled)}
       hasChart={!ll144}
     >
       <Row>
@@ -105,9 +105,9 @@ export function AdverseImpact() {
           choices={[[false, "Four-fifths rule"], [true, "Local Law 144"]]}
           onChange={setLl144}
         />
-        {ll144 && !c.about.decided && (
+        {ll144 && !comparison.about.decided && (
           <Check
-            label={`Above the median, ${+c.scale.median.toPrecision(6)}`}
+            label={`Above the median, ${+comparison.scale.median.toPrecision(6)}`}
             value={medianRule}
             onChange={setMedianRule}
           />
@@ -122,12 +122,17 @@ export function AdverseImpact() {
       </Row>
       {byMedian && (
         <Notice>
-          The cutoff does not apply here: “selected” means {c.state.model} above its median.
+          The cutoff does not apply here: “selected” means {comparison.state.model}{" "}
+          above its median.
         </Notice>
       )}
       {ll144
         ? sections.map(([name, part]) => (
-          <DataTable key={name} table={table(c, name, part)} label={`Impact ratios by ${name}`} />
+          <DataTable
+            key={name}
+            table={table(comparison, name, part)}
+            label={`Impact ratios by ${name}`}
+          />
         ))
         : (
           <>
@@ -152,7 +157,11 @@ export function AdverseImpact() {
             />
             {more}
             <DataTable
-              table={table(c, "Group", shown.map((group) => rowOf.get(group) as Selection))}
+              table={table(
+                comparison,
+                "Group",
+                shown.map((group) => rowOf.get(group) as Selection),
+              )}
               label="Impact ratios"
             />
           </>
@@ -160,10 +169,10 @@ export function AdverseImpact() {
       <p class="fw-small">
         {ll144
           ? "Everyone counts here, whichever groups are picked. "
-          : `The rule is at four fifths, and lines are ${level(c)} intervals. `}
+          : `The rule is at four fifths, and lines are ${level(comparison)} intervals. `}
         p tests each rate against the highest, uncorrected for picking it. “More” is how many
         further selections would close the gap.
-        {!c.about.favorable &&
+        {!comparison.about.favorable &&
           " The rule is meant for a benefit such as being hired: where being flagged is a harm, a low ratio is no disadvantage."}
         {" "}
         These are figures, not legal advice.

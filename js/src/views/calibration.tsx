@@ -16,10 +16,10 @@ import type { Group } from "../core/counts/study.ts";
 import { termsOf, termsTable } from "../text/regression_terms.ts";
 import { useNow, useStore } from "../store/context.ts";
 
-function rowsOf(c: Comparison, groups: Group[]) {
+function rowsOf(comparison: Comparison, groups: Group[]) {
   return groups.flatMap((group) =>
-    bandRates(c, group).filter((band) => band.n > 0).map((band, order) => {
-      const estimate = wilson(band, c.z);
+    bandRates(comparison, group).filter((band) => band.n > 0).map((band, order) => {
+      const estimate = wilson(band, comparison.z);
       const score = band.from === band.to
         ? `${band.from}`
         : [band.from, band.to].map((x) => +x.toPrecision(4)).join(" to ");
@@ -32,34 +32,39 @@ function rowsOf(c: Comparison, groups: Group[]) {
   );
 }
 
-function lead(c: Comparison): string {
-  const { ratio } = calibration(c, c.focus);
-  if (c.focus === c.reference || Number.isNaN(ratio.value)) {
-    return `The share who ${c.about.phrases.were_positive}, at each score.`;
+function lead(comparison: Comparison): string {
+  const { ratio } = calibration(comparison, comparison.focus);
+  if (comparison.focus === comparison.reference || Number.isNaN(ratio.value)) {
+    return `The share who ${comparison.about.phrases.were_positive}, at each score.`;
   }
-  return `At the same score, ${members(c, c.focus)} ${c.about.phrases.were_positive} ` +
-    `${decimal(ratio.value)} times as often as ${members(c, c.reference)}.`;
+  return `At the same score, ${
+    members(comparison, comparison.focus)
+  } ${comparison.about.phrases.were_positive} ` +
+    `${decimal(ratio.value)} times as often as ${members(comparison, comparison.reference)}.`;
 }
 
 export function Calibration() {
-  const c = useNow();
+  const comparison = useNow();
   const [groups, choice] = useLines();
-  const rows = useMemo(() => rowsOf(c, groups), [c.scope, groups]);
-  const isProbability = c.scale.low >= 0 && c.scale.high <= 1 && !c.about.decided;
+  const rows = useMemo(() => rowsOf(comparison, groups), [comparison.scope, groups]);
+  const isProbability = comparison.scale.low >= 0 && comparison.scale.high <= 1 &&
+    !comparison.about.decided;
   const guide = useMemo(() => isProbability ? [{ x: 0, y: 0 }, { x: 1, y: 1 }] : [], [
     isProbability,
   ]);
   return (
     <Panel
       name="Calibration"
-      lead={lead(c)}
+      lead={lead(comparison)}
       hasChart
       table={() => ({
         columns: [["Group"], ["Score"], ["People", count], ["Rate", percent], ["Low", percent], [
           "High",
           percent,
         ]],
-        rows: rowsOf(c, c.groups).map((r) => [r.group, r.score, r.people, r.value, r.low, r.high]),
+        rows: rowsOf(comparison, comparison.groups).map((
+          r,
+        ) => [r.group, r.score, r.people, r.value, r.low, r.high]),
       })}
     >
       <div class="fw-row spread">
@@ -71,19 +76,19 @@ export function Calibration() {
         label="Outcome rate by score"
         series={groups}
         blanks={{
-          ...scoreAxis(c, c.state.model),
-          y_title: capitalised(c.about.phrases.positive),
+          ...scoreAxis(comparison, comparison.state.model),
+          y_title: capitalised(comparison.about.phrases.positive),
           height: 260,
         }}
-        data={{ rows, points: rows, guide, rules: cutoffRules(c) }}
+        data={{ rows, points: rows, guide, rules: cutoffRules(comparison) }}
       />
       <p class="fw-small">
-        Bands are {level(c)} intervals. Pooled ratio:{" "}
-        {withInterval(calibration(c, c.focus).ratio, decimal)}.
-        {!c.scale.band_levels && " Scores are grouped in tenths of the whole audit."}
+        Bands are {level(comparison)} intervals. Pooled ratio:{" "}
+        {withInterval(calibration(comparison, comparison.focus).ratio, decimal)}.
+        {!comparison.scale.band_levels && " Scores are grouped in tenths of the whole audit."}
         {isProbability && " On the dotted line a score equals its outcome rate."}
       </p>
-      {!c.about.decided && (
+      {!comparison.about.decided && (
         <Fold title="Logistic test of a group term">{() => <LogisticTest />}</Fold>
       )}
     </Panel>

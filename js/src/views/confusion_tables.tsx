@@ -20,44 +20,48 @@ export const CELL_NAMES: Record<CellName, string> = {
 };
 const VIEW = "ConfusionTables";
 
-function shownRates(c: Comparison): Metric[] {
-  const names = new Set(["fpr", "fnr", "ppv", "selection_rate", c.state.metric]);
-  return [...names].map((name) => c.study.metric(name)).filter((rate) => rate.denominator.length);
+function shownRates(comparison: Comparison): Metric[] {
+  const names = new Set(["fpr", "fnr", "ppv", "selection_rate", comparison.state.metric]);
+  return [...names].map((name) => comparison.study.metric(name)).filter((rate) =>
+    rate.denominator.length
+  );
 }
 
-function table(c: Comparison): Table {
-  const rates = shownRates(c);
+function table(comparison: Comparison): Table {
+  const rates = shownRates(comparison);
   return {
     columns: [
       ["Group"],
       ...CELLS.map((cell): Table["columns"][0] => [cell.toUpperCase(), count]),
       ...rates.map(({ name }): Table["columns"][0] => [shortName(name), percent]),
     ],
-    rows: c.groups.map((group) => [
+    rows: comparison.groups.map((group) => [
       group.label,
-      ...CELLS.map((cell) => c.counts(group).weight[cell]),
-      ...rates.map(({ name }) => c.rate(name, group)),
+      ...CELLS.map((cell) => comparison.counts(group).weight[cell]),
+      ...rates.map(({ name }) => comparison.rate(name, group)),
     ]),
   };
 }
 
 export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
-  const [store, c] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useNow()];
   const [asShares, setShares] = useOption("shares", false);
-  const { selection } = c.state;
+  const { selection } = comparison.state;
   const pointed = store.pointed.value;
-  const reachesRows = store.kernel && c.about.has_rows;
-  const metric = c.study.metric(c.state.metric).denominator.length ? c.state.metric : "fpr";
+  const reachesRows = store.kernel && comparison.about.has_rows;
+  const metric = comparison.study.metric(comparison.state.metric).denominator.length
+    ? comparison.state.metric
+    : "fpr";
   const hint = pointed
-    ? `${c.study.metric(pointed).title}: the solid cells over all the outlined cells.`
+    ? `${comparison.study.metric(pointed).title}: the solid cells over all the outlined cells.`
     : selection && reachesRows
     ? `The ${CELL_NAMES[selection[1]]} of ${labelOf(selection[0])} are in audit.selected_rows.`
-    : `Intervals are ${level(c)}. Point at a rate for its fraction${
+    : `Intervals are ${level(comparison)}. Point at a rate for its fraction${
       reachesRows ? "; click a cell for its rows" : ""
     }.`;
   return (
-    <Panel name={VIEW} lead={metricLead(c, metric)} table={() => table(c)}>
-      <Cards groups={onlyPair ? c.pair : c.ranked} />
+    <Panel name={VIEW} lead={metricLead(comparison, metric)} table={() => table(comparison)}>
+      <Cards groups={onlyPair ? comparison.pair : comparison.ranked} />
       <div class="fw-row under">
         <Segmented
           label="Show cells as"
@@ -82,14 +86,14 @@ export function Cards({ groups }: { groups: Group[] }) {
 }
 
 function Card({ group }: { group: Group }) {
-  const c = useNow();
-  const { phrases } = c.about;
+  const comparison = useNow();
+  const { phrases } = comparison.about;
   return (
     <div class="fw-card fw-confusion" style={{ "--group": useStyles()(group.rank).color }}>
       <div class="title">
         <Name of={group} />
-        <Size people={c.pool(group).people} />
-        {group === c.reference && <small>reference</small>}
+        <Size people={comparison.pool(group).people} />
+        {group === comparison.reference && <small>reference</small>}
       </div>
       <table aria-label={`Confusion table for ${group.label}`}>
         <thead>
@@ -111,24 +115,24 @@ function Card({ group }: { group: Group }) {
         </tbody>
       </table>
       <div class="rates">
-        {shownRates(c).map((rate) => <Rate key={rate.name} group={group} rate={rate} />)}
+        {shownRates(comparison).map((rate) => <Rate key={rate.name} group={group} rate={rate} />)}
       </div>
     </div>
   );
 }
 
 function Cell({ group, cell }: { group: Group; cell: CellName }) {
-  const [store, c] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useNow()];
   const [asShares] = useOption("shares", false);
-  const cells = c.counts(group).weight;
+  const cells = comparison.counts(group).weight;
   const share = divide(cells[cell], addCells(cells));
-  const pointed = store.pointed.value ? c.study.metric(store.pointed.value) : undefined;
+  const pointed = store.pointed.value ? comparison.study.metric(store.pointed.value) : undefined;
   const role = pointed?.numerator.includes(cell)
     ? "numerator"
     : pointed?.denominator.includes(cell)
     ? "denominator"
     : pointed && "unused";
-  const { selection } = c.state;
+  const { selection } = comparison.state;
   const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
   return (
     <td data-cell={cell} data-role={role}>
@@ -147,22 +151,23 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
 }
 
 function Rate({ group, rate }: { group: Group; rate: Metric }) {
-  const [store, c] = [useStore(), useNow()];
-  const counts = c.counts(group);
-  const estimate = wilson(proportion(rate, counts), c.z);
+  const [store, comparison] = [useStore(), useNow()];
+  const counts = comparison.counts(group);
+  const estimate = wilson(proportion(rate, counts), comparison.z);
   const fraction = [rate.numerator, rate.denominator].map((cells) =>
     count(addCells(counts.weight, cells))
   );
   const isPointed = store.pointed.value === rate.name;
   const point = () => store.pointed.value = rate.name;
   const leave = () => store.pointed.value = null;
-  const reason = Number.isNaN(estimate.value) && whyUndefined(c.about, rate, counts.weight);
+  const reason = Number.isNaN(estimate.value) &&
+    whyUndefined(comparison.about, rate, counts.weight);
   return (
     <button
       type="button"
       class="rate"
       data-rate={rate.name}
-      aria-pressed={c.state.metric === rate.name}
+      aria-pressed={comparison.state.metric === rate.name}
       title={`${rate.title}: ${reason || fraction.join(" of ")}`}
       onPointerEnter={point}
       onFocus={point}
@@ -172,7 +177,7 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
     >
       <span>
         {rate.name === "selection_rate"
-          ? (c.about.favorable ? "Selected" : "Flagged")
+          ? (comparison.about.favorable ? "Selected" : "Flagged")
           : shortName(rate.name)}
         <Markers at={isAt(VIEW, group.labels, rate.name)} />
       </span>
@@ -180,7 +185,9 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
       {!reason && (
         <IntervalBar
           estimate={estimate}
-          tick={group === c.reference ? NaN : c.rate(rate.name, c.reference)}
+          tick={group === comparison.reference
+            ? NaN
+            : comparison.rate(rate.name, comparison.reference)}
         />
       )}
       <small class={reason ? "reason" : undefined}>

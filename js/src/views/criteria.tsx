@@ -25,78 +25,97 @@ function meaning({ about: { phrases: p } }: Comparison, criterion: string): stri
   }[criterion] ?? "";
 }
 
-function evidence(c: Comparison, criterion: string): string[] {
+function evidence(comparison: Comparison, criterion: string): string[] {
   if (criterion === "calibration") {
-    return [`Pooled over scores: ratio ${withInterval(calibration(c, c.focus).ratio, decimal)}`];
+    return [
+      `Pooled over scores: ratio ${
+        withInterval(calibration(comparison, comparison.focus).ratio, decimal)
+      }`,
+    ];
   }
-  return c.about.criteria[criterion].map((name) => {
-    const [{ value, ratio, reason }] = gaps(c, name, [c.focus]);
-    const rates = `${percent(value.value)} against ${percent(c.rate(name, c.reference))}`;
+  return comparison.about.criteria[criterion].map((name) => {
+    const [{ value, ratio, reason }] = gaps(comparison, name, [comparison.focus]);
+    const rates = `${percent(value.value)} against ${
+      percent(comparison.rate(name, comparison.reference))
+    }`;
     return `${shortName(name)} ${rates}: ${reason || `ratio ${withInterval(ratio, decimal)}`}`;
   });
 }
 
-function lead(c: Comparison): string {
-  if (c.focus === c.reference) return "Criteria compare two groups, and only one is chosen.";
-  const verdicts = Map.groupBy(criterionNames(c), (name) => criterionVerdict(c, name, c.focus));
+function lead(comparison: Comparison): string {
+  if (comparison.focus === comparison.reference) {
+    return "Criteria compare two groups, and only one is chosen.";
+  }
+  const verdicts = Map.groupBy(
+    criterionNames(comparison),
+    (name) => criterionVerdict(comparison, name, comparison.focus),
+  );
   const parts = (["within", "outside", "inconclusive"] as const).flatMap((verdict) => {
     const names = verdicts.get(verdict)?.map(title);
     const said = verdict === "inconclusive" ? verdict : `${verdict} tolerance`;
     return names ? [`${listed(names)} ${names.length > 1 ? "are" : "is"} ${said}`] : [];
   });
-  return `For ${c.focus.label} against ${c.reference.label}, ${parts.join("; ")}.`;
+  return `For ${comparison.focus.label} against ${comparison.reference.label}, ${
+    parts.join("; ")
+  }.`;
 }
 
-function table(c: Comparison): Table {
-  const names = criterionNames(c);
+function table(comparison: Comparison): Table {
+  const names = criterionNames(comparison);
   return {
     columns: [["Group"], ...names.map((name): [string] => [capitalised(title(name))])],
-    rows: c.others.map((
+    rows: comparison.others.map((
       group,
-    ) => [group.label, ...names.map((name) => criterionVerdict(c, name, group))]),
+    ) => [group.label, ...names.map((name) => criterionVerdict(comparison, name, group))]),
   };
 }
 
 export function Criteria() {
-  const c = useNow();
+  const comparison = useNow();
   return (
     <Panel
       name="Criteria"
-      lead={lead(c)}
-      longestLead={`For ${c.focus.label} against ${c.reference.label}, ${
-        criterionNames(c).join(" is within tolerance; ")
+      lead={lead(comparison)}
+      longestLead={`For ${comparison.focus.label} against ${comparison.reference.label}, ${
+        criterionNames(comparison).join(" is within tolerance; ")
       }.`}
-      table={() => table(c)}
+      table={() => table(comparison)}
     >
-      {c.focus !== c.reference && (
+      {comparison.focus !== comparison.reference && (
         <div class="fw-cards">
-          {criterionNames(c).map((criterion) => (
+          {criterionNames(comparison).map((criterion) => (
             <div key={criterion} class="fw-card fw-criterion" data-criterion={criterion}>
               <div class="fw-row spread">
                 <b>{capitalised(title(criterion))}</b>
-                <Badge verdict={criterionVerdict(c, criterion, c.focus)} />
+                <Badge verdict={criterionVerdict(comparison, criterion, comparison.focus)} />
               </div>
-              <p>{meaning(c, criterion)}</p>
-              {evidence(c, criterion).map((line, index) => <small key={index}>{line}</small>)}
+              <p>{meaning(comparison, criterion)}</p>
+              {evidence(comparison, criterion).map((line, index) => (
+                <small key={index}>{line}</small>
+              ))}
               {criterion === "calibration"
                 ? (
                   <div class="fw-strip">
                     <div aria-hidden="true">
-                      <span class={criterionVerdict(c, criterion, c.focus)} style={{ flex: 1 }} />
+                      <span
+                        class={criterionVerdict(comparison, criterion, comparison.focus)}
+                        style={{ flex: 1 }}
+                      />
                     </div>
                     <small>The same at every cutoff</small>
                   </div>
                 )
-                : !c.about.decided && <Strip criterion={criterion} />}
+                : !comparison.about.decided && <Strip criterion={criterion} />}
             </div>
           ))}
         </div>
       )}
       <p class="fw-small">
-        A criterion is within tolerance when the {level(c)} interval of its ratio lies inside{" "}
-        {toleranceText(c)}. That is a statement about one criterion, not a finding that the score is
-        fair.
-        {!c.about.decided && " Each strip gives the verdict at every shared cutoff."}
+        A criterion is within tolerance when the {level(comparison)}{" "}
+        interval of its ratio lies inside{" "}
+        {toleranceText(comparison)}. That is a statement about one criterion, not a finding that the
+        score is fair.
+        {!comparison.about.decided && " Each strip gives the verdict at every shared cutoff."}
       </p>
     </Panel>
   );
@@ -104,24 +123,24 @@ export function Criteria() {
 
 /** The verdict at each cutoff, as runs of equal verdicts. */
 function Strip({ criterion }: { criterion: string }) {
-  const c = useNow();
+  const comparison = useNow();
   const runs = useMemo(() => {
-    const stops = thin(c.scale.stops, 250);
+    const stops = thin(comparison.scale.stops, 250);
     const found: { verdict: Verdict; first: number; last: number; from: number; to: number }[] = [];
     stops.forEach((stop, index) => {
       const verdict = judge(
-        c,
+        comparison,
         criterion,
-        c.pool(c.focus).counts(stop),
-        c.pool(c.reference).counts(stop),
+        comparison.pool(comparison.focus).counts(stop),
+        comparison.pool(comparison.reference).counts(stop),
       );
-      const to = place(c.scale, (stop + (stops[index + 1] ?? stop)) / 2);
+      const to = place(comparison.scale, (stop + (stops[index + 1] ?? stop)) / 2);
       const run = found.at(-1);
       if (run?.verdict === verdict) Object.assign(run, { last: stop, to });
       else found.push({ verdict, first: stop, last: stop, from: run?.to ?? 0, to });
     });
     return found;
-  }, [c.scope, c.focus, c.state.tolerance]);
+  }, [comparison.scope, comparison.focus, comparison.state.tolerance]);
   const holds = runs.filter(({ verdict }) => verdict === "within")
     .map(({ first, last }) => first === last ? `${first}` : `${first} to ${last}`);
   const text = holds.length
@@ -138,7 +157,9 @@ function Strip({ criterion }: { criterion: string }) {
             style={{ width: `${to - from}%` }}
           />
         ))}
-        <i style={{ left: `${place(c.scale, c.cutoff(c.reference))}%` }} />
+        <i
+          style={{ left: `${place(comparison.scale, comparison.cutoff(comparison.reference))}%` }}
+        />
       </div>
       <small>{text}</small>
     </div>

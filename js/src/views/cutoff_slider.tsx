@@ -12,45 +12,51 @@ export const LEGAL_NOTE = "Different cutoffs by protected group are unlawful in 
 
 /** `only` limits the per-group sliders to those groups. */
 export function CutoffSlider({ only }: { only?: Group[] }) {
-  const [store, c] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useNow()];
   const [wantsEach, setWantsEach] = useOption("per_group", false);
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
-  const [shown, more] = useFirst(only ?? c.ranked, 6);
-  const perGroup = wantsEach || c.overrides.size > 0;
-  if (c.about.decided) return <p class="fw-rule">{rule(c)}. There is no cutoff to move.</p>;
+  const [shown, more] = useFirst(only ?? comparison.ranked, 6);
+  const perGroup = wantsEach || comparison.overrides.size > 0;
+  if (comparison.about.decided) {
+    return <p class="fw-rule">{rule(comparison)}. There is no cutoff to move.</p>;
+  }
 
   const type = (typed: number, group?: Group) => {
-    const known = (group ? [group] : c.groups).every((g) => c.pool(g).below(typed, c.moment.pins));
-    const to = known || store.kernel ? typed : nearest(c.scale.stops, typed);
+    const known = (group ? [group] : comparison.groups).every((g) =>
+      comparison.pool(g).below(typed, comparison.moment.pins)
+    );
+    const to = known || store.kernel ? typed : nearest(comparison.scale.stops, typed);
     setSnapped(to === typed ? null : { typed, to });
-    store.commit(c.withCutoff(to, group));
+    store.commit(comparison.withCutoff(to, group));
   };
   const box = (group?: Group) => (
     <NumberBox
       label=""
       name={group ? `Exact cutoff for ${group.label}` : "Exact cutoff"}
-      value={group ? c.asked(group) : c.shared}
+      value={group ? comparison.asked(group) : comparison.shared}
       onChange={(typed) => type(typed, group)}
     />
   );
   const track = (group?: Group) => {
-    const value = group ? c.asked(group) : c.shared;
+    const value = group ? comparison.asked(group) : comparison.shared;
     return (
       <Track
-        name={group ? `Cutoff for ${group.label}` : `Cutoff on ${c.state.model}`}
+        name={group ? `Cutoff for ${group.label}` : `Cutoff on ${comparison.state.model}`}
         value={value}
-        text={`${c.about.phrases.acted} when ${sign(c)} ${value}`}
-        stops={c.scale.stops}
+        text={`${comparison.about.phrases.acted} when ${sign(comparison)} ${value}`}
+        stops={comparison.scale.stops}
         onMove={(to, released) => store.move(store.settled.peek().withCutoff(to, group), released)}
       />
     );
   };
-  const waiting = c.groups.find((group) => c.cutoff(group) !== c.asked(group));
+  const waiting = comparison.groups.find((group) =>
+    comparison.cutoff(group) !== comparison.asked(group)
+  );
 
   return (
     <div class={perGroup ? "fw-cutoff several" : "fw-cutoff"} data-view="CutoffSlider">
       <div class="fw-row spread">
-        <p class="fw-rule" title={rule(c)}>{rule(c)}</p>
+        <p class="fw-rule" title={rule(comparison)}>{rule(comparison)}</p>
         <div class="fw-row">
           {!perGroup && box()}
           <Check
@@ -58,7 +64,11 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
             value={perGroup}
             onChange={(wanted) => {
               setWantsEach(wanted);
-              if (!wanted && c.overrides.size) store.commit(c.withOverrides(new Map()));
+              if (!wanted && comparison.overrides.size) {
+                store.commit(
+                  comparison.withOverrides(new Map()),
+                );
+              }
             }}
           />
         </div>
@@ -69,9 +79,9 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
             {shown.map((group) => (
               <div key={group.id} class="one">
                 <div>
-                  <Histogram c={c} groups={[group]} />
+                  <Histogram comparison={comparison} groups={[group]} />
                   {track(group)}
-                  <Ticks scale={c.scale} />
+                  <Ticks scale={comparison.scale} />
                 </div>
                 {box(group)}
               </div>
@@ -80,18 +90,19 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
         )
         : (
           <>
-            <Histogram c={c} groups={c.pair} />
+            <Histogram comparison={comparison} groups={comparison.pair} />
             {track()}
-            <Ticks scale={c.scale} />
+            <Ticks scale={comparison.scale} />
           </>
         )}
       {perGroup && <p class="fw-small">{more} {LEGAL_NOTE}</p>}
       {waiting && (
         <Notice>
-          Python is counting {c.asked(waiting)}. Until then the figures are for {c.cutoff(waiting)}.
+          Python is counting {comparison.asked(waiting)}. Until then the figures are for{" "}
+          {comparison.cutoff(waiting)}.
         </Notice>
       )}
-      {snapped && c.groups.some((group) => c.asked(group) === snapped.to) && (
+      {snapped && comparison.groups.some((group) => comparison.asked(group) === snapped.to) && (
         <Notice>
           This page has no counts at {snapped.typed}, so the cutoff moved to {snapped.to}.
         </Notice>

@@ -22,12 +22,14 @@ export const DRAWN_STOPS = 160;
 const EVERYONE = { label: "All groups compared", rank: 15 };
 
 /** All the groups' cells together, at each of the stops. */
-export function pooledAcross(c: Comparison, stops: readonly number[]) {
-  return stops.map((stop) => poolCells(c.groups.map((group) => c.pool(group).counts(stop).weight)));
+export function pooledAcross(comparison: Comparison, stops: readonly number[]) {
+  return stops.map((stop) =>
+    poolCells(comparison.groups.map((group) => comparison.pool(group).counts(stop).weight))
+  );
 }
 
-export const pooledNow = (c: Comparison) =>
-  poolCells(c.groups.map((group) => c.counts(group).weight));
+export const pooledNow = (comparison: Comparison) =>
+  poolCells(comparison.groups.map((group) => comparison.counts(group).weight));
 
 export function CostRatio() {
   const [ratio, setRatio] = useOption("cost_ratio", 1);
@@ -41,16 +43,16 @@ export function CostRatio() {
   );
 }
 
-function table(c: Comparison, metrics: Metric[]): Table {
+function table(comparison: Comparison, metrics: Metric[]): Table {
   return {
     columns: [
       ["Group"],
       ["Cutoff", String],
       ...metrics.map(({ title }): Table["columns"][0] => [title, percent]),
     ],
-    rows: c.groups.flatMap((group) =>
-      c.scale.stops.map((stop) => {
-        const cells = c.pool(group).counts(stop).weight;
+    rows: comparison.groups.flatMap((group) =>
+      comparison.scale.stops.map((stop) => {
+        const cells = comparison.pool(group).counts(stop).weight;
         return [group.label, stop, ...metrics.map((metric) => value(metric, cells))];
       })
     ),
@@ -58,9 +60,11 @@ function table(c: Comparison, metrics: Metric[]): Table {
 }
 
 export function CutoffSweep() {
-  const c = useNow();
+  const comparison = useNow();
   const [groups, choice] = useLines();
-  const offered = c.about.metrics.filter(({ name }) => !["auc", "prevalence"].includes(name));
+  const offered = comparison.about.metrics.filter(({ name }) =>
+    !["auc", "prevalence"].includes(name)
+  );
   const [names, setNames] = useOption("metrics", ["ppv", "fpr", "fnr"]);
   const chosen = offered.filter(({ name }) => names.includes(name) || offered.length === 1)
     .sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name));
@@ -68,12 +72,12 @@ export function CutoffSweep() {
     const next = names.includes(name) ? names.filter((each) => each !== name) : [...names, name];
     if (next.length) setNames(next);
   };
-  const leading = chosen.find(({ name }) => name === c.state.metric) ?? chosen[0];
+  const leading = chosen.find(({ name }) => name === comparison.state.metric) ?? chosen[0];
   return (
     <Panel
       name="CutoffSweep"
-      lead={metricLead(c, leading.name)}
-      table={() => table(c, chosen)}
+      lead={metricLead(comparison, leading.name)}
+      table={() => table(comparison, chosen)}
       hasChart
     >
       <div class="fw-chips" role="group" aria-label="Metrics to draw">
@@ -95,9 +99,11 @@ export function CutoffSweep() {
       </div>
       <div class="fw-grid">
         {chosen.map((metric) => <Sweep key={metric.name} metric={metric} groups={groups} />)}
-        {c.about.outcome !== null && <Cost />}
+        {comparison.about.outcome !== null && <Cost />}
       </div>
-      <p class="fw-small">Drag in a chart to move the cutoff. Bands are {level(c)} intervals.</p>
+      <p class="fw-small">
+        Drag in a chart to move the cutoff. Bands are {level(comparison)} intervals.
+      </p>
     </Panel>
   );
 }
@@ -106,33 +112,38 @@ export function CutoffSweep() {
 function useCutoffDrag() {
   const store = useStore();
   return (x: number, _: number, released: boolean) => {
-    const c = store.settled.peek();
-    const nearer =
-      c.pair[argMin(c.pair.map((group) => Math.abs(store.now.peek().asked(group) - x)))];
-    const group = c.overrides.has(nearer.id) ? nearer : undefined;
-    store.move(c.withCutoff(nearest(c.scale.stops, x), group), released);
+    const comparison = store.settled.peek();
+    const nearer = comparison
+      .pair[argMin(comparison.pair.map((group) => Math.abs(store.now.peek().asked(group) - x)))];
+    const group = comparison.overrides.has(nearer.id) ? nearer : undefined;
+    store.move(comparison.withCutoff(nearest(comparison.scale.stops, x), group), released);
   };
 }
 
 function Sweep({ metric, groups }: { metric: Metric; groups: Group[] }) {
-  const c = useNow();
+  const comparison = useNow();
   const { domain, format, ticks } = valueAxis(metric);
   const rows = useMemo(
     () =>
       groups.flatMap((group) =>
-        thin(c.scale.stops, DRAWN_STOPS).map((x, order) => {
-          const counts = c.pool(group).counts(x);
+        thin(comparison.scale.stops, DRAWN_STOPS).map((x, order) => {
+          const counts = comparison.pool(group).counts(x);
           const estimate = metric.denominator.length
-            ? wilson(proportion(metric, counts), c.z)
+            ? wilson(proportion(metric, counts), comparison.z)
             : bare(value(metric, counts.weight));
           return { group: group.label, x, order, y: estimate.value, ...estimate };
         })
       ),
-    [c.scope, groups],
+    [comparison.scope, groups],
   );
   const points = groups.map((group) => {
-    const y = c.rate(metric.name, group);
-    return { group: group.label, x: c.cutoff(group), y, tip: `${group.label}: ${format(y)}` };
+    const y = comparison.rate(metric.name, group);
+    return {
+      group: group.label,
+      x: comparison.cutoff(group),
+      y,
+      tip: `${group.label}: ${format(y)}`,
+    };
   });
   return (
     <Chart
@@ -140,24 +151,24 @@ function Sweep({ metric, groups }: { metric: Metric; groups: Group[] }) {
       label={`${metric.title} by cutoff`}
       series={groups}
       blanks={{
-        ...scoreAxis(c, "Cutoff"),
+        ...scoreAxis(comparison, "Cutoff"),
         y_title: metric.title,
         y_domain: domain,
         y_format: ticks,
         height: 180,
       }}
-      data={{ rows, points, rules: cutoffRules(c) }}
+      data={{ rows, points, rules: cutoffRules(comparison) }}
       onDrag={useCutoffDrag()}
     />
   );
 }
 
 function Cost() {
-  const [store, c] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useNow()];
   const [ratio] = useOption("cost_ratio", 1);
   const { rows, points, best } = useMemo(() => {
-    const { stops } = c.scale;
-    const all = pooledAcross(c, stops)
+    const { stops } = comparison.scale;
+    const all = pooledAcross(comparison, stops)
       .map((cells, order) => ({
         group: EVERYONE.label,
         x: stops[order],
@@ -170,7 +181,7 @@ function Cost() {
       points: best ? [{ ...best, tip: `Cheapest: ${best.x}` }] : [],
       best,
     };
-  }, [c.scope, ratio]);
+  }, [comparison.scope, ratio]);
   const format = fixed(3);
   return (
     <>
@@ -179,13 +190,13 @@ function Cost() {
         label="Expected cost by cutoff"
         series={[EVERYONE]}
         blanks={{
-          ...scoreAxis(c, "Cutoff"),
+          ...scoreAxis(comparison, "Cutoff"),
           y_title: "Cost per person",
           y_domain: [0, 1.05 * largest(rows.map(({ y }) => y), 0.01)],
           y_format: ".9~g",
           height: 180,
         }}
-        data={{ rows, points, rules: cutoffRules(c) }}
+        data={{ rows, points, rules: cutoffRules(comparison) }}
         onDrag={useCutoffDrag()}
       />
       <div class="whole">
@@ -195,13 +206,16 @@ function Cost() {
             <button
               type="button"
               onClick={() =>
-                store.commit({ ...c.withCutoff(best.x), ...c.withOverrides(new Map()) })}
+                store.commit({
+                  ...comparison.withCutoff(best.x),
+                  ...comparison.withOverrides(new Map()),
+                })}
             >
               Use the cheapest cutoff, {best.x}
             </button>
           )}
           <small>
-            Cost per person: {format(expectedCost(pooledNow(c), ratio))} now,{" "}
+            Cost per person: {format(expectedCost(pooledNow(comparison), ratio))} now,{" "}
             {format(best?.y ?? NaN)} at best.
           </small>
         </Row>

@@ -33,16 +33,16 @@ export function valueAxis(metric: Metric): Axis {
   };
 }
 
-function axisFor(c: Comparison, metric: Metric, mode: Mode, base: number): Axis {
-  const { tolerance } = c.state;
+function axisFor(comparison: Comparison, metric: Metric, mode: Mode, base: number): Axis {
+  const { tolerance } = comparison.state;
   const band: [number, number] = [base * tolerance, base / tolerance];
   if (mode === "value") return { ...valueAxis(metric), centre: base, band };
   if (mode === "ratio") {
-    return ratioAxis(`Ratio to ${c.reference.label}`, decimal, [tolerance, 1 / tolerance]);
+    return ratioAxis(`Ratio to ${comparison.reference.label}`, decimal, [tolerance, 1 / tolerance]);
   }
   const isRate = metric.denominator.length > 0;
   return {
-    title: `Difference from ${c.reference.label}${isRate ? ", in points" : ""}`,
+    title: `Difference from ${comparison.reference.label}${isRate ? ", in points" : ""}`,
     domain: [-0.6, 0.6],
     format: signed(isRate ? points : fixed(3)),
     ticks: isRate ? "+.0%" : "+.9~g",
@@ -80,23 +80,24 @@ function table(metric: Metric, found: Gap[], corrected: boolean): Table {
 }
 
 export function Disparities() {
-  const [c, auc] = [useNow(), useAuc()];
+  const [comparison, auc] = [useNow(), useAuc()];
   const [mode, setMode] = useOption<Mode>("mode", "ratio");
   const [overview, setOverview] = useOption("overview", false);
   const [corrected, setCorrected] = useOption("holm", false);
-  const metric = c.study.metric(c.state.metric);
-  const [shown, more] = useFirst(c.ranked, overview ? 6 : 20);
-  const found = gaps(c, metric.name, shown, auc);
-  const base = found.find(({ group }) => group === c.reference)?.value.value ?? NaN;
+  const metric = comparison.study.metric(comparison.state.metric);
+  const [shown, more] = useFirst(comparison.ranked, overview ? 6 : 20);
+  const found = gaps(comparison, metric.name, shown, auc);
+  const base = found.find(({ group }) => group === comparison.reference)?.value.value ?? NaN;
   const error = metric.name === "auc"
     ? Math.max(...shown.map((group) => auc(group).error || 0))
     : 0;
-  const everyone = () => table(metric, gaps(c, metric.name, c.groups, auc), corrected);
+  const everyone = () =>
+    table(metric, gaps(comparison, metric.name, comparison.groups, auc), corrected);
   const reasons = found.filter((gap) => gap.reason && Number.isNaN(gap[mode].value));
   return (
     <Panel
       name="Disparities"
-      lead={metricLead(c, metric.name, found.slice(0, c.pair.length))}
+      lead={metricLead(comparison, metric.name, found.slice(0, comparison.pair.length))}
       table={everyone}
       hasChart={!overview}
       item={metric.name}
@@ -120,7 +121,7 @@ export function Disparities() {
       </Row>
       {overview ? <Overview groups={shown} onOpen={() => setOverview(false)} /> : (
         <EstimatesChart
-          axis={axisFor(c, metric, mode, base)}
+          axis={axisFor(comparison, metric, mode, base)}
           rows={found.map(({ group, verdict, [mode]: estimate }) => ({
             label: group.label,
             series: group,
@@ -132,15 +133,18 @@ export function Disparities() {
       {more}
       <p class="fw-small">
         <Badge verdict="within" /> <Badge verdict="outside" /> <Badge verdict="inconclusive" />{" "}
-        says where the {level(c)} interval of the ratio lies against {toleranceText(c)}
+        says where the {level(comparison)} interval of the ratio lies against{" "}
+        {toleranceText(comparison)}
         {overview ? "." : ", which is shaded."}
         {error > 0 && ` AUC is approximate, within ${error.toPrecision(1)}.`}
         {!overview &&
           reasons.slice(0, 3).map(({ group, reason }) => ` ${DASH} ${group.label}: ${reason}.`)}
       </p>
-      {c.others.length > 1 && (
+      {comparison.others.length > 1 && (
         <Row>
-          <small>Intervals are not corrected for making {c.others.length} comparisons.</small>
+          <small>
+            Intervals are not corrected for making {comparison.others.length} comparisons.
+          </small>
           <Check
             label="Show p-values with Holm's correction"
             value={corrected}
@@ -161,8 +165,8 @@ function Tests({ all }: { all: Table }) {
 }
 
 function Overview({ groups, onOpen }: { groups: Comparison["groups"]; onOpen(): void }) {
-  const [store, c, auc] = [useStore(), useNow(), useAuc()];
-  const others = groups.filter((group) => group !== c.reference);
+  const [store, comparison, auc] = [useStore(), useNow(), useAuc()];
+  const others = groups.filter((group) => group !== comparison.reference);
   return (
     <div
       class="fw-table"
@@ -173,7 +177,7 @@ function Overview({ groups, onOpen }: { groups: Comparison["groups"]; onOpen(): 
       <table class="fw-overview">
         <thead>
           <tr>
-            <th scope="col">Ratio to {c.reference.label}</th>
+            <th scope="col">Ratio to {comparison.reference.label}</th>
             {others.map((group) => (
               <th key={group.id} scope="col">
                 <Name of={group} />
@@ -182,10 +186,10 @@ function Overview({ groups, onOpen }: { groups: Comparison["groups"]; onOpen(): 
           </tr>
         </thead>
         <tbody>
-          {c.about.metrics.map(({ name, title }) => (
+          {comparison.about.metrics.map(({ name, title }) => (
             <tr key={name}>
               <th scope="row">{title}</th>
-              {gaps(c, name, others, auc).map(({ group, ratio, verdict, reason }) => (
+              {gaps(comparison, name, others, auc).map(({ group, ratio, verdict, reason }) => (
                 <td key={group.id}>
                   <button
                     type="button"

@@ -23,8 +23,8 @@ interface Goal {
   scope: Patch;
 }
 
-const gapOf = (c: Comparison, name: string) =>
-  Math.abs(c.rate(name, c.focus) - c.rate(name, c.reference));
+const gapOf = (comparison: Comparison, name: string) =>
+  Math.abs(comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference));
 const inSentence = (name: string) => name.length > 3 ? name.replace("_", " ") : shortName(name);
 const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about the same"], [
   "grow",
@@ -49,13 +49,13 @@ export function Exercise() {
     );
   }
 
-  const c = now.at(goal.scope);
+  const comparison = now.at(goal.scope);
   const watch = inSentence(goal.watch);
-  const [start, watched] = [goal.watch_start ?? NaN, gapOf(c, goal.watch)];
-  const decides = c.pair.every((group) =>
-    Math.abs(c.rate("selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
+  const [start, watched] = [goal.watch_start ?? NaN, gapOf(comparison, goal.watch)];
+  const decides = comparison.pair.every((group) =>
+    Math.abs(comparison.rate("selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
   );
-  const isMet = decides && goal.metrics.every((name) => gapOf(c, name) < goal.gap);
+  const isMet = decides && goal.metrics.every((name) => gapOf(comparison, name) < goal.gap);
   const happened = Math.abs(watched - start) < 0.01 ? "stay" : watched > start ? "grow" : "shrink";
   const result = `The ${watch} gap ${OUTCOMES[happened]}: from ${points(start)} to ${
     points(watched)
@@ -77,13 +77,15 @@ export function Exercise() {
   const line = (name: string, isGoal: boolean) => (
     <li key={name} data-rate={name}>
       <span>
-        {shortName(name)} gap <b>{points(gapOf(c, name))}</b>{" "}
-        points ({c.pair.map((group) => percent(c.rate(name, group))).join(" against ")})
+        {shortName(name)} gap <b>{points(gapOf(comparison, name))}</b>{" "}
+        points ({comparison.pair.map((group) => percent(comparison.rate(name, group))).join(
+          " against ",
+        )})
       </span>
       {isGoal
         ? (
           <Badge
-            verdict={gapOf(c, name) < goal.gap ? "within" : "outside"}
+            verdict={gapOf(comparison, name) < goal.gap ? "within" : "outside"}
             text={`goal: under ${+(100 * goal.gap).toFixed(2)}`}
           />
         )
@@ -95,10 +97,9 @@ export function Exercise() {
     <div class="fw-exercise" data-view="Exercise">
       <p class="fw-lead">{goal.prompt}</p>
       <p>
-        <b>1. Predict.</b> The {watch} gap between {c.focus.label} and {c.reference.label} starts at
-        {" "}
-        {points(start)} points. What will it do once the {listed(goal.metrics.map(inSentence))}{" "}
-        gap is under {+(100 * goal.gap).toFixed(2)} points?
+        <b>1. Predict.</b> The {watch} gap between {comparison.focus.label} and{" "}
+        {comparison.reference.label} starts at {points(start)} points. What will it do once the{" "}
+        {listed(goal.metrics.map(inSentence))} gap is under {+(100 * goal.gap).toFixed(2)} points?
       </p>
       <fieldset disabled={prediction !== ""}>
         <Segmented<string>
@@ -113,7 +114,7 @@ export function Exercise() {
           <p>
             <b>2. Try it.</b>
           </p>
-          <CutoffSlider only={c.pair} />
+          <CutoffSlider only={comparison.pair} />
           <ul class="fw-card fw-checks">
             {goal.metrics.map((name) => line(name, true))}
             {!goal.metrics.includes(goal.watch) && line(goal.watch, false)}

@@ -14,8 +14,12 @@ import { Notes, Tour, useTakesNotes } from "./notes.tsx";
 
 /** Who is left out. Every view shows this, so that no figure is read without it. */
 export function Caveats() {
-  const c = useStore().settled.value;
-  const text = [filters(c), exclusions(c), c.about.weighted && "Counts are weighted."].filter(
+  const comparison = useStore().settled.value;
+  const text = [
+    filters(comparison),
+    exclusions(comparison),
+    comparison.about.weighted && "Counts are weighted.",
+  ].filter(
     Boolean,
   ).join(" ");
   return text ? <p class="fw-caveats">{text}</p> : null;
@@ -23,10 +27,10 @@ export function Caveats() {
 
 export function Explorer() {
   const store = useStore();
-  const c = store.settled.value;
+  const comparison = store.settled.value;
   const tabs = tabsFor(store.study);
-  const open = tabs.find(([, views]) => views.includes(c.state.tab)) ?? tabs[0];
-  const view = open[1].includes(c.state.tab) ? c.state.tab : open[1][0];
+  const open = tabs.find(([, views]) => views.includes(comparison.state.tab)) ?? tabs[0];
+  const view = open[1].includes(comparison.state.tab) ? comparison.state.tab : open[1][0];
   const View = view === "ConfusionTables" ? FirstScreen : VIEWS[view][1];
   const [drawer, setDrawer] = useState<"notes" | "report" | null>(null);
   const { kernel, anchor, notes } = store;

@@ -8,20 +8,22 @@ import { type Group, idOf } from "../core/counts/study.ts";
 import type { Factor, Patch, State } from "../core/wire.ts";
 import { useStore } from "../store/context.ts";
 
-function regrouped(c: Comparison, group_by: string[]): Patch {
-  const largest = [...c.study.grouping(group_by).values()].find(({ rank }) => rank === 0);
+function regrouped(comparison: Comparison, group_by: string[]): Patch {
+  const largest = [...comparison.study.grouping(group_by).values()].find(({ rank }) => rank === 0);
   const reset = { groups: null, focus: null, selection: null, group_cutoffs: [] };
   return { group_by, reference: largest?.labels, ...reset };
 }
 
-function comparing(c: Comparison, chosen: Group[]): Patch {
-  const groups = [...c.grouping.values()].filter((group) => chosen.includes(group));
+function comparing(comparison: Comparison, chosen: Group[]): Patch {
+  const groups = [...comparison.grouping.values()].filter((group) => chosen.includes(group));
   const largest = groups.reduce((a, b) => b.rank < a.rank ? b : a);
-  const reference = groups.includes(c.reference) ? c.reference : largest;
+  const reference = groups.includes(comparison.reference) ? comparison.reference : largest;
   return {
-    groups: groups.length === c.grouping.size ? null : groups.map(({ labels }) => labels),
+    groups: groups.length === comparison.grouping.size ? null : groups.map(({ labels }) => labels),
     reference: reference.labels,
-    focus: groups.includes(c.focus) && c.focus !== reference ? c.state.focus : null,
+    focus: groups.includes(comparison.focus) && comparison.focus !== reference
+      ? comparison.state.focus
+      : null,
     selection: null,
   };
 }
@@ -38,18 +40,18 @@ function crossings(names: string[], current: string[]): string[][] {
 export function GroupPicker({ children }: { children?: ComponentChildren }) {
   // No cutoff shows here, so a drag need not redraw it.
   const store = useStore();
-  const c = store.settled.value;
-  const { groups: columns, covariates, models } = c.study.layout;
-  const bySize = [...c.grouping.values()].sort((a, b) => a.rank - b.rank);
+  const comparison = store.settled.value;
+  const { groups: columns, covariates, models } = comparison.study.layout;
+  const bySize = [...comparison.grouping.values()].sort((a, b) => a.rank - b.rank);
   const [chips, more] = useFirst(bySize, 10);
   const [isOpen, setOpen] = useState(false);
   // Per-group cutoffs cannot follow into another grouping, so the way back stays on offer.
   const [before, setBefore] = useState<State | null>(null);
-  const compared = new Set(c.groups);
+  const compared = new Set(comparison.groups);
   const choices = (groups: Group[]) => groups.map((group) => [group, group.label] as const);
   const toggle = (group: Group) => {
     const chosen = bySize.filter((each) => compared.has(each) !== (each === group));
-    if (chosen.length) store.commit(comparing(c, chosen));
+    if (chosen.length) store.commit(comparing(comparison, chosen));
   };
   return (
     <div class="fw-picker" data-view="GroupPicker">
@@ -62,7 +64,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
             onClick={() => toggle(group)}
           >
             <Name of={group} />
-            <Size people={c.pool(group).people} />
+            <Size people={comparison.pool(group).people} />
           </button>
         ))}
         {more}
@@ -71,7 +73,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
         {models.length > 1 && (
           <Select
             label="Model"
-            value={c.state.model}
+            value={comparison.state.model}
             choices={models.map(({ name }) => [name, name] as const)}
             onChange={(model) => store.commit({ model })}
           />
@@ -79,40 +81,44 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
         {columns.length > 1 && (
           <Select
             label="Group by"
-            value={idOf(c.state.group_by)}
-            choices={crossings(columns.map(({ name }) => name), c.state.group_by)
+            value={idOf(comparison.state.group_by)}
+            choices={crossings(columns.map(({ name }) => name), comparison.state.group_by)
               .map((names) => [idOf(names), names.join(" × ")] as const)}
             onChange={(id) => {
-              if (c.state.group_cutoffs.length) setBefore(c.state);
-              store.commit(regrouped(c, JSON.parse(id)));
+              if (comparison.state.group_cutoffs.length) setBefore(comparison.state);
+              store.commit(regrouped(comparison, JSON.parse(id)));
             }}
           />
         )}
-        {c.others.length > 0 && (
+        {comparison.others.length > 0 && (
           <Select
             label="Compare"
-            value={c.focus}
-            choices={choices(c.others)}
+            value={comparison.focus}
+            choices={choices(comparison.others)}
             onChange={({ labels }) => store.commit({ focus: labels })}
           />
         )}
         <Select
           label="with reference"
           name="Reference"
-          value={c.reference}
-          choices={choices(c.groups)}
+          value={comparison.reference}
+          choices={choices(comparison.groups)}
           onChange={(group) =>
             store.commit({
               reference: group.labels,
-              focus: group === c.focus ? c.reference.labels : c.state.focus,
+              focus: group === comparison.focus
+                ? comparison.reference.labels
+                : comparison.state.focus,
             })}
         />
-        {c.grouping.size > 2 && (
+        {comparison.grouping.size > 2 && (
           <button
             type="button"
             class="fw-link"
             onClick={() =>
-              store.commit(comparing(c, compared.size < bySize.length ? bySize : c.pair))}
+              store.commit(
+                comparing(comparison, compared.size < bySize.length ? bySize : comparison.pair),
+              )}
           >
             {compared.size < bySize.length ? "Compare all" : "Only these two"}
           </button>
@@ -127,14 +133,14 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
         </button>
         {children}
       </Row>
-      {before && !c.state.group_cutoffs.length && (
+      {before && !comparison.state.group_cutoffs.length && (
         <Notice>
           The cutoffs set by {before.group_by.join(" × ")} no longer apply.{" "}
           <button
             type="button"
             class="fw-link"
             onClick={() => {
-              store.commit({ ...before, tab: c.state.tab });
+              store.commit({ ...before, tab: comparison.state.tab });
               setBefore(null);
             }}
           >
@@ -148,14 +154,14 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
           <Row>
             <NumberBox
               label="Tolerance (ratio)"
-              value={c.state.tolerance}
+              value={comparison.state.tolerance}
               min={0.01}
               max={1}
               onChange={(tolerance) => store.commit({ tolerance })}
             />
             <NumberBox
               label="Confidence"
-              value={c.state.confidence}
+              value={comparison.state.confidence}
               min={0.5}
               max={0.9999}
               onChange={(confidence) => store.commit({ confidence })}

@@ -23,30 +23,35 @@ import { useNow, useOption, useStore, useStyles } from "../store/context.ts";
 
 /** The policy's whole range, and how to write an amount in it. */
 export function amounts(
-  c: Comparison,
+  comparison: Comparison,
 ): { low: number; high: number; format: Format; unit: string } {
-  const { policy, model } = c.state;
+  const { policy, model } = comparison.state;
   const ends = policy.kind === "function"
-    ? c.moment.penalties.find((p) => p.name === policy.name && p.model === model)?.range ?? [0, 1]
+    ? comparison.moment.penalties.find((p) => p.name === policy.name && p.model === model)?.range ??
+      [0, 1]
     : policy.ranges.flatMap(([, ...range]) => range);
   const [low, high] = [Math.min(...ends), Math.max(...ends)];
   const unit = policy.kind !== "function" && policy.unit ? ` ${policy.unit}` : "";
   return { low, high, format: onScale(high - low), unit };
 }
 
-function lead(c: Comparison): string {
-  const { those_negative, stake } = c.about.phrases;
-  const { format, unit } = amounts(c);
-  const { value } = impact(c, c.focus, 0).delta;
-  if (c.focus === c.reference) return "Δ compares two groups, and only one is chosen.";
+function lead(comparison: Comparison): string {
+  const { those_negative, stake } = comparison.about.phrases;
+  const { format, unit } = amounts(comparison);
+  const { value } = impact(comparison, comparison.focus, 0).delta;
+  if (comparison.focus === comparison.reference) {
+    return "Δ compares two groups, and only one is chosen.";
+  }
   if (Number.isNaN(value)) {
     return `Δ is undefined: one of the groups has none of ${those_negative}.`;
   }
   const size = value
     ? `${format(Math.abs(value))}${unit} ${value > 0 ? "higher" : "lower"} than`
     : "the same as";
-  return `Among ${those_negative}, the expected ${stake} for ${members(c, c.focus)} is ${size} ` +
-    `for ${members(c, c.reference)}.`;
+  return `Among ${those_negative}, the expected ${stake} for ${
+    members(comparison, comparison.focus)
+  } is ${size} ` +
+    `for ${members(comparison, comparison.reference)}.`;
 }
 
 export function impactTable(
@@ -67,13 +72,13 @@ export function impactTable(
       ["p", pValue],
       ["Bound", format],
     ],
-    rows: parts.flatMap(([stratum, c]) =>
-      (onlyFocus ? [c.focus] : c.others).flatMap((group) =>
+    rows: parts.flatMap(([stratum, comparison]) =>
+      (onlyFocus ? [comparison.focus] : comparison.others).flatMap((group) =>
         OUTCOMES.map((outcome) => {
-          const { mean, referenceMean, delta, pValue, bound } = impact(c, group, outcome);
+          const { mean, referenceMean, delta, pValue, bound } = impact(comparison, group, outcome);
           const name = [stratum, !onlyFocus && group.label].filter(Boolean).join(", ");
           const figures = [mean, referenceMean, delta.value, delta.low, delta.high, pValue, bound];
-          return [name, c.about.phrases[outcomeKey(outcome)], ...figures];
+          return [name, comparison.about.phrases[outcomeKey(outcome)], ...figures];
         })
       )
     ),
@@ -81,14 +86,14 @@ export function impactTable(
 }
 
 export function ImpactReadout() {
-  const c = useNow();
-  const { policy } = c.state;
+  const comparison = useNow();
+  const { policy } = comparison.state;
   const by = policy.kind === "function" ? null : policy.by;
   return (
     <Panel
       name="ImpactReadout"
-      lead={lead(c)}
-      table={() => impactTable("Group", [["", c]])}
+      lead={lead(comparison)}
+      table={() => impactTable("Group", [["", comparison]])}
       hasChart={by !== null}
     >
       <div class="fw-cards">
@@ -102,29 +107,39 @@ export function ImpactReadout() {
 }
 
 function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
-  const c = useNow();
-  const { phrases } = c.about;
-  const { low, high, format, unit } = amounts(c);
-  const { mean, referenceMean, delta, bound } = impact(c, c.focus, outcome, against);
+  const comparison = useNow();
+  const { phrases } = comparison.about;
+  const { low, high, format, unit } = amounts(comparison);
+  const { mean, referenceMean, delta, bound } = impact(
+    comparison,
+    comparison.focus,
+    outcome,
+    against,
+  );
   const flagged = ["fpr", "tpr"];
-  const ratio = divide(c.rate(flagged[outcome], c.focus), c.rate(flagged[against], c.reference));
+  const ratio = divide(
+    comparison.rate(flagged[outcome], comparison.focus),
+    comparison.rate(flagged[against], comparison.reference),
+  );
   const [own, base] = [outcome, against].map((y) => phrases[outcomeKey(y)]);
   const reach = (high - low) / (outcome === against ? 2 : 1) || 1;
   return (
     <div
       class="fw-card fw-delta"
       data-outcome={`${outcome}${against}`}
-      style={{ "--group": useStyles()(c.focus.rank).color }}
+      style={{ "--group": useStyles()(comparison.focus.rank).color }}
     >
       <small>
         {outcome === against
           ? capitalised(phrases[`those_${outcomeKey(outcome)}`])
-          : `${c.focus.label}, ${own}, against ${c.reference.label}, ${base}`}
+          : `${comparison.focus.label}, ${own}, against ${comparison.reference.label}, ${base}`}
       </small>
       <div class="figure">
         <b>Δ {signed(format)(delta.value)}</b>
         <span>{unit}</span>
-        <small>{interval(delta, format) && `${level(c)}: ${interval(delta, format)}`}</small>
+        <small>
+          {interval(delta, format) && `${level(comparison)}: ${interval(delta, format)}`}
+        </small>
       </div>
       <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} band={[-bound, bound]} />
       <small class="likely">
@@ -147,20 +162,20 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
 }
 
 function AnyPair() {
-  const c = useNow();
+  const comparison = useNow();
   const [[own, base], setPair] = useOption<[Outcome, Outcome]>("pair", [0, 1]);
-  const choices = OUTCOMES.map((y) => [y, c.about.phrases[outcomeKey(y)]] as const);
+  const choices = OUTCOMES.map((y) => [y, comparison.about.phrases[outcomeKey(y)]] as const);
   return (
     <>
       <Row>
         <Select
-          label={c.focus.label}
+          label={comparison.focus.label}
           value={own}
           choices={choices}
           onChange={(y) => setPair([y, base])}
         />
         <Select
-          label={`against ${c.reference.label}`}
+          label={`against ${comparison.reference.label}`}
           value={base}
           choices={choices}
           onChange={(y) => setPair([own, y])}
@@ -173,15 +188,15 @@ function AnyPair() {
 
 function PolicyControls() {
   const store = useStore();
-  const c = store.settled.value;
-  const { policy } = c.state;
-  const { low, high } = amounts(c);
+  const comparison = store.settled.value;
+  const { policy } = comparison.state;
+  const { low, high } = amounts(comparison);
   const ranged: RangePolicy = policy.kind === "function"
     ? { kind: "minmax", by: null, ranges: [["", low, high]], unit: "", scale: null }
     : policy;
   const change = (patch: Partial<RangePolicy>) => store.commit({ policy: { ...ranged, ...patch } });
   const kinds: [string, string][] = [
-    ["minmax", `MinMax: the most if ${c.about.phrases.flagged}`],
+    ["minmax", `MinMax: the most if ${comparison.about.phrases.flagged}`],
     ["interpolation", "Interpolation: in step with the score"],
   ];
   if (policy.kind === "function") kinds.push(["function", `Your function ${policy.name}`]);
@@ -222,11 +237,11 @@ function PolicyControls() {
 
 /** The paper's Figure 4. */
 function Guidelines({ by }: { by: string }) {
-  const c = useNow();
-  const { low, high, format, unit } = amounts(c);
-  const strata = c.strata(by);
-  const parts = strata.map((label): [string, Comparison] => [label, c.stratum(by, label)]);
-  const ranges = c.state.policy.kind === "function" ? [] : c.state.policy.ranges;
+  const comparison = useNow();
+  const { low, high, format, unit } = amounts(comparison);
+  const strata = comparison.strata(by);
+  const parts = strata.map((label): [string, Comparison] => [label, comparison.stratum(by, label)]);
+  const ranges = comparison.state.policy.kind === "function" ? [] : comparison.state.policy.ranges;
   return (
     <>
       <p class="fw-small">
@@ -234,20 +249,22 @@ function Guidelines({ by }: { by: string }) {
         {ranges.map(([name, from, to]) => `${name} ${from}–${to}`).join(", ")}
         {unit}.
       </p>
-      <Legend series={c.pair} />
+      <Legend series={comparison.pair} />
       <div class="fw-grid">
         {OUTCOMES.map((outcome) => (
           <StrataChart
             key={outcome}
             by={by}
             strata={strata}
-            series={c.pair}
-            title={`Mean ${c.about.phrases.stake}, ${c.about.phrases[outcomeKey(outcome)]}`}
+            series={comparison.pair}
+            title={`Mean ${comparison.about.phrases.stake}, ${
+              comparison.about.phrases[outcomeKey(outcome)]
+            }`}
             domain={[low, high]}
             format={format}
             ticks=".9~g"
             estimates={parts.map(([, part]) =>
-              c.pair.map((group) => meanPenalty(part, group, outcome))
+              comparison.pair.map((group) => meanPenalty(part, group, outcome))
             )}
           />
         ))}

@@ -12,26 +12,32 @@ import { useNow, useOption, useStyles } from "../store/context.ts";
 import { valueAxis } from "./disparities.tsx";
 
 export function LabelBias() {
-  const [c, styleOf] = [useNow(), useStyles()];
+  const [comparison, styleOf] = [useNow(), useStyles()];
   const [hidden, setHidden] = useOption<number | [Labels, number][]>("hidden", 0.1);
-  const [groups, more] = useFirst(c.ranked, 2);
-  const { phrases } = c.about;
-  const metric = c.study.metric(AFFECTED.includes(c.state.metric) ? c.state.metric : AFFECTED[0]);
+  const [groups, more] = useFirst(comparison.ranked, 2);
+  const { phrases } = comparison.about;
+  const metric = comparison.study.metric(
+    AFFECTED.includes(comparison.state.metric) ? comparison.state.metric : AFFECTED[0],
+  );
   const shareOf = (group: Group) =>
     typeof hidden === "number"
       ? hidden
       : hidden.find(([labels]) => idOf(labels) === group.id)?.[1] ?? 0;
-  const corrected = (group: Group) => scenarios(metric, c.counts(group).weight, shareOf(group));
+  const corrected = (group: Group) =>
+    scenarios(metric, comparison.counts(group).weight, shareOf(group));
   const vanishing = (group: Group) =>
-    group === c.reference
-      ? NaN
-      : vanishingShare(metric, c.counts(group).weight, c.counts(c.reference).weight);
+    group === comparison.reference ? NaN : vanishingShare(
+      metric,
+      comparison.counts(group).weight,
+      comparison.counts(comparison.reference).weight,
+    );
 
-  const [own, base] = [corrected(c.focus), corrected(c.reference)];
-  const gap = c.rate(metric.name, c.focus) - c.rate(metric.name, c.reference);
-  const share = vanishing(c.focus);
+  const [own, base] = [corrected(comparison.focus), corrected(comparison.reference)];
+  const gap = comparison.rate(metric.name, comparison.focus) -
+    comparison.rate(metric.name, comparison.reference);
+  const share = vanishing(comparison.focus);
   const subject = `The ${shortName(metric.name)} gap of ${points(Math.abs(gap))} points`;
-  const lead = c.focus === c.reference || Number.isNaN(gap)
+  const lead = comparison.focus === comparison.reference || Number.isNaN(gap)
     ? "There is no gap here to put to the test."
     : Number.isNaN(share)
     ? `${subject} would survive any share of wrong labels among ${phrases.those_negative}.`
@@ -51,12 +57,12 @@ export function LabelBias() {
             (name): [string, typeof percent] => [name, percent],
           ),
         ],
-        rows: c.groups.map((group) => {
+        rows: comparison.groups.map((group) => {
           const { value, low, high } = corrected(group);
           return [
             group.label,
             shareOf(group),
-            c.rate(metric.name, group),
+            comparison.rate(metric.name, group),
             value,
             low,
             high,
@@ -80,7 +86,7 @@ export function LabelBias() {
           stops={percentStops(0, 99)}
           onMove={(to, released) =>
             setHidden(
-              c.groups.map((each) => [each.labels, each === group ? to : shareOf(each)]),
+              comparison.groups.map((each) => [each.labels, each === group ? to : shareOf(each)]),
               released,
             )}
         />
@@ -92,7 +98,7 @@ export function LabelBias() {
           {
             label: `${group.label}, recorded`,
             series: group,
-            estimate: bare(c.rate(metric.name, group)),
+            estimate: bare(comparison.rate(metric.name, group)),
           },
           { label: `${group.label}, adjusted`, series: group, estimate: corrected(group) },
         ])}

@@ -14,52 +14,66 @@ import type { Table } from "../text/table.ts";
 import { useNow } from "../store/context.ts";
 import { DRAWN_STOPS, pooledAcross, pooledNow } from "./cutoff_sweep.tsx";
 
-const gapOf = (c: Comparison, name: string) => c.rate(name, c.focus) - c.rate(name, c.reference);
-const accuracyOf = (c: Comparison) => value(c.study.metric("accuracy"), pooledNow(c));
+const gapOf = (comparison: Comparison, name: string) =>
+  comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference);
+const accuracyOf = (comparison: Comparison) =>
+  value(comparison.study.metric("accuracy"), pooledNow(comparison));
 
 function table(models: Comparison[], metric: string): Table {
-  const each = (title: string, figure: (c: Comparison) => string) => [title, ...models.map(figure)];
+  const each = (
+    title: string,
+    figure: (comparison: Comparison) => string,
+  ) => [title, ...models.map(figure)];
   const { focus, reference, pair } = models[0];
   return {
     columns: [["Model"], ...models.map(({ state }): Table["columns"][0] => [state.model, String])],
     rows: [
       each(
         "Cutoff",
-        (c) =>
-          c.about.decided
+        (comparison) =>
+          comparison.about.decided
             ? "none"
-            : `${c.cutoff(reference)}${c.overrides.size ? ", by group" : ""}`,
+            : `${comparison.cutoff(reference)}${comparison.overrides.size ? ", by group" : ""}`,
       ),
-      each("Accuracy", (c) => percent(accuracyOf(c))),
+      each("Accuracy", (comparison) => percent(accuracyOf(comparison))),
       ...pair.map((group) =>
         each(
           `AUC, ${group.label}`,
-          (c) => (c.scale.complete ? "" : "≈") + fixed(3)(aucOf(c.pool(group)).value),
+          (comparison) =>
+            (comparison.scale.complete ? "" : "≈") + fixed(3)(aucOf(comparison.pool(group)).value),
         )
       ),
       ...pair.map((group) =>
-        each(`${shortName(metric)}, ${group.label}`, (c) => percent(c.rate(metric, group)))
+        each(
+          `${shortName(metric)}, ${group.label}`,
+          (comparison) => percent(comparison.rate(metric, group)),
+        )
       ),
       ...[...new Set([metric, "selection_rate", "fpr", "fnr", "ppv"])].filter(() =>
         focus !== reference
       )
         .map((name) =>
-          each(`${shortName(name)} gap, points`, (c) => signed(points)(gapOf(c, name)))
+          each(
+            `${shortName(name)} gap, points`,
+            (comparison) => signed(points)(gapOf(comparison, name)),
+          )
         ),
     ],
   };
 }
 
 export function ModelComparison() {
-  const c = useNow();
-  const offered = c.about.metrics.map(({ name }) => name).filter((name) =>
+  const comparison = useNow();
+  const offered = comparison.about.metrics.map(({ name }) => name).filter((name) =>
     !["auc", "prevalence", "fpr"].includes(name)
   );
-  const metric = c.study.metric(offered.includes(c.state.metric) ? c.state.metric : "fpr");
-  const models = c.study.layout.models.map(({ name }) => c.at({ model: name }));
+  const metric = comparison.study.metric(
+    offered.includes(comparison.state.metric) ? comparison.state.metric : "fpr",
+  );
+  const models = comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }));
   // Models take the colours that the two groups in view do not.
   const free = [2, 3, 4, 6, 5, 7, 0, 1].filter((rank) =>
-    !c.pair.some((group) => group.rank % 8 === rank)
+    !comparison.pair.some((group) => group.rank % 8 === rank)
   );
   const series = models.map(({ state }, index) => ({
     label: state.model,
@@ -69,17 +83,17 @@ export function ModelComparison() {
     models.flatMap((model) => {
       const stops = thin(model.scale.stops, DRAWN_STOPS);
       return pooledAcross(model, stops).map((cells, order) => {
-        const [own, base] = [c.focus, c.reference].map((group) =>
+        const [own, base] = [comparison.focus, comparison.reference].map((group) =>
           value(metric, model.pool(group).counts(stops[order]).weight)
         );
         return {
           group: model.state.model,
           order,
           x: Math.abs(own - base),
-          y: value(c.study.metric("accuracy"), cells),
+          y: value(comparison.study.metric("accuracy"), cells),
         };
       });
-    }), [c.scope, c.focus, metric]);
+    }), [comparison.scope, comparison.focus, metric]);
   const marks = models.map((model) => {
     const [x, y] = [Math.abs(gapOf(model, metric.name)), accuracyOf(model)];
     return {
@@ -90,7 +104,9 @@ export function ModelComparison() {
     };
   });
   const lead =
-    `The ${shortName(metric.name)} gap between ${c.focus.label} and ${c.reference.label} is ` +
+    `The ${
+      shortName(metric.name)
+    } gap between ${comparison.focus.label} and ${comparison.reference.label} is ` +
     `${listed(marks.slice(0, 4).map(({ group, x }) => `${points(x)} points for ${group}`))}.`;
   const accuracies = rows.map(({ y }) => y);
   return (

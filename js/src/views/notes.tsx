@@ -18,12 +18,12 @@ export function useTakesNotes(): void {
   }, []);
 }
 
-function anchors(c: Comparison, asked: Anchor | null): (Anchor | null)[] {
-  const { selection, metric, tab } = c.state;
+function anchors(comparison: Comparison, asked: Anchor | null): (Anchor | null)[] {
+  const { selection, metric, tab } = comparison.state;
   const offered: (Anchor | null)[] = [null, asked];
   if (selection) offered.push({ view: "ConfusionTables", group: selection[0], item: selection[1] });
-  if (c.about.outcome !== null && c.study.metric(metric).denominator.length) {
-    offered.push({ view: "ConfusionTables", group: c.focus.labels, item: metric });
+  if (comparison.about.outcome !== null && comparison.study.metric(metric).denominator.length) {
+    offered.push({ view: "ConfusionTables", group: comparison.focus.labels, item: metric });
   }
   if (tab) offered.push({ view: tab, group: null, item: null });
   return [...new Map(offered.map((anchor) => [anchorText(anchor), anchor])).values()];
@@ -140,7 +140,7 @@ export function Tour() {
 
 function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }) {
   const store = useStore();
-  const c = store.settled.value;
+  const comparison = store.settled.value;
   const anchor = store.anchor.value;
   const { text, author } = store.draft.value;
   const [isSaving, setSaving] = useState(false);
@@ -150,13 +150,13 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
   useEffect(() => anchor ? box.current?.focus() : undefined, [anchor]);
   const save = async () => {
     setSaving(true);
-    if (await apply(() => ({ op: "add", note: newNote(c, text, author, anchor) }))) {
+    if (await apply(() => ({ op: "add", note: newNote(comparison, text, author, anchor) }))) {
       if (store.draft.peek().text === text) write({ text: "" });
       store.anchor.value = null;
     }
     setSaving(false);
   };
-  const choices = anchors(c, anchor);
+  const choices = anchors(comparison, anchor);
   return (
     <div class="fw-composer">
       <textarea

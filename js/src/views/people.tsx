@@ -13,21 +13,21 @@ const [COLUMNS, ACROSS, DOWN, ZONE] = [14, 14, 19, 210];
 const FIGURE = "M0-8a2.7 2.7 0 1 0 .01 0zM-4.2 7.5v-5.3a4.2 4 0 0 1 8.4 0v5.3z";
 
 /** A group as a hundred people. Outcomes are rounded first, so a drag never changes them. */
-function hundred(c: Comparison, group: Group): Cells {
-  if (!c.pool(group).people) return { tp: 0, fp: 0, fn: 0, tn: 0 };
-  const positives = Math.round(100 * c.rate("prevalence", group));
-  const tp = Math.round(positives * c.rate("tpr", group)) || 0;
-  const fp = Math.round((100 - positives) * c.rate("fpr", group)) || 0;
+function hundred(comparison: Comparison, group: Group): Cells {
+  if (!comparison.pool(group).people) return { tp: 0, fp: 0, fn: 0, tn: 0 };
+  const positives = Math.round(100 * comparison.rate("prevalence", group));
+  const tp = Math.round(positives * comparison.rate("tpr", group)) || 0;
+  const fp = Math.round((100 - positives) * comparison.rate("fpr", group)) || 0;
   return { tp, fp, fn: positives - tp, tn: 100 - positives - fp };
 }
 
 export function People() {
-  const c = useNow();
-  const [groups, more] = useFirst(c.ranked, 2);
-  const { phrases } = c.about;
-  const [own, base] = c.pair.map((group) =>
-    `${hundred(c, group).fp} of every 100 ${
-      phrases.people ? members(c, group) : `in ${members(c, group)}`
+  const comparison = useNow();
+  const [groups, more] = useFirst(comparison.ranked, 2);
+  const { phrases } = comparison.about;
+  const [own, base] = comparison.pair.map((group) =>
+    `${hundred(comparison, group).fp} of every 100 ${
+      phrases.people ? members(comparison, group) : `in ${members(comparison, group)}`
     }`
   );
   const lead = `${own} were ${phrases.acted} yet ${phrases.were_negative}${
@@ -42,9 +42,9 @@ export function People() {
           ["Of 100 in"],
           ...CELLS.map((cell): [string, typeof count] => [cell.toUpperCase(), count]),
         ],
-        rows: c.groups.map((
+        rows: comparison.groups.map((
           group,
-        ) => [group.label, ...CELLS.map((cell) => hundred(c, group)[cell])]),
+        ) => [group.label, ...CELLS.map((cell) => hundred(comparison, group)[cell])]),
       })}
     >
       <div class="fw-cards">{groups.map((group) => <Crowd key={group.id} group={group} />)}</div>
@@ -59,12 +59,14 @@ export function People() {
 }
 
 function Crowd({ group }: { group: Group }) {
-  const c = useNow();
-  const { phrases } = c.about;
+  const comparison = useNow();
+  const { phrases } = comparison.about;
   const { color } = useStyles()(group.rank);
-  const { tp, fp, fn, tn } = hundred(c, group);
+  const { tp, fp, fn, tn } = hundred(comparison, group);
   const height = (people: number) => Math.max(Math.ceil(people / COLUMNS), 1) * DOWN + 26;
-  const [chosen, spared] = c.about.favorable ? ["selected", "passed over"] : ["flagged", "cleared"];
+  const [chosen, spared] = comparison.about.favorable
+    ? ["selected", "passed over"]
+    : ["flagged", "cleared"];
   const bands = [
     {
       total: tp + fn,
@@ -128,14 +130,12 @@ function Crowd({ group }: { group: Group }) {
         ))}
       </svg>
       <p>
-        <b>FPR {roughPercent(c.rate("fpr", group))}</b>, the bottom row: {fp} of the {fp + tn} who
-        {" "}
-        {phrases.were_negative} {phrases.were_flagged}.
+        <b>FPR {roughPercent(comparison.rate("fpr", group))}</b>, the bottom row: {fp} of the{" "}
+        {fp + tn} who {phrases.were_negative} {phrases.were_flagged}.
       </p>
       <p>
-        <b>PPV {roughPercent(c.rate("ppv", group))}</b>, the right column: {tp} of the {tp + fp}
-        {" "}
-        {phrases.acted} {phrases.were_positive}.
+        <b>PPV {roughPercent(comparison.rate("ppv", group))}</b>, the right column: {tp} of the{" "}
+        {tp + fp} {phrases.acted} {phrases.were_positive}.
       </p>
     </div>
   );

@@ -19,29 +19,29 @@ const CHANCE = [{ x: 0, y: 0 }, { x: 1, y: 1 }];
 const NOTHING: object[] = [];
 
 export function RocCurves() {
-  const [c, auc] = [useNow(), useAuc()];
+  const [comparison, auc] = [useNow(), useAuc()];
   const [groups, choice] = useLines();
   const [curve, setCurve] = useOption("curve", "roc");
   const [across, up] = (curve === "roc" ? ["fpr", "tpr"] : ["tpr", "ppv"]).map((name) =>
-    c.study.metric(name)
+    comparison.study.metric(name)
   );
   const rows = useMemo(
     () =>
       groups.flatMap((group) =>
-        thin(c.scale.stops, DRAWN_STOPS).map((stop, order) => {
-          const cells = c.pool(group).counts(stop).weight;
+        thin(comparison.scale.stops, DRAWN_STOPS).map((stop, order) => {
+          const cells = comparison.pool(group).counts(stop).weight;
           return { group: group.label, order, x: value(across, cells), y: value(up, cells) };
         })
       ),
-    [c.scope, groups, curve],
+    [comparison.scope, groups, curve],
   );
   const points = groups.map((group) => {
-    const [x, y] = [across, up].map(({ name }) => c.rate(name, group));
+    const [x, y] = [across, up].map(({ name }) => comparison.rate(name, group));
     return {
       group: group.label,
       x,
       y,
-      tip: `${group.label} at ${c.cutoff(group)}: ${percent(x)}, ${percent(y)}`,
+      tip: `${group.label} at ${comparison.cutoff(group)}: ${percent(x)}, ${percent(y)}`,
     };
   });
   const table = (of: Group[]): Table => ({
@@ -49,17 +49,17 @@ export function RocCurves() {
       across.name.toUpperCase(),
       percent,
     ], [up.name.toUpperCase(), percent]],
-    rows: gaps(c, "auc", of, auc).map(({ group, value: { value, low, high } }) => [
+    rows: gaps(comparison, "auc", of, auc).map(({ group, value: { value, low, high } }) => [
       group.label,
-      ...[value, low, high, c.rate(across.name, group), c.rate(up.name, group)],
+      ...[value, low, high, comparison.rate(across.name, group), comparison.rate(up.name, group)],
     ]),
   });
   const error = Math.max(...groups.map((group) => auc(group).error || 0));
   return (
     <Panel
       name="RocCurves"
-      lead={metricLead(c, "auc", gaps(c, "auc", c.pair, auc))}
-      table={() => table(c.groups)}
+      lead={metricLead(comparison, "auc", gaps(comparison, "auc", comparison.pair, auc))}
+      table={() => table(comparison.groups)}
       hasChart
     >
       <Row>
@@ -91,7 +91,7 @@ export function RocCurves() {
         <div>
           <DataTable table={table(groups)} label="AUC and the operating point" />
           <p class="fw-small">
-            Marks are the cutoff in force. Low and high bound DeLong's {level(c)} interval.
+            Marks are the cutoff in force. Low and high bound DeLong's {level(comparison)} interval.
             {error > 0 && ` AUC is approximate, within ${error.toPrecision(1)}.`}
           </p>
         </div>

@@ -16,25 +16,25 @@ import type { Table } from "../text/table.ts";
 import type { Outcome } from "../core/wire.ts";
 import { useNow, useOption } from "../store/context.ts";
 
-function table(c: Comparison, groups: Group[], outcomes: Outcome[]): Table {
-  const score = onScale(10 * (c.scale.high - c.scale.low));
-  const classes = c.about.outcome === null ? [] : OUTCOMES;
+function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Table {
+  const score = onScale(10 * (comparison.scale.high - comparison.scale.low));
+  const classes = comparison.about.outcome === null ? [] : OUTCOMES;
   return {
     columns: [
       ["Group"],
       ["Mean score", score],
       ...classes.map((
         y,
-      ): Table["columns"][0] => [`Mean, ${c.about.phrases[outcomeKey(y)]}`, score]),
+      ): Table["columns"][0] => [`Mean, ${comparison.about.phrases[outcomeKey(y)]}`, score]),
       ["Cohen's d", decimal],
       ["Total variation", percent],
     ],
     rows: groups.map((group) => {
-      const { mean, cohensD, totalVariation } = distance(c, group, outcomes);
+      const { mean, cohensD, totalVariation } = distance(comparison, group, outcomes);
       return [
         group.label,
         mean,
-        ...classes.map((y) => c.pool(group).scoreMoments(y).mean),
+        ...classes.map((y) => comparison.pool(group).scoreMoments(y).mean),
         cohensD,
         totalVariation,
       ];
@@ -48,47 +48,57 @@ function centring({ scale: { bars, band_levels }, about }: Comparison): number {
   return band_levels ? narrowest / (about.inclusive ? -2 : 2) : 0;
 }
 
-function histograms(c: Comparison, outcomes: Outcome[]) {
-  const bars = c.scale.bars.map((edge) => edge + centring(c));
-  const heights = c.pair.map((group) => shares(c, group, outcomes, c.scale.bars));
-  const rows = c.pair.flatMap(({ label: group }, side) =>
+function histograms(comparison: Comparison, outcomes: Outcome[]) {
+  const bars = comparison.scale.bars.map((edge) => edge + centring(comparison));
+  const heights = comparison.pair.map((group) =>
+    shares(comparison, group, outcomes, comparison.scale.bars)
+  );
+  const rows = comparison.pair.flatMap(({ label: group }, side) =>
     heights[side].flatMap((y, bar) =>
       [0, 1].map((end) => ({ group, x: bars[bar + end], y, order: 2 * bar + end }))
     )
   );
   const [own, base = own] = heights;
   const shade = own.map((share, bar) => {
-    const { label } = share > base[bar] ? c.focus : c.reference;
-    const tip = `${c.focus.label} ${percent(share)}, ${c.reference.label} ${percent(base[bar])}`;
+    const { label } = share > base[bar] ? comparison.focus : comparison.reference;
+    const tip = `${comparison.focus.label} ${percent(share)}, ${comparison.reference.label} ${
+      percent(base[bar])
+    }`;
     return { group: label, x: bars[bar], x2: bars[bar + 1], y: share, y2: base[bar], tip };
   });
   return { rows, shade };
 }
 
 export function ScoreDistribution() {
-  const c = useNow();
-  const { phrases } = c.about;
+  const comparison = useNow();
+  const { phrases } = comparison.about;
   const [outcome, setOutcome] = useOption<Outcome | null>("outcome", null);
   const outcomes = outcome === null ? OUTCOMES : [outcome];
-  const data = useMemo(() => histograms(c, outcomes), [c.scope, c.focus, outcome]);
-  const { cohensD, totalVariation } = distance(c, c.focus, outcomes);
+  const data = useMemo(() => histograms(comparison, outcomes), [
+    comparison.scope,
+    comparison.focus,
+    outcome,
+  ]);
+  const { cohensD, totalVariation } = distance(comparison, comparison.focus, outcomes);
   const among = outcome === null ? "" : `among ${phrases[`those_${outcomeKey(outcome)}`]}, `;
-  const lead = Number.isNaN(totalVariation) || c.focus === c.reference
+  const lead = Number.isNaN(totalVariation) || comparison.focus === comparison.reference
     ? "There are not two groups of scores to compare."
     : capitalised(
-      `${among}the scores of ${members(c, c.focus)} and ${members(c, c.reference)} differ by a ` +
+      `${among}the scores of ${members(comparison, comparison.focus)} and ${
+        members(comparison, comparison.reference)
+      } differ by a ` +
         `total variation of ${percent(totalVariation)}, and a Cohen's d of ${decimal(cohensD)}.`,
     );
   return (
     <Panel
       name="ScoreDistribution"
       lead={lead}
-      table={() => table(c, c.groups, outcomes)}
+      table={() => table(comparison, comparison.groups, outcomes)}
       hasChart
     >
       <div class="fw-row spread">
-        <Legend series={c.pair} line />
-        {c.about.outcome !== null && (
+        <Legend series={comparison.pair} line />
+        {comparison.about.outcome !== null && (
           <Segmented<Outcome | null>
             label="Whose scores"
             value={outcome}
@@ -103,24 +113,33 @@ export function ScoreDistribution() {
       <Chart
         template="histograms"
         label="Score distributions"
-        series={c.pair}
+        series={comparison.pair}
         blanks={{
-          ...scoreAxis(c, c.state.model),
-          x_domain: [0, -1].map((end) => (c.scale.bars.at(end) ?? 0) + centring(c)),
-          ...c.scale.band_levels && { x_values: c.scale.band_levels, x_ticks: 20 },
+          ...scoreAxis(comparison, comparison.state.model),
+          x_domain: [0, -1].map((end) =>
+            (comparison.scale.bars.at(end) ?? 0) + centring(comparison)
+          ),
+          ...comparison.scale.band_levels &&
+            { x_values: comparison.scale.band_levels, x_ticks: 20 },
           y_title: "Share of the group",
           y_domain: [0, 1.08 * largest(data.rows.map(({ y }) => y), 0.01)],
         }}
-        data={{ ...data, rules: cutoffRules(c).map(({ x }) => ({ x: x + centring(c) })) }}
+        data={{
+          ...data,
+          rules: cutoffRules(comparison).map(({ x }) => ({ x: x + centring(comparison) })),
+        }}
       />
       <p class="fw-small">
         Each colour's shaded area is the share of that group that would have to move for the two to
         match: the total variation.
 
-        {!c.scale.complete &&
+        {!comparison.scale.complete &&
           " The figure uses tenths of the whole audit, which chance moves less than these bars."}
       </p>
-      <DataTable table={table(c, c.pair, outcomes)} label="Mean scores and distances" />
+      <DataTable
+        table={table(comparison, comparison.pair, outcomes)}
+        label="Mean scores and distances"
+      />
     </Panel>
   );
 }

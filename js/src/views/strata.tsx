@@ -21,20 +21,22 @@ import { amounts, impactTable } from "./impact_readout.tsx";
 type Parts = [string, Comparison][];
 const ADJUSTABLE = ["fpr", "fnr", "selection_rate"];
 
-function lead(c: Comparison, by: string, subject: string, differences: number[]): string {
+function lead(comparison: Comparison, by: string, subject: string, differences: number[]): string {
   const known = differences.filter((gap) => !Number.isNaN(gap));
-  if (!known.length || c.focus === c.reference) {
+  if (!known.length || comparison.focus === comparison.reference) {
     return `No stratum of ${by} has both groups to compare.`;
   }
   const [higher, lower] = [1, -1].map((side) => known.filter((gap) => side * gap > 0).length);
   return `${subject} is ${higher >= lower ? "higher" : "lower"} for ${
-    members(c, c.focus)
+    members(comparison, comparison.focus)
   } than for ` +
-    `${members(c, c.reference)} in ${Math.max(higher, lower)} of ${known.length} strata of ${by}.`;
+    `${members(comparison, comparison.reference)} in ${
+      Math.max(higher, lower)
+    } of ${known.length} strata of ${by}.`;
 }
 
-function table(c: Comparison, by: string, parts: Parts): Table {
-  const { title, format } = valueAxis(c.study.metric(c.state.metric));
+function table(comparison: Comparison, by: string, parts: Parts): Table {
+  const { title, format } = valueAxis(comparison.study.metric(comparison.state.metric));
   return {
     columns: [
       [by],
@@ -47,7 +49,7 @@ function table(c: Comparison, by: string, parts: Parts): Table {
       ["p", pValue],
     ],
     rows: parts.flatMap(([label, part]) =>
-      gaps(part, c.state.metric).map(({ group, value, difference, pValue }) => [
+      gaps(part, comparison.state.metric).map(({ group, value, difference, pValue }) => [
         label,
         group.label,
         part.pool(group).people,
@@ -58,31 +60,31 @@ function table(c: Comparison, by: string, parts: Parts): Table {
 }
 
 export function Strata() {
-  const c = useNow();
-  const names = c.study.layout.covariates.map(({ name }) => name);
+  const comparison = useNow();
+  const names = comparison.study.layout.covariates.map(({ name }) => name);
   const [by, setBy] = useOption("by", names[0]);
   const [showsDelta, setShowsDelta] = useOption("delta", false);
   const [groups, choice] = useLines();
-  const all: Parts = c.strata(by).map((label) => [label, c.stratum(by, label)]);
+  const all: Parts = comparison.strata(by).map((label) => [label, comparison.stratum(by, label)]);
   const [parts, more] = useFirst(all, 24, "strata");
-  const metric = c.study.metric(c.state.metric);
-  const { low, high, format, unit } = amounts(c);
-  const { phrases } = c.about;
+  const metric = comparison.study.metric(comparison.state.metric);
+  const { low, high, format, unit } = amounts(comparison);
+  const { phrases } = comparison.about;
   const differences = all.map(([, part]) =>
     showsDelta
-      ? impact(part, c.focus, 0).delta.value
-      : gaps(part, metric.name, [c.focus])[0].difference.value
+      ? impact(part, comparison.focus, 0).delta.value
+      : gaps(part, metric.name, [comparison.focus])[0].difference.value
   );
   const subject = showsDelta
     ? `Among ${phrases.those_negative}, the expected ${phrases.stake}`
     : metric.title;
   const shared = { by, strata: parts.map(([label]) => label) };
-  const others = groups.filter((group) => group !== c.reference);
+  const others = groups.filter((group) => group !== comparison.reference);
   return (
     <Panel
       name="Strata"
-      lead={lead(c, by, subject, differences)}
-      table={() => showsDelta ? impactTable(by, all) : table(c, by, all)}
+      lead={lead(comparison, by, subject, differences)}
+      table={() => showsDelta ? impactTable(by, all) : table(comparison, by, all)}
       item={metric.name}
       hasChart
     >
@@ -93,7 +95,7 @@ export function Strata() {
           choices={names.map((name) => [name, name] as const)}
           onChange={setBy}
         />
-        {c.about.outcome !== null && (
+        {comparison.about.outcome !== null && (
           <Segmented
             label="Quantity"
             value={showsDelta}
@@ -136,9 +138,9 @@ export function Strata() {
       </div>
       {more}
       <p class="fw-small">
-        Lines are {level(c)}{" "}
+        Lines are {level(comparison)}{" "}
         intervals. A missing mark means that the group has nobody to count there.
-        {metric.name === "auc" && !c.scale.complete &&
+        {metric.name === "auc" && !comparison.scale.complete &&
           " AUC within strata is approximate, from the slider's stops."}
       </p>
       <Fold title="Adjust for covariates by regression">{() => <Adjusted names={names} />}</Fold>
@@ -149,14 +151,15 @@ export function Strata() {
 /** The paper's Appendix B. It needs the rows, so it follows a drag only on release. */
 function Adjusted({ names }: { names: string[] }) {
   const store = useStore();
-  const c = store.settled.value;
+  const comparison = store.settled.value;
   const [covariates, setCovariates] = useOption("adjust_for", names);
-  const metric = ADJUSTABLE.includes(c.state.metric) ? c.state.metric : "fpr";
+  const metric = ADJUSTABLE.includes(comparison.state.metric) ? comparison.state.metric : "fpr";
   const answer = store.ask("adjusted", { metric, covariates });
   const terms = termsOf(answer);
   const rows = terms.slice(1).map(({ term, odds_ratio: value, low, high }) => ({
     label: term,
-    series: c.groups.find(({ label }) => label === term) ?? { label: "Covariates", rank: 7 },
+    series: comparison.groups.find(({ label }) => label === term) ??
+      { label: "Covariates", rank: 7 },
     estimate: { value, low, high },
   }));
   return (
@@ -182,7 +185,7 @@ function Adjusted({ names }: { names: string[] }) {
       )}
       <p class="fw-small">
         Groups are set against{" "}
-        {c.reference.label}. Numbers enter unbinned, so their odds ratio is per unit.
+        {comparison.reference.label}. Numbers enter unbinned, so their odds ratio is per unit.
       </p>
     </div>
   );

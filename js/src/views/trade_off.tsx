@@ -28,18 +28,21 @@ const DELTAS = [0.125, 0.1, 0.05];
 const upper = (rate: string) => rate.toUpperCase();
 const isPossible = (rate: number) => rate >= 0 && rate <= 1;
 
-function table(c: Comparison): Table {
-  const kept = tiedRates(c, c.reference);
+function table(comparison: Comparison): Table {
+  const kept = tiedRates(comparison, comparison.reference);
   return {
     columns: [
       ["Group"],
       ["Strategy"],
       ...TIED.map((rate): Table["columns"][0] => [upper(rate), percent]),
     ],
-    rows: c.groups.flatMap((group) => [
-      [group.label, "observed", ...Object.values(tiedRates(c, group))],
-      ...(group === c.reference ? [] : STRATEGIES).map(([name, givenUp]) => {
-        const target = { ...kept, [givenUp]: forced(givenUp, c.rate("prevalence", group), kept) };
+    rows: comparison.groups.flatMap((group) => [
+      [group.label, "observed", ...Object.values(tiedRates(comparison, group))],
+      ...(group === comparison.reference ? [] : STRATEGIES).map(([name, givenUp]) => {
+        const target = {
+          ...kept,
+          [givenUp]: forced(givenUp, comparison.rate("prevalence", group), kept),
+        };
         return [group.label, `${name}: give up ${upper(givenUp)}`, ...Object.values(target)];
       }),
     ]),
@@ -50,16 +53,19 @@ function table(c: Comparison): Table {
 const along = <T,>(make: (x: number) => T): T[] => [0, 1].map(make);
 
 export function TradeOff() {
-  const c = useNow();
+  const comparison = useNow();
   const [moved, setMoved] = useState<{ fpr: number; fnr: number } | null>(null);
   const [supposed, setSupposed] = useState<number | null>(null);
   const [strategy, setStrategy] = useState<Tied | null>(null);
   const reset = () => [setMoved, setSupposed, setStrategy].forEach((set) => set(null));
-  useEffect(reset, [c.scope, c.focus]);
+  useEffect(reset, [comparison.scope, comparison.focus]);
 
-  const [observed, kept] = [tiedRates(c, c.focus), tiedRates(c, c.reference)];
-  const [actual, basePrevalence] = [c.focus, c.reference].map((group) =>
-    c.rate("prevalence", group)
+  const [observed, kept] = [
+    tiedRates(comparison, comparison.focus),
+    tiedRates(comparison, comparison.reference),
+  ];
+  const [actual, basePrevalence] = [comparison.focus, comparison.reference].map((group) =>
+    comparison.rate("prevalence", group)
   );
   const prevalence = supposed ?? actual;
   const target = (givenUp: Tied): Rates => ({
@@ -73,13 +79,13 @@ export function TradeOff() {
     setStrategy(null);
   };
 
-  const lead = c.focus === c.reference
+  const lead = comparison.focus === comparison.reference
     ? "The trade-off is between two groups, and only one is chosen."
     : `${roughPercent(actual)} of ${
-      members(c, c.focus)
-    } ${c.about.phrases.were_positive}, against ` +
+      members(comparison, comparison.focus)
+    } ${comparison.about.phrases.were_positive}, against ` +
       `${roughPercent(basePrevalence)} of ${
-        members(c, c.reference)
+        members(comparison, comparison.reference)
       }. Unless those are equal, a score ` +
       "that makes mistakes cannot give both the same PPV, FPR and FNR.";
   const rise = (p: number, ppv: number, x: number) =>
@@ -87,23 +93,23 @@ export function TradeOff() {
   const data = {
     regions: DELTAS.flatMap((delta) =>
       along((x) => ({
-        group: c.focus.label,
+        group: comparison.focus.label,
         delta,
         x,
         low: rise(prevalence, kept.ppv + delta, x),
         high: rise(prevalence, kept.ppv - delta, x),
       }))
     ),
-    rows: c.pair.flatMap((group) =>
+    rows: comparison.pair.flatMap((group) =>
       along((x) => ({
         group: group.label,
         x,
         order: x,
-        y: rise(group === c.reference ? basePrevalence : prevalence, kept.ppv, x),
+        y: rise(group === comparison.reference ? basePrevalence : prevalence, kept.ppv, x),
       }))
     ),
-    points: c.pair.map((group) => {
-      const { fnr: x, fpr: y, ppv } = tiedRates(c, group);
+    points: comparison.pair.map((group) => {
+      const { fnr: x, fpr: y, ppv } = tiedRates(comparison, group);
       return {
         group: group.label,
         x,
@@ -130,20 +136,20 @@ export function TradeOff() {
   );
 
   return (
-    <Panel name="TradeOff" lead={lead} table={() => table(c)} hasChart>
+    <Panel name="TradeOff" lead={lead} table={() => table(comparison)} hasChart>
       {Number.isNaN(kept.ppv + kept.fpr + kept.fnr + observed.fpr + observed.fnr) && (
         <Notice>
           A rate is undefined here: a group lacks one outcome, or the reference has nobody{" "}
-          {c.about.phrases.acted}.
+          {comparison.about.phrases.acted}.
         </Notice>
       )}
       <div class="fw-split">
         <div>
-          <Legend series={c.pair} line />
+          <Legend series={comparison.pair} line />
           <Chart
             template="plane"
             label="False positive rate against false negative rate"
-            series={c.pair}
+            series={comparison.pair}
             blanks={{
               x_title: "False negative rate",
               y_title: "False positive rate",
@@ -155,13 +161,13 @@ export function TradeOff() {
             onDrag={(fnr, fpr) => moveTo({ fnr, fpr })}
           />
           <p class="fw-small">
-            On its line, a group has the reference's PPV. In the shaded wedges {c.focus.label}{" "}
-            is within 5, 10 and 12.5 points of it. Drag the ring.
+            On its line, a group has the reference's PPV. In the shaded wedges{" "}
+            {comparison.focus.label} is within 5, 10 and 12.5 points of it. Drag the ring.
           </p>
         </div>
         <div class="fw-card fw-suppose">
           <div class="fw-row spread">
-            <b>Suppose, for {c.focus.label}</b>
+            <b>Suppose, for {comparison.focus.label}</b>
             <button type="button" class="fw-link" onClick={reset}>Reset</button>
           </div>
           {slider("FPR", probe.fpr, percentStops(0, 100), (fpr) => moveTo({ fpr }))}
@@ -203,24 +209,32 @@ export function TradeOff() {
           )}
         </div>
       </div>
-      {!c.about.decided && <Equalizer />}
+      {!comparison.about.decided && <Equalizer />}
     </Panel>
   );
 }
 
 function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isReal: boolean }) {
-  const [store, c] = [useStore(), useNow()];
-  const held = c.cutoff(c.reference);
-  const pair = useMemo(() => closestPair(c, c.focus, givenUp), [c.scope, c.focus, givenUp, held]);
-  const gap = needed - c.rate(givenUp, c.reference);
-  const { low, high, format, unit } = amounts(c);
-  const { phrases } = c.about;
-  const { policy } = c.state;
+  const [store, comparison] = [useStore(), useNow()];
+  const held = comparison.cutoff(comparison.reference);
+  const pair = useMemo(() => closestPair(comparison, comparison.focus, givenUp), [
+    comparison.scope,
+    comparison.focus,
+    givenUp,
+    held,
+  ]);
+  const gap = needed - comparison.rate(givenUp, comparison.reference);
+  const { low, high, format, unit } = amounts(comparison);
+  const { phrases } = comparison.about;
+  const { policy } = comparison.state;
   const delta = givenUp === "ppv"
     ? "Δ is zero for both outcomes."
     : `Δ is ${signed(format)((high - low) * (givenUp === "fpr" ? gap : -gap))}${unit} for ` +
       `${givenUp === "fpr" ? phrases.those_negative : phrases.those_positive}.`;
-  const cutoffs = new Map([[c.focus, pair.cutoff], [c.reference, pair.referenceCutoff]]);
+  const cutoffs = new Map([[comparison.focus, pair.cutoff], [
+    comparison.reference,
+    pair.referenceCutoff,
+  ]]);
   return (
     <p class="fw-price" role="status">
       {isPossible(needed)
@@ -232,14 +246,15 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
       {isReal && (pair.gap <= REACH
         ? (
           <>
-            Cutoffs of {pair.cutoff} for {c.focus.label} and {pair.referenceCutoff} for{" "}
-            {c.reference.label} keep the other two equal{pair.referenceCutoff === held
+            Cutoffs of {pair.cutoff} for {comparison.focus.label} and {pair.referenceCutoff} for
+            {" "}
+            {comparison.reference.label} keep the other two equal{pair.referenceCutoff === held
               ? ""
               : ", at other rates than these"}.{" "}
             <button
               type="button"
               class="fw-link"
-              onClick={() => store.commit(c.withCutoffs(cutoffs))}
+              onClick={() => store.commit(comparison.withCutoffs(cutoffs))}
             >
               Use them
             </button>

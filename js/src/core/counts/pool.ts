@@ -1,4 +1,4 @@
-/** Some cells' scores taken together: running totals at every stop, so any count is a lookup. */
+/** Some buckets' scores taken together: running totals at every stop, so any count is a lookup. */
 
 import { countUpTo, type Moments, poolMoments, range, sum } from "../arrays.ts";
 import { type Counts, measured, MEASURES, type Totals } from "../metrics.ts";
@@ -6,7 +6,7 @@ import type { Outcome, Pin, Scale } from "../wire.ts";
 
 export const OUTCOMES: Outcome[] = [0, 1];
 
-/** One model's arrays. Each has a row per cell and outcome. */
+/** One model's arrays. Each has a row per bucket and outcome. */
 export interface Tally {
   scale: Scale;
   inclusive: boolean;
@@ -20,13 +20,13 @@ export class Pool {
   readonly #running: Float64Array[][];
   #moments?: Moments[];
 
-  constructor(readonly tally: Tally, readonly cells: number[]) {
+  constructor(readonly tally: Tally, readonly buckets: number[]) {
     const width = tally.scale.stops.length - 1;
     this.#running = OUTCOMES.map((outcome) => {
       const measures = tally.steps.map((steps) => {
         const running = new Float64Array(width + 1);
-        for (const cell of cells) {
-          const start = (2 * cell + outcome) * width;
+        for (const bucket of buckets) {
+          const start = (2 * bucket + outcome) * width;
           for (let step = 0; step < width; step++) running[step + 1] += steps[start + step];
         }
         for (let step = 0; step < width; step++) running[step + 1] += running[step];
@@ -44,21 +44,21 @@ export class Pool {
     return this.total(0).people + this.total(1).people;
   }
 
-  /** The weight of one cell's people with one outcome. */
-  cellWeight(cell: number, outcome: Outcome): number {
+  /** The weight of one bucket's people with one outcome. */
+  bucketWeight(bucket: number, outcome: Outcome): number {
     const width = this.tally.scale.stops.length - 1;
-    const start = (2 * cell + outcome) * width;
+    const start = (2 * bucket + outcome) * width;
     let weight = 0;
     for (let step = 0; step < width; step++) weight += this.tally.steps[0][start + step];
     return weight;
   }
 
-  /** Moments of a quantity that is given as a mean and a variance per cell and outcome. */
+  /** Moments of a quantity that is given as a mean and a variance per bucket and outcome. */
   momentsOf(table: ArrayLike<number>, outcome: Outcome): Moments {
-    return poolMoments(this.cells.map((cell) => ({
-      weight: this.cellWeight(cell, outcome),
-      mean: table[4 * cell + 2 * outcome],
-      variance: table[4 * cell + 2 * outcome + 1],
+    return poolMoments(this.buckets.map((bucket) => ({
+      weight: this.bucketWeight(bucket, outcome),
+      mean: table[4 * bucket + 2 * outcome],
+      variance: table[4 * bucket + 2 * outcome + 1],
     })));
   }
 
@@ -75,7 +75,7 @@ export class Pool {
     const pinned = pin && this.#pinned(pin);
     if (pinned) return pinned;
     const isLookup = onStop || complete || upTo === 0 || upTo === stops.length;
-    if (!isLookup && this.cells.length) return undefined;
+    if (!isLookup && this.buckets.length) return undefined;
     const stop = inclusive && !onStop ? Math.min(upTo, stops.length - 1) : Math.max(upTo - 1, 0);
     return OUTCOMES.map((outcome) => this.#atStop(outcome, stop));
   }
@@ -93,7 +93,9 @@ export class Pool {
       this.#settled(
         outcome,
         (index) =>
-          sum(this.cells.map((cell) => upToMedian[(2 * cell + outcome) * length + index % length])),
+          sum(this.buckets.map((bucket) =>
+            upToMedian[(2 * bucket + outcome) * length + index % length]
+          )),
       )
     ));
   }
@@ -109,8 +111,8 @@ export class Pool {
   }
 
   #pinned(pin: Pin): Totals[] | undefined {
-    const members = new Set(this.cells);
-    const rows = pin.below.filter(([cell]) => members.has(cell));
+    const members = new Set(this.buckets);
+    const rows = pin.below.filter(([bucket]) => members.has(bucket));
     if (rows.length < members.size) return undefined;
     return OUTCOMES.map((outcome) =>
       this.#settled(outcome, (index) => sum(rows.map(([, ...each]) => each[outcome][index])))

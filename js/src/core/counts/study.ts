@@ -15,7 +15,7 @@ export interface Group {
   id: string;
   labels: Labels;
   label: string;
-  cells: number[];
+  buckets: number[];
   /** Its place by size in the whole audit, which fixes its colour. */
   rank: number;
 }
@@ -31,7 +31,7 @@ export class Study {
 
   constructor(readonly about: About, readonly layout: Layout, data: ArrayBuffer) {
     const read = ({ type, offset, length }: Slice) => new ARRAYS[type](data, offset, length);
-    this.#codes = read(layout.cells);
+    this.#codes = read(layout.buckets);
     this.#tallies = new Map(layout.models.map((scale) => [scale.name, {
       scale,
       inclusive: about.inclusive,
@@ -63,20 +63,22 @@ export class Study {
       const factors = columns.map((name) =>
         found(groups.find((factor) => factor.name === name), `group column ${name}`)
       );
-      const members = new Map<string, { codes: number[]; cells: number[] }>();
-      for (const cell of range(this.#codes.length / (groups.length + covariates.length))) {
-        const codes = factors.map((factor) => this.#code(cell, groups.indexOf(factor)));
-        remember(members, String(codes), () => ({ codes, cells: [] })).cells.push(cell);
+      const members = new Map<string, { codes: number[]; buckets: number[] }>();
+      for (const bucket of range(this.#codes.length / (groups.length + covariates.length))) {
+        const codes = factors.map((factor) => this.#code(bucket, groups.indexOf(factor)));
+        remember(members, String(codes), () => ({ codes, buckets: [] })).buckets.push(bucket);
       }
       const ordered = [...members.values()].sort((a, b) =>
         a.codes.map((code, column) => code - b.codes[column]).find(Boolean) ?? 0
       );
-      const sizes = ordered.map(({ cells }) => new Pool(this.tally(models[0].name), cells).people);
+      const sizes = ordered.map(({ buckets }) =>
+        new Pool(this.tally(models[0].name), buckets).people
+      );
       const bySize = range(sizes.length).sort((a, b) => sizes[b] - sizes[a]);
-      return new Map(ordered.map(({ codes, cells }, index) => {
+      return new Map(ordered.map(({ codes, buckets }, index) => {
         const labels = codes.map((code, column) => factors[column].labels[code]);
         const id = idOf(labels);
-        return [id, { id, labels, label: labelOf(labels), cells, rank: bySize.indexOf(index) }];
+        return [id, { id, labels, label: labelOf(labels), buckets, rank: bySize.indexOf(index) }];
       }));
     });
   }
@@ -85,19 +87,20 @@ export class Study {
   pools(model: string, where: Where): (group: Group) => Pool {
     const pools = remember(this.#pools, JSON.stringify([model, where]), () => new Map(), 256);
     return (group) =>
-      remember(pools, group, () => new Pool(this.tally(model), this.kept(group.cells, where)));
+      remember(pools, group, () => new Pool(this.tally(model), this.kept(group.buckets, where)));
   }
 
-  kept(cells: number[], where: Where): number[] {
+  kept(buckets: number[], where: Where): number[] {
     return where.reduce((left, [name, labels]) => {
       const factor = this.covariate(name);
       const column = this.layout.groups.length + this.layout.covariates.indexOf(factor);
-      return left.filter((cell) => labels.includes(factor.labels[this.#code(cell, column)]));
-    }, cells);
+      return left.filter((bucket) => labels.includes(factor.labels[this.#code(bucket, column)]));
+    }, buckets);
   }
 
-  #code(cell: number, column: number): number {
-    return this.#codes[cell * (this.layout.groups.length + this.layout.covariates.length) + column];
+  #code(bucket: number, column: number): number {
+    return this
+      .#codes[bucket * (this.layout.groups.length + this.layout.covariates.length) + column];
   }
 }
 

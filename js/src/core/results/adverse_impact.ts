@@ -31,10 +31,10 @@ export interface Selection extends Category {
   toParity: number;
 }
 
-export function selections(c: Comparison, categories: Category[]): Selection[] {
-  const { weighted } = c.about;
+export function selections(comparison: Comparison, categories: Category[]): Selection[] {
+  const { weighted } = comparison.about;
   const rows = categories.map((category) => {
-    const own = proportion(c.study.metric("selection_rate"), category.counts);
+    const own = proportion(comparison.study.metric("selection_rate"), category.counts);
     const cells = category.counts.weight;
     const rated = category.note ? { p: NaN, n: own.n } : own;
     return { ...category, rated, rate: own.p, n: addCells(cells), selected: cells.tp + cells.fp };
@@ -42,7 +42,7 @@ export function selections(c: Comparison, categories: Category[]): Selection[] {
   const height = (row: typeof rows[0]) => Number.isNaN(row.rated.p) ? -1 : row.rated.p;
   const top = rows.reduce((a, b) => (height(b) - height(a) || b.n - a.n) > 0 ? b : a);
   return rows.map((row) => {
-    const ratio = katz(row.rated, top.rated, c.z);
+    const ratio = katz(row.rated, top.rated, comparison.z);
     const needed = (share: number) => {
       const missing = Number.isNaN(ratio.value) ? NaN : (share * top.rated.p - row.rate) * row.n;
       return Math.max(weighted ? missing : Math.ceil(missing - 1e-7), 0);
@@ -59,29 +59,32 @@ export function selections(c: Comparison, categories: Category[]): Selection[] {
   });
 }
 
-export const adverseImpact = (c: Comparison): Selection[] =>
+export const adverseImpact = (comparison: Comparison): Selection[] =>
   selections(
-    c,
-    c.groups.map((g) => ({
+    comparison,
+    comparison.groups.map((g) => ({
       label: g.label,
-      counts: c.counts(g),
+      counts: comparison.counts(g),
       note: g.labels.includes(MISSING) ? "unknown" : "",
     })),
   );
 
 /** Each group column alone and then their crossing, each ending with its unknowns. */
 export function localLaw144(
-  c: Comparison,
+  comparison: Comparison,
   medianRule: boolean,
   excludeSmall: boolean,
 ): [string, Selection[]][] {
-  const names = c.study.layout.groups.map((factor) => factor.name);
+  const names = comparison.study.layout.groups.map((factor) => factor.name);
   const part = (labels: Labels, columns: string[]) => columns.map((n) => labels[names.indexOf(n)]);
-  const finest = [...c.study.grouping(names).values()].map((group) => ({
+  const finest = [...comparison.study.grouping(names).values()].map((group) => ({
     labels: group.labels,
-    counts: medianRule && !c.about.decided
-      ? c.pool(group).countsAboveMedian()
-      : c.pool(group).counts(c.cutoff(c.find(part(group.labels, c.state.group_by))), c.moment.pins),
+    counts: medianRule && !comparison.about.decided
+      ? comparison.pool(group).countsAboveMedian()
+      : comparison.pool(group).counts(
+        comparison.cutoff(comparison.find(part(group.labels, comparison.state.group_by))),
+        comparison.moment.pins,
+      ),
   }));
   const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));
   const pooled = (parts: Counts[] = []) => measured((m) => poolCells(parts.map((each) => each[m])));
@@ -91,7 +94,9 @@ export function localLaw144(
       const own = part(labels, columns);
       remember(members, own.includes(MISSING) ? MISSING : idOf(own), () => []).push(counts);
     }
-    const known = [...c.study.grouping(columns).values()].filter(({ id }) => members.has(id))
+    const known = [...comparison.study.grouping(columns).values()].filter(({ id }) =>
+      members.has(id)
+    )
       .map(({ id, labels }) => {
         const counts = pooled(members.get(id));
         const isSmall = excludeSmall && addCells(counts.weight) < SMALL_CATEGORY * everyone;
@@ -102,7 +107,7 @@ export function localLaw144(
       counts: pooled(members.get(MISSING)),
       note: "in no category",
     };
-    const rows = selections(c, [...known, unknown]);
+    const rows = selections(comparison, [...known, unknown]);
     rows[known.length].rate = NaN;
     return [columns.join(" × "), rows];
   });

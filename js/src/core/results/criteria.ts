@@ -20,9 +20,9 @@ export interface Band extends Proportion {
   people: number;
 }
 
-export function bandRates(c: Comparison, group: Group): Band[] {
-  const { bands, band_levels, low, high } = c.scale;
-  return c.pool(group).bands(bands).map((band, index) => {
+export function bandRates(comparison: Comparison, group: Group): Band[] {
+  const { bands, band_levels, low, high } = comparison.scale;
+  return comparison.pool(group).bands(bands).map((band, index) => {
     const totals = addTotals(band);
     const [from, to] = [index, index + 1]
       .map((edge) => band_levels?.[index] ?? clamp(bands[edge], low, high));
@@ -31,8 +31,11 @@ export function bandRates(c: Comparison, group: Group): Band[] {
   });
 }
 
-export function calibration(c: Comparison, group: Group): { verdict: Verdict; ratio: Estimate } {
-  const [own, base] = [bandRates(c, group), bandRates(c, c.reference)];
+export function calibration(
+  comparison: Comparison,
+  group: Group,
+): { verdict: Verdict; ratio: Estimate } {
+  const [own, base] = [bandRates(comparison, group), bandRates(comparison, comparison.reference)];
   let [top, bottom, spread, oneOutside] = [0, 0, 0, false];
   own.forEach((a, index) => {
     const b = base[index];
@@ -41,29 +44,46 @@ export function calibration(c: Comparison, group: Group): { verdict: Verdict; ra
     top += events * b.n / total;
     bottom += refEvents * a.n / total;
     spread += (a.n * b.n * (events + refEvents) - events * refEvents * total) / total ** 2;
-    oneOutside ||= verdict(katz(a, b, c.z), c.state.tolerance) === "outside";
+    oneOutside ||= verdict(katz(a, b, comparison.z), comparison.state.tolerance) === "outside";
   });
   const value = divide(top, bottom);
-  const factor = Math.exp(c.z * Math.sqrt(spread / (top * bottom)));
+  const factor = Math.exp(comparison.z * Math.sqrt(spread / (top * bottom)));
   const estimable = top > 0 && bottom > 0 && spread > 1e-9;
   const ratio = estimable ? { value, low: value / factor, high: value * factor } : bare(value);
-  const pooled = verdict(ratio, c.state.tolerance);
+  const pooled = verdict(ratio, comparison.state.tolerance);
   return { ratio, verdict: pooled === "within" && oneOutside ? "inconclusive" : pooled };
 }
 
 /** The verdict on a criterion that asks for equal rates. */
-export function judge(c: Comparison, criterion: string, own: Counts, base: Counts): Verdict {
-  const each = c.about.criteria[criterion].map((name) =>
-    verdict(rateContrast(c, c.study.metric(name), own, base).ratio, c.state.tolerance)
+export function judge(
+  comparison: Comparison,
+  criterion: string,
+  own: Counts,
+  base: Counts,
+): Verdict {
+  const each = comparison.about.criteria[criterion].map((name) =>
+    verdict(
+      rateContrast(comparison, comparison.study.metric(name), own, base).ratio,
+      comparison.state.tolerance,
+    )
   );
   if (each.includes("outside")) return "outside";
   return each.includes("inconclusive") ? "inconclusive" : "within";
 }
 
-export const criterionNames = (c: Comparison): string[] =>
-  c.about.outcome === null ? ["statistical_parity"] : Object.keys(c.about.criteria);
+export const criterionNames = (comparison: Comparison): string[] =>
+  comparison.about.outcome === null
+    ? ["statistical_parity"]
+    : Object.keys(comparison.about.criteria);
 
-export const criterionVerdict = (c: Comparison, criterion: string, group: Group): Verdict =>
-  criterion === "calibration"
-    ? calibration(c, group).verdict
-    : judge(c, criterion, c.counts(group), c.counts(c.reference));
+export const criterionVerdict = (
+  comparison: Comparison,
+  criterion: string,
+  group: Group,
+): Verdict =>
+  criterion === "calibration" ? calibration(comparison, group).verdict : judge(
+    comparison,
+    criterion,
+    comparison.counts(group),
+    comparison.counts(comparison.reference),
+  );

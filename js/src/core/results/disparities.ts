@@ -34,49 +34,66 @@ export interface Gap extends Contrast {
 }
 
 export function gaps(
-  c: Comparison,
+  comparison: Comparison,
   name: string,
-  groups: Group[] = c.groups,
-  auc: (group: Group) => Auc = (group) => aucOf(c.pool(group)),
+  groups: Group[] = comparison.groups,
+  auc: (group: Group) => Auc = (group) => aucOf(comparison.pool(group)),
 ): Gap[] {
-  const metric = c.study.metric(name);
+  const metric = comparison.study.metric(name);
   const contrast = name === "auc"
-    ? (group: Group) => aucContrast(auc(group), auc(c.reference), c.z)
+    ? (group: Group) => aucContrast(auc(group), auc(comparison.reference), comparison.z)
     : metric.denominator.length
-    ? (group: Group) => rateContrast(c, metric, c.counts(group), c.counts(c.reference))
-    : resampledContrast(c, metric);
+    ? (group: Group) =>
+      rateContrast(
+        comparison,
+        metric,
+        comparison.counts(group),
+        comparison.counts(comparison.reference),
+      )
+    : resampledContrast(comparison, metric);
   return groups.map((group) => {
     const found = contrast(group);
     const reason = Number.isNaN(found.value.value)
-      ? whyUndefined(c.about, metric, c.counts(group).weight)
+      ? whyUndefined(comparison.about, metric, comparison.counts(group).weight)
       : Number.isNaN(found.ratio.value)
       ? "the reference's value is zero or undefined"
       : "";
-    if (group !== c.reference) {
-      return { ...found, group, reason, verdict: verdict(found.ratio, c.state.tolerance) };
+    if (group !== comparison.reference) {
+      return { ...found, group, reason, verdict: verdict(found.ratio, comparison.state.tolerance) };
     }
     const [difference, ratio] = [bare(found.difference.value), bare(found.ratio.value)];
     return { ...found, difference, ratio, pValue: () => NaN, group, reason, verdict: "reference" };
   });
 }
 
-export function rateContrast(c: Comparison, metric: Metric, of: Counts, against: Counts): Contrast {
+export function rateContrast(
+  comparison: Comparison,
+  metric: Metric,
+  of: Counts,
+  against: Counts,
+): Contrast {
   const [own, base] = [proportion(metric, of), proportion(metric, against)];
   return {
-    value: wilson(own, c.z),
-    difference: newcombe(own, base, c.z),
-    ratio: katz(own, base, c.z),
-    pValue: () => proportionsP(own, base, c.about.weighted),
+    value: wilson(own, comparison.z),
+    difference: newcombe(own, base, comparison.z),
+    ratio: katz(own, base, comparison.z),
+    pValue: () => proportionsP(own, base, comparison.about.weighted),
   };
 }
 
-function resampledContrast(c: Comparison, metric: Metric): (group: Group) => Contrast {
-  const { confidence } = c.state;
-  const baseDraws = resample(metric, c.counts(c.reference), true);
-  const base = percentiles(baseDraws, value(metric, c.counts(c.reference).weight), confidence);
+function resampledContrast(comparison: Comparison, metric: Metric): (group: Group) => Contrast {
+  const { confidence } = comparison.state;
+  const baseDraws = resample(metric, comparison.counts(comparison.reference), true);
+  const base = percentiles(
+    baseDraws,
+    value(metric, comparison.counts(comparison.reference).weight),
+    confidence,
+  );
   return (group) => {
-    const draws = group === c.reference ? baseDraws : resample(metric, c.counts(group), false);
-    const own = value(metric, c.counts(group).weight);
+    const draws = group === comparison.reference
+      ? baseDraws
+      : resample(metric, comparison.counts(group), false);
+    const own = value(metric, comparison.counts(group).weight);
     const differences = draws.map((draw, index) => draw - baseDraws[index]);
     const ratios = draws.map((draw, index) => divide(draw, baseDraws[index]));
     const ratio = divide(own, base.value);

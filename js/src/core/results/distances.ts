@@ -11,12 +11,12 @@ export const comparableEdges = ({ scale }: Comparison): number[] =>
 
 /** The share of a group's people with these outcomes that lies in each class. */
 export function shares(
-  c: Comparison,
+  comparison: Comparison,
   group: Group,
   outcomes: Outcome[],
   edges: number[],
 ): number[] {
-  const weights = c.pool(group).bands(edges, c.moment.pins)
+  const weights = comparison.pool(group).bands(edges, comparison.moment.pins)
     .map((band) => sum(outcomes.map((outcome) => band[outcome].weight)));
   const total = sum(weights);
   return weights.map((weight) => divide(weight, total));
@@ -25,14 +25,14 @@ export function shares(
 export const totalVariation = (own: number[], base: number[]): number =>
   sum(own.map((share, index) => Math.abs(share - base[index]))) / 2;
 
-export function distance(c: Comparison, group: Group, outcomes: Outcome[]) {
-  const [own, base] = [group, c.reference].map((member) => {
-    const pool = c.pool(member);
+export function distance(comparison: Comparison, group: Group, outcomes: Outcome[]) {
+  const [own, base] = [group, comparison.reference].map((member) => {
+    const pool = comparison.pool(member);
     const parts = outcomes.map((y) => ({ ...pool.scoreMoments(y), weight: pool.total(y).weight }));
     return {
       ...poolMoments(parts),
       n: effectiveSize(addTotals(outcomes.map((y) => pool.total(y)))),
-      shares: shares(c, member, outcomes, comparableEdges(c)),
+      shares: shares(comparison, member, outcomes, comparableEdges(comparison)),
     };
   });
   const freedom = Math.max(own.n + base.n - 2, 0);

@@ -25,27 +25,37 @@ export interface Impact {
   bound: number;
 }
 
-export function sample(c: Comparison, group: Group, outcome: Outcome): Sample {
-  const { policy, model } = c.state;
-  const total = c.pool(group).total(outcome);
+export function sample(comparison: Comparison, group: Group, outcome: Outcome): Sample {
+  const { policy, model } = comparison.state;
+  const total = comparison.pool(group).total(outcome);
   const size = effectiveSize(total);
   if (policy.kind === "function") {
-    const known = c.moment.penalties.find((p) => p.name === policy.name && p.model === model);
+    const known = comparison.moment.penalties.find((p) =>
+      p.name === policy.name && p.model === model
+    );
     if (!known) return { mean: NaN, variance: NaN, size, range: [NaN, NaN] };
-    return { ...c.pool(group).momentsOf(known.moments, outcome), size, range: known.range };
+    return {
+      ...comparison.pool(group).momentsOf(known.moments, outcome),
+      size,
+      range: known.range,
+    };
   }
   const { by } = policy;
-  const parts = (by === null ? [""] : c.strata(by)).map((label) => {
-    const pool = (by === null ? c : c.stratum(by, label)).pool(group);
+  const parts = (by === null ? [""] : comparison.strata(by)).map((label) => {
+    const pool = (by === null ? comparison : comparison.stratum(by, label)).pool(group);
     const [, tMin = NaN, tMax = NaN] = policy.ranges.find(([name]) => name === label) ?? [];
     const { weight } = pool.total(outcome);
     let share, spread;
     if (policy.kind === "minmax") {
       share = 1 -
-        found(pool.below(c.cutoff(group), c.moment.pins), "count")[outcome].weight / weight;
+        found(pool.below(comparison.cutoff(group), comparison.moment.pins), "count")[outcome]
+            .weight / weight;
       spread = share * (1 - share);
     } else {
-      const [[low, high], scores] = [policy.scale ?? c.scale.span, pool.scoreMoments(outcome)];
+      const [[low, high], scores] = [
+        policy.scale ?? comparison.scale.span,
+        pool.scoreMoments(outcome),
+      ];
       share = divide(scores.mean - low, high - low);
       spread = divide(scores.variance, (high - low) ** 2);
     }
@@ -57,35 +67,48 @@ export function sample(c: Comparison, group: Group, outcome: Outcome): Sample {
   return { ...poolMoments(parts), size, range: oneRange ? [tMin, tMax] : [NaN, NaN] };
 }
 
-export function impact(c: Comparison, group: Group, outcome: Outcome, against = outcome): Impact {
-  const [own, base] = [sample(c, group, outcome), sample(c, c.reference, against)];
+export function impact(
+  comparison: Comparison,
+  group: Group,
+  outcome: Outcome,
+  against = outcome,
+): Impact {
+  const [own, base] = [
+    sample(comparison, group, outcome),
+    sample(comparison, comparison.reference, against),
+  ];
   const sameRange = own.range[0] === base.range[0] && own.range[1] === base.range[1];
   const width = sameRange ? own.range[1] - own.range[0] : NaN;
-  const isMinMax = c.state.policy.kind === "minmax";
+  const isMinMax = comparison.state.policy.kind === "minmax";
   const delta = own.mean - base.mean;
 
   let test = { delta: bare(delta), pValue: NaN };
-  if (group !== c.reference || outcome !== against) {
+  if (group !== comparison.reference || outcome !== against) {
     const asRates = isMinMax && width > 0 && (own.variance === 0 || base.variance === 0);
-    test = asRates ? ratesTest(own, base, width, c.z) : welch(own, base, c.state.confidence);
+    test = asRates
+      ? ratesTest(own, base, width, comparison.z)
+      : welch(own, base, comparison.state.confidence);
   }
 
   let bound = NaN;
-  if (!isMinMax || c.cutoff(group) === c.cutoff(c.reference)) {
-    const cut = isMinMax && !c.scale.complete ? [c.cutoff(group)] : [];
-    const edges = [...new Set([...comparableEdges(c), ...cut])].sort((a, b) => a - b);
-    const sides = [shares(c, group, [outcome], edges), shares(c, c.reference, [against], edges)];
+  if (!isMinMax || comparison.cutoff(group) === comparison.cutoff(comparison.reference)) {
+    const cut = isMinMax && !comparison.scale.complete ? [comparison.cutoff(group)] : [];
+    const edges = [...new Set([...comparableEdges(comparison), ...cut])].sort((a, b) => a - b);
+    const sides = [
+      shares(comparison, group, [outcome], edges),
+      shares(comparison, comparison.reference, [against], edges),
+    ];
     bound = width * totalVariation(sides[0], sides[1]);
-    if (!isMinMax && !c.scale.complete) bound = Math.max(bound, Math.abs(delta));
+    if (!isMinMax && !comparison.scale.complete) bound = Math.max(bound, Math.abs(delta));
   }
   return { mean: own.mean, referenceMean: base.mean, ...test, bound };
 }
 
 /** A group's mean penalty, with its t interval. */
-export function meanPenalty(c: Comparison, group: Group, outcome: Outcome): Estimate {
-  const { mean, variance, size } = sample(c, group, outcome);
+export function meanPenalty(comparison: Comparison, group: Group, outcome: Outcome): Estimate {
+  const { mean, variance, size } = sample(comparison, group, outcome);
   if (!(size > 1.5 && variance > 0)) return bare(mean);
-  const half = tValue(c.state.confidence, size - 1) * Math.sqrt(variance / (size - 1));
+  const half = tValue(comparison.state.confidence, size - 1) * Math.sqrt(variance / (size - 1));
   return { value: mean, low: mean - half, high: mean + half };
 }
 

@@ -24,25 +24,25 @@ export function forced(rate: Tied, prevalence: number, { fpr, fnr, ppv }: Rates)
   return divide(hits, hits + (1 - prevalence) * fpr);
 }
 
-export const tiedRates = (c: Comparison, group: Group): Rates => ({
-  fpr: c.rate("fpr", group),
-  fnr: c.rate("fnr", group),
-  ppv: c.rate("ppv", group),
+export const tiedRates = (comparison: Comparison, group: Group): Rates => ({
+  fpr: comparison.rate("fpr", group),
+  fnr: comparison.rate("fnr", group),
+  ppv: comparison.rate("ppv", group),
 });
 
 /** The cutoffs that best match the two kept rates, holding the reference's if that is enough. */
-export function closestPair(c: Comparison, group: Group, givenUp: Tied) {
+export function closestPair(comparison: Comparison, group: Group, givenUp: Tied) {
   let best = { cutoff: NaN, referenceCutoff: NaN, gap: NaN };
-  if (c.about.decided) return best;
-  const kept = TIED.filter((name) => name !== givenUp).map((name) => c.study.metric(name));
+  if (comparison.about.decided) return best;
+  const kept = TIED.filter((name) => name !== givenUp).map((name) => comparison.study.metric(name));
   const candidate = (cutoff: number, cells: Cells) => {
-    const selected = value(c.study.metric("selection_rate"), cells);
+    const selected = value(comparison.study.metric("selection_rate"), cells);
     const decides = selected >= LEAST_SHARE && selected <= 1 - LEAST_SHARE;
     return decides ? [{ cutoff, rates: kept.map((metric) => value(metric, cells)) }] : [];
   };
   const across = (member: Group) =>
-    thin(c.scale.stops, SEARCHED_STOPS)
-      .flatMap((stop) => candidate(stop, c.pool(member).counts(stop).weight));
+    thin(comparison.scale.stops, SEARCHED_STOPS)
+      .flatMap((stop) => candidate(stop, comparison.pool(member).counts(stop).weight));
   const own = across(group);
   const search = (bases: typeof own) => {
     for (const { cutoff, rates } of own) {
@@ -57,7 +57,12 @@ export function closestPair(c: Comparison, group: Group, givenUp: Tied) {
       }
     }
   };
-  search(candidate(c.cutoff(c.reference), c.counts(c.reference).weight));
-  if (!(best.gap <= REACH)) search(across(c.reference));
+  search(
+    candidate(
+      comparison.cutoff(comparison.reference),
+      comparison.counts(comparison.reference).weight,
+    ),
+  );
+  if (!(best.gap <= REACH)) search(across(comparison.reference));
   return best;
 }
