@@ -13,12 +13,12 @@ demo: .venv/.demo bundle
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
 		--LabApp.default_url=/lab/tree/quickstart.ipynb
 
-test: lint bundle
+test: lint
 	$(BIN)/python scripts/install_test_tools.py
 	cd js && $(BIN)/deno test --quiet --frozen-lockfile src
 	$(BIN)/pytest -n 2 --dist loadgroup -q
 
-lint: .venv/.dev
+lint: .venv/.dev bundle
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy

@@ -27,6 +27,7 @@ class FrontEndHook(BuildHookInterface[Any]):
 
 def build() -> None:
     """Always from the sources, so that a stale bundle can never ship."""
+    _write_python_sources()
     script = _bundle("src/hosts/main.ts")
     if b"</script" in script.lower() or b"<!--" in script:
         raise RuntimeError("The bundle holds markup that would end a report's script element.")
@@ -40,13 +41,26 @@ def build() -> None:
         (STATIC / name).write_bytes(content)
 
 
-def _deno(*arguments: str) -> bytes:
+def _write_python_sources() -> None:
+    """What Python defines and the front end uses, as TypeScript in js/src/python."""
+    sys.path.insert(0, str(ROOT))
+    from fairwidgets.charts.with_parameters import vega_lite_specs
+    from scripts import page_sources
+
+    specs = json.dumps(vega_lite_specs()).encode()
+    charts = _deno("run", "--quiet", "--frozen-lockfile", "build/compile_charts.ts", given=specs)
+    page_sources.write(ROOT / "js" / "src" / "python", json.loads(charts))
+
+
+def _deno(*arguments: str, given: bytes | None = None) -> bytes:
     path = os.pathsep.join([os.environ.get("PATH", ""), str(Path(sys.executable).parent)])
     deno = shutil.which("deno", path=path)
     if deno is None:
         raise RuntimeError("Deno was not found. Install it with `pip install deno`.")
     environment = {"DENO_NO_UPDATE_CHECK": "1", "DENO_TLS_CA_STORE": "mozilla,system", **os.environ}
-    return subprocess.check_output([deno, *arguments], cwd=ROOT / "js", env=environment)
+    return subprocess.check_output(
+        [deno, *arguments], cwd=ROOT / "js", env=environment, input=given
+    )
 
 
 def _bundle(entry: str) -> bytes:

@@ -2,18 +2,30 @@
 
 from fairwidgets import datasets, parity
 from fairwidgets._version import __version__
-from fairwidgets.audit import Audit
+from fairwidgets.audit import Audit, load
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.files.tables import read_table
-from fairwidgets.sharing.saved import load
-from fairwidgets.widgets.alternatives import CutoffSweep, ModelComparison, RocCurves, TradeOff
-from fairwidgets.widgets.criteria import Calibration, Criteria, ScoreDistribution
-from fairwidgets.widgets.effects import AdverseImpact, ConfusionTables, ImpactReadout, People
+from fairwidgets.widgets.adverse_impact import AdverseImpact
+from fairwidgets.widgets.calibration import Calibration
+from fairwidgets.widgets.confusion_tables import ConfusionTables
+from fairwidgets.widgets.criteria import Criteria
+from fairwidgets.widgets.cutoff_slider import CutoffSlider
+from fairwidgets.widgets.cutoff_sweep import CutoffSweep
+from fairwidgets.widgets.disparities import Disparities
 from fairwidgets.widgets.exercise import Exercise
-from fairwidgets.widgets.explorer import CutoffSlider, Explorer, GroupPicker, Notes
-from fairwidgets.widgets.gaps import Disparities, LabelBias, Strata
+from fairwidgets.widgets.explorer import Explorer
+from fairwidgets.widgets.group_picker import GroupPicker
+from fairwidgets.widgets.impact_readout import ImpactReadout
+from fairwidgets.widgets.label_bias import LabelBias
+from fairwidgets.widgets.model_comparison import ModelComparison
+from fairwidgets.widgets.notes import Notes
+from fairwidgets.widgets.people import People
+from fairwidgets.widgets.roc_curves import RocCurves
+from fairwidgets.widgets.score_distribution import ScoreDistribution
 from fairwidgets.widgets.simulator import Simulator
+from fairwidgets.widgets.strata import Strata
+from fairwidgets.widgets.trade_off import TradeOff
 
 __all__ = [
     "AdverseImpact",

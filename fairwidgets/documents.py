@@ -1,4 +1,4 @@
-"""Read and write the package's files, so that none is ever half written or wrongly replaced."""
+"""Read and write notes files and saved audits, so that none is half written or wrongly replaced."""
 
 import json
 import math
@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.state.portable import Json
+from fairwidgets.core.schema import Json
 
 VERSION = 1
 NOTES, AUDIT = "fairwidgets-notes", "fairwidgets-audit"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import fairwidgets as fw
-from fairwidgets.sharing import NoteList
+from fairwidgets.sharing.note_list import NoteList
 
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 INTRO = """# API reference

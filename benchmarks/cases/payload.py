@@ -20,7 +20,7 @@ _LIMIT = 1_000_000
 
 
 def sent(audit: fw.Audit) -> int:
-    packed = pack(audit._now.study)
+    packed = pack(audit._comparison.study)
     return len(packed.data) + len(json.dumps(packed.layout))
 
 

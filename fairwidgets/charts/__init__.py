@@ -1,1 +1,1 @@
-"""Charts. Each family is one Vega-Lite template, which Altair and the live views both fill."""
+"""Charts. A view describes a `Figure`; `families.py` says in Altair how each kind is drawn."""

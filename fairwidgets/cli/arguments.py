@@ -7,18 +7,14 @@ from typing import Any
 
 from fairwidgets.audit import Audit
 from fairwidgets.core.errors import InputError
+from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.state.policies import Interpolation, MinMax
+from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
 from fairwidgets.ingest.files.options import Options
-from fairwidgets.ingest.files.tables import is_parquet, read_requested
+from fairwidgets.ingest.files.tables import is_parquet, read_for_audit
 
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 _POLICIES = {"minmax": MinMax, "interpolation": Interpolation}
-# Flags whose values reach `Audit` as they are.
-_UNCHANGED = (
-    *("score", "prediction", "outcome", "positive", "group", "covariates", "count", "weight"),
-    *("inclusive", "favorable", "labels", "notes", "min_group_size", "group_by", "model"),
-    *("policy", "tolerance", "confidence"),
-)
 
 
 def add_audit_flags(parser: argparse.ArgumentParser) -> None:
@@ -62,15 +58,18 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
 
 
 def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
-    flags = {name: getattr(args, name, None) for name in _UNCHANGED} | _parsed(args) | settings
+    """A flag that is named as an argument or a setting of `Audit` is passed on as that."""
+    flags = {name: getattr(args, name, None) for name in (*ARGUMENTS, *SETTINGS)}
+    flags |= _parsed(args) | settings
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
     # Filtering or stratifying by a column makes it a covariate.
     implied = [*given.get("where", ()), *filter(None, [getattr(args, "by", None)])]
     given["covariates"] = list(dict.fromkeys([*given.get("covariates", ()), *implied])) or None
     separator = "\t" if args.separator in ("tab", r"\t") else args.separator
     options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
-    data = args.file if is_parquet(args.file) else read_requested(args.file, given, options)
-    return Audit(data, **given)
+    if is_parquet(args.file):
+        return Audit(args.file, **given)
+    return Audit(read_for_audit(args.file, Arguments.among(given), options), **given)
 
 
 def number(text: str) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from fairwidgets.audit import Audit
+from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from
 from fairwidgets.cli.summary import gaps, legend, preamble
@@ -23,7 +23,7 @@ def add_to(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    audit = audit_from(args)
+    audit = audit_from(args, metric=None)
     if len(audit.groups) < 2:
         raise InputError(f"There is only the group {audit.reference!r}, so no gap can be checked.")
     settings, tables, texts = output.settings(audit), {}, []
@@ -44,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _models(audit: Audit, args: argparse.Namespace) -> list[str]:
-    models = [audit.model] if args.model else list(audit._now.study.tallies)
+    models = [audit.model] if args.model else list(coordinator_of(audit).study.tallies)
     if len(models) > 1 and args.group_cutoffs:
         raise InputError("--group-cutoffs belong to one model. Name it with --model.")
     return models

@@ -5,29 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from fairwidgets import datasets
-from fairwidgets.audit import Audit
+from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.state.policies import MinMax
-from fairwidgets.sharing.export import write_page
-from fairwidgets.sharing.report import page
+from fairwidgets.sharing.report import Pages, write_page
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.simulator import Simulator
+from fairwidgets.wire import catalogue
 
-_VIEWS = {
-    "People": "Each group as 100 people",
-    "ConfusionTables": "Right and wrong decisions, by group",
-    "Disparities": "How large is each gap?",
-    "Criteria": "Which criteria hold?",
-    "Calibration": "Does a score mean the same in each group?",
-    "ScoreDistribution": "How far apart are the scores?",
-    "CutoffSweep": "What would another cutoff do?",
-    "RocCurves": "How well does the score rank people?",
-    "TradeOff": "Why the criteria cannot all hold",
-    "ImpactReadout": "From error rates to months in prison",
-    "Strata": "Does the gap remain among similar people?",
-    "LabelBias": "What if the recorded outcomes are wrong?",
-    "AdverseImpact": "The four-fifths rule",
-    "ModelComparison": "COMPAS beside a count of priors",
-}
 _INDEX = """<!doctype html>
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
 <meta name="color-scheme" content="light dark"><title>fairwidgets gallery</title>
@@ -62,11 +46,11 @@ def run(args: argparse.Namespace) -> int:
         policy=MinMax(0, 24, unit="months"),
     )
     exercise = Exercise(audit, "Bring the FPR gap under 2 points. What happened to PPV?")
-    pages = {"explorer": ("The whole audit", page(audit))}
-    pages |= {
-        view.lower(): (title, page(audit, view, title=title)) for view, title in _VIEWS.items()
-    }
-    task = page(audit, "Exercise", exercise._option_values(), "An exercise")
+    writer = Pages(coordinator_of(audit))
+    pages = {"explorer": ("The whole audit", writer.report())}
+    for view, listing in catalogue.results().items():
+        pages[view.lower()] = listing.question, writer.view(view, listing.question)
+    task = writer.view("Exercise", "An exercise", exercise._option_values())
     pages["exercise"] = ("An exercise: equalize one error rate", task)
     audit.close()
 

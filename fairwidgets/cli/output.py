@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairwidgets.audit import Audit
-from fairwidgets.core.comparison import flat_index
+from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.core.tables import flat_index
 
 _FORMULA_STARTS = tuple("=+-@")
 
@@ -44,17 +44,17 @@ def records(table: pd.DataFrame) -> list[dict[str, Any]]:
 
 def settings(audit: Audit) -> dict[str, Any]:
     """What a program needs in order to read the tables."""
-    now = audit._now
+    comparison = coordinator_of(audit).comparison
     return {
         "rule": audit.rule,
         "model": audit.model,
-        "cutoff": None if now.study.decided else audit.cutoff,
+        "cutoff": None if comparison.study.decided else audit.cutoff,
         "reference": _plain(audit.reference),
         "where": {name: _plain(tuple(values)) for name, values in audit.where.items()},
         "tolerance": audit.tolerance,
         "confidence": audit.confidence,
         "excluded": audit.excluded,
-        "withheld": now.study.withheld,
+        "withheld": comparison.study.withheld,
     }
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from fairwidgets.audit import Audit
+from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from, policy
 from fairwidgets.cli.summary import preamble, summary
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     kind = _format(args)
     if args.notes is not None and not Path(args.notes).is_file():
         raise InputError(f"There is no file of notes {args.notes!r}.")
-    audit = audit_from(args, metric=args.metric)
+    audit = audit_from(args)
     notes = [note.text for note in audit.notes] if args.notes else []
     if kind == "html":
         audit.to_html(args.output)
@@ -96,7 +96,7 @@ def _table(audit: Audit, name: str, by: str | None) -> pd.DataFrame:
 
 
 def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:
-    study = audit._now.study
+    study = coordinator_of(audit).study
     applies = {
         "confusion": study.outcome is not None,
         "impact": has_policy,

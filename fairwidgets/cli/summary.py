@@ -2,9 +2,8 @@
 
 import pandas as pd
 
-from fairwidgets.audit import Audit
+from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.output import as_text, figure, keyed, printable
-from fairwidgets.core.metrics import METRICS
 from fairwidgets.text import sentences
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
@@ -20,10 +19,10 @@ _IMPACT = ["mean", "reference_mean", "delta", "low", "high"]
 
 
 def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) -> str:
-    now, metric = audit._now, audit.metric
-    has_outcome, is_compared = now.study.outcome is not None, len(audit.groups) > 1
-    heads = ["people"] if now.study.weighted else []
-    parts = [preamble(audit), printable(sentences.metric_lead(now, metric))]
+    comparison, metric = coordinator_of(audit).comparison, audit.metric
+    has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
+    heads = ["people"] if comparison.study.weighted else []
+    parts = [preamble(audit), printable(sentences.metric_lead(comparison, metric))]
 
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
         parts.append(f"{title}\n{as_text(keyed(audit, table, split))}")
@@ -32,17 +31,17 @@ def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) ->
         add("Rates", audit.metrics(by=by)[heads + _RATES], by)
         add("Confusion tables", audit.confusion(by=by), by)
     if is_compared:
-        title = f"{METRICS[metric].title} against {printable(audit.reference)}"
+        title = f"{comparison.metric.title} against {printable(audit.reference)}"
         add(title, gaps(audit.disparities(metric, by=by).droplevel(-1)), by)
     if has_outcome and is_compared:
         add("Criteria", _criteria(audit))
     if has_policy:
         add("Impact of the policy", audit.impact(by=by)[_IMPACT], by)
-    if not has_outcome or now.study.words.favorable:
-        needed = {} if now.study.weighted else {"to_four_fifths": "Int64"}
+    if not has_outcome or comparison.study.words.favorable:
+        needed = {} if comparison.study.weighted else {"to_four_fifths": "Int64"}
         selections = audit.adverse_impact()[heads + _ADVERSE]
         add("Selection against the highest rate", selections.astype(needed))
-    if len(now.study.tallies) > 1:
+    if len(comparison.study.tallies) > 1:
         add("Models", audit.compare_models()[["cutoff", metric, "gap"]])
     if notes:
         parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
@@ -52,10 +51,10 @@ def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) ->
 
 
 def preamble(audit: Audit, by_median: bool = False) -> str:
-    now = audit._now
-    rule = sentences.median_rule(now) if by_median else audit.rule
-    lines = [f"{rule}.", sentences.filters(now), sentences.exclusions(now)]
-    if now.study.weighted:
+    comparison = coordinator_of(audit).comparison
+    rule = sentences.median_rule(comparison) if by_median else audit.rule
+    lines = [f"{rule}.", sentences.filters(comparison), sentences.exclusions(comparison)]
+    if comparison.study.weighted:
         lines.append("Counts are sums of weights; only the column people counts heads.")
     return "\n".join(printable(line) for line in lines if line)
 

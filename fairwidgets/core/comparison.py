@@ -9,11 +9,14 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
 from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.metrics import Metric
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.stats.intervals import z_value
+from fairwidgets.core.tables import coded_level, flat_index, multi_index, stack
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +57,33 @@ class Comparison:
 
     @cached_property
     def reference(self) -> int:
+        """Like `focus`, `pair` and `others`, a position in `groups`."""
         return self.groups.index(self.state.reference)
 
     @cached_property
     def focus(self) -> int:
         return self.groups.index(self.state.focused(self.study))
+
+    @property
+    def pair(self) -> list[int]:
+        """The focus and the reference; one group, where they are the same."""
+        return list(dict.fromkeys([self.focus, self.reference]))
+
+    @cached_property
+    def ranks(self) -> list[int]:
+        """Each group's place by size in the whole audit, which fixes its colour."""
+        rank_of = {codes: rank for rank, codes in enumerate(self.grouping.by_size)}
+        return [rank_of[codes] for codes in self.groups]
+
+    @property
+    def ranked(self) -> list[int]:
+        """The pair, then the rest by size: the order in which views spend their room."""
+        by_size = sorted(range(len(self.groups)), key=self.ranks.__getitem__)
+        return list(dict.fromkeys([*self.pair, *by_size]))
+
+    @property
+    def metric(self) -> Metric:
+        return self.study.metrics[self.state.metric]
 
     @property
     def others(self) -> list[int]:
@@ -90,6 +115,12 @@ class Comparison:
         each = map(self.count, self.splits, self.cutoffs[:, None])
         return np.concatenate(list(each), axis=2)
 
+    def values(self, metric: str) -> Floats:
+        """A metric for each group, at its own cutoff."""
+        if metric == "auc":
+            return floats([split.auc.value for split in self.splits])
+        return self.study.metrics[metric].value(self.counts[WEIGHT])
+
     def counts_across(self, cutoffs: Floats) -> Floats:
         """Every group at every cutoff, with shape (3, 4, groups, cutoffs)."""
         return np.stack([self.count(split, cutoffs) for split in self.splits], axis=2)
@@ -99,7 +130,7 @@ class Comparison:
         return np.diff(self.counts_across(edges)[:, [3, 2]], axis=-1)
 
     def exact_at(self, cutoffs: Sequence[float]) -> "Comparison":
-        self.study.tallies[self.state.model] = self.tally.exact_at(cutoffs)
+        self.study.count_at(self.state.model, cutoffs)
         return self.at()
 
     def index(self, groups: Sequence[int] | None = None, **inner: Sequence[Any]) -> pd.Index:
@@ -110,17 +141,23 @@ class Comparison:
             return outer
         ((name, values),) = inner.items()
         codes = np.divmod(np.arange(len(outer) * len(values)), max(len(values), 1))
-        return _multi_index([outer, flat_index(values, name)], list(codes))
+        return multi_index([outer, flat_index(values, name)], list(codes))
 
     def strata(self, by: str) -> dict[Hashable, "Comparison"]:
-        factor = self.study.covariate(by)[0]
+        factor = self.study.covariate(by)
         where = dict(self.state.where)
         return {
             factor.levels[code]: self.at(where=tuple((where | {factor.name: (code,)}).items()))
             for code in where.get(factor.name, range(len(factor.levels)))
         }
 
-    def table(self, build: Callable[["Comparison"], pd.DataFrame], by: str | None) -> pd.DataFrame:
+    def labelled_strata(self, by: str) -> dict[str, "Comparison"]:
+        factor = self.study.covariate(by)
+        return {factor.labels[factor.code(level)]: part for level, part in self.strata(by).items()}
+
+    def table(
+        self, build: Callable[["Comparison"], pd.DataFrame], by: str | None = None
+    ) -> pd.DataFrame:
         """One table, or one per stratum under a first index level."""
         if by is None:
             return self.addressable(build(self))
@@ -131,35 +168,5 @@ class Comparison:
         if table.index.nlevels > 1 or len(self.state.group_by) == 1:
             return table
         columns = zip(self.state.group_by, zip(*table.index, strict=True), strict=True)
-        levels, codes = zip(*(_coded(values, name) for name, values in columns), strict=True)
-        return table.set_axis(_multi_index(list(levels), list(codes)))
-
-
-def flat_index(values: Sequence[Any], name: str | None) -> pd.Index:
-    # A crossed group stays one tuple, so that `(group, metric)` is a key however it is grouped.
-    index: pd.Index = pd.Index(values, name=name, tupleize_cols=False)
-    return index
-
-
-def stack(tables: dict[Any, pd.DataFrame], name: str) -> pd.DataFrame:
-    """Concatenate tables under a new first index level."""
-    frames = list(tables.values())
-    outer = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
-    levels, codes = [flat_index(list(tables), name)], [outer]
-    for depth, inner_name in enumerate(frames[0].index.names):
-        values = [value for frame in frames for value in frame.index.get_level_values(depth)]
-        level, inner = _coded(values, str(inner_name))
-        levels.append(level)
-        codes.append(inner)
-    return pd.concat(frames, ignore_index=True).set_axis(_multi_index(levels, codes))
-
-
-def _coded(values: Sequence[Any], name: str) -> tuple[pd.Index, Any]:
-    codes, uniques = flat_index(values, None).factorize()
-    return flat_index(list(uniques), name), codes
-
-
-def _multi_index(levels: list[pd.Index], codes: list[Any]) -> pd.MultiIndex:
-    # Codes that follow the rows keep `.loc[group, metric]` free of pandas' lexsort warning.
-    names = [level.name for level in levels]
-    return pd.MultiIndex(levels=levels, codes=codes, names=names, verify_integrity=False)  # type: ignore[arg-type]
+        levels, codes = zip(*(coded_level(values, name) for name, values in columns), strict=True)
+        return table.set_axis(multi_index(list(levels), list(codes)))

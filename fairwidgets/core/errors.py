@@ -9,6 +9,8 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from types import FrameType
 
+import numpy as np
+
 
 class InputError(ValueError):
     """Input that cannot be used. The message names the cause and the fix.
@@ -64,6 +66,12 @@ def one_of(kind: str, given: object, valid: Sequence[str]) -> str:
     if not isinstance(given, str) or given not in valid:
         raise unknown(kind, given, valid)
     return given
+
+
+def true_or_false(name: str, given: object) -> bool:
+    if not isinstance(given, bool | np.bool_):
+        raise InputError(f"{name} must be True or False, not {given!r}.")
+    return bool(given)
 
 
 def number(name: str, value: object, low: float = -math.inf, high: float = math.inf) -> float:

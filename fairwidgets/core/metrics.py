@@ -1,84 +1,117 @@
-"""Every metric, defined once. The browser receives these definitions as data."""
+"""Every metric, defined once as a formula. The page receives these definitions as data."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-import numpy as np
-
-from fairwidgets.core.arrays import Floats, divide
+from fairwidgets.core.arrays import Floats
 from fairwidgets.core.counts.distribution import WEIGHT, effective_size
+from fairwidgets.core.formula import CELLS, Tree, as_proportion, evaluate, parse
 
-# Counts have shape (3, 4, ...): weight, squared weight and people, for each of these cells.
-CELLS = ("tp", "fp", "fn", "tn")
+# The rows and columns of a confusion table, under the names that `Words.phrases` gives them.
+MARGINS = {
+    "positive": ("tp", "fn"),
+    "negative": ("fp", "tn"),
+    "flagged": ("tp", "fp"),
+    "clear": ("fn", "tn"),
+}
 
 
 @dataclass(frozen=True)
 class Metric:
+    name: str
     title: str
-    # The cells above and below the line. Both are empty for a metric that is not a proportion.
-    numerator: tuple[str, ...] = ()
-    denominator: tuple[str, ...] = ()
-    # Keys of `Words.phrases`: "Of those <given>, 45% were <event>".
-    given: str = ""
-    event: str = ""
+    # None for AUC alone, which needs the scores and not a confusion table.
+    formula: str | None
+    # The values that it can take, for the axis of a chart.
+    domain: tuple[float, float] = (0, 1)
+
+    @cached_property
+    def tree(self) -> Tree | None:
+        return None if self.formula is None else parse(self.formula)
+
+    @cached_property
+    def numerator(self) -> tuple[str, ...]:
+        """The cells above the line of a proportion; none for any other metric."""
+        return as_proportion(self.tree)[0] if self.tree else ()
+
+    @cached_property
+    def denominator(self) -> tuple[str, ...]:
+        return as_proportion(self.tree)[1] if self.tree else ()
+
+    @property
+    def is_rate(self) -> bool:
+        return bool(self.denominator)
+
+    @property
+    def follows_cutoff(self) -> bool:
+        return self.name not in ("auc", "prevalence")
+
+    @property
+    def short_title(self) -> str:
+        return (
+            self.name.upper() if len(self.name) <= 3 else self.name.replace("_", " ").capitalize()
+        )
+
+    @property
+    def given(self) -> str:
+        """The margin that a rate is taken among, if any: "Of those <given>, 45% were <event>"."""
+        among = set(self.denominator)
+        return next((margin for margin, cells in MARGINS.items() if set(cells) == among), "")
+
+    @property
+    def event(self) -> str:
+        among, counted = set(self.denominator), set(self.numerator)
+        matches = (margin for margin, cells in MARGINS.items() if among & set(cells) == counted)
+        return next(matches, "") if self.given or among == set(CELLS) else ""
+
+    def value(self, cells: Floats) -> Floats:
+        """From cells with shape (4, ...)."""
+        assert self.tree is not None, "AUC is not a function of the cells"
+        return evaluate(self.tree, cells)
+
+    def proportion(self, counts: Floats) -> tuple[Floats, Floats]:
+        """From counts with shape (3, 4, ...): a rate, and the effective size that it rests on."""
+        totals = add_cells(counts.swapaxes(0, 1), self.denominator)
+        return self.value(counts[WEIGHT]), effective_size(totals)
+
+    def why_undefined(self, cells: Floats, phrases: dict[str, str]) -> str:
+        """Which people are absent, for a value that came out as NaN."""
+        if not cells.any():
+            return phrases["none_at_all"]
+        margins = [self.given] if self.given else MARGINS
+        empty = (margin for margin in margins if not add_cells(cells, MARGINS[margin]))
+        return phrases[f"none_{next(empty, 'to_divide_by')}"]
 
 
 METRICS = {
-    "prevalence": Metric("Prevalence", ("tp", "fn"), CELLS, "", "positive"),
-    "selection_rate": Metric("Selection rate", ("tp", "fp"), CELLS, "", "flagged"),
-    "tpr": Metric("True positive rate", ("tp",), ("tp", "fn"), "positive", "flagged"),
-    "fpr": Metric("False positive rate", ("fp",), ("fp", "tn"), "negative", "flagged"),
-    "fnr": Metric("False negative rate", ("fn",), ("tp", "fn"), "positive", "clear"),
-    "tnr": Metric("True negative rate", ("tn",), ("fp", "tn"), "negative", "clear"),
-    "ppv": Metric("Positive predictive value", ("tp",), ("tp", "fp"), "flagged", "positive"),
-    "npv": Metric("Negative predictive value", ("tn",), ("fn", "tn"), "clear", "negative"),
-    "fdr": Metric("False discovery rate", ("fp",), ("tp", "fp"), "flagged", "negative"),
-    "for": Metric("False omission rate", ("fn",), ("fn", "tn"), "clear", "positive"),
-    "accuracy": Metric("Accuracy", ("tp", "tn"), CELLS),
-    "balanced_accuracy": Metric("Balanced accuracy"),
-    "f1": Metric("F1 score"),
-    "mcc": Metric("Matthews correlation"),
-    "auc": Metric("Area under the ROC curve"),
+    metric.name: metric
+    for metric in (
+        Metric("prevalence", "Prevalence", "(tp + fn) / n"),
+        Metric("selection_rate", "Selection rate", "(tp + fp) / n"),
+        Metric("tpr", "True positive rate", "tp / (tp + fn)"),
+        Metric("fpr", "False positive rate", "fp / (fp + tn)"),
+        Metric("fnr", "False negative rate", "fn / (tp + fn)"),
+        Metric("tnr", "True negative rate", "tn / (fp + tn)"),
+        Metric("ppv", "Positive predictive value", "tp / (tp + fp)"),
+        Metric("npv", "Negative predictive value", "tn / (fn + tn)"),
+        Metric("fdr", "False discovery rate", "fp / (tp + fp)"),
+        Metric("for", "False omission rate", "fn / (fn + tn)"),
+        Metric("accuracy", "Accuracy", "(tp + tn) / n"),
+        Metric("balanced_accuracy", "Balanced accuracy", "(tp / (tp + fn) + tn / (fp + tn)) / 2"),
+        Metric("f1", "F1 score", "2 * tp / (2 * tp + fp + fn)"),
+        Metric(
+            "mcc",
+            "Matthews correlation",
+            "(tp * tn - fp * fn) / sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))",
+            domain=(-1, 1),
+        ),
+        Metric("auc", "Area under the ROC curve", None),
+    )
 }
-RATES = tuple(name for name, metric in METRICS.items() if metric.denominator)
-CUTOFF_METRICS = tuple(name for name in METRICS if name != "auc")
-
-
-def metric_names(has_outcome: bool) -> tuple[str, ...]:
-    return tuple(METRICS) if has_outcome else ("selection_rate",)
 
 
 def add_cells(cells: Floats, names: Sequence[str]) -> Floats:
     """Sum the named cells of an array with shape (4, ...)."""
     total: Floats = cells[[CELLS.index(name) for name in names]].sum(axis=0)
     return total
-
-
-def value(name: str, cells: Floats) -> Floats:
-    """Any metric but AUC, from an array with shape (4, ...)."""
-    tp, fp, fn, tn = cells
-    if name == "balanced_accuracy":
-        return (value("tpr", cells) + value("tnr", cells)) / 2
-    if name == "f1":
-        return divide(2 * tp, 2 * tp + fp + fn)
-    if name == "mcc":
-        return divide(tp * tn - fp * fn, np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)))
-    metric = METRICS[name]
-    return divide(add_cells(cells, metric.numerator), add_cells(cells, metric.denominator))
-
-
-def proportion(name: str, counts: Floats) -> tuple[Floats, Floats]:
-    """A rate, and the effective number of people that it rests on."""
-    totals = add_cells(counts.swapaxes(0, 1), METRICS[name].denominator)
-    return value(name, counts[WEIGHT]), effective_size(totals)
-
-
-def why_undefined(name: str, cells: Floats, phrases: dict[str, str]) -> str:
-    """Which people are absent, for a metric that came out as NaN."""
-    if not cells.any():
-        return "nobody is in this group"
-    needs = {"mcc": ("tpr", "fpr", "ppv", "npv")}.get(name, ("tpr", "fpr"))
-    for rate in (name,) if name in RATES else needs:
-        if not add_cells(cells, METRICS[rate].denominator):
-            return f"the group has none of {phrases['those_' + METRICS[rate].given]}"
-    return ""

@@ -6,7 +6,7 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
-_CENTRE, _SPREAD = 50, 10
+CENTRE, SPREAD, TOP_SCORE = 50, 10, 100
 GROUPS = ("A", "B")
 
 
@@ -16,9 +16,9 @@ def population(prevalence: Sequence[float], separation: Sequence[float], size: i
     for group, share, apart in zip(GROUPS, prevalence, separation, strict=True):
         positives = round(share * size)
         for outcome, people in enumerate((size - positives, positives)):
-            curve = NormalDist(_CENTRE + (outcome - 0.5) * apart * _SPREAD, _SPREAD)
+            curve = NormalDist(CENTRE + (outcome - 0.5) * apart * SPREAD, SPREAD)
             # Rounding the running total keeps every cutoff within half a person of the curve.
-            running = [0, *(round(people * curve.cdf(score)) for score in range(100)), people]
-            columns = {"score": np.arange(101), "count": np.diff(running)}
+            running = [0, *(round(people * curve.cdf(score)) for score in range(TOP_SCORE)), people]
+            columns = {"score": np.arange(TOP_SCORE + 1), "count": np.diff(running)}
             tables.append(pd.DataFrame({"group": group, "outcome": outcome, **columns}))
     return pd.concat(tables, ignore_index=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 
 from fairwidgets.core.errors import InputError, one_of
 
@@ -17,6 +18,7 @@ class Words:
     no_outcome: str = ""
     favorable: bool = False
 
+    @cached_property
     def phrases(self) -> dict[str, str]:
         """Each state as a heading (`flagged`), a subject (`those_...`), a verb (`were_...`)."""
         decision = self.decision or ("selected" if self.favorable else "flagged")
@@ -40,11 +42,13 @@ class Words:
             for state, forms in states.items()
             for prefix, phrase in zip(("", "those_", "were_"), forms, strict=True)
         }
+        # Why a figure is undefined.
+        for state in states:
+            phrases[f"none_{state}"] = f"the group has none of {phrases[f'those_{state}']}"
+        phrases["none_at_all"] = "nobody is in this group"
+        phrases["none_to_divide_by"] = "its formula has no value for this group"
         stake = "benefit" if self.favorable else "penalty"
         return phrases | {"acted": acted, "people": self.people, "stake": stake}
-
-    def members(self, group: str) -> str:
-        return f"{group} {self.people}" if self.people else f"the {group} group"
 
 
 def words_from(labels: object, favorable: bool) -> Words:

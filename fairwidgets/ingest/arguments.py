@@ -1,28 +1,60 @@
-"""Which columns the user asked for, and what they mean."""
+"""The arguments of `Audit`, as one table: each one's default, and its check or its role."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
-from fairwidgets.core.errors import InputError
-from fairwidgets.core.words import Words
+from fairwidgets.core.errors import InputError, true_or_false
+from fairwidgets.core.words import words_from
 
 
-@dataclass(frozen=True, eq=False)
-class Request:
-    score: Any
-    prediction: Any
-    outcome: Any
-    positive: Any
-    group: Any
-    covariates: Any
-    bins: Mapping[Any, Any]
-    count: Any
-    weight: Any
-    inclusive: bool
-    words: Words
+class Role(NamedTuple):
+    """What an argument that names columns asks of them."""
+
+    holds: Literal["levels", "two values", "numbers"]
+    several: bool = False
+
+
+def _columns(role: Role) -> Any:
+    return field(default=None, metadata={"role": role})
+
+
+def _option(default: Any = None, check: Callable[[str, Any], Any] | None = None) -> Any:
+    """`check` returns the value clean, or raises. With none, whatever uses the value checks it."""
+    return field(default=default, metadata={"check": check} if check else {})
+
+
+def _by_column(meaning: str) -> Callable[[str, Any], dict[str, Any]]:
+    def check(name: str, given: object) -> dict[str, Any]:
+        if given is not None and not isinstance(given, Mapping):
+            raise InputError(f"{name} must be a dict: {{column: {meaning}}}.")
+        return {str(column): value for column, value in (given or {}).items()}
+
+    return check
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Arguments:
+    score: Any = _columns(Role("numbers", several=True))
+    prediction: Any = _columns(Role("two values", several=True))
+    outcome: Any = _columns(Role("two values"))
+    positive: Any = _option()
+    group: Any = _columns(Role("levels", several=True))
+    covariates: Any = _columns(Role("levels", several=True))
+    bins: dict[str, Any] = _option(None, _by_column("edges or a number of quantile bins"))
+    count: Any = _columns(Role("numbers"))
+    weight: Any = _columns(Role("numbers"))
+    inclusive: bool = _option(False, true_or_false)
+    favorable: bool = _option(False, true_or_false)
+    labels: Any = _option()
+    notes: Any = _option()
+    min_group_size: int | None = _option()
 
     def __post_init__(self) -> None:
+        for each in fields(self):
+            if check := each.metadata.get("check"):
+                object.__setattr__(self, each.name, check(each.name, getattr(self, each.name)))
+        words_from(self.labels, self.favorable)  # Refused now, and not after a long count.
         if (self.score is None) == (self.prediction is None):
             raise InputError(
                 "Give either score= (numbers that a cutoff is applied to) or prediction= "
@@ -30,5 +62,14 @@ class Request:
             )
         if self.group is None:
             raise InputError("Give group=, the column or columns that say who is compared.")
-        if not isinstance(self.bins, Mapping):
-            raise InputError("bins must be a dict: {column: edges or a number of quantile bins}.")
+
+    @classmethod
+    def among(cls, given: Mapping[str, Any]) -> "Arguments":
+        """The arguments that are among these values, by name."""
+        return cls(**{name: given[name] for name in ARGUMENTS if name in given})
+
+
+ARGUMENTS = [each.name for each in fields(Arguments)]
+ROLES: dict[str, Role] = {
+    each.name: each.metadata["role"] for each in fields(Arguments) if "role" in each.metadata
+}

@@ -1,6 +1,7 @@
-"""Resolve column arguments (names, arrays, Series, lists of them) into aligned Series."""
+"""Columns of a frame, or given apart as values, read as aligned Series."""
 
 from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,19 @@ import pandas as pd
 from fairwidgets.core.counts.factor import distinct_names
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.frames import Frame, from_narwhals
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    # The argument that gave it.
+    role: str
+    # What results call it.
+    name: str
+    # Its name in the table, or else its values.
+    key: Hashable = None
+    values: "pd.Series[Any] | None" = None
+    # Whether those values came with an index of the user's own.
+    has_index: bool = False
 
 
 class Columns:
@@ -22,47 +36,13 @@ class Columns:
         # Columns that came from outside the frame, by name.
         self.loose: dict[str, pd.Series[Any]] = {}
 
-    def one(self, role: str, argument: Any) -> "pd.Series[Any]":
-        """One column, named with text."""
-        if _is_name(argument) or (self.frame is not None and argument in self.frame):
-            if self.frame is None:
-                raise InputError(f"{role}={argument!r} is a column name, but no data was given.")
-            return self.frame.column(argument).rename(str(argument))
-        series = _as_series(role, argument)
-        self._check_alignment(role, series, isinstance(argument, pd.Series | pd.DataFrame))
-        name = role if series.name is None or series.name == "" else str(series.name)
-        self.loose[distinct_names([*self.loose, name])[-1]] = series
-        return series.rename(name)
-
-    def many(self, role: str, argument: Any) -> "list[pd.Series[Any]]":
-        """One column or several, with distinct names."""
-        if argument is None:
-            return []
-        if isinstance(argument, Mapping):
-            found = [self.one(role, column).rename(str(name)) for name, column in argument.items()]
-        elif isinstance(argument, pd.DataFrame) and role != "score":
-            found = [self.one(role, column) for _, column in argument.items()]
-        elif self._lists_columns(argument):
-            found = [self.one(role, column) for column in argument]
-        else:
-            found = [self.one(role, argument)]
-        if not found and role != "covariates":
-            raise InputError(f"{role}= is empty. Give at least one column.")
-        names = distinct_names([str(series.name) for series in found])
-        return [series.rename(name) for series, name in zip(found, names, strict=True)]
-
-    def _lists_columns(self, argument: Any) -> bool:
-        if not isinstance(argument, list | tuple):
-            return False
-        if not argument:
-            return self.frame is not None
-        if any(hasattr(item, "__array__") and np.ndim(item) for item in argument[:2]):
-            return all(not _is_name(item) or self.frame is not None for item in argument)
-        if self.frame is None or argument in self.frame:
-            return False
-        if len(argument) != self._length:
-            return all(isinstance(item, str) or item in self.frame for item in argument)
-        return any(isinstance(item, str) and item in self.frame for item in argument)
+    def read(self, column: Column) -> "pd.Series[Any]":
+        if column.values is None:
+            assert self.frame is not None
+            return self.frame.column(column.key).rename(column.name)
+        self._check_alignment(column.role, column.values, column.has_index)
+        self.loose[distinct_names([*self.loose, column.name])[-1]] = column.values
+        return column.values.rename(column.name)
 
     def _check_alignment(self, role: str, series: "pd.Series[Any]", has_index: bool) -> None:
         if self._length is None:
@@ -81,13 +61,7 @@ class Columns:
             )
 
 
-def _is_name(argument: Any) -> bool:
-    return isinstance(argument, str) or (
-        isinstance(argument, Hashable) and not hasattr(argument, "__len__")
-    )
-
-
-def _as_series(role: str, values: Any) -> "pd.Series[Any]":
+def as_series(role: str, values: Any) -> "pd.Series[Any]":
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
     if isinstance(values, pd.Series):

@@ -16,7 +16,7 @@ from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.ingest import limits, values
 from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
-from fairwidgets.text.sentences import plain
+from fairwidgets.text.numbers import plain
 
 Coded = tuple[Factor, NDArray[Any]]
 

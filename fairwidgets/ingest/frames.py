@@ -39,6 +39,9 @@ class Frame:
         self.names = list(self._other.columns)
         self.index = pd.RangeIndex(len(self._other))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Frame, (self._other.to_native() if self._pandas is None else self._pandas,)
+
     def __contains__(self, name: object) -> bool:
         return isinstance(name, Hashable) and name in self.names
 

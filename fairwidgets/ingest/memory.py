@@ -1,6 +1,6 @@
 """Count rows that fit in memory. Scores are sorted within each bucket, so any cutoff is exact."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,33 +13,32 @@ from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import scale_of_parts
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally
-from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.errors import InputError
 from fairwidgets.core.parallel import for_each
 from fairwidgets.ingest import factors, limits, values
-from fairwidgets.ingest.arguments import Request
-from fairwidgets.ingest.columns import Columns
+from fairwidgets.ingest.columns import Column, Columns
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.roles import Roles
 from fairwidgets.ingest.rows import Rows
 
 NO_ROWS = "The data has no rows. Check the file, or the filter that made it."
 
 
-def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
-    columns = Columns(None if data is None else Frame(data))
-    decided = request.score is None
-    role = "prediction" if decided else "score"
-    models = columns.many(role, request.prediction if decided else request.score)
-    limits.check_models(len(models))
-    outcome = None if request.outcome is None else columns.one("outcome", request.outcome)
-    groups = columns.many("group", request.group)
-    covariates = columns.many("covariates", request.covariates)
+def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
+    columns, arguments = Columns(frame), roles.arguments
+    models = [columns.read(column) for column in roles.models]
+    outcome = next(map(columns.read, roles.columns["outcome"]), None)
+    groups = [columns.read(column) for column in roles.columns["group"]]
+    covariates = [columns.read(column) for column in roles.columns["covariates"]]
     if not len(groups[0]):
         raise InputError(NO_ROWS)
 
     faults: dict[str, Bools] = {}
-    positive, outcomes = _read_outcome(outcome, request.positive, len(groups[0]), faults)
-    scores = {str(s.name): _read_model(s, request, outcomes, faults) for s in models}
-    people, weight = (_read_amount(columns, request, name, faults) for name in ("count", "weight"))
+    positive, outcomes = _read_outcome(outcome, arguments.positive, len(groups[0]), faults)
+    scores = {str(model.name): _read_model(model, roles, outcomes, faults) for model in models}
+    people, weight = (
+        _read_amount(columns, roles.single(role), faults) for role in ("count", "weight")
+    )
     kept, excluded = _exclude(faults, people)
 
     def counted(column: Any) -> Any:
@@ -47,21 +46,20 @@ def count_in_memory(data: Any, request: Request) -> tuple[Study, Rows]:
 
     positive, people, weight = counted(positive), counted(people), counted(weight)
     scores = {name: counted(column) for name, column in scores.items()}
-    coded = _read_factors([*map(counted, groups)], [*map(counted, covariates)], request, people)
+    coded = _read_factors(
+        [*map(counted, groups)], [*map(counted, covariates)], arguments.bins, people
+    )
     bucket, table = cross(coded, len(groups), len(scores))
     amounts = _amounts(people, weight)
-    segment = (bucket.astype(np.min_scalar_type(2 * len(table))) << 1) | positive
+    # Each bucket has two parts: its negatives, and its positives.
+    part_of_row = (bucket.astype(np.min_scalar_type(2 * len(table))) << 1) | positive
     study = Study(
         groups=tuple(factor for factor, _ in coded[: len(groups)]),
         covariates=tuple(factor for factor, _ in coded[len(groups) :]),
         buckets=table,
-        tallies=_tally(scores, segment, len(table), amounts, request.inclusive),
-        outcome=None if outcome is None else str(outcome.name),
-        decided=decided,
-        inclusive=request.inclusive,
-        weighted=weight is not None,
+        tallies=_tally(scores, part_of_row, len(table), amounts, arguments.inclusive),
         excluded=excluded,
-        words=request.words,
+        **roles.study_fields(),
     )
     raw = {str(series.name): series for series in (*groups, *covariates)}
     return study, Rows(columns, kept, bucket, positive, scores, amounts, raw)
@@ -79,11 +77,13 @@ def _read_outcome(
 
 
 def _read_model(
-    series: "pd.Series[Any]", request: Request, outcomes: list[Any] | None, faults: dict[str, Bools]
+    series: "pd.Series[Any]", roles: Roles, outcomes: list[Any] | None, faults: dict[str, Bools]
 ) -> NDArray[Any]:
-    if request.score is None:
+    if roles.decided:
         codes, found = values.binary(series)
-        meanings = values.decision_meanings(str(series.name), found, outcomes, request.positive)
+        meanings = values.decision_meanings(
+            str(series.name), found, outcomes, roles.arguments.positive
+        )
         scores: NDArray[Any] = floats(values.apply_meanings(codes, meanings))
         flawed = {"missing prediction": codes < 0}
     else:
@@ -96,11 +96,11 @@ def _read_model(
 
 
 def _read_amount(
-    columns: Columns, request: Request, role: str, faults: dict[str, Bools]
+    columns: Columns, column: Column | None, faults: dict[str, Bools]
 ) -> Floats | None:
-    if getattr(request, role) is None:
+    if column is None:
         return None
-    amounts = values.amounts(role, columns.one(role, getattr(request, role)))
+    role, amounts = column.role, values.amounts(column.role, columns.read(column))
     faults[f"missing {role}"], faults[f"zero {role}"] = np.isnan(amounts), amounts == 0
     return amounts
 
@@ -127,14 +127,9 @@ def nothing_left(excluded: dict[str, int]) -> InputError:
 def _read_factors(
     groups: "list[pd.Series[Any]]",
     covariates: "list[pd.Series[Any]]",
-    request: Request,
+    bins: Mapping[str, Any],
     people: Floats | None,
 ) -> list[factors.Coded]:
-    bins = {str(name): edges for name, edges in request.bins.items()}
-    names = [series.name for series in (*groups, *covariates)]
-    for name in bins:
-        if name not in names:
-            raise unknown("group column or covariate to bin named", name, names)
     return [
         factors.as_bins(series, bins[str(series.name)], people, is_group)
         if series.name in bins
@@ -145,7 +140,7 @@ def _read_factors(
 
 
 def cross(coded: Sequence[factors.Coded], groups: int, models: int) -> tuple[NDArray[Any], Ints]:
-    """Each row's bucket, and each bucket's level codes. Only combinations that occur get a bucket."""
+    """Each row's bucket, and each bucket's level codes. Only combinations that occur get one."""
     bucket = coded[0][1]
     table = np.arange(len(coded[0][0].levels))[:, None]
     for position, (factor, codes) in enumerate(coded[1:], start=1):
@@ -171,14 +166,14 @@ def _amounts(people: Floats | None, weight: Floats | None) -> Floats | None:
 
 def _tally(
     scores: dict[str, NDArray[Any]],
-    segment: NDArray[Any],
+    part_of_row: NDArray[Any],
     buckets: int,
     amounts: Floats | None,
     inclusive: bool,
 ) -> dict[str, Tally]:
-    order = np.argsort(segment, kind="stable")  # A radix sort, for keys this small.
-    starts = np.arange(1, 2 * buckets, dtype=segment.dtype)
-    members = np.split(order, segment.searchsorted(starts, sorter=order))
+    order = np.argsort(part_of_row, kind="stable")  # A radix sort, for keys this small.
+    starts = np.arange(1, 2 * buckets, dtype=part_of_row.dtype)
+    members = np.split(order, part_of_row.searchsorted(starts, sorter=order))
     tallies = {}
     for name, column in scores.items():
         parts = for_each(partial(_sorted_part, column, amounts), members)

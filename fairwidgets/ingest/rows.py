@@ -9,8 +9,16 @@ from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import unknown
+from fairwidgets.core.errors import one_of, unknown
+from fairwidgets.core.formula import CELLS
+from fairwidgets.core.metrics import MARGINS
 from fairwidgets.ingest.columns import Columns
+
+_CELLS_NAMED = {
+    **{cell: (cell,) for cell in CELLS},
+    "flagged": MARGINS["flagged"],
+    "not_flagged": MARGINS["clear"],
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +47,24 @@ class Rows:
         flagged = scores >= cutoffs if comparison.study.inclusive else scores > cutoffs
         return group, np.where(flagged, 0, 2) + ~self.positive
 
-    def take(self, chosen: Bools) -> pd.DataFrame:
+    def of(self, comparison: Comparison, group: Any, cell: str | None) -> pd.DataFrame:
+        """The rows of one group, or of all that are compared; and of one cell, or of all."""
+        if group is not None:
+            codes = comparison.grouping.find(group)
+            comparison = comparison.at(groups=(codes,), reference=codes, focus=None)
+        groups, cells = self.classify(comparison)
+        chosen = groups >= 0
+        if cell is not None:
+            wanted = _CELLS_NAMED[one_of("cell", cell, list(_CELLS_NAMED))]
+            if cell in CELLS:
+                comparison.study.need_outcome(f"The cell {cell!r}")
+            chosen &= np.isin(CELLS, wanted)[cells]
+        return self._take(chosen)
+
+    def nobody(self) -> pd.DataFrame:
+        return self._take(np.zeros(len(self.bucket), dtype=bool))
+
+    def _take(self, chosen: Bools) -> pd.DataFrame:
         """The user's own rows, with their own index."""
         positions, frame, index = self._positions(chosen), self.columns.frame, self.columns.index
         if frame is not None:

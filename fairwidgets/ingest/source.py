@@ -1,28 +1,35 @@
-"""Send each kind of data to the code that counts it."""
+"""Open the data, settle the columns' roles, and count it in memory or in its engine."""
 
 import os
+from dataclasses import replace
 from typing import Any
 
 from fairwidgets.core.counts.study import Study
-from fairwidgets.ingest.arguments import Request
+from fairwidgets.core.counts.withholding import withhold
+from fairwidgets.ingest.arguments import Arguments
 from fairwidgets.ingest.doubts import raise_doubts
-from fairwidgets.ingest.engines.sources import lazy_source
+from fairwidgets.ingest.engines.sources import engine_for
+from fairwidgets.ingest.files.tables import read_for_audit
+from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory import count_in_memory
+from fairwidgets.ingest.roles import Header, header_of, resolve
 from fairwidgets.ingest.rows import Rows
 
 
-def count(data: Any, request: Request) -> tuple[Study, Rows | None]:
+def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     """The counts, and the rows too where they are held in memory."""
-    if source := lazy_source(data):
-        from fairwidgets.ingest.engines.passes import count_lazily
+    rows = None
+    if engine := engine_for(data):
+        from fairwidgets.ingest.engines.passes import count_in_engine  # It imports narwhals.
 
-        study = count_lazily(source, request)
-        raise_doubts(study)
-        return study, None
-    if isinstance(data, str | os.PathLike):
-        from fairwidgets.ingest.files.tables import read_for_audit
-
-        data, request = read_for_audit(data, request)
-    study, rows = count_in_memory(data, request)
+        study = count_in_engine(engine, resolve(arguments, Header(engine.column_names(), None)))
+    else:
+        if isinstance(data, str | os.PathLike):
+            data = read_for_audit(data, arguments)
+        frame = None if data is None else Frame(data)
+        study, rows = count_in_memory(frame, resolve(arguments, header_of(frame)))
     raise_doubts(study)
+    if arguments.min_group_size is not None:
+        study, moved = withhold(study, arguments.min_group_size)
+        rows = rows and replace(rows, bucket=moved[rows.bucket])
     return study, rows

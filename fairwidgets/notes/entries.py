@@ -2,26 +2,21 @@
 
 import math
 import uuid
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
+
+import numpy as np
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, one_of
-from fairwidgets.core.metrics import CELLS
-from fairwidgets.core.results.impact import impact
-from fairwidgets.core.results.metric_table import amounts
+from fairwidgets.core.formula import CELLS
+from fairwidgets.core.results.impact import deltas
+from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.changes import checked_metric
-from fairwidgets.core.state.portable import Json
-from fairwidgets.notes.store import checked_text
+from fairwidgets.core.tables import amounts
 from fairwidgets.text import sentences
-
-VIEWS = (
-    *("ConfusionTables", "ImpactReadout", "Disparities", "Criteria", "Calibration", "CutoffSweep"),
-    *("ScoreDistribution", "Strata", "TradeOff", "LabelBias", "RocCurves", "ModelComparison"),
-    "AdverseImpact",
-)
 
 
 def new_note(comparison: Comparison, text: str, author: str | None, anchor: Json | None) -> Json:
@@ -39,26 +34,34 @@ def new_note(comparison: Comparison, text: str, author: str | None, anchor: Json
     }
 
 
+def checked_text(text: object) -> str:
+    if not isinstance(text, str) or not text.strip():
+        raise InputError(f"A note needs some text, not {text!r}.")
+    return text
+
+
 def figures_of(comparison: Comparison) -> Json:
     counts = amounts(comparison.counts[WEIGHT], comparison.study.weighted).T.tolist()
-    deltas: list[float | None] = [None] * (2 * len(comparison.groups))
-    if comparison.study.outcome is not None:
-        deltas = [
-            delta if math.isfinite(delta) else None
-            for delta in impact(comparison)["delta"].tolist()
-        ]
+    gaps = (
+        np.full((len(counts), 2), np.nan)
+        if comparison.study.outcome is None
+        else deltas(comparison)
+    )
     groups = [
         {
             "group": comparison.grouping.labels(codes),
-            "counts": counts[g],
-            "delta": deltas[2 * g : 2 * g + 2],
+            "counts": cells,
+            "delta": [delta if math.isfinite(delta) else None for delta in by_outcome],
         }
-        for g, codes in enumerate(comparison.groups)
+        for codes, cells, by_outcome in zip(comparison.groups, counts, gaps.tolist(), strict=True)
     ]
     return {"rule": sentences.rule(comparison), "groups": groups}
 
 
-def anchor_of(comparison: Comparison, view: Any, group: Any, cell: Any, metric: Any) -> Json | None:
+def anchor_of(
+    comparison: Comparison, views: Sequence[str], view: Any, group: Any, cell: Any, metric: Any
+) -> Json | None:
+    """The place that a note points at. `views` are those that can show a marker."""
     if all(part is None for part in (view, group, cell, metric)):
         return None
     item = labels = None
@@ -70,7 +73,7 @@ def anchor_of(comparison: Comparison, view: Any, group: Any, cell: Any, metric: 
         item = one_of("cell", cell, CELLS)
         comparison.study.need_outcome(f"The cell {cell!r}")
     elif metric is not None:
-        item = checked_metric(comparison.study, metric)
+        item = comparison.study.metric(metric).name
     if group is not None:
         if (codes := comparison.grouping.find(group)) not in comparison.groups:
             raise InputError(f"{group!r} is not among the groups compared. Add it to groups first.")
@@ -79,7 +82,7 @@ def anchor_of(comparison: Comparison, view: Any, group: Any, cell: Any, metric: 
         view = "ConfusionTables" if metric is None else "Disparities"
     name = view if isinstance(view, str) else getattr(view, "__name__", type(view).__name__)
     return {
-        "view": one_of("view to pin a note to named", name, VIEWS),
+        "view": one_of("view to pin a note to named", name, views),
         "group": labels,
         "item": item,
     }

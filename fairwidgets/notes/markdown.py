@@ -2,12 +2,11 @@
 
 import math
 import re
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from fairwidgets.core.state.portable import Json
-
-if TYPE_CHECKING:
-    from fairwidgets.notes.note import Note
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.schema import Json
+from fairwidgets.notes.note import Note
 
 _HEADINGS = {"delta_0": "Δ, outcome 0", "delta_1": "Δ, outcome 1"}
 # Marks that act anywhere; those that begin a list or a quote; the dot of a bare link.
@@ -17,20 +16,21 @@ _NUMBERED = re.compile(r"^(\d+)([.)])(?= |$)")
 _ENTITIES = re.compile(r"[&<~$@]|^[=:]|:(?=//)")
 
 
-def to_markdown(notes: "list[Note]") -> str:
+def to_markdown(study: Study, entries: list[Json]) -> str:
     blocks = ["# Notes"]
-    for position, note in enumerate(notes, start=1):
+    for position, entry in enumerate(entries, start=1):
+        note = Note(entry, study)
         byline = filter(None, [note.author, f"{note.time:%Y-%m-%d %H:%M} UTC"])
         blocks += [f"## Note {position}", _paragraphs(note.text), _inline(", ".join(byline))]
-        blocks.append(_inline(" ".join([f"{note.rule}.", *_context(note._entry)])))
+        blocks.append(_inline(" ".join([f"{note.rule}.", *_context(entry)])))
         if note.data_changed:
             blocks.append("**The data has changed since this note was written.**")
         if len(figures := note.figures):
             head = ["group", *(_HEADINGS.get(name, name) for name in figures.columns)]
             rows = [head, ["---", *["---:"] * figures.shape[1]]]
-            groups = note._entry["figures"]["groups"]
-            for entry, values in zip(groups, figures.itertuples(index=False), strict=True):
-                rows.append([_inline(" · ".join(entry["group"])), *map(_figure, values)])
+            groups = entry["figures"]["groups"]
+            for group, values in zip(groups, figures.itertuples(index=False), strict=True):
+                rows.append([_inline(" · ".join(group["group"])), *map(_figure, values)])
             blocks.append("\n".join(f"| {' | '.join(row)} |" for row in rows))
     return "\n\n".join(blocks) + "\n"
 

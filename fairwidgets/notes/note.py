@@ -1,27 +1,18 @@
-"""Notes as Python sees them."""
+"""One note, as Python sees it."""
 
 import math
-import os
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable
 from datetime import UTC, datetime
-from typing import Any, overload
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fairwidgets import documents as files
-from fairwidgets.audit import Audit
-from fairwidgets.core.comparison import Comparison, flat_index
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.metrics import CELLS
-from fairwidgets.core.state import portable
-from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.core.state.portable import Json
-from fairwidgets.notes.entries import figures_of, same_deltas
-from fairwidgets.notes.markdown import to_markdown
-from fairwidgets.notes.store import notes_of
-from fairwidgets.sharing.export import readable_notes
+from fairwidgets.core.formula import CELLS
+from fairwidgets.core.schema import Json
+from fairwidgets.core.tables import flat_index
 
 
 class Note:
@@ -106,138 +97,3 @@ class Note:
 
     def __repr__(self) -> str:
         return f"<Note {self.text!r}{' (the data has changed since)' * self.data_changed}>"
-
-
-class NoteList(Sequence[Note]):
-    """An audit's notes, in order. Methods take a note or its position.
-
-    Examples
-    --------
-    >>> note = audit.annotate("First.")
-    >>> audit.notes
-    [<Note 'First.'>]
-    """
-
-    def __init__(self, audit: Audit) -> None:
-        self._audit = audit
-
-    def __iter__(self) -> Iterator[Note]:
-        return iter([Note(entry, self._audit._now.study) for entry in readable_notes(self._audit)])
-
-    def __len__(self) -> int:
-        return len(readable_notes(self._audit))
-
-    @overload
-    def __getitem__(self, index: int) -> Note: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Note]: ...
-    def __getitem__(self, index: int | slice) -> Note | list[Note]:
-        return list(iter(self))[index]
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Sequence) and list(self) == list(other)
-
-    def __repr__(self) -> str:
-        return repr(list(self))
-
-    def edit(self, note: Note | int, text: str) -> None:
-        """Replace a note's text. Its state, figures and time stay.
-
-        Examples
-        --------
-        >>> audit.notes.edit(audit.annotate("Draft."), "Final.")
-        >>> audit.notes[0].text
-        'Final.'
-        """
-        self._apply("edit", note, text=text)
-
-    def move(self, note: Note | int, index: int) -> None:
-        """Put a note at another position in the list, which is the order of the tour.
-
-        Examples
-        --------
-        >>> first, second = audit.annotate("One."), audit.annotate("Two.")
-        >>> audit.notes.move(second, 0)
-        >>> audit.notes
-        [<Note 'Two.'>, <Note 'One.'>]
-        """
-        self._apply("move", note, index=index)
-
-    def delete(self, note: Note | int) -> None:
-        """Remove a note, from the file as well.
-
-        Examples
-        --------
-        >>> audit.notes.delete(audit.annotate("A slip."))
-        >>> len(audit.notes)
-        0
-        """
-        self._apply("delete", note)
-
-    def keep_in(self, path: str | os.PathLike[str]) -> None:
-        """Keep the notes in a file from now on, as `Audit(notes=path)` does from the start.
-
-        Examples
-        --------
-        >>> note = audit.annotate("Worth keeping.")
-        >>> audit.notes.keep_in("notes.json")
-        >>> fw.Audit(score=[0.2, 0.7], group=["a", "b"], notes="notes.json").notes
-        [<Note 'Worth keeping.' (the data has changed since)>]
-        """
-        self._audit._notebook.keep_in(path)
-
-    def merge(self, path: str | os.PathLike[str]) -> int:
-        """Add the notes of another file, such as a reader's download. Returns how many were new.
-
-        Where both sides have a note and its text differs, both wordings are kept.
-
-        Examples
-        --------
-        >>> reader = fw.load(audit.save("audit.json"), notes="reply.json")
-        >>> note = reader.annotate("Why this cutoff?")
-        >>> audit.notes.merge("reply.json")
-        1
-        """
-        source = files.as_path(path)
-        return self._audit._notebook.merge(notes_of(files.read(source, files.NOTES), source))
-
-    def to_markdown(self) -> str:
-        """Every note, with its rule and figures. Markup in users' text is escaped.
-
-        Examples
-        --------
-        >>> note = audit.annotate("Compare the false positives.")
-        >>> "| African-American | 1,369 | 805 |" in audit.notes.to_markdown()
-        True
-        """
-        return to_markdown(list(self))
-
-    def _apply(self, op: str, note: Note | int, **details: Any) -> None:
-        self._audit._notebook.apply({"op": op, "id": self._find(note)._entry["id"], **details})
-
-    def _find(self, note: object) -> Note:
-        if isinstance(note, Note):
-            return note
-        notes = list(self)
-        if not isinstance(note, int | np.integer) or not -len(notes) <= note < len(notes):
-            raise InputError(
-                f"Expected one of audit.notes or its position, not {note!r}. "
-                f"The audit has {len(notes)} note{'s' * (len(notes) != 1)}."
-            )
-        return notes[int(note)]
-
-
-def restore(audit: Audit, given: Note | int) -> None:
-    entry = NoteList(audit)._find(given)._entry
-    with audit._lock:
-        study = audit._now.study
-        state = portable.decode(study, entry["state"], audit._functions)
-        # A function is known by its name alone, and every lambda has the same one.
-        if isinstance(state.policy, ScoreFunction) and entry["fingerprint"] == study.fingerprint:
-            now = figures_of(Comparison(study, state))
-            if not same_deltas(entry["figures"], now):
-                raise InputError(
-                    f"This note was written with another function named {state.policy.name}, and "
-                    "code is never stored. Set audit.policy to that function first."
-                )
-        audit._adopt(state)

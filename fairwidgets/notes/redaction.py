@@ -7,9 +7,9 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import minimums_of, same_data
 from fairwidgets.core.errors import InputError
+from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.fields import initial_state
-from fairwidgets.core.state.portable import Json
+from fairwidgets.core.state.changes import initial_state
 from fairwidgets.notes.entries import figures_of
 
 _NO_FIGURES = "Figures withheld"
@@ -19,7 +19,8 @@ def presenter(study: Study) -> Callable[[Json], Json]:
     """A function that gives a stored note as an audit of `study` may show it."""
     is_current = cache(lambda fingerprint: same_data(study, fingerprint))
 
-    def present(note: Json) -> Json:
+    def present(stored: Json) -> Json:
+        note: Json = stored | {"state": portable.completed(study, stored["state"])}
         if note["fingerprint"] == study.fingerprint:
             return note
         current = is_current(note["fingerprint"])

@@ -1,76 +1,43 @@
-"""The shape of notes and saved audits, as JSON Schema. Fields that are not named are allowed."""
+"""The shape of a note, in a file and on the way to a page."""
 
 from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from fairwidgets.core.state.portable import Json
+from fairwidgets.core import schema
+from fairwidgets.core.schema import NUMBER, TEXT, Json, many, named, nullable, record, row
+from fairwidgets.core.state.group_kinds import LABELS
+from fairwidgets.core.state.portable import STATE, STORED_STATE
 
-TEXT, NUMBER, FLAG = {"type": "string"}, {"type": "number"}, {"type": "boolean"}
-COUNT = {"type": "integer", "minimum": 0}
-
-
-def record(**fields: Json) -> Json:
-    return {"type": "object", "properties": fields, "required": list(fields)}
-
-
-def many(item: Json, least: int = 0) -> Json:
-    return {"type": "array", "items": item, "minItems": least}
-
-
-def row(*items: Json) -> Json:
-    return {"type": "array", "prefixItems": list(items), "minItems": len(items), "items": False}
-
-
-def optional(schema: Json) -> Json:
-    return schema | {"type": [schema["type"], "null"]}
-
-
-_GROUP = many(TEXT, 1)
-_RANGE_POLICY = record(
-    kind={"enum": ["minmax", "interpolation"]},
-    by=optional(TEXT),
-    ranges=many(row(TEXT, NUMBER, NUMBER)),
-    unit=TEXT,
-    scale=optional(row(NUMBER, NUMBER)),
+_ANCHOR = record({"view": TEXT, "group": nullable(LABELS), "item": nullable(TEXT)})
+_GROUP_FIGURES = record(
+    {
+        "group": LABELS,
+        "counts": row(NUMBER, NUMBER, NUMBER, NUMBER),
+        "delta": row(nullable(NUMBER), nullable(NUMBER)),
+    }
 )
-STATE = record(
-    model=TEXT,
-    cutoffs=many(row(TEXT, NUMBER)),
-    group_cutoffs=many(row(TEXT, _GROUP, NUMBER)),
-    group_by=many(TEXT, 1),
-    groups=optional(many(_GROUP)),
-    reference=_GROUP,
-    focus=optional(_GROUP),
-    where=many(row(TEXT, many(TEXT))),
-    metric=TEXT,
-    policy={"if": record(kind={"const": "function"}), "then": record(name=TEXT)}
-    | {"else": _RANGE_POLICY},
-    tolerance=NUMBER,
-    confidence=NUMBER,
-    tab=TEXT,
-    selection=optional(row(_GROUP, TEXT)),
+_FIELDS = {
+    "id": TEXT | {"minLength": 1},
+    "text": TEXT,
+    "author": nullable(TEXT),
+    "time": TEXT,
+    "anchor": nullable(named("Anchor", _ANCHOR)),
+    "figures": record({"rule": TEXT, "groups": many(_GROUP_FIGURES)}),
+    "fingerprint": TEXT,
+}
+NOTE = named("Note", record(_FIELDS | {"state": STATE}))
+_STORED_NOTE = record(_FIELDS | {"state": STORED_STATE})
+_INDEX = {"type": "integer"}
+NOTE_CHANGE = named(
+    "NoteChange",
+    schema.either(
+        record({"op": schema.among("add"), "note": NOTE}, optional={"index": _INDEX}),
+        record({"op": schema.among("edit"), "id": TEXT, "text": TEXT}),
+        record({"op": schema.among("delete"), "id": TEXT}),
+        record({"op": schema.among("move"), "id": TEXT, "index": _INDEX}),
+    ),
 )
-_FIGURES = record(group=_GROUP, counts=row(*[NUMBER] * 4), delta=row(*[optional(NUMBER)] * 2))
-NOTE = record(
-    id=TEXT | {"minLength": 1},
-    text=TEXT,
-    author=optional(TEXT),
-    time=TEXT,
-    state=STATE,
-    anchor=optional(record(view=TEXT, group=optional(_GROUP), item=optional(TEXT))),
-    figures=record(rule=TEXT, groups=many(_FIGURES)),
-    fingerprint=TEXT,
-)
-
-
-def check(value: Any, schema: Json) -> None:
-    """Raise a ValueError that says where the value departs from the schema."""
-    from jsonschema import Draft202012Validator
-
-    for error in Draft202012Validator(schema).iter_errors(value):
-        cause = error.message if len(error.message) < 120 else f"...{error.message[-100:]}"
-        raise ValueError(f"{error.json_path}: {cause}")
 
 
 def check_notes(notes: Any, known: list[Json] | None = None) -> None:
@@ -81,7 +48,7 @@ def check_notes(notes: Any, known: list[Json] | None = None) -> None:
     for position, note in enumerate(notes, start=1):
         if not isinstance(note, dict) or sound.get(str(note.get("id"))) != note:
             try:
-                check(note, NOTE)
+                schema.check(note, _STORED_NOTE)
                 datetime.fromisoformat(note["time"])
             except ValueError as error:
                 raise ValueError(f"note {position}, {error}") from None

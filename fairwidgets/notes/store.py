@@ -12,22 +12,29 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from fairwidgets import documents as files
+from fairwidgets import documents
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
-from fairwidgets.core.state.portable import Json
-from fairwidgets.notes import schema
+from fairwidgets.core.schema import Json
+from fairwidgets.notes.entries import checked_text
+from fairwidgets.notes.redaction import presenter
+from fairwidgets.notes.schema import check_notes
 
 _LOCK_SECONDS = 20
 
 
-class Notebook:
-    def __init__(self, changed: Callable[[], None], present: Callable[[Json], Json]) -> None:
-        """`present` turns a stored note into what this audit may show of it."""
+class NoteStore:
+    def __init__(self, study: Study, changed: Callable[[], None] = lambda: None) -> None:
+        self.study = study
         self.path: Path | None = None
         # Why the file could not be read at the last attempt; empty if it could.
         self.problem = ""
-        self._changed, self._present = changed, present
-        self._document: Json = {"format": files.NOTES, "version": files.VERSION, "notes": []}
+        self._changed, self._present = changed, presenter(study)
+        self._document: Json = {
+            "format": documents.NOTES,
+            "version": documents.VERSION,
+            "notes": [],
+        }
         self._raw = b""
         self._presented: tuple[Json | None, list[Json]] = None, []
         # Undo sends back a note as it was presented, which may be less than was stored.
@@ -45,6 +52,12 @@ class Notebook:
             if self._presented[0] is not self._document:
                 self._presented = self._document, list(map(self._present, self._document["notes"]))
             return copy.deepcopy(self._presented[1])
+
+    def readable_entries(self) -> list[Json]:
+        entries = self.entries()
+        if self.problem:
+            raise InputError(self.problem)
+        return entries
 
     def apply(self, op: Mapping[str, Any]) -> None:
         """Add, edit, delete or move one note. If this raises, nothing has changed."""
@@ -77,8 +90,8 @@ class Notebook:
 
     def keep_in(self, given: object) -> None:
         """Keep the notes in this file from now on, along with those that it holds."""
-        other = Notebook(lambda: None, self._present)
-        other.path = files.as_path(given)
+        other = NoteStore(self.study)
+        other.path = documents.as_path(given)
         with self._lock:
             self.entries()
             other._refresh()
@@ -106,30 +119,24 @@ class Notebook:
 
     def _refresh(self) -> None:
         # If the file has vanished, the notes in memory stay, and the next change rewrites it.
-        raw = files.contents(self.path) if self.path else b""
+        raw = documents.contents(self.path) if self.path else b""
         if self.path and raw and raw != self._raw:
-            document = files.parse(raw, self.path, files.NOTES)
+            document = documents.parse(raw, self.path, documents.NOTES)
             notes_of(document, self.path, self._document["notes"])
             self._document, self._raw = document, raw
 
     def _write(self, document: Json) -> None:
         if self.path:
-            files.write_atomically(self.path, _laid_out(document))
+            documents.write_atomically(self.path, _laid_out(document))
         self._document, self._raw = document, b""
 
 
 def notes_of(document: Json, path: Path, known: list[Json] | None = None) -> list[Json]:
     try:
-        schema.check_notes(document.get("notes"), known)
+        check_notes(document.get("notes"), known)
     except ValueError as error:
-        raise files.damaged(path, document["format"], str(error)) from None
+        raise documents.damaged(path, document["format"], str(error)) from None
     return list(document["notes"])
-
-
-def checked_text(text: object) -> str:
-    if not isinstance(text, str) or not text.strip():
-        raise InputError(f"A note needs some text, not {text!r}.")
-    return text
 
 
 @contextmanager
@@ -172,7 +179,7 @@ def _position(notes: list[Json], name: object) -> int | None:
 def _checked_note(given: object) -> Json:
     try:
         note: Json = json.loads(json.dumps(given, allow_nan=False))
-        schema.check_notes([note])
+        check_notes([note])
     except (TypeError, ValueError) as error:
         raise InputError(f"The note is malformed ({error}).") from None
     checked_text(note["text"])

@@ -15,6 +15,7 @@ from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.ingest import factors, limits, values
 from fairwidgets.ingest.columns import Columns
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.roles import header_of, one_column
 
 Breaks = int | Sequence[float] | None
 
@@ -35,15 +36,20 @@ def audit_of(
         raise InputError("Give probs= (probabilities or other scores) or preds= (decisions).")
     if probs is not None and preds is not None:
         warn("Both probs= and preds= were given. As in R, preds= is not used.")
-    columns = Columns(None if data is None else Frame(data))
-    outcomes, groups = columns.one("outcome", outcome), columns.one("group", group)
+    frame = None if data is None else Frame(data)
+    columns, header = Columns(frame), header_of(frame)
+
+    def column(role: str, given: Any) -> "pd.Series[Any]":
+        return columns.read(one_column(role, given, header))
+
+    outcomes, groups = column("outcome", outcome), column("group", group)
     if group_breaks is not None:
         groups = _cut(groups, group_breaks)
         base = base.replace(" ", "") if isinstance(base, str) else base
     if probs is None:
-        model: dict[str, Any] = {"prediction": columns.one("preds", preds)}
+        model: dict[str, Any] = {"prediction": column("preds", preds)}
     else:
-        model = {"score": columns.one("probs", probs), "cutoff": cutoff}
+        model = {"score": column("probs", probs), "cutoff": cutoff}
     positive = _other_level(outcomes, outcome_base)
     audit = Audit(data, outcome=outcomes, positive=positive, group=groups, **model)
     ordered = _in_level_order(audit.groups, groups)

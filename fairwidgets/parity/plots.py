@@ -4,17 +4,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fairwidgets.core import metrics as rates
+from fairwidgets.charts.palette import style_of
 from fairwidgets.core.arrays import Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT, merge
+from fairwidgets.core.metrics import METRICS
 
 if TYPE_CHECKING:
     import altair as alt
 
-# Okabe and Ito's colour-blind-safe palette, without its pale yellow.
-_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#777777"]
-_DASHES = [[1, 0], [6, 3], [2, 2], [8, 3, 2, 3]]
 _POINTS = 200
 _WIDTH = 420
 
@@ -33,9 +31,7 @@ def ratio_bars(comparison: Comparison, ratios: Floats, title: str) -> "alt.Layer
         .encode(
             alt.X("ratio:Q", title=title),
             alt.Y("group:N", title=None, scale=alt.Scale(domain=comparison.labels)),
-            alt.Color(
-                "group:N", scale=alt.Scale(domain=comparison.labels, range=_COLOURS), legend=None
-            ),
+            alt.Color("group:N", scale=_scale(comparison, "color"), legend=None),
             tooltip=["group:N", alt.Tooltip("ratio:Q", format=".3f")],
         )
     )
@@ -75,7 +71,7 @@ def roc_curves(comparison: Comparison) -> "alt.LayerChart":
     cells = comparison.counts_across(thin(comparison.scale.stops, _POINTS)[::-1])[WEIGHT]
     rows = []
     for label, fpr, tpr in zip(
-        comparison.labels, *(rates.value(m, cells) for m in ("fpr", "tpr")), strict=True
+        comparison.labels, *(METRICS[name].value(cells) for name in ("fpr", "tpr")), strict=True
     ):
         if not np.isnan(fpr + tpr).any():
             rows += _points(label, fpr=fpr, tpr=tpr, step=floats(range(len(fpr))))
@@ -102,12 +98,18 @@ def _lines(comparison: Comparison, rows: list[dict[str, Any]]) -> "alt.Chart":
 
     lines: alt.Chart = _chart(rows).mark_line()
     return lines.encode(
-        alt.Color("group:N", title=None, scale=alt.Scale(domain=comparison.labels, range=_COLOURS)),
-        alt.StrokeDash(
-            "group:N", title=None, scale=alt.Scale(domain=comparison.labels, range=_DASHES)
-        ),
+        alt.Color("group:N", title=None, scale=_scale(comparison, "color")),
+        alt.StrokeDash("group:N", title=None, scale=_scale(comparison, "dash")),
         tooltip="group:N",
     )
+
+
+def _scale(comparison: Comparison, look: str) -> "alt.Scale":
+    """Each group in the colour, or the dash, that it has in every view."""
+    import altair as alt
+
+    styles = [getattr(style_of(rank), look) for rank in comparison.ranks]
+    return alt.Scale(domain=comparison.labels, range=styles)
 
 
 def _rule(field: str, value: float) -> "alt.Chart":

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from fairwidgets.audit import Audit
+from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.charts.palette import style_of
 from fairwidgets.core.arrays import divide, floats
-from fairwidgets.core.comparison import flat_index
-from fairwidgets.core.results import metric_table as tables
+from fairwidgets.core.results.metric_table import metrics
+from fairwidgets.core.tables import flat_index
 from fairwidgets.parity import plots
 from fairwidgets.text import sentences
 from fairwidgets.text.blocks import Block, as_html, as_text, figure
@@ -67,8 +68,8 @@ class ParityResult:
     def __init__(self, audit: Audit, function: str) -> None:
         self._column, *titles = _ROWS[function]
         audit.metric = "selection_rate" if self._column == "flagged" else self._column
-        self.audit, self._compared = audit, audit._now
-        table = tables.metrics(self._compared)
+        self.audit, self._compared = audit, coordinator_of(audit).comparison
+        table = metrics(self._compared)
         values = floats(table[self._column])
         self._ratios, self._title = divide(values, values[0]), titles[1]
         self.metric = pd.DataFrame(
@@ -104,9 +105,10 @@ class ParityResult:
             [figure(value, form) for value in row]
             for row, form in zip(self.metric.to_numpy(), forms, strict=True)
         ]
-        rule = "" if self._column == "auc" else f" {sentences.rule(comparison)}."
+        rule = "" if self._column == "auc" else f"{sentences.rule(comparison)}."
+        heading = f"{self._title}, against {comparison.labels[0]}."
         blocks: list[Block] = [
-            f"{self._title}, against {comparison.labels[0]}.{rule} {sentences.exclusions(comparison)}".strip(),
+            sentences.joined(heading, rule, sentences.exclusions(comparison)),
             pd.DataFrame(cells, index=self.metric.index, columns=comparison.labels),
         ]
         if np.isnan(self._ratios).any():
@@ -126,8 +128,11 @@ class ParityResult:
             f'<span style="text-align:right">{escape(label)}</span>'
             f'<div style="position:relative;padding:3px 0"><div style="{parity}"></div>'
             f'<div style="margin-left:{share(min(length, 0) - low)};width:{share(abs(length))};'
-            f'height:1.1em;background:#4e79a7"></div></div><span>{figure(ratio, ".2f")}</span>'
-            for label, ratio, length in zip(self._compared.labels, self._ratios, shown, strict=True)
+            f'height:1.1em;background:{style_of(rank).color}"></div></div>'
+            f"<span>{figure(ratio, '.2f')}</span>"
+            for label, rank, ratio, length in zip(
+                self._compared.labels, self._compared.ranks, self._ratios, shown, strict=True
+            )
         ]
         grid = "display:grid;grid-template-columns:auto 1fr auto;column-gap:.7em;max-width:36em"
         return f'<div style="{grid};align-items:center">{"".join(rows)}</div>'

@@ -8,8 +8,8 @@ from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.counts.distribution import PEOPLE, SQUARES, WEIGHT, Distribution
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.schema import Json
 from fairwidgets.core.state.policies import Penalties, ScoreFunction
-from fairwidgets.core.state.portable import Json
 
 _SCALE_ENDS = ("low", "high", "median")
 _SCALE_CUTS = ("stops", "bars", "bands")

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.core.counts.factor import Factor
-from fairwidgets.core.state.portable import Json
+from fairwidgets.core.schema import Json
 
 
 def encode_factor(factor: Factor) -> Json:

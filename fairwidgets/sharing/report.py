@@ -3,17 +3,17 @@
 import base64
 import gzip
 import hashlib
-import html
 import json
-from typing import TYPE_CHECKING
+from html import escape
+from pathlib import Path
 
-from fairwidgets.charts.templates import KIT
-from fairwidgets.core.state.portable import Json
+from fairwidgets import documents
+from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.errors import InputError
+from fairwidgets.core.schema import Json
+from fairwidgets.sharing.export import for_file
 from fairwidgets.text import sentences, snapshot
-from fairwidgets.wire import bundle, counts, messages, questions
-
-if TYPE_CHECKING:
-    from fairwidgets.audit import Audit
+from fairwidgets.wire import bundle, messages
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -45,43 +45,56 @@ h1 {{ font: 700 28px/1.2 Charter, Georgia, serif; overflow-wrap: anywhere; }}
 """
 
 
-def page(audit: "Audit", view: str = "Report", options: Json | None = None, title: str = "") -> str:
-    """A page with one of the audit's views; by default the Explorer, its notes and its method."""
-    comparison = audit._now
-    packed = counts.pack(comparison.study)
-    payload = {
-        "view": view,
-        "options": options or {},
-        "audit": {
-            "about": messages.description(audit),
-            "layout": packed.layout,
-            "counts": base64.b64encode(packed.data).decode(),
-            "moment": messages.moment(audit, with_notes=True),
-            "notes": {"file": None, "entries": audit._notebook.entries(), "error": ""},
-            "answers": questions.usual_answers(audit),
-        },
-    }
-    title = (
-        title
-        or f"An audit of {comparison.state.model} by {' and '.join(comparison.state.group_by)}"
-    )
-    lead = sentences.metric_lead(comparison, comparison.state.metric)
-    return standalone(
-        title, payload, snapshot.of_audit(comparison, lead, snapshot.main_table(audit))
-    )
+def write_report(coordinator: Coordinator, given: object, least: int | None) -> Path:
+    path = documents.as_path(given)
+    return write_page(path, Pages(for_file(coordinator, path, least)).report())
+
+
+class Pages:
+    """Pages that show one audit. What they carry is worked out once, however many there are."""
+
+    def __init__(self, coordinator: Coordinator) -> None:
+        self._comparison = comparison = coordinator.comparison
+        self._audit = messages.stored_audit(coordinator)
+        self._snapshot = snapshot.html(
+            sentences.metric_lead(comparison, comparison.state.metric),
+            snapshot.main_table(comparison),
+            sentences.context(comparison, sentences.rule(comparison)),
+        )
+
+    def report(self) -> str:
+        """The Explorer, with its notes and its method."""
+        state = self._comparison.state
+        return self.view("Report", f"An audit of {state.model} by {' and '.join(state.group_by)}")
+
+    def view(self, name: str, title: str, options: Json | None = None) -> str:
+        payload = {"view": name, "options": options or {}, "audit": self._audit}
+        return standalone(title, payload, self._snapshot)
 
 
 def standalone(title: str, payload: Json, fallback: str) -> str:
     script = gzip.decompress(bundle.built("bundle.js.gz")).decode()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    data = json.dumps(payload | {"kit": KIT}, allow_nan=False, separators=(",", ":"))
+    data = json.dumps(payload, allow_nan=False, separators=(",", ":"))
     return _PAGE.format(
         # The page may run its own script and nothing else, and may load nothing.
         policy=f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
         "img-src data: blob:",
-        title=html.escape(title),
+        title=escape(title),
         fallback=fallback,
         payload=data.replace("<", "\\u003c"),
         script=script,
         notices=bundle.built("NOTICES.txt").decode().replace("--", "- -"),
     )
+
+
+def write_page(given: object, html: str) -> Path:
+    path = documents.as_path(given)
+    if path.suffix.lower() == ".pdf":
+        raise InputError("A report is a web page. Save it as .html, then print it to PDF.")
+    start = documents.contents(path)[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    is_page = start == b"<" or (path.suffix.lower() in (".html", ".htm") and start != b"{")
+    if documents.contents(path) and not is_page:
+        raise InputError(f"{path} is not a web page, and was left as it is. Choose another path.")
+    documents.write_atomically(path, html)
+    return path

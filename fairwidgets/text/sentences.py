@@ -1,120 +1,146 @@
-"""The state, and its main finding, in plain words."""
+"""Sentences that several views share.
+
+Wording is a constant with `{blanks}`, which the build hands to the page. A view's own wording is in
+its own file.
+"""
 
 import math
-from decimal import ROUND_HALF_UP, Decimal
-
-import numpy as np
+from collections.abc import Sequence
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
-from fairwidgets.core.metrics import METRICS, why_undefined
-from fairwidgets.core.results.disparities import gaps
-from fairwidgets.core.results.impact import impact
+from fairwidgets.core.results.disparities import why_undefined
+from fairwidgets.core.results.impact import policy_range
 from fairwidgets.core.state.policies import ScoreFunction
+from fairwidgets.text import numbers
 
-_MOST_NAMED = 6
+SMALL_GROUP = 50
+MOST_NAMED = 6
+OUTCOME_NAMES = ("negative", "positive")
+
+MEMBERS = "{group} {people}"
+MEMBERS_UNNAMED = "the {group} group"
+RULE = "{acted} when {model} {sign} {cutoff}"
+RULE_DECIDED = "{acted}, according to the column {model}"
+RULE_OF_GROUP = "{sign} {cutoff} for {group}"
+RULE_OF_MORE = "{more} more groups have their own"
+RULE_OF_MEDIAN = "Selected when {model} is above its median, {median}"
+FILTER = "Only where {conditions}."
+FILTER_CONDITION = "{covariate} is {levels}"
+LEFT_OUT = "Rows left out: {reasons}."
+LEGAL_NOTE = (
+    "Different cutoffs by protected group are unlawful in US employment testing, and may be "
+    "elsewhere. These are figures, not legal advice."
+)
+METRIC_UNDEFINED = "{title} is undefined for {members}: {reason}."
+METRIC_VALUE = "{title} is {own} for {focus}{against}."
+METRIC_VALUE_AGAINST = ", against {base} for {reference}"
+METRIC_SHARE = "{among}{own} of {focus} {event}{against}."
+METRIC_SHARE_AMONG = "Of {those}, "
+METRIC_SHARE_AGAINST = ", against {base} of {reference}"
 
 
-def plain(value: float) -> str:
-    """A number as it would be typed, and as the browser writes it."""
-    if value == 0 or 1e-6 <= abs(value) < 1e21:
-        return np.format_float_positional(value + 0.0, trim="-")
-    return np.format_float_scientific(value, trim="-", exp_digits=1)
+def say(comparison: Comparison, wording: str, **blanks: object) -> str:
+    """Fill in wording. It may also use the audit's phrases, `{focus}` and `{reference}`."""
+    focus, reference = (members(comparison, g) for g in (comparison.focus, comparison.reference))
+    known = comparison.study.words.phrases | {"focus": focus, "reference": reference}
+    return wording.format_map(known | blanks)
 
 
-def _fixed(value: float, digits: int) -> str:
-    # Halves round up, as in the browser; Python's own formats round them to even.
-    size = Decimal(abs(value)).quantize(Decimal(10) ** -digits, ROUND_HALF_UP)
-    return f"{'−' if value < 0 and size else ''}{size:f}"
+def members(comparison: Comparison, group: int) -> str:
+    people = comparison.study.words.people
+    wording = MEMBERS if people else MEMBERS_UNNAMED
+    return wording.format(group=comparison.labels[group], people=people)
 
 
-def _rough_percent(share: float) -> str:
-    """A whole percentage, unless that would turn a few into none or most into all."""
-    whole = _fixed(100 * share, 0)
-    if whole == "0":
-        return f"{plain(float(f'{100 * share:.1g}'))}%"
-    return f"{plain(math.floor(1000 * share) / 10) if whole == '100' else whole}%"
+def those_with(comparison: Comparison, outcome: int) -> str:
+    return comparison.study.words.phrases[f"those_{OUTCOME_NAMES[outcome]}"]
+
+
+def outcome_name(comparison: Comparison, outcome: int) -> str:
+    return comparison.study.words.phrases[OUTCOME_NAMES[outcome]]
 
 
 def rule(comparison: Comparison) -> str:
     study, state = comparison.study, comparison.state
-    acted = capitalised(study.words.phrases()["acted"])
     if study.decided:
-        return f"{acted}, according to the column {state.model}"
-    sign = "≥" if study.inclusive else ">"
-    shared = state.cutoffs[state.model]
+        return capitalised(say(comparison, RULE_DECIDED, model=state.model))
+    sign, shared = "≥" if study.inclusive else ">", state.cutoffs[state.model]
     own = [
-        f"{sign} {plain(cutoff)} for {comparison.grouping.label(codes)}"
+        RULE_OF_GROUP.format(
+            sign=sign, cutoff=numbers.plain(cutoff), group=comparison.grouping.label(codes)
+        )
         for codes, cutoff in sorted(state.group_cutoffs.get(state.model, {}).items())
         if cutoff != shared
     ]
-    if len(own) > _MOST_NAMED:
-        own[_MOST_NAMED:] = [f"{len(own) - _MOST_NAMED} more groups have their own"]
-    exceptions = f" ({', '.join(own)})" if own else ""
-    return f"{acted} when {state.model} {sign} {plain(shared)}{exceptions}"
+    if len(own) > MOST_NAMED:
+        own[MOST_NAMED:] = [RULE_OF_MORE.format(more=len(own) - MOST_NAMED)]
+    for_all = say(comparison, RULE, model=state.model, sign=sign, cutoff=numbers.plain(shared))
+    return capitalised(for_all) + (f" ({', '.join(own)})" if own else "")
 
 
 def median_rule(comparison: Comparison) -> str:
     """Local Law 144's rule, which takes the place of the cutoff."""
     if comparison.study.decided:
         return rule(comparison)
-    return (
-        f"Selected when {comparison.state.model} is above its median, {comparison.scale.median:.6g}"
-    )
+    median = numbers.rounded_to(6, comparison.scale.median)
+    return RULE_OF_MEDIAN.format(model=comparison.state.model, median=median)
 
 
 def filters(comparison: Comparison) -> str:
-    parts = []
+    conditions = []
     for name, codes in comparison.state.where:
-        labels = comparison.study.covariate(name)[0].labels
-        parts.append(f"{name} is {' or '.join(labels[code] for code in codes)}")
-    return "Only where " + " and ".join(parts) + "." if parts else ""
+        labels = comparison.study.covariate(name).labels
+        levels = " or ".join(labels[code] for code in codes)
+        conditions.append(FILTER_CONDITION.format(covariate=name, levels=levels))
+    return FILTER.format(conditions=" and ".join(conditions)) if conditions else ""
 
 
 def exclusions(comparison: Comparison) -> str:
-    parts = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
-    left_out = f"Rows left out: {', '.join(parts)}." if parts else ""
-    return f"{left_out} {comparison.study.withheld}".strip()
+    reasons = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
+    left_out = LEFT_OUT.format(reasons=", ".join(reasons)) if reasons else ""
+    return joined(left_out, comparison.study.withheld)
+
+
+def context(comparison: Comparison, rule: str) -> str:
+    """What a figure must not be read without: its rule, its filter and who is left out."""
+    return joined(f"{rule}.", filters(comparison), exclusions(comparison))
 
 
 def metric_lead(comparison: Comparison, name: str) -> str:
-    metric, phrases = METRICS[name], comparison.study.words.phrases()
-    values = gaps(comparison, name)["value"]
-    own, base = values[comparison.focus], values[comparison.reference]
-    members, base_members = (
-        comparison.study.words.members(comparison.labels[g])
-        for g in (comparison.focus, comparison.reference)
-    )
-    for group, who in ((comparison.focus, members), (comparison.reference, base_members)):
+    metric, values = comparison.study.metrics[name], comparison.values(name)
+    for group in comparison.pair:
         if math.isnan(values[group]):
-            reason = why_undefined(name, comparison.counts[WEIGHT, :, group], phrases)
-            return f"{metric.title} is undefined for {who}: {reason}."
-    alone = comparison.focus == comparison.reference
+            who, reason = members(comparison, group), why_undefined(comparison, name, group)
+            return METRIC_UNDEFINED.format(title=metric.title, members=who, reason=reason)
+    form = numbers.rough_percent if metric.event else numbers.decimal
+    own, base = form(values[comparison.focus]), form(values[comparison.reference])
+    against = METRIC_SHARE_AGAINST if metric.event else METRIC_VALUE_AGAINST
+    against = say(comparison, against, base=base) if len(comparison.pair) > 1 else ""
     if not metric.event:
-        against = "" if alone else f", against {_fixed(base, 2)} for {base_members}"
-        return f"{metric.title} is {_fixed(own, 2)} for {members}{against}."
-    given = f"Of {phrases['those_' + metric.given]}, " if metric.given else ""
-    against = "" if alone else f", against {_rough_percent(base)} of {base_members}"
-    return f"{given}{_rough_percent(own)} of {members} {phrases['were_' + metric.event]}{against}."
+        return say(comparison, METRIC_VALUE, title=metric.title, own=own, against=against)
+    phrases = comparison.study.words.phrases
+    among = metric.given and METRIC_SHARE_AMONG.format(those=phrases[f"those_{metric.given}"])
+    event = phrases[f"were_{metric.event}"]
+    return say(comparison, METRIC_SHARE, among=among, own=own, event=event, against=against)
 
 
-def impact_lead(comparison: Comparison) -> str:
-    phrases, policy = comparison.study.words.phrases(), comparison.state.policy
-    if comparison.focus == comparison.reference:
-        return f"The gap in expected {phrases['stake']} needs two groups, and only one is chosen."
-    delta = impact(comparison)["delta"].to_numpy()[2 * comparison.focus]
-    members, base_members = (
-        comparison.study.words.members(comparison.labels[g])
-        for g in (comparison.focus, comparison.reference)
-    )
-    among = f"Among {phrases['those_negative']}"
-    if math.isnan(delta):
-        return f"{among}, the gap in expected {phrases['stake']} is undefined."
-    unit = "" if isinstance(policy, ScoreFunction) or not policy.unit else f" {policy.unit}"
-    return (
-        f"{among}, the expected {phrases['stake']} for {members} is {abs(delta):.2f}{unit} "
-        f"{'higher' if delta >= 0 else 'lower'} than for {base_members}."
-    )
+def amount_format(comparison: Comparison) -> numbers.Format:
+    """How to write an amount of the policy in force."""
+    low, high = policy_range(comparison)
+    return numbers.on_scale(high - low)
+
+
+def unit_suffix(comparison: Comparison) -> str:
+    policy = comparison.state.policy
+    return "" if isinstance(policy, ScoreFunction) or not policy.unit else f" {policy.unit}"
+
+
+def joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def capitalised(text: str) -> str:

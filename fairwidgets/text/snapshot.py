@@ -4,23 +4,17 @@ from html import escape
 
 import pandas as pd
 
-from fairwidgets.audit import Audit
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.text import sentences
+from fairwidgets.core.results.metric_table import confusion, metrics
 
 _MOST_ROWS = 60
 
 
-def main_table(audit: Audit) -> pd.DataFrame:
-    rates = audit.metrics()
-    if audit._now.study.outcome is None:
+def main_table(comparison: Comparison) -> pd.DataFrame:
+    rates = comparison.table(metrics)
+    if comparison.study.outcome is None:
         return rates
-    return audit.confusion().join(rates[["n", "selection_rate", "fpr", "fnr", "ppv"]])
-
-
-def of_audit(comparison: Comparison, lead: str, table: pd.DataFrame | None) -> str:
-    context = f"{sentences.rule(comparison)}. {sentences.filters(comparison)} {sentences.exclusions(comparison)}"
-    return html(lead, table, context.strip())
+    return comparison.table(confusion).join(rates[["n", "selection_rate", "fpr", "fnr", "ppv"]])
 
 
 def html(lead: str, table: pd.DataFrame | None, context: str) -> str:

@@ -1,1 +1,1 @@
-"""One small class per view. js/src/views has a component of the same name for each."""
+"""One file for each view. Its twin on the page has the same name, in js/src/views."""

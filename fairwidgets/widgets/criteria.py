@@ -1,13 +1,23 @@
-"""Views of which criteria hold."""
+"""The paper's four criteria."""
 
 import pandas as pd
 
-from fairwidgets.charts import curves, estimates
-from fairwidgets.charts.templates import Spec
+from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, ratio_axis
+from fairwidgets.charts.figure import Figure, series_of
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.criteria import criteria, criterion_names
-from fairwidgets.core.results.distances import distances
-from fairwidgets.widgets.view import ChartView, Option, View
+from fairwidgets.core.results.criteria import CRITERIA, criteria, criterion_names
+from fairwidgets.text import numbers, sentences
+from fairwidgets.widgets.view import ChartView
+from fairwidgets.wire.catalogue import Listing, Tab
+
+LEAD = "For {group} against {base}, {findings}."
+FINDING = "{criteria} {are} {verdict}"
+VERDICTS = {
+    "within": "within tolerance",
+    "outside": "outside tolerance",
+    "inconclusive": "inconclusive",
+}
+LEAD_ALONE = "Criteria compare two groups, and only one is chosen."
 
 
 class Criteria(ChartView):
@@ -19,73 +29,45 @@ class Criteria(ChartView):
     <Criteria>
     """
 
-    def _lead(self, comparison: Comparison) -> str:
-        if comparison.focus == comparison.reference:
-            return "Criteria compare two groups, and only one is chosen."
-        verdicts = criteria(
-            comparison.at(groups=(comparison.groups[comparison.focus], comparison.state.reference))
-        )["verdict"]
-        pairs = zip(criterion_names(comparison), verdicts, strict=True)
-        said = "; ".join(f"{name.replace('_', ' ')}: {verdict}" for name, verdict in pairs)
-        return f"{comparison.labels[comparison.focus]} against {comparison.labels[comparison.reference]}, {said}."
-
-    def _table(self) -> pd.DataFrame:
-        return self.audit.criteria()
-
-    def _panels(self, comparison: Comparison) -> list[Spec]:
-        return estimates.verdicts(comparison)
-
-
-class Calibration(ChartView):
-    """The outcome rate at each score, by group, and the logistic test of a group term.
-
-    Examples
-    --------
-    >>> fw.Calibration(audit)
-    <Calibration>
-    """
-
-    def _lead(self, comparison: Comparison) -> str:
-        return f"The share who {comparison.study.words.phrases()['were_positive']}, at each score."
-
-    def _table(self) -> pd.DataFrame:
-        return self.audit.calibration()[["n", "rate", "low", "high"]]
-
-    def _panels(self, comparison: Comparison) -> list[Spec]:
-        return [curves.by_score(comparison)]
-
-
-def _outcome(view: View, _: str, outcome: int | None) -> int | None:
-    if outcome is not None:
-        distances(view.audit._now, outcome)  # Raises unless the audit has such an outcome.
-    return None if outcome is None else int(outcome)
-
-
-class ScoreDistribution(ChartView):
-    """Two groups' scores with their total variation shaded; `outcome=0` or `1` for one class.
-
-    Examples
-    --------
-    >>> fw.ScoreDistribution(audit, outcome=0)
-    <ScoreDistribution>
-    """
-
-    outcome = Option(None, _outcome)
+    _listing = Listing("Verdicts", question="Which criteria hold?", tab=Tab.CRITERIA, place=1)
 
     def _lead(self, comparison: Comparison) -> str:
         if comparison.focus == comparison.reference:
-            return f"The scores of {comparison.labels[comparison.focus]}; choose a second group to compare them."
-        row = self._table().iloc[comparison.focus]
-        if pd.isna(row["total_variation"]):
-            return f"{comparison.labels[comparison.focus]} or {comparison.labels[comparison.reference]} has nobody here to compare."
-        effect = "" if pd.isna(row["cohens_d"]) else f", and a Cohen's d of {row['cohens_d']:.2f}"
-        return (
-            f"The scores of {comparison.labels[comparison.focus]} and {comparison.labels[comparison.reference]} differ by a total "
-            f"variation of {row['total_variation']:.1%}{effect}."
-        )
+            return LEAD_ALONE
+        pair = comparison.at(groups=tuple(comparison.groups[group] for group in comparison.pair))
+        verdicts = criteria(pair)["verdict"].droplevel("group")
+        findings = []
+        for verdict, said in VERDICTS.items():
+            if names := [name.replace("_", " ") for name in verdicts.index[verdicts == verdict]]:
+                are = "are" if len(names) > 1 else "is"
+                findings.append(
+                    FINDING.format(criteria=sentences.listed(names), are=are, verdict=said)
+                )
+        group, base = pair.labels
+        return LEAD.format(group=group, base=base, findings="; ".join(findings))
 
-    def _table(self) -> pd.DataFrame:
-        return self.audit.distances(outcome=self.outcome)
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        return criteria(comparison)
 
-    def _panels(self, comparison: Comparison) -> list[Spec]:
-        return [curves.histograms(comparison, self.outcome)]
+    def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        """The live view shows these as cards."""
+        table = criteria(comparison)
+        return [_figure(comparison, groups, table, name) for name in criterion_names(comparison)]
+
+
+def _figure(comparison: Comparison, groups: list[int], table: pd.DataFrame, name: str) -> Figure:
+    found = table[table.index.get_level_values("criterion") == name].set_axis(comparison.others)
+    others = [group for group in groups if group != comparison.reference]
+    rows = []
+    for series, (_, row) in zip(
+        series_of(comparison, others), found.loc[others].iterrows(), strict=True
+    ):
+        # Of a criterion's two rates, the one with the wider gap is drawn.
+        rate = f" ({row['metric'].upper()})" if len(CRITERIA[name]) > 1 else ""
+        ratio = row[["ratio", "ratio_low", "ratio_high"]].tolist()
+        rows.append(EstimateRow(series.label + rate, series, ratio, VERDICT_SIGNS[row["verdict"]]))
+    title = (
+        f"{name.replace('_', ' ').capitalize()}: ratio to {comparison.labels[comparison.reference]}"
+    )
+    tolerance = comparison.state.tolerance
+    return estimates(rows, ratio_axis(title), numbers.decimal, 1, (tolerance, 1 / tolerance))

@@ -7,16 +7,29 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.audit import Audit
-from fairwidgets.core import metrics as rates
+from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, number, one_of, warn
 from fairwidgets.core.results.trade_off import LEAST_SHARE
+from fairwidgets.core.schema import NUMBER, TEXT
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.changes import checked_metric
-from fairwidgets.widgets.view import Option, View, choice, switch
+from fairwidgets.widgets.options import Option, choice, switch
+from fairwidgets.widgets.view import View
+from fairwidgets.wire.catalogue import Listing, Need
 
-_PINNED = ("model", "group_by", "groups", "reference", "focus", "where")
+# Who is compared is fixed, so that only cutoffs can meet the goal.
+_FIXED_FIELDS = ("model", "group_by", "groups", "reference", "focus", "where")
+_GOAL = schema.record(
+    {
+        "prompt": TEXT,
+        "metrics": schema.many(TEXT),
+        "gap": NUMBER,
+        "watch": TEXT,
+        "watch_start": schema.nullable(NUMBER),
+        "hints": schema.many(TEXT),
+        "scope": portable.PATCH,
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -69,10 +82,12 @@ class Exercise(View):
     True
     """
 
+    _listing = Listing("Exercise", kind="task", needs=(Need.SCORE,))
+
     prediction = choice("", "shrink", "stay", "grow")
-    answer = Option("", lambda _, __, text: str(text))
+    answer = Option("", TEXT, lambda _, __, text: str(text))
     per_group = switch(True)
-    _goal = Option(None, lambda _, __, goal: goal)
+    _goal = Option(None, schema.nullable(_GOAL), lambda _, __, goal: goal)
 
     def __init__(
         self,
@@ -85,14 +100,15 @@ class Exercise(View):
         hints: Sequence[str] = (),
         **options: Any,
     ) -> None:
-        comparison = self._checked(audit)._now
+        comparison = self._coordinator_of(audit).comparison
         if comparison.focus == comparison.reference:
             raise InputError("An exercise is about a gap, so the audit must compare two groups.")
         names = _texts("metric", metric)
         if not names:
             raise InputError("metric must name at least one rate, such as 'fpr'.")
+        rates = [name for name, known in comparison.study.metrics.items() if known.is_rate]
         for name in (*names, watch):
-            one_of("rate", checked_metric(comparison.study, name), rates.RATES)
+            one_of("rate", comparison.study.metric(name).name, rates)
         pair = comparison.groups[comparison.focus], comparison.state.reference
         self._start = comparison.at(groups=pair, focus=pair[0])
         start = _gap(self._start, watch)
@@ -104,7 +120,7 @@ class Exercise(View):
             "watch": watch,
             "watch_start": None if np.isnan(start) else start,
             "hints": _texts("hints", hints),
-            "scope": {name: state[name] for name in _PINNED},
+            "scope": {name: state[name] for name in _FIXED_FIELDS},
         }
         super().__init__(audit, _goal=goal, **options)
         if self.check():
@@ -118,12 +134,12 @@ class Exercise(View):
         >>> fw.Exercise(audit, "Bring the FPR gap under 2 points.").check().reason
         'The FPR gap is 21.4 points; the goal is under 2.'
         """
-        now, start, goal = self.audit._now.state, self._start.state, self._goal
+        now, start, goal = self._coordinator.state, self._start.state, self._goal
         if (now.model, now.group_by) != (start.model, start.group_by):
             return Attempt(False, {}, "The audit's model or grouping is not the exercise's.")
         comparison = self._start.at(cutoffs=now.cutoffs, group_cutoffs=now.group_cutoffs)
         gaps = {name: _gap(comparison, name) for name in (*goal["metrics"], goal["watch"])}
-        flagged = rates.value("selection_rate", comparison.counts[WEIGHT])
+        flagged = comparison.values("selection_rate")
         if not (np.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-12).all():
             return Attempt(False, gaps, "Each group must have between 5% and 95% flagged.")
         for name in goal["metrics"]:
@@ -146,5 +162,5 @@ def _texts(name: str, given: object) -> list[str]:
 
 
 def _gap(comparison: Comparison, name: str) -> float:
-    own, base = rates.value(name, comparison.counts[WEIGHT])
+    own, base = comparison.values(name)
     return float(abs(own - base))

@@ -1,25 +1,17 @@
 """The hidden widget that an audit's views share: bundle, counts and state travel once."""
 
-import base64
-import itertools
-import re
-from pathlib import Path
 from typing import Any
 
-import anywidget
 import ipywidgets
 import traitlets
 
-from fairwidgets.audit import Audit
-from fairwidgets.charts.templates import KIT
-from fairwidgets.core.errors import InputError, one_of
-from fairwidgets.core.state import portable
-from fairwidgets.core.state.portable import Json
-from fairwidgets.sharing.report import page
-from fairwidgets.wire import bundle, counts, messages, questions
+from fairwidgets.coordinator import Coordinator, Event, Listener
+from fairwidgets.core.schema import Json
+from fairwidgets.widgets.requests import respond
+from fairwidgets.wire import bundle, counts, messages
 
 
-class _Hosted(ipywidgets.Widget):  # type: ignore[misc]
+class ClosesWithCell(ipywidgets.Widget):  # type: ignore[misc]
     """marimo closes only the comm when a widget's cell runs again. The widget must hear of it."""
 
     @traitlets.observe("comm")
@@ -37,43 +29,17 @@ class _Hosted(ipywidgets.Widget):  # type: ignore[misc]
         super().close()
 
 
-class Closing(_Hosted, anywidget.AnyWidget):
-    """A displayed widget that leaves nothing open behind it."""
-
-    _own_layout = traitlets.Any()
-
-    @traitlets.default("layout")
-    def _make_layout(self) -> Any:
-        self._own_layout = ipywidgets.Layout()
-        return self._own_layout
-
-    def _cell_ended(self) -> None:
-        self.close()
-        self._link._cell_ended()
-
-    def close(self) -> None:
-        """Close the widget in the kernel and on the page."""
-        # ipywidgets gives each widget a Layout, which is a widget too and would stay for ever.
-        layout = self._trait_values.get("_own_layout")
-        if layout is not None:
-            layout.close()
-        super().close()
-
-
-class Carrier(_Hosted):
-    """Carries the front end, since anywidget would send it again with every view.
+class BundleHolder(ClosesWithCell):
+    """A hidden widget with the front end, which anywidget would send again with every view.
 
     It is no AnyWidget: on a page that is busy for two seconds, those stop hearing Python for good.
     """
 
     bundle = traitlets.Bytes().tag(sync=True)
     digest = traitlets.Unicode().tag(sync=True)
-    kit = traitlets.Any().tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:
-        super().__init__(
-            bundle=bundle.built("bundle.js.gz"), digest=bundle.digest(), kit=KIT, **traits
-        )
+        super().__init__(bundle=bundle.built("bundle.js.gz"), digest=bundle.digest(), **traits)
 
     def close(self) -> None:
         # JupyterLab never lets go of a closed widget's state, nor of the state before that one.
@@ -85,45 +51,59 @@ class Carrier(_Hosted):
         super().close()
 
     def _empty(self) -> None:
-        self.bundle, self.kit = b"", None
+        self.bundle = b""
 
 
-class Link(Carrier):
+class Link(BundleHolder):
     about = traitlets.Any().tag(sync=True)
     counts_layout = traitlets.Any().tag(sync=True)
     counts = traitlets.Bytes().tag(sync=True)
-    moment = traitlets.Any().tag(sync=True)
+    current = traitlets.Any().tag(sync=True)
     notes = traitlets.Any().tag(sync=True)
 
-    def __init__(self, audit: Audit) -> None:
-        self.audit = audit
-        self.views: list[Closing] = []
-        self.default_view: Closing | None = None
-        packed = counts.pack(audit._now.study)
+    def __init__(self, coordinator: Coordinator) -> None:
+        self.coordinator = coordinator
+        self.views: list[ClosesWithCell] = []
+        # What a bare `audit` displays.
+        self.default_view: ClosesWithCell | None = None
+        packed = counts.pack(coordinator.study)
         super().__init__(
-            about=messages.description(audit),
+            about=messages.about(coordinator),
             counts_layout=packed.layout,
             counts=packed.data,
-            moment=messages.moment(audit),
-            notes=messages.notes(audit),
+            current=messages.current(coordinator),
+            notes=messages.notes(coordinator),
         )
-        audit._listeners.append(self._refresh)
+        for event, listener in self._listeners().items():
+            coordinator.listen(event, listener)
         self.on_msg(self._receive)
 
     @classmethod
-    def of(cls, audit: Audit) -> "Link":
-        if audit._link is None:
-            audit._link = cls(audit)
-        link: Link = audit._link
-        return link
+    def of(cls, coordinator: Coordinator) -> "Link":
+        if coordinator not in _OPEN_LINKS:
+            _OPEN_LINKS[coordinator] = cls(coordinator)
+        return _OPEN_LINKS[coordinator]
 
     def close(self) -> None:
         for view in list(self.views):
             view.close()
-        if self.audit._link is self:
-            self.audit._listeners.remove(self._refresh)
-            self.audit._link = None
+        if _OPEN_LINKS.get(self.coordinator) is self:
+            del _OPEN_LINKS[self.coordinator]
+            for event, listener in self._listeners().items():
+                self.coordinator.forget(event, listener)
         super().close()
+
+    def _listeners(self) -> dict[Event, Listener]:
+        return {"state": self._send_state, "notes": self._send_notes, "close": self.close}
+
+    def _send_state(self) -> None:
+        with self.hold_sync():
+            self.current = messages.current(self.coordinator)
+            if self.coordinator.notes.path:  # Another program may have written to the file.
+                self._send_notes()
+
+    def _send_notes(self) -> None:
+        self.notes = messages.notes(self.coordinator)
 
     def _empty(self) -> None:
         super()._empty()
@@ -133,55 +113,11 @@ class Link(Carrier):
         if not self.views:  # Those in other cells still need it.
             self.close()
 
-    def _refresh(self) -> None:
-        with self.hold_sync():
-            self.moment = messages.moment(self.audit)
-            self.notes = messages.notes(self.audit)
-
     def _receive(self, _: object, message: Json, __: object) -> None:
-        """Every request gets a reply, so that the page shows a fault and never waits for ever."""
-        response: Json = {"id": message.get("id")}
-        try:
-            response["reply"] = self._serve(message)
-        except (InputError, OSError) as error:
-            response["error"] = str(error)
-        except Exception as error:
-            response["error"] = f"Python raised {type(error).__name__}: {error}"
-            self.log.exception("A request from a view failed.")
-        if message.get("type") == "set":
-            response["moment"] = self.moment
+        response = respond(self.coordinator, message)
+        if message.get("type") == "set":  # Some hosts deliver it before the change of the trait.
+            response["current"] = self.current
         self.send(response)
 
-    def _serve(self, message: Json) -> Json:
-        audit = self.audit
-        kind = one_of(
-            "request", message["type"], ["set", "ask", "note", "restore", "report", "save"]
-        )
-        if kind == "ask":
-            return questions.answer(audit, message["question"], message["args"], message["state"])
-        if kind == "report":
-            return {"html": page(audit)}
-        if kind == "save":
-            return {"path": _save_new(message["file"], base64.b64decode(message["content"]))}
-        if kind == "note":
-            audit._notebook.apply(message["change"])
-        elif kind == "restore":
-            audit.restore([note["id"] for note in audit._notebook.entries()].index(message["note"]))
-        else:
-            with audit._lock:
-                study = audit._now.study
-                wanted = portable.encode(study, audit._now.state) | message["patch"]
-                audit._adopt(portable.decode(study, wanted, audit._functions))
-        return {}
 
-
-def _save_new(name: str, content: bytes) -> str:
-    """Write into the working folder, under a plain name that no file has yet."""
-    if not re.fullmatch(r"[a-z-]+\.(csv|svg|png|html|json|md)", name):
-        raise InputError(f"A view cannot save a file named {name!r}.")
-    wanted = Path(name)
-    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
-    path = next(path for path in itertools.chain([wanted], numbered) if not path.exists())
-    with path.open("xb") as file:
-        file.write(content)
-    return str(path.resolve())
+_OPEN_LINKS: dict[Coordinator, Link] = {}

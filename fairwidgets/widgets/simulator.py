@@ -7,15 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from fairwidgets.audit import Audit
+from fairwidgets.core import schema
 from fairwidgets.core.errors import InputError, number
-from fairwidgets.core.simulation import GROUPS, population
-from fairwidgets.sharing.export import write_page
-from fairwidgets.sharing.report import standalone
+from fairwidgets.core.simulation import GROUPS, TOP_SCORE, population
+from fairwidgets.sharing.report import standalone, write_page
 from fairwidgets.text import snapshot
-from fairwidgets.widgets.link import Carrier
-from fairwidgets.widgets.view import Option, Shown
+from fairwidgets.widgets.link import BundleHolder
+from fairwidgets.widgets.options import Option
+from fairwidgets.widgets.view import BundledWidget
+from fairwidgets.wire.catalogue import Listing
 
 _TITLE = "Can predictive parity and error rate balance hold at once?"
+_TWO_NUMBERS = schema.row(schema.NUMBER, schema.NUMBER)
 
 
 def _pair(low: float, high: float) -> Callable[[object, str, Any], tuple[float, ...]]:
@@ -29,13 +32,13 @@ def _pair(low: float, high: float) -> Callable[[object, str, Any], tuple[float, 
 
 
 def _whole_pair(view: object, name: str, value: Any) -> tuple[float, ...]:
-    cutoffs = _pair(0, 100)(view, name, value)
+    cutoffs = _pair(0, TOP_SCORE)(view, name, value)
     if any(cutoff % 1 for cutoff in cutoffs):
         raise InputError(f"Simulated scores are whole numbers, so {name} must be too.")
     return cutoffs
 
 
-class Simulator(Shown):
+class Simulator(BundledWidget):
     """Two made-up groups, on which to try for predictive parity and error rate balance at once.
 
     It needs no data, and runs wholly in the browser. Each option is one number or a pair.
@@ -55,12 +58,14 @@ class Simulator(Shown):
     <Simulator>
     """
 
-    prevalence = Option((0.6, 0.2), _pair(0.05, 0.95))
-    separation = Option((1.5, 1.5), _pair(0.1, 8))
-    cutoffs = Option((50, 50), _whole_pair)
+    _listing = Listing("The simulator", kind="page")
+
+    prevalence = Option((0.6, 0.2), _TWO_NUMBERS, _pair(0.05, 0.95))
+    separation = Option((1.5, 1.5), _TWO_NUMBERS, _pair(0.1, 8))
+    cutoffs = Option((50, 50), _TWO_NUMBERS, _whole_pair)
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(Carrier, **options)
+        super().__init__(BundleHolder, **options)
 
     def to_audit(self, size: int = 10_000) -> Audit:
         """The population as it is set now, with `size` people in each of the groups A and B.

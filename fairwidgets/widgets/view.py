@@ -1,69 +1,46 @@
-"""What every view shares: its link to the audit, its options and its static snapshot."""
+"""What every view shares: its declaration, its link to the audit, its snapshot and its chart."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import anywidget
 import ipywidgets
 import pandas as pd
 import traitlets
 
-from fairwidgets.audit import Audit
-from fairwidgets.charts.drawing import to_altair
-from fairwidgets.charts.templates import Spec
+from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.charts.figure import Figure
+from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import InputError, one_of, unknown
+from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.text import sentences, snapshot
-from fairwidgets.widgets.link import Carrier, Closing, Link
-from fairwidgets.wire import bundle
-from fairwidgets.wire.support import unsupported
+from fairwidgets.widgets.link import BundleHolder, ClosesWithCell, Link
+from fairwidgets.wire import bundle, catalogue
+from fairwidgets.wire.catalogue import Listing
 
 if TYPE_CHECKING:
-    from fairwidgets.charts.drawing import Chart
+    from fairwidgets.charts.with_values import Chart
 
 
-class Option(traitlets.TraitType[Any, Any]):
-    """A view's own choice, kept in step with the page. `check` returns it clean, or raises."""
+class BundledWidget(ClosesWithCell, anywidget.AnyWidget):
+    """A widget that the shared bundle draws, and that leaves nothing open behind it."""
 
-    def __init__(self, default: Any, check: Callable[[Any, str, Any], Any], **tags: Any) -> None:
-        super().__init__(default, allow_none=default is None)
-        self.check = check
-        self.tag(sync=True, option=True, **tags)
-
-    def validate(self, view: Any, value: Any) -> Any:
-        return self.check(view, str(self.name), value)
-
-
-def choice(*valid: str) -> Option:
-    return Option(valid[0], lambda _, name, value: one_of(name, value, valid))
-
-
-def switch(default: bool = False) -> Option:
-    def check(_: object, name: str, value: object) -> bool:
-        if not isinstance(value, bool):
-            raise InputError(f"{name} must be True or False, not {value!r}.")
-        return value
-
-    return Option(default, check)
-
-
-def _layout_from(given: Any) -> Any:
-    try:
-        return ipywidgets.Layout(**given)
-    except (TypeError, traitlets.TraitError) as error:
-        raise InputError(
-            f"layout must be an ipywidgets.Layout, or a dict such as {{'width': '50%'}}: {error}"
-        ) from None
-
-
-class Shown(Closing):
-    """A widget that the shared bundle draws."""
+    _listing: ClassVar[Listing]
+    # The name under which the page knows it. A user's subclass is drawn as its parent is.
+    _declared_as: ClassVar[str]
 
     _link = anywidget.WidgetTrait().tag(sync=True)
     _component = traitlets.Unicode().tag(sync=True)
     _options = traitlets.Any().tag(sync=True)
+    _own_layout = traitlets.Any()
 
-    def __init__(self, carrier: Callable[[], Carrier], **options: Any) -> None:
+    def __init_subclass__(cls, **kwargs: Any) -> None:
+        super().__init_subclass__(**kwargs)
+        if "_listing" in vars(cls):
+            cls._declared_as = cls.__name__
+            catalogue.LISTINGS[cls.__name__] = cls._listing
+
+    def __init__(self, open_link: Callable[[], BundleHolder], **options: Any) -> None:
         names = self.trait_names(option=True)
         for name, value in options.items():
             if name not in (*names, "layout"):
@@ -75,8 +52,24 @@ class Shown(Closing):
             options["layout"] = self._own_layout = _layout_from(options["layout"])
         # A string, not a path: anywidget would watch a path, and so keep closed widgets alive.
         self._esm = bundle.built("loader.js").decode()
-        ours = next(cls for cls in type(self).__mro__ if cls.__module__.startswith("fairwidgets."))
-        super().__init__(_link=carrier(), _component=ours.__name__, _options=names, **options)
+        super().__init__(_link=open_link(), _component=self._declared_as, _options=names, **options)
+
+    def close(self) -> None:
+        """Close the widget in the kernel and on the page."""
+        # ipywidgets gives each widget a Layout, which is a widget too and would stay for ever.
+        layout = self._trait_values.get("_own_layout")
+        if layout is not None:
+            layout.close()
+        super().close()
+
+    @traitlets.default("layout")
+    def _make_layout(self) -> Any:
+        self._own_layout = ipywidgets.Layout()
+        return self._own_layout
+
+    def _cell_ended(self) -> None:
+        self.close()
+        self._link._cell_ended()
 
     def _option_values(self) -> dict[str, Any]:
         state: dict[str, Any] = self.get_state(self._options)
@@ -93,21 +86,21 @@ class Shown(Closing):
         return f"<{type(self).__name__}>"
 
 
-class View(Shown):
+class View(BundledWidget):
     """A view of an audit. It follows the audit's state wherever it is displayed."""
 
     def __init__(self, audit: Audit, **options: Any) -> None:
-        self.audit = self._checked(audit)
-        super().__init__(lambda: Link.of(audit), **options)
+        self._coordinator, self.audit = self._coordinator_of(audit), audit
+        super().__init__(lambda: Link.of(self._coordinator), **options)
         self._link.views.append(self)
 
-    def _checked(self, audit: object) -> Audit:
+    def _coordinator_of(self, audit: object) -> Coordinator:
         if not isinstance(audit, Audit):
             raise InputError(
                 f"{type(self).__name__} takes an audit, not {type(audit).__name__}. "
                 "Build one first, with fw.Audit(data, score=..., group=...)."
             )
-        return audit
+        return coordinator_of(audit)
 
     def close(self) -> None:
         """Close this view. The audit and its other views stay open.
@@ -122,25 +115,22 @@ class View(Shown):
         super().close()
 
     def _lead(self, comparison: Comparison) -> str:
+        """The sentence that the view opens with."""
         return sentences.metric_lead(comparison, comparison.state.metric)
 
-    def _table(self) -> pd.DataFrame | None:
-        return snapshot.main_table(self.audit)
+    def _table(self, comparison: Comparison) -> pd.DataFrame | None:
+        """What the snapshot shows under that sentence."""
+        return snapshot.main_table(comparison)
 
     def _rule(self, comparison: Comparison) -> str:
         return sentences.rule(comparison)
 
-    def _title(self, comparison: Comparison) -> str:
-        return ". ".join(filter(None, [self._rule(comparison), sentences.filters(comparison)]))
-
-    def _why_not(self) -> str | None:
-        return unsupported(self.audit._now.study).get(self._component)
-
     def _snapshot(self) -> str:
-        comparison, reason = self.audit._now, self._why_not()
-        lead, table = (reason, None) if reason else (self._lead(comparison), self._table())
-        context = f"{self._rule(comparison)}. {sentences.filters(comparison)} {sentences.exclusions(comparison)}"
-        return snapshot.html(lead, table, context.strip())
+        comparison = self._coordinator.comparison
+        context = sentences.context(comparison, self._rule(comparison))
+        if reason := catalogue.why_not(comparison.study, self._declared_as):
+            return snapshot.html(reason, None, context)
+        return snapshot.html(self._lead(comparison), self._table(comparison), context)
 
 
 class ChartView(View):
@@ -152,10 +142,26 @@ class ChartView(View):
         >>> fw.Disparities(audit).chart().to_dict()["title"]
         'Rated high risk when decile_score > 4'
         """
-        comparison, reason = self.audit._now, self._why_not()
-        if reason:
+        comparison = self._coordinator.comparison
+        if reason := catalogue.why_not(comparison.study, self._declared_as):
             raise InputError(reason)
-        return to_altair(self._panels(comparison), self._title(comparison))
+        return self._drawn(comparison, self._figures(comparison, comparison.ranked))
 
-    def _panels(self, comparison: Comparison) -> Sequence[Spec]:
+    def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        """The view's charts. The page may start with fewer `groups`; `.chart()` has them all."""
         raise NotImplementedError
+
+    def _drawn(self, comparison: Comparison, figures: list[Figure]) -> "Chart":
+        from fairwidgets.charts.with_values import draw  # Altair takes a second to import.
+
+        parts = [self._rule(comparison), sentences.filters(comparison)]
+        return draw(figures, title=". ".join(filter(None, parts)))
+
+
+def _layout_from(given: Any) -> Any:
+    try:
+        return ipywidgets.Layout(**given)
+    except (TypeError, traitlets.TraitError) as error:
+        raise InputError(
+            f"layout must be an ipywidgets.Layout, or a dict such as {{'width': '50%'}}: {error}"
+        ) from None

@@ -1,1 +1,1 @@
-"""What the browser receives, in a notebook or in a report. js/src/core/wire.ts mirrors it."""
+"""What a page is sent, and what it may ask. The build writes the page's types from these shapes."""

@@ -11,11 +11,64 @@ from fairwidgets.core.counts.distribution import WEIGHT, Distribution
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.schema import (
+    COUNT,
+    FLAG,
+    NUMBER,
+    TEXT,
+    Json,
+    among,
+    many,
+    named,
+    nullable,
+    record,
+    row,
+)
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.core.state.portable import Json
 
 _BUDGET_BYTES = 700_000
+
+_NUMBERS = many(NUMBER)
+# Where an array lies in the packed bytes.
+_SLICE = named(
+    "Slice",
+    record(
+        {"type": among("uint8", "uint16", "uint32", "float64"), "offset": COUNT, "length": COUNT}
+    ),
+)
+_FACTOR = named("Factor", record({"name": TEXT, "labels": many(TEXT)}))
+_SCALE = record(
+    {
+        "name": TEXT,
+        **dict.fromkeys(["low", "high", "median"], NUMBER),
+        "precision": TEXT,
+        "span": row(NUMBER, NUMBER),
+        **dict.fromkeys(["stops", "bars", "bands"], _NUMBERS),
+        "band_levels": nullable(_NUMBERS),
+        "complete": FLAG,
+        "steps": many(_SLICE),
+        "moments": _SLICE,
+        "up_to_median": _SLICE,
+    }
+)
+LAYOUT = named(
+    "Layout",
+    record(
+        {
+            "groups": many(_FACTOR),
+            "covariates": many(_FACTOR),
+            "buckets": _SLICE,
+            "models": many(named("Scale", _SCALE)),
+        }
+    ),
+)
+# Each entry of `below` is a bucket, and the totals not flagged among its negatives and positives.
+EXTRA_COUNT = named(
+    "ExtraCount",
+    record({"model": TEXT, "cutoff": NUMBER, "below": many(row(COUNT, _NUMBERS, _NUMBERS))}),
+)
+PENALTIES = record({"name": TEXT, "model": TEXT, "range": row(NUMBER, NUMBER), "moments": _NUMBERS})
 
 
 class Packed(NamedTuple):
@@ -44,6 +97,7 @@ def pack(study: Study) -> Packed:
             "low": scale.low,
             "high": scale.high,
             "median": scale.median,
+            "precision": scale.precision,
             "span": list(scale.span),
             "stops": stops.tolist(),
             "bars": scale.bars.tolist(),
@@ -78,7 +132,7 @@ def browser_stops(study: Study, tally: Tally) -> Floats:
     return np.union1d(needed, thin(scale.stops, max(room - len(needed), 2)))
 
 
-def pins(study: Study, states: Iterable[State]) -> list[Json]:
+def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
     """Exact counts for the cutoffs in these states that fall between the browser's stops."""
     wanted: dict[tuple[str, float], set[int]] = {}
     everyone = range(len(study.buckets))

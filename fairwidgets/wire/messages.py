@@ -1,58 +1,138 @@
 """What a page is told about an audit: once, and after each change."""
 
+import base64
 import contextlib
-from dataclasses import asdict
 
 from fairwidgets._version import __version__
-from fairwidgets.audit import Audit
+from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.counts.study import FACT_SHAPES
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.metrics import METRICS, metric_names
-from fairwidgets.core.results.criteria import CRITERIA
-from fairwidgets.core.results.equalize import EQUALIZED
+from fairwidgets.core.metrics import MARGINS, Metric
+from fairwidgets.core.schema import (
+    COUNT,
+    FLAG,
+    NUMBER,
+    TEXT,
+    Json,
+    among,
+    many,
+    named,
+    nullable,
+    record,
+    row,
+)
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.portable import Json
-from fairwidgets.wire import counts
-from fairwidgets.wire.support import unsupported
+from fairwidgets.core.state.changes import initial_state
+from fairwidgets.core.state.group_kinds import CELL
+from fairwidgets.core.words import Words
+from fairwidgets.notes.schema import NOTE
+from fairwidgets.wire import catalogue, counts, questions
+
+# The attributes of a `Metric` that the page gets.
+_METRIC_FIELDS = {
+    "name": TEXT,
+    "title": TEXT,
+    "short_title": TEXT,
+    "tree": {},
+    "domain": row(NUMBER, NUMBER),
+    "numerator": many(CELL),
+    "denominator": many(CELL),
+    "is_rate": FLAG,
+    "follows_cutoff": FLAG,
+    "given": among("", *MARGINS),
+    "event": among("", *MARGINS),
+}
+ABOUT = named(
+    "About",
+    record(
+        {
+            "version": TEXT,
+            "fingerprint": TEXT,
+            **FACT_SHAPES,
+            "favorable": FLAG,
+            "has_rows": FLAG,
+            "excluded": many(row(TEXT, COUNT)),
+            "unsupported": many(row(TEXT, TEXT)),
+            "phrases": named("Phrases", record(dict.fromkeys(Words().phrases, TEXT))),
+            "metrics": many(named("Metric", record(_METRIC_FIELDS))),
+            "defaults": portable.STATE,
+        }
+    ),
+)
+CURRENT = named(
+    "Current",
+    record(
+        {
+            "state": portable.STATE,
+            "extra_counts": many(counts.EXTRA_COUNT),
+            "penalties": many(counts.PENALTIES),
+        }
+    ),
+)
+NOTES = named("NoteFile", record({"file": nullable(TEXT), "entries": many(NOTE), "error": TEXT}))
+STORED_AUDIT = named(
+    "StoredAudit",
+    record(
+        {
+            "about": ABOUT,
+            "layout": counts.LAYOUT,
+            "counts": TEXT,
+            "current": CURRENT,
+            "notes": NOTES,
+            "answers": many(questions.STORED_ANSWER),
+        }
+    ),
+)
 
 
-def description(audit: Audit) -> Json:
+def about(coordinator: Coordinator) -> Json:
     """What never changes, apart from the counts."""
-    study = audit._now.study
-    names = metric_names(study.outcome is not None)
+    study = coordinator.study
+    reasons = {view: catalogue.why_not(study, view) for view in catalogue.LISTINGS}
     return {
         "version": __version__,
         "fingerprint": study.fingerprint,
-        "outcome": study.outcome,
-        "decided": study.decided,
-        "inclusive": study.inclusive,
-        "weighted": study.weighted,
+        **study.facts,
         "favorable": study.words.favorable,
-        "has_rows": audit._rows is not None,
+        "has_rows": coordinator.rows is not None,
         "excluded": [[reason, rows] for reason, rows in study.excluded.items()],
-        "withheld": study.withheld,
-        "unsupported": [[view, reason] for view, reason in unsupported(study).items()],
-        "phrases": study.words.phrases(),
-        "metrics": [{"name": name, **asdict(METRICS[name])} for name in names],
-        "criteria": CRITERIA,
-        "equalized": EQUALIZED,
+        "unsupported": [[view, reason] for view, reason in reasons.items() if reason],
+        "phrases": study.words.phrases,
+        "metrics": [_metric(metric) for metric in study.metrics.values()],
+        "defaults": portable.encode(study, initial_state(study)),
     }
 
 
-def moment(audit: Audit, with_notes: bool = False) -> Json:
+def current(coordinator: Coordinator, for_notes_too: bool = False) -> Json:
     """The state, with the extra counts that it (and, with no kernel, each note) needs."""
-    study, state = audit._now.study, audit._now.state
-    states = [state]
-    for note in audit._notebook.entries() if with_notes else ():
+    study, states = coordinator.study, [coordinator.state]
+    for note in coordinator.notes.entries() if for_notes_too else ():
         with contextlib.suppress(InputError):  # A note on other data; the view says so.
-            states.append(portable.decode(study, note["state"], audit._functions))
+            states.append(portable.decode(study, note["state"], coordinator.functions))
     return {
-        "state": portable.encode(study, state),
-        "pins": counts.pins(study, states),
-        "penalties": counts.penalties(audit._functions.values()),
+        "state": portable.encode(study, states[0]),
+        "extra_counts": counts.extra_counts(study, states),
+        "penalties": counts.penalties(coordinator.functions.values()),
     }
 
 
-def notes(audit: Audit) -> Json:
-    path = audit._notebook.path
-    entries = audit._notebook.entries()
-    return {"file": path and path.name, "entries": entries, "error": audit._notebook.problem}
+def notes(coordinator: Coordinator) -> Json:
+    entries, path = coordinator.notes.entries(), coordinator.notes.path
+    return {"file": path and path.name, "entries": entries, "error": coordinator.notes.problem}
+
+
+def stored_audit(coordinator: Coordinator) -> Json:
+    """All that a page with no kernel needs."""
+    packed = counts.pack(coordinator.study)
+    return {
+        "about": about(coordinator),
+        "layout": packed.layout,
+        "counts": base64.b64encode(packed.data).decode(),
+        "current": current(coordinator, for_notes_too=True),
+        "notes": {"file": None, "entries": coordinator.notes.entries(), "error": ""},
+        "answers": questions.usual_answers(coordinator),
+    }
+
+
+def _metric(metric: Metric) -> Json:
+    return {name: getattr(metric, name) for name in _METRIC_FIELDS}

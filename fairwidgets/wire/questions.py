@@ -1,63 +1,70 @@
-"""Results that need more than the browser's counts. None of them is asked for during a drag."""
+"""Results that need more than the page's counts. None of them is asked for during a drag."""
 
 import warnings
 from collections.abc import Callable
+from typing import NamedTuple
 
 import pandas as pd
 
-from fairwidgets.audit import Audit
-from fairwidgets.charts.templates import records
+from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import DataWarning, InputError, one_of
+from fairwidgets.core.errors import DataWarning, InputError
+from fairwidgets.core.results.adjusted import ADJUSTABLE, adjusted
+from fairwidgets.core.results.calibration_test import calibration_test
 from fairwidgets.core.results.equalize import EQUALIZED, choose_cutoffs
 from fairwidgets.core.results.hardt import randomised_optimum
-from fairwidgets.core.state import portable
-from fairwidgets.core.state.portable import Json
-from fairwidgets.core.stats import regression
+from fairwidgets.core.schema import NUMBER, TEXT, Json, among, many, named, nullable, record
+from fairwidgets.core.tables import records
 
 # Beyond this many scores a regression takes seconds, and writing a report does not wait for it.
 _QUICK_REGRESSION = 200_000
 
 
-def answer(audit: Audit, question: str, args: Json, state: Json) -> Json:
-    """A table of rows, or the reason why there is none."""
-    study = audit._now.study
-    try:
-        comparison = Comparison(study, portable.decode(study, state, audit._functions))
-        with warnings.catch_warnings(record=True) as doubts:
-            warnings.simplefilter("always", DataWarning)
-            rows = _QUESTIONS[one_of("question", question, list(_QUESTIONS))](
-                audit, comparison, args
-            )
-    except InputError as error:
-        return {"error": str(error)}
+class Question(NamedTuple):
+    # Called with the coordinator, the comparison that the page sees, and the arguments by name.
+    rows: Callable[..., list[Json]]
+    arguments: dict[str, Json]
+    row: Json
+    # Otherwise an answer holds until other people are compared.
+    follows_cutoffs: bool = False
+
+
+def answer(coordinator: Coordinator, comparison: Comparison, name: str, arguments: Json) -> Json:
+    """A table of rows, and any doubts about it."""
+    with warnings.catch_warnings(record=True) as doubts:
+        warnings.simplefilter("always", DataWarning)
+        rows = QUESTIONS[name].rows(coordinator, comparison, **arguments)
     said = [str(doubt.message) for doubt in doubts if doubt.category is DataWarning]
     return {"rows": records(rows), "warning": " ".join(said)}
 
 
-def usual_answers(audit: Audit) -> list[Json]:
+def usual_answers(coordinator: Coordinator) -> list[Json]:
     """What the views ask when they first open, for a page that has no kernel."""
-    comparison = audit._now
-    if comparison.study.outcome is None:
+    comparison, study = coordinator.comparison, coordinator.study
+    if study.outcome is None:
         return []
     asked: list[tuple[str, Json]] = [("auc", {})]
-    if (
-        sum(len(bucket[y].scores) for bucket in comparison.tally.buckets for y in (0, 1))
-        <= _QUICK_REGRESSION
-    ):
+    scores = sum(len(bucket[y].scores) for bucket in comparison.tally.buckets for y in (0, 1))
+    if scores <= _QUICK_REGRESSION:
         asked.append(("calibration_test", {}))
     asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
-    if comparison.study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
-        names = [factor.name for factor in comparison.study.covariates]
-        asked += [("adjusted", {"metric": m, "covariates": names}) for m in regression.ADJUSTABLE]
-    state = portable.encode(comparison.study, comparison.state)
+    if study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
+        names = [factor.name for factor in study.covariates]
+        asked += [("adjusted", {"metric": metric, "covariates": names}) for metric in ADJUSTABLE]
+
+    def answer_or_refusal(name: str, arguments: Json) -> Json:
+        try:
+            return answer(coordinator, comparison, name, arguments)
+        except InputError as error:
+            return {"error": str(error)}
+
     return [
-        {"question": name, "args": args, "answer": answer(audit, name, args, state)}
-        for name, args in asked
+        {"question": name, "arguments": arguments, "answer": answer_or_refusal(name, arguments)}
+        for name, arguments in asked
     ]
 
 
-def _auc(_: Audit, comparison: Comparison, __: Json) -> list[Json]:
+def _auc(_: Coordinator, comparison: Comparison) -> list[Json]:
     on_grid = comparison.tally.edges is not None
     return [
         {"value": auc.value, "variance": auc.variance, "error": auc.grid_error if on_grid else 0}
@@ -65,32 +72,65 @@ def _auc(_: Audit, comparison: Comparison, __: Json) -> list[Json]:
     ]
 
 
-def _calibration_test(_: Audit, comparison: Comparison, __: Json) -> list[Json]:
-    return _terms(comparison, regression.calibration_test(comparison))
+def _calibration_test(_: Coordinator, comparison: Comparison) -> list[Json]:
+    return _terms(comparison, calibration_test(comparison))
 
 
-def _adjusted(audit: Audit, comparison: Comparison, args: Json) -> list[Json]:
-    return _terms(comparison, audit._adjusted(comparison, args["metric"], args["covariates"]))
+def _adjusted(
+    coordinator: Coordinator, comparison: Comparison, metric: str, covariates: list[str]
+) -> list[Json]:
+    rows = coordinator.need_rows("adjusted()")
+    return _terms(comparison, adjusted(comparison, rows, metric, covariates))
 
 
 def _terms(comparison: Comparison, table: pd.DataFrame) -> list[Json]:
     labels = dict(zip(comparison.keys, comparison.labels, strict=True))
-    return [{"term": labels.get(term, str(term)), **row} for term, row in table.iterrows()]
+    return [
+        {"term": labels.get(term, str(term)), **row[list(_TERM_FIGURES)]}
+        for term, row in table.iterrows()
+    ]
 
 
-def _cheapest(_: Audit, comparison: Comparison, args: Json) -> list[Json]:
-    cutoffs = choose_cutoffs(comparison, args["criterion"], args["within"], args["cost_ratio"])
-    return [{"cutoff": cutoff} for cutoff in cutoffs]
+def _cheapest(
+    _: Coordinator, comparison: Comparison, criterion: str, within: float, cost_ratio: float
+) -> list[Json]:
+    return [
+        {"cutoff": cutoff} for cutoff in choose_cutoffs(comparison, criterion, within, cost_ratio)
+    ]
 
 
-def _randomised(_: Audit, comparison: Comparison, args: Json) -> list[Json]:
-    return [randomised_optimum(comparison, EQUALIZED[args["criterion"]], args["cost_ratio"])]
+def _randomised(
+    _: Coordinator, comparison: Comparison, criterion: str, cost_ratio: float
+) -> list[Json]:
+    optimum = randomised_optimum(comparison, EQUALIZED[criterion], cost_ratio)
+    return [{"cost": optimum["cost"], "accuracy": optimum["accuracy"]}]
 
 
-_QUESTIONS: dict[str, Callable[[Audit, Comparison, Json], list[Json]]] = {
-    "auc": _auc,
-    "calibration_test": _calibration_test,
-    "adjusted": _adjusted,
-    "cheapest": _cheapest,
-    "randomised": _randomised,
+def _figures(*names: str) -> dict[str, Json]:
+    return dict.fromkeys(names, nullable(NUMBER))
+
+
+_TERM_FIGURES = _figures("estimate", "se", "p_value", "odds_ratio", "low", "high")
+_TERM = named("Term", record({"term": TEXT, **_TERM_FIGURES}))
+_CRITERION = named("Equalized", among(*EQUALIZED))
+
+QUESTIONS = {
+    "auc": Question(_auc, {}, record(_figures("value", "variance", "error"))),
+    "calibration_test": Question(_calibration_test, {}, _TERM),
+    "adjusted": Question(
+        _adjusted, {"metric": TEXT, "covariates": many(TEXT)}, _TERM, follows_cutoffs=True
+    ),
+    "cheapest": Question(
+        _cheapest,
+        {"criterion": _CRITERION, "within": NUMBER, "cost_ratio": NUMBER},
+        record({"cutoff": NUMBER}),
+        follows_cutoffs=True,
+    ),
+    "randomised": Question(
+        _randomised,
+        {"criterion": _CRITERION, "cost_ratio": NUMBER},
+        record(_figures("cost", "accuracy")),
+    ),
 }
+FOLLOW_CUTOFFS = [name for name, question in QUESTIONS.items() if question.follows_cutoffs]
+STORED_ANSWER = record({"question": among(*QUESTIONS), "arguments": {}, "answer": {}})

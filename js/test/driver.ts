@@ -1,20 +1,61 @@
 /** Answers tests/mirror: one line of JSON in, and one line of the browser's figures out. */
 
+import type { Patch, StoredAudit } from "@python/types.ts";
 import { createInterface } from "node:readline";
-import process from "node:process";
 import { Comparison } from "../src/core/comparison.ts";
+import { type Group, Study } from "../src/core/counts/study.ts";
+import { compiled } from "../src/core/formula.ts";
+import { cellsOf } from "../src/core/metrics.ts";
 import { simulatedAuc, simulatedCells } from "../src/core/simulation.ts";
-import { Study } from "../src/core/counts/study.ts";
+import { changed } from "../src/core/state/changes.ts";
+import type { Answer } from "../src/store/answers.ts";
+import {
+  count,
+  decimal,
+  fixed,
+  percent,
+  points,
+  roughPercent,
+  signed,
+} from "../src/text/numbers.ts";
+import type { ViewName } from "../src/wire/catalogue.ts";
 import { everyFigure } from "./figures.ts";
+import { shownBy } from "./views.ts";
+import process from "node:process";
+
+function opened({ about, layout, counts, current, answers }: StoredAudit) {
+  const bytes = Uint8Array.from(atob(counts), (character) => character.charCodeAt(0));
+  const comparison = new Comparison(new Study(about, layout, bytes.buffer), current);
+  const exact = answers.find(({ question }) => question === "auc")?.answer as Answer<"auc">;
+  const auc = (group: Group) => {
+    const { value, variance } = exact.rows![comparison.groups.indexOf(group)];
+    return { value: value ?? NaN, variance: variance ?? NaN, error: 0 };
+  };
+  return { comparison, auc: comparison.scale.complete ? undefined : auc };
+}
 
 function answer(line: string): unknown {
-  const { simulate, about, layout, counts, moment, auc } = JSON.parse(line);
+  const { simulate, formula, numbers, audit, views, patches } = JSON.parse(line);
   if (simulate) {
     const [prevalence, separation, cutoff] = simulate;
     return { ...simulatedCells(prevalence, separation, cutoff), auc: simulatedAuc(separation) };
   }
-  const bytes = Uint8Array.from(atob(counts), (character) => character.charCodeAt(0));
-  return everyFigure(new Comparison(new Study(about, layout, bytes.buffer), moment), auc);
+  if (formula) return formula.cells.map(cellsOf).map(compiled(formula.tree));
+  if (numbers) {
+    const formats = [count, decimal, percent, signed(points), roughPercent, fixed(0)];
+    return formats.map((format) => numbers.map(Number).map(format));
+  }
+  const { comparison, auc } = opened(audit);
+  if (views) {
+    return views.map(([view, options]: [ViewName, unknown]) =>
+      shownBy(view, comparison, options, auc)
+    );
+  }
+  if (patches) {
+    let { state } = comparison;
+    return patches.map((patch: Patch) => state = changed(comparison.study, state, patch));
+  }
+  return everyFigure(comparison, auc);
 }
 
 /** JSON has no NaN or infinity, and would turn both into null. */

@@ -1,26 +1,26 @@
 /** Every figure of the core for one state, laid out as the rows of Python's tables. */
 
-import { adverseImpact, localLaw144, type Selection } from "../src/core/results/adverse_impact.ts";
-import { aucOf } from "../src/core/stats/auc.ts";
+import { EQUALIZED } from "@python/core/results/equalize.ts";
+import { AFFECTED } from "@python/core/results/label_bias.ts";
+import { STRATEGIES } from "@python/core/results/trade_off.ts";
+import type { Equalized } from "@python/types.ts";
 import type { Comparison } from "../src/core/comparison.ts";
-import {
-  bandRates,
-  calibration,
-  criterionNames,
-  criterionVerdict,
-} from "../src/core/results/criteria.ts";
-import { type Gap, gaps } from "../src/core/results/disparities.ts";
+import { type Outcome, OUTCOMES } from "../src/core/counts/pool.ts";
+import { adverseImpact, localLaw144, type Selection } from "../src/core/results/adverse_impact.ts";
+import { bandRates, calibration } from "../src/core/results/calibration.ts";
+import { criterionNames, criterionVerdict } from "../src/core/results/criteria.ts";
+import { type AucOf, type Gap, gaps } from "../src/core/results/disparities.ts";
 import { distance } from "../src/core/results/distances.ts";
 import { holdingReference, remainingGap } from "../src/core/results/equalize.ts";
 import { impact, meanPenalty, sample } from "../src/core/results/impact.ts";
-import type { Estimate } from "../src/core/stats/intervals.ts";
-import { AFFECTED, scenarios, vanishingShare } from "../src/core/results/label_bias.ts";
-import { figures, toPython } from "../src/notes/entries.ts";
-import { OUTCOMES } from "../src/core/counts/pool.ts";
-import { exclusions, filters, metricLead, rule } from "../src/text/sentences.ts";
+import { scenarios, vanishingShare } from "../src/core/results/label_bias.ts";
+import { closestPair, forced, tiedRates } from "../src/core/results/trade_off.ts";
+import { aucOf } from "../src/core/stats/auc.ts";
+import { type Estimate, wilson } from "../src/core/stats/intervals.ts";
 import { holm } from "../src/core/stats/significance.ts";
-import { closestPair, forced, STRATEGIES, tiedRates } from "../src/core/results/trade_off.ts";
-import type { Answer, Outcome } from "../src/core/wire.ts";
+import { figuresOf } from "../src/notes/entries.ts";
+import { toPython } from "../src/notes/python_code.ts";
+import { exclusions, filters, metricLead, rule } from "../src/text/sentences.ts";
 
 const HIDDEN_SHARE = 0.15;
 
@@ -70,14 +70,8 @@ const impactRows = (comparison: Comparison, against?: Outcome) =>
     })
   );
 
-function disparities(comparison: Comparison, name: string, exactAuc: Answer) {
-  const exact = (index: number) => {
-    const { value, variance } = exactAuc.rows![index] as Record<string, number | null>;
-    return { value: value ?? NaN, variance: variance ?? NaN, error: 0 };
-  };
-  const found = comparison.scale.complete
-    ? gaps(comparison, name)
-    : gaps(comparison, name, comparison.groups, (group) => exact(comparison.groups.indexOf(group)));
+function disparities(comparison: Comparison, name: string, auc?: AucOf) {
+  const found = gaps(comparison, name, comparison.groups, auc);
   const rows = found.map(gapRow);
   const adjusted = holm(rows.map((row) => row.p_value));
   return rows.map((row, index) => ({ ...row, holm: adjusted[index] }));
@@ -86,7 +80,7 @@ function disparities(comparison: Comparison, name: string, exactAuc: Answer) {
 function tradeOff(comparison: Comparison) {
   const kept = tiedRates(comparison, comparison.reference);
   return comparison.others.flatMap((group) =>
-    STRATEGIES.map(([, givenUp]) => {
+    Object.values(STRATEGIES).map((givenUp) => {
       const { cutoff, referenceCutoff, gap } = closestPair(comparison, group, givenUp);
       const needed = forced(givenUp, comparison.rate("prevalence", group), kept);
       const pair = { cutoff, reference_cutoff: referenceCutoff, remaining_gap: gap };
@@ -95,7 +89,7 @@ function tradeOff(comparison: Comparison) {
   );
 }
 
-function equalized(comparison: Comparison, criterion: string) {
+function equalized(comparison: Comparison, criterion: Equalized) {
   const cutoffs = holdingReference(comparison, criterion);
   if (!cutoffs) return null;
   const after = comparison.at(comparison.withCutoffs(cutoffs));
@@ -123,10 +117,10 @@ const labelBias = (comparison: Comparison) =>
     })
   );
 
-const byName = <T>(names: string[], make: (name: string) => T) =>
+const byName = <Name extends string, T>(names: Name[], make: (name: Name) => T) =>
   Object.fromEntries(names.map((name) => [name, make(name)]));
 
-export function everyFigure(comparison: Comparison, exactAuc: Answer) {
+export function everyFigure(comparison: Comparison, auc?: AucOf) {
   const metrics = comparison.about.metrics.map(({ name }) => name);
   const by = comparison.study.layout.covariates[0]?.name;
   const strata = by === undefined
@@ -138,7 +132,7 @@ export function everyFigure(comparison: Comparison, exactAuc: Answer) {
     focus: comparison.focus.label,
     cutoffs: comparison.groups.map((group) => comparison.cutoff(group)),
     counts: comparison.groups.map((group) => comparison.counts(group)),
-    disparities: byName(metrics, (name) => disparities(comparison, name, exactAuc)),
+    disparities: byName(metrics, (name) => disparities(comparison, name, auc)),
     strata: strata.flatMap((part) => gaps(part, comparison.state.metric).map(gapRow)),
     verdicts: comparison.others.flatMap((g) =>
       criterionNames(comparison).map((n) => criterionVerdict(comparison, n, g))
@@ -154,14 +148,14 @@ export function everyFigure(comparison: Comparison, exactAuc: Answer) {
         .map((d) => ({ mean: d.mean, cohens_d: d.cohensD, total_variation: d.totalVariation }))
     ),
     equalized: byName(
-      Object.keys(comparison.about.equalized).filter((n) =>
+      (Object.keys(EQUALIZED) as Equalized[]).filter((n) =>
         comparison.about.outcome || n === "selection_rate"
       ),
       (criterion) => equalized(comparison, criterion),
     ),
     sentences: [rule(comparison), filters(comparison), exclusions(comparison)],
     leads: byName(metrics.filter((name) => name !== "auc"), (name) => metricLead(comparison, name)),
-    note: figures(comparison),
+    note: figuresOf(comparison),
     code: toPython(comparison),
   };
   return comparison.about.outcome === null ? ofSelections : {
@@ -173,7 +167,12 @@ export function everyFigure(comparison: Comparison, exactAuc: Answer) {
       OUTCOMES.map((y) => meanPenalty(comparison, group, y))
     ),
     bands: comparison.groups.flatMap((group) => bandRates(comparison, group))
-      .map((band) => ({ n: band.people, rate: band.p, score_low: band.from, score_high: band.to })),
+      .map((band) => ({
+        n: band.people,
+        ...columns("rate", wilson(band, comparison.z), ""),
+        score_low: band.from,
+        score_high: band.to,
+      })),
     calibration: comparison.others.map((group) =>
       columns("ratio", calibration(comparison, group).ratio)
     ),

@@ -1,3 +1,5 @@
+import copy
+
 import ipywidgets
 import numpy as np
 import pytest
@@ -93,6 +95,18 @@ def test_editing_a_setting_in_place_is_refused_and_not_lost(audit):
         audit.groups.remove("Asian")
     audit.group_cutoffs |= {"Asian": 3}
     assert audit.rule == "Rated high risk when decile_score > 4 (> 3 for Asian)"
+
+
+@pytest.mark.parametrize("copied", [lambda policy: policy, copy.deepcopy])
+def test_a_policy_cannot_be_edited_around_its_checks(audit, copied):
+    amounts = {"F": 24, "M": 6}
+    audit.policy = copied(fw.MinMax(0, amounts, by="c_charge_degree"))
+    amounts["F"] = -100
+    with pytest.raises(fw.InputError, match="Assign"):
+        audit.policy.t_max["F"] = -100
+    with pytest.raises(AttributeError):
+        audit.policy.t_max |= {"F": -100}
+    assert audit.policy.t_max == {"F": 24, "M": 6}
 
 
 def test_each_model_keeps_its_own_cutoffs(two_models):

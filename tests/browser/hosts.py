@@ -222,7 +222,7 @@ class Notebook:
                 future.onIOPub = ({ content }) => content.text && started();
             })""",
             "import os, time\n"
-            "with audit._lock:\n"
+            "with audit._coordinator.lock:\n"
             "    print('busy', flush=True)\n"
             f"    while not os.path.exists({str(gate)!r}): time.sleep(0.02)",
         )

@@ -5,29 +5,16 @@ import pandas as pd
 from playwright.sync_api import expect
 
 import fairwidgets as fw
+from fairwidgets.wire import catalogue
 
-TABS = {
-    "ConfusionTables": ("Who is affected?", "Errors and impact"),
-    "People": ("Who is affected?", "As 100 people"),
-    "Disparities": ("How big is the gap?", "By group"),
-    "Strata": ("How big is the gap?", "Within strata"),
-    "AdverseImpact": ("How big is the gap?", "Adverse impact"),
-    "Criteria": ("Which criteria hold?", "Verdicts"),
-    "Calibration": ("Which criteria hold?", "Calibration"),
-    "ScoreDistribution": ("Which criteria hold?", "Score distributions"),
-    "TradeOff": ("What could change?", "The trade-off"),
-    "CutoffSweep": ("What could change?", "Every cutoff"),
-    "RocCurves": ("What could change?", "ROC curves"),
-    "ModelComparison": ("What could change?", "Other models"),
-    "LabelBias": ("Are labels right?", None),
-}
+TABS = {name: listing for name, listing in catalogue.results().items() if listing.tab}
 
 
 def open_view(page, name):
-    tab, button = TABS[name]
-    page.get_by_role("tab", name=tab).click()
-    if button:
-        page.get_by_role("button", name=button, exact=True).click()
+    listing = TABS[name]
+    page.get_by_role("tab", name=listing.tab).click()
+    if sum(other.tab == listing.tab for other in TABS.values()) > 1:
+        page.get_by_role("button", name=listing.title, exact=True).click()
     view = page.locator(f"[data-view={name}]")
     expect(view).to_be_visible()
     return view

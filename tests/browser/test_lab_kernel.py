@@ -104,6 +104,15 @@ def test_a_note_outlives_the_kernel(notebook):
     notebook.expect_python("audit.cutoff == 7")
 
 
+def test_a_request_that_the_kernel_never_answers_is_given_up(notebook):
+    page = notebook.show(COMPAS + "view = fw.Notes(audit); view._link.send = print; view").page
+    add_note(page, "Unanswered")
+    expect(page.get_by_role("button", name="Waiting for Python…")).to_be_visible()
+    notebook.restart()
+    expect(page.locator(".fw [role=alert]")).to_contain_text("lost its kernel")
+    expect(page.get_by_role("textbox", name="New note")).to_have_value("Unanswered")
+
+
 def test_a_failed_write_keeps_the_text(notebook):
     cell = COMPAS.replace("cutoff=4", "cutoff=4, notes='blocked.json'") + "fw.Notes(audit)"
     page = notebook.show(cell).page

@@ -41,7 +41,10 @@ def test_the_quickstart_links_the_slider_and_the_kernel(lab):
 def test_a_drag_sends_one_message_and_only_on_release(notebook):
     page = notebook.show(COMPAS + "audit").page
     expect_cutoff(page, 4)
-    notebook.python("heard = []; audit._link.on_msg(lambda _, message, __: heard.append(message))")
+    notebook.python(
+        "link, heard = fw.Notes(audit)._link, []\n"
+        "link.on_msg(lambda _, message, __: heard.append(message))"
+    )
     sent = page.evaluate_handle(
         """() => {
             const sent = [];

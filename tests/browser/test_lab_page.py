@@ -68,11 +68,9 @@ def test_the_theme_follows_the_host(notebook):
 
 def test_a_change_that_python_refuses_is_undone_and_explained(notebook):
     refusal = """
-def refuse(self, state):
+def refuse(state):
     raise fw.InputError("Not <b>today</b>.")
-class Frozen(fw.Audit):
-    _adopt = refuse
-audit.__class__ = Frozen
+audit._coordinator.adopt = refuse
 audit"""
     page = notebook.show(COMPAS + refusal).page
     drag_to(slider(page), 7)

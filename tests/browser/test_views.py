@@ -251,8 +251,9 @@ def test_an_undefined_rate_shows_a_dash_and_its_reason(explorer):
     set_cutoff(explorer, 10)
     rate = explorer.locator("[data-rate=ppv]").first
     expect(rate).to_contain_text("–the group has none of those rated high risk")
-    assert len(list(every_view(explorer))) == 13
-    assert "NaN" not in explorer.locator(".fw").inner_text()
+    texts = {view: explorer.locator(".fw").inner_text() for view in every_view(explorer)}
+    assert len(texts) == 13
+    assert [view for view, text in texts.items() if "NaN" in text] == []
 
 
 @pytest.mark.parametrize(

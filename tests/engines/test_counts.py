@@ -7,8 +7,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.metrics import roc_auc_score
 
 import fairwidgets as fw
-from fairwidgets.ingest.engines import lines
-from fairwidgets.ingest.engines import passes as study
+from fairwidgets.ingest.engines import lines, passes
 from fairwidgets.ingest.engines.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
@@ -38,7 +37,7 @@ def test_continuous_scores(people, both, same_at_every_stop, queries, inclusive)
         assert counted.metrics().flagged.to_dict() == flagged.groupby(people.g).sum().to_dict()
     median_rule = [audit.adverse_impact(layout="ll144") for audit in (counted, held)]
     assert_frame_equal(*median_rule)
-    assert counted._now.scale.median == people.s.median()
+    assert counted._comparison.scale.median == people.s.median()
     means = ["cohens_d", "mean_negative", "mean_positive"]
     assert_frame_equal(counted.distances()[means], held.distances()[means], rtol=1e-10)
     # Two looks at the first rows, the count and the median. Nothing above counted again.
@@ -67,8 +66,8 @@ def test_few_distinct_scores_are_exact(compas, both):
         covariates=["priors_count", "age"],
         bins={"priors_count": [0, 3, 6, 10], "age": 4},
     )
-    assert counted._now.tally.edges is None
-    assert counted._now.study.fingerprint == held._now.study.fingerprint
+    assert counted._comparison.tally.edges is None
+    assert counted._comparison.study.fingerprint == held._comparison.study.fingerprint
     for by in ("priors_count", "age"):
         assert_frame_equal(counted.metrics(by=by), held.metrics(by=by))
     assert_frame_equal(counted.impact(lambda s: s**2), held.impact(lambda s: s**2))
@@ -138,9 +137,9 @@ def test_quantile_bins_of_a_continuous_column_with_no_outcome(people, both, monk
 
 
 def test_first_rows_that_mislead(people, both, same_at_every_stop, monkeypatch, queries):
-    monkeypatch.setattr(study, "GLANCE_ROWS", 100)
-    monkeypatch.setattr(study, "MOST_VALUES", 50)
-    monkeypatch.setattr(study, "UNCHECKED_LINES", 500)
+    monkeypatch.setattr(passes, "GLANCE_ROWS", 100)
+    monkeypatch.setattr(passes, "MOST_VALUES", 50)
+    monkeypatch.setattr(passes, "UNCHECKED_LINES", 500)
     frame = people.assign(s=np.exp(12 * people.s)).sort_values("s", ignore_index=True)
     frame.loc[:200, "s"] = 0
     counted, held = both(frame, **COLUMNS)

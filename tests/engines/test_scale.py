@@ -78,7 +78,7 @@ def test_scale_from_a_sample_of_each_part(scores, people):
 def test_in_an_engine(scores, lazy, inclusive):
     data = lazy(pd.DataFrame({"s": scores, "g": "all"}))
     audit = fw.Audit(data, score="s", group="g", inclusive=inclusive)
-    scale = audit._now.scale
+    scale = audit._comparison.scale
     check_scale(scale, scores, inclusive)
     cutoffs = np.union1d(scale.stops, [scale.median, float(str(scores[1]))])
     sweep = audit.sweep(cutoffs.tolist())
@@ -87,6 +87,6 @@ def test_in_an_engine(scores, lazy, inclusive):
 
 def test_a_cutoff_just_under_the_lowest_score_is_not_answered_by_a_stand_in():
     scores = np.linspace(0.0019, 0.9, 500)
-    counts = fw.Audit(score=scores, group=["all"] * 500)._now.tally.as_counts([])
+    counts = fw.Audit(score=scores, group=["all"] * 500)._comparison.tally.as_counts([])
     with pytest.raises(fw.InputError, match="needs the rows"):
         counts.exact_at([0.0015])

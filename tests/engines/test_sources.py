@@ -10,8 +10,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import fairwidgets as fw
-from fairwidgets.ingest.engines import progress
-from fairwidgets.ingest.engines import sources as engines
+from fairwidgets.ingest.engines import progress, sources
+from fairwidgets.ingest.engines.adapters import DuckDB
+from fairwidgets.ingest.engines.lines import Lines
 from fairwidgets.ingest.engines.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
@@ -39,7 +40,7 @@ def file(people, tmp_path):
 def test_a_small_file_keeps_its_rows_and_a_large_one_is_scanned(people, file, monkeypatch):
     small = fw.Audit(file, **COLUMNS)
     assert len(small.rows()) == len(people)
-    monkeypatch.setattr(engines, "SMALL_ROWS", 100)
+    monkeypatch.setattr(sources, "SMALL_ROWS", 100)
     large = fw.Audit(str(file), **COLUMNS)
     assert "auc_error" in large.metrics()
     assert_frame_equal(large.confusion(), small.confusion())
@@ -152,9 +153,9 @@ def test_an_interrupt_returns_at_once_and_stops_duckdb(people):
         _thread.interrupt_main()
         stopped.wait(10)
 
-    source = engines.Source("duckdb", lambda: duckdb.from_df(people), stopped.set)
+    engine = DuckDB(lambda: duckdb.from_df(people), stopped.set)
     with pytest.raises(KeyboardInterrupt):
-        Query(source, source.open(), (held_up,)).count(["g"], {}, 10)
+        Query(engine, engine.open(), (held_up,)).count(["g"], {}, 10)
     assert stopped.is_set()
 
 
@@ -163,3 +164,20 @@ def test_a_duckdb_query_of_a_local_variable(people):
 
     counted = fw.Audit(duckdb.sql("SELECT * FROM people WHERE g <> 'c'"), **COLUMNS)
     assert counted.groups == ["a", "b"]
+
+
+def test_a_fault_of_our_own_is_not_blamed_on_the_engine(people, lazy, monkeypatch):
+    def broken(*_):
+        raise ZeroDivisionError("ours")
+
+    monkeypatch.setattr(Lines, "splits", broken)
+    with pytest.raises(ZeroDivisionError, match="ours"):
+        fw.Audit(lazy(people), **COLUMNS)
+
+
+def test_a_fault_in_the_engine_is_named_as_its(people):
+    import polars as pl
+
+    failing = pl.from_pandas(people).lazy().with_columns(s=pl.col("g").cast(pl.Float64))
+    with pytest.raises(fw.InputError, match="polars could not count the data"):
+        fw.Audit(failing, **COLUMNS)

@@ -1,5 +1,8 @@
 """What it means for the two languages to agree."""
 
+import math
+
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -8,11 +11,35 @@ def close_to(expected):
     return pytest.approx(expected, rel=1e-9, abs=1e-9, nan_ok=True)
 
 
-def assert_rows_match(rows, table, skip=()):
-    """Every column that the browser gives equals Python's, NaN for NaN."""
+def assert_rows_match(rows, table, only_page=(), only_python=()):
+    """The two have the same columns but for those named, and the same values, NaN for NaN."""
     assert len(rows) == len(table)
-    for column in [name for name in rows[0] if name not in skip] if rows else ():
+    columns = [name for name in table.columns if name not in only_python]
+    for row in rows:
+        assert row.keys() - {*only_page, *only_python} == set(columns)
+    for column in columns:
         expected = [None if value is pd.NA else value for value in table[column].tolist()]
         if table[column].dtype.kind == "f":
             expected = close_to(expected)
         assert [row[column] for row in rows] == expected, column
+
+
+def assert_same(page, python, path="figure"):
+    """Equal all the way down, with numbers equal to rounding."""
+    if isinstance(python, dict):
+        assert page.keys() == python.keys(), path
+        for key in python:
+            assert_same(page[key], python[key], f"{path}.{key}")
+    elif isinstance(python, list | tuple):
+        assert len(page) == len(python), path
+        for position, (own, other) in enumerate(zip(page, python, strict=True)):
+            assert_same(own, other, f"{path}[{position}]")
+    elif isinstance(python, float | np.floating):
+        both_nan = math.isnan(page) and math.isnan(python)
+        assert both_nan or math.isclose(page, python, rel_tol=1e-9, abs_tol=1e-9), (
+            path,
+            page,
+            python,
+        )
+    else:
+        assert page == python, path

@@ -3,12 +3,13 @@
 import tempfile
 import warnings
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 
 import fairwidgets as fw
-from fairwidgets.wire import counts
+from fairwidgets.wire import counts, messages, questions
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
 
@@ -183,5 +184,14 @@ CASES = {
 
 
 def is_thinned(audit):
-    now = audit._now
+    now = audit._comparison
     return len(counts.browser_stops(now.study, now.tally)) < len(now.scale.stops)
+
+
+def sent_to_page(audit):
+    """As for a report, without the regressions, which take long and exist in Python alone."""
+    coordinator = audit._coordinator
+    auc = questions.answer(coordinator, coordinator.comparison, "auc", {})
+    answers = [{"question": "auc", "arguments": {}, "answer": auc}]
+    with mock.patch.object(questions, "usual_answers", lambda _: answers):
+        return messages.stored_audit(coordinator)

@@ -1,6 +1,5 @@
 """One Deno process that runs the browser's core on what Python would send it."""
 
-import base64
 import json
 import os
 import shutil
@@ -12,8 +11,7 @@ from pathlib import Path
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.wire import counts, messages, questions
-from tests.mirror.cases import CASES
+from tests.mirror.cases import CASES, sent_to_page
 
 JS = Path(__file__).parents[2] / "js"
 
@@ -21,7 +19,7 @@ JS = Path(__file__).parents[2] / "js"
 @pytest.fixture(scope="session")
 def ask_deno():
     deno = shutil.which("deno", path=sysconfig.get_path("scripts")) or "deno"
-    command = [deno, "run", "--quiet", "--no-config", "--no-lock", "test/driver.ts"]
+    command = [deno, "run", "--quiet", "--frozen-lockfile", "test/driver.ts"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
     env = os.environ | {"DENO_NO_UPDATE_CHECK": "1"}
     with subprocess.Popen(command, cwd=JS, env=env, **pipes) as process:
@@ -40,16 +38,16 @@ def _unmarked(entry):
 
 
 @pytest.fixture(scope="session", params=list(CASES))
-def case(request, ask_deno):
-    """An audit, and the browser's figures for it."""
+def stored(request):
+    """An audit, and what a page is sent of it."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", fw.DataWarning)
         audit = CASES[request.param]()
-    packed, moment = counts.pack(audit._now.study), messages.moment(audit)
-    return audit, ask_deno(
-        about=messages.description(audit),
-        layout=packed.layout,
-        counts=base64.b64encode(packed.data).decode(),
-        moment=moment,
-        auc=questions.answer(audit, "auc", {}, moment["state"]),
-    )
+    return audit, sent_to_page(audit)
+
+
+@pytest.fixture(scope="session")
+def case(stored, ask_deno):
+    """An audit, and the browser's figures for it."""
+    audit, sent = stored
+    return audit, ask_deno(audit=sent)

@@ -1,12 +1,16 @@
 """The browser and Python give the same numbers."""
 
+import json
+
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
-from fairwidgets.charts.drawing import series_of
-from fairwidgets.core.metrics import CELLS
-from fairwidgets.core.results.impact import _samples
+from fairwidgets.core import schema
+from fairwidgets.core.formula import CELLS, evaluate, parse
+from fairwidgets.core.results.impact import penalty_samples
+from fairwidgets.wire.messages import STORED_AUDIT
 from tests.mirror.agreement import assert_rows_match, close_to
 
 pytestmark = pytest.mark.xdist_group("mirror")
@@ -14,8 +18,8 @@ pytestmark = pytest.mark.xdist_group("mirror")
 
 def test_groups_and_counts(case):
     audit, browser = case
-    now = audit._now
-    assert dict(zip(browser["labels"], browser["ranks"], strict=True)) == series_of(now)
+    now = audit._comparison
+    assert browser["ranks"] == now.ranks
     assert (browser["labels"], browser["focus"]) == (now.labels, now.labels[now.focus])
     assert browser["cutoffs"] == now.cutoffs.tolist()
     for index, measure in enumerate(("weight", "squares", "people")):
@@ -32,19 +36,23 @@ def test_disparities(case):
     assert list(browser["disparities"]) == names.unique().tolist()
     for name, rows in browser["disparities"].items():
         part = table[names == name]
-        assert_rows_match(rows, part, skip=["reason"])
+        assert_rows_match(rows, part, only_page=["reason"], only_python=["note"])
         for row, note in zip(rows, part["note"], strict=True):
             if np.isnan(row["value"]):
                 assert note == f"undefined: {row['reason']}"
+            elif np.isnan(row["ratio"]):
+                assert note == f"no ratio: {row['reason']}"
 
 
 def test_strata(case):
     audit, browser = case
-    for factor in audit._now.study.covariates[:1]:
+    for factor in audit._comparison.study.covariates[:1]:
         table = audit.disparities(audit.metric, by=factor.name)
-        assert_rows_match(browser["strata"], table, skip=["reason"])
-        if audit._now.study.outcome:
-            assert_rows_match(browser["impact_strata"], audit.impact(by=factor.name))
+        assert_rows_match(browser["strata"], table, only_page=["reason"], only_python=["note"])
+        if audit._comparison.study.outcome:
+            assert_rows_match(
+                browser["impact_strata"], audit.impact(by=factor.name), only_python=["ratio"]
+            )
 
 
 def test_verdicts(case):
@@ -54,41 +62,78 @@ def test_verdicts(case):
 
 def test_adverse_impact(case):
     audit, browser = case
-    assert_rows_match(browser["adverse"], audit.adverse_impact().assign(label=audit._now.labels))
+    assert_rows_match(
+        browser["adverse"],
+        audit.adverse_impact().assign(label=audit._comparison.labels),
+        only_python=["people"],
+    )
     for rows, flag in zip(browser["ll144"], (True, False), strict=True):
         table = audit.adverse_impact(layout="ll144", median_rule=flag, exclude_small=flag)
         table = table.reset_index()
         labels = [" · ".join(key) if isinstance(key, tuple) else str(key) for key in table["group"]]
-        assert_rows_match(rows, table.assign(label=labels))
+        assert_rows_match(rows, table.assign(label=labels), only_python=["group", "note", "people"])
 
 
 def test_distances(case):
     audit, browser = case
-    study = audit._now.study
+    study = audit._comparison.study
     outcomes = [] if study.decided else [None, 0, 1] if study.outcome else [None]
     for outcome, rows in zip(outcomes, browser["distances"], strict=False):
-        assert_rows_match(rows, audit.distances(outcome=outcome))
+        assert_rows_match(
+            rows, audit.distances(outcome=outcome), only_python=["mean_negative", "mean_positive"]
+        )
 
 
 def test_figures_that_need_an_outcome(case):
     audit, browser = case
-    if audit._now.study.outcome is None:
+    if audit._comparison.study.outcome is None:
         assert "impact" not in browser
         return
     for rows, against in zip(browser["impact"], (None, 0, 1), strict=True):
-        assert_rows_match(rows, audit.impact(reference_outcome=against))
+        assert_rows_match(rows, audit.impact(reference_outcome=against), only_python=["ratio"])
     assert_rows_match(browser["bands"], audit.calibration())
-    assert_rows_match(browser["calibration"], audit.criteria().iloc[::4])
-    assert_rows_match(browser["label_bias"], audit.label_bias(0.15))
+    assert_rows_match(
+        browser["calibration"], audit.criteria().iloc[::4][["ratio", "ratio_low", "ratio_high"]]
+    )
+    assert_rows_match(
+        browser["label_bias"], audit.label_bias(0.15)[["corrected", "low", "high", "vanishes_at"]]
+    )
 
     for row, exact in zip(browser["auc"], audit.metrics()["auc"], strict=True):
         slack = np.nan_to_num(row["error"]) + 1e-9
         assert row["value"] == pytest.approx(exact, abs=slack, nan_ok=True)
 
-    samples = [sample for pair in _samples(audit._now) for sample in pair]
+    samples = [sample for pair in penalty_samples(audit._comparison) for sample in pair]
     for row, (mean, variance, size, *_) in zip(browser["mean_penalty"], samples, strict=True):
         ends = np.nan, np.nan
         if size > 1.5 and variance > 0:
             error = np.sqrt(variance / (size - 1))
             ends = stats.t.interval(audit.confidence, size - 1, mean, error)
         assert [row["value"], row["low"], row["high"]] == close_to([mean, *ends])
+
+
+def test_the_comparison_notices_a_column_that_the_page_drops():
+    table = pd.DataFrame({"value": [0.5], "low": [0.4]})
+    assert_rows_match([{"value": 0.5, "low": 0.4}], table)
+    with pytest.raises(AssertionError):
+        assert_rows_match([{"value": 0.5}], table)
+
+
+def test_all_that_is_sent_has_the_shape_that_the_page_is_typed_for(stored):
+    def closed(shape):
+        """The same shape, allowing no field that it does not name."""
+        if isinstance(shape, list):
+            return list(map(closed, shape))
+        if not isinstance(shape, dict):
+            return shape
+        strict = {"additionalProperties": False} if shape.get("type") == "object" else {}
+        return {key: closed(part) for key, part in shape.items()} | strict
+
+    schema.check(json.loads(json.dumps(stored[1])), closed(STORED_AUDIT))
+
+
+@pytest.mark.parametrize("formula", ["(18 * tp - 82 * fp) / n", "-sqrt(tp - fp) + abs(fn - tn)"])
+def test_any_formula(ask_deno, formula):
+    cells = [[9, 5, 3, 7], [2, 6, 8, 1], [0, 0, 0, 0]]
+    expected = evaluate(parse(formula), np.array(cells, dtype=float).T)
+    assert ask_deno(formula={"tree": parse(formula), "cells": cells}) == close_to(expected.tolist())

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.core import metrics as rates
 from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.equalize import EQUALIZED
 from fairwidgets.core.results.trade_off import TIED
 from fairwidgets.text import sentences
@@ -23,17 +23,18 @@ SEARCHED = ["cutoff", "reference_cutoff", "remaining_gap"]
 def gap_at(now, names, group, cutoff, reference_cutoff):
     cells = now.counts_across(np.array([cutoff, reference_cutoff]))[WEIGHT]
     own, base = cells[:, group, 0], cells[:, now.reference, 1]
-    return np.max([abs(rates.value(name, own) - rates.value(name, base)) for name in names])
+    return np.max([abs(METRICS[name].value(own) - METRICS[name].value(base)) for name in names])
 
 
 def test_trade_off(case):
     audit, browser = case
-    now = audit._now
+    now = audit._comparison
     if now.study.outcome is None:
         assert "trade_off" not in browser
         return
     rows, table = browser["trade_off"], audit.trade_off()
-    assert_rows_match(rows, table, skip=SEARCHED if is_thinned(audit) else ())
+    derived = ["gives_up", "gap", "possible", "reached"]
+    assert_rows_match(rows, table, only_python=derived + SEARCHED * is_thinned(audit))
     for row, group, given_up in zip(rows, np.repeat(now.others, 3), table["gives_up"], strict=True):
         if not np.isnan(row["cutoff"]):
             kept = set(TIED) - {given_up}
@@ -43,7 +44,7 @@ def test_trade_off(case):
 
 def test_equalize(case):
     audit, browser = case
-    now = audit._now
+    now = audit._comparison
     for criterion, found in () if now.study.decided else browser["equalized"].items():
         if found is None:
             with pytest.raises(fw.InputError, match="nothing to match"):

@@ -1,12 +1,17 @@
 """The browser and Python say the same things, and write the same notes."""
 
+import json
+import math
+
+import numpy as np
 import pytest
 
 import fairwidgets as fw
+from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.fields import initial_state
+from fairwidgets.core.state.changes import initial_state
 from fairwidgets.notes.entries import figures_of
-from fairwidgets.text import sentences
+from fairwidgets.text import numbers, sentences
 from tests.mirror.agreement import close_to
 
 pytestmark = pytest.mark.xdist_group("mirror")
@@ -14,14 +19,14 @@ pytestmark = pytest.mark.xdist_group("mirror")
 
 def test_sentences(case):
     audit, browser = case
-    now = audit._now
+    now = audit._comparison
     assert browser["sentences"] == [audit.rule, sentences.filters(now), sentences.exclusions(now)]
     assert browser["leads"] == {name: sentences.metric_lead(now, name) for name in browser["leads"]}
 
 
 def test_a_notes_figures(case):
     audit, browser = case
-    expected = figures_of(audit._now)
+    expected = figures_of(audit._comparison)
     assert browser["note"]["rule"] == expected["rule"]
     for own, group in zip(browser["note"]["groups"], expected["groups"], strict=True):
         assert own["group"] == group["group"]
@@ -32,7 +37,20 @@ def test_a_notes_figures(case):
 @pytest.mark.filterwarnings("ignore:A cutoff of")
 def test_copied_code_restores_the_state(case):
     audit, browser = case
-    study = audit._now.study
-    fresh = fw.Audit._of(study, initial_state(study))
+    study = audit._comparison.study
+    fresh = fw.Audit._of(Coordinator(study, initial_state(study)))
     exec(browser["code"], {"fw": fw, "audit": fresh, "squared": audit.policy})
-    assert portable.encode(study, fresh._now.state) == portable.encode(study, audit._now.state)
+    assert portable.encode(study, fresh._comparison.state) == portable.encode(
+        study, audit._comparison.state
+    )
+
+
+def test_numbers_are_written_alike(ask_deno):
+    halves = [0.5, 2.5, 0.125, 0.0625, 0.005, 0.995, 1234.5]
+    values = [0, 1, 4e-4, 0.9996, 1e-9, 1e15, math.nan, math.inf, *halves]
+    values += np.random.default_rng(0).lognormal(0, 4, 200).tolist()
+    values += [-value for value in values]
+    formats = [numbers.count, numbers.decimal, numbers.percent, numbers.signed(numbers.points)]
+    formats += [numbers.rough_percent, numbers.fixed(0)]
+    as_text = [json.dumps(value) for value in values]
+    assert ask_deno(numbers=as_text) == [[form(value) for value in values] for form in formats]

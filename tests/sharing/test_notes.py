@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from sklearn.metrics import confusion_matrix
 
 import fairwidgets as fw
+from fairwidgets.wire import catalogue
 
 
 def texts(audit):
@@ -79,14 +80,14 @@ def test_restore_refuses_another_function_of_the_same_name(build):
 
 def test_edit_move_delete_and_undo_reach_the_file_and_the_listeners(build, path):
     audit, calls = build(notes=path), []
-    audit._listeners.append(lambda: calls.append(texts(build(notes=path))))
+    audit._coordinator.listen("notes", lambda: calls.append(texts(build(notes=path))))
     a, b, c = (audit.annotate(text) for text in "abc")
     audit.notes.edit(b, "B")
     audit.notes.move(a, -1)
-    entry = audit._notebook.entries()[1]
+    entry = audit._coordinator.notes.entries()[1]
     audit.notes.delete(c)
     for _ in range(2):
-        audit._notebook.apply({"op": "add", "note": entry, "index": 1})
+        audit._coordinator.notes.apply({"op": "add", "note": entry, "index": 1})
     assert ["".join(call) for call in calls[2:]] == ["abc", "aBc", "Bca", "Ba", "Bca", "Bca"]
 
 
@@ -110,7 +111,16 @@ def test_only_other_data_counts_as_changed(build, people, path):
 def test_anchors(build, pin, anchor):
     audit = build()
     audit.annotate("Look.", **pin)
-    assert tuple(audit._notebook.entries()[0]["anchor"].values()) == anchor
+    assert tuple(audit._coordinator.notes.entries()[0]["anchor"].values()) == anchor
+
+
+@pytest.mark.parametrize("view", ["People", fw.People, *catalogue.results()])
+def test_every_view_that_offers_a_pin_takes_one_from_python(build, view):
+    audit = build()
+    audit.annotate("Look.", view=view)
+    assert audit._coordinator.notes.entries()[0]["anchor"]["view"] == getattr(
+        view, "__name__", view
+    )
 
 
 @pytest.mark.parametrize(
@@ -147,10 +157,10 @@ def test_a_bad_note_is_refused(build, arguments, message):
 def test_a_bad_change_from_a_page_changes_nothing(build, op):
     audit = build()
     audit.annotate("Look.")
-    before = audit._notebook.entries()
+    before = audit._coordinator.notes.entries()
     with pytest.raises(fw.InputError):
-        audit._notebook.apply(op and {"id": before[0]["id"]} | op)
-    assert audit._notebook.entries() == before
+        audit._coordinator.notes.apply(op and {"id": before[0]["id"]} | op)
+    assert audit._coordinator.notes.entries() == before
 
 
 class Page(HTMLParser):

@@ -143,8 +143,8 @@ def test_a_damaged_or_newer_file_is_refused_and_never_overwritten(build, path, s
         with pytest.raises(fw.InputError, match="left as it is"):
             export(path)
     assert path.read_text() == spoilt
-    assert [entry["text"] for entry in audit._notebook.entries()] == ["a"]
-    assert audit._notebook.problem
+    assert [entry["text"] for entry in audit._coordinator.notes.entries()] == ["a"]
+    assert audit._coordinator.notes.problem
 
 
 def test_exports_never_take_the_place_of_a_notes_file(build, path):

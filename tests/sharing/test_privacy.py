@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import fairwidgets as fw
+from fairwidgets.sharing.export import shareable
 
 SECRETS = ["Zanzibar", "Yukon", "Quarry"]
 LARGE = ["east", "north", "south"]
@@ -41,7 +42,7 @@ def telling(build, path):
 
 
 def test_withheld_names_are_not_in_the_saved_bytes(telling, saved):
-    secrets = [*SECRETS, "0.123456", telling._now.study.fingerprint]
+    secrets = [*SECRETS, "0.123456", telling._comparison.study.fingerprint]
     assert all(secret in saved(telling, None).read_text() for secret in secrets)
     text = saved(telling).read_text()
     assert [secret for secret in secrets if secret in text] == []
@@ -53,12 +54,12 @@ def test_withheld_names_are_not_in_the_saved_bytes(telling, saved):
 def test_a_withholding_audit_shows_no_more_of_older_notes(telling, build, people, path, stale):
     stored = json.loads(path.read_text())
     audit = build(people.iloc[int(stale) :], notes=path, min_group_size=20)
-    entries = audit._notebook.entries()
+    entries = audit._coordinator.notes.entries()
     assert [secret for secret in SECRETS if secret in json.dumps(entries)] == []
     assert [note.data_changed for note in audit.notes] == [stale, stale]
     assert [len(note.figures) for note in audit.notes] == [0, 0 if stale else 2]
     audit.notes.delete(0)
-    audit._notebook.apply({"op": "add", "note": entries[0], "index": 0})
+    audit._coordinator.notes.apply({"op": "add", "note": entries[0], "index": 0})
     assert json.loads(path.read_text()) == stored
 
 
@@ -97,8 +98,8 @@ def test_no_cell_is_small_and_no_total_moves(sizes, least):
     table = table[table.n > 0]
     audit = fw.Audit(table, score="s", group="g", covariates=["c", "d"], count="n")
     totals = table.groupby("g").n.sum()
-    shared = audit._shareable(2)._shareable(least)
-    assert shared._now.tally.people.min() >= least
+    shared = fw.Audit._of(shareable(shareable(audit._coordinator, 2), least))
+    assert shared._comparison.tally.people.min() >= least
     assert shared.metrics().n.to_dict() == totals[totals >= least].to_dict()
 
 
@@ -106,7 +107,7 @@ def test_the_number_withheld_is_given_only_when_it_is_not_small_itself(build):
     assert build(min_group_size=8).excluded == {"withheld: in a group of fewer than 8": 11}
     few = build(min_group_size=5)
     assert few.excluded == {}
-    assert "fewer than 5 people in all" in few._now.study.withheld
+    assert "fewer than 5 people in all" in few._comparison.study.withheld
 
 
 def test_a_readers_notes_on_withheld_counts_are_not_stale(build, saved, path):

@@ -41,7 +41,7 @@ def test_every_result_survives(build, reload, settings):
     audit = build(**settings)
     loaded = reload(reload(audit))
     assert loaded.rule == audit.rule
-    assert loaded._now.study.words == audit._now.study.words
+    assert loaded._comparison.study.words == audit._comparison.study.words
     exact = (lambda table: table) if settings.get("score") == "points" else without_auc
     for name in RESULTS:
         try:

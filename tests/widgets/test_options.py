@@ -68,4 +68,11 @@ def test_closing_one_view_leaves_the_others_following(audit):
     closed, kept = fw.People(audit), fw.People(audit)
     closed.close()
     audit.cutoff = 7
-    assert kept._link.moment["state"]["cutoffs"] == [["decile_score", 7]]
+    assert kept._link.current["state"]["cutoffs"] == [["decile_score", 7]]
+
+
+def test_an_option_cannot_be_edited_around_its_check(audit):
+    with pytest.raises(fw.InputError, match="Assign"):
+        fw.CutoffSweep(audit, metrics=["fpr"]).metrics.append("auc")
+    with pytest.raises(fw.InputError, match="Assign"):
+        fw.LabelBias(audit, hidden={"Asian": 0.1}).hidden["Asian"] = 7

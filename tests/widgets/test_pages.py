@@ -30,5 +30,5 @@ def test_a_report_keeps_hostile_names_as_data(tmp_path):
     assert main(["report", str(source), *columns, "-o", str(page)]) == 0
     audit = payload(page)["audit"]
     assert audit["layout"]["groups"] == [{"name": "a.b[0]", "labels": sorted(HOSTILE)}]
-    assert audit["moment"]["state"]["cutoffs"] == [["__proto__", 3]]
+    assert audit["current"]["state"]["cutoffs"] == [["__proto__", 3]]
     assert HOSTILE[0] not in page.read_text(encoding="utf-8")

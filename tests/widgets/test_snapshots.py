@@ -11,21 +11,21 @@ from tests.widgets.views import VIEWS, Snapshot
 PLAIN_TAGS = {"div", "p", "strong", "small", "table", "thead", "tbody", "tr", "th", "td"}
 # A piece of each view's lead, and one cell of its table, on COMPAS at the paper's cutoff.
 ON_COMPAS = {
-    "AdverseImpact": ("of the highest: 4.", "0.522"),
+    "AdverseImpact": ("4 groups are below four fifths of the highest", "0.522"),
     "Calibration": ("were rearrested", "0.794"),
     "ConfusionTables": ("45% of African-American defendants", "805"),
-    "Criteria": ("error rate balance: outside", "1.912"),
+    "Criteria": ("error rate balance and statistical parity are outside", "1.912"),
     "CutoffSlider": ("59% of African-American defendants", "2174"),
     "CutoffSweep": ("against 23% of Caucasian", "0.448"),
     "Disparities": ("Of those not rearrested", "1.912"),
     "Explorer": ("45% of African-American defendants", "1369"),
     "GroupPicker": ("the reference is Caucasian", "3696"),
-    "ImpactReadout": ("0.21 higher", "0.214"),
-    "LabelBias": ("As recorded", "0.387"),
-    "People": ("45% of African-American defendants", "990"),
+    "ImpactReadout": ("0.214 higher", "0.214"),
+    "LabelBias": ("could vanish if up to 21.4%", "0.387"),
+    "People": ("22 of every 100 African-American defendants", "990"),
     "RocCurves": ("0.69 for African-American", "0.692"),
     "ScoreDistribution": ("24.0%, and a Cohen's d of 0.60", "0.240"),
-    "Strata": ("Of those not rearrested", "0.307"),
+    "Strata": ("in 5 of 5 strata of priors_count", "0.307"),
     "TradeOff": ("51% of African-American defendants were rearrested", "0.680"),
 }
 

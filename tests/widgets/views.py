@@ -48,12 +48,37 @@ class Snapshot(HTMLParser):
             self.texts.append(data)
 
 
-def dots(chart):
-    """For each panel, the rows that its filled points are drawn from."""
+def panels(chart):
+    """Each panel's layers, as Vega-Lite with their rows in place."""
     spec = chart.to_dict(validate=False)
+    found = [each for row in spec.get("vconcat", ()) for each in row["hconcat"]] or [spec]
+    # Altair lifts data that all layers share.
+    return [
+        [
+            layer | {"rows": spec["datasets"][(panel | layer)["data"]["name"]]}
+            for layer in panel["layer"]
+        ]
+        for panel in found
+    ]
+
+
+def dots(chart, groups=None):
+    """For each panel, the rows of its filled points: as drawn, or in the order of `groups`."""
     found = []
-    for panel in [each for row in spec.get("vconcat", ()) for each in row["hconcat"]] or [spec]:
-        layer = next(layer for layer in panel["layer"] if layer["mark"].get("filled"))
-        # Altair lifts data that all layers share.
-        found.append(spec["datasets"][(panel | layer)["data"]["name"]])
+    for layers in panels(chart):
+        rows = next(layer["rows"] for layer in layers if layer["mark"].get("filled"))
+        if groups is not None:
+            names = [" · ".join(key) if isinstance(key, tuple) else key for key in groups]
+            by_stratum = "xOffset" in layers[0]["encoding"]
+            strata = list(dict.fromkeys(row["label"] for row in rows)) if by_stratum else None
+            rows = sorted(
+                rows,
+                key=lambda row: (strata and strata.index(row["label"]), names.index(row["group"])),
+            )
+        found.append(rows)
     return found
+
+
+def figures(view):
+    comparison = view.audit._comparison
+    return view._figures(comparison, comparison.ranked)

@@ -10,8 +10,10 @@ from tests.mirror.cases import audit_of, people
 
 
 def sent(audit):
-    packed = counts.pack(audit._now.study)
-    text = json.dumps([messages.description(audit), packed.layout, messages.moment(audit)])
+    packed = counts.pack(audit._comparison.study)
+    text = json.dumps(
+        [messages.about(audit._coordinator), packed.layout, messages.current(audit._coordinator)]
+    )
     return text, packed.data
 
 
@@ -38,7 +40,7 @@ def test_size_does_not_follow_the_rows(score):
 )
 def test_hundreds_of_cells_stay_under_a_megabyte(settings):
     audit = audit_of(frame=people(size=20_000), **{"covariates": "site"} | settings)
-    assert len(audit._now.study.buckets) >= 180
+    assert len(audit._comparison.study.buckets) >= 180
     assert size(audit) < 1_000_000
 
 
@@ -52,9 +54,9 @@ def test_continuous_scores_stay_in_python():
 def test_only_a_cutoff_between_stops_is_counted_apart():
     frame = people()
     audit = audit_of("risk", frame, covariates=None)
-    assert messages.moment(audit)["pins"] == []
+    assert messages.current(audit._coordinator)["extra_counts"] == []
     audit.group_cutoffs = {"b": 0.412345}
-    (pin,) = messages.moment(audit)["pins"]
-    ((_, negatives, positives),) = pin["below"]
+    (extra,) = messages.current(audit._coordinator)["extra_counts"]
+    ((_, negatives, positives),) = extra["below"]
     spared = frame.query("g == 'b' and risk <= 0.412345")["y"]
     assert (negatives[0], positives[0]) == ((spared == 0).sum(), spared.sum())

@@ -2,21 +2,31 @@
 
 import hashlib
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import MISSING, dataclass, field, fields
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from fairwidgets.core import schema
 from fairwidgets.core.arrays import Ints
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.tally import Tally
-from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.errors import InputError, one_of, unknown
+from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.words import Words
 
 # A group, as the code of its level in each column that is grouped by.
 Codes = tuple[int, ...]
 # Pairs of a covariate and the codes of the levels that are kept.
 Where = tuple[tuple[str, Codes], ...]
+
+_OTHER_METRIC_NAMES = {
+    "recall": "tpr",
+    "sensitivity": "tpr",
+    "specificity": "tnr",
+    "precision": "ppv",
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,26 +68,58 @@ class Grouping:
         return self.find(self.key(codes))
 
 
-@dataclass(frozen=True, eq=False)
+def _fact(shape: schema.Json, **default: Any) -> Any:
+    """A plain value that saved audits and pages carry as it is. An older file gets the default."""
+    return field(metadata={"shape": shape}, **default)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Study:
     groups: tuple[Factor, ...]
     covariates: tuple[Factor, ...]
-    # One row per bucket, one column per group column and then per covariate, holding level codes.
+    # A row for each bucket, with the code of its level in each group column and then covariate.
     buckets: Ints
     # By model name. An entry is replaced when a lazy source is counted again.
     tallies: dict[str, Tally]
-    outcome: str | None
-    # True for decisions already made: the scores are then 0 and 1, and the cutoff is fixed.
-    decided: bool
-    inclusive: bool
-    weighted: bool
     excluded: dict[str, int]
     words: Words
+    outcome: str | None = _fact(schema.nullable(schema.TEXT))
+    # True for decisions already made: the scores are then 0 and 1, and the cutoff is fixed.
+    decided: bool = _fact(schema.FLAG)
+    inclusive: bool = _fact(schema.FLAG)
+    weighted: bool = _fact(schema.FLAG)
     # What `min_group_size` kept back, in words.
-    withheld: str = ""
+    withheld: str = _fact(schema.TEXT, default="")
     _groupings: dict[tuple[str, ...], Grouping] = field(
         default_factory=dict, init=False, repr=False
     )
+
+    @property
+    def facts(self) -> schema.Json:
+        return {name: getattr(self, name) for name in FACT_SHAPES}
+
+    @cached_property
+    def metrics(self) -> dict[str, Metric]:
+        """The metrics that this study can give."""
+        return (
+            METRICS if self.outcome is not None else {"selection_rate": METRICS["selection_rate"]}
+        )
+
+    def metric(self, given: object) -> Metric:
+        """The metric that a user names, or an error that says why there is none."""
+        if ours := _OTHER_METRIC_NAMES.get(str(given).casefold()):
+            raise InputError(f"There is no metric {given!r}. Here it is called {ours!r}.")
+        name = one_of("metric", given, list(METRICS))
+        if name not in self.metrics:
+            self.need_outcome(f"The metric {name!r}")
+        return self.metrics[name]
+
+    def model_named(self, given: object) -> str:
+        return one_of("model", str(given), list(self.tallies))
+
+    def count_at(self, model: str, cutoffs: Sequence[float]) -> None:
+        """Make a model's counts exact at these cutoffs, counting its source again if need be."""
+        self.tallies[model] = self.tallies[model].exact_at(cutoffs)
 
     @property
     def any_tally(self) -> Tally:
@@ -97,16 +139,19 @@ class Study:
             self._groupings[columns] = Grouping(factors, buckets, people)
         return self._groupings[columns]
 
-    def covariate(self, name: object) -> tuple[Factor, Ints]:
-        """A covariate, and its level in each bucket."""
+    def covariate(self, name: object) -> Factor:
         if not self.covariates:
             raise InputError(f"This audit has no covariates. Build it with covariates=[{name!r}].")
-        position = _position("covariate", self.covariates, str(name))
-        return self.covariates[position], self.buckets[:, len(self.groups) + position]
+        return self.covariates[_position("covariate", self.covariates, str(name))]
+
+    def strata_of_buckets(self, covariate: object) -> Ints:
+        """The code of a covariate's level in each bucket."""
+        position = self.covariates.index(self.covariate(covariate))
+        return self.buckets[:, len(self.groups) + position]
 
     def kept(self, buckets: tuple[int, ...], where: Where) -> tuple[int, ...]:
         for name, codes in where:
-            levels = self.covariate(name)[1]
+            levels = self.strata_of_buckets(name)
             buckets = tuple(bucket for bucket in buckets if levels[bucket] in codes)
         return buckets
 
@@ -142,6 +187,12 @@ class Study:
             ]
             digest.update(f"{names[bucket]}{figures}".encode())
         return digest.hexdigest()[:16]
+
+
+FACT_SHAPES: dict[str, schema.Json] = {
+    each.name: each.metadata["shape"] for each in fields(Study) if each.metadata
+}
+REQUIRED_FACTS = [each.name for each in fields(Study) if each.metadata and each.default is MISSING]
 
 
 def _position(kind: str, factors: Sequence[Factor], name: str) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -45,6 +46,10 @@ class Tally:
     # Counts the source again so that the given edges are exact; None when the source is gone.
     recount: "Callable[[Floats], Tally] | None" = None
     _pooled: dict[tuple[int, ...], Split] = field(default_factory=dict, init=False, repr=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # An engine's connection cannot be pickled, so a pickle holds the counts so far.
+        return Tally, (self.scale, self.buckets, self.edges)
 
     @cached_property
     def people(self) -> Floats:

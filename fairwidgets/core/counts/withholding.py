@@ -6,16 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, Ints, floats
-from fairwidgets.core.counts.distribution import WEIGHT, pool_moments
+from fairwidgets.core.arrays import Floats, Ints
 from fairwidgets.core.counts.factor import WITHHELD, Factor
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally, merge_splits
 from fairwidgets.core.errors import InputError, number
-from fairwidgets.core.state.policies import Penalties, ScoreFunction
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SharedStudy(Study):
     """A study made from another, by withholding or by saving and loading."""
 
@@ -85,28 +83,13 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     changed: dict[str, Any] = {
         "groups": tuple(factors[:width]),
         "covariates": tuple(factors[width:]),
-        "cells": table,
+        "buckets": table,
         "tallies": {name: _regrouped(tally, members) for name, tally in study.tallies.items()},
         "excluded": study.excluded | left_out,
         "withheld": f"{study.withheld} {_notice(least, dropped, pooled, width > 1)}".strip(),
     }
     minimums = (*minimums_of(study), least)
     return SharedStudy(**(same | changed), minimums=minimums, whole=whole_of(study)), moved
-
-
-def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFunction:
-    """A function policy's results on `study`, carried over to the buckets that `withhold` made."""
-    members = [np.flatnonzero(moved == new) for new in range(moved.max() + 1)]
-    results = {}
-    for model, own in policy.penalties.items():
-        buckets = study.tallies[model].buckets
-        weights = floats([[bucket[y].total[WEIGHT] for y in (0, 1)] for bucket in buckets])
-        moments = [
-            [pool_moments(weights[pool, y], *own.moments[pool, y].T) for y in (0, 1)]
-            for pool in members
-        ]
-        results[model] = Penalties(own.low, own.high, floats(moments))
-    return ScoreFunction(policy.name, results, policy.function)
 
 
 def _pools(study: Study, least: int, hidden: list[int]) -> tuple[list[list[int]], list[list[int]]]:

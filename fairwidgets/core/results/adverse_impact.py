@@ -3,20 +3,34 @@
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core import metrics as rates
 from fairwidgets.core.arrays import Bools, Floats, divide, floats
-from fairwidgets.core.comparison import Comparison, flat_index, stack
+from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
 from fairwidgets.core.counts.factor import MISSING
-from fairwidgets.core.results.metric_table import amounts
+from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.stats import intervals
 from fairwidgets.core.stats.significance import proportions_p
+from fairwidgets.core.tables import amounts, flat_index, stack
 
 FOUR_FIFTHS = 0.8
 SMALL_CATEGORY = 0.02
 
 
-def adverse_impact(comparison: Comparison) -> pd.DataFrame:
+def adverse_impact(
+    comparison: Comparison,
+    layout: str = "groups",
+    median_rule: bool = True,
+    exclude_small: bool = False,
+) -> pd.DataFrame:
+    if one_of("layout", layout, ["groups", "ll144"]) == "ll144":
+        return _local_law_144(comparison, median_rule, exclude_small)
+    if exclude_small:
+        raise InputError("exclude_small belongs to layout='ll144'. Otherwise set audit.groups.")
+    return comparison.table(_by_group)
+
+
+def _by_group(comparison: Comparison) -> pd.DataFrame:
     # People whose group is unknown keep their row, but are no benchmark for anyone.
     known = np.array(
         [MISSING not in comparison.grouping.labels(codes) for codes in comparison.groups]
@@ -30,7 +44,7 @@ def categories(comparison: Comparison) -> list[tuple[str, ...]]:
     return list(dict.fromkeys([*((name,) for name in names), names]))
 
 
-def local_law_144(comparison: Comparison, median_rule: bool, exclude_small: bool) -> pd.DataFrame:
+def _local_law_144(comparison: Comparison, median_rule: bool, exclude_small: bool) -> pd.DataFrame:
     """A table for each category, over everyone whom `where` keeps."""
     study = comparison.study
     by_median = median_rule and not study.decided
@@ -75,7 +89,7 @@ def _bucket_counts(comparison: Comparison, by_median: bool) -> Floats:
 
 def _table(comparison: Comparison, counts: Floats, rated: Bools) -> pd.DataFrame:
     weighted = comparison.study.weighted
-    rate, size = rates.proportion("selection_rate", counts)
+    rate, size = METRICS["selection_rate"].proportion(counts)
     n, selected = counts[WEIGHT].sum(axis=0), counts[WEIGHT, 0] + counts[WEIGHT, 1]
     compared = np.where(rated, rate, np.nan)
     # Of groups tied for the highest rate, the largest gives the strongest test.

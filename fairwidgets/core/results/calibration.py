@@ -12,8 +12,8 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, effective_size, merge
 from fairwidgets.core.counts.scale import rounded_quantiles
 from fairwidgets.core.errors import number
-from fairwidgets.core.results.metric_table import amounts
 from fairwidgets.core.stats import intervals
+from fairwidgets.core.tables import amounts
 
 
 def band_rates(comparison: Comparison, edges: Floats) -> tuple[Floats, Floats, Floats]:
@@ -57,6 +57,22 @@ def _edges(comparison: Comparison, bins: int | Sequence[float]) -> Floats:
     else:
         splits = (inner >= comparison.scale.low) & (inner < comparison.scale.high)
     return np.union1d([first, last], inner[splits])
+
+
+def calibration_gaps(comparison: Comparison) -> list[tuple[str, tuple[float, float, float]]]:
+    """Each group's verdict, and its ratio of outcome rates to the reference's at equal scores."""
+    rate, size, _ = band_rates(comparison, comparison.scale.bands)
+    base = rate[comparison.reference], size[comparison.reference], comparison.z
+    tolerance = comparison.state.tolerance
+    band_verdicts = intervals.verdict(*intervals.katz(rate, size, *base), tolerance)
+    found = []
+    for group in range(len(comparison.groups)):
+        ratio, low, high = pooled_ratio(rate[group], size[group], *base)
+        verdict = intervals.verdict(floats(low), floats(high), tolerance).item()
+        if verdict == "within" and (band_verdicts[group] == "outside").any():
+            verdict = "inconclusive"
+        found.append((verdict, (ratio, low, high)))
+    return found
 
 
 def pooled_ratio(

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core import metrics as rates
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.calibration import band_rates, pooled_ratio
+from fairwidgets.core.metrics import METRICS
+from fairwidgets.core.results.calibration import calibration_gaps
 from fairwidgets.core.results.disparities import Columns, rate_gaps
 from fairwidgets.core.stats import intervals
 
@@ -45,7 +45,7 @@ def judge(
 ) -> tuple[NDArray[np.str_], list[Columns]]:
     """Verdicts for counts with shape (3, 4, groups, ...), and the gaps behind them."""
     gaps = [
-        rate_gaps(*rates.proportion(m, counts), comparison.reference, comparison.z)
+        rate_gaps(*METRICS[m].proportion(counts), comparison.reference, comparison.z)
         for m in CRITERIA[name]
     ]
     each = np.array(
@@ -72,17 +72,7 @@ def _rows(comparison: Comparison, name: str) -> list[list[Any]]:
 
 
 def _calibration_rows(comparison: Comparison) -> list[list[Any]]:
-    p, n, _ = band_rates(comparison, comparison.scale.bands)
-    base, tolerance = (
-        (p[comparison.reference], n[comparison.reference], comparison.z),
-        comparison.state.tolerance,
-    )
-    bands = intervals.verdict(*intervals.katz(p, n, *base), tolerance)
-    rows = []
-    for group in range(len(comparison.groups)):
-        ratio, low, high = pooled_ratio(p[group], n[group], *base)
-        verdict = intervals.verdict(floats(low), floats(high), tolerance).item()
-        if verdict == "within" and (bands[group] == "outside").any():
-            verdict = "inconclusive"
-        rows.append([verdict, "outcome rate by score", np.nan, np.nan, np.nan, ratio, low, high])
-    return rows
+    return [
+        [verdict, "outcome rate by score", np.nan, np.nan, np.nan, *ratio]
+        for verdict, ratio in calibration_gaps(comparison)
+    ]

@@ -5,20 +5,36 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core import metrics as rates
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.errors import one_of
 from fairwidgets.core.stats import intervals
 from fairwidgets.core.stats.intervals import Interval
 from fairwidgets.core.stats.resampling import percentiles, resample
 from fairwidgets.core.stats.significance import holm, normal_p, proportions_p
 
 Columns = dict[str, Floats]
+REFERENCE_IS_ZERO = "the reference's value is zero"
+REFERENCE_IS_UNDEFINED = "the reference's value is undefined"
 _COMPLEMENTS = {"fnr": "tpr", "tnr": "fpr", "fdr": "ppv", "for": "npv"}
 
 
-def disparities(comparison: Comparison, names: Sequence[str]) -> pd.DataFrame:
+def disparities(
+    comparison: Comparison,
+    metrics: str | Sequence[str] | None = None,
+    by: str | None = None,
+    correction: str | None = None,
+) -> pd.DataFrame:
+    given = [metrics] if isinstance(metrics, str) else metrics or comparison.study.metrics
+    names = [comparison.study.metric(name).name for name in dict.fromkeys(given)]
+    if correction is not None:
+        one_of("correction", correction, ["holm"])
+    table = comparison.table(lambda stratum: _table(stratum, names), by)
+    return _with_holm(table) if correction else table
+
+
+def _table(comparison: Comparison, names: Sequence[str]) -> pd.DataFrame:
     found: dict[str, Columns] = {}
     for name in names:
         # A rate and its complement share one test.
@@ -41,7 +57,7 @@ def disparities(comparison: Comparison, names: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame({**columns, **text}, index=comparison.index(metric=names))
 
 
-def with_holm(table: pd.DataFrame) -> pd.DataFrame:
+def _with_holm(table: pd.DataFrame) -> pd.DataFrame:
     """Adjust the p-values, each metric's comparisons being one family."""
     families = table["p_value"].groupby(table.index.get_level_values(-1).to_numpy())
     return table.assign(p_value=families.transform(lambda p: holm(p.to_numpy())).to_numpy())
@@ -49,9 +65,11 @@ def with_holm(table: pd.DataFrame) -> pd.DataFrame:
 
 def gaps(comparison: Comparison, name: str, p_values: Floats | None = None) -> Columns:
     """One metric for every group. The reference is not tested against itself."""
-    if name in rates.RATES:
+    if comparison.study.metrics[name].is_rate:
         columns = rate_gaps(
-            *rates.proportion(name, comparison.counts), comparison.reference, comparison.z
+            *comparison.study.metrics[name].proportion(comparison.counts),
+            comparison.reference,
+            comparison.z,
         )
         columns["p_value"] = _rate_tests(comparison, name) if p_values is None else p_values.copy()
     else:
@@ -84,7 +102,7 @@ def _columns(
 
 
 def _rate_tests(comparison: Comparison, name: str) -> Floats:
-    p, n = rates.proportion(name, comparison.counts)
+    p, n = comparison.study.metrics[name].proportion(comparison.counts)
     reference = p[comparison.reference], n[comparison.reference], comparison.study.weighted
     tests = np.full(len(p), np.nan)
     tests[comparison.others] = [
@@ -94,11 +112,9 @@ def _rate_tests(comparison: Comparison, name: str) -> Floats:
 
 
 def _resampled_gaps(comparison: Comparison, name: str) -> Columns:
-    value, confidence = rates.value(name, comparison.counts[WEIGHT]), comparison.state.confidence
-    draws = rates.value(name, resample(comparison.counts))
-    base = rates.value(
-        name, resample(comparison.counts[..., [comparison.reference]], as_reference=True)
-    )
+    metric, confidence = comparison.study.metrics[name], comparison.state.confidence
+    value, draws = comparison.values(name), metric.value(resample(comparison.counts))
+    base = metric.value(resample(comparison.counts[..., [comparison.reference]], as_reference=True))
     draws[comparison.reference] = base[0]
     own = percentiles(draws, value, confidence)
     difference = value - value[comparison.reference]
@@ -136,15 +152,18 @@ def _normal_tests(difference: Floats, error: Floats) -> Floats:
     return floats([normal_p(statistic) for statistic in divide(difference, error)])
 
 
+def why_undefined(comparison: Comparison, name: str, group: int) -> str:
+    cells = comparison.counts[WEIGHT, :, group]
+    return comparison.study.metrics[name].why_undefined(cells, comparison.study.words.phrases)
+
+
 def _note(comparison: Comparison, name: str, columns: Columns, group: int) -> str:
     if np.isnan(columns["value"][group]):
-        cells = comparison.counts[WEIGHT, :, group]
-        return f"undefined: {rates.why_undefined(name, cells, comparison.study.words.phrases())}"
+        return f"undefined: {why_undefined(comparison, name, group)}"
     if np.isnan(columns["ratio"][group]):
         is_zero = columns["value"][comparison.reference] == 0
-        return f"no ratio: the reference's value is {'zero' if is_zero else 'undefined'}"
+        return f"no ratio: {REFERENCE_IS_ZERO if is_zero else REFERENCE_IS_UNDEFINED}"
     if name == "auc" and comparison.tally.edges is not None:
-        return (
-            f"approximate: within {comparison.splits[group].auc.grid_error:.2g} of the exact value"
-        )
+        error = comparison.splits[group].auc.grid_error
+        return f"approximate: within {error:.2g} of the exact value"
     return ""

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fairwidgets.core import metrics as rates
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
-from fairwidgets.core.results.metric_table import expected_cost, total_cost
+from fairwidgets.core.metrics import METRICS
+from fairwidgets.core.results.sweep import expected_cost, total_cost
 
 
 def randomised_optimum(
@@ -31,12 +31,12 @@ def randomised_optimum(
         return result
     corners = [_corners(cells) for cells in present]
     cells = np.concatenate(corners, axis=1)
-    if any(np.isnan(rates.value(name, cells)).any() for name in equal):
+    if any(np.isnan(METRICS[name].value(cells)).any() for name in equal):
         return result
 
     # Unknowns: a chance for each corner, then the shared value of each rate.
     chances = sparse.block_diag([np.ones((1, part.shape[1])) for part in corners], format="csr")
-    by_rate = [chances @ sparse.diags(rates.value(name, cells)) for name in equal]
+    by_rate = [chances @ sparse.diags(METRICS[name].value(cells)) for name in equal]
     shared = sparse.kron(np.eye(len(equal) + 1, len(equal), -1), -np.ones((len(corners), 1)))
     costs = total_cost(cells, cost_ratio) / across[..., 0].sum()
     solution = optimize.linprog(
@@ -45,7 +45,7 @@ def randomised_optimum(
         b_eq=np.repeat([1.0] + [0.0] * len(equal), len(corners)),
     ).x
     mixed = cells @ solution[: -len(equal)]
-    figures = [expected_cost(mixed, cost_ratio), rates.value("accuracy", mixed)]
+    figures = [expected_cost(mixed, cost_ratio), METRICS["accuracy"].value(mixed)]
     return dict(zip(result, map(float, [*figures, *solution[-len(equal) :]]), strict=True))
 
 

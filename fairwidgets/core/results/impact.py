@@ -18,7 +18,7 @@ from fairwidgets.core.stats.significance import score_p
 _COLUMNS = ["mean", "reference_mean", "delta", "low", "high", "p_value", "bound", "ratio", "n"]
 
 
-class _Sample(NamedTuple):
+class Sample(NamedTuple):
     """The penalties of one group's people with one outcome."""
 
     mean: float
@@ -33,7 +33,7 @@ def impact(comparison: Comparison, reference_outcome: int | None = None) -> pd.D
     comparison.study.need_outcome("Impact")
     if reference_outcome not in (None, 0, 1):
         raise InputError(f"reference_outcome must be 0, 1 or None, not {reference_outcome!r}.")
-    samples = _samples(comparison)
+    samples = penalty_samples(comparison)
     edges = comparable_edges(comparison)
     if comparison.scale.levels is None and isinstance(comparison.state.policy, MinMax):
         edges = np.union1d(edges, comparison.cutoffs[comparison.reference])
@@ -54,15 +54,9 @@ def impact(comparison: Comparison, reference_outcome: int | None = None) -> pd.D
     return pd.DataFrame(rows, index=comparison.index(outcome=[0, 1]), columns=_COLUMNS)
 
 
-def _samples(comparison: Comparison) -> list[list[_Sample]]:
-    policy = comparison.state.policy
-    if isinstance(policy, ScoreFunction):
-        penalties = policy.penalties[comparison.state.model]
-        ranges = np.broadcast_to(
-            [penalties.low, penalties.high], (len(comparison.study.buckets), 2)
-        )
-    else:
-        ranges = bucket_ranges(policy, comparison.study)
+def penalty_samples(comparison: Comparison) -> list[list[Sample]]:
+    """By group, and then by outcome."""
+    ranges = _ranges(comparison)
     return [
         [_sample(comparison, list(buckets), outcome, cutoff, ranges) for outcome in (0, 1)]
         for buckets, cutoff in zip(comparison.buckets, comparison.cutoffs, strict=True)
@@ -71,12 +65,12 @@ def _samples(comparison: Comparison) -> list[list[_Sample]]:
 
 def _sample(
     comparison: Comparison, buckets: list[int], outcome: int, cutoff: float, ranges: Floats
-) -> _Sample:
+) -> Sample:
     buckets = [
         bucket for bucket in buckets if len(comparison.tally.buckets[bucket][outcome].scores)
     ]
     if not buckets:
-        return _Sample(math.nan, math.nan, 0, math.nan, math.nan)
+        return Sample(math.nan, math.nan, 0, math.nan, math.nan)
     policy, parts = (
         comparison.state.policy,
         [comparison.tally.buckets[bucket][outcome] for bucket in buckets],
@@ -101,15 +95,47 @@ def _sample(
     mean, variance = pool_moments(totals[WEIGHT], means, variances)
     one_range = (ranges[buckets] == ranges[buckets[0]]).all()
     t_range = (t_min[0], t_max[0]) if one_range else (math.nan, math.nan)
-    return _Sample(mean, variance, float(effective_size(totals.sum(axis=1))), *t_range)
+    return Sample(mean, variance, float(effective_size(totals.sum(axis=1))), *t_range)
 
 
-def _shared_width(own: _Sample, base: _Sample) -> float:
+def deltas(comparison: Comparison) -> Floats:
+    """Δ alone, with shape (groups, outcomes)."""
+    means = floats([[sample.mean for sample in own] for own in penalty_samples(comparison)])
+    return floats(means - means[comparison.reference])
+
+
+def mean_penalty(sample: Sample, confidence: float) -> tuple[float, float, float]:
+    """A sample's mean, and the ends of its t interval."""
+    from scipy import special
+
+    if not (sample.size > 1.5 and sample.variance > 0):
+        return sample.mean, math.nan, math.nan
+    error = math.sqrt(sample.variance / (sample.size - 1))
+    half = float(special.stdtrit(sample.size - 1, 0.5 + confidence / 2)) * error
+    return sample.mean, sample.mean - half, sample.mean + half
+
+
+def policy_range(comparison: Comparison) -> tuple[float, float]:
+    """The least and the most that the policy gives anyone."""
+    ranges = _ranges(comparison)
+    return float(np.nanmin(ranges[:, 0])), float(np.nanmax(ranges[:, 1]))
+
+
+def _ranges(comparison: Comparison) -> Floats:
+    """`t_min` and `t_max` for each bucket."""
+    policy = comparison.state.policy
+    if not isinstance(policy, ScoreFunction):
+        return bucket_ranges(policy, comparison.study)
+    penalties = policy.penalties[comparison.state.model]
+    return np.broadcast_to([penalties.low, penalties.high], (len(comparison.study.buckets), 2))
+
+
+def _shared_width(own: Sample, base: Sample) -> float:
     same = own.t_min == base.t_min and own.t_max == base.t_max
     return own.t_max - own.t_min if same else math.nan
 
 
-def _test(comparison: Comparison, own: _Sample, base: _Sample) -> tuple[float, float, float]:
+def _test(comparison: Comparison, own: Sample, base: Sample) -> tuple[float, float, float]:
     """The interval of Δ, and its p-value."""
     width = _shared_width(own, base)
     if (
@@ -125,7 +151,7 @@ def _test(comparison: Comparison, own: _Sample, base: _Sample) -> tuple[float, f
     return _welch(own, base, comparison.state.confidence)
 
 
-def _welch(own: _Sample, base: _Sample, confidence: float) -> tuple[float, float, float]:
+def _welch(own: Sample, base: Sample, confidence: float) -> tuple[float, float, float]:
     from scipy import special
 
     if not (min(own.size, base.size) > 1 + 1e-9 and own.variance + base.variance > 0):
@@ -137,9 +163,7 @@ def _welch(own: _Sample, base: _Sample, confidence: float) -> tuple[float, float
     return delta - half, delta + half, 2 * float(special.stdtr(freedom, -abs(delta) / error))
 
 
-def _bound(
-    comparison: Comparison, group: int, own: _Sample, base: _Sample, distance: float
-) -> float:
+def _bound(comparison: Comparison, group: int, own: Sample, base: Sample, distance: float) -> float:
     """Proposition 3.2, which holds only while both groups face the same policy."""
     is_min_max = isinstance(comparison.state.policy, MinMax)
     if is_min_max and comparison.cutoffs[group] != comparison.cutoffs[comparison.reference]:

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core import metrics as rates
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import number
+from fairwidgets.core.metrics import METRICS
 
 AFFECTED = ("fpr", "fnr", "ppv", "prevalence")
-_STEPS = 1000
+SHARE_STEPS = 1000
 
 
 def scenarios(name: str, cells: Floats, share: Floats) -> tuple[Floats, Floats, Floats]:
@@ -24,7 +24,7 @@ def scenarios(name: str, cells: Floats, share: Floats) -> tuple[Floats, Floats, 
     def rate(flagged: Floats) -> Floats:
         missed = hidden - flagged
         moved = np.maximum([tp + flagged, fp - flagged, fn + missed, tn - missed], 0)
-        return rates.value(name, moved)
+        return METRICS[name].value(moved)
 
     fewest, most = rate(np.maximum(hidden - tn, 0)), rate(np.minimum(hidden, fp))
     return rate(share * fp), np.minimum(fewest, most), np.maximum(fewest, most)
@@ -43,7 +43,7 @@ def label_bias(comparison: Comparison, hidden: float | Mapping[Any, float]) -> p
     is_other = np.arange(len(comparison.groups)) != ref
     tables = []
     for name in AFFECTED:
-        observed = rates.value(name, cells)
+        observed = METRICS[name].value(cells)
         corrected, low, high = scenarios(name, cells, shares)
         tables.append(
             {
@@ -65,7 +65,7 @@ def label_bias(comparison: Comparison, hidden: float | Mapping[Any, float]) -> p
 
 def _vanishing_share(name: str, cells: Floats, reference: int) -> Floats:
     """The least share such that, with up to that much hidden in each group, the gap could be 0."""
-    shares = np.arange(_STEPS) / _STEPS
+    shares = np.arange(SHARE_STEPS) / SHARE_STEPS
     _, low, high = scenarios(name, cells[..., None], shares)
     low, high = np.minimum.accumulate(low, axis=1), np.maximum.accumulate(high, axis=1)
     meets = (low <= high[reference] + 1e-12) & (high >= low[reference] - 1e-12)

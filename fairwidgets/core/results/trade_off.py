@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core import metrics as rates
 from fairwidgets.core.arrays import Floats, divide, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.metrics import METRICS
 
 # Each strategy gives up one rate to match the reference in the other two.
 STRATEGIES = {"i": "fnr", "ii": "fpr", "iii": "ppv"}
@@ -37,7 +37,7 @@ def forced(rate: str, prevalence: float, fpr: float, fnr: float, ppv: float) -> 
 
 def trade_off(comparison: Comparison) -> pd.DataFrame:
     comparison.study.need_outcome("The trade-off")
-    now = {name: rates.value(name, comparison.counts[WEIGHT]) for name in ("prevalence", *TIED)}
+    now = {name: comparison.values(name) for name in ("prevalence", *TIED)}
     kept = {name: float(now[name][comparison.reference]) for name in TIED}
     stops = thin(comparison.scale.stops, SEARCHED_STOPS)
     across = comparison.counts_across(stops)[WEIGHT]
@@ -81,7 +81,7 @@ def _closest_pair(
 
 
 def _kept_rates(cells: Floats, given_up: str) -> Floats:
-    selected = rates.value("selection_rate", cells)
+    selected = METRICS["selection_rate"].value(cells)
     decides = (selected >= LEAST_SHARE) & (selected <= 1 - LEAST_SHARE)
-    kept = floats([rates.value(name, cells) for name in TIED if name != given_up])
+    kept = floats([METRICS[name].value(cells) for name in TIED if name != given_up])
     return np.where(decides, kept, np.nan)

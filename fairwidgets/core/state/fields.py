@@ -1,32 +1,60 @@
-"""What the user has chosen. A state is immutable, so a result never sees half a change."""
+"""What the user has chosen, as one table.
+
+A row is all that a field needs. From it come the attribute here, the trait and keyword of `Audit`,
+its place in notes and saved audits, its default in older files, and its type on the page.
+"""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple
 
 from fairwidgets.core.counts.study import Codes, Study, Where
-from fairwidgets.core.state.policies import MinMax, Policy
+from fairwidgets.core.state import group_kinds, kinds
+from fairwidgets.core.state.policies import Policy
+from fairwidgets.core.state.policy_kind import PolicyChoice
+
+
+class Field(NamedTuple):
+    kind: kinds.Kind
+    # What the trait means. A field with no meaning here has no trait, and belongs to the page.
+    meaning: str = ""
+    # The trait's name, where it is not the field's.
+    trait: str = ""
+    read_only: bool = False
+
+
+def _row(kind: kinds.Kind, meaning: str = "", **details: Any) -> Any:
+    return field(metadata={"row": Field(kind, meaning, **details)})
 
 
 @dataclass(frozen=True)
 class State:
-    model: str
-    # Both by model: scores on different scales cannot share a cutoff.
-    cutoffs: Mapping[str, float]
-    group_cutoffs: Mapping[str, Mapping[Codes, float]]
-    group_by: tuple[str, ...]
-    # None compares every group.
-    groups: tuple[Codes, ...] | None
-    reference: Codes
-    # The group that sentences speak of. None means the largest besides the reference.
-    focus: Codes | None
-    where: Where
-    metric: str
-    policy: Policy
-    tolerance: float
-    confidence: float
-    # The view that is open in the Explorer, and the confusion cell that was last clicked.
-    tab: str
-    selection: tuple[Codes, str] | None
+    """Immutable, so that no result sees half a change. A field may depend on those above it."""
+
+    model: str = _row(kinds.Model(), "The score column in view.")
+    cutoffs: Mapping[str, float] = _row(
+        kinds.Cutoffs(), "The present model's cutoff.", trait="cutoff"
+    )
+    group_by: tuple[str, ...] = _row(group_kinds.GroupBy(), "The columns that form groups.")
+    groups: tuple[Codes, ...] | None = _row(group_kinds.Groups(), "The groups compared.")
+    reference: Codes = _row(group_kinds.Reference(), "The group that others are compared with.")
+    focus: Codes | None = _row(group_kinds.Focus(), "The group that sentences speak of.")
+    group_cutoffs: Mapping[str, Mapping[Codes, float]] = _row(
+        group_kinds.GroupCutoffs(), "Groups that have a cutoff of their own."
+    )
+    where: Where = _row(kinds.Filter(), "The filter: {covariate: [values]}.")
+    metric: str = _row(kinds.MetricChoice(), "The metric that views show.")
+    policy: Policy = _row(PolicyChoice(), "How a score becomes a penalty.")
+    tolerance: float = _row(
+        kinds.Number(0.8, least=0.01, most=1), "Ratios from this to its reciprocal pass."
+    )
+    confidence: float = _row(
+        kinds.Number(0.95, least=0.5, most=0.9999), "The level of every interval."
+    )
+    tab: str = _row(kinds.Text())  # The view that is open in the Explorer.
+    selection: tuple[Codes, str] | None = _row(
+        group_kinds.Selection(), "The (group, cell) last clicked in a table.", read_only=True
+    )
 
     def cutoff_of(self, group: Codes) -> float:
         return self.group_cutoffs.get(self.model, {}).get(group, self.cutoffs[self.model])
@@ -35,7 +63,7 @@ class State:
         return [self.cutoffs[model], *self.group_cutoffs.get(model, {}).values()]
 
     def compared(self, study: Study) -> tuple[Codes, ...]:
-        return self.groups or tuple(study.grouping(self.group_by).cells)
+        return self.groups or tuple(study.grouping(self.group_by).buckets)
 
     def focused(self, study: Study) -> Codes:
         others = set(self.compared(study)) - {self.reference}
@@ -43,21 +71,9 @@ class State:
         return self.focus or next((codes for codes in by_size if codes in others), self.reference)
 
 
-def initial_state(study: Study) -> State:
-    group_by = tuple(factor.name for factor in study.groups)
-    return State(
-        model=next(iter(study.tallies)),
-        cutoffs={name: tally.scale.default_cutoff for name, tally in study.tallies.items()},
-        group_cutoffs={},
-        group_by=group_by,
-        groups=None,
-        reference=study.grouping(group_by).by_size[0],
-        focus=None,
-        where=(),
-        metric="selection_rate" if study.outcome is None else "fpr",
-        policy=MinMax(0, 1),
-        tolerance=0.8,
-        confidence=0.95,
-        tab="",
-        selection=None,
-    )
+FIELDS: dict[str, Field] = {each.name: each.metadata["row"] for each in fields(State)}
+# The field behind each trait of `Audit`, and behind each of those that can be assigned.
+TRAITS = {row.trait or name: name for name, row in FIELDS.items() if row.meaning}
+SETTINGS = {trait: name for trait, name in TRAITS.items() if not FIELDS[name].read_only}
+# The fields that name groups, and so start afresh when the groups are formed another way.
+PER_GROUPING = [name for name, row in FIELDS.items() if row.kind.per_grouping]

@@ -1,5 +1,6 @@
 """Policies: how a score becomes a penalty (or a benefit)."""
 
+import pickle
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any
@@ -7,10 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.counts.distribution import WEIGHT, pool_moments
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, number
+from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.state.user_function import call_on_scores
 
 Amount = float | Mapping[Any, float]
@@ -34,7 +37,9 @@ class RangePolicy:
             elif self.by is None:
                 raise InputError(f"{name} varies by stratum, so say which covariate: by='...'.")
             else:
-                checked = {key: number(f"{name}[{key!r}]", value) for key, value in amount.items()}
+                checked = ReadOnlyDict(
+                    (key, number(f"{name}[{key!r}]", value)) for key, value in amount.items()
+                )
             object.__setattr__(self, name, checked)
         strata = [key for end in (self.t_min, self.t_max) if isinstance(end, dict) for key in end]
         for stratum in strata or [None]:
@@ -43,6 +48,10 @@ class RangePolicy:
                 raise InputError(f"Give both t_min and t_max for the stratum {stratum!r}.")
             if low > high:
                 raise InputError(f"t_min ({low:g}) is above t_max ({high:g}). Swap them.")
+
+    def __setstate__(self, fields: dict[str, Any]) -> None:
+        vars(self).update(fields)
+        self.__post_init__()  # A copy's amounts are read-only too.
 
 
 @dataclass(frozen=True)
@@ -116,6 +125,13 @@ class ScoreFunction:
     penalties: dict[str, Penalties]
     function: Callable[..., Any] | None = None
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        try:
+            pickle.dumps(self.function)
+        except (pickle.PicklingError, AttributeError, TypeError):  # A lambda: its results remain.
+            return ScoreFunction, (self.name, self.penalties)
+        return ScoreFunction, (self.name, self.penalties, self.function)
+
 
 Policy = MinMax | Interpolation | ScoreFunction
 
@@ -139,9 +155,24 @@ def evaluate(function: Callable[..., Any], study: Study, model: str, name: str) 
     return ScoreFunction(name, {model: penalties}, function)
 
 
+def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFunction:
+    """A function policy's results on `study`, carried over to the buckets that `withhold` made."""
+    members = [np.flatnonzero(moved == new) for new in range(moved.max() + 1)]
+    results = {}
+    for model, own in policy.penalties.items():
+        buckets = study.tallies[model].buckets
+        weights = floats([[bucket[y].total[WEIGHT] for y in (0, 1)] for bucket in buckets])
+        moments = [
+            [pool_moments(weights[pool, y], *own.moments[pool, y].T) for y in (0, 1)]
+            for pool in members
+        ]
+        results[model] = Penalties(own.low, own.high, floats(moments))
+    return ScoreFunction(policy.name, results, policy.function)
+
+
 def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
     """`t_min` and `t_max` for each level of the policy's covariate, with shape (levels, 2)."""
-    factor = study.covariate(policy.by)[0]
+    factor = study.covariate(policy.by)
     ranges = []
     for level, label in zip(factor.levels, factor.labels, strict=True):
         ends = [_amount(end, level, label) for end in (policy.t_min, policy.t_max)]
@@ -157,7 +188,7 @@ def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
 def bucket_ranges(policy: RangePolicy, study: Study) -> Floats:
     if policy.by is None:
         return np.broadcast_to(np.array([policy.t_min, policy.t_max]), (len(study.buckets), 2))
-    return stratum_ranges(policy, study)[study.covariate(policy.by)[1]]
+    return stratum_ranges(policy, study)[study.strata_of_buckets(policy.by)]
 
 
 def _amount(amount: Amount, *names: Hashable) -> float | None:

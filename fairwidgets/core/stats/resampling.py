@@ -13,13 +13,14 @@ from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.counts.distribution import WEIGHT, effective_size
 
 DRAWS = 1000
+SEED = 2017
 
 
 @cache
 def _normals() -> Floats:
     """Eight shuffles of the same normal quantiles: four cells, for a group and its reference."""
     quantiles = [NormalDist().inv_cdf((draw + 0.5) / DRAWS) for draw in range(DRAWS)]
-    seed, shuffles = 2017, []
+    seed, shuffles = SEED, []
     for _ in range(8):
         for last in range(DRAWS - 1, 0, -1):
             seed = seed * 48271 % 2147483647

@@ -1,4 +1,4 @@
-"""Read an engine's totals as memory reads rows: the same meanings, levels, buckets and exclusions."""
+"""Read an engine's totals as memory reads rows: the same meanings, levels and exclusions."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -30,7 +30,7 @@ class Layout:
         if "outcome" in totals:
             found = self._outcomes = _sorted_values(totals["outcome"])
             meanings = values.outcome_meanings(
-                table.names["outcome"], found, table.request.positive
+                table.names["outcome"], found, table.roles.arguments.positive
             )
             self._is_positive = dict(zip(found, meanings, strict=True))
         _refuse_invalid_amounts(table, totals)
@@ -67,7 +67,7 @@ class Layout:
 
     def _decisions(self, model: str, series: "pd.Series[Any]") -> Bools:
         codes, found = values.factorize(series)
-        name, positive = self._table.names[model], self._table.request.positive
+        name, positive = self._table.names[model], self._table.roles.arguments.positive
         meanings = values.decision_meanings(name, found, self._outcomes, positive)
         return values.apply_meanings(codes, meanings)
 

@@ -29,7 +29,7 @@ class Runs(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Lines:
     # Twice the bucket, plus the outcome.
-    segment: Ints
+    part: Ints
     # The least and the greatest value on each line.
     low: Floats
     high: Floats
@@ -93,9 +93,9 @@ class Lines:
         if edges is not None:
             slots = edges.searchsorted(self.low, "left") + edges.searchsorted(self.low, "right")
             scores = grid_scores(edges)[slots]
-        order = np.lexsort((scores, self.segment))
+        order = np.lexsort((scores, self.part))
         parts = []
-        for start, end in pairwise(self.segment[order].searchsorted(np.arange(2 * buckets + 1))):
+        for start, end in pairwise(self.part[order].searchsorted(np.arange(2 * buckets + 1))):
             own = order[start:end]
             distinct, starts = np.unique(scores[own], return_index=True)
             amounts = np.add.reduceat(self.amounts[:, own], starts, axis=1)
@@ -106,8 +106,8 @@ class Lines:
             parts.append(Distribution(distinct, amounts, moments))
         return tuple(map(Split, parts[::2], parts[1::2]))
 
-    def people_by_segment(self) -> Floats:
-        return np.bincount(self.segment, self.amounts[PEOPLE]).astype(np.float64)
+    def people_by_part(self) -> Floats:
+        return np.bincount(self.part, self.amounts[PEOPLE]).astype(np.float64)
 
     def _replacing(self, gone: Bools, others: "Lines") -> "Lines":
         pairs = ((getattr(self, f.name), getattr(others, f.name)) for f in fields(self))

@@ -12,28 +12,28 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.errors import number
 from fairwidgets.ingest import factors, limits
-from fairwidgets.ingest.arguments import Request
+from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.layout import Layout, check_limits
 from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
 from fairwidgets.ingest.engines.progress import Progress
 from fairwidgets.ingest.engines.recount import OnGrid
 from fairwidgets.ingest.engines.scan import Scan, TooManyLinesError, explained
-from fairwidgets.ingest.engines.slots import Grid, Slots, by_value, plan_grid
-from fairwidgets.ingest.engines.sources import Source
+from fairwidgets.ingest.engines.slots import RoundSlots, Slots, by_value, plan_slots
 from fairwidgets.ingest.engines.table import Table
+from fairwidgets.ingest.roles import Roles
 
-GLANCE_ROWS = 20_000  # The grid is planned from this many rows, and then checked against all.
+GLANCE_ROWS = 20_000  # The slots are planned from this many rows, and then checked against all.
 MOST_VALUES = 2_000  # A score with no more distinct values than this is counted value by value.
 UNCHECKED_LINES = 500_000  # More may come back only once the limits are known to hold.
-_CROWDED = 0.02  # A slot with a greater share of everyone calls for a better grid.
+_CROWDED = 0.02  # A slot with a greater share of everyone calls for better slots.
 _REPLANS = 2
 
 
-def count_lazily(source: Source, request: Request) -> Study:
-    with Progress() as progress, explained(source.engine):
-        table = Table(source, request)
+def count_in_engine(engine: Engine, roles: Roles) -> Study:
+    with Progress() as progress, explained():
+        table = Table(engine, roles)
         edges = {column: _bin_edges(table, column, progress) for column in table.bins}
-        counter = _Counter(source, Scan(table, edges), progress)
+        counter = _Counter(Scan(table, edges), progress)
         tallies = {table.names[model]: counter.tally(model) for model in table.models}
     layout = counter.layout
     assert layout is not None
@@ -42,12 +42,8 @@ def count_lazily(source: Source, request: Request) -> Study:
         covariates=layout.factors[len(table.groups) :],
         buckets=layout.buckets,
         tallies=tallies,
-        outcome=table.names.get("outcome"),
-        decided=table.decided,
-        inclusive=request.inclusive,
-        weighted="weight" in table.names,
         excluded=layout.excluded,
-        words=request.words,
+        **roles.study_fields(),
     )
 
 
@@ -61,7 +57,7 @@ def _bin_edges(table: Table, column: str, progress: Progress) -> Floats:
     progress.step(f"Finding the quantiles of {name!r}")
     scan, shares = Scan(table), np.arange(1, parts) / parts
     seen = replace(scan, first=GLANCE_ROWS).pooled(column, by_value).everyone
-    lines = scan.pooled(column, plan_grid(seen, table.precision(column) == "float32"))
+    lines = scan.pooled(column, plan_slots(seen, table.precision(column) == "float32"))
     if not len(lines.low):
         return floats([])
     lines = lines.with_exact_quantiles(
@@ -74,8 +70,8 @@ def _bin_edges(table: Table, column: str, progress: Progress) -> Floats:
 class _Counter:
     """Counts one model after another, into the same buckets."""
 
-    def __init__(self, source: Source, scan: Scan, progress: Progress) -> None:
-        self._source, self._scan, self._progress = source, scan, progress
+    def __init__(self, scan: Scan, progress: Progress) -> None:
+        self._scan, self._progress = scan, progress
         self._glance = replace(scan, first=GLANCE_ROWS)
         self.layout: Layout | None = None
         self._people: Floats | None = None
@@ -83,18 +79,18 @@ class _Counter:
 
     def tally(self, model: str) -> Tally:
         table = self._scan.table
-        precision, inclusive = table.precision(model), table.request.inclusive
+        precision, inclusive = table.precision(model), table.roles.arguments.inclusive
         self._progress.step(f"Counting {table.names[model]!r}")
-        grid, centre, lines = self._first_count(model)
+        round_slots, centre, lines = self._first_count(model)
         for _ in range(_REPLANS):
             if lines.are_single_values or _is_fine(lines, precision, inclusive):
                 break
-            self._progress.step(f"Counting {table.names[model]!r} on a finer grid")
-            grid, centre = self._plan(model, lines.everyone), lines.everyone.median
-            lines = self._read(model, self._scan.by_bucket(model, grid, centre), centre)
+            self._progress.step(f"Counting {table.names[model]!r} in finer steps")
+            round_slots, centre = self._plan(model, lines.everyone), lines.everyone.median
+            lines = self._read(model, self._scan.by_bucket(model, round_slots, centre), centre)
         layout = self.layout
         assert layout is not None
-        if grid is None or lines.are_single_values:
+        if round_slots is None or lines.are_single_values:
             scale = scale_of(lines.everyone, precision, inclusive)
             return Tally(scale, lines.splits(len(layout.buckets), None))
 
@@ -104,30 +100,30 @@ class _Counter:
 
         self._progress.step(f"Finding the median of {table.names[model]!r}")
         close = lines.with_exact_quantiles(floats([0.5]), closer)
-        scale, edges = _scale_on(grid, lines, close, precision, inclusive)
-        counts = OnGrid(self._source, self._scan, layout, model, grid, centre, lines, scale)
+        scale, edges = _scale_on(round_slots, lines, close, precision, inclusive)
+        counts = OnGrid(self._scan, layout, model, round_slots, centre, lines, scale)
         if close.exact_at(scale.exact(edges)).all():
             return counts.tally(close, edges)
         return counts.tally(counts.lines_at(self._scan, edges), edges)
 
-    def _first_count(self, model: str) -> tuple[Grid | None, float, Lines]:
+    def _first_count(self, model: str) -> tuple[RoundSlots | None, float, Lines]:
         """Try the plan that the first rows suggest. If too much would come back, look at all."""
-        scan, grid, centre = self._scan, None, 0.0
+        scan, round_slots, centre = self._scan, None, 0.0
         if not scan.table.decided:
             seen = self._glance.pooled(model, by_value).everyone
             centre = seen.median if len(seen.scores) else 0.0
-            grid = self._plan(model, seen) if len(seen.scores) > MOST_VALUES + 1 else None
-        most = UNCHECKED_LINES if grid or scan.table.decided else UNCHECKED_LINES // 5
+            round_slots = self._plan(model, seen) if len(seen.scores) > MOST_VALUES + 1 else None
+        most = UNCHECKED_LINES if round_slots or scan.table.decided else UNCHECKED_LINES // 5
         try:
-            totals = scan.by_bucket(model, grid or by_value, centre, most)
+            totals = scan.by_bucket(model, round_slots or by_value, centre, most)
         except TooManyLinesError:
             check_limits(scan.table, scan.combinations(UNCHECKED_LINES))
-            if not scan.table.decided and (grid or self._has_many_values(model)):
+            if not scan.table.decided and (round_slots or self._has_many_values(model)):
                 everyone = scan.pooled(model, self._plan(model, seen)).everyone
                 if len(everyone.scores):
-                    grid, centre = self._plan(model, everyone), everyone.median
-            totals = scan.by_bucket(model, grid or by_value, centre)
-        return grid, centre, self._read(model, totals, centre)
+                    round_slots, centre = self._plan(model, everyone), everyone.median
+            totals = scan.by_bucket(model, round_slots or by_value, centre)
+        return round_slots, centre, self._read(model, totals, centre)
 
     def _has_many_values(self, model: str) -> bool:
         try:
@@ -136,15 +132,15 @@ class _Counter:
             return True
         return False
 
-    def _plan(self, model: str, seen: Distribution) -> Grid:
-        return plan_grid(seen, self._scan.table.precision(model) == "float32")
+    def _plan(self, model: str, seen: Distribution) -> RoundSlots:
+        return plan_slots(seen, self._scan.table.precision(model) == "float32")
 
     def _read(self, model: str, totals: pd.DataFrame, centre: float) -> Lines:
         self.layout = self.layout or Layout(self._scan, totals)
         lines = self.layout.lines(model, totals, centre)
         if self._people is None:
-            self._people = lines.people_by_segment()
-        elif not np.array_equal(self._people, lines.people_by_segment()):
+            self._people = lines.people_by_part()
+        elif not np.array_equal(self._people, lines.people_by_part()):
             raise SourceChangedError
         return lines
 
@@ -158,12 +154,12 @@ def _is_fine(lines: Lines, precision: str, inclusive: bool) -> bool:
 
 
 def _scale_on(
-    grid: Grid, lines: Lines, close: Lines, precision: str, inclusive: bool
+    round_slots: RoundSlots, lines: Lines, close: Lines, precision: str, inclusive: bool
 ) -> tuple[Scale, Floats]:
     """The scale that memory would choose, with its stops moved to where the counts are exact."""
     scale = continuous_scale(close.everyone, precision, inclusive)
     first, last = scale.stops[[0, -1]]
-    points = np.union1d(grid.around(lines.runs.low), scale.stops)
+    points = np.union1d(round_slots.around(lines.runs.low), scale.stops)
     points = points[(points > first) & (points < last) & lines.exact_at(scale.exact(points))]
     points = np.union1d(points, scale.bars)
 

@@ -13,20 +13,18 @@ from fairwidgets.ingest.engines.layout import Layout
 from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
 from fairwidgets.ingest.engines.progress import Progress
 from fairwidgets.ingest.engines.scan import Scan, explained
-from fairwidgets.ingest.engines.slots import Grid, also_at
-from fairwidgets.ingest.engines.sources import Source
+from fairwidgets.ingest.engines.slots import RoundSlots, also_at
 from fairwidgets.ingest.engines.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class OnGrid:
-    source: Source
     scan: Scan
     layout: Layout
     model: str
-    grid: Grid
+    round_slots: RoundSlots
     centre: float
-    # What the grid alone gave, which shows the cutoffs that need a test of their own.
+    # What the slots alone gave, which shows the cutoffs that need a test of their own.
     lines: Lines
     scale: Scale
 
@@ -36,7 +34,7 @@ class OnGrid:
 
     def lines_at(self, scan: Scan, edges: Floats) -> Lines:
         exact = np.unique(self.scale.exact(edges))
-        slots = also_at(self.grid, exact[~self.lines.exact_at(exact)])
+        slots = also_at(self.round_slots, exact[~self.lines.exact_at(exact)])
         totals = scan.by_bucket(self.model, slots, self.centre)
         self.layout.check_exclusions(totals)
         lines = self.layout.lines(self.model, totals, self.centre)
@@ -48,9 +46,9 @@ class OnGrid:
         return lines.splits(len(self.layout.buckets), np.unique(self.scale.exact(edges)))
 
     def _recount(self, known: Floats, buckets: tuple[Split, ...], edges: Floats) -> Tally:
-        with Progress() as progress, explained(self.source.engine):
+        with Progress() as progress, explained():
             progress.step(f"Counting {self.scan.table.names[self.model]!r} at a new cutoff")
-            scan = replace(self.scan, table=Table(self.source, self.scan.table.request))
+            scan = replace(self.scan, table=Table(self.scan.table.engine, self.scan.table.roles))
             edges = np.union1d(known, edges)
             lines = self.lines_at(scan, edges)
             pairs = zip(buckets, self._splits(lines, known), strict=True)

@@ -131,7 +131,7 @@ class Scan:
         return frame, examples
 
 
-def as_lines(totals: pd.DataFrame, segment: Ints, centre: float) -> Lines:
+def as_lines(totals: pd.DataFrame, part: Ints, centre: float) -> Lines:
     def column(name: str, otherwise: Floats | None = None) -> Floats:
         if otherwise is not None and name not in totals:
             return otherwise
@@ -146,16 +146,14 @@ def as_lines(totals: pd.DataFrame, segment: Ints, centre: float) -> Lines:
     mean = np.clip(centre + offset, low, high)
     variance = np.clip(square - offset**2, 0, ((high - low) / 2) ** 2)
     amounts = np.stack([weight, column("squares", people), people])
-    return Lines(segment, low, high, amounts, rows, mean, variance)
+    return Lines(part, low, high, amounts, rows, mean, variance)
 
 
 @contextmanager
-def explained(engine: str) -> Iterator[None]:
-    """Turn whatever goes wrong in an engine into our own error."""
+def explained() -> Iterator[None]:
+    """Say why the passes over a source could not add up to a count."""
     try:
         yield
-    except (InputError, Warning):
-        raise
     except SourceChangedError:
         raise InputError(
             "The data has changed since it was first counted, or gives different rows each time it "
@@ -166,10 +164,6 @@ def explained(engine: str) -> Iterator[None]:
             f"Groups, strata and scores combine into more than {MOST_LINES:,} counts. "
             "Use fewer covariates, merge values with bins=, or round the score."
         ) from None
-    except Exception as error:
-        raise InputError(
-            f"{engine} could not count the data. Check that it can still be read. It said: {error}"
-        ) from error
 
 
 def _is_in(lows: Floats, highs: Floats) -> nw.Expr:

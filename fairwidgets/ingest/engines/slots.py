@@ -19,7 +19,7 @@ Slots = Callable[[Query], tuple[Query, list[str]]]
 _STRETCHES = 32  # The scores are cut into this many equal parts,
 _STEPS_PER_STRETCH = 8  # each of which gets at least this many steps,
 _STEPS_IN_ALL = 200  # as does the whole range.
-_REACH = 20  # The grid goes on for this many ranges, for scores that planning did not see.
+_REACH = 20  # The slots go on for this many ranges, for scores that planning did not see.
 _SUBDIVISIONS = 1000
 
 
@@ -28,7 +28,7 @@ def by_value(frame: Query) -> tuple[Query, list[str]]:
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class RoundSlots:
     """Round numbers, closer together where scores are dense. Slots lie at and between them."""
 
     # The step is 10 ** powers[i] from breaks[i - 1] to breaks[i].
@@ -50,7 +50,7 @@ class Grid:
             scaled = scaled / nw.col("up")
         frame = frame.with_columns(nearest=(scaled + 0.5).floor().cast(nw.Float64))
         nearest, divisor = nw.col("nearest"), nw.col("down")
-        if frame.engine == "polars":  # It would multiply by a constant's reciprocal.
+        if not frame.engine.divides_exactly:  # So the divisor must not look like a constant.
             divisor = nearest * 0.0 + divisor
         point = (nearest * nw.col("up") if (up > 1).any() else nearest) / divisor
         frame = frame.with_columns(
@@ -61,7 +61,7 @@ class Grid:
         return frame, ["slot", "up", "down"] if len(self.breaks) else ["slot"]
 
     def around(self, values: Floats) -> Floats:
-        """The grid's points on either side of each value."""
+        """The slots' points on either side of each value."""
         up, down = _factors(self.powers[self.breaks.searchsorted(values, "right")])
         below = np.floor(np.clip(values, *self.reach) * down / up)
         return np.union1d(below * up / down, (below + 1) * up / down) + 0.0
@@ -72,8 +72,8 @@ class Grid:
         return _piecewise(self.breaks, [nw.lit(factor) for factor in factors.tolist()])
 
 
-def plan_grid(seen: Distribution, single: bool) -> Grid:
-    """A grid that suits the scores seen so far."""
+def plan_slots(seen: Distribution, single: bool) -> RoundSlots:
+    """Slots that suit the scores seen so far."""
     low, high = seen.scores[[0, -1]].tolist() if len(seen.scores) else (0.0, 1.0)
     width = high - low or max(abs(low), 1.0)
     cuts = floats([low, low + width])
@@ -88,7 +88,7 @@ def plan_grid(seen: Distribution, single: bool) -> Grid:
     powers = np.concatenate([[outer], powers, [outer]])
     changes = np.flatnonzero(np.diff(powers))
     reach = low - _REACH * width, high + _REACH * width
-    return Grid(cuts[changes], powers[np.append(changes, -1)], reach, single)
+    return RoundSlots(cuts[changes], powers[np.append(changes, -1)], reach, single)
 
 
 def also_at(slots: Slots, cutoffs: Floats) -> Slots:

@@ -1,85 +1,38 @@
-"""The few things that each engine must do in its own words. The rest goes through narwhals."""
+"""Find the engine for a lazy frame, or for Parquet that is too large for memory."""
 
 import glob
 import importlib.util
 import os
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
 from fairwidgets.core.errors import InputError
+from fairwidgets.ingest.engines.adapters import ENGINES, DuckDB, Engine, Polars
 
 # A Parquet file within both limits is read into memory, where rows() works and AUC is exact.
 SMALL_ROWS = 5_000_000
 SMALL_BYTES = 100_000_000
 
-_FRAME_TYPES = {
-    ("polars", "LazyFrame"): "polars",
-    ("duckdb", "DuckDBPyRelation"): "duckdb",
-    ("_duckdb", "DuckDBPyRelation"): "duckdb",
-    ("dask", "DataFrame"): "dask",
-    ("pyspark", "DataFrame"): "spark",
-}
-# What each extra installs. DuckDB and Spark hand their results over as Arrow.
-_MODULES = {
-    "polars": ("polars",),
-    "duckdb": ("duckdb", "pyarrow"),
-    "dask": ("dask", "pyarrow"),
-    "spark": ("pyspark", "pyarrow"),
-    "parquet": ("pyarrow",),
-}
+# What each extra installs.
+_MODULES = {engine.name: engine.modules for engine in ENGINES} | {"parquet": ("pyarrow",)}
 
 
-@dataclass(frozen=True, eq=False)
-class Source:
-    engine: str
-    # Called again for each recount, so that a folder is listed afresh.
-    open: Callable[[], Any]
-    # Ends a running query, where an interrupt alone would not.
-    stop: Callable[[], None] = lambda: None
-
-    def names(self, frame: Any) -> list[Hashable]:
-        return list(frame.collect_schema() if self.engine == "polars" else frame.columns)
-
-    def select(self, frame: Any, positions: dict[str, int]) -> Any:
-        """Take columns by position, under our names. The user's names never reach a query."""
-        if self.engine == "polars":
-            import polars as pl
-
-            return frame.select(pl.nth(at).alias(name) for name, at in positions.items())
-        if self.engine == "duckdb":
-            return frame.project(", ".join(f"#{at + 1} AS {n}" for n, at in positions.items()))
-        if self.engine == "spark":
-            frame = frame.toDF(*(f"column{at}" for at in range(len(frame.columns))))
-            return frame.selectExpr(*(f"column{at} AS {name}" for name, at in positions.items()))
-        columns = {name: frame.columns[at] for name, at in positions.items()}
-        # Plain selection comes first, so that Dask reads no other column from a file.
-        return frame[list(dict.fromkeys(columns.values()))].map_partitions(_renamed, columns)
-
-
-def _renamed(part: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
-    return part[list(columns.values())].set_axis(list(columns), axis=1).reset_index(drop=True)
-
-
-def lazy_source(data: Any) -> Source | None:
-    """The engine behind a lazy frame or a large Parquet path; None for anything else."""
+def engine_for(data: Any) -> Engine | None:
+    """None for data that is counted in memory."""
     if isinstance(data, str | os.PathLike):
         return _parquet_source(Path(data).expanduser())
     for kind in type(data).__mro__:
         if kind.__module__.startswith("pyspark.pandas"):
-            return lazy_source(data.to_spark()) if kind.__name__ == "DataFrame" else None
-        engine = _FRAME_TYPES.get((kind.__module__.partition(".")[0], kind.__name__))
-        if engine:
-            if not _installed(engine):
-                raise _missing(f"Counting a {engine} frame", engine)
-            return Source(engine, lambda: data)
+            return engine_for(data.to_spark()) if kind.__name__ == "DataFrame" else None
+        for engine in ENGINES:
+            if (kind.__module__.partition(".")[0], kind.__name__) in engine.frame_types:
+                if not _installed(engine.name):
+                    raise _missing(f"Counting a {engine.name} frame", engine.name)
+                return engine(lambda: data)
     return None
 
 
-def _parquet_source(path: Path) -> Source | None:
+def _parquet_source(path: Path) -> Engine | None:
     if not path.is_dir():
         if not _is_parquet(path):
             return None
@@ -135,7 +88,7 @@ def _parquet_files(path: Path) -> list[str]:
     return [str(file) for file in files]
 
 
-def _duckdb_scan(path: Path) -> Source:
+def _duckdb_scan(path: Path) -> Engine:
     import duckdb
 
     connection = duckdb.connect()
@@ -147,16 +100,16 @@ def _duckdb_scan(path: Path) -> Source:
         files = [glob.escape(file) for file in _parquet_files(path)]
         return connection.read_parquet(files, union_by_name=True, hive_partitioning=_is_hive(path))
 
-    return Source("duckdb", scan, connection.interrupt)
+    return DuckDB(scan, connection.interrupt)
 
 
-def _polars_scan(path: Path) -> Source:
+def _polars_scan(path: Path) -> Engine:
     import polars as pl
 
     def scan() -> Any:
         return pl.scan_parquet(_parquet_files(path), glob=False, hive_partitioning=_is_hive(path))
 
-    return Source("polars", scan)
+    return Polars(scan)
 
 
 def _is_hive(path: Path) -> bool:

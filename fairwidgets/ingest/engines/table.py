@@ -1,41 +1,46 @@
-"""The user's lazy frame, cut down to the columns of a request, with each row's fault marked."""
+"""The user's lazy frame, cut down to the columns that have a role, with each row's fault marked."""
 
 import math
 import operator
-from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
+from collections.abc import Hashable, Sequence
 
 import narwhals as nw
 
-from fairwidgets.core.counts.factor import distinct_names
 from fairwidgets.core.errors import InputError, unknown
-from fairwidgets.ingest import limits
-from fairwidgets.ingest.arguments import Request
+from fairwidgets.ingest.arguments import ROLES
+from fairwidgets.ingest.columns import Column
+from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.query import Query
 from fairwidgets.ingest.engines.slots import paired
-from fairwidgets.ingest.engines.sources import Source
+from fairwidgets.ingest.roles import Roles
 
 
 class Table:
     """Columns are `outcome`, `count`, `weight`, `score0`..., `group0`... and `covariates0`..."""
 
-    def __init__(self, source: Source, request: Request) -> None:
-        self.request, self.decided = request, request.score is None
-        native = source.open()
-        self._available = source.names(native)
-        self._positions: dict[str, int] = {}
-        # The user's name for each of our columns.
-        self.names: dict[str, str] = {}
-        self.models = self._many("prediction" if self.decided else "score")
-        limits.check_models(len(self.models))
-        self.groups, self.covariates = self._many("group"), self._many("covariates")
-        self.factors = [*self.groups, *self.covariates]
-        for role in ("outcome", "count", "weight"):
-            if getattr(request, role) is not None:
-                self._take(role, role, getattr(request, role))
-        self.bins = self._binned()
+    def __init__(self, engine: Engine, roles: Roles) -> None:
+        self.engine, self.roles, self.decided = engine, roles, roles.decided
+        # The engine's queries know a column by its role, and never by the user's name for it.
+        columns = {
+            f"{role}{position}" if ROLES[role].several else role: column
+            for role, found in roles.columns.items()
+            for position, column in enumerate(found)
+        }
+        self.names = {ours: column.name for ours, column in columns.items()}
+        self.models = [ours for ours, column in columns.items() if column in roles.models]
+        self.factors = [ours for ours, column in columns.items() if column in roles.factors]
+        self.groups = self.factors[: len(roles.columns["group"])]
+        bins = roles.arguments.bins
+        self.bins = {
+            ours: bins[self.names[ours]] for ours in self.factors if self.names[ours] in bins
+        }
 
-        frame = Query(source, source.select(native, self._positions))
+        with engine.answerable():
+            native = engine.open()
+            available = engine.names(native)
+        positions = {ours: _position(column, available) for ours, column in columns.items()}
+        with engine.answerable():
+            frame = Query(engine, engine.select(native, positions))
         self.schema = frame.schema
         amounts = [role for role in ("count", "weight") if role in self.names]
         numeric = [*(() if self.decided else self.models), *amounts, *self.bins]
@@ -50,49 +55,6 @@ class Table:
     def precision(self, column: str) -> str:
         is_decision = self.decided and column in self.models
         return "float32" if self.schema[column] == nw.Float32 and not is_decision else "float64"
-
-    def _many(self, role: str) -> list[str]:
-        argument = getattr(self.request, role)
-        if argument is None:
-            return []
-        if isinstance(argument, Mapping):
-            labels, given = [str(label) for label in argument], list(argument.values())
-        else:
-            given = list(argument) if isinstance(argument, list | tuple) else [argument]
-            labels = [str(name) for name in given]
-        if not given and role != "covariates":
-            raise InputError(f"{role}= is empty. Give at least one column.")
-        columns = [f"{role}{at}" for at in range(len(given))]
-        for column, name in zip(columns, given, strict=True):
-            self._take(role, column, name)
-        self.names.update(zip(columns, distinct_names(labels), strict=True))
-        return columns
-
-    def _take(self, role: str, column: str, name: Any) -> None:
-        if not isinstance(name, str) and not (
-            isinstance(name, int) and name in self._available  # Dask allows numbers as names.
-        ):
-            raise InputError(
-                f"With lazy data, {role}= must name columns, not give {type(name).__name__} "
-                "values. Add the column to the frame, and give its name."
-            )
-        if name not in self._available:
-            raise unknown("column", name, self._available)
-        if self._available.count(name) > 1:
-            raise InputError(f"Column {name!r} appears more than once. Rename or drop a copy.")
-        self._positions[column], self.names[column] = self._available.index(name), str(name)
-
-    def _binned(self) -> dict[str, Any]:
-        bins: dict[Hashable, Any] = {str(name): cuts for name, cuts in self.request.bins.items()}
-        names = [self.names[column] for column in self.factors]
-        for name in bins:
-            if name not in names:
-                raise unknown("group column or covariate to bin named", name, names)
-        return {
-            comparison: bins[self.names[comparison]]
-            for comparison in self.factors
-            if self.names[comparison] in bins
-        }
 
     def _check_types(self, numeric: list[str]) -> None:
         for column, dtype in self.schema.items():
@@ -131,6 +93,14 @@ class Table:
         # One quick test clears nearly every row.
         is_sound = paired([nw.col(model).is_finite() for model in self.models], operator.and_)
         return nw.when(is_sound).then(nw.lit(0, nw.Int8)).otherwise(_first_of(faults))
+
+
+def _position(column: Column, available: list[Hashable]) -> int:
+    if column.key not in available:  # It was there at the first count.
+        raise unknown("column", column.key, available)
+    if available.count(column.key) > 1:
+        raise InputError(f"Column {column.key!r} appears more than once. Rename or drop a copy.")
+    return available.index(column.key)
 
 
 def _first_of(faults: dict[str, nw.Expr]) -> nw.Expr:

@@ -9,12 +9,13 @@ import pandas as pd
 
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest import limits
+from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.files.columns import FileColumn
 from fairwidgets.ingest.files.numerals import Numerals, is_missing, usual_mark
 from fairwidgets.ingest.spelling import fold
 
-NUMERIC_ROLES = ("score", "count", "weight", "bins")
-BINARY_ROLES = ("outcome", "prediction")
+NUMERIC_ROLES = ("bins", *(name for name, role in ROLES.items() if role.holds == "numbers"))
+BINARY_ROLES = tuple(name for name, role in ROLES.items() if role.holds == "two values")
 # The role of every column when no audit says what it is for, and of those that an audit leaves.
 ANY, UNUSED = "any", "unused"
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.ingest import values
-from fairwidgets.ingest.arguments import Request
+from fairwidgets.ingest.arguments import ROLES, Arguments
 from fairwidgets.ingest.files.columns import FileColumn, read_columns
 from fairwidgets.ingest.files.delimited import read_delimited
 from fairwidgets.ingest.files.interpret import ANY, BINARY_ROLES, UNUSED, interpret
@@ -21,6 +21,7 @@ from fairwidgets.ingest.spelling import MERGED, fold_name
 
 FilePath = str | os.PathLike[str]
 
+_DEMANDS = ["levels", "two values", "bins", "numbers"]
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
     b"\x1f\x8b": "compressed",
@@ -73,13 +74,11 @@ def read_table(
     return _frame(columns, interpret(columns, [ANY] * len(columns), decimal, separator))
 
 
-def read_for_audit(path: FilePath, request: Request) -> tuple[pd.DataFrame, Request]:
-    """The file's table, with the requested columns under the names that the request uses."""
-    return read_requested(path, vars(request), Options()), request
-
-
-def read_requested(path: FilePath, arguments: Mapping[str, Any], options: Options) -> pd.DataFrame:
-    """Read a file for these arguments of `Audit`. Faults in other columns do not matter."""
+def read_for_audit(
+    path: FilePath, arguments: Arguments, options: Options | None = None
+) -> pd.DataFrame:
+    """The table, with columns under the names that the arguments use. Others may have faults."""
+    options = options or Options()
     if is_parquet(path):
         return _read_parquet(path)
     role_of = _roles(arguments)
@@ -138,17 +137,17 @@ def _read_cells(
     return read_columns(records, options.header_row, wanted), separator
 
 
-def _roles(arguments: Mapping[str, Any]) -> dict[str, str]:
-    """What each named column is for. Of two uses, the one that asks more of it comes last."""
-    roles: dict[str, str] = {}
-    for role in ("covariates", "group", *BINARY_ROLES, "bins", "score", "count", "weight"):
-        given = arguments.get(role)
-        if isinstance(given, Mapping):
-            given = list(given if role == "bins" else given.values())
+def _roles(arguments: Arguments) -> dict[str, str]:
+    """What each named column is for. Of two uses, the one that asks more of it wins."""
+    uses = []
+    for role, (holds, _) in ROLES.items():
+        given = getattr(arguments, role)
+        given = list(given.values()) if isinstance(given, Mapping) else given
         names = given if isinstance(given, list | tuple) else [given]
-        use = "group" if role == "covariates" else role
-        roles |= {name: use for name in names if isinstance(name, str)}
-    return roles
+        use = "group" if holds == "levels" else role
+        uses += [(_DEMANDS.index(holds), name, use) for name in names if isinstance(name, str)]
+    uses += [(_DEMANDS.index("bins"), name, "bins") for name in arguments.bins]
+    return {name: use for _, name, use in sorted(uses, key=lambda each: each[0])}
 
 
 def _renamed(columns: list[FileColumn], wanted: Collection[str]) -> list[FileColumn]:

@@ -1,71 +1,75 @@
 /** Proposes per-group cutoffs, and shows their price before anything changes. */
 
+import { EQUALIZED } from "@python/core/results/equalize.ts";
+import { LEGAL_NOTE } from "@python/text/sentences.ts";
+import type { Equalized } from "@python/types.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { OUTCOMES } from "../core/counts/pool.ts";
+import { holdingReference, remainingGap } from "../core/results/equalize.ts";
+import { impact } from "../core/results/impact.ts";
+import { expectedCost, pooledNow } from "../core/results/sweep.ts";
+import { useOptions, usePageOption, useStore } from "../store/context.ts";
+import { percent, points, signed, thousandths } from "../text/numbers.ts";
+import { amountFormat, outcomeName, unitSuffix } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
+import { CostRatio } from "../views/cutoff_sweep.tsx";
 import { Fold, NumberBox, Row, Select } from "./controls.tsx";
 import { DataTable } from "./data_table.tsx";
 import { AnswerStatus, Notice } from "./notices.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import { holdingReference, remainingGap } from "../core/results/equalize.ts";
-import { fixed, percent, points, shortName, signed } from "../text/numbers.ts";
-import { impact } from "../core/results/impact.ts";
-import { OUTCOMES } from "../core/counts/pool.ts";
-import { expectedCost } from "../core/metrics.ts";
-import { outcomeKey } from "../text/sentences.ts";
-import type { Table } from "../text/table.ts";
-import { useOption, useStore } from "../store/context.ts";
-import { LEGAL_NOTE } from "../views/cutoff_slider.tsx";
-import { CostRatio, pooledNow } from "../views/cutoff_sweep.tsx";
-import { amounts } from "../views/impact_readout.tsx";
 
 export const Equalizer = () => (
   <Fold title="Equalize with a cutoff for each group">{() => <Proposal />}</Fold>
 );
 
 function priceTable(before: Comparison, after: Comparison): Table {
-  const { focus, reference, about } = before;
-  const { format, unit } = amounts(before);
+  const { focus, reference, study } = before;
+  const [format, unit] = [amountFormat(before), unitSuffix(before)];
   const both = (figure: (comparison: Comparison) => string) => [before, after].map(figure);
   return {
     columns: [[`${focus.label} less ${reference.label}`], ["Now", String], ["Proposed", String]],
     rows: [
       ...["selection_rate", "fpr", "fnr", "ppv", "accuracy"].map((name) => [
-        `${shortName(name)}, points`,
+        `${study.metric(name).short_title}, points`,
         ...both((comparison) =>
           signed(points)(comparison.rate(name, focus) - comparison.rate(name, reference))
         ),
       ]),
       ...OUTCOMES.map((y) => [
-        `Δ${unit}, ${about.phrases[outcomeKey(y)]}`,
+        `Δ${unit}, ${outcomeName(before, y)}`,
         ...both((comparison) => signed(format)(impact(comparison, focus, y).delta.value)),
       ]),
     ],
   };
 }
 
+const criterionTitle = ({ study }: Comparison, name: Equalized): string =>
+  name === "error_rates" ? "Error rates" : study.metric(name).short_title;
+
 function Proposal() {
   const store = useStore();
   const comparison = store.settled.value;
-  const [criterion, setCriterion] = useOption("criterion", "error_rates");
-  const [within, setWithin] = useOption<number | null>("within", null);
-  const [cost_ratio] = useOption("cost_ratio", 1);
+  const [criterion, setCriterion] = usePageOption<Equalized>("criterion", "error_rates");
+  const [within, setWithin] = usePageOption<number | null>("within", null);
+  const [{ cost_ratio }] = useOptions("CutoffSweep");
   const cheapest = within === null
     ? undefined
     : store.ask("cheapest", { criterion, within, cost_ratio });
   const cutoffs = within === null ? holdingReference(comparison, criterion) : cheapest?.rows &&
     new Map(
-      comparison.groups.map((group, index) => [group, Number(cheapest.rows?.[index].cutoff)]),
+      comparison.groups.map((group, index) => [group, cheapest.rows?.[index].cutoff ?? NaN]),
     );
   const patch = cutoffs && comparison.withCutoffs(cutoffs);
   const after = patch && comparison.at(patch);
   const bound = store.ask("randomised", { criterion, cost_ratio })?.rows?.[0];
-  const cost = (side: Comparison) => fixed(3)(expectedCost(pooledNow(side), cost_ratio));
+  const cost = (side: Comparison) => thousandths(expectedCost(pooledNow(side), cost_ratio));
   return (
     <div class={store.isDragging ? "fw-stale" : undefined}>
       <Row>
         <Select
           label="Equalize"
           value={criterion}
-          choices={Object.keys(comparison.about.equalized).map((name) =>
-            [name, shortName(name)] as const
+          choices={(Object.keys(EQUALIZED) as Equalized[]).map((name) =>
+            [name, criterionTitle(comparison, name)] as const
           )}
           onChange={setCriterion}
         />
@@ -130,7 +134,7 @@ function Proposal() {
             <small>
               Cost per person: {cost(comparison)} now, {cost(after)} proposed.
               {typeof bound?.cost === "number" &&
-                ` Exact equality costs at least ${fixed(3)(bound.cost)} (accuracy ${
+                ` Exact equality costs at least ${thousandths(bound.cost)} (accuracy ${
                     percent(Number(bound.accuracy))
                   }), ` +
                   "by Hardt's randomised optimum, in which every cutoff may move."}

@@ -7,7 +7,7 @@ import { roughPercent } from "../text/numbers.ts";
 import { clamp, largest, sum } from "../core/arrays.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
 import type { Group } from "../core/counts/study.ts";
-import type { Scale } from "../core/wire.ts";
+import type { Scale } from "@python/types.ts";
 import { useStyles } from "../store/context.ts";
 import { Name } from "./marks.tsx";
 

@@ -1,19 +1,15 @@
 /** Small marks that say which group, how sure, and which verdict. */
 
-import type { Comparison } from "../core/comparison.ts";
-import { count } from "../text/numbers.ts";
-import type { Estimate, Verdict } from "../core/stats/intervals.ts";
+import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
+import { SMALL_GROUP } from "@python/text/sentences.ts";
+import type { Series } from "../charts/figure.ts";
 import { clamp } from "../core/arrays.ts";
-import { SMALL_GROUP } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
+import type { Estimate, Verdict } from "../core/stats/intervals.ts";
 import { useStyles } from "../store/context.ts";
+import { count } from "../text/numbers.ts";
 
-/** Anything drawn in a group's colours. */
-export interface Series {
-  label: string;
-  rank: number;
-}
-
-const SHAPES: Record<string, string> = {
+const SHAPE_PATHS = {
   circle: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
   square: "M-4.5-4.5h9v9h-9z",
   "triangle-up": "M0-5.5l5.5 10h-11z",
@@ -23,36 +19,20 @@ const SHAPES: Record<string, string> = {
   "triangle-right": "M5.5 0l-10 5.5v-11z",
 };
 
-export function Swatch({ rank, line }: { rank: number; line?: boolean }) {
-  const { color, shape, dash } = useStyles()(rank);
-  const half = line ? 17 : 6;
+function Swatch({ rank }: { rank: number }) {
+  const { color, shape } = useStyles()(rank);
   return (
-    <svg
-      class="fw-swatch"
-      width={2 * half}
-      height="12"
-      viewBox={`${-half} -6 ${2 * half} 12`}
-      aria-hidden="true"
-    >
-      {line && (
-        <path d="M-17 0h34" stroke={color} stroke-width="2" stroke-dasharray={dash.join(" ")} />
-      )}
-      <path d={SHAPES[shape]} fill={color} />
+    <svg class="fw-swatch" width="12" height="12" viewBox="-6 -6 12 12" aria-hidden="true">
+      <path d={SHAPE_PATHS[shape]} fill={color} />
     </svg>
   );
 }
 
-export const Name = ({ of, line }: { of: Series; line?: boolean }) => (
+export const Name = ({ of }: { of: Series }) => (
   <span class="fw-name" title={of.label}>
-    <Swatch rank={of.rank} line={line} />
+    <Swatch rank={of.rank} />
     <span>{of.label}</span>
   </span>
-);
-
-export const Legend = ({ series, line }: { series: Series[]; line?: boolean }) => (
-  <div class="fw-legend">
-    {series.map((each) => <Name key={each.label} of={each} line={line} />)}
-  </div>
 );
 
 export function Size({ people }: { people: number }) {
@@ -91,8 +71,6 @@ export function IntervalBar({ estimate, domain = [0, 1], tick = NaN, band }: Bar
     </span>
   );
 }
-
-export const VERDICT_SIGNS = { within: "✓", outside: "✕", inconclusive: "?" };
 
 export const Badge = ({ verdict, text }: { verdict: Verdict; text?: string }) => (
   <span class={`fw-badge ${verdict}`}>

@@ -1,9 +1,9 @@
-import { useNow, useStore } from "../store/context.ts";
+import { useComparison, useStore } from "../store/context.ts";
 import { Select } from "./controls.tsx";
 
 /** Chooses the audit's metric, which all views share. */
-export function MetricPicker({ among }: { among?: string[] }) {
-  const [store, comparison] = [useStore(), useNow()];
+export function MetricPicker({ among }: { among?: readonly string[] }) {
+  const [store, comparison] = [useStore(), useComparison()];
   const metrics = comparison.about.metrics.filter(({ name }) => among?.includes(name) ?? true);
   return (
     <Select

@@ -1,18 +1,20 @@
+import type { Anchor, CellName, Note, NoteChange } from "@python/types.ts";
 import { useState } from "preact/hooks";
+import { idOf, labelOf, type Study } from "../core/counts/study.ts";
+import { cellsOf, value } from "../core/metrics.ts";
+import { figuresOf } from "../notes/entries.ts";
+import { useComparison, useStore } from "../store/context.ts";
+import { percent, significant } from "../text/numbers.ts";
+import { CELL_NAMES } from "../views/confusion_tables.tsx";
 import { Row } from "./controls.tsx";
 import { DataTable } from "./data_table.tsx";
-import { percent, shortName, significant } from "../text/numbers.ts";
-import { figures } from "../notes/entries.ts";
-import { cellsOf, value } from "../core/metrics.ts";
-import { idOf, labelOf } from "../core/counts/study.ts";
-import type { Anchor, CellName, Note, NoteChange } from "../core/wire.ts";
-import { useNow, useStore } from "../store/context.ts";
-import { CELL_NAMES } from "../views/confusion_tables.tsx";
 
-export function anchorText(anchor: Anchor | null): string {
+export function anchorText({ about }: Study, anchor: Anchor | null): string {
   if (!anchor) return "the whole state";
   const { view, group, item } = anchor;
-  const what = item && (CELL_NAMES[item as CellName] ?? shortName(item));
+  const what = item &&
+    (CELL_NAMES[item as CellName] ?? about.metrics.find(({ name }) => name === item)?.short_title ??
+      item);
   const where = view.replace(/\B[A-Z]/g, " $&").toLowerCase();
   return [group && labelOf(group), what, !group && where].filter(Boolean).join(", ");
 }
@@ -63,7 +65,7 @@ export function NoteCard({ note, index, apply, onDelete }: Props) {
       <small>
         {[
           note.figures.rule,
-          note.anchor && `pinned to ${anchorText(note.anchor)}`,
+          note.anchor && `pinned to ${anchorText(store.study, note.anchor)}`,
           note.author,
           time,
         ].filter(Boolean).join(" · ")}
@@ -89,14 +91,14 @@ export function NoteCard({ note, index, apply, onDelete }: Props) {
 }
 
 function ThenAndNow({ note }: { note: Note }) {
-  const comparison = useNow();
-  const now = figures(comparison);
+  const comparison = useComparison();
+  const now = figuresOf(comparison);
   const present = new Map(now.groups.map((entry) => [idOf(entry.group), entry]));
   const hasOutcome = comparison.about.outcome !== null;
   const names = hasOutcome ? ["selection_rate", "fpr", "fnr", "ppv"] : ["selection_rate"];
   type Entry = Note["figures"]["groups"][0] | undefined;
   const columns: [string, (entry: Entry) => string][] = names.map((name) => [
-    shortName(name),
+    comparison.study.metric(name).short_title,
     (entry) => percent(entry ? value(comparison.study.metric(name), cellsOf(entry.counts)) : NaN),
   ]);
   if (hasOutcome) {

@@ -1,7 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import type { Answer } from "../core/wire.ts";
-import { messageOf } from "../store/store.ts";
+import type { Answer } from "../store/answers.ts";
+import { useStore } from "../store/context.ts";
+import { messageOf } from "../store/kernel.ts";
 
 export function Notice(
   { kind = "info", children }: { kind?: "info" | "error"; children: ComponentChildren },
@@ -24,6 +25,20 @@ export function Boundary({ children }: { children: ComponentChildren }) {
 
 /** Says why an answer from Python has no rows yet, or what to know about them. */
 export function AnswerStatus({ answer }: { answer: Answer | undefined }) {
+  const { kernel, answers } = useStore();
   const text = answer ? answer.error ?? answer.warning : "Waiting for Python…";
-  return text ? <Notice>{text}</Notice> : null;
+  if (!text) return null;
+  return (
+    <Notice>
+      {text} {kernel && answer?.error && (
+        <button
+          type="button"
+          class="fw-link"
+          onClick={() => answers.forgetFailures()}
+        >
+          Ask again
+        </button>
+      )}
+    </Notice>
+  );
 }

@@ -1,12 +1,13 @@
 /** The frame of every view: its sentence, its figures as a table, downloads and note markers. */
 
+import type { Anchor } from "@python/types.ts";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { filters, rule } from "../text/sentences.ts";
 import { idOf } from "../core/counts/study.ts";
+import { useComparison, useStore } from "../store/context.ts";
+import { filters, rule } from "../text/sentences.ts";
 import { type Table, toCsv } from "../text/table.ts";
-import type { Anchor } from "../core/wire.ts";
-import { useNow, useStore } from "../store/context.ts";
+import type { ViewName } from "../wire/catalogue.ts";
 import { DataTable } from "./data_table.tsx";
 import { panelSvg, svgText, toPng } from "./picture.ts";
 import { type Offer, SaveMenu } from "./save_menu.tsx";
@@ -63,7 +64,7 @@ export const isAt = (view: string, group: string[], item: string) => (anchor: An
   anchor.view === view && anchor.item === item && idOf(anchor.group ?? group) === idOf(group);
 
 interface PanelProps {
-  name: string;
+  name: ViewName;
   lead: string;
   /** For a sentence whose words change during a drag, and not only its figures. */
   longestLead?: string;
@@ -75,7 +76,7 @@ interface PanelProps {
 }
 
 export function Panel({ name, lead, longestLead, table, hasChart, item, children }: PanelProps) {
-  const [store, comparison] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useComparison()];
   const element = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState<"table" | "save" | null>(null);
   const file = name.replace(/\B[A-Z]/g, "-$&").toLowerCase();

@@ -1,4 +1,4 @@
-/** A view's charts as one picture, with its sentence and legend. */
+/** A view's charts as one picture, under its sentence. */
 
 const SVG = "http://www.w3.org/2000/svg";
 const MARGIN = 16;
@@ -23,7 +23,7 @@ export function panelSvg(panel: HTMLElement, caption: string): SVGSVGElement {
     add("text", { ...type, x: MARGIN, y: 24 + 18 * row, "font-weight": 600 }, line)
   );
 
-  const parts = [...panel.querySelectorAll<SVGElement>(".fw-legend svg, .fw-chart svg")];
+  const parts = [...panel.querySelectorAll<SVGElement>(".fw-chart svg")];
   const top = Math.min(...parts.map((part) => part.getBoundingClientRect().top));
   let bottom = 0;
   for (const part of parts) {
@@ -32,8 +32,6 @@ export function panelSvg(panel: HTMLElement, caption: string): SVGSVGElement {
     const copy = picture.appendChild(part.cloneNode(true) as SVGElement);
     copy.setAttribute("x", String(x));
     copy.setAttribute("y", String(y));
-    const name = part.closest(".fw-name")?.textContent;
-    if (name) add("text", { ...type, x: x + box.width + 5, y: y + 10 }, name);
     bottom = Math.max(bottom, y + box.height);
   }
   picture.setAttribute("width", String(Math.ceil(origin.width) + 2 * MARGIN));

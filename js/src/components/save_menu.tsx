@@ -3,7 +3,7 @@
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
 import { useSurroundings } from "../store/context.ts";
-import { messageOf } from "../store/store.ts";
+import { messageOf } from "../store/kernel.ts";
 import { Check } from "./controls.tsx";
 
 export interface Offer {
@@ -12,7 +12,7 @@ export interface Offer {
   make(): string | Blob | Promise<string | Blob>;
 }
 
-const throughPython = signal(location.protocol === "vscode-webview:");
+const throughPython = signal(globalThis.location?.protocol === "vscode-webview:");
 
 function download(file: string, blob: Blob): void {
   const href = URL.createObjectURL(blob);
@@ -41,7 +41,7 @@ export function SaveMenu({ offers }: { offers: Offer[] }) {
       const blob = new Blob([await make()]);
       if (kernel && throughPython.value) {
         if (blob.size > MOST_BYTES) throw new Error("the file is too large to send to Python.");
-        const { path } = await kernel.request({ type: "save", file, content: await base64(blob) });
+        const { path } = await kernel.request("save", { file, content: await base64(blob) });
         setStatus(`Saved as ${path}.`);
       } else {
         download(file, blob);

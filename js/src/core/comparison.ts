@@ -1,11 +1,11 @@
-/** A study seen through a state, as in core/comparison.py. */
+/** A study seen through a state. */
 
+import type { About, Current, Labels, Metric, Patch, Scale, State } from "@python/types.ts";
 import { nearest, remember } from "./arrays.ts";
 import type { Pool } from "./counts/pool.ts";
+import { found, type Group, idOf, labelOf, type Study } from "./counts/study.ts";
 import { type Counts, value } from "./metrics.ts";
 import { zValue } from "./stats/special.ts";
-import { found, type Group, idOf, labelOf, type Study } from "./counts/study.ts";
-import type { About, Labels, Moment, Patch, Scale, State } from "./wire.ts";
 
 export class Comparison {
   readonly state: State;
@@ -23,8 +23,8 @@ export class Comparison {
   readonly #counts = new Map<Group, Counts>();
   readonly #cutoffs = new Map<Group, number>();
 
-  constructor(readonly study: Study, readonly moment: Moment) {
-    const state = this.state = moment.state;
+  constructor(readonly study: Study, readonly current: Current) {
+    const state = this.state = current.state;
     this.about = study.about;
     this.scale = study.tally(state.model).scale;
     this.grouping = study.grouping(state.group_by);
@@ -43,7 +43,7 @@ export class Comparison {
   }
 
   at(patch: Patch): Comparison {
-    return new Comparison(this.study, { ...this.moment, state: { ...this.state, ...patch } });
+    return new Comparison(this.study, { ...this.current, state: { ...this.state, ...patch } });
   }
 
   find(labels: Labels): Group {
@@ -52,6 +52,10 @@ export class Comparison {
 
   get others(): Group[] {
     return this.groups.filter((group) => group !== this.reference);
+  }
+
+  get metric(): Metric {
+    return this.study.metric(this.state.metric);
   }
 
   /** The focus and the reference. */
@@ -70,6 +74,11 @@ export class Comparison {
     return JSON.stringify([model, group_by, groups, reference, where, confidence]);
   }
 
+  /** The same object until the scope or the key changes, so that a drag need not make it anew. */
+  cached<T>(key: unknown[], make: () => T): T {
+    return remember(this.study.cache, JSON.stringify([this.scope, key]), make, 64) as T;
+  }
+
   asked(group: Group): number {
     return this.overrides.get(group.id) ?? this.shared;
   }
@@ -78,7 +87,7 @@ export class Comparison {
   cutoff(group: Group): number {
     return remember(this.#cutoffs, group, () => {
       const asked = this.asked(group);
-      return this.pool(group).below(asked, this.moment.pins)
+      return this.pool(group).below(asked, this.current.extra_counts)
         ? asked
         : nearest(this.scale.stops, asked);
     });
@@ -88,7 +97,7 @@ export class Comparison {
     return remember(
       this.#counts,
       group,
-      () => this.pool(group).counts(this.cutoff(group), this.moment.pins),
+      () => this.pool(group).counts(this.cutoff(group), this.current.extra_counts),
     );
   }
 
@@ -96,12 +105,21 @@ export class Comparison {
     return value(this.study.metric(name), this.counts(group).weight);
   }
 
+  /** Narrowed to some levels of a covariate. */
+  within(by: string, labels: string[]): Comparison {
+    return this.at({ where: [...this.state.where.filter(([name]) => name !== by), [by, labels]] });
+  }
+
   stratum(by: string, label: string): Comparison {
-    return this.at({ where: [...this.state.where.filter(([name]) => name !== by), [by, [label]]] });
+    return this.within(by, [label]);
   }
 
   strata(by: string): string[] {
     return new Map(this.state.where).get(by) ?? this.study.covariate(by).labels;
+  }
+
+  labelledStrata(by: string): [string, Comparison][] {
+    return this.strata(by).map((label) => [label, this.stratum(by, label)]);
   }
 
   /** The change that moves the shared cutoff, or one group's own. */

@@ -25,9 +25,9 @@ preactOptions.vnode = (vnode) => {
 };
 
 function Root({ view }: { view: string }) {
-  const { isDark, store } = useSurroundings();
+  const { theme, store } = useSurroundings();
   return (
-    <div class="fw tex2jax_ignore mathjax_ignore" data-theme={isDark.value ? "dark" : "light"}>
+    <div class="fw tex2jax_ignore mathjax_ignore" data-theme={theme.value}>
       <style>{HOLDER + base + controls + firstScreen + views}</style>
       {store?.error.value && <Notice kind="error">{store.error.value}</Notice>}
       <Boundary>
@@ -37,7 +37,7 @@ function Root({ view }: { view: string }) {
   );
 }
 
-export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "isDark">) {
+export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "theme">) {
   const closed = new AbortController();
   const root = el.appendChild(document.createElement("div"));
   // A CSS container has no width of its own, so a box around it would shrink to nothing.
@@ -47,7 +47,7 @@ export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "
   root.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
   if (view === "Explorer") unclipOutput(root, closed.signal);
   render(
-    <Context.Provider value={{ ...given, isDark: watchTheme(root, closed.signal) }}>
+    <Context.Provider value={{ ...given, theme: watchTheme(root, closed.signal) }}>
       <Root view={view} />
     </Context.Provider>,
     root,

@@ -2,9 +2,9 @@
 
 import { DataTable } from "../components/data_table.tsx";
 import { toleranceText } from "../components/marks.tsx";
-import { count } from "../text/numbers.ts";
-import { exclusions, filters, level, rule } from "../text/sentences.ts";
 import { useStore } from "../store/context.ts";
+import { count } from "../text/numbers.ts";
+import { confidenceLevel, exclusions, filters, rule } from "../text/sentences.ts";
 import { Explorer } from "../views/explorer.tsx";
 
 export function Report() {
@@ -18,7 +18,7 @@ export function Report() {
     [
       "Intervals",
       `${
-        level(comparison)
+        confidenceLevel(comparison)
       }: Wilson for a rate, Newcombe for a difference, Katz for a ratio, DeLong for AUC, ` +
       "Welch for Δ, and seeded resampling for the other metrics. They are not corrected for multiple " +
       `comparisons.${

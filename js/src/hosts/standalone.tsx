@@ -1,50 +1,43 @@
 /** A view by its Python name, as a cell or a page shows it. */
 
-import type { ComponentType } from "preact";
 import { Notice } from "../components/notices.tsx";
+import { useComparison, useStore } from "../store/context.ts";
 import { rule } from "../text/sentences.ts";
-import { found } from "../core/counts/study.ts";
-import { useNow, useStore } from "../store/context.ts";
-import { VIEWS, whyNot } from "../views/catalogue.ts";
 import { CutoffSlider } from "../views/cutoff_slider.tsx";
-import { Caveats, Explorer } from "../views/explorer.tsx";
+import { Caveats } from "../views/explorer.tsx";
 import { GroupPicker } from "../views/group_picker.tsx";
 import { Notes } from "../views/notes.tsx";
+import { componentOf, declared, whyNot } from "../wire/catalogue.ts";
 import { Report } from "./report.tsx";
-import { Simulator } from "../views/simulator.tsx";
-
-const WHOLE = new Map(Object.entries({ Explorer, Notes, Report, Simulator }));
-const CONTROLS = new Map(
-  Object.entries({ CutoffSlider, GroupPicker }) as [string, ComponentType][],
-);
 
 export function Standalone({ view }: { view: string }) {
-  const Whole = WHOLE.get(view);
-  return Whole ? <Whole /> : <Part view={view} />;
+  if (view === "Report") return <Report />;
+  const { kind } = declared(view);
+  const View = componentOf(view);
+  return kind === "page" ? <View /> : <Part view={view} kind={kind} />;
 }
 
-function Part({ view }: { view: string }) {
+/** A view with what it must not be read without; and, with no notebook around it, its controls. */
+function Part({ view, kind }: { view: string; kind: string }) {
   const { study, kernel } = useStore();
   const reason = whyNot(study, view);
   if (reason) return <Notice>{reason}</Notice>;
-  const Control = CONTROLS.get(view);
-  const View = Control ?? found(VIEWS[view], `view ${view}`)[1];
-  const isResult = !Control && view !== "Exercise";
+  const View = componentOf(view);
   return (
     <>
-      {isResult && (kernel ? <RuleLine /> : (
+      {kind === "result" && (kernel ? <RuleLine /> : (
         <>
           <CutoffSlider />
           <GroupPicker />
         </>
       ))}
-      {!Control && <Caveats />}
+      {kind !== "control" && <Caveats />}
       <View />
-      {Control && <Caveats />}
-      {view === "Exercise" && !kernel && <Notes />}
+      {kind === "control" && <Caveats />}
+      {kind === "task" && !kernel && <Notes />}
     </>
   );
 }
 
 /** Away from the slider, a view says which rule its figures are for. */
-const RuleLine = () => <p class="fw-kicker">{rule(useNow())}</p>;
+const RuleLine = () => <p class="fw-kicker">{rule(useComparison())}</p>;

@@ -1,6 +1,7 @@
 /** Light or dark, as the host has it. */
 
 import { type Signal, signal } from "@preact/signals";
+import type { Theme } from "../charts/palette.ts";
 
 const parentOf = (element: Element): Element | undefined =>
   element.parentElement ?? (element.getRootNode() as ShadowRoot).host;
@@ -21,9 +22,10 @@ function isOnDark(element: Element): boolean {
     classList.contains("vscode-dark");
 }
 
-export function watchTheme(element: Element, closed: AbortSignal): Signal<boolean> {
-  const isDark = signal(isOnDark(element));
-  const check = () => isDark.value = isOnDark(element);
+export function watchTheme(element: Element, closed: AbortSignal): Signal<Theme> {
+  const judged = (): Theme => isOnDark(element) ? "dark" : "light";
+  const theme = signal(judged());
+  const check = () => theme.value = judged();
   // A host may swap its style sheet a moment after it announces the theme.
   const checkTwice = () => {
     check();
@@ -41,5 +43,5 @@ export function watchTheme(element: Element, closed: AbortSignal): Signal<boolea
     matchMedia(query).addEventListener("change", check, { signal: closed });
   }
   closed.addEventListener("abort", () => [changes, arrivals].forEach((each) => each.disconnect()));
-  return isDark;
+  return theme;
 }

@@ -2,19 +2,18 @@
 
 import type { AnyModel, RenderProps } from "@anywidget/types";
 import { signal } from "@preact/signals";
-import { randomId } from "../notes/entries.ts";
 import { remember } from "../core/arrays.ts";
 import { Study } from "../core/counts/study.ts";
-import type { Json } from "../core/wire.ts";
-import { type Kernel, Store } from "../store/store.ts";
+import { Messenger, type Response } from "../store/kernel.ts";
+import { Store } from "../store/store.ts";
 import { mount } from "./mount.tsx";
 
 /** One audit's line to Python. It stays open for as long as any of its views does. */
-class Connection implements Kernel {
+class Connection {
   readonly store: Store;
   /** anywidget gives each view its own proxy of the link, and unhooks it with the view. */
   readonly links = new Set<AnyModel>();
-  readonly #waiting = new Map<string, { resolve(reply: Json): void; reject(error: Error): void }>();
+  readonly #messenger = new Messenger((message) => [...this.links][0].send(message));
 
   constructor(link: AnyModel) {
     const counts = link.get("counts");
@@ -23,37 +22,24 @@ class Connection implements Kernel {
       ? new Uint8Array(counts.buffer, counts.byteOffset, counts.byteLength)
       : new Uint8Array(counts);
     const study = new Study(link.get("about"), link.get("counts_layout"), bytes.slice().buffer);
-    this.store = new Store(study, link.get("moment"), link.get("notes"), this);
+    this.store = new Store(study, link.get("current"), link.get("notes"), this.#messenger);
   }
 
   attach(link: AnyModel): void {
     this.links.add(link);
-    const refresh = () => this.store.receive(link.get("moment"), link.get("notes"));
-    link.on("change:moment", refresh);
+    const refresh = () => this.store.receive(link.get("current"), link.get("notes"));
+    link.on("change:current", refresh);
     link.on("change:notes", refresh);
-    link.on("msg:custom", ({ id, error, reply, moment }) => {
-      const waiting = this.#waiting.get(id);
-      if (!waiting) return;
-      this.#waiting.delete(id);
-      // Some hosts deliver a reply before the trait change that it follows.
-      if (moment) this.store.receive(moment, link.get("notes"));
-      if (error) waiting.reject(new Error(error));
-      else waiting.resolve(reply);
+    link.on("msg:custom", (response: Response) => {
+      // Some hosts deliver a response before the trait change that it follows.
+      const isOurs = this.#messenger.receive(response);
+      if (isOurs && response.current) this.store.receive(response.current, link.get("notes"));
     });
+    // Jupyter's signs that the kernel has restarted, or has closed this link.
+    for (const event of ["comm_live_update", "comm:close"]) {
+      link.on(event, () => this.#messenger.abandon());
+    }
     refresh();
-  }
-
-  request(message: Json): Promise<Json> {
-    const [id, [link]] = [randomId(), this.links];
-    return new Promise((resolve, reject) => {
-      this.#waiting.set(id, { resolve, reject });
-      try {
-        link.send({ ...message, id });
-      } catch (cause) {
-        this.#waiting.delete(id);
-        reject(new Error("This view has lost its kernel. Run its cell again.", { cause }));
-      }
-    });
   }
 }
 
@@ -67,7 +53,9 @@ export function mountWidget({ model, el, signal: closed }: RenderProps, link: An
   connection?.attach(link);
 
   const names: string[] = model.get("_options");
-  const options = signal<Json>(Object.fromEntries(names.map((name) => [name, model.get(name)])));
+  const options = signal<Record<string, unknown>>(
+    Object.fromEntries(names.map((name) => [name, model.get(name)])),
+  );
   for (const name of names) {
     model.on(
       `change:${name}`,
@@ -75,7 +63,6 @@ export function mountWidget({ model, el, signal: closed }: RenderProps, link: An
     );
   }
   const unmount = mount(el, model.get("_component"), {
-    kit: link.get("kit"),
     store: connection?.store,
     options,
     saveOption(name, value) {

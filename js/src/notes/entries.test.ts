@@ -1,6 +1,7 @@
 import { deepStrictEqual as equal, ok } from "node:assert";
-import { changed, toMarkdown } from "./entries.ts";
-import type { Note, NoteChange, State } from "../core/wire.ts";
+import { withChange } from "./entries.ts";
+import { toMarkdown } from "./markdown.ts";
+import type { Note, NoteChange, State } from "@python/types.ts";
 
 const note = (id: string, text = id, group = "a"): Note => ({
   id,
@@ -13,7 +14,7 @@ const note = (id: string, text = id, group = "a"): Note => ({
   fingerprint: "",
 });
 const NOTES = [..."abc"].map((id) => note(id));
-const after = (change: NoteChange) => changed(NOTES, change).map(({ text }) => text).join("");
+const after = (change: NoteChange) => withChange(NOTES, change).map(({ text }) => text).join("");
 
 Deno.test("notes are added, edited, moved and deleted", () => {
   equal(after({ op: "add", note: note("d") }), "abcd");

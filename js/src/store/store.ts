@@ -1,29 +1,17 @@
 /** One audit's state on this page, shared by all of its views. */
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
+import type { Anchor, Current, Note, NoteChange, NoteFile, Patch, State } from "@python/types.ts";
 import { Comparison } from "../core/comparison.ts";
-import { changed } from "../notes/entries.ts";
-import { remember } from "../core/arrays.ts";
 import type { Study } from "../core/counts/study.ts";
-import type {
-  Anchor,
-  Answer,
-  Json,
-  Moment,
-  Note,
-  NoteChange,
-  NoteFile,
-  Patch,
-  State,
-} from "../core/wire.ts";
-
-/** Python, where there is one. A request rejects with the reason if Python refuses it. */
-export interface Kernel {
-  request(message: Json): Promise<Json>;
-}
+import { changed } from "../core/state/changes.ts";
+import { withChange } from "../notes/entries.ts";
+import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
+import { type Kernel, messageOf } from "./kernel.ts";
 
 export class Store {
   readonly notes: Signal<NoteFile>;
+  readonly answers: Answers;
   readonly error = signal("");
   /** The rate being pointed at, so that every table lights the same cells. */
   readonly pointed = signal<string | null>(null);
@@ -37,17 +25,19 @@ export class Store {
   /** Counts this page's own changes, so that views know when to announce. */
   readonly commits = signal(0);
 
-  readonly #known: Signal<Moment>;
+  readonly #known: Signal<Current>;
   /** Changes that Python has not confirmed. They lie over its state, so a control never jumps. */
   readonly #sent = signal<Patch[]>([]);
   readonly #dragged = signal<Patch | null>(null);
-  readonly #answers = new Map<string, Signal<Answer | undefined>>();
 
   /** The state as of the last release. */
   readonly settled = computed(() => {
     const known = this.#known.value;
-    const state: State = Object.assign({}, known.state, ...this.#sent.value);
     try {
+      const state = this.#sent.value.reduce<State>(
+        (before, patch) => changed(this.study, before, patch),
+        known.state,
+      );
       return new Comparison(this.study, { ...known, state });
     } catch {
       // Python regrouped while a change was on its way; it will refuse that change.
@@ -59,21 +49,22 @@ export class Store {
     this.#dragged.value ? this.settled.value.at(this.#dragged.value) : this.settled.value
   );
 
-  constructor(readonly study: Study, moment: Moment, notes: NoteFile, readonly kernel?: Kernel) {
-    this.#known = signal(moment);
+  constructor(readonly study: Study, current: Current, notes: NoteFile, readonly kernel?: Kernel) {
+    this.#known = signal(current);
     this.notes = signal(notes);
+    this.answers = new Answers(kernel);
   }
 
   get isDragging(): boolean {
     return this.#dragged.value !== null;
   }
 
-  receive(moment: Moment, notes: NoteFile): void {
+  receive(current: Current, notes: NoteFile): void {
     batch(() => {
-      if (moment.state.group_by.join() !== this.#known.peek().state.group_by.join()) {
+      if (current.state.group_by.join() !== this.#known.peek().state.group_by.join()) {
         this.#dragged.value = null;
       }
-      this.#known.value = moment;
+      this.#known.value = current;
       this.notes.value = notes;
     });
   }
@@ -88,12 +79,14 @@ export class Store {
       this.#dragged.value = null;
       this.error.value = "";
       try {
-        const next = this.settled.peek().at(patch);
+        const before = this.settled.peek();
+        const next = before.at(changed(this.study, before.state, patch));
         next.counts(next.reference);
         next.study.metric(next.state.metric);
         if (this.kernel) this.#send(this.kernel, patch);
-        else this.#known.value = next.moment;
+        else this.#known.value = next.current;
         this.commits.value++;
+        this.answers.forgetFailures();
       } catch (error) {
         this.error.value = messageOf(error);
       }
@@ -109,52 +102,26 @@ export class Store {
     this.shownNote.value = note.id;
     // Only Python can tell whether a function of that name is still the same function.
     if (this.kernel && note.state.policy.kind === "function") {
-      this.kernel.request({ type: "restore", note: note.id })
+      this.kernel.request("restore", { note: note.id })
         .catch((error) => this.error.value = messageOf(error));
     } else this.commit(note.state);
   }
 
   async changeNotes(change: NoteChange): Promise<void> {
     const notes = this.notes.peek();
-    if (this.kernel) await this.kernel.request({ type: "note", change });
-    else this.notes.value = { ...notes, entries: changed(notes.entries, change) };
+    if (this.kernel) await this.kernel.request("note", { change });
+    else this.notes.value = { ...notes, entries: withChange(notes.entries, change) };
   }
 
   /** Python's answer for the settled state, or undefined while it is on its way. */
-  ask(question: string, args: Json = {}): Answer | undefined {
-    const { state } = this.settled.value;
-    return this.#answer(question, args, (answer) => {
-      const missing = "This needs Python. A page keeps it only for the state it was saved in.";
-      if (!this.kernel) return answer.value = { error: missing };
-      this.kernel.request({ type: "ask", question, args, state }).then(
-        (reply) => answer.value = reply,
-        (error) => answer.value = { error: messageOf(error) },
-      );
-    }).value;
-  }
-
-  /** Keep an answer that came with the page. */
-  keep(question: string, args: Json, given: Answer): void {
-    this.#answer(question, args, (answer) => answer.value = given);
-  }
-
-  #answer(question: string, args: Json, fetch: (answer: Signal<Answer | undefined>) => unknown) {
-    const { scope, shared, overrides } = this.settled.peek();
-    const cutoffs = question === "adjusted" ? [shared, ...overrides] : [];
-    return remember(this.#answers, JSON.stringify([question, args, scope, cutoffs]), () => {
-      const answer = signal<Answer | undefined>(undefined);
-      fetch(answer);
-      return answer;
-    }, this.kernel ? 200 : Infinity);
+  ask<Name extends Question>(question: Name, given: Asked<Name>): Answer<Name> | undefined {
+    return this.answers.ask(this.settled.value, question, given);
   }
 
   #send(kernel: Kernel, patch: Patch): void {
     this.#sent.value = [...this.#sent.peek(), patch];
-    kernel.request({ type: "set", patch })
+    kernel.request("set", { patch })
       .catch((error) => this.error.value = messageOf(error))
       .finally(() => this.#sent.value = this.#sent.peek().filter((each) => each !== patch));
   }
 }
-
-export const messageOf = (error: unknown): string =>
-  error instanceof Error ? error.message : String(error);

@@ -4,7 +4,7 @@ import * as format from "./numbers.ts";
 Deno.test("an undefined value is a dash in every format", () => {
   const { count, decimal, percent, points, pValue, roughPercent, signed, significant } = format;
   for (const each of [count, decimal, percent, pValue, roughPercent, signed(points), significant]) {
-    equal(each(NaN), format.DASH);
+    equal(each(NaN), "–");
   }
 });
 

@@ -1,8 +1,8 @@
 /** Numbers as text. An undefined value is always a dash. */
 
+import { DASH } from "@python/text/numbers.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 
-export const DASH = "–";
 export type Format = (value: number) => string;
 
 const defined = (format: Format): Format => (value) => {
@@ -13,31 +13,34 @@ const defined = (format: Format): Format => (value) => {
 
 const wholes = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 
+/** To this many significant digits. */
+export const roundedTo = (digits: number, value: number): string =>
+  String(+value.toPrecision(digits));
+
 export const fixed = (digits: number): Format =>
   defined((value) => digits ? value.toFixed(digits) : wholes.format(value));
-export const decimal = fixed(2);
+export const [decimal, thousandths] = [fixed(2), fixed(3)];
 export const count = defined((value) =>
-  Number.isInteger(value) || value >= 100 ? wholes.format(value) : String(+value.toPrecision(3))
+  Number.isInteger(value) || value >= 100 ? wholes.format(value) : roundedTo(3, value)
 );
 export const percent = defined((value) => `${(100 * value).toFixed(1)}%`);
 export const points = defined((value) => (100 * value).toFixed(1));
-export const times = defined((value) => `${value.toFixed(2)}×`);
-export const significant = defined((value) => String(+value.toPrecision(3)));
+export const significant = defined((value) => roundedTo(3, value));
 
 /** A whole percentage, unless that would turn a few into none or most into all. */
 export const roughPercent = defined((value) => {
   const whole = Math.round(100 * value);
-  if (whole === 0) return `${+(100 * value).toPrecision(1)}%`;
-  return `${whole === 100 ? Math.floor(1000 * value) / 10 : whole}%`;
+  if (whole === 0) return `${roundedTo(1, 100 * value)}%`;
+  return `${whole === 100 ? Math.floor(1000 * value) / 10 : wholes.format(whole)}%`;
 });
 
 export const signed = (format: Format): Format => (value) =>
   (value > 0 && /[1-9]/.test(format(value)) ? "+" : "") + format(value);
 
-export const pValue: Format = (value) => value < 0.001 ? "<0.001" : fixed(3)(value);
+export const pValue: Format = (value) => value < 0.001 ? "<0.001" : thousandths(value);
 
 export const interval = ({ low, high }: Estimate, format: Format): string =>
-  Number.isNaN(low + high) ? "" : `${format(low)} to ${format(high)}`;
+  Number.isNaN(low) || Number.isNaN(high) ? "" : `${format(low)} to ${format(high)}`;
 
 export const withInterval = (estimate: Estimate, format: Format): string =>
   format(estimate.value) + (interval(estimate, format) && ` (${interval(estimate, format)})`);
@@ -45,11 +48,3 @@ export const withInterval = (estimate: Estimate, format: Format): string =>
 /** Enough decimals to show a hundredth of this range. */
 export const onScale = (width: number): Format =>
   fixed(Math.min(Math.max(3 - Math.floor(Math.log10(width || 1)), 0), 8));
-
-export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-export const listed = (items: string[]): string =>
-  items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
-
-export const shortName = (metric: string): string =>
-  metric.length <= 3 ? metric.toUpperCase() : capitalised(metric.replace("_", " "));

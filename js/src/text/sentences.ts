@@ -1,73 +1,117 @@
-/** The state and its main finding in plain words, as in core/sentences.py. */
+/** Sentences that several views share. All wording comes from Python. */
 
+import * as wording from "@python/text/sentences.ts";
+import type { Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { type Gap, gaps } from "../core/results/disparities.ts";
-import { capitalised, count, decimal, roughPercent } from "./numbers.ts";
 import type { Group } from "../core/counts/study.ts";
+import { type AucOf, metricValue, whyUndefined } from "../core/results/disparities.ts";
+import { policyRange } from "../core/results/impact.ts";
+import { count, decimal, type Format, onScale, roughPercent } from "./numbers.ts";
 
-const MOST_NAMED = 6;
-export const SMALL_GROUP = 50;
+type BlankNames<Wording> = Wording extends `${string}{${infer Name}}${infer Rest}`
+  ? Name | BlankNames<Rest>
+  : never;
+type Blanks<Names extends string> = Record<Names, string | number>;
 
-export const members = (comparison: Comparison, group: Group): string =>
-  comparison.about.phrases.people
-    ? `${group.label} ${comparison.about.phrases.people}`
-    : `the ${group.label} group`;
+/** Fill in wording. Leaving a blank out is a type error. */
+export function fill<Wording extends string>(
+  text: Wording,
+  blanks: Blanks<BlankNames<Wording>>,
+): string {
+  return text.replace(/\{(\w+)\}/g, (_, name: BlankNames<Wording>) => String(blanks[name]));
+}
 
-export const sign = (comparison: Comparison): string => comparison.about.inclusive ? "≥" : ">";
+/** As `fill`, for wording that may also use the audit's phrases, `{focus}` and `{reference}`. */
+export function say<Wording extends string>(
+  comparison: Comparison,
+  text: Wording,
+  blanks: Blanks<Exclude<BlankNames<Wording>, keyof Phrases | "focus" | "reference">>,
+): string {
+  const [focus, reference] = [comparison.focus, comparison.reference]
+    .map((group) => members(comparison, group));
+  return fill<string>(text, { ...comparison.about.phrases, focus, reference, ...blanks });
+}
 
-export const outcomeKey = (outcome: number): string => outcome ? "positive" : "negative";
+export function members({ about: { phrases: { people } } }: Comparison, { label }: Group): string {
+  return fill(people ? wording.MEMBERS : wording.MEMBERS_UNNAMED, { group: label, people });
+}
 
-export const level = (comparison: Comparison): string =>
-  `${+(100 * comparison.state.confidence).toFixed(2)}%`;
+export const outcomeName = ({ about }: Comparison, outcome: number): string =>
+  about.phrases[wording.OUTCOME_NAMES[outcome]];
+
+export const thoseWith = ({ about }: Comparison, outcome: number): string =>
+  about.phrases[`those_${wording.OUTCOME_NAMES[outcome]}`];
+
+export const sign = ({ about }: Comparison): string => about.inclusive ? "≥" : ">";
+
+export const confidenceLevel = ({ state }: Comparison): string =>
+  `${+(100 * state.confidence).toFixed(2)}%`;
 
 export function rule(comparison: Comparison): string {
-  const acted = capitalised(comparison.about.phrases.acted);
+  const { state: { model }, overrides } = comparison;
   if (comparison.about.decided) {
-    return `${acted}, according to the column ${comparison.state.model}`;
+    return capitalised(say(comparison, wording.RULE_DECIDED, { model }));
   }
   const all = [...comparison.grouping.values()];
-  const sharing = all.find((group) =>
-    !comparison.overrides.has(group.id) && comparison.pool(group).people
-  );
+  const sharing = all.find((group) => !overrides.has(group.id) && comparison.pool(group).people);
   const shared = sharing ? comparison.cutoff(sharing) : comparison.shared;
-  const own = all.filter((group) =>
-    comparison.overrides.has(group.id) && comparison.cutoff(group) !== shared
-  )
-    .map((group) => `${sign(comparison)} ${comparison.cutoff(group)} for ${group.label}`);
-  if (own.length > MOST_NAMED) {
-    own.splice(MOST_NAMED, Infinity, `${own.length - MOST_NAMED} more groups have their own`);
-  }
-  const exceptions = own.length ? ` (${own.join(", ")})` : "";
-  return `${acted} when ${comparison.state.model} ${sign(comparison)} ${shared}${exceptions}`;
+  const own = all.filter((group) => overrides.has(group.id) && comparison.cutoff(group) !== shared)
+    .map((group) =>
+      fill(wording.RULE_OF_GROUP, {
+        sign: sign(comparison),
+        cutoff: comparison.cutoff(group),
+        group: group.label,
+      })
+    );
+  const more = own.length - wording.MOST_NAMED;
+  if (more > 0) own.splice(wording.MOST_NAMED, more, fill(wording.RULE_OF_MORE, { more }));
+  const forAll = say(comparison, wording.RULE, { model, sign: sign(comparison), cutoff: shared });
+  return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
 }
 
 export function filters({ state }: Comparison): string {
-  const parts = state.where.map(([name, labels]) => `${name} is ${labels.join(" or ")}`);
-  return parts.length ? `Only where ${parts.join(" and ")}.` : "";
+  const conditions = state.where.map(([covariate, labels]) =>
+    fill(wording.FILTER_CONDITION, { covariate, levels: labels.join(" or ") })
+  ).join(" and ");
+  return conditions && fill(wording.FILTER, { conditions });
 }
 
 export function exclusions({ about }: Comparison): string {
-  const parts = about.excluded.map(([reason, rows]) => `${count(rows)} (${reason})`);
-  return `${parts.length ? `Rows left out: ${parts.join(", ")}.` : ""} ${about.withheld}`.trim();
+  const reasons = about.excluded.map(([reason, rows]) => `${count(rows)} (${reason})`).join(", ");
+  return joined(reasons && fill(wording.LEFT_OUT, { reasons }), about.withheld);
 }
 
-export function metricLead(
-  comparison: Comparison,
-  name: string,
-  pair: Gap[] = gaps(comparison, name, comparison.pair),
-) {
+export function metricLead(comparison: Comparison, name: string, auc?: AucOf): string {
   const { title, given, event } = comparison.study.metric(name);
-  const missing = pair.find((gap) => Number.isNaN(gap.value.value));
+  const values = comparison.pair.map((group) => metricValue(comparison, name, group, auc));
+  const missing = comparison.pair[values.findIndex(Number.isNaN)];
   if (missing) {
-    return `${title} is undefined for ${members(comparison, missing.group)}: ${missing.reason}.`;
+    const reason = whyUndefined(comparison, name, missing);
+    return fill(wording.METRIC_UNDEFINED, { title, members: members(comparison, missing), reason });
   }
-  const [own, base] = pair.map(({ group, value: { value } }) =>
-    event
-      ? `${roughPercent(value)} of ${members(comparison, group)}`
-      : `${decimal(value)} for ${members(comparison, group)}`
-  );
-  const against = base ? `, against ${base}` : "";
-  if (!event) return `${title} is ${own}${against}.`;
-  const among = given ? `Of ${comparison.about.phrases[`those_${given}`]}, ` : "";
-  return `${among}${own} ${comparison.about.phrases[`were_${event}`]}${against}.`;
+  const [own, base] = values.map(event ? roughPercent : decimal);
+  const compared = event ? wording.METRIC_SHARE_AGAINST : wording.METRIC_VALUE_AGAINST;
+  const against = base ? say(comparison, compared, { base }) : "";
+  if (!event) return say(comparison, wording.METRIC_VALUE, { title, own, against });
+  const { phrases } = comparison.about;
+  const among = given && fill(wording.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] });
+  const happened = phrases[`were_${event}`];
+  return say(comparison, wording.METRIC_SHARE, { among, own, event: happened, against });
 }
+
+/** How to write an amount of the policy in force. */
+export function amountFormat(comparison: Comparison): Format {
+  const [low, high] = policyRange(comparison);
+  return onScale(high - low);
+}
+
+export const unitSuffix = ({ state: { policy } }: Comparison): string =>
+  policy.kind !== "function" && policy.unit ? ` ${policy.unit}` : "";
+
+export const joined = (...sentences: (string | false)[]): string =>
+  sentences.filter(Boolean).join(" ");
+
+export const listed = (items: readonly string[]): string =>
+  items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
+
+export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

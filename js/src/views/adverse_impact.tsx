@@ -1,24 +1,27 @@
+import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
+import { PLAIN_TICKS } from "@python/charts/figure.ts";
+import { FOUR_FIFTHS } from "@python/core/results/adverse_impact.ts";
+import { SMALL_GROUP } from "@python/text/sentences.ts";
+import type { ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/adverse_impact.ts";
+import { estimates } from "../charts/estimates.ts";
+import { axis, type Figure } from "../charts/figure.ts";
+import { Chart } from "../components/chart.tsx";
 import { Check, Row, Segmented, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
-import { EstimatesChart } from "../components/estimates.tsx";
 import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
-import {
-  adverseImpact,
-  FOUR_FIFTHS,
-  localLaw144,
-  type Selection,
-} from "../core/results/adverse_impact.ts";
-import type { Comparison } from "../core/comparison.ts";
-import { count, fixed, percent, pValue, roughPercent } from "../text/numbers.ts";
 import { argMin } from "../core/arrays.ts";
+import type { Comparison } from "../core/comparison.ts";
+import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/metrics.ts";
-import { level, SMALL_GROUP } from "../text/sentences.ts";
+import { adverseImpact, localLaw144, type Selection } from "../core/results/adverse_impact.ts";
+import { useComparison, useOptions } from "../store/context.ts";
+import { count, decimal, percent, pValue, roughPercent, thousandths } from "../text/numbers.ts";
+import { confidenceLevel, fill, say } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import { useNow, useOption } from "../store/context.ts";
 
-// A third decimal, so that 0.796 is not shown as 0.80 beside "below four fifths".
-const ratio = fixed(3);
+type Options = ViewOptions["AdverseImpact"];
 
 const heads = (row: Selection) => addCells(row.counts.people);
 
@@ -34,7 +37,8 @@ function table({ about }: Comparison, heading: string, rows: Selection[]): Table
       ["People", count],
       [about.weighted ? "Selected, weighted" : "Selected", count],
       ["Rate", percent],
-      ["Ratio", ratio],
+      // A third decimal, so that 0.796 is not shown as 0.80 beside "below four fifths".
+      ["Ratio", thousandths],
       ["p", pValue],
       ["More for 4/5", count],
       ["For parity", count],
@@ -56,45 +60,60 @@ function table({ about }: Comparison, heading: string, rows: Selection[]): Table
   };
 }
 
-function lead(comparison: Comparison, rows: Selection[], byMedian: boolean): string {
-  const [lowest, highest] = [
-    rows[argMin(rows.map((row) => row.ratio.value))],
-    rows.find((row) => row.isHighest),
-  ];
-  if (!lowest || !highest) {
-    return `Nobody is ${comparison.about.phrases.acted}, so there are no impact ratios.`;
-  }
+const isByMedian = ({ about }: Comparison, options: Options) =>
+  options.ll144 && options.median_rule && !about.decided;
+
+const sectionsOf = (comparison: Comparison, options: Options): [string, Selection[]][] =>
+  options.ll144
+    ? localLaw144(comparison, options.median_rule, options.exclude_small)
+    : [["Group", adverseImpact(comparison)]];
+
+export function lead(comparison: Comparison, options: Options): string {
+  const rows = sectionsOf(comparison, options).at(-1)?.[1] ?? [];
+  const lowest = rows[argMin(rows.map((row) => row.ratio.value))];
+  const highest = rows.find((row) => row.isHighest);
+  if (!lowest || !highest) return say(comparison, wording.LEAD_UNDEFINED, {});
   const below = rows.filter((row) => row.isBelow).length;
-  const verdict = below
-    ? `${below} ${below > 1 ? "groups are" : "group is"} below`
-    : "No group is below";
-  return `${verdict} four fifths of the highest rate (${highest.label}, ${
-    roughPercent(highest.rate)
-  } ` +
-    `${byMedian ? "above the median" : comparison.about.phrases.flagged}${
-      heads(highest) < SMALL_GROUP ? `, of only ${count(heads(highest))}` : ""
-    }). The lowest ratio is ${ratio(lowest.ratio.value)}, for ${lowest.label}.`;
+  const counted = [wording.NONE_BELOW, wording.ONE_BELOW, wording.SEVERAL_BELOW] as const;
+  return fill(wording.LEAD, {
+    below: fill(counted[Math.min(below, 2)], { count: below }),
+    highest: highest.label,
+    rate: roughPercent(highest.rate),
+    selected: isByMedian(comparison, options)
+      ? wording.ABOVE_MEDIAN
+      : comparison.about.phrases.flagged,
+    caveat: heads(highest) < SMALL_GROUP ? fill(wording.OF_ONLY, { people: heads(highest) }) : "",
+    ratio: thousandths(lowest.ratio.value),
+    lowest: lowest.label,
+  });
+}
+
+/** Local Law 144's layout is shown as tables. */
+export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
+  if (options.ll144) return [];
+  const found = adverseImpact(comparison);
+  const rows = groups.map((group) => {
+    const { ratio, isHighest, isBelow } = found[comparison.groups.indexOf(group)];
+    const remark = isHighest ? "highest" : isBelow ? VERDICT_SIGNS.outside : "";
+    return { label: group.label, series: group, estimate: ratio, remark };
+  });
+  const x = axis(wording.AXIS_TITLE, wording.AXIS_DOMAIN, PLAIN_TICKS);
+  return [estimates(rows, x, decimal, FOUR_FIFTHS, [FOUR_FIFTHS, wording.AXIS_DOMAIN[1]])];
 }
 
 export function AdverseImpact() {
-  const comparison = useNow();
-  const [ll144, setLl144] = useOption("ll144", false);
-  const [medianRule, setMedianRule] = useOption("median_rule", true);
-  const [excludeSmall, setExcludeSmall] = useOption("exclude_small", false);
-  const sections: [string, Selection[]][] = ll144
-    ? localLaw144(comparison, medianRule, excludeSmall)
-    : [["Group", adverseImpact(comparison)]];
-  const byMedian = ll144 && medianRule && !comparison.about.decided;
-  const rows = sections.at(-1)?.[1] ?? [];
-  const [shown, more] = useFirst(comparison.groups.toSorted((a, b) => a.rank - b.rank), 20);
-  const rowOf = new Map(comparison.groups.map((group, index) => [group, rows[index]]));
+  const comparison = useComparison();
+  const [options, setOption] = useOptions("AdverseImpact");
+  const { ll144, median_rule: medianRule, exclude_small: excludeSmall } = options;
+  const [sections, byMedian] = [sectionsOf(comparison, options), isByMedian(comparison, options)];
+  const [shown, more] = useFirst(comparison.ranked, 20);
   const labelled = sections.flatMap(([name, part]) =>
     part.map((row) => ({ ...row, label: ll144 ? `${name}: ${row.label}` : row.label }))
   );
   return (
     <Panel
       name="AdverseImpact"
-      lead={lead(comparison, rows, byMedian)}
+      lead={lead(comparison, options)}
       table={() => table(comparison, "Group", labelled)}
       hasChart={!ll144}
     >
@@ -103,20 +122,20 @@ export function AdverseImpact() {
           label="Layout"
           value={ll144}
           choices={[[false, "Four-fifths rule"], [true, "Local Law 144"]]}
-          onChange={setLl144}
+          onChange={(chosen) => setOption("ll144", chosen)}
         />
         {ll144 && !comparison.about.decided && (
           <Check
             label={`Above the median, ${+comparison.scale.median.toPrecision(6)}`}
             value={medianRule}
-            onChange={setMedianRule}
+            onChange={(chosen) => setOption("median_rule", chosen)}
           />
         )}
         {ll144 && (
           <Check
             label="Leave out categories under 2%"
             value={excludeSmall}
-            onChange={setExcludeSmall}
+            onChange={(chosen) => setOption("exclude_small", chosen)}
           />
         )}
       </Row>
@@ -136,31 +155,13 @@ export function AdverseImpact() {
         ))
         : (
           <>
-            <EstimatesChart
-              axis={{
-                title: "Selection rate over the highest group's",
-                domain: [0, 1.25],
-                format: fixed(2),
-                ticks: ".9~g",
-                centre: FOUR_FIFTHS,
-                band: [FOUR_FIFTHS, 1.25],
-              }}
-              rows={shown.map((group) => {
-                const row = rowOf.get(group) as Selection;
-                return {
-                  label: group.label,
-                  series: group,
-                  estimate: row.ratio,
-                  remark: row.isHighest ? "highest" : row.isBelow ? "✕" : "",
-                };
-              })}
-            />
+            <Chart figure={figures(comparison, options, shown)[0]} />
             {more}
             <DataTable
               table={table(
                 comparison,
                 "Group",
-                shown.map((group) => rowOf.get(group) as Selection),
+                shown.map((group) => sections[0][1][comparison.groups.indexOf(group)]),
               )}
               label="Impact ratios"
             />
@@ -169,7 +170,7 @@ export function AdverseImpact() {
       <p class="fw-small">
         {ll144
           ? "Everyone counts here, whichever groups are picked. "
-          : `The rule is at four fifths, and lines are ${level(comparison)} intervals. `}
+          : `The rule is at four fifths, and lines are ${confidenceLevel(comparison)} intervals. `}
         p tests each rate against the highest, uncorrected for picking it. “More” is how many
         further selections would close the gap.
         {!comparison.about.favorable &&

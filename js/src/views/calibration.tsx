@@ -1,92 +1,99 @@
-import { useMemo } from "preact/hooks";
+import { DIAGONAL } from "@python/charts/figure.ts";
+import * as wording from "@python/widgets/calibration.ts";
+import { axis, cutoffRules, type Figure, figure, scoreAxis } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { Fold } from "../components/controls.tsx";
+import { Fold, Row } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
-import { cutoffRules, scoreAxis } from "../components/estimates.tsx";
-import { Legend } from "../components/marks.tsx";
+import { useLines } from "../components/lines.tsx";
 import { AnswerStatus } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
-import { useLines } from "../components/lines.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { bandRates, calibration } from "../core/results/criteria.ts";
-import { capitalised, count, decimal, percent, withInterval } from "../text/numbers.ts";
-import { wilson } from "../core/stats/intervals.ts";
-import { level, members } from "../text/sentences.ts";
 import type { Group } from "../core/counts/study.ts";
-import { termsOf, termsTable } from "../text/regression_terms.ts";
-import { useNow, useStore } from "../store/context.ts";
+import { type Band, bandRates, calibration } from "../core/results/calibration.ts";
+import { wilson } from "../core/stats/intervals.ts";
+import { useComparison, useStore } from "../store/context.ts";
+import { count, decimal, percent, roundedTo, withInterval } from "../text/numbers.ts";
+import { termsTable } from "../text/regression_terms.ts";
+import { capitalised, confidenceLevel, fill, outcomeName, say } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
 
-function rowsOf(comparison: Comparison, groups: Group[]) {
-  return groups.flatMap((group) =>
-    bandRates(comparison, group).filter((band) => band.n > 0).map((band, order) => {
-      const estimate = wilson(band, comparison.z);
-      const score = band.from === band.to
-        ? `${band.from}`
-        : [band.from, band.to].map((x) => +x.toPrecision(4)).join(" to ");
-      const tip = `${group.label}, score ${score}: ${withInterval(estimate, percent)} of ${
-        count(band.people)
-      }`;
-      const position = { x: (band.from + band.to) / 2, y: band.p, order };
-      return { group: group.label, score, people: band.people, ...estimate, ...position, tip };
-    })
-  );
+function scoreText({ from, to }: Band): string {
+  return from === to ? roundedTo(15, from) : `${roundedTo(4, from)} to ${roundedTo(4, to)}`;
 }
 
-function lead(comparison: Comparison): string {
+export function lead(comparison: Comparison): string {
   const { ratio } = calibration(comparison, comparison.focus);
   if (comparison.focus === comparison.reference || Number.isNaN(ratio.value)) {
-    return `The share who ${comparison.about.phrases.were_positive}, at each score.`;
+    return say(comparison, wording.LEAD_UNDEFINED, {});
   }
-  return `At the same score, ${
-    members(comparison, comparison.focus)
-  } ${comparison.about.phrases.were_positive} ` +
-    `${decimal(ratio.value)} times as often as ${members(comparison, comparison.reference)}.`;
+  return say(comparison, wording.LEAD, { ratio: decimal(ratio.value) });
+}
+
+const isProbability = ({ scale }: Comparison) => scale.low >= 0 && scale.high <= 1;
+
+function points(comparison: Comparison, group: Group) {
+  return bandRates(comparison, group).flatMap((band, order) => {
+    const rate = wilson(band, comparison.z);
+    const tip = fill(wording.TIP, {
+      group: group.label,
+      score: scoreText(band),
+      rate: withInterval(rate, percent),
+      people: count(band.people),
+    });
+    const position = { x: (band.from + band.to) / 2, y: band.p, low: rate.low, high: rate.high };
+    return band.people ? [{ group: group.label, order, ...position, tip }] : [];
+  });
+}
+
+export function figures(comparison: Comparison, _: unknown, groups: Group[]): Figure[] {
+  const rows = comparison.cached(
+    ["calibration", groups.map(({ id }) => id)],
+    () => groups.flatMap((group) => points(comparison, group)),
+  );
+  const guide = isProbability(comparison) ? DIAGONAL : [];
+  return [figure({
+    family: "curves",
+    label: wording.LABEL,
+    series: groups,
+    x: scoreAxis(comparison, comparison.state.model),
+    y: axis(capitalised(outcomeName(comparison, 1)), [0, 1]),
+    data: { rows, points: rows, guide, rules: cutoffRules(comparison, groups) },
+    height: wording.HEIGHT,
+  })];
+}
+
+function table(comparison: Comparison): Table {
+  return {
+    columns: [["Group"], ["Score"], ["People", count], ["Rate", percent], ["Low", percent], [
+      "High",
+      percent,
+    ]],
+    rows: comparison.groups.flatMap((group) =>
+      bandRates(comparison, group).filter((band) => band.people).map((band) => {
+        const { value, low, high } = wilson(band, comparison.z);
+        return [group.label, scoreText(band), band.people, value, low, high];
+      })
+    ),
+  };
 }
 
 export function Calibration() {
-  const comparison = useNow();
+  const comparison = useComparison();
   const [groups, choice] = useLines();
-  const rows = useMemo(() => rowsOf(comparison, groups), [comparison.scope, groups]);
-  const isProbability = comparison.scale.low >= 0 && comparison.scale.high <= 1 &&
-    !comparison.about.decided;
-  const guide = useMemo(() => isProbability ? [{ x: 0, y: 0 }, { x: 1, y: 1 }] : [], [
-    isProbability,
-  ]);
   return (
     <Panel
       name="Calibration"
       lead={lead(comparison)}
       hasChart
-      table={() => ({
-        columns: [["Group"], ["Score"], ["People", count], ["Rate", percent], ["Low", percent], [
-          "High",
-          percent,
-        ]],
-        rows: rowsOf(comparison, comparison.groups).map((
-          r,
-        ) => [r.group, r.score, r.people, r.value, r.low, r.high]),
-      })}
+      table={() => table(comparison)}
     >
-      <div class="fw-row spread">
-        <Legend series={groups} line />
-        {choice}
-      </div>
-      <Chart
-        template="curves"
-        label="Outcome rate by score"
-        series={groups}
-        blanks={{
-          ...scoreAxis(comparison, comparison.state.model),
-          y_title: capitalised(comparison.about.phrases.positive),
-          height: 260,
-        }}
-        data={{ rows, points: rows, guide, rules: cutoffRules(comparison) }}
-      />
+      {choice && <Row>{choice}</Row>}
+      <Chart figure={figures(comparison, {}, groups)[0]} />
       <p class="fw-small">
-        Bands are {level(comparison)} intervals. Pooled ratio:{" "}
+        Bands are {confidenceLevel(comparison)} intervals. Pooled ratio:{" "}
         {withInterval(calibration(comparison, comparison.focus).ratio, decimal)}.
         {!comparison.scale.band_levels && " Scores are grouped in tenths of the whole audit."}
-        {isProbability && " On the dotted line a score equals its outcome rate."}
+        {isProbability(comparison) && " On the dotted line a score equals its outcome rate."}
       </p>
       {!comparison.about.decided && (
         <Fold title="Logistic test of a group term">{() => <LogisticTest />}</Fold>
@@ -96,13 +103,13 @@ export function Calibration() {
 }
 
 function LogisticTest() {
-  const answer = useStore().ask("calibration_test");
+  const answer = useStore().ask("calibration_test", {});
   return (
     <>
       <AnswerStatus answer={answer} />
       {answer?.rows && (
         <DataTable
-          table={termsTable(termsOf(answer))}
+          table={termsTable(answer.rows)}
           label="Logistic regression"
         />
       )}

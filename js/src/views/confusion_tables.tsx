@@ -1,16 +1,18 @@
+import { CELLS } from "@python/core/formula.ts";
+import type { CellName, Metric } from "@python/types.ts";
 import { Segmented, useFirst } from "../components/controls.tsx";
 import { IntervalBar, Name, Size } from "../components/marks.tsx";
 import { isAt, Markers, Panel } from "../components/panel.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import { capitalised, count, interval, percent, shortName } from "../text/numbers.ts";
-import { wilson } from "../core/stats/intervals.ts";
 import { divide } from "../core/arrays.ts";
-import { addCells, CELLS, proportion, whyUndefined } from "../core/metrics.ts";
-import { level, metricLead } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf, labelOf } from "../core/counts/study.ts";
+import { addCells, proportion } from "../core/metrics.ts";
+import { whyUndefined } from "../core/results/disparities.ts";
+import { wilson } from "../core/stats/intervals.ts";
+import { useComparison, useOptions, useStore, useStyles } from "../store/context.ts";
+import { count, interval, percent } from "../text/numbers.ts";
+import { capitalised, confidenceLevel, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import type { CellName, Metric } from "../core/wire.ts";
-import { useNow, useOption, useStore, useStyles } from "../store/context.ts";
 
 export const CELL_NAMES: Record<CellName, string> = {
   tp: "true positives",
@@ -20,11 +22,12 @@ export const CELL_NAMES: Record<CellName, string> = {
 };
 const VIEW = "ConfusionTables";
 
+export const lead = (comparison: Comparison): string =>
+  metricLead(comparison, comparison.metric.is_rate ? comparison.state.metric : "fpr");
+
 function shownRates(comparison: Comparison): Metric[] {
   const names = new Set(["fpr", "fnr", "ppv", "selection_rate", comparison.state.metric]);
-  return [...names].map((name) => comparison.study.metric(name)).filter((rate) =>
-    rate.denominator.length
-  );
+  return [...names].map((name) => comparison.study.metric(name)).filter((rate) => rate.is_rate);
 }
 
 function table(comparison: Comparison): Table {
@@ -33,7 +36,7 @@ function table(comparison: Comparison): Table {
     columns: [
       ["Group"],
       ...CELLS.map((cell): Table["columns"][0] => [cell.toUpperCase(), count]),
-      ...rates.map(({ name }): Table["columns"][0] => [shortName(name), percent]),
+      ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),
     ],
     rows: comparison.groups.map((group) => [
       group.label,
@@ -44,30 +47,27 @@ function table(comparison: Comparison): Table {
 }
 
 export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
-  const [store, comparison] = [useStore(), useNow()];
-  const [asShares, setShares] = useOption("shares", false);
+  const [store, comparison] = [useStore(), useComparison()];
+  const [{ shares: asShares }, setOption] = useOptions(VIEW);
   const { selection } = comparison.state;
   const pointed = store.pointed.value;
   const reachesRows = store.kernel && comparison.about.has_rows;
-  const metric = comparison.study.metric(comparison.state.metric).denominator.length
-    ? comparison.state.metric
-    : "fpr";
   const hint = pointed
     ? `${comparison.study.metric(pointed).title}: the solid cells over all the outlined cells.`
     : selection && reachesRows
     ? `The ${CELL_NAMES[selection[1]]} of ${labelOf(selection[0])} are in audit.selected_rows.`
-    : `Intervals are ${level(comparison)}. Point at a rate for its fraction${
+    : `Intervals are ${confidenceLevel(comparison)}. Point at a rate for its fraction${
       reachesRows ? "; click a cell for its rows" : ""
     }.`;
   return (
-    <Panel name={VIEW} lead={metricLead(comparison, metric)} table={() => table(comparison)}>
+    <Panel name={VIEW} lead={lead(comparison)} table={() => table(comparison)}>
       <Cards groups={onlyPair ? comparison.pair : comparison.ranked} />
       <div class="fw-row under">
         <Segmented
           label="Show cells as"
           value={asShares}
           choices={[[false, "Counts"], [true, "Shares"]]}
-          onChange={setShares}
+          onChange={(shares) => setOption("shares", shares)}
         />
         <small class="fw-hint" title={hint}>{hint}</small>
       </div>
@@ -86,7 +86,7 @@ export function Cards({ groups }: { groups: Group[] }) {
 }
 
 function Card({ group }: { group: Group }) {
-  const comparison = useNow();
+  const comparison = useComparison();
   const { phrases } = comparison.about;
   return (
     <div class="fw-card fw-confusion" style={{ "--group": useStyles()(group.rank).color }}>
@@ -122,8 +122,8 @@ function Card({ group }: { group: Group }) {
 }
 
 function Cell({ group, cell }: { group: Group; cell: CellName }) {
-  const [store, comparison] = [useStore(), useNow()];
-  const [asShares] = useOption("shares", false);
+  const [store, comparison] = [useStore(), useComparison()];
+  const [{ shares: asShares }] = useOptions(VIEW);
   const cells = comparison.counts(group).weight;
   const share = divide(cells[cell], addCells(cells));
   const pointed = store.pointed.value ? comparison.study.metric(store.pointed.value) : undefined;
@@ -151,7 +151,7 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
 }
 
 function Rate({ group, rate }: { group: Group; rate: Metric }) {
-  const [store, comparison] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useComparison()];
   const counts = comparison.counts(group);
   const estimate = wilson(proportion(rate, counts), comparison.z);
   const fraction = [rate.numerator, rate.denominator].map((cells) =>
@@ -161,7 +161,7 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
   const point = () => store.pointed.value = rate.name;
   const leave = () => store.pointed.value = null;
   const reason = Number.isNaN(estimate.value) &&
-    whyUndefined(comparison.about, rate, counts.weight);
+    whyUndefined(comparison, rate.name, group);
   return (
     <button
       type="button"
@@ -178,7 +178,7 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
       <span>
         {rate.name === "selection_rate"
           ? (comparison.about.favorable ? "Selected" : "Flagged")
-          : shortName(rate.name)}
+          : rate.short_title}
         <Markers at={isAt(VIEW, group.labels, rate.name)} />
       </span>
       <b>{percent(estimate.value)}</b>

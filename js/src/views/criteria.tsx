@@ -1,31 +1,40 @@
+import { CRITERIA } from "@python/core/results/criteria.ts";
+import * as wording from "@python/widgets/criteria.ts";
 import { useMemo } from "preact/hooks";
 import { place } from "../components/histogram.tsx";
 import { Badge, toleranceText } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import { calibration, criterionNames, criterionVerdict, judge } from "../core/results/criteria.ts";
-import { gaps } from "../core/results/disparities.ts";
-import { capitalised, decimal, listed, percent, shortName, withInterval } from "../text/numbers.ts";
-import type { Verdict } from "../core/stats/intervals.ts";
 import { thin } from "../core/arrays.ts";
-import { level } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { calibration } from "../core/results/calibration.ts";
+import {
+  type Criterion,
+  criterionNames,
+  criterionVerdict,
+  judge,
+} from "../core/results/criteria.ts";
+import { gaps } from "../core/results/disparities.ts";
+import type { Verdict } from "../core/stats/intervals.ts";
+import { useComparison } from "../store/context.ts";
+import { decimal, percent, withInterval } from "../text/numbers.ts";
+import { capitalised, confidenceLevel, fill, listed } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import { useNow } from "../store/context.ts";
 
 const title = (criterion: string) => criterion.replaceAll("_", " ");
 
-function meaning({ about: { phrases: p } }: Comparison, criterion: string): string {
+function meaning({ about: { phrases } }: Comparison, criterion: Criterion): string {
   return {
-    calibration: `Asks whether, at any one score, the same share of each group ${p.were_positive}.`,
+    calibration:
+      `Asks whether, at any one score, the same share of each group ${phrases.were_positive}.`,
     predictive_parity:
-      `Asks whether, of ${p.those_flagged}, the same share of each group ${p.were_positive}.`,
+      `Asks whether, of ${phrases.those_flagged}, the same share of each group ${phrases.were_positive}.`,
     error_rate_balance:
       "Asks whether each kind of mistake is as likely in one group as in the other.",
-    statistical_parity: `Asks whether the same share of each group ${p.were_flagged}.`,
-  }[criterion] ?? "";
+    statistical_parity: `Asks whether the same share of each group ${phrases.were_flagged}.`,
+  }[criterion];
 }
 
-function evidence(comparison: Comparison, criterion: string): string[] {
+function evidence(comparison: Comparison, criterion: Criterion): string[] {
   if (criterion === "calibration") {
     return [
       `Pooled over scores: ratio ${
@@ -33,31 +42,33 @@ function evidence(comparison: Comparison, criterion: string): string[] {
       }`,
     ];
   }
-  return comparison.about.criteria[criterion].map((name) => {
+  return CRITERIA[criterion].map((name) => {
     const [{ value, ratio, reason }] = gaps(comparison, name, [comparison.focus]);
     const rates = `${percent(value.value)} against ${
       percent(comparison.rate(name, comparison.reference))
     }`;
-    return `${shortName(name)} ${rates}: ${reason || `ratio ${withInterval(ratio, decimal)}`}`;
+    return `${comparison.study.metric(name).short_title} ${rates}: ${
+      reason || `ratio ${withInterval(ratio, decimal)}`
+    }`;
   });
 }
 
-function lead(comparison: Comparison): string {
-  if (comparison.focus === comparison.reference) {
-    return "Criteria compare two groups, and only one is chosen.";
-  }
-  const verdicts = Map.groupBy(
-    criterionNames(comparison),
-    (name) => criterionVerdict(comparison, name, comparison.focus),
-  );
-  const parts = (["within", "outside", "inconclusive"] as const).flatMap((verdict) => {
-    const names = verdicts.get(verdict)?.map(title);
-    const said = verdict === "inconclusive" ? verdict : `${verdict} tolerance`;
-    return names ? [`${listed(names)} ${names.length > 1 ? "are" : "is"} ${said}`] : [];
+export function lead(comparison: Comparison): string {
+  const { focus, reference } = comparison;
+  if (focus === reference) return wording.LEAD_ALONE;
+  const findings = Object.entries(wording.VERDICTS).flatMap(([verdict, said]) => {
+    const names = criterionNames(comparison)
+      .filter((name) => criterionVerdict(comparison, name, focus) === verdict).map(title);
+    const are = names.length > 1 ? "are" : "is";
+    return names.length
+      ? [fill(wording.FINDING, { criteria: listed(names), are, verdict: said })]
+      : [];
   });
-  return `For ${comparison.focus.label} against ${comparison.reference.label}, ${
-    parts.join("; ")
-  }.`;
+  return fill(wording.LEAD, {
+    group: focus.label,
+    base: reference.label,
+    findings: findings.join("; "),
+  });
 }
 
 function table(comparison: Comparison): Table {
@@ -71,7 +82,7 @@ function table(comparison: Comparison): Table {
 }
 
 export function Criteria() {
-  const comparison = useNow();
+  const comparison = useComparison();
   return (
     <Panel
       name="Criteria"
@@ -111,7 +122,7 @@ export function Criteria() {
         </div>
       )}
       <p class="fw-small">
-        A criterion is within tolerance when the {level(comparison)}{" "}
+        A criterion is within tolerance when the {confidenceLevel(comparison)}{" "}
         interval of its ratio lies inside{" "}
         {toleranceText(comparison)}. That is a statement about one criterion, not a finding that the
         score is fair.
@@ -122,8 +133,8 @@ export function Criteria() {
 }
 
 /** The verdict at each cutoff, as runs of equal verdicts. */
-function Strip({ criterion }: { criterion: string }) {
-  const comparison = useNow();
+function Strip({ criterion }: { criterion: Criterion }) {
+  const comparison = useComparison();
   const runs = useMemo(() => {
     const stops = thin(comparison.scale.stops, 250);
     const found: { verdict: Verdict; first: number; last: number; from: number; to: number }[] = [];

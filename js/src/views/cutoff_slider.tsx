@@ -1,29 +1,27 @@
+import { LEGAL_NOTE } from "@python/text/sentences.ts";
+import { useState } from "preact/hooks";
 import { Check, NumberBox, Track, useFirst } from "../components/controls.tsx";
 import { Histogram, Ticks } from "../components/histogram.tsx";
 import { Notice } from "../components/notices.tsx";
 import { nearest } from "../core/arrays.ts";
-import { rule, sign } from "../text/sentences.ts";
 import type { Group } from "../core/counts/study.ts";
-import { useNow, useOption, useStore } from "../store/context.ts";
-import { useState } from "preact/hooks";
-
-export const LEGAL_NOTE = "Different cutoffs by protected group are unlawful in US employment " +
-  "testing, and may be elsewhere. These are figures, not legal advice.";
+import { useComparison, useOptions, useStore } from "../store/context.ts";
+import { rule, sign } from "../text/sentences.ts";
 
 /** `only` limits the per-group sliders to those groups. */
 export function CutoffSlider({ only }: { only?: Group[] }) {
-  const [store, comparison] = [useStore(), useNow()];
-  const [wantsEach, setWantsEach] = useOption("per_group", false);
+  const [store, comparison] = [useStore(), useComparison()];
+  const [options, setOption] = useOptions("CutoffSlider");
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
   const [shown, more] = useFirst(only ?? comparison.ranked, 6);
-  const perGroup = wantsEach || comparison.overrides.size > 0;
+  const perGroup = options.per_group || comparison.overrides.size > 0;
   if (comparison.about.decided) {
     return <p class="fw-rule">{rule(comparison)}. There is no cutoff to move.</p>;
   }
 
   const type = (typed: number, group?: Group) => {
     const known = (group ? [group] : comparison.groups).every((g) =>
-      comparison.pool(g).below(typed, comparison.moment.pins)
+      comparison.pool(g).below(typed, comparison.current.extra_counts)
     );
     const to = known || store.kernel ? typed : nearest(comparison.scale.stops, typed);
     setSnapped(to === typed ? null : { typed, to });
@@ -63,7 +61,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
             label="One per group"
             value={perGroup}
             onChange={(wanted) => {
-              setWantsEach(wanted);
+              setOption("per_group", wanted);
               if (!wanted && comparison.overrides.size) {
                 store.commit(
                   comparison.withOverrides(new Map()),

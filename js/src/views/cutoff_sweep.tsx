@@ -1,44 +1,42 @@
-import { useMemo } from "preact/hooks";
+import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
+import { NEUTRAL_RANK } from "@python/charts/palette.ts";
+import type { Metric, ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/cutoff_sweep.ts";
+import {
+  axis,
+  cutoffRules,
+  type Figure,
+  figure,
+  line,
+  metricAxis,
+  metricFormat,
+  scoreAxis,
+} from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
 import { NumberBox, Row } from "../components/controls.tsx";
-import { cutoffRules, scoreAxis } from "../components/estimates.tsx";
 import { useLines } from "../components/lines.tsx";
-import { Legend } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import { fixed, percent, shortName } from "../text/numbers.ts";
-import { bare, wilson } from "../core/stats/intervals.ts";
 import { argMin, largest, nearest, thin } from "../core/arrays.ts";
-import { expectedCost, poolCells, proportion, value } from "../core/metrics.ts";
-import { level, metricLead } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
+import { proportion, value } from "../core/metrics.ts";
+import { expectedCost, pooledAt, pooledNow } from "../core/results/sweep.ts";
+import { bare, wilson } from "../core/stats/intervals.ts";
+import { useComparison, useOptions, useStore } from "../store/context.ts";
+import { percent, thousandths } from "../text/numbers.ts";
+import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import type { Metric } from "../core/wire.ts";
-import { useNow, useOption, useStore } from "../store/context.ts";
-import { valueAxis } from "./disparities.tsx";
 
-export const DRAWN_STOPS = 160;
-// This rank is drawn grey and solid.
-const EVERYONE = { label: "All groups compared", rank: 15 };
-
-/** All the groups' cells together, at each of the stops. */
-export function pooledAcross(comparison: Comparison, stops: readonly number[]) {
-  return stops.map((stop) =>
-    poolCells(comparison.groups.map((group) => comparison.pool(group).counts(stop).weight))
-  );
-}
-
-export const pooledNow = (comparison: Comparison) =>
-  poolCells(comparison.groups.map((group) => comparison.counts(group).weight));
+type Options = ViewOptions["CutoffSweep"];
 
 export function CostRatio() {
-  const [ratio, setRatio] = useOption("cost_ratio", 1);
+  const [options, setOption] = useOptions("CutoffSweep");
   return (
     <NumberBox
       label="A false positive costs, in false negatives"
-      value={ratio}
+      value={options.cost_ratio}
       min={0}
-      onChange={setRatio}
+      onChange={(ratio) => setOption("cost_ratio", ratio)}
     />
   );
 }
@@ -59,24 +57,102 @@ function table(comparison: Comparison, metrics: Metric[]): Table {
   };
 }
 
-export function CutoffSweep() {
-  const comparison = useNow();
-  const [groups, choice] = useLines();
-  const offered = comparison.about.metrics.filter(({ name }) =>
-    !["auc", "prevalence"].includes(name)
+function swept({ study, about }: Comparison, options: Options): Metric[] {
+  const names = about.outcome === null ? ["selection_rate"] : [...new Set(options.metrics)];
+  return names.map((name) => study.metric(name));
+}
+
+export function lead(comparison: Comparison, options: Options): string {
+  const metrics = swept(comparison, options);
+  return metricLead(
+    comparison,
+    (metrics.includes(comparison.metric) ? comparison.metric : metrics[0]).name,
   );
-  const [names, setNames] = useOption("metrics", ["ppv", "fpr", "fnr"]);
-  const chosen = offered.filter(({ name }) => names.includes(name) || offered.length === 1)
-    .sort((a, b) => names.indexOf(a.name) - names.indexOf(b.name));
+}
+
+export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
+  const panels = swept(comparison, options)
+    .map((metric, position) => byCutoff(comparison, groups, metric, position === 0));
+  return comparison.about.outcome === null
+    ? panels
+    : [...panels, cost(comparison, groups, options)];
+}
+
+function byCutoff(
+  comparison: Comparison,
+  groups: Group[],
+  metric: Metric,
+  has_key: boolean,
+): Figure {
+  const across = (group: Group) =>
+    thin(comparison.scale.stops, DRAWN_STOPS).map((x) => {
+      const counts = comparison.pool(group).counts(x);
+      const { value: y, low, high } = metric.is_rate
+        ? wilson(proportion(metric, counts), comparison.z)
+        : bare(value(metric, counts.weight));
+      return { x, y, low, high };
+    });
+  const rows = comparison.cached(
+    ["sweep", metric.name, groups.map(({ id }) => id)],
+    () => groups.flatMap((group) => line(group.label, across(group))),
+  );
+  const points = groups.map((group) => {
+    const y = comparison.rate(metric.name, group);
+    const tip = `${group.label}: ${metricFormat(metric)(y)}`;
+    return { group: group.label, x: comparison.cutoff(group), y, tip };
+  });
+  return figure({
+    family: "curves",
+    label: fill(wording.LABEL, { metric: metric.title }),
+    series: groups,
+    x: scoreAxis(comparison, wording.CUTOFF_TITLE),
+    y: metricAxis(metric),
+    data: { rows, points, rules: cutoffRules(comparison, groups) },
+    height: wording.HEIGHT,
+    has_key,
+  });
+}
+
+/** The line of costs, and its lowest point if it has one. */
+function costs(comparison: Comparison, { cost_ratio }: Options) {
+  return comparison.cached(["cost", cost_ratio], () => {
+    const all = comparison.scale.stops
+      .map((x) => ({ x, y: expectedCost(pooledAt(comparison, x), cost_ratio) }));
+    const points = [all[argMin(all.map(({ y }) => y))]].filter(Boolean).map(({ x, y }) => (
+      { group: wording.EVERYONE, x, y, tip: fill(wording.CHEAPEST_TIP, { cutoff: x }) }
+    ));
+    return { rows: line(wording.EVERYONE, [...thin(all, DRAWN_STOPS)]), points };
+  });
+}
+
+function cost(comparison: Comparison, groups: Group[], options: Options): Figure {
+  const { rows, points } = costs(comparison, options);
+  return figure({
+    family: "curves",
+    label: wording.COST_LABEL,
+    series: [{ label: wording.EVERYONE, rank: NEUTRAL_RANK }],
+    x: scoreAxis(comparison, wording.CUTOFF_TITLE),
+    y: axis(wording.COST_TITLE, [0, 1.05 * largest(rows.map(({ y }) => y), 0.01)], PLAIN_TICKS),
+    data: { rows, points, rules: cutoffRules(comparison, groups) },
+    height: wording.HEIGHT,
+    has_key: false,
+  });
+}
+
+export function CutoffSweep() {
+  const [comparison, onDrag] = [useComparison(), useCutoffDrag()];
+  const [groups, choice] = useLines();
+  const [options, setOption] = useOptions("CutoffSweep");
+  const offered = comparison.about.metrics.filter((metric) => metric.follows_cutoff);
+  const [names, chosen] = [options.metrics, swept(comparison, options)];
   const toggle = (name: string) => {
     const next = names.includes(name) ? names.filter((each) => each !== name) : [...names, name];
-    if (next.length) setNames(next);
+    if (next.length) setOption("metrics", next);
   };
-  const leading = chosen.find(({ name }) => name === comparison.state.metric) ?? chosen[0];
   return (
     <Panel
       name="CutoffSweep"
-      lead={metricLead(comparison, leading.name)}
+      lead={lead(comparison, options)}
       table={() => table(comparison, chosen)}
       hasChart
     >
@@ -89,20 +165,19 @@ export function CutoffSweep() {
             aria-pressed={chosen.includes(metric)}
             onClick={() => toggle(metric.name)}
           >
-            {shortName(metric.name)}
+            {metric.short_title}
           </button>
         ))}
       </div>
-      <div class="fw-row spread">
-        <Legend series={groups} line />
-        {choice}
-      </div>
+      {choice && <Row>{choice}</Row>}
       <div class="fw-grid">
-        {chosen.map((metric) => <Sweep key={metric.name} metric={metric} groups={groups} />)}
-        {comparison.about.outcome !== null && <Cost />}
+        {figures(comparison, options, groups).map((panel) => (
+          <Chart key={panel.label} figure={panel} onDrag={onDrag} />
+        ))}
       </div>
+      {comparison.about.outcome !== null && <Cheapest />}
       <p class="fw-small">
-        Drag in a chart to move the cutoff. Bands are {level(comparison)} intervals.
+        Drag in a chart to move the cutoff. Bands are {confidenceLevel(comparison)} intervals.
       </p>
     </Panel>
   );
@@ -120,106 +195,20 @@ function useCutoffDrag() {
   };
 }
 
-function Sweep({ metric, groups }: { metric: Metric; groups: Group[] }) {
-  const comparison = useNow();
-  const { domain, format, ticks } = valueAxis(metric);
-  const rows = useMemo(
-    () =>
-      groups.flatMap((group) =>
-        thin(comparison.scale.stops, DRAWN_STOPS).map((x, order) => {
-          const counts = comparison.pool(group).counts(x);
-          const estimate = metric.denominator.length
-            ? wilson(proportion(metric, counts), comparison.z)
-            : bare(value(metric, counts.weight));
-          return { group: group.label, x, order, y: estimate.value, ...estimate };
-        })
-      ),
-    [comparison.scope, groups],
-  );
-  const points = groups.map((group) => {
-    const y = comparison.rate(metric.name, group);
-    return {
-      group: group.label,
-      x: comparison.cutoff(group),
-      y,
-      tip: `${group.label}: ${format(y)}`,
-    };
-  });
+function Cheapest() {
+  const [store, comparison] = [useStore(), useComparison()];
+  const [options] = useOptions("CutoffSweep");
+  const best = costs(comparison, options).points.at(0);
+  const now = expectedCost(pooledNow(comparison), options.cost_ratio);
+  const use = (cutoff: number) =>
+    store.commit({ ...comparison.withCutoff(cutoff), ...comparison.withOverrides(new Map()) });
   return (
-    <Chart
-      template="curves"
-      label={`${metric.title} by cutoff`}
-      series={groups}
-      blanks={{
-        ...scoreAxis(comparison, "Cutoff"),
-        y_title: metric.title,
-        y_domain: domain,
-        y_format: ticks,
-        height: 180,
-      }}
-      data={{ rows, points, rules: cutoffRules(comparison) }}
-      onDrag={useCutoffDrag()}
-    />
-  );
-}
-
-function Cost() {
-  const [store, comparison] = [useStore(), useNow()];
-  const [ratio] = useOption("cost_ratio", 1);
-  const { rows, points, best } = useMemo(() => {
-    const { stops } = comparison.scale;
-    const all = pooledAcross(comparison, stops)
-      .map((cells, order) => ({
-        group: EVERYONE.label,
-        x: stops[order],
-        y: expectedCost(cells, ratio),
-        order,
-      }));
-    const best = all[argMin(all.map(({ y }) => y))];
-    return {
-      rows: [...thin(all, DRAWN_STOPS)],
-      points: best ? [{ ...best, tip: `Cheapest: ${best.x}` }] : [],
-      best,
-    };
-  }, [comparison.scope, ratio]);
-  const format = fixed(3);
-  return (
-    <>
-      <Chart
-        template="curves"
-        label="Expected cost by cutoff"
-        series={[EVERYONE]}
-        blanks={{
-          ...scoreAxis(comparison, "Cutoff"),
-          y_title: "Cost per person",
-          y_domain: [0, 1.05 * largest(rows.map(({ y }) => y), 0.01)],
-          y_format: ".9~g",
-          height: 180,
-        }}
-        data={{ rows, points, rules: cutoffRules(comparison) }}
-        onDrag={useCutoffDrag()}
-      />
-      <div class="whole">
-        <Row>
-          <CostRatio />
-          {best && (
-            <button
-              type="button"
-              onClick={() =>
-                store.commit({
-                  ...comparison.withCutoff(best.x),
-                  ...comparison.withOverrides(new Map()),
-                })}
-            >
-              Use the cheapest cutoff, {best.x}
-            </button>
-          )}
-          <small>
-            Cost per person: {format(expectedCost(pooledNow(comparison), ratio))} now,{" "}
-            {format(best?.y ?? NaN)} at best.
-          </small>
-        </Row>
-      </div>
-    </>
+    <Row>
+      <CostRatio />
+      {best && (
+        <button type="button" onClick={() => use(best.x)}>Use the cheapest cutoff, {best.x}</button>
+      )}
+      <small>Cost per person: {thousandths(now)} now, {thousandths(best?.y ?? NaN)} at best.</small>
+    </Row>
   );
 }

@@ -1,58 +1,72 @@
+import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
+import { DASH } from "@python/text/numbers.ts";
+import type { Metric, ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/disparities.ts";
+import { estimates, ratioAxis } from "../charts/estimates.ts";
+import { axis, type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
+import { Chart } from "../components/chart.tsx";
 import { Check, Row, Segmented, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
-import { type Axis, EstimatesChart, ratioAxis } from "../components/estimates.tsx";
-import { Badge, Name, toleranceText, VERDICT_SIGNS } from "../components/marks.tsx";
+import { Badge, Name, toleranceText } from "../components/marks.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
 import { isAt, Markers, Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { type Gap, gaps, type Mode } from "../core/results/disparities.ts";
-import {
-  DASH,
-  decimal,
-  fixed,
-  percent,
-  points,
-  pValue,
-  signed,
-  withInterval,
-} from "../text/numbers.ts";
-import { level, metricLead } from "../text/sentences.ts";
+import type { Group } from "../core/counts/study.ts";
+import { type AucOf, type Gap, gaps, metricValue, type Mode } from "../core/results/disparities.ts";
 import { holm } from "../core/stats/significance.ts";
+import { useAuc, useComparison, useOptions, useStore } from "../store/context.ts";
+import { decimal, points, pValue, signed, thousandths, withInterval } from "../text/numbers.ts";
+import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import type { Metric } from "../core/wire.ts";
-import { useAuc, useNow, useOption, useStore } from "../store/context.ts";
 
-export function valueAxis(metric: Metric): Axis {
-  const isRate = metric.denominator.length > 0;
-  const domain: [number, number] = [metric.name === "mcc" ? -1 : 0, 1];
-  return {
-    title: metric.title,
-    domain,
-    format: isRate ? percent : fixed(3),
-    ticks: isRate ? ".0%" : ".9~g",
-  };
-}
+type Options = ViewOptions["Disparities"];
 
-function axisFor(comparison: Comparison, metric: Metric, mode: Mode, base: number): Axis {
-  const { tolerance } = comparison.state;
-  const band: [number, number] = [base * tolerance, base / tolerance];
-  if (mode === "value") return { ...valueAxis(metric), centre: base, band };
+export const lead = (comparison: Comparison, _: Options, auc?: AucOf): string =>
+  metricLead(comparison, comparison.state.metric, auc);
+
+/** The overview is shown as a table. */
+export function figures(
+  comparison: Comparison,
+  options: Options,
+  groups: Group[],
+  auc?: AucOf,
+): Figure[] {
+  const [{ mode, overview }, { metric, reference, state: { tolerance } }] = [options, comparison];
+  if (overview) return [];
+  const rows = gaps(comparison, metric.name, groups, auc).map((gap) => (
+    {
+      label: gap.group.label,
+      series: gap.group,
+      estimate: gap[mode],
+      remark: VERDICT_SIGNS[gap.verdict],
+    }
+  ));
+  const names = { metric: metric.title, group: reference.label };
   if (mode === "ratio") {
-    return ratioAxis(`Ratio to ${comparison.reference.label}`, decimal, [tolerance, 1 / tolerance]);
+    return [
+      estimates(rows, ratioAxis(fill(wording.RATIO_TITLE, names)), decimal, 1, [
+        tolerance,
+        1 / tolerance,
+      ]),
+    ];
   }
-  const isRate = metric.denominator.length > 0;
-  return {
-    title: `Difference from ${comparison.reference.label}${isRate ? ", in points" : ""}`,
-    domain: [-0.6, 0.6],
-    format: signed(isRate ? points : fixed(3)),
-    ticks: isRate ? "+.0%" : "+.9~g",
-    centre: 0,
-    band: [band[0] - base, band[1] - base],
-  };
+  const base = metricValue(comparison, metric.name, reference, auc);
+  const [low, high] = [base * tolerance, base / tolerance];
+  if (mode === "value") {
+    return [estimates(rows, metricAxis(metric), metricFormat(metric), base, [low, high])];
+  }
+  const x = axis(
+    fill(wording.DIFFERENCE_TITLE, names),
+    wording.DIFFERENCE_DOMAIN,
+    `+${metricAxis(metric).format}`,
+  );
+  return [
+    estimates(rows, x, signed(metric.is_rate ? points : thousandths), 0, [low - base, high - base]),
+  ];
 }
 
 function table(metric: Metric, found: Gap[], corrected: boolean): Table {
-  const { format } = valueAxis(metric);
+  const format = metricFormat(metric);
   const raw = found.map((gap) => gap.pValue());
   const tests = corrected ? holm(raw) : raw;
   const ends = (
@@ -80,14 +94,11 @@ function table(metric: Metric, found: Gap[], corrected: boolean): Table {
 }
 
 export function Disparities() {
-  const [comparison, auc] = [useNow(), useAuc()];
-  const [mode, setMode] = useOption<Mode>("mode", "ratio");
-  const [overview, setOverview] = useOption("overview", false);
-  const [corrected, setCorrected] = useOption("holm", false);
-  const metric = comparison.study.metric(comparison.state.metric);
+  const [comparison, auc] = [useComparison(), useAuc()];
+  const [options, setOption] = useOptions("Disparities");
+  const [{ mode, overview, holm: corrected }, { metric }] = [options, comparison];
   const [shown, more] = useFirst(comparison.ranked, overview ? 6 : 20);
   const found = gaps(comparison, metric.name, shown, auc);
-  const base = found.find(({ group }) => group === comparison.reference)?.value.value ?? NaN;
   const error = metric.name === "auc"
     ? Math.max(...shown.map((group) => auc(group).error || 0))
     : 0;
@@ -97,7 +108,7 @@ export function Disparities() {
   return (
     <Panel
       name="Disparities"
-      lead={metricLead(comparison, metric.name, found.slice(0, comparison.pair.length))}
+      lead={lead(comparison, options, auc)}
       table={everyone}
       hasChart={!overview}
       item={metric.name}
@@ -107,7 +118,7 @@ export function Disparities() {
           label="Metrics shown"
           value={overview}
           choices={[[false, "One metric"], [true, "All metrics"]]}
-          onChange={setOverview}
+          onChange={(chosen) => setOption("overview", chosen)}
         />
         {!overview && <MetricPicker />}
         {!overview && (
@@ -115,25 +126,17 @@ export function Disparities() {
             label="Show as"
             value={mode}
             choices={[["value", "Value"], ["difference", "Difference"], ["ratio", "Ratio"]]}
-            onChange={setMode}
+            onChange={(chosen) => setOption("mode", chosen)}
           />
         )}
       </Row>
-      {overview ? <Overview groups={shown} onOpen={() => setOverview(false)} /> : (
-        <EstimatesChart
-          axis={axisFor(comparison, metric, mode, base)}
-          rows={found.map(({ group, verdict, [mode]: estimate }) => ({
-            label: group.label,
-            series: group,
-            estimate,
-            remark: verdict === "reference" ? "ref." : VERDICT_SIGNS[verdict],
-          }))}
-        />
-      )}
+      {overview
+        ? <Overview groups={shown} onOpen={() => setOption("overview", false)} />
+        : <Chart figure={figures(comparison, options, shown, auc)[0]} />}
       {more}
       <p class="fw-small">
         <Badge verdict="within" /> <Badge verdict="outside" /> <Badge verdict="inconclusive" />{" "}
-        says where the {level(comparison)} interval of the ratio lies against{" "}
+        says where the {confidenceLevel(comparison)} interval of the ratio lies against{" "}
         {toleranceText(comparison)}
         {overview ? "." : ", which is shaded."}
         {error > 0 && ` AUC is approximate, within ${error.toPrecision(1)}.`}
@@ -148,7 +151,7 @@ export function Disparities() {
           <Check
             label="Show p-values with Holm's correction"
             value={corrected}
-            onChange={setCorrected}
+            onChange={(chosen) => setOption("holm", chosen)}
           />
         </Row>
       )}
@@ -165,7 +168,7 @@ function Tests({ all }: { all: Table }) {
 }
 
 function Overview({ groups, onOpen }: { groups: Comparison["groups"]; onOpen(): void }) {
-  const [store, comparison, auc] = [useStore(), useNow(), useAuc()];
+  const [store, comparison, auc] = [useStore(), useComparison(), useAuc()];
   const others = groups.filter((group) => group !== comparison.reference);
   return (
     <div

@@ -1,31 +1,23 @@
+import { LEAST_SHARE } from "@python/core/results/trade_off.ts";
 import { useState } from "preact/hooks";
 import { Row, Segmented } from "../components/controls.tsx";
 import { Badge } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { listed, percent, points, shortName } from "../text/numbers.ts";
-import { newNote } from "../notes/entries.ts";
 import { idOf } from "../core/counts/study.ts";
-import { LEAST_SHARE } from "../core/results/trade_off.ts";
-import type { Patch } from "../core/wire.ts";
-import { useNow, useOption, useStore } from "../store/context.ts";
-import { messageOf } from "../store/store.ts";
+import { newNote } from "../notes/entries.ts";
+import { useComparison, useOptions, useStore } from "../store/context.ts";
+import { messageOf } from "../store/kernel.ts";
+import { percent, points } from "../text/numbers.ts";
+import { listed } from "../text/sentences.ts";
 import { CutoffSlider } from "./cutoff_slider.tsx";
-
-/** As in widgets/exercise.py. `scope` pins who is compared, so only cutoffs can meet the goal. */
-interface Goal {
-  prompt: string;
-  metrics: string[];
-  gap: number;
-  watch: string;
-  watch_start: number | null;
-  hints: string[];
-  scope: Patch;
-}
 
 const gapOf = (comparison: Comparison, name: string) =>
   Math.abs(comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference));
-const inSentence = (name: string) => name.length > 3 ? name.replace("_", " ") : shortName(name);
+function inSentence({ study }: Comparison, name: string): string {
+  const { short_title } = study.metric(name);
+  return name.length > 3 ? short_title.toLowerCase() : short_title;
+}
 const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about the same"], [
   "grow",
   "It will grow",
@@ -33,10 +25,8 @@ const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about 
 const OUTCOMES = { shrink: "shrank", stay: "stayed about the same", grow: "grew" };
 
 export function Exercise() {
-  const [store, now] = [useStore(), useNow()];
-  const [goal] = useOption<Goal | null>("_goal", null);
-  const [prediction, setPrediction] = useOption("prediction", "");
-  const [answer, setAnswer] = useOption("answer", "");
+  const [store, now] = [useStore(), useComparison()];
+  const [{ _goal: goal, prediction, answer }, setOption] = useOptions("Exercise");
   const [hints, setHints] = useState(0);
   const [status, setStatus] = useState("");
   if (!goal) return null;
@@ -50,7 +40,7 @@ export function Exercise() {
   }
 
   const comparison = now.at(goal.scope);
-  const watch = inSentence(goal.watch);
+  const watch = inSentence(comparison, goal.watch);
   const [start, watched] = [goal.watch_start ?? NaN, gapOf(comparison, goal.watch)];
   const decides = comparison.pair.every((group) =>
     Math.abs(comparison.rate("selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
@@ -64,7 +54,7 @@ export function Exercise() {
     const text = `${goal.prompt}\nPrediction: the ${watch} gap will ${prediction}.\n` +
       `Goal ${isMet ? "met" : "not met"}. ${result}\nAnswer: ${answer}`;
     try {
-      setAnswer(answer);
+      setOption("answer", answer);
       await store.changeNotes({
         op: "add",
         note: newNote(now, text, store.draft.peek().author, null),
@@ -77,7 +67,8 @@ export function Exercise() {
   const line = (name: string, isGoal: boolean) => (
     <li key={name} data-rate={name}>
       <span>
-        {shortName(name)} gap <b>{points(gapOf(comparison, name))}</b>{" "}
+        {comparison.study.metric(name).short_title} gap <b>{points(gapOf(comparison, name))}</b>
+        {" "}
         points ({comparison.pair.map((group) => percent(comparison.rate(name, group))).join(
           " against ",
         )})
@@ -99,14 +90,15 @@ export function Exercise() {
       <p>
         <b>1. Predict.</b> The {watch} gap between {comparison.focus.label} and{" "}
         {comparison.reference.label} starts at {points(start)} points. What will it do once the{" "}
-        {listed(goal.metrics.map(inSentence))} gap is under {+(100 * goal.gap).toFixed(2)} points?
+        {listed(goal.metrics.map((name) => inSentence(comparison, name)))} gap is under{" "}
+        {+(100 * goal.gap).toFixed(2)} points?
       </p>
       <fieldset disabled={prediction !== ""}>
-        <Segmented<string>
+        <Segmented<typeof prediction>
           label="Prediction"
           value={prediction}
           choices={PREDICTIONS}
-          onChange={setPrediction}
+          onChange={(chosen) => setOption("prediction", chosen)}
         />
       </fieldset>
       {prediction && (
@@ -148,8 +140,8 @@ export function Exercise() {
           <textarea
             aria-label="Your answer"
             value={answer}
-            onInput={(event) => setAnswer(event.currentTarget.value, false)}
-            onChange={(event) => setAnswer(event.currentTarget.value)}
+            onInput={(event) => setOption("answer", event.currentTarget.value, false)}
+            onChange={(event) => setOption("answer", event.currentTarget.value)}
           />
           <Row>
             <button type="button" class="primary" disabled={!answer.trim()} onClick={keep}>

@@ -3,9 +3,9 @@ import { Segmented } from "../components/controls.tsx";
 import { Boundary } from "../components/notices.tsx";
 import { Announces } from "../components/panel.tsx";
 import { SaveMenu } from "../components/save_menu.tsx";
-import { exclusions, filters } from "../text/sentences.ts";
 import { useStore } from "../store/context.ts";
-import { tabsFor, VIEWS } from "./catalogue.ts";
+import { exclusions, filters, joined } from "../text/sentences.ts";
+import { componentOf, declared, tabsFor } from "../wire/catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";
 import { CutoffSlider } from "./cutoff_slider.tsx";
 import { GroupPicker } from "./group_picker.tsx";
@@ -15,13 +15,8 @@ import { Notes, Tour, useTakesNotes } from "./notes.tsx";
 /** Who is left out. Every view shows this, so that no figure is read without it. */
 export function Caveats() {
   const comparison = useStore().settled.value;
-  const text = [
-    filters(comparison),
-    exclusions(comparison),
-    comparison.about.weighted && "Counts are weighted.",
-  ].filter(
-    Boolean,
-  ).join(" ");
+  const weighted = comparison.about.weighted && "Counts are weighted.";
+  const text = joined(filters(comparison), exclusions(comparison), weighted);
   return text ? <p class="fw-caveats">{text}</p> : null;
 }
 
@@ -31,7 +26,7 @@ export function Explorer() {
   const tabs = tabsFor(store.study);
   const open = tabs.find(([, views]) => views.includes(comparison.state.tab)) ?? tabs[0];
   const view = open[1].includes(comparison.state.tab) ? comparison.state.tab : open[1][0];
-  const View = view === "ConfusionTables" ? FirstScreen : VIEWS[view][1];
+  const View = view === "ConfusionTables" ? FirstScreen : componentOf(view);
   const [drawer, setDrawer] = useState<"notes" | "report" | null>(null);
   const { kernel, anchor, notes } = store;
   useTakesNotes();
@@ -80,7 +75,7 @@ export function Explorer() {
             offers={[{
               label: "Save the report",
               file: "report.html",
-              make: async () => String((await kernel.request({ type: "report" })).html),
+              make: async () => (await kernel.request("report", {})).html,
             }]}
           />
         </div>
@@ -105,7 +100,7 @@ export function Explorer() {
             <Segmented
               label="View"
               value={view}
-              choices={open[1].map((name) => [name, VIEWS[name][0]] as const)}
+              choices={open[1].map((name) => [name, declared(name).title] as const)}
               onChange={(tab) => store.commit({ tab })}
             />
           </div>

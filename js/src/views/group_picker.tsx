@@ -5,27 +5,12 @@ import { Name, Size } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import type { Factor, Patch, State } from "../core/wire.ts";
+import type { Factor, Patch, State } from "@python/types.ts";
 import { useStore } from "../store/context.ts";
 
-function regrouped(comparison: Comparison, group_by: string[]): Patch {
-  const largest = [...comparison.study.grouping(group_by).values()].find(({ rank }) => rank === 0);
-  const reset = { groups: null, focus: null, selection: null, group_cutoffs: [] };
-  return { group_by, reference: largest?.labels, ...reset };
-}
-
-function comparing(comparison: Comparison, chosen: Group[]): Patch {
-  const groups = [...comparison.grouping.values()].filter((group) => chosen.includes(group));
-  const largest = groups.reduce((a, b) => b.rank < a.rank ? b : a);
-  const reference = groups.includes(comparison.reference) ? comparison.reference : largest;
-  return {
-    groups: groups.length === comparison.grouping.size ? null : groups.map(({ labels }) => labels),
-    reference: reference.labels,
-    focus: groups.includes(comparison.focus) && comparison.focus !== reference
-      ? comparison.state.focus
-      : null,
-    selection: null,
-  };
+function comparing({ grouping }: Comparison, chosen: Group[]): Patch {
+  const groups = [...grouping.values()].filter((group) => chosen.includes(group));
+  return { groups: groups.length === grouping.size ? null : groups.map(({ labels }) => labels) };
 }
 
 /** Each column alone, each pair, and all of them crossed. */
@@ -86,7 +71,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
               .map((names) => [idOf(names), names.join(" × ")] as const)}
             onChange={(id) => {
               if (comparison.state.group_cutoffs.length) setBefore(comparison.state);
-              store.commit(regrouped(comparison, JSON.parse(id)));
+              store.commit({ group_by: JSON.parse(id) });
             }}
           />
         )}

@@ -1,57 +1,62 @@
+import { PLAIN_TICKS } from "@python/charts/figure.ts";
+import type { RangePolicy } from "@python/types.ts";
+import * as wording from "@python/widgets/impact_readout.ts";
+import { byStratum } from "../charts/estimates.ts";
+import { axis, type Figure } from "../charts/figure.ts";
+import { Chart } from "../components/chart.tsx";
 import { Fold, NumberBox, Row, Select, TextBox } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
-import { StrataChart } from "../components/estimates.tsx";
-import { IntervalBar, Legend } from "../components/marks.tsx";
+import { IntervalBar } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import {
-  capitalised,
-  decimal,
-  type Format,
-  interval,
-  onScale,
-  pValue,
-  signed,
-} from "../text/numbers.ts";
-import { impact, meanPenalty } from "../core/results/impact.ts";
 import { divide } from "../core/arrays.ts";
-import { OUTCOMES } from "../core/counts/pool.ts";
-import { level, members, outcomeKey } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { type Outcome, OUTCOMES } from "../core/counts/pool.ts";
+import type { Group } from "../core/counts/study.ts";
+import { impact, meanPenalty, policyRange } from "../core/results/impact.ts";
+import type { Estimate } from "../core/stats/intervals.ts";
+import { useComparison, usePageOption, useStore, useStyles } from "../store/context.ts";
+import { decimal, interval, pValue, signed } from "../text/numbers.ts";
+import {
+  amountFormat,
+  capitalised,
+  confidenceLevel,
+  fill,
+  outcomeName,
+  say,
+  thoseWith,
+  unitSuffix,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import type { Outcome, RangePolicy } from "../core/wire.ts";
-import { useNow, useOption, useStore, useStyles } from "../store/context.ts";
 
-/** The policy's whole range, and how to write an amount in it. */
-export function amounts(
-  comparison: Comparison,
-): { low: number; high: number; format: Format; unit: string } {
-  const { policy, model } = comparison.state;
-  const ends = policy.kind === "function"
-    ? comparison.moment.penalties.find((p) => p.name === policy.name && p.model === model)?.range ??
-      [0, 1]
-    : policy.ranges.flatMap(([, ...range]) => range);
-  const [low, high] = [Math.min(...ends), Math.max(...ends)];
-  const unit = policy.kind !== "function" && policy.unit ? ` ${policy.unit}` : "";
-  return { low, high, format: onScale(high - low), unit };
+export function lead(comparison: Comparison): string {
+  const { value: delta } = impact(comparison, comparison.focus, 0).delta;
+  if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
+  if (Number.isNaN(delta)) return say(comparison, wording.LEAD_UNDEFINED, {});
+  const amount = amountFormat(comparison)(Math.abs(delta)) + unitSuffix(comparison);
+  const size = fill(delta > 0 ? wording.HIGHER : delta < 0 ? wording.LOWER : wording.SAME, {
+    amount,
+  });
+  return say(comparison, wording.LEAD, { size });
 }
 
-function lead(comparison: Comparison): string {
-  const { those_negative, stake } = comparison.about.phrases;
-  const { format, unit } = amounts(comparison);
-  const { value } = impact(comparison, comparison.focus, 0).delta;
-  if (comparison.focus === comparison.reference) {
-    return "Δ compares two groups, and only one is chosen.";
-  }
-  if (Number.isNaN(value)) {
-    return `Δ is undefined: one of the groups has none of ${those_negative}.`;
-  }
-  const size = value
-    ? `${format(Math.abs(value))}${unit} ${value > 0 ? "higher" : "lower"} than`
-    : "the same as";
-  return `Among ${those_negative}, the expected ${stake} for ${
-    members(comparison, comparison.focus)
-  } is ${size} ` +
-    `for ${members(comparison, comparison.reference)}.`;
+const rangesFollow = ({ state: { policy } }: Comparison): string | null =>
+  policy.kind === "function" ? null : policy.by;
+
+/** The paper's Figure 4. With one range for everyone, Δ is shown as cards alone. */
+export function figures(comparison: Comparison, _: unknown, groups: Group[]): Figure[] {
+  const by = rangesFollow(comparison);
+  if (by === null) return [];
+  return OUTCOMES.map((outcome) => {
+    const strata = comparison.labelledStrata(by).map(([label, stratum]): [string, Estimate[]] => [
+      label,
+      groups.map((group) => meanPenalty(stratum, group, outcome)),
+    ]);
+    const title = say(comparison, wording.MEAN_TITLE, {
+      outcome: outcomeName(comparison, outcome),
+    });
+    const y = axis(title, policyRange(comparison), PLAIN_TICKS);
+    return byStratum(by, strata, groups, y, amountFormat(comparison), outcome === 0);
+  });
 }
 
 export function impactTable(
@@ -59,7 +64,7 @@ export function impactTable(
   parts: [string, Comparison][],
   onlyFocus = false,
 ): Table {
-  const { format } = amounts(parts[0][1]);
+  const format = amountFormat(parts[0][1]);
   return {
     columns: [
       [first],
@@ -78,7 +83,7 @@ export function impactTable(
           const { mean, referenceMean, delta, pValue, bound } = impact(comparison, group, outcome);
           const name = [stratum, !onlyFocus && group.label].filter(Boolean).join(", ");
           const figures = [mean, referenceMean, delta.value, delta.low, delta.high, pValue, bound];
-          return [name, comparison.about.phrases[outcomeKey(outcome)], ...figures];
+          return [name, outcomeName(comparison, outcome), ...figures];
         })
       )
     ),
@@ -86,9 +91,8 @@ export function impactTable(
 }
 
 export function ImpactReadout() {
-  const comparison = useNow();
-  const { policy } = comparison.state;
-  const by = policy.kind === "function" ? null : policy.by;
+  const comparison = useComparison();
+  const by = rangesFollow(comparison);
   return (
     <Panel
       name="ImpactReadout"
@@ -107,9 +111,10 @@ export function ImpactReadout() {
 }
 
 function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
-  const comparison = useNow();
+  const comparison = useComparison();
   const { phrases } = comparison.about;
-  const { low, high, format, unit } = amounts(comparison);
+  const [low, high] = policyRange(comparison);
+  const [format, unit] = [amountFormat(comparison), unitSuffix(comparison)];
   const { mean, referenceMean, delta, bound } = impact(
     comparison,
     comparison.focus,
@@ -121,7 +126,7 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
     comparison.rate(flagged[outcome], comparison.focus),
     comparison.rate(flagged[against], comparison.reference),
   );
-  const [own, base] = [outcome, against].map((y) => phrases[outcomeKey(y)]);
+  const [own, base] = [outcome, against].map((y) => outcomeName(comparison, y));
   const reach = (high - low) / (outcome === against ? 2 : 1) || 1;
   return (
     <div
@@ -131,14 +136,14 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
     >
       <small>
         {outcome === against
-          ? capitalised(phrases[`those_${outcomeKey(outcome)}`])
+          ? capitalised(thoseWith(comparison, outcome))
           : `${comparison.focus.label}, ${own}, against ${comparison.reference.label}, ${base}`}
       </small>
       <div class="figure">
         <b>Δ {signed(format)(delta.value)}</b>
         <span>{unit}</span>
         <small>
-          {interval(delta, format) && `${level(comparison)}: ${interval(delta, format)}`}
+          {interval(delta, format) && `${confidenceLevel(comparison)}: ${interval(delta, format)}`}
         </small>
       </div>
       <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} band={[-bound, bound]} />
@@ -162,9 +167,9 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
 }
 
 function AnyPair() {
-  const comparison = useNow();
-  const [[own, base], setPair] = useOption<[Outcome, Outcome]>("pair", [0, 1]);
-  const choices = OUTCOMES.map((y) => [y, comparison.about.phrases[outcomeKey(y)]] as const);
+  const comparison = useComparison();
+  const [[own, base], setPair] = usePageOption<[Outcome, Outcome]>("pair", [0, 1]);
+  const choices = OUTCOMES.map((y) => [y, outcomeName(comparison, y)] as const);
   return (
     <>
       <Row>
@@ -190,7 +195,7 @@ function PolicyControls() {
   const store = useStore();
   const comparison = store.settled.value;
   const { policy } = comparison.state;
-  const { low, high } = amounts(comparison);
+  const [low, high] = policyRange(comparison);
   const ranged: RangePolicy = policy.kind === "function"
     ? { kind: "minmax", by: null, ranges: [["", low, high]], unit: "", scale: null }
     : policy;
@@ -235,41 +240,25 @@ function PolicyControls() {
   );
 }
 
-/** The paper's Figure 4. */
 function Guidelines({ by }: { by: string }) {
-  const comparison = useNow();
-  const { low, high, format, unit } = amounts(comparison);
-  const strata = comparison.strata(by);
-  const parts = strata.map((label): [string, Comparison] => [label, comparison.stratum(by, label)]);
+  const comparison = useComparison();
   const ranges = comparison.state.policy.kind === "function" ? [] : comparison.state.policy.ranges;
   return (
     <>
       <p class="fw-small">
         The range follows {by}:{" "}
         {ranges.map(([name, from, to]) => `${name} ${from}–${to}`).join(", ")}
-        {unit}.
+        {unitSuffix(comparison)}.
       </p>
-      <Legend series={comparison.pair} />
       <div class="fw-grid">
-        {OUTCOMES.map((outcome) => (
-          <StrataChart
-            key={outcome}
-            by={by}
-            strata={strata}
-            series={comparison.pair}
-            title={`Mean ${comparison.about.phrases.stake}, ${
-              comparison.about.phrases[outcomeKey(outcome)]
-            }`}
-            domain={[low, high]}
-            format={format}
-            ticks=".9~g"
-            estimates={parts.map(([, part]) =>
-              comparison.pair.map((group) => meanPenalty(part, group, outcome))
-            )}
-          />
+        {figures(comparison, {}, comparison.pair).map((panel) => (
+          <Chart key={panel.label} figure={panel} />
         ))}
       </div>
-      <DataTable table={impactTable(by, parts, true)} label={`Δ by ${by}, with Welch's test`} />
+      <DataTable
+        table={impactTable(by, comparison.labelledStrata(by), true)}
+        label={`Δ by ${by}, with Welch's test`}
+      />
     </>
   );
 }

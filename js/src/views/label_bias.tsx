@@ -1,53 +1,86 @@
+import { AFFECTED } from "@python/core/results/label_bias.ts";
+import type { Metric, ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/label_bias.ts";
+import { estimates } from "../charts/estimates.ts";
+import { type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
+import { Chart } from "../components/chart.tsx";
 import { percentStops, Row, Slider, useFirst } from "../components/controls.tsx";
-import { EstimatesChart } from "../components/estimates.tsx";
 import { Name } from "../components/marks.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
 import { Panel } from "../components/panel.tsx";
-import { percent, points, roughPercent, shortName, signed } from "../text/numbers.ts";
-import { bare } from "../core/stats/intervals.ts";
-import { AFFECTED, scenarios, vanishingShare } from "../core/results/label_bias.ts";
+import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import type { Labels } from "../core/wire.ts";
-import { useNow, useOption, useStyles } from "../store/context.ts";
-import { valueAxis } from "./disparities.tsx";
+import { scenarios, vanishingShare } from "../core/results/label_bias.ts";
+import { bare } from "../core/stats/intervals.ts";
+import { useComparison, useOptions, useStyles } from "../store/context.ts";
+import { percent, points, roughPercent, signed } from "../text/numbers.ts";
+import { fill, say } from "../text/sentences.ts";
+
+type Options = ViewOptions["LabelBias"];
+
+const affectedMetric = (comparison: Comparison): Metric =>
+  comparison.study.metric(AFFECTED.find((name) => name === comparison.state.metric) ?? AFFECTED[0]);
+
+const hiddenShare = ({ hidden }: Options, group: Group): number =>
+  typeof hidden === "number"
+    ? hidden
+    : hidden.find(([labels]) => idOf(labels) === group.id)?.[1] ?? 0;
+
+const adjustedRate = (comparison: Comparison, options: Options, group: Group) =>
+  scenarios(
+    affectedMetric(comparison),
+    comparison.counts(group).weight,
+    hiddenShare(options, group),
+  );
+
+function vanishesAt(comparison: Comparison, group: Group): number {
+  const [own, base] = [group, comparison.reference].map((each) => comparison.counts(each).weight);
+  return group === comparison.reference
+    ? NaN
+    : vanishingShare(affectedMetric(comparison), own, base);
+}
+
+export function lead(comparison: Comparison): string {
+  const [{ focus, reference }, { name, short_title }] = [comparison, affectedMetric(comparison)];
+  const gap = comparison.rate(name, focus) - comparison.rate(name, reference);
+  if (focus === reference || Number.isNaN(gap)) return wording.LEAD_UNDEFINED;
+  const share = vanishesAt(comparison, focus);
+  return say(comparison, Number.isNaN(share) ? wording.LEAD_SURVIVES : wording.LEAD, {
+    metric: short_title,
+    gap: points(Math.abs(gap)),
+    share: percent(share),
+  });
+}
+
+export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
+  const metric = affectedMetric(comparison);
+  const rows = groups.flatMap((series) => [
+    {
+      label: fill(wording.RECORDED, { group: series.label }),
+      series,
+      estimate: bare(comparison.rate(metric.name, series)),
+    },
+    {
+      label: fill(wording.ADJUSTED, { group: series.label }),
+      series,
+      estimate: adjustedRate(comparison, options, series),
+    },
+  ]);
+  return [estimates(rows, metricAxis(metric), metricFormat(metric))];
+}
 
 export function LabelBias() {
-  const [comparison, styleOf] = [useNow(), useStyles()];
-  const [hidden, setHidden] = useOption<number | [Labels, number][]>("hidden", 0.1);
+  const [comparison, styleOf] = [useComparison(), useStyles()];
+  const [options, setOption] = useOptions("LabelBias");
   const [groups, more] = useFirst(comparison.ranked, 2);
-  const { phrases } = comparison.about;
-  const metric = comparison.study.metric(
-    AFFECTED.includes(comparison.state.metric) ? comparison.state.metric : AFFECTED[0],
-  );
-  const shareOf = (group: Group) =>
-    typeof hidden === "number"
-      ? hidden
-      : hidden.find(([labels]) => idOf(labels) === group.id)?.[1] ?? 0;
-  const corrected = (group: Group) =>
-    scenarios(metric, comparison.counts(group).weight, shareOf(group));
-  const vanishing = (group: Group) =>
-    group === comparison.reference ? NaN : vanishingShare(
-      metric,
-      comparison.counts(group).weight,
-      comparison.counts(comparison.reference).weight,
-    );
-
-  const [own, base] = [corrected(comparison.focus), corrected(comparison.reference)];
-  const gap = comparison.rate(metric.name, comparison.focus) -
-    comparison.rate(metric.name, comparison.reference);
-  const share = vanishing(comparison.focus);
-  const subject = `The ${shortName(metric.name)} gap of ${points(Math.abs(gap))} points`;
-  const lead = comparison.focus === comparison.reference || Number.isNaN(gap)
-    ? "There is no gap here to put to the test."
-    : Number.isNaN(share)
-    ? `${subject} would survive any share of wrong labels among ${phrases.those_negative}.`
-    : `${subject} could vanish if up to ${
-      percent(share)
-    } of ${phrases.those_negative} were wrongly recorded.`;
+  const [{ phrases }, metric] = [comparison.about, affectedMetric(comparison)];
+  const shareOf = (group: Group) => hiddenShare(options, group);
+  const [own, base] = [comparison.focus, comparison.reference]
+    .map((group) => adjustedRate(comparison, options, group));
   return (
     <Panel
       name="LabelBias"
-      lead={lead}
+      lead={lead(comparison)}
       item={metric.name}
       hasChart
       table={() => ({
@@ -58,7 +91,7 @@ export function LabelBias() {
           ),
         ],
         rows: comparison.groups.map((group) => {
-          const { value, low, high } = corrected(group);
+          const { value, low, high } = adjustedRate(comparison, options, group);
           return [
             group.label,
             shareOf(group),
@@ -66,7 +99,7 @@ export function LabelBias() {
             value,
             low,
             high,
-            vanishing(group),
+            vanishesAt(comparison, group),
           ];
         }),
       })}
@@ -85,24 +118,15 @@ export function LabelBias() {
           text={roughPercent(shareOf(group))}
           stops={percentStops(0, 99)}
           onMove={(to, released) =>
-            setHidden(
+            setOption(
+              "hidden",
               comparison.groups.map((each) => [each.labels, each === group ? to : shareOf(each)]),
               released,
             )}
         />
       ))}
       {more}
-      <EstimatesChart
-        axis={valueAxis(metric)}
-        rows={groups.flatMap((group) => [
-          {
-            label: `${group.label}, recorded`,
-            series: group,
-            estimate: bare(comparison.rate(metric.name, group)),
-          },
-          { label: `${group.label}, adjusted`, series: group, estimate: corrected(group) },
-        ])}
-      />
+      <Chart figure={figures(comparison, options, groups)[0]} />
       <p data-gap>
         The gap is then <b>{signed(points)(own.value - base.value)}</b>{" "}
         points if those people are unrelated to the score, and anywhere from{" "}

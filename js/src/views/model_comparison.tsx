@@ -1,18 +1,21 @@
-import { useMemo } from "preact/hooks";
+import { DRAWN_STOPS } from "@python/charts/figure.ts";
+import type { Metric } from "@python/types.ts";
+import * as wording from "@python/widgets/model_comparison.ts";
+import { axis, type Figure, figure, line, type Series } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
 import { Row } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
-import { Legend } from "../components/marks.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
 import { Panel } from "../components/panel.tsx";
-import { aucOf } from "../core/stats/auc.ts";
-import type { Comparison } from "../core/comparison.ts";
-import { fixed, listed, percent, points, shortName, signed } from "../text/numbers.ts";
 import { largest, thin } from "../core/arrays.ts";
+import type { Comparison } from "../core/comparison.ts";
 import { value } from "../core/metrics.ts";
+import { pooledAt, pooledNow } from "../core/results/sweep.ts";
+import { aucOf } from "../core/stats/auc.ts";
+import { useComparison } from "../store/context.ts";
+import { percent, points, signed, thousandths } from "../text/numbers.ts";
+import { fill, listed } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import { useNow } from "../store/context.ts";
-import { DRAWN_STOPS, pooledAcross, pooledNow } from "./cutoff_sweep.tsx";
 
 const gapOf = (comparison: Comparison, name: string) =>
   comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference);
@@ -24,7 +27,7 @@ function table(models: Comparison[], metric: string): Table {
     title: string,
     figure: (comparison: Comparison) => string,
   ) => [title, ...models.map(figure)];
-  const { focus, reference, pair } = models[0];
+  const { focus, reference, pair, study } = models[0];
   return {
     columns: [["Model"], ...models.map(({ state }): Table["columns"][0] => [state.model, String])],
     rows: [
@@ -40,12 +43,13 @@ function table(models: Comparison[], metric: string): Table {
         each(
           `AUC, ${group.label}`,
           (comparison) =>
-            (comparison.scale.complete ? "" : "≈") + fixed(3)(aucOf(comparison.pool(group)).value),
+            (comparison.scale.complete ? "" : "≈") +
+            thousandths(aucOf(comparison.pool(group)).value),
         )
       ),
       ...pair.map((group) =>
         each(
-          `${shortName(metric)}, ${group.label}`,
+          `${study.metric(metric).short_title}, ${group.label}`,
           (comparison) => percent(comparison.rate(metric, group)),
         )
       ),
@@ -54,7 +58,7 @@ function table(models: Comparison[], metric: string): Table {
       )
         .map((name) =>
           each(
-            `${shortName(name)} gap, points`,
+            `${study.metric(name).short_title} gap, points`,
             (comparison) => signed(points)(gapOf(comparison, name)),
           )
         ),
@@ -62,57 +66,98 @@ function table(models: Comparison[], metric: string): Table {
   };
 }
 
-export function ModelComparison() {
-  const comparison = useNow();
-  const offered = comparison.about.metrics.map(({ name }) => name).filter((name) =>
-    !["auc", "prevalence", "fpr"].includes(name)
+const modelsOf = (comparison: Comparison): Comparison[] =>
+  comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }));
+
+const comparedMetric = ({ metric, study }: Comparison): Metric =>
+  metric.follows_cutoff ? metric : study.metric("fpr");
+
+export function lead(comparison: Comparison): string {
+  const metric = comparedMetric(comparison);
+  const gaps = modelsOf(comparison).slice(0, wording.MOST_IN_LEAD).map((model) =>
+    fill(wording.GAP_OF_MODEL, {
+      gap: points(Math.abs(gapOf(model, metric.name))),
+      model: model.state.model,
+    })
   );
-  const metric = comparison.study.metric(
-    offered.includes(comparison.state.metric) ? comparison.state.metric : "fpr",
-  );
-  const models = comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }));
-  // Models take the colours that the two groups in view do not.
-  const free = [2, 3, 4, 6, 5, 7, 0, 1].filter((rank) =>
-    !comparison.pair.some((group) => group.rank % 8 === rank)
-  );
-  const series = models.map(({ state }, index) => ({
-    label: state.model,
-    rank: free[index % free.length] + 8 * (1 + Math.floor(index / free.length)),
+  const [group, base] = [comparison.focus.label, comparison.reference.label];
+  return fill(wording.LEAD, { metric: metric.short_title, group, base, gaps: listed(gaps) });
+}
+
+function seriesOf(comparison: Comparison): Series[] {
+  const colors = wording.COLOR_ORDER.length;
+  const free = wording.COLOR_ORDER
+    .filter((color) => !comparison.pair.some(({ rank }) => rank % colors === color));
+  return comparison.study.layout.models.map(({ name }, position) => ({
+    label: name,
+    rank: free[position % free.length] + colors * (1 + Math.floor(position / free.length)),
   }));
-  const rows = useMemo(() =>
-    models.flatMap((model) => {
-      const stops = thin(model.scale.stops, DRAWN_STOPS);
-      return pooledAcross(model, stops).map((cells, order) => {
-        const [own, base] = [comparison.focus, comparison.reference].map((group) =>
-          value(metric, model.pool(group).counts(stops[order]).weight)
-        );
-        return {
-          group: model.state.model,
-          order,
-          x: Math.abs(own - base),
-          y: value(comparison.study.metric("accuracy"), cells),
-        };
-      });
-    }), [comparison.scope, comparison.focus, metric]);
+}
+
+function acrossCutoffs(model: Comparison, metric: Metric) {
+  return line(
+    model.state.model,
+    thin(model.scale.stops, DRAWN_STOPS).map((stop) => {
+      const [own, base] = [model.focus, model.reference]
+        .map((group) => value(metric, model.pool(group).counts(stop).weight));
+      return {
+        x: Math.abs(own - base),
+        y: value(model.study.metric("accuracy"), pooledAt(model, stop)),
+      };
+    }),
+  );
+}
+
+export function figures(comparison: Comparison): Figure[] {
+  const [models, metric] = [modelsOf(comparison), comparedMetric(comparison)];
+  const rows = comparison.cached(
+    ["models", metric.name, comparison.focus.id],
+    () => models.flatMap((model) => acrossCutoffs(model, metric)),
+  );
   const marks = models.map((model) => {
-    const [x, y] = [Math.abs(gapOf(model, metric.name)), accuracyOf(model)];
+    const [group, x, y] = [
+      model.state.model,
+      Math.abs(gapOf(model, metric.name)),
+      accuracyOf(model),
+    ];
     return {
-      group: model.state.model,
+      group,
       x,
       y,
-      tip: `${model.state.model}: accuracy ${percent(y)}, gap ${points(x)} points`,
+      tip: fill(wording.TIP, { model: group, accuracy: percent(y), gap: points(x) }),
     };
   });
-  const lead =
-    `The ${
-      shortName(metric.name)
-    } gap between ${comparison.focus.label} and ${comparison.reference.label} is ` +
-    `${listed(marks.slice(0, 4).map(({ group, x }) => `${points(x)} points for ${group}`))}.`;
-  const accuracies = rows.map(({ y }) => y);
+  const [lowest, highest] = [
+    -largest(rows.map(({ y }) => -y), -1),
+    largest(rows.map(({ y }) => y), 0),
+  ];
+  return [figure({
+    family: "curves",
+    label: wording.LABEL,
+    series: seriesOf(comparison),
+    x: axis(fill(wording.GAP_TITLE, { metric: metric.short_title }), [
+      0,
+      1.1 * largest(rows.map(({ x }) => x), 0.05),
+    ]),
+    y: axis(comparison.study.metric("accuracy").title, [
+      Math.floor(10 * lowest) / 10,
+      Math.ceil(10 * highest + 0.01) / 10,
+    ]),
+    data: { rows, points: marks },
+    height: wording.HEIGHT,
+  })];
+}
+
+export function ModelComparison() {
+  const comparison = useComparison();
+  const [models, metric] = [modelsOf(comparison), comparedMetric(comparison)];
+  const offered = comparison.about.metrics.filter((each) => each.follows_cutoff).map(({ name }) =>
+    name
+  );
   return (
     <Panel
       name="ModelComparison"
-      lead={lead}
+      lead={lead(comparison)}
       table={() => table(models, metric.name)}
       item={metric.name}
       hasChart
@@ -121,26 +166,7 @@ export function ModelComparison() {
         <MetricPicker among={["fpr", ...offered]} />
       </Row>
       <div class="fw-split even">
-        <div>
-          <Legend series={series} line />
-          <Chart
-            template="curves"
-            label="Accuracy against disparity, at every cutoff"
-            series={series}
-            blanks={{
-              x_title: `Size of the ${shortName(metric.name)} gap`,
-              y_title: "Accuracy",
-              x_domain: [0, 1.1 * largest(rows.map(({ x }) => x), 0.05)],
-              y_domain: [
-                Math.floor(-10 * largest(accuracies.map((y) => -y), -1)) / 10,
-                Math.ceil(10 * largest(accuracies, 0) + 0.01) / 10,
-              ],
-              x_format: ".0%",
-              height: 300,
-            }}
-            data={{ rows, points: marks }}
-          />
-        </div>
+        <Chart figure={figures(comparison)[0]} />
         <DataTable table={table(models, metric.name)} label="Models side by side" />
       </div>
       <p class="fw-small">

@@ -1,13 +1,15 @@
+import type { Anchor, Note, NoteChange } from "@python/types.ts";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Fold, Row, Select } from "../components/controls.tsx";
+import { anchorText, NoteCard } from "../components/note_card.tsx";
 import { Notice } from "../components/notices.tsx";
 import { SaveMenu } from "../components/save_menu.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { newNote, notesFile, toMarkdown, toPython } from "../notes/entries.ts";
-import type { Anchor, Note, NoteChange } from "../core/wire.ts";
-import { useNow, useStore } from "../store/context.ts";
-import { messageOf } from "../store/store.ts";
-import { anchorText, NoteCard } from "../components/note_card.tsx";
+import { newNote, notesFile } from "../notes/entries.ts";
+import { toMarkdown } from "../notes/markdown.ts";
+import { toPython } from "../notes/python_code.ts";
+import { useComparison, useStore } from "../store/context.ts";
+import { messageOf } from "../store/kernel.ts";
 
 /** Lets other views offer to pin a note for as long as this one is on the page. */
 export function useTakesNotes(): void {
@@ -22,11 +24,13 @@ function anchors(comparison: Comparison, asked: Anchor | null): (Anchor | null)[
   const { selection, metric, tab } = comparison.state;
   const offered: (Anchor | null)[] = [null, asked];
   if (selection) offered.push({ view: "ConfusionTables", group: selection[0], item: selection[1] });
-  if (comparison.about.outcome !== null && comparison.study.metric(metric).denominator.length) {
+  if (comparison.about.outcome !== null && comparison.study.metric(metric).is_rate) {
     offered.push({ view: "ConfusionTables", group: comparison.focus.labels, item: metric });
   }
   if (tab) offered.push({ view: tab, group: null, item: null });
-  return [...new Map(offered.map((anchor) => [anchorText(anchor), anchor])).values()];
+  return [
+    ...new Map(offered.map((anchor) => [anchorText(comparison.study, anchor), anchor])).values(),
+  ];
 }
 
 export function Notes() {
@@ -172,10 +176,13 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
         </button>
         <Select
           label="Pin to"
-          value={anchorText(anchor)}
-          choices={choices.map((each) => [anchorText(each), anchorText(each)] as const)}
+          value={anchorText(comparison.study, anchor)}
+          choices={choices.map((each) =>
+            [anchorText(comparison.study, each), anchorText(comparison.study, each)] as const
+          )}
           onChange={(chosen) =>
-            store.anchor.value = choices.find((each) => anchorText(each) === chosen) ?? null}
+            store.anchor.value =
+              choices.find((each) => anchorText(comparison.study, each) === chosen) ?? null}
         />
         <label class="fw-field">
           <span>Author</span>
@@ -193,7 +200,7 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
 }
 
 function Code() {
-  const code = toPython(useNow());
+  const code = toPython(useComparison());
   const [status, setStatus] = useState("");
   const copy = async () => {
     try {

@@ -1,13 +1,15 @@
-import { Name } from "../components/marks.tsx";
+import { CELLS } from "@python/core/formula.ts";
+import * as wording from "@python/widgets/people.ts";
 import { useFirst } from "../components/controls.tsx";
+import { Name } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import { capitalised, count, roughPercent } from "../text/numbers.ts";
 import { range } from "../core/arrays.ts";
-import { CELLS, type Cells } from "../core/metrics.ts";
-import { members } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { useNow, useStyles } from "../store/context.ts";
+import type { Cells } from "../core/formula.ts";
+import { useComparison, useStyles } from "../store/context.ts";
+import { count, roughPercent } from "../text/numbers.ts";
+import { capitalised, fill, members, say } from "../text/sentences.ts";
 
 const [COLUMNS, ACROSS, DOWN, ZONE] = [14, 14, 19, 210];
 const FIGURE = "M0-8a2.7 2.7 0 1 0 .01 0zM-4.2 7.5v-5.3a4.2 4 0 0 1 8.4 0v5.3z";
@@ -21,22 +23,25 @@ function hundred(comparison: Comparison, group: Group): Cells {
   return { tp, fp, fn: positives - tp, tn: 100 - positives - fp };
 }
 
+export function lead(comparison: Comparison): string {
+  const counted = comparison.about.phrases.people
+    ? wording.OF_A_HUNDRED
+    : wording.OF_A_HUNDRED_UNNAMED;
+  const [own, base] = comparison.pair.map((group) =>
+    fill(counted, { count: hundred(comparison, group).fp, members: members(comparison, group) })
+  );
+  const against = base ? fill(wording.LEAD_AGAINST, { base }) : "";
+  return say(comparison, wording.LEAD, { own, against });
+}
+
 export function People() {
-  const comparison = useNow();
+  const comparison = useComparison();
   const [groups, more] = useFirst(comparison.ranked, 2);
   const { phrases } = comparison.about;
-  const [own, base] = comparison.pair.map((group) =>
-    `${hundred(comparison, group).fp} of every 100 ${
-      phrases.people ? members(comparison, group) : `in ${members(comparison, group)}`
-    }`
-  );
-  const lead = `${own} were ${phrases.acted} yet ${phrases.were_negative}${
-    base ? `, against ${base}` : ""
-  }.`;
   return (
     <Panel
       name="People"
-      lead={lead}
+      lead={lead(comparison)}
       table={() => ({
         columns: [
           ["Of 100 in"],
@@ -59,7 +64,7 @@ export function People() {
 }
 
 function Crowd({ group }: { group: Group }) {
-  const comparison = useNow();
+  const comparison = useComparison();
   const { phrases } = comparison.about;
   const { color } = useStyles()(group.rank);
   const { tp, fp, fn, tn } = hundred(comparison, group);

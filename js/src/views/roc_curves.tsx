@@ -1,51 +1,69 @@
-import { useMemo } from "preact/hooks";
+import { DIAGONAL, DRAWN_STOPS } from "@python/charts/figure.ts";
+import type { Metric, ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/roc_curves.ts";
+import { type Figure, figure, line, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
 import { Row, Segmented } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { useLines } from "../components/lines.tsx";
-import { Legend } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
-import { gaps } from "../core/results/disparities.ts";
-import { fixed, percent } from "../text/numbers.ts";
 import { thin } from "../core/arrays.ts";
-import { value } from "../core/metrics.ts";
-import { level, metricLead } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
+import { value } from "../core/metrics.ts";
+import { type AucOf, gaps } from "../core/results/disparities.ts";
+import { useAuc, useComparison, useOptions } from "../store/context.ts";
+import { percent, thousandths } from "../text/numbers.ts";
+import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import { useAuc, useNow, useOption } from "../store/context.ts";
-import { DRAWN_STOPS } from "./cutoff_sweep.tsx";
 
-const CHANCE = [{ x: 0, y: 0 }, { x: 1, y: 1 }];
-const NOTHING: object[] = [];
+type Options = ViewOptions["RocCurves"];
 
-export function RocCurves() {
-  const [comparison, auc] = [useNow(), useAuc()];
-  const [groups, choice] = useLines();
-  const [curve, setCurve] = useOption("curve", "roc");
-  const [across, up] = (curve === "roc" ? ["fpr", "tpr"] : ["tpr", "ppv"]).map((name) =>
-    comparison.study.metric(name)
-  );
-  const rows = useMemo(
-    () =>
-      groups.flatMap((group) =>
-        thin(comparison.scale.stops, DRAWN_STOPS).map((stop, order) => {
-          const cells = comparison.pool(group).counts(stop).weight;
-          return { group: group.label, order, x: value(across, cells), y: value(up, cells) };
-        })
-      ),
-    [comparison.scope, groups, curve],
+const axesOf = ({ study }: Comparison, { curve }: Options): Metric[] =>
+  wording.CURVES[curve].map((name) => study.metric(name));
+
+export const lead = (comparison: Comparison, _: Options, auc?: AucOf): string =>
+  metricLead(comparison, "auc", auc);
+
+export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
+  const [across, up] = axesOf(comparison, options);
+  const curveOf = (group: Group) =>
+    thin(comparison.scale.stops, DRAWN_STOPS).map((stop) => {
+      const cells = comparison.pool(group).counts(stop).weight;
+      return { x: value(across, cells), y: value(up, cells) };
+    });
+  const rows = comparison.cached(
+    [options.curve, groups.map(({ id }) => id)],
+    () => groups.flatMap((group) => line(group.label, curveOf(group))),
   );
   const points = groups.map((group) => {
     const [x, y] = [across, up].map(({ name }) => comparison.rate(name, group));
-    return {
+    const tip = fill(wording.TIP, {
       group: group.label,
-      x,
-      y,
-      tip: `${group.label} at ${comparison.cutoff(group)}: ${percent(x)}, ${percent(y)}`,
-    };
+      cutoff: comparison.cutoff(group),
+      across: percent(x),
+      up: percent(y),
+    });
+    return { group: group.label, x, y, tip };
   });
+  return [figure({
+    family: "curves",
+    label: fill(wording.LABEL, { up: up.title, across: across.title }),
+    series: groups,
+    x: metricAxis(across),
+    y: metricAxis(up),
+    data: { rows, points, guide: options.curve === "roc" ? DIAGONAL : [] },
+    height: wording.HEIGHT,
+  })];
+}
+
+export function RocCurves() {
+  const [comparison, auc] = [useComparison(), useAuc()];
+  const [groups, choice] = useLines();
+  const [options, setOption] = useOptions("RocCurves");
+  const [across, up] = axesOf(comparison, options);
   const table = (of: Group[]): Table => ({
-    columns: [["Group"], ["AUC", fixed(3)], ["Low", fixed(3)], ["High", fixed(3)], [
+    columns: [["Group"], ["AUC", thousandths], ["Low", thousandths], ["High", thousandths], [
       across.name.toUpperCase(),
       percent,
     ], [up.name.toUpperCase(), percent]],
@@ -58,40 +76,27 @@ export function RocCurves() {
   return (
     <Panel
       name="RocCurves"
-      lead={metricLead(comparison, "auc", gaps(comparison, "auc", comparison.pair, auc))}
+      lead={lead(comparison, options, auc)}
       table={() => table(comparison.groups)}
       hasChart
     >
       <Row>
-        <Segmented
+        <Segmented<Options["curve"]>
           label="Curve"
-          value={curve}
+          value={options.curve}
           choices={[["roc", "ROC"], ["precision_recall", "Precision and recall"]]}
-          onChange={setCurve}
+          onChange={(curve) => setOption("curve", curve)}
         />
         {choice}
       </Row>
       <div class="fw-split">
-        <div>
-          <Legend series={groups} line />
-          <Chart
-            template="curves"
-            label={`${up.title} against ${across.title}`}
-            series={groups}
-            blanks={{
-              x_title: across.title,
-              y_title: up.title,
-              x_domain: [0, 1],
-              x_format: ".0%",
-              height: 320,
-            }}
-            data={{ rows, points, guide: curve === "roc" ? CHANCE : NOTHING }}
-          />
-        </div>
+        <Chart figure={figures(comparison, options, groups)[0]} />
         <div>
           <DataTable table={table(groups)} label="AUC and the operating point" />
           <p class="fw-small">
-            Marks are the cutoff in force. Low and high bound DeLong's {level(comparison)} interval.
+            Marks are the cutoff in force. Low and high bound DeLong's {confidenceLevel(comparison)}
+            {" "}
+            interval.
             {error > 0 && ` AUC is approximate, within ${error.toPrecision(1)}.`}
           </p>
         </div>

@@ -1,20 +1,22 @@
-import { useMemo } from "preact/hooks";
+import { MANY_TICKS } from "@python/charts/figure.ts";
+import type { ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/score_distribution.ts";
+import { axis, cutoffRules, type Figure, figure, line, scoreAxis } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { Segmented } from "../components/controls.tsx";
+import { Row, Segmented } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
-import { cutoffRules, scoreAxis } from "../components/estimates.tsx";
-import { Legend } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import { distance, shares } from "../core/results/distances.ts";
-import { capitalised, decimal, onScale, percent } from "../text/numbers.ts";
 import { largest } from "../core/arrays.ts";
-import { OUTCOMES } from "../core/counts/pool.ts";
-import { members, outcomeKey } from "../text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { type Outcome, OUTCOMES } from "../core/counts/pool.ts";
 import type { Group } from "../core/counts/study.ts";
+import { distance, shares } from "../core/results/distances.ts";
+import { useComparison, useOptions } from "../store/context.ts";
+import { decimal, onScale, percent } from "../text/numbers.ts";
+import { capitalised, fill, outcomeName, say, thoseWith } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import type { Outcome } from "../core/wire.ts";
-import { useNow, useOption } from "../store/context.ts";
+
+type Options = ViewOptions["ScoreDistribution"];
 
 function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Table {
   const score = onScale(10 * (comparison.scale.high - comparison.scale.low));
@@ -25,7 +27,7 @@ function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Ta
       ["Mean score", score],
       ...classes.map((
         y,
-      ): Table["columns"][0] => [`Mean, ${comparison.about.phrases[outcomeKey(y)]}`, score]),
+      ): Table["columns"][0] => [`Mean, ${outcomeName(comparison, y)}`, score]),
       ["Cohen's d", decimal],
       ["Total variation", percent],
     ],
@@ -42,93 +44,104 @@ function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Ta
   };
 }
 
-/** How far to move bars and cutoff so that a score's own bar is centred on it. */
-function centring({ scale: { bars, band_levels }, about }: Comparison): number {
-  const narrowest = Math.min(...bars.slice(1).map((edge, bar) => edge - bars[bar]));
-  return band_levels ? narrowest / (about.inclusive ? -2 : 2) : 0;
+const outcomesOf = ({ outcome }: Options): Outcome[] => outcome === null ? OUTCOMES : [outcome];
+
+export function lead(comparison: Comparison, options: Options): string {
+  const { cohensD, totalVariation } = distance(comparison, comparison.focus, outcomesOf(options));
+  if (comparison.focus === comparison.reference || Number.isNaN(totalVariation)) {
+    return wording.LEAD_UNDEFINED;
+  }
+  const among = options.outcome === null
+    ? ""
+    : fill(wording.AMONG, { those: thoseWith(comparison, options.outcome) });
+  return capitalised(
+    say(comparison, wording.LEAD, {
+      among,
+      variation: percent(totalVariation),
+      effect: decimal(cohensD),
+    }),
+  );
 }
 
-function histograms(comparison: Comparison, outcomes: Outcome[]) {
-  const bars = comparison.scale.bars.map((edge) => edge + centring(comparison));
-  const heights = comparison.pair.map((group) =>
-    shares(comparison, group, outcomes, comparison.scale.bars)
-  );
-  const rows = comparison.pair.flatMap(({ label: group }, side) =>
-    heights[side].flatMap((y, bar) =>
-      [0, 1].map((end) => ({ group, x: bars[bar + end], y, order: 2 * bar + end }))
-    )
+function edgesAround(levels: number[]): number[] {
+  const last = levels.length - 1;
+  const [before, after] = last ? [levels[1] - levels[0], levels[last] - levels[last - 1]] : [1, 1];
+  const padded = [levels[0] - before, ...levels, levels[last] + after];
+  return padded.slice(1).map((level, position) => (padded[position] + level) / 2);
+}
+
+/** How many of the distinct scores a cutoff does not flag. */
+function sparedLevels({ scale, about }: Comparison, levels: number[], cutoff: number): number {
+  const exact = scale.precision === "float32" ? Math.fround : Number;
+  return levels.filter((level) =>
+    about.inclusive ? exact(level) < exact(cutoff) : exact(level) <= exact(cutoff)
+  ).length;
+}
+
+function outlines(comparison: Comparison, options: Options, edges: number[]) {
+  const { pair, focus, reference, scale } = comparison;
+  const heights = pair.map((group) => shares(comparison, group, outcomesOf(options), scale.bars));
+  const rows = pair.flatMap(({ label }, side) =>
+    line(label, heights[side].flatMap((y, bar) => [{ x: edges[bar], y }, { x: edges[bar + 1], y }]))
   );
   const [own, base = own] = heights;
   const shade = own.map((share, bar) => {
-    const { label } = share > base[bar] ? comparison.focus : comparison.reference;
-    const tip = `${comparison.focus.label} ${percent(share)}, ${comparison.reference.label} ${
-      percent(base[bar])
-    }`;
-    return { group: label, x: bars[bar], x2: bars[bar + 1], y: share, y2: base[bar], tip };
+    const { label } = share > base[bar] ? focus : reference;
+    const tip = `${focus.label} ${percent(share)}, ${reference.label} ${percent(base[bar])}`;
+    return { group: label, x: edges[bar], x2: edges[bar + 1], y: share, y2: base[bar], tip };
   });
   return { rows, shade };
 }
 
+export function figures(comparison: Comparison, options: Options): Figure[] {
+  const { bars, band_levels: levels } = comparison.scale;
+  let [edges, rules] = [bars, cutoffRules(comparison, comparison.pair)];
+  let x = scoreAxis(comparison, comparison.state.model);
+  if (levels) {
+    // Each bar is centred on its one score, and a cutoff lies between two bars.
+    edges = edgesAround(levels);
+    rules = rules.map((rule) => ({ x: edges[sparedLevels(comparison, levels, rule.x)] }));
+    x = { ...x, domain: [edges[0], edges[levels.length]], values: levels, tick_count: MANY_TICKS };
+  }
+  const { rows, shade } = comparison.cached(
+    ["distributions", options.outcome, comparison.focus.id],
+    () => outlines(comparison, options, edges),
+  );
+  return [figure({
+    family: "histograms",
+    label: wording.LABEL,
+    series: comparison.pair,
+    x,
+    y: axis(wording.SHARE_TITLE, [0, 1.08 * largest(rows.map(({ y }) => y), 0.01)]),
+    data: { rows, shade, rules },
+  })];
+}
+
 export function ScoreDistribution() {
-  const comparison = useNow();
-  const { phrases } = comparison.about;
-  const [outcome, setOutcome] = useOption<Outcome | null>("outcome", null);
-  const outcomes = outcome === null ? OUTCOMES : [outcome];
-  const data = useMemo(() => histograms(comparison, outcomes), [
-    comparison.scope,
-    comparison.focus,
-    outcome,
-  ]);
-  const { cohensD, totalVariation } = distance(comparison, comparison.focus, outcomes);
-  const among = outcome === null ? "" : `among ${phrases[`those_${outcomeKey(outcome)}`]}, `;
-  const lead = Number.isNaN(totalVariation) || comparison.focus === comparison.reference
-    ? "There are not two groups of scores to compare."
-    : capitalised(
-      `${among}the scores of ${members(comparison, comparison.focus)} and ${
-        members(comparison, comparison.reference)
-      } differ by a ` +
-        `total variation of ${percent(totalVariation)}, and a Cohen's d of ${decimal(cohensD)}.`,
-    );
+  const comparison = useComparison();
+  const [options, setOption] = useOptions("ScoreDistribution");
+  const outcomes = outcomesOf(options);
   return (
     <Panel
       name="ScoreDistribution"
-      lead={lead}
+      lead={lead(comparison, options)}
       table={() => table(comparison, comparison.groups, outcomes)}
       hasChart
     >
-      <div class="fw-row spread">
-        <Legend series={comparison.pair} line />
+      <Row>
         {comparison.about.outcome !== null && (
           <Segmented<Outcome | null>
             label="Whose scores"
-            value={outcome}
+            value={options.outcome}
             choices={[
               [null, "Everyone"],
-              ...OUTCOMES.map((y) => [y, capitalised(phrases[outcomeKey(y)])] as const),
+              ...OUTCOMES.map((y) => [y, capitalised(outcomeName(comparison, y))] as const),
             ]}
-            onChange={setOutcome}
+            onChange={(outcome) => setOption("outcome", outcome)}
           />
         )}
-      </div>
-      <Chart
-        template="histograms"
-        label="Score distributions"
-        series={comparison.pair}
-        blanks={{
-          ...scoreAxis(comparison, comparison.state.model),
-          x_domain: [0, -1].map((end) =>
-            (comparison.scale.bars.at(end) ?? 0) + centring(comparison)
-          ),
-          ...comparison.scale.band_levels &&
-            { x_values: comparison.scale.band_levels, x_ticks: 20 },
-          y_title: "Share of the group",
-          y_domain: [0, 1.08 * largest(data.rows.map(({ y }) => y), 0.01)],
-        }}
-        data={{
-          ...data,
-          rules: cutoffRules(comparison).map(({ x }) => ({ x: x + centring(comparison) })),
-        }}
-      />
+      </Row>
+      <Chart figure={figures(comparison, options)[0]} />
       <p class="fw-small">
         Each colour's shaded area is the share of that group that would have to move for the two to
         match: the total variation.

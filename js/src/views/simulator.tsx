@@ -1,11 +1,11 @@
+import { LEAST_SHARE, TIED } from "@python/core/results/trade_off.ts";
 import { useState } from "preact/hooks";
 import { percentStops, Slider } from "../components/controls.tsx";
 import { Badge, Name } from "../components/marks.tsx";
-import { decimal, percent, points, roughPercent } from "../text/numbers.ts";
 import { divide, range } from "../core/arrays.ts";
 import { shareUpTo, simulatedAuc, simulatedCells } from "../core/simulation.ts";
-import { LEAST_SHARE, TIED } from "../core/results/trade_off.ts";
-import { useOption, useStyles } from "../store/context.ts";
+import { useOptions, useStyles } from "../store/context.ts";
+import { decimal, percent, points, roughPercent } from "../text/numbers.ts";
 
 type Pair = [number, number];
 const EQUAL = 0.01;
@@ -30,9 +30,8 @@ function ratesOf(prevalence: number, separation: number, cutoff: number) {
 
 export function Simulator() {
   const styleOf = useStyles();
-  const [prevalence, setPrevalence] = useOption<Pair>("prevalence", [0.6, 0.2]);
-  const [separation, setSeparation] = useOption<Pair>("separation", [1.5, 1.5]);
-  const [cutoffs, setCutoffs] = useOption<Pair>("cutoffs", [50, 50]);
+  const [options, setOption] = useOptions("Simulator");
+  const { prevalence, separation, cutoffs } = options;
   const [isHeld, setHeld] = useState(false);
   const rates = GROUPS.map(({ rank }) =>
     ratesOf(prevalence[rank], separation[rank], cutoffs[rank])
@@ -60,8 +59,7 @@ export function Simulator() {
   const slider = (
     rank: number,
     label: string,
-    pair: Pair,
-    set: (to: Pair, released: boolean) => void,
+    name: keyof typeof options,
     stops: number[],
     text: string,
   ) => (
@@ -69,12 +67,12 @@ export function Simulator() {
       label={label}
       name={`${label} for ${GROUPS[rank].label}`}
       color={styleOf(rank).color}
-      value={pair[rank]}
+      value={options[name][rank]}
       text={text}
       stops={stops}
       onMove={(to, released) => {
         setHeld(!released);
-        set(pair.with(rank, to) as Pair, released);
+        setOption(name, options[name].with(rank, to) as Pair, released);
       }}
     />
   );
@@ -88,9 +86,9 @@ export function Simulator() {
             key={name}
             aria-pressed={String([shares, apart, apart]) === String([prevalence, separation])}
             onClick={() => {
-              setPrevalence(shares);
-              setSeparation([apart, apart]);
-              setCutoffs([50, 50]);
+              setOption("prevalence", shares);
+              setOption("separation", [apart, apart]);
+              setOption("cutoffs", [50, 50]);
             }}
           >
             {name}
@@ -111,20 +109,18 @@ export function Simulator() {
                 cutoff={cutoffs[rank]}
                 color={styleOf(rank).color}
               />
-              {slider(rank, "Cutoff", cutoffs, setCutoffs, range(101), String(cutoffs[rank]))}
+              {slider(rank, "Cutoff", "cutoffs", range(101), String(cutoffs[rank]))}
               {slider(
                 rank,
                 "Prevalence",
-                prevalence,
-                setPrevalence,
+                "prevalence",
                 percentStops(5, 95),
                 roughPercent(prevalence[rank]),
               )}
               {slider(
                 rank,
                 "Separation",
-                separation,
-                setSeparation,
+                "separation",
                 SEPARATIONS,
                 `AUC ${decimal(simulatedAuc(separation[rank]))}`,
               )}

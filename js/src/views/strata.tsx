@@ -1,42 +1,89 @@
+import { PLAIN_TICKS } from "@python/charts/figure.ts";
+import { NEUTRAL_RANK } from "@python/charts/palette.ts";
+import { ADJUSTABLE } from "@python/core/results/adjusted.ts";
+import type { ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/strata.ts";
+import { byStratum, estimates, ratioAxis } from "../charts/estimates.ts";
+import { axis, type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
+import { Chart } from "../components/chart.tsx";
 import { Check, Fold, Row, Segmented, Select, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
-import { EstimatesChart, ratioAxis, StrataChart } from "../components/estimates.tsx";
 import { useLines } from "../components/lines.tsx";
-import { Legend } from "../components/marks.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
 import { AnswerStatus } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { gaps } from "../core/results/disparities.ts";
-import { count, decimal, pValue, signed } from "../text/numbers.ts";
-import { impact } from "../core/results/impact.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
-import { level, members, outcomeKey } from "../text/sentences.ts";
+import type { Group } from "../core/counts/study.ts";
+import { gaps, metricValue } from "../core/results/disparities.ts";
+import { impact, policyRange } from "../core/results/impact.ts";
+import type { Estimate } from "../core/stats/intervals.ts";
+import { useComparison, useOptions, usePageOption, useStore } from "../store/context.ts";
+import { count, decimal, pValue, signed } from "../text/numbers.ts";
+import { termsTable } from "../text/regression_terms.ts";
+import {
+  amountFormat,
+  confidenceLevel,
+  fill,
+  outcomeName,
+  say,
+  unitSuffix,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import { termsOf, termsTable } from "../text/regression_terms.ts";
-import { useNow, useOption, useStore } from "../store/context.ts";
-import { valueAxis } from "./disparities.tsx";
-import { amounts, impactTable } from "./impact_readout.tsx";
+import { impactTable } from "./impact_readout.tsx";
 
 type Parts = [string, Comparison][];
-const ADJUSTABLE = ["fpr", "fnr", "selection_rate"];
+type Options = ViewOptions["Strata"];
 
-function lead(comparison: Comparison, by: string, subject: string, differences: number[]): string {
-  const known = differences.filter((gap) => !Number.isNaN(gap));
-  if (!known.length || comparison.focus === comparison.reference) {
-    return `No stratum of ${by} has both groups to compare.`;
+const covariateOf = ({ study }: Comparison, { by }: Options): string =>
+  by ?? study.layout.covariates[0].name;
+
+export function lead(comparison: Comparison, options: Options): string {
+  const [by, { focus, reference, metric }] = [covariateOf(comparison, options), comparison];
+  const differences = comparison.labelledStrata(by).map(([, stratum]) =>
+    options.delta
+      ? impact(stratum, focus, 0).delta.value
+      : metricValue(stratum, metric.name, focus) - metricValue(stratum, metric.name, reference)
+  ).filter(Number.isFinite);
+  if (!differences.length || focus === reference) return fill(wording.LEAD_UNDEFINED, { by });
+  const [higher, lower] = [1, -1].map((side) => differences.filter((gap) => side * gap > 0).length);
+  return say(comparison, wording.LEAD, {
+    subject: options.delta ? say(comparison, wording.DELTA_SUBJECT, {}) : metric.title,
+    direction: higher >= lower ? "higher" : "lower",
+    count: Math.max(higher, lower),
+    total: differences.length,
+    by,
+  });
+}
+
+export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
+  const [by, { metric }] = [covariateOf(comparison, options), comparison];
+  const inEach = (estimate: (stratum: Comparison) => Estimate[]) =>
+    comparison.labelledStrata(by).map((
+      [label, stratum],
+    ): [string, Estimate[]] => [label, estimate(stratum)]);
+  if (!options.delta) {
+    const strata = inEach((stratum) =>
+      gaps(stratum, metric.name, groups).map(({ value }) => value)
+    );
+    return [byStratum(by, strata, groups, metricAxis(metric), metricFormat(metric))];
   }
-  const [higher, lower] = [1, -1].map((side) => known.filter((gap) => side * gap > 0).length);
-  return `${subject} is ${higher >= lower ? "higher" : "lower"} for ${
-    members(comparison, comparison.focus)
-  } than for ` +
-    `${members(comparison, comparison.reference)} in ${
-      Math.max(higher, lower)
-    } of ${known.length} strata of ${by}.`;
+  const [low, high] = policyRange(comparison);
+  return OUTCOMES.map((outcome) => {
+    const strata = inEach((stratum) =>
+      groups.map((group) => impact(stratum, group, outcome).delta)
+    );
+    const title = fill(wording.DELTA_TITLE, {
+      unit: unitSuffix(comparison),
+      outcome: outcomeName(comparison, outcome),
+    });
+    const y = axis(title, [low - high, high - low], PLAIN_TICKS);
+    return byStratum(by, strata, groups, y, signed(amountFormat(comparison)), outcome === 0);
+  });
 }
 
 function table(comparison: Comparison, by: string, parts: Parts): Table {
-  const { title, format } = valueAxis(comparison.study.metric(comparison.state.metric));
+  const [{ title }, format] = [comparison.metric, metricFormat(comparison.metric)];
   return {
     columns: [
       [by],
@@ -60,30 +107,23 @@ function table(comparison: Comparison, by: string, parts: Parts): Table {
 }
 
 export function Strata() {
-  const comparison = useNow();
+  const comparison = useComparison();
   const names = comparison.study.layout.covariates.map(({ name }) => name);
-  const [by, setBy] = useOption("by", names[0]);
-  const [showsDelta, setShowsDelta] = useOption("delta", false);
+  const [options, setOption] = useOptions("Strata");
+  const [by, showsDelta, { metric }] = [
+    covariateOf(comparison, options),
+    options.delta,
+    comparison,
+  ];
   const [groups, choice] = useLines();
-  const all: Parts = comparison.strata(by).map((label) => [label, comparison.stratum(by, label)]);
-  const [parts, more] = useFirst(all, 24, "strata");
-  const metric = comparison.study.metric(comparison.state.metric);
-  const { low, high, format, unit } = amounts(comparison);
-  const { phrases } = comparison.about;
-  const differences = all.map(([, part]) =>
-    showsDelta
-      ? impact(part, comparison.focus, 0).delta.value
-      : gaps(part, metric.name, [comparison.focus])[0].difference.value
-  );
-  const subject = showsDelta
-    ? `Among ${phrases.those_negative}, the expected ${phrases.stake}`
-    : metric.title;
-  const shared = { by, strata: parts.map(([label]) => label) };
-  const others = groups.filter((group) => group !== comparison.reference);
+  const all = comparison.labelledStrata(by);
+  const [strata, more] = useFirst(comparison.strata(by), 24, "strata");
+  const drawn = showsDelta ? groups.filter((group) => group !== comparison.reference) : groups;
+  const panels = figures(comparison.within(by, strata), options, drawn);
   return (
     <Panel
       name="Strata"
-      lead={lead(comparison, by, subject, differences)}
+      lead={lead(comparison, options)}
       table={() => showsDelta ? impactTable(by, all) : table(comparison, by, all)}
       item={metric.name}
       hasChart
@@ -93,52 +133,23 @@ export function Strata() {
           label="Within"
           value={by}
           choices={names.map((name) => [name, name] as const)}
-          onChange={setBy}
+          onChange={(chosen) => setOption("by", chosen)}
         />
         {comparison.about.outcome !== null && (
           <Segmented
             label="Quantity"
             value={showsDelta}
             choices={[[false, "A metric"], [true, "Δ"]]}
-            onChange={setShowsDelta}
+            onChange={(chosen) => setOption("delta", chosen)}
           />
         )}
         {!showsDelta && <MetricPicker />}
-      </Row>
-      <div class="fw-row spread">
-        <Legend series={showsDelta ? others : groups} />
         {choice}
-      </div>
-      <div class="fw-grid">
-        {showsDelta
-          ? OUTCOMES.map((outcome) => (
-            <StrataChart
-              key={outcome}
-              {...shared}
-              series={others}
-              title={`Δ${unit}, ${phrases[outcomeKey(outcome)]}`}
-              domain={[low - high, high - low]}
-              format={signed(format)}
-              ticks=".9~g"
-              estimates={parts.map(([, part]) =>
-                others.map((group) => impact(part, group, outcome).delta)
-              )}
-            />
-          ))
-          : (
-            <StrataChart
-              {...shared}
-              {...valueAxis(metric)}
-              series={groups}
-              estimates={parts.map(([, part]) =>
-                gaps(part, metric.name, groups).map(({ value }) => value)
-              )}
-            />
-          )}
-      </div>
+      </Row>
+      <div class="fw-grid">{panels.map((panel) => <Chart key={panel.label} figure={panel} />)}</div>
       {more}
       <p class="fw-small">
-        Lines are {level(comparison)}{" "}
+        Lines are {confidenceLevel(comparison)}{" "}
         intervals. A missing mark means that the group has nobody to count there.
         {metric.name === "auc" && !comparison.scale.complete &&
           " AUC within strata is approximate, from the slider's stops."}
@@ -152,15 +163,15 @@ export function Strata() {
 function Adjusted({ names }: { names: string[] }) {
   const store = useStore();
   const comparison = store.settled.value;
-  const [covariates, setCovariates] = useOption("adjust_for", names);
-  const metric = ADJUSTABLE.includes(comparison.state.metric) ? comparison.state.metric : "fpr";
+  const [covariates, setCovariates] = usePageOption("adjust_for", names);
+  const metric = ADJUSTABLE.find((name) => name === comparison.state.metric) ?? ADJUSTABLE[0];
   const answer = store.ask("adjusted", { metric, covariates });
-  const terms = termsOf(answer);
+  const terms = answer?.rows ?? [];
   const rows = terms.slice(1).map(({ term, odds_ratio: value, low, high }) => ({
     label: term,
     series: comparison.groups.find(({ label }) => label === term) ??
-      { label: "Covariates", rank: 7 },
-    estimate: { value, low, high },
+      { label: wording.COVARIATES_LABEL, rank: NEUTRAL_RANK },
+    estimate: { value: value ?? NaN, low: low ?? NaN, high: high ?? NaN },
   }));
   return (
     <div class={store.isDragging ? "fw-stale" : undefined}>
@@ -179,7 +190,7 @@ function Adjusted({ names }: { names: string[] }) {
       <AnswerStatus answer={answer} />
       {rows.length > 0 && (
         <>
-          <EstimatesChart rows={rows} axis={ratioAxis("Odds ratio", decimal)} />
+          <Chart figure={estimates(rows, ratioAxis(wording.ODDS_TITLE), decimal, 1)} />
           <DataTable table={termsTable(terms)} label="Logistic regression" />
         </>
       )}

@@ -1,30 +1,29 @@
+import { REACH, STRATEGIES, TIED } from "@python/core/results/trade_off.ts";
+import * as wording from "@python/widgets/trade_off.ts";
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { type Figure, figure, line, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
 import { percentStops, Slider } from "../components/controls.tsx";
-import { Badge, Legend } from "../components/marks.tsx";
+import { Equalizer } from "../components/equalizer.tsx";
+import { Badge } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
-import type { Comparison } from "../core/comparison.ts";
-import { percent, points, roughPercent, signed } from "../text/numbers.ts";
 import { clamp } from "../core/arrays.ts";
-import { members } from "../text/sentences.ts";
-import type { Table } from "../text/table.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { policyRange } from "../core/results/impact.ts";
 import {
   closestPair,
   forced,
   type Rates,
-  REACH,
   slope,
-  STRATEGIES,
-  TIED,
   type Tied,
   tiedRates,
 } from "../core/results/trade_off.ts";
-import { useNow, useStore } from "../store/context.ts";
-import { Equalizer } from "../components/equalizer.tsx";
-import { amounts } from "./impact_readout.tsx";
+import { useComparison, useStore } from "../store/context.ts";
+import { percent, points, roughPercent, signed } from "../text/numbers.ts";
+import { amountFormat, fill, say, unitSuffix } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
 
-const DELTAS = [0.125, 0.1, 0.05];
 const upper = (rate: string) => rate.toUpperCase();
 const isPossible = (rate: number) => rate >= 0 && rate <= 1;
 
@@ -38,22 +37,79 @@ function table(comparison: Comparison): Table {
     ],
     rows: comparison.groups.flatMap((group) => [
       [group.label, "observed", ...Object.values(tiedRates(comparison, group))],
-      ...(group === comparison.reference ? [] : STRATEGIES).map(([name, givenUp]) => {
-        const target = {
-          ...kept,
-          [givenUp]: forced(givenUp, comparison.rate("prevalence", group), kept),
-        };
-        return [group.label, `${name}: give up ${upper(givenUp)}`, ...Object.values(target)];
-      }),
+      ...(group === comparison.reference ? [] : Object.entries(STRATEGIES)).map(
+        ([name, givenUp]) => {
+          const target = {
+            ...kept,
+            [givenUp]: forced(givenUp, comparison.rate("prevalence", group), kept),
+          };
+          return [group.label, `${name}: give up ${upper(givenUp)}`, ...Object.values(target)];
+        },
+      ),
     ]),
   };
 }
 
-/** A line or wedge of equation 2.6, from FNR 0 to 1. Vega clips what rises above the plot. */
-const along = <T,>(make: (x: number) => T): T[] => [0, 1].map(make);
+export function lead(comparison: Comparison): string {
+  if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
+  const [own, base] = comparison.pair.map((group) =>
+    roughPercent(comparison.rate("prevalence", group))
+  );
+  return say(comparison, wording.LEAD, { own, base });
+}
+
+/** Equation 2.6. What rises above the plot is clipped, and so need only be finite. */
+const fprAt = (fnr: number, prevalence: number, ppv: number): number =>
+  Math.min(slope(prevalence, clamp(ppv, 1e-6, 1)), 1e4) * (1 - fnr);
+
+export const figures = (comparison: Comparison): Figure[] => [
+  plane(comparison, comparison.rate("prevalence", comparison.focus)),
+];
+
+/** `prevalence` is the focus's, real or supposed. */
+function plane(comparison: Comparison, prevalence: number): Figure {
+  const { focus, reference, pair, study } = comparison;
+  const kept = tiedRates(comparison, reference);
+  const regions = wording.WEDGES.flatMap((delta) =>
+    [0, 1].map((x) => ({
+      group: focus.label,
+      delta,
+      x,
+      low: fprAt(x, prevalence, kept.ppv + delta),
+      high: fprAt(x, prevalence, kept.ppv - delta),
+    }))
+  );
+  const rows = pair.flatMap((group) => {
+    const own = group === reference ? comparison.rate("prevalence", group) : prevalence;
+    return line(group.label, [0, 1].map((x) => ({ x, y: fprAt(x, own, kept.ppv) })));
+  });
+  const marks = pair.map((group) => {
+    const { fnr, fpr, ppv } = tiedRates(comparison, group);
+    const tip = fill(wording.TIP, {
+      group: group.label,
+      fnr: percent(fnr),
+      fpr: percent(fpr),
+      ppv: percent(ppv),
+    });
+    return { group: group.label, x: fnr, y: fpr, tip };
+  });
+  const targets = Object.entries(STRATEGIES).map(([text, givenUp]) => {
+    const target = { ...kept, [givenUp]: forced(givenUp, prevalence, kept) };
+    return { text, x: target.fnr, y: target.fpr };
+  });
+  return figure({
+    family: "plane",
+    label: wording.LABEL,
+    series: pair,
+    x: metricAxis(study.metric("fnr")),
+    y: metricAxis(study.metric("fpr")),
+    data: { regions, rows, points: marks, targets },
+    height: wording.HEIGHT,
+  });
+}
 
 export function TradeOff() {
-  const comparison = useNow();
+  const comparison = useComparison();
   const [moved, setMoved] = useState<{ fpr: number; fnr: number } | null>(null);
   const [supposed, setSupposed] = useState<number | null>(null);
   const [strategy, setStrategy] = useState<Tied | null>(null);
@@ -64,10 +120,7 @@ export function TradeOff() {
     tiedRates(comparison, comparison.focus),
     tiedRates(comparison, comparison.reference),
   ];
-  const [actual, basePrevalence] = [comparison.focus, comparison.reference].map((group) =>
-    comparison.rate("prevalence", group)
-  );
-  const prevalence = supposed ?? actual;
+  const prevalence = supposed ?? comparison.rate("prevalence", comparison.focus);
   const target = (givenUp: Tied): Rates => ({
     ...kept,
     [givenUp]: forced(givenUp, prevalence, kept),
@@ -79,51 +132,8 @@ export function TradeOff() {
     setStrategy(null);
   };
 
-  const lead = comparison.focus === comparison.reference
-    ? "The trade-off is between two groups, and only one is chosen."
-    : `${roughPercent(actual)} of ${
-      members(comparison, comparison.focus)
-    } ${comparison.about.phrases.were_positive}, against ` +
-      `${roughPercent(basePrevalence)} of ${
-        members(comparison, comparison.reference)
-      }. Unless those are equal, a score ` +
-      "that makes mistakes cannot give both the same PPV, FPR and FNR.";
-  const rise = (p: number, ppv: number, x: number) =>
-    Math.min(slope(p, clamp(ppv, 1e-6, 1)), 1e4) * (1 - x);
-  const data = {
-    regions: DELTAS.flatMap((delta) =>
-      along((x) => ({
-        group: comparison.focus.label,
-        delta,
-        x,
-        low: rise(prevalence, kept.ppv + delta, x),
-        high: rise(prevalence, kept.ppv - delta, x),
-      }))
-    ),
-    rows: comparison.pair.flatMap((group) =>
-      along((x) => ({
-        group: group.label,
-        x,
-        order: x,
-        y: rise(group === comparison.reference ? basePrevalence : prevalence, kept.ppv, x),
-      }))
-    ),
-    points: comparison.pair.map((group) => {
-      const { fnr: x, fpr: y, ppv } = tiedRates(comparison, group);
-      return {
-        group: group.label,
-        x,
-        y,
-        tip: `${group.label}: FNR ${percent(x)}, FPR ${percent(y)}, PPV ${percent(ppv)}`,
-      };
-    }),
-    targets: STRATEGIES.map(([text, givenUp]) => ({
-      text,
-      x: target(givenUp).fnr,
-      y: target(givenUp).fpr,
-    })),
-    probe: [{ x: probe.fnr, y: probe.fpr }],
-  };
+  const drawn = plane(comparison, prevalence);
+  const data = { ...drawn.data, probe: [{ x: probe.fnr, y: probe.fpr }] };
   const slider = (label: string, value: number, stops: number[], onMove: (to: number) => void) => (
     <Slider
       label={label}
@@ -136,7 +146,7 @@ export function TradeOff() {
   );
 
   return (
-    <Panel name="TradeOff" lead={lead} table={() => table(comparison)} hasChart>
+    <Panel name="TradeOff" lead={lead(comparison)} table={() => table(comparison)} hasChart>
       {Number.isNaN(kept.ppv + kept.fpr + kept.fnr + observed.fpr + observed.fnr) && (
         <Notice>
           A rate is undefined here: a group lacks one outcome, or the reference has nobody{" "}
@@ -145,21 +155,7 @@ export function TradeOff() {
       )}
       <div class="fw-split">
         <div>
-          <Legend series={comparison.pair} line />
-          <Chart
-            template="plane"
-            label="False positive rate against false negative rate"
-            series={comparison.pair}
-            blanks={{
-              x_title: "False negative rate",
-              y_title: "False positive rate",
-              x_domain: [0, 1],
-              x_format: ".0%",
-              height: 330,
-            }}
-            data={data}
-            onDrag={(fnr, fpr) => moveTo({ fnr, fpr })}
-          />
+          <Chart figure={{ ...drawn, data }} onDrag={(fnr, fpr) => moveTo({ fnr, fpr })} />
           <p class="fw-small">
             On its line, a group has the reference's PPV. In the shaded wedges{" "}
             {comparison.focus.label} is within 5, 10 and 12.5 points of it. Drag the ring.
@@ -193,7 +189,7 @@ export function TradeOff() {
           </ul>
           <small>To keep two equal (within {100 * REACH} points), give up:</small>
           <div class="strategies" role="group" aria-label="Strategy">
-            {STRATEGIES.map(([name, givenUp]) => (
+            {Object.entries(STRATEGIES).map(([name, givenUp]) => (
               <button
                 type="button"
                 key={name}
@@ -215,7 +211,7 @@ export function TradeOff() {
 }
 
 function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isReal: boolean }) {
-  const [store, comparison] = [useStore(), useNow()];
+  const [store, comparison] = [useStore(), useComparison()];
   const held = comparison.cutoff(comparison.reference);
   const pair = useMemo(() => closestPair(comparison, comparison.focus, givenUp), [
     comparison.scope,
@@ -224,7 +220,8 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
     held,
   ]);
   const gap = needed - comparison.rate(givenUp, comparison.reference);
-  const { low, high, format, unit } = amounts(comparison);
+  const [low, high] = policyRange(comparison);
+  const [format, unit] = [amountFormat(comparison), unitSuffix(comparison)];
   const { phrases } = comparison.about;
   const { policy } = comparison.state;
   const delta = givenUp === "ppv"

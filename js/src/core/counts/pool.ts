@@ -1,9 +1,10 @@
 /** Some buckets' scores taken together: running totals at every stop, so any count is a lookup. */
 
+import type { ExtraCount, Scale } from "@python/types.ts";
 import { countUpTo, type Moments, poolMoments, range, sum } from "../arrays.ts";
 import { type Counts, measured, MEASURES, type Totals } from "../metrics.ts";
-import type { Outcome, Pin, Scale } from "../wire.ts";
 
+export type Outcome = 0 | 1;
 export const OUTCOMES: Outcome[] = [0, 1];
 
 /** One model's arrays. Each has a row per bucket and outcome. */
@@ -67,13 +68,14 @@ export class Pool {
   }
 
   /** Totals of those not flagged, by outcome. Undefined if only Python can count this cutoff. */
-  below(cutoff: number, pins: Pin[] = []): Totals[] | undefined {
+  below(cutoff: number, extraCounts: ExtraCount[] = []): Totals[] | undefined {
     const { scale: { name, stops, complete }, inclusive } = this.tally;
     const upTo = countUpTo(stops, cutoff);
     const onStop = stops[upTo - 1] === cutoff;
-    const pin = onStop ? undefined : pins.find((p) => p.model === name && p.cutoff === cutoff);
-    const pinned = pin && this.#pinned(pin);
-    if (pinned) return pinned;
+    const extra = !onStop &&
+      extraCounts.find((each) => each.model === name && each.cutoff === cutoff);
+    const counted = extra && this.#fromExtra(extra);
+    if (counted) return counted;
     const isLookup = onStop || complete || upTo === 0 || upTo === stops.length;
     if (!isLookup && this.buckets.length) return undefined;
     const stop = inclusive && !onStop ? Math.min(upTo, stops.length - 1) : Math.max(upTo - 1, 0);
@@ -81,8 +83,8 @@ export class Pool {
   }
 
   /** Confusion counts at a cutoff that `below` knows. */
-  counts(cutoff: number, pins: Pin[] = []): Counts {
-    const below = this.below(cutoff, pins);
+  counts(cutoff: number, extraCounts: ExtraCount[] = []): Counts {
+    const below = this.below(cutoff, extraCounts);
     if (!below) throw new Error(`The cutoff ${cutoff} has not been counted.`);
     return this.#confusion(below);
   }
@@ -101,18 +103,18 @@ export class Pool {
   }
 
   /** Totals between neighbouring edges, by band and then by outcome. */
-  bands(edges: readonly number[], pins: Pin[] = []): Totals[][] {
-    const at = edges.map((edge) => this.counts(edge, pins));
+  bands(edges: readonly number[], extraCounts: ExtraCount[] = []): Totals[][] {
+    const at = edges.map((edge) => this.counts(edge, extraCounts));
     return range(edges.length - 1).map((band) =>
       (["tn", "fn"] as const).map((cell) =>
-        measured((m) => at[band + 1][m][cell] - at[band][m][cell])
+        measured((measure) => at[band + 1][measure][cell] - at[band][measure][cell])
       )
     );
   }
 
-  #pinned(pin: Pin): Totals[] | undefined {
+  #fromExtra(extra: ExtraCount): Totals[] | undefined {
     const members = new Set(this.buckets);
-    const rows = pin.below.filter(([bucket]) => members.has(bucket));
+    const rows = extra.below.filter(([bucket]) => members.has(bucket));
     if (rows.length < members.size) return undefined;
     return OUTCOMES.map((outcome) =>
       this.#settled(outcome, (index) => sum(rows.map(([, ...each]) => each[outcome][index])))
@@ -121,11 +123,11 @@ export class Pool {
 
   #confusion([negatives, positives]: Totals[]): Counts {
     const [allNegatives, allPositives] = [this.total(0), this.total(1)];
-    return measured((m) => ({
-      tp: allPositives[m] - positives[m],
-      fp: allNegatives[m] - negatives[m],
-      fn: positives[m],
-      tn: negatives[m],
+    return measured((measure) => ({
+      tp: allPositives[measure] - positives[measure],
+      fp: allNegatives[measure] - negatives[measure],
+      fn: positives[measure],
+      tn: negatives[measure],
     }));
   }
 

@@ -2,7 +2,7 @@
 
 import { range, remember } from "../arrays.ts";
 import { Pool, type Tally } from "./pool.ts";
-import type { About, Factor, Labels, Layout, Metric, Slice, Where } from "../wire.ts";
+import type { About, Factor, Labels, Layout, Metric, Slice, Where } from "@python/types.ts";
 
 const ARRAYS = {
   uint8: Uint8Array,
@@ -28,6 +28,9 @@ export class Study {
   readonly #tallies: Map<string, Tally>;
   readonly #groupings = new Map<string, Map<string, Group>>();
   readonly #pools = new Map<string, Map<Group, Pool>>();
+
+  /** What views have worked out and would not work out again in a drag. */
+  readonly cache = new Map<string, unknown>();
 
   constructor(readonly about: About, readonly layout: Layout, data: ArrayBuffer) {
     const read = ({ type, offset, length }: Slice) => new ARRAYS[type](data, offset, length);

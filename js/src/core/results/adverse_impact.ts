@@ -1,16 +1,14 @@
-/** Selection rates against the highest one, as in core/adverse.py. */
+/** Selection rates against the highest one. */
 
-import type { Comparison } from "../comparison.ts";
-import { bare, type Estimate, katz } from "../stats/intervals.ts";
+import { MISSING } from "@python/core/counts/factor.ts";
+import { FOUR_FIFTHS, SMALL_CATEGORY } from "@python/core/results/adverse_impact.ts";
+import type { Labels } from "@python/types.ts";
 import { remember, sum } from "../arrays.ts";
-import { addCells, type Counts, measured, poolCells, proportion } from "../metrics.ts";
-import { proportionsP } from "../stats/significance.ts";
+import type { Comparison } from "../comparison.ts";
 import { idOf, labelOf } from "../counts/study.ts";
-import type { Labels } from "../wire.ts";
-
-export const FOUR_FIFTHS = 0.8;
-const SMALL_CATEGORY = 0.02;
-const MISSING = "(missing)";
+import { addCells, type Counts, measured, poolCells, proportion } from "../metrics.ts";
+import { bare, type Estimate, katz } from "../stats/intervals.ts";
+import { proportionsP } from "../stats/significance.ts";
 
 interface Category {
   label: string;
@@ -83,7 +81,7 @@ export function localLaw144(
       ? comparison.pool(group).countsAboveMedian()
       : comparison.pool(group).counts(
         comparison.cutoff(comparison.find(part(group.labels, comparison.state.group_by))),
-        comparison.moment.pins,
+        comparison.current.extra_counts,
       ),
   }));
   const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));

@@ -1,67 +1,23 @@
-/** Calibration and the other three criteria, as in core/calibration.py and core/criteria.py. */
+/** The paper's four criteria. */
 
+import { CRITERIA } from "@python/core/results/criteria.ts";
 import type { Comparison } from "../comparison.ts";
-import { rateContrast } from "./disparities.ts";
-import {
-  bare,
-  type Estimate,
-  katz,
-  type Proportion,
-  type Verdict,
-  verdict,
-} from "../stats/intervals.ts";
-import { clamp, divide } from "../arrays.ts";
-import { addTotals, type Counts, effectiveSize } from "../metrics.ts";
 import type { Group } from "../counts/study.ts";
+import type { Counts } from "../metrics.ts";
+import { type Verdict, verdict } from "../stats/intervals.ts";
+import { calibration } from "./calibration.ts";
+import { rateContrast } from "./disparities.ts";
 
-export interface Band extends Proportion {
-  from: number;
-  to: number;
-  people: number;
-}
-
-export function bandRates(comparison: Comparison, group: Group): Band[] {
-  const { bands, band_levels, low, high } = comparison.scale;
-  return comparison.pool(group).bands(bands).map((band, index) => {
-    const totals = addTotals(band);
-    const [from, to] = [index, index + 1]
-      .map((edge) => band_levels?.[index] ?? clamp(bands[edge], low, high));
-    const p = divide(band[1].weight, totals.weight);
-    return { from, to, p, n: effectiveSize(totals), people: totals.people };
-  });
-}
-
-export function calibration(
-  comparison: Comparison,
-  group: Group,
-): { verdict: Verdict; ratio: Estimate } {
-  const [own, base] = [bandRates(comparison, group), bandRates(comparison, comparison.reference)];
-  let [top, bottom, spread, oneOutside] = [0, 0, 0, false];
-  own.forEach((a, index) => {
-    const b = base[index];
-    if (!a.n || !b.n) return;
-    const [total, events, refEvents] = [a.n + b.n, a.p * a.n, b.p * b.n];
-    top += events * b.n / total;
-    bottom += refEvents * a.n / total;
-    spread += (a.n * b.n * (events + refEvents) - events * refEvents * total) / total ** 2;
-    oneOutside ||= verdict(katz(a, b, comparison.z), comparison.state.tolerance) === "outside";
-  });
-  const value = divide(top, bottom);
-  const factor = Math.exp(comparison.z * Math.sqrt(spread / (top * bottom)));
-  const estimable = top > 0 && bottom > 0 && spread > 1e-9;
-  const ratio = estimable ? { value, low: value / factor, high: value * factor } : bare(value);
-  const pooled = verdict(ratio, comparison.state.tolerance);
-  return { ratio, verdict: pooled === "within" && oneOutside ? "inconclusive" : pooled };
-}
+export type Criterion = keyof typeof CRITERIA;
 
 /** The verdict on a criterion that asks for equal rates. */
 export function judge(
   comparison: Comparison,
-  criterion: string,
+  criterion: Criterion,
   own: Counts,
   base: Counts,
 ): Verdict {
-  const each = comparison.about.criteria[criterion].map((name) =>
+  const each = CRITERIA[criterion].map((name: string) =>
     verdict(
       rateContrast(comparison, comparison.study.metric(name), own, base).ratio,
       comparison.state.tolerance,
@@ -71,14 +27,12 @@ export function judge(
   return each.includes("inconclusive") ? "inconclusive" : "within";
 }
 
-export const criterionNames = (comparison: Comparison): string[] =>
-  comparison.about.outcome === null
-    ? ["statistical_parity"]
-    : Object.keys(comparison.about.criteria);
+export const criterionNames = (comparison: Comparison): Criterion[] =>
+  comparison.about.outcome === null ? ["statistical_parity"] : Object.keys(CRITERIA) as Criterion[];
 
 export const criterionVerdict = (
   comparison: Comparison,
-  criterion: string,
+  criterion: Criterion,
   group: Group,
 ): Verdict =>
   criterion === "calibration" ? calibration(comparison, group).verdict : judge(

@@ -1,7 +1,12 @@
-/** A metric against the reference, as in core/disparities.py. */
+/** A metric against the reference. */
 
-import { type Auc, aucOf } from "../stats/auc.ts";
+import { REFERENCE_IS_UNDEFINED, REFERENCE_IS_ZERO } from "@python/core/results/disparities.ts";
+import type { Metric } from "@python/types.ts";
+import { divide, poolMoments } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
+import type { Group } from "../counts/study.ts";
+import { type Counts, proportion, value, whoIsAbsent } from "../metrics.ts";
+import { type Auc, aucOf } from "../stats/auc.ts";
 import {
   bare,
   type Estimate,
@@ -11,13 +16,9 @@ import {
   verdict,
   wilson,
 } from "../stats/intervals.ts";
-import { divide, poolMoments } from "../arrays.ts";
-import { type Counts, proportion, value, whyUndefined } from "../metrics.ts";
 import { percentiles, resample } from "../stats/resampling.ts";
 import { proportionsP } from "../stats/significance.ts";
 import { normalP } from "../stats/special.ts";
-import type { Group } from "../counts/study.ts";
-import type { Metric } from "../wire.ts";
 
 export type Mode = "value" | "difference" | "ratio";
 
@@ -33,16 +34,31 @@ export interface Gap extends Contrast {
   reason: string;
 }
 
+/** Where a group's AUC comes from: the page's own counts, or Python's exact answer. */
+export type AucOf = (group: Group) => Auc;
+
+export function metricValue(comparison: Comparison, name: string, group: Group, auc?: AucOf) {
+  if (name !== "auc") return comparison.rate(name, group);
+  return (auc?.(group) ?? aucOf(comparison.pool(group))).value;
+}
+
+export const whyUndefined = (comparison: Comparison, name: string, group: Group): string =>
+  whoIsAbsent(
+    comparison.study.metric(name),
+    comparison.counts(group).weight,
+    comparison.about.phrases,
+  );
+
 export function gaps(
   comparison: Comparison,
   name: string,
   groups: Group[] = comparison.groups,
-  auc: (group: Group) => Auc = (group) => aucOf(comparison.pool(group)),
+  auc: AucOf = (group) => aucOf(comparison.pool(group)),
 ): Gap[] {
   const metric = comparison.study.metric(name);
   const contrast = name === "auc"
     ? (group: Group) => aucContrast(auc(group), auc(comparison.reference), comparison.z)
-    : metric.denominator.length
+    : metric.is_rate
     ? (group: Group) =>
       rateContrast(
         comparison,
@@ -54,9 +70,11 @@ export function gaps(
   return groups.map((group) => {
     const found = contrast(group);
     const reason = Number.isNaN(found.value.value)
-      ? whyUndefined(comparison.about, metric, comparison.counts(group).weight)
+      ? whyUndefined(comparison, name, group)
       : Number.isNaN(found.ratio.value)
-      ? "the reference's value is zero or undefined"
+      ? metricValue(comparison, name, comparison.reference, auc) === 0
+        ? REFERENCE_IS_ZERO
+        : REFERENCE_IS_UNDEFINED
       : "";
     if (group !== comparison.reference) {
       return { ...found, group, reason, verdict: verdict(found.ratio, comparison.state.tolerance) };

@@ -1,10 +1,10 @@
-/** How far apart two groups' scores are, as in core/distances.py. */
+/** How far apart two groups' scores are. */
 
-import type { Comparison } from "../comparison.ts";
 import { divide, poolMoments, sum } from "../arrays.ts";
-import { addTotals, effectiveSize } from "../metrics.ts";
+import type { Comparison } from "../comparison.ts";
+import type { Outcome } from "../counts/pool.ts";
 import type { Group } from "../counts/study.ts";
-import type { Outcome } from "../wire.ts";
+import { addTotals, effectiveSize } from "../metrics.ts";
 
 export const comparableEdges = ({ scale }: Comparison): number[] =>
   scale.complete ? scale.stops : scale.bands;
@@ -16,7 +16,7 @@ export function shares(
   outcomes: Outcome[],
   edges: number[],
 ): number[] {
-  const weights = comparison.pool(group).bands(edges, comparison.moment.pins)
+  const weights = comparison.pool(group).bands(edges, comparison.current.extra_counts)
     .map((band) => sum(outcomes.map((outcome) => band[outcome].weight)));
   const total = sum(weights);
   return weights.map((weight) => divide(weight, total));

@@ -1,14 +1,14 @@
-/** The gap in expected penalty, as in core/impact.py. */
+/** The gap in expected penalty. */
 
-import type { Comparison } from "../comparison.ts";
-import { comparableEdges, shares, totalVariation } from "./distances.ts";
-import { bare, type Estimate, newcombe } from "../stats/intervals.ts";
 import { clamp, divide, type Moments, poolMoments } from "../arrays.ts";
+import type { Comparison } from "../comparison.ts";
+import type { Outcome } from "../counts/pool.ts";
+import { found, type Group } from "../counts/study.ts";
 import { effectiveSize } from "../metrics.ts";
+import { bare, type Estimate, newcombe } from "../stats/intervals.ts";
 import { scoreP } from "../stats/significance.ts";
 import { studentP, tValue } from "../stats/special.ts";
-import { found, type Group } from "../counts/study.ts";
-import type { Outcome } from "../wire.ts";
+import { comparableEdges, shares, totalVariation } from "./distances.ts";
 
 /** The penalties of one group's people with one outcome. */
 export interface Sample extends Moments {
@@ -26,13 +26,11 @@ export interface Impact {
 }
 
 export function sample(comparison: Comparison, group: Group, outcome: Outcome): Sample {
-  const { policy, model } = comparison.state;
+  const { policy } = comparison.state;
   const total = comparison.pool(group).total(outcome);
   const size = effectiveSize(total);
   if (policy.kind === "function") {
-    const known = comparison.moment.penalties.find((p) =>
-      p.name === policy.name && p.model === model
-    );
+    const known = functionResults(comparison, policy.name);
     if (!known) return { mean: NaN, variance: NaN, size, range: [NaN, NaN] };
     return {
       ...comparison.pool(group).momentsOf(known.moments, outcome),
@@ -48,7 +46,10 @@ export function sample(comparison: Comparison, group: Group, outcome: Outcome): 
     let share, spread;
     if (policy.kind === "minmax") {
       share = 1 -
-        found(pool.below(comparison.cutoff(group), comparison.moment.pins), "count")[outcome]
+        found(
+            pool.below(comparison.cutoff(group), comparison.current.extra_counts),
+            "count",
+          )[outcome]
             .weight / weight;
       spread = share * (1 - share);
     } else {
@@ -103,6 +104,18 @@ export function impact(
   }
   return { mean: own.mean, referenceMean: base.mean, ...test, bound };
 }
+
+/** The least and the most that the policy gives anyone. */
+export function policyRange(comparison: Comparison): [number, number] {
+  const { policy } = comparison.state;
+  const ends = policy.kind === "function"
+    ? functionResults(comparison, policy.name)?.range ?? [0, 1]
+    : policy.ranges.flatMap(([, ...range]) => range);
+  return [Math.min(...ends), Math.max(...ends)];
+}
+
+const functionResults = ({ current, state }: Comparison, name: string) =>
+  current.penalties.find((each) => each.name === name && each.model === state.model);
 
 /** A group's mean penalty, with its t interval. */
 export function meanPenalty(comparison: Comparison, group: Group, outcome: Outcome): Estimate {

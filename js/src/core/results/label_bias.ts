@@ -1,11 +1,10 @@
-/** Rates when some recorded negatives were really positive, as in core/label_bias.py. */
+/** Rates when some recorded negatives were really positive. */
 
+import { SHARE_STEPS } from "@python/core/results/label_bias.ts";
+import type { Metric } from "@python/types.ts";
+import type { Cells } from "../formula.ts";
+import { cellsOf, value } from "../metrics.ts";
 import type { Estimate } from "../stats/intervals.ts";
-import { type Cells, cellsOf, value } from "../metrics.ts";
-import type { Metric } from "../wire.ts";
-
-export const AFFECTED = ["fpr", "fnr", "ppv", "prevalence"];
-const STEPS = 1000;
 
 /** The rate if the hidden positives are unrelated to the score, and at its lowest and highest. */
 export function scenarios(metric: Metric, { tp, fp, fn, tn }: Cells, share: number): Estimate {
@@ -21,13 +20,13 @@ export function scenarios(metric: Metric, { tp, fp, fn, tn }: Cells, share: numb
 /** The least share such that, with up to that much hidden in each group, the gap could be zero. */
 export function vanishingShare(metric: Metric, own: Cells, base: Cells): number {
   const reach = [own, base].map((cells) => ({ cells, low: Infinity, high: -Infinity }));
-  for (let step = 0; step < STEPS; step++) {
+  for (let step = 0; step < SHARE_STEPS; step++) {
     for (const side of reach) {
-      const { low, high } = scenarios(metric, side.cells, step / STEPS);
+      const { low, high } = scenarios(metric, side.cells, step / SHARE_STEPS);
       [side.low, side.high] = [Math.min(side.low, low), Math.max(side.high, high)];
     }
     const [a, b] = reach;
-    if (a.low <= b.high + 1e-12 && a.high >= b.low - 1e-12) return step / STEPS;
+    if (a.low <= b.high + 1e-12 && a.high >= b.low - 1e-12) return step / SHARE_STEPS;
   }
   return NaN;
 }

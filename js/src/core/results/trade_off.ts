@@ -1,17 +1,14 @@
-/** Equation 2.6 and the three strategies, as in core/tradeoff.py. */
+/** Equation 2.6 and the three strategies. */
 
-import type { Comparison } from "../comparison.ts";
+import { LEAST_SHARE, REACH, SEARCHED_STOPS, TIED } from "@python/core/results/trade_off.ts";
 import { divide, thin } from "../arrays.ts";
-import { type Cells, value } from "../metrics.ts";
+import type { Comparison } from "../comparison.ts";
 import type { Group } from "../counts/study.ts";
+import type { Cells } from "../formula.ts";
+import { value } from "../metrics.ts";
 
-export const TIED = ["fpr", "fnr", "ppv"] as const;
 export type Tied = typeof TIED[number];
 export type Rates = Record<Tied, number>;
-export const STRATEGIES: [string, Tied][] = [["i", "fnr"], ["ii", "fpr"], ["iii", "ppv"]];
-export const REACH = 0.02;
-export const LEAST_SHARE = 0.05;
-const SEARCHED_STOPS = 200;
 
 export const slope = (prevalence: number, ppv: number): number =>
   divide(prevalence * (1 - ppv), (1 - prevalence) * ppv);

@@ -1,4 +1,4 @@
-/** Intervals for proportions, as in core/intervals.py. */
+/** Intervals for proportions. */
 
 import { divide } from "../arrays.ts";
 

@@ -1,25 +1,18 @@
-/** The seeded resampling of core/resampling.py, draw for draw. */
+/** Seeded resampling, which repeats Python's draw for draw. */
 
-import type { Estimate } from "./intervals.ts";
+import { CELLS } from "@python/core/formula.ts";
+import { DRAWS, SEED } from "@python/core/stats/resampling.ts";
+import type { Metric } from "@python/types.ts";
 import { divide, range } from "../arrays.ts";
-import {
-  addCells,
-  CELLS,
-  cellsOf,
-  type Counts,
-  effectiveSize,
-  measured,
-  value,
-} from "../metrics.ts";
+import { addCells, cellsOf, type Counts, effectiveSize, measured, value } from "../metrics.ts";
+import type { Estimate } from "./intervals.ts";
 import { normalQuantile } from "./special.ts";
-import type { Metric } from "../wire.ts";
 
-const DRAWS = 1000;
 let shuffles: number[][] | undefined;
 
 function normals(): number[][] {
   const quantiles = range(DRAWS).map((draw) => normalQuantile((draw + 0.5) / DRAWS));
-  let seed = 2017;
+  let seed = SEED;
   return range(8).map(() => {
     for (let last = DRAWS - 1; last > 0; last--) {
       seed = seed * 48271 % 2147483647;

@@ -1,4 +1,4 @@
-/** Two-sided tests, as in core/significance.py. */
+/** Two-sided tests. */
 
 import type { Proportion } from "./intervals.ts";
 import { largest, range, sum } from "../arrays.ts";

@@ -1,0 +1,601 @@
+"""`Audit`: what a user holds. Each method hands the present state to the code that answers."""
+
+from collections.abc import Callable, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal, Self
+
+import pandas as pd
+import traitlets
+
+from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.errors import unknown
+from fairwidgets.core.results.adjusted import adjusted
+from fairwidgets.core.results.adverse_impact import adverse_impact
+from fairwidgets.core.results.calibration import calibration
+from fairwidgets.core.results.calibration_test import calibration_test
+from fairwidgets.core.results.compare_models import compare_models
+from fairwidgets.core.results.criteria import criteria
+from fairwidgets.core.results.disparities import disparities
+from fairwidgets.core.results.distances import distances
+from fairwidgets.core.results.impact import impact
+from fairwidgets.core.results.label_bias import label_bias
+from fairwidgets.core.results.metric_table import confusion, metrics
+from fairwidgets.core.results.sweep import sweep
+from fairwidgets.core.results.trade_off import trade_off
+from fairwidgets.core.state.changes import change, starting_state
+from fairwidgets.core.state.fields import SETTINGS
+from fairwidgets.core.state.policies import Interpolation, MinMax
+from fairwidgets.equalization import Equalization
+from fairwidgets.ingest import source
+from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
+from fairwidgets.notes.entries import anchor_of, new_note
+from fairwidgets.notes.note import Note
+from fairwidgets.sharing.note_list import NoteList, entry_of
+from fairwidgets.sharing.report import write_report
+from fairwidgets.sharing.saved import open_saved, save
+from fairwidgets.text import sentences
+from fairwidgets.traits import notify_observers, state_traits
+from fairwidgets.wire import catalogue
+
+
+class Audit(traitlets.HasTraits):
+    """A score, or a set of decisions, compared across groups. Display it to explore it.
+
+    The rows are counted once. Every result and view then follows the state below.
+
+    Parameters
+    ----------
+    data
+        A pandas, polars, PyArrow, DuckDB, Dask or Spark frame, or a file path. Leave it out when
+        the columns are given as arrays or Series.
+    score
+        A column, or a list of columns: one model each.
+    prediction
+        Decisions already made, in place of `score`.
+    outcome
+        What happened. Without it there are only selection figures.
+    positive
+        The outcome value that the score predicts. Inferred for 0/1, -1/1, yes/no and true/false.
+    group
+        A column, or a list of columns to cross. Crossed groups are keyed by tuples.
+    covariates
+        Columns to filter and stratify by.
+    bins
+        `{column: edges or a number of quantile bins}` for numeric groups and covariates.
+    count, weight
+        People per line of a frequency table; sampling weights.
+    inclusive
+        Flag when `score >= cutoff`, and not only when `score > cutoff`.
+    favorable
+        Being flagged is a benefit. This changes words, never numbers.
+    labels
+        Your words for the decision, the outcome and the people:
+        `("high risk", "rearrested", "defendants")`. Write an outcome that people do as
+        `"who repaid"`. As a dict, the keys are `decision`, `outcome`, `people`, and
+        `no_decision` and `no_outcome` for the opposites.
+    notes
+        A JSON file in which notes are kept. Those that it holds already are read.
+    min_group_size
+        Withhold smaller groups, and pool smaller strata, before anything leaves the audit.
+    **state
+        Starting values for the traits `cutoff`, `group_cutoffs`, `group_by`, `groups`, `reference`,
+        `focus`, `where`, `model`, `metric`, `policy`, `tolerance` and `confidence`. With several
+        models, `cutoff` may be a dict by model.
+
+    Examples
+    --------
+    >>> audit = fw.Audit(fw.datasets.compas(), score="decile_score", outcome="two_year_recid",
+    ...                  group="race", cutoff=4, reference="Caucasian")
+    >>> audit.cutoff = 7
+    >>> print(audit.confusion().loc["African-American", "fp"])
+    284
+    """
+
+    vars().update(state_traits())
+    # The same traits again, for editors, which complete only the names that they can see.
+    model: str
+    cutoff: Any
+    group_by: Any
+    groups: Any
+    reference: Any
+    focus: Any
+    group_cutoffs: Any
+    where: Any
+    metric: str
+    policy: Any
+    tolerance: float
+    confidence: float
+    selection: tuple[Any, str] | None
+
+    def __init__(
+        self,
+        data: Any = None,
+        *,
+        score: Any = None,
+        prediction: Any = None,
+        outcome: Any = None,
+        positive: Any = None,
+        group: Any = None,
+        covariates: Any = None,
+        bins: Mapping[Any, int | Sequence[float]] | None = None,
+        count: Any = None,
+        weight: Any = None,
+        inclusive: bool = False,
+        favorable: bool = False,
+        labels: Sequence[str] | Mapping[str, str] | None = None,
+        notes: str | PathLike[str] | None = None,
+        min_group_size: int | None = None,
+        **state: Any,
+    ) -> None:
+        for name in state:
+            if name not in SETTINGS:
+                raise unknown("keyword", name, [*SETTINGS, *ARGUMENTS])
+        study, rows = source.count(data, Arguments.among(locals()))
+        self._attach(Coordinator(study, starting_state(study, state), rows))
+        if notes is not None:
+            self._coordinator.notes.keep_in(notes)
+
+    def update(self, **settings: Any) -> None:
+        """Change several settings at once. If one is refused, none changes.
+
+        Examples
+        --------
+        >>> audit.update(cutoff=7, groups=["African-American", "Caucasian"])
+        >>> audit.cutoff
+        7.0
+        """
+        self._coordinator.update(**settings)
+
+    def copy(self, **state: Any) -> Self:
+        """An independent audit on the same counts, with these settings changed.
+
+        It starts with this audit's notes, but not with its notes file, views or observers.
+        `copy.copy` and `copy.deepcopy` give the same. A pickle holds the rows, withheld ones too.
+
+        Examples
+        --------
+        >>> stricter = audit.copy(cutoff=7)
+        >>> audit.cutoff, stricter.cutoff
+        (4.0, 7.0)
+        """
+        coordinator = self._coordinator.copy()
+        coordinator.update(**state)
+        return self._of(coordinator)
+
+    @property
+    def rule(self) -> str:
+        """The decision rule, in words.
+
+        Examples
+        --------
+        >>> audit.rule
+        'Rated high risk when decile_score > 4'
+        """
+        return sentences.rule(self._comparison)
+
+    @property
+    def excluded(self) -> dict[str, int]:
+        """How many rows were left out, by reason.
+
+        Examples
+        --------
+        >>> audit.excluded
+        {}
+        """
+        return dict(self._comparison.study.excluded)
+
+    def confusion(self, *, by: str | None = None) -> pd.DataFrame:
+        """Each group's `tp`, `fp`, `fn` and `tn`; with `by`, within each stratum of a covariate.
+
+        Examples
+        --------
+        >>> audit.confusion().loc["African-American"].tolist()
+        [1369, 805, 532, 990]
+        """
+        return self._comparison.table(confusion, by)
+
+    def metrics(self, *, by: str | None = None) -> pd.DataFrame:
+        """Every metric for each group. An undefined value is NaN.
+
+        With weights, `n` and `flagged` are sums of weights and `people` counts heads. Where scores
+        are held on a grid, `auc` is approximate and `auc_error` bounds its error.
+
+        Examples
+        --------
+        >>> print(audit.metrics().loc["Caucasian", "fpr"].round(3))
+        0.235
+        """
+        return self._comparison.table(metrics, by)
+
+    def disparities(
+        self,
+        metrics: str | Sequence[str] | None = None,
+        *,
+        by: str | None = None,
+        correction: Literal["holm"] | None = None,
+    ) -> pd.DataFrame:
+        """Each metric's value, difference and ratio to the reference, with intervals and a test.
+
+        `verdict` sets the ratio's interval against the tolerance, and `note` says why a figure is
+        undefined. `correction="holm"` adjusts each metric's p-values for the number of comparisons.
+
+        Examples
+        --------
+        >>> print(audit.disparities().loc[("African-American", "fpr"), "ratio"].round(2))
+        1.91
+        """
+        return disparities(self._comparison, metrics, by, correction)
+
+    def sweep(
+        self, cutoffs: Sequence[float] | None = None, *, cost_ratio: float = 1.0
+    ) -> pd.DataFrame:
+        """The cells and rates at every stop of the slider, or at the given cutoffs.
+
+        `cost` is per person, when a false negative costs 1 and a false positive `cost_ratio`.
+
+        Examples
+        --------
+        >>> print(audit.sweep().loc[("African-American", 7), "fp"])
+        284
+        """
+        return sweep(self._comparison, cutoffs, cost_ratio)
+
+    def impact(
+        self,
+        policy: MinMax | Interpolation | Callable[[Any], Any] | None = None,
+        *,
+        by: str | None = None,
+        reference_outcome: int | None = None,
+    ) -> pd.DataFrame:
+        """Δ: each group's mean penalty less the reference's, among people with the same outcome.
+
+        `reference_outcome=0` or `1` compares both outcomes with that one of the reference's.
+        `bound` is the policy's range times the total variation between the two sets of scores, and
+        `ratio` the ratio of the means, which under `MinMax(0, 1)` reads as "times as likely".
+
+        Examples
+        --------
+        >>> print(audit.impact(fw.MinMax(0, 24)).loc[("African-American", 1), "delta"].round(2))
+        4.74
+        """
+        comparison = self._comparison
+        if policy is not None:
+            state = change(comparison.study, comparison.state, {"policy": policy})
+            comparison = Comparison(comparison.study, state)
+        return comparison.table(lambda stratum: impact(stratum, reference_outcome), by)
+
+    def criteria(self) -> pd.DataFrame:
+        """Each criterion's verdict against the reference: within, outside or inconclusive.
+
+        `gap` is the absolute difference; for error rate balance, the larger of the two.
+
+        Examples
+        --------
+        >>> audit.criteria().loc[("African-American", "error_rate_balance"), "verdict"]
+        'outside'
+        """
+        return criteria(self._comparison)
+
+    def calibration(self, bins: int | Sequence[float] | None = None) -> pd.DataFrame:
+        """The outcome rate at each score, or in each band of scores (labelled by its middle).
+
+        `bins` is a number of quantile bands or a list of edges. The default is each score where
+        there are up to 20, and otherwise tenths.
+
+        Examples
+        --------
+        >>> print(audit.calibration().loc[("Caucasian", 10), "rate"].round(2))
+        0.7
+        """
+        return calibration(self._comparison, bins)
+
+    def calibration_test(self) -> pd.DataFrame:
+        """A logistic regression of the outcome on score, group and their interaction.
+
+        The score is centred at its median, so a group's term is its gap at a typical score.
+
+        Examples
+        --------
+        >>> audit.groups = ["African-American", "Caucasian"]
+        >>> audit.calibration_test().index.tolist()
+        ['Intercept', 'score', 'African-American', 'African-American × score']
+        """
+        return calibration_test(self._comparison)
+
+    def distances(self, *, outcome: int | None = None) -> pd.DataFrame:
+        """Cohen's d and total variation from the reference, and mean scores by outcome.
+
+        Examples
+        --------
+        >>> print(audit.distances().loc["African-American", "cohens_d"].round(2))
+        0.6
+        """
+        return self._comparison.table(lambda comparison: distances(comparison, outcome))
+
+    def trade_off(self) -> pd.DataFrame:
+        """What each of the paper's strategies forces on a group, and whether cutoffs reach it.
+
+        Examples
+        --------
+        >>> print(audit.trade_off().loc[("African-American", "i"), "fnr"].round(2))
+        0.68
+        """
+        return trade_off(self._comparison)
+
+    def equalize(
+        self, criterion: str, *, within: float | None = None, cost_ratio: float = 1.0
+    ) -> Equalization:
+        """Propose a cutoff for each group. Nothing changes until the result's `apply()`.
+
+        Parameters
+        ----------
+        criterion
+            "selection_rate", "fpr", "fnr", "ppv" or "error_rates".
+        within
+            By default the reference keeps its cutoff and each group comes as close as it can.
+            Given a gap such as 0.02, all cutoffs move to the cheapest that stay within it.
+        cost_ratio
+            The cost of a false positive, where a false negative costs 1.
+
+        Examples
+        --------
+        >>> audit.equalize("error_rates").cutoffs["African-American"]
+        6.0
+        """
+        return Equalization(self._coordinator, criterion, within, cost_ratio)
+
+    def label_bias(self, hidden: float | Mapping[Any, float] = 0.1) -> pd.DataFrame:
+        """The rates if a share of recorded negatives were really positive.
+
+        `hidden` is one share for all, or a share by group. `corrected` assumes that those people
+        are unrelated to the score; `low` and `high` assume nothing. `vanishes_at` is the least
+        share at which the gap to the reference could be zero.
+
+        Examples
+        --------
+        >>> print(audit.label_bias(0.1).loc[("African-American", "fpr"), "low"].round(3))
+        0.387
+        """
+        return label_bias(self._comparison, hidden)
+
+    def compare_models(self) -> pd.DataFrame:
+        """Every model's metrics at its own cutoff, with the `gap` to the reference in `metric`.
+
+        Examples
+        --------
+        >>> print(audit.compare_models().loc[("decile_score", "African-American"), "gap"].round(2))
+        0.21
+        """
+        return compare_models(self._comparison)
+
+    def adverse_impact(
+        self,
+        *,
+        layout: Literal["groups", "ll144"] = "groups",
+        median_rule: bool = True,
+        exclude_small: bool = False,
+    ) -> pd.DataFrame:
+        """Each selection rate over the highest group's, and the selections that would close gaps.
+
+        Parameters
+        ----------
+        layout
+            "ll144" is the table of New York City's Local Law 144: every group column and their
+            crossing, with unknowns counted apart. The other two arguments belong to it.
+        median_rule
+            For scores, "selected" means above the whole sample's median, not above the cutoff.
+        exclude_small
+            Leave categories under 2% of the sample out of the ratios.
+
+        Examples
+        --------
+        >>> print(audit.adverse_impact().loc["Caucasian", "impact_ratio"].round(2))
+        0.52
+        """
+        return adverse_impact(self._comparison, layout, median_rule, exclude_small)
+
+    def rows(self, group: Any = None, cell: str | None = None) -> pd.DataFrame:
+        """The original rows, with their index, of one group or cell or both.
+
+        `cell` is "tp", "fp", "fn" or "tn"; or "flagged" or "not_flagged", which need no outcome.
+
+        Examples
+        --------
+        >>> len(audit.rows(group="African-American", cell="fp"))
+        805
+        """
+        return self._coordinator.need_rows("rows()").of(self._comparison, group, cell)
+
+    @property
+    def selected_rows(self) -> pd.DataFrame:
+        """The rows of the confusion cell that was last clicked; none before a click.
+
+        Examples
+        --------
+        >>> len(audit.selected_rows)
+        0
+        """
+        rows, selection = self._coordinator.need_rows("selected_rows"), self.selection
+        return rows.of(self._comparison, *selection) if selection else rows.nobody()
+
+    def adjusted(self, metric: str, covariates: str | Sequence[str] = ()) -> pd.DataFrame:
+        """A logistic regression of "fpr", "fnr" or "selection_rate" on group and covariates.
+
+        A covariate is any column of the data, with its raw values: numbers enter as they are, and
+        other columns as levels. `low` and `high` bound the odds ratio.
+
+        Examples
+        --------
+        >>> audit.groups = ["African-American", "Caucasian"]
+        >>> fit = audit.adjusted("fpr", ["age", "sex", "priors_count", "c_charge_degree"])
+        >>> print(fit.loc["African-American", "estimate"].round(3))
+        0.547
+        """
+        rows = self._coordinator.need_rows("adjusted()")
+        return adjusted(self._comparison, rows, metric, covariates)
+
+    @property
+    def notes(self) -> NoteList:
+        """The notes, in order: a sequence that can also edit, move, delete, merge and export.
+
+        Examples
+        --------
+        >>> note = audit.annotate("The paper's cutoff.")
+        >>> [note.text for note in audit.notes]
+        ["The paper's cutoff."]
+        """
+        return NoteList(self._coordinator)
+
+    def annotate(
+        self,
+        text: str,
+        *,
+        author: str | None = None,
+        view: Any = None,
+        group: Any = None,
+        cell: str | None = None,
+        metric: str | None = None,
+    ) -> Note:
+        """Write a note, pinned to the present state and keeping the present figures.
+
+        Parameters
+        ----------
+        text, author
+            Plain text. Markup in it is never interpreted.
+        view
+            Where to show a marker: a view, its class, or its name, such as "Calibration".
+        group, cell, metric
+            What the marker points at: a group's "tp", "fp", "fn" or "tn", or else a metric.
+
+        Examples
+        --------
+        >>> audit.annotate("Not rearrested.", group="African-American", cell="fp")
+        <Note 'Not rearrested.'>
+        """
+        comparison = self._comparison
+        anchor = anchor_of(comparison, list(catalogue.results()), view, group, cell, metric)
+        entry = new_note(comparison, text, author, anchor)
+        self._coordinator.notes.apply({"op": "add", "note": entry})
+        return Note(entry, comparison.study)
+
+    def restore(self, note: Note | int) -> None:
+        """Bring back the state in which a note was written. Takes the note or its position.
+
+        Examples
+        --------
+        >>> note = audit.annotate("The paper's cutoff.")
+        >>> audit.cutoff = 7
+        >>> audit.restore(note)
+        >>> audit.cutoff
+        4.0
+        """
+        self._coordinator.restore(entry_of(self._coordinator, note))
+
+    def save(self, path: str | PathLike[str], *, min_group_size: int | None = None) -> Path:
+        """Write the counts, state and notes, but no rows, to a JSON file that `fw.load` opens.
+
+        Parameters
+        ----------
+        path
+            Where to write; it is returned. No existing file but a saved audit is replaced.
+        min_group_size
+            Leave smaller groups out of the file, and pool smaller strata.
+
+        Examples
+        --------
+        >>> fw.load(audit.save("audit.json", min_group_size=50)).groups
+        ['African-American', 'Caucasian', 'Hispanic', 'Other']
+        """
+        return save(self._coordinator, path, min_group_size)
+
+    def to_html(self, path: str | PathLike[str], *, min_group_size: int | None = None) -> Path:
+        """Write a report: one page with live views and the notes, needing no Python or network.
+
+        Parameters
+        ----------
+        path
+            Where to write; it is returned. No existing file but a web page is replaced.
+        min_group_size
+            Leave smaller groups out of the file, and pool smaller strata.
+
+        Examples
+        --------
+        >>> audit.to_html("report.html", min_group_size=50).name
+        'report.html'
+        """
+        return write_report(self._coordinator, path, min_group_size)
+
+    def close(self) -> None:
+        """Close every view of this audit, in the kernel and on the page. Results still work.
+
+        Examples
+        --------
+        >>> view = fw.ConfusionTables(audit)
+        >>> audit.close()
+        >>> view.comm is None
+        True
+        """
+        self._coordinator.close()
+
+    @classmethod
+    def _of(cls, coordinator: Coordinator) -> Self:
+        audit = cls.__new__(cls)
+        audit._attach(coordinator)
+        return audit
+
+    def _attach(self, coordinator: Coordinator) -> None:
+        super().__init__()
+        self._coordinator = coordinator
+        notify_observers(self, coordinator)
+
+    @property
+    def _comparison(self) -> Comparison:
+        return self._coordinator.comparison
+
+    def __setattr__(self, name: str, value: object) -> None:
+        # `audit.cutof = 7` must not pass in silence.
+        if not name.startswith("_") and not hasattr(type(self), name):
+            raise unknown("setting", name, self.trait_names())
+        super().__setattr__(name, value)
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self)._of, (self._coordinator,)
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> Any:
+        from fairwidgets.widgets.explorer import default_display  # Views import this module.
+
+        return default_display(self)._repr_mimebundle_(**kwargs)
+
+    def __repr__(self) -> str:
+        people, groups = int(self._comparison.tally.people.sum()), len(self._comparison.groups)
+        return f"<Audit of {people:,} people in {groups} groups. {self.rule}.>"
+
+
+def coordinator_of(audit: Audit) -> Coordinator:
+    """For the rest of the package. A user never needs it, so it is no attribute of an audit."""
+    return audit._coordinator
+
+
+def load(path: str | PathLike[str], *, notes: str | PathLike[str] | None = None) -> Audit:
+    """Open an audit that `Audit.save` wrote. It drives every view, but it has no rows.
+
+    Parameters
+    ----------
+    path
+        The saved audit. It is only read.
+    notes
+        A file in which to keep notes from now on. Saved notes that it lacks are added to it.
+
+    Examples
+    --------
+    >>> loaded = fw.load(audit.save("audit.json"))
+    >>> loaded.cutoff = 7
+    >>> print(loaded.confusion().loc["African-American", "fp"])
+    284
+    """
+    return Audit._of(open_saved(path, notes))

@@ -1,0 +1,229 @@
+"""Every chart, written once in Altair.
+
+A family is a function of its `Inputs`. `.chart()` gives it a figure's values. The build gives it
+named data sets and parameters, which the page then fills. Users' text only ever enters data,
+domains and titles, and never an expression.
+"""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import altair as alt
+
+from fairwidgets.charts.figure import Family
+from fairwidgets.charts.palette import SHAPES
+
+LONGEST_LABEL = 26
+# Long names lose their middle, since crossed groups differ at either end.
+_SHORTENED_LABEL = (
+    f"length(datum.label) > {LONGEST_LABEL} "
+    "? slice(datum.label, 0, 14) + '…' + slice(datum.label, -11) : datum.label"
+)
+
+
+@dataclass(frozen=True)
+class AxisInputs:
+    title: Any
+    domain: Any
+    values: Any
+    tick_count: Any
+    # An expression for the format of the ticks.
+    format: str
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """Each is a value, or a reference to the parameter that will hold it."""
+
+    data: Callable[[str], Any]
+    x: AxisInputs
+    y: AxisInputs
+    # The series' labels, and the colour, shape and dash of each.
+    groups: Any
+    colors: Any
+    shapes: Any
+    dashes: Any
+    key: alt.Legend | None
+    # An expression for the colours that ranks pick from.
+    palette: str
+    ink: Any
+    muted: Any
+    line: Any
+
+    def layer(self, data: str) -> alt.Chart:
+        return alt.Chart(self.data(data))
+
+    @property
+    def color(self) -> alt.Color:
+        scale = alt.Scale(domain=self.groups, range=self.colors)
+        return alt.Color("group:N", scale=scale, legend=self.key)
+
+    @property
+    def shape(self) -> alt.Shape:
+        scale = alt.Scale(domain=self.groups, range=self.shapes)
+        return alt.Shape("group:N", scale=scale, legend=self.key)
+
+    @property
+    def dash(self) -> alt.StrokeDash:
+        scale = alt.Scale(domain=self.groups, range=self.dashes)
+        return alt.StrokeDash("group:N", scale=scale, legend=self.key)
+
+    def across(self, field: str, **scale: Any) -> alt.X:
+        return alt.X(f"{field}:Q", **self._numbers(self.x, scale))
+
+    def up(self, field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", **self._numbers(self.y, {}))
+
+    def names(self, inputs: AxisInputs, **axis: Any) -> dict[str, Any]:
+        look: dict[str, Any] = self._axis_look | {
+            "labelColor": self.ink,
+            "labelFontSize": 12.5,
+            "labelPadding": 8,
+        }
+        return {
+            "scale": alt.Scale(domain=inputs.domain),
+            "axis": alt.Axis(ticks=False, domain=False, **look, **axis),
+        }
+
+    def _numbers(self, inputs: AxisInputs, scale: dict[str, Any]) -> dict[str, Any]:
+        axis = alt.Axis(
+            title=inputs.title,
+            values=inputs.values,
+            tickCount=inputs.tick_count,
+            labelExpr=f"format(datum.value, {inputs.format})",
+            **self._axis_look,
+        )
+        return {"scale": alt.Scale(domain=inputs.domain, nice=False, **scale), "axis": axis}
+
+    @property
+    def _axis_look(self) -> dict[str, Any]:
+        lines = dict.fromkeys(["gridColor", "domainColor", "tickColor"], self.line)
+        labels = {"labelColor": self.muted, "labelFontSize": 11.5, "labelSeparation": 6}
+        title = {"titleColor": self.muted, "titleFontSize": 12, "titleFontWeight": "normal"}
+        return lines | labels | title
+
+
+def estimates(inputs: Inputs, scale: str = "linear") -> list[alt.Chart]:
+    """A dot and its interval in each row, over an optional band. Each row is its own key."""
+
+    def x(field: str) -> alt.X:
+        return inputs.across(field, type=scale, clamp=True)
+
+    names = inputs.names(inputs.y, title=None, labelExpr=_SHORTENED_LABEL, labelLimit=240)
+    # Looks come from the rows, and not from a scale, which a chart placed beside it would share.
+    rows = (
+        inputs.layer("rows")
+        .transform_calculate(
+            color=f"{inputs.palette}[datum.rank % length({inputs.palette})]",
+            shape=f"{json.dumps(SHAPES)}[datum.rank % {len(SHAPES)}]",
+            tip="datum.label + ': ' + datum.text",
+        )
+        .encode(alt.Y("label:N", **names))
+    )
+    color, shape = alt.Color("color:N", scale=None), alt.Shape("shape:N", scale=None)
+    band = inputs.layer("band").mark_rect(color=inputs.muted, opacity=0.14)
+    figures = rows.mark_text(align="left", dx=12, x="width", color=inputs.ink, fontSize=12)
+    return [
+        band.encode(x("low"), x2="high:Q"),
+        inputs.layer("rules").mark_rule(color=inputs.muted).encode(x("x")),
+        rows.mark_rule(strokeWidth=2.5).encode(x("low"), color, x2="high:Q"),
+        _dots(rows, 110).encode(x("value"), color, shape),
+        figures.encode(text="text:N"),
+    ]
+
+
+def ratios(inputs: Inputs) -> list[alt.Chart]:
+    return estimates(inputs, scale="log")
+
+
+def curves(inputs: Inputs) -> list[alt.Chart]:
+    """A line for each group, with its interval, marked points and the cutoff."""
+    position = inputs.across("x"), inputs.up("y")
+    guide = inputs.layer("guide").mark_line(color=inputs.muted, strokeDash=[3, 3], clip=True)
+    return [
+        guide.encode(*position),
+        _between(inputs, "rows", opacity=0.14),
+        _lines(inputs),
+        _cutoffs(inputs),
+        _dots(inputs.layer("points"), 80).encode(*position, inputs.color, inputs.shape),
+    ]
+
+
+def strata(inputs: Inputs) -> list[alt.Chart]:
+    """Groups side by side within each stratum."""
+    names = inputs.names(inputs.x, title=inputs.x.title, labelAngle=0, labelOverlap=True)
+    rows = inputs.layer("rows").encode(
+        alt.X("label:N", **names),
+        alt.XOffset("group:N", scale=alt.Scale(domain=inputs.groups, paddingOuter=1)),
+        inputs.color,
+    )
+    return [
+        rows.mark_rule(strokeWidth=2.5, clip=True).encode(inputs.up("low"), y2="high:Q"),
+        _dots(rows, 90).encode(inputs.up("value"), inputs.shape),
+    ]
+
+
+def histograms(inputs: Inputs) -> list[alt.Chart]:
+    """Outlined histograms, with the parts that do not overlap shaded."""
+    shade = inputs.layer("shade").mark_rect(opacity=0.35, clip=True)
+    corners = inputs.across("x"), inputs.up("y"), alt.X2("x2:Q"), alt.Y2("y2:Q")
+    return [
+        shade.encode(*corners, inputs.color, tooltip="tip:N"),
+        _lines(inputs),
+        _cutoffs(inputs),
+    ]
+
+
+def plane(inputs: Inputs) -> list[alt.Chart]:
+    """The paper's Figure 5: error rates, and the lines along which PPV is the same."""
+    position = inputs.across("x"), inputs.up("y")
+    targets = inputs.layer("targets").encode(*position)
+    names = targets.mark_text(color=inputs.ink, fontWeight="bold", dx=16, dy=-14, clip=True)
+    probe = inputs.layer("probe").mark_point(size=520, color=inputs.ink, strokeWidth=2.5, clip=True)
+    return [
+        _between(inputs, "regions", opacity=0.11).encode(detail="delta:N"),
+        _lines(inputs),
+        names.encode(text="text:N"),
+        targets.mark_point(shape="cross", color=inputs.ink, size=24, clip=True),
+        _dots(inputs.layer("points"), 150).encode(*position, inputs.color, inputs.shape),
+        probe.encode(*position),
+    ]
+
+
+FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
+    "estimates": estimates,
+    "ratios": ratios,
+    "curves": curves,
+    "strata": strata,
+    "histograms": histograms,
+    "plane": plane,
+}
+
+
+def key(ink: Any, columns: Any, **legend: Any) -> alt.Legend:
+    look: dict[str, Any] = {"labelFontSize": 12.5, "labelLimit": 260, "symbolOpacity": 1}
+    layout: dict[str, Any] = {"orient": "top", "offset": 10, "rowPadding": 4, "columnPadding": 14}
+    return alt.Legend(title=None, labelColor=ink, columns=columns, **look, **layout, **legend)
+
+
+def _dots(rows: alt.Chart, size: int) -> alt.Chart:
+    dots: alt.Chart = rows.mark_point(filled=True, size=size, opacity=1)
+    return dots.encode(tooltip="tip:N")
+
+
+def _lines(inputs: Inputs) -> alt.Chart:
+    lines: alt.Chart = inputs.layer("rows").mark_line(strokeWidth=2, clip=True)
+    looks = inputs.color, inputs.dash
+    return lines.encode(inputs.across("x"), inputs.up("y"), *looks, order="order:Q")
+
+
+def _between(inputs: Inputs, data: str, opacity: float) -> alt.Chart:
+    area: alt.Chart = inputs.layer(data).mark_area(opacity=opacity, clip=True)
+    return area.encode(inputs.across("x"), inputs.up("low"), inputs.color, y2="high:Q")
+
+
+def _cutoffs(inputs: Inputs) -> alt.Chart:
+    rules: alt.Chart = inputs.layer("rules").mark_rule(color=inputs.ink, strokeWidth=1.5, clip=True)
+    return rules.encode(inputs.across("x"))

@@ -1,0 +1,90 @@
+"""What one chart shows, as plain data. The page builds the same from its own counts."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from fairwidgets.core.arrays import Floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.metrics import Metric
+from fairwidgets.text import numbers
+
+Family = Literal["estimates", "ratios", "curves", "strata", "histograms", "plane"]
+Row = dict[str, Any]
+
+# Formats of an axis's ticks, in d3's notation.
+PERCENT_TICKS, PLAIN_TICKS = ".0%", ".9~g"
+USUAL_HEIGHT = 220
+# Vega thins the ticks that it is given, down to about this many.
+USUAL_TICK_COUNT, MANY_TICKS = 5, 20
+DRAWN_STOPS = 160
+DIAGONAL = [{"x": 0, "y": 0}, {"x": 1, "y": 1}]
+
+
+class Series(NamedTuple):
+    """Anything that is drawn in a group's colours."""
+
+    label: str
+    rank: int
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    # Two ends; or, for an axis of names, every name in order.
+    domain: Sequence[Any] = (0, 1)
+    format: str = PERCENT_TICKS
+    # Where to put ticks, if not at round numbers.
+    values: Sequence[float] | None = None
+    tick_count: int = USUAL_TICK_COUNT
+
+
+@dataclass(frozen=True)
+class Figure:
+    family: Family
+    # What a screen reader calls it.
+    label: str
+    series: Sequence[Series]
+    x: Axis
+    y: Axis
+    # Rows for each of the family's data sets. One that is left out is not drawn.
+    data: Mapping[str, Sequence[Row]] = field(repr=False)
+    height: int = USUAL_HEIGHT
+    has_key: bool = True
+
+
+def series_of(comparison: Comparison, groups: Iterable[int]) -> list[Series]:
+    return [Series(comparison.labels[group], comparison.ranks[group]) for group in groups]
+
+
+def metric_axis(metric: Metric) -> Axis:
+    return Axis(metric.title, metric.domain, PERCENT_TICKS if metric.is_rate else PLAIN_TICKS)
+
+
+def metric_format(metric: Metric) -> numbers.Format:
+    return numbers.percent if metric.is_rate else numbers.thousandths
+
+
+def score_axis(comparison: Comparison, title: str) -> Axis:
+    return Axis(title, comparison.scale.stops[[0, -1]].tolist(), PLAIN_TICKS)
+
+
+def cutoff_rules(comparison: Comparison, groups: Sequence[int]) -> list[Row]:
+    cutoffs = [] if comparison.study.decided else comparison.cutoffs[list(groups)].tolist()
+    return [{"x": cutoff} for cutoff in dict.fromkeys(cutoffs)]
+
+
+def line(label: str, **columns: Floats | Sequence[float]) -> list[Row]:
+    """One series' points, in the order in which they are joined."""
+    rows = np.column_stack(list(columns.values())).tolist()
+    return [
+        {"group": label, "order": order, **dict(zip(columns, row, strict=True))}
+        for order, row in enumerate(rows)
+    ]
+
+
+def largest(values: Iterable[float], least: float) -> float:
+    """The largest of the finite values, or `least` if that is larger."""
+    return max([least, *filter(np.isfinite, values)])

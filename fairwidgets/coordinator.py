@@ -1,0 +1,118 @@
+"""What an audit is made of. Views, notes and exports all work on this, and never on each other."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any, Literal
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.errors import InputError
+from fairwidgets.core.schema import Json
+from fairwidgets.core.state import portable
+from fairwidgets.core.state.changes import change, warn_of_surprises
+from fairwidgets.core.state.fields import State
+from fairwidgets.core.state.policies import ScoreFunction
+from fairwidgets.ingest.rows import Rows
+from fairwidgets.notes.entries import figures_of, same_deltas
+from fairwidgets.notes.store import NoteStore
+
+Event = Literal["state", "notes", "close"]
+Listener = Callable[[], None]
+
+
+class Coordinator:
+    """Holds the counts, the state, the rows and the notes, and tells listeners of each change."""
+
+    def __init__(
+        self,
+        study: Study,
+        state: State,
+        rows: Rows | None = None,
+        functions: Mapping[str, ScoreFunction] | None = None,
+        notes: list[Json] | None = None,
+    ) -> None:
+        self.study, self.rows = study, rows
+        # Functions that have served as the policy, by name, so that notes can bring them back.
+        self.functions = dict(functions or {})
+        # Jupyter may deliver a page's change on another thread while a cell runs.
+        self.lock = threading.RLock()
+        self._listeners: list[tuple[Event, Listener]] = []
+        self.notes = NoteStore(study, lambda: self._tell("notes"))
+        self.adopt(state)
+        if notes:
+            self.notes.merge(notes)
+
+    @property
+    def state(self) -> State:
+        return self.comparison.state
+
+    def listen(self, event: Event, listener: Listener) -> None:
+        self._listeners.append((event, listener))
+
+    def forget(self, event: Event, listener: Listener) -> None:
+        self._listeners.remove((event, listener))
+
+    def update(self, **settings: Any) -> None:
+        """Change the state by values as the user gives them. If one is refused, none changes."""
+        with self.lock:
+            after = change(self.study, self.state, settings)
+            warn_of_surprises(self.study, self.state, after)
+            self.adopt(after)
+
+    def patch(self, fields: Json) -> None:
+        """Change the state by fields in portable form, as a page sends them."""
+        with self.lock:
+            self.adopt(portable.patched(self.study, self.state, fields, self.functions))
+
+    def restore(self, note: Json) -> None:
+        with self.lock:
+            state = portable.decode(self.study, note["state"], self.functions)
+            # A function is known by its name alone, and every lambda has the same one.
+            is_same_data = note["fingerprint"] == self.study.fingerprint
+            if isinstance(state.policy, ScoreFunction) and is_same_data:
+                figures = figures_of(Comparison(self.study, state))
+                if not same_deltas(note["figures"], figures):
+                    raise InputError(
+                        f"This note was written with another function named {state.policy.name}, "
+                        "and code is never stored. Set audit.policy to that function first."
+                    )
+            self.patch(portable.encode(self.study, state))
+
+    def adopt(self, state: State) -> None:
+        """Put a state in force that has passed its checks."""
+        with self.lock:
+            # Replaced whole, so that a reader on another thread never needs the lock.
+            self.comparison = Comparison(self.study, state)
+            if isinstance(state.policy, ScoreFunction):
+                self.functions[state.policy.name] = state.policy
+            self._tell("state")
+
+    def need_rows(self, what: str) -> Rows:
+        if self.rows is None:
+            raise InputError(
+                f"{what} needs the rows, and this audit holds only counts. "
+                "Build the audit from a frame that is in memory."
+            )
+        return self.rows
+
+    def close(self) -> None:
+        self._tell("close")
+
+    def copy(self) -> "Coordinator":
+        """It shares only what never changes, and has no listeners and no notes file."""
+        study = replace(self.study, tallies=dict(self.study.tallies))
+        return Coordinator(study, self.state, self.rows, self.functions, self.notes.entries())
+
+    def __deepcopy__(self, _: object) -> "Coordinator":
+        return self.copy()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        parts = self.study, self.state, self.rows, self.functions, self.notes.entries()
+        return Coordinator, parts
+
+    def _tell(self, event: Event) -> None:
+        # The latest first: pages then hear of a change even if a user's own observer raises.
+        for wanted, listener in self._listeners[::-1]:
+            if wanted == event:
+                listener()

@@ -1,0 +1,56 @@
+"""The indexes and columns that every result's pandas table is built from."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.core.arrays import Floats
+from fairwidgets.core.schema import Json
+
+
+def amounts(values: Floats, weighted: bool) -> Any:
+    """Whole people, unless they are weighted."""
+    return values if weighted else np.rint(values).astype(np.int64)
+
+
+def flat_index(values: Sequence[Any], name: str | None) -> pd.Index:
+    # A crossed group stays one tuple, so that `(group, metric)` is a key however it is grouped.
+    index: pd.Index = pd.Index(values, name=name, tupleize_cols=False)
+    return index
+
+
+def stack(tables: dict[Any, pd.DataFrame], name: str) -> pd.DataFrame:
+    """Concatenate tables under a new first index level."""
+    frames = list(tables.values())
+    outer = np.repeat(np.arange(len(frames)), [len(frame) for frame in frames])
+    levels, codes = [flat_index(list(tables), name)], [outer]
+    for depth, inner_name in enumerate(frames[0].index.names):
+        values = [value for frame in frames for value in frame.index.get_level_values(depth)]
+        level, inner = coded_level(values, str(inner_name))
+        levels.append(level)
+        codes.append(inner)
+    return pd.concat(frames, ignore_index=True).set_axis(multi_index(levels, codes))
+
+
+def coded_level(values: Sequence[Any], name: str) -> tuple[pd.Index, Any]:
+    codes, uniques = flat_index(values, None).factorize()
+    return flat_index(list(uniques), name), codes
+
+
+def multi_index(levels: list[pd.Index], codes: list[Any]) -> pd.MultiIndex:
+    # Codes that follow the rows keep `.loc[group, metric]` free of pandas' lexsort warning.
+    names = [level.name for level in levels]
+    return pd.MultiIndex(levels=levels, codes=codes, names=names, verify_integrity=False)  # type: ignore[arg-type]
+
+
+def records(rows: Iterable[Mapping[Any, Any]]) -> list[Json]:
+    """Rows that JSON can hold: plain numbers, and None for what is not finite."""
+    return [{str(key): _plain(value) for key, value in row.items()} for row in rows]
+
+
+def _plain(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.generic) else value
+    return None if isinstance(value, float) and not math.isfinite(value) else value

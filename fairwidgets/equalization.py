@@ -1,0 +1,169 @@
+"""What `Audit.equalize` returns."""
+
+from collections.abc import Hashable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.arrays import floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.errors import InputError
+from fairwidgets.core.results.equalize import (
+    EQUALIZED,
+    choose_cutoffs,
+    remaining_gaps,
+    with_cutoffs,
+)
+from fairwidgets.core.results.hardt import randomised_optimum
+from fairwidgets.core.results.impact import impact
+from fairwidgets.core.results.sweep import expected_cost
+from fairwidgets.text import numbers, sentences
+from fairwidgets.text.blocks import Block, as_html, as_text, figure
+
+_REPORTED = ("selection_rate", "fpr", "fnr", "ppv", "accuracy")
+
+
+class Equalization:
+    """Proposed cutoffs, with what they achieve and cost. Nothing changes until `apply()`.
+
+    Attributes
+    ----------
+    cutoffs
+        The cutoff for each group compared.
+    gaps
+        Each group's remaining distance from the reference; for two rates, the larger.
+    cost, cost_before
+        The expected cost of errors per person, with and without these cutoffs.
+    """
+
+    def __init__(
+        self, coordinator: Coordinator, criterion: str, within: float | None, cost_ratio: float
+    ) -> None:
+        before = coordinator.comparison
+        cutoffs = choose_cutoffs(before, criterion, within, cost_ratio)
+        self._coordinator, self._cost_ratio = coordinator, cost_ratio
+        self._before, self._after = before, with_cutoffs(before, cutoffs)
+        self.criterion = criterion
+        self.cutoffs: dict[Hashable, float] = dict(zip(before.keys, cutoffs.tolist(), strict=True))
+        gaps = pd.DataFrame({"gap": remaining_gaps(self._after, criterion)}, index=before.index())
+        self.gaps: pd.Series[float] = before.addressable(gaps)["gap"]
+        self.cost, self.cost_before = self._cost(self._after), self._cost(before)
+
+    def apply(self) -> None:
+        """Put the cutoffs in force.
+
+        Examples
+        --------
+        >>> audit.groups = ["African-American", "Caucasian"]
+        >>> audit.equalize("error_rates").apply()
+        >>> audit.group_cutoffs
+        {'African-American': 6.0}
+        """
+        proposal, coordinator = self._after, self._coordinator
+        model, group_by = proposal.state.model, proposal.state.group_by
+        own = proposal.state.group_cutoffs.get(model, {})
+        with coordinator.lock:
+            if (coordinator.state.model, coordinator.state.group_by) != (model, group_by):
+                raise InputError("The model or the grouping has changed. Call equalize() again.")
+            coordinator.update(
+                cutoff=proposal.state.cutoffs[model],
+                group_cutoffs={proposal.grouping.key(codes): own[codes] for codes in own},
+            )
+
+    @cached_property
+    def changes(self) -> pd.DataFrame:
+        """Each metric before and after, with its gap to the reference.
+
+        The gaps in `penalty_negative` and `penalty_positive` are Δ under the audit's policy.
+
+        Examples
+        --------
+        >>> changes = audit.equalize("error_rates").changes
+        >>> print(changes.loc[("African-American", "ppv"), "gap_after"].round(3))
+        0.095
+        """
+        comparison, columns = self._before, {}
+        for when, side in (("before", comparison), ("after", self._after)):
+            names = _REPORTED if comparison.study.outcome is not None else _REPORTED[:1]
+            values = {name: side.values(name) for name in names}
+            if comparison.study.outcome is not None:
+                means = impact(side)["mean"].to_numpy().reshape(-1, 2).T
+                values |= {"penalty_negative": means[0], "penalty_positive": means[1]}
+            table = floats(list(values.values())).T
+            columns[when] = table.ravel()
+            columns[f"gap_{when}"] = (table - table[comparison.reference]).ravel()
+        frame = pd.DataFrame(columns, index=comparison.index(metric=list(values)))
+        return frame[["before", "after", "gap_before", "gap_after"]]
+
+    @cached_property
+    def randomised(self) -> "pd.Series[float]":
+        """Hardt's bound: the least cost of exact equality if decisions may use chance.
+
+        Examples
+        --------
+        >>> audit.equalize("error_rates").randomised.index.tolist()
+        ['cost', 'accuracy', 'fpr', 'fnr']
+        """
+        return pd.Series(randomised_optimum(self._before, self._equalized, self._cost_ratio))
+
+    @property
+    def _equalized(self) -> tuple[str, ...]:
+        return EQUALIZED[self.criterion]
+
+    def _cost(self, comparison: Comparison) -> float:
+        if comparison.study.outcome is None:
+            return float("nan")
+        return float(expected_cost(comparison.counts[WEIGHT].sum(axis=1), self._cost_ratio))
+
+    def __repr__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+    def _blocks(self) -> list[Block]:
+        comparison = self._before
+        cutoffs = {
+            "cutoff now": [numbers.plain(cutoff) for cutoff in comparison.cutoffs],
+            "proposed": [numbers.plain(cutoff) for cutoff in self.cutoffs.values()],
+            "gap that remains": [figure(gap) for gap in self.gaps],
+        }
+        blocks: list[Block] = [
+            f"Cutoffs that bring {' and '.join(self._equalized)} close to those of "
+            f"{comparison.labels[comparison.reference]}. Nothing changes until you call .apply().",
+            pd.DataFrame(cutoffs, index=comparison.labels),
+        ]
+        if comparison.others:
+            blocks += ["Each gap to the reference, now → proposed:", self._gap_table()]
+        return [*blocks, *self._cost_sentences(), sentences.LEGAL_NOTE]
+
+    def _gap_table(self) -> pd.DataFrame:
+        comparison, phrases = self._before, self._before.study.words.phrases
+        moves = [
+            f"{figure(before, '+.3f')} → {figure(after, '+.3f')}"
+            for before, after in self.changes[["gap_before", "gap_after"]].to_numpy()
+        ]
+        titles = {f"penalty_{y}": f"Δ, {phrases['those_' + y]}" for y in ("negative", "positive")}
+        names = [titles.get(name, name) for name in self.changes.index.unique("metric")]
+        table = np.reshape(moves, (len(comparison.groups), -1))[comparison.others]
+        return pd.DataFrame(
+            table.T, index=names, columns=[comparison.labels[group] for group in comparison.others]
+        )
+
+    def _cost_sentences(self) -> list[str]:
+        if np.isnan(self.cost):
+            return []
+        sentences = [
+            f"Cost of errors per person: {self.cost_before:.4f} now, {self.cost:.4f} proposed "
+            f"(a false negative costs 1, a false positive {numbers.plain(self._cost_ratio)})."
+        ]
+        if not np.isnan(self.randomised["cost"]):
+            sentences.append(
+                f"Hardt's bound: no rule on these cutoffs, even one that uses chance, makes the "
+                f"gap exactly zero for less than {self.randomised['cost']:.4f}. It may move every "
+                "cutoff, the reference's too."
+            )
+        return sentences

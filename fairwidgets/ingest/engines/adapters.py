@@ -1,0 +1,150 @@
+"""One adapter for each engine: the few things it must do in its own words.
+
+Everything else goes through narwhals. Only these methods touch the user's data, so only a failure
+in one of them is reported as the engine's.
+"""
+
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from fairwidgets.core.errors import InputError
+
+Step = Callable[[Any], Any]
+
+_PARTS_PER_MERGE = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Engine:
+    # Also the name of its extra.
+    name: ClassVar[str]
+    # What that extra installs.
+    modules: ClassVar[tuple[str, ...]]
+    # The package and the class of its lazy frames.
+    frame_types: ClassVar[set[tuple[str, str]]]
+    # Whether it divides by a constant exactly, and not by multiplying with its reciprocal.
+    divides_exactly: ClassVar[bool] = True
+
+    # Called again for each recount, so that a folder is listed afresh.
+    open: Callable[[], Any]
+    # Ends a running query, where an interrupt alone would not.
+    stop: Callable[[], None] = lambda: None
+
+    @contextmanager
+    def answerable(self) -> Iterator[None]:
+        """Report what goes wrong in this block as the engine's failure."""
+        try:
+            yield
+        except (InputError, Warning):
+            raise
+        except Exception as error:
+            raise InputError(
+                f"{self.name} could not count the data. Check that it can still be read. "
+                f"It said: {error}"
+            ) from error
+
+    def column_names(self) -> list[Hashable]:
+        with self.answerable():
+            return self.names(self.open())
+
+    def names(self, frame: Any) -> list[Hashable]:
+        return list(frame.columns)
+
+    def select(self, frame: Any, positions: dict[str, int]) -> Any:
+        """Take columns by position, under our names. The user's names never reach a query."""
+        raise NotImplementedError
+
+    def typed_like(self, frame: Any) -> Any:
+        """Something with the frame's column types, which narwhals can read."""
+        return frame
+
+    def start_of(self, frame: Any) -> Any:
+        """As much of the frame as a look at its first rows needs."""
+        return frame
+
+    def collect(self, frame: Any, query: Step, merge: Step) -> Any:
+        """Run a query. `merge` makes one result of the results for several parts of the frame."""
+        return query(frame)
+
+
+class Polars(Engine):
+    name, modules = "polars", ("polars",)
+    frame_types: ClassVar = {("polars", "LazyFrame")}
+    divides_exactly = False
+
+    def names(self, frame: Any) -> list[Hashable]:
+        return list(frame.collect_schema())
+
+    def select(self, frame: Any, positions: dict[str, int]) -> Any:
+        import polars as pl
+
+        return frame.select(pl.nth(at).alias(name) for name, at in positions.items())
+
+
+class DuckDB(Engine):
+    name, modules = "duckdb", ("duckdb", "pyarrow")
+    frame_types: ClassVar = {("duckdb", "DuckDBPyRelation"), ("_duckdb", "DuckDBPyRelation")}
+
+    def select(self, frame: Any, positions: dict[str, int]) -> Any:
+        return frame.project(", ".join(f"#{at + 1} AS {name}" for name, at in positions.items()))
+
+    def collect(self, frame: Any, query: Step, merge: Step) -> Any:
+        # On the main thread, DuckDB holds back an interrupt until its query has run to the end.
+        pool = ThreadPoolExecutor(1)
+        try:
+            result = pool.submit(query, frame)
+            while wait([result], timeout=0.1).not_done:
+                pass  # An endless wait cannot be interrupted on every system.
+            return result.result()
+        except KeyboardInterrupt:
+            self.stop()
+            raise
+        finally:
+            pool.shutdown(wait=False)
+
+
+class Spark(Engine):
+    name, modules = "spark", ("pyspark", "pyarrow")
+    frame_types: ClassVar = {("pyspark", "DataFrame")}
+
+    def select(self, frame: Any, positions: dict[str, int]) -> Any:
+        frame = frame.toDF(*(f"column{at}" for at in range(len(frame.columns))))
+        return frame.selectExpr(*(f"column{at} AS {name}" for name, at in positions.items()))
+
+
+class Dask(Engine):
+    name, modules = "dask", ("dask", "pyarrow")
+    frame_types: ClassVar = {("dask", "DataFrame")}
+
+    def select(self, frame: Any, positions: dict[str, int]) -> Any:
+        columns = {name: frame.columns[at] for name, at in positions.items()}
+        # Plain selection comes first, so that Dask reads no other column from a file.
+        return frame[list(dict.fromkeys(columns.values()))].map_partitions(_renamed, columns)
+
+    def typed_like(self, frame: Any) -> Any:
+        return frame._meta
+
+    def start_of(self, frame: Any) -> Any:
+        return frame.partitions[0]
+
+    def collect(self, frame: Any, query: Step, merge: Step) -> Any:
+        # Given the expressions themselves, Dask takes seconds to plan them, however few the rows.
+        from dask.delayed import delayed
+
+        parts = [delayed(query)(part) for part in frame.to_delayed()]
+        while len(parts) > 1:
+            starts = range(0, len(parts), _PARTS_PER_MERGE)
+            parts = [delayed(merge)(parts[start : start + _PARTS_PER_MERGE]) for start in starts]
+        return parts[0].compute().reset_index(drop=True)
+
+
+ENGINES = (Polars, DuckDB, Spark, Dask)
+
+
+def _renamed(part: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    return part[list(columns.values())].set_axis(list(columns), axis=1).reset_index(drop=True)

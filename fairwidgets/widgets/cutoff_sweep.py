@@ -1,0 +1,146 @@
+"""The metrics and the cost, at every cutoff."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.charts.figure import (
+    DRAWN_STOPS,
+    PLAIN_TICKS,
+    Axis,
+    Figure,
+    Series,
+    cutoff_rules,
+    largest,
+    line,
+    metric_axis,
+    metric_format,
+    score_axis,
+    series_of,
+)
+from fairwidgets.charts.palette import NEUTRAL_RANK
+from fairwidgets.core import schema
+from fairwidgets.core.arrays import thin
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.metrics import METRICS, Metric
+from fairwidgets.core.read_only import ReadOnlyList
+from fairwidgets.core.results.sweep import expected_cost, sweep
+from fairwidgets.core.stats import intervals
+from fairwidgets.text import numbers, sentences
+from fairwidgets.widgets.options import Option, amount
+from fairwidgets.widgets.view import ChartView
+from fairwidgets.wire.catalogue import Listing, Need, Tab
+
+LABEL = "{metric} by cutoff"
+COST_LABEL = "Expected cost by cutoff"
+COST_TITLE = "Cost per person"
+CUTOFF_TITLE = "Cutoff"
+CHEAPEST_TIP = "Cheapest: {cutoff}"
+EVERYONE = "All groups compared"
+HEIGHT = 180
+
+
+def _metrics(_: object, name: str, metrics: str | Sequence[str]) -> list[str]:
+    given = [metrics] if isinstance(metrics, str) else metrics
+    if not isinstance(given, Sequence) or not given:
+        raise InputError(f"{name} must be a list of metrics, such as ['fpr', 'fnr'].")
+    valid = [metric.name for metric in METRICS.values() if metric.follows_cutoff]
+    return ReadOnlyList(
+        one_of("metric that follows the cutoff named", each, valid) for each in given
+    )
+
+
+class CutoffSweep(ChartView):
+    """`metrics` across all cutoffs, and the expected cost. Dragging in a chart sets the cutoff.
+
+    `cost_ratio` is the cost of a false positive, where a false negative costs 1.
+
+    Examples
+    --------
+    >>> fw.CutoffSweep(audit, metrics=["fpr", "fnr"], cost_ratio=2.6)
+    <CutoffSweep>
+    """
+
+    _listing = Listing(
+        "Every cutoff",
+        question="What would another cutoff do?",
+        tab=Tab.ALTERNATIVES,
+        place=2,
+        needs=(Need.SCORE,),
+    )
+
+    metrics = Option(("ppv", "fpr", "fnr"), schema.many(schema.TEXT), _metrics)
+    cost_ratio = amount(1.0, least=0)
+
+    @property
+    def _swept(self) -> list[str]:
+        has_outcome = self._coordinator.study.outcome is not None
+        return list(dict.fromkeys(self.metrics)) if has_outcome else ["selection_rate"]
+
+    def _lead(self, comparison: Comparison) -> str:
+        shared = comparison.state.metric
+        return sentences.metric_lead(
+            comparison, shared if shared in self._swept else self._swept[0]
+        )
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        cutoffs = thin(comparison.scale.stops, 11).tolist()
+        return sweep(comparison, cutoffs, self.cost_ratio)[self._swept]
+
+    def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        figures = [
+            _by_cutoff(comparison, groups, comparison.study.metrics[name], has_key=position == 0)
+            for position, name in enumerate(self._swept)
+        ]
+        if comparison.study.outcome is not None:
+            figures.append(_cost(comparison, groups, self.cost_ratio))
+        return figures
+
+
+def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_key: bool) -> Figure:
+    stops = thin(comparison.scale.stops, DRAWN_STOPS)
+    counts, now = comparison.counts_across(stops), comparison.values(metric.name)
+    values = metric.value(counts[WEIGHT])
+    low = high = np.full_like(values, np.nan)
+    if metric.is_rate:
+        low, high = intervals.wilson(*metric.proportion(counts), comparison.z)
+    rows, points = [], []
+    for group in groups:
+        label = comparison.labels[group]
+        rows += line(label, x=stops, y=values[group], low=low[group], high=high[group])
+        tip = f"{label}: {metric_format(metric)(now[group])}"
+        points.append({"group": label, "x": comparison.cutoffs[group], "y": now[group], "tip": tip})
+    return Figure(
+        "curves",
+        LABEL.format(metric=metric.title),
+        series_of(comparison, groups),
+        score_axis(comparison, CUTOFF_TITLE),
+        metric_axis(metric),
+        {"rows": rows, "points": points, "rules": cutoff_rules(comparison, groups)},
+        HEIGHT,
+        has_key,
+    )
+
+
+def _cost(comparison: Comparison, groups: list[int], cost_ratio: float) -> Figure:
+    stops = comparison.scale.stops
+    costs = expected_cost(comparison.counts_across(stops)[WEIGHT].sum(axis=1), cost_ratio)
+    drawn, points = thin(costs, DRAWN_STOPS), []
+    if np.isfinite(costs).any():
+        best = np.nanargmin(costs.round(12))
+        tip = CHEAPEST_TIP.format(cutoff=numbers.plain(stops[best]))
+        points.append({"group": EVERYONE, "x": stops[best], "y": costs[best], "tip": tip})
+    rows = line(EVERYONE, x=thin(stops, DRAWN_STOPS), y=drawn)
+    return Figure(
+        "curves",
+        COST_LABEL,
+        [Series(EVERYONE, NEUTRAL_RANK)],
+        score_axis(comparison, CUTOFF_TITLE),
+        Axis(COST_TITLE, (0, 1.05 * largest(drawn, 0.01)), PLAIN_TICKS),
+        {"rows": rows, "points": points, "rules": cutoff_rules(comparison, groups)},
+        HEIGHT,
+        has_key=False,
+    )

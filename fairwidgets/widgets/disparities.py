@@ -1,0 +1,70 @@
+"""One metric across the groups."""
+
+import pandas as pd
+
+from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, ratio_axis
+from fairwidgets.charts.figure import Axis, Figure, metric_axis, metric_format, series_of
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.metrics import Metric
+from fairwidgets.core.results.disparities import disparities
+from fairwidgets.text import numbers
+from fairwidgets.widgets.options import choice, switch
+from fairwidgets.widgets.view import ChartView
+from fairwidgets.wire.catalogue import Listing, Tab
+
+RATIO_TITLE = "{metric}: ratio to {group}"
+DIFFERENCE_TITLE = "{metric}: difference from {group}"
+DIFFERENCE_DOMAIN = (-0.6, 0.6)
+
+
+class Disparities(ChartView):
+    """The audit's metric by group, with intervals and the tolerance band.
+
+    `mode` is "ratio", "difference" or "value". `overview=True` shows every metric in one grid, and
+    `holm=True` adds p-values with Holm's correction.
+
+    Examples
+    --------
+    >>> audit.metric = "ppv"
+    >>> fw.Disparities(audit, mode="difference")
+    <Disparities>
+    """
+
+    _listing = Listing("By group", question="How large is each gap?", tab=Tab.GAPS, place=1)
+
+    mode = choice("ratio", "difference", "value")
+    overview = switch()
+    holm = switch()
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        metrics = None if self.overview else comparison.state.metric
+        table = disparities(comparison, metrics, correction="holm" if self.holm else None)
+        return table[
+            ["value", "difference", "ratio", "ratio_low", "ratio_high", "p_value", "verdict"]
+        ]
+
+    def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        metrics = comparison.study.metrics.values() if self.overview else [comparison.metric]
+        return [_figure(comparison, groups, metric, self.mode) for metric in metrics]
+
+
+def _figure(comparison: Comparison, groups: list[int], metric: Metric, mode: str) -> Figure:
+    table, prefix = disparities(comparison, metric.name), "" if mode == "value" else f"{mode}_"
+    found = table[[mode, f"{prefix}low", f"{prefix}high"]].to_numpy()
+    rows = [
+        EstimateRow(series.label, series, found[group], VERDICT_SIGNS[table["verdict"].iloc[group]])
+        for group, series in zip(groups, series_of(comparison, groups), strict=True)
+    ]
+    names = {"metric": metric.title, "group": comparison.labels[comparison.reference]}
+    tolerance, base = comparison.state.tolerance, table["value"].iloc[comparison.reference]
+    if mode == "ratio":
+        axis = ratio_axis(RATIO_TITLE.format(**names))
+        return estimates(rows, axis, numbers.decimal, 1, (tolerance, 1 / tolerance))
+    low, high = base * tolerance, base / tolerance
+    if mode == "value":
+        return estimates(rows, metric_axis(metric), metric_format(metric), base, (low, high))
+    axis = Axis(
+        DIFFERENCE_TITLE.format(**names), DIFFERENCE_DOMAIN, f"+{metric_axis(metric).format}"
+    )
+    form = numbers.signed(numbers.points if metric.is_rate else numbers.thousandths)
+    return estimates(rows, axis, form, 0, (low - base, high - base))

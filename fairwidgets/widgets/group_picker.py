@@ -1,0 +1,27 @@
+"""The control that chooses who is compared."""
+
+import pandas as pd
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.metric_table import metrics
+from fairwidgets.widgets.view import View
+from fairwidgets.wire.catalogue import Listing
+
+
+class GroupPicker(View):
+    """Chooses the model, the grouping, the groups compared, the reference and the filter.
+
+    Examples
+    --------
+    >>> import ipywidgets
+    >>> controls = ipywidgets.VBox([fw.GroupPicker(audit), fw.CutoffSlider(audit)])
+    """
+
+    _listing = Listing("Groups", kind="control")
+
+    def _lead(self, comparison: Comparison) -> str:
+        columns, reference = comparison.state.group_by, comparison.labels[comparison.reference]
+        return f"Groups by {' × '.join(columns)}; the reference is {reference}."
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        return comparison.table(metrics)[["n"]]

@@ -1,0 +1,100 @@
+"""Δ: what the gap in errors comes to under a policy."""
+
+import math
+
+import pandas as pd
+
+from fairwidgets.charts.estimates import EstimateRow, by_stratum, estimates
+from fairwidgets.charts.figure import PLAIN_TICKS, Axis, Figure, largest, series_of
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.impact import (
+    deltas,
+    impact,
+    mean_penalty,
+    penalty_samples,
+    policy_range,
+)
+from fairwidgets.core.state.policies import ScoreFunction
+from fairwidgets.text import numbers, sentences
+from fairwidgets.widgets.view import ChartView
+from fairwidgets.wire.catalogue import Listing, Need
+
+LEAD = "Among {those_negative}, the expected {stake} for {focus} is {size} for {reference}."
+HIGHER, LOWER, SAME = "{amount} higher than", "{amount} lower than", "the same as"
+LEAD_ALONE = "Δ compares two groups, and only one is chosen."
+LEAD_UNDEFINED = "Δ is undefined: one of the groups has none of {those_negative}."
+MEAN_TITLE = "Mean {stake}, {outcome}"
+
+
+class ImpactReadout(ChartView):
+    """Δ under the audit's policy, with its interval and bound, and controls for the policy.
+
+    Examples
+    --------
+    >>> audit.policy = fw.MinMax(0, 24, unit="months")
+    >>> fw.ImpactReadout(audit)
+    <ImpactReadout>
+    """
+
+    _listing = Listing(
+        "Impact",
+        question="From error rates to months in prison",
+        needs=(Need.OUTCOME,),
+    )
+
+    def _lead(self, comparison: Comparison) -> str:
+        delta, _ = deltas(comparison)[comparison.focus]
+        if comparison.focus == comparison.reference:
+            return LEAD_ALONE
+        if math.isnan(delta):
+            return sentences.say(comparison, LEAD_UNDEFINED)
+        amount = sentences.amount_format(comparison)(abs(delta)) + sentences.unit_suffix(comparison)
+        size = (HIGHER if delta > 0 else LOWER if delta < 0 else SAME).format(amount=amount)
+        return sentences.say(comparison, LEAD, size=size)
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        return comparison.table(impact, _ranges_follow(comparison))
+
+    def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        by = _ranges_follow(comparison)
+        if by is None:
+            return [_deltas(comparison, groups, outcome) for outcome in (0, 1)]
+        return [_means(comparison, groups, by, outcome) for outcome in (0, 1)]
+
+
+def _ranges_follow(comparison: Comparison) -> str | None:
+    policy = comparison.state.policy
+    return None if isinstance(policy, ScoreFunction) else policy.by
+
+
+def _means(comparison: Comparison, groups: list[int], by: str, outcome: int) -> Figure:
+    """The paper's Figure 4."""
+    strata = {}
+    for label, stratum in comparison.labelled_strata(by).items():
+        samples, confidence = penalty_samples(stratum), comparison.state.confidence
+        strata[label] = [mean_penalty(samples[group][outcome], confidence) for group in groups]
+    title = sentences.say(
+        comparison, MEAN_TITLE, outcome=sentences.outcome_name(comparison, outcome)
+    )
+    axis, form = (
+        Axis(title, policy_range(comparison), PLAIN_TICKS),
+        sentences.amount_format(comparison),
+    )
+    return by_stratum(by, strata, series_of(comparison, groups), axis, form, has_key=outcome == 0)
+
+
+def _deltas(comparison: Comparison, groups: list[int], outcome: int) -> Figure:
+    """The live view shows these as cards."""
+    found = impact(comparison).xs(outcome, level="outcome")[["delta", "low", "high"]].to_numpy()
+    others = [group for group in groups if group != comparison.reference]
+    rows = [
+        EstimateRow(series.label, series, found[group])
+        for group, series in zip(others, series_of(comparison, others), strict=True)
+    ]
+    reach = 1.1 * largest(abs(found).ravel(), 0) or 1
+    title = (
+        f"Δ{sentences.unit_suffix(comparison)} against {comparison.labels[comparison.reference]}, "
+        f"{sentences.outcome_name(comparison, outcome)}"
+    )
+    form = numbers.signed(sentences.amount_format(comparison))
+    return estimates(rows, Axis(title, (-reach, reach), PLAIN_TICKS), form, centre=0)

@@ -1,0 +1,35 @@
+"""A view's own choices: traits that are checked, and kept in step with the page."""
+
+from collections.abc import Callable
+from typing import Any
+
+import traitlets
+
+from fairwidgets.core import schema
+from fairwidgets.core.errors import number, one_of, true_or_false
+
+
+class Option(traitlets.TraitType[Any, Any]):
+    """`check` takes the view, the option's name and a value, and returns it clean or raises."""
+
+    def __init__(
+        self, default: Any, shape: schema.Json, check: Callable[[Any, str, Any], Any], **tags: Any
+    ) -> None:
+        super().__init__(default, allow_none=default is None)
+        self.shape, self.check = shape, check
+        self.tag(sync=True, option=True, **tags)
+
+    def validate(self, view: Any, value: Any) -> Any:
+        return self.check(view, str(self.name), value)
+
+
+def choice(*valid: str) -> Option:
+    return Option(valid[0], schema.among(*valid), lambda _, name, value: one_of(name, value, valid))
+
+
+def switch(default: bool = False) -> Option:
+    return Option(default, schema.FLAG, lambda _, name, value: true_or_false(name, value))
+
+
+def amount(default: float, least: float) -> Option:
+    return Option(default, schema.NUMBER, lambda _, name, value: number(name, value, least))

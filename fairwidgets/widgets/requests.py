@@ -1,0 +1,92 @@
+"""Everything that a page may ask of the kernel, as one table. The page's types are made from it."""
+
+import base64
+import itertools
+import logging
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fairwidgets.coordinator import Coordinator
+from fairwidgets.core import schema
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.schema import TEXT, Json, many, record
+from fairwidgets.core.state import portable
+from fairwidgets.notes.schema import NOTE_CHANGE
+from fairwidgets.sharing.report import Pages
+from fairwidgets.wire.questions import QUESTIONS, Question, answer
+
+
+class Request(NamedTuple):
+    # Called with the coordinator, and the arguments by name. It may return nothing.
+    serve: Callable[..., Json | None]
+    arguments: dict[str, Json]
+    reply: Json = record({})
+
+
+def respond(coordinator: Coordinator, message: Json) -> Json:
+    """Every request gets a response, so that the page shows a fault and never waits for ever."""
+    response: Json = {"id": message.get("id")}
+    try:
+        response["reply"] = _served(coordinator, message) or {}
+    except (InputError, OSError) as error:
+        response["error"] = str(error)
+    except Exception as error:
+        response["error"] = f"Python raised {type(error).__name__}: {error}"
+        logging.getLogger(__name__).exception("A request from a view failed.")
+    return response
+
+
+def _served(coordinator: Coordinator, message: Json) -> Json | None:
+    request = REQUESTS[one_of("request", message.get("type"), list(REQUESTS))]
+    try:
+        schema.check(message, record(request.arguments))
+    except ValueError as error:
+        raise InputError(f"The page's request is malformed ({error}). Reload the page.") from None
+    return request.serve(coordinator, **{name: message[name] for name in request.arguments})
+
+
+def _restore(coordinator: Coordinator, note: str) -> None:
+    entries = {entry["id"]: entry for entry in coordinator.notes.entries()}
+    if note not in entries:
+        raise InputError("That note is no longer there. It may have been deleted.")
+    coordinator.restore(entries[note])
+
+
+def _save(_: Coordinator, file: str, content: str) -> Json:
+    """Write into the working folder, under a plain name that no file has yet."""
+    if not re.fullmatch(r"[a-z-]+\.(csv|svg|png|html|json|md)", file):
+        raise InputError(f"A view cannot save a file named {file!r}.")
+    wanted, decoded = Path(file), base64.b64decode(content)
+    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
+    path = next(path for path in itertools.chain([wanted], numbered) if not path.exists())
+    with path.open("xb") as opened:
+        opened.write(decoded)
+    return {"path": str(path.resolve())}
+
+
+def _asking(name: str, question: Question) -> Request:
+    """A question is about the state that the page shows, which Python may not have yet."""
+
+    def serve(coordinator: Coordinator, state: Json, **arguments: Any) -> Json:
+        seen = portable.decode(coordinator.study, state, coordinator.functions)
+        return answer(coordinator, Comparison(coordinator.study, seen), name, arguments)
+
+    reply = record({"rows": many(question.row), "warning": TEXT})
+    return Request(serve, {"state": portable.STATE, **question.arguments}, reply)
+
+
+REQUESTS = {
+    "set": Request(lambda coordinator, patch: coordinator.patch(patch), {"patch": portable.PATCH}),
+    "note": Request(
+        lambda coordinator, change: coordinator.notes.apply(change), {"change": NOTE_CHANGE}
+    ),
+    "restore": Request(_restore, {"note": TEXT}),
+    "report": Request(
+        lambda coordinator: {"html": Pages(coordinator).report()}, {}, record({"html": TEXT})
+    ),
+    "save": Request(_save, {"file": TEXT, "content": TEXT}, record({"path": TEXT})),
+    **{name: _asking(name, question) for name, question in QUESTIONS.items()},
+}

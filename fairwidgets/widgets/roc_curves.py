@@ -1,0 +1,69 @@
+"""How well the score ranks the people of each group."""
+
+import pandas as pd
+
+from fairwidgets.charts.figure import DIAGONAL, DRAWN_STOPS, Figure, line, metric_axis, series_of
+from fairwidgets.core.arrays import thin
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.metrics import METRICS
+from fairwidgets.core.results.disparities import disparities
+from fairwidgets.text import numbers, sentences
+from fairwidgets.widgets.options import choice
+from fairwidgets.widgets.view import ChartView
+from fairwidgets.wire.catalogue import Listing, Need, Tab
+
+# The metric across, and the metric up.
+CURVES = {"roc": ("fpr", "tpr"), "precision_recall": ("tpr", "ppv")}
+HEIGHT = 320
+LABEL = "{up} against {across}"
+TIP = "{group} at {cutoff}: {across}, {up}"
+
+
+class RocCurves(ChartView):
+    """A curve per group with its operating point and AUC. `curve` is "roc" or "precision_recall".
+
+    Examples
+    --------
+    >>> fw.RocCurves(audit, curve="precision_recall")
+    <RocCurves>
+    """
+
+    _listing = Listing(
+        "ROC curves",
+        question="How well does the score rank people?",
+        tab=Tab.ALTERNATIVES,
+        place=3,
+        needs=(Need.SCORE, Need.OUTCOME),
+    )
+
+    curve = choice(*CURVES)
+
+    def _lead(self, comparison: Comparison) -> str:
+        return sentences.metric_lead(comparison, "auc")
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        return disparities(comparison, "auc")[["value", "low", "high", "note"]]
+
+    def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        across, up = (METRICS[name] for name in CURVES[self.curve])
+        cells = comparison.counts_across(thin(comparison.scale.stops, DRAWN_STOPS))[WEIGHT]
+        rows, points = [], []
+        for group in groups:
+            label, cutoff = comparison.labels[group], numbers.plain(comparison.cutoffs[group])
+            rows += line(label, x=across.value(cells[:, group]), y=up.value(cells[:, group]))
+            x, y = (comparison.values(metric.name)[group] for metric in (across, up))
+            tip = TIP.format(
+                group=label, cutoff=cutoff, across=numbers.percent(x), up=numbers.percent(y)
+            )
+            points.append({"group": label, "x": x, "y": y, "tip": tip})
+        data = {"rows": rows, "points": points, "guide": DIAGONAL if self.curve == "roc" else []}
+        label, series = (
+            LABEL.format(up=up.title, across=across.title),
+            series_of(comparison, groups),
+        )
+        return [
+            Figure(
+                "curves", label, series, metric_axis(across), metric_axis(up), data, height=HEIGHT
+            )
+        ]

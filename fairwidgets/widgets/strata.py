@@ -1,0 +1,160 @@
+"""The gap among people who are alike in one covariate."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.charts.estimates import EstimateRow, by_stratum, estimates, ratio_axis
+from fairwidgets.charts.figure import (
+    PLAIN_TICKS,
+    Axis,
+    Figure,
+    Series,
+    metric_axis,
+    metric_format,
+    series_of,
+)
+from fairwidgets.charts.palette import NEUTRAL_RANK
+from fairwidgets.core import schema
+from fairwidgets.core.arrays import floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.errors import true_or_false
+from fairwidgets.core.results.disparities import disparities, gaps
+from fairwidgets.core.results.impact import deltas, impact, policy_range
+from fairwidgets.text import numbers, sentences
+from fairwidgets.widgets.options import Option
+from fairwidgets.widgets.view import ChartView, View
+from fairwidgets.wire.catalogue import Listing, Need, Tab
+
+if TYPE_CHECKING:
+    from fairwidgets.charts.with_values import Chart
+
+LEAD = (
+    "{subject} is {direction} for {focus} than for {reference} in {count} of {total} strata of "
+    "{by}."
+)
+LEAD_UNDEFINED = "No stratum of {by} has both groups to compare."
+DELTA_SUBJECT = "Among {those_negative}, the expected {stake}"
+DELTA_TITLE = "Δ{unit}, {outcome}"
+ODDS_TITLE = "Odds ratio"
+COVARIATES_LABEL = "Covariates"
+
+
+def _covariate(view: View, _: str, name: object) -> str | None:
+    return None if name is None else view._coordinator.study.covariate(name).name
+
+
+def _delta(view: View, name: str, given: object) -> bool:
+    if true_or_false(name, given):
+        view._coordinator.study.need_outcome("Δ")
+    return bool(given)
+
+
+class Strata(ChartView):
+    """The audit's metric within each stratum of the covariate `by`; or Δ, with `delta=True`.
+
+    Examples
+    --------
+    >>> fw.Strata(audit, by="priors_count")
+    <Strata>
+    """
+
+    _listing = Listing(
+        "Within strata",
+        question="Does the gap remain among similar people?",
+        tab=Tab.GAPS,
+        place=2,
+        needs=(Need.COVARIATE,),
+    )
+
+    by = Option(None, schema.nullable(schema.TEXT), _covariate)
+    delta = Option(False, schema.FLAG, _delta)
+
+    def odds_ratio_chart(self, covariates: list[str] | None = None) -> "Chart":
+        """`Audit.adjusted` for the audit's metric as an Altair chart; by default, all covariates.
+
+        Examples
+        --------
+        >>> chart = fw.Strata(audit).odds_ratio_chart(["age", "sex", "priors_count"])
+        """
+        comparison = self._coordinator.comparison
+        if covariates is None:
+            covariates = [factor.name for factor in comparison.study.covariates]
+        table = self.audit.adjusted(comparison.state.metric, covariates).iloc[1:]
+        everyone = series_of(comparison, range(len(comparison.groups)))
+        groups = dict(zip(comparison.keys, everyone, strict=True))
+        rows = [
+            EstimateRow(groups[term].label, groups[term], estimate)
+            if term in groups
+            else EstimateRow(str(term), Series(COVARIATES_LABEL, NEUTRAL_RANK), estimate)
+            for term, *estimate in table[["odds_ratio", "low", "high"]].itertuples()
+        ]
+        figure = estimates(rows, ratio_axis(ODDS_TITLE), numbers.decimal, centre=1)
+        return self._drawn(comparison, [figure])
+
+    @property
+    def _by(self) -> str:
+        return str(self.by or self._coordinator.study.covariates[0].name)
+
+    def _lead(self, comparison: Comparison) -> str:
+        differences = floats(
+            [self._difference(part) for part in comparison.strata(self._by).values()]
+        )
+        total = np.isfinite(differences).sum()
+        if not total or comparison.focus == comparison.reference:
+            return LEAD_UNDEFINED.format(by=self._by)
+        higher, lower = (differences > 0).sum(), (differences < 0).sum()
+        return sentences.say(
+            comparison,
+            LEAD,
+            subject=sentences.say(comparison, DELTA_SUBJECT)
+            if self.delta
+            else comparison.metric.title,
+            direction="higher" if higher >= lower else "lower",
+            count=max(higher, lower),
+            total=total,
+            by=self._by,
+        )
+
+    def _difference(self, stratum: Comparison) -> float:
+        if self.delta:
+            return float(deltas(stratum)[stratum.focus, 0])
+        values = stratum.values(stratum.state.metric)
+        return float(values[stratum.focus] - values[stratum.reference])
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        if self.delta:
+            return comparison.table(impact, self._by)[["mean", "delta", "low", "high", "p_value"]]
+        table = disparities(comparison, comparison.state.metric, self._by)
+        return table[["value", "low", "high", "difference", "p_value"]]
+
+    def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        if self.delta:
+            return [_deltas(comparison, groups, self._by, outcome) for outcome in (0, 1)]
+        metric, strata = comparison.metric, {}
+        for label, stratum in comparison.labelled_strata(self._by).items():
+            found = gaps(stratum, metric.name)
+            strata[label] = [
+                [found[end][group] for end in ("value", "low", "high")] for group in groups
+            ]
+        series = series_of(comparison, groups)
+        return [by_stratum(self._by, strata, series, metric_axis(metric), metric_format(metric))]
+
+
+def _deltas(comparison: Comparison, groups: list[int], by: str, outcome: int) -> Figure:
+    strata = {
+        label: impact(stratum)
+        .xs(outcome, level="outcome")
+        .iloc[groups][["delta", "low", "high"]]
+        .to_numpy()
+        .tolist()
+        for label, stratum in comparison.labelled_strata(by).items()
+    }
+    low, high = policy_range(comparison)
+    title = DELTA_TITLE.format(
+        unit=sentences.unit_suffix(comparison), outcome=sentences.outcome_name(comparison, outcome)
+    )
+    axis = Axis(title, (low - high, high - low), PLAIN_TICKS)
+    form = numbers.signed(sentences.amount_format(comparison))
+    return by_stratum(by, strata, series_of(comparison, groups), axis, form, has_key=outcome == 0)

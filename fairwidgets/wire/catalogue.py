@@ -1,0 +1,72 @@
+"""How a view declares itself. Tabs, the gallery, note anchors and snapshots follow from this."""
+
+from dataclasses import KW_ONLY, dataclass
+from enum import Enum, StrEnum
+from typing import Literal
+
+from fairwidgets.core.counts.study import Study
+
+
+class Tab(StrEnum):
+    """The Explorer's tabs, in order."""
+
+    WHO = "Who is affected?"
+    GAPS = "How big is the gap?"
+    CRITERIA = "Which criteria hold?"
+    ALTERNATIVES = "What could change?"
+    LABELS = "Are labels right?"
+
+
+class Need(Enum):
+    """Something that not every audit has, and the argument that provides it."""
+
+    OUTCOME = "to know what happened", "outcome="
+    SCORE = "a score", "score= in place of prediction="
+    COVARIATE = "a covariate", "covariates=[...]"
+    MODELS = "two models or more", "score=[a, b]"
+
+    def is_met(self, study: Study) -> bool:
+        return {
+            Need.OUTCOME: study.outcome is not None,
+            Need.SCORE: not study.decided,
+            Need.COVARIATE: bool(study.covariates),
+            Need.MODELS: len(study.tallies) > 1,
+        }[self]
+
+
+@dataclass(frozen=True)
+class Listing:
+    # Its button in the Explorer.
+    title: str
+    _: KW_ONLY
+    # A result is shown under its rule, takes notes and has a page in the gallery. A control sets
+    # the state. A task brings its own slider, and a page brings everything.
+    kind: Literal["result", "control", "task", "page"] = "result"
+    # Its heading in the gallery.
+    question: str = ""
+    tab: Tab | None = None
+    # Its order within the tab.
+    place: int = 0
+    needs: tuple[Need, ...] = ()
+    # Whether the Explorer opens on it when the audit has no outcome.
+    opens_without_outcome: bool = False
+
+
+# By class name. Each view enters itself when its class is made.
+LISTINGS: dict[str, Listing] = {}
+
+
+def results() -> dict[str, Listing]:
+    """The views that show a result, in the Explorer's order."""
+    tabs = [*Tab, None]
+    ordered = sorted(LISTINGS.items(), key=lambda view: (tabs.index(view[1].tab), view[1].place))
+    return {name: listing for name, listing in ordered if listing.kind == "result"}
+
+
+def why_not(study: Study, view: str) -> str | None:
+    """Why an audit cannot have a view, if it cannot."""
+    for need in LISTINGS[view].needs:
+        if not need.is_met(study):
+            what, fix = need.value
+            return f"{view} needs {what}. Build the audit with {fix} to see it."
+    return None

@@ -1,0 +1,24 @@
+/** What a view says and draws, in the form of Python's `_lead` and `_figures`. */
+
+import { VIEW_MODULES } from "@python/view_modules.ts";
+import type { Figure } from "../src/charts/figure.ts";
+import type { Comparison } from "../src/core/comparison.ts";
+import type { Group } from "../src/core/counts/study.ts";
+import type { AucOf } from "../src/core/results/disparities.ts";
+import type { ViewName } from "../src/wire/catalogue.ts";
+
+interface ViewModule {
+  lead?(comparison: Comparison, options: unknown, auc?: AucOf): string;
+  figures?(comparison: Comparison, options: unknown, groups: Group[], auc?: AucOf): Figure[];
+}
+
+export function shownBy(view: ViewName, comparison: Comparison, options: unknown, auc?: AucOf) {
+  const module = VIEW_MODULES()[view] as ViewModule;
+  const figures = module.figures?.(comparison, options, comparison.ranked, auc) ?? [];
+  return {
+    lead: module.lead?.(comparison, options, auc) ?? null,
+    figures: figures.map((figure) => (
+      { ...figure, series: figure.series.map(({ label, rank }) => [label, rank]) }
+    )),
+  };
+}
