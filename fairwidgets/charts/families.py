@@ -7,7 +7,7 @@ domains and titles, and never an expression.
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import altair as alt
@@ -21,6 +21,22 @@ _SHORTENED_LABEL = (
     f"length(datum.label) > {LONGEST_LABEL} "
     "? slice(datum.label, 0, 14) + '…' + slice(datum.label, -11) : datum.label"
 )
+_KEY_LOOK: dict[str, Any] = {
+    "orient": "top",
+    "offset": 10,
+    "rowPadding": 4,
+    "columnPadding": 14,
+    "labelFontSize": 12.5,
+    "labelLimit": 260,
+    "symbolOpacity": 1,
+    "symbolStrokeWidth": 0,
+}
+_LINES_IN_KEY = {
+    "symbolType": "stroke",
+    "symbolStrokeWidth": 2,
+    "symbolSize": 500,
+    "clipHeight": 13,
+}
 
 
 @dataclass(frozen=True)
@@ -45,7 +61,8 @@ class Inputs:
     colors: Any
     shapes: Any
     dashes: Any
-    key: alt.Legend | None
+    # Properties of the key; None for no key.
+    key: dict[str, Any] | None
     # An expression for the colours that ranks pick from.
     palette: str
     ink: Any
@@ -58,17 +75,17 @@ class Inputs:
     @property
     def color(self) -> alt.Color:
         scale = alt.Scale(domain=self.groups, range=self.colors)
-        return alt.Color("group:N", scale=scale, legend=self.key)
+        return alt.Color("group:N", scale=scale, legend=self._legend)
 
     @property
     def shape(self) -> alt.Shape:
         scale = alt.Scale(domain=self.groups, range=self.shapes)
-        return alt.Shape("group:N", scale=scale, legend=self.key)
+        return alt.Shape("group:N", scale=scale, legend=self._legend)
 
     @property
     def dash(self) -> alt.StrokeDash:
         scale = alt.Scale(domain=self.groups, range=self.dashes)
-        return alt.StrokeDash("group:N", scale=scale, legend=self.key)
+        return alt.StrokeDash("group:N", scale=scale, legend=self._legend)
 
     def across(self, field: str, **scale: Any) -> alt.X:
         return alt.X(f"{field}:Q", **self._numbers(self.x, scale))
@@ -86,6 +103,12 @@ class Inputs:
             "scale": alt.Scale(domain=inputs.domain),
             "axis": alt.Axis(ticks=False, domain=False, **look, **axis),
         }
+
+    @property
+    def _legend(self) -> alt.Legend | None:
+        if self.key is None:
+            return None
+        return alt.Legend(title=None, labelColor=self.ink, **_KEY_LOOK | self.key)
 
     def _numbers(self, inputs: AxisInputs, scale: dict[str, Any]) -> dict[str, Any]:
         axis = alt.Axis(
@@ -167,6 +190,8 @@ def strata(inputs: Inputs) -> list[alt.Chart]:
 
 def histograms(inputs: Inputs) -> list[alt.Chart]:
     """Outlined histograms, with the parts that do not overlap shaded."""
+    # There are no points to give a group its shape, so the key shows its line.
+    inputs = replace(inputs, key=inputs.key and inputs.key | _LINES_IN_KEY)
     shade = inputs.layer("shade").mark_rect(opacity=0.35, clip=True)
     corners = inputs.across("x"), inputs.up("y"), alt.X2("x2:Q"), alt.Y2("y2:Q")
     return [
@@ -200,12 +225,6 @@ FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
     "histograms": histograms,
     "plane": plane,
 }
-
-
-def key(ink: Any, columns: Any, **legend: Any) -> alt.Legend:
-    look: dict[str, Any] = {"labelFontSize": 12.5, "labelLimit": 260, "symbolOpacity": 1}
-    layout: dict[str, Any] = {"orient": "top", "offset": 10, "rowPadding": 4, "columnPadding": 14}
-    return alt.Legend(title=None, labelColor=ink, columns=columns, **look, **layout, **legend)
 
 
 def _dots(rows: alt.Chart, size: int) -> alt.Chart:

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
-from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs, key
+from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs
 from fairwidgets.core.schema import Json
 
 # Vega-Lite takes a range as a list of expressions, but not as one. No live key is longer than this.
@@ -44,7 +44,11 @@ def _spec(family: Any) -> Json:
         colors=each_of("colors"),
         shapes=each_of("shapes"),
         dashes=each_of("dashes"),
-        key=key(parameter("ink"), parameter("key_columns"), values=parameter("key_labels")),
+        key={
+            "columns": parameter("key_columns"),
+            "values": parameter("key_labels"),
+            "labelLimit": parameter("key_label_limit"),
+        },
         palette=parameter("palette").expr,
         ink=parameter("ink"),
         muted=parameter("muted"),

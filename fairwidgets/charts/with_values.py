@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs, key
+from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs
 from fairwidgets.charts.figure import Axis, Figure
 from fairwidgets.charts.palette import COLORS, INKS, style_of
 from fairwidgets.core.tables import records
@@ -21,7 +21,8 @@ def draw(figures: Sequence[Figure], title: str) -> Chart:
         return _panel(figures[0], width=_WIDTH_ALONE, title=title)
     panels = [_panel(figure, width=_WIDTH_IN_PAIRS) for figure in figures]
     # Merged across panels, the key would fade to the opacity of the intervals' bands.
-    apart = alt.Resolve(scale=alt.ScaleResolveMap(color="independent", shape="independent"))
+    looks: dict[str, Any] = dict.fromkeys(["color", "shape", "strokeDash"], "independent")
+    apart = alt.Resolve(scale=alt.ScaleResolveMap(**looks))
     # Not a wrapping ConcatChart: `chart | other` would put the other inside its grid.
     pairs = [panels[start : start + 2] for start in range(0, len(panels), 2)]
     rows = [alt.HConcatChart(hconcat=pair, resolve=apart) for pair in pairs]
@@ -38,7 +39,7 @@ def _panel(figure: Figure, **frame: Any) -> alt.LayerChart:
         colors=[style.color for style in styles],
         shapes=[style.shape for style in styles],
         dashes=[style.dash for style in styles],
-        key=key(inks["ink"], columns=3) if figure.has_key else None,
+        key={"columns": 3} if figure.has_key else None,
         palette=json.dumps(COLORS["light"]),
         **inks,
     )

@@ -154,7 +154,7 @@ def test_users_text_stays_text(report):
     expect(view.locator(".mark-line.role-mark path")).to_have_count(len(HOSTILE) + 1)
     view = open_view(page, "Disparities")
     view.get_by_role("button", name="Value").click()
-    view.locator(".mark-symbol path").first.hover()
+    view.locator(".mark-symbol.role-mark path").first.hover()
     expect(page.locator("#vg-tooltip-element")).to_contain_text(HOSTILE[0])
     view.get_by_role("button", name="Download").click()
     with downloaded(page, "Table as CSV").open(encoding="utf-8-sig") as file:

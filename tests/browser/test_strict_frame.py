@@ -67,7 +67,7 @@ def frame(page, audit, monkeypatch, tmp_path):
 
 def open_chart(frame):
     frame.get_by_role("tab", name="How big is the gap?").click()
-    expect(frame.locator(".fw-chart svg .mark-symbol path").first).to_be_visible()
+    expect(frame.locator(".fw-chart svg .mark-symbol.role-mark path").first).to_be_visible()
 
 
 def test_a_drag_reaches_python_and_a_chart_draws(frame, audit):

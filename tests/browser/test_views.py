@@ -156,7 +156,7 @@ def test_calibration(explorer):
     view = open_view(explorer, "Calibration")
     view.get_by_role("button", name="Table").click()
     expect(row(view, "African-American").first).to_contain_text(f"{91 / 398:.1%}")
-    expect(view.locator(".mark-symbol path")).to_have_count(20)
+    expect(view.locator(".mark-symbol.role-mark path")).to_have_count(20)
     explorer.get_by_label("Compare", exact=True).select_option(label="Hispanic")
     expect(view.locator(".fw-lead")).to_contain_text("Hispanic defendants")
     view.get_by_text("Logistic test").click()
@@ -211,7 +211,7 @@ def test_label_bias(explorer, paper):
 
 def test_the_roc_operating_point_moves(explorer):
     view = open_view(explorer, "RocCurves")
-    point = view.locator(".mark-symbol path").first
+    point = view.locator(".mark-symbol.role-mark path").first
     before = point.get_attribute("transform")
     set_cutoff(explorer, 7)
     expect(point).not_to_have_attribute("transform", before)

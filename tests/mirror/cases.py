@@ -193,5 +193,5 @@ def sent_to_page(audit):
     coordinator = audit._coordinator
     auc = questions.answer(coordinator, coordinator.comparison, "auc", {})
     answers = [{"question": "auc", "arguments": {}, "answer": auc}]
-    with mock.patch.object(questions, "usual_answers", lambda _: answers):
+    with mock.patch.object(questions, "usual_answers", return_value=answers):
         return messages.stored_audit(coordinator)

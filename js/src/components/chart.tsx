@@ -29,6 +29,8 @@ export function Chart({ figure, onDrag }: Props) {
   const [width, isVisible] = usePresence(holder);
   const [error, setError] = useState("");
   const padding = margins(figure, width);
+  // Other series get a new view: Vega cannot take away a line whose name is "__proto__".
+  const series = JSON.stringify(figure.series.map(({ label }) => label));
 
   useLayoutEffect(() => {
     if (!width || !holder.current) return;
@@ -50,7 +52,7 @@ export function Chart({ figure, onDrag }: Props) {
       running.current = null;
       view.finalize();
     };
-  }, [figure.family, width > 0, theme.value]);
+  }, [figure.family, series, width > 0, theme.value]);
 
   useLayoutEffect(() => {
     const chart = running.current;
