@@ -29,6 +29,7 @@ def audit(compas):
         bins={"priors_count": [0, 3, 6, 10]},
         labels=("high risk", "rearrested", "defendants"),
         cutoff=4,
+        favorable=False,
         reference="Caucasian",
     )
     yield audit

@@ -12,7 +12,6 @@ from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import unknown
 from fairwidgets.core.results.adjusted import adjusted
-from fairwidgets.core.results.adverse_impact import adverse_impact
 from fairwidgets.core.results.calibration import calibration
 from fairwidgets.core.results.calibration_test import calibration_test
 from fairwidgets.core.results.compare_models import compare_models
@@ -22,12 +21,14 @@ from fairwidgets.core.results.distances import distances
 from fairwidgets.core.results.impact import impact
 from fairwidgets.core.results.label_bias import label_bias
 from fairwidgets.core.results.metric_table import confusion, metrics
+from fairwidgets.core.results.selection_tables import selection_table
 from fairwidgets.core.results.sweep import sweep
 from fairwidgets.core.results.trade_off import trade_off
 from fairwidgets.core.state.changes import change, starting_state
 from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.equalization import Equalization
+from fairwidgets.gate import Check
 from fairwidgets.ingest import source
 from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
 from fairwidgets.notes.entries import anchor_of, new_note
@@ -64,12 +65,15 @@ class Audit(traitlets.HasTraits):
         Columns to filter and stratify by.
     bins
         `{column: edges or a number of quantile bins}` for numeric groups and covariates.
+    missing
+        `{column: [values]}` that mean "not known" or "not scored" there. An empty list says that
+        none do, so that a group called "Unknown" or "NA" is taken as a real one.
     count, weight
         People per line of a frequency table; sampling weights.
     inclusive
         Flag when `score >= cutoff`, and not only when `score > cutoff`.
     favorable
-        Being flagged is a benefit. This changes words, never numbers.
+        True if being flagged is a benefit, False if it is a harm. Adverse impact needs to know.
     labels
         Your words for the decision, the outcome and the people:
         `("high risk", "rearrested", "defendants")`. Write an outcome that people do as
@@ -87,7 +91,7 @@ class Audit(traitlets.HasTraits):
     Examples
     --------
     >>> audit = fw.Audit(fw.datasets.compas(), score="decile_score", outcome="two_year_recid",
-    ...                  group="race", cutoff=4, reference="Caucasian")
+    ...                  group="race", cutoff=4, reference="Caucasian", favorable=False)
     >>> audit.cutoff = 7
     >>> print(audit.confusion().loc["African-American", "fp"])
     284
@@ -107,6 +111,7 @@ class Audit(traitlets.HasTraits):
     policy: Any
     tolerance: float
     confidence: float
+    favorable: bool | None
     selection: tuple[Any, str] | None
 
     def __init__(
@@ -120,10 +125,11 @@ class Audit(traitlets.HasTraits):
         group: Any = None,
         covariates: Any = None,
         bins: Mapping[Any, int | Sequence[float]] | None = None,
+        missing: Mapping[Any, Any] | None = None,
         count: Any = None,
         weight: Any = None,
         inclusive: bool = False,
-        favorable: bool = False,
+        favorable: bool | None = None,
         labels: Sequence[str] | Mapping[str, str] | None = None,
         notes: str | PathLike[str] | None = None,
         min_group_size: int | None = None,
@@ -214,12 +220,13 @@ class Audit(traitlets.HasTraits):
         metrics: str | Sequence[str] | None = None,
         *,
         by: str | None = None,
-        correction: Literal["holm"] | None = None,
+        correction: Literal["holm", "simultaneous"] | None = None,
     ) -> pd.DataFrame:
         """Each metric's value, difference and ratio to the reference, with intervals and a test.
 
         `verdict` sets the ratio's interval against the tolerance, and `note` says why a figure is
         undefined. `correction="holm"` adjusts each metric's p-values for the number of comparisons.
+        "simultaneous" makes every interval, verdict and p-value in the table hold at once.
 
         Examples
         --------
@@ -227,6 +234,33 @@ class Audit(traitlets.HasTraits):
         1.91
         """
         return disparities(self._comparison, metrics, by, correction)
+
+    def check(
+        self,
+        metrics: str | Sequence[str] | None = None,
+        *,
+        require: Literal["within"] | None = None,
+        correction: Literal["simultaneous"] | None = None,
+    ) -> Check:
+        """A gate on every model's gaps. The result is true unless one is outside the tolerance.
+
+        Parameters
+        ----------
+        metrics
+            By default the audit's `metric`.
+        require
+            "within" also fails a gap that is inconclusive.
+        correction
+            "simultaneous" allows for the number of gaps. Use it with more than a few groups.
+
+        Examples
+        --------
+        >>> result = audit.check("fpr")
+        >>> bool(result), result.verdict
+        (False, 'outside')
+        """
+        comparison = self._comparison
+        return Check(comparison, list(comparison.study.tallies), metrics, require, correction)
 
     def sweep(
         self, cutoffs: Sequence[float] | None = None, *, cost_ratio: float = 1.0
@@ -281,6 +315,8 @@ class Audit(traitlets.HasTraits):
     def calibration(self, bins: int | Sequence[float] | None = None) -> pd.DataFrame:
         """The outcome rate at each score, or in each band of scores (labelled by its middle).
 
+        `mean_score` is the group's own mean score in the band, which a probability should match.
+
         `bins` is a number of quantile bands or a list of edges. The default is each score where
         there are up to 20, and otherwise tenths.
 
@@ -294,7 +330,8 @@ class Audit(traitlets.HasTraits):
     def calibration_test(self) -> pd.DataFrame:
         """A logistic regression of the outcome on score, group and their interaction.
 
-        The score is centred at its median, so a group's term is its gap at a typical score.
+        A probability enters as its log-odds, and a curve replaces the straight line where that
+        matters. The score is centred at its median, where a group's term is its gap.
 
         Examples
         --------
@@ -374,27 +411,37 @@ class Audit(traitlets.HasTraits):
         self,
         *,
         layout: Literal["groups", "ll144"] = "groups",
-        median_rule: bool = True,
+        median_rule: bool | Literal["filtered"] = True,
         exclude_small: bool = False,
+        against: Literal["highest", "reference"] = "highest",
+        by: str | None = None,
     ) -> pd.DataFrame:
-        """Each selection rate over the highest group's, and the selections that would close gaps.
+        """How often each group gets the favourable decision, over the highest group's rate.
+
+        With `favorable=False`, that is not being flagged. The column `benefit` names it.
 
         Parameters
         ----------
         layout
             "ll144" is the table of New York City's Local Law 144: every group column and their
-            crossing, with unknowns counted apart. The other two arguments belong to it.
+            crossing, with unknowns counted apart. The next two arguments belong to it.
         median_rule
             For scores, "selected" means above the whole sample's median, not above the cutoff.
+            "filtered" takes the median of those whom the filter, and each stratum of `by`, keeps.
         exclude_small
             Leave categories under 2% of the sample out of the ratios.
+        against
+            "reference" divides by the reference's rate, and not by the highest.
+        by
+            A covariate, for a table within each of its strata.
 
         Examples
         --------
-        >>> print(audit.adverse_impact().loc["Caucasian", "impact_ratio"].round(2))
-        0.52
+        >>> table = audit.adverse_impact(against="reference")
+        >>> print(table.loc["African-American", "impact_ratio"].round(3))
+        0.632
         """
-        return adverse_impact(self._comparison, layout, median_rule, exclude_small)
+        return selection_table(self._comparison, layout, against, by, median_rule, exclude_small)
 
     def rows(self, group: Any = None, cell: str | None = None) -> pd.DataFrame:
         """The original rows, with their index, of one group or cell or both.

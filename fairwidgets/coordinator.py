@@ -10,9 +10,10 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.changes import change, warn_of_surprises
+from fairwidgets.core.state.changes import change
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
+from fairwidgets.core.state.surprises import warn_of_surprises
 from fairwidgets.ingest.rows import Rows
 from fairwidgets.notes.entries import figures_of, same_deltas
 from fairwidgets.notes.store import NoteStore

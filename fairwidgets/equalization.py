@@ -14,6 +14,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.equalize import (
     EQUALIZED,
     choose_cutoffs,
+    gaps_to_expect,
     remaining_gaps,
     with_cutoffs,
 )
@@ -34,7 +35,8 @@ class Equalization:
     cutoffs
         The cutoff for each group compared.
     gaps
-        Each group's remaining distance from the reference; for two rates, the larger.
+        Each group's remaining distance from the reference; for two rates, the larger. It is
+        measured on the people whom the cutoffs were fitted to: see `expected_gaps`.
     cost, cost_before
         The expected cost of errors per person, with and without these cutoffs.
     """
@@ -72,6 +74,19 @@ class Equalization:
                 cutoff=proposal.state.cutoffs[model],
                 group_cutoffs={proposal.grouping.key(codes): own[codes] for codes in own},
             )
+
+    @cached_property
+    def expected_gaps(self) -> pd.DataFrame:
+        """The `gap` to expect on new people, from `low` to `high`. `gaps` flatters the cutoffs.
+
+        Examples
+        --------
+        >>> print(audit.equalize("fpr").expected_gaps.loc["Hispanic", "gap"].round(2))
+        0.02
+        """
+        found = gaps_to_expect(self._after, self.criterion).T
+        table = pd.DataFrame(found, index=self._before.index(), columns=["gap", "low", "high"])
+        return self._before.addressable(table)
 
     @cached_property
     def changes(self) -> pd.DataFrame:
@@ -130,12 +145,19 @@ class Equalization:
             "cutoff now": [numbers.plain(cutoff) for cutoff in comparison.cutoffs],
             "proposed": [numbers.plain(cutoff) for cutoff in self.cutoffs.values()],
             "gap that remains": [figure(gap) for gap in self.gaps],
+            "gap to expect on new people": [
+                numbers.DASH
+                if group == comparison.reference
+                else numbers.with_interval(row, numbers.thousandths)
+                for group, row in enumerate(self.expected_gaps.to_numpy())
+            ],
         }
         blocks: list[Block] = [
             f"Cutoffs that bring {' and '.join(self._equalized)} close to those of "
             f"{comparison.labels[comparison.reference]}. Nothing changes until you call .apply().",
             pd.DataFrame(cutoffs, index=comparison.labels),
         ]
+        blocks += filter(None, [sentences.decides_nothing(comparison, self._after)])
         if comparison.others:
             blocks += ["Each gap to the reference, now → proposed:", self._gap_table()]
         return [*blocks, *self._cost_sentences(), sentences.LEGAL_NOTE]

@@ -29,6 +29,7 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add("--group", metavar="COLUMN", required=True, help="several are crossed", **_SEVERAL)
     add("--covariates", metavar="COLUMN", help="columns to filter and stratify by", **_SEVERAL)
     add("--bins", metavar="COLUMN=BINS", help="age=4 (quantiles) or age=25,45 (edges)", **_SEVERAL)
+    add("--missing", metavar="COLUMN=VALUE", help="means not known; COLUMN= for none", **_SEVERAL)
     add("--count", metavar="COLUMN", help="people per row of a frequency table")
     add("--weight", metavar="COLUMN", help="sampling weights")
 
@@ -36,12 +37,14 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add("--cutoff", metavar="NUMBER", help="or MODEL=NUMBER for each model", **_SEVERAL)
     add("--group-cutoffs", metavar="GROUP=NUMBER", help="groups' own cutoffs", **_SEVERAL)
     add("--inclusive", action="store_true", help="flag scores equal to the cutoff too")
-    add("--favorable", action="store_true", help="being flagged is a benefit")
+    add("--favorable", action="store_const", const=True, help="being flagged is a benefit")
+    harm: dict[str, Any] = {"dest": "favorable", "action": "store_const", "const": False}
+    add("--unfavorable", "--no-favorable", help="being flagged is a harm", **harm)
     add("--labels", metavar="WORDS", nargs="+", help="for the decision, outcome and people")
     add("--model", metavar="COLUMN", help="one of several score columns")
 
     add = parser.add_argument_group("the comparison").add_argument
-    add("--reference", metavar="GROUP", help="default: the largest; if crossed, Female,Asian")
+    add("--reference", metavar="GROUP", help="default: the largest known; if crossed, Female,Asian")
     add("--groups", metavar="GROUP", help="the groups to compare; default: all", **_SEVERAL)
     add("--group-by", metavar="COLUMN", help="some of the group columns", **_SEVERAL)
     add("--where", metavar="COLUMN=VALUE", help="keep only these rows", **_SEVERAL)
@@ -95,10 +98,6 @@ def _parsed(args: argparse.Namespace) -> dict[str, Any]:
             return text
         return tuple(next(csv.reader(text.splitlines(), skipinitialspace=True), ()))
 
-    where: dict[str, list[str]] = {}
-    for text in args.where or ():
-        column, value = _pair("--where", text, last=False)
-        where.setdefault(column, []).append(value)
     own = [_pair("--group-cutoffs", text) for text in args.group_cutoffs or ()]
     bins = [_pair("--bins", text) for text in args.bins or ()]
     return {
@@ -108,8 +107,20 @@ def _parsed(args: argparse.Namespace) -> dict[str, Any]:
         "groups": args.groups and [group(name) for name in args.groups],
         "reference": group(args.reference),
         "focus": group(getattr(args, "focus", None)),
-        "where": where,
+        "where": _lists("--where", args.where),
+        "missing": {
+            name: list(filter(None, values))
+            for name, values in _lists("--missing", args.missing).items()
+        },
     }
+
+
+def _lists(flag: str, texts: list[str] | None) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for text in texts or ():
+        column, value = _pair(flag, text, last=False)
+        found.setdefault(column, []).append(value)
+    return found
 
 
 def _pair(flag: str, text: str, last: bool = True) -> tuple[str, str]:

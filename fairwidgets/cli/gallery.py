@@ -41,6 +41,7 @@ def run(args: argparse.Namespace) -> int:
         covariates=["priors_count", "c_charge_degree"],
         bins={"priors_count": [0, 3, 6, 10]},
         labels=("high risk", "rearrested", "defendants"),
+        favorable=False,
         cutoff={"decile_score": 4, "priors_count": 2},
         reference="Caucasian",
         policy=MinMax(0, 24, unit="months"),

@@ -53,6 +53,7 @@ def settings(audit: Audit) -> dict[str, Any]:
         "where": {name: _plain(tuple(values)) for name, values in audit.where.items()},
         "tolerance": audit.tolerance,
         "confidence": audit.confidence,
+        "favorable": audit.favorable,
         "excluded": audit.excluded,
         "withheld": comparison.study.withheld,
     }

@@ -1,6 +1,7 @@
 """`fairwidgets report`: an audit's results, for people or for programs."""
 
 import argparse
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,11 @@ from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from, policy
 from fairwidgets.cli.summary import preamble, summary
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import DataWarning, InputError
+from fairwidgets.core.results.adverse_impact import BENCHMARKS
+from fairwidgets.core.results.disparities import CORRECTIONS
+from fairwidgets.core.results.local_law_144 import MedianRule, median_for
+from fairwidgets.core.results.selection_tables import selection_table
 
 _FORMATS = {".txt": "text", ".json": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
 _STRATIFIED: dict[str, Callable[..., pd.DataFrame]] = {
@@ -25,9 +30,9 @@ _WHOLE: dict[str, Callable[[Audit], pd.DataFrame]] = {
     "calibration": Audit.calibration,
     "sweep": Audit.sweep,
     "models": Audit.compare_models,
-    "adverse_impact": Audit.adverse_impact,
-    "ll144": lambda audit: audit.adverse_impact(layout="ll144"),
 }
+_LAYOUTS = {"adverse_impact": "groups", "ll144": "ll144"}
+_MEDIAN_RULES: dict[str, MedianRule] = {"all": True, "filtered": "filtered", "off": False}
 
 
 def add_to(commands: Any) -> None:
@@ -39,10 +44,20 @@ def add_to(commands: Any) -> None:
     add("--focus", metavar="GROUP", help="the group that the leading sentence speaks of")
     add("--policy", type=policy, help="minmax=LOW,HIGH or interpolation=LOW,HIGH")
     add("--by", metavar="COLUMN", help="split the tables by a covariate")
-    add("--table", choices=[*_STRATIFIED, *_WHOLE], help="only this table; CSV's default: metrics")
+    add(
+        "--table",
+        choices=[*_STRATIFIED, *_WHOLE, *_LAYOUTS],
+        help="only this table; CSV's default: metrics",
+    )
     add("--format", choices=["text", "json", "csv", "html"], help="default: by --output, or text")
     add("--notes", metavar="FILE", help="a file of notes to include")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, and print nothing")
+    add("--correction", choices=CORRECTIONS, help="for --table disparities")
+
+    add = parser.add_argument_group("adverse impact").add_argument
+    add("--against", choices=BENCHMARKS, default="highest", help="whose rate to divide by")
+    add("--median-rule", choices=_MEDIAN_RULES, help="for ll144: whose median; off for the cutoff")
+    add("--exclude-small", action="store_true", help="for ll144: no ratio under 2%% of people")
     parser.set_defaults(run=run)
 
 
@@ -50,23 +65,34 @@ def run(args: argparse.Namespace) -> int:
     kind = _format(args)
     if args.notes is not None and not Path(args.notes).is_file():
         raise InputError(f"There is no file of notes {args.notes!r}.")
+    _refuse_unused_flags(args, kind)
     audit = audit_from(args)
     notes = [note.text for note in audit.notes] if args.notes else []
     if kind == "html":
         audit.to_html(args.output)
         return 0
     if kind == "csv":
-        text = output.as_csv(_table(audit, args.table or "metrics", args.by))
+        text = output.as_csv(_table(audit, args, args.table or "metrics", args.by))
     elif kind == "json":
         names = [args.table] if args.table else _usual_tables(audit, args.policy is not None)
-        by = {name: args.by if args.table or name in _STRATIFIED else None for name in names}
-        tables = {name: output.records(_table(audit, name, by[name])) for name in names}
+        by = {
+            name: args.by if args.table or name in _STRATIFIED | _LAYOUTS else None
+            for name in names
+        }
+        if not args.table and coordinator_of(audit).study.outcome is not None:
+            # Nobody asked for impact ratios here, and their rows name what they assume.
+            warnings.filterwarnings("ignore", "Being .* was taken as the benefit", DataWarning)
+        tables = {name: output.records(_table(audit, args, name, by[name])) for name in names}
         text = output.as_json(output.settings(audit) | {"notes": notes} | tables)
     elif args.table:
-        heading = preamble(audit, by_median=args.table == "ll144")
-        text = f"{heading}\n\n{output.as_text(_table(audit, args.table, args.by))}\n"
+        comparison = coordinator_of(audit).comparison
+        rule = _MEDIAN_RULES[args.median_rule or "all"] if args.table == "ll144" else False
+        heading = preamble(comparison, median_for(comparison, rule))
+        if rule == "filtered" and args.by and not comparison.study.decided:
+            heading = "\n".join(["Each stratum has its own median.", *heading.splitlines()[1:]])
+        text = f"{heading}\n\n{output.as_text(_table(audit, args, args.table, args.by))}\n"
     else:
-        text = summary(audit, args.by, args.policy is not None, notes)
+        text = summary(audit, args.by, args.policy is not None, args.against, notes)
     output.write(text, args.output, for_programs=kind != "text")
     return 0
 
@@ -87,12 +113,36 @@ def _format(args: argparse.Namespace) -> str:
     return str(kind or "text")
 
 
-def _table(audit: Audit, name: str, by: str | None) -> pd.DataFrame:
-    if name in _STRATIFIED:
-        return output.keyed(audit, _STRATIFIED[name](audit, by=by), by)
-    if by is not None:
-        raise InputError(f"--by splits the tables {', '.join(_STRATIFIED)}, but not {name}.")
-    return output.keyed(audit, _WHOLE[name](audit))
+def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
+    has_ratios = args.table in _LAYOUTS or (not args.table and kind in ("text", "json"))
+    needs = {
+        "--median-rule needs --table ll144.": args.median_rule and args.table != "ll144",
+        "--exclude-small needs --table ll144.": args.exclude_small and args.table != "ll144",
+        "--correction needs --table disparities.": args.correction and args.table != "disparities",
+        "--against needs --table adverse_impact.": args.against != "highest" and not has_ratios,
+    }
+    if unmet := [message for message, is_unmet in needs.items() if is_unmet]:
+        raise InputError(unmet[0])
+
+
+def _table(audit: Audit, args: argparse.Namespace, name: str, by: str | None) -> pd.DataFrame:
+    if name in _LAYOUTS:
+        comparison, rule = (
+            coordinator_of(audit).comparison,
+            _MEDIAN_RULES[args.median_rule or "all"],
+        )
+        table = selection_table(
+            comparison, _LAYOUTS[name], args.against, by, rule, args.exclude_small
+        )
+    elif name in _STRATIFIED:
+        options = {"correction": args.correction} if args.correction else {}
+        table = _STRATIFIED[name](audit, by=by, **options)
+    elif by is None:
+        table = _WHOLE[name](audit)
+    else:
+        splits = ", ".join([*_STRATIFIED, *_LAYOUTS])
+        raise InputError(f"--by splits the tables {splits}, but not {name}.")
+    return output.keyed(audit, table, by)
 
 
 def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:

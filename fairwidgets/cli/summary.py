@@ -4,6 +4,9 @@ import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.output import as_text, figure, keyed, printable
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.local_law_144 import Median
+from fairwidgets.core.results.selection_tables import selection_table
 from fairwidgets.text import sentences
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
@@ -18,11 +21,11 @@ _ADVERSE = [
 _IMPACT = ["mean", "reference_mean", "delta", "low", "high"]
 
 
-def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) -> str:
+def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes: list[str]) -> str:
     comparison, metric = coordinator_of(audit).comparison, audit.metric
     has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
     heads = ["people"] if comparison.study.weighted else []
-    parts = [preamble(audit), printable(sentences.metric_lead(comparison, metric))]
+    parts = [preamble(comparison), printable(sentences.metric_lead(comparison, metric))]
 
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
         parts.append(f"{title}\n{as_text(keyed(audit, table, split))}")
@@ -37,22 +40,27 @@ def summary(audit: Audit, by: str | None, has_policy: bool, notes: list[str]) ->
         add("Criteria", _criteria(audit))
     if has_policy:
         add("Impact of the policy", audit.impact(by=by)[_IMPACT], by)
-    if not has_outcome or comparison.study.words.favorable:
+    if not has_outcome or audit.favorable is not None or against != "highest":
         needed = {} if comparison.study.weighted else {"to_four_fifths": "Int64"}
-        selections = audit.adverse_impact()[heads + _ADVERSE]
-        add("Selection against the highest rate", selections.astype(needed))
+        table = selection_table(comparison, "groups", against, by, True, False)
+        shown = table[heads + _ADVERSE + ["note"] * any(table["note"])].astype(needed)
+        base = "the highest rate" if against == "highest" else printable(audit.reference)
+        add(
+            f"Selection against {base}. The benefit: {printable(table['benefit'].iloc[0])}",
+            shown,
+            by,
+        )
     if len(comparison.study.tallies) > 1:
         add("Models", audit.compare_models()[["cutoff", metric, "gap"]])
     if notes:
         parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
     if is_compared:
-        parts.append(legend(audit))
+        parts.append(sentences.verdict_legend(comparison))
     return "\n\n".join(parts) + "\n"
 
 
-def preamble(audit: Audit, by_median: bool = False) -> str:
-    comparison = coordinator_of(audit).comparison
-    rule = sentences.median_rule(comparison) if by_median else audit.rule
+def preamble(comparison: Comparison, median: Median | None = None) -> str:
+    rule = sentences.median_rule(comparison, median)
     lines = [f"{rule}.", sentences.filters(comparison), sentences.exclusions(comparison)]
     if comparison.study.weighted:
         lines.append("Counts are sums of weights; only the column people counts heads.")
@@ -64,14 +72,6 @@ def gaps(disparities: pd.DataFrame) -> pd.DataFrame:
     spans = [f"{figure(low)} to {figure(high)}" if low == low else "-" for low, high in ends]
     shown = disparities[["value", "ratio"]].assign(interval=spans, verdict=disparities["verdict"])
     return shown.assign(note=disparities["note"]) if (disparities["note"] != "").any() else shown
-
-
-def legend(audit: Audit) -> str:
-    return (
-        f"A verdict sets the {audit.confidence * 100:g}% interval of a ratio against the range "
-        f"{audit.tolerance:g} to {1 / audit.tolerance:.3g}.\n"
-        "Intervals are not corrected for the number of comparisons."
-    )
 
 
 def _criteria(audit: Audit) -> pd.DataFrame:

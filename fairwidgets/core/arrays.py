@@ -7,6 +7,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.intp]
 Bools = NDArray[np.bool_]
 
+# A gap between rates that is smaller than this is rounding, and counts as none.
+NOISE = 1e-12
+
 
 def floats(values: ArrayLike) -> Floats:
     return np.asarray(values, dtype=np.float64)

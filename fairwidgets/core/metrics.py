@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from fairwidgets.core.arrays import Floats
-from fairwidgets.core.counts.distribution import WEIGHT, effective_size
+from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.counts.distribution import WEIGHT, size_behind
 from fairwidgets.core.formula import CELLS, Tree, as_proportion, evaluate, parse
 
 # The rows and columns of a confusion table, under the names that `Words.phrases` gives them.
@@ -44,6 +44,11 @@ class Metric:
         return bool(self.denominator)
 
     @property
+    def rests_on(self) -> list[tuple[str, ...]]:
+        """The sets of cells that each need many people for the metric to be steady."""
+        return [self.denominator] if self.is_rate else [MARGINS["positive"], MARGINS["negative"]]
+
+    @property
     def follows_cutoff(self) -> bool:
         return self.name not in ("auc", "prevalence")
 
@@ -72,8 +77,9 @@ class Metric:
 
     def proportion(self, counts: Floats) -> tuple[Floats, Floats]:
         """From counts with shape (3, 4, ...): a rate, and the effective size that it rests on."""
-        totals = add_cells(counts.swapaxes(0, 1), self.denominator)
-        return self.value(counts[WEIGHT]), effective_size(totals)
+        among = [CELLS.index(cell) for cell in self.denominator]
+        is_counted = floats([cell in self.numerator for cell in self.denominator])
+        return self.value(counts[WEIGHT]), size_behind(is_counted, counts[:, among])
 
     def why_undefined(self, cells: Floats, phrases: dict[str, str]) -> str:
         """Which people are absent, for a value that came out as NaN."""

@@ -1,12 +1,29 @@
 """The user's words for the decision and the outcome, bent into the phrases that sentences need."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 
 from fairwidgets.core.errors import InputError, one_of
 
-_IRREGULAR_PARTICIPLES = {"chosen", "given", "held", "kept", "let", "paid", "put", "sent", "shown"}
+_IRREGULAR_PARTICIPLES = {
+    *("chosen", "cut", "given", "held", "kept", "laid", "let", "paid", "put", "sent", "shown"),
+    *("taken", "withdrawn", "withheld"),
+}
+# Outcomes that people do, and not ones that are done to them: "repaid", as against "rearrested".
+_ACTIVE = re.compile(
+    r"(re-?)?(paid|defaulted|offended|cidivated|lapsed|signed|covered|turned|sponded|appeared)\b"
+    r"|(died|survived|graduated|passed|failed|succeeded|churned|quit|left|stayed|dropped|absconded"
+    r"|completed|finished|performed|improved|developed|committed|missed|attended|enrolled)\b"
+)
+_ADJECTIVE = re.compile(
+    r"(good|bad|late|ill|sick|well|dead|alive|absent|delinquent|violent|fraudulent|overdue|in|on"
+    r"|at|\w+(ful|ous|ive|ble|worthy))\b"
+)
+
+# A heading, a subject and a verb.
+Forms = tuple[str, str, str]
 
 
 @dataclass(frozen=True)
@@ -35,8 +52,9 @@ class Words:
             ),
         }
         if self.outcome:
-            states["positive"] = _as_outcome(self.outcome)
-            states["negative"] = _as_outcome(self.no_outcome or _negate(self.outcome))
+            states["positive"], states["negative"] = _outcome_forms(self.outcome)
+            if self.no_outcome:
+                states["negative"] = _outcome_forms(self.no_outcome)[0]
         phrases = {
             prefix + state: phrase
             for state, forms in states.items()
@@ -47,8 +65,7 @@ class Words:
             phrases[f"none_{state}"] = f"the group has none of {phrases[f'those_{state}']}"
         phrases["none_at_all"] = "nobody is in this group"
         phrases["none_to_divide_by"] = "its formula has no value for this group"
-        stake = "benefit" if self.favorable else "penalty"
-        return phrases | {"acted": acted, "people": self.people, "stake": stake}
+        return phrases | {"acted": acted, "spared": spared, "people": self.people}
 
 
 def words_from(labels: object, favorable: bool) -> Words:
@@ -66,17 +83,32 @@ def words_from(labels: object, favorable: bool) -> Words:
     return Words(**chosen, favorable=favorable)
 
 
+def _is_participle(phrase: str) -> bool:
+    first, *rest = phrase.casefold().removeprefix("not ").split()
+    is_verb = re.fullmatch(r".+[^e]ed", first) or first in _IRREGULAR_PARTICIPLES
+    return bool(is_verb) and rest != ["risk"]  # "Elevated risk" is a rating.
+
+
 def _as_participle(decision: str) -> str:
-    first = decision.removeprefix("not ").split()[0].casefold()
-    is_verb = first.endswith("ed") or first in _IRREGULAR_PARTICIPLES
-    return decision if is_verb else f"rated {decision}"
+    return decision if _is_participle(decision) else f"rated {decision}"
 
 
-def _as_outcome(outcome: str) -> tuple[str, str, str]:
-    verb = outcome.removeprefix("who ")
-    return verb, f"those {outcome}", verb if verb != outcome else f"were {outcome}"
-
-
-def _negate(outcome: str) -> str:
-    verb = outcome.removeprefix("who ")
-    return f"not {outcome}" if verb == outcome else f"who had not {verb}"
+def _outcome_forms(outcome: str) -> tuple[Forms, Forms]:
+    """For those who have the outcome, and for those who do not."""
+    if outcome.startswith("not "):
+        return _outcome_forms(outcome.removeprefix("not "))[::-1]
+    verb, start = outcome.removeprefix("who "), outcome.casefold()
+    if verb != outcome or _ACTIVE.match(start):
+        negated = f"had not {verb}"
+        return (verb, f"those who {verb}", verb), (negated, f"those who {negated}", negated)
+    if _is_participle(outcome) or _ADJECTIVE.match(start):
+        own, other = (
+            (text, f"those {text}", f"were {text}") for text in (outcome, f"not {outcome}")
+        )
+        return own, other
+    # Most likely a noun. Quoted, it reads well whatever it is.
+    named = f"the outcome “{outcome}”"
+    return (
+        (outcome, f"those with {named}", f"had {named}"),
+        (f"not “{outcome}”", f"those without {named}", f"did not have {named}"),
+    )

@@ -33,6 +33,10 @@ def _by_column(meaning: str) -> Callable[[str, Any], dict[str, Any]]:
     return check
 
 
+def _true_false_or_none(name: str, given: object) -> bool | None:
+    return None if given is None else true_or_false(name, given)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Arguments:
     score: Any = _columns(Role("numbers", several=True))
@@ -42,10 +46,11 @@ class Arguments:
     group: Any = _columns(Role("levels", several=True))
     covariates: Any = _columns(Role("levels", several=True))
     bins: dict[str, Any] = _option(None, _by_column("edges or a number of quantile bins"))
+    missing: dict[str, Any] = _option(None, _by_column("[values that mean not known]"))
     count: Any = _columns(Role("numbers"))
     weight: Any = _columns(Role("numbers"))
     inclusive: bool = _option(False, true_or_false)
-    favorable: bool = _option(False, true_or_false)
+    favorable: bool | None = _option(None, _true_false_or_none)
     labels: Any = _option()
     notes: Any = _option()
     min_group_size: int | None = _option()
@@ -54,7 +59,7 @@ class Arguments:
         for each in fields(self):
             if check := each.metadata.get("check"):
                 object.__setattr__(self, each.name, check(each.name, getattr(self, each.name)))
-        words_from(self.labels, self.favorable)  # Refused now, and not after a long count.
+        words_from(self.labels, bool(self.favorable))  # Refused now, and not after a long count.
         if (self.score is None) == (self.prediction is None):
             raise InputError(
                 "Give either score= (numbers that a cutoff is applied to) or prediction= "

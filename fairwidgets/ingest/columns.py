@@ -10,6 +10,7 @@ import pandas as pd
 from fairwidgets.core.counts.factor import distinct_names
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.frames import Frame, from_narwhals
+from fairwidgets.ingest.missing import without
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class Column:
     values: "pd.Series[Any] | None" = None
     # Whether those values came with an index of the user's own.
     has_index: bool = False
+    # The values that `missing=` gave for it, if it was named there.
+    missing: tuple[Any, ...] | None = None
 
 
 class Columns:
@@ -37,6 +40,10 @@ class Columns:
         self.loose: dict[str, pd.Series[Any]] = {}
 
     def read(self, column: Column) -> "pd.Series[Any]":
+        series = self._as_given(column)
+        return without(series, column.missing) if column.missing else series
+
+    def _as_given(self, column: Column) -> "pd.Series[Any]":
         if column.values is None:
             assert self.frame is not None
             return self.frame.column(column.key).rename(column.name)

@@ -15,6 +15,7 @@ from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.ingest import limits, values
+from fairwidgets.ingest.missing import is_no_value_mark
 from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
 from fairwidgets.text.numbers import plain
 
@@ -29,6 +30,8 @@ def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
         limits.check_levels(name, len(values.factorize(series.iloc[:_FIRST_ROWS])[1]), is_group)
     codes, found = values.factorize(series)
     limits.check_levels(name, len(found), is_group)
+    if marks := list(filter(is_no_value_mark, found)):
+        return as_factor(series.mask(series.isin(marks)), is_group)
     if isinstance(series.dtype, pd.CategoricalDtype):
         declared = {level: rank for rank, level in enumerate(series.cat.categories.tolist())}
         order = sorted(range(len(found)), key=lambda code: declared[found[code]])

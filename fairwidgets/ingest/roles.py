@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairwidgets.core.counts.factor import distinct_names
 from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.state.kinds import as_list
 from fairwidgets.core.words import words_from
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.arguments import ROLES, Arguments
@@ -60,13 +61,26 @@ class Roles:
             "decided": self.decided,
             "inclusive": self.arguments.inclusive,
             "weighted": self.single("weight") is not None,
-            "words": words_from(self.arguments.labels, self.arguments.favorable),
+            "words": words_from(self.arguments.labels, bool(self.arguments.favorable)),
+            "harmful": self.arguments.favorable is False,
+            "missing_stated": [c.name for c in self.columns["group"] if c.missing is not None],
         }
 
 
 def resolve(arguments: Arguments, header: Header | None) -> Roles:
     """`header` is None where there is no table, and every column is given as values."""
-    roles = Roles(arguments, {role: _of(role, getattr(arguments, role), header) for role in ROLES})
+    missing = {name: tuple(as_list(given)) for name, given in arguments.missing.items()}
+    columns = {
+        role: [
+            replace(column, missing=missing.get(column.name, missing.get(str(column.key))))
+            for column in _of(role, getattr(arguments, role), header)
+        ]
+        for role in ROLES
+    }
+    used = [name for each in columns.values() for c in each for name in (c.name, c.key or c.name)]
+    for name in missing.keys() - map(str, used):
+        raise unknown("column in this audit for missing= named", name, used)
+    roles = Roles(arguments, columns)
     limits.check_models(len(roles.models))
     factors = [column.name for column in roles.factors]
     for name in arguments.bins:

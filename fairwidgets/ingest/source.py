@@ -7,7 +7,7 @@ from typing import Any
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import withhold
 from fairwidgets.ingest.arguments import Arguments
-from fairwidgets.ingest.doubts import raise_doubts
+from fairwidgets.ingest.doubts import doubt_labels, raise_doubts
 from fairwidgets.ingest.engines.sources import engine_for
 from fairwidgets.ingest.files.tables import read_for_audit
 from fairwidgets.ingest.frames import Frame
@@ -32,4 +32,5 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     if arguments.min_group_size is not None:
         study, moved = withhold(study, arguments.min_group_size)
         rows = rows and replace(rows, bucket=moved[rows.bucket])
+    doubt_labels(study)
     return study, rows

@@ -147,11 +147,11 @@ def decision_meanings(
 ) -> list[bool]:
     """Whether each distinct decision flags. Decisions may use the outcome's own words."""
     check_two("prediction", name, values)
-    spellings, known = [_spelling(value) for value in values], _conventional(values)
+    spellings, known = [plain_spelling(value) for value in values], _conventional(values)
     if positive is not None:
         if outcomes is None:
             return outcome_meanings(name, values, positive)
-        vocabulary = {_spelling(value) for value in (*outcomes, positive)}
+        vocabulary = {plain_spelling(value) for value in (*outcomes, positive)}
         both = list(vocabulary | set(spellings))
         # A sample may lack one of the outcome's two values, which the decisions then supply.
         is_pair = len(both) == 2 and (known is None or set(_conventional(both) or ()) == {0, 1})
@@ -178,10 +178,11 @@ def _matches(values: Sequence[Any], positive: Any) -> list[bool]:
     known = _conventional([*values, positive])
     if known is not None:
         return [meaning == known[-1] for meaning in known[:-1]]
-    return [_spelling(value) == _spelling(positive) for value in values]
+    return [plain_spelling(value) == plain_spelling(positive) for value in values]
 
 
-def _spelling(value: Any) -> str:
+def plain_spelling(value: Any) -> str:
+    """Equal for 1, 1.0, "1" and True, and for text that differs only in case or spacing."""
     if isinstance(value, np.generic):
         value = value.item()
     if isinstance(value, bool | int | float) and value == value and value % 1 == 0:
@@ -193,7 +194,7 @@ def _spelling(value: Any) -> str:
 def _conventional(values: Sequence[Any]) -> list[bool] | None:
     if len(values) > 20:
         return None
-    spellings = [_spelling(value) for value in values]
+    spellings = [plain_spelling(value) for value in values]
     for vocabulary in _VOCABULARIES:
         if set(spellings) <= set(vocabulary):
             return [vocabulary[spelling] for spelling in spellings]

@@ -51,7 +51,9 @@ def audit_of(
     else:
         model = {"score": column("probs", probs), "cutoff": cutoff}
     positive = _other_level(outcomes, outcome_base)
-    audit = Audit(data, outcome=outcomes, positive=positive, group=groups, **model)
+    # As in R, a level called "Unknown" is a group like any other.
+    as_in_r: dict[str, Any] = {"missing": {groups.name: []}}
+    audit = Audit(data, outcome=outcomes, positive=positive, group=groups, **as_in_r | model)
     ordered = _in_level_order(audit.groups, groups)
     audit.reference = ordered[0] if base is None else base
     audit.groups = [audit.reference, *ordered]

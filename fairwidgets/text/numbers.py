@@ -13,6 +13,8 @@ Format = Callable[[float], str]
 
 # Halves round up, as in the browser; Python's own formats round them to even.
 _HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)
+# Sums taken in another order can land on either side of an exact half.
+NUDGE = 1e-11
 
 
 def plain(value: float) -> str:
@@ -35,7 +37,7 @@ def _defined(of_size: Format) -> Format:
 
 
 def _with_decimals(digits: int, size: float) -> str:
-    rounded = _HALF_UP.quantize(Decimal(size), Decimal(10) ** -digits)
+    rounded = _HALF_UP.quantize(Decimal(size + NUDGE), Decimal(10) ** -digits)
     return f"{rounded:f}" if digits else f"{rounded:,f}"
 
 

@@ -8,28 +8,52 @@ import math
 from collections.abc import Sequence
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.formula import CELLS
+from fairwidgets.core.metrics import METRICS, add_cells
+from fairwidgets.core.results.calibration import misstated_probability
 from fairwidgets.core.results.disparities import why_undefined
 from fairwidgets.core.results.impact import policy_range
+from fairwidgets.core.results.local_law_144 import Median
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.text import numbers
 
 SMALL_GROUP = 50
 MOST_NAMED = 6
+FAR_FEWER = 10
 OUTCOME_NAMES = ("negative", "positive")
 
+BENEFIT, PENALTY = "benefit", "penalty"
 MEMBERS = "{group} {people}"
 MEMBERS_UNNAMED = "the {group} group"
 RULE = "{acted} when {model} {sign} {cutoff}"
 RULE_DECIDED = "{acted}, according to the column {model}"
 RULE_OF_GROUP = "{sign} {cutoff} for {group}"
 RULE_OF_MORE = "{more} more groups have their own"
-RULE_OF_MEDIAN = "Selected when {model} is above its median, {median}"
+RULE_OF_MEDIAN = "Selected when {model} is {side} its median{whose}, {median}"
+MEDIAN_SIDES = ("above", "at or below")
+MEDIAN_WHOSE, MEDIAN_ROUGHLY = " among {whose}", "about "
+RULE_EACH_OWN = "{acted} when {model} {cutoffs}"
 FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
 LEFT_OUT = "Rows left out: {reasons}."
 LEGAL_NOTE = (
-    "Different cutoffs by protected group are unlawful in US employment testing, and may be "
-    "elsewhere. These are figures, not legal advice."
+    "Different cutoffs by protected group are unlawful in US employment testing and in credit, "
+    "and may be elsewhere. These are figures, not legal advice."
+)
+NOT_CORRECTED = "Intervals are not corrected for the number of comparisons."
+HOLD_TOGETHER = "Intervals hold for all {count} comparisons at once."
+NOBODY_LEFT = "The filter leaves nobody in {group}, so there is nothing to compare."
+RESTS_ON_FEW = "That rests on a small number of people: {counts}."
+OF_PEOPLE = "{share} of people"
+FEW_IN = "{count} in {group}"
+SCORE_IS_OFF = (
+    "Calibration here compares the groups with each other. As a probability the score is off: it "
+    "averages {mean} where {rate} {were_positive}."
+)
+DECIDES_NOTHING = (
+    "These cutoffs flag {share}, so the gaps close only because hardly anyone is told "
+    "apart. Allow a wider gap, or change the cost of a false positive."
 )
 METRIC_UNDEFINED = "{title} is undefined for {members}: {reason}."
 METRIC_VALUE = "{title} is {own} for {focus}{against}."
@@ -40,9 +64,14 @@ METRIC_SHARE_AGAINST = ", against {base} of {reference}"
 
 
 def say(comparison: Comparison, wording: str, **blanks: object) -> str:
-    """Fill in wording. It may also use the audit's phrases, `{focus}` and `{reference}`."""
+    """Fill in wording. It may also use the audit's phrases, `{focus}`, `{reference}`, `{stake}`."""
     focus, reference = (members(comparison, g) for g in (comparison.focus, comparison.reference))
-    known = comparison.study.words.phrases | {"focus": focus, "reference": reference}
+    stake = BENEFIT if comparison.state.favorable else PENALTY
+    known = comparison.study.words.phrases | {
+        "focus": focus,
+        "reference": reference,
+        "stake": stake,
+    }
     return wording.format_map(known | blanks)
 
 
@@ -65,25 +94,35 @@ def rule(comparison: Comparison) -> str:
     if study.decided:
         return capitalised(say(comparison, RULE_DECIDED, model=state.model))
     sign, shared = "≥" if study.inclusive else ">", state.cutoffs[state.model]
+    cutoffs = {codes: state.cutoff_of(codes) for codes in comparison.grouping.buckets}
     own = [
         RULE_OF_GROUP.format(
             sign=sign, cutoff=numbers.plain(cutoff), group=comparison.grouping.label(codes)
         )
-        for codes, cutoff in sorted(state.group_cutoffs.get(state.model, {}).items())
+        for codes, cutoff in cutoffs.items()
         if cutoff != shared
     ]
     if len(own) > MOST_NAMED:
         own[MOST_NAMED:] = [RULE_OF_MORE.format(more=len(own) - MOST_NAMED)]
+    if shared not in cutoffs.values():
+        return capitalised(
+            say(comparison, RULE_EACH_OWN, model=state.model, cutoffs=", ".join(own))
+        )
     for_all = say(comparison, RULE, model=state.model, sign=sign, cutoff=numbers.plain(shared))
     return capitalised(for_all) + (f" ({', '.join(own)})" if own else "")
 
 
-def median_rule(comparison: Comparison) -> str:
+def median_rule(comparison: Comparison, median: Median | None) -> str:
     """Local Law 144's rule, which takes the place of the cutoff."""
-    if comparison.study.decided:
+    if median is None:
         return rule(comparison)
-    median = numbers.rounded_to(6, comparison.scale.median)
-    return RULE_OF_MEDIAN.format(model=comparison.state.model, median=median)
+    whose = median.whose and MEDIAN_WHOSE.format(whose=median.whose)
+    return RULE_OF_MEDIAN.format(
+        model=comparison.state.model,
+        side=MEDIAN_SIDES[comparison.state.favorable is False],
+        whose=whose,
+        median=("" if median.is_exact else MEDIAN_ROUGHLY) + numbers.rounded_to(6, median.value),
+    )
 
 
 def filters(comparison: Comparison) -> str:
@@ -106,6 +145,55 @@ def context(comparison: Comparison, rule: str) -> str:
     return joined(f"{rule}.", filters(comparison), exclusions(comparison))
 
 
+def decides_nothing(before: Comparison, after: Comparison) -> str:
+    """A warning for proposed cutoffs that equalize by flagging nobody, or everybody."""
+    now, proposed = (
+        float(METRICS["selection_rate"].value(side.counts[WEIGHT].sum(axis=1)))
+        for side in (before, after)
+    )
+    if proposed <= now / FAR_FEWER or 1 - proposed <= (1 - now) / FAR_FEWER:
+        share = {0.0: "nobody", 1.0: "everybody"}.get(proposed)
+        return DECIDES_NOTHING.format(
+            share=share or OF_PEOPLE.format(share=numbers.rough_percent(proposed))
+        )
+    return ""
+
+
+def verdict_legend(comparison: Comparison, together: int = 0) -> str:
+    """`together` is the number of comparisons that the intervals were corrected for."""
+    state = comparison.state
+    return (
+        f"A verdict sets the {state.confidence * 100:g}% interval of a ratio against the range "
+        f"{state.tolerance:g} to {1 / state.tolerance:.3g}.\n"
+        + (HOLD_TOGETHER.format(count=together) if together > 1 else NOT_CORRECTED)
+    )
+
+
+def of_pair(comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]] = (CELLS,)) -> str:
+    """A lead about the focus and the reference, with a caution where they are few.
+
+    It is as steady as the smallest of the sets of cells that it `rests_on`.
+    """
+    few = []
+    for group in comparison.pair:
+        label, people = comparison.labels[group], comparison.counts[PEOPLE, :, group]
+        if not people.any():
+            return NOBODY_LEFT.format(group=label)
+        count = min(round(float(add_cells(people, cells))) for cells in rests_on)
+        if count < SMALL_GROUP:
+            few.append(FEW_IN.format(count=count, group=label))
+    return joined(lead, RESTS_ON_FEW.format(counts=listed(few)) if few else "")
+
+
+def score_is_off(comparison: Comparison) -> str:
+    """Groups can agree with each other on a probability that is wrong for all of them."""
+    found = misstated_probability(comparison)
+    if found is None:
+        return ""
+    mean, rate = map(numbers.rough_percent, found)
+    return say(comparison, SCORE_IS_OFF, mean=mean, rate=rate)
+
+
 def metric_lead(comparison: Comparison, name: str) -> str:
     metric, values = comparison.study.metrics[name], comparison.values(name)
     for group in comparison.pair:
@@ -117,11 +205,13 @@ def metric_lead(comparison: Comparison, name: str) -> str:
     against = METRIC_SHARE_AGAINST if metric.event else METRIC_VALUE_AGAINST
     against = say(comparison, against, base=base) if len(comparison.pair) > 1 else ""
     if not metric.event:
-        return say(comparison, METRIC_VALUE, title=metric.title, own=own, against=against)
+        value = say(comparison, METRIC_VALUE, title=metric.title, own=own, against=against)
+        return of_pair(comparison, value, metric.rests_on)
     phrases = comparison.study.words.phrases
     among = metric.given and METRIC_SHARE_AMONG.format(those=phrases[f"those_{metric.given}"])
     event = phrases[f"were_{metric.event}"]
-    return say(comparison, METRIC_SHARE, among=among, own=own, event=event, against=against)
+    share = say(comparison, METRIC_SHARE, among=among, own=own, event=event, against=against)
+    return of_pair(comparison, share, metric.rests_on)
 
 
 def amount_format(comparison: Comparison) -> numbers.Format:

@@ -1,6 +1,7 @@
 """What a score means in each group."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import pandas as pd
@@ -11,18 +12,27 @@ from fairwidgets.charts.figure import (
     Figure,
     Row,
     cutoff_rules,
+    largest,
     score_axis,
     series_of,
 )
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.calibration import calibration, calibration_gaps
+from fairwidgets.core.metrics import MARGINS
+from fairwidgets.core.results.calibration import calibration
+from fairwidgets.core.results.calibration_gap import calibration_gap
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 LEAD = "At the same score, {focus} {were_positive} {ratio} times as often as {reference}."
+LEAD_UNEVEN = (
+    "At the same score, {focus} {were_positive} {ratio} times as often as {reference} on average, "
+    "but the ratio changes along the score."
+)
 LEAD_UNDEFINED = "The share who {were_positive}, at each score."
 HEIGHT = 260
+# Rare outcomes would crowd into a corner of axes that run to 1.
+ZOOM_UNDER = 0.5
 LABEL = "Outcome rate by score"
 TIP = "{group}, score {score}: {rate} of {people}"
 
@@ -45,13 +55,18 @@ class Calibration(ChartView):
     )
 
     def _lead(self, comparison: Comparison) -> str:
-        _, (ratio, _, _) = calibration_gaps(comparison)[comparison.focus]
-        if comparison.focus == comparison.reference or math.isnan(ratio):
-            return sentences.say(comparison, LEAD_UNDEFINED)
-        return sentences.say(comparison, LEAD, ratio=numbers.decimal(ratio))
+        gap = calibration_gap(comparison, comparison.focus)
+        if comparison.focus == comparison.reference or math.isnan(gap.ratio):
+            return sentences.joined(
+                sentences.say(comparison, LEAD_UNDEFINED), sentences.score_is_off(comparison)
+            )
+        wording = LEAD_UNEVEN if gap.is_uneven else LEAD
+        lead = sentences.say(comparison, wording, ratio=numbers.decimal(gap.ratio))
+        lead = sentences.of_pair(comparison, lead, [MARGINS["positive"]])
+        return sentences.joined(lead, sentences.score_is_off(comparison))
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
-        return calibration(comparison, None)[["n", "rate", "low", "high"]]
+        return calibration(comparison, None)[["n", "mean_score", "rate", "low", "high"]]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         table = calibration(comparison, None).reset_index().to_dict("records")
@@ -71,6 +86,11 @@ class Calibration(ChartView):
         }
         x = score_axis(comparison, comparison.state.model)
         y = Axis(sentences.capitalised(sentences.outcome_name(comparison, 1)))
+        top = (
+            math.ceil(10 * largest((row[end] for row in rows for end in ("x", "high")), 0.01)) / 10
+        )
+        if comparison.scale.is_probability and top <= ZOOM_UNDER:
+            x, y = replace(x, domain=(0, top)), replace(y, domain=(0, top))
         return [Figure("curves", LABEL, series_of(comparison, groups), x, y, data, height=HEIGHT)]
 
 
@@ -79,5 +99,10 @@ def _point(group: str, order: int, band: dict[Any, Any]) -> Row:
     score = " to ".join(numbers.rounded_to(4 if len(ends) > 1 else 15, end) for end in ends)
     rate = numbers.with_interval((band["rate"], band["low"], band["high"]), numbers.percent)
     tip = TIP.format(group=group, score=score, rate=rate, people=numbers.count(band["n"]))
-    position = {"x": band["score"], "y": band["rate"], "low": band["low"], "high": band["high"]}
+    position = {
+        "x": band["mean_score"],
+        "y": band["rate"],
+        "low": band["low"],
+        "high": band["high"],
+    }
     return {"group": group, "order": order, **position, "tip": tip}

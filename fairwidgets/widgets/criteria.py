@@ -17,6 +17,8 @@ VERDICTS = {
     "outside": "outside tolerance",
     "inconclusive": "inconclusive",
 }
+OTHERS_OUTSIDE = "Among the other groups, a criterion is outside tolerance for {groups}."
+MOST_IN_LEAD, MORE = 3, "{count} more"
 LEAD_ALONE = "Criteria compare two groups, and only one is chosen."
 
 
@@ -34,17 +36,25 @@ class Criteria(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
-        pair = comparison.at(groups=tuple(comparison.groups[group] for group in comparison.pair))
-        verdicts = criteria(pair)["verdict"].droplevel("group")
+        names = criterion_names(comparison)
+        every = criteria(comparison)["verdict"].to_numpy().reshape(-1, len(names))
+        by_group = dict(zip(comparison.others, every.tolist(), strict=True))
         findings = []
         for verdict, said in VERDICTS.items():
-            if names := [name.replace("_", " ") for name in verdicts.index[verdicts == verdict]]:
-                are = "are" if len(names) > 1 else "is"
+            own = zip(names, by_group[comparison.focus], strict=True)
+            if met := [name.replace("_", " ") for name, found in own if found == verdict]:
+                are = "are" if len(met) > 1 else "is"
                 findings.append(
-                    FINDING.format(criteria=sentences.listed(names), are=are, verdict=said)
+                    FINDING.format(criteria=sentences.listed(met), are=are, verdict=said)
                 )
-        group, base = pair.labels
-        return LEAD.format(group=group, base=base, findings="; ".join(findings))
+        group, base = (comparison.labels[side] for side in comparison.pair)
+        lead = LEAD.format(group=group, base=base, findings="; ".join(findings))
+        outside = [comparison.labels[g] for g in comparison.ranked[2:] if "outside" in by_group[g]]
+        return sentences.joined(
+            sentences.of_pair(comparison, lead),
+            _others_outside(outside),
+            sentences.score_is_off(comparison) if "calibration" in names else "",
+        )
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         return criteria(comparison)
@@ -53,6 +63,12 @@ class Criteria(ChartView):
         """The live view shows these as cards."""
         table = criteria(comparison)
         return [_figure(comparison, groups, table, name) for name in criterion_names(comparison)]
+
+
+def _others_outside(labels: list[str]) -> str:
+    if len(labels) > MOST_IN_LEAD:
+        labels = [*labels[:MOST_IN_LEAD], MORE.format(count=len(labels) - MOST_IN_LEAD)]
+    return OTHERS_OUTSIDE.format(groups=sentences.listed(labels)) if labels else ""
 
 
 def _figure(comparison: Comparison, groups: list[int], table: pd.DataFrame, name: str) -> Figure:

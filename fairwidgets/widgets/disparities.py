@@ -6,7 +6,7 @@ from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, 
 from fairwidgets.charts.figure import Axis, Figure, metric_axis, metric_format, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
-from fairwidgets.core.results.disparities import disparities
+from fairwidgets.core.results.disparities import comparisons, disparities, gap_table
 from fairwidgets.text import numbers
 from fairwidgets.widgets.options import choice, switch
 from fairwidgets.widgets.view import ChartView
@@ -21,7 +21,8 @@ class Disparities(ChartView):
     """The audit's metric by group, with intervals and the tolerance band.
 
     `mode` is "ratio", "difference" or "value". `overview=True` shows every metric in one grid, and
-    `holm=True` adds p-values with Holm's correction.
+    `holm=True` adds p-values with Holm's correction. `simultaneous=True` makes the intervals and
+    verdicts hold for all the comparisons at once.
 
     Examples
     --------
@@ -35,21 +36,29 @@ class Disparities(ChartView):
     mode = choice("ratio", "difference", "value")
     overview = switch()
     holm = switch()
+    simultaneous = switch()
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         metrics = None if self.overview else comparison.state.metric
-        table = disparities(comparison, metrics, correction="holm" if self.holm else None)
+        correction = "simultaneous" if self.simultaneous else "holm" if self.holm else None
+        table = disparities(comparison, metrics, correction=correction)
         return table[
             ["value", "difference", "ratio", "ratio_low", "ratio_high", "p_value", "verdict"]
         ]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         metrics = comparison.study.metrics.values() if self.overview else [comparison.metric]
-        return [_figure(comparison, groups, metric, self.mode) for metric in metrics]
+        together = comparisons(comparison, [m.name for m in metrics]) if self.simultaneous else 0
+        return [_figure(comparison, groups, metric, self.mode, together) for metric in metrics]
 
 
-def _figure(comparison: Comparison, groups: list[int], metric: Metric, mode: str) -> Figure:
-    table, prefix = disparities(comparison, metric.name), "" if mode == "value" else f"{mode}_"
+def _figure(
+    comparison: Comparison, groups: list[int], metric: Metric, mode: str, together: int
+) -> Figure:
+    table, prefix = (
+        gap_table(comparison, [metric.name], together),
+        "" if mode == "value" else f"{mode}_",
+    )
     found = table[[mode, f"{prefix}low", f"{prefix}high"]].to_numpy()
     rows = [
         EstimateRow(series.label, series, found[group], VERDICT_SIGNS[table["verdict"].iloc[group]])

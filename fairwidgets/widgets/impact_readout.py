@@ -2,11 +2,14 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from fairwidgets.charts.estimates import EstimateRow, by_stratum, estimates
 from fairwidgets.charts.figure import PLAIN_TICKS, Axis, Figure, largest, series_of
+from fairwidgets.core.arrays import NOISE
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.impact import (
     deltas,
     impact,
@@ -20,9 +23,11 @@ from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need
 
 LEAD = "Among {those_negative}, the expected {stake} for {focus} is {size} for {reference}."
-HIGHER, LOWER, SAME = "{amount} higher than", "{amount} lower than", "the same as"
+HIGHER, LOWER = "{amount} higher than", "{amount} lower than"
+SAME, ABOUT_SAME = "the same as", "about the same as"
 LEAD_ALONE = "Δ compares two groups, and only one is chosen."
 LEAD_UNDEFINED = "Δ is undefined: one of the groups has none of {those_negative}."
+LEAD_NO_RANGE = "Δ is undefined: the policy has no range for some of these people."
 MEAN_TITLE = "Mean {stake}, {outcome}"
 
 
@@ -47,10 +52,15 @@ class ImpactReadout(ChartView):
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
         if math.isnan(delta):
-            return sentences.say(comparison, LEAD_UNDEFINED)
-        amount = sentences.amount_format(comparison)(abs(delta)) + sentences.unit_suffix(comparison)
-        size = (HIGHER if delta > 0 else LOWER if delta < 0 else SAME).format(amount=amount)
-        return sentences.say(comparison, LEAD, size=size)
+            has_both = not np.isnan(comparison.values("fpr")[comparison.pair]).any()
+            return LEAD_NO_RANGE if has_both else sentences.say(comparison, LEAD_UNDEFINED)
+        form = sentences.amount_format(comparison)
+        amount = form(abs(delta)) + sentences.unit_suffix(comparison)
+        size = (HIGHER if delta > 0 else LOWER).format(amount=amount)
+        if form(delta) == form(0):
+            size = ABOUT_SAME if abs(delta) > NOISE else SAME
+        lead = sentences.say(comparison, LEAD, size=size)
+        return sentences.of_pair(comparison, lead, [MARGINS["negative"]])
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         return comparison.table(impact, _ranges_follow(comparison))

@@ -29,6 +29,7 @@ LEAD_SURVIVES = (
     "{those_negative}."
 )
 LEAD_UNDEFINED = "There is no gap here to put to the test."
+LEAST_GAP = 0.0005  # Less would be shown as 0.0 points.
 RECORDED, ADJUSTED = "{group}, recorded", "{group}, adjusted"
 
 
@@ -84,15 +85,16 @@ class LabelBias(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         metric = _affected_metric(comparison)
         found = self._table(comparison).xs(metric.name, level="metric").iloc[comparison.focus]
-        if comparison.focus == comparison.reference or math.isnan(found["observed_gap"]):
+        if comparison.focus == comparison.reference or not abs(found["observed_gap"]) >= LEAST_GAP:
             return LEAD_UNDEFINED
-        return sentences.say(
+        lead = sentences.say(
             comparison,
             LEAD_SURVIVES if math.isnan(found["vanishes_at"]) else LEAD,
             metric=metric.short_title,
             gap=numbers.points(abs(found["observed_gap"])),
             share=numbers.percent(found["vanishes_at"]),
         )
+        return sentences.of_pair(comparison, lead, metric.rests_on)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         # Through JSON, to leave out the groups of a grouping that is no longer in force.

@@ -17,6 +17,8 @@ from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 LEAD = "The {metric} gap between {group} and {base} is {gaps}."
 GAP_OF_MODEL = "{gap} points for {model}"
+NO_GAP_OF_MODEL = "undefined for {model}"
+LEAD_ALONE = "Models are compared by the gap between two groups, and only one is chosen."
 MOST_IN_LEAD = 4
 HEIGHT = 300
 LABEL = "Accuracy against disparity, at every cutoff"
@@ -47,16 +49,18 @@ class ModelComparison(ChartView):
 
     def _lead(self, comparison: Comparison) -> str:
         metric, labels = _compared_metric(comparison), comparison.labels
-        gaps = [
-            GAP_OF_MODEL.format(
-                gap=numbers.points(_position(model, metric)[0]), model=model.state.model
-            )
-            for model in _models(comparison)[:MOST_IN_LEAD]
-        ]
+        if comparison.focus == comparison.reference:
+            return LEAD_ALONE
+        gaps = []
+        for model in _models(comparison)[:MOST_IN_LEAD]:
+            gap, _ = _position(model, metric)
+            wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
+            gaps.append(wording.format(gap=numbers.points(gap), model=model.state.model))
         group, base = labels[comparison.focus], labels[comparison.reference]
-        return LEAD.format(
+        lead = LEAD.format(
             metric=metric.short_title, group=group, base=base, gaps=sentences.listed(gaps)
         )
+        return sentences.of_pair(comparison, lead, metric.rests_on)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         return compare_models(comparison)[["cutoff", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]]

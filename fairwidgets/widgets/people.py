@@ -9,6 +9,7 @@ from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 LEAD = "{own} were {acted} yet {were_negative}{against}."
 LEAD_AGAINST = ", against {base}"
+UNDER_ONE = "fewer than 1"
 OF_A_HUNDRED = "{count} of every 100 {members}"
 OF_A_HUNDRED_UNNAMED = "{count} of every 100 in {members}"
 
@@ -40,13 +41,14 @@ class People(View):
             for group in comparison.pair
         )
         against = LEAD_AGAINST.format(base=base[0]) if base else ""
-        return sentences.say(comparison, LEAD, own=own, against=against)
+        lead = sentences.say(comparison, LEAD, own=own, against=against)
+        return sentences.of_pair(comparison, sentences.capitalised(lead))
 
 
-def _false_positives_of_a_hundred(comparison: Comparison, group: int) -> int:
+def _false_positives_of_a_hundred(comparison: Comparison, group: int) -> str:
     """Outcomes are rounded first, so that a drag never changes them."""
     prevalence, fpr = (float(comparison.values(name)[group]) for name in ("prevalence", "fpr"))
-    if math.isnan(fpr):
-        return 0
+    if not fpr > 0:
+        return "0"
     negatives = 100 - math.floor(100 * prevalence + 0.5)
-    return math.floor(negatives * fpr + 0.5)
+    return str(math.floor(negatives * fpr + 0.5) or UNDER_ONE)

@@ -22,6 +22,8 @@ from fairwidgets.core import schema
 from fairwidgets.core.arrays import Floats, divide
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.formula import CELLS
+from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.distances import distances
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option
@@ -29,9 +31,10 @@ from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 LEAD = (
-    "{among}the scores of {focus} and {reference} differ by a total variation of {variation}, "
-    "and a Cohen's d of {effect}."
+    "{among}the scores of {focus} and {reference} differ by a total variation of "
+    "{variation}{effect}."
 )
+EFFECT = ", and a Cohen's d of {d}"
 AMONG = "among {those}, "
 LEAD_UNDEFINED = "There are not two groups of scores to compare."
 LABEL = "Score distributions"
@@ -70,13 +73,11 @@ class ScoreDistribution(ChartView):
         among = ""
         if self.outcome is not None:
             among = AMONG.format(those=sentences.those_with(comparison, self.outcome))
-        variation, effect = (
-            numbers.percent(distance["total_variation"]),
-            numbers.decimal(distance["cohens_d"]),
-        )
-        return sentences.capitalised(
-            sentences.say(comparison, LEAD, among=among, variation=variation, effect=effect)
-        )
+        variation, d = numbers.percent(distance["total_variation"]), distance["cohens_d"]
+        effect = "" if math.isnan(d) else EFFECT.format(d=numbers.decimal(d))
+        lead = sentences.say(comparison, LEAD, among=among, variation=variation, effect=effect)
+        cells = CELLS if self.outcome is None else MARGINS[sentences.OUTCOME_NAMES[self.outcome]]
+        return sentences.of_pair(comparison, sentences.capitalised(lead), [cells])
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         return comparison.addressable(distances(comparison, self.outcome))

@@ -85,6 +85,7 @@ class Simulator(BundledWidget):
             count="count",
             reference=GROUPS[1],
             cutoff=second,
+            favorable=False,
             group_cutoffs={} if first == second else {GROUPS[0]: first},
         )
 

@@ -17,9 +17,10 @@ from fairwidgets.charts.figure import (
 )
 from fairwidgets.charts.palette import NEUTRAL_RANK
 from fairwidgets.core import schema
-from fairwidgets.core.arrays import floats
+from fairwidgets.core.arrays import NOISE, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import true_or_false
+from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.disparities import disparities, gaps
 from fairwidgets.core.results.impact import deltas, impact, policy_range
 from fairwidgets.text import numbers, sentences
@@ -33,6 +34,9 @@ if TYPE_CHECKING:
 LEAD = (
     "{subject} is {direction} for {focus} than for {reference} in {count} of {total} strata of "
     "{by}."
+)
+LEAD_SAME = (
+    "{subject} is the same for {focus} as for {reference} in every stratum of {by} that has both."
 )
 LEAD_UNDEFINED = "No stratum of {by} has both groups to compare."
 DELTA_SUBJECT = "Among {those_negative}, the expected {stake}"
@@ -104,18 +108,21 @@ class Strata(ChartView):
         total = np.isfinite(differences).sum()
         if not total or comparison.focus == comparison.reference:
             return LEAD_UNDEFINED.format(by=self._by)
-        higher, lower = (differences > 0).sum(), (differences < 0).sum()
-        return sentences.say(
+        higher, lower = (differences > NOISE).sum(), (differences < -NOISE).sum()
+        subject = (
+            sentences.say(comparison, DELTA_SUBJECT) if self.delta else comparison.metric.title
+        )
+        lead = sentences.say(
             comparison,
-            LEAD,
-            subject=sentences.say(comparison, DELTA_SUBJECT)
-            if self.delta
-            else comparison.metric.title,
+            LEAD if higher or lower else LEAD_SAME,
+            subject=subject,
             direction="higher" if higher >= lower else "lower",
             count=max(higher, lower),
             total=total,
             by=self._by,
         )
+        rests_on = [MARGINS["negative"]] if self.delta else comparison.metric.rests_on
+        return sentences.of_pair(comparison, lead, rests_on)
 
     def _difference(self, stratum: Comparison) -> float:
         if self.delta:

@@ -15,7 +15,7 @@ from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 LEAD = (
     "{own} of {focus} {were_positive}, against {base} of {reference}. Unless those are equal, a "
-    "score that makes mistakes cannot give both the same PPV, FPR and FNR."
+    "score that flags anyone wrongly cannot give both the same PPV, FPR and FNR."
 )
 LEAD_ALONE = "The trade-off is between two groups, and only one is chosen."
 HEIGHT = 330
@@ -46,10 +46,11 @@ class TradeOff(ChartView):
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
         own, base = map(numbers.rough_percent, comparison.values("prevalence")[comparison.pair])
-        return sentences.say(comparison, LEAD, own=own, base=base)
+        return sentences.of_pair(comparison, sentences.say(comparison, LEAD, own=own, base=base))
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
-        return trade_off(comparison)[["gives_up", "fpr", "fnr", "ppv", "possible", "reached"]]
+        table = trade_off(comparison)[["gives_up", *TIED, "possible", "reached"]]
+        return table.assign(**{name: table[name].where(table[name].between(0, 1)) for name in TIED})
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         prevalences, labels = comparison.values("prevalence").tolist(), comparison.labels

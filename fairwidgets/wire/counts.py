@@ -37,7 +37,7 @@ _SLICE = named(
         {"type": among("uint8", "uint16", "uint32", "float64"), "offset": COUNT, "length": COUNT}
     ),
 )
-_FACTOR = named("Factor", record({"name": TEXT, "labels": many(TEXT)}))
+_FACTOR = named("Factor", record({"name": TEXT, "labels": many(TEXT), "unknown": many(TEXT)}))
 _SCALE = record(
     {
         "name": TEXT,
@@ -47,6 +47,7 @@ _SCALE = record(
         **dict.fromkeys(["stops", "bars", "bands"], _NUMBERS),
         "band_levels": nullable(_NUMBERS),
         "complete": FLAG,
+        "has_every_stop": FLAG,
         "steps": many(_SLICE),
         "moments": _SLICE,
         "up_to_median": _SLICE,
@@ -91,7 +92,6 @@ def pack(study: Study) -> Packed:
         scale, parts, stops = tally.scale, _parts(tally), browser_stops(study, tally)
         exact = scale.exact(stops)
         steps = [np.diff(_measures(study, part.below(exact, study.inclusive))) for part in parts]
-        median = scale.exact([scale.median])
         return {
             "name": name,
             "low": scale.low,
@@ -105,18 +105,25 @@ def pack(study: Study) -> Packed:
             "band_levels": None if scale.band_levels is None else scale.band_levels.tolist(),
             # True when no score lies between two stops, so that any cutoff is a lookup.
             "complete": scale.levels is not None,
+            "has_every_stop": len(stops) == len(scale.stops),
             "steps": [add(measure) for measure in np.stack(steps, axis=1)],
             "moments": add(floats([part.moments for part in parts])),
-            "up_to_median": add(floats([_measures(study, p.below(median, False)) for p in parts])),
+            "up_to_median": add(totals_up_to(study, tally, scale.median)),
         }
 
     layout = {
-        "groups": _factors(study.groups),
-        "covariates": _factors(study.covariates),
+        "groups": _factors(study, study.groups),
+        "covariates": _factors(study, study.covariates),
         "buckets": add(study.buckets),
         "models": [model(name, tally) for name, tally in study.tallies.items()],
     }
     return Packed(layout, bytes(buffer))
+
+
+def totals_up_to(study: Study, tally: Tally, score: float) -> Floats:
+    """Those at or below a score, whatever the audit's rule: by bucket, outcome and measure."""
+    exact = tally.scale.exact([score])
+    return floats([_measures(study, part.below(exact, False)) for part in _parts(tally)]).ravel()
 
 
 def browser_stops(study: Study, tally: Tally) -> Floats:
@@ -188,5 +195,12 @@ def _measures(study: Study, totals: Floats) -> Floats:
     return totals if study.weighted else totals[[WEIGHT]]
 
 
-def _factors(factors: Iterable[Factor]) -> list[Json]:
-    return [{"name": factor.name, "labels": list(factor.labels)} for factor in factors]
+def _factors(study: Study, factors: Iterable[Factor]) -> list[Json]:
+    return [
+        {
+            "name": factor.name,
+            "labels": list(factor.labels),
+            "unknown": study.unknown_labels(factor),
+        }
+        for factor in factors
+    ]

@@ -6,6 +6,7 @@ import contextlib
 from fairwidgets._version import __version__
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.counts.study import FACT_SHAPES
+from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import MARGINS, Metric
 from fairwidgets.core.schema import (
@@ -37,6 +38,7 @@ _METRIC_FIELDS = {
     "domain": row(NUMBER, NUMBER),
     "numerator": many(CELL),
     "denominator": many(CELL),
+    "rests_on": many(many(CELL)),
     "is_rate": FLAG,
     "follows_cutoff": FLAG,
     "given": among("", *MARGINS),
@@ -49,8 +51,8 @@ ABOUT = named(
             "version": TEXT,
             "fingerprint": TEXT,
             **FACT_SHAPES,
-            "favorable": FLAG,
             "has_rows": FLAG,
+            "groups_withheld": FLAG,
             "excluded": many(row(TEXT, COUNT)),
             "unsupported": many(row(TEXT, TEXT)),
             "phrases": named("Phrases", record(dict.fromkeys(Words().phrases, TEXT))),
@@ -93,7 +95,7 @@ def about(coordinator: Coordinator) -> Json:
         "version": __version__,
         "fingerprint": study.fingerprint,
         **study.facts,
-        "favorable": study.words.favorable,
+        "groups_withheld": has_withheld_groups(study),
         "has_rows": coordinator.rows is not None,
         "excluded": [[reason, rows] for reason, rows in study.excluded.items()],
         "unsupported": [[view, reason] for view, reason in reasons.items() if reason],

@@ -10,13 +10,17 @@ from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.results.adjusted import ADJUSTABLE, adjusted
+from fairwidgets.core.results.calibration_gap import calibration_gap
 from fairwidgets.core.results.calibration_test import calibration_test
 from fairwidgets.core.results.equalize import EQUALIZED, choose_cutoffs
 from fairwidgets.core.results.hardt import randomised_optimum
-from fairwidgets.core.schema import NUMBER, TEXT, Json, among, many, named, nullable, record
+from fairwidgets.core.results.local_law_144 import median_for
+from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
+from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
+from fairwidgets.wire.counts import browser_stops, totals_up_to
 
-# Beyond this many scores a regression takes seconds, and writing a report does not wait for it.
+# Beyond this many people a regression takes seconds, and writing a report does not wait for it.
 _QUICK_REGRESSION = 200_000
 
 
@@ -41,14 +45,11 @@ def answer(coordinator: Coordinator, comparison: Comparison, name: str, argument
 def usual_answers(coordinator: Coordinator) -> list[Json]:
     """What the views ask when they first open, for a page that has no kernel."""
     comparison, study = coordinator.comparison, coordinator.study
-    if study.outcome is None:
-        return []
-    asked: list[tuple[str, Json]] = [("auc", {})]
-    scores = sum(len(bucket[y].scores) for bucket in comparison.tally.buckets for y in (0, 1))
-    if scores <= _QUICK_REGRESSION:
+    asked = for_exact_figures(comparison)
+    if study.outcome is not None:
         asked.append(("calibration_test", {}))
-    asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
-    if study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
+        asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
+    if study.outcome and study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
         names = [factor.name for factor in study.covariates]
         asked += [("adjusted", {"metric": metric, "covariates": names}) for metric in ADJUSTABLE]
 
@@ -64,11 +65,36 @@ def usual_answers(coordinator: Coordinator) -> list[Json]:
     ]
 
 
+def for_exact_figures(comparison: Comparison) -> list[tuple[str, Json]]:
+    """The questions behind leads and charts, where the page's counts give only an estimate."""
+    study, state = comparison.study, comparison.state
+    asked: list[tuple[str, Json]] = (
+        [("filtered_median", {})] if state.where and not study.decided else []
+    )
+    if study.outcome is not None:
+        asked.append(("auc", {}))
+        if len(browser_stops(study, comparison.tally)) < len(comparison.scale.stops):
+            asked.append(("calibration", {"tolerance": state.tolerance}))
+    return asked
+
+
+def _calibration(_: Coordinator, comparison: Comparison, tolerance: float) -> list[Json]:
+    comparison = comparison.at(tolerance=tolerance)
+    return [calibration_gap(comparison, group)._asdict() for group in range(len(comparison.groups))]
+
+
+def _filtered_median(_: Coordinator, comparison: Comparison) -> list[Json]:
+    comparison.study.need_score("A median")
+    median = median_for(comparison, "filtered")
+    assert median is not None
+    totals = totals_up_to(comparison.study, comparison.tally, median.value)
+    return [median._asdict() | {"totals": totals.tolist()}]
+
+
 def _auc(_: Coordinator, comparison: Comparison) -> list[Json]:
     on_grid = comparison.tally.edges is not None
     return [
-        {"value": auc.value, "variance": auc.variance, "error": auc.grid_error if on_grid else 0}
-        for auc in (split.auc for split in comparison.splits)
+        split.auc._asdict() | ({} if on_grid else {"grid_error": 0}) for split in comparison.splits
     ]
 
 
@@ -86,7 +112,11 @@ def _adjusted(
 def _terms(comparison: Comparison, table: pd.DataFrame) -> list[Json]:
     labels = dict(zip(comparison.keys, comparison.labels, strict=True))
     return [
-        {"term": labels.get(term, str(term)), **row[list(_TERM_FIGURES)]}
+        {
+            "term": labels.get(term, str(term)),
+            "note": row.get("note", ""),
+            **row[list(_TERM_FIGURES)],
+        }
         for term, row in table.iterrows()
     ]
 
@@ -111,11 +141,18 @@ def _figures(*names: str) -> dict[str, Json]:
 
 
 _TERM_FIGURES = _figures("estimate", "se", "p_value", "odds_ratio", "low", "high")
-_TERM = named("Term", record({"term": TEXT, **_TERM_FIGURES}))
+_TERM = named("Term", record({"term": TEXT, "note": TEXT, **_TERM_FIGURES}))
+_VERDICT = among("within", "outside", "inconclusive")
+_CALIBRATION_GAP = record(
+    {"verdict": _VERDICT, **_figures("ratio", "low", "high"), "is_uneven": FLAG}
+)
+_MEDIAN = record({"value": NUMBER, "whose": TEXT, "is_exact": FLAG, "totals": many(NUMBER)})
 _CRITERION = named("Equalized", among(*EQUALIZED))
 
 QUESTIONS = {
-    "auc": Question(_auc, {}, record(_figures("value", "variance", "error"))),
+    "auc": Question(_auc, {}, record(_figures(*Auc._fields))),
+    "calibration": Question(_calibration, {"tolerance": NUMBER}, _CALIBRATION_GAP),
+    "filtered_median": Question(_filtered_median, {}, _MEDIAN),
     "calibration_test": Question(_calibration_test, {}, _TERM),
     "adjusted": Question(
         _adjusted, {"metric": TEXT, "covariates": many(TEXT)}, _TERM, follows_cutoffs=True

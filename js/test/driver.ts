@@ -3,12 +3,13 @@
 import type { Patch, StoredAudit } from "@python/types.ts";
 import { createInterface } from "node:readline";
 import { Comparison } from "../src/core/comparison.ts";
-import { type Group, Study } from "../src/core/counts/study.ts";
+import { Study } from "../src/core/counts/study.ts";
 import { compiled } from "../src/core/formula.ts";
 import { cellsOf } from "../src/core/metrics.ts";
 import { simulatedAuc, simulatedCells } from "../src/core/simulation.ts";
 import { changed } from "../src/core/state/changes.ts";
-import type { Answer } from "../src/store/answers.ts";
+import { Answers } from "../src/store/answers.ts";
+import { exactFigures } from "../src/store/exact.ts";
 import {
   count,
   decimal,
@@ -26,12 +27,9 @@ import process from "node:process";
 function opened({ about, layout, counts, current, answers }: StoredAudit) {
   const bytes = Uint8Array.from(atob(counts), (character) => character.charCodeAt(0));
   const comparison = new Comparison(new Study(about, layout, bytes.buffer), current);
-  const exact = answers.find(({ question }) => question === "auc")?.answer as Answer<"auc">;
-  const auc = (group: Group) => {
-    const { value, variance } = exact.rows![comparison.groups.indexOf(group)];
-    return { value: value ?? NaN, variance: variance ?? NaN, error: 0 };
-  };
-  return { comparison, auc: comparison.scale.complete ? undefined : auc };
+  const kept = new Answers();
+  kept.keep(comparison, answers);
+  return { comparison, exact: exactFigures(comparison, kept) };
 }
 
 function answer(line: string): unknown {
@@ -45,17 +43,17 @@ function answer(line: string): unknown {
     const formats = [count, decimal, percent, signed(points), roughPercent, fixed(0)];
     return formats.map((format) => numbers.map(Number).map(format));
   }
-  const { comparison, auc } = opened(audit);
+  const { comparison, exact } = opened(audit);
   if (views) {
     return views.map(([view, options]: [ViewName, unknown]) =>
-      shownBy(view, comparison, options, auc)
+      shownBy(view, comparison, options, exact)
     );
   }
   if (patches) {
     let { state } = comparison;
     return patches.map((patch: Patch) => state = changed(comparison.study, state, patch));
   }
-  return everyFigure(comparison, auc);
+  return everyFigure(comparison, exact);
 }
 
 /** JSON has no NaN or infinity, and would turn both into null. */

@@ -1,26 +1,29 @@
 /** Every figure of the core for one state, laid out as the rows of Python's tables. */
 
+import { BENCHMARKS } from "@python/core/results/adverse_impact.ts";
 import { EQUALIZED } from "@python/core/results/equalize.ts";
 import { AFFECTED } from "@python/core/results/label_bias.ts";
 import { STRATEGIES } from "@python/core/results/trade_off.ts";
 import type { Equalized } from "@python/types.ts";
 import type { Comparison } from "../src/core/comparison.ts";
 import { type Outcome, OUTCOMES } from "../src/core/counts/pool.ts";
-import { adverseImpact, localLaw144, type Selection } from "../src/core/results/adverse_impact.ts";
-import { bandRates, calibration } from "../src/core/results/calibration.ts";
+import { adverseImpact, type Selection } from "../src/core/results/adverse_impact.ts";
+import { bandRates } from "../src/core/results/calibration.ts";
 import { criterionNames, criterionVerdict } from "../src/core/results/criteria.ts";
-import { type AucOf, type Gap, gaps } from "../src/core/results/disparities.ts";
+import { type AucOf, comparisons, type Gap, gaps } from "../src/core/results/disparities.ts";
 import { distance } from "../src/core/results/distances.ts";
-import { holdingReference, remainingGap } from "../src/core/results/equalize.ts";
+import { gapToExpect, holdingReference, remainingGap } from "../src/core/results/equalize.ts";
+import type { Exact } from "../src/core/results/exact.ts";
 import { impact, meanPenalty, sample } from "../src/core/results/impact.ts";
 import { scenarios, vanishingShare } from "../src/core/results/label_bias.ts";
+import { localLaw144 } from "../src/core/results/local_law_144.ts";
 import { closestPair, forced, tiedRates } from "../src/core/results/trade_off.ts";
 import { aucOf } from "../src/core/stats/auc.ts";
 import { type Estimate, wilson } from "../src/core/stats/intervals.ts";
 import { holm } from "../src/core/stats/significance.ts";
 import { figuresOf } from "../src/notes/entries.ts";
 import { toPython } from "../src/notes/python_code.ts";
-import { exclusions, filters, metricLead, rule } from "../src/text/sentences.ts";
+import { decidesNothing, exclusions, filters, metricLead, rule } from "../src/text/sentences.ts";
 
 const HIDDEN_SHARE = 0.15;
 
@@ -44,9 +47,9 @@ const selectionRow = (row: Selection) => ({
   n: row.n,
   selected: row.selected,
   selection_rate: row.rate,
-  ...columns("impact_ratio", row.ratio, "ratio_"),
+  ...columns("impact_ratio", row.interval(), "ratio_"),
   p_value: row.pValue(),
-  below_four_fifths: Number.isNaN(row.ratio.value) ? null : row.isBelow,
+  below_four_fifths: Number.isNaN(row.ratio) ? null : row.isBelow,
   to_four_fifths: row.toFourFifths,
   to_parity: row.toParity,
 });
@@ -99,6 +102,10 @@ function equalized(comparison: Comparison, criterion: Equalized) {
       remainingGap(after, criterion, after.counts(group).weight)
     ),
     rule: rule(after),
+    expected: comparison.groups.map((group) =>
+      columns("gap", gapToExpect(after, criterion, group), "")
+    ),
+    caution: decidesNothing(comparison, after),
   };
 }
 
@@ -120,8 +127,10 @@ const labelBias = (comparison: Comparison) =>
 const byName = <Name extends string, T>(names: Name[], make: (name: Name) => T) =>
   Object.fromEntries(names.map((name) => [name, make(name)]));
 
-export function everyFigure(comparison: Comparison, auc?: AucOf) {
+export function everyFigure(comparison: Comparison, exact: Exact) {
+  const { auc } = exact;
   const metrics = comparison.about.metrics.map(({ name }) => name);
+  const together = comparisons(comparison, metrics, auc);
   const by = comparison.study.layout.covariates[0]?.name;
   const strata = by === undefined
     ? []
@@ -135,11 +144,14 @@ export function everyFigure(comparison: Comparison, auc?: AucOf) {
     disparities: byName(metrics, (name) => disparities(comparison, name, auc)),
     strata: strata.flatMap((part) => gaps(part, comparison.state.metric).map(gapRow)),
     verdicts: comparison.others.flatMap((g) =>
-      criterionNames(comparison).map((n) => criterionVerdict(comparison, n, g))
+      criterionNames(comparison).map((n) => criterionVerdict(comparison, n, g, exact))
     ),
-    adverse: adverseImpact(comparison).map(selectionRow),
-    ll144: [true, false].map((flag) =>
-      localLaw144(comparison, flag, flag).flatMap(([category, rows]) =>
+    simultaneous: comparison.groups.flatMap((group) =>
+      metrics.flatMap((name) => gaps(comparison, name, [group], auc, together).map(gapRow))
+    ),
+    adverse: BENCHMARKS.map((against) => adverseImpact(comparison, against).map(selectionRow)),
+    ll144: ([true, false, "filtered"] as const).map((rule) =>
+      localLaw144(comparison, exact.median(rule), rule === true).flatMap(([category, rows]) =>
         rows.map((row) => ({ category, ...selectionRow(row) }))
       )
     ),
@@ -172,10 +184,9 @@ export function everyFigure(comparison: Comparison, auc?: AucOf) {
         ...columns("rate", wilson(band, comparison.z), ""),
         score_low: band.from,
         score_high: band.to,
+        mean_score: band.meanScore,
       })),
-    calibration: comparison.others.map((group) =>
-      columns("ratio", calibration(comparison, group).ratio)
-    ),
+    calibration: comparison.others.map((group) => columns("ratio", exact.calibration(group).ratio)),
     trade_off: tradeOff(comparison),
     label_bias: labelBias(comparison),
   };

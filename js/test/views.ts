@@ -4,19 +4,19 @@ import { VIEW_MODULES } from "@python/view_modules.ts";
 import type { Figure } from "../src/charts/figure.ts";
 import type { Comparison } from "../src/core/comparison.ts";
 import type { Group } from "../src/core/counts/study.ts";
-import type { AucOf } from "../src/core/results/disparities.ts";
+import type { Exact } from "../src/core/results/exact.ts";
 import type { ViewName } from "../src/wire/catalogue.ts";
 
 interface ViewModule {
-  lead?(comparison: Comparison, options: unknown, auc?: AucOf): string;
-  figures?(comparison: Comparison, options: unknown, groups: Group[], auc?: AucOf): Figure[];
+  lead?(comparison: Comparison, options: unknown, exact: Exact): string;
+  figures?(comparison: Comparison, options: unknown, groups: Group[], exact: Exact): Figure[];
 }
 
-export function shownBy(view: ViewName, comparison: Comparison, options: unknown, auc?: AucOf) {
+export function shownBy(view: ViewName, comparison: Comparison, options: unknown, exact: Exact) {
   const module = VIEW_MODULES()[view] as ViewModule;
-  const figures = module.figures?.(comparison, options, comparison.ranked, auc) ?? [];
+  const figures = module.figures?.(comparison, options, comparison.ranked, exact) ?? [];
   return {
-    lead: module.lead?.(comparison, options, auc) ?? null,
+    lead: module.lead?.(comparison, options, exact) ?? null,
     figures: figures.map((figure) => (
       { ...figure, series: figure.series.map(({ label, rank }) => [label, rank]) }
     )),

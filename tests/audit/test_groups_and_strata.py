@@ -65,7 +65,7 @@ def test_crossed_groups_are_keyed_by_tuples(crossed, compas):
     rate = (women.decile_score > 4).mean()
     assert crossed.metrics().index.tolist() == crossed.groups
     assert crossed.metrics().loc[KEY, "n"] == crossed.confusion().loc[KEY].sum() == len(women)
-    assert crossed.adverse_impact().loc[KEY, "selection_rate"] == rate
+    assert crossed.copy(favorable=True).adverse_impact().loc[KEY, "selection_rate"] == rate
     assert crossed.distances().loc[KEY, "mean"] == pytest.approx(women.decile_score.mean())
     assert crossed.disparities().at[(KEY, "selection_rate"), "value"] == rate
     assert crossed.sweep().at[(KEY, 4), "selection_rate"] == rate

@@ -118,7 +118,9 @@ def test_local_law_144_scores_against_the_median(seed, inclusive):
 
 
 def test_people_of_unknown_group_are_never_the_benchmark():
-    audit = fw.Audit(prediction=[1, 0, 1, 0, 0, 1], group=["a", "a", "b", "b", "b", None])
+    audit = fw.Audit(
+        prediction=[1, 0, 1, 0, 0, 1], group=["a", "a", "b", "b", "b", None], favorable=True
+    )
     table = audit.adverse_impact()
     assert table["selection_rate"].tolist() == pytest.approx([1 / 2, 1 / 3, 1])
     assert table["impact_ratio"].tolist() == pytest.approx([1, 2 / 3, float("nan")], nan_ok=True)

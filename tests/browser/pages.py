@@ -51,6 +51,7 @@ def compas_with_two_models(**settings):
         covariates=["priors_count", "c_charge_degree"],
         bins={"priors_count": [0, 3, 6, 10]},
         labels=("high risk", "rearrested", "defendants"),
+        favorable=False,
         cutoff=4,
         reference="Caucasian",
         policy=fw.MinMax(0, 24, unit="months"),

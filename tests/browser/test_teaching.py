@@ -25,6 +25,12 @@ def test_only_equal_prevalence_or_a_perfect_score_meets_both_criteria(simulator)
     expect(lead).to_contain_text("Both criteria hold, because the score is all but perfect")
 
 
+def test_a_score_that_misses_most_is_not_called_perfect(page, tmp_path):
+    simulator = fw.Simulator(prevalence=(0.45, 0.4), separation=2, cutoffs=64)
+    page.goto(simulator.to_html(tmp_path / "simulator.html").as_uri())
+    expect(page.locator(".fw-lead")).to_contain_text("at the price of missing 66%")
+
+
 @pytest.mark.xdist_group("lab")
 def test_a_student_predicts_tries_and_explains(lab):
     notebook = lab(

@@ -194,7 +194,9 @@ def test_the_trade_off(explorer):
 def test_equalizing_changes_nothing_until_applied(explorer):
     view = open_view(explorer, "TradeOff")
     view.get_by_text("Equalize with a cutoff").click()
-    expect(row(view, "African-American").first.get_by_role("cell")).to_have_text(["4", "6", "1.4"])
+    expect(row(view, "African-American").first.get_by_role("cell")).to_have_text(
+        ["4", "6", "1.4", "2.4 (0.0 to 4.8)"]
+    )
     expect(view).to_contain_text("Hardt's randomised optimum")
     expect(explorer.locator(".fw-rule")).to_have_text("Rated high risk when decile_score > 4")
     view.get_by_role("button", name="Apply these cutoffs").click()
@@ -215,7 +217,7 @@ def test_the_roc_operating_point_moves(explorer):
     before = point.get_attribute("transform")
     set_cutoff(explorer, 7)
     expect(point).not_to_have_attribute("transform", before)
-    expected = ["0.692", "0.675", "0.709", "15.8%", "39.0%"]
+    expected = ["0.692", "0.675", "0.708", "15.8%", "39.0%"]
     expect(row(view, "African-American").get_by_role("cell")).to_have_text(expected)
 
 
@@ -229,7 +231,7 @@ def test_each_model_keeps_its_own_cutoff(explorer):
 
 def test_adverse_impact(explorer, paper):
     view = open_view(explorer, "AdverseImpact")
-    expect(row(view, "Caucasian")).to_contain_text(f"{854 / 2454 / (12 / 18):.3f}")
+    expect(row(view, "Caucasian")).to_contain_text(f"{1600 / 2454 / (298 / 377):.3f}")
     view.get_by_role("button", name="Local Law 144").click()
     ratio = paper.adverse_impact(layout="ll144").loc[("sex", "Female"), "impact_ratio"]
     expect(row(view.get_by_label("Impact ratios by sex"), "Female")).to_contain_text(f"{ratio:.3f}")

@@ -118,7 +118,9 @@ def test_html_is_the_audits_own_page(on_compas):
 
 def test_warnings_are_plain_lines(run):
     Path("data.csv").write_text("g,s\na,0.2\na,\nb,0.9\n")
-    status, out, err = run("report data.csv --score s --group g --cutoff 50 --format json")
+    status, out, err = run(
+        "report data.csv --score s --group g --cutoff 50 --favorable --format json"
+    )
     assert status == 0
     assert json.loads(out)["excluded"] == {"missing score": 1}
     first, second = err.splitlines()
@@ -159,3 +161,37 @@ def test_the_module_runs_as_a_program():
     done = subprocess.run([sys.executable, *command], capture_output=True, text=True)
     assert done.returncode == 2
     assert done.stderr == "error: Cannot read 'absent.csv': No such file or directory.\n"
+
+
+def test_the_command_says_which_decision_is_the_benefit(on_compas):
+    flags = "--cutoff 4 --reference Caucasian --against reference"
+    _, out, err = on_compas("report", f"{flags} --unfavorable")
+    assert "The benefit: not flagged" in out
+    assert ("0.632" in out, err) == (True, "")
+    _, out, err = on_compas("report", f"{flags} --table adverse_impact")
+    assert "flagged (assumed)" in out
+    assert "--unfavorable" in err
+
+
+def test_local_law_144_has_its_options(on_compas, compas):
+    flags = "--table ll144 --favorable --by sex --exclude-small --median-rule filtered"
+    rows = json.loads(on_compas("report", f"{flags} --format json").out)["ll144"]
+    women = {row["group"]: row for row in rows if row["stratum"] == "Female"}
+    scores = compas[compas.sex == "Female"].set_index("race").decile_score
+    assert women["Caucasian"]["selected"] == (scores["Caucasian"] > scores.median()).sum()
+    assert women["Asian"]["impact_ratio"] is None
+
+
+@pytest.mark.parametrize("flag", ["--exclude-small", "--median-rule off", "--correction holm"])
+def test_a_flag_that_would_do_nothing_is_refused(on_compas, flag):
+    status, _, err = on_compas("report", flag)
+    assert status == 2
+    assert "needs --table" in err
+
+
+def test_values_can_be_declared_missing(run):
+    Path("data.csv").write_text("g,s\nNA,1\nNA,not scored\nEU,9999\nEU,2\n")
+    flags = "--missing g= s=9999 's=Not scored' --favorable --format json"
+    report = json.loads(run(f"report data.csv --score s --group g {flags}").out)
+    assert report["excluded"] == {"missing score": 2}
+    assert [row["note"] for row in report["adverse_impact"]] == ["", ""]

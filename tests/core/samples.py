@@ -26,7 +26,7 @@ def people(seed, size=400, groups="abc"):
 
 
 def audit_of(frame, **settings):
-    defaults = {"reference": "a", "covariates": "stratum", "cutoff": 0.5}
+    defaults = {"reference": "a", "covariates": "stratum", "cutoff": 0.5, "favorable": True}
     return fw.Audit(frame, score="s", outcome="y", group="g", **defaults | settings)
 
 

@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 import fairwidgets as fw
-from fairwidgets.core.results.calibration import pooled_ratio
+from fairwidgets.core.results.calibration_gap import mantel_haenszel, pooled_ratio
 from tests.core.samples import audit_of, from_cells, people
 
 
@@ -18,6 +18,19 @@ def test_bands_hold_everyone_once(bins, inclusive):
     bands = part.y.groupby(pd.cut(part.s, edges, right=not inclusive), observed=False)
     assert table.n.tolist() == bands.size().tolist()
     assert table.rate.tolist() == pytest.approx(bands.mean().tolist(), nan_ok=True)
+
+
+@pytest.mark.parametrize("weight", [None, "w"])
+def test_a_band_has_each_groups_own_mean_score(weight):
+    frame = people(1)
+    table = audit_of(frame, weight=weight).calibration([0.3, 0.6]).loc["b"]
+    part = frame[frame.g == "b"].assign(w=lambda f: f.w if weight else 1)
+    sums = (
+        part.assign(s=part.s * part.w)
+        .groupby(pd.cut(part.s, [0, 0.3, 0.6, 1]), observed=True)[["s", "w"]]
+        .sum()
+    )
+    assert table.mean_score.tolist() == pytest.approx((sums.s / sums.w).tolist())
 
 
 def test_an_edge_at_the_lowest_score_gives_it_a_band(audit):
@@ -39,7 +52,7 @@ def test_the_pooled_interval_matches_the_spread_of_simulated_studies():
     p = 1.2 * ref_p
     own, base = (rng.binomial(k.astype(int), q, (20_000, 3)) for k, q in ((n, p), (ref_n, ref_p)))
     ratios = (own @ (ref_n / (n + ref_n))) / (base @ (n / (n + ref_n)))
-    _, low, high = pooled_ratio(p, n, ref_p, ref_n, 1)
+    _, low, high = pooled_ratio(mantel_haenszel(p, n, ref_p, ref_n).sum(axis=1), 1)
     assert np.log(high / low) / 2 == pytest.approx(np.log(ratios).std(), rel=0.02)
 
 

@@ -1,7 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from statsmodels.formula.api import logit
+from scipy import special
+from statsmodels.formula.api import glm, logit
+from statsmodels.genmod.families import Binomial
 
 import fairwidgets as fw
 from tests.core.samples import audit_of, people
@@ -15,11 +17,43 @@ def assert_same_fit(table, formula, frame):
     assert found[order] == pytest.approx(expected[fit_order], rel=1e-5)
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_the_calibration_test_matches_a_logit_on_the_rows(seed):
-    frame = people(seed)
-    centred = frame.assign(s=frame.s - frame.s.median())
-    assert_same_fit(audit_of(frame).calibration_test(), "y ~ s * g", centred)
+def test_the_calibration_test_of_points_matches_a_logit_on_the_rows(audit, compas):
+    centred = compas.assign(s=compas.decile_score - compas.decile_score.median())
+    formula = "two_year_recid ~ s * C(race, Treatment('Caucasian'))"
+    assert_same_fit(audit.calibration_test(), formula, centred)
+
+
+def test_a_probability_is_tested_on_its_log_odds():
+    frame = people(1)
+    centred = frame.assign(s=special.logit(frame.s) - special.logit(frame.s.median()))
+    table = audit_of(frame).calibration_test()
+    assert_same_fit(table, "y ~ s * g", centred)
+    assert set(table.note) == {"score as log-odds"}
+
+
+def test_probabilities_of_exactly_0_and_1_can_be_tested():
+    frame = people(0, 4000)
+    assert {0, 1} <= set(frame.s)
+    assert audit_of(frame).calibration_test().se.between(0, 1).all()
+
+
+def test_a_score_whose_log_odds_bend_gets_a_curve():
+    rng = np.random.default_rng(0)
+    group = np.repeat([0, 1], 5000)
+    risk = special.expit(rng.normal(group - 3, 1.5))
+    frame = pd.DataFrame({"g": group, "s": 1000 * risk, "y": (rng.random(10_000) < risk) * 1})
+    assert logit("y ~ s * g", frame).fit(disp=0).pvalues["g"] < 0.01
+    table = fw.Audit(frame, score="s", outcome="y", group="g").calibration_test()
+    assert table.p_value.iloc[2:].min() > 0.05
+    assert "curve" in table.note.iloc[0]
+
+
+def test_weights_that_follow_the_result_get_the_sandwich_error():
+    frame = people(1, 4000).assign(w=lambda f: 1 + 9 * (f.s > 0.8))
+    table = audit_of(frame, weight="w", cutoff=0.8).adjusted("selection_rate")
+    model = glm("I((s > 0.8) * 1) ~ g", frame, family=Binomial(), var_weights=frame.w)
+    assert table.se.tolist() == pytest.approx(model.fit(cov_type="HC0").bse.tolist(), rel=0.2)
+    assert (table.se >= model.fit(cov_type="HC0").bse.to_numpy() * 0.98).all()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import optimize, special, stats
 from statsmodels.stats import proportion
 from statsmodels.stats.multitest import multipletests
 
@@ -84,12 +84,61 @@ def delong_by_pairs(part):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_auc_intervals_match_delong_over_all_pairs(seed):
     frame = people(seed)
+    auc, variance = delong_by_pairs(frame[frame.g == "b"])
+    ends = stats.norm.interval(0.95, special.logit(auc), np.sqrt(variance) / (auc * (1 - auc)))
+    row = audit_of(frame).disparities("auc").loc["b"].iloc[0]
+    assert (row.low, row.high) == pytest.approx(special.expit(ends))
+
+
+def test_a_gap_in_auc_between_large_groups_is_delongs():
+    frame = people(1, 6000)
     (auc, variance), (base, base_variance) = (delong_by_pairs(frame[frame.g == g]) for g in "ba")
     row = audit_of(frame).disparities("auc").loc["b"].iloc[0]
     gap = stats.norm(auc - base, np.sqrt(variance + base_variance))
-    assert (row.low, row.high) == pytest.approx(stats.norm.interval(0.95, auc, np.sqrt(variance)))
-    assert (row.difference_low, row.difference_high) == pytest.approx(gap.interval(0.95))
-    assert row.p_value == pytest.approx(2 * min(gap.cdf(0), gap.sf(0)))
+    assert (row.difference_low, row.difference_high) == pytest.approx(gap.interval(0.95), abs=5e-4)
+    assert row.p_value == pytest.approx(2 * min(gap.cdf(0), gap.sf(0)), rel=0.05)
+
+
+@pytest.mark.parametrize("cells", [(4, 9, 1, 86), (3, 0, 0, 40), (1, 1, 0, 1)])
+def test_auc_in_a_small_class_has_a_score_interval(cells):
+    row = from_cells(a=cells).disparities("auc").iloc[0]
+    m, n = cells[0] + cells[2], cells[1] + cells[3]
+
+    def excess(auc):
+        overlap = ((m + n) / 2 - 1) * ((1 - auc) / (2 - auc) + auc / (1 + auc))
+        return abs(row.value - auc) - stats.norm.ppf(0.975) * np.sqrt(
+            auc * (1 - auc) * (1 + overlap) / (m * n)
+        )
+
+    assert row.low == pytest.approx(optimize.brentq(excess, 0, row.value - 1e-9), abs=1e-6)
+
+
+@given(fractions(), LEVELS)
+def test_exact_limits_match_statsmodels(own, level):
+    expected = proportion.proportion_confint(*own, 1 - level, "beta")
+    found = intervals.clopper_pearson(*as_rate(own), intervals.z_value(level))
+    assert np.array(found) == pytest.approx(expected, abs=1e-9)
+
+
+@given(fractions(least=1), fractions(least=1))
+def test_at_each_end_of_a_ratios_interval_the_difference_just_reaches_zero(own, base):
+    sides = [
+        intervals.Estimate(p, *intervals.wilson(p, n, 1.96)) for p, n in map(as_rate, (own, base))
+    ]
+    for end, ratio in enumerate(intervals.ratio_of(*sides)):
+        scaled = intervals.Estimate(*(ratio * part for part in sides[1]))
+        assert intervals.difference_of(sides[0], scaled)[end] == pytest.approx(0, abs=1e-7)
+
+
+def test_simultaneous_intervals_share_the_level_among_all_gaps():
+    audit = audit_of(people(1, groups="abcde"))
+    table = audit.disparities(["fpr", "ppv"], by="stratum", correction="simultaneous")
+    _, fp, _, tn = audit.confusion(by="stratum").loc[("low", "b")]
+    row = table.loc[("low", "b", "fpr")]
+    expected = proportion.proportion_confint(fp, fp + tn, 0.05 / 16, "beta")
+    assert (row.low, row.high) == pytest.approx(expected)
+    raw = audit.disparities(["fpr", "ppv"], by="stratum").p_value
+    assert table.p_value.tolist() == pytest.approx((16 * raw).clip(upper=1).tolist(), nan_ok=True)
 
 
 def bootstrap(metric, cells, rng):

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from statsmodels.stats import proportion
@@ -43,8 +44,10 @@ def test_intervals_and_tests_use_the_effective_size_of_the_denominator():
     sides = []
     for group in "ba":
         part = frame[(frame.g == group) & (frame.y == 0)]
-        size = part.w.sum() ** 2 / (part.w**2).sum()
-        sides.append((size * part.w[part.s > 0.5].sum() / part.w.sum(), size))
+        rate = np.average(part.s > 0.5, weights=part.w)
+        linearised = (part.w**2 * ((part.s > 0.5) - rate) ** 2).sum() / part.w.sum() ** 2
+        size = min(part.w.sum() ** 2 / (part.w**2).sum(), rate * (1 - rate) / linearised)
+        sides.append((size * rate, size))
     row = audit_of(frame, weight="w").disparities("fpr").loc["b"].iloc[0]
     wilson = proportion.proportion_confint(*sides[0], method="wilson")
     assert (row.low, row.high) == pytest.approx(wilson)

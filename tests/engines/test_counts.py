@@ -29,7 +29,7 @@ def queries(monkeypatch):
 
 @pytest.mark.parametrize("inclusive", [False, True])
 def test_continuous_scores(people, both, same_at_every_stop, queries, inclusive):
-    counted, held = both(people, **COLUMNS, inclusive=inclusive)
+    counted, held = both(people, **COLUMNS, inclusive=inclusive, favorable=True)
     same_at_every_stop(counted, held)
     for cutoff in (0.29, 0.57, 0.58):
         counted.cutoff = cutoff
@@ -37,6 +37,8 @@ def test_continuous_scores(people, both, same_at_every_stop, queries, inclusive)
         assert counted.metrics().flagged.to_dict() == flagged.groupby(people.g).sum().to_dict()
     median_rule = [audit.adverse_impact(layout="ll144") for audit in (counted, held)]
     assert_frame_equal(*median_rule)
+    # An engine has stops of its own, and so compares within slightly different slices.
+    assert_frame_equal(counted.copy(cutoff=0.5).criteria(), held.criteria(), rtol=0.02)
     assert counted._comparison.scale.median == people.s.median()
     means = ["cohens_d", "mean_negative", "mean_positive"]
     assert_frame_equal(counted.distances()[means], held.distances()[means], rtol=1e-10)

@@ -2,6 +2,7 @@
 
 import _thread
 import importlib.util
+import signal
 import threading
 
 import numpy as np
@@ -144,8 +145,12 @@ def test_a_long_count_shows_progress(file, monkeypatch):
     assert shown.is_set()
 
 
-def test_an_interrupt_returns_at_once_and_stops_duckdb(people):
+def test_an_interrupt_returns_at_once_and_stops_duckdb(people, request):
     import duckdb
+
+    # A job that is started in the background ignores interrupts.
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
 
     stopped = threading.Event()
 

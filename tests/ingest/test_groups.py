@@ -73,7 +73,9 @@ def test_crossed_groups_with_similar_names_stay_apart():
 
 def test_markup_in_names_is_only_text():
     names = ["<img src=x onerror=f()>", "</script>", "a.b[0]", "__proto__", "=1+1", "NA", "None"]
-    assert sizes(names, reference="=1+1") == [(name, 1) for name in sorted(names)]
+    assert sizes(names, reference="=1+1", missing={"group": []}) == [
+        (name, 1) for name in sorted(names)
+    ]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ import pandas as pd
 
 import fairwidgets as fw
 from fairwidgets.wire import counts, messages, questions
+from tests.widgets.awkward import AWKWARD
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
 
@@ -40,7 +41,7 @@ def people(seed=0, size=900):
 def audit_of(score, frame=None, **settings):
     defaults = {"score": score, "outcome": "y", "group": "g", "covariates": "stratum"}
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "A cutoff of")  # Some cases flag everyone on purpose.
+        warnings.simplefilter("ignore", fw.DataWarning)  # Many cases are odd on purpose.
         return fw.Audit(people() if frame is None else frame, **defaults | settings)
 
 
@@ -58,6 +59,10 @@ def with_ties():
     frame = people(2)
     frame.loc[::3, "risk"] = frame["tenths"]
     return frame
+
+
+def with_unknowns():
+    return people(9).replace({"g": {"a": "Prefer not to say"}, "sex": {"f": "N/A"}})
 
 
 def as_float32(frame):
@@ -98,6 +103,7 @@ BETWEEN = {"cutoff": 0.412345, "group_cutoffs": {"b": 0.551234}}
 CROSSED = {"group": ["g", "sex"]}
 
 CASES = {
+    **AWKWARD,
     "compas": lambda: fw.Audit(
         fw.datasets.compas(),
         score="decile_score",
@@ -171,6 +177,22 @@ CASES = {
     "withheld": lambda: audit_of(
         "decile", **CROSSED, min_group_size=35, policy=fw.MinMax(*BY_STRATUM, by="stratum")
     ),
+    "a_harm": lambda: audit_of("risk", **CROSSED, favorable=False, where={"stratum": ["low"]}),
+    "unknown_labels": lambda: audit_of("decile", with_unknowns(), **CROSSED, favorable=True),
+    "unknown_largest": lambda: audit_of(
+        "decile", with_unknowns(), missing={"sex": []}, group=["g"], covariates="sex"
+    ),
+    "telling_weights": lambda: audit_of(
+        "risk",
+        people(6, 3000).assign(w=lambda f: 1 + 9 * (f.risk > 0.7)),
+        weight="w",
+        policy=fw.Interpolation(*BY_STRATUM, by="stratum"),
+    ),
+    "misstated": lambda: audit_of("risk", people(7, 6000).assign(y=lambda f: f.y * (f.n < 400))),
+    "uneven": lambda: audit_of(
+        "risk", people(8, 9000).assign(risk=lambda f: f.risk.where(f.g != "b", 1 - f.risk))
+    ),
+    "each_its_own": lambda: audit_of("decile", group_cutoffs={"a": 3, "b": 4, "c": 7}),
     "hostile": lambda: audit_of(
         "__proto__",
         with_hostile_names(),
@@ -188,10 +210,23 @@ def is_thinned(audit):
     return len(counts.browser_stops(now.study, now.tally)) < len(now.scale.stops)
 
 
+def mean_score_slack(audit):
+    now = audit._comparison
+    between = np.diff(counts.browser_stops(now.study, now.tally)).max()
+    return 1e-6 if now.scale.levels is not None else between / 2 + 1e-9
+
+
 def sent_to_page(audit):
     """As for a report, without the regressions, which take long and exist in Python alone."""
     coordinator = audit._coordinator
-    auc = questions.answer(coordinator, coordinator.comparison, "auc", {})
-    answers = [{"question": "auc", "arguments": {}, "answer": auc}]
+    comparison = coordinator.comparison
+    answers = [
+        {
+            "question": name,
+            "arguments": given,
+            "answer": questions.answer(coordinator, comparison, name, given),
+        }
+        for name, given in questions.for_exact_figures(comparison)
+    ]
     with mock.patch.object(questions, "usual_answers", return_value=answers):
         return messages.stored_audit(coordinator)

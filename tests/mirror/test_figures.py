@@ -12,8 +12,9 @@ from fairwidgets.core.formula import CELLS, evaluate, parse
 from fairwidgets.core.results.impact import penalty_samples
 from fairwidgets.wire.messages import STORED_AUDIT
 from tests.mirror.agreement import assert_rows_match, close_to
+from tests.mirror.cases import mean_score_slack
 
-pytestmark = pytest.mark.xdist_group("mirror")
+pytestmark = [pytest.mark.xdist_group("mirror"), pytest.mark.filterwarnings("ignore:Being ")]
 
 
 def test_groups_and_counts(case):
@@ -44,6 +45,12 @@ def test_disparities(case):
                 assert note == f"no ratio: {row['reason']}"
 
 
+def test_simultaneous_disparities(case):
+    audit, browser = case
+    table = audit.disparities(correction="simultaneous")
+    assert_rows_match(browser["simultaneous"], table, only_page=["reason"], only_python=["note"])
+
+
 def test_strata(case):
     audit, browser = case
     for factor in audit._comparison.study.covariates[:1]:
@@ -62,16 +69,15 @@ def test_verdicts(case):
 
 def test_adverse_impact(case):
     audit, browser = case
-    assert_rows_match(
-        browser["adverse"],
-        audit.adverse_impact().assign(label=audit._comparison.labels),
-        only_python=["people"],
-    )
-    for rows, flag in zip(browser["ll144"], (True, False), strict=True):
-        table = audit.adverse_impact(layout="ll144", median_rule=flag, exclude_small=flag)
+    words = ["group", "note", "benefit", "people"]
+    for rows, against in zip(browser["adverse"], ("highest", "reference"), strict=True):
+        table = audit.adverse_impact(against=against).assign(label=audit._comparison.labels)
+        assert_rows_match(rows, table, only_python=words)
+    for rows, rule in zip(browser["ll144"], (True, False, "filtered"), strict=True):
+        table = audit.adverse_impact(layout="ll144", median_rule=rule, exclude_small=rule is True)
         table = table.reset_index()
         labels = [" · ".join(key) if isinstance(key, tuple) else str(key) for key in table["group"]]
-        assert_rows_match(rows, table.assign(label=labels), only_python=["group", "note", "people"])
+        assert_rows_match(rows, table.assign(label=labels), only_python=words)
 
 
 def test_distances(case):
@@ -91,7 +97,11 @@ def test_figures_that_need_an_outcome(case):
         return
     for rows, against in zip(browser["impact"], (None, 0, 1), strict=True):
         assert_rows_match(rows, audit.impact(reference_outcome=against), only_python=["ratio"])
-    assert_rows_match(browser["bands"], audit.calibration())
+    bands = audit.calibration()
+    assert_rows_match(browser["bands"], bands, only_python=["mean_score"])
+    assert [row["mean_score"] for row in browser["bands"]] == pytest.approx(
+        bands["mean_score"].tolist(), abs=mean_score_slack(audit), nan_ok=True
+    )
     assert_rows_match(
         browser["calibration"], audit.criteria().iloc[::4][["ratio", "ratio_low", "ratio_high"]]
     )

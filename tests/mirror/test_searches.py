@@ -59,3 +59,5 @@ def test_equalize(case):
             proposal = audit.equalize(criterion)
             assert found["cutoffs"] == list(proposal.cutoffs.values())
             assert found["rule"] == sentences.rule(proposal._after)
+            assert_rows_match(found["expected"], proposal.expected_gaps)
+            assert found["caution"] == sentences.decides_nothing(now, proposal._after)

@@ -7,7 +7,7 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.wire import catalogue
 from tests.mirror.agreement import assert_same
-from tests.mirror.cases import is_thinned
+from tests.mirror.cases import is_thinned, mean_score_slack
 from tests.widgets.views import figures
 
 pytestmark = pytest.mark.xdist_group("mirror")
@@ -16,6 +16,9 @@ VARIANTS = [
     *((name, {}) for name in catalogue.results()),
     ("AdverseImpact", {"ll144": True}),
     ("AdverseImpact", {"ll144": True, "median_rule": False, "exclude_small": True}),
+    ("AdverseImpact", {"ll144": True, "median_rule": "filtered"}),
+    ("AdverseImpact", {"against": "reference"}),
+    ("Disparities", {"simultaneous": True}),
     ("CutoffSweep", {"metrics": ["mcc", "npv"], "cost_ratio": 2.5}),
     ("Disparities", {"mode": "value"}),
     ("Disparities", {"mode": "difference"}),
@@ -39,6 +42,14 @@ def is_drawn_live(view):
     )
 
 
+def assert_near_mean_scores(page, python, slack):
+    """The page knows scores only to its stops. Past this check, its points take Python's places."""
+    for part in ("rows", "points"):
+        for own, exact in zip(page["data"][part], python["data"][part], strict=True):
+            assert own["x"] == pytest.approx(exact["x"], abs=slack)
+            own["x"] = exact["x"]
+
+
 def test_leads_and_figures(stored, ask_deno):
     audit, sent = stored
     comparison, has_outcome = audit._comparison, sent["about"]["outcome"] is not None
@@ -54,5 +65,7 @@ def test_leads_and_figures(stored, ask_deno):
         assert shown["lead"] == view._lead(comparison), name
         if not (name in ALONG_STOPS and is_thinned(audit)):
             expected = list(map(asdict, figures(view))) if is_drawn_live(view) else []
+            if name == "Calibration":
+                assert_near_mean_scores(shown["figures"][0], expected[0], mean_score_slack(audit))
             assert_same(shown["figures"], expected, name)
     audit.close()

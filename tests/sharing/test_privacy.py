@@ -96,7 +96,7 @@ def test_no_cell_is_small_and_no_total_moves(sizes, least):
     table = index.to_frame(index=False, name=["g", "c", "d"]).assign(n=sizes, s=0.5)
     table.loc[0, "n"] += least
     table = table[table.n > 0]
-    audit = fw.Audit(table, score="s", group="g", covariates=["c", "d"], count="n")
+    audit = fw.Audit(table, score="s", group="g", covariates=["c", "d"], count="n", cutoff=0.5)
     totals = table.groupby("g").n.sum()
     shared = fw.Audit._of(shareable(shareable(audit._coordinator, 2), least))
     assert shared._comparison.tally.people.min() >= least

@@ -30,19 +30,19 @@ def reload(tmp_path):
     return lambda audit: fw.load(audit.save(tmp_path / "audit.json"))
 
 
-def without_auc(table):
+def without_approximations(table):
     if "metric" in table.index.names:
         return table[table.index.get_level_values("metric") != "auc"]
-    return table.drop(columns=["auc", "auc_error"], errors="ignore")
+    return table.drop(columns=["auc", "auc_error", "mean_score"], errors="ignore")
 
 
 @pytest.mark.parametrize("settings", KINDS.values(), ids=KINDS)
 def test_every_result_survives(build, reload, settings):
-    audit = build(**settings)
+    audit = build(**{"favorable": False} | settings)
     loaded = reload(reload(audit))
     assert loaded.rule == audit.rule
     assert loaded._comparison.study.words == audit._comparison.study.words
-    exact = (lambda table: table) if settings.get("score") == "points" else without_auc
+    exact = (lambda table: table) if settings.get("score") == "points" else without_approximations
     for name in RESULTS:
         try:
             expected = getattr(audit, name)()
@@ -52,6 +52,12 @@ def test_every_result_survives(build, reload, settings):
         else:
             assert_frame_equal(exact(getattr(loaded, name)()), exact(expected), rtol=1e-9, obj=name)
     assert_frame_equal(*(one.adverse_impact(layout="ll144") for one in (loaded, audit)))
+
+
+def test_mean_scores_from_counts_are_within_half_a_stop(build, reload):
+    audit = build()
+    saved, exact = (one.calibration().mean_score for one in (reload(audit), audit))
+    assert (saved - exact).abs().max() <= 0.001
 
 
 def test_auc_from_counts_states_its_error(build, reload):

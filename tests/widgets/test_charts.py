@@ -120,12 +120,14 @@ def test_label_bias(audit):
 
 def test_adverse_impact_in_both_layouts():
     audit = CASES["crossed"]()
-    audit.cutoff = 0.7
+    audit.update(cutoff=0.7, favorable=True)
     (rows,) = dots(fw.AdverseImpact(audit).chart(), audit.groups)
     assert_draws(rows, audit.adverse_impact(), value="impact_ratio", low="ratio_low")
     rows = [row for panel in dots(fw.AdverseImpact(audit, ll144=True).chart()) for row in panel]
     assert_draws(
-        rows, audit.adverse_impact(layout="ll144").query("note == ''"), value="impact_ratio"
+        rows,
+        audit.adverse_impact(layout="ll144").dropna(subset="impact_ratio"),
+        value="impact_ratio",
     )
     audit.close()
 

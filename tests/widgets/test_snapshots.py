@@ -11,7 +11,7 @@ from tests.widgets.views import VIEWS, Snapshot
 PLAIN_TAGS = {"div", "p", "strong", "small", "table", "thead", "tbody", "tr", "th", "td"}
 # A piece of each view's lead, and one cell of its table, on COMPAS at the paper's cutoff.
 ON_COMPAS = {
-    "AdverseImpact": ("4 groups are below four fifths of the highest", "0.522"),
+    "AdverseImpact": ("2 groups are below four fifths of the highest", "0.521"),
     "Calibration": ("were rearrested", "0.794"),
     "ConfusionTables": ("45% of African-American defendants", "805"),
     "Criteria": ("error rate balance and statistical parity are outside", "1.912"),
@@ -75,5 +75,5 @@ def test_the_median_rule_is_named_in_place_of_the_cutoff(audit):
     by_median, by_cutoff = (
         Snapshot(fw.AdverseImpact(audit, ll144=True, median_rule=flag)) for flag in (True, False)
     )
-    assert by_median.texts[-1] == "Selected when decile_score is above its median, 4."
+    assert by_median.texts[-1] == "Selected when decile_score is at or below its median, 4."
     assert by_cutoff.texts[-1] == "Rated high risk when decile_score > 7."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -45,9 +46,15 @@ class Distribution:
     def total(self) -> Floats:
         return self.before(np.asarray(len(self.scores)))
 
-    @property
-    def effective_size(self) -> float:
-        return float(effective_size(self.total))
+    def size_behind(self, values: Floats) -> float:
+        """The effective size behind the mean of one value per entry."""
+        return len(values) if self.amounts is None else float(size_behind(values, self.amounts))
+
+    def score_sums(self, cutoffs: Floats, inclusive: bool) -> Floats:
+        """The weighted sum of the scores between each cutoff and the next."""
+        ends = np.searchsorted(self.scores, cutoffs, "left" if inclusive else "right")
+        weighted = self.scores if self.weights is None else self.scores * self.weights
+        return floats([weighted[start:end].sum(dtype=np.float64) for start, end in pairwise(ends)])
 
     def moments_of(self, values: Floats) -> tuple[float, float]:
         """Mean and population variance of one value per entry; zeros when there is nobody."""
@@ -91,6 +98,29 @@ class Distribution:
 def effective_size(totals: Floats) -> Floats:
     """Kish's effective sample size; zero where there is nobody."""
     return floats(np.nan_to_num(divide(totals[WEIGHT], totals[SQUARES]) * totals[WEIGHT]))
+
+
+def size_behind(values: Floats, classes: Floats) -> Floats:
+    """The effective size behind a weighted mean.
+
+    `classes` has shape (3, classes, ...), and `values` says what each class's people count as.
+    Kish's size supposes that weights have nothing to do with the values. Where heavy people hold
+    the unusual ones, it shrinks by as much as the linearised variance grows.
+    """
+    totals = classes.sum(axis=1)
+    values = values.reshape(-1, *[1] * (classes.ndim - 2))
+    mean = divide((classes[WEIGHT] * values).sum(axis=0), totals[WEIGHT])
+    spreads = divide((classes * (values - mean) ** 2).sum(axis=1), totals)
+    growth = divide(spreads[SQUARES], spreads[WEIGHT])
+    # With one value for all, the spreads are rounding noise.
+    varies = spreads[WEIGHT] > 1e-24 * mean**2
+    return floats(effective_size(totals) / np.where(varies & (growth > 1 + 1e-9), growth, 1))
+
+
+def proportion_of(hits: Floats, misses: Floats) -> tuple[Floats, Floats]:
+    """From totals with shape (3, ...): the share of hits, and the effective size behind it."""
+    share = divide(hits[WEIGHT], hits[WEIGHT] + misses[WEIGHT])
+    return share, size_behind(floats([1, 0]), np.stack([hits, misses], axis=1))
 
 
 def pool_moments(weights: Floats, means: Floats, variances: Floats) -> tuple[float, float]:

@@ -1,17 +1,20 @@
 """Everything that an audit knows once the rows have been counted."""
 
+import dataclasses
 import hashlib
-from collections.abc import Hashable, Sequence
-from dataclasses import MISSING, dataclass, field, fields
+from collections.abc import Collection, Hashable, Sequence
+from dataclasses import dataclass, field, fields
 from functools import cached_property
+from operator import contains
 from typing import Any
 
 import numpy as np
 
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Ints
-from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.counts.unknown import means_unknown
 from fairwidgets.core.errors import InputError, one_of, unknown
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.words import Words
@@ -36,10 +39,17 @@ class Grouping:
     factors: tuple[Factor, ...]
     buckets: dict[Codes, tuple[int, ...]]
     people: dict[Codes, float]
+    # Groups with a level that means "not known". They are no benchmark for anyone.
+    unknown: frozenset[Codes]
 
     @cached_property
     def by_size(self) -> list[Codes]:
         return sorted(self.buckets, key=lambda codes: -self.people[codes])
+
+    def largest(self, among: Collection[Codes]) -> Codes:
+        """A known group, if there is one."""
+        candidates = (codes for codes in self.by_size if codes in among)
+        return min(candidates, key=self.unknown.__contains__)
 
     def key(self, codes: Codes) -> Hashable:
         """The group as Python shows it: its value, or a tuple of values."""
@@ -90,6 +100,10 @@ class Study:
     weighted: bool = _fact(schema.FLAG)
     # What `min_group_size` kept back, in words.
     withheld: str = _fact(schema.TEXT, default="")
+    # The user said that being flagged is a harm. That it is a benefit is among the `words`.
+    harmful: bool = _fact(schema.FLAG, default=False)
+    # The group columns that `missing=` named, in which no other label is taken for unknown.
+    missing_stated: Sequence[str] = _fact(schema.many(schema.TEXT), default=())
     _groupings: dict[tuple[str, ...], Grouping] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -104,6 +118,12 @@ class Study:
         return (
             METRICS if self.outcome is not None else {"selection_rate": METRICS["selection_rate"]}
         )
+
+    def unknown_labels(self, factor: Factor) -> list[str]:
+        guesses = factor.name not in self.missing_stated
+        return [
+            text for text in factor.labels if text == MISSING or (guesses and means_unknown(text))
+        ]
 
     def metric(self, given: object) -> Metric:
         """The metric that a user names, or an error that says why there is none."""
@@ -136,7 +156,9 @@ class Study:
                 codes: float(self.any_tally.people[members[codes]].sum()) for codes in buckets
             }
             factors = tuple(self.groups[position] for position in positions)
-            self._groupings[columns] = Grouping(factors, buckets, people)
+            levels = [set(map(f.labels.index, self.unknown_labels(f))) for f in factors]
+            not_known = frozenset(codes for codes in buckets if any(map(contains, levels, codes)))
+            self._groupings[columns] = Grouping(factors, buckets, people, not_known)
         return self._groupings[columns]
 
     def covariate(self, name: object) -> Factor:
@@ -192,7 +214,9 @@ class Study:
 FACT_SHAPES: dict[str, schema.Json] = {
     each.name: each.metadata["shape"] for each in fields(Study) if each.metadata
 }
-REQUIRED_FACTS = [each.name for each in fields(Study) if each.metadata and each.default is MISSING]
+REQUIRED_FACTS = [
+    each.name for each in fields(Study) if each.metadata and each.default is dataclasses.MISSING
+]
 
 
 def _position(kind: str, factors: Sequence[Factor], name: str) -> int:

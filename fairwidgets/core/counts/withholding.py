@@ -12,6 +12,8 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally, merge_splits
 from fairwidgets.core.errors import InputError, number
 
+_GROUPS_NOTICE = "Groups of fewer than"
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SharedStudy(Study):
@@ -38,6 +40,10 @@ def minimums_of(source: Study | str) -> tuple[int, ...]:
 
 def whole_of(study: Study) -> Study:
     return study.whole if isinstance(study, SharedStudy) and study.whole else study
+
+
+def has_withheld_groups(study: Study) -> bool:
+    return _GROUPS_NOTICE in study.withheld  # A saved audit holds only the notice.
 
 
 def same_data(study: Study, fingerprint: str) -> bool:
@@ -140,7 +146,7 @@ def _notice(least: int, dropped: int, pooled: int, crossed: bool) -> str:
     sentences = []
     if dropped:
         in_all = f" (fewer than {least} people in all)" if dropped < least else ""
-        sentences.append(f"Groups of fewer than {least} people are withheld{in_all}.")
+        sentences.append(f"{_GROUPS_NOTICE} {least} people are withheld{in_all}.")
         if crossed:
             sentences.append("They are also left out when the groups are formed by fewer columns.")
     if pooled:

@@ -1,107 +1,80 @@
-"""Adverse impact: each selection rate against the highest one."""
+"""Adverse impact: how often each group gets the favourable decision, against a benchmark."""
+
+import math
 
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Bools, Floats, divide, floats
+from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
-from fairwidgets.core.counts.factor import MISSING
-from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.counts.withholding import has_withheld_groups
+from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.stats import intervals
+from fairwidgets.core.results.disparities import exact_rate_gaps, rate_gaps
+from fairwidgets.core.stats.intervals import shared_confidence, z_value
 from fairwidgets.core.stats.significance import proportions_p
-from fairwidgets.core.tables import amounts, flat_index, stack
+from fairwidgets.core.tables import amounts
 
 FOUR_FIFTHS = 0.8
-SMALL_CATEGORY = 0.02
+BENCHMARKS = ("highest", "reference")
+ASSUMED = "{benefit} (assumed)"
+UNKNOWN = "unknown: no ratio"
+SOME_WITHHELD = "small categories were withheld"
 
 
-def adverse_impact(
-    comparison: Comparison,
-    layout: str = "groups",
-    median_rule: bool = True,
-    exclude_small: bool = False,
+def adverse_impact(comparison: Comparison, against: str = "highest") -> pd.DataFrame:
+    notes = [UNKNOWN if codes in comparison.grouping.unknown else "" for codes in comparison.groups]
+    benchmark = None
+    if one_of("benchmark to compare against named", against, BENCHMARKS) == "reference":
+        benchmark, notes[comparison.reference] = comparison.reference, ""
+    table = selections(comparison, comparison.counts, notes, benchmark)
+    table = described(comparison, table, benefit(comparison), [])
+    return table.set_axis(comparison.index())
+
+
+def benefit(comparison: Comparison) -> str:
+    """The decision that is compared. Unless the user says otherwise, it is being flagged."""
+    phrases = comparison.study.words.phrases
+    return phrases["spared" if comparison.state.favorable is False else "acted"]
+
+
+def described(
+    comparison: Comparison, table: pd.DataFrame, benefit: str, remarks: list[str]
 ) -> pd.DataFrame:
-    if one_of("layout", layout, ["groups", "ll144"]) == "ll144":
-        return _local_law_144(comparison, median_rule, exclude_small)
-    if exclude_small:
-        raise InputError("exclude_small belongs to layout='ll144'. Otherwise set audit.groups.")
-    return comparison.table(_by_group)
+    """With what holds for the whole table in every row, so that no row is read without it."""
+    remarks = [*remarks, *[SOME_WITHHELD] * has_withheld_groups(comparison.study)]
+    if comparison.state.favorable is None:
+        benefit = ASSUMED.format(benefit=benefit)
+    notes = ["; ".join(filter(None, [own, *remarks])) for own in table["note"]]
+    return table.assign(note=notes, benefit=benefit)
 
 
-def _by_group(comparison: Comparison) -> pd.DataFrame:
-    # People whose group is unknown keep their row, but are no benchmark for anyone.
-    known = np.array(
-        [MISSING not in comparison.grouping.labels(codes) for codes in comparison.groups]
-    )
-    return _table(comparison, comparison.counts, known).set_axis(comparison.index())
-
-
-def categories(comparison: Comparison) -> list[tuple[str, ...]]:
-    """Each group column alone, and then their crossing."""
-    names = tuple(factor.name for factor in comparison.study.groups)
-    return list(dict.fromkeys([*((name,) for name in names), names]))
-
-
-def _local_law_144(comparison: Comparison, median_rule: bool, exclude_small: bool) -> pd.DataFrame:
-    """A table for each category, over everyone whom `where` keeps."""
-    study = comparison.study
-    by_median = median_rule and not study.decided
-    if by_median:
-        comparison = comparison.exact_at([comparison.scale.median])
-    bucket_counts = _bucket_counts(comparison, by_median)
-    tables = {}
-    for columns in categories(comparison):
-        grouping = study.grouping(columns)
-        known = [codes for codes in grouping.buckets if MISSING not in grouping.labels(codes)]
-        members = [list(grouping.buckets[codes]) for codes in known]
-        members.append(sorted(set(range(len(study.buckets))).difference(*members)))
-        counts = np.stack(
-            [bucket_counts[..., buckets].sum(axis=-1) for buckets in members], axis=-1
-        )
-        sizes = counts[WEIGHT].sum(axis=0)
-        rated = sizes >= (SMALL_CATEGORY * sizes.sum() if exclude_small else 0)
-        notes = np.where(rated, "", "under 2%: left out of the ratios").tolist()
-        rated[-1], notes[-1] = False, "unknown: in no category"
-        table = _table(comparison, counts, rated).assign(note=notes)
-        table.loc[len(known), "selection_rate"] = np.nan
-        keys = flat_index([*map(grouping.key, known), MISSING], "group")
-        tables[" × ".join(columns)] = table.set_axis(keys)
-    return stack(tables, "category")
-
-
-def _bucket_counts(comparison: Comparison, by_median: bool) -> Floats:
-    """Counts with shape (3, 4, buckets), so that any grouping sees the same decisions."""
-    counts = np.zeros((3, 4, len(comparison.study.buckets)))
-    for codes, buckets in comparison.grouping.buckets.items():
-        cutoff = floats([comparison.state.cutoff_of(codes)])
-        for bucket in comparison.study.kept(buckets, comparison.state.where):
-            split = comparison.tally.buckets[bucket]
-            if by_median:  # "Above the median", whether or not the audit's own rule is inclusive.
-                median = comparison.scale.exact(comparison.scale.median)
-                below = split.negatives.below(median, False) + split.positives.below(median, False)
-                counts[:, 1, bucket], counts[:, 3, bucket] = split.total - below, below
-            else:
-                counts[..., bucket] = comparison.count(split, cutoff)[..., 0]
-    return counts
-
-
-def _table(comparison: Comparison, counts: Floats, rated: Bools) -> pd.DataFrame:
+def selections(
+    comparison: Comparison, counts: Floats, notes: list[str], benchmark: int | None = None
+) -> pd.DataFrame:
+    """A row with a note has no ratio. The benchmark is by default the highest of the others."""
     weighted = comparison.study.weighted
+    if comparison.state.favorable is False:
+        counts = counts[:, ::-1]  # Those not flagged are then the ones selected.
     rate, size = METRICS["selection_rate"].proportion(counts)
     n, selected = counts[WEIGHT].sum(axis=0), counts[WEIGHT, 0] + counts[WEIGHT, 1]
-    compared = np.where(rated, rate, np.nan)
-    # Of groups tied for the highest rate, the largest gives the strongest test.
-    top = int(np.lexsort((-n, -np.nan_to_num(compared, nan=-1)))[0])
-    ratio = divide(compared, compared[top])
-    low, high = intervals.katz(compared, size, compared[top], size[top], comparison.z)
-    highest = compared[top], size[top], weighted
-    tests = floats([proportions_p(*own, *highest) for own in zip(compared, size, strict=True)])
-    low[top] = high[top] = tests[top] = np.nan
+    compared = np.where([not note for note in notes], rate, np.nan)
+    pairs = 1
+    if benchmark is None:
+        # Of groups tied for the highest rate, the largest gives the strongest test.
+        benchmark = int(np.lexsort((-n, -np.nan_to_num(compared, nan=-1)))[0])
+        # The highest is partly the luckiest, so allow for every pair that could have been met.
+        pairs = max(math.comb(np.isfinite(compared).sum(), 2), 1)
+    z, base = z_value(shared_confidence(comparison.state.confidence, pairs)), compared[benchmark]
+    gaps = (exact_rate_gaps if pairs > 1 else rate_gaps)(compared, size, benchmark, z)
+    ratio, low, high = gaps["ratio"], gaps["ratio_low"], gaps["ratio_high"]
+    rates = zip(compared, size, strict=True)
+    tests = floats([proportions_p(*own, base, size[benchmark], weighted) for own in rates])
+    low[benchmark] = high[benchmark] = tests[benchmark] = np.nan
 
     def more_needed(share: float) -> Floats:
-        missing = np.where(np.isnan(ratio), np.nan, (share * compared[top] - rate) * n)
+        missing = np.where(np.isnan(ratio), np.nan, (share * base - rate) * n)
         return np.maximum(missing if weighted else np.ceil(missing - 1e-7), 0) + 0.0
 
     columns = {
@@ -111,11 +84,11 @@ def _table(comparison: Comparison, counts: Floats, rated: Bools) -> pd.DataFrame
         "impact_ratio": ratio,
         "ratio_low": low,
         "ratio_high": high,
-        "p_value": tests,
+        "p_value": np.minimum(tests * pairs, 1),
         "below_four_fifths": pd.arrays.BooleanArray(ratio < FOUR_FIFTHS - 1e-12, np.isnan(ratio)),
         "to_four_fifths": more_needed(FOUR_FIFTHS),
         "to_parity": more_needed(1),
     }
     if weighted:
         columns["people"] = amounts(counts[PEOPLE].sum(axis=0), False)
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns | {"note": notes})

@@ -1,6 +1,5 @@
-"""Does a score mean the same in every group?"""
+"""The outcome rate along the score, in each group."""
 
-import math
 import numbers
 from collections.abc import Sequence
 
@@ -9,9 +8,16 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, effective_size, merge
+from fairwidgets.core.counts.distribution import (
+    PEOPLE,
+    WEIGHT,
+    merge,
+    pool_moments,
+    proportion_of,
+)
 from fairwidgets.core.counts.scale import rounded_quantiles
 from fairwidgets.core.errors import number
+from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.stats import intervals
 from fairwidgets.core.tables import amounts
 
@@ -19,14 +25,24 @@ from fairwidgets.core.tables import amounts
 def band_rates(comparison: Comparison, edges: Floats) -> tuple[Floats, Floats, Floats]:
     """The outcome rate, effective size and people, each with shape (groups, bands)."""
     bands = comparison.bands_across(edges)
-    totals = bands.sum(axis=1)
-    return divide(bands[WEIGHT, 1], totals[WEIGHT]), effective_size(totals), totals[PEOPLE]
+    return *proportion_of(bands[:, 1], bands[:, 0]), bands[PEOPLE].sum(axis=0)
+
+
+def _mean_scores(comparison: Comparison, edges: Floats) -> Floats:
+    """With shape (groups, bands)."""
+    exact, inclusive = comparison.scale.exact(edges), comparison.study.inclusive
+    sums = [
+        split[0].score_sums(exact, inclusive) + split[1].score_sums(exact, inclusive)
+        for split in comparison.splits
+    ]
+    return divide(floats(sums), comparison.bands_across(edges)[WEIGHT].sum(axis=0))
 
 
 def calibration(comparison: Comparison, bins: int | Sequence[float] | None) -> pd.DataFrame:
     comparison.study.need_outcome("Calibration")
     edges = comparison.scale.bands if bins is None else _edges(comparison, bins)
-    rate, size, people = band_rates(comparison.exact_at(edges.tolist()), edges)
+    comparison = comparison.exact_at(edges.tolist())
+    rate, size, people = band_rates(comparison, edges)
     low, high = intervals.wilson(rate, size, comparison.z)
     levels = comparison.scale.band_levels if bins is None else None
     ends = np.clip(edges, comparison.scale.low, comparison.scale.high)
@@ -38,6 +54,8 @@ def calibration(comparison: Comparison, bins: int | Sequence[float] | None) -> p
         "high": high.ravel(),
         "score_low": np.tile(starts, len(comparison.groups)),
         "score_high": np.tile(stops, len(comparison.groups)),
+        # Sums of equal scores, and a grid's stand-ins, can stray just outside the band.
+        "mean_score": np.clip(_mean_scores(comparison, edges), starts, stops).ravel(),
     }
     return pd.DataFrame(columns, index=comparison.index(score=((starts + stops) / 2).tolist()))
 
@@ -59,36 +77,14 @@ def _edges(comparison: Comparison, bins: int | Sequence[float]) -> Floats:
     return np.union1d([first, last], inner[splits])
 
 
-def calibration_gaps(comparison: Comparison) -> list[tuple[str, tuple[float, float, float]]]:
-    """Each group's verdict, and its ratio of outcome rates to the reference's at equal scores."""
-    rate, size, _ = band_rates(comparison, comparison.scale.bands)
-    base = rate[comparison.reference], size[comparison.reference], comparison.z
+def misstated_probability(comparison: Comparison) -> tuple[float, float] | None:
+    """The mean score and the outcome rate of all who are compared, if they clearly disagree."""
+    if comparison.study.decided or not comparison.scale.is_probability:
+        return None
+    parts = [split[outcome] for split in comparison.splits for outcome in (0, 1)]
+    weights = floats([part.total[WEIGHT] for part in parts])
+    mean, _ = pool_moments(weights, *floats([part.moments for part in parts]).T)
+    rate, size = METRICS["prevalence"].proportion(comparison.counts.sum(axis=2))
+    low, high = intervals.wilson(rate, size, comparison.z)
     tolerance = comparison.state.tolerance
-    band_verdicts = intervals.verdict(*intervals.katz(rate, size, *base), tolerance)
-    found = []
-    for group in range(len(comparison.groups)):
-        ratio, low, high = pooled_ratio(rate[group], size[group], *base)
-        verdict = intervals.verdict(floats(low), floats(high), tolerance).item()
-        if verdict == "within" and (band_verdicts[group] == "outside").any():
-            verdict = "inconclusive"
-        found.append((verdict, (ratio, low, high)))
-    return found
-
-
-def pooled_ratio(
-    p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float
-) -> tuple[float, float, float]:
-    """The Mantel-Haenszel ratio of outcome rates across bands, with its interval.
-
-    The variance is Greenland and Robins's.
-    """
-    shared = (n > 0) & (ref_n > 0)
-    p, n, ref_p, ref_n = p[shared], n[shared], ref_p[shared], ref_n[shared]
-    total, events, ref_events = n + ref_n, p * n, ref_p * ref_n
-    top, bottom = (events * ref_n / total).sum(), (ref_events * n / total).sum()
-    spread = ((n * ref_n * (events + ref_events) - events * ref_events * total) / total**2).sum()
-    ratio = float(divide(top, bottom))
-    if not (top > 0 and bottom > 0 and spread > 1e-9):
-        return ratio, math.nan, math.nan
-    factor = math.exp(z * math.sqrt(spread / (top * bottom)))
-    return ratio, ratio / factor, ratio * factor
+    return (mean, float(rate)) if mean < low * tolerance or mean > high / tolerance else None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.calibration import calibration_gaps
+from fairwidgets.core.results.calibration_gap import calibration_gap
 from fairwidgets.core.results.disparities import Columns, rate_gaps
 from fairwidgets.core.stats import intervals
 
@@ -72,7 +72,8 @@ def _rows(comparison: Comparison, name: str) -> list[list[Any]]:
 
 
 def _calibration_rows(comparison: Comparison) -> list[list[Any]]:
+    gaps = (calibration_gap(comparison, group) for group in range(len(comparison.groups)))
     return [
-        [verdict, "outcome rate by score", np.nan, np.nan, np.nan, *ratio]
-        for verdict, ratio in calibration_gaps(comparison)
+        [gap.verdict, "outcome rate by score", np.nan, np.nan, np.nan, gap.ratio, gap.low, gap.high]
+        for gap in gaps
     ]

@@ -9,14 +9,18 @@ from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import one_of
+from fairwidgets.core.metrics import Metric
 from fairwidgets.core.stats import intervals
-from fairwidgets.core.stats.intervals import Interval
+from fairwidgets.core.stats.auc import auc_limits
+from fairwidgets.core.stats.gaps import inverted_p, ladder
+from fairwidgets.core.stats.intervals import Estimate, Interval, shared_confidence, z_value
 from fairwidgets.core.stats.resampling import percentiles, resample
-from fairwidgets.core.stats.significance import holm, normal_p, proportions_p
+from fairwidgets.core.stats.significance import holm, proportions_p
 
 Columns = dict[str, Floats]
 REFERENCE_IS_ZERO = "the reference's value is zero"
 REFERENCE_IS_UNDEFINED = "the reference's value is undefined"
+CORRECTIONS = ("holm", "simultaneous")
 _COMPLEMENTS = {"fnr": "tpr", "tnr": "fpr", "fdr": "ppv", "for": "npv"}
 
 
@@ -26,24 +30,40 @@ def disparities(
     by: str | None = None,
     correction: str | None = None,
 ) -> pd.DataFrame:
-    given = [metrics] if isinstance(metrics, str) else metrics or comparison.study.metrics
-    names = [comparison.study.metric(name).name for name in dict.fromkeys(given)]
+    names = metric_names(comparison, metrics or list(comparison.study.metrics))
     if correction is not None:
-        one_of("correction", correction, ["holm"])
-    table = comparison.table(lambda stratum: _table(stratum, names), by)
-    return _with_holm(table) if correction else table
+        one_of("correction", correction, CORRECTIONS)
+    parts = [comparison] if by is None else comparison.strata(by).values()
+    together = (
+        sum(comparisons(part, names) for part in parts) if correction == "simultaneous" else 0
+    )
+    table = comparison.table(lambda stratum: gap_table(stratum, names, together), by)
+    return _with_holm(table) if correction == "holm" else table
 
 
-def _table(comparison: Comparison, names: Sequence[str]) -> pd.DataFrame:
+def metric_names(comparison: Comparison, given: str | Sequence[str]) -> list[str]:
+    each = [given] if isinstance(given, str) else given
+    return [comparison.study.metric(name).name for name in dict.fromkeys(each)]
+
+
+def comparisons(comparison: Comparison, names: Sequence[str]) -> int:
+    """How many gaps these metrics have. An undefined one is not a comparison."""
+    values = floats([comparison.values(name) for name in names])
+    return int(np.isfinite(values[:, comparison.others] - values[:, [comparison.reference]]).sum())
+
+
+def gap_table(comparison: Comparison, names: Sequence[str], together: int = 0) -> pd.DataFrame:
+    """With `together`, intervals and tests hold for that many comparisons at once."""
     found: dict[str, Columns] = {}
     for name in names:
         # A rate and its complement share one test.
         twin = found.get(_COMPLEMENTS.get(name, ""))
-        found[name] = gaps(comparison, name, None if twin is None else twin["p_value"])
+        found[name] = gaps(comparison, name, together, None if twin is None else twin["p_value"])
     columns = {
         column: np.stack([found[name][column] for name in names], axis=1).ravel()
         for column in found[names[0]]
     }
+    columns["p_value"] = np.minimum(columns["p_value"] * max(together, 1), 1)
     verdicts = intervals.verdict(
         columns["ratio_low"], columns["ratio_high"], comparison.state.tolerance
     )
@@ -63,17 +83,23 @@ def _with_holm(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(p_value=families.transform(lambda p: holm(p.to_numpy())).to_numpy())
 
 
-def gaps(comparison: Comparison, name: str, p_values: Floats | None = None) -> Columns:
+def gaps(
+    comparison: Comparison, name: str, together: int = 0, p_values: Floats | None = None
+) -> Columns:
     """One metric for every group. The reference is not tested against itself."""
-    if comparison.study.metrics[name].is_rate:
-        columns = rate_gaps(
-            *comparison.study.metrics[name].proportion(comparison.counts),
-            comparison.reference,
-            comparison.z,
-        )
-        columns["p_value"] = _rate_tests(comparison, name) if p_values is None else p_values.copy()
+    metric, reference = comparison.study.metrics[name], comparison.reference
+    z = z_value(shared_confidence(comparison.state.confidence, together))
+    if metric.is_rate:
+        rates = metric.proportion(comparison.counts)
+        columns = (exact_rate_gaps if together > 1 else rate_gaps)(*rates, reference, z)
+        tests = _rate_tests(comparison, *rates) if p_values is None else p_values.copy()
     else:
-        columns = _auc_gaps(comparison) if name == "auc" else _resampled_gaps(comparison, name)
+        rungs = ladder(z)
+        limits, at = _limits(comparison, metric, rungs), rungs.searchsorted(z)
+        ends = floats([(own.value, own.low[at], own.high[at]) for own in limits])
+        columns = _combined(Estimate(*ends.T), reference)
+        tests = floats([inverted_p(own, limits[reference], rungs) for own in limits])
+    columns["p_value"] = tests
     for column in ("difference_low", "difference_high", "ratio_low", "ratio_high", "p_value"):
         columns[column][comparison.reference] = np.nan
     return columns
@@ -83,6 +109,17 @@ def rate_gaps(p: Floats, n: Floats, reference: int, z: float) -> Columns:
     both = p, n, p[reference], n[reference], z
     bounds = intervals.wilson(p, n, z), intervals.newcombe(*both), intervals.katz(*both)
     return _columns(p, reference, *bounds)
+
+
+def exact_rate_gaps(p: Floats, n: Floats, reference: int, z: float) -> Columns:
+    """For the high levels that many comparisons call for, where Katz's interval is too short."""
+    return _combined(Estimate(p, *intervals.clopper_pearson(p, n, z)), reference)
+
+
+def _combined(own: Estimate, reference: int) -> Columns:
+    base = Estimate(*(part[reference] for part in own))
+    gap = intervals.difference_of(own, base), intervals.ratio_of(own, base)
+    return _columns(own.value, reference, (own.low, own.high), *gap)
 
 
 def _columns(
@@ -101,8 +138,7 @@ def _columns(
     }
 
 
-def _rate_tests(comparison: Comparison, name: str) -> Floats:
-    p, n = comparison.study.metrics[name].proportion(comparison.counts)
+def _rate_tests(comparison: Comparison, p: Floats, n: Floats) -> Floats:
     reference = p[comparison.reference], n[comparison.reference], comparison.study.weighted
     tests = np.full(len(p), np.nan)
     tests[comparison.others] = [
@@ -111,45 +147,13 @@ def _rate_tests(comparison: Comparison, name: str) -> Floats:
     return tests
 
 
-def _resampled_gaps(comparison: Comparison, name: str) -> Columns:
-    metric, confidence = comparison.study.metrics[name], comparison.state.confidence
-    value, draws = comparison.values(name), metric.value(resample(comparison.counts))
-    base = metric.value(resample(comparison.counts[..., [comparison.reference]], as_reference=True))
-    draws[comparison.reference] = base[0]
-    own = percentiles(draws, value, confidence)
-    difference = value - value[comparison.reference]
-    # A ratio has no finite interval while its denominator could be zero.
-    ratio = divide(value, value[comparison.reference] if own[0][comparison.reference] > 0 else 0)
-    columns = _columns(
-        value,
-        comparison.reference,
-        own,
-        percentiles(draws - base, difference, confidence),
-        percentiles(divide(draws, base), ratio, confidence),
-    )
-    return columns | {"p_value": _normal_tests(difference, (draws - base).std(axis=1))}
-
-
-def _auc_gaps(comparison: Comparison) -> Columns:
-    value, variance, _ = floats([split.auc for split in comparison.splits]).T
-    base, base_variance = value[comparison.reference], variance[comparison.reference]
-    half, error = comparison.z * np.sqrt(variance), np.sqrt(variance + base_variance)
-    spread = np.exp(
-        comparison.z * np.sqrt(divide(variance, value**2) + divide(base_variance, base**2))
-    )
-    difference, ratio = value - base, divide(value, base)
-    columns = _columns(
-        value,
-        comparison.reference,
-        (np.maximum(value - half, 0), np.minimum(value + half, 1)),
-        (difference - comparison.z * error, difference + comparison.z * error),
-        (ratio / spread, ratio * spread),
-    )
-    return columns | {"p_value": _normal_tests(difference, error)}
-
-
-def _normal_tests(difference: Floats, error: Floats) -> Floats:
-    return floats([normal_p(statistic) for statistic in divide(difference, error)])
+def _limits(comparison: Comparison, metric: Metric, z: Floats) -> list[Estimate]:
+    """Each group's interval at each `z`, for a metric that is not a proportion."""
+    if metric.name == "auc":
+        return [auc_limits(split.auc, z) for split in comparison.splits]
+    draws = np.sort(metric.value(resample(comparison.counts)))
+    values = comparison.values(metric.name)
+    return [percentiles(*own, metric.domain, z) for own in zip(draws, values, strict=True)]
 
 
 def why_undefined(comparison: Comparison, name: str, group: int) -> str:

@@ -9,6 +9,7 @@ from fairwidgets.core.errors import InputError, number, one_of
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.sweep import total_cost
 from fairwidgets.core.state.group_kinds import with_group_cutoffs
+from fairwidgets.core.stats.resampling import percentiles, resample
 
 EQUALIZED = {
     "selection_rate": ("selection_rate",),
@@ -53,6 +54,28 @@ def remaining_gaps(comparison: Comparison, criterion: str) -> Floats:
     """Each group's distance from the reference; for two rates, the larger."""
     values = _values(criterion, comparison.counts[WEIGHT])
     return floats(np.abs(values - values[:, [comparison.reference]]).max(axis=0))
+
+
+def gaps_to_expect(comparison: Comparison, criterion: str) -> Floats:
+    """What `remaining_gaps` would be on new people: its mean and interval, with shape (3, groups).
+
+    Cutoffs that were fitted to a sample also cancel its chance errors, which new people lack.
+    """
+    own = _values(criterion, resample(comparison.counts))
+    base = resample(comparison.counts[..., [comparison.reference]], as_reference=True)
+    differences = own - _values(criterion, base)
+    sizes, z = np.sort(np.abs(differences).max(axis=0)), floats(comparison.z)
+    found = floats([percentiles(row, row.mean(), (0, 1), z) for row in sizes])
+    for group in comparison.others:
+        # No draw is exactly zero, but the gap may be, wherever a rate's own interval allows it.
+        ends = [percentiles(row, row.mean(), (-1, 1), z) for row in np.sort(differences[:, group])]
+        found[group, 1] = max(0, *(float(max(each.low, -each.high)) for each in ends))
+    held = comparison.cutoffs[comparison.reference]
+    if held in comparison.scale.stops[[0, -1]]:  # Beyond every score, nothing is left to chance.
+        found[comparison.cutoffs == held] = 0
+    found[np.isnan(remaining_gaps(comparison, criterion))] = np.nan
+    found[comparison.reference] = 0
+    return found.T
 
 
 def _values(criterion: str, cells: Floats) -> Floats:

@@ -8,7 +8,13 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT, effective_size, pool_moments
+from fairwidgets.core.counts.distribution import (
+    PEOPLE,
+    WEIGHT,
+    Distribution,
+    pool_moments,
+    size_behind,
+)
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.distances import comparable_edges, total_variation
 from fairwidgets.core.state.policies import Interpolation, MinMax, ScoreFunction, bucket_ranges
@@ -95,7 +101,26 @@ def _sample(
     mean, variance = pool_moments(totals[WEIGHT], means, variances)
     one_range = (ranges[buckets] == ranges[buckets[0]]).all()
     t_range = (t_min[0], t_max[0]) if one_range else (math.nan, math.nan)
-    return Sample(mean, variance, float(effective_size(totals.sum(axis=1))), *t_range)
+    size = float(totals[PEOPLE].sum())
+    if comparison.study.weighted:
+        size = _size(comparison, parts, cutoff, ranges[buckets])
+    return Sample(mean, variance, size, *t_range)
+
+
+def _size(
+    comparison: Comparison, parts: list[Distribution], cutoff: float, ranges: Floats
+) -> float:
+    """The effective size. A graded policy is taken to rise evenly across the histogram's bars."""
+    scale = comparison.scale
+    if isinstance(comparison.state.policy, MinMax):
+        edges, shares = floats([-np.inf, cutoff, np.inf]), floats([0, 1])
+    else:
+        edges, shares = scale.bars, np.linspace(0, 1, len(scale.bars) - 1)
+    classes = [
+        np.diff(part.below(scale.exact(edges), comparison.study.inclusive)) for part in parts
+    ]
+    amounts = ranges[:, :1] + shares * np.diff(ranges)
+    return float(size_behind(amounts.ravel(), np.concatenate(classes, axis=1)))
 
 
 def deltas(comparison: Comparison) -> Floats:

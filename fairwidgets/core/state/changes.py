@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.errors import number, unknown, warn
+from fairwidgets.core.errors import number, unknown
 from fairwidgets.core.state.fields import FIELDS, PER_GROUPING, SETTINGS, TRAITS, State
 from fairwidgets.core.state.kinds import Context
+from fairwidgets.core.state.surprises import warn_of_surprises, warn_of_unchosen_cutoffs
 
 
 def initial_state(study: Study) -> State:
@@ -22,9 +23,10 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
     """The state that a new audit's keywords ask for."""
     given = {name: value for name, value in settings.items() if value is not None}
     usual = initial_state(study)
+    in_view = str(given.get("model", usual.model))
     if "cutoff" in given and not isinstance(given["cutoff"], Mapping) and len(study.tallies) > 1:
         # One number serves the model in view, and any other on a scale where it makes sense.
-        cutoff, in_view = number("cutoff", given["cutoff"]), str(given.get("model", usual.model))
+        cutoff = number("cutoff", given["cutoff"])
         given["cutoff"] = {
             name: cutoff
             for name, tally in study.tallies.items()
@@ -32,6 +34,8 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
         }
     state = change(study, usual, given)
     warn_of_surprises(study, usual, state)
+    if not study.decided:
+        warn_of_unchosen_cutoffs(study, state, settings.get("cutoff"))
     return state
 
 
@@ -70,18 +74,3 @@ def shown(study: Study, state: State, trait: str) -> Any:
     """A trait's value, as the user sees it."""
     name = TRAITS[trait]
     return FIELDS[name].kind.shown(Context(study, state, name), getattr(state, name))
-
-
-def warn_of_surprises(study: Study, before: State, after: State) -> None:
-    """For assignments that are allowed, but are seldom what was meant."""
-    if before.group_cutoffs and not after.group_cutoffs and before.group_by != after.group_by:
-        warn("The per-group cutoffs were for another grouping, and no longer apply.")
-    for model, tally in study.tallies.items():
-        scale = tally.scale
-        low, high = scale.span
-        fresh = set(after.cutoffs_in_force(model)) - set(before.cutoffs_in_force(model))
-        if strays := sorted(cut for cut in fresh if not (low <= cut <= high or cut in scale.stops)):
-            warn(
-                f"A cutoff of {strays[0]:g} flags {'everyone' if strays[0] < low else 'nobody'}: "
-                f"{model!r} runs from {scale.low:g} to {scale.high:g}. Check the cutoff's scale."
-            )

@@ -51,6 +51,9 @@ class State:
     confidence: float = _row(
         kinds.Number(0.95, least=0.5, most=0.9999), "The level of every interval."
     )
+    favorable: bool | None = _row(
+        kinds.Direction(), "Being flagged is a benefit (True), a harm (False), or not stated."
+    )
     tab: str = _row(kinds.Text())  # The view that is open in the Explorer.
     selection: tuple[Codes, str] | None = _row(
         group_kinds.Selection(), "The (group, cell) last clicked in a table.", read_only=True
@@ -67,8 +70,7 @@ class State:
 
     def focused(self, study: Study) -> Codes:
         others = set(self.compared(study)) - {self.reference}
-        by_size = study.grouping(self.group_by).by_size
-        return self.focus or next((codes for codes in by_size if codes in others), self.reference)
+        return self.focus or study.grouping(self.group_by).largest(others or {self.reference})
 
 
 FIELDS: dict[str, Field] = {each.name: each.metadata["row"] for each in fields(State)}

@@ -74,8 +74,7 @@ class Reference(_OneGroup):
     shape = LABELS
 
     def default(self, context: Context) -> Codes:
-        compared = set(context.state.compared(context.study))
-        return next(codes for codes in context.grouping.by_size if codes in compared)
+        return context.grouping.largest(set(context.state.compared(context.study)))
 
     def checked(self, context: Context, given: object) -> Codes:
         return self.default(context) if given is None else _compared_group(context, given)
@@ -88,7 +87,7 @@ class Reference(_OneGroup):
 
 
 class Focus(_OneGroup):
-    """None means the largest group besides the reference."""
+    """None means the largest known group besides the reference."""
 
     shape = schema.nullable(LABELS)
 

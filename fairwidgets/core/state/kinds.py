@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairwidgets.core import schema
 from fairwidgets.core.counts.study import Grouping, Study, Where
-from fairwidgets.core.errors import InputError, number
+from fairwidgets.core.errors import InputError, number, true_or_false
 from fairwidgets.core.read_only import ReadOnlyDict, ReadOnlyList
 from fairwidgets.core.state.policies import ScoreFunction
 
@@ -82,6 +82,19 @@ class Text(Kind):
 
     def checked(self, context: Context, given: object) -> str:
         return str(given)
+
+
+class Direction(Kind):
+    """Whether being flagged is a benefit. None leaves it at what the audit was built with."""
+
+    shape = schema.nullable(schema.FLAG)
+
+    def default(self, context: Context) -> bool | None:
+        study = context.study
+        return study.words.favorable if study.words.favorable or study.harmful else None
+
+    def checked(self, context: Context, given: object) -> bool | None:
+        return self.default(context) if given is None else true_or_false(context.name, given)
 
 
 class Model(Kind):

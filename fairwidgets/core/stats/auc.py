@@ -1,4 +1,4 @@
-"""The area under the ROC curve, with DeLong's variance."""
+"""The area under the ROC curve, and its interval."""
 
 import math
 from typing import Literal, NamedTuple
@@ -8,6 +8,11 @@ import numpy as np
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.counts.distribution import WEIGHT, Distribution
 from fairwidgets.core.parallel import CORES, for_each
+from fairwidgets.core.stats.intervals import Estimate, wilson
+
+# With fewer people in a class, DeLong's variance is too unsteady to rest an interval on.
+FEW_FOR_DELONG = 30
+SCORE_STEPS = 8
 
 
 class Auc(NamedTuple):
@@ -16,11 +21,14 @@ class Auc(NamedTuple):
     variance: float
     # Half the share of tied pairs: the most that counting on a grid can have moved the value.
     grid_error: float
+    # Effective sizes.
+    negatives: float
+    positives: float
 
 
 def delong(negatives: Distribution, positives: Distribution) -> Auc:
     if not len(negatives.scores) or not len(positives.scores):
-        return Auc(math.nan, math.nan, math.nan)
+        return Auc(math.nan, math.nan, math.nan, math.nan, math.nan)
     under = upto = _positions(negatives.scores, positives.scores, "left")
     if (negatives.scores.take(under, mode="clip") == positives.scores).any():
         upto = _positions(negatives.scores, positives.scores, "right")
@@ -41,11 +49,35 @@ def delong(negatives: Distribution, positives: Distribution) -> Auc:
         beaten, beating = beaten + halves, (beating + positives_before(upto)) / 2
 
     value, spread = positives.moments_of(beaten)
-    sizes = positives.effective_size, negatives.effective_size
+    sizes = negatives.size_behind(beating), positives.size_behind(beaten)
     if min(sizes) <= 1 + 1e-9:
-        return Auc(value, math.nan, tied)
-    variance = spread / (sizes[0] - 1) + negatives.moments_of(beating)[1] / (sizes[1] - 1)
-    return Auc(value, variance if variance > 1e-24 else math.nan, tied)
+        return Auc(value, math.nan, tied, *sizes)
+    variance = negatives.moments_of(beating)[1] / (sizes[0] - 1) + spread / (sizes[1] - 1)
+    return Auc(value, variance if variance > 1e-24 else math.nan, tied, *sizes)
+
+
+def auc_limits(auc: Auc, z: Floats) -> Estimate:
+    """The interval at each `z`."""
+    value = floats(min(auc.value, 1))
+    if math.isnan(auc.variance) or min(auc.negatives, auc.positives) < FEW_FOR_DELONG - 1e-9:
+        return Estimate(value, *(_score_limit(auc, value, z, side) for side in (0, 1)))
+    # On the logit, so that the interval is longer on the side away from 0 or 1.
+    factor = np.exp(np.minimum(z * math.sqrt(auc.variance) / (value * (1 - value)), 700))
+    return Estimate(
+        value, value / (value + (1 - value) * factor), value / (value + (1 - value) / factor)
+    )
+
+
+def _score_limit(auc: Auc, value: Floats, z: Floats, side: int) -> Floats:
+    """Newcombe's score interval on Hanley and McNeil's variance.
+
+    It is Wilson's for a number of people that depends, only a little, on the limit itself.
+    """
+    limit, others = value, (auc.negatives + auc.positives) / 2 - 1
+    for _ in range(SCORE_STEPS):
+        overlap = (1 - limit) / (2 - limit) + limit / (1 + limit)
+        limit = wilson(value, auc.negatives * auc.positives / (1 + others * overlap), z)[side]
+    return limit
 
 
 def _positions(among: Floats, ascending: Floats, side: Literal["left", "right"]) -> Ints:

@@ -4,30 +4,74 @@ Each takes a proportion `p` and the (effective) number of people `n` that it res
 """
 
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, divide
+from fairwidgets.core.stats.significance import normal_p
 
 Interval = tuple[Floats, Floats]
+
+
+class Estimate(NamedTuple):
+    value: Floats
+    low: Floats
+    high: Floats
 
 
 def z_value(confidence: float) -> float:
     return NormalDist().inv_cdf(0.5 + confidence / 2)
 
 
-def wilson(p: Floats, n: Floats, z: float) -> Interval:
+def shared_confidence(confidence: float, comparisons: int) -> float:
+    """The level that each of several intervals needs, for all to hold at once (Bonferroni)."""
+    return 1 - (1 - confidence) / max(comparisons, 1)
+
+
+def wilson(p: Floats, n: Floats, z: float | Floats) -> Interval:
     shrink = divide(z * z, n)
     centre = (p + shrink / 2) / (1 + shrink)
     half = np.sqrt(shrink * (p * (1 - p) + shrink / 4)) / (1 + shrink)
     return np.where(p == 0, 0.0, centre - half), np.where(p == 1, 1.0, centre + half)
 
 
+def clopper_pearson(p: Floats, n: Floats, z: float) -> Interval:
+    """Exact limits, which hold far into the tails, where Wilson's do not."""
+    from scipy.special import betaincinv
+
+    tail, hits, misses = normal_p(z) / 2, p * n, (1 - p) * n
+    low, high = betaincinv(hits, misses + 1, tail), 1 - betaincinv(misses, hits + 1, tail)
+    return np.where(p == 0, 0.0, low), np.where(p == 1, 1.0, high)
+
+
 def newcombe(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float) -> Interval:
-    (low, high), (ref_low, ref_high) = wilson(p, n, z), wilson(ref_p, ref_n, z)
-    gap = p - ref_p
-    return gap - np.hypot(p - low, ref_high - ref_p), gap + np.hypot(high - p, ref_p - ref_low)
+    return difference_of(Estimate(p, *wilson(p, n, z)), Estimate(ref_p, *wilson(ref_p, ref_n, z)))
+
+
+def difference_of(own: Estimate, base: Estimate) -> Interval:
+    """From the intervals of two independent figures (the method known as MOVER)."""
+    gap = own.value - base.value
+    below = np.hypot(own.value - own.low, base.high - base.value)
+    return gap - below, gap + np.hypot(own.high - own.value, base.value - base.low)
+
+
+def ratio_of(own: Estimate, base: Estimate) -> Interval:
+    """Every r for which `own - r * base` could be zero by `difference_of`, so the two agree."""
+
+    def least(value: Floats, low: Floats) -> Floats:
+        reach = np.where(low > 0, base.high - base.value, base.value - base.low)
+        top, bottom = low * (2 * value - low), base.value**2 - reach**2
+        product = value * base.value
+        root = np.sqrt(np.maximum(product**2 - top * bottom, 0))
+        unbounded = np.where(low == 0, 0, -np.inf)
+        with np.errstate(divide="ignore", invalid="ignore"):
+            below_zero = np.where((base.low > 0) & (low < 0), (product - root) / bottom, unbounded)
+            found = np.where(low > 0, top / (product + root), below_zero)
+        return np.where(np.isnan(low + base.low) | (base.low < 0), np.nan, found)
+
+    return least(own.value, own.low), 0.0 - least(-own.value, -own.high)
 
 
 def katz(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float) -> Interval:

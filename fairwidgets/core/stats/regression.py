@@ -6,7 +6,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.counts.distribution import SQUARES, WEIGHT
 from fairwidgets.core.errors import InputError, listing
 from fairwidgets.core.stats.significance import normal_p
@@ -19,8 +19,13 @@ _MOST_ENTRIES = 50_000_000
 _RUNAWAY_ERROR = 1e3
 
 
-def logistic(terms: Terms, events: Floats, amounts: Floats, z: float) -> pd.DataFrame:
-    """Fit `events` on an intercept and `terms`. `amounts` has shape (3, rows)."""
+def logistic(
+    terms: Terms, events: Floats, amounts: Floats, z: float, controls: Floats | None = None
+) -> pd.DataFrame:
+    """Fit `events` on an intercept and `terms`. `amounts` has shape (3, rows).
+
+    `controls` are further columns, which are allowed for and not reported.
+    """
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
 
@@ -36,13 +41,15 @@ def logistic(terms: Terms, events: Floats, amounts: Floats, z: float) -> pd.Data
     sizes[sizes == 0] = 1
     design = (design - origins) / sizes
     _check_rank(design, names)
+    if controls is not None:
+        design = np.column_stack([design, controls])
     # Scaled to Kish's effective size, which leaves plain counts as they are.
     weights = amounts[WEIGHT] * amounts[WEIGHT].sum() / amounts[SQUARES].sum()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Separation is reported below, by name.
         model = GLM(events, design, family=Binomial(), var_weights=weights)
         fit = model.fit(tol=1e-12, rtol=1e-15)
-        settled = floats(fit.bse) < _RUNAWAY_ERROR
+        settled = floats(fit.bse)[: len(names)] < _RUNAWAY_ERROR
     if not settled.all():
         runaway = [name for name, ok in zip(names[1:], settled[1:], strict=True) if not ok]
         raise InputError(
@@ -50,15 +57,22 @@ def logistic(terms: Terms, events: Floats, amounts: Floats, z: float) -> pd.Data
             f"{listing(runaway)} (separation). Leave out that group or covariate, or merge its "
             "small levels."
         )
-    to_units = np.diag(1 / sizes)
-    to_units[0] -= origins / sizes
-    estimate = to_units @ fit.params
-    se = np.sqrt(np.diag(to_units @ fit.cov_params() @ to_units.T))
+    to_units = np.eye(len(names), design.shape[1]) / sizes[:, None]
+    to_units[0, : len(names)] -= origins / sizes
+    estimate, covariance = to_units @ fit.params, to_units @ fit.cov_params()
+    influence = covariance @ design.T * (events - fit.fittedvalues)
+    se = np.sqrt(np.diag(covariance @ to_units.T) * _design_effect(influence, amounts))
     with np.errstate(over="ignore"):
         low, odds, high = np.exp([estimate - z * se, estimate, estimate + z * se])
     tests = [normal_p(statistic) for statistic in estimate / se]
     columns = {"estimate": estimate, "se": se, "p_value": tests, "odds_ratio": odds}
     return pd.DataFrame(columns | {"low": low, "high": high}, index=flat_index(names, "term"))
+
+
+def _design_effect(influence: Floats, amounts: Floats) -> Floats:
+    """How far each term's sandwich variance exceeds what weights unrelated to it would give."""
+    spreads = influence**2 @ (amounts / amounts.sum(axis=1, keepdims=True)).T
+    return floats(np.fmax(divide(spreads[:, SQUARES], spreads[:, WEIGHT]), 1))
 
 
 def _check_rank(design: Floats, names: list[Hashable]) -> None:

@@ -10,16 +10,24 @@ from statistics import NormalDist
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, divide, floats
-from fairwidgets.core.counts.distribution import WEIGHT, effective_size
+from fairwidgets.core.counts.distribution import PEOPLE, SQUARES, WEIGHT
+from fairwidgets.core.stats.intervals import Estimate
 
 DRAWS = 1000
 SEED = 2017
+# The draws are too sparse beyond this many standard errors, so limits there follow a straight line.
+TRUSTED_Z = 2.4
+
+
+@cache
+def _quantiles() -> Floats:
+    return floats([NormalDist().inv_cdf((draw + 0.5) / DRAWS) for draw in range(DRAWS)])
 
 
 @cache
 def _normals() -> Floats:
     """Eight shuffles of the same normal quantiles: four cells, for a group and its reference."""
-    quantiles = [NormalDist().inv_cdf((draw + 0.5) / DRAWS) for draw in range(DRAWS)]
+    quantiles = _quantiles().tolist()
     seed, shuffles = SEED, []
     for _ in range(8):
         for last in range(DRAWS - 1, 0, -1):
@@ -32,17 +40,27 @@ def _normals() -> Floats:
 
 def resample(counts: Floats, as_reference: bool = False) -> Floats:
     """From counts with shape (3, 4, groups), cells with shape (4, groups, DRAWS)."""
-    totals = counts.sum(axis=1)
-    shape = (divide(counts[WEIGHT], totals[WEIGHT]) * effective_size(totals) + 0.5)[..., None]
+    # A cell's people vary as if each had its typical weight. An empty cell takes the group's.
+    totals = np.where(counts[PEOPLE] > 0, counts, counts.sum(axis=1, keepdims=True))
+    typical = divide(totals[SQUARES], totals[WEIGHT])[..., None]
+    shape = counts[WEIGHT][..., None] / typical + 0.5
     normals = _normals()[int(as_reference)][:, None, :]
     # Wilson and Hilferty's cube turns a normal draw into a gamma draw.
     root = np.maximum(1 - 1 / (9 * shape) + normals / (3 * np.sqrt(shape)), 0.01)
-    cells: Floats = shape * root * root * root
+    cells: Floats = typical * shape * root * root * root
     return cells
 
 
-def percentiles(draws: Floats, observed: Floats, confidence: float) -> tuple[Floats, Floats]:
-    """The central interval of each row of draws, stretched to hold the observed value."""
-    tail = int((1 - confidence) / 2 * DRAWS + 1e-9)
-    ordered = np.sort(draws, axis=-1)
-    return np.minimum(ordered[..., tail], observed), np.maximum(ordered[..., -1 - tail], observed)
+def percentiles(
+    ordered: Floats, observed: float, domain: tuple[float, float], z: Floats
+) -> Estimate:
+    """The central interval of sorted draws at each `z`, stretched to hold the observed value."""
+
+    def at(z: Floats) -> Floats:
+        near = np.clip(z, -TRUSTED_Z, TRUSTED_Z)
+        edge, inner = (np.interp(each, _quantiles(), ordered) for each in (near, near / 2))
+        return floats(
+            np.clip(edge + (edge - inner) * 2 * (abs(z) - abs(near)) / TRUSTED_Z, *domain)
+        )
+
+    return Estimate(floats(observed), np.minimum(at(-z), observed), np.maximum(at(z), observed))

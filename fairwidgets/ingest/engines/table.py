@@ -3,8 +3,10 @@
 import math
 import operator
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import narwhals as nw
+import numpy as np
 
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.ingest.arguments import ROLES
@@ -12,6 +14,7 @@ from fairwidgets.ingest.columns import Column
 from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.query import Query
 from fairwidgets.ingest.engines.slots import paired
+from fairwidgets.ingest.missing import numbers_among
 from fairwidgets.ingest.roles import Roles
 
 
@@ -47,6 +50,9 @@ class Table:
         self._check_types(numeric)
         if numeric:
             frame = frame.with_columns(nw.col(*numeric).cast(nw.Float64))
+        for ours, column in columns.items():
+            if column.missing:
+                frame = frame.with_columns(self._without(ours, column.missing, ours in numeric))
         faults = self._faults(amounts)
         # A row's fault is its position here; 0 is none. Missing outcomes show in their own column.
         self.reasons = ["", *faults]
@@ -55,6 +61,16 @@ class Table:
     def precision(self, column: str) -> str:
         is_decision = self.decided and column in self.models
         return "float32" if self.schema[column] == nw.Float32 and not is_decision else "float64"
+
+    def _without(self, column: str, missing: Sequence[Any], is_numeric: bool) -> nw.Expr:
+        value = nw.col(column)
+        if is_numeric or self.schema[column].is_numeric():
+            codes = np.array(numbers_among(missing), dtype=self.precision(column)).tolist()
+            tests = [value.cast(nw.Float64) == code for code in codes]
+        else:
+            text = value.cast(nw.String).str.strip_chars().str.to_lowercase()
+            tests = [text == str(code).strip().lower() for code in missing]
+        return nw.when(~paired(tests, operator.or_)).then(value).alias(column) if tests else value
 
     def _check_types(self, numeric: list[str]) -> None:
         for column, dtype in self.schema.items():

@@ -1,6 +1,6 @@
 """From a file's rows to named columns of cells, with whatever is not data set aside."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
@@ -37,6 +37,13 @@ class FileColumn:
     @cached_property
     def texts(self) -> list[str]:
         return [value for value in self.values if isinstance(value, str) and value]
+
+    def emptied(self, is_unwanted: Callable[[Any], bool]) -> "FileColumn":
+        cells = np.array(
+            ["" if is_unwanted(value) else value for value in self.values], dtype=object
+        )
+        codes, values = pd.factorize(cells)
+        return FileColumn(self.name, values.tolist(), codes[self.codes], self.rows)
 
     def cite(self, value: Any) -> str:
         row = self.rows[np.argmax(self.codes == self.values.index(value))]

@@ -12,6 +12,7 @@ from fairwidgets.ingest import limits
 from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.files.columns import FileColumn
 from fairwidgets.ingest.files.numerals import Numerals, is_missing, usual_mark
+from fairwidgets.ingest.missing import is_no_value_mark
 from fairwidgets.ingest.spelling import fold
 
 NUMERIC_ROLES = ("bins", *(name for name, role in ROLES.items() if role.holds == "numbers"))
@@ -25,7 +26,7 @@ _ANSWERS = {"yes", "no", "true", "false", "0", "1"}
 def interpret(
     columns: Sequence[FileColumn], roles: Sequence[str], decimal: str | None, separator: str | None
 ) -> "list[pd.Series[Any]]":
-    numerals = [Numerals(cells) for cells in columns]
+    numerals = [Numerals(cells.emptied(is_no_value_mark)) for cells in columns]
     typed = []
     for column, role in zip(numerals, roles, strict=True):
         values = None

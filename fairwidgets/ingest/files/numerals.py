@@ -9,10 +9,10 @@ from typing import Any
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.files.columns import FileColumn
 from fairwidgets.ingest.files.options import how_to_set
+from fairwidgets.ingest.missing import NO_VALUE_MARKS
 
-_NO_VALUE = {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "none", "\\n", "-", "–", ".", "?"}
-_SHEET_ERRORS = {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
-_MISSING = _NO_VALUE | _SHEET_ERRORS
+_NO_VALUE = {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "none", "\\n", "-", "–", "?"}
+_MISSING = _NO_VALUE | NO_VALUE_MARKS
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _TO_ASCII = _FULL_WIDTH | str.maketrans("−\u202f\u2009’", "-  '")
 _SIGNS = "%$€£¥"

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.state.kinds import as_list
 from fairwidgets.ingest import values
 from fairwidgets.ingest.arguments import ROLES, Arguments
 from fairwidgets.ingest.files.columns import FileColumn, read_columns
@@ -83,7 +84,7 @@ def read_for_audit(
         return _read_parquet(path)
     role_of = _roles(arguments)
     columns, separator = _read_cells(path, options, role_of)
-    columns = _renamed(columns, role_of)
+    columns = [_without_missing(column, arguments) for column in _renamed(columns, role_of)]
     roles = [role_of.get(column.name, UNUSED) for column in columns]
     typed = interpret(columns, roles, options.decimal, separator)
     for column, role, series in zip(columns, roles, typed, strict=True):
@@ -160,6 +161,14 @@ def _renamed(columns: list[FileColumn], wanted: Collection[str]) -> list[FileCol
                 raise unknown("column", name, headers)
             new_names |= dict.fromkeys(alike, name)
     return [replace(column, name=new_names.get(column.name, column.name)) for column in columns]
+
+
+def _without_missing(column: FileColumn, arguments: Arguments) -> FileColumn:
+    """Before the cells are interpreted, so that "not scored" may stand among numbers."""
+    unwanted = set(map(values.plain_spelling, as_list(arguments.missing.get(column.name, ()))))
+    return (
+        column.emptied(lambda cell: values.plain_spelling(cell) in unwanted) if unwanted else column
+    )
 
 
 def _check(role: str, series: "pd.Series[Any]") -> None:

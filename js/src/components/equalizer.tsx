@@ -3,14 +3,15 @@
 import { EQUALIZED } from "@python/core/results/equalize.ts";
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import type { Equalized } from "@python/types.ts";
+import { useMemo } from "preact/hooks";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
-import { holdingReference, remainingGap } from "../core/results/equalize.ts";
+import { gapToExpect, holdingReference, remainingGap } from "../core/results/equalize.ts";
 import { impact } from "../core/results/impact.ts";
 import { expectedCost, pooledNow } from "../core/results/sweep.ts";
 import { useOptions, usePageOption, useStore } from "../store/context.ts";
-import { percent, points, signed, thousandths } from "../text/numbers.ts";
-import { amountFormat, outcomeName, unitSuffix } from "../text/sentences.ts";
+import { percent, points, signed, thousandths, withInterval } from "../text/numbers.ts";
+import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 import { CostRatio } from "../views/cutoff_sweep.tsx";
 import { Fold, NumberBox, Row, Select } from "./controls.tsx";
@@ -42,6 +43,15 @@ function priceTable(before: Comparison, after: Comparison): Table {
   };
 }
 
+const cutoffRows = (before: Comparison, after: Comparison, criterion: Equalized): Table["rows"] =>
+  before.ranked.map((group) => [
+    group.label,
+    before.cutoff(group),
+    after.cutoff(group),
+    remainingGap(after, criterion, after.counts(group).weight),
+    group === after.reference ? "" : withInterval(gapToExpect(after, criterion, group), points),
+  ]);
+
 const criterionTitle = ({ study }: Comparison, name: Equalized): string =>
   name === "error_rates" ? "Error rates" : study.metric(name).short_title;
 
@@ -60,6 +70,10 @@ function Proposal() {
     );
   const patch = cutoffs && comparison.withCutoffs(cutoffs);
   const after = patch && comparison.at(patch);
+  const rows = useMemo(
+    () => after ? cutoffRows(comparison, after, criterion) : [],
+    [comparison, criterion, JSON.stringify(patch)],
+  );
   const bound = store.ask("randomised", { criterion, cost_ratio })?.rows?.[0];
   const cost = (side: Comparison) => thousandths(expectedCost(pooledNow(side), cost_ratio));
   return (
@@ -101,7 +115,10 @@ function Proposal() {
         : <AnswerStatus answer={cheapest} />}
       {after && (
         <>
-          <div class="fw-grid">
+          {decidesNothing(comparison, after) && (
+            <Notice>{decidesNothing(comparison, after)}</Notice>
+          )}
+          <div>
             <DataTable
               label="Proposed cutoffs"
               most={8}
@@ -109,13 +126,8 @@ function Proposal() {
                 columns: [["Group"], ["Now", String], ["Proposed", String], [
                   "Gap left, points",
                   points,
-                ]],
-                rows: comparison.ranked.map((group) => [
-                  group.label,
-                  comparison.cutoff(group),
-                  after.cutoff(group),
-                  remainingGap(after, criterion, after.counts(group).weight),
-                ]),
+                ], ["On new people", String]],
+                rows,
               }}
             />
             <DataTable label="What changes" table={priceTable(comparison, after)} />
@@ -142,7 +154,10 @@ function Proposal() {
           </Row>
         </>
       )}
-      <p class="fw-small">{LEGAL_NOTE}</p>
+      <p class="fw-small">
+        The cutoffs are fitted to these very people, so expect the wider gap on new ones.{" "}
+        {LEGAL_NOTE}
+      </p>
     </div>
   );
 }

@@ -15,11 +15,15 @@ import { type Offer, SaveMenu } from "./save_menu.tsx";
 /** Only the first sentence in view is read aloud; several at once would drown each other. */
 export const Announces = createContext(true);
 
-function Lead({ text, room }: { text: string; room?: string }) {
+function Lead({ text }: { text: string }) {
   const store = useStore();
   const commits = store.commits.value;
   const [first, [spoken, setSpoken]] = [useRef(commits), useState("")];
   const announces = useContext(Announces);
+  // Words can come and go during a drag. Their room then stays until the release.
+  const longest = useRef("");
+  const needed = text.replace(/[\d.]*\d/g, "00.0").replace("lower", "higher");
+  if (!store.isDragging || needed.length > longest.current.length) longest.current = needed;
   useEffect(() => {
     if (announces && commits !== first.current) setSpoken(text);
   }, [commits]);
@@ -27,7 +31,7 @@ function Lead({ text, room }: { text: string; room?: string }) {
     <>
       <p
         class="fw-lead"
-        data-room={room ?? text.replace(/[\d.]*\d/g, "00.0").replace("lower", "higher")}
+        data-room={longest.current}
       >
         <span>{text}</span>
       </p>
@@ -66,8 +70,6 @@ export const isAt = (view: string, group: string[], item: string) => (anchor: An
 interface PanelProps {
   name: ViewName;
   lead: string;
-  /** For a sentence whose words change during a drag, and not only its figures. */
-  longestLead?: string;
   table(): Table;
   hasChart?: boolean;
   /** The metric on show, which a note on this view is pinned to. */
@@ -75,7 +77,7 @@ interface PanelProps {
   children: ComponentChildren;
 }
 
-export function Panel({ name, lead, longestLead, table, hasChart, item, children }: PanelProps) {
+export function Panel({ name, lead, table, hasChart, item, children }: PanelProps) {
   const [store, comparison] = [useStore(), useComparison()];
   const element = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState<"table" | "save" | null>(null);
@@ -107,7 +109,7 @@ export function Panel({ name, lead, longestLead, table, hasChart, item, children
   return (
     <div class="fw-panel" data-view={name} ref={element}>
       <div class="fw-heading">
-        <Lead text={lead} room={longestLead} />
+        <Lead text={lead} />
         <Markers at={isMine} />
       </div>
       {children}

@@ -30,6 +30,17 @@ export function countUpTo(values: readonly number[], value: number): number {
   return low;
 }
 
+/** The height at `x` of the line through some points, and the nearer end's beyond them. */
+export function interpolate(x: number, xs: readonly number[], ys: ArrayLike<number>): number {
+  const after = countUpTo(xs, x);
+  if (after === 0 || after === xs.length) return ys[Math.max(after - 1, 0)];
+  const slope = (ys[after] - ys[after - 1]) / (xs[after] - xs[after - 1]);
+  return ys[after - 1] + slope * (x - xs[after - 1]);
+}
+
+export const union = (...lists: (readonly number[])[]): number[] =>
+  [...new Set(lists.flat())].sort((a, b) => a - b);
+
 export function nearest(values: readonly number[], value: number): number {
   const above = Math.min(countUpTo(values, value), values.length - 1);
   const below = Math.max(above - 1, 0);

@@ -3,7 +3,7 @@
 import type { About, Current, Labels, Metric, Patch, Scale, State } from "@python/types.ts";
 import { nearest, remember } from "./arrays.ts";
 import type { Pool } from "./counts/pool.ts";
-import { found, type Group, idOf, labelOf, type Study } from "./counts/study.ts";
+import { found, type Group, idOf, labelOf, largestOf, type Study } from "./counts/study.ts";
 import { type Counts, value } from "./metrics.ts";
 import { zValue } from "./stats/special.ts";
 
@@ -32,7 +32,7 @@ export class Comparison {
     this.reference = this.find(state.reference);
     this.focus = state.focus
       ? this.find(state.focus)
-      : this.others.reduce((a, b) => b.rank < a.rank ? b : a, this.others[0] ?? this.reference);
+      : largestOf(this.others.length ? this.others : [this.reference]);
     this.z = zValue(state.confidence);
     this.shared = new Map(state.cutoffs).get(state.model) ?? this.scale.median;
     this.overrides = new Map(

@@ -3,7 +3,7 @@
 import { CELLS } from "@python/core/formula.ts";
 import { MARGINS } from "@python/core/metrics.ts";
 import type { CellName, Metric, Phrases } from "@python/types.ts";
-import { sum } from "./arrays.ts";
+import { divide, sum } from "./arrays.ts";
 import { type Cells, compiled, type Tree } from "./formula.ts";
 import type { Proportion } from "./stats/intervals.ts";
 
@@ -31,6 +31,24 @@ export const poolCells = (parts: Cells[]): Cells =>
 export const effectiveSize = ({ weight, squares }: Totals): number =>
   squares > 0 ? weight / squares * weight : 0;
 
+/** The effective size behind a weighted mean, from each class's value and totals. */
+export function sizeBehind(values: readonly number[], classes: Totals[]): number {
+  const totals = addTotals(classes);
+  const average = (measure: keyof Totals, of: (value: number) => number) =>
+    divide(sum(classes.map((each, at) => each[measure] * of(values[at]))), totals[measure]);
+  const mean = average("weight", (value) => value);
+  const spread = average("weight", (value) => (value - mean) ** 2);
+  const growth = divide(average("squares", (value) => (value - mean) ** 2), spread);
+  return effectiveSize(totals) / (spread > 1e-24 * mean ** 2 && growth > 1 + 1e-9 ? growth : 1);
+}
+
+export function proportionOf(hits: Totals, misses: Totals): Proportion {
+  const p = divide(hits.weight, hits.weight + misses.weight);
+  const isUnweighted = hits.squares === hits.weight && misses.squares === misses.weight &&
+    hits.people === hits.weight && misses.people === misses.weight;
+  return { p, n: isUnweighted ? hits.people + misses.people : sizeBehind([1, 0], [hits, misses]) };
+}
+
 const formulas = new WeakMap<Metric, (cells: Cells) => number>();
 
 /** Any metric but AUC. */
@@ -41,8 +59,9 @@ export function value(metric: Metric, cells: Cells): number {
 }
 
 export function proportion(metric: Metric, counts: Counts): Proportion {
-  const totals = measured((measure) => addCells(counts[measure], metric.denominator));
-  return { p: value(metric, counts.weight), n: effectiveSize(totals) };
+  const misses = metric.denominator.filter((cell) => !metric.numerator.includes(cell));
+  const totalsOf = (cells: CellName[]) => measured((measure) => addCells(counts[measure], cells));
+  return proportionOf(totalsOf(metric.numerator), totalsOf(misses));
 }
 
 /** Which people are absent, for a value that came out as NaN. */

@@ -8,8 +8,8 @@ import { useContext } from "preact/hooks";
 import { styleOf, type Theme } from "../charts/palette.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { found } from "../core/counts/study.ts";
-import type { AucOf } from "../core/results/disparities.ts";
-import { aucOf } from "../core/stats/auc.ts";
+import type { Exact } from "../core/results/exact.ts";
+import { exactFigures } from "./exact.ts";
 import type { Store } from "./store.ts";
 
 export interface Surroundings {
@@ -58,15 +58,7 @@ export function useStyles() {
   return (rank: number) => styleOf(rank, theme);
 }
 
-/** Exact AUCs from Python where the stops cannot give them; until then, bounded estimates. */
-export function useAuc(): AucOf {
+export function useExact(): Exact {
   const store = useStore();
-  const comparison = store.now.value;
-  return (group) => {
-    const row = comparison.scale.complete
-      ? undefined
-      : store.ask("auc", {})?.rows?.[comparison.groups.indexOf(group)];
-    if (!row) return aucOf(comparison.pool(group));
-    return { value: row.value ?? NaN, variance: row.variance ?? NaN, error: row.error ?? NaN };
-  };
+  return exactFigures(store.now.value, store.answers);
 }

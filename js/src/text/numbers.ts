@@ -1,6 +1,6 @@
 /** Numbers as text. An undefined value is always a dash. */
 
-import { DASH } from "@python/text/numbers.ts";
+import { DASH, NUDGE } from "@python/text/numbers.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 
 export type Format = (value: number) => string;
@@ -17,19 +17,21 @@ const wholes = new Intl.NumberFormat("en-US", { maximumFractionDigits: 0 });
 export const roundedTo = (digits: number, value: number): string =>
   String(+value.toPrecision(digits));
 
-export const fixed = (digits: number): Format =>
-  defined((value) => digits ? value.toFixed(digits) : wholes.format(value));
+const withDecimals = (digits: number, size: number): string =>
+  digits ? (size + NUDGE).toFixed(digits) : wholes.format(size + NUDGE);
+
+export const fixed = (digits: number): Format => defined((value) => withDecimals(digits, value));
 export const [decimal, thousandths] = [fixed(2), fixed(3)];
 export const count = defined((value) =>
-  Number.isInteger(value) || value >= 100 ? wholes.format(value) : roundedTo(3, value)
+  Number.isInteger(value) || value >= 100 ? withDecimals(0, value) : roundedTo(3, value)
 );
-export const percent = defined((value) => `${(100 * value).toFixed(1)}%`);
-export const points = defined((value) => (100 * value).toFixed(1));
+export const percent = defined((value) => `${withDecimals(1, 100 * value)}%`);
+export const points = defined((value) => withDecimals(1, 100 * value));
 export const significant = defined((value) => roundedTo(3, value));
 
 /** A whole percentage, unless that would turn a few into none or most into all. */
 export const roughPercent = defined((value) => {
-  const whole = Math.round(100 * value);
+  const whole = Math.round(100 * value + NUDGE);
   if (whole === 0) return `${roundedTo(1, 100 * value)}%`;
   return `${whole === 100 ? Math.floor(1000 * value) / 10 : wholes.format(whole)}%`;
 });

@@ -1,12 +1,17 @@
 /** Sentences that several views share. All wording comes from Python. */
 
+import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/text/sentences.ts";
-import type { Phrases } from "@python/types.ts";
+import type { CellName, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
+import { addCells, value } from "../core/metrics.ts";
+import { misstatedProbability } from "../core/results/calibration.ts";
 import { type AucOf, metricValue, whyUndefined } from "../core/results/disparities.ts";
 import { policyRange } from "../core/results/impact.ts";
-import { count, decimal, type Format, onScale, roughPercent } from "./numbers.ts";
+import type { Median } from "../core/results/local_law_144.ts";
+import { pooledNow } from "../core/results/sweep.ts";
+import { count, decimal, type Format, onScale, roughPercent, roundedTo } from "./numbers.ts";
 
 type BlankNames<Wording> = Wording extends `${string}{${infer Name}}${infer Rest}`
   ? Name | BlankNames<Rest>
@@ -21,15 +26,16 @@ export function fill<Wording extends string>(
   return text.replace(/\{(\w+)\}/g, (_, name: BlankNames<Wording>) => String(blanks[name]));
 }
 
-/** As `fill`, for wording that may also use the audit's phrases, `{focus}` and `{reference}`. */
+/** As `fill`, for wording that may also use the audit's phrases, `{focus}`, `{reference}`, `{stake}`. */
 export function say<Wording extends string>(
   comparison: Comparison,
   text: Wording,
-  blanks: Blanks<Exclude<BlankNames<Wording>, keyof Phrases | "focus" | "reference">>,
+  blanks: Blanks<Exclude<BlankNames<Wording>, keyof Phrases | "focus" | "reference" | "stake">>,
 ): string {
   const [focus, reference] = [comparison.focus, comparison.reference]
     .map((group) => members(comparison, group));
-  return fill<string>(text, { ...comparison.about.phrases, focus, reference, ...blanks });
+  const stake = comparison.state.favorable ? wording.BENEFIT : wording.PENALTY;
+  return fill<string>(text, { ...comparison.about.phrases, focus, reference, stake, ...blanks });
 }
 
 export function members({ about: { phrases: { people } } }: Comparison, { label }: Group): string {
@@ -63,10 +69,25 @@ export function rule(comparison: Comparison): string {
         group: group.label,
       })
     );
+  const isUnused = own.length === all.length;
   const more = own.length - wording.MOST_NAMED;
   if (more > 0) own.splice(wording.MOST_NAMED, more, fill(wording.RULE_OF_MORE, { more }));
+  if (isUnused) {
+    return capitalised(say(comparison, wording.RULE_EACH_OWN, { model, cutoffs: own.join(", ") }));
+  }
   const forAll = say(comparison, wording.RULE, { model, sign: sign(comparison), cutoff: shared });
   return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
+}
+
+/** Local Law 144's rule, which takes the place of the cutoff. */
+export function medianRule(comparison: Comparison, median?: Median): string {
+  if (!median) return rule(comparison);
+  return fill(wording.RULE_OF_MEDIAN, {
+    model: comparison.state.model,
+    side: wording.MEDIAN_SIDES[Number(comparison.state.favorable === false)],
+    whose: median.whose && fill(wording.MEDIAN_WHOSE, { whose: median.whose }),
+    median: (median.is_exact ? "" : wording.MEDIAN_ROUGHLY) + roundedTo(6, median.value),
+  });
 }
 
 export function filters({ state }: Comparison): string {
@@ -81,8 +102,42 @@ export function exclusions({ about }: Comparison): string {
   return joined(reasons && fill(wording.LEFT_OUT, { reasons }), about.withheld);
 }
 
+/** A warning for proposed cutoffs that equalize by flagging nobody, or everybody. */
+export function decidesNothing(before: Comparison, after: Comparison): string {
+  const [now, proposed] = [before, after]
+    .map((side) => value(side.study.metric("selection_rate"), pooledNow(side)));
+  const few = 1 / wording.FAR_FEWER;
+  if (!(proposed <= now * few || 1 - proposed <= (1 - now) * few)) return "";
+  const share = ["nobody", "everybody"][proposed] ??
+    fill(wording.OF_PEOPLE, { share: roughPercent(proposed) });
+  return fill(wording.DECIDES_NOTHING, { share });
+}
+
+/** A lead about the focus and the reference, with a caution where they are few. */
+export function ofPair(
+  comparison: Comparison,
+  lead: string,
+  restsOn: readonly (readonly CellName[])[] = [CELLS],
+): string {
+  const empty = comparison.pair.find((group) => !comparison.pool(group).people);
+  if (empty) return fill(wording.NOBODY_LEFT, { group: empty.label });
+  const few = comparison.pair.flatMap((group) => {
+    const count = Math.min(
+      ...restsOn.map((cells) => Math.round(addCells(comparison.counts(group).people, cells))),
+    );
+    return count < wording.SMALL_GROUP ? [fill(wording.FEW_IN, { count, group: group.label })] : [];
+  });
+  return joined(lead, few.length > 0 && fill(wording.RESTS_ON_FEW, { counts: listed(few) }));
+}
+
+/** Groups can agree with each other on a probability that is wrong for all of them. */
+export function scoreIsOff(comparison: Comparison): string {
+  const [mean, rate] = misstatedProbability(comparison)?.map(roughPercent) ?? [];
+  return mean ? say(comparison, wording.SCORE_IS_OFF, { mean, rate }) : "";
+}
+
 export function metricLead(comparison: Comparison, name: string, auc?: AucOf): string {
-  const { title, given, event } = comparison.study.metric(name);
+  const { title, given, event, rests_on } = comparison.study.metric(name);
   const values = comparison.pair.map((group) => metricValue(comparison, name, group, auc));
   const missing = comparison.pair[values.findIndex(Number.isNaN)];
   if (missing) {
@@ -92,11 +147,18 @@ export function metricLead(comparison: Comparison, name: string, auc?: AucOf): s
   const [own, base] = values.map(event ? roughPercent : decimal);
   const compared = event ? wording.METRIC_SHARE_AGAINST : wording.METRIC_VALUE_AGAINST;
   const against = base ? say(comparison, compared, { base }) : "";
-  if (!event) return say(comparison, wording.METRIC_VALUE, { title, own, against });
+  if (!event) {
+    return ofPair(
+      comparison,
+      say(comparison, wording.METRIC_VALUE, { title, own, against }),
+      rests_on,
+    );
+  }
   const { phrases } = comparison.about;
   const among = given && fill(wording.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] });
   const happened = phrases[`were_${event}`];
-  return say(comparison, wording.METRIC_SHARE, { among, own, event: happened, against });
+  const share = say(comparison, wording.METRIC_SHARE, { among, own, event: happened, against });
+  return ofPair(comparison, share, rests_on);
 }
 
 /** How to write an amount of the policy in force. */

@@ -1,13 +1,15 @@
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
+import { MARGINS } from "@python/core/metrics.ts";
 import { FOUR_FIFTHS } from "@python/core/results/adverse_impact.ts";
+import { OF_EVERYONE, TOO_SMALL } from "@python/core/results/local_law_144.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/adverse_impact.ts";
 import { estimates } from "../charts/estimates.ts";
 import { axis, type Figure } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { Check, Row, Segmented, useFirst } from "../components/controls.tsx";
+import { Check, Row, Segmented, Select, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
@@ -15,27 +17,35 @@ import { argMin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/metrics.ts";
-import { adverseImpact, localLaw144, type Selection } from "../core/results/adverse_impact.ts";
-import { useComparison, useOptions } from "../store/context.ts";
+import { adverseImpact, type Selection } from "../core/results/adverse_impact.ts";
+import type { Exact } from "../core/results/exact.ts";
+import { localLaw144, selectedAs } from "../core/results/local_law_144.ts";
+import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
 import { count, decimal, percent, pValue, roughPercent, thousandths } from "../text/numbers.ts";
-import { confidenceLevel, fill, say } from "../text/sentences.ts";
+import { capitalised, confidenceLevel, fill, joined, medianRule } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["AdverseImpact"];
 
 const heads = (row: Selection) => addCells(row.counts.people);
 
-function remark(row: Selection): string {
-  const standing = row.isHighest ? "highest" : row.isBelow ? "below 4/5" : "";
+function remark(row: Selection, against: string): string {
+  const standing = row.isBenchmark ? against : row.isBelow ? "below 4/5" : "";
   return row.note || [standing, heads(row) < SMALL_GROUP && "small"].filter(Boolean).join(", ");
 }
 
-function table({ about }: Comparison, heading: string, rows: Selection[]): Table {
+function table(
+  { about }: Comparison,
+  heading: string,
+  rows: Selection[],
+  selected: string,
+  against: string,
+): Table {
   return {
     columns: [
       [heading],
       ["People", count],
-      [about.weighted ? "Selected, weighted" : "Selected", count],
+      [capitalised(selected) + (about.weighted ? ", weighted" : ""), count],
       ["Rate", percent],
       // A third decimal, so that 0.796 is not shown as 0.80 beside "below four fifths".
       ["Ratio", thousandths],
@@ -51,115 +61,142 @@ function table({ about }: Comparison, heading: string, rows: Selection[]): Table
       heads(r),
       r.selected,
       r.rate,
-      r.ratio.value,
+      r.ratio,
       r.pValue(),
       r.toFourFifths,
       r.toParity,
-      remark(r),
+      remark(r, against),
     ]),
   };
 }
 
-const isByMedian = ({ about }: Comparison, options: Options) =>
-  options.ll144 && options.median_rule && !about.decided;
+const againstOf = ({ ll144, against }: Options) => ll144 ? "highest" : against;
+const medianOf = (options: Options, exact: Exact) =>
+  exact.median(options.ll144 && options.median_rule);
 
-const sectionsOf = (comparison: Comparison, options: Options): [string, Selection[]][] =>
+const sectionsOf = (
+  comparison: Comparison,
+  options: Options,
+  exact: Exact,
+): [string, Selection[]][] =>
   options.ll144
-    ? localLaw144(comparison, options.median_rule, options.exclude_small)
-    : [["Group", adverseImpact(comparison)]];
+    ? localLaw144(comparison, medianOf(options, exact), options.exclude_small)
+    : [["Group", adverseImpact(comparison, options.against)]];
 
-export function lead(comparison: Comparison, options: Options): string {
-  const rows = sectionsOf(comparison, options).at(-1)?.[1] ?? [];
-  const lowest = rows[argMin(rows.map((row) => row.ratio.value))];
-  const highest = rows.find((row) => row.isHighest);
-  if (!lowest || !highest) return say(comparison, wording.LEAD_UNDEFINED, {});
-  const below = rows.filter((row) => row.isBelow).length;
-  const counted = [wording.NONE_BELOW, wording.ONE_BELOW, wording.SEVERAL_BELOW] as const;
-  return fill(wording.LEAD, {
-    below: fill(counted[Math.min(below, 2)], { count: below }),
-    highest: highest.label,
-    rate: roughPercent(highest.rate),
-    selected: isByMedian(comparison, options)
-      ? wording.ABOVE_MEDIAN
-      : comparison.about.phrases.flagged,
-    caveat: heads(highest) < SMALL_GROUP ? fill(wording.OF_ONLY, { people: heads(highest) }) : "",
-    ratio: thousandths(lowest.ratio.value),
+export function lead(comparison: Comparison, options: Options, exact: Exact): string {
+  const selected = selectedAs(comparison, medianOf(options, exact));
+  const tables = sectionsOf(comparison, options, exact).map(([, rows]) => rows);
+  return joined(
+    comparison.state.favorable === null && fill(wording.ASSUMED, { selected }),
+    finding(comparison, options, tables, selected),
+    tables.flat().some(({ note }) => note === TOO_SMALL) && wording.SOME_UNRATED,
+    comparison.about.groups_withheld && wording.SOME_WITHHELD,
+  );
+}
+
+function finding(
+  comparison: Comparison,
+  options: Options,
+  tables: Selection[][],
+  selected: string,
+): string {
+  const against = againstOf(options);
+  const tested = tables.filter((rows) => rows.some(({ isTested }) => isTested));
+  const rated = tested.filter((rows) => rows.some(({ isBenchmark }) => isBenchmark));
+  const candidates = rated.flat().filter(({ isTested }) => isTested);
+  const lowest = candidates[argMin(candidates.map(({ ratio }) => ratio))];
+  const top = rated.find((rows) => rows.includes(lowest))?.find(({ isBenchmark }) => isBenchmark);
+  if (!top) {
+    return tested.length
+      ? fill(wording.LEAD_NOBODY, { where: wording.NOBODY_WHERE[against], selected })
+      : wording.LEAD_ALONE;
+  }
+  const below = rated.map((rows) => rows.filter(({ isBelow }) => isBelow));
+  const found = fill(wording.LEAD, {
+    below: howMany(below.map(({ length }) => length), options.ll144),
+    benchmark: wording.BENCHMARK_NAMES[against],
+    top: top.label,
+    rate: roughPercent(top.rate),
+    selected,
+    caveat: heads(top) < SMALL_GROUP ? fill(wording.OF_ONLY, { people: heads(top) }) : "",
+    ratio: thousandths(lowest.ratio),
     lowest: lowest.label,
+  });
+  const isUnsure = lowest.isBelow &&
+    below.flat().every((row) => row.pValue() >= 1 - comparison.state.confidence);
+  return joined(found, isUnsure && wording.BY_CHANCE);
+}
+
+/** From the number of rows below four fifths in each table. */
+function howMany(below: number[], ll144: boolean): string {
+  if (!ll144) {
+    const counted = [wording.NONE_BELOW, wording.ONE_BELOW, wording.SEVERAL_BELOW] as const;
+    return fill(counted[Math.min(below[0], 2)], { count: below[0] });
+  }
+  const count = below.filter(Boolean).length;
+  if (!count) return wording.NONE_IN_TABLES;
+  return fill(below.length > 1 ? wording.IN_TABLES : wording.IN_THE_TABLE, {
+    count,
+    total: below.length,
   });
 }
 
 /** Local Law 144's layout is shown as tables. */
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   if (options.ll144) return [];
-  const found = adverseImpact(comparison);
+  const [{ against }, found] = [options, adverseImpact(comparison, options.against)];
   const rows = groups.map((group) => {
-    const { ratio, isHighest, isBelow } = found[comparison.groups.indexOf(group)];
-    const remark = isHighest ? "highest" : isBelow ? VERDICT_SIGNS.outside : "";
-    return { label: group.label, series: group, estimate: ratio, remark };
+    const { interval, isBenchmark, isBelow } = found[comparison.groups.indexOf(group)];
+    const remark = isBenchmark ? against : isBelow ? VERDICT_SIGNS.outside : "";
+    return { label: group.label, series: group, estimate: interval(), remark };
   });
-  const x = axis(wording.AXIS_TITLE, wording.AXIS_DOMAIN, PLAIN_TICKS);
-  return [estimates(rows, x, decimal, FOUR_FIFTHS, [FOUR_FIFTHS, wording.AXIS_DOMAIN[1]])];
+  const title = fill(wording.AXIS_TITLE, {
+    selected: selectedAs(comparison),
+    benchmark: wording.BENCHMARK_NAMES[against],
+  });
+  const end = wording.AXIS_ENDS[against];
+  return [
+    estimates(rows, axis(title, [0, end], PLAIN_TICKS), decimal, FOUR_FIFTHS, [FOUR_FIFTHS, end]),
+  ];
 }
 
 export function AdverseImpact() {
-  const comparison = useComparison();
-  const [options, setOption] = useOptions("AdverseImpact");
-  const { ll144, median_rule: medianRule, exclude_small: excludeSmall } = options;
-  const [sections, byMedian] = [sectionsOf(comparison, options), isByMedian(comparison, options)];
+  const [comparison, exact, [options]] = [useComparison(), useExact(), useOptions("AdverseImpact")];
+  const [sections, median] = [sectionsOf(comparison, options, exact), medianOf(options, exact)];
+  const [{ ll144 }, against] = [options, againstOf(options)];
   const [shown, more] = useFirst(comparison.ranked, 20);
+  const tableOf = (heading: string, rows: Selection[]) =>
+    table(comparison, heading, rows, selectedAs(comparison, median), against);
   const labelled = sections.flatMap(([name, part]) =>
     part.map((row) => ({ ...row, label: ll144 ? `${name}: ${row.label}` : row.label }))
   );
   return (
     <Panel
       name="AdverseImpact"
-      lead={lead(comparison, options)}
-      table={() => table(comparison, "Group", labelled)}
+      lead={lead(comparison, options, exact)}
+      table={() => tableOf("Group", labelled)}
       hasChart={!ll144}
     >
-      <Row>
-        <Segmented
-          label="Layout"
-          value={ll144}
-          choices={[[false, "Four-fifths rule"], [true, "Local Law 144"]]}
-          onChange={(chosen) => setOption("ll144", chosen)}
-        />
-        {ll144 && !comparison.about.decided && (
-          <Check
-            label={`Above the median, ${+comparison.scale.median.toPrecision(6)}`}
-            value={medianRule}
-            onChange={(chosen) => setOption("median_rule", chosen)}
-          />
-        )}
-        {ll144 && (
-          <Check
-            label="Leave out categories under 2%"
-            value={excludeSmall}
-            onChange={(chosen) => setOption("exclude_small", chosen)}
-          />
-        )}
-      </Row>
-      {byMedian && (
+      <Choices />
+      {median && (
         <Notice>
-          The cutoff does not apply here: “selected” means {comparison.state.model}{" "}
-          above its median.
+          {medianRule(comparison, median)}. The cutoff does not apply here.
+          {options.median_rule === "filtered" && median.whose === OF_EVERYONE &&
+            " The filter's own median needs Python."}
+          {sections[0][1].every(({ counts }) => !addCells(counts.people, MARGINS.flagged)) &&
+            " Nobody is above the median."}
         </Notice>
       )}
       {ll144
         ? sections.map(([name, part]) => (
-          <DataTable
-            key={name}
-            table={table(comparison, name, part)}
-            label={`Impact ratios by ${name}`}
-          />
+          <DataTable key={name} table={tableOf(name, part)} label={`Impact ratios by ${name}`} />
         ))
         : (
           <>
             <Chart figure={figures(comparison, options, shown)[0]} />
             {more}
             <DataTable
-              table={table(
-                comparison,
+              table={tableOf(
                 "Group",
                 shown.map((group) => sections[0][1][comparison.groups.indexOf(group)]),
               )}
@@ -171,13 +208,66 @@ export function AdverseImpact() {
         {ll144
           ? "Everyone counts here, whichever groups are picked. "
           : `The rule is at four fifths, and lines are ${confidenceLevel(comparison)} intervals. `}
-        p tests each rate against the highest, uncorrected for picking it. “More” is how many
-        further selections would close the gap.
-        {!comparison.about.favorable &&
-          " The rule is meant for a benefit such as being hired: where being flagged is a harm, a low ratio is no disadvantage."}
-        {" "}
-        These are figures, not legal advice.
+        {against === "highest"
+          ? "The highest group is partly the luckiest, and p allows for that. "
+          : "p tests each rate against the reference's, one at a time. "}
+        “More” is how many further favourable decisions would close the gap. These are figures, not
+        legal advice.
       </p>
     </Panel>
+  );
+}
+
+function Choices() {
+  const [store, { about, state }] = [useStore(), useComparison()];
+  const [options, setOption] = useOptions("AdverseImpact");
+  const medians: [Options["median_rule"], string][] = [[true, "everyone's median"], [
+    false,
+    "the cutoff",
+  ]];
+  if (state.where.length || options.median_rule === "filtered") {
+    medians.splice(1, 0, ["filtered", "the filter's median"]);
+  }
+  return (
+    <Row>
+      <span class="fw-row">
+        <small>Being {about.phrases.acted} is</small>
+        <Segmented
+          label={`Being ${about.phrases.acted} is`}
+          value={state.favorable}
+          choices={[[true, "A benefit"], [false, "A harm"]]}
+          onChange={(favorable) => store.commit({ favorable })}
+        />
+      </span>
+      <Segmented
+        label="Layout"
+        value={options.ll144}
+        choices={[[false, "Four-fifths rule"], [true, "Local Law 144"]]}
+        onChange={(chosen) => setOption("ll144", chosen)}
+      />
+      {!options.ll144 && (
+        <Select<Options["against"]>
+          label="Against"
+          value={options.against}
+          choices={[["highest", "the highest"], ["reference", "the reference"]]}
+          onChange={(chosen) => setOption("against", chosen)}
+        />
+      )}
+      {options.ll144 && !about.decided && (
+        <Select
+          label="Select by"
+          value={options.median_rule}
+          choices={medians}
+          onChange={(chosen) => setOption("median_rule", chosen)}
+        />
+      )}
+      {options.ll144 && (
+        <Check
+          label="Leave out categories under 2%"
+          value={options.exclude_small}
+          onChange={(chosen) => setOption("exclude_small", chosen)}
+        />
+      )}
+    </Row>
   );
 }

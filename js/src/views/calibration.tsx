@@ -1,4 +1,5 @@
 import { DIAGONAL } from "@python/charts/figure.ts";
+import { MARGINS } from "@python/core/metrics.ts";
 import * as wording from "@python/widgets/calibration.ts";
 import { axis, cutoffRules, type Figure, figure, scoreAxis } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
@@ -7,29 +8,41 @@ import { DataTable } from "../components/data_table.tsx";
 import { useLines } from "../components/lines.tsx";
 import { AnswerStatus } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
+import { largest } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { type Band, bandRates, calibration } from "../core/results/calibration.ts";
+import { type Band, bandRates, isProbability } from "../core/results/calibration.ts";
+import type { Exact } from "../core/results/exact.ts";
 import { wilson } from "../core/stats/intervals.ts";
-import { useComparison, useStore } from "../store/context.ts";
+import { useComparison, useExact, useStore } from "../store/context.ts";
 import { count, decimal, percent, roundedTo, withInterval } from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
-import { capitalised, confidenceLevel, fill, outcomeName, say } from "../text/sentences.ts";
+import {
+  capitalised,
+  confidenceLevel,
+  fill,
+  joined,
+  ofPair,
+  outcomeName,
+  say,
+  scoreIsOff,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 function scoreText({ from, to }: Band): string {
   return from === to ? roundedTo(15, from) : `${roundedTo(4, from)} to ${roundedTo(4, to)}`;
 }
 
-export function lead(comparison: Comparison): string {
-  const { ratio } = calibration(comparison, comparison.focus);
+export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
+  const { ratio, isUneven } = exact.calibration(comparison.focus);
   if (comparison.focus === comparison.reference || Number.isNaN(ratio.value)) {
-    return say(comparison, wording.LEAD_UNDEFINED, {});
+    return joined(say(comparison, wording.LEAD_UNDEFINED, {}), scoreIsOff(comparison));
   }
-  return say(comparison, wording.LEAD, { ratio: decimal(ratio.value) });
+  const found = say(comparison, isUneven ? wording.LEAD_UNEVEN : wording.LEAD, {
+    ratio: decimal(ratio.value),
+  });
+  return joined(ofPair(comparison, found, [MARGINS.positive]), scoreIsOff(comparison));
 }
-
-const isProbability = ({ scale }: Comparison) => scale.low >= 0 && scale.high <= 1;
 
 function points(comparison: Comparison, group: Group) {
   return bandRates(comparison, group).flatMap((band, order) => {
@@ -40,7 +53,7 @@ function points(comparison: Comparison, group: Group) {
       rate: withInterval(rate, percent),
       people: count(band.people),
     });
-    const position = { x: (band.from + band.to) / 2, y: band.p, low: rate.low, high: rate.high };
+    const position = { x: band.meanScore, y: band.p, low: rate.low, high: rate.high };
     return band.people ? [{ group: group.label, order, ...position, tip }] : [];
   });
 }
@@ -51,12 +64,14 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
     () => groups.flatMap((group) => points(comparison, group)),
   );
   const guide = isProbability(comparison) ? DIAGONAL : [];
+  const top = Math.ceil(10 * largest(rows.flatMap(({ x, high }) => [x, high]), 0.01)) / 10;
+  const zoom = isProbability(comparison) && top <= wording.ZOOM_UNDER ? { domain: [0, top] } : {};
   return [figure({
     family: "curves",
     label: wording.LABEL,
     series: groups,
-    x: scoreAxis(comparison, comparison.state.model),
-    y: axis(capitalised(outcomeName(comparison, 1)), [0, 1]),
+    x: { ...scoreAxis(comparison, comparison.state.model), ...zoom },
+    y: { ...axis(capitalised(outcomeName(comparison, 1)), [0, 1]), ...zoom },
     data: { rows, points: rows, guide, rules: cutoffRules(comparison, groups) },
     height: wording.HEIGHT,
   })];
@@ -78,21 +93,24 @@ function table(comparison: Comparison): Table {
 }
 
 export function Calibration() {
-  const comparison = useComparison();
+  const [comparison, exact] = [useComparison(), useExact()];
+  const { ratio, isRough } = exact.calibration(comparison.focus);
   const [groups, choice] = useLines();
   return (
     <Panel
       name="Calibration"
-      lead={lead(comparison)}
+      lead={lead(comparison, {}, exact)}
       hasChart
       table={() => table(comparison)}
     >
       {choice && <Row>{choice}</Row>}
       <Chart figure={figures(comparison, {}, groups)[0]} />
       <p class="fw-small">
-        Bands are {confidenceLevel(comparison)} intervals. Pooled ratio:{" "}
-        {withInterval(calibration(comparison, comparison.focus).ratio, decimal)}.
-        {!comparison.scale.band_levels && " Scores are grouped in tenths of the whole audit."}
+        Bands are {confidenceLevel(comparison)} intervals.
+        {comparison.others.length > 0 &&
+          ` Pooled ratio: ${isRough ? "roughly " : ""}${withInterval(ratio, decimal)}.`}
+        {!comparison.scale.band_levels &&
+          " Each point is a tenth of the whole audit, at the group's own mean score there."}
         {isProbability(comparison) && " On the dotted line a score equals its outcome rate."}
       </p>
       {!comparison.about.decided && (
@@ -116,6 +134,7 @@ function LogisticTest() {
       <p class="fw-small">
         The outcome on score, group and their product. A group's own term is its gap in log odds at
         the median score; its product term is a difference in slope.
+        {answer?.rows?.[0].note && ` In this fit: ${answer.rows[0].note}.`}
       </p>
     </>
   );

@@ -177,7 +177,7 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
     >
       <span>
         {rate.name === "selection_rate"
-          ? (comparison.about.favorable ? "Selected" : "Flagged")
+          ? (comparison.state.favorable ? "Selected" : "Flagged")
           : rate.short_title}
         <Markers at={isAt(VIEW, group.labels, rate.name)} />
       </span>

@@ -6,7 +6,6 @@ import { Badge, toleranceText } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
 import { thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { calibration } from "../core/results/calibration.ts";
 import {
   type Criterion,
   criterionNames,
@@ -14,10 +13,19 @@ import {
   judge,
 } from "../core/results/criteria.ts";
 import { gaps } from "../core/results/disparities.ts";
+import type { Exact } from "../core/results/exact.ts";
 import type { Verdict } from "../core/stats/intervals.ts";
-import { useComparison } from "../store/context.ts";
+import { useComparison, useExact } from "../store/context.ts";
 import { decimal, percent, withInterval } from "../text/numbers.ts";
-import { capitalised, confidenceLevel, fill, listed } from "../text/sentences.ts";
+import {
+  capitalised,
+  confidenceLevel,
+  fill,
+  joined,
+  listed,
+  ofPair,
+  scoreIsOff,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 const title = (criterion: string) => criterion.replaceAll("_", " ");
@@ -25,7 +33,8 @@ const title = (criterion: string) => criterion.replaceAll("_", " ");
 function meaning({ about: { phrases } }: Comparison, criterion: Criterion): string {
   return {
     calibration:
-      `Asks whether, at any one score, the same share of each group ${phrases.were_positive}.`,
+      `Asks whether, at any one score, the same share of each group ${phrases.were_positive}. ` +
+      "It compares the groups with each other, and not the score with the truth.",
     predictive_parity:
       `Asks whether, of ${phrases.those_flagged}, the same share of each group ${phrases.were_positive}.`,
     error_rate_balance:
@@ -34,13 +43,13 @@ function meaning({ about: { phrases } }: Comparison, criterion: Criterion): stri
   }[criterion];
 }
 
-function evidence(comparison: Comparison, criterion: Criterion): string[] {
+function evidence(comparison: Comparison, criterion: Criterion, exact: Exact): string[] {
   if (criterion === "calibration") {
-    return [
-      `Pooled over scores: ratio ${
-        withInterval(calibration(comparison, comparison.focus).ratio, decimal)
-      }`,
-    ];
+    const { ratio, isUneven, isRough } = exact.calibration(comparison.focus);
+    const pooled = `Pooled over scores: ratio ${isRough ? "roughly " : ""}${
+      withInterval(ratio, decimal)
+    }`;
+    return isUneven ? [pooled, "The ratio changes along the score, so gaps may cancel."] : [pooled];
   }
   return CRITERIA[criterion].map((name) => {
     const [{ value, ratio, reason }] = gaps(comparison, name, [comparison.focus]);
@@ -53,44 +62,53 @@ function evidence(comparison: Comparison, criterion: Criterion): string[] {
   });
 }
 
-export function lead(comparison: Comparison): string {
+export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
   const { focus, reference } = comparison;
   if (focus === reference) return wording.LEAD_ALONE;
   const findings = Object.entries(wording.VERDICTS).flatMap(([verdict, said]) => {
     const names = criterionNames(comparison)
-      .filter((name) => criterionVerdict(comparison, name, focus) === verdict).map(title);
+      .filter((name) => criterionVerdict(comparison, name, focus, exact) === verdict).map(title);
     const are = names.length > 1 ? "are" : "is";
     return names.length
       ? [fill(wording.FINDING, { criteria: listed(names), are, verdict: said })]
       : [];
   });
-  return fill(wording.LEAD, {
+  const found = fill(wording.LEAD, {
     group: focus.label,
     base: reference.label,
     findings: findings.join("; "),
   });
+  const outside = comparison.ranked.slice(2).filter((group) =>
+    criterionNames(comparison).some((name) =>
+      criterionVerdict(comparison, name, group, exact) === "outside"
+    )
+  ).map(({ label }) => label);
+  const more = outside.length - wording.MOST_IN_LEAD;
+  if (more > 0) outside.splice(wording.MOST_IN_LEAD, more, fill(wording.MORE, { count: more }));
+  return joined(
+    ofPair(comparison, found),
+    outside.length > 0 && fill(wording.OTHERS_OUTSIDE, { groups: listed(outside) }),
+    comparison.about.outcome !== null && scoreIsOff(comparison),
+  );
 }
 
-function table(comparison: Comparison): Table {
+function table(comparison: Comparison, exact: Exact): Table {
   const names = criterionNames(comparison);
   return {
     columns: [["Group"], ...names.map((name): [string] => [capitalised(title(name))])],
     rows: comparison.others.map((
       group,
-    ) => [group.label, ...names.map((name) => criterionVerdict(comparison, name, group))]),
+    ) => [group.label, ...names.map((name) => criterionVerdict(comparison, name, group, exact))]),
   };
 }
 
 export function Criteria() {
-  const comparison = useComparison();
+  const [comparison, exact] = [useComparison(), useExact()];
   return (
     <Panel
       name="Criteria"
-      lead={lead(comparison)}
-      longestLead={`For ${comparison.focus.label} against ${comparison.reference.label}, ${
-        criterionNames(comparison).join(" is within tolerance; ")
-      }.`}
-      table={() => table(comparison)}
+      lead={lead(comparison, {}, exact)}
+      table={() => table(comparison, exact)}
     >
       {comparison.focus !== comparison.reference && (
         <div class="fw-cards">
@@ -98,10 +116,10 @@ export function Criteria() {
             <div key={criterion} class="fw-card fw-criterion" data-criterion={criterion}>
               <div class="fw-row spread">
                 <b>{capitalised(title(criterion))}</b>
-                <Badge verdict={criterionVerdict(comparison, criterion, comparison.focus)} />
+                <Badge verdict={criterionVerdict(comparison, criterion, comparison.focus, exact)} />
               </div>
               <p>{meaning(comparison, criterion)}</p>
-              {evidence(comparison, criterion).map((line, index) => (
+              {evidence(comparison, criterion, exact).map((line, index) => (
                 <small key={index}>{line}</small>
               ))}
               {criterion === "calibration"
@@ -109,7 +127,7 @@ export function Criteria() {
                   <div class="fw-strip">
                     <div aria-hidden="true">
                       <span
-                        class={criterionVerdict(comparison, criterion, comparison.focus)}
+                        class={criterionVerdict(comparison, criterion, comparison.focus, exact)}
                         style={{ flex: 1 }}
                       />
                     </div>

@@ -1,5 +1,6 @@
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { DASH } from "@python/text/numbers.ts";
+import { HOLD_TOGETHER, NOT_CORRECTED } from "@python/text/sentences.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/disparities.ts";
 import { estimates, ratioAxis } from "../charts/estimates.ts";
@@ -12,28 +13,44 @@ import { MetricPicker } from "../components/metric_picker.tsx";
 import { isAt, Markers, Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { type AucOf, type Gap, gaps, metricValue, type Mode } from "../core/results/disparities.ts";
+import {
+  type AucOf,
+  comparisons,
+  type Gap,
+  gaps,
+  metricValue,
+  type Mode,
+} from "../core/results/disparities.ts";
+import type { Exact } from "../core/results/exact.ts";
 import { holm } from "../core/stats/significance.ts";
-import { useAuc, useComparison, useOptions, useStore } from "../store/context.ts";
+import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
 import { decimal, points, pValue, signed, thousandths, withInterval } from "../text/numbers.ts";
 import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Disparities"];
 
-export const lead = (comparison: Comparison, _: Options, auc?: AucOf): string =>
+export const lead = (comparison: Comparison, _: Options, { auc }: Exact): string =>
   metricLead(comparison, comparison.state.metric, auc);
+
+/** The number of comparisons that the intervals allow for. */
+function together(comparison: Comparison, options: Options, auc: AucOf): number {
+  const metrics = options.overview ? comparison.about.metrics : [comparison.metric];
+  return options.simultaneous ? comparisons(comparison, metrics.map(({ name }) => name), auc) : 0;
+}
 
 /** The overview is shown as a table. */
 export function figures(
   comparison: Comparison,
   options: Options,
   groups: Group[],
-  auc?: AucOf,
+  { auc }: Exact,
 ): Figure[] {
   const [{ mode, overview }, { metric, reference, state: { tolerance } }] = [options, comparison];
   if (overview) return [];
-  const rows = gaps(comparison, metric.name, groups, auc).map((gap) => (
+  const rows = gaps(comparison, metric.name, groups, auc, together(comparison, options, auc)).map((
+    gap,
+  ) => (
     {
       label: gap.group.label,
       series: gap.group,
@@ -94,21 +111,22 @@ function table(metric: Metric, found: Gap[], corrected: boolean): Table {
 }
 
 export function Disparities() {
-  const [comparison, auc] = [useComparison(), useAuc()];
+  const [comparison, exact] = [useComparison(), useExact()];
   const [options, setOption] = useOptions("Disparities");
-  const [{ mode, overview, holm: corrected }, { metric }] = [options, comparison];
+  const [{ mode, overview, simultaneous }, { metric }, { auc }] = [options, comparison, exact];
+  const [corrected, allowed] = [options.holm && !simultaneous, together(comparison, options, auc)];
   const [shown, more] = useFirst(comparison.ranked, overview ? 6 : 20);
   const found = gaps(comparison, metric.name, shown, auc);
   const error = metric.name === "auc"
     ? Math.max(...shown.map((group) => auc(group).error || 0))
     : 0;
   const everyone = () =>
-    table(metric, gaps(comparison, metric.name, comparison.groups, auc), corrected);
+    table(metric, gaps(comparison, metric.name, comparison.groups, auc, allowed), corrected);
   const reasons = found.filter((gap) => gap.reason && Number.isNaN(gap[mode].value));
   return (
     <Panel
       name="Disparities"
-      lead={lead(comparison, options, auc)}
+      lead={lead(comparison, options, exact)}
       table={everyone}
       hasChart={!overview}
       item={metric.name}
@@ -131,8 +149,8 @@ export function Disparities() {
         )}
       </Row>
       {overview
-        ? <Overview groups={shown} onOpen={() => setOption("overview", false)} />
-        : <Chart figure={figures(comparison, options, shown, auc)[0]} />}
+        ? <Overview groups={shown} together={allowed} onOpen={() => setOption("overview", false)} />
+        : <Chart figure={figures(comparison, options, shown, exact)[0]} />}
       {more}
       <p class="fw-small">
         <Badge verdict="within" /> <Badge verdict="outside" /> <Badge verdict="inconclusive" />{" "}
@@ -143,16 +161,21 @@ export function Disparities() {
         {!overview &&
           reasons.slice(0, 3).map(({ group, reason }) => ` ${DASH} ${group.label}: ${reason}.`)}
       </p>
-      {comparison.others.length > 1 && (
+      {(comparison.others.length > 1 || overview) && (
         <Row>
-          <small>
-            Intervals are not corrected for making {comparison.others.length} comparisons.
-          </small>
+          <small>{allowed > 1 ? fill(HOLD_TOGETHER, { count: allowed }) : NOT_CORRECTED}</small>
           <Check
-            label="Show p-values with Holm's correction"
-            value={corrected}
-            onChange={(chosen) => setOption("holm", chosen)}
+            label="Allow for all comparisons"
+            value={simultaneous}
+            onChange={(chosen) => setOption("simultaneous", chosen)}
           />
+          {!simultaneous && (
+            <Check
+              label="Show p-values with Holm's correction"
+              value={corrected}
+              onChange={(chosen) => setOption("holm", chosen)}
+            />
+          )}
         </Row>
       )}
       {corrected && <Tests all={everyone()} />}
@@ -167,8 +190,10 @@ function Tests({ all }: { all: Table }) {
   );
 }
 
-function Overview({ groups, onOpen }: { groups: Comparison["groups"]; onOpen(): void }) {
-  const [store, comparison, auc] = [useStore(), useComparison(), useAuc()];
+function Overview(
+  { groups, together, onOpen }: { groups: Group[]; together: number; onOpen(): void },
+) {
+  const [store, comparison, { auc }] = [useStore(), useComparison(), useExact()];
   const others = groups.filter((group) => group !== comparison.reference);
   return (
     <div
@@ -192,7 +217,9 @@ function Overview({ groups, onOpen }: { groups: Comparison["groups"]; onOpen(): 
           {comparison.about.metrics.map(({ name, title }) => (
             <tr key={name}>
               <th scope="row">{title}</th>
-              {gaps(comparison, name, others, auc).map(({ group, ratio, verdict, reason }) => (
+              {gaps(comparison, name, others, auc, together).map((
+                { group, ratio, verdict, reason },
+              ) => (
                 <td key={group.id}>
                   <button
                     type="button"

@@ -1,4 +1,6 @@
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
+import { NOISE } from "@python/core/arrays.ts";
+import { MARGINS } from "@python/core/metrics.ts";
 import type { RangePolicy } from "@python/types.ts";
 import * as wording from "@python/widgets/impact_readout.ts";
 import { byStratum } from "../charts/estimates.ts";
@@ -21,6 +23,7 @@ import {
   capitalised,
   confidenceLevel,
   fill,
+  ofPair,
   outcomeName,
   say,
   thoseWith,
@@ -31,12 +34,16 @@ import type { Table } from "../text/table.ts";
 export function lead(comparison: Comparison): string {
   const { value: delta } = impact(comparison, comparison.focus, 0).delta;
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
-  if (Number.isNaN(delta)) return say(comparison, wording.LEAD_UNDEFINED, {});
-  const amount = amountFormat(comparison)(Math.abs(delta)) + unitSuffix(comparison);
-  const size = fill(delta > 0 ? wording.HIGHER : delta < 0 ? wording.LOWER : wording.SAME, {
-    amount,
-  });
-  return say(comparison, wording.LEAD, { size });
+  if (Number.isNaN(delta)) {
+    const hasBoth = comparison.pair.every((group) => comparison.pool(group).total(0).people);
+    return hasBoth ? wording.LEAD_NO_RANGE : say(comparison, wording.LEAD_UNDEFINED, {});
+  }
+  const format = amountFormat(comparison);
+  const amount = format(Math.abs(delta)) + unitSuffix(comparison);
+  const size = format(delta) === format(0)
+    ? Math.abs(delta) > NOISE ? wording.ABOUT_SAME : wording.SAME
+    : fill(delta > 0 ? wording.HIGHER : wording.LOWER, { amount });
+  return ofPair(comparison, say(comparison, wording.LEAD, { size }), [MARGINS.negative]);
 }
 
 const rangesFollow = ({ state: { policy } }: Comparison): string | null =>

@@ -14,7 +14,7 @@ import { scenarios, vanishingShare } from "../core/results/label_bias.ts";
 import { bare } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStyles } from "../store/context.ts";
 import { percent, points, roughPercent, signed } from "../text/numbers.ts";
-import { fill, say } from "../text/sentences.ts";
+import { fill, ofPair, say } from "../text/sentences.ts";
 
 type Options = ViewOptions["LabelBias"];
 
@@ -41,15 +41,19 @@ function vanishesAt(comparison: Comparison, group: Group): number {
 }
 
 export function lead(comparison: Comparison): string {
-  const [{ focus, reference }, { name, short_title }] = [comparison, affectedMetric(comparison)];
+  const [{ focus, reference }, { name, short_title, rests_on }] = [
+    comparison,
+    affectedMetric(comparison),
+  ];
   const gap = comparison.rate(name, focus) - comparison.rate(name, reference);
-  if (focus === reference || Number.isNaN(gap)) return wording.LEAD_UNDEFINED;
+  if (focus === reference || !(Math.abs(gap) >= wording.LEAST_GAP)) return wording.LEAD_UNDEFINED;
   const share = vanishesAt(comparison, focus);
-  return say(comparison, Number.isNaN(share) ? wording.LEAD_SURVIVES : wording.LEAD, {
+  const found = say(comparison, Number.isNaN(share) ? wording.LEAD_SURVIVES : wording.LEAD, {
     metric: short_title,
     gap: points(Math.abs(gap)),
     share: percent(share),
   });
+  return ofPair(comparison, found, rests_on);
 }
 
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {

@@ -14,7 +14,7 @@ import { pooledAt, pooledNow } from "../core/results/sweep.ts";
 import { aucOf } from "../core/stats/auc.ts";
 import { useComparison } from "../store/context.ts";
 import { percent, points, signed, thousandths } from "../text/numbers.ts";
-import { fill, listed } from "../text/sentences.ts";
+import { fill, listed, ofPair } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 const gapOf = (comparison: Comparison, name: string) =>
@@ -74,14 +74,15 @@ const comparedMetric = ({ metric, study }: Comparison): Metric =>
 
 export function lead(comparison: Comparison): string {
   const metric = comparedMetric(comparison);
-  const gaps = modelsOf(comparison).slice(0, wording.MOST_IN_LEAD).map((model) =>
-    fill(wording.GAP_OF_MODEL, {
-      gap: points(Math.abs(gapOf(model, metric.name))),
-      model: model.state.model,
-    })
-  );
+  if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
+  const gaps = modelsOf(comparison).slice(0, wording.MOST_IN_LEAD).map((model) => {
+    const gap = Math.abs(gapOf(model, metric.name));
+    const said = Number.isNaN(gap) ? wording.NO_GAP_OF_MODEL : wording.GAP_OF_MODEL;
+    return fill(said, { gap: points(gap), model: model.state.model });
+  });
   const [group, base] = [comparison.focus.label, comparison.reference.label];
-  return fill(wording.LEAD, { metric: metric.short_title, group, base, gaps: listed(gaps) });
+  const found = fill(wording.LEAD, { metric: metric.short_title, group, base, gaps: listed(gaps) });
+  return ofPair(comparison, found, metric.rests_on);
 }
 
 function seriesOf(comparison: Comparison): Series[] {

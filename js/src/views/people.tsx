@@ -1,17 +1,21 @@
 import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/widgets/people.ts";
 import { useFirst } from "../components/controls.tsx";
-import { Name } from "../components/marks.tsx";
+import { Name, Size } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
 import { range } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import type { Cells } from "../core/formula.ts";
+import { addCells } from "../core/metrics.ts";
+import { whyUndefined } from "../core/results/disparities.ts";
 import { useComparison, useStyles } from "../store/context.ts";
 import { count, roughPercent } from "../text/numbers.ts";
-import { capitalised, fill, members, say } from "../text/sentences.ts";
+import { capitalised, fill, members, ofPair, say } from "../text/sentences.ts";
 
 const [COLUMNS, ACROSS, DOWN, ZONE] = [14, 14, 19, 210];
+// How far the drawn figures may be from a rate, and still be quoted for it.
+const FAITHFUL = 0.03;
 const FIGURE = "M0-8a2.7 2.7 0 1 0 .01 0zM-4.2 7.5v-5.3a4.2 4 0 0 1 8.4 0v5.3z";
 
 /** A group as a hundred people. Outcomes are rounded first, so a drag never changes them. */
@@ -27,11 +31,13 @@ export function lead(comparison: Comparison): string {
   const counted = comparison.about.phrases.people
     ? wording.OF_A_HUNDRED
     : wording.OF_A_HUNDRED_UNNAMED;
-  const [own, base] = comparison.pair.map((group) =>
-    fill(counted, { count: hundred(comparison, group).fp, members: members(comparison, group) })
-  );
+  const [own, base] = comparison.pair.map((group) => {
+    const count = hundred(comparison, group).fp ||
+      (comparison.rate("fpr", group) > 0 ? wording.UNDER_ONE : 0);
+    return fill(counted, { count, members: members(comparison, group) });
+  });
   const against = base ? fill(wording.LEAD_AGAINST, { base }) : "";
-  return say(comparison, wording.LEAD, { own, against });
+  return ofPair(comparison, capitalised(say(comparison, wording.LEAD, { own, against })));
 }
 
 export function People() {
@@ -69,7 +75,7 @@ function Crowd({ group }: { group: Group }) {
   const { color } = useStyles()(group.rank);
   const { tp, fp, fn, tn } = hundred(comparison, group);
   const height = (people: number) => Math.max(Math.ceil(people / COLUMNS), 1) * DOWN + 26;
-  const [chosen, spared] = comparison.about.favorable
+  const [chosen, spared] = comparison.state.favorable
     ? ["selected", "passed over"]
     : ["flagged", "cleared"];
   const bands = [
@@ -90,9 +96,10 @@ function Crowd({ group }: { group: Group }) {
   ];
   return (
     <div class="fw-card fw-crowd">
-      <b>
+      <div class="title">
         <Name of={group} />
-      </b>
+        <Size people={comparison.pool(group).people} />
+      </div>
       <svg
         viewBox={`0 0 ${2 * ZONE + 6} ${bands[1].top + height(fp + tn) + 2}`}
         role="img"
@@ -134,14 +141,38 @@ function Crowd({ group }: { group: Group }) {
           </g>
         ))}
       </svg>
-      <p>
-        <b>FPR {roughPercent(comparison.rate("fpr", group))}</b>, the bottom row: {fp} of the{" "}
-        {fp + tn} who {phrases.were_negative} {phrases.were_flagged}.
-      </p>
-      <p>
-        <b>PPV {roughPercent(comparison.rate("ppv", group))}</b>, the right column: {tp} of the{" "}
-        {tp + fp} {phrases.acted} {phrases.were_positive}.
-      </p>
+      <Fraction group={group} name="fpr" place="the bottom row" />
+      <Fraction group={group} name="ppv" place="the right column" />
     </div>
+  );
+}
+
+/** A rate as figures of the drawing, or as real people where too few are drawn to show it. */
+function Fraction({ group, name, place }: { group: Group; name: string; place: string }) {
+  const comparison = useComparison();
+  const [metric, rate, { phrases }] = [
+    comparison.study.metric(name),
+    comparison.rate(name, group),
+    comparison.about,
+  ];
+  const fractionOf = (cells: Cells) =>
+    [metric.numerator, metric.denominator].map((part) => addCells(cells, part));
+  const [drawn, real] = [hundred(comparison, group), comparison.counts(group).weight].map(
+    fractionOf,
+  );
+  const isDrawn = Math.abs(drawn[0] / drawn[1] - rate) <= FAITHFUL && (drawn[0] > 0 || rate === 0);
+  const [some, all] = (isDrawn ? drawn : real).map(count);
+  const said = name === "fpr"
+    ? `${some} of the ${all} who ${phrases.were_negative} ${phrases.were_flagged}`
+    : `${some} of the ${all} ${phrases.acted} ${phrases.were_positive}`;
+  return (
+    <p>
+      <b>{metric.short_title} {roughPercent(rate)}</b>
+      {Number.isNaN(rate)
+        ? `: ${whyUndefined(comparison, name, group)}.`
+        : isDrawn
+        ? `, ${place}: ${said}.`
+        : `: too few to draw. In the whole group, ${said}.`}
+    </p>
   );
 }

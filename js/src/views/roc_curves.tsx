@@ -11,8 +11,9 @@ import { thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { value } from "../core/metrics.ts";
-import { type AucOf, gaps } from "../core/results/disparities.ts";
-import { useAuc, useComparison, useOptions } from "../store/context.ts";
+import { gaps } from "../core/results/disparities.ts";
+import type { Exact } from "../core/results/exact.ts";
+import { useComparison, useExact, useOptions } from "../store/context.ts";
 import { percent, thousandths } from "../text/numbers.ts";
 import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -22,7 +23,7 @@ type Options = ViewOptions["RocCurves"];
 const axesOf = ({ study }: Comparison, { curve }: Options): Metric[] =>
   wording.CURVES[curve].map((name) => study.metric(name));
 
-export const lead = (comparison: Comparison, _: Options, auc?: AucOf): string =>
+export const lead = (comparison: Comparison, _: Options, { auc }: Exact): string =>
   metricLead(comparison, "auc", auc);
 
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
@@ -58,7 +59,8 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
 }
 
 export function RocCurves() {
-  const [comparison, auc] = [useComparison(), useAuc()];
+  const [comparison, exact] = [useComparison(), useExact()];
+  const { auc } = exact;
   const [groups, choice] = useLines();
   const [options, setOption] = useOptions("RocCurves");
   const [across, up] = axesOf(comparison, options);
@@ -76,7 +78,7 @@ export function RocCurves() {
   return (
     <Panel
       name="RocCurves"
-      lead={lead(comparison, options, auc)}
+      lead={lead(comparison, options, exact)}
       table={() => table(comparison.groups)}
       hasChart
     >

@@ -1,4 +1,7 @@
 import { MANY_TICKS } from "@python/charts/figure.ts";
+import { CELLS } from "@python/core/formula.ts";
+import { MARGINS } from "@python/core/metrics.ts";
+import { OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/score_distribution.ts";
 import { axis, cutoffRules, type Figure, figure, line, scoreAxis } from "../charts/figure.ts";
@@ -13,7 +16,7 @@ import type { Group } from "../core/counts/study.ts";
 import { distance, shares } from "../core/results/distances.ts";
 import { useComparison, useOptions } from "../store/context.ts";
 import { decimal, onScale, percent } from "../text/numbers.ts";
-import { capitalised, fill, outcomeName, say, thoseWith } from "../text/sentences.ts";
+import { capitalised, fill, ofPair, outcomeName, say, thoseWith } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["ScoreDistribution"];
@@ -54,13 +57,14 @@ export function lead(comparison: Comparison, options: Options): string {
   const among = options.outcome === null
     ? ""
     : fill(wording.AMONG, { those: thoseWith(comparison, options.outcome) });
-  return capitalised(
-    say(comparison, wording.LEAD, {
-      among,
-      variation: percent(totalVariation),
-      effect: decimal(cohensD),
-    }),
-  );
+  const effect = Number.isNaN(cohensD) ? "" : fill(wording.EFFECT, { d: decimal(cohensD) });
+  const found = say(comparison, wording.LEAD, {
+    among,
+    variation: percent(totalVariation),
+    effect,
+  });
+  const cells = options.outcome === null ? CELLS : MARGINS[OUTCOME_NAMES[options.outcome]];
+  return ofPair(comparison, capitalised(found), [cells]);
 }
 
 function edgesAround(levels: number[]): number[] {

@@ -8,7 +8,7 @@ import { useOptions, useStyles } from "../store/context.ts";
 import { decimal, percent, points, roughPercent } from "../text/numbers.ts";
 
 type Pair = [number, number];
-const EQUAL = 0.01;
+const [EQUAL, HARDLY] = [0.01, 0.02];
 const GROUPS = [{ label: "Group A", rank: 0 }, { label: "Group B", rank: 1 }];
 const SEPARATIONS = range(80).map((step) => (step + 1) / 10);
 const PRESETS: [string, Pair, number][] = [
@@ -41,8 +41,12 @@ export function Simulator() {
   const decides = rates.every(({ flagged }) => Math.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-3);
   const why = prevalence[0] === prevalence[1]
     ? "the groups have the same prevalence"
-    : rates.every(({ fpr }) => fpr < 0.02)
-    ? "the score is all but perfect at these cutoffs: it flags hardly anyone wrongly"
+    : rates.every(({ fpr, fnr }) => Math.max(fpr, fnr) < HARDLY)
+    ? "the score is all but perfect at these cutoffs"
+    : rates.every(({ fpr }) => fpr < HARDLY)
+    ? `these cutoffs flag hardly anyone wrongly, at the price of missing ${
+      roughPercent(rates[0].fnr)
+    } of those with the outcome`
     : "the prevalences are so close that the gaps hide within the one point allowed";
   const lead = !decides
     ? "Flagging almost nobody, or almost everybody, decides nothing. Move the cutoffs back in."

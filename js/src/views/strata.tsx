@@ -1,5 +1,7 @@
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NEUTRAL_RANK } from "@python/charts/palette.ts";
+import { NOISE } from "@python/core/arrays.ts";
+import { MARGINS } from "@python/core/metrics.ts";
 import { ADJUSTABLE } from "@python/core/results/adjusted.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/strata.ts";
@@ -25,6 +27,7 @@ import {
   amountFormat,
   confidenceLevel,
   fill,
+  ofPair,
   outcomeName,
   say,
   unitSuffix,
@@ -46,14 +49,17 @@ export function lead(comparison: Comparison, options: Options): string {
       : metricValue(stratum, metric.name, focus) - metricValue(stratum, metric.name, reference)
   ).filter(Number.isFinite);
   if (!differences.length || focus === reference) return fill(wording.LEAD_UNDEFINED, { by });
-  const [higher, lower] = [1, -1].map((side) => differences.filter((gap) => side * gap > 0).length);
-  return say(comparison, wording.LEAD, {
+  const [higher, lower] = [1, -1].map((side) =>
+    differences.filter((gap) => side * gap > NOISE).length
+  );
+  const found = say(comparison, higher || lower ? wording.LEAD : wording.LEAD_SAME, {
     subject: options.delta ? say(comparison, wording.DELTA_SUBJECT, {}) : metric.title,
     direction: higher >= lower ? "higher" : "lower",
     count: Math.max(higher, lower),
     total: differences.length,
     by,
   });
+  return ofPair(comparison, found, options.delta ? [MARGINS.negative] : metric.rests_on);
 }
 
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {

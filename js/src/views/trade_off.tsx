@@ -21,11 +21,12 @@ import {
 } from "../core/results/trade_off.ts";
 import { useComparison, useStore } from "../store/context.ts";
 import { percent, points, roughPercent, signed } from "../text/numbers.ts";
-import { amountFormat, fill, say, unitSuffix } from "../text/sentences.ts";
+import { amountFormat, fill, ofPair, say, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 const upper = (rate: string) => rate.toUpperCase();
 const isPossible = (rate: number) => rate >= 0 && rate <= 1;
+const ifPossible = (rate: number) => isPossible(rate) ? rate : NaN;
 
 function table(comparison: Comparison): Table {
   const kept = tiedRates(comparison, comparison.reference);
@@ -41,7 +42,7 @@ function table(comparison: Comparison): Table {
         ([name, givenUp]) => {
           const target = {
             ...kept,
-            [givenUp]: forced(givenUp, comparison.rate("prevalence", group), kept),
+            [givenUp]: ifPossible(forced(givenUp, comparison.rate("prevalence", group), kept)),
           };
           return [group.label, `${name}: give up ${upper(givenUp)}`, ...Object.values(target)];
         },
@@ -55,7 +56,7 @@ export function lead(comparison: Comparison): string {
   const [own, base] = comparison.pair.map((group) =>
     roughPercent(comparison.rate("prevalence", group))
   );
-  return say(comparison, wording.LEAD, { own, base });
+  return ofPair(comparison, say(comparison, wording.LEAD, { own, base }));
 }
 
 /** Equation 2.6. What rises above the plot is clipped, and so need only be finite. */
@@ -123,12 +124,12 @@ export function TradeOff() {
   const prevalence = supposed ?? comparison.rate("prevalence", comparison.focus);
   const target = (givenUp: Tied): Rates => ({
     ...kept,
-    [givenUp]: forced(givenUp, prevalence, kept),
+    [givenUp]: ifPossible(forced(givenUp, prevalence, kept)),
   });
   const at = strategy ? target(strategy) : { ...observed, ...moved };
   const probe = { ...at, ppv: strategy ? at.ppv : forced("ppv", prevalence, at) };
   const moveTo = (patch: Partial<Rates>) => {
-    setMoved({ fpr: clamp(probe.fpr, 0, 1), fnr: clamp(probe.fnr, 0, 1), ...patch });
+    setMoved({ fpr: probe.fpr || 0, fnr: probe.fnr || 0, ...patch });
     setStrategy(null);
   };
 
@@ -181,7 +182,11 @@ export function TradeOff() {
                   </span>
                   <Badge
                     verdict={Number.isNaN(gap) ? "inconclusive" : holds ? "within" : "outside"}
-                    text={holds ? "equal" : `${signed(points)(gap)} pts`}
+                    text={holds
+                      ? "equal"
+                      : Number.isNaN(gap)
+                      ? "no value"
+                      : `${signed(points)(gap)} pts`}
                   />
                 </li>
               );
@@ -238,7 +243,7 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
         ? `${upper(givenUp)} would have to be ${percent(needed)}, against ${
           percent(needed - gap)
         }. `
-        : `No score can do this: ${upper(givenUp)} would have to be ${percent(needed)}. `}
+        : `No ${upper(givenUp)} from 0% to 100% goes with the other two, so no score can do this. `}
       {isPossible(needed) && policy.kind === "minmax" && policy.by === null && `${delta} `}
       {isReal && (pair.gap <= REACH
         ? (
@@ -257,7 +262,7 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
             </button>
           </>
         )
-        : "No pair of cutoffs reaches it: it needs a different score.")}
+        : isPossible(needed) && "No pair of cutoffs reaches it: it needs a different score.")}
     </p>
   );
 }

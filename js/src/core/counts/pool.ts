@@ -89,8 +89,9 @@ export class Pool {
     return this.#confusion(below);
   }
 
-  countsAboveMedian(): Counts {
-    const { steps: { length }, upToMedian } = this.tally;
+  /** From the totals at or below a median, by bucket, outcome and measure. */
+  countsAbove(upToMedian: ArrayLike<number>): Counts {
+    const { length } = this.tally.steps;
     return this.#confusion(OUTCOMES.map((outcome) =>
       this.#settled(
         outcome,

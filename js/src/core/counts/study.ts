@@ -18,7 +18,13 @@ export interface Group {
   buckets: number[];
   /** Its place by size in the whole audit, which fixes its colour. */
   rank: number;
+  /** One of its labels means "not known", so it is no benchmark for anyone. */
+  isUnknown: boolean;
 }
+
+/** A known group, if there is one. */
+export const largestOf = (groups: Group[]): Group =>
+  groups.reduce((a, b) => (+b.isUnknown - +a.isUnknown || b.rank - a.rank) < 0 ? b : a);
 
 export const idOf = (labels: Labels): string => JSON.stringify(labels);
 export const labelOf = (labels: Labels): string => labels.join(" · ");
@@ -81,7 +87,9 @@ export class Study {
       return new Map(ordered.map(({ codes, buckets }, index) => {
         const labels = codes.map((code, column) => factors[column].labels[code]);
         const id = idOf(labels);
-        return [id, { id, labels, label: labelOf(labels), buckets, rank: bySize.indexOf(index) }];
+        const isUnknown = labels.some((label, column) => factors[column].unknown.includes(label));
+        const rank = bySize.indexOf(index);
+        return [id, { id, labels, label: labelOf(labels), buckets, rank, isUnknown }];
       }));
     });
   }

@@ -1,14 +1,13 @@
-/** Selection rates against the highest one. */
+/** How often each group gets the favourable decision, against a benchmark. */
 
-import { MISSING } from "@python/core/counts/factor.ts";
-import { FOUR_FIFTHS, SMALL_CATEGORY } from "@python/core/results/adverse_impact.ts";
-import type { Labels } from "@python/types.ts";
-import { remember, sum } from "../arrays.ts";
+import { MARGINS } from "@python/core/metrics.ts";
+import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/adverse_impact.ts";
+import type { ViewOptions } from "@python/types.ts";
+import { divide } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
-import { idOf, labelOf } from "../counts/study.ts";
-import { addCells, type Counts, measured, poolCells, proportion } from "../metrics.ts";
-import { bare, type Estimate, katz } from "../stats/intervals.ts";
-import { proportionsP } from "../stats/significance.ts";
+import { addCells, type Counts, measured, proportionOf } from "../metrics.ts";
+import { bare, type Estimate } from "../stats/intervals.ts";
+import { rateContrast, rateTest } from "./disparities.ts";
 
 interface Category {
   label: string;
@@ -21,92 +20,80 @@ export interface Selection extends Category {
   n: number;
   selected: number;
   rate: number;
-  ratio: Estimate;
-  isHighest: boolean;
+  ratio: number;
+  isBenchmark: boolean;
   isBelow: boolean;
+  /** It and the benchmark both have a rate. */
+  isTested: boolean;
+  /** Computed on request: exact limits and tests are slow beside the rest. */
+  interval: () => Estimate;
   pValue: () => number;
   toFourFifths: number;
   toParity: number;
 }
 
-export function selections(comparison: Comparison, categories: Category[]): Selection[] {
-  const { weighted } = comparison.about;
+/** The decision that is compared. Unless the user says otherwise, it is being flagged. */
+export const benefit = ({ state, about: { phrases } }: Comparison): string =>
+  state.favorable === false ? phrases.spared : phrases.acted;
+
+/** A category with a note has no ratio. The benchmark is by default the highest of the others. */
+export function selections(
+  comparison: Comparison,
+  categories: Category[],
+  benchmark?: number,
+): Selection[] {
+  const sides = [MARGINS.flagged, MARGINS.clear];
+  if (comparison.state.favorable === false) sides.reverse();
   const rows = categories.map((category) => {
-    const own = proportion(comparison.study.metric("selection_rate"), category.counts);
-    const cells = category.counts.weight;
+    const [hits, misses] = sides.map((cells) =>
+      measured((measure) => addCells(category.counts[measure], cells))
+    );
+    const own = proportionOf(hits, misses);
     const rated = category.note ? { p: NaN, n: own.n } : own;
-    return { ...category, rated, rate: own.p, n: addCells(cells), selected: cells.tp + cells.fp };
+    return {
+      ...category,
+      rated,
+      rate: own.p,
+      n: addCells(category.counts.weight),
+      selected: hits.weight,
+    };
   });
   const height = (row: typeof rows[0]) => Number.isNaN(row.rated.p) ? -1 : row.rated.p;
-  const top = rows.reduce((a, b) => (height(b) - height(a) || b.n - a.n) > 0 ? b : a);
+  const top = benchmark === undefined
+    ? rows.reduce((a, b) => (height(b) - height(a) || b.n - a.n) > 0 ? b : a)
+    : rows[benchmark];
+  const known = rows.filter((row) => height(row) >= 0).length;
+  const pairs = benchmark === undefined ? known * (known - 1) / 2 : 1;
   return rows.map((row) => {
-    const ratio = katz(row.rated, top.rated, comparison.z);
+    const ratio = divide(row.rated.p, top.rated.p);
     const needed = (share: number) => {
-      const missing = Number.isNaN(ratio.value) ? NaN : (share * top.rated.p - row.rate) * row.n;
-      return Math.max(weighted ? missing : Math.ceil(missing - 1e-7), 0);
+      const missing = Number.isNaN(ratio) ? NaN : (share * top.rated.p - row.rate) * row.n;
+      return Math.max(comparison.about.weighted ? missing : Math.ceil(missing - 1e-7), 0);
     };
     return {
       ...row,
-      ratio: row === top ? bare(ratio.value) : ratio,
-      isHighest: row === top && !Number.isNaN(ratio.value),
-      isBelow: ratio.value < FOUR_FIFTHS - 1e-12,
-      pValue: () => row === top ? NaN : proportionsP(row.rated, top.rated, weighted),
+      ratio,
+      isBenchmark: row === top && !Number.isNaN(ratio),
+      isBelow: ratio < FOUR_FIFTHS - 1e-12,
+      isTested: row !== top && !Number.isNaN(row.rated.p + top.rated.p),
+      interval: () =>
+        row === top ? bare(ratio) : rateContrast(comparison, row.rated, top.rated, pairs).ratio,
+      pValue: () => row === top ? NaN : rateTest(comparison, row.rated, top.rated, pairs),
       toFourFifths: needed(FOUR_FIFTHS),
       toParity: needed(1),
     };
   });
 }
 
-export const adverseImpact = (comparison: Comparison): Selection[] =>
-  selections(
-    comparison,
-    comparison.groups.map((g) => ({
-      label: g.label,
-      counts: comparison.counts(g),
-      note: g.labels.includes(MISSING) ? "unknown" : "",
-    })),
-  );
-
-/** Each group column alone and then their crossing, each ending with its unknowns. */
-export function localLaw144(
+export function adverseImpact(
   comparison: Comparison,
-  medianRule: boolean,
-  excludeSmall: boolean,
-): [string, Selection[]][] {
-  const names = comparison.study.layout.groups.map((factor) => factor.name);
-  const part = (labels: Labels, columns: string[]) => columns.map((n) => labels[names.indexOf(n)]);
-  const finest = [...comparison.study.grouping(names).values()].map((group) => ({
-    labels: group.labels,
-    counts: medianRule && !comparison.about.decided
-      ? comparison.pool(group).countsAboveMedian()
-      : comparison.pool(group).counts(
-        comparison.cutoff(comparison.find(part(group.labels, comparison.state.group_by))),
-        comparison.current.extra_counts,
-      ),
+  against: ViewOptions["AdverseImpact"]["against"] = "highest",
+): Selection[] {
+  const chosen = against === "reference" ? comparison.reference : undefined;
+  const categories = comparison.groups.map((group) => ({
+    label: group.label,
+    counts: comparison.counts(group),
+    note: group.isUnknown && group !== chosen ? UNKNOWN : "",
   }));
-  const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));
-  const pooled = (parts: Counts[] = []) => measured((m) => poolCells(parts.map((each) => each[m])));
-  return [...names.map((name) => [name]), ...names.length > 1 ? [names] : []].map((columns) => {
-    const members = new Map<string, Counts[]>();
-    for (const { labels, counts } of finest) {
-      const own = part(labels, columns);
-      remember(members, own.includes(MISSING) ? MISSING : idOf(own), () => []).push(counts);
-    }
-    const known = [...comparison.study.grouping(columns).values()].filter(({ id }) =>
-      members.has(id)
-    )
-      .map(({ id, labels }) => {
-        const counts = pooled(members.get(id));
-        const isSmall = excludeSmall && addCells(counts.weight) < SMALL_CATEGORY * everyone;
-        return { label: labelOf(labels), counts, note: isSmall ? "under 2%" : "" };
-      });
-    const unknown = {
-      label: MISSING,
-      counts: pooled(members.get(MISSING)),
-      note: "in no category",
-    };
-    const rows = selections(comparison, [...known, unknown]);
-    rows[known.length].rate = NaN;
-    return [columns.join(" × "), rows];
-  });
+  return selections(comparison, categories, chosen && comparison.groups.indexOf(chosen));
 }

@@ -3,10 +3,9 @@
 import { CRITERIA } from "@python/core/results/criteria.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Group } from "../counts/study.ts";
-import type { Counts } from "../metrics.ts";
-import { type Verdict, verdict } from "../stats/intervals.ts";
-import { calibration } from "./calibration.ts";
-import { rateContrast } from "./disparities.ts";
+import { type Counts, proportion } from "../metrics.ts";
+import { katz, type Verdict, verdict } from "../stats/intervals.ts";
+import type { Exact } from "./exact.ts";
 
 export type Criterion = keyof typeof CRITERIA;
 
@@ -17,12 +16,11 @@ export function judge(
   own: Counts,
   base: Counts,
 ): Verdict {
-  const each = CRITERIA[criterion].map((name: string) =>
-    verdict(
-      rateContrast(comparison, comparison.study.metric(name), own, base).ratio,
-      comparison.state.tolerance,
-    )
-  );
+  const each = CRITERIA[criterion].map((name: string) => {
+    const metric = comparison.study.metric(name);
+    const ratio = katz(proportion(metric, own), proportion(metric, base), comparison.z);
+    return verdict(ratio, comparison.state.tolerance);
+  });
   if (each.includes("outside")) return "outside";
   return each.includes("inconclusive") ? "inconclusive" : "within";
 }
@@ -34,8 +32,9 @@ export const criterionVerdict = (
   comparison: Comparison,
   criterion: Criterion,
   group: Group,
+  exact: Exact,
 ): Verdict =>
-  criterion === "calibration" ? calibration(comparison, group).verdict : judge(
+  criterion === "calibration" ? exact.calibration(group).verdict : judge(
     comparison,
     criterion,
     comparison.counts(group),

@@ -1,24 +1,28 @@
 /** A metric against the reference. */
 
 import { REFERENCE_IS_UNDEFINED, REFERENCE_IS_ZERO } from "@python/core/results/disparities.ts";
-import type { Metric } from "@python/types.ts";
-import { divide, poolMoments } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Group } from "../counts/study.ts";
-import { type Counts, proportion, value, whoIsAbsent } from "../metrics.ts";
-import { type Auc, aucOf } from "../stats/auc.ts";
+import { proportion, whoIsAbsent } from "../metrics.ts";
+import { type Auc, aucLimits, aucOf } from "../stats/auc.ts";
+import { invertedP, type Limits } from "../stats/gaps.ts";
 import {
   bare,
+  clopperPearson,
+  differenceOf,
   type Estimate,
   katz,
   newcombe,
+  type Proportion,
+  ratioOf,
+  sharedConfidence,
   type Verdict,
   verdict,
   wilson,
 } from "../stats/intervals.ts";
 import { percentiles, resample } from "../stats/resampling.ts";
 import { proportionsP } from "../stats/significance.ts";
-import { normalP } from "../stats/special.ts";
+import { zValue } from "../stats/special.ts";
 
 export type Mode = "value" | "difference" | "ratio";
 
@@ -49,24 +53,42 @@ export const whyUndefined = (comparison: Comparison, name: string, group: Group)
     comparison.about.phrases,
   );
 
+/** How many gaps these metrics have. An undefined one is not a comparison. */
+export const comparisons = (comparison: Comparison, names: string[], auc?: AucOf): number =>
+  names.flatMap((name) => {
+    const base = metricValue(comparison, name, comparison.reference, auc);
+    return comparison.others.map((group) => metricValue(comparison, name, group, auc) - base);
+  }).filter(Number.isFinite).length;
+
+/** With `together`, intervals and tests hold for that many comparisons at once. */
 export function gaps(
   comparison: Comparison,
   name: string,
   groups: Group[] = comparison.groups,
   auc: AucOf = (group) => aucOf(comparison.pool(group)),
+  together = 0,
 ): Gap[] {
-  const metric = comparison.study.metric(name);
-  const contrast = name === "auc"
-    ? (group: Group) => aucContrast(auc(group), auc(comparison.reference), comparison.z)
-    : metric.is_rate
-    ? (group: Group) =>
-      rateContrast(
-        comparison,
-        metric,
-        comparison.counts(group),
-        comparison.counts(comparison.reference),
-      )
-    : resampledContrast(comparison, metric);
+  const [metric, { reference }] = [comparison.study.metric(name), comparison];
+  const z = zValue(sharedConfidence(comparison.state.confidence, together));
+  const limitsOf = (group: Group): Limits => {
+    if (name === "auc") return aucLimits(auc(group));
+    const draws = resample(metric, comparison.counts(group));
+    return percentiles(draws, comparison.rate(name, group), metric.domain);
+  };
+  const base = metric.is_rate ? undefined : limitsOf(reference);
+  const contrast = (group: Group): Contrast => {
+    if (!base) {
+      const [own, against] = [group, reference].map((side) =>
+        proportion(metric, comparison.counts(side))
+      );
+      return rateContrast(comparison, own, against, together);
+    }
+    const own = group === reference ? base : limitsOf(group);
+    return {
+      ...combined(own(z), base(z)),
+      pValue: () => allowingFor(together, invertedP(own, base, z)),
+    };
+  };
   return groups.map((group) => {
     const found = contrast(group);
     const reason = Number.isNaN(found.value.value)
@@ -86,60 +108,29 @@ export function gaps(
 
 export function rateContrast(
   comparison: Comparison,
-  metric: Metric,
-  of: Counts,
-  against: Counts,
+  own: Proportion,
+  base: Proportion,
+  together = 0,
 ): Contrast {
-  const [own, base] = [proportion(metric, of), proportion(metric, against)];
-  return {
-    value: wilson(own, comparison.z),
-    difference: newcombe(own, base, comparison.z),
-    ratio: katz(own, base, comparison.z),
-    pValue: () => proportionsP(own, base, comparison.about.weighted),
+  const z = zValue(sharedConfidence(comparison.state.confidence, together));
+  const pValue = () => rateTest(comparison, own, base, together);
+  return together > 1 ? { ...combined(clopperPearson(own, z), clopperPearson(base, z)), pValue } : {
+    value: wilson(own, z),
+    difference: newcombe(own, base, z),
+    ratio: katz(own, base, z),
+    pValue,
   };
 }
 
-function resampledContrast(comparison: Comparison, metric: Metric): (group: Group) => Contrast {
-  const { confidence } = comparison.state;
-  const baseDraws = resample(metric, comparison.counts(comparison.reference), true);
-  const base = percentiles(
-    baseDraws,
-    value(metric, comparison.counts(comparison.reference).weight),
-    confidence,
-  );
-  return (group) => {
-    const draws = group === comparison.reference
-      ? baseDraws
-      : resample(metric, comparison.counts(group), false);
-    const own = value(metric, comparison.counts(group).weight);
-    const differences = draws.map((draw, index) => draw - baseDraws[index]);
-    const ratios = draws.map((draw, index) => divide(draw, baseDraws[index]));
-    const ratio = divide(own, base.value);
-    return {
-      value: percentiles(draws, own, confidence),
-      difference: percentiles(differences, own - base.value, confidence),
-      ratio: base.low > 0 ? percentiles(ratios, ratio, confidence) : bare(ratio),
-      pValue: () => {
-        const parts = Array.from(differences, (mean) => ({ mean, variance: 0, weight: 1 }));
-        return normalP(divide(own - base.value, Math.sqrt(poolMoments(parts).variance)));
-      },
-    };
-  };
-}
+export const rateTest = (
+  { about }: Comparison,
+  own: Proportion,
+  base: Proportion,
+  together: number,
+): number => allowingFor(together, proportionsP(own, base, about.weighted));
 
-function aucContrast(own: Auc, base: Auc, z: number): Contrast {
-  const [half, error] = [z * Math.sqrt(own.variance), Math.sqrt(own.variance + base.variance)];
-  const logVariance = divide(own.variance, own.value ** 2) + divide(base.variance, base.value ** 2);
-  const spread = Math.exp(z * Math.sqrt(logVariance));
-  const [difference, ratio] = [own.value - base.value, divide(own.value, base.value)];
-  return {
-    value: {
-      value: own.value,
-      low: Math.max(own.value - half, 0),
-      high: Math.min(own.value + half, 1),
-    },
-    difference: { value: difference, low: difference - z * error, high: difference + z * error },
-    ratio: { value: ratio, low: ratio / spread, high: ratio * spread },
-    pValue: () => normalP(divide(difference, error)),
-  };
-}
+const combined = (own: Estimate, base: Estimate): Record<Mode, Estimate> => (
+  { value: own, difference: differenceOf(own, base), ratio: ratioOf(own, base) }
+);
+
+const allowingFor = (together: number, p: number): number => Math.min(p * Math.max(together, 1), 1);

@@ -2,11 +2,15 @@
 
 import { EQUALIZED } from "@python/core/results/equalize.ts";
 import type { Equalized } from "@python/types.ts";
-import { argMin } from "../arrays.ts";
+import { argMin, sum } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Group } from "../counts/study.ts";
 import type { Cells } from "../formula.ts";
 import { value } from "../metrics.ts";
+import { bare, type Estimate } from "../stats/intervals.ts";
+import { percentiles, resample } from "../stats/resampling.ts";
+
+const NONE = { value: 0, low: 0, high: 0 };
 
 /** The larger of a criterion's gaps between some counts and the reference's. */
 export function remainingGap(comparison: Comparison, criterion: Equalized, cells: Cells): number {
@@ -17,6 +21,29 @@ export function remainingGap(comparison: Comparison, criterion: Equalized, cells
       )
     ),
   );
+}
+
+/** What `remainingGap` would be on new people: its mean and interval. */
+export function gapToExpect(comparison: Comparison, criterion: Equalized, group: Group): Estimate {
+  const [own, base] = [group, comparison.reference].map((side) => comparison.counts(side));
+  if (group === comparison.reference) return NONE;
+  if (Number.isNaN(remainingGap(comparison, criterion, own.weight))) return bare(NaN);
+  const [held, { stops }] = [comparison.cutoff(comparison.reference), comparison.scale];
+  // Beyond every score, nothing is left to chance.
+  if (comparison.cutoff(group) === held && [stops[0], stops.at(-1)].includes(held)) return NONE;
+  const differences = EQUALIZED[criterion].map((name) => {
+    const metric = comparison.study.metric(name);
+    const against = resample(metric, base, true);
+    return resample(metric, own).map((draw, index) => draw - against[index]);
+  });
+  const around = (draws: Float64Array) =>
+    percentiles(draws, sum([...draws]) / draws.length, [-1, 1])(comparison.z);
+  const sizes = differences[0].map((_, index) =>
+    Math.max(...differences.map((draws) => Math.abs(draws[index])))
+  );
+  // No draw is exactly zero, but the gap may be, wherever a rate's own interval allows it.
+  const low = Math.max(0, ...differences.map(around).flatMap((each) => [each.low, -each.high]));
+  return { ...around(sizes), low };
 }
 
 /** Undefined when the reference has no such rate to match. */

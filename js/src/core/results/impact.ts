@@ -1,10 +1,10 @@
 /** The gap in expected penalty. */
 
-import { clamp, divide, type Moments, poolMoments } from "../arrays.ts";
+import { clamp, divide, type Moments, poolMoments, union } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Outcome } from "../counts/pool.ts";
 import { found, type Group } from "../counts/study.ts";
-import { effectiveSize } from "../metrics.ts";
+import { sizeBehind } from "../metrics.ts";
 import { bare, type Estimate, newcombe } from "../stats/intervals.ts";
 import { scoreP } from "../stats/significance.ts";
 import { studentP, tValue } from "../stats/special.ts";
@@ -27,8 +27,7 @@ export interface Impact {
 
 export function sample(comparison: Comparison, group: Group, outcome: Outcome): Sample {
   const { policy } = comparison.state;
-  const total = comparison.pool(group).total(outcome);
-  const size = effectiveSize(total);
+  const size = sizeOf(comparison, group, outcome);
   if (policy.kind === "function") {
     const known = functionResults(comparison, policy.name);
     if (!known) return { mean: NaN, variance: NaN, size, range: [NaN, NaN] };
@@ -68,6 +67,30 @@ export function sample(comparison: Comparison, group: Group, outcome: Outcome): 
   return { ...poolMoments(parts), size, range: oneRange ? [tMin, tMax] : [NaN, NaN] };
 }
 
+/** The effective size. A graded policy is taken to rise evenly across the histogram's bars. */
+function sizeOf(comparison: Comparison, group: Group, outcome: Outcome): number {
+  const { scale, state: { policy }, current: { extra_counts } } = comparison;
+  if (!comparison.about.weighted) return comparison.pool(group).total(outcome).people;
+  const edges = policy.kind === "minmax"
+    ? [-Infinity, comparison.cutoff(group), Infinity]
+    : scale.bars;
+  const by = policy.kind === "function" ? null : policy.by;
+  const ranges = new Map(
+    policy.kind === "function" ? [] : policy.ranges.map(([name, ...ends]) => [name, ends]),
+  );
+  const parts = (by === null ? [""] : comparison.strata(by)).flatMap((label) => {
+    const pool = (by === null ? comparison : comparison.stratum(by, label)).pool(group);
+    const [least, most] = by === null ? policyRange(comparison) : ranges.get(label) ?? [NaN, NaN];
+    return pool.bands(edges, extra_counts).map((band, step) => (
+      {
+        amount: least + (most - least) * step / Math.max(edges.length - 2, 1),
+        totals: band[outcome],
+      }
+    ));
+  }).filter(({ totals }) => totals.people > 0);
+  return sizeBehind(parts.map(({ amount }) => amount), parts.map(({ totals }) => totals));
+}
+
 export function impact(
   comparison: Comparison,
   group: Group,
@@ -94,7 +117,7 @@ export function impact(
   let bound = NaN;
   if (!isMinMax || comparison.cutoff(group) === comparison.cutoff(comparison.reference)) {
     const cut = isMinMax && !comparison.scale.complete ? [comparison.cutoff(group)] : [];
-    const edges = [...new Set([...comparableEdges(comparison), ...cut])].sort((a, b) => a - b);
+    const edges = union(comparableEdges(comparison), cut);
     const sides = [
       shares(comparison, group, [outcome], edges),
       shares(comparison, comparison.reference, [against], edges),

@@ -2,7 +2,7 @@
 
 import { PER_GROUPING } from "@python/core/state/fields.ts";
 import type { Labels, Patch, State } from "@python/types.ts";
-import { idOf, type Study } from "../counts/study.ts";
+import { idOf, largestOf, type Study } from "../counts/study.ts";
 
 export function changed(study: Study, before: State, patch: Patch): State {
   const isRegrouped = idOf(patch.group_by ?? before.group_by) !== idOf(before.group_by);
@@ -14,8 +14,9 @@ export function changed(study: Study, before: State, patch: Patch): State {
   const isCompared = (labels: Labels) => compared.has(idOf(labels));
   if (!patch.reference && (isRegrouped || !isCompared(state.reference))) {
     const groups = [...grouping.values()].filter(({ id }) => compared.has(id));
-    state.reference = groups.reduce((a, b) => b.rank < a.rank ? b : a).labels;
+    state.reference = largestOf(groups).labels;
   }
+  state.favorable ??= study.about.defaults.favorable;
   const { focus, reference, selection } = state;
   if (focus && (!isCompared(focus) || idOf(focus) === idOf(reference))) state.focus = null;
   if (selection && !isCompared(selection[0])) state.selection = null;

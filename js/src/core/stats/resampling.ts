@@ -1,17 +1,21 @@
 /** Seeded resampling, which repeats Python's draw for draw. */
 
 import { CELLS } from "@python/core/formula.ts";
-import { DRAWS, SEED } from "@python/core/stats/resampling.ts";
+import { DRAWS, SEED, TRUSTED_Z } from "@python/core/stats/resampling.ts";
 import type { Metric } from "@python/types.ts";
-import { divide, range } from "../arrays.ts";
-import { addCells, cellsOf, type Counts, effectiveSize, measured, value } from "../metrics.ts";
-import type { Estimate } from "./intervals.ts";
+import { clamp, divide, interpolate, range } from "../arrays.ts";
+import { addCells, cellsOf, type Counts, value } from "../metrics.ts";
+import type { Limits } from "./gaps.ts";
 import { normalQuantile } from "./special.ts";
 
+let ascending: number[] | undefined;
 let shuffles: number[][] | undefined;
 
+const normalQuantiles = (): number[] =>
+  ascending ??= range(DRAWS).map((draw) => normalQuantile((draw + 0.5) / DRAWS));
+
 function normals(): number[][] {
-  const quantiles = range(DRAWS).map((draw) => normalQuantile((draw + 0.5) / DRAWS));
+  const quantiles = [...normalQuantiles()];
   let seed = SEED;
   return range(8).map(() => {
     for (let last = DRAWS - 1; last > 0; last--) {
@@ -23,15 +27,16 @@ function normals(): number[][] {
   });
 }
 
-export function resample(metric: Metric, counts: Counts, asReference: boolean): Float64Array {
+export function resample(metric: Metric, counts: Counts, asReference = false): Float64Array {
   const columns = (shuffles ??= normals()).slice(asReference ? 4 : 0);
-  const totals = measured((measure) => addCells(counts[measure]));
   const [tp, fp, fn, tn] = CELLS.map((name, cell) => {
-    const shape = divide(counts.weight[name], totals.weight) * effectiveSize(totals) + 0.5;
+    const among = counts.people[name] > 0 ? [name] : CELLS;
+    const typical = divide(addCells(counts.squares, among), addCells(counts.weight, among));
+    const shape = counts.weight[name] / typical + 0.5;
     const [centre, spread] = [1 - 1 / (9 * shape), 3 * Math.sqrt(shape)];
     return columns[cell].map((normal) => {
       const root = Math.max(centre + normal / spread, 0.01);
-      return shape * root * root * root;
+      return typical * shape * root * root * root;
     });
   });
   return new Float64Array(DRAWS).map((_, i) =>
@@ -39,12 +44,20 @@ export function resample(metric: Metric, counts: Counts, asReference: boolean): 
   );
 }
 
-export function percentiles(draws: Float64Array, observed: number, confidence: number): Estimate {
-  const tail = Math.floor((1 - confidence) / 2 * DRAWS + 1e-9);
+/** The central interval of the draws, stretched to hold the observed value. */
+export function percentiles(draws: Float64Array, observed: number, domain: number[]): Limits {
   const ordered = draws.toSorted();
-  return {
-    value: observed,
-    low: Math.min(ordered[tail], observed),
-    high: Math.max(ordered[DRAWS - 1 - tail], observed),
+  const at = (z: number) => {
+    const near = clamp(z, -TRUSTED_Z, TRUSTED_Z);
+    const [edge, inner] = [near, near / 2].map((each) =>
+      interpolate(each, normalQuantiles(), ordered)
+    );
+    const beyond = (edge - inner) * 2 * (Math.abs(z) - Math.abs(near)) / TRUSTED_Z;
+    return clamp(edge + beyond, domain[0], domain[1]);
   };
+  return (z) => ({
+    value: observed,
+    low: Math.min(at(-z), observed),
+    high: Math.max(at(z), observed),
+  });
 }

@@ -1,4 +1,4 @@
-/** The normal and t distributions, to about twelve digits. */
+/** The normal, t and beta distributions, to about twelve digits. */
 
 import { remember } from "../arrays.ts";
 
@@ -58,6 +58,31 @@ function betaFraction(x: number, a: number, b: number): number {
     if (k % 2 && Math.abs(top * bottom - 1) < 1e-15) break;
   }
   return 1 / value;
+}
+
+/** log Γ(a), by Stirling's series after shifting a upwards. */
+function logGamma(a: number): number {
+  if (a < 20) return logGamma(a + 1) - Math.log(a);
+  return (a - 0.5) * Math.log(a) - a + Math.log(2 * Math.PI) / 2 + 1 / (12 * a) -
+    1 / (360 * a ** 3) + 1 / (1260 * a ** 5) - 1 / (1680 * a ** 7);
+}
+
+/** The value below which this share of a beta distribution lies. */
+export function betaQuantile(share: number, a: number, b: number): number {
+  const logScale = logGamma(a + b) - logGamma(a) - logGamma(b);
+  const shareBelow = (x: number) => {
+    const front = Math.exp(logScale + a * Math.log(x) + b * Math.log1p(-x));
+    return x < (a + 1) / (a + b + 2)
+      ? front * betaFraction(x, a, b) / a
+      : 1 - front * betaFraction(1 - x, b, a) / b;
+  };
+  let [low, high] = [0, 1];
+  for (let step = 0; step < 200 && high - low > 1e-13 * high; step++) {
+    const middle = (low + high) / 2;
+    if (shareBelow(middle) < share) low = middle;
+    else high = middle;
+  }
+  return Number.isNaN(logScale) ? NaN : (low + high) / 2;
 }
 
 export function studentP(statistic: number, freedom: number): number {

@@ -1,0 +1,139 @@
+"""What `Audit.check` returns, and what `fairwidgets check` prints."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import PEOPLE
+from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.results.disparities import comparisons, gap_table, metric_names
+from fairwidgets.core.tables import stack
+from fairwidgets.text import numbers, sentences
+from fairwidgets.text.blocks import Block, as_html, as_text
+
+
+class Check:
+    """Whether an audit's gaps pass. It is true if they do, so `assert audit.check()` is a test.
+
+    Attributes
+    ----------
+    verdict
+        "outside" if any gap is, "within" if all are, and otherwise "inconclusive".
+    gaps
+        As `Audit.disparities` gives them; with several models, under the name of each.
+    """
+
+    def __init__(
+        self,
+        comparison: Comparison,
+        models: Sequence[str],
+        metrics: str | Sequence[str] | None,
+        require: str | None,
+        correction: str | None,
+    ) -> None:
+        if require is not None:
+            one_of("requirement", require, ["within"])
+        if correction not in (None, "simultaneous"):
+            raise InputError(
+                f"A check takes correction='simultaneous', not {correction!r}: its verdicts come "
+                "from intervals, and Holm's method corrects only p-values."
+            )
+        names = metric_names(comparison, metrics or comparison.state.metric)
+        by_model = {model: comparison.at(model=model) for model in models}
+        for each in by_model.values():
+            _refuse_empty_check(each, names)
+        together = sum(comparisons(each, names) for each in by_model.values())
+        corrected = {name: gap_table(each, names, together) for name, each in by_model.items()}
+        self._tables = corrected
+        if correction is None:
+            self._tables = {name: gap_table(each, names) for name, each in by_model.items()}
+        self._contexts = {
+            name: sentences.context(each, sentences.rule(each)) for name, each in by_model.items()
+        }
+        self._legend = sentences.verdict_legend(comparison, together if correction else 0)
+        self.gaps = stack(self._tables, "model") if len(models) > 1 else self._tables[models[0]]
+        found = set(self.gaps["verdict"])
+        self.verdict = next((v for v in ("outside", "inconclusive") if v in found), "within")
+        self._passes = self.verdict == "within" if require else self.verdict != "outside"
+        self._conclusion = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
+        if require and self.verdict == "inconclusive":
+            self._conclusion += " That fails, since every gap is required to be within."
+
+    def __bool__(self) -> bool:
+        return self._passes
+
+    def __repr__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+    def _blocks(self) -> list[Block]:
+        blocks: list[Block] = [self._conclusion]
+        for model, table in self._tables.items():
+            ratios = table[["ratio", "ratio_low", "ratio_high"]].to_numpy()
+            columns = {
+                "metric": table.index.get_level_values("metric"),
+                "value": list(map(numbers.thousandths, table["value"])),
+                "ratio": [numbers.with_interval(ratio, numbers.decimal) for ratio in ratios],
+                "verdict": table["verdict"].tolist(),
+            } | ({"note": table["note"].tolist()} if any(table["note"]) else {})
+            groups = [
+                " · ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+                for key, _ in table.index
+            ]
+            blocks += [self._contexts[model], pd.DataFrame(columns, index=groups)]
+        return [*blocks, self._legend]
+
+
+def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:
+    """A gate that has nothing to judge must not pass."""
+    people = comparison.counts[PEOPLE]
+    present = [group for group in range(len(comparison.groups)) if people[:, group].any()]
+    if comparison.reference not in present:
+        raise InputError(
+            "The filter leaves nobody in the reference group, so no gap can be checked."
+        )
+    if len(present) < 2:
+        only = comparison.keys[comparison.reference]
+        raise InputError(f"There is only the group {only!r}, so no gap can be checked.")
+    flagged, spared = people[:2].sum(), people[2:].sum()
+    if any(comparison.study.metrics[name].follows_cutoff for name in names) and not (
+        flagged and spared
+    ):
+        fix = "that column and positive=" if comparison.study.decided else "the cutoff"
+        raise InputError(
+            f"{sentences.rule(comparison)}: that flags {'everybody' if flagged else 'nobody'}, so "
+            f"there is no gap to check. Check {fix}."
+        )
+
+
+def _conclusion(gaps: pd.DataFrame, corrected: pd.DataFrame, verdict: str, together: int) -> str:
+    verdicts = gaps["verdict"].to_numpy()
+    total, is_outside = (verdicts != "reference").sum(), verdicts == "outside"
+    of_all = f"of {total} {'gap' if total == 1 else 'gaps'}"
+    # Among many gaps some seem real by chance, so that claim always allows for their number.
+    is_unequal = ((corrected["ratio_low"] > 1) | (corrected["ratio_high"] < 1)).to_numpy()
+    real = ((verdicts == "inconclusive") & is_unequal).sum()
+    unsure = (verdicts == "inconclusive").sum() - real
+    fragile = (is_outside & (corrected["verdict"].to_numpy() != "outside")).sum()
+    opening = {
+        "outside": f"OUTSIDE the tolerance: {is_outside.sum()} {of_all}.",
+        "inconclusive": "INCONCLUSIVE.",
+        "within": f"WITHIN the tolerance: {total} {of_all}.",
+    }
+    which = "This failure" if fragile == is_outside.sum() else f"{fragile} of those"
+    return sentences.joined(
+        opening[verdict],
+        f"{which} would not survive a correction for making {together} comparisons: see "
+        "correction='simultaneous' (--correction simultaneous)."
+        if fragile
+        else "",
+        f"For {real} {of_all} the gap is real, but whether it is beyond the tolerance is open."
+        if real
+        else "",
+        f"For {unsure} {of_all} the evidence is inconclusive: it cannot tell either way."
+        if unsure
+        else "",
+    )

@@ -1,0 +1,165 @@
+"""Values that mean "not known" or "not scored", and other things that deserve a second look."""
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import fairwidgets as fw
+from fairwidgets.core.counts.unknown import means_unknown
+from tests.core.samples import people
+
+
+@pytest.mark.parametrize(
+    "label",
+    [
+        *("Unknown", "UNK", "N/A", "NA", "n.a.", "?", "(blank)", "Not Available", "not_stated"),
+        *("Declined", "Decline to self-identify", "Patient refused", "Prefer not to say"),
+        *("I don't wish to answer", "Would rather not say", "Race Not Available", "Other/Unknown"),
+        *("Information not provided by applicant in mail", "Unknown/Invalid", "No response"),
+    ],
+)
+def test_the_usual_spellings_of_unknown(label):
+    assert means_unknown(label)
+
+
+@pytest.mark.parametrize(
+    "label",
+    ["Other", "None", "No", "Not Hispanic or Latino", "Non-binary", "Nation", "Not married"],
+)
+def test_real_answers_are_not_unknown(label):
+    assert not means_unknown(label)
+
+
+def test_an_empty_list_says_that_every_label_is_real(tmp_path):
+    audit = fw.Audit(score=[1, 2, 3], group=["NA", "NA", "EU"], missing={"group": []})
+    assert audit.reference == "NA"
+    assert fw.load(audit.save(tmp_path / "audit.json")).copy(reference=None).reference == "NA"
+
+
+def coded():
+    frame = people(1).assign(code=lambda f: f.g.map({"a": 1, "b": 2, "c": 9}))
+    frame.loc[:9, "s"], frame.loc[10:14, "y"], frame.loc[15:19, "stratum"] = -1, 9, "Refused"
+    return frame
+
+
+def in_duckdb(frame, _):
+    import duckdb
+
+    return duckdb.connect().from_df(frame)
+
+
+def in_polars(frame, _):
+    import polars
+
+    return polars.from_pandas(frame).lazy()
+
+
+def in_dask(frame, _):
+    import dask.dataframe
+
+    return dask.dataframe.from_pandas(frame, npartitions=2)
+
+
+def in_a_file(frame, folder):
+    frame.to_csv(folder / "data.csv", index=False)
+    return folder / "data.csv"
+
+
+def as_categories(frame, _):
+    return frame.astype({"code": "category", "stratum": "category"})
+
+
+@pytest.mark.filterwarnings("ignore:Rows were left out")
+@pytest.mark.parametrize(
+    "held", [lambda frame, _: frame, as_categories, in_a_file, in_duckdb, in_polars, in_dask]
+)
+def test_declared_values_count_as_empty_cells(held, tmp_path):
+    missing = {"s": [-1], "y": 9, "code": ["9"], "stratum": ["refused"]}
+    columns = {"score": "s", "outcome": "y", "group": "code", "covariates": "stratum"}
+    audit = fw.Audit(held(coded(), tmp_path), **columns, missing=missing)
+    emptied = coded().replace({"s": -1, "y": 9, "code": 9, "stratum": "Refused"}, np.nan)
+    clean = fw.Audit(emptied, **columns)
+    assert audit.excluded == clean.excluded == {"missing outcome": 5, "missing score": 10}
+    assert audit.groups == [1, 2, "(missing)"]
+    assert audit.confusion(by="stratum").to_dict() == clean.confusion(by="stratum").to_dict()
+
+
+def test_a_slip_in_missing_is_caught():
+    with pytest.raises(fw.InputError, match="Did you mean 'stratum'"):
+        fw.Audit(people(1), score="s", group="stratum", missing={"stratun": ["low"]})
+    with pytest.warns(fw.DataWarning, match="Did you mean 'Refused'"):
+        fw.Audit(coded()[15:], score="s", group="stratum", missing={"stratum": ["Refussed"]})
+
+
+@pytest.mark.parametrize("mark", [".", "#NULL!", "#N/A", "#DIV/0!"])
+def test_marks_for_no_value_are_missing(mark, tmp_path):
+    rows = [["g", "site", "s"], [1, "x", 1], [2, mark, 2], [mark, "x", 3]]
+    (tmp_path / "data.csv").write_text("\n".join(",".join(map(str, row)) for row in rows))
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(tmp_path / "data.xlsx")
+    for data in (
+        tmp_path / "data.csv",
+        tmp_path / "data.xlsx",
+        pd.DataFrame(rows[1:], columns=rows[0]),
+    ):
+        assert fw.Audit(data, score="s", group="g").groups == [1, 2, "(missing)"]
+        assert fw.Audit(data, score="s", group="site").groups == ["x", "(missing)"]
+    assert fw.read_table(tmp_path / "data.xlsx").isna().sum().tolist() == [1, 1, 0]
+
+
+RNG = np.random.default_rng(0)
+CREDIT, DECILES, RISKS = RNG.integers(500, 791, 900), RNG.integers(1, 11, 900), RNG.random(900)
+
+
+@pytest.mark.parametrize("lazy", [False, True])
+@pytest.mark.parametrize(
+    ("scores", "codes"),
+    [
+        (CREDIT, [9999]),
+        (CREDIT, [999]),
+        (CREDIT, [0]),
+        (CREDIT, [-9, -8, -7]),
+        (DECILES, [-1]),
+        (DECILES, [99, 98]),
+        (RISKS, [-1]),
+        (RISKS, [-999]),
+    ],
+)
+def test_a_code_among_the_scores_is_named(scores, codes, lazy):
+    frame = pd.DataFrame({"s": [*scores, *np.resize(codes, 10)], "g": ["a", "b"] * 455})
+    with pytest.warns(fw.DataWarning, match=rf"missing=\{{'s': \[{codes[0]}\]\}}"):
+        fw.Audit(
+            in_polars(frame, None) if lazy else frame,
+            score="s",
+            group="g",
+            cutoff=np.median(scores),
+        )
+
+
+@pytest.mark.parametrize(
+    "scores",
+    [DECILES - 4, DECILES % 3 - 1, CREDIT - 500, CREDIT % 100, CREDIT + 209, RISKS * 8 - 4],
+)
+def test_ordinary_scales_raise_no_doubt(scores):
+    assert fw.Audit(score=scores, group=["a", "b"] * 450).excluded == {}
+
+
+def test_a_cutoff_that_suits_one_model_names_the_others():
+    with pytest.warns(fw.DataWarning, match="does not suit 's'.*default, 6[0-9]{2}"):
+        fw.Audit(score={"p": RISKS, "s": CREDIT}, group=DECILES % 2, cutoff=0.3)
+    with pytest.warns(fw.DataWarning, match="cutoff of 0.3 flags 89. of 900 people by 's'"):
+        fw.Audit(score={"p": RISKS, "s": 100 * RISKS}, group=DECILES % 2, cutoff=0.3)
+
+
+def test_a_default_cutoff_that_flags_hardly_anyone_is_named():
+    with pytest.warns(fw.DataWarning, match="default cutoff of 0.5 flags 1 of 901"):
+        fw.Audit(score=[*RISKS / 10, 0.7], group=[*DECILES % 2, 0])
+
+
+def test_a_group_that_is_the_outcome_is_named():
+    frame = people(1).assign(status=lambda f: f.y.map({0: "paid", 1: "late"}))
+    with pytest.warns(fw.DataWarning, match="'status' gives away the outcome 'y'"):
+        fw.Audit(frame, score="s", outcome="y", group=["g", "status"])
