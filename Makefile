@@ -7,7 +7,7 @@ export DENO_TLS_CA_STORE ?= mozilla,system
 # Jupyter refuses to start as root, which is the only user in many containers.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: demo test lint bundle bench gallery docs oldest
+.PHONY: demo test lint bundle bench validity gallery docs oldest
 
 demo: .venv/.demo bundle
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
@@ -30,6 +30,9 @@ bundle: .venv/.demo
 
 bench: .venv/.dev bundle
 	$(BIN)/python -m benchmarks
+
+validity: .venv/.dev
+	$(BIN)/python -m validity
 
 gallery: bundle
 	$(BIN)/fairwidgets gallery gallery

@@ -1,0 +1,5 @@
+"""Every claim, in the order of the table."""
+
+from validity import calibration, intervals, many_groups
+
+CLAIMS = [*calibration.CLAIMS, *intervals.CLAIMS, *many_groups.CLAIMS]
