@@ -62,6 +62,28 @@ def in_new_process(module: str, *arguments: object, python: str | Path = sys.exe
     return json.loads(output.stdout.splitlines()[-1])
 
 
+def python_with(package: str, release: str) -> Path:
+    """An environment of its own, for a peer whose dependencies do not go with ours."""
+    folder = ROOT / f".venv-{package}"
+    python = folder / ("Scripts" if sys.platform == "win32" else "bin") / "python"
+    finished = folder / f"{package}-{release}-installed"
+    if not finished.exists():
+        print(f"Installing {package} into {folder.name}", file=sys.stderr)
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        install = [
+            str(python),
+            "-m",
+            "pip",
+            "install",
+            "-q",
+            "--no-compile",
+            f"{package}=={release}",
+        ]
+        subprocess.run(install, check=True, stdout=sys.stderr)
+        finished.touch()
+    return python
+
+
 def duration(seconds: float) -> str:
     return f"{seconds:,.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 

@@ -15,6 +15,7 @@ from fairwidgets.widgets.cutoff_sweep import CutoffSweep
 from fairwidgets.widgets.disparities import Disparities
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.explorer import Explorer
+from fairwidgets.widgets.findings import Findings
 from fairwidgets.widgets.group_picker import GroupPicker
 from fairwidgets.widgets.impact_readout import ImpactReadout
 from fairwidgets.widgets.label_bias import LabelBias
@@ -25,6 +26,7 @@ from fairwidgets.widgets.roc_curves import RocCurves
 from fairwidgets.widgets.score_distribution import ScoreDistribution
 from fairwidgets.widgets.simulator import Simulator
 from fairwidgets.widgets.strata import Strata
+from fairwidgets.widgets.subgroups import Subgroups
 from fairwidgets.widgets.trade_off import TradeOff
 
 __all__ = [
@@ -39,6 +41,7 @@ __all__ = [
     "Disparities",
     "Exercise",
     "Explorer",
+    "Findings",
     "GroupPicker",
     "ImpactReadout",
     "InputError",
@@ -52,6 +55,7 @@ __all__ = [
     "ScoreDistribution",
     "Simulator",
     "Strata",
+    "Subgroups",
     "TradeOff",
     "__version__",
     "datasets",

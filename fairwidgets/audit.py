@@ -22,6 +22,7 @@ from fairwidgets.core.results.impact import impact
 from fairwidgets.core.results.label_bias import label_bias
 from fairwidgets.core.results.metric_table import confusion, metrics
 from fairwidgets.core.results.selection_tables import selection_table
+from fairwidgets.core.results.subgroups import scan
 from fairwidgets.core.results.sweep import sweep
 from fairwidgets.core.results.trade_off import trade_off
 from fairwidgets.core.state.changes import change, starting_state
@@ -37,6 +38,7 @@ from fairwidgets.sharing.note_list import NoteList, entry_of
 from fairwidgets.sharing.report import write_report
 from fairwidgets.sharing.saved import open_saved, save
 from fairwidgets.text import sentences
+from fairwidgets.text.findings import findings_table
 from fairwidgets.traits import notify_observers, state_traits
 from fairwidgets.wire import catalogue
 
@@ -191,6 +193,45 @@ class Audit(traitlets.HasTraits):
         {}
         """
         return dict(self._comparison.study.excluded)
+
+    def findings(self) -> pd.DataFrame:
+        """What an auditor would say first: the gaps that stand out from chance, the worst first.
+
+        `group` is the one that is worse off. `verdict` is "outside" where the gap is surely beyond
+        the tolerance, and "inconclusive" where it is real but may not be. Both allow for every
+        comparison made. The last rows, with no `group`, say what is within tolerance or unsettled.
+
+        Examples
+        --------
+        >>> audit.findings().loc[0, ["kind", "group", "metric", "verdict"]].tolist()
+        ['gap', 'African-American', 'fpr', 'outside']
+        """
+        return findings_table(self._comparison)
+
+    def scan(
+        self, metric: str | None = None, *, depth: int = 3, min_size: int = 30
+    ) -> pd.DataFrame:
+        """Each conjunction of levels of the group columns and covariates, against everyone else.
+
+        Those who are most surely worse off come first. `low`, `high` and `p_value` hold over the
+        whole search. `excess` is the number of people affected beyond the others' rate.
+
+        Parameters
+        ----------
+        metric
+            A rate. By default the audit's `metric` if that was changed, and otherwise the harmful
+            error: "fpr", or "fnr" where being flagged is a benefit.
+        depth
+            The most levels in one conjunction.
+        min_size
+            The fewest people in a subgroup's denominator.
+
+        Examples
+        --------
+        >>> audit.scan(depth=1).loc[0, "where"]
+        {'priors_count': '>10'}
+        """
+        return scan(self._comparison, metric, depth, min_size)
 
     def confusion(self, *, by: str | None = None) -> pd.DataFrame:
         """Each group's `tp`, `fp`, `fn` and `tn`; with `by`, within each stratum of a covariate.

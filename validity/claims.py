@@ -1,5 +1,5 @@
 """Every claim, in the order of the table."""
 
-from validity import calibration, intervals, many_groups
+from validity import calibration, intervals, many_groups, search
 
-CLAIMS = [*calibration.CLAIMS, *intervals.CLAIMS, *many_groups.CLAIMS]
+CLAIMS = [*calibration.CLAIMS, *intervals.CLAIMS, *many_groups.CLAIMS, *search.CLAIMS]

@@ -15,12 +15,6 @@ import altair as alt
 from fairwidgets.charts.figure import Family
 from fairwidgets.charts.palette import SHAPES
 
-LONGEST_LABEL = 26
-# Long names lose their middle, since crossed groups differ at either end.
-_SHORTENED_LABEL = (
-    f"length(datum.label) > {LONGEST_LABEL} "
-    "? slice(datum.label, 0, 14) + '…' + slice(datum.label, -11) : datum.label"
-)
 _KEY_LOOK: dict[str, Any] = {
     "orient": "top",
     "offset": 10,
@@ -50,6 +44,19 @@ class AxisInputs:
 
 
 @dataclass(frozen=True)
+class RowInputs:
+    """Where the text of a row of estimates goes. With little room it is stacked above the line."""
+
+    # An expression.
+    is_stacked: str = "false"
+    name_dy: Any = 0
+    figures_dx: Any = 12
+    figures_dy: Any = 0
+    figures_align: Any = "left"
+    name_limit: Any = 0
+
+
+@dataclass(frozen=True)
 class Inputs:
     """Each is a value, or a reference to the parameter that will hold it."""
 
@@ -65,6 +72,8 @@ class Inputs:
     key: dict[str, Any] | None
     # An expression for the colours that ranks pick from.
     palette: str
+    rows: RowInputs
+    paper: Any
     ink: Any
     muted: Any
     line: Any
@@ -134,7 +143,10 @@ def estimates(inputs: Inputs, scale: str = "linear") -> list[alt.Chart]:
     def x(field: str) -> alt.X:
         return inputs.across(field, type=scale, clamp=True)
 
-    names = inputs.names(inputs.y, title=None, labelExpr=_SHORTENED_LABEL, labelLimit=240)
+    place = inputs.rows
+    names = inputs.names(
+        inputs.y, title=None, labelExpr=f"{place.is_stacked} ? '' : datum.label", labelLimit=0
+    )
     # Looks come from the rows, and not from a scale, which a chart placed beside it would share.
     rows = (
         inputs.layer("rows")
@@ -142,17 +154,25 @@ def estimates(inputs: Inputs, scale: str = "linear") -> list[alt.Chart]:
             color=f"{inputs.palette}[datum.rank % length({inputs.palette})]",
             shape=f"{json.dumps(SHAPES)}[datum.rank % {len(SHAPES)}]",
             tip="datum.label + ': ' + datum.text",
+            name=f"{place.is_stacked} ? datum.label : ''",
         )
         .encode(alt.Y("label:N", **names))
     )
     color, shape = alt.Color("color:N", scale=None), alt.Shape("shape:N", scale=None)
     band = inputs.layer("band").mark_rect(color=inputs.muted, opacity=0.14)
-    figures = rows.mark_text(align="left", dx=12, x="width", color=inputs.ink, fontSize=12)
+    look: dict[str, Any] = {"color": inputs.ink, "fontSize": 12}
+    stacked_names = rows.mark_text(
+        align="left", x=0, dy=place.name_dy, limit=place.name_limit, **look
+    )
+    figures = rows.mark_text(
+        align=place.figures_align, x="width", dx=place.figures_dx, dy=place.figures_dy, **look
+    )
     return [
         band.encode(x("low"), x2="high:Q"),
         inputs.layer("rules").mark_rule(color=inputs.muted).encode(x("x")),
         rows.mark_rule(strokeWidth=2.5).encode(x("low"), color, x2="high:Q"),
         _dots(rows, 110).encode(x("value"), color, shape),
+        stacked_names.encode(text="name:N"),
         figures.encode(text="text:N"),
     ]
 
@@ -171,6 +191,7 @@ def curves(inputs: Inputs) -> list[alt.Chart]:
         _lines(inputs),
         _cutoffs(inputs),
         _dots(inputs.layer("points"), 80).encode(*position, inputs.color, inputs.shape),
+        *_labels(inputs),
     ]
 
 
@@ -205,7 +226,7 @@ def plane(inputs: Inputs) -> list[alt.Chart]:
     """The paper's Figure 5: error rates, and the lines along which PPV is the same."""
     position = inputs.across("x"), inputs.up("y")
     targets = inputs.layer("targets").encode(*position)
-    names = targets.mark_text(color=inputs.ink, fontWeight="bold", dx=16, dy=-14, clip=True)
+    names = targets.mark_text(color=inputs.ink, fontWeight="bold", dx=8, dy=-12)
     probe = inputs.layer("probe").mark_point(size=520, color=inputs.ink, strokeWidth=2.5, clip=True)
     return [
         _between(inputs, "regions", opacity=0.11).encode(detail="delta:N"),
@@ -214,6 +235,7 @@ def plane(inputs: Inputs) -> list[alt.Chart]:
         targets.mark_point(shape="cross", color=inputs.ink, size=24, clip=True),
         _dots(inputs.layer("points"), 150).encode(*position, inputs.color, inputs.shape),
         probe.encode(*position),
+        *_labels(inputs),
     ]
 
 
@@ -230,6 +252,22 @@ FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
 def _dots(rows: alt.Chart, size: int) -> alt.Chart:
     dots: alt.Chart = rows.mark_point(filled=True, size=size, opacity=1)
     return dots.encode(tooltip="tip:N")
+
+
+def _labels(inputs: Inputs) -> list[alt.Chart]:
+    """Names beside their lines. The first layer is a halo, for where another line passes."""
+    look: dict[str, Any] = {
+        "align": alt.ExprRef("datum.align"),
+        "fontSize": 12.5,
+        "fontWeight": 600,
+    }
+    look |= {
+        "dx": alt.ExprRef("datum.align == 'left' ? 8 : -8"),
+        "limit": alt.ExprRef("datum.room * width - 8"),
+    }
+    labels = inputs.layer("labels").encode(inputs.across("x"), inputs.up("y"), text="group:N")
+    halo = labels.mark_text(stroke=inputs.paper, strokeWidth=4, strokeJoin="round", **look)
+    return [halo, labels.mark_text(**look).encode(inputs.color)]
 
 
 def _lines(inputs: Inputs) -> alt.Chart:

@@ -1,5 +1,6 @@
 """What one chart shows, as plain data. The page builds the same from its own counts."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
@@ -20,6 +21,8 @@ USUAL_HEIGHT = 220
 # Vega thins the ticks that it is given, down to about this many.
 USUAL_TICK_COUNT, MANY_TICKS = 5, 20
 DRAWN_STOPS = 160
+# The least distance between two names on a chart, as a share of its height.
+LABEL_STEP = 0.075
 DIAGONAL = [{"x": 0, "y": 0}, {"x": 1, "y": 1}]
 
 
@@ -83,6 +86,20 @@ def line(label: str, **columns: Floats | Sequence[float]) -> list[Row]:
         {"group": label, "order": order, **dict(zip(columns, row, strict=True))}
         for order, row in enumerate(rows)
     ]
+
+
+def direct_labels(points: Sequence[Row], x: Axis, y: Axis) -> list[Row]:
+    """Each group's name above its point, on the side with more room, and moved apart."""
+    (left, right), (bottom, top) = x.domain, y.domain
+    step, labels, below = LABEL_STEP * (top - bottom), [], -math.inf
+    drawn = [point for point in points if math.isfinite(point["x"] + point["y"])]
+    for place, point in enumerate(sorted(drawn, key=lambda point: round(point["y"], 9))):
+        ceiling = top - step * (len(drawn) - place - 0.5)
+        below = min(max(point["y"] + 0.7 * step, below + step), ceiling)
+        along = (point["x"] - left) / (right - left)
+        side = {"align": "left" if along <= 0.5 else "right", "room": max(along, 1 - along)}
+        labels.append({"group": point["group"], "x": point["x"], "y": below, **side})
+    return labels
 
 
 def largest(values: Iterable[float], least: float) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
-from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs
+from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs, RowInputs
 from fairwidgets.core.schema import Json
 
 # Vega-Lite takes a range as a list of expressions, but not as one. No live key is longer than this.
@@ -50,6 +50,11 @@ def _spec(family: Any) -> Json:
             "labelLimit": parameter("key_label_limit"),
         },
         palette=parameter("palette").expr,
+        rows=RowInputs(
+            parameter("is_stacked").expr,
+            *map(parameter, ["name_dy", "figures_dx", "figures_dy", "figures_align", "name_limit"]),
+        ),
+        paper=parameter("paper"),
         ink=parameter("ink"),
         muted=parameter("muted"),
         line=parameter("line"),

@@ -6,7 +6,7 @@ from typing import Any
 
 import altair as alt
 
-from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs
+from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs, RowInputs
 from fairwidgets.charts.figure import Axis, Figure
 from fairwidgets.charts.palette import COLORS, INKS, style_of
 from fairwidgets.core.tables import records
@@ -41,6 +41,7 @@ def _panel(figure: Figure, **frame: Any) -> alt.LayerChart:
         dashes=[style.dash for style in styles],
         key={"columns": 3} if figure.has_key else None,
         palette=json.dumps(COLORS["light"]),
+        rows=RowInputs(),
         **inks,
     )
     layers = FAMILIES[figure.family](inputs)

@@ -21,8 +21,7 @@ _FORMULA_STARTS = tuple("=+-@")
 
 def printable(value: object) -> str:
     """On one line, and without codes that a terminal would obey."""
-    text = " · ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in text)
+    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in _joined(value))
 
 
 def keyed(audit: Audit, table: pd.DataFrame, by: str | None = None) -> pd.DataFrame:
@@ -79,7 +78,11 @@ def as_text(table: pd.DataFrame) -> str:
         values = [row[name] for row in rows]
         is_key = name in table.index.names
         cells = [name, *map(printable if is_key else figure, values)]
-        align = str.ljust if is_key or any(isinstance(v, str) for v in values) else str.rjust
+        align = (
+            str.ljust
+            if is_key or any(isinstance(v, str | tuple | dict) for v in values)
+            else str.rjust
+        )
         width = max(map(len, cells))
         columns.append([align(cell, width) for cell in cells])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
@@ -104,7 +107,15 @@ def write(text: str, path: Path | None, for_programs: bool) -> None:
     sys.stdout.write(text)
 
 
+def _joined(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={level}" for name, level in value.items())
+    return " · ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
 def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _plain(level) for name, level in value.items()}
     if isinstance(value, tuple):
         return tuple(map(_plain, value))
     if isinstance(value, np.number | np.bool_):
@@ -116,8 +127,8 @@ def _plain(value: Any) -> Any:
 
 def _inert(value: Any) -> Any:
     """A leading apostrophe makes a spreadsheet show the text and not run it."""
-    if isinstance(value, tuple):
-        value = " · ".join(map(str, value))
+    if isinstance(value, tuple | dict):
+        value = _joined(value)
     if not isinstance(value, str):
         return value
     start = unicodedata.normalize("NFKC", value).lstrip()

@@ -26,6 +26,8 @@ _STRATIFIED: dict[str, Callable[..., pd.DataFrame]] = {
     "impact": Audit.impact,
 }
 _WHOLE: dict[str, Callable[[Audit], pd.DataFrame]] = {
+    "findings": lambda audit: _ranked(audit.findings()),
+    "scan": lambda audit: _ranked(audit.scan()),
     "criteria": Audit.criteria,
     "calibration": Audit.calibration,
     "sweep": Audit.sweep,
@@ -145,6 +147,10 @@ def _table(audit: Audit, args: argparse.Namespace, name: str, by: str | None) ->
     return output.keyed(audit, table, by)
 
 
+def _ranked(table: pd.DataFrame) -> pd.DataFrame:
+    return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
+
+
 def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:
     study = coordinator_of(audit).study
     applies = {
@@ -152,5 +158,5 @@ def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:
         "impact": has_policy,
         "models": len(study.tallies) > 1,
     }
-    usual = [*_STRATIFIED, "criteria", "adverse_impact", "models"]
+    usual = ["findings", *_STRATIFIED, "criteria", "adverse_impact", "models"]
     return [name for name in usual if applies.get(name, True)]

@@ -8,6 +8,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.local_law_144 import Median
 from fairwidgets.core.results.selection_tables import selection_table
 from fairwidgets.text import sentences
+from fairwidgets.text.findings import first_findings
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
 _ADVERSE = [
@@ -25,7 +26,11 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
     comparison, metric = coordinator_of(audit).comparison, audit.metric
     has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
     heads = ["people"] if comparison.study.weighted else []
-    parts = [preamble(comparison), printable(sentences.metric_lead(comparison, metric))]
+    parts = [
+        preamble(comparison),
+        "\n".join(["Findings", *(f"- {printable(each)}" for each in first_findings(comparison))]),
+    ]
+    parts.append(printable(sentences.metric_lead(comparison, metric)))
 
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
         parts.append(f"{title}\n{as_text(keyed(audit, table, split))}")

@@ -1,6 +1,6 @@
 """A study seen through a state: the groups being compared, ready to be counted."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -77,8 +77,11 @@ class Comparison:
 
     @property
     def ranked(self) -> list[int]:
-        """The pair, then the rest by size: the order in which views spend their room."""
-        by_size = sorted(range(len(self.groups)), key=self.ranks.__getitem__)
+        """The pair, then the rest by size, unknowns last: the order in which views spend room."""
+        by_size = sorted(
+            range(len(self.groups)),
+            key=lambda at: (self.groups[at] in self.grouping.unknown, self.ranks[at]),
+        )
         return list(dict.fromkeys([*self.pair, *by_size]))
 
     @property
@@ -114,6 +117,22 @@ class Comparison:
         """Each group at its own cutoff, with shape (3, 4, groups)."""
         each = map(self.count, self.splits, self.cutoffs[:, None])
         return np.concatenate(list(each), axis=2)
+
+    def by_bucket(self, groups: Iterable[Codes]) -> Floats:
+        """Counts with shape (3, 4, buckets), so that any other grouping sees the same decisions.
+
+        A bucket is empty unless it is in one of these groups, and the filter keeps it.
+        """
+        counts = np.zeros((3, 4, len(self.study.buckets)))
+        for codes in groups:
+            cutoff = floats([self.state.cutoff_of(codes)])
+            for bucket in self.study.kept(self.grouping.buckets[codes], self.state.where):
+                counts[..., bucket] = self.count(self.tally.buckets[bucket], cutoff)[..., 0]
+        return counts
+
+    @cached_property
+    def bucket_counts(self) -> Floats:
+        return self.by_bucket(self.groups)
 
     def values(self, metric: str) -> Floats:
         """A metric for each group, at its own cutoff."""

@@ -84,3 +84,10 @@ def number(name: str, value: object, low: float = -math.inf, high: float = math.
         span = f"at least {low:g}" if high == math.inf else f"between {low:g} and {high:g}"
         raise InputError(f"{name} must be {span}, not {result:g}.")
     return result
+
+
+def whole_number(name: str, value: object, low: float, high: float = math.inf) -> int:
+    result = number(name, value, low, high)
+    if not result.is_integer():
+        raise InputError(f"{name} must be a whole number, not {result:g}.")
+    return int(result)

@@ -59,6 +59,10 @@ class Metric:
         )
 
     @property
+    def name_in_sentence(self) -> str:
+        return self.short_title if self.short_title.isupper() else self.short_title.lower()
+
+    @property
     def given(self) -> str:
         """The margin that a rate is taken among, if any: "Of those <given>, 45% were <event>"."""
         among = set(self.denominator)

@@ -9,6 +9,8 @@ from functools import partial
 import numpy as np
 
 DASH = "–"
+# A smaller gap between rates is shown as 0.0 points.
+VISIBLE_GAP = 0.0005
 Format = Callable[[float], str]
 
 # Halves round up, as in the browser; Python's own formats round them to even.

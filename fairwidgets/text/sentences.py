@@ -23,6 +23,11 @@ MOST_NAMED = 6
 FAR_FEWER = 10
 OUTCOME_NAMES = ("negative", "positive")
 
+VERDICTS = {
+    "within": "within tolerance",
+    "outside": "outside tolerance",
+    "inconclusive": "inconclusive",
+}
 BENEFIT, PENALTY = "benefit", "penalty"
 MEMBERS = "{group} {people}"
 MEMBERS_UNNAMED = "the {group} group"
@@ -46,6 +51,7 @@ HOLD_TOGETHER = "Intervals hold for all {count} comparisons at once."
 NOBODY_LEFT = "The filter leaves nobody in {group}, so there is nothing to compare."
 RESTS_ON_FEW = "That rests on a small number of people: {counts}."
 OF_PEOPLE = "{share} of people"
+AND_MORE = "{count} more"
 FEW_IN = "{count} in {group}"
 SCORE_IS_OFF = (
     "Calibration here compares the groups with each other. As a probability the score is off: it "
@@ -87,6 +93,10 @@ def those_with(comparison: Comparison, outcome: int) -> str:
 
 def outcome_name(comparison: Comparison, outcome: int) -> str:
     return comparison.study.words.phrases[OUTCOME_NAMES[outcome]]
+
+
+def confidence_level(comparison: Comparison) -> str:
+    return f"{100 * comparison.state.confidence:.4g}%"
 
 
 def rule(comparison: Comparison) -> str:
@@ -163,7 +173,7 @@ def verdict_legend(comparison: Comparison, together: int = 0) -> str:
     """`together` is the number of comparisons that the intervals were corrected for."""
     state = comparison.state
     return (
-        f"A verdict sets the {state.confidence * 100:g}% interval of a ratio against the range "
+        f"A verdict sets the {confidence_level(comparison)} interval of a ratio against the range "
         f"{state.tolerance:g} to {1 / state.tolerance:.3g}.\n"
         + (HOLD_TOGETHER.format(count=together) if together > 1 else NOT_CORRECTED)
     )
@@ -231,6 +241,11 @@ def joined(*sentences: str) -> str:
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def first_few(items: Sequence[str], most: int) -> str:
+    rest = [AND_MORE.format(count=len(items) - most)] if len(items) > most else []
+    return listed([*items[:most], *rest])
 
 
 def capitalised(text: str) -> str:

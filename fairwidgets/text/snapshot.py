@@ -1,5 +1,6 @@
 """A view as plain HTML, for GitHub, nbconvert, untrusted notebooks and pages without scripts."""
 
+from collections.abc import Sequence
 from html import escape
 
 import pandas as pd
@@ -17,11 +18,11 @@ def main_table(comparison: Comparison) -> pd.DataFrame:
     return comparison.table(confusion).join(rates[["n", "selection_rate", "fpr", "fnr", "ppv"]])
 
 
-def html(lead: str, table: pd.DataFrame | None, context: str) -> str:
-    rows = ""
+def html(lead: str, table: pd.DataFrame | None, context: str, more: Sequence[str] = ()) -> str:
+    rows = "".join(f"<p>{escape(sentence)}</p>" for sentence in more)
     if table is not None:
         with pd.option_context("display.max_colwidth", None):
-            rows = table.to_html(
+            rows += table.to_html(
                 border=0, na_rep="–", max_rows=_MOST_ROWS, float_format="{:.3f}".format
             )
     # The classes stop MathJax from reading two dollar signs in users' text as a formula.

@@ -12,7 +12,6 @@ from fairwidgets.charts.figure import (
     Figure,
     Row,
     cutoff_rules,
-    largest,
     score_axis,
     series_of,
 )
@@ -31,8 +30,8 @@ LEAD_UNEVEN = (
 )
 LEAD_UNDEFINED = "The share who {were_positive}, at each score."
 HEIGHT = 260
-# Rare outcomes would crowd into a corner of axes that run to 1.
-ZOOM_UNDER = 0.5
+# Very rare or very common outcomes would crowd into a corner of axes that run to 1.
+ZOOM_UNDER = 0.55
 LABEL = "Outcome rate by score"
 TIP = "{group}, score {score}: {rate} of {people}"
 
@@ -86,11 +85,13 @@ class Calibration(ChartView):
         }
         x = score_axis(comparison, comparison.state.model)
         y = Axis(sentences.capitalised(sentences.outcome_name(comparison, 1)))
-        top = (
-            math.ceil(10 * largest((row[end] for row in rows for end in ("x", "high")), 0.01)) / 10
+        places = [row[end] for row in rows for end in ("x", "low", "high")]
+        ends = (
+            math.floor(10 * min(places, default=0)) / 10,
+            math.ceil(10 * max(places, default=1)) / 10,
         )
-        if comparison.scale.is_probability and top <= ZOOM_UNDER:
-            x, y = replace(x, domain=(0, top)), replace(y, domain=(0, top))
+        if comparison.scale.is_probability and 0 < ends[1] - ends[0] < ZOOM_UNDER:
+            x, y = replace(x, domain=ends), replace(y, domain=ends)
         return [Figure("curves", LABEL, series_of(comparison, groups), x, y, data, height=HEIGHT)]
 
 

@@ -1,6 +1,7 @@
 """Who gets a right decision, and who a wrong one."""
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.direction import leading_metric
 from fairwidgets.text import sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import View
@@ -29,5 +30,4 @@ class ConfusionTables(View):
     shares = switch()
 
     def _lead(self, comparison: Comparison) -> str:
-        metric = comparison.metric
-        return sentences.metric_lead(comparison, metric.name if metric.is_rate else "fpr")
+        return sentences.metric_lead(comparison, leading_metric(comparison))

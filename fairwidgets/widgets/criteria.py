@@ -12,13 +12,8 @@ from fairwidgets.wire.catalogue import Listing, Tab
 
 LEAD = "For {group} against {base}, {findings}."
 FINDING = "{criteria} {are} {verdict}"
-VERDICTS = {
-    "within": "within tolerance",
-    "outside": "outside tolerance",
-    "inconclusive": "inconclusive",
-}
 OTHERS_OUTSIDE = "Among the other groups, a criterion is outside tolerance for {groups}."
-MOST_IN_LEAD, MORE = 3, "{count} more"
+MOST_IN_LEAD = 3
 LEAD_ALONE = "Criteria compare two groups, and only one is chosen."
 
 
@@ -40,7 +35,7 @@ class Criteria(ChartView):
         every = criteria(comparison)["verdict"].to_numpy().reshape(-1, len(names))
         by_group = dict(zip(comparison.others, every.tolist(), strict=True))
         findings = []
-        for verdict, said in VERDICTS.items():
+        for verdict, said in sentences.VERDICTS.items():
             own = zip(names, by_group[comparison.focus], strict=True)
             if met := [name.replace("_", " ") for name, found in own if found == verdict]:
                 are = "are" if len(met) > 1 else "is"
@@ -52,7 +47,9 @@ class Criteria(ChartView):
         outside = [comparison.labels[g] for g in comparison.ranked[2:] if "outside" in by_group[g]]
         return sentences.joined(
             sentences.of_pair(comparison, lead),
-            _others_outside(outside),
+            OTHERS_OUTSIDE.format(groups=sentences.first_few(outside, MOST_IN_LEAD))
+            if outside
+            else "",
             sentences.score_is_off(comparison) if "calibration" in names else "",
         )
 
@@ -63,12 +60,6 @@ class Criteria(ChartView):
         """The live view shows these as cards."""
         table = criteria(comparison)
         return [_figure(comparison, groups, table, name) for name in criterion_names(comparison)]
-
-
-def _others_outside(labels: list[str]) -> str:
-    if len(labels) > MOST_IN_LEAD:
-        labels = [*labels[:MOST_IN_LEAD], MORE.format(count=len(labels) - MOST_IN_LEAD)]
-    return OTHERS_OUTSIDE.format(groups=sentences.listed(labels)) if labels else ""
 
 
 def _figure(comparison: Comparison, groups: list[int], table: pd.DataFrame, name: str) -> Figure:

@@ -21,19 +21,24 @@ from fairwidgets.charts.figure import (
 )
 from fairwidgets.charts.palette import NEUTRAL_RANK
 from fairwidgets.core import schema
-from fairwidgets.core.arrays import thin
+from fairwidgets.core.arrays import NOISE, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.read_only import ReadOnlyList
 from fairwidgets.core.results.sweep import expected_cost, sweep
+from fairwidgets.core.results.trade_off import LEAST_SHARE
 from fairwidgets.core.stats import intervals
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option, amount
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
+LEAD = (
+    "Over cutoffs that flag 5% to 95% of people, the {metric} gap between {group} and {base} runs "
+    "from {low} to {high} points."
+)
 LABEL = "{metric} by cutoff"
 COST_LABEL = "Expected cost by cutoff"
 COST_TITLE = "Cost per person"
@@ -82,9 +87,23 @@ class CutoffSweep(ChartView):
 
     def _lead(self, comparison: Comparison) -> str:
         shared = comparison.state.metric
-        return sentences.metric_lead(
-            comparison, shared if shared in self._swept else self._swept[0]
+        metric = comparison.study.metrics[shared if shared in self._swept else self._swept[0]]
+        now = sentences.metric_lead(comparison, metric.name)
+        # The page has these stops even where it lacks others.
+        cells = comparison.counts_across(np.union1d(comparison.scale.bars, comparison.scale.bands))[
+            WEIGHT
+        ]
+        flagged = METRICS["selection_rate"].value(cells.sum(axis=1))
+        values = metric.value(cells)[:, abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + NOISE]
+        gaps = values[comparison.focus] - values[comparison.reference]
+        if comparison.focus == comparison.reference or np.isfinite(gaps).sum() < 2:
+            return now
+        low, high = map(numbers.signed(numbers.points), (np.nanmin(gaps), np.nanmax(gaps)))
+        group, base = (comparison.labels[side] for side in comparison.pair)
+        span = LEAD.format(
+            metric=metric.name_in_sentence, group=group, base=base, low=low, high=high
         )
+        return sentences.joined(span, now)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         cutoffs = thin(comparison.scale.stops, 11).tolist()

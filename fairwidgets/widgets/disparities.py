@@ -7,11 +7,15 @@ from fairwidgets.charts.figure import Axis, Figure, metric_axis, metric_format, 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.disparities import comparisons, disparities, gap_table
-from fairwidgets.text import numbers
+from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import choice, switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
+LEAD = "Against {base}, {metric} is {parts}."
+PART = "{verdict} for {groups}"
+MOST_IN_LEAD = 2
+ORDER = ("outside", "within", "inconclusive")
 RATIO_TITLE = "{metric}: ratio to {group}"
 DIFFERENCE_TITLE = "{metric}: difference from {group}"
 DIFFERENCE_DOMAIN = (-0.6, 0.6)
@@ -38,6 +42,33 @@ class Disparities(ChartView):
     holm = switch()
     simultaneous = switch()
 
+    def _together(self, comparison: Comparison) -> int:
+        """The number of comparisons that the intervals allow for."""
+        names = list(comparison.study.metrics) if self.overview else [comparison.state.metric]
+        return comparisons(comparison, names) if self.simultaneous else 0
+
+    def _lead(self, comparison: Comparison) -> str:
+        metric, pair = comparison.metric, sentences.metric_lead(comparison, comparison.state.metric)
+        together = self._together(comparison)
+        verdicts = gap_table(comparison, [metric.name], together)["verdict"].tolist()
+        parts = []
+        for verdict in ORDER:
+            if labels := [
+                comparison.labels[g] for g in comparison.ranked if verdicts[g] == verdict
+            ]:
+                parts.append(
+                    PART.format(
+                        verdict=sentences.VERDICTS[verdict],
+                        groups=sentences.first_few(labels, MOST_IN_LEAD),
+                    )
+                )
+        lead = LEAD.format(
+            metric=metric.name_in_sentence,
+            base=comparison.labels[comparison.reference],
+            parts="; ".join(parts),
+        )
+        return sentences.joined(lead, pair) if parts else pair
+
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         metrics = None if self.overview else comparison.state.metric
         correction = "simultaneous" if self.simultaneous else "holm" if self.holm else None
@@ -48,7 +79,7 @@ class Disparities(ChartView):
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         metrics = comparison.study.metrics.values() if self.overview else [comparison.metric]
-        together = comparisons(comparison, [m.name for m in metrics]) if self.simultaneous else 0
+        together = self._together(comparison)
         return [_figure(comparison, groups, metric, self.mode, together) for metric in metrics]
 
 

@@ -1,6 +1,7 @@
 """Every view in one."""
 
 from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.text import findings, sentences, snapshot
 from fairwidgets.widgets.link import ClosesWithCell, Link
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing
@@ -16,6 +17,12 @@ class Explorer(View):
     """
 
     _listing = Listing("Explorer", kind="page")
+
+    def _snapshot(self) -> str:
+        comparison = self._coordinator.comparison
+        lead, *more = findings.first_findings(comparison)
+        context = sentences.context(comparison, self._rule(comparison))
+        return snapshot.html(lead, self._table(comparison), context, more)
 
 
 def default_display(audit: Audit) -> ClosesWithCell:

@@ -2,16 +2,18 @@
 
 import math
 
-import numpy as np
 import pandas as pd
 
 from fairwidgets.charts.estimates import EstimateRow, by_stratum, estimates
 from fairwidgets.charts.figure import PLAIN_TICKS, Axis, Figure, largest, series_of
 from fairwidgets.core.arrays import NOISE
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.metrics import MARGINS
+from fairwidgets.core.counts.distribution import PEOPLE
+from fairwidgets.core.metrics import MARGINS, add_cells
+from fairwidgets.core.results.direction import is_benefit
 from fairwidgets.core.results.impact import (
     deltas,
+    has_no_range,
     impact,
     mean_penalty,
     penalty_samples,
@@ -22,11 +24,23 @@ from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need
 
-LEAD = "Among {those_negative}, the expected {stake} for {focus} is {size} for {reference}."
-HIGHER, LOWER = "{amount} higher than", "{amount} lower than"
-SAME, ABOUT_SAME = "the same as", "about the same as"
+LEAD = "Among {those}, the expected {stake} for {focus} is {size} for {reference}."
+# With no range set, Δ is a gap in chances.
+LEAD_IN_POINTS = "Among {those}, being {acted} is {size} for {focus} {than} for {reference}."
+IN_POINTS = {
+    "above": "{amount} points more likely",
+    "below": "{amount} points less likely",
+    "near": "about as likely",
+    "equal": "as likely",
+}
+IN_AMOUNTS = {
+    "above": "{amount} higher than",
+    "below": "{amount} lower than",
+    "near": "about the same as",
+    "equal": "the same as",
+}
 LEAD_ALONE = "Δ compares two groups, and only one is chosen."
-LEAD_UNDEFINED = "Δ is undefined: one of the groups has none of {those_negative}."
+LEAD_UNDEFINED = "Δ is undefined: one of the groups has none of {those}."
 LEAD_NO_RANGE = "Δ is undefined: the policy has no range for some of these people."
 MEAN_TITLE = "Mean {stake}, {outcome}"
 
@@ -48,19 +62,35 @@ class ImpactReadout(ChartView):
     )
 
     def _lead(self, comparison: Comparison) -> str:
-        delta, _ = deltas(comparison)[comparison.focus]
+        outcome = int(is_benefit(comparison))
+        delta, those = (
+            deltas(comparison)[comparison.focus, outcome],
+            sentences.those_with(comparison, outcome),
+        )
+        cells = MARGINS[sentences.OUTCOME_NAMES[outcome]]
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
         if math.isnan(delta):
-            has_both = not np.isnan(comparison.values("fpr")[comparison.pair]).any()
-            return LEAD_NO_RANGE if has_both else sentences.say(comparison, LEAD_UNDEFINED)
-        form = sentences.amount_format(comparison)
-        amount = form(abs(delta)) + sentences.unit_suffix(comparison)
-        size = (HIGHER if delta > 0 else LOWER).format(amount=amount)
-        if form(delta) == form(0):
-            size = ABOUT_SAME if abs(delta) > NOISE else SAME
-        lead = sentences.say(comparison, LEAD, size=size)
-        return sentences.of_pair(comparison, lead, [MARGINS["negative"]])
+            has_both = add_cells(comparison.counts[PEOPLE], cells)[comparison.pair].all()
+            return LEAD_NO_RANGE if has_both else LEAD_UNDEFINED.format(those=those)
+        form, in_points = sentences.amount_format(comparison), has_no_range(comparison)
+        is_even = form(delta) == form(0)
+        side = "above" if delta > 0 else "below"
+        if is_even:
+            side = "near" if abs(delta) > NOISE else "equal"
+        size = (IN_POINTS if in_points else IN_AMOUNTS)[side]
+        amount = (
+            numbers.points(abs(delta))
+            if in_points
+            else form(abs(delta)) + sentences.unit_suffix(comparison)
+        )
+        blanks = {
+            "those": those,
+            "size": size.format(amount=amount),
+            "than": "as" if is_even else "than",
+        }
+        lead = sentences.say(comparison, LEAD_IN_POINTS if in_points else LEAD, **blanks)
+        return sentences.of_pair(comparison, lead, [cells])
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         return comparison.table(impact, _ranges_follow(comparison))

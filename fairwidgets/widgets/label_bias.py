@@ -29,7 +29,6 @@ LEAD_SURVIVES = (
     "{those_negative}."
 )
 LEAD_UNDEFINED = "There is no gap here to put to the test."
-LEAST_GAP = 0.0005  # Less would be shown as 0.0 points.
 RECORDED, ADJUSTED = "{group}, recorded", "{group}, adjusted"
 
 
@@ -85,12 +84,15 @@ class LabelBias(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         metric = _affected_metric(comparison)
         found = self._table(comparison).xs(metric.name, level="metric").iloc[comparison.focus]
-        if comparison.focus == comparison.reference or not abs(found["observed_gap"]) >= LEAST_GAP:
+        if (
+            comparison.focus == comparison.reference
+            or not abs(found["observed_gap"]) >= numbers.VISIBLE_GAP
+        ):
             return LEAD_UNDEFINED
         lead = sentences.say(
             comparison,
             LEAD_SURVIVES if math.isnan(found["vanishes_at"]) else LEAD,
-            metric=metric.short_title,
+            metric=metric.name_in_sentence,
             gap=numbers.points(abs(found["observed_gap"])),
             share=numbers.percent(found["vanishes_at"]),
         )

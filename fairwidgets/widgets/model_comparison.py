@@ -2,11 +2,18 @@
 
 import math
 
-import numpy as np
 import pandas as pd
 
-from fairwidgets.charts.figure import DRAWN_STOPS, Axis, Figure, Series, largest, line
-from fairwidgets.core.arrays import Floats, thin
+from fairwidgets.charts.figure import (
+    DRAWN_STOPS,
+    Axis,
+    Figure,
+    Series,
+    direct_labels,
+    largest,
+    line,
+)
+from fairwidgets.core.arrays import Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import METRICS, Metric
@@ -20,16 +27,15 @@ GAP_OF_MODEL = "{gap} points for {model}"
 NO_GAP_OF_MODEL = "undefined for {model}"
 LEAD_ALONE = "Models are compared by the gap between two groups, and only one is chosen."
 MOST_IN_LEAD = 4
-HEIGHT = 300
-LABEL = "Accuracy against disparity, at every cutoff"
-GAP_TITLE = "Size of the {metric} gap"
-TIP = "{model}: accuracy {accuracy}, gap {gap} points"
-# The order in which models take the colours that the two groups in view do not.
-COLOR_ORDER = (2, 3, 4, 6, 5, 7, 0, 1)
+HEIGHT = 240
+ACROSS_TITLE = "Share of people {acted}"
+GAP_TITLE = "Gap in {metric}"
+LABEL = "{title}, by the share of people flagged"
+TIP = "{model}: {value} with {share} flagged"
 
 
 class ModelComparison(ChartView):
-    """Several models side by side, and their accuracy against disparity at every cutoff.
+    """Several models side by side: the gap and the accuracy of each, for any share flagged.
 
     Examples
     --------
@@ -53,12 +59,12 @@ class ModelComparison(ChartView):
             return LEAD_ALONE
         gaps = []
         for model in _models(comparison)[:MOST_IN_LEAD]:
-            gap, _ = _position(model, metric)
+            gap = abs(_measures(model, metric, model.counts[WEIGHT])[1])
             wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
             gaps.append(wording.format(gap=numbers.points(gap), model=model.state.model))
         group, base = labels[comparison.focus], labels[comparison.reference]
         lead = LEAD.format(
-            metric=metric.short_title, group=group, base=base, gaps=sentences.listed(gaps)
+            metric=metric.name_in_sentence, group=group, base=base, gaps=sentences.listed(gaps)
         )
         return sentences.of_pair(comparison, lead, metric.rests_on)
 
@@ -66,37 +72,49 @@ class ModelComparison(ChartView):
         return compare_models(comparison)[["cutoff", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
-        metric, rows, points = _compared_metric(comparison), [], []
-        for model in _models(comparison):
-            name, stops = model.state.model, thin(model.scale.stops, DRAWN_STOPS)
-            gaps, accuracies = _gap_and_accuracy(model, metric, model.counts_across(stops)[WEIGHT])
-            rows += line(name, x=gaps, y=accuracies)
-            gap, accuracy = _position(model, metric)
-            tip = TIP.format(
-                model=name, accuracy=numbers.percent(accuracy), gap=numbers.points(gap)
+        metric, series = _compared_metric(comparison), _series(comparison)
+        models = {model.state.model: model for model in _models(comparison)}
+        across = {
+            name: _measures(
+                model, metric, model.counts_across(thin(model.scale.stops, DRAWN_STOPS))[WEIGHT]
             )
-            points.append({"group": name, "x": gap, "y": accuracy, "tip": tip})
-        lowest = -largest((-row["y"] for row in rows), -1)
-        highest = largest((row["y"] for row in rows), 0)
-        x = Axis(
-            GAP_TITLE.format(metric=metric.short_title),
-            (0, 1.1 * largest((row["x"] for row in rows), 0.05)),
-        )
-        y = Axis(
-            METRICS["accuracy"].title,
-            (math.floor(10 * lowest) / 10, math.ceil(10 * highest + 0.01) / 10),
-        )
-        return [
-            Figure(
-                "curves",
-                LABEL,
-                _series(comparison),
-                x,
-                y,
-                {"rows": rows, "points": points},
-                height=HEIGHT,
+            for name, model in models.items()
+        }
+        now = {
+            name: _measures(model, metric, model.counts[WEIGHT]) for name, model in models.items()
+        }
+        x = Axis(sentences.say(comparison, ACROSS_TITLE))
+        titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
+        figures = []
+        for measure, title in enumerate(titles, start=1):
+            rows = [
+                row for name, own in across.items() for row in line(name, x=own[0], y=own[measure])
+            ]
+            points = [
+                {"group": name, "x": float(own[0]), "y": float(own[measure])}
+                | {
+                    "tip": TIP.format(
+                        model=name,
+                        value=numbers.percent(own[measure]),
+                        share=numbers.percent(own[0]),
+                    )
+                }
+                for name, own in now.items()
+            ]
+            y = Axis(title, _around([row["y"] for row in (*rows, *points)]))
+            data = {"rows": rows, "points": points, "labels": direct_labels(points, x, y)}
+            figures.append(
+                Figure(
+                    "curves", LABEL.format(title=title), series, x, y, data, HEIGHT, has_key=False
+                )
             )
-        ]
+        return figures
+
+
+def _around(values: list[float]) -> tuple[float, float]:
+    """Whole tenths, with room above for a name."""
+    lowest, highest = -largest((-value for value in values), -1), largest(values, 0)
+    return math.floor(10 * min(lowest, highest) + 1e-9) / 10, math.ceil(10 * highest + 0.2) / 10
 
 
 def _models(comparison: Comparison) -> list[Comparison]:
@@ -107,24 +125,15 @@ def _compared_metric(comparison: Comparison) -> Metric:
     return comparison.metric if comparison.metric.follows_cutoff else METRICS["fpr"]
 
 
-def _gap_and_accuracy(model: Comparison, metric: Metric, cells: Floats) -> tuple[Floats, Floats]:
-    """From cells with shape (4, groups, ...)."""
-    values = metric.value(cells)
-    gap = np.abs(values[model.focus] - values[model.reference])
-    return gap, METRICS["accuracy"].value(cells.sum(axis=1))
-
-
-def _position(model: Comparison, metric: Metric) -> tuple[float, float]:
-    gap, accuracy = _gap_and_accuracy(model, metric, model.counts[WEIGHT])
-    return float(gap), float(accuracy)
+def _measures(model: Comparison, metric: Metric, cells: Floats) -> Floats:
+    """From cells with shape (4, groups, ...): the share flagged, the gap and the accuracy."""
+    values, pooled = metric.value(cells), cells.sum(axis=1)
+    flagged, accuracy = (METRICS[name].value(pooled) for name in ("selection_rate", "accuracy"))
+    return floats([flagged, values[model.focus] - values[model.reference], accuracy])
 
 
 def _series(comparison: Comparison) -> list[Series]:
-    colors = len(COLOR_ORDER)
-    taken = {comparison.ranks[group] % colors for group in comparison.pair}
-    free = [color for color in COLOR_ORDER if color not in taken]
-    # A later round of ranks keeps the colour, and gives it another shape and dash.
-    return [
-        Series(model, free[position % len(free)] + colors * (1 + position // len(free)))
-        for position, model in enumerate(comparison.study.tallies)
-    ]
+    """Models take the colours that the two groups in view do not."""
+    models, taken = list(comparison.study.tallies), [comparison.ranks[g] for g in comparison.pair]
+    free = [rank for rank in range(2, len(models) + 4) if rank not in taken]
+    return list(map(Series, models, free))

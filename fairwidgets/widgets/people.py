@@ -3,11 +3,16 @@
 import math
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.direction import harm_metric, is_benefit
 from fairwidgets.text import sentences
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
-LEAD = "{own} were {acted} yet {were_negative}{against}."
+# By the cell of the mistake that hurts the person.
+LEADS = {
+    "fp": "{own} were {acted} yet {were_negative}{against}.",
+    "fn": "{own} {were_positive} yet {were_clear}{against}.",
+}
 LEAD_AGAINST = ", against {base}"
 UNDER_ONE = "fewer than 1"
 OF_A_HUNDRED = "{count} of every 100 {members}"
@@ -27,7 +32,7 @@ class People(View):
         "As 100 people",
         question="Each group as 100 people",
         tab=Tab.WHO,
-        place=2,
+        place=4,
         needs=(Need.OUTCOME,),
     )
 
@@ -35,20 +40,23 @@ class People(View):
         wording = OF_A_HUNDRED if comparison.study.words.people else OF_A_HUNDRED_UNNAMED
         own, *base = (
             wording.format(
-                count=_false_positives_of_a_hundred(comparison, group),
+                count=_wronged_of_a_hundred(comparison, group),
                 members=sentences.members(comparison, group),
             )
             for group in comparison.pair
         )
         against = LEAD_AGAINST.format(base=base[0]) if base else ""
-        lead = sentences.say(comparison, LEAD, own=own, against=against)
+        lead = sentences.say(
+            comparison, LEADS["fn" if is_benefit(comparison) else "fp"], own=own, against=against
+        )
         return sentences.of_pair(comparison, sentences.capitalised(lead))
 
 
-def _false_positives_of_a_hundred(comparison: Comparison, group: int) -> str:
+def _wronged_of_a_hundred(comparison: Comparison, group: int) -> str:
     """Outcomes are rounded first, so that a drag never changes them."""
-    prevalence, fpr = (float(comparison.values(name)[group]) for name in ("prevalence", "fpr"))
-    if not fpr > 0:
+    rate = float(comparison.values(harm_metric(comparison))[group])
+    if not rate > 0:
         return "0"
-    negatives = 100 - math.floor(100 * prevalence + 0.5)
-    return str(math.floor(negatives * fpr + 0.5) or UNDER_ONE)
+    positives = math.floor(100 * comparison.values("prevalence")[group] + 0.5)
+    among = positives if is_benefit(comparison) else 100 - positives
+    return str(math.floor(among * rate + 0.5) or UNDER_ONE)

@@ -21,6 +21,7 @@ from fairwidgets.core.arrays import NOISE, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import true_or_false
 from fairwidgets.core.metrics import MARGINS
+from fairwidgets.core.results.direction import is_benefit
 from fairwidgets.core.results.disparities import disparities, gaps
 from fairwidgets.core.results.impact import deltas, impact, policy_range
 from fairwidgets.text import numbers, sentences
@@ -39,7 +40,7 @@ LEAD_SAME = (
     "{subject} is the same for {focus} as for {reference} in every stratum of {by} that has both."
 )
 LEAD_UNDEFINED = "No stratum of {by} has both groups to compare."
-DELTA_SUBJECT = "Among {those_negative}, the expected {stake}"
+DELTA_SUBJECT = "Among {those}, the expected {stake}"
 DELTA_TITLE = "Δ{unit}, {outcome}"
 ODDS_TITLE = "Odds ratio"
 COVARIATES_LABEL = "Covariates"
@@ -108,9 +109,14 @@ class Strata(ChartView):
         total = np.isfinite(differences).sum()
         if not total or comparison.focus == comparison.reference:
             return LEAD_UNDEFINED.format(by=self._by)
+        outcome = int(is_benefit(comparison))
         higher, lower = (differences > NOISE).sum(), (differences < -NOISE).sum()
         subject = (
-            sentences.say(comparison, DELTA_SUBJECT) if self.delta else comparison.metric.title
+            sentences.say(
+                comparison, DELTA_SUBJECT, those=sentences.those_with(comparison, outcome)
+            )
+            if self.delta
+            else comparison.metric.title
         )
         lead = sentences.say(
             comparison,
@@ -121,12 +127,16 @@ class Strata(ChartView):
             total=total,
             by=self._by,
         )
-        rests_on = [MARGINS["negative"]] if self.delta else comparison.metric.rests_on
+        rests_on = (
+            [MARGINS[sentences.OUTCOME_NAMES[outcome]]]
+            if self.delta
+            else comparison.metric.rests_on
+        )
         return sentences.of_pair(comparison, lead, rests_on)
 
     def _difference(self, stratum: Comparison) -> float:
         if self.delta:
-            return float(deltas(stratum)[stratum.focus, 0])
+            return float(deltas(stratum)[stratum.focus, int(is_benefit(stratum))])
         values = stratum.values(stratum.state.metric)
         return float(values[stratum.focus] - values[stratum.reference])
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairwidgets.charts.figure import Figure, metric_axis, series_of
+from fairwidgets.charts.figure import Figure, Row, direct_labels, metric_axis, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.trade_off import STRATEGIES, TIED, forced, slope, trade_off
@@ -66,7 +66,7 @@ class TradeOff(ChartView):
             for delta in WEDGES
             for fnr in (0, 1)
         ]
-        rows = [
+        rows: list[Row] = [
             {"group": labels[group], "order": fnr, "x": fnr}
             | {"y": _fpr_at(fnr, prevalences[group], kept["ppv"])}
             for group in comparison.pair
@@ -84,7 +84,8 @@ class TradeOff(ChartView):
         targets = []
         for strategy, given_up in STRATEGIES.items():
             target = kept | {given_up: forced(given_up, prevalence, **kept)}
-            targets.append({"text": strategy, "x": target["fnr"], "y": target["fpr"]})
+            if 0 <= target[given_up] <= 1:
+                targets.append({"text": strategy, "x": target["fnr"], "y": target["fpr"]})
         data: dict[str, list[Any]] = {
             "regions": regions,
             "rows": rows,
@@ -92,8 +93,14 @@ class TradeOff(ChartView):
             "targets": targets,
         }
         x, y = metric_axis(METRICS["fnr"]), metric_axis(METRICS["fpr"])
+        # Each line is named where it enters the plot.
+        starts = [
+            {"group": row["group"], "x": 1 - 1 / max(row["y"], 1), "y": min(row["y"], 1)}
+            for row in rows[::2]
+        ]
+        data["labels"] = direct_labels(starts, x, y)
         series = series_of(comparison, comparison.pair)
-        return [Figure("plane", LABEL, series, x, y, data, height=HEIGHT)]
+        return [Figure("plane", LABEL, series, x, y, data, height=HEIGHT, has_key=False)]
 
 
 def _fpr_at(fnr: float, prevalence: float, ppv: float) -> float:

@@ -32,6 +32,8 @@ class BundledWidget(ClosesWithCell, anywidget.AnyWidget):
     _link = anywidget.WidgetTrait().tag(sync=True)
     _component = traitlets.Unicode().tag(sync=True)
     _options = traitlets.Any().tag(sync=True)
+    # Choices that have no option of their own, kept here so that they outlast a reload of the page.
+    _choices = traitlets.Dict().tag(sync=True)
     _own_layout = traitlets.Any()
 
     def __init_subclass__(cls, **kwargs: Any) -> None:

@@ -34,6 +34,7 @@ _METRIC_FIELDS = {
     "name": TEXT,
     "title": TEXT,
     "short_title": TEXT,
+    "name_in_sentence": TEXT,
     "tree": {},
     "domain": row(NUMBER, NUMBER),
     "numerator": many(CELL),

@@ -8,11 +8,12 @@ import pandas as pd
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import DataWarning, InputError
+from fairwidgets.core.errors import DataWarning, InputError, number
 from fairwidgets.core.results.adjusted import ADJUSTABLE, adjusted
 from fairwidgets.core.results.calibration_gap import calibration_gap
 from fairwidgets.core.results.calibration_test import calibration_test
 from fairwidgets.core.results.equalize import EQUALIZED, choose_cutoffs
+from fairwidgets.core.results.findings import group_level
 from fairwidgets.core.results.hardt import randomised_optimum
 from fairwidgets.core.results.local_law_144 import median_for
 from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
@@ -49,7 +50,7 @@ def usual_answers(coordinator: Coordinator) -> list[Json]:
     if study.outcome is not None:
         asked.append(("calibration_test", {}))
         asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
-    if study.outcome and study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
+    if study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
         names = [factor.name for factor in study.covariates]
         asked += [("adjusted", {"metric": metric, "covariates": names}) for metric in ADJUSTABLE]
 
@@ -74,12 +75,19 @@ def for_exact_figures(comparison: Comparison) -> list[tuple[str, Json]]:
     if study.outcome is not None:
         asked.append(("auc", {}))
         if len(browser_stops(study, comparison.tally)) < len(comparison.scale.stops):
-            asked.append(("calibration", {"tolerance": state.tolerance}))
+            for confidence in (state.confidence, group_level(comparison)[0]):
+                asked.append(
+                    ("calibration", {"tolerance": state.tolerance, "confidence": confidence})
+                )
     return asked
 
 
-def _calibration(_: Coordinator, comparison: Comparison, tolerance: float) -> list[Json]:
-    comparison = comparison.at(tolerance=tolerance)
+def _calibration(
+    _: Coordinator, comparison: Comparison, tolerance: float, confidence: float
+) -> list[Json]:
+    comparison = comparison.at(
+        tolerance=tolerance, confidence=number("confidence", confidence, 0.5, 1 - 1e-15)
+    )
     return [calibration_gap(comparison, group)._asdict() for group in range(len(comparison.groups))]
 
 
@@ -151,7 +159,9 @@ _CRITERION = named("Equalized", among(*EQUALIZED))
 
 QUESTIONS = {
     "auc": Question(_auc, {}, record(_figures(*Auc._fields))),
-    "calibration": Question(_calibration, {"tolerance": NUMBER}, _CALIBRATION_GAP),
+    "calibration": Question(
+        _calibration, {"tolerance": NUMBER, "confidence": NUMBER}, _CALIBRATION_GAP
+    ),
     "filtered_median": Question(_filtered_median, {}, _MEDIAN),
     "calibration_test": Question(_calibration_test, {}, _TERM),
     "adjusted": Question(

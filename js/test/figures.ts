@@ -10,20 +10,31 @@ import { type Outcome, OUTCOMES } from "../src/core/counts/pool.ts";
 import { adverseImpact, type Selection } from "../src/core/results/adverse_impact.ts";
 import { bandRates } from "../src/core/results/calibration.ts";
 import { criterionNames, criterionVerdict } from "../src/core/results/criteria.ts";
+import { leadingMetric } from "../src/core/results/direction.ts";
 import { type AucOf, comparisons, type Gap, gaps } from "../src/core/results/disparities.ts";
 import { distance } from "../src/core/results/distances.ts";
 import { gapToExpect, holdingReference, remainingGap } from "../src/core/results/equalize.ts";
 import type { Exact } from "../src/core/results/exact.ts";
+import { find } from "../src/core/results/findings.ts";
 import { impact, meanPenalty, sample } from "../src/core/results/impact.ts";
 import { scenarios, vanishingShare } from "../src/core/results/label_bias.ts";
 import { localLaw144 } from "../src/core/results/local_law_144.ts";
+import { search } from "../src/core/results/subgroups.ts";
 import { closestPair, forced, tiedRates } from "../src/core/results/trade_off.ts";
 import { aucOf } from "../src/core/stats/auc.ts";
 import { type Estimate, wilson } from "../src/core/stats/intervals.ts";
 import { holm } from "../src/core/stats/significance.ts";
 import { figuresOf } from "../src/notes/entries.ts";
 import { toPython } from "../src/notes/python_code.ts";
-import { decidesNothing, exclusions, filters, metricLead, rule } from "../src/text/sentences.ts";
+import { inWords } from "../src/text/findings.ts";
+import {
+  decidesNothing,
+  exclusions,
+  filters,
+  joined,
+  metricLead,
+  rule,
+} from "../src/text/sentences.ts";
 
 const HIDDEN_SHARE = 0.15;
 
@@ -165,6 +176,27 @@ export function everyFigure(comparison: Comparison, exact: Exact) {
       ),
       (criterion) => equalized(comparison, criterion),
     ),
+    findings: inWords(comparison, find(comparison, exact)).map((
+      { kind, verdict, headline, detail = "" },
+    ) => (
+      { kind, verdict, sentence: joined(headline, detail) }
+    )),
+    scan: search(
+      comparison,
+      comparison.study.metric(leadingMetric(comparison)),
+      2,
+      5,
+      comparison.state.confidence,
+    ).subgroups
+      .map(({ size, own, rest, difference, excess }) => (
+        {
+          n: size,
+          value: own.value,
+          rest: rest.value,
+          ...columns("difference", difference, ""),
+          excess,
+        }
+      )),
     sentences: [rule(comparison), filters(comparison), exclusions(comparison)],
     leads: byName(metrics.filter((name) => name !== "auc"), (name) => metricLead(comparison, name)),
     note: figuresOf(comparison),

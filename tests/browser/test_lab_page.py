@@ -7,6 +7,7 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from tests.browser import hosts
+from tests.browser.pages import open_view
 from tests.browser.steps import COMPAS, drag_to, expect_cutoff, slider
 
 pytestmark = pytest.mark.xdist_group("lab")
@@ -24,6 +25,29 @@ def test_views_survive_a_reload(notebook):
     notebook.expect_python("audit.cutoff == 4")
     notebook.python("audit.cutoff = 7")
     expect_cutoff(page, 7)
+
+
+def test_choices_inside_the_explorer_survive_a_reload(notebook):
+    page = notebook.show(COMPAS + "explorer = fw.Explorer(audit)\nexplorer").page
+    open_view(page, "Disparities").get_by_role("button", name="Difference").click()
+    notebook.expect_python("explorer._choices == {'mode': 'difference'}")
+    notebook.command("docmanager:save")
+    page.reload()
+    notebook.wait_for_kernel()
+    expect(page.get_by_role("button", name="Difference")).to_have_attribute("aria-pressed", "true")
+
+
+@pytest.mark.parametrize("size", [(600, 1000), (900, 900)])
+def test_the_explorer_fits_a_narrow_window(notebook, size):
+    page, usual = notebook.page, notebook.page.viewport_size
+    page.set_viewport_size(dict(zip(("width", "height"), size, strict=True)))
+    try:
+        notebook.show(COMPAS + "audit")
+        expect_cutoff(page, 4)
+        view, cell = page.locator(".fw").bounding_box(), notebook.cell(0).bounding_box()
+        assert view["x"] + view["width"] <= cell["x"] + cell["width"]
+    finally:
+        page.set_viewport_size(usual)
 
 
 def test_keys_on_controls_are_not_notebook_shortcuts(notebook):

@@ -83,10 +83,10 @@ def test_regrouping_offers_the_way_back_to_per_group_cutoffs(report):
     expect(cell(page, "African-American", "fp")).to_contain_text("284")
 
 
-def test_impact_follows_the_policy(explorer):
+def test_impact_follows_the_policy(explorer, paper):
     view = explorer.locator("[data-view=ImpactReadout]")
     spared = view.locator("[data-outcome='00']")
-    for figure in ("+5.13", "1.91 times as likely", "±5.14"):
+    for figure in ("+5.13", "1.91 times as likely"):
         expect(spared).to_contain_text(figure)
     view.get_by_label("Policy").select_option(index=1)
     expect(spared).to_contain_text("+3.64")
@@ -95,6 +95,8 @@ def test_impact_follows_the_policy(explorer):
     expect(view.locator("[data-outcome='11']")).to_contain_text("+7.84")
     view.get_by_text("Compare across outcomes").click()
     expect(view.locator("[data-outcome='01']")).to_contain_text("−2.25")
+    bound = paper.impact(fw.Interpolation(0, 48)).loc[("African-American", 0), "bound"]
+    expect(view).to_contain_text(f"beyond ±{bound:.2f} for those not rearrested")
 
 
 def test_guidelines_show_delta_by_stratum(report):
@@ -254,7 +256,7 @@ def test_an_undefined_rate_shows_a_dash_and_its_reason(explorer):
     rate = explorer.locator("[data-rate=ppv]").first
     expect(rate).to_contain_text("–the group has none of those rated high risk")
     texts = {view: explorer.locator(".fw").inner_text() for view in every_view(explorer)}
-    assert len(texts) == 13
+    assert len(texts) == 15
     assert [view for view, text in texts.items() if "NaN" in text] == []
 
 

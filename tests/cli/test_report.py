@@ -195,3 +195,13 @@ def test_values_can_be_declared_missing(run):
     report = json.loads(run(f"report data.csv --score s --group g {flags}").out)
     assert report["excluded"] == {"missing score": 2}
     assert [row["note"] for row in report["adverse_impact"]] == ["", ""]
+
+
+def test_the_summary_leads_with_the_findings(on_compas):
+    lines = on_compas("report", "--cutoff 4 --unfavorable").out.splitlines()
+    assert lines[2] == "Findings"
+    assert "45% of the African-American group" in lines[3]
+    flags = "--cutoff 4 --covariates age_cat --table scan"
+    first = json.loads(on_compas("report", f"{flags} --format json").out)["scan"][0]
+    assert first["where"] == {"race": "African-American", "age_cat": "Less than 25"}
+    assert "race=African-American, age_cat=Less than 25" in on_compas("report", flags).out

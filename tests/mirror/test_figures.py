@@ -62,6 +62,17 @@ def test_strata(case):
             )
 
 
+def test_findings(case):
+    audit, browser = case
+    assert_rows_match(browser["findings"], audit.findings(), only_python=["group", "metric"])
+
+
+def test_scan(case):
+    audit, browser = case
+    table = audit.scan(depth=2, min_size=5)
+    assert_rows_match(browser["scan"], table, only_python=["where", "p_value"])
+
+
 def test_verdicts(case):
     audit, browser = case
     assert browser["verdicts"] == audit.criteria()["verdict"].tolist()

@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
+from fairwidgets.charts.palette import COLORS
 from fairwidgets.charts.with_parameters import MOST_SERIES
 from fairwidgets.ingest.limits import MOST_MODELS
 from tests.mirror.cases import CASES, HOSTILE, audit_of
-from tests.widgets.views import CHARTS, dots, panels
+from tests.widgets.views import CHARTS, dots, figures, panels
 
 
 def assert_draws(rows, table, **columns):
@@ -172,7 +173,7 @@ def test_the_cutoff_lies_between_the_bars_that_it_parts(inclusive, line):
 def test_models():
     audit = CASES["two_models"]()
     table = audit.compare_models().xs(audit.focus, level="group")
-    assert_draws(dots(fw.ModelComparison(audit).chart())[0], table.abs(), x="gap")
+    assert_draws(dots(fw.ModelComparison(audit).chart())[0], table, y="gap")
     audit.close()
 
 
@@ -207,3 +208,16 @@ def test_showing_a_view_does_not_import_altair():
 
 def test_the_live_charts_have_room_for_every_model():
     assert MOST_SERIES >= MOST_MODELS
+
+
+@pytest.mark.parametrize("theme", COLORS)
+def test_twenty_groups_have_twenty_colours(theme):
+    assert len(set(COLORS[theme])) == 20
+
+
+@pytest.mark.parametrize("view", [fw.TradeOff, fw.ModelComparison])
+def test_lines_are_named_where_they_are(view):
+    audit = CASES["two_models"]()
+    for figure in figures(view(audit)):
+        assert {row["group"] for row in figure.data["labels"]} == {s.label for s in figure.series}
+    audit.close()

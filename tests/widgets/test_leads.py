@@ -12,7 +12,7 @@ from tests.core.samples import audit_of, people
 from tests.widgets.awkward import AWKWARD
 from tests.widgets.views import Snapshot
 
-ABOUT_THE_PAIR = sorted(set(catalogue.results()) - {"AdverseImpact"})
+ABOUT_THE_PAIR = sorted(set(catalogue.results()) - {"AdverseImpact", "Findings", "Subgroups"})
 
 
 @pytest.fixture(scope="module", params=AWKWARD)
@@ -56,12 +56,12 @@ def test_no_lead_has_a_hole_or_an_impossible_figure(odd, name):
 def test_nothing_is_claimed_of_nobody_and_little_of_a_few(odd, name):
     lead, figures, _ = shown(getattr(fw, name), odd)
     if not sizes(odd).all():
-        assert figures == []
+        assert figures == [] or name == "Disparities"  # It also speaks of the other groups.
     elif sizes(odd).min() < 50 and (figures or name == "Criteria"):
         assert re.search(r"small number of people: \d in g1", lead)
 
 
-@pytest.mark.parametrize("view", [fw.ConfusionTables, fw.Disparities, fw.CutoffSweep, fw.RocCurves])
+@pytest.mark.parametrize("view", [fw.ConfusionTables, fw.RocCurves])
 def test_a_metric_is_quoted_as_it_is(odd, view):
     lead, figures, _ = shown(view, odd)
     values = odd.metrics().loc[pair(odd), "auc" if view is fw.RocCurves else odd.metric]
@@ -70,6 +70,32 @@ def test_a_metric_is_quoted_as_it_is(odd, view):
     else:
         unit = 1 if view is fw.RocCurves else 100
         assert figures == pytest.approx((unit * values).tolist(), abs=unit * 0.0051)
+
+
+def test_no_two_views_open_alike(audit):
+    leads = [Snapshot(getattr(fw, name)(audit)).lead.split(". ")[0] for name in catalogue.results()]
+    assert len(set(leads)) == len(leads)
+
+
+def test_disparities(odd):
+    lead, _, table = shown(fw.Disparities, odd)
+    verdicts = table.verdict.droplevel("metric").drop(odd.reference)
+    for verdict in ("outside", "within", "inconclusive"):
+        part = re.search(rf"{verdict}(?: tolerance)? for ([^;.]*?)(?: and (\d+) more)?[;.]", lead)
+        groups, more = (re.findall(r"g\d+", part[1]), int(part[2] or 0)) if part else ([], 0)
+        assert set(verdicts[groups]) <= {verdict}
+        assert len(groups) + more == (verdicts == verdict).sum()
+
+
+def test_cutoff_sweep(odd):
+    lead, _, _ = shown(fw.CutoffSweep, odd)
+    if span := re.search(r"runs from (\S+) to (\S+) points", lead.replace("−", "-")):
+        rates = odd.sweep()[odd.metric]
+        gaps = 100 * (rates[odd.focus] - rates[odd.reference])
+        assert gaps.min() - 0.05 <= float(span[1]) <= float(span[2]) <= gaps.max() + 0.05
+    assert bool(span) == bool(
+        is_comparable(odd) and odd.metrics()[odd.metric][pair(odd)].notna().all()
+    )
 
 
 def test_people(odd):
@@ -86,10 +112,10 @@ def test_impact(odd):
     if not is_comparable(odd) or math.isnan(delta):
         assert figures == []
     elif abs(delta) < 0.0005:
-        assert "the same as" in lead
+        assert "as likely" in lead
     else:
-        assert figures == pytest.approx([abs(delta)], abs=0.0005)
-        assert ("higher" if delta > 0 else "lower") in lead
+        assert figures == pytest.approx([100 * abs(delta)], abs=0.05)
+        assert ("more likely" if delta > 0 else "less likely") in lead
 
 
 def test_criteria(odd):

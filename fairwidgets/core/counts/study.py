@@ -142,6 +142,11 @@ class Study:
         self.tallies[model] = self.tallies[model].exact_at(cutoffs)
 
     @property
+    def factors(self) -> tuple[Factor, ...]:
+        """In the order of the columns of `buckets`."""
+        return (*self.groups, *self.covariates)
+
+    @property
     def any_tally(self) -> Tally:
         return next(iter(self.tallies.values()))
 
@@ -195,9 +200,8 @@ class Study:
     def fingerprint(self) -> str:
         """Changes when the counts do, and not with row order, dtype or frame library."""
         digest = hashlib.sha256()
-        factors = (*self.groups, *self.covariates)
         names = [
-            repr([f.labels[code] for f, code in zip(factors, row, strict=True)])
+            repr([f.labels[code] for f, code in zip(self.factors, row, strict=True)])
             for row in self.buckets.tolist()
         ]
         for bucket in np.argsort(names):

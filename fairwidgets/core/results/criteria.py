@@ -48,14 +48,9 @@ def judge(
         rate_gaps(*METRICS[m].proportion(counts), comparison.reference, comparison.z)
         for m in CRITERIA[name]
     ]
-    each = np.array(
-        [
-            intervals.verdict(gap["ratio_low"], gap["ratio_high"], comparison.state.tolerance)
-            for gap in gaps
-        ]
-    )
-    settled = np.where((each == "within").all(axis=0), "within", "inconclusive")
-    return np.where((each == "outside").any(axis=0), "outside", settled), gaps
+    tolerance = comparison.state.tolerance
+    each = [intervals.verdict(gap["ratio_low"], gap["ratio_high"], tolerance) for gap in gaps]
+    return intervals.worst_verdict(each), gaps
 
 
 def _rows(comparison: Comparison, name: str) -> list[list[Any]]:

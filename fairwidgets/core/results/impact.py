@@ -140,6 +140,17 @@ def mean_penalty(sample: Sample, confidence: float) -> tuple[float, float, float
     return sample.mean, sample.mean - half, sample.mean + half
 
 
+def is_two_valued(comparison: Comparison) -> bool:
+    """Whether the policy gives one amount to all who are flagged, and another to the rest."""
+    policy = comparison.state.policy
+    return isinstance(policy, MinMax) and policy.by is None
+
+
+def has_no_range(comparison: Comparison) -> bool:
+    """Whether the policy is still the default, under which Δ is only a gap in chances."""
+    return comparison.state.policy == MinMax(0, 1)
+
+
 def policy_range(comparison: Comparison) -> tuple[float, float]:
     """The least and the most that the policy gives anyone."""
     ranges = _ranges(comparison)

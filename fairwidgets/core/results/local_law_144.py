@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, merge
 from fairwidgets.core.counts.factor import MISSING
@@ -101,16 +101,13 @@ def _remarks(median: Median, counts: Floats) -> list[str]:
 
 
 def _bucket_counts(comparison: Comparison, median: Median | None) -> Floats:
-    """Counts with shape (3, 4, buckets), so that any grouping sees the same decisions."""
-    counts = np.zeros((3, 4, len(comparison.study.buckets)))
-    for codes, buckets in comparison.grouping.buckets.items():
-        cutoff = floats([comparison.state.cutoff_of(codes)])
-        for bucket in comparison.study.kept(buckets, comparison.state.where):
-            split = comparison.tally.buckets[bucket]
-            if median:  # "Above the median", whether or not the audit's own rule is inclusive.
-                exact = comparison.scale.exact(median.value)
-                below = split.negatives.below(exact, False) + split.positives.below(exact, False)
-                counts[:, 1, bucket], counts[:, 3, bucket] = split.total - below, below
-            else:
-                counts[..., bucket] = comparison.count(split, cutoff)[..., 0]
+    if median is None:
+        return comparison.by_bucket(comparison.grouping.buckets)
+    study, exact = comparison.study, comparison.scale.exact(median.value)
+    counts = np.zeros((3, 4, len(study.buckets)))
+    for bucket in study.kept(tuple(range(len(study.buckets))), comparison.state.where):
+        split = comparison.tally.buckets[bucket]
+        # "Above the median", whether or not the audit's own rule is inclusive.
+        below = split.negatives.below(exact, False) + split.positives.below(exact, False)
+        counts[:, 1, bucket], counts[:, 3, bucket] = split.total - below, below
     return counts

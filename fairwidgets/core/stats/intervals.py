@@ -3,6 +3,7 @@
 Each takes a proportion `p` and the (effective) number of people `n` that it rests on.
 """
 
+from collections.abc import Sequence
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -95,3 +96,10 @@ def verdict(low: Floats, high: Floats, tolerance: float) -> NDArray[np.str_]:
     within = (low >= tolerance) & (high <= 1 / tolerance)
     outside = (high < tolerance) | (low > 1 / tolerance)
     return np.where(within, "within", np.where(outside, "outside", "inconclusive"))
+
+
+def worst_verdict(verdicts: Sequence[NDArray[np.str_]]) -> NDArray[np.str_]:
+    """Outside where any is, and within only where all are."""
+    each = np.array(verdicts)
+    settled = np.where((each == "within").all(axis=0), "within", "inconclusive")
+    return np.where((each == "outside").any(axis=0), "outside", settled)

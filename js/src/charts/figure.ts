@@ -2,12 +2,14 @@
 
 import type { Family } from "@python/charts.ts";
 import {
+  LABEL_STEP,
   PERCENT_TICKS,
   PLAIN_TICKS,
   USUAL_HEIGHT,
   USUAL_TICK_COUNT,
 } from "@python/charts/figure.ts";
 import type { Metric } from "@python/types.ts";
+import { sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { type Format, percent, thousandths } from "../text/numbers.ts";
@@ -64,3 +66,29 @@ export function cutoffRules(comparison: Comparison, groups: Group[]): { x: numbe
 /** One series' points, in the order in which they are joined. */
 export const line = <Point extends object>(group: string, points: Point[]) =>
   points.map((point, order) => ({ group, order, ...point }));
+
+/** Each group's name above its point, on the side with more room, and moved apart. */
+export function directLabels(
+  points: { group: string; x: number; y: number }[],
+  across: Axis,
+  up: Axis,
+) {
+  const [[left, right], [bottom, top]] = [across.domain, up.domain];
+  const step = LABEL_STEP * (top - bottom);
+  const drawn = sortedBy(points.filter(({ x, y }) => Number.isFinite(x + y)), ({ y }) => [y]);
+  let below = -Infinity;
+  return drawn.map(({ group, x, y }, place) => {
+    below = Math.min(
+      Math.max(y + 0.7 * step, below + step),
+      top - step * (drawn.length - place - 0.5),
+    );
+    const along = (x - left) / (right - left);
+    return {
+      group,
+      x,
+      y: below,
+      align: along <= 0.5 ? "left" : "right",
+      room: Math.max(along, 1 - along),
+    };
+  });
+}

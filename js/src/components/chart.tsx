@@ -3,10 +3,12 @@
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { logger, type View, Warn } from "vega";
 import type { Figure } from "../charts/figure.ts";
-import { createView, margins, parameters } from "../charts/with_parameters.ts";
+import { layoutOf } from "../charts/layout.ts";
+import { createView, parameters } from "../charts/with_parameters.ts";
 import { clamp } from "../core/arrays.ts";
 import { useSurroundings } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
+import { useDragging } from "./dragging.ts";
 import { Notice } from "./notices.tsx";
 
 interface Props {
@@ -28,7 +30,7 @@ export function Chart({ figure, onDrag }: Props) {
   const running = useRef<Running>(null);
   const [width, isVisible] = usePresence(holder);
   const [error, setError] = useState("");
-  const padding = margins(figure, width);
+  const { padding, height } = layoutOf(figure, width);
   // Other series get a new view: Vega cannot take away a line whose name is "__proto__".
   const series = JSON.stringify(figure.series.map(({ label }) => label));
 
@@ -74,14 +76,14 @@ export function Chart({ figure, onDrag }: Props) {
 
   const point = (event: PointerEvent, released: boolean) => {
     const box = event.currentTarget as HTMLElement;
-    if (!onDrag || !box.hasPointerCapture(event.pointerId)) return;
     const { left, top } = box.getBoundingClientRect();
     const along = ({ domain: [from, to] }: Figure["x"], share: number) =>
       +from + (+to - +from) * clamp(share, 0, 1);
     const across = (event.clientX - left - padding.left) / (width - padding.left - padding.right);
-    const up = 1 - (event.clientY - top - padding.top) / figure.height;
-    onDrag(along(figure.x, across), along(figure.y, up), released);
+    const up = 1 - (event.clientY - top - padding.top) / height;
+    onDrag?.(along(figure.x, across), along(figure.y, up), released);
   };
+  const dragging = useDragging(onDrag && point);
 
   return (
     <>
@@ -91,15 +93,8 @@ export function Chart({ figure, onDrag }: Props) {
         class={onDrag ? "fw-chart draggable" : "fw-chart"}
         role="img"
         aria-label={figure.label}
-        style={{ height: `${figure.height + padding.top + padding.bottom}px` }}
-        onPointerDown={(event) => {
-          if (!onDrag || event.button) return;
-          event.currentTarget.setPointerCapture(event.pointerId);
-          point(event, false);
-        }}
-        onPointerMove={(event) => point(event, false)}
-        onPointerUp={(event) => point(event, true)}
-        onPointerCancel={(event) => point(event, true)}
+        style={{ height: `${height + padding.top + padding.bottom}px` }}
+        {...dragging}
       />
     </>
   );

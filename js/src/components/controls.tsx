@@ -3,6 +3,7 @@
 import type { ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { clamp, countUpTo, nearest } from "../core/arrays.ts";
+import { usePageOption } from "../store/context.ts";
 
 interface Choice<T> {
   label: string;
@@ -49,11 +50,14 @@ export function Select<T>(
   );
 }
 
-export function Check(props: { label: string; value: boolean; onChange(value: boolean): void }) {
+export function Check(
+  props: { label: string; value: boolean; onChange(value: boolean): void; lockedBecause?: string },
+) {
   return (
-    <label class="fw-field">
+    <label class="fw-field" title={props.lockedBecause}>
       <input
         type="checkbox"
+        disabled={!!props.lockedBecause}
         checked={props.value}
         onChange={(event) => props.onChange(event.currentTarget.checked)}
       />
@@ -71,11 +75,18 @@ interface Typed<T> {
 }
 
 /** Keeps what is being typed to itself, and hands it over on Enter or on leaving. */
-function Entry(props: Typed<string> & { type: "number" | "text"; step?: number }) {
+function Entry(
+  props: Typed<string> & {
+    type: "number" | "text";
+    onKeyDown?(event: KeyboardEvent): void;
+    problem?: string;
+  },
+) {
   const [draft, setDraft] = useState<string | null>(null);
+  const value = draft ?? props.value;
   const shared = {
     "aria-label": props.name ?? props.label,
-    value: draft ?? props.value,
+    value,
     onInput: (event: Event) => setDraft((event.currentTarget as HTMLInputElement).value),
     onChange: (event: Event) => {
       props.onChange((event.currentTarget as HTMLInputElement).value);
@@ -86,21 +97,67 @@ function Entry(props: Typed<string> & { type: "number" | "text"; step?: number }
   return (
     <label class="fw-field">
       {props.label && <span>{props.label}</span>}
-      {props.type === "text"
-        ? <input type="text" size={8} {...shared} />
-        : <input type="number" step={props.step ?? "any"} {...shared} />}
+      {props.type === "text" ? <input type="text" size={8} {...shared} /> : (
+        <input
+          type="number"
+          step="any"
+          {...shared}
+          style={{ "--digits": value.length }}
+          onKeyDown={props.onKeyDown}
+          // A focused box would take a wheel notch for a step.
+          onWheel={(event) => event.currentTarget.blur()}
+        />
+      )}
+      {props.problem && <small class="fw-problem" role="alert">{props.problem}</small>}
     </label>
   );
 }
 
 export const TextBox = (props: Typed<string>) => <Entry {...props} type="text" />;
 
-export function NumberBox(props: Typed<number> & { min?: number; max?: number; step?: number }) {
-  const { min = -Infinity, max = Infinity } = props;
+interface Numbers extends Typed<number> {
+  min?: number;
+  max?: number;
+  /** For a share, which people also type as a percentage. */
+  isShare?: boolean;
+  /** Where the arrow keys go. Otherwise they move by a hundredth for a share, and else by 1. */
+  stops?: readonly number[];
+}
+
+export function NumberBox(props: Numbers) {
+  const { min = -Infinity, max = Infinity, isShare, stops, value } = props;
+  const [problem, setProblem] = useState("");
   const accept = (text: string) => {
-    if (text.trim() && Number.isFinite(+text)) props.onChange(clamp(+text, min, max));
+    if (!text.trim() || !Number.isFinite(+text)) return;
+    const typed = isShare && +text >= 2 ? +(+text / 100).toPrecision(12) : +text;
+    const isAllowed = typed >= min && typed <= max;
+    setProblem(isAllowed ? "" : max < Infinity ? `Give ${min} to ${max}.` : `Give ${min} or more.`);
+    if (isAllowed) props.onChange(typed);
   };
-  return <Entry {...props} type="number" value={String(props.value)} onChange={accept} />;
+  const step = (event: KeyboardEvent) => {
+    const steps = { ArrowUp: 1, ArrowDown: -1 }[event.key];
+    if (!steps || !(stops || isShare)) return;
+    event.preventDefault();
+    props.onChange(
+      stops ? stepAlong(stops, value, steps) : clamp(+(value + steps / 100).toFixed(6), min, max),
+    );
+  };
+  return (
+    <Entry
+      {...props}
+      type="number"
+      value={String(value)}
+      onChange={accept}
+      onKeyDown={step}
+      problem={problem}
+    />
+  );
+}
+
+function stepAlong(stops: readonly number[], from: number, steps: number): number {
+  const below = countUpTo(stops, from) - 1;
+  const start = steps < 0 && stops[below] !== from ? below + 1 : below;
+  return stops[clamp(start + steps, 0, stops.length - 1)];
 }
 
 interface TrackProps {
@@ -109,6 +166,8 @@ interface TrackProps {
   text: string;
   /** Ascending values to stop at. They need not be evenly spaced. */
   stops: readonly number[];
+  /** The stop for a place along the track; by default the nearest. */
+  snap?(place: number): number;
   onMove(value: number, released: boolean): void;
 }
 
@@ -122,7 +181,9 @@ const KEY_STEPS: Record<string, number> = {
 };
 
 /** A range input whose value is the number itself, so that it lines up with a chart above it. */
-export function Track({ name, value, text, stops, onMove }: TrackProps) {
+export function Track(
+  { name, value, text, stops, snap = (place) => nearest(stops, place), onMove }: TrackProps,
+) {
   const held = useRef<number | null>(null);
   const move = (to: number) => onMove(held.current = to, false);
   // A drag that ends where it began fires no change event, so every way of letting go counts.
@@ -134,10 +195,7 @@ export function Track({ name, value, text, stops, onMove }: TrackProps) {
     const steps = KEY_STEPS[event.key];
     if (!steps) return;
     event.preventDefault();
-    const from = held.current ?? value;
-    const below = countUpTo(stops, from) - 1;
-    const start = steps < 0 && stops[below] !== from ? below + 1 : below;
-    move(stops[clamp(start + steps, 0, stops.length - 1)]);
+    move(stepAlong(stops, held.current ?? value, steps));
   };
   return (
     <input
@@ -148,7 +206,7 @@ export function Track({ name, value, text, stops, onMove }: TrackProps) {
       max={stops.at(-1)}
       step="any"
       value={value}
-      onInput={(event) => move(nearest(stops, event.currentTarget.valueAsNumber))}
+      onInput={(event) => move(snap(event.currentTarget.valueAsNumber))}
       onKeyDown={step}
       onKeyUp={release}
       onChange={release}
@@ -175,12 +233,12 @@ export const percentStops = (from: number, to: number): number[] =>
 
 /** Content that is not computed until it is opened. */
 export function Fold(props: { title: string; open?: boolean; children: () => ComponentChildren }) {
-  const [isOpen, setOpen] = useState(props.open ?? false);
+  const [isOpen, setOpen] = usePageOption(`fold: ${props.title}`, props.open ?? false);
   return (
     <details
       class="fw-fold"
       open={isOpen}
-      onToggle={(event) => setOpen(event.currentTarget.open)}
+      onToggle={({ currentTarget: { open } }) => open !== isOpen && setOpen(open)}
     >
       <summary>{props.title}</summary>
       {isOpen && <Later draw={props.children} />}

@@ -21,7 +21,7 @@ export function DataTable(
     const text = typeof value === "string" ? value : format(value);
     if (!column) return <th key={column} scope="row">{text}</th>;
     return (
-      <td key={column} class={align(column)}>
+      <td key={column} class={align(column)} data-name={columns[column][0]}>
         {text}
         {hasInterval(column) && (
           <small>{interval({ value: +value, low: +low, high: +high }, format)}</small>
@@ -30,7 +30,12 @@ export function DataTable(
     );
   };
   return (
-    <div class="fw-table" role="group" aria-label={label} tabIndex={0}>
+    <div
+      class={shown.length > 3 ? "fw-table wide" : "fw-table"}
+      role="group"
+      aria-label={label}
+      tabIndex={0}
+    >
       <table>
         <thead>
           <tr>

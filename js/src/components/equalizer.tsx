@@ -101,6 +101,7 @@ function Proposal() {
             value={within}
             min={0}
             max={1}
+            isShare
             onChange={setWithin}
           />
         )}

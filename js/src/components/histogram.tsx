@@ -1,69 +1,145 @@
 /** The scores that a slider cuts. The bars are drawn once; a drag only moves a clip. */
 
+import type { Scale } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
+import { clamp, countUpTo, largest, nearest, sum } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { shares } from "../core/results/distances.ts";
-import { roughPercent } from "../text/numbers.ts";
-import { clamp, largest, sum } from "../core/arrays.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
 import type { Group } from "../core/counts/study.ts";
-import type { Scale } from "@python/types.ts";
+import { isBenefit, wrongedOutcome } from "../core/results/direction.ts";
 import { useStyles } from "../store/context.ts";
+import { count, roughPercent } from "../text/numbers.ts";
+import { capitalised } from "../text/sentences.ts";
+import { useDragging } from "./dragging.ts";
 import { Name } from "./marks.tsx";
 
 /** A score's place along the slider, in percent. */
 export const place = ({ stops }: Scale, value: number): number =>
   100 * clamp((value - stops[0]) / (stops[stops.length - 1] - stops[0]), 0, 1);
 
-/** Each group's bars, and its share of the room. The groups share one vertical scale. */
-function outlines(comparison: Comparison, groups: Group[]): { path: string; room: number }[] {
+/** The stop for a place on the scale. On a score's printed label, it is that score. */
+export function stopAt({ scale: { stops, band_levels }, about }: Comparison, at: number): number {
+  if (!band_levels) return nearest(stops, at);
+  const after = clamp(countUpTo(stops, at), 1, stops.length - 1);
+  const along = (at - stops[after - 1]) / (stops[after] - stops[after - 1]);
+  return stops[along < (about.inclusive ? 0.75 : 0.25) ? after - 1 : after];
+}
+
+/** Each group's bars by outcome, and its share of the room. The groups share one vertical scale. */
+function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; room: number }[] {
   const edges = comparison.scale.bars.map((edge) => place(comparison.scale, edge));
-  const heights = groups.map((group) => shares(comparison, group, OUTCOMES, comparison.scale.bars));
-  const peaks = heights.map((bars) => largest(bars, 0.01));
+  const heights = groups.map((group) => {
+    const bars = comparison.pool(group).bands(comparison.scale.bars).map((bar) =>
+      bar.map(({ weight }) => weight)
+    );
+    const total = sum(bars.flat());
+    return bars.map((bar) => bar.map((weight) => weight / total));
+  });
+  const peaks = heights.map((bars) => largest(bars.map(sum), 0.01));
+  // Those whom a mistake hurts stand on the axis, where two groups are easiest to compare.
+  const first = comparison.about.outcome === null ? 0 : wrongedOutcome(comparison);
   return heights.map((bars, side) => ({
     room: peaks[side] * groups.length / sum(peaks),
-    path: bars.map((share, bar) => {
-      const gap = Math.min(0.15, (edges[bar + 1] - edges[bar]) / 8);
-      const top = 100 - 100 * share / peaks[side];
-      return share > 0 ? `M${edges[bar] + gap} 100V${top}H${edges[bar + 1] - gap}V100z` : "";
-    }).join(""),
+    paths: OUTCOMES.map((outcome) =>
+      bars.map((bar, at) => {
+        const gap = Math.min(0.15, (edges[at + 1] - edges[at]) / 8);
+        const foot = 100 - (outcome === first ? 0 : 100 * bar[first] / peaks[side]);
+        const top = foot - 100 * bar[outcome] / peaks[side];
+        return bar[outcome] > 0
+          ? `M${edges[at] + gap} ${foot}V${top}H${edges[at + 1] - gap}V${foot}z`
+          : "";
+      }).join("")
+    ),
   }));
 }
 
-/** One group, or two of them back to back. */
-export function Histogram({ comparison, groups }: { comparison: Comparison; groups: Group[] }) {
+interface Props {
+  comparison: Comparison;
+  groups: Group[];
+  onMove(cutoff: number, released: boolean): void;
+}
+
+/** One group, or two of them back to back. Dragging in it moves the cutoff. */
+export function Histogram({ comparison, groups, onMove }: Props) {
   const styleOf = useStyles();
+  const { scale, about: { outcome, phrases } } = comparison;
   const sides = useMemo(() => outlines(comparison, groups), [
     comparison.scope,
+    isBenefit(comparison),
     groups.map(({ id }) => id).join(),
   ]);
+  const dragging = useDragging((event, released) => {
+    const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
+    const [first, last] = [scale.stops[0], scale.stops[scale.stops.length - 1]];
+    onMove(stopAt(comparison, first + (last - first) * (event.clientX - left) / width), released);
+  });
   return (
     <div class="fw-histogram">
       {groups.map((group, index) => {
-        const cut = place(comparison.scale, comparison.cutoff(group));
-        const bars = (style: Record<string, string | number>) => (
-          <svg viewBox="0 0 100 100" preserveAspectRatio="none" style={style} aria-hidden="true">
-            <path d={sides[index].path} fill={styleOf(group.rank).color} />
+        const [cut, { paths, room }] = [place(scale, comparison.cutoff(group)), sides[index]];
+        const [flagged, spared] = [`inset(0 0 0 ${cut}%)`, `inset(0 ${100 - cut}% 0 0)`];
+        const layer = (kind: string, path: string, clipPath = "none") => (
+          <svg
+            class={kind}
+            viewBox="0 0 100 100"
+            preserveAspectRatio="none"
+            style={{ clipPath }}
+            aria-hidden="true"
+          >
+            <path d={path} />
           </svg>
         );
+        const wronged = comparison.counts(group).weight[isBenefit(comparison) ? "fn" : "fp"];
         return (
-          <div key={group.id} class={index ? "side lower" : "side"}>
+          <div
+            key={group.id}
+            class={index ? "side lower" : "side"}
+            style={{ "--group": styleOf(group.rank).color }}
+          >
             <div class="caption">
               <Name of={group} />
               <span>
-                <b>{roughPercent(comparison.rate("selection_rate", group))}</b>{" "}
-                {comparison.about.phrases.flagged}
+                <b>{roughPercent(comparison.rate("selection_rate", group))}</b> {phrases.flagged}
+                {outcome !== null && (
+                  <>
+                    , <b>{count(wronged)}</b> {isBenefit(comparison) ? "missed" : "wrongly"}
+                  </>
+                )}
               </span>
             </div>
-            <div class="bars" style={{ "--room": sides[index].room }}>
-              {bars({ opacity: 0.3 })}
-              {bars({ clipPath: `inset(0 0 0 ${cut}%)` })}
+            <div class="bars" style={{ "--room": room }} {...dragging}>
+              {layer("pale", paths[0])}
+              {outcome === null ? layer("solid", paths[0], flagged) : (
+                <>
+                  {layer("solid", paths[1])}
+                  {layer("wrong", paths[0], flagged)}
+                  {layer("wrong missed", paths[1], spared)}
+                </>
+              )}
               <i style={{ left: `${cut}%` }} />
             </div>
           </div>
         );
       })}
     </div>
+  );
+}
+
+export function HistogramKey({ comparison: { about: { phrases } } }: { comparison: Comparison }) {
+  return (
+    <p class="fw-histogram-key">
+      <span>
+        <i class="solid" />
+        {capitalised(phrases.positive)}
+      </span>
+      <span>
+        <i class="pale" />
+        {capitalised(phrases.negative)}
+      </span>
+      <span>
+        <i class="wrong" />Wrong decision
+      </span>
+    </p>
   );
 }
 

@@ -29,7 +29,7 @@ function Swatch({ rank }: { rank: number }) {
 }
 
 export const Name = ({ of }: { of: Series }) => (
-  <span class="fw-name" title={of.label}>
+  <span class="fw-name">
     <Swatch rank={of.rank} />
     <span>{of.label}</span>
   </span>

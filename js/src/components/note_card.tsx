@@ -23,10 +23,9 @@ interface Props {
   note: Note;
   index: number;
   apply(make: () => NoteChange): Promise<boolean>;
-  onDelete(): void;
 }
 
-export function NoteCard({ note, index, apply, onDelete }: Props) {
+export function NoteCard({ note, index, apply }: Props) {
   const store = useStore();
   const { id } = note;
   const [draft, setDraft] = useState<string | null>(null);
@@ -83,7 +82,7 @@ export function NoteCard({ note, index, apply, onDelete }: Props) {
         {action(compares ? "Hide comparison" : "Compare with now", () => setCompares(!compares))}
         {action("Move up", () => move(index - 1), index === 0)}
         {action("Move down", () => move(index + 1), index === store.notes.value.entries.length - 1)}
-        {action("Delete", onDelete)}
+        {action("Delete", () => apply(() => ({ op: "delete", id })))}
       </Row>
       {compares && <ThenAndNow note={note} />}
     </li>

@@ -38,6 +38,24 @@ export function interpolate(x: number, xs: readonly number[], ys: ArrayLike<numb
   return ys[after - 1] + slope * (x - xs[after - 1]);
 }
 
+/** Every choice of so many of the items, in their order. */
+export function combinations<T>(items: readonly T[], size: number): T[][] {
+  if (!size) return [[]];
+  return items.flatMap((item, at) =>
+    combinations(items.slice(at + 1), size - 1).map((rest) => [item, ...rest])
+  );
+}
+
+/** Sorted by the first figure of each key, then by the second. Rounding noise makes no order. */
+export function sortedBy<T>(items: readonly T[], key: (item: T) => (number | boolean)[]): T[] {
+  return items.map((item) => ({
+    item,
+    figures: key(item).map((figure) => Math.round(+figure * 1e9)),
+  }))
+    .sort((a, b) => a.figures.map((figure, at) => figure - b.figures[at]).find(Boolean) ?? 0)
+    .map(({ item }) => item);
+}
+
 export const union = (...lists: (readonly number[])[]): number[] =>
   [...new Set(lists.flat())].sort((a, b) => a - b);
 

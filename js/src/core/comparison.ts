@@ -22,6 +22,7 @@ export class Comparison {
   readonly pool: (group: Group) => Pool;
   readonly #counts = new Map<Group, Counts>();
   readonly #cutoffs = new Map<Group, number>();
+  #bucketCounts?: [number, Counts][];
 
   constructor(readonly study: Study, readonly current: Current) {
     const state = this.state = current.state;
@@ -63,9 +64,14 @@ export class Comparison {
     return [...new Set([this.focus, this.reference])];
   }
 
-  /** The pair, then the rest by size: the order in which views spend their room. */
+  /** The pair, then the rest by size, unknowns last: the order in which views spend room. */
   get ranked(): Group[] {
-    return [...new Set([...this.pair, ...this.groups.toSorted((a, b) => a.rank - b.rank)])];
+    return [
+      ...new Set([
+        ...this.pair,
+        ...this.groups.toSorted((a, b) => +a.isUnknown - +b.isUnknown || a.rank - b.rank),
+      ]),
+    ];
   }
 
   /** Changes when the people in view do, and not when a cutoff does. */
@@ -98,6 +104,19 @@ export class Comparison {
       this.#counts,
       group,
       () => this.pool(group).counts(this.cutoff(group), this.current.extra_counts),
+    );
+  }
+
+  /** The counts of each bucket that is in view and has anyone, at its group's cutoff. */
+  get bucketCounts(): [number, Counts][] {
+    return this.#bucketCounts ??= this.groups.flatMap((group) =>
+      this.pool(group).buckets.map((bucket): [number, Counts] => [
+        bucket,
+        this.study.bucketPool(this.state.model, bucket).counts(
+          this.cutoff(group),
+          this.current.extra_counts,
+        ),
+      ])
     );
   }
 

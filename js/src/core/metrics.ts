@@ -28,6 +28,8 @@ export const addCells = (cells: Cells, names: readonly CellName[] = CELLS): numb
   names.reduce((total, name) => total + cells[name], 0);
 export const poolCells = (parts: Cells[]): Cells =>
   cellsOf(CELLS.map((name) => sum(parts.map((part) => part[name]))));
+export const poolCounts = (parts: Counts[]): Counts =>
+  measured((measure) => poolCells(parts.map((part) => part[measure])));
 export const effectiveSize = ({ weight, squares }: Totals): number =>
   squares > 0 ? weight / squares * weight : 0;
 

@@ -6,6 +6,10 @@ import { Context, type Surroundings, useSurroundings } from "../store/context.ts
 import base from "../styles/base.css" with { type: "text" };
 import controls from "../styles/controls.css" with { type: "text" };
 import firstScreen from "../styles/first_screen.css" with { type: "text" };
+import findings from "../styles/findings.css" with { type: "text" };
+import print from "../styles/print.css" with { type: "text" };
+import slider from "../styles/slider.css" with { type: "text" };
+import tables from "../styles/tables.css" with { type: "text" };
 import views from "../styles/views.css" with { type: "text" };
 import { Standalone } from "./standalone.tsx";
 import { watchTheme } from "./theme.ts";
@@ -13,6 +17,9 @@ import { unclipOutput } from "./unclip.ts";
 
 // A rule and not an inline style, which ipywidgets clears when it applies a widget's layout.
 const HOLDER = "[data-fw-holder] { flex-grow: 1; min-width: 0; }";
+const STYLES = [HOLDER, base, tables, controls, slider, firstScreen, findings, views, print].join(
+  "",
+);
 const CONTROLS = new Set<unknown>(["button", "input", "select", "summary", "textarea"]);
 
 // JupyterLab takes keys from any control that lacks this attribute: "x" would cut the cell.
@@ -27,27 +34,39 @@ preactOptions.vnode = (vnode) => {
 function Root({ view }: { view: string }) {
   const { theme, store } = useSurroundings();
   return (
-    <div class="fw tex2jax_ignore mathjax_ignore" data-theme={theme.value}>
-      <style>{HOLDER + base + controls + firstScreen + views}</style>
-      {store?.error.value && <Notice kind="error">{store.error.value}</Notice>}
-      <Boundary>
-        <Standalone view={view} />
-      </Boundary>
-    </div>
+    <>
+      {/* A CSS container has no width of its own, so a box around it would shrink to nothing. */}
+      <div style="display: grid; grid-template-columns: minmax(0, 560px)" />
+      <div class="fw tex2jax_ignore mathjax_ignore" data-theme={theme.value}>
+        <style>{STYLES}</style>
+        {store?.error.value && <Notice kind="error">{store.error.value}</Notice>}
+        <Boundary>
+          <Standalone view={view} />
+        </Boundary>
+      </div>
+    </>
   );
 }
 
-export function mount(el: HTMLElement, view: string, given: Omit<Surroundings, "theme">) {
+export function mount(
+  el: HTMLElement,
+  view: string,
+  given: Omit<Surroundings, "theme" | "isExplorer">,
+) {
   const closed = new AbortController();
   const root = el.appendChild(document.createElement("div"));
-  // A CSS container has no width of its own, so a box around it would shrink to nothing.
-  root.style.cssText = "contain: inline-size; contain-intrinsic-inline-size: 560px;";
   el.dataset.fwHolder = "";
   // JupyterLab cancels this event for Enter, and then a typed number would never be handed over.
   root.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
   if (view === "Explorer") unclipOutput(root, closed.signal);
   render(
-    <Context.Provider value={{ ...given, theme: watchTheme(root, closed.signal) }}>
+    <Context.Provider
+      value={{
+        ...given,
+        isExplorer: view === "Explorer" || view === "Report",
+        theme: watchTheme(root, closed.signal),
+      }}
+    >
       <Root view={view} />
     </Context.Provider>,
     root,

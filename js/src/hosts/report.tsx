@@ -20,10 +20,9 @@ export function Report() {
       `${
         confidenceLevel(comparison)
       }: Wilson for a rate, Newcombe for a difference, Katz for a ratio, DeLong for AUC, ` +
-      "Welch for Δ, and seeded resampling for the other metrics. They are not corrected for multiple " +
-      `comparisons.${
-        comparison.about.weighted ? " Weights enter through Kish's effective size." : ""
-      }`,
+      "Welch for Δ, and seeded resampling for the other metrics. Findings, subgroups and ratios to " +
+      "the highest rate allow for every comparison made; other views do so only where they say it." +
+      (comparison.about.weighted ? " Weights enter through an effective sample size." : ""),
     ],
     [
       "Verdicts",

@@ -1,6 +1,7 @@
 /** A view by its Python name, as a cell or a page shows it. */
 
 import { Notice } from "../components/notices.tsx";
+import { Undo } from "../components/undo.tsx";
 import { useComparison, useStore } from "../store/context.ts";
 import { rule } from "../text/sentences.ts";
 import { CutoffSlider } from "../views/cutoff_slider.tsx";
@@ -28,16 +29,28 @@ function Part({ view, kind }: { view: string; kind: string }) {
       {kind === "result" && (kernel ? <RuleLine /> : (
         <>
           <CutoffSlider />
-          <GroupPicker />
+          <GroupPicker>
+            <Undo />
+          </GroupPicker>
         </>
       ))}
       {kind !== "control" && <Caveats />}
       <View />
       {kind === "control" && <Caveats />}
+      {kind !== "result" && (
+        <div class="fw-tools">
+          <Undo />
+        </div>
+      )}
       {kind === "task" && !kernel && <Notes />}
     </>
   );
 }
 
 /** Away from the slider, a view says which rule its figures are for. */
-const RuleLine = () => <p class="fw-kicker">{rule(useComparison())}</p>;
+const RuleLine = () => (
+  <div class="fw-kicker-row">
+    <p class="fw-kicker">{rule(useComparison())}</p>
+    <Undo />
+  </div>
+);

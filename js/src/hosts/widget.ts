@@ -54,7 +54,10 @@ export function mountWidget({ model, el, signal: closed }: RenderProps, link: An
 
   const names: string[] = model.get("_options");
   const options = signal<Record<string, unknown>>(
-    Object.fromEntries(names.map((name) => [name, model.get(name)])),
+    {
+      ...model.get("_choices"),
+      ...Object.fromEntries(names.map((name) => [name, model.get(name)])),
+    },
   );
   for (const name of names) {
     model.on(
@@ -66,8 +69,8 @@ export function mountWidget({ model, el, signal: closed }: RenderProps, link: An
     store: connection?.store,
     options,
     saveOption(name, value) {
-      if (!names.includes(name)) return;
-      model.set(name, value);
+      if (names.includes(name)) model.set(name, value);
+      else model.set("_choices", { ...model.get("_choices"), [name]: value });
       model.save_changes();
     },
   });

@@ -18,6 +18,8 @@ export interface Surroundings {
   options: Signal<Record<string, unknown>>;
   saveOption(name: string, value: unknown): void;
   theme: Signal<Theme>;
+  /** Whether a change of tab shows another view here. */
+  isExplorer: boolean;
 }
 
 export const Context = createContext<Surroundings | undefined>(undefined);

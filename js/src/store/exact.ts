@@ -23,12 +23,20 @@ export function exactFigures(comparison: Comparison, answers: Answers): Exact {
         positives: row.positives ?? NaN,
       };
     },
-    calibration(group) {
+    calibration(group, confidence = comparison.state.confidence) {
       const row = !scale.has_every_stop &&
-        answers.ask(comparison, "calibration", { tolerance })?.rows?.[groups.indexOf(group)];
+        answers.ask(comparison, "calibration", { tolerance, confidence })?.rows
+          ?.[groups.indexOf(group)];
       if (!row) {
-        const estimates = comparison.cached(["calibration gaps", tolerance], () => new Map());
-        const gap = remember(estimates, group, () => calibrationGap(comparison, group));
+        const estimates = comparison.cached(
+          ["calibration gaps", tolerance, confidence],
+          () => new Map(),
+        );
+        const gap = remember(
+          estimates,
+          group,
+          () => calibrationGap(comparison.at({ confidence }), group),
+        );
         return { ...gap, isRough: !scale.has_every_stop };
       }
       const ratio = { value: row.ratio ?? NaN, low: row.low ?? NaN, high: row.high ?? NaN };

@@ -7,6 +7,7 @@ import type { Study } from "../core/counts/study.ts";
 import { changed } from "../core/state/changes.ts";
 import { withChange } from "../notes/entries.ts";
 import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
+import { History } from "./history.ts";
 import { type Kernel, messageOf } from "./kernel.ts";
 
 export class Store {
@@ -24,6 +25,8 @@ export class Store {
   readonly noteViews = signal(0);
   /** Counts this page's own changes, so that views know when to announce. */
   readonly commits = signal(0);
+
+  readonly history = new History();
 
   readonly #known: Signal<Current>;
   /** Changes that Python has not confirmed. They lie over its state, so a control never jumps. */
@@ -75,6 +78,27 @@ export class Store {
   }
 
   commit(patch: Patch): void {
+    const before = this.settled.peek().state;
+    batch(() => {
+      this.#apply(patch);
+      this.history.record(before, this.settled.peek().state);
+    });
+  }
+
+  undo(): void {
+    const step = this.history.last(this.settled.peek().state);
+    if (!step) return;
+    this.history.drop(step);
+    if ("back" in step) this.#apply(step.back);
+    else this.#applyToNotes(step.change).catch((error) => this.error.value = messageOf(error));
+  }
+
+  /** End a drag that turned out to be a scroll. */
+  abandonDrag(): void {
+    this.#dragged.value = null;
+  }
+
+  #apply(patch: Patch): void {
     batch(() => {
       this.#dragged.value = null;
       this.error.value = "";
@@ -102,12 +126,19 @@ export class Store {
     this.shownNote.value = note.id;
     // Only Python can tell whether a function of that name is still the same function.
     if (this.kernel && note.state.policy.kind === "function") {
+      this.history.record(this.settled.peek().state, note.state);
       this.kernel.request("restore", { note: note.id })
         .catch((error) => this.error.value = messageOf(error));
     } else this.commit(note.state);
   }
 
   async changeNotes(change: NoteChange): Promise<void> {
+    const before = this.notes.peek().entries;
+    await this.#applyToNotes(change);
+    this.history.recordNoteChange(before, change);
+  }
+
+  async #applyToNotes(change: NoteChange): Promise<void> {
     const notes = this.notes.peek();
     if (this.kernel) await this.kernel.request("note", { change });
     else this.notes.value = { ...notes, entries: withChange(notes.entries, change) };

@@ -176,4 +176,11 @@ export const joined = (...sentences: (string | false)[]): string =>
 export const listed = (items: readonly string[]): string =>
   items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 
+export const firstFew = (items: readonly string[], most: number): string =>
+  listed(
+    items.length > most
+      ? [...items.slice(0, most), fill(wording.AND_MORE, { count: items.length - most })]
+      : items,
+  );
+
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -11,6 +11,7 @@ import { axis, type Figure } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
 import { Check, Row, Segmented, Select, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
+import { Direction } from "../components/direction.tsx";
 import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
 import { argMin } from "../core/arrays.ts";
@@ -20,7 +21,7 @@ import { addCells } from "../core/metrics.ts";
 import { adverseImpact, type Selection } from "../core/results/adverse_impact.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { localLaw144, selectedAs } from "../core/results/local_law_144.ts";
-import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
+import { useComparison, useExact, useOptions } from "../store/context.ts";
 import { count, decimal, percent, pValue, roughPercent, thousandths } from "../text/numbers.ts";
 import { capitalised, confidenceLevel, fill, joined, medianRule } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -219,7 +220,7 @@ export function AdverseImpact() {
 }
 
 function Choices() {
-  const [store, { about, state }] = [useStore(), useComparison()];
+  const { about, state } = useComparison();
   const [options, setOption] = useOptions("AdverseImpact");
   const medians: [Options["median_rule"], string][] = [[true, "everyone's median"], [
     false,
@@ -230,15 +231,7 @@ function Choices() {
   }
   return (
     <Row>
-      <span class="fw-row">
-        <small>Being {about.phrases.acted} is</small>
-        <Segmented
-          label={`Being ${about.phrases.acted} is`}
-          value={state.favorable}
-          choices={[[true, "A benefit"], [false, "A harm"]]}
-          onChange={(favorable) => store.commit({ favorable })}
-        />
-      </span>
+      <Direction />
       <Segmented
         label="Layout"
         value={options.ll144}

@@ -8,7 +8,6 @@ import { DataTable } from "../components/data_table.tsx";
 import { useLines } from "../components/lines.tsx";
 import { AnswerStatus } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
-import { largest } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { type Band, bandRates, isProbability } from "../core/results/calibration.ts";
@@ -64,8 +63,14 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
     () => groups.flatMap((group) => points(comparison, group)),
   );
   const guide = isProbability(comparison) ? DIAGONAL : [];
-  const top = Math.ceil(10 * largest(rows.flatMap(({ x, high }) => [x, high]), 0.01)) / 10;
-  const zoom = isProbability(comparison) && top <= wording.ZOOM_UNDER ? { domain: [0, top] } : {};
+  const places = rows.flatMap(({ x, low, high }) => [x, low, high]);
+  const [from, to] = [
+    Math.floor(10 * Math.min(...places)) / 10,
+    Math.ceil(10 * Math.max(...places)) / 10,
+  ];
+  const zoom = isProbability(comparison) && from < to && to - from < wording.ZOOM_UNDER
+    ? { domain: [from, to] }
+    : {};
   return [figure({
     family: "curves",
     label: wording.LABEL,

@@ -7,6 +7,7 @@ import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf, labelOf } from "../core/counts/study.ts";
 import { addCells, proportion } from "../core/metrics.ts";
+import { harmMetric, leadingMetric } from "../core/results/direction.ts";
 import { whyUndefined } from "../core/results/disparities.ts";
 import { wilson } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStore, useStyles } from "../store/context.ts";
@@ -23,10 +24,17 @@ export const CELL_NAMES: Record<CellName, string> = {
 const VIEW = "ConfusionTables";
 
 export const lead = (comparison: Comparison): string =>
-  metricLead(comparison, comparison.metric.is_rate ? comparison.state.metric : "fpr");
+  metricLead(comparison, leadingMetric(comparison));
 
 function shownRates(comparison: Comparison): Metric[] {
-  const names = new Set(["fpr", "fnr", "ppv", "selection_rate", comparison.state.metric]);
+  const names = new Set([
+    harmMetric(comparison),
+    "fpr",
+    "fnr",
+    "ppv",
+    "selection_rate",
+    comparison.state.metric,
+  ]);
   return [...names].map((name) => comparison.study.metric(name)).filter((rate) => rate.is_rate);
 }
 
@@ -132,6 +140,7 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
     : pointed?.denominator.includes(cell)
     ? "denominator"
     : pointed && "unused";
+  const text = asShares ? percent(share) : count(cells[cell]);
   const { selection } = comparison.state;
   const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
   return (
@@ -142,7 +151,7 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
         style={{ "--share": `${(share || 0) * 45}%` }}
         onClick={() => store.commit({ selection: isSelected ? null : [group.labels, cell] })}
       >
-        <b>{asShares ? percent(share) : count(cells[cell])}</b>
+        <b style={{ "--digits": text.length }}>{text}</b>
         <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>
       </button>
       <Markers at={isAt(VIEW, group.labels, cell)} />
@@ -167,7 +176,7 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
       type="button"
       class="rate"
       data-rate={rate.name}
-      aria-pressed={comparison.state.metric === rate.name}
+      aria-pressed={leadingMetric(comparison) === rate.name}
       title={`${rate.title}: ${reason || fraction.join(" of ")}`}
       onPointerEnter={point}
       onFocus={point}

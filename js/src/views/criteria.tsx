@@ -1,4 +1,5 @@
 import { CRITERIA } from "@python/core/results/criteria.ts";
+import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/criteria.ts";
 import { useMemo } from "preact/hooks";
 import { place } from "../components/histogram.tsx";
@@ -21,6 +22,7 @@ import {
   capitalised,
   confidenceLevel,
   fill,
+  firstFew,
   joined,
   listed,
   ofPair,
@@ -65,7 +67,7 @@ function evidence(comparison: Comparison, criterion: Criterion, exact: Exact): s
 export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
   const { focus, reference } = comparison;
   if (focus === reference) return wording.LEAD_ALONE;
-  const findings = Object.entries(wording.VERDICTS).flatMap(([verdict, said]) => {
+  const findings = Object.entries(VERDICTS).flatMap(([verdict, said]) => {
     const names = criterionNames(comparison)
       .filter((name) => criterionVerdict(comparison, name, focus, exact) === verdict).map(title);
     const are = names.length > 1 ? "are" : "is";
@@ -83,11 +85,10 @@ export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
       criterionVerdict(comparison, name, group, exact) === "outside"
     )
   ).map(({ label }) => label);
-  const more = outside.length - wording.MOST_IN_LEAD;
-  if (more > 0) outside.splice(wording.MOST_IN_LEAD, more, fill(wording.MORE, { count: more }));
   return joined(
     ofPair(comparison, found),
-    outside.length > 0 && fill(wording.OTHERS_OUTSIDE, { groups: listed(outside) }),
+    outside.length > 0 &&
+      fill(wording.OTHERS_OUTSIDE, { groups: firstFew(outside, wording.MOST_IN_LEAD) }),
     comparison.about.outcome !== null && scoreIsOff(comparison),
   );
 }

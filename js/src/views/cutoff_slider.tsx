@@ -1,11 +1,12 @@
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import { useState } from "preact/hooks";
 import { Check, NumberBox, Track, useFirst } from "../components/controls.tsx";
-import { Histogram, Ticks } from "../components/histogram.tsx";
+import { Histogram, HistogramKey, stopAt, Ticks } from "../components/histogram.tsx";
 import { Notice } from "../components/notices.tsx";
 import { nearest } from "../core/arrays.ts";
 import type { Group } from "../core/counts/study.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
+import { roundedTo } from "../text/numbers.ts";
 import { rule, sign } from "../text/sentences.ts";
 
 /** `only` limits the per-group sliders to those groups. */
@@ -32,9 +33,12 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
       label=""
       name={group ? `Exact cutoff for ${group.label}` : "Exact cutoff"}
       value={group ? comparison.asked(group) : comparison.shared}
+      stops={comparison.scale.stops}
       onChange={(typed) => type(typed, group)}
     />
   );
+  const mover = (group?: Group) => (to: number, released: boolean) =>
+    store.move(store.settled.peek().withCutoff(to, group), released);
   const track = (group?: Group) => {
     const value = group ? comparison.asked(group) : comparison.shared;
     return (
@@ -43,10 +47,14 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
         value={value}
         text={`${comparison.about.phrases.acted} when ${sign(comparison)} ${value}`}
         stops={comparison.scale.stops}
-        onMove={(to, released) => store.move(store.settled.peek().withCutoff(to, group), released)}
+        snap={(place) => stopAt(comparison, place)}
+        onMove={mover(group)}
       />
     );
   };
+  const { stops, low, high } = comparison.scale;
+  const stray = comparison.groups.map((group) => comparison.asked(group))
+    .find((cutoff) => cutoff < stops[0] || cutoff > stops[stops.length - 1]);
   const waiting = comparison.groups.find((group) =>
     comparison.cutoff(group) !== comparison.asked(group)
   );
@@ -77,7 +85,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
             {shown.map((group) => (
               <div key={group.id} class="one">
                 <div>
-                  <Histogram comparison={comparison} groups={[group]} />
+                  <Histogram comparison={comparison} groups={[group]} onMove={mover(group)} />
                   {track(group)}
                   <Ticks scale={comparison.scale} />
                 </div>
@@ -88,11 +96,19 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
         )
         : (
           <>
-            <Histogram comparison={comparison} groups={comparison.pair} />
+            <Histogram comparison={comparison} groups={comparison.pair} onMove={mover()} />
             {track()}
             <Ticks scale={comparison.scale} />
           </>
         )}
+      {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
+      {stray !== undefined && (
+        <Notice>
+          A cutoff of {stray} flags {stray < low ? "everyone" : "nobody"}: {comparison.state.model}
+          {" "}
+          runs from {roundedTo(6, low)} to {roundedTo(6, high)}.
+        </Notice>
+      )}
       {perGroup && <p class="fw-small">{more} {LEGAL_NOTE}</p>}
       {waiting && (
         <Notice>

@@ -1,5 +1,7 @@
 import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NEUTRAL_RANK } from "@python/charts/palette.ts";
+import { NOISE } from "@python/core/arrays.ts";
+import { LEAST_SHARE } from "@python/core/results/trade_off.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/cutoff_sweep.ts";
 import {
@@ -16,15 +18,15 @@ import { Chart } from "../components/chart.tsx";
 import { NumberBox, Row } from "../components/controls.tsx";
 import { useLines } from "../components/lines.tsx";
 import { Panel } from "../components/panel.tsx";
-import { argMin, largest, nearest, thin } from "../core/arrays.ts";
+import { argMin, largest, nearest, thin, union } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { proportion, value } from "../core/metrics.ts";
 import { expectedCost, pooledAt, pooledNow } from "../core/results/sweep.ts";
 import { bare, wilson } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
-import { percent, thousandths } from "../text/numbers.ts";
-import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
+import { percent, points as inPoints, signed, thousandths } from "../text/numbers.ts";
+import { confidenceLevel, fill, joined, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["CutoffSweep"];
@@ -64,9 +66,37 @@ function swept({ study, about }: Comparison, options: Options): Metric[] {
 
 export function lead(comparison: Comparison, options: Options): string {
   const metrics = swept(comparison, options);
-  return metricLead(
+  const metric = metrics.includes(comparison.metric) ? comparison.metric : metrics[0];
+  const [now, { focus, reference, scale, study }] = [
+    metricLead(comparison, metric.name),
     comparison,
-    (metrics.includes(comparison.metric) ? comparison.metric : metrics[0]).name,
+  ];
+  const gaps = comparison.cached(
+    ["gaps by cutoff", metric.name, focus.id],
+    () =>
+      union(scale.bars, scale.bands)
+        .filter((stop) =>
+          Math.abs(value(study.metric("selection_rate"), pooledAt(comparison, stop)) - 0.5) <=
+            0.5 - LEAST_SHARE + NOISE
+        )
+        .map((stop) =>
+          [focus, reference].map((group) =>
+            value(metric, comparison.pool(group).counts(stop).weight)
+          )
+        )
+        .map(([own, base]) => own - base).filter(Number.isFinite),
+  );
+  if (focus === reference || gaps.length < 2) return now;
+  const [low, high] = [Math.min(...gaps), Math.max(...gaps)].map(signed(inPoints));
+  return joined(
+    fill(wording.LEAD, {
+      metric: metric.name_in_sentence,
+      group: focus.label,
+      base: reference.label,
+      low,
+      high,
+    }),
+    now,
   );
 }
 

@@ -1,6 +1,6 @@
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { DASH } from "@python/text/numbers.ts";
-import { HOLD_TOGETHER, NOT_CORRECTED } from "@python/text/sentences.ts";
+import { HOLD_TOGETHER, NOT_CORRECTED, VERDICTS } from "@python/text/sentences.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/disparities.ts";
 import { estimates, ratioAxis } from "../charts/estimates.ts";
@@ -25,13 +25,31 @@ import type { Exact } from "../core/results/exact.ts";
 import { holm } from "../core/stats/significance.ts";
 import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
 import { decimal, points, pValue, signed, thousandths, withInterval } from "../text/numbers.ts";
-import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
+import { confidenceLevel, fill, firstFew, joined, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Disparities"];
 
-export const lead = (comparison: Comparison, _: Options, { auc }: Exact): string =>
-  metricLead(comparison, comparison.state.metric, auc);
+export function lead(comparison: Comparison, options: Options, { auc }: Exact): string {
+  const { metric, reference, ranked } = comparison;
+  const pair = metricLead(comparison, metric.name, auc);
+  const found = gaps(comparison, metric.name, ranked, auc, together(comparison, options, auc));
+  const parts = wording.ORDER.flatMap((verdict) => {
+    const labels = found.filter((gap) => gap.verdict === verdict).map(({ group }) => group.label);
+    return labels.length
+      ? [
+        fill(wording.PART, {
+          verdict: VERDICTS[verdict],
+          groups: firstFew(labels, wording.MOST_IN_LEAD),
+        }),
+      ]
+      : [];
+  }).join("; ");
+  return joined(
+    parts && fill(wording.LEAD, { metric: metric.name_in_sentence, base: reference.label, parts }),
+    pair,
+  );
+}
 
 /** The number of comparisons that the intervals allow for. */
 function together(comparison: Comparison, options: Options, auc: AucOf): number {
@@ -228,7 +246,11 @@ function Overview(
                     aria-label={`${title}, ${group.label}: ${
                       reason || decimal(ratio.value)
                     }, ${verdict}`}
-                    onClick={() => {
+                    onClick={({ currentTarget }) => {
+                      // This button is about to go, and would take the focus with it.
+                      currentTarget.closest(".fw-panel")?.querySelector<HTMLElement>(
+                        ".fw-segmented button",
+                      )?.focus();
                       store.commit({ metric: name, focus: group.labels });
                       onOpen();
                     }}

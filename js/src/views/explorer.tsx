@@ -1,13 +1,15 @@
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Segmented } from "../components/controls.tsx";
 import { Boundary } from "../components/notices.tsx";
 import { Announces } from "../components/panel.tsx";
 import { SaveMenu } from "../components/save_menu.tsx";
+import { Undo } from "../components/undo.tsx";
 import { useStore } from "../store/context.ts";
 import { exclusions, filters, joined } from "../text/sentences.ts";
 import { componentOf, declared, tabsFor } from "../wire/catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";
 import { CutoffSlider } from "./cutoff_slider.tsx";
+import { FirstFindings } from "./findings.tsx";
 import { GroupPicker } from "./group_picker.tsx";
 import { ImpactReadout } from "./impact_readout.tsx";
 import { Notes, Tour, useTakesNotes } from "./notes.tsx";
@@ -30,6 +32,12 @@ export function Explorer() {
   const [drawer, setDrawer] = useState<"notes" | "report" | null>(null);
   const { kernel, anchor, notes } = store;
   useTakesNotes();
+  // A finding that opens another view takes its own button away, and the focus with it.
+  const [panel, hadFocus] = [useRef<HTMLDivElement>(null), useRef(false)];
+  hadFocus.current = !!panel.current?.matches(":focus-within");
+  useLayoutEffect(() => {
+    if (hadFocus.current && !panel.current?.matches(":focus-within")) panel.current?.focus();
+  }, [view]);
   useEffect(() => anchor.value ? setDrawer("notes") : undefined, [anchor.value]);
 
   const step = (event: KeyboardEvent) => {
@@ -50,10 +58,11 @@ export function Explorer() {
   );
   const { length } = notes.value.entries;
   return (
-    <div class="fw-explorer" data-view="Explorer">
+    <div class="fw-explorer" data-view="Explorer" onFocusIn={keepInSight}>
       <CutoffSlider />
       <GroupPicker>
         <div class="fw-row fw-actions">
+          <Undo />
           {opener("notes", length ? `Notes (${length})` : "Notes")}
           {kernel && opener("report", "Report")}
         </div>
@@ -94,7 +103,7 @@ export function Explorer() {
           </button>
         ))}
       </div>
-      <div role="tabpanel" aria-label={open[0]}>
+      <div role="tabpanel" aria-label={open[0]} tabIndex={-1} ref={panel}>
         {open[1].length > 1 && (
           <div class="fw-subtabs">
             <Segmented
@@ -106,11 +115,26 @@ export function Explorer() {
           </div>
         )}
         <Boundary key={view}>
+          {view === tabs[0][1][0] && <FirstFindings />}
           <View />
         </Boundary>
       </div>
     </div>
   );
+}
+
+/** The browser thinks that a control under the sticky slider is in view. */
+function keepInSight({ target, currentTarget }: FocusEvent): void {
+  const [control, slider] = [
+    target as HTMLElement,
+    (currentTarget as HTMLElement).firstElementChild,
+  ];
+  if (!slider || slider.contains(control) || !control.matches(":focus-visible")) return;
+  const { top, height } = control.getBoundingClientRect();
+  if (top < slider.getBoundingClientRect().bottom) {
+    control.style.scrollMarginTop = `${slider.clientHeight + 8}px`;
+    control.scrollIntoView({ block: height > innerHeight / 2 ? "start" : "center" });
+  }
 }
 
 /** The two groups in question and their Δ come before the other groups' tables. */

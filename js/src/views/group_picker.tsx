@@ -1,12 +1,15 @@
+import type { Factor, Patch, State } from "@python/types.ts";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Check, NumberBox, Row, Select, useFirst } from "../components/controls.tsx";
+import { Direction } from "../components/direction.tsx";
 import { Name, Size } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import type { Factor, Patch, State } from "@python/types.ts";
-import { useStore } from "../store/context.ts";
+import { usePageOption, useStore } from "../store/context.ts";
+
+const MOST_CHIPS = 6;
 
 function comparing({ grouping }: Comparison, chosen: Group[]): Patch {
   const groups = [...grouping.values()].filter((group) => chosen.includes(group));
@@ -28,8 +31,8 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
   const comparison = store.settled.value;
   const { groups: columns, covariates, models } = comparison.study.layout;
   const bySize = [...comparison.grouping.values()].sort((a, b) => a.rank - b.rank);
-  const [chips, more] = useFirst(bySize, 10);
-  const [isOpen, setOpen] = useState(false);
+  const [chips, more] = useFirst(bySize, MOST_CHIPS);
+  const [isOpen, setOpen] = usePageOption("settings_open", false);
   // Per-group cutoffs cannot follow into another grouping, so the way back stays on offer.
   const [before, setBefore] = useState<State | null>(null);
   const compared = new Set(comparison.groups);
@@ -125,7 +128,8 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
             type="button"
             class="fw-link"
             onClick={() => {
-              store.commit({ ...before, tab: comparison.state.tab });
+              const { group_by, groups, reference, focus, group_cutoffs } = before;
+              store.commit({ group_by, groups, reference, focus, group_cutoffs });
               setBefore(null);
             }}
           >
@@ -134,14 +138,16 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
         </Notice>
       )}
       {isOpen && (
-        <div class="fw-card">
+        <div class="fw-card fw-settings">
           {covariates.map((factor) => <Filter key={factor.name} factor={factor} />)}
           <Row>
+            <Direction />
             <NumberBox
               label="Tolerance (ratio)"
               value={comparison.state.tolerance}
               min={0.01}
               max={1}
+              isShare
               onChange={(tolerance) => store.commit({ tolerance })}
             />
             <NumberBox
@@ -149,6 +155,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
               value={comparison.state.confidence}
               min={0.5}
               max={0.9999}
+              isShare
               onChange={(confidence) => store.commit({ confidence })}
             />
           </Row>
@@ -162,12 +169,9 @@ function Filter({ factor: { name, labels } }: { factor: Factor }) {
   const store = useStore();
   const { where } = store.settled.value.state;
   const kept = new Map(where).get(name) ?? labels;
-  const toggle = (label: string) => {
-    const next = labels.filter((each) => kept.includes(each) !== (each === label));
+  const keep = (next: string[]) => {
     const others = where.filter(([other]) => other !== name);
-    // Unticking the last value lifts the filter, since a filter that keeps nobody shows nothing.
-    const filters = next.length > 0 && next.length < labels.length;
-    store.commit({ where: filters ? [...others, [name, next]] : others });
+    store.commit({ where: next.length < labels.length ? [...others, [name, next]] : others });
   };
   return (
     <div class="fw-row" role="group" aria-label={`Filter by ${name}`}>
@@ -177,9 +181,19 @@ function Filter({ factor: { name, labels } }: { factor: Factor }) {
           key={label}
           label={label}
           value={kept.includes(label)}
-          onChange={() => toggle(label)}
+          lockedBecause={String(kept) === label ? "A filter must keep somebody." : undefined}
+          onChange={() => keep(labels.filter((each) => kept.includes(each) !== (each === label)))}
         />
       ))}
+      {kept.length < labels.length && (
+        <button
+          type="button"
+          class="fw-link"
+          onClick={() => keep(labels)}
+        >
+          All
+        </button>
+      )}
     </div>
   );
 }

@@ -1,6 +1,7 @@
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import { MARGINS } from "@python/core/metrics.ts";
+import { OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { RangePolicy } from "@python/types.ts";
 import * as wording from "@python/widgets/impact_readout.ts";
 import { byStratum } from "../charts/estimates.ts";
@@ -14,15 +15,17 @@ import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { type Outcome, OUTCOMES } from "../core/counts/pool.ts";
 import type { Group } from "../core/counts/study.ts";
-import { impact, meanPenalty, policyRange } from "../core/results/impact.ts";
+import { isBenefit, wrongedOutcome } from "../core/results/direction.ts";
+import { hasNoRange, impact, meanPenalty, policyRange } from "../core/results/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 import { useComparison, usePageOption, useStore, useStyles } from "../store/context.ts";
-import { decimal, interval, pValue, signed } from "../text/numbers.ts";
+import { decimal, interval, percent, points, pValue, signed } from "../text/numbers.ts";
 import {
   amountFormat,
   capitalised,
   confidenceLevel,
   fill,
+  listed,
   ofPair,
   outcomeName,
   say,
@@ -32,18 +35,29 @@ import {
 import type { Table } from "../text/table.ts";
 
 export function lead(comparison: Comparison): string {
-  const { value: delta } = impact(comparison, comparison.focus, 0).delta;
+  const outcome = wrongedOutcome(comparison);
+  const [{ value: delta }, those] = [
+    impact(comparison, comparison.focus, outcome).delta,
+    thoseWith(comparison, outcome),
+  ];
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
   if (Number.isNaN(delta)) {
-    const hasBoth = comparison.pair.every((group) => comparison.pool(group).total(0).people);
-    return hasBoth ? wording.LEAD_NO_RANGE : say(comparison, wording.LEAD_UNDEFINED, {});
+    const hasBoth = comparison.pair.every((group) => comparison.pool(group).total(outcome).people);
+    return hasBoth ? wording.LEAD_NO_RANGE : fill(wording.LEAD_UNDEFINED, { those });
   }
-  const format = amountFormat(comparison);
-  const amount = format(Math.abs(delta)) + unitSuffix(comparison);
-  const size = format(delta) === format(0)
-    ? Math.abs(delta) > NOISE ? wording.ABOUT_SAME : wording.SAME
-    : fill(delta > 0 ? wording.HIGHER : wording.LOWER, { amount });
-  return ofPair(comparison, say(comparison, wording.LEAD, { size }), [MARGINS.negative]);
+  const [format, inPoints] = [amountFormat(comparison), hasNoRange(comparison)];
+  const isEven = format(delta) === format(0);
+  const side = isEven ? Math.abs(delta) > NOISE ? "near" : "equal" : delta > 0 ? "above" : "below";
+  const amount = inPoints
+    ? points(Math.abs(delta))
+    : format(Math.abs(delta)) + unitSuffix(comparison);
+  const size = fill((inPoints ? wording.IN_POINTS : wording.IN_AMOUNTS)[side], { amount });
+  const found = say(comparison, inPoints ? wording.LEAD_IN_POINTS : wording.LEAD, {
+    those,
+    size,
+    than: isEven ? "as" : "than",
+  });
+  return ofPair(comparison, found, [MARGINS[OUTCOME_NAMES[outcome]]]);
 }
 
 const rangesFollow = ({ state: { policy } }: Comparison): string | null =>
@@ -108,11 +122,20 @@ export function ImpactReadout() {
       hasChart={by !== null}
     >
       <div class="fw-cards">
-        {OUTCOMES.map((outcome) => <Delta key={outcome} outcome={outcome} against={outcome} />)}
+        {(isBenefit(comparison) ? OUTCOMES.toReversed() : OUTCOMES).map((outcome) => (
+          <Delta key={outcome} outcome={outcome} against={outcome} />
+        ))}
       </div>
       <PolicyControls />
       {by !== null && <Guidelines by={by} />}
-      <Fold title="Compare across outcomes">{() => <AnyPair />}</Fold>
+      <Fold title="Compare across outcomes, and the method">
+        {() => (
+          <>
+            <AnyPair />
+            <Method />
+          </>
+        )}
+      </Fold>
     </Panel>
   );
 }
@@ -121,8 +144,11 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
   const comparison = useComparison();
   const { phrases } = comparison.about;
   const [low, high] = policyRange(comparison);
-  const [format, unit] = [amountFormat(comparison), unitSuffix(comparison)];
-  const { mean, referenceMean, delta, bound } = impact(
+  const inPoints = hasNoRange(comparison);
+  const [format, unit] = inPoints
+    ? [points, " points"]
+    : [amountFormat(comparison), unitSuffix(comparison)];
+  const { mean, referenceMean, delta } = impact(
     comparison,
     comparison.focus,
     outcome,
@@ -153,23 +179,37 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
           {interval(delta, format) && `${confidenceLevel(comparison)}: ${interval(delta, format)}`}
         </small>
       </div>
-      <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} band={[-bound, bound]} />
+      <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} />
       <small class="likely">
         {Number.isNaN(ratio) ? "“Times as likely” is undefined here." : (
           <>
-            <b>{decimal(ratio)} times as likely</b> to be {phrases.acted}.
+            <b>{decimal(ratio)} times as likely</b> to be {phrases.acted}
+            {inPoints
+              ? `: ${percent(mean)} against ${percent(referenceMean)}.`
+              : `. Means ${format(mean)} and ${format(referenceMean)}.`}
           </>
         )}
       </small>
-      <small
-        class="likely"
-        title="No policy with this range can give a larger gap: the range times the total variation between the two groups' scores."
-      >
-        Means {format(mean)} and {format(referenceMean)}. {Number.isNaN(bound)
-          ? "The bound needs one cutoff and one range."
-          : `Total-variation bound ±${format(bound)} (shaded).`}
-      </small>
     </div>
+  );
+}
+
+function Method() {
+  const comparison = useComparison();
+  const bounds = OUTCOMES.map((outcome) => {
+    const { bound } = impact(comparison, comparison.focus, outcome);
+    return Number.isNaN(bound)
+      ? ""
+      : `±${amountFormat(comparison)(bound)} for ${thoseWith(comparison, outcome)}`;
+  }).filter(Boolean);
+  return (
+    <p class="fw-small">
+      “All or nothing” is the paper's MinMax policy, and “in step with the score” its Interpolation.
+      {" "}
+      {bounds.length
+        ? `Total-variation bound: no policy with this range gives a Δ beyond ${listed(bounds)}.`
+        : "The total-variation bound needs one cutoff and one range."}
+    </p>
   );
 }
 
@@ -208,12 +248,18 @@ function PolicyControls() {
     : policy;
   const change = (patch: Partial<RangePolicy>) => store.commit({ policy: { ...ranged, ...patch } });
   const kinds: [string, string][] = [
-    ["minmax", `MinMax: the most if ${comparison.about.phrases.flagged}`],
-    ["interpolation", "Interpolation: in step with the score"],
+    ["minmax", "All or nothing"],
+    ["interpolation", "In step with the score"],
   ];
   if (policy.kind === "function") kinds.push(["function", `Your function ${policy.name}`]);
   return (
     <div class="fw-row under">
+      {hasNoRange(comparison) && (
+        <small class="fw-invitation">
+          What does it mean to be {comparison.about.phrases.acted}? Give a range, such as 0 to{" "}
+          {isBenefit(comparison) ? "5000 dollars" : "24 months"}, to see Δ in that unit.
+        </small>
+      )}
       <Select
         label="Policy"
         value={policy.kind as string}

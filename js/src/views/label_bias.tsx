@@ -1,3 +1,4 @@
+import { VISIBLE_GAP } from "@python/text/numbers.ts";
 import { AFFECTED } from "@python/core/results/label_bias.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/label_bias.ts";
@@ -41,15 +42,15 @@ function vanishesAt(comparison: Comparison, group: Group): number {
 }
 
 export function lead(comparison: Comparison): string {
-  const [{ focus, reference }, { name, short_title, rests_on }] = [
+  const [{ focus, reference }, { name, name_in_sentence, rests_on }] = [
     comparison,
     affectedMetric(comparison),
   ];
   const gap = comparison.rate(name, focus) - comparison.rate(name, reference);
-  if (focus === reference || !(Math.abs(gap) >= wording.LEAST_GAP)) return wording.LEAD_UNDEFINED;
+  if (focus === reference || !(Math.abs(gap) >= VISIBLE_GAP)) return wording.LEAD_UNDEFINED;
   const share = vanishesAt(comparison, focus);
   const found = say(comparison, Number.isNaN(share) ? wording.LEAD_SURVIVES : wording.LEAD, {
-    metric: short_title,
+    metric: name_in_sentence,
     gap: points(Math.abs(gap)),
     share: percent(share),
   });

@@ -1,20 +1,22 @@
 import { DRAWN_STOPS } from "@python/charts/figure.ts";
 import type { Metric } from "@python/types.ts";
 import * as wording from "@python/widgets/model_comparison.ts";
-import { axis, type Figure, figure, line, type Series } from "../charts/figure.ts";
+import { axis, directLabels, type Figure, figure, line, type Series } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
 import { Row } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
 import { Panel } from "../components/panel.tsx";
-import { largest, thin } from "../core/arrays.ts";
+import { largest, range, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { value } from "../core/metrics.ts";
-import { pooledAt, pooledNow } from "../core/results/sweep.ts";
+import type { Group } from "../core/counts/study.ts";
+import type { Cells } from "../core/formula.ts";
+import { poolCells, value } from "../core/metrics.ts";
+import { pooledNow } from "../core/results/sweep.ts";
 import { aucOf } from "../core/stats/auc.ts";
 import { useComparison } from "../store/context.ts";
 import { percent, points, signed, thousandths } from "../text/numbers.ts";
-import { fill, listed, ofPair } from "../text/sentences.ts";
+import { fill, listed, ofPair, say } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 const gapOf = (comparison: Comparison, name: string) =>
@@ -81,72 +83,92 @@ export function lead(comparison: Comparison): string {
     return fill(said, { gap: points(gap), model: model.state.model });
   });
   const [group, base] = [comparison.focus.label, comparison.reference.label];
-  const found = fill(wording.LEAD, { metric: metric.short_title, group, base, gaps: listed(gaps) });
+  const found = fill(wording.LEAD, {
+    metric: metric.name_in_sentence,
+    group,
+    base,
+    gaps: listed(gaps),
+  });
   return ofPair(comparison, found, metric.rests_on);
 }
 
-function seriesOf(comparison: Comparison): Series[] {
-  const colors = wording.COLOR_ORDER.length;
-  const free = wording.COLOR_ORDER
-    .filter((color) => !comparison.pair.some(({ rank }) => rank % colors === color));
-  return comparison.study.layout.models.map(({ name }, position) => ({
-    label: name,
-    rank: free[position % free.length] + colors * (1 + Math.floor(position / free.length)),
-  }));
+/** Models take the colours that the two groups in view do not. */
+function seriesOf({ pair, study: { layout: { models } } }: Comparison): Series[] {
+  const free = range(models.length + 4).slice(2).filter((rank) =>
+    !pair.some((group) => group.rank === rank)
+  );
+  return models.map(({ name }, position) => ({ label: name, rank: free[position] }));
 }
 
-function acrossCutoffs(model: Comparison, metric: Metric) {
-  return line(
-    model.state.model,
-    thin(model.scale.stops, DRAWN_STOPS).map((stop) => {
-      const [own, base] = [model.focus, model.reference]
-        .map((group) => value(metric, model.pool(group).counts(stop).weight));
-      return {
-        x: Math.abs(own - base),
-        y: value(model.study.metric("accuracy"), pooledAt(model, stop)),
-      };
-    }),
+/** The share flagged, the gap and the accuracy. */
+function measures(model: Comparison, metric: Metric, cellsOf: (group: Group) => Cells): number[] {
+  const pooled = poolCells(model.groups.map(cellsOf));
+  const [flagged, accuracy] = ["selection_rate", "accuracy"].map((name) =>
+    value(model.study.metric(name), pooled)
   );
+  return [
+    flagged,
+    value(metric, cellsOf(model.focus)) - value(metric, cellsOf(model.reference)),
+    accuracy,
+  ];
+}
+
+/** Whole tenths, with room above for a name. */
+function around(values: number[]): number[] {
+  const [lowest, highest] = [-largest(values.map((each) => -each), -1), largest(values, 0)];
+  return [
+    Math.floor(10 * Math.min(lowest, highest) + 1e-9) / 10,
+    Math.ceil(10 * highest + 0.2) / 10,
+  ];
 }
 
 export function figures(comparison: Comparison): Figure[] {
   const [models, metric] = [modelsOf(comparison), comparedMetric(comparison)];
-  const rows = comparison.cached(
-    ["models", metric.name, comparison.focus.id],
-    () => models.flatMap((model) => acrossCutoffs(model, metric)),
-  );
-  const marks = models.map((model) => {
-    const [group, x, y] = [
-      model.state.model,
-      Math.abs(gapOf(model, metric.name)),
-      accuracyOf(model),
-    ];
-    return {
-      group,
+  const x = axis(say(comparison, wording.ACROSS_TITLE, {}), [0, 1]);
+  const titles = [
+    fill(wording.GAP_TITLE, { metric: metric.name_in_sentence }),
+    comparison.study.metric("accuracy").title,
+  ];
+  return titles.map((title, panel) => {
+    const pointOf = (model: Comparison, cellsOf: (group: Group) => Cells) => {
+      const found = measures(model, metric, cellsOf);
+      return { x: found[0], y: found[panel + 1] };
+    };
+    const rows = comparison.cached(
+      ["models", title, comparison.focus.id],
+      () =>
+        models.flatMap((model) =>
+          line(
+            model.state.model,
+            thin(model.scale.stops, DRAWN_STOPS).map((stop) =>
+              pointOf(model, (group) => model.pool(group).counts(stop).weight)
+            ),
+          )
+        ),
+    );
+    const marks = models.map((model) => {
+      const [group, point] = [
+        model.state.model,
+        pointOf(model, (each) => model.counts(each).weight),
+      ];
+      return {
+        group,
+        ...point,
+        tip: fill(wording.TIP, { model: group, value: percent(point.y), share: percent(point.x) }),
+      };
+    });
+    const y = axis(title, around([...rows, ...marks].map((row) => row.y)));
+    return figure({
+      family: "curves",
+      label: fill(wording.LABEL, { title }),
+      series: seriesOf(comparison),
       x,
       y,
-      tip: fill(wording.TIP, { model: group, accuracy: percent(y), gap: points(x) }),
-    };
+      data: { rows, points: marks, labels: directLabels(marks, x, y) },
+      height: wording.HEIGHT,
+      has_key: false,
+    });
   });
-  const [lowest, highest] = [
-    -largest(rows.map(({ y }) => -y), -1),
-    largest(rows.map(({ y }) => y), 0),
-  ];
-  return [figure({
-    family: "curves",
-    label: wording.LABEL,
-    series: seriesOf(comparison),
-    x: axis(fill(wording.GAP_TITLE, { metric: metric.short_title }), [
-      0,
-      1.1 * largest(rows.map(({ x }) => x), 0.05),
-    ]),
-    y: axis(comparison.study.metric("accuracy").title, [
-      Math.floor(10 * lowest) / 10,
-      Math.ceil(10 * highest + 0.01) / 10,
-    ]),
-    data: { rows, points: marks },
-    height: wording.HEIGHT,
-  })];
 }
 
 export function ModelComparison() {
@@ -166,15 +188,13 @@ export function ModelComparison() {
       <Row>
         <MetricPicker among={["fpr", ...offered]} />
       </Row>
-      <div class="fw-split even">
-        <Chart figure={figures(comparison)[0]} />
-        <DataTable table={table(models, metric.name)} label="Models side by side" />
+      <div class="fw-grid">
+        {figures(comparison).map((panel) => <Chart key={panel.label} figure={panel} />)}
       </div>
       <p class="fw-small">
-        Each line follows a model through all its cutoffs, and the mark is the one in force. A model
-        is better where its line lies above and to the left; on the same line, it is only cut
-        elsewhere.
+        Each mark is the model's cutoff. Compare models where they flag the same share.
       </p>
+      <DataTable table={table(models, metric.name)} label="Models side by side" />
     </Panel>
   );
 }

@@ -1,14 +1,15 @@
-import type { Anchor, Note, NoteChange } from "@python/types.ts";
+import type { Anchor, NoteChange } from "@python/types.ts";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Fold, Row, Select } from "../components/controls.tsx";
 import { anchorText, NoteCard } from "../components/note_card.tsx";
 import { Notice } from "../components/notices.tsx";
 import { SaveMenu } from "../components/save_menu.tsx";
+import { Undo } from "../components/undo.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { newNote, notesFile } from "../notes/entries.ts";
 import { toMarkdown } from "../notes/markdown.ts";
 import { toPython } from "../notes/python_code.ts";
-import { useComparison, useStore } from "../store/context.ts";
+import { useComparison, useStore, useSurroundings } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
 
 /** Lets other views offer to pin a note for as long as this one is on the page. */
@@ -37,7 +38,7 @@ export function Notes() {
   const store = useStore();
   const { entries, file, error: fileError } = store.notes.value;
   const [error, setError] = useState("");
-  const [deleted, setDeleted] = useState<{ note: Note; index: number }[]>([]);
+  const { isExplorer } = useSurroundings();
   useTakesNotes();
 
   /** True if the change was kept. */
@@ -49,16 +50,6 @@ export function Notes() {
     } catch (fault) {
       setError(`Not saved: ${messageOf(fault)}`);
       return false;
-    }
-  };
-  const remove = async (note: Note, index: number) => {
-    if (await apply(() => ({ op: "delete", id: note.id }))) {
-      setDeleted((all) => [...all, { note, index }]);
-    }
-  };
-  const undo = async () => {
-    if (await apply(() => ({ op: "add", ...deleted[deleted.length - 1] }))) {
-      setDeleted((all) => all.slice(0, -1));
     }
   };
 
@@ -73,14 +64,13 @@ export function Notes() {
             note={note}
             index={index}
             apply={apply}
-            onDelete={() => remove(note, index)}
           />
         ))}
       </ol>
-      {deleted.length > 0 && (
-        <Notice>
-          Note deleted. <button type="button" class="fw-link" onClick={undo}>Undo</button>
-        </Notice>
+      {!isExplorer && store.kernel && (
+        <div class="fw-tools">
+          <Undo />
+        </div>
       )}
       <Composer apply={apply} />
       <p class="fw-small">

@@ -8,6 +8,7 @@ import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import type { Cells } from "../core/formula.ts";
 import { addCells } from "../core/metrics.ts";
+import { harmMetric, isBenefit } from "../core/results/direction.ts";
 import { whyUndefined } from "../core/results/disparities.ts";
 import { useComparison, useStyles } from "../store/context.ts";
 import { count, roughPercent } from "../text/numbers.ts";
@@ -31,13 +32,14 @@ export function lead(comparison: Comparison): string {
   const counted = comparison.about.phrases.people
     ? wording.OF_A_HUNDRED
     : wording.OF_A_HUNDRED_UNNAMED;
+  const wronged = isBenefit(comparison) ? "fn" : "fp";
   const [own, base] = comparison.pair.map((group) => {
-    const count = hundred(comparison, group).fp ||
-      (comparison.rate("fpr", group) > 0 ? wording.UNDER_ONE : 0);
+    const count = hundred(comparison, group)[wronged] ||
+      (comparison.rate(harmMetric(comparison), group) > 0 ? wording.UNDER_ONE : 0);
     return fill(counted, { count, members: members(comparison, group) });
   });
   const against = base ? fill(wording.LEAD_AGAINST, { base }) : "";
-  return ofPair(comparison, capitalised(say(comparison, wording.LEAD, { own, against })));
+  return ofPair(comparison, capitalised(say(comparison, wording.LEADS[wronged], { own, against })));
 }
 
 export function People() {
@@ -62,8 +64,8 @@ export function People() {
       {more}
       <p class="fw-small">
         Solid figures {phrases.were_positive}; hollow ones{" "}
-        {phrases.were_negative}. Mistakes stand in the dashed boxes. FPR and PPV weigh the same box
-        at the bottom right against different crowds. Figures are rounded; percentages are not.
+        {phrases.were_negative}. Mistakes stand in the dashed boxes. Figures are rounded;
+        percentages are not.
       </p>
     </Panel>
   );
@@ -141,7 +143,11 @@ function Crowd({ group }: { group: Group }) {
           </g>
         ))}
       </svg>
-      <Fraction group={group} name="fpr" place="the bottom row" />
+      <Fraction
+        group={group}
+        name={harmMetric(comparison)}
+        place={isBenefit(comparison) ? "the top row" : "the bottom row"}
+      />
       <Fraction group={group} name="ppv" place="the right column" />
     </div>
   );
@@ -162,9 +168,10 @@ function Fraction({ group, name, place }: { group: Group; name: string; place: s
   );
   const isDrawn = Math.abs(drawn[0] / drawn[1] - rate) <= FAITHFUL && (drawn[0] > 0 || rate === 0);
   const [some, all] = (isDrawn ? drawn : real).map(count);
-  const said = name === "fpr"
-    ? `${some} of the ${all} who ${phrases.were_negative} ${phrases.were_flagged}`
-    : `${some} of the ${all} ${phrases.acted} ${phrases.were_positive}`;
+  const among = metric.given === "flagged"
+    ? phrases.acted
+    : `who ${phrases[`were_${metric.given || "negative"}`]}`;
+  const said = `${some} of the ${all} ${among} ${phrases[`were_${metric.event || "flagged"}`]}`;
   return (
     <p>
       <b>{metric.short_title} {roughPercent(rate)}</b>

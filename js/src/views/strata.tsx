@@ -3,6 +3,7 @@ import { NEUTRAL_RANK } from "@python/charts/palette.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import { MARGINS } from "@python/core/metrics.ts";
 import { ADJUSTABLE } from "@python/core/results/adjusted.ts";
+import { OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/strata.ts";
 import { byStratum, estimates, ratioAxis } from "../charts/estimates.ts";
@@ -17,6 +18,7 @@ import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
 import type { Group } from "../core/counts/study.ts";
+import { wrongedOutcome } from "../core/results/direction.ts";
 import { gaps, metricValue } from "../core/results/disparities.ts";
 import { impact, policyRange } from "../core/results/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
@@ -30,6 +32,7 @@ import {
   ofPair,
   outcomeName,
   say,
+  thoseWith,
   unitSuffix,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -43,9 +46,10 @@ const covariateOf = ({ study }: Comparison, { by }: Options): string =>
 
 export function lead(comparison: Comparison, options: Options): string {
   const [by, { focus, reference, metric }] = [covariateOf(comparison, options), comparison];
+  const outcome = wrongedOutcome(comparison);
   const differences = comparison.labelledStrata(by).map(([, stratum]) =>
     options.delta
-      ? impact(stratum, focus, 0).delta.value
+      ? impact(stratum, focus, outcome).delta.value
       : metricValue(stratum, metric.name, focus) - metricValue(stratum, metric.name, reference)
   ).filter(Number.isFinite);
   if (!differences.length || focus === reference) return fill(wording.LEAD_UNDEFINED, { by });
@@ -53,13 +57,19 @@ export function lead(comparison: Comparison, options: Options): string {
     differences.filter((gap) => side * gap > NOISE).length
   );
   const found = say(comparison, higher || lower ? wording.LEAD : wording.LEAD_SAME, {
-    subject: options.delta ? say(comparison, wording.DELTA_SUBJECT, {}) : metric.title,
+    subject: options.delta
+      ? say(comparison, wording.DELTA_SUBJECT, { those: thoseWith(comparison, outcome) })
+      : metric.title,
     direction: higher >= lower ? "higher" : "lower",
     count: Math.max(higher, lower),
     total: differences.length,
     by,
   });
-  return ofPair(comparison, found, options.delta ? [MARGINS.negative] : metric.rests_on);
+  return ofPair(
+    comparison,
+    found,
+    options.delta ? [MARGINS[OUTCOME_NAMES[outcome]]] : metric.rests_on,
+  );
 }
 
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {

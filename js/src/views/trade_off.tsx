@@ -1,7 +1,7 @@
 import { REACH, STRATEGIES, TIED } from "@python/core/results/trade_off.ts";
 import * as wording from "@python/widgets/trade_off.ts";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { type Figure, figure, line, metricAxis } from "../charts/figure.ts";
+import { directLabels, type Figure, figure, line, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
 import { percentStops, Slider } from "../components/controls.tsx";
 import { Equalizer } from "../components/equalizer.tsx";
@@ -94,17 +94,25 @@ function plane(comparison: Comparison, prevalence: number): Figure {
     });
     return { group: group.label, x: fnr, y: fpr, tip };
   });
-  const targets = Object.entries(STRATEGIES).map(([text, givenUp]) => {
+  const targets = Object.entries(STRATEGIES).flatMap(([text, givenUp]) => {
     const target = { ...kept, [givenUp]: forced(givenUp, prevalence, kept) };
-    return { text, x: target.fnr, y: target.fpr };
+    return isPossible(target[givenUp]) ? [{ text, x: target.fnr, y: target.fpr }] : [];
   });
+  const [x, y] = [metricAxis(study.metric("fnr")), metricAxis(study.metric("fpr"))];
+  // Each line is named where it enters the plot.
+  const starts = rows.filter((row) => !row.x).map((row) => ({
+    group: row.group,
+    x: 1 - 1 / Math.max(row.y, 1),
+    y: Math.min(row.y, 1),
+  }));
   return figure({
     family: "plane",
     label: wording.LABEL,
     series: pair,
-    x: metricAxis(study.metric("fnr")),
-    y: metricAxis(study.metric("fpr")),
-    data: { regions, rows, points: marks, targets },
+    x,
+    y,
+    data: { regions, rows, points: marks, targets, labels: directLabels(starts, x, y) },
+    has_key: false,
     height: wording.HEIGHT,
   });
 }

@@ -23,7 +23,8 @@ export function tabsFor(study: Study): [string, string[]][] {
     study.about.outcome === null && declared(view).opensWithoutOutcome
       ? TABS[0]
       : declared(view).tab;
-  const views = Object.keys(VIEWS).filter((view) => !whyNot(study, view));
+  const views = Object.keys(VIEWS).filter((view) => !whyNot(study, view))
+    .sort((a, b) => +(tabOf(b) !== declared(b).tab) - +(tabOf(a) !== declared(a).tab));
   return TABS.map((tab): [string, string[]] => [tab, views.filter((view) => tabOf(view) === tab)])
     .filter(([, held]) => held.length);
 }

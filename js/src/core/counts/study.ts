@@ -33,6 +33,7 @@ export class Study {
   readonly #codes: ArrayLike<number>;
   readonly #tallies: Map<string, Tally>;
   readonly #groupings = new Map<string, Map<string, Group>>();
+  readonly #bucketPools = new Map<string, Map<number, Pool>>();
   readonly #pools = new Map<string, Map<Group, Pool>>();
 
   /** What views have worked out and would not work out again in a drag. */
@@ -48,6 +49,19 @@ export class Study {
       moments: read(scale.moments),
       upToMedian: read(scale.up_to_median),
     }]));
+  }
+
+  get factors(): Factor[] {
+    return [...this.layout.groups, ...this.layout.covariates];
+  }
+
+  get bucketCount(): number {
+    return this.#codes.length / this.factors.length;
+  }
+
+  bucketPool(model: string, bucket: number): Pool {
+    const pools = remember(this.#bucketPools, model, () => new Map());
+    return remember(pools, bucket, () => new Pool(this.tally(model), [bucket]));
   }
 
   tally(model: string): Tally {
@@ -68,13 +82,13 @@ export class Study {
   /** The groups that these columns form, by id, in the order of their levels. */
   grouping(columns: string[]): Map<string, Group> {
     return remember(this.#groupings, idOf(columns), () => {
-      const { groups, covariates, models } = this.layout;
+      const { groups, models } = this.layout;
       const factors = columns.map((name) =>
         found(groups.find((factor) => factor.name === name), `group column ${name}`)
       );
       const members = new Map<string, { codes: number[]; buckets: number[] }>();
-      for (const bucket of range(this.#codes.length / (groups.length + covariates.length))) {
-        const codes = factors.map((factor) => this.#code(bucket, groups.indexOf(factor)));
+      for (const bucket of range(this.bucketCount)) {
+        const codes = factors.map((factor) => this.code(bucket, groups.indexOf(factor)));
         remember(members, String(codes), () => ({ codes, buckets: [] })).buckets.push(bucket);
       }
       const ordered = [...members.values()].sort((a, b) =>
@@ -105,11 +119,12 @@ export class Study {
     return where.reduce((left, [name, labels]) => {
       const factor = this.covariate(name);
       const column = this.layout.groups.length + this.layout.covariates.indexOf(factor);
-      return left.filter((bucket) => labels.includes(factor.labels[this.#code(bucket, column)]));
+      return left.filter((bucket) => labels.includes(factor.labels[this.code(bucket, column)]));
     }, buckets);
   }
 
-  #code(bucket: number, column: number): number {
+  /** The level that a bucket has in one of the `factors`. */
+  code(bucket: number, column: number): number {
     return this
       .#codes[bucket * (this.layout.groups.length + this.layout.covariates.length) + column];
   }

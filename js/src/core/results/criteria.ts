@@ -4,7 +4,7 @@ import { CRITERIA } from "@python/core/results/criteria.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Group } from "../counts/study.ts";
 import { type Counts, proportion } from "../metrics.ts";
-import { katz, type Verdict, verdict } from "../stats/intervals.ts";
+import { katz, type Verdict, verdict, worstVerdict } from "../stats/intervals.ts";
 import type { Exact } from "./exact.ts";
 
 export type Criterion = keyof typeof CRITERIA;
@@ -21,8 +21,7 @@ export function judge(
     const ratio = katz(proportion(metric, own), proportion(metric, base), comparison.z);
     return verdict(ratio, comparison.state.tolerance);
   });
-  if (each.includes("outside")) return "outside";
-  return each.includes("inconclusive") ? "inconclusive" : "within";
+  return worstVerdict(each);
 }
 
 export const criterionNames = (comparison: Comparison): Criterion[] =>

@@ -9,7 +9,7 @@ import type { Median } from "./local_law_144.ts";
 export interface Exact {
   auc: AucOf;
   /** It is rough while it rests on fewer stops than Python has. */
-  calibration(group: Group): CalibrationGap & { isRough: boolean };
+  calibration(group: Group, confidence?: number): CalibrationGap & { isRough: boolean };
   /** Everyone's, until that of a filter is known. None where the cutoffs decide. */
   median(rule: ViewOptions["AdverseImpact"]["median_rule"]): Median | undefined;
 }

@@ -128,6 +128,15 @@ export function impact(
   return { mean: own.mean, referenceMean: base.mean, ...test, bound };
 }
 
+/** Whether the policy gives one amount to all who are flagged, and another to the rest. */
+export const isTwoValued = ({ state: { policy } }: Comparison): boolean =>
+  policy.kind === "minmax" && policy.by === null;
+
+/** Whether the policy is still the default, under which Δ is only a gap in chances. */
+export const hasNoRange = (comparison: Comparison): boolean =>
+  isTwoValued(comparison) && String(policyRange(comparison)) === "0,1" &&
+  comparison.state.policy.kind === "minmax" && !comparison.state.policy.unit;
+
 /** The least and the most that the policy gives anyone. */
 export function policyRange(comparison: Comparison): [number, number] {
   const { policy } = comparison.state;

@@ -12,7 +12,7 @@ import type { Labels } from "@python/types.ts";
 import { remember, sum } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
 import { idOf } from "../counts/study.ts";
-import { addCells, type Counts, measured, poolCells } from "../metrics.ts";
+import { addCells, type Counts, poolCounts } from "../metrics.ts";
 import { benefit, type Selection, selections } from "./adverse_impact.ts";
 
 export interface Median {
@@ -47,7 +47,6 @@ export function localLaw144(
     return { labels: group.labels, counts };
   });
   const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));
-  const pooled = (parts: Counts[] = []) => measured((m) => poolCells(parts.map((each) => each[m])));
   return [...names.map((name) => [name]), ...names.length > 1 ? [names] : []].map((columns) => {
     const [grouping, members] = [study.grouping(columns), new Map<string, Counts[]>()];
     for (const { labels, counts } of finest) {
@@ -56,12 +55,16 @@ export function localLaw144(
     }
     const known = [...grouping.values()].filter(({ isUnknown }) => !isUnknown).map(
       ({ id, label }) => {
-        const counts = pooled(members.get(id));
+        const counts = poolCounts(members.get(id) ?? []);
         const isSmall = excludeSmall && addCells(counts.weight) < SMALL_CATEGORY * everyone;
         return { label, counts, note: isSmall ? TOO_SMALL : "" };
       },
     );
-    const unknown = { label: MISSING, counts: pooled(members.get(MISSING)), note: IN_NO_CATEGORY };
+    const unknown = {
+      label: MISSING,
+      counts: poolCounts(members.get(MISSING) ?? []),
+      note: IN_NO_CATEGORY,
+    };
     const rows = selections(comparison, [...known, unknown]);
     rows[known.length].rate = NaN;
     return [columns.join(" × "), rows];

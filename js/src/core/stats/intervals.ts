@@ -86,3 +86,8 @@ export function verdict({ low, high }: Estimate, tolerance: number): Verdict {
   if (low >= tolerance && high <= 1 / tolerance) return "within";
   return high < tolerance || low > 1 / tolerance ? "outside" : "inconclusive";
 }
+
+/** Outside if any is, and within only if all are. */
+export const worstVerdict = (verdicts: Verdict[]): Verdict =>
+  verdicts.find((each) => each === "outside") ?? verdicts.find((each) => each !== "within") ??
+    "within";

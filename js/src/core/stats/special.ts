@@ -67,22 +67,21 @@ function logGamma(a: number): number {
     1 / (360 * a ** 3) + 1 / (1260 * a ** 5) - 1 / (1680 * a ** 7);
 }
 
-/** The value below which this share of a beta distribution lies. */
+/** The value below which this share of a beta distribution lies, for b of 1 or more. */
 export function betaQuantile(share: number, a: number, b: number): number {
   const logScale = logGamma(a + b) - logGamma(a) - logGamma(b);
-  const shareBelow = (x: number) => {
-    const front = Math.exp(logScale + a * Math.log(x) + b * Math.log1p(-x));
-    return x < (a + 1) / (a + b + 2)
-      ? front * betaFraction(x, a, b) / a
-      : 1 - front * betaFraction(1 - x, b, a) / b;
-  };
-  let [low, high] = [0, 1];
-  for (let step = 0; step < 200 && high - low > 1e-13 * high; step++) {
-    const middle = (low + high) / 2;
-    if (shareBelow(middle) < share) low = middle;
-    else high = middle;
+  // Newton's method on the logs of both, where the curve is concave and so cannot be overshot twice.
+  let x = a / (a + b) * Math.exp(-2 * Math.sqrt(b / (a * (a + b + 1))));
+  for (let round = 0; round < 50; round++) {
+    const logFront = logScale + a * Math.log(x) + b * Math.log1p(-x);
+    const logBelow = x < (a + 1) / (a + b + 2)
+      ? logFront + Math.log(betaFraction(x, a, b) / a)
+      : Math.log1p(-Math.exp(logFront) * betaFraction(1 - x, b, a) / b);
+    const step = (Math.log(share) - logBelow) * (1 - x) * Math.exp(logBelow - logFront);
+    x *= Math.exp(step);
+    if (!(Math.abs(step) > 1e-10 && x > 0)) break;
   }
-  return Number.isNaN(logScale) ? NaN : (low + high) / 2;
+  return x;
 }
 
 export function studentP(statistic: number, freedom: number): number {

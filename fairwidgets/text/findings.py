@@ -1,0 +1,208 @@
+"""Findings in words."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import pandas as pd
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import PEOPLE
+from fairwidgets.core.metrics import METRICS, add_cells
+from fairwidgets.core.results.direction import harm_metric, is_benefit
+from fairwidgets.core.results.findings import Findings, find
+from fairwidgets.core.results.impact import has_no_range, is_two_valued, policy_range
+from fairwidgets.core.results.judgements import Judgement, group_conditions
+from fairwidgets.core.results.subgroups import Conditions
+from fairwidgets.text import numbers, sentences
+
+FIRST_FEW = 3
+
+WITH_STRATUM = "{members} where {conditions}"
+ANYONE, EVERYONE_ELSE = "people", "everyone else"
+RATE = "{among}{value} of {who} {event}, against {base} of {others}."
+CALIBRATION = "At the same score, {who} {were_positive} {ratio} times as often as {others}."
+IMPACT = "Among {those}, the expected {stake} is {value} for {who}, against {base} for {others}."
+SIZE = "That is {points} points {direction}, or about {excess} {people}{cost}."
+SIZE_IN_AMOUNT = "That is {amount} {direction}."
+MORE, FEWER, HIGHER, LOWER = "more", "fewer", "higher", "lower"
+COST = ", and a mean {stake} {amount} {direction}"
+CERTAINTY = {
+    "outside": "With {level} confidence the gap is {least}, and beyond the tolerance.",
+    "inconclusive": "With {level} confidence the gap is {least}, but may be within the tolerance.",
+}
+AT_LEAST, REAL = "at least {size}", "real"
+RIGHT = "got the right decision"
+POINTS = "{points} points"
+ASSUMED = "Being {acted} is taken as a {side}."
+SIDES = ("harm", "benefit")
+MORE_CLAIMS = "Further gaps that stand out from chance, and are not listed: {count}."
+WITHIN = "{title} is within tolerance for {groups}, against {base}."
+UNSETTLED = "Unsettled for {groups}: no gap is shown, but one cannot be ruled out."
+TOO_SMALL = "Too few people to tell: {groups}."
+NOTHING = "No gap stands out from chance, in {count} {comparisons}."
+ALONE = "Findings compare groups, and there are not two here."
+TITLES = {"calibration": "Calibration", "delta": "Δ"}
+
+
+class Said(NamedTuple):
+    kind: str
+    metric: str | None
+    verdict: str
+    headline: str
+    detail: str = ""
+    claim: Judgement | None = None
+
+
+def named(comparison: Comparison, who: Conditions) -> str:
+    """Some people, by their groups and then by their strata."""
+    study, people = comparison.study, comparison.study.words.people
+    levels = [(study.factors[column], code, column < len(study.groups)) for column, code in who]
+    group = " · ".join(factor.labels[code] for factor, code, is_group in levels if is_group)
+    wording = sentences.MEMBERS if people else sentences.MEMBERS_UNNAMED
+    members = wording.format(group=group, people=people) if group else people or ANYONE
+    strata = [
+        sentences.FILTER_CONDITION.format(covariate=factor.name, levels=factor.labels[code])
+        for factor, code, is_group in levels
+        if not is_group
+    ]
+    return (
+        WITH_STRATUM.format(members=members, conditions=" and ".join(strata)) if strata else members
+    )
+
+
+def rate_headline(
+    comparison: Comparison, name: str, who: str, value: float, others: str, base: float
+) -> str:
+    metric, phrases = METRICS[name], comparison.study.words.phrases
+    among = metric.given and sentences.METRIC_SHARE_AMONG.format(
+        those=phrases[f"those_{metric.given}"]
+    )
+    event = phrases[f"were_{metric.event}"] if metric.event else RIGHT
+    shares = {"value": numbers.rough_percent(value), "base": numbers.rough_percent(base)}
+    return RATE.format(among=among, who=who, event=event, others=others, **shares)
+
+
+def in_words(comparison: Comparison, found: Findings) -> list[Said]:
+    """The claims, and then what was not claimed. It is never empty."""
+    if not found.judged and not found.claims:
+        return [Said("none", None, "inconclusive", ALONE)]
+    said = [_claim(comparison, claim) for claim in found.claims]
+    if not said:
+        noun = "comparison" if found.comparisons == 1 else "comparisons"
+        nothing = NOTHING.format(count=numbers.count(found.comparisons), comparisons=noun)
+        is_clear = all(judgement.verdict == "within" for _, judgement in found.judged)
+        said = [Said("none", None, "within" if is_clear else "inconclusive", nothing)]
+    elif comparison.state.favorable is None:
+        assumed = sentences.say(comparison, ASSUMED, side=SIDES[is_benefit(comparison)])
+        said[0] = said[0]._replace(detail=sentences.joined(said[0].detail, assumed))
+    if found.more:
+        said.append(Said("more", None, "inconclusive", MORE_CLAIMS.format(count=found.more)))
+    return [*said, *_unclaimed(comparison, found)]
+
+
+def first_findings(comparison: Comparison) -> list[str]:
+    """What a summary opens with."""
+    said = in_words(comparison, find(comparison))[:FIRST_FEW]
+    return [sentences.joined(each.headline, each.detail) for each in said]
+
+
+def findings_table(comparison: Comparison) -> pd.DataFrame:
+    def key(who: Conditions) -> Hashable:
+        levels = tuple(comparison.study.factors[column].levels[code] for column, code in who)
+        return levels if len(levels) > 1 else levels[0]
+
+    rows = [
+        (kind, claim and key(claim.who), metric, verdict, sentences.joined(headline, detail))
+        for kind, metric, verdict, headline, detail, claim in in_words(comparison, find(comparison))
+    ]
+    return pd.DataFrame(
+        rows, columns=["kind", "group", "metric", "verdict", "sentence"], dtype=object
+    )
+
+
+def _claim(comparison: Comparison, claim: Judgement) -> Said:
+    who, gap = named(comparison, claim.who), claim.value - claim.base
+    others = EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
+    least, most = policy_range(comparison)
+
+    def amount(value: float) -> str:
+        return sentences.amount_format(comparison)(value) + sentences.unit_suffix(comparison)
+
+    if claim.metric == "delta":
+        those = sentences.those_with(comparison, int(is_benefit(comparison)))
+        means = {"value": amount(claim.value), "base": amount(claim.base)}
+        headline = sentences.say(comparison, IMPACT, those=those, who=who, others=others, **means)
+        size = SIZE_IN_AMOUNT.format(
+            amount=amount(abs(gap)), direction=HIGHER if gap > 0 else LOWER
+        )
+        surely = amount(claim.sure_gap * (most - least))
+    else:
+        if claim.metric == "calibration":
+            ratio = numbers.decimal(claim.value / claim.base)
+            headline = sentences.say(comparison, CALIBRATION, who=who, others=others, ratio=ratio)
+        else:
+            headline = rate_headline(comparison, claim.metric, who, claim.value, others, claim.base)
+        has_cost = (
+            claim.metric in ("fpr", "fnr")
+            and is_two_valued(comparison)
+            and not has_no_range(comparison)
+        )
+        direction = LOWER if is_benefit(comparison) else HIGHER
+        cost = sentences.say(
+            comparison, COST, amount=amount(abs(gap) * (most - least)), direction=direction
+        )
+        size = SIZE.format(
+            points=numbers.points(abs(gap)),
+            direction=MORE if gap > 0 else FEWER,
+            excess=numbers.fixed(0)(claim.excess),
+            people=comparison.study.words.people or ANYONE,
+            cost=cost if has_cost else "",
+        )
+        surely = POINTS.format(points=numbers.points(claim.sure_gap))
+    least_gap = AT_LEAST.format(size=surely) if claim.sure_gap >= numbers.VISIBLE_GAP else REAL
+    certainty = CERTAINTY[claim.verdict].format(
+        level=sentences.confidence_level(comparison), least=least_gap
+    )
+    detail = sentences.joined(size, certainty)
+    return Said(
+        claim.kind, claim.metric, claim.verdict, sentences.capitalised(headline), detail, claim
+    )
+
+
+def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
+    def labels(groups: set[int]) -> str:
+        names = [
+            comparison.labels[group] for group in sorted(groups, key=comparison.ranks.__getitem__)
+        ]
+        return sentences.first_few(names, sentences.MOST_NAMED)
+
+    said, base = [], comparison.labels[comparison.reference]
+    for name in dict.fromkeys(judgement.metric for _, judgement in found.judged):
+        if groups := {
+            g for g, each in found.judged if (each.metric, each.verdict) == (name, "within")
+        }:
+            title = TITLES.get(name) or METRICS[name].title
+            said.append(
+                Said(
+                    "within",
+                    name,
+                    "within",
+                    WITHIN.format(title=title, base=base, groups=labels(groups)),
+                )
+            )
+    sizes = add_cells(comparison.counts[PEOPLE], METRICS[harm_metric(comparison)].denominator)
+    conditions, listed = group_conditions(comparison), {claim.who for claim in found.claims}
+    small = {
+        group
+        for group, each in found.judged
+        if min(sizes[[group, comparison.reference]]) < sentences.SMALL_GROUP
+        and each.verdict != "within"
+        and conditions[group] not in listed
+    }
+    for kind, wording, which in (
+        ("open", UNSETTLED, found.unsettled - small),
+        ("too_small", TOO_SMALL, small),
+    ):
+        if which:
+            said.append(Said(kind, None, "inconclusive", wording.format(groups=labels(which))))
+    return said

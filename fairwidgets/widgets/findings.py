@@ -1,0 +1,36 @@
+"""What an auditor would say first."""
+
+import pandas as pd
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.findings import find
+from fairwidgets.text import findings, numbers
+from fairwidgets.widgets.view import View
+from fairwidgets.wire.catalogue import Listing, Tab
+
+LEAD = "{count} out from chance, allowing for all {comparisons} comparisons."
+ONE, SEVERAL = "1 gap stands", "{count} gaps stand"
+
+
+class Findings(View):
+    """`Audit.findings` as a list. Clicking one sets the audit to it, and shows its evidence.
+
+    Examples
+    --------
+    >>> fw.Findings(audit)
+    <Findings>
+    """
+
+    _listing = Listing("Findings", question="What stands out?", tab=Tab.WHO, place=2)
+
+    def _lead(self, comparison: Comparison) -> str:
+        found = find(comparison)
+        if not found.claims:
+            return findings.in_words(comparison, found)[0].headline
+        count = len(found.claims) + found.more
+        counted = (SEVERAL if count > 1 else ONE).format(count=count)
+        return LEAD.format(count=counted, comparisons=numbers.count(found.comparisons))
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        table = findings.findings_table(comparison)[["verdict", "sentence"]]
+        return table.set_axis(table.index + 1)

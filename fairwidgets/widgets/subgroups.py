@@ -1,0 +1,97 @@
+"""Who is worst off, among all conjunctions of groups and strata."""
+
+import pandas as pd
+
+from fairwidgets.core import schema
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.errors import whole_number
+from fairwidgets.core.results.subgroups import (
+    MOST_DEPTH,
+    USUAL_DEPTH,
+    USUAL_MIN_SIZE,
+    Search,
+    explanations,
+    live_depth,
+    scan,
+    search,
+    searched_metric,
+    worst_off,
+)
+from fairwidgets.text import findings, numbers, sentences
+from fairwidgets.widgets.options import Option
+from fairwidgets.widgets.view import View
+from fairwidgets.wire.catalogue import Listing, Tab
+
+LEAD = "Of {searched} subgroups searched, {count} clearly worse off than everyone else. {worst}"
+ONE, SEVERAL = "1 is", "{count} are"
+LEAD_NONE = (
+    "None of the {searched} subgroups searched is clearly worse off than everyone else on {metric}."
+)
+LEAD_EMPTY = "No subgroup has {least} people to count, and others to set them against."
+MOST_ROWS = 12
+
+
+def _metric(view: View, _: str, name: str | None) -> str | None:
+    return None if name is None else searched_metric(view._coordinator.comparison, name).name
+
+
+class Subgroups(View):
+    """`Audit.scan`, with each subgroup folded under a broader one that explains it.
+
+    Clicking one sets the audit to it. `metric`, `depth` and `min_size` are as in `Audit.scan`, but
+    a search of more than 5,000 subgroups stops at a lesser depth here.
+
+    Examples
+    --------
+    >>> fw.Subgroups(audit, metric="fpr", depth=2)
+    <Subgroups>
+    """
+
+    _listing = Listing("Subgroups", question="Who is worst off?", tab=Tab.WHO, place=3)
+
+    metric = Option(None, schema.nullable(schema.TEXT), _metric)
+    depth = Option(
+        USUAL_DEPTH, schema.COUNT, lambda _, name, given: whole_number(name, given, 1, MOST_DEPTH)
+    )
+    min_size = Option(
+        USUAL_MIN_SIZE, schema.COUNT, lambda _, name, given: whole_number(name, given, 1)
+    )
+
+    def _search(self, comparison: Comparison) -> Search:
+        metric, depth = (
+            searched_metric(comparison, self.metric),
+            live_depth(comparison.study, self.depth),
+        )
+        return search(comparison, metric, depth, self.min_size, comparison.state.confidence)
+
+    def _lead(self, comparison: Comparison) -> str:
+        found = self._search(comparison)
+        roots = [
+            index for index, cause in explanations(found, comparison.z).items() if cause is None
+        ]
+        searched, worst = numbers.count(len(found.conditions)), worst_off(found, roots)
+        if not found.conditions:
+            return LEAD_EMPTY.format(least=self.min_size)
+        if worst is None:
+            return LEAD_NONE.format(searched=searched, metric=found.metric.title.lower())
+        count, who = (
+            int((found.sure_gaps > 0).sum()),
+            findings.named(comparison, found.conditions[worst]),
+        )
+        sides = who, found.own.value[worst], findings.EVERYONE_ELSE, found.rest.value[worst]
+        return LEAD.format(
+            searched=searched,
+            count=(SEVERAL if count > 1 else ONE).format(count=numbers.count(count)),
+            worst=sentences.capitalised(
+                findings.rate_headline(comparison, found.metric.name, *sides)
+            ),
+        )
+
+    def _table(self, comparison: Comparison) -> pd.DataFrame:
+        depth = live_depth(comparison.study, self.depth)
+        table = scan(comparison, self.metric, depth, self.min_size).head(MOST_ROWS)
+        names = [
+            ", ".join(f"{name}: {level}" for name, level in where.items())
+            for where in table.pop("where")
+        ]
+        return table.set_axis(names)

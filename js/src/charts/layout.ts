@@ -1,0 +1,91 @@
+/** Where a chart's parts go at a given width. It depends on no value, so a drag moves nothing. */
+
+import { ROW_HEIGHT } from "@python/charts/estimates.ts";
+import { range, sum } from "../core/arrays.ts";
+import type { Figure } from "./figure.ts";
+
+const LETTER_WIDTH = 7;
+const KEY = { entry: 44, row: 17, offset: 8 };
+const AXIS_ROOM = 60;
+
+const longest = (labels: readonly unknown[]) =>
+  Math.max(0, ...labels.map((label) => String(label).length));
+
+/** As many as fit. Vega fills the key row by row, and makes a column as wide as its longest name. */
+function keyColumns({ series, has_key }: Figure, width: number): number {
+  const widthOf = (columns: number) =>
+    sum(
+      range(columns).map((column) => {
+        const names = series.filter((_, position) => position % columns === column);
+        return KEY.entry + LETTER_WIDTH * longest(names.map(({ label }) => label));
+      }),
+    );
+  let columns = has_key ? series.length : 1;
+  while (columns > 1 && widthOf(columns) > width - AXIS_ROOM) columns--;
+  return Math.max(columns, 1);
+}
+
+const LINE = 15;
+/** For the figures beside a row of estimates, and the least that its plot may have beside them. */
+const [FIGURES_ROOM, LEAST_PLOT] = [176, 220];
+
+function wrapped(text: string, room: number): string[] {
+  const letters = Math.max(Math.floor(room / (LETTER_WIDTH - 0.4)), 8);
+  return text.match(new RegExp(`\\S.{0,${letters - 1}}(?=\\s|$)|\\S{1,${letters}}`, "g")) ?? [""];
+}
+
+/** Names and figures stand beside the plot, or above each line where that would squeeze it. */
+function rowLayout(figure: Figure, width: number) {
+  const names = LETTER_WIDTH * longest(figure.y.domain) + 20;
+  if (width - names - FIGURES_ROOM >= LEAST_PLOT) {
+    const text = {
+      is_stacked: false,
+      name_dy: 0,
+      figures_dx: 12,
+      figures_dy: 0,
+      figures_align: "left",
+    };
+    return { left: names, right: FIGURES_ROOM, extra: 0, text };
+  }
+  const lines = names + FIGURES_ROOM - 30 <= width ? 1 : 2;
+  const text = {
+    is_stacked: true,
+    name_dy: -LINE * lines,
+    figures_dx: lines > 1 ? 16 - width : 0,
+    figures_dy: -LINE,
+    figures_align: lines > 1 ? "left" : "right",
+  };
+  return { left: 8, right: 8, extra: LINE * lines - 4, text };
+}
+
+/** By the name of each of Vega's signals. */
+export function layoutOf(figure: Figure, width: number) {
+  const rows = figure.family === "estimates" || figure.family === "ratios"
+    ? rowLayout(figure, width)
+    : undefined;
+  const height = figure.height * (1 + (rows?.extra ?? 0) / ROW_HEIGHT);
+  const y_title = wrapped(figure.y.title, height + 30);
+  const { left, right } = rows ?? { left: AXIS_ROOM + LINE * (y_title.length - 1), right: 14 };
+  const plot = Math.max(width - left - right, 60);
+  const x_title = wrapped(figure.x.title, plot + 2 * Math.min(left, right));
+  const key_columns = keyColumns(figure, width);
+  const key = figure.has_key
+    ? KEY.offset + KEY.row * Math.ceil(figure.series.length / key_columns)
+    : 0;
+  return {
+    ...rows?.text,
+    padding: {
+      left,
+      right,
+      top: (figure.family === "plane" ? 20 : 8) + key + (rows?.extra ?? 0) / 2,
+      bottom: 27 + LINE * x_title.length,
+    },
+    width: plot,
+    height,
+    x_title,
+    y_title,
+    name_limit: plot,
+    key_columns,
+    key_label_limit: width - AXIS_ROOM - KEY.entry,
+  };
+}

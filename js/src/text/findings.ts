@@ -1,0 +1,200 @@
+/** Findings in words. */
+
+import * as wording from "@python/text/findings.ts";
+import { VISIBLE_GAP } from "@python/text/numbers.ts";
+import * as shared from "@python/text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
+import type { Group } from "../core/counts/study.ts";
+import { addCells } from "../core/metrics.ts";
+import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/direction.ts";
+import type { Findings } from "../core/results/findings.ts";
+import { hasNoRange, isTwoValued, policyRange } from "../core/results/impact.ts";
+import { conditionsOf, type Judgement } from "../core/results/judgements.ts";
+import type { Conditions } from "../core/results/subgroups.ts";
+import type { Verdict } from "../core/stats/intervals.ts";
+import { count, decimal, fixed, points, roughPercent } from "./numbers.ts";
+import {
+  amountFormat,
+  capitalised,
+  confidenceLevel,
+  fill,
+  firstFew,
+  joined,
+  say,
+  thoseWith,
+  unitSuffix,
+} from "./sentences.ts";
+
+export interface Said {
+  kind: string;
+  verdict: Verdict;
+  headline: string;
+  detail?: string;
+  claim?: Judgement;
+}
+
+/** Some people, by their groups and then by their strata. */
+export function named(
+  { study, about: { phrases: { people } } }: Comparison,
+  who: Conditions,
+): string {
+  const levels = who.map(([column, code]) => ({
+    covariate: study.factors[column].name,
+    levels: study.factors[column].labels[code],
+    isGroup: column < study.layout.groups.length,
+  }));
+  const group = levels.filter(({ isGroup }) => isGroup).map(({ levels }) => levels).join(" · ");
+  const members = group
+    ? fill(people ? shared.MEMBERS : shared.MEMBERS_UNNAMED, { group, people })
+    : people || wording.ANYONE;
+  const conditions = levels.filter(({ isGroup }) => !isGroup).map((level) =>
+    fill(shared.FILTER_CONDITION, level)
+  ).join(" and ");
+  return conditions ? fill(wording.WITH_STRATUM, { members, conditions }) : members;
+}
+
+export function rateHeadline(
+  comparison: Comparison,
+  name: string,
+  who: string,
+  value: number,
+  others: string,
+  base: number,
+): string {
+  const [{ given, event }, { phrases }] = [comparison.study.metric(name), comparison.about];
+  return fill(wording.RATE, {
+    among: given && fill(shared.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] }),
+    event: event ? phrases[`were_${event}`] : wording.RIGHT,
+    value: roughPercent(value),
+    base: roughPercent(base),
+    who,
+    others,
+  });
+}
+
+/** The claims, and then what was not claimed. It is never empty. */
+export function inWords(comparison: Comparison, found: Findings): Said[] {
+  if (!found.judged.length && !found.claims.length) {
+    return [{ kind: "none", verdict: "inconclusive", headline: wording.ALONE }];
+  }
+  const said = found.claims.map((claim) => ofClaim(comparison, claim));
+  if (!said.length) {
+    const comparisons = found.comparisons === 1 ? "comparison" : "comparisons";
+    const isClear = found.judged.every(([, { verdict }]) => verdict === "within");
+    const headline = fill(wording.NOTHING, { count: count(found.comparisons), comparisons });
+    said.push({ kind: "none", verdict: isClear ? "within" : "inconclusive", headline });
+  } else if (comparison.state.favorable === null) {
+    said[0].detail = joined(
+      said[0].detail ?? "",
+      say(comparison, wording.ASSUMED, { side: wording.SIDES[+isBenefit(comparison)] }),
+    );
+  }
+  if (found.more) {
+    said.push({
+      kind: "more",
+      verdict: "inconclusive",
+      headline: fill(wording.MORE_CLAIMS, { count: found.more }),
+    });
+  }
+  return [...said, ...unclaimed(comparison, found)];
+}
+
+function ofClaim(comparison: Comparison, claim: Judgement): Said {
+  const [who, gap] = [named(comparison, claim.who), claim.value - claim.base];
+  const others = claim.against ? named(comparison, claim.against) : wording.EVERYONE_ELSE;
+  const [least, most] = policyRange(comparison);
+  const amount = (value: number) => amountFormat(comparison)(value) + unitSuffix(comparison);
+  let headline, size, surely;
+  if (claim.metric === "delta") {
+    const those = thoseWith(comparison, wrongedOutcome(comparison));
+    headline = say(comparison, wording.IMPACT, {
+      those,
+      who,
+      others,
+      value: amount(claim.value),
+      base: amount(claim.base),
+    });
+    size = fill(wording.SIZE_IN_AMOUNT, {
+      amount: amount(Math.abs(gap)),
+      direction: gap > 0 ? wording.HIGHER : wording.LOWER,
+    });
+    surely = amount(claim.sureGap * (most - least));
+  } else {
+    headline = claim.metric === "calibration"
+      ? say(comparison, wording.CALIBRATION, {
+        who,
+        others,
+        ratio: decimal(claim.value / claim.base),
+      })
+      : rateHeadline(comparison, claim.metric, who, claim.value, others, claim.base);
+    const hasCost = ["fpr", "fnr"].includes(claim.metric) && isTwoValued(comparison) &&
+      !hasNoRange(comparison);
+    const direction = isBenefit(comparison) ? wording.LOWER : wording.HIGHER;
+    size = fill(wording.SIZE, {
+      points: points(Math.abs(gap)),
+      direction: gap > 0 ? wording.MORE : wording.FEWER,
+      excess: fixed(0)(claim.excess),
+      people: comparison.about.phrases.people || wording.ANYONE,
+      cost: hasCost
+        ? say(comparison, wording.COST, {
+          amount: amount(Math.abs(gap) * (most - least)),
+          direction,
+        })
+        : "",
+    });
+    surely = fill(wording.POINTS, { points: points(claim.sureGap) });
+  }
+  const certainty = fill(
+    wording.CERTAINTY[claim.verdict === "outside" ? "outside" : "inconclusive"],
+    {
+      level: confidenceLevel(comparison),
+      least: claim.sureGap >= VISIBLE_GAP ? fill(wording.AT_LEAST, { size: surely }) : wording.REAL,
+    },
+  );
+  return {
+    kind: claim.kind,
+    verdict: claim.verdict,
+    headline: capitalised(headline),
+    detail: joined(size, certainty),
+    claim,
+  };
+}
+
+function unclaimed(comparison: Comparison, { judged, claims, unsettled }: Findings): Said[] {
+  const { study, reference } = comparison;
+  const labels = (groups: Group[]) =>
+    firstFew(
+      [...new Set(groups)].sort((a, b) => a.rank - b.rank).map(({ label }) => label),
+      shared.MOST_NAMED,
+    );
+  const groupsWhere = (test: (each: Judgement, group: Group) => boolean) =>
+    judged.filter(([group, each]) => test(each, group)).map(([group]) => group);
+  const within = [...new Set(judged.map(([, { metric }]) => metric))].flatMap((name): Said[] => {
+    const groups = labels(
+      groupsWhere(({ metric, verdict }) => metric === name && verdict === "within"),
+    );
+    const title = name === "calibration" || name === "delta"
+      ? wording.TITLES[name]
+      : study.metric(name).title;
+    const headline = fill(wording.WITHIN, { title, base: reference.label, groups });
+    return groups ? [{ kind: "within", verdict: "within", headline }] : [];
+  });
+  const { denominator } = study.metric(harmMetric(comparison));
+  const listed = new Set(claims.map(({ who }) => String(who)));
+  const small = groupsWhere(({ verdict }, group) =>
+    [group, reference].some((side) =>
+      addCells(comparison.counts(side).people, denominator) < shared.SMALL_GROUP
+    ) &&
+    verdict !== "within" && !listed.has(String(conditionsOf(comparison, group)))
+  );
+  const rest = [
+    ["open", wording.UNSETTLED, unsettled.filter((group) => !small.includes(group))],
+    ["too_small", wording.TOO_SMALL, small],
+  ] as const;
+  return [
+    ...within,
+    ...rest.filter(([, , groups]) => groups.length).map(([kind, text, groups]): Said => (
+      { kind, verdict: "inconclusive", headline: fill(text, { groups: labels(groups) }) }
+    )),
+  ];
+}

@@ -1,0 +1,184 @@
+import { EVERYONE_ELSE } from "@python/text/findings.ts";
+import type { ViewOptions } from "@python/types.ts";
+import * as wording from "@python/widgets/subgroups.ts";
+import { useMemo } from "preact/hooks";
+import { Fold, NumberBox, Row, Select, useFirst } from "../components/controls.tsx";
+import { IntervalBar } from "../components/marks.tsx";
+import { Panel } from "../components/panel.tsx";
+import type { Comparison } from "../core/comparison.ts";
+import { leadingMetric } from "../core/results/direction.ts";
+import {
+  explanations,
+  liveDepth,
+  type Search,
+  search,
+  type Subgroup,
+  worstOff,
+} from "../core/results/subgroups.ts";
+import { turnTo } from "../core/state/evidence.ts";
+import { useOptions, useStore } from "../store/context.ts";
+import { named, rateHeadline } from "../text/findings.ts";
+import { count, fixed, percent, points, signed, withInterval } from "../text/numbers.ts";
+import { capitalised, confidenceLevel, fill } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
+
+type Options = ViewOptions["Subgroups"];
+
+/** How many to show where none is clearly worse off. */
+const NEAREST = 3;
+
+function searched(comparison: Comparison, options: Options): Search {
+  const { study, state } = comparison;
+  const metric = study.metric(options.metric ?? leadingMetric(comparison));
+  return search(
+    comparison,
+    metric,
+    liveDepth(study, options.depth),
+    options.min_size,
+    state.confidence,
+  );
+}
+
+function leadOf(comparison: Comparison, options: Options, found: Search): string {
+  const roots = [...explanations(found, comparison.z)].filter(([, cause]) => !cause);
+  const [{ subgroups, metric }, worst] = [found, worstOff(found, roots.map(([root]) => root))];
+  if (!subgroups.length) return fill(wording.LEAD_EMPTY, { least: options.min_size });
+  if (!worst) {
+    return fill(wording.LEAD_NONE, {
+      searched: count(subgroups.length),
+      metric: metric.title.toLowerCase(),
+    });
+  }
+  const sure = subgroups.filter(({ sureGap }) => sureGap > 0).length;
+  const who = named(comparison, worst.conditions);
+  return fill(wording.LEAD, {
+    searched: count(subgroups.length),
+    count: fill(sure > 1 ? wording.SEVERAL : wording.ONE, { count: count(sure) }),
+    worst: capitalised(
+      rateHeadline(comparison, metric.name, who, worst.own.value, EVERYONE_ELSE, worst.rest.value),
+    ),
+  });
+}
+
+export const lead = (comparison: Comparison, options: Options): string =>
+  leadOf(comparison, options, searched(comparison, options));
+
+function nameOf({ study: { factors, layout } }: Comparison, { conditions }: Subgroup): string {
+  return conditions.map(([column, code]) => {
+    const { name, labels } = factors[column];
+    return column < layout.groups.length ? labels[code] : `${name}: ${labels[code]}`;
+  }).join(" · ");
+}
+
+const table = (comparison: Comparison, { subgroups, metric }: Search): Table => ({
+  columns: [
+    ["Subgroup"],
+    ["Counted", count],
+    [metric.short_title, percent],
+    ["Everyone else", percent],
+    ...["Gap", "Gap low", "Gap high"].map((name): Table["columns"][0] => [name, signed(points)]),
+    ["Excess", fixed(0)],
+  ],
+  rows: subgroups.map((each) => {
+    const { size, own, rest, difference: { value, low, high }, excess } = each;
+    return [nameOf(comparison, each), size, own.value, rest.value, value, low, high, excess];
+  }),
+});
+
+export function Subgroups() {
+  const store = useStore();
+  const [comparison, [options, setOption]] = [store.settled.value, useOptions("Subgroups")];
+  const [found, explained, said] = useMemo(() => {
+    const result = searched(comparison, options);
+    return [result, [...explanations(result, comparison.z)], leadOf(comparison, options, result)];
+  }, [comparison, options.metric, options.depth, options.min_size]);
+  const roots = explained.filter(([, cause]) => !cause).map(([subgroup]) => subgroup);
+  const [shown, more] = useFirst(
+    roots.length ? roots : found.subgroups.slice(0, NEAREST),
+    wording.MOST_ROWS,
+    "subgroups",
+  );
+  const depth = liveDepth(comparison.study, options.depth);
+  return (
+    <Panel
+      name="Subgroups"
+      lead={said}
+      table={() => table(comparison, found)}
+    >
+      <Row>
+        <Select
+          label="Metric"
+          value={found.metric.name}
+          choices={comparison.about.metrics.filter(({ is_rate }) => is_rate).map((
+            { name, title },
+          ) => [name, title] as const)}
+          onChange={(name) => setOption("metric", name)}
+        />
+        <NumberBox
+          label="At least"
+          name="Fewest people counted"
+          value={options.min_size}
+          min={1}
+          onChange={(least) => setOption("min_size", Math.round(least))}
+        />
+      </Row>
+      {!roots.length && shown.length > 0 && (
+        <p class="fw-subheading">The nearest, which chance could explain</p>
+      )}
+      <ol class={store.isDragging ? "fw-subgroups fw-stale" : "fw-subgroups"}>
+        {shown.map((root) => {
+          const within = explained.filter(([, cause]) => cause === root).map(([subgroup]) =>
+            subgroup
+          );
+          return (
+            <li key={String(root.conditions)}>
+              <Line subgroup={root} metric={found.metric.name} />
+              {within.length > 0 && (
+                <Fold title={`${within.length} within ${nameOf(comparison, root)}`}>
+                  {() =>
+                    within.map((each) => (
+                      <Line
+                        key={String(each.conditions)}
+                        subgroup={each}
+                        metric={found.metric.name}
+                      />
+                    ))}
+                </Fold>
+              )}
+            </li>
+          );
+        })}
+      </ol>
+      {more}
+      <p class="fw-small">
+        Each is set against everyone else (the tick), and the surest gap comes first. The{" "}
+        {confidenceLevel(comparison)} intervals hold over the whole search, of up to {depth}{" "}
+        {depth > 1 ? "columns" : "column"} at a time. Click one to set the audit to it.
+      </p>
+    </Panel>
+  );
+}
+
+function Line({ subgroup, metric }: { subgroup: Subgroup; metric: string }) {
+  const store = useStore();
+  const comparison = store.settled.value;
+  const { conditions, own, rest, difference, excess, size, sureGap } = subgroup;
+  return (
+    <button
+      type="button"
+      class={sureGap > 0 ? "fw-subgroup outside" : "fw-subgroup inconclusive"}
+      onClick={() =>
+        store.commit({ ...turnTo(comparison, conditions), metric, tab: "Disparities" })}
+    >
+      <b>{nameOf(comparison, subgroup)}</b>
+      <IntervalBar estimate={own} tick={rest.value} />
+      <span>
+        <b>{percent(own.value)}</b> of {count(size)}, against {percent(rest.value)}
+      </span>
+      <small>
+        {withInterval(difference, signed(points))}{" "}
+        points{excess > 0 && `; about ${fixed(0)(excess)} more affected`}
+      </small>
+    </button>
+  );
+}
