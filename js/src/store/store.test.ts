@@ -27,7 +27,7 @@ function study(): Study {
   const slice = (offset: number, length: number) => ({ type: "uint8", offset, length });
   const model = { name: "s", stops: [0, 1, 2, 3], complete: true, steps: [slice(2, 12)] };
   const layout = {
-    groups: [{ name: "g", labels: ["a", "b"] }],
+    groups: [{ name: "g", labels: ["a", "b"], unknown: [] }],
     covariates: [],
     buckets: slice(0, 2),
     models: [{ ...model, moments: slice(0, 0), up_to_median: slice(0, 0) }],
