@@ -1,14 +1,18 @@
 """An audit's main findings, for a terminal."""
 
+from collections.abc import Callable
+
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.output import as_text, figure, keyed, printable
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.local_law_144 import Median
+from fairwidgets.core.results.metric_table import confusion, metrics
 from fairwidgets.core.results.selection_tables import selection_table
 from fairwidgets.text import sentences
 from fairwidgets.text.findings import first_findings
+from fairwidgets.text.snapshot import marked_withheld
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
 _ADVERSE = [
@@ -35,9 +39,12 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
         parts.append(f"{title}\n{as_text(keyed(audit, table, split))}")
 
+    def counted(build: Callable[[Comparison], pd.DataFrame]) -> pd.DataFrame:
+        return comparison.table(lambda part: marked_withheld(part, build(part)), by)
+
     if has_outcome:
-        add("Rates", audit.metrics(by=by)[heads + _RATES], by)
-        add("Confusion tables", audit.confusion(by=by), by)
+        add("Rates", counted(metrics)[heads + _RATES], by)
+        add("Confusion tables", counted(confusion), by)
     if is_compared:
         title = f"{comparison.metric.title} against {printable(audit.reference)}"
         add(title, gaps(audit.disparities(metric, by=by).droplevel(-1)), by)

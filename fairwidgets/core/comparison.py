@@ -101,6 +101,9 @@ class Comparison:
         where = self.state.where
         return [self.study.kept(self.grouping.buckets[codes], where) for codes in self.groups]
 
+    def is_withheld(self, group: int) -> bool:
+        return self.study.is_withheld(self.grouping.buckets[self.groups[group]], self.state.where)
+
     @cached_property
     def splits(self) -> list[Split]:
         return [self.tally.pooled(buckets) for buckets in self.buckets]

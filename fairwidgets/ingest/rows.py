@@ -1,6 +1,6 @@
 """What is remembered of each row, for the few results that need more than counts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -46,6 +46,10 @@ class Rows:
         )
         flagged = scores >= cutoffs if comparison.study.inclusive else scores > cutoffs
         return group, np.where(flagged, 0, 2) + ~self.positive
+
+    def regrouped(self, moved: Ints) -> "Rows":
+        """After withholding, which says where each bucket went."""
+        return replace(self, bucket=np.append(moved, -1)[self.bucket])
 
     def of(self, comparison: Comparison, group: Any, cell: str | None) -> pd.DataFrame:
         """The rows of one group, or of all that are compared; and of one cell, or of all."""

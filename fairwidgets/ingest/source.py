@@ -1,7 +1,6 @@
 """Open the data, settle the columns' roles, and count it in memory or in its engine."""
 
 import os
-from dataclasses import replace
 from typing import Any
 
 from fairwidgets.core.counts.study import Study
@@ -31,6 +30,6 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     raise_doubts(study)
     if arguments.min_group_size is not None:
         study, moved = withhold(study, arguments.min_group_size)
-        rows = rows and replace(rows, bucket=moved[rows.bucket])
+        rows = rows and rows.regrouped(moved)
     doubt_labels(study)
     return study, rows

@@ -30,7 +30,8 @@ def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:
             f"min_group_size={least} withholds what the {' and the '.join(replaced)} named, so "
             "the shared audit opens with the default there. Choose larger groups or strata."
         )
-    return Coordinator(study, portable.decode(study, state, functions), None, functions, notes)
+    rows = coordinator.rows and coordinator.rows.regrouped(moved)
+    return Coordinator(study, portable.decode(study, state, functions), rows, functions, notes)
 
 
 def functions_in_use(coordinator: Coordinator, notes: list[Json]) -> dict[str, ScoreFunction]:

@@ -49,6 +49,7 @@ LEGAL_NOTE = (
 NOT_CORRECTED = "Intervals are not corrected for the number of comparisons."
 HOLD_TOGETHER = "Intervals hold for all {count} comparisons at once."
 NOBODY_LEFT = "The filter leaves nobody in {group}, so there is nothing to compare."
+IS_WITHHELD = "Under this filter {group} is withheld, so there is nothing to compare."
 RESTS_ON_FEW = "That rests on a small number of people: {counts}."
 OF_PEOPLE = "{share} of people"
 AND_MORE = "{count} more"
@@ -188,7 +189,9 @@ def of_pair(comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]]
     for group in comparison.pair:
         label, people = comparison.labels[group], comparison.counts[PEOPLE, :, group]
         if not people.any():
-            return NOBODY_LEFT.format(group=label)
+            return (IS_WITHHELD if comparison.is_withheld(group) else NOBODY_LEFT).format(
+                group=label
+            )
         count = min(round(float(add_cells(people, cells))) for cells in rests_on)
         if count < SMALL_GROUP:
             few.append(FEW_IN.format(count=count, group=label))

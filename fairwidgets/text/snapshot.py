@@ -6,16 +6,27 @@ from html import escape
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.results.metric_table import confusion, metrics
 
 _MOST_ROWS = 60
 
 
 def main_table(comparison: Comparison) -> pd.DataFrame:
-    rates = comparison.table(metrics)
-    if comparison.study.outcome is None:
-        return rates
-    return comparison.table(confusion).join(rates[["n", "selection_rate", "fpr", "fnr", "ppv"]])
+    table = comparison.table(metrics)
+    if comparison.study.outcome is not None:
+        rates = table[["n", "selection_rate", "fpr", "fnr", "ppv"]]
+        table = comparison.table(confusion).join(rates)
+    return marked_withheld(comparison, table)
+
+
+def marked_withheld(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:
+    """In a table with a row for each group, a word in place of counts that are not really zero."""
+    withheld = [group for group in range(len(table)) if comparison.is_withheld(group)]
+    if withheld:
+        table = table.astype(object)
+        table.iloc[withheld] = NOT_SHOWN
+    return table
 
 
 def html(lead: str, table: pd.DataFrame | None, context: str, more: Sequence[str] = ()) -> str:

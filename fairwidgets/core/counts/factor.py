@@ -9,6 +9,8 @@ from fairwidgets.core.errors import unknown
 
 MISSING = "(missing)"
 WITHHELD = "(withheld)"
+# In place of a figure for people who are, or may be, in that pool.
+NOT_SHOWN = "withheld"
 
 
 @dataclass(frozen=True, eq=False)

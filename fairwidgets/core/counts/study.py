@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.core import schema
-from fairwidgets.core.arrays import Ints
-from fairwidgets.core.counts.factor import MISSING, Factor
+from fairwidgets.core.arrays import Bools, Ints
+from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.unknown import means_unknown
 from fairwidgets.core.errors import InputError, one_of, unknown
@@ -181,6 +181,18 @@ class Study:
             levels = self.strata_of_buckets(name)
             buckets = tuple(bucket for bucket in buckets if levels[bucket] in codes)
         return buckets
+
+    @cached_property
+    def pooled(self) -> Bools:
+        """Which buckets are a group's small strata, put together by `min_group_size`."""
+        if not self.withheld or not self.covariates:
+            return np.zeros(len(self.buckets), dtype=bool)
+        is_pool = np.array([label == WITHHELD for label in self.covariates[0].labels])
+        return is_pool[self.buckets[:, len(self.groups)]]
+
+    def is_withheld(self, buckets: Sequence[int], where: Where) -> bool:
+        """Whether a filter finds nobody among these buckets, though some may be in their pool."""
+        return not self.kept(tuple(buckets), where) and bool(self.pooled[list(buckets)].any())
 
     def need_outcome(self, what: str) -> None:
         if self.outcome is None:

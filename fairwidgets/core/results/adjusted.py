@@ -5,9 +5,12 @@ from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.factor import WITHHELD
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of, warn
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.results.group_terms import check_groups_vary, group_terms
@@ -21,6 +24,9 @@ class RowSource(Protocol):
 
     @property
     def amounts(self) -> Floats | None: ...
+
+    @property
+    def bucket(self) -> NDArray[Any]: ...
 
     def classify(self, comparison: Comparison) -> tuple[Ints, Ints]: ...
 
@@ -36,7 +42,7 @@ def adjusted(
     chosen = (groups >= 0) & np.isin(CELLS, rate.denominator)[cells]
     complete = np.ones(chosen.sum(), dtype=bool)
     for name in names:
-        values = rows.column(name, chosen)
+        values = _column(comparison.study, rows, name, chosen)
         complete &= ~(values.isna() | values.isin([np.inf, -np.inf])).to_numpy(dtype=bool)
     if not complete.all():
         warn(f"The regression leaves out {(~complete).sum():,} rows with a missing covariate.")
@@ -45,8 +51,27 @@ def adjusted(
         raise InputError("Nobody is left for the regression. Widen the groups or the filter.")
     events = np.isin(CELLS, rate.numerator)[cells[chosen]]
     amounts = np.ones((3, len(events))) if rows.amounts is None else rows.amounts[:, chosen]
-    columns = [(str(name), rows.column(name, chosen)) for name in names]
+    columns = [(str(name), _column(comparison.study, rows, name, chosen)) for name in names]
+    pooled = comparison.study.pooled[rows.bucket[chosen]]
+    if pooled.any() and not pooled.all() and any(_is_stratum(comparison.study, n) for n in names):
+        columns.append((WITHHELD, pd.Series(pooled)))
     return _fit(comparison, groups[chosen], events, amounts, columns)
+
+
+def _is_stratum(study: Study, name: Any) -> bool:
+    return any(factor.name == str(name) for factor in study.covariates)
+
+
+def _column(study: Study, rows: RowSource, name: Any, chosen: Bools) -> "pd.Series[Any]":
+    """Those in a pool of small strata all get the lowest value of the rest, and a term of theirs.
+
+    Their own values would name a withheld stratum, whose standard error gives its counts away.
+    """
+    values, pooled = rows.column(name, chosen), study.pooled[rows.bucket[chosen]]
+    if not pooled.any() or not _is_stratum(study, name):
+        return values
+    shown = values[~pooled].astype("category").cat.remove_unused_categories().cat.categories
+    return values.mask(pooled, shown[0]) if len(shown) else pd.Series(WITHHELD, values.index)
 
 
 def _fit(

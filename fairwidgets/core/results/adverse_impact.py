@@ -8,6 +8,7 @@ import pandas as pd
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import METRICS
@@ -28,6 +29,7 @@ def adverse_impact(comparison: Comparison, against: str = "highest") -> pd.DataF
     benchmark = None
     if one_of("benchmark to compare against named", against, BENCHMARKS) == "reference":
         benchmark, notes[comparison.reference] = comparison.reference, ""
+    notes = [NOT_SHOWN if comparison.is_withheld(at) else note for at, note in enumerate(notes)]
     table = selections(comparison, comparison.counts, notes, benchmark)
     table = described(comparison, table, benefit(comparison), [])
     return table.set_axis(comparison.index())

@@ -8,6 +8,7 @@ import pandas as pd
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.stats import intervals
@@ -157,6 +158,8 @@ def _limits(comparison: Comparison, metric: Metric, z: Floats) -> list[Estimate]
 
 
 def why_undefined(comparison: Comparison, name: str, group: int) -> str:
+    if comparison.is_withheld(group):
+        return NOT_SHOWN
     cells = comparison.counts[WEIGHT, :, group]
     return comparison.study.metrics[name].why_undefined(cells, comparison.study.words.phrases)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, merge
-from fairwidgets.core.counts.factor import MISSING
+from fairwidgets.core.counts.factor import MISSING, NOT_SHOWN
 from fairwidgets.core.errors import InputError, true_or_false
 from fairwidgets.core.results.adverse_impact import benefit, described, selections
 from fairwidgets.core.tables import flat_index, stack
@@ -74,6 +74,9 @@ def local_law_144(comparison: Comparison, rule: MedianRule, exclude_small: bool)
         sizes = counts[WEIGHT].sum(axis=0)
         least = SMALL_CATEGORY * sizes.sum() if exclude_small else 0
         notes = [TOO_SMALL if size < least else "" for size in sizes[:-1]]
+        for at, buckets in enumerate(members[:-1]):
+            if study.is_withheld(buckets, comparison.state.where):
+                notes[at] = NOT_SHOWN
         table = selections(comparison, counts, [*notes, IN_NO_CATEGORY])
         table.loc[len(known), "selection_rate"] = np.nan
         keys = flat_index([*map(grouping.key, known), MISSING], "group")

@@ -1,5 +1,6 @@
 /** The scores that a slider cuts. The bars are drawn once; a drag only moves a clip. */
 
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { Scale } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import { clamp, countUpTo, largest, nearest, sum } from "../core/arrays.ts";
@@ -98,14 +99,16 @@ export function Histogram({ comparison, groups, onMove }: Props) {
           >
             <div class="caption">
               <Name of={group} />
-              <span>
-                <b>{roughPercent(comparison.rate("selection_rate", group))}</b> {phrases.flagged}
-                {outcome !== null && (
-                  <>
-                    , <b>{count(wronged)}</b> {isBenefit(comparison) ? "missed" : "wrongly"}
-                  </>
-                )}
-              </span>
+              {comparison.isWithheld(group) ? <span>{NOT_SHOWN}</span> : (
+                <span>
+                  <b>{roughPercent(comparison.rate("selection_rate", group))}</b> {phrases.flagged}
+                  {outcome !== null && (
+                    <>
+                      , <b>{count(wronged)}</b> {isBenefit(comparison) ? "missed" : "wrongly"}
+                    </>
+                  )}
+                </span>
+              )}
             </div>
             <div class="bars" style={{ "--room": room }} {...dragging}>
               {layer("pale", paths[0])}

@@ -1,5 +1,7 @@
 /** Small marks that say which group, how sure, and which verdict. */
 
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
+import type { Group } from "../core/counts/study.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
 import type { Series } from "../charts/figure.ts";
@@ -35,7 +37,9 @@ export const Name = ({ of }: { of: Series }) => (
   </span>
 );
 
-export function Size({ people }: { people: number }) {
+export function Size({ of: group, within: comparison }: { of: Group; within: Comparison }) {
+  if (comparison.isWithheld(group)) return <span class="fw-size">{NOT_SHOWN}</span>;
+  const { people } = comparison.pool(group);
   return (
     <span class="fw-size">
       {count(people)}

@@ -1,5 +1,6 @@
 /** A study seen through a state. */
 
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { About, Current, Labels, Metric, Patch, Scale, State } from "@python/types.ts";
 import { nearest, remember } from "./arrays.ts";
 import type { Pool } from "./counts/pool.ts";
@@ -83,6 +84,15 @@ export class Comparison {
   /** The same object until the scope or the key changes, so that a drag need not make it anew. */
   cached<T>(key: unknown[], make: () => T): T {
     return remember(this.study.cache, JSON.stringify([this.scope, key]), make, 64) as T;
+  }
+
+  isWithheld(group: Group): boolean {
+    return this.study.isWithheld(group.buckets, this.state.where);
+  }
+
+  /** A count of a group's people for a table: a word where it is not really zero. */
+  unlessWithheld(group: Group, figure: number): number | string {
+    return this.isWithheld(group) ? NOT_SHOWN : figure;
   }
 
   asked(group: Group): number {

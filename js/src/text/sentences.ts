@@ -120,7 +120,11 @@ export function ofPair(
   restsOn: readonly (readonly CellName[])[] = [CELLS],
 ): string {
   const empty = comparison.pair.find((group) => !comparison.pool(group).people);
-  if (empty) return fill(wording.NOBODY_LEFT, { group: empty.label });
+  if (empty) {
+    return fill(comparison.isWithheld(empty) ? wording.IS_WITHHELD : wording.NOBODY_LEFT, {
+      group: empty.label,
+    });
+  }
   const few = comparison.pair.flatMap((group) => {
     const count = Math.min(
       ...restsOn.map((cells) => Math.round(addCells(comparison.counts(group).people, cells))),

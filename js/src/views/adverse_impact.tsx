@@ -1,3 +1,4 @@
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { MARGINS } from "@python/core/metrics.ts";
@@ -59,8 +60,7 @@ function table(
       r,
     ) => [
       r.label,
-      heads(r),
-      r.selected,
+      ...r.note === NOT_SHOWN ? [NOT_SHOWN, NaN] : [heads(r), r.selected],
       r.rate,
       r.ratio,
       r.pValue(),

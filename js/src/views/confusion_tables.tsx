@@ -1,3 +1,4 @@
+import { DASH } from "@python/text/numbers.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { CellName, Metric } from "@python/types.ts";
 import { Segmented, useFirst } from "../components/controls.tsx";
@@ -48,7 +49,9 @@ function table(comparison: Comparison): Table {
     ],
     rows: comparison.groups.map((group) => [
       group.label,
-      ...CELLS.map((cell) => comparison.counts(group).weight[cell]),
+      ...CELLS.map((cell) =>
+        comparison.unlessWithheld(group, comparison.counts(group).weight[cell])
+      ),
       ...rates.map(({ name }) => comparison.rate(name, group)),
     ]),
   };
@@ -100,7 +103,7 @@ function Card({ group }: { group: Group }) {
     <div class="fw-card fw-confusion" style={{ "--group": useStyles()(group.rank).color }}>
       <div class="title">
         <Name of={group} />
-        <Size people={comparison.pool(group).people} />
+        <Size of={group} within={comparison} />
         {group === comparison.reference && <small>reference</small>}
       </div>
       <table aria-label={`Confusion table for ${group.label}`}>
@@ -140,7 +143,7 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
     : pointed?.denominator.includes(cell)
     ? "denominator"
     : pointed && "unused";
-  const text = asShares ? percent(share) : count(cells[cell]);
+  const text = comparison.isWithheld(group) ? DASH : asShares ? percent(share) : count(cells[cell]);
   const { selection } = comparison.state;
   const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
   return (

@@ -52,7 +52,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
             onClick={() => toggle(group)}
           >
             <Name of={group} />
-            <Size people={comparison.pool(group).people} />
+            <Size of={group} within={comparison} />
           </button>
         ))}
         {more}

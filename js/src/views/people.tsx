@@ -57,7 +57,12 @@ export function People() {
         ],
         rows: comparison.groups.map((
           group,
-        ) => [group.label, ...CELLS.map((cell) => hundred(comparison, group)[cell])]),
+        ) => [
+          group.label,
+          ...CELLS.map((cell) =>
+            comparison.unlessWithheld(group, hundred(comparison, group)[cell])
+          ),
+        ]),
       })}
     >
       <div class="fw-cards">{groups.map((group) => <Crowd key={group.id} group={group} />)}</div>
@@ -100,7 +105,7 @@ function Crowd({ group }: { group: Group }) {
     <div class="fw-card fw-crowd">
       <div class="title">
         <Name of={group} />
-        <Size people={comparison.pool(group).people} />
+        <Size of={group} within={comparison} />
       </div>
       <svg
         viewBox={`0 0 ${2 * ZONE + 6} ${bands[1].top + height(fp + tn) + 2}`}

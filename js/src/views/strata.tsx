@@ -115,7 +115,7 @@ function table(comparison: Comparison, by: string, parts: Parts): Table {
       gaps(part, comparison.state.metric).map(({ group, value, difference, pValue }) => [
         label,
         group.label,
-        part.pool(group).people,
+        part.unlessWithheld(group, part.pool(group).people),
         ...[value.value, value.low, value.high, difference.value, pValue()],
       ])
     ),

@@ -1,5 +1,6 @@
 /** The counts as Python packed them, and the ways of grouping them. */
 
+import { WITHHELD } from "@python/core/counts/factor.ts";
 import { range, remember } from "../arrays.ts";
 import { Pool, type Tally } from "./pool.ts";
 import type { About, Factor, Labels, Layout, Metric, Slice, Where } from "@python/types.ts";
@@ -121,6 +122,12 @@ export class Study {
       const column = this.layout.groups.length + this.layout.covariates.indexOf(factor);
       return left.filter((bucket) => labels.includes(factor.labels[this.code(bucket, column)]));
     }, buckets);
+  }
+
+  /** Whether a filter finds nobody among these buckets, though some may be in their pool. */
+  isWithheld(buckets: number[], where: Where): boolean {
+    if (!this.about.withheld || !where.length || this.kept(buckets, where).length) return false;
+    return this.kept(buckets, [[where[0][0], [WITHHELD]]]).length > 0;
   }
 
   /** The level that a bucket has in one of the `factors`. */

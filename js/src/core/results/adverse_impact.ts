@@ -1,5 +1,6 @@
 /** How often each group gets the favourable decision, against a benchmark. */
 
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { MARGINS } from "@python/core/metrics.ts";
 import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/adverse_impact.ts";
 import type { ViewOptions } from "@python/types.ts";
@@ -93,7 +94,11 @@ export function adverseImpact(
   const categories = comparison.groups.map((group) => ({
     label: group.label,
     counts: comparison.counts(group),
-    note: group.isUnknown && group !== chosen ? UNKNOWN : "",
+    note: comparison.isWithheld(group)
+      ? NOT_SHOWN
+      : group.isUnknown && group !== chosen
+      ? UNKNOWN
+      : "",
   }));
   return selections(comparison, categories, chosen && comparison.groups.indexOf(chosen));
 }

@@ -1,5 +1,6 @@
 /** A metric against the reference. */
 
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { REFERENCE_IS_UNDEFINED, REFERENCE_IS_ZERO } from "@python/core/results/disparities.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Group } from "../counts/study.ts";
@@ -47,7 +48,7 @@ export function metricValue(comparison: Comparison, name: string, group: Group, 
 }
 
 export const whyUndefined = (comparison: Comparison, name: string, group: Group): string =>
-  whoIsAbsent(
+  comparison.isWithheld(group) ? NOT_SHOWN : whoIsAbsent(
     comparison.study.metric(name),
     comparison.counts(group).weight,
     comparison.about.phrases,

@@ -1,5 +1,6 @@
 /** Adverse impact in the layout of New York City's Local Law 144. */
 
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { MISSING } from "@python/core/counts/factor.ts";
 import {
   ABOVE,
@@ -54,10 +55,14 @@ export function localLaw144(
       remember(members, grouping.get(id)?.isUnknown ? MISSING : id, () => []).push(counts);
     }
     const known = [...grouping.values()].filter(({ isUnknown }) => !isUnknown).map(
-      ({ id, label }) => {
+      ({ id, label, buckets }) => {
         const counts = poolCounts(members.get(id) ?? []);
         const isSmall = excludeSmall && addCells(counts.weight) < SMALL_CATEGORY * everyone;
-        return { label, counts, note: isSmall ? TOO_SMALL : "" };
+        return {
+          label,
+          counts,
+          note: study.isWithheld(buckets, state.where) ? NOT_SHOWN : isSmall ? TOO_SMALL : "",
+        };
       },
     );
     const unknown = {
