@@ -34,11 +34,14 @@ from fairwidgets.ingest import source
 from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
 from fairwidgets.notes.entries import anchor_of, new_note
 from fairwidgets.notes.note import Note
+from fairwidgets.sharing.document import Outline
 from fairwidgets.sharing.note_list import NoteList, entry_of
 from fairwidgets.sharing.report import write_report
 from fairwidgets.sharing.saved import open_saved, save
+from fairwidgets.sharing.workbook import write_workbook
 from fairwidgets.text import sentences
 from fairwidgets.text.findings import findings_table
+from fairwidgets.text.paper_table import paper_table
 from fairwidgets.traits import notify_observers, state_traits
 from fairwidgets.wire import catalogue
 
@@ -546,14 +549,15 @@ class Audit(traitlets.HasTraits):
         cell: str | None = None,
         metric: str | None = None,
     ) -> Note:
-        """Write a note, pinned to the present state and keeping the present figures.
+        """Write a note, pinned to the present state, figures and choices of the open views.
 
         Parameters
         ----------
         text, author
             Plain text. Markup in it is never interpreted.
         view
-            Where to show a marker: a view, its class, or its name, such as "Calibration".
+            Where to show a marker: a view, its class, or its name, such as "Calibration". The
+            note keeps the options of a view that is given.
         group, cell, metric
             What the marker points at: a group's "tp", "fp", "fn" or "tn", or else a metric.
 
@@ -564,12 +568,12 @@ class Audit(traitlets.HasTraits):
         """
         comparison = self._comparison
         anchor = anchor_of(comparison, list(catalogue.results()), view, group, cell, metric)
-        entry = new_note(comparison, text, author, anchor)
+        entry = new_note(comparison, text, author, anchor, self._coordinator.choices(view))
         self._coordinator.notes.apply({"op": "add", "note": entry})
         return Note(entry, comparison.study)
 
     def restore(self, note: Note | int) -> None:
-        """Bring back the state in which a note was written. Takes the note or its position.
+        """Bring back a note's state, and the views' choices. Takes the note or its position.
 
         Examples
         --------
@@ -587,7 +591,8 @@ class Audit(traitlets.HasTraits):
         Parameters
         ----------
         path
-            Where to write; it is returned. No existing file but a saved audit is replaced.
+            Where to write; it is returned. No existing file but a saved audit is replaced, and
+            the notes that only that file has stay in it.
         min_group_size
             Leave smaller groups out of the file, and pool smaller strata.
 
@@ -598,22 +603,67 @@ class Audit(traitlets.HasTraits):
         """
         return save(self._coordinator, path, min_group_size)
 
-    def to_html(self, path: str | PathLike[str], *, min_group_size: int | None = None) -> Path:
-        """Write a report: one page with live views and the notes, needing no Python or network.
+    def to_html(
+        self,
+        path: str | PathLike[str],
+        *,
+        title: str | None = None,
+        author: str | None = None,
+        sections: Sequence[Any] | None = None,
+        min_group_size: int | None = None,
+    ) -> Path:
+        """Write a report: a document to read or print, with live views and no need of Python.
 
         Parameters
         ----------
         path
             Where to write; it is returned. No existing file but a web page is replaced.
+        title, author
+            Plain text, for the first page.
+        sections
+            The views to give as evidence, in order: names, classes, or views with their options.
+            By default, every view that this audit can have.
         min_group_size
             Leave smaller groups out of the file, and pool smaller strata.
 
         Examples
         --------
-        >>> audit.to_html("report.html", min_group_size=50).name
+        >>> audit.to_html("report.html", title="COMPAS by race",
+        ...               sections=["ConfusionTables", fw.Strata(audit, by="priors_count")]).name
         'report.html'
         """
-        return write_report(self._coordinator, path, min_group_size)
+        outline = Outline(title, author, sections)
+        return write_report(self._coordinator, path, outline, min_group_size)
+
+    def to_excel(self, path: str | PathLike[str], *, min_group_size: int | None = None) -> Path:
+        """Write a workbook with a sheet for each result, and one for the rule and the method.
+
+        Parameters
+        ----------
+        path
+            Where to write; it is returned. Only a workbook that this method wrote is replaced.
+        min_group_size
+            Leave smaller groups out of the file, and pool smaller strata.
+
+        Examples
+        --------
+        >>> audit.to_excel("audit.xlsx").name
+        'audit.xlsx'
+        """
+        return write_workbook(self._coordinator, path, min_group_size)
+
+    def table(self, metrics: str | Sequence[str] | None = None) -> pd.DataFrame:
+        """A table for a paper: each group's figures and intervals as text, under plain headings.
+
+        `attrs["caption"]` states the rule, filter, reference and policy. `to_latex()` escapes every
+        name, and uses that caption.
+
+        Examples
+        --------
+        >>> audit.table("fpr").loc["African-American"].tolist()
+        ['3,696', '0.45 (0.43 to 0.47)']
+        """
+        return paper_table(self._comparison, metrics)
 
     def close(self) -> None:
         """Close every view of this audit, in the kernel and on the page. Results still work.

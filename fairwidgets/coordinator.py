@@ -15,7 +15,8 @@ from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.core.state.surprises import warn_of_surprises
 from fairwidgets.ingest.rows import Rows
-from fairwidgets.notes.entries import figures_of, same_deltas
+from fairwidgets.notes.choices import Chooser
+from fairwidgets.notes.entries import figures_of, is_current, same_deltas, state_to_restore
 from fairwidgets.notes.store import NoteStore
 
 Event = Literal["state", "notes", "close"]
@@ -39,6 +40,10 @@ class Coordinator:
         # Jupyter may deliver a page's change on another thread while a cell runs.
         self.lock = threading.RLock()
         self._listeners: list[tuple[Event, Listener]] = []
+        # The open views that make choices of their own, the oldest first.
+        self.choosers: list[Chooser] = []
+        # The choices of the note that was restored, until the state moves on. New views take them.
+        self.restored_choices: Json = {}
         self.notes = NoteStore(study, lambda: self._tell("notes"))
         self.adopt(state)
         if notes:
@@ -68,23 +73,40 @@ class Coordinator:
 
     def restore(self, note: Json) -> None:
         with self.lock:
-            state = portable.decode(self.study, note["state"], self.functions)
-            # A function is known by its name alone, and every lambda has the same one.
-            is_same_data = note["fingerprint"] == self.study.fingerprint
-            if isinstance(state.policy, ScoreFunction) and is_same_data:
-                figures = figures_of(Comparison(self.study, state))
-                if not same_deltas(note["figures"], figures):
-                    raise InputError(
-                        f"This note was written with another function named {state.policy.name}, "
-                        "and code is never stored. Set audit.policy to that function first."
-                    )
+            state = portable.decode(self.study, state_to_restore(note), self.functions)
+            if self.has_another_function(note):
+                raise InputError(
+                    "This note was written with another function named "
+                    f"{note['state']['policy']['name']}, and code is never stored. "
+                    "Set audit.policy to that function first."
+                )
             self.patch(portable.encode(self.study, state))
+            if "choices" in note:
+                self.restored_choices = note["choices"]
+                for chooser in self.choosers:
+                    chooser._choose(note["choices"])
+
+    def has_another_function(self, note: Json) -> bool:
+        """A function is known by its name alone, and every lambda has the same one."""
+        if note["state"]["policy"]["kind"] != "function" or not is_current(self.study, note):
+            return False
+        state = portable.decode(self.study, note["state"], self.functions)
+        return not same_deltas(note["figures"], figures_of(Comparison(self.study, state)))
+
+    def choices(self, view: object = None) -> Json:
+        """What the open views have chosen. The latest prevails, and over all a `view` given."""
+        given = [view] if isinstance(view, Chooser) and not isinstance(view, type) else []
+        made = dict(self.restored_choices)
+        for chooser in [*self.choosers, *given]:
+            made |= chooser._choices_made()
+        return made
 
     def adopt(self, state: State) -> None:
         """Put a state in force that has passed its checks."""
         with self.lock:
             # Replaced whole, so that a reader on another thread never needs the lock.
             self.comparison = Comparison(self.study, state)
+            self.restored_choices = {}
             if isinstance(state.policy, ScoreFunction):
                 self.functions[state.policy.name] = state.policy
             self._tell("state")

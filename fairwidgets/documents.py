@@ -75,11 +75,11 @@ def damaged(path: Path, kind: str, cause: str) -> InputError:
     )
 
 
-def write_atomically(path: Path, text: str) -> None:
+def write_atomically(path: Path, content: str | bytes) -> None:
     """Whenever the process dies, the file is wholly the old one or wholly the new."""
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     # Half an emoji from a browser cannot be UTF-8; its escape is valid JSON.
-    raw = text.encode("utf-8", "backslashreplace")
+    raw = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise PermissionError(f"{path} is not a file that may be written")
     try:

@@ -15,6 +15,7 @@ from typing import Any
 
 import fairwidgets
 from fairwidgets.core.schema import Json, record
+from fairwidgets.sharing.document import DOCUMENT
 from fairwidgets.widgets.requests import REQUESTS
 from fairwidgets.wire import catalogue, messages
 
@@ -22,6 +23,7 @@ _HEADING = "// Written by the build, from {source}. Edit that, and run `make bun
 _PRIMITIVES = {"string": "string", "number": "number", "integer": "number"} | {
     "boolean": "boolean",
     "null": "null",
+    "object": "Record<string, unknown>",
 }
 
 
@@ -112,6 +114,7 @@ def _types() -> str:
         for name, view in _view_classes().items()
     }
     writer.type_of(messages.STORED_AUDIT)
+    writer.type_of(DOCUMENT)
     writer.type_of(record(requests) | {"title": "Requests"})
     writer.type_of(record(options) | {"title": "ViewOptions"})
     return "".join(f"export type {name} = {text};\n" for name, text in writer.named.items())

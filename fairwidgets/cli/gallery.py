@@ -7,7 +7,8 @@ from typing import Any
 from fairwidgets import datasets
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.state.policies import MinMax
-from fairwidgets.sharing.report import Pages, write_page
+from fairwidgets.sharing.document import Outline
+from fairwidgets.sharing.report import Pages, report, write_page
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.simulator import Simulator
 from fairwidgets.wire import catalogue
@@ -48,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
     )
     exercise = Exercise(audit, "Bring the FPR gap under 2 points. What happened to PPV?")
     writer = Pages(coordinator_of(audit))
-    pages = {"explorer": ("The whole audit", writer.report())}
+    pages = {"explorer": ("The whole audit", report(coordinator_of(audit), Outline()))}
     for view, listing in catalogue.results().items():
         pages[view.lower()] = listing.question, writer.view(view, listing.question)
     task = writer.view("Exercise", "An exercise", exercise._option_values())

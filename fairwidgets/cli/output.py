@@ -3,25 +3,24 @@
 import csv
 import io
 import json
-import math
 import sys
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.tables import flat_index
-
-_FORMULA_STARTS = tuple("=+-@")
+from fairwidgets.text import cells, setting
 
 
 def printable(value: object) -> str:
     """On one line, and without codes that a terminal would obey."""
-    return "".join(repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in _joined(value))
+    return "".join(
+        repr(c)[1:-1] if unicodedata.category(c) == "Cc" else c for c in cells.as_label(value)
+    )
 
 
 def keyed(audit: Audit, table: pd.DataFrame, by: str | None = None) -> pd.DataFrame:
@@ -35,10 +34,7 @@ def keyed(audit: Audit, table: pd.DataFrame, by: str | None = None) -> pd.DataFr
 
 def records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """One dict for each row, index included. What is undefined is None."""
-    names = [*map(str, table.index.names), *map(str, table.columns)]
-    keys = table.index if table.index.nlevels > 1 else [(key,) for key in table.index]
-    rows = zip(keys, table.itertuples(index=False, name=None), strict=True)
-    return [dict(zip(names, map(_plain, (*key, *row)), strict=True)) for key, row in rows]
+    return [dict(zip(cells.headings(table), row, strict=True)) for row in cells.rows(table)]
 
 
 def settings(audit: Audit) -> dict[str, Any]:
@@ -48,8 +44,9 @@ def settings(audit: Audit) -> dict[str, Any]:
         "rule": audit.rule,
         "model": audit.model,
         "cutoff": None if comparison.study.decided else audit.cutoff,
-        "reference": _plain(audit.reference),
-        "where": {name: _plain(tuple(values)) for name, values in audit.where.items()},
+        "reference": cells.plain(audit.reference),
+        "where": {name: cells.plain(tuple(values)) for name, values in audit.where.items()},
+        "policy": setting.policy_of(comparison),
         "tolerance": audit.tolerance,
         "confidence": audit.confidence,
         "favorable": audit.favorable,
@@ -77,14 +74,14 @@ def as_text(table: pd.DataFrame) -> str:
     for name in rows[0] if rows else ():
         values = [row[name] for row in rows]
         is_key = name in table.index.names
-        cells = [name, *map(printable if is_key else figure, values)]
+        texts = [name, *map(printable if is_key else figure, values)]
         align = (
             str.ljust
             if is_key or any(isinstance(v, str | tuple | dict) for v in values)
             else str.rjust
         )
-        width = max(map(len, cells))
-        columns.append([align(cell, width) for cell in cells])
+        width = max(map(len, texts))
+        columns.append([align(text, width) for text in texts])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
@@ -107,30 +104,12 @@ def write(text: str, path: Path | None, for_programs: bool) -> None:
     sys.stdout.write(text)
 
 
-def _joined(value: object) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{name}={level}" for name, level in value.items())
-    return " · ".join(map(str, value)) if isinstance(value, tuple) else str(value)
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _plain(level) for name, level in value.items()}
-    if isinstance(value, tuple):
-        return tuple(map(_plain, value))
-    if isinstance(value, np.number | np.bool_):
-        value = value.item()
-    if value is None or value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
-        return None
-    return value if isinstance(value, bool | int | float) else str(value)
-
-
 def _inert(value: Any) -> Any:
     """A leading apostrophe makes a spreadsheet show the text and not run it."""
     if isinstance(value, tuple | dict):
-        value = _joined(value)
+        value = cells.as_label(value)
     if not isinstance(value, str):
         return value
     start = unicodedata.normalize("NFKC", value).lstrip()
-    is_live = start.startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))
+    is_live = start.startswith(cells.FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))
     return f"'{value}" if is_live else value

@@ -18,7 +18,14 @@ from fairwidgets.core.results.disparities import CORRECTIONS
 from fairwidgets.core.results.local_law_144 import MedianRule, median_for
 from fairwidgets.core.results.selection_tables import selection_table
 
-_FORMATS = {".txt": "text", ".json": "json", ".csv": "csv", ".html": "html", ".htm": "html"}
+_FORMATS = {
+    ".txt": "text",
+    ".json": "json",
+    ".csv": "csv",
+    ".html": "html",
+    ".htm": "html",
+    ".xlsx": "xlsx",
+}
 _STRATIFIED: dict[str, Callable[..., pd.DataFrame]] = {
     "metrics": Audit.metrics,
     "confusion": Audit.confusion,
@@ -38,7 +45,7 @@ _MEDIAN_RULES: dict[str, MedianRule] = {"all": True, "filtered": "filtered", "of
 
 
 def add_to(commands: Any) -> None:
-    about = "Summarise an audit as text, JSON, CSV or an interactive HTML page."
+    about = "Summarise an audit as text, JSON, CSV, a workbook or a report in HTML."
     parser = commands.add_parser("report", help=about, description=about)
     add_audit_flags(parser)
     add = parser.add_argument_group("the report").add_argument
@@ -51,10 +58,19 @@ def add_to(commands: Any) -> None:
         choices=[*_STRATIFIED, *_WHOLE, *_LAYOUTS],
         help="only this table; CSV's default: metrics",
     )
-    add("--format", choices=["text", "json", "csv", "html"], help="default: by --output, or text")
+    add(
+        "--format",
+        choices=list(dict.fromkeys(_FORMATS.values())),
+        help="default: by --output, or text",
+    )
     add("--notes", metavar="FILE", help="a file of notes to include")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, and print nothing")
     add("--correction", choices=CORRECTIONS, help="for --table disparities")
+
+    add = parser.add_argument_group("an HTML report").add_argument
+    add("--title", help="default: A fairness audit of the score's column")
+    add("--author", help="shown under the title")
+    add("--sections", metavar="VIEW", nargs="+", action="extend", help="in order; default: all")
 
     add = parser.add_argument_group("adverse impact").add_argument
     add("--against", choices=BENCHMARKS, default="highest", help="whose rate to divide by")
@@ -71,7 +87,10 @@ def run(args: argparse.Namespace) -> int:
     audit = audit_from(args)
     notes = [note.text for note in audit.notes] if args.notes else []
     if kind == "html":
-        audit.to_html(args.output)
+        audit.to_html(args.output, title=args.title, author=args.author, sections=args.sections)
+        return 0
+    if kind == "xlsx":
+        audit.to_excel(args.output)
         return 0
     if kind == "csv":
         text = output.as_csv(_table(audit, args, args.table or "metrics", args.by))
@@ -108,10 +127,11 @@ def _format(args: argparse.Namespace) -> str:
         if kind is None and path.suffix.lower() not in _FORMATS:
             raise InputError(f"End --output with {', '.join(_FORMATS)}, or give --format.")
         kind = kind or _FORMATS[path.suffix.lower()]
-    if kind == "html" and path is None:
-        raise InputError("An HTML report needs a file. Add -o report.html.")
-    if kind == "html" and args.table:
-        raise InputError("An HTML report holds every view. Leave out --table.")
+    whole = {"html": "An HTML report", "xlsx": "A workbook"}.get(kind)
+    if whole and path is None:
+        raise InputError(f"{whole} needs a file. Add -o report.{kind}.")
+    if whole and args.table:
+        raise InputError(f"{whole} holds every result. Leave out --table.")
     return str(kind or "text")
 
 
@@ -122,6 +142,8 @@ def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
         "--exclude-small needs --table ll144.": args.exclude_small and args.table != "ll144",
         "--correction needs --table disparities.": args.correction and args.table != "disparities",
         "--against needs --table adverse_impact.": args.against != "highest" and not has_ratios,
+        "--title, --author and --sections need an HTML report: -o report.html.": kind != "html"
+        and (args.title or args.author or args.sections),
     }
     if unmet := [message for message, is_unmet in needs.items() if is_unmet]:
         raise InputError(unmet[0])

@@ -10,7 +10,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.local_law_144 import Median
 from fairwidgets.core.results.metric_table import confusion, metrics
 from fairwidgets.core.results.selection_tables import selection_table
-from fairwidgets.text import sentences
+from fairwidgets.text import sentences, setting
 from fairwidgets.text.findings import first_findings
 from fairwidgets.text.snapshot import marked_withheld
 
@@ -73,7 +73,14 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
 
 def preamble(comparison: Comparison, median: Median | None = None) -> str:
     rule = sentences.median_rule(comparison, median)
-    lines = [f"{rule}.", sentences.filters(comparison), sentences.exclusions(comparison)]
+    policy = setting.policy_of(comparison)
+    lines = [
+        f"{rule}.",
+        sentences.filters(comparison),
+        setting.REFERENCE.format(group=comparison.labels[comparison.reference]),
+        setting.POLICY.format(policy=policy) if policy else "",
+        sentences.exclusions(comparison),
+    ]
     if comparison.study.weighted:
         lines.append("Counts are sums of weights; only the column people counts heads.")
     return "\n".join(printable(line) for line in lines if line)

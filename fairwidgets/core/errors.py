@@ -5,7 +5,8 @@ import math
 import numbers
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from types import FrameType
 
@@ -45,6 +46,16 @@ def warn(message: str) -> None:
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "fairwidgets":
         level, frame = level + 1, frame.f_back
     warnings.warn(message, DataWarning, stacklevel=level)
+
+
+@contextmanager
+def doubts() -> Iterator[list[str]]:
+    """Collect what is warned of, for a reader who would never see Python's warnings."""
+    said: list[str] = []
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", DataWarning)
+        yield said
+    said += [str(each.message) for each in caught if each.category is DataWarning]
 
 
 def listing(values: Iterable[object], most: int = 8) -> str:

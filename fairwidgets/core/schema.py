@@ -10,6 +10,7 @@ TEXT: Json = {"type": "string"}
 NUMBER: Json = {"type": "number"}
 FLAG: Json = {"type": "boolean"}
 COUNT: Json = {"type": "integer", "minimum": 0}
+OBJECT: Json = {"type": "object"}
 NULL: Json = {"type": "null"}
 
 
@@ -52,3 +53,11 @@ def check(value: Any, shape: Json) -> None:
     if error is not None:
         cause = error.message if len(error.message) < 120 else f"...{error.message[-100:]}"
         raise ValueError(f"{error.json_path}: {cause}")
+
+
+def fits(value: Any, shape: Json) -> bool:
+    try:
+        check(value, shape)
+    except ValueError:
+        return False
+    return True

@@ -1,5 +1,6 @@
 """What a note records besides its text: the state, the figures and the place it points at."""
 
+import json
 import math
 import uuid
 from collections.abc import Sequence
@@ -10,6 +11,7 @@ import numpy as np
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.results.impact import deltas
@@ -19,7 +21,9 @@ from fairwidgets.core.tables import amounts
 from fairwidgets.text import sentences
 
 
-def new_note(comparison: Comparison, text: str, author: str | None, anchor: Json | None) -> Json:
+def new_note(
+    comparison: Comparison, text: str, author: str | None, anchor: Json | None, choices: Json
+) -> Json:
     if author is not None and not isinstance(author, str):
         raise InputError(f"author must be text, not {author!r}.")
     return {
@@ -31,7 +35,29 @@ def new_note(comparison: Comparison, text: str, author: str | None, anchor: Json
         "anchor": anchor,
         "figures": figures_of(comparison),
         "fingerprint": comparison.study.fingerprint,
+        "inclusive": comparison.study.inclusive,
+        "choices": json.loads(json.dumps(choices)),
     }
+
+
+def has_same_rule(study: Study, note: Json) -> bool:
+    """Whether a score at the cutoff is treated as it was when the note was written."""
+    stated = note.get("inclusive")
+    if stated is None:  # An older note says so only in the words of its rule.
+        other_sign = ">" if study.inclusive else "≥"
+        return f"when {note['state'].get('model')} {other_sign} " not in note["figures"]["rule"]
+    return study.decided or bool(stated == study.inclusive)
+
+
+def is_current(study: Study, note: Json) -> bool:
+    """Whether the note's state still gives the figures that it was written on."""
+    return note["fingerprint"] == study.fingerprint and has_same_rule(study, note)
+
+
+def state_to_restore(note: Json) -> Json:
+    """The note's state, open at the view that it is pinned to."""
+    state: Json = note["state"]
+    return state | {"tab": note["anchor"]["view"]} if note["anchor"] else state
 
 
 def checked_text(text: object) -> str:
@@ -47,7 +73,7 @@ def figures_of(comparison: Comparison) -> Json:
         if comparison.study.outcome is None
         else deltas(comparison)
     )
-    groups = [
+    groups: list[Json] = [
         {
             "group": comparison.grouping.labels(codes),
             "counts": cells,
@@ -55,6 +81,9 @@ def figures_of(comparison: Comparison) -> Json:
         }
         for codes, cells, by_outcome in zip(comparison.groups, counts, gaps.tolist(), strict=True)
     ]
+    for position, group in enumerate(groups):
+        if comparison.is_withheld(position):
+            group["withheld"] = True
     return {"rule": sentences.rule(comparison), "groups": groups}
 
 
@@ -80,12 +109,17 @@ def anchor_of(
         labels = comparison.grouping.labels(codes)
     if view is None:
         view = "ConfusionTables" if metric is None else "Disparities"
-    name = view if isinstance(view, str) else getattr(view, "__name__", type(view).__name__)
     return {
-        "view": one_of("view to pin a note to named", name, views),
+        "view": one_of("view to pin a note to named", name_of_view(view), views),
         "group": labels,
         "item": item,
     }
+
+
+def name_of_view(view: object) -> str:
+    """From a view, its class or its name."""
+    declared = getattr(view, "_declared_as", type(view).__name__)
+    return view if isinstance(view, str) else str(declared)
 
 
 def same_deltas(written: Json, now: Json) -> bool:

@@ -13,6 +13,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.schema import Json
 from fairwidgets.core.tables import flat_index
+from fairwidgets.notes.entries import is_current
 
 
 class Note:
@@ -27,7 +28,7 @@ class Note:
     figures
         Each group's cells and Δ at the time. With no outcome: `n` and `flagged`.
     data_changed
-        Whether the audit's data differs from the data that the note was written on.
+        Whether the audit's data, or its `inclusive`, differs from what the note was written on.
 
     Examples
     --------
@@ -62,7 +63,7 @@ class Note:
 
     @property
     def data_changed(self) -> bool:
-        return bool(self._entry["fingerprint"] != self._study.fingerprint)
+        return not is_current(self._study, self._entry)
 
     @property
     def figures(self) -> pd.DataFrame:

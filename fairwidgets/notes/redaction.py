@@ -5,27 +5,30 @@ from functools import cache
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.withholding import minimums_of, same_data
+from fairwidgets.core.counts.withholding import minimum_of, same_data
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import initial_state
-from fairwidgets.notes.entries import figures_of
+from fairwidgets.notes.choices import without_withheld
+from fairwidgets.notes.entries import figures_of, has_same_rule
 
 _NO_FIGURES = "Figures withheld"
 
 
 def presenter(study: Study) -> Callable[[Json], Json]:
     """A function that gives a stored note as an audit of `study` may show it."""
-    is_current = cache(lambda fingerprint: same_data(study, fingerprint))
+    is_same_data = cache(lambda fingerprint: same_data(study, fingerprint))
 
     def present(stored: Json) -> Json:
         note: Json = stored | {"state": portable.completed(study, stored["state"])}
+        if not (same_rule := has_same_rule(study, note)):
+            note["inclusive"] = not study.inclusive
         if note["fingerprint"] == study.fingerprint:
             return note
-        current = is_current(note["fingerprint"])
-        if minimums_of(study):
-            return _redacted(study, note, current)
+        current = is_same_data(note["fingerprint"])
+        if minimum_of(study):
+            return _redacted(study, note, current and same_rule)
         return note | {"fingerprint": study.fingerprint} if current else note
 
     return present
@@ -85,22 +88,27 @@ def _redacted(study: Study, note: Json, current: bool) -> Json:
     if anchor is not None:
         visible = anchor["group"] is None or tuple(anchor["group"]) in shown
         anchor = {key: anchor[key] for key in ("view", "group", "item")} if visible else None
-    minimum = max(minimums_of(note["fingerprint"]), default=0)
-    was_withheld = minimum >= max(minimums_of(study))
+    minimum = minimum_of(note["fingerprint"])
+    was_withheld = minimum >= minimum_of(study)
     figures: Json = {"rule": _NO_FIGURES, "groups": []}
     if current and not replaced:
         figures = _recounted(study, state, note["figures"]) or figures
     elif was_withheld and not replaced:
         # Older data cannot be counted again, but these figures met the minimum when written.
         figures["groups"] = [
-            {key: entry[key] for key in ("group", "counts", "delta")}
+            {key: entry[key] for key in ("group", "counts", "delta", "withheld") if key in entry}
             for entry in note["figures"]["groups"]
             if tuple(entry["group"]) in shown
         ]
         if state["group_cutoffs"] == note["state"]["group_cutoffs"]:
             figures["rule"] = note["figures"]["rule"]
     earlier = f"earlier-{minimum}" if was_withheld else "earlier"
-    return {key: note[key] for key in ("id", "text", "author", "time")} | {
+    kept: Json = {
+        key: note[key] for key in ("id", "text", "author", "time", "inclusive") if key in note
+    }
+    if current and "choices" in note:
+        kept["choices"] = without_withheld(study, note["choices"])
+    return kept | {
         "state": state,
         "anchor": anchor,
         "figures": figures,

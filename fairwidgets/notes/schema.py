@@ -15,7 +15,8 @@ _GROUP_FIGURES = record(
         "group": LABELS,
         "counts": row(NUMBER, NUMBER, NUMBER, NUMBER),
         "delta": row(nullable(NUMBER), nullable(NUMBER)),
-    }
+    },
+    optional={"withheld": schema.FLAG},
 )
 _FIELDS = {
     "id": TEXT | {"minLength": 1},
@@ -26,8 +27,10 @@ _FIELDS = {
     "figures": record({"rule": TEXT, "groups": many(_GROUP_FIGURES)}),
     "fingerprint": TEXT,
 }
-NOTE = named("Note", record(_FIELDS | {"state": STATE}))
-_STORED_NOTE = record(_FIELDS | {"state": STORED_STATE})
+CHOICES = named("Choices", schema.OBJECT)
+_NEWER_FIELDS = {"choices": CHOICES, "inclusive": schema.FLAG}
+NOTE = named("Note", record(_FIELDS | {"state": STATE}, _NEWER_FIELDS))
+_STORED_NOTE = record(_FIELDS | {"state": STORED_STATE}, _NEWER_FIELDS)
 _INDEX = {"type": "integer"}
 NOTE_CHANGE = named(
     "NoteChange",

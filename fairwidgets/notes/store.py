@@ -3,7 +3,6 @@
 The file is the truth. Each change reads it afresh under a lock, so writers never undo each other.
 """
 
-import copy
 import hashlib
 import json
 import threading
@@ -42,7 +41,10 @@ class NoteStore:
         self._lock = threading.RLock()
 
     def entries(self) -> list[Json]:
-        """The notes. If the file turns unreadable: the last ones read, and `problem` says why."""
+        """The notes, which nobody may alter.
+
+        If the file turns unreadable: the last ones read, and `problem` says why.
+        """
         with self._lock:
             try:
                 self._refresh()
@@ -51,7 +53,7 @@ class NoteStore:
                 self.problem = str(error)
             if self._presented[0] is not self._document:
                 self._presented = self._document, list(map(self._present, self._document["notes"]))
-            return copy.deepcopy(self._presented[1])
+            return list(self._presented[1])
 
     def readable_entries(self) -> list[Json]:
         entries = self.entries()
@@ -87,6 +89,11 @@ class NoteStore:
         """Add the notes that are new here, and say how many there were."""
         with self._editing() as notes:
             return _merge(notes, incoming, rewordings)
+
+    def unheard_of(self, others: list[Json]) -> list[Json]:
+        """Those of some other notes that are not here, and were not deleted here."""
+        known = {note["id"] for note in self.readable_entries()} | self._deleted.keys()
+        return [note for note in others if note["id"] not in known]
 
     def keep_in(self, given: object) -> None:
         """Keep the notes in this file from now on, along with those that it holds."""
@@ -158,9 +165,9 @@ def _laid_out(document: Json) -> str:
 
 
 def _merge(notes: list[Json], incoming: list[Json], rewordings: bool) -> int:
-    before = len(notes)
+    before, known = len(notes), {note["id"] for note in notes}
     for note in incoming:
-        at = _position(notes, note["id"])
+        at = _position(notes, note["id"]) if note["id"] in known else None
         if at is None:
             notes.append(note)
         elif rewordings and notes[at]["text"] != note["text"]:

@@ -4,9 +4,10 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+from fairwidgets import documents
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.withholding import whole_of, withhold
+from fairwidgets.core.counts.withholding import withheld_labels, withhold
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
@@ -18,7 +19,10 @@ def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:
     """The audit with nothing in its counts, state or notes that tells of the withheld."""
     if least is None:
         return coordinator
-    whole, notes = coordinator.study, coordinator.notes.readable_entries()
+    whole = coordinator.study
+    notes = [
+        _with_its_own_function(coordinator, note) for note in coordinator.notes.readable_entries()
+    ]
     study, moved = withhold(whole, least)
     functions = {
         name: pooled_function(policy, whole, moved)
@@ -32,6 +36,15 @@ def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:
         )
     rows = coordinator.rows and coordinator.rows.regrouped(moved)
     return Coordinator(study, portable.decode(study, state, functions), rows, functions, notes)
+
+
+def _with_its_own_function(coordinator: Coordinator, note: Json) -> Json:
+    """Only its Δ tells a note's function from a namesake, and withholding may take that away."""
+    with suppress(InputError):
+        if coordinator.has_another_function(note):
+            policy = {"kind": "function", "name": f"{note['state']['policy']['name']} (earlier)"}
+            return note | {"state": note["state"] | {"policy": policy}}
+    return note
 
 
 def functions_in_use(coordinator: Coordinator, notes: list[Json]) -> dict[str, ScoreFunction]:
@@ -48,22 +61,24 @@ def functions_in_use(coordinator: Coordinator, notes: list[Json]) -> dict[str, S
     return {name: functions[name] for name in used}
 
 
-def for_file(coordinator: Coordinator, path: Path, least: int | None) -> Coordinator:
-    if path == coordinator.notes.path:
-        raise InputError(f"{path} is this audit's notes file. Choose another path.")
+def for_readers(coordinator: Coordinator, least: int | None) -> Coordinator:
     shared = shareable(coordinator, least)
     _warn_of_mentions(shared.study, shared.notes.readable_entries())
     return shared
 
 
-def _warn_of_mentions(study: Study, notes: list[Json]) -> None:
-    def labels(source: Study) -> set[str]:
-        return {text for factor in (*source.groups, *source.covariates) for text in factor.labels}
+def destination(coordinator: Coordinator, given: object) -> Path:
+    path = documents.as_path(given)
+    if path == coordinator.notes.path:
+        raise InputError(f"{path} is this audit's notes file. Choose another path.")
+    return path
 
+
+def _warn_of_mentions(study: Study, notes: list[Json]) -> None:
     text = "\n".join(note["text"] for note in notes)
     named = [
         label
-        for label in sorted(labels(whole_of(study)) - labels(study))
+        for label in sorted(withheld_labels(study))
         # Numbers and initials would match almost any text.
         if re.search(r"[^\W\d]{2}", label) and re.search(rf"(?<!\w){re.escape(label)}(?!\w)", text)
     ]

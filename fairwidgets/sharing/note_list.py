@@ -29,12 +29,7 @@ class NoteList(Sequence[Note]):
         self._coordinator = coordinator
 
     def __iter__(self) -> Iterator[Note]:
-        return iter(
-            [
-                Note(entry, self._coordinator.study)
-                for entry in self._coordinator.notes.readable_entries()
-            ]
-        )
+        return iter(self[:])
 
     def __len__(self) -> int:
         return len(self._coordinator.notes.readable_entries())
@@ -44,7 +39,10 @@ class NoteList(Sequence[Note]):
     @overload
     def __getitem__(self, index: slice) -> list[Note]: ...
     def __getitem__(self, index: int | slice) -> Note | list[Note]:
-        return list(iter(self))[index]
+        found, study = self._coordinator.notes.readable_entries()[index], self._coordinator.study
+        if isinstance(found, list):
+            return [Note(entry, study) for entry in found]
+        return Note(found, study)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Sequence) and list(self) == list(other)
@@ -116,7 +114,9 @@ class NoteList(Sequence[Note]):
         )
 
     def to_markdown(self) -> str:
-        """Every note, with its rule and figures. Markup in users' text is escaped.
+        """Every note, with its rule, filter, reference, policy and figures.
+
+        Markup in users' text is escaped.
 
         Examples
         --------

@@ -11,8 +11,9 @@ from fairwidgets import documents
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
-from fairwidgets.sharing.export import for_file
-from fairwidgets.text import sentences, snapshot
+from fairwidgets.sharing.document import Outline, document
+from fairwidgets.sharing.export import destination, for_readers
+from fairwidgets.text import findings, sentences, snapshot
 from fairwidgets.wire import bundle, messages
 
 _PAGE = """<!doctype html>
@@ -24,14 +25,16 @@ _PAGE = """<!doctype html>
 <meta name="color-scheme" content="light dark">
 <title>{title}</title>
 <style>
-body {{ max-width: 1060px; margin: 0 auto; padding: 24px 16px; background: Canvas;
+body {{ max-width: 1060px; margin: 0 auto; padding: 24px 6px; background: Canvas;
   font: 15px/1.45 system-ui, sans-serif; }}
-@page {{ margin: 14mm; }}
-h1 {{ font: 700 28px/1.2 Charter, Georgia, serif; overflow-wrap: anywhere; }}
+h1 {{ font: 700 30px/1.2 Charter, Georgia, serif; margin: 12px 12px 0; overflow-wrap: anywhere; }}
+.Report h1 {{ max-width: 696px; margin-inline: auto; padding: 0 12px; }}
+@page {{ margin: 14mm 9mm 16mm; @bottom-center {{ content: counter(page); font: 9pt system-ui; }} }}
+@media print {{ :root {{ color-scheme: light; }} body {{ padding: 0; }} }}
 </style>
 </head>
 <body>
-<main>
+<main class="{view}">
 <h1>{title}</h1>
 <div id="fairwidgets-root">{fallback}</div>
 </main>
@@ -43,29 +46,42 @@ h1 {{ font: 700 28px/1.2 Charter, Georgia, serif; overflow-wrap: anywhere; }}
 </body>
 </html>
 """
+_NEEDS_SCRIPTS = "<p>This is a preview. Open the file in a web browser for the whole report.</p>"
 
 
-def write_report(coordinator: Coordinator, given: object, least: int | None) -> Path:
-    path = documents.as_path(given)
-    return write_page(path, Pages(for_file(coordinator, path, least)).report())
+def write_report(
+    coordinator: Coordinator, given: object, outline: Outline, least: int | None
+) -> Path:
+    return write_page(destination(coordinator, given), report(coordinator, outline, least))
+
+
+def report(coordinator: Coordinator, outline: Outline, least: int | None = None) -> str:
+    shared = for_readers(coordinator, least)
+    comparison, written = shared.comparison, document(coordinator, shared, outline)
+    choices = [written["choices"], *(section["choices"] for section in written["sections"])]
+    payload = {
+        "view": "Report",
+        "options": written["choices"],
+        "audit": messages.stored_audit(shared, choices),
+        "document": written,
+    }
+    lead, *more = findings.first_findings(comparison)
+    context = sentences.joined(written["summary"], sentences.exclusions(comparison))
+    fallback = snapshot.html(lead, snapshot.main_table(comparison), context, more)
+    return standalone(written["title"], payload, fallback + _NEEDS_SCRIPTS)
 
 
 class Pages:
-    """Pages that show one audit. What they carry is worked out once, however many there are."""
+    """A page for each view of one audit. What they carry is worked out once."""
 
     def __init__(self, coordinator: Coordinator) -> None:
-        self._comparison = comparison = coordinator.comparison
+        comparison = coordinator.comparison
         self._audit = messages.stored_audit(coordinator)
         self._snapshot = snapshot.html(
             sentences.metric_lead(comparison, comparison.state.metric),
             snapshot.main_table(comparison),
             sentences.context(comparison, sentences.rule(comparison)),
         )
-
-    def report(self) -> str:
-        """The Explorer, with its notes and its method."""
-        state = self._comparison.state
-        return self.view("Report", f"An audit of {state.model} by {' and '.join(state.group_by)}")
 
     def view(self, name: str, title: str, options: Json | None = None) -> str:
         payload = {"view": name, "options": options or {}, "audit": self._audit}
@@ -81,6 +97,7 @@ def standalone(title: str, payload: Json, fallback: str) -> str:
         policy=f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
         "img-src data: blob:",
         title=escape(title),
+        view=payload["view"],
         fallback=fallback,
         payload=data.replace("<", "\\u003c"),
         script=script,

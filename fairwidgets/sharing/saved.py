@@ -17,7 +17,7 @@ from fairwidgets.core.state import portable
 from fairwidgets.core.words import Words
 from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
-from fairwidgets.sharing.export import for_file, functions_in_use
+from fairwidgets.sharing.export import destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
 
 # Long lists of numbers are checked as arrays when they are read, which is far quicker.
@@ -61,16 +61,32 @@ def open_saved(path: object, notes_path: object) -> Coordinator:
 
 
 def save(coordinator: Coordinator, given: object, least: int | None) -> Path:
-    path = documents.as_path(given)
+    path = destination(coordinator, given)
     if documents.contents(path):
-        _opened(path)  # Only a sound saved audit, of a version known here, may be replaced.
-    document = _encode(for_file(coordinator, path, least))
+        # Only a sound saved audit, of a version known here, may be replaced.
+        coordinator = _with_notes_of(coordinator, *_opened(path))
+    document = _encode(for_readers(coordinator, least))
     lines = (
         f'"{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))}'
         for key, value in document.items()
     )
     documents.write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
     return path
+
+
+def _with_notes_of(
+    coordinator: Coordinator, earlier: Coordinator, notes: list[Json]
+) -> Coordinator:
+    """The audit, with the notes that only the file has, and the functions that they name."""
+    if not (extra := coordinator.notes.unheard_of(notes)):
+        return coordinator
+    study = coordinator.study
+    is_same = study.fingerprint == earlier.study.fingerprint and np.array_equal(
+        study.buckets, earlier.study.buckets
+    )
+    functions = (earlier.functions if is_same else {}) | coordinator.functions
+    together = [*coordinator.notes.readable_entries(), *extra]
+    return Coordinator(study, coordinator.state, None, functions, together)
 
 
 def _encode(coordinator: Coordinator) -> Json:

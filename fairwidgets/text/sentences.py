@@ -5,7 +5,7 @@ its own file.
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
@@ -137,12 +137,18 @@ def median_rule(comparison: Comparison, median: Median | None) -> str:
 
 
 def filters(comparison: Comparison) -> str:
-    conditions = []
-    for name, codes in comparison.state.where:
-        labels = comparison.study.covariate(name).labels
-        levels = " or ".join(labels[code] for code in codes)
-        conditions.append(FILTER_CONDITION.format(covariate=name, levels=levels))
-    return FILTER.format(conditions=" and ".join(conditions)) if conditions else ""
+    return filters_of(
+        (name, [comparison.study.covariate(name).labels[code] for code in codes])
+        for name, codes in comparison.state.where
+    )
+
+
+def filters_of(where: Iterable[tuple[str, Sequence[str]]]) -> str:
+    conditions = " and ".join(
+        FILTER_CONDITION.format(covariate=name, levels=" or ".join(labels))
+        for name, labels in where
+    )
+    return conditions and FILTER.format(conditions=conditions)
 
 
 def exclusions(comparison: Comparison) -> str:

@@ -1,6 +1,7 @@
 """Every view in one."""
 
 from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.core.schema import Json
 from fairwidgets.text import findings, sentences, snapshot
 from fairwidgets.widgets.link import ClosesWithCell, Link
 from fairwidgets.widgets.view import View
@@ -17,6 +18,13 @@ class Explorer(View):
     """
 
     _listing = Listing("Explorer", kind="page")
+
+    @property
+    def _keeps_choices(self) -> bool:
+        return True
+
+    def _undeclared(self, choices: Json) -> set[str]:
+        return set(choices)  # It holds the options of all its views.
 
     def _snapshot(self) -> str:
         comparison = self._coordinator.comparison

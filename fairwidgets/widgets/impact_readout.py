@@ -57,7 +57,7 @@ class ImpactReadout(ChartView):
 
     _listing = Listing(
         "Impact",
-        question="From error rates to months in prison",
+        question="What does the gap cost people?",
         needs=(Need.OUTCOME,),
     )
 

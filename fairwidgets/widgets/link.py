@@ -6,6 +6,7 @@ import ipywidgets
 import traitlets
 
 from fairwidgets.coordinator import Coordinator, Event, Listener
+from fairwidgets.core.counts.withholding import minimum_of
 from fairwidgets.core.schema import Json
 from fairwidgets.widgets.requests import respond
 from fairwidgets.wire import bundle, counts, messages
@@ -35,11 +36,12 @@ class BundleHolder(ClosesWithCell):
     It is no AnyWidget: on a page that is busy for two seconds, those stop hearing Python for good.
     """
 
-    bundle = traitlets.Bytes().tag(sync=True)
+    # Bytes travel as base64, since Jupyter drops a plain widget's buffers when it saves a notebook.
+    bundle = traitlets.Unicode().tag(sync=True)
     digest = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:
-        super().__init__(bundle=bundle.built("bundle.js.gz"), digest=bundle.digest(), **traits)
+        super().__init__(bundle=bundle.as_base64(), digest=bundle.digest(), **traits)
 
     def close(self) -> None:
         # JupyterLab never lets go of a closed widget's state, nor of the state before that one.
@@ -51,15 +53,17 @@ class BundleHolder(ClosesWithCell):
         super().close()
 
     def _empty(self) -> None:
-        self.bundle = b""
+        self.bundle = ""
 
 
 class Link(BundleHolder):
     about = traitlets.Any().tag(sync=True)
     counts_layout = traitlets.Any().tag(sync=True)
-    counts = traitlets.Bytes().tag(sync=True)
+    counts = traitlets.Unicode().tag(sync=True)
     current = traitlets.Any().tag(sync=True)
     notes = traitlets.Any().tag(sync=True)
+    # Whether an audit with a lower `min_group_size` was on the page before this one.
+    follows_laxer = traitlets.Bool().tag(sync=True)
 
     def __init__(self, coordinator: Coordinator) -> None:
         self.coordinator = coordinator
@@ -70,9 +74,12 @@ class Link(BundleHolder):
         super().__init__(
             about=messages.about(coordinator),
             counts_layout=packed.layout,
-            counts=packed.data,
+            counts=packed.as_base64(),
             current=messages.current(coordinator),
             notes=messages.notes(coordinator),
+            follows_laxer=any(
+                minimum_of(other.study) < minimum_of(coordinator.study) for other in _OPEN_LINKS
+            ),
         )
         for event, listener in self._listeners().items():
             coordinator.listen(event, listener)
@@ -107,7 +114,7 @@ class Link(BundleHolder):
 
     def _empty(self) -> None:
         super()._empty()
-        self.counts, self.counts_layout = b"", None
+        self.counts, self.counts_layout = "", None
 
     def _cell_ended(self) -> None:
         if not self.views:  # Those in other cells still need it.

@@ -3,6 +3,7 @@
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.text import setting
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing
 
@@ -23,8 +24,14 @@ class Notes(View):
         return "Notes" if self._coordinator.notes.readable_entries() else "There are no notes yet."
 
     def _table(self, comparison: Comparison) -> pd.DataFrame | None:
+        has_outcome = comparison.study.outcome is not None
         rows = [
-            (note["text"], note["figures"]["rule"], note["author"] or "", note["time"])
+            (
+                note["text"],
+                setting.stated(note["figures"]["rule"], note["state"], has_outcome),
+                note["author"] or "",
+                note["time"],
+            )
             for note in self._coordinator.notes.entries()
         ]
         table = pd.DataFrame(rows, columns=["note", "rule", "author", "time"])

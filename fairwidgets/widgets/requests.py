@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.errors import InputError, doubts, one_of
 from fairwidgets.core.schema import TEXT, Json, many, record
 from fairwidgets.core.state import portable
-from fairwidgets.notes.schema import NOTE_CHANGE
-from fairwidgets.sharing.report import Pages
+from fairwidgets.notes.schema import CHOICES, NOTE_CHANGE
+from fairwidgets.sharing.document import Outline
+from fairwidgets.sharing.report import report
 from fairwidgets.wire.questions import QUESTIONS, Question, answer
 
 
@@ -55,6 +56,14 @@ def _restore(coordinator: Coordinator, note: str) -> None:
     coordinator.restore(entries[note])
 
 
+def _report(
+    coordinator: Coordinator, title: str, author: str, min_group_size: int, choices: Json
+) -> Json:
+    with doubts() as said:
+        html = report(coordinator, Outline(title, author, choices=choices), min_group_size or None)
+    return {"html": html, "warning": " ".join(said)}
+
+
 def _save(_: Coordinator, file: str, content: str) -> Json:
     """Write into the working folder, under a plain name that no file has yet."""
     if not re.fullmatch(r"[a-z-]+\.(csv|svg|png|html|json|md)", file):
@@ -85,7 +94,9 @@ REQUESTS = {
     ),
     "restore": Request(_restore, {"note": TEXT}),
     "report": Request(
-        lambda coordinator: {"html": Pages(coordinator).report()}, {}, record({"html": TEXT})
+        _report,
+        {"title": TEXT, "author": TEXT, "min_group_size": schema.COUNT, "choices": CHOICES},
+        record({"html": TEXT, "warning": TEXT}),
     ),
     "save": Request(_save, {"file": TEXT, "content": TEXT}, record({"path": TEXT})),
     **{name: _asking(name, question) for name, question in QUESTIONS.items()},

@@ -6,7 +6,7 @@ from fairwidgets.charts.figure import DIAGONAL, DRAWN_STOPS, Figure, line, metri
 from fairwidgets.core.arrays import thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
-from fairwidgets.core.metrics import METRICS
+from fairwidgets.core.metrics import MARGINS, METRICS
 from fairwidgets.core.results.disparities import disparities
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import choice
@@ -16,6 +16,9 @@ from fairwidgets.wire.catalogue import Listing, Need, Tab
 # The metric across, and the metric up.
 CURVES = {"roc": ("fpr", "tpr"), "precision_recall": ("tpr", "ppv")}
 HEIGHT = 320
+LEAD_PRECISION = (
+    "At this cutoff, precision is {precision} and recall {recall} for {focus}{against}."
+)
 LABEL = "{up} against {across}"
 TIP = "{group} at {cutoff}: {across}, {up}"
 
@@ -40,10 +43,27 @@ class RocCurves(ChartView):
     curve = choice(*CURVES)
 
     def _lead(self, comparison: Comparison) -> str:
-        return sentences.metric_lead(comparison, "auc")
+        if self.curve == "roc":
+            return sentences.metric_lead(comparison, "auc")
+        rates = [comparison.values(name) for name in ("ppv", "tpr")]
+        precision, recall = (numbers.rough_percent(each[comparison.focus]) for each in rates)
+        base = sentences.listed(
+            [numbers.rough_percent(each[comparison.reference]) for each in rates]
+        )
+        against = sentences.say(comparison, sentences.METRIC_VALUE_AGAINST, base=base)
+        lead = sentences.say(
+            comparison,
+            LEAD_PRECISION,
+            precision=precision,
+            recall=recall,
+            against=against if len(comparison.pair) > 1 else "",
+        )
+        return sentences.of_pair(comparison, lead, [MARGINS["flagged"], MARGINS["positive"]])
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
-        return disparities(comparison, "auc")[["value", "low", "high", "note"]]
+        return disparities(comparison, "auc" if self.curve == "roc" else ["ppv", "tpr"])[
+            ["value", "low", "high", "note"]
+        ]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         across, up = (METRICS[name] for name in CURVES[self.curve])

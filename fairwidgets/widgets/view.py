@@ -1,6 +1,7 @@
 """What every view shares: its declaration, its link to the audit, its snapshot and its chart."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import anywidget
@@ -13,13 +14,19 @@ from fairwidgets.charts.figure import Figure
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.schema import Json
+from fairwidgets.notes.choices import PASSING
 from fairwidgets.text import sentences, snapshot
 from fairwidgets.widgets.link import BundleHolder, ClosesWithCell, Link
+from fairwidgets.widgets.options import Option
 from fairwidgets.wire import bundle, catalogue
 from fairwidgets.wire.catalogue import Listing
 
 if TYPE_CHECKING:
     from fairwidgets.charts.with_values import Chart
+
+
+_DECLARED_OPTIONS: set[str] = set()
 
 
 class BundledWidget(ClosesWithCell, anywidget.AnyWidget):
@@ -41,6 +48,9 @@ class BundledWidget(ClosesWithCell, anywidget.AnyWidget):
         if "_listing" in vars(cls):
             cls._declared_as = cls.__name__
             catalogue.LISTINGS[cls.__name__] = cls._listing
+            _DECLARED_OPTIONS.update(
+                name for name, value in vars(cls).items() if isinstance(value, Option)
+            )
 
     def __init__(self, open_link: Callable[[], BundleHolder], **options: Any) -> None:
         names = self.trait_names(option=True)
@@ -95,6 +105,32 @@ class View(BundledWidget):
         self._coordinator, self.audit = self._coordinator_of(audit), audit
         super().__init__(lambda: Link.of(self._coordinator), **options)
         self._link.views.append(self)
+        if self._keeps_choices:
+            if restored := self._coordinator.restored_choices:
+                self._choose({name: restored[name] for name in restored.keys() - options.keys()})
+            self._coordinator.choosers.append(self)
+
+    @property
+    def _keeps_choices(self) -> bool:
+        return self._listing.kind in ("result", "control")
+
+    def _choices_made(self) -> Json:
+        made = self._choices | (self._option_values() if self._options else {})
+        return {name: value for name, value in made.items() if not name.startswith(PASSING)}
+
+    def _choose(self, choices: Json) -> None:
+        """Take a note's choices. One that does not suit this audit is left as it is."""
+        with self.hold_sync():
+            for name in choices.keys() & self._options:
+                read = self.trait_metadata(name, "from_json", lambda value, _: value)
+                with suppress(InputError, TypeError, ValueError):
+                    setattr(self, name, read(choices[name], self))
+            passing = {name: self._choices[name] for name in self._choices if name[0] == PASSING}
+            self._choices = passing | {name: choices[name] for name in self._undeclared(choices)}
+
+    def _undeclared(self, choices: Json) -> set[str]:
+        """The choices that no view has an option for."""
+        return choices.keys() - _DECLARED_OPTIONS
 
     def _coordinator_of(self, audit: object) -> Coordinator:
         if not isinstance(audit, Audit):
@@ -114,6 +150,8 @@ class View(BundledWidget):
         link = self._trait_values.get("_link")
         if link is not None and self in link.views:
             link.views.remove(self)
+            if self._keeps_choices:
+                self._coordinator.choosers.remove(self)
         super().close()
 
     def _lead(self, comparison: Comparison) -> str:

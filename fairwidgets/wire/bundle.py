@@ -1,5 +1,6 @@
 """The built front end, read from the package."""
 
+import base64
 import hashlib
 from functools import cache
 from importlib import resources
@@ -19,3 +20,8 @@ def built(name: str) -> bytes:
 @cache
 def digest() -> str:
     return hashlib.sha256(built("bundle.js.gz")).hexdigest()[:16]
+
+
+@cache
+def as_base64() -> str:
+    return base64.b64encode(built("bundle.js.gz")).decode()

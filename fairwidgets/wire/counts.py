@@ -1,5 +1,6 @@
 """The counts, packed for the browser. Their size depends on the buckets, never on the rows."""
 
+import base64
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -75,6 +76,9 @@ PENALTIES = record({"name": TEXT, "model": TEXT, "range": row(NUMBER, NUMBER), "
 class Packed(NamedTuple):
     layout: Json
     data: bytes
+
+    def as_base64(self) -> str:
+        return base64.b64encode(self.data).decode()
 
 
 def pack(study: Study) -> Packed:

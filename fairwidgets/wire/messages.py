@@ -1,12 +1,12 @@
 """What a page is told about an audit: once, and after each change."""
 
-import base64
 import contextlib
+from collections.abc import Sequence
 
 from fairwidgets._version import __version__
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.counts.study import FACT_SHAPES
-from fairwidgets.core.counts.withholding import has_withheld_groups
+from fairwidgets.core.counts.withholding import has_withheld_groups, minimum_of
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import MARGINS, Metric
 from fairwidgets.core.schema import (
@@ -27,7 +27,8 @@ from fairwidgets.core.state.changes import initial_state
 from fairwidgets.core.state.group_kinds import CELL
 from fairwidgets.core.words import Words
 from fairwidgets.notes.schema import NOTE
-from fairwidgets.wire import catalogue, counts, questions
+from fairwidgets.wire import catalogue, counts
+from fairwidgets.wire.stored_answers import STORED_ANSWER, stored_answers
 
 # The attributes of a `Metric` that the page gets.
 _METRIC_FIELDS = {
@@ -54,6 +55,7 @@ ABOUT = named(
             **FACT_SHAPES,
             "has_rows": FLAG,
             "groups_withheld": FLAG,
+            "min_group_size": COUNT,
             "excluded": many(row(TEXT, COUNT)),
             "unsupported": many(row(TEXT, TEXT)),
             "phrases": named("Phrases", record(dict.fromkeys(Words().phrases, TEXT))),
@@ -82,7 +84,7 @@ STORED_AUDIT = named(
             "counts": TEXT,
             "current": CURRENT,
             "notes": NOTES,
-            "answers": many(questions.STORED_ANSWER),
+            "answers": many(STORED_ANSWER),
         }
     ),
 )
@@ -97,6 +99,7 @@ def about(coordinator: Coordinator) -> Json:
         "fingerprint": study.fingerprint,
         **study.facts,
         "groups_withheld": has_withheld_groups(study),
+        "min_group_size": minimum_of(study),
         "has_rows": coordinator.rows is not None,
         "excluded": [[reason, rows] for reason, rows in study.excluded.items()],
         "unsupported": [[view, reason] for view, reason in reasons.items() if reason],
@@ -124,16 +127,16 @@ def notes(coordinator: Coordinator) -> Json:
     return {"file": path and path.name, "entries": entries, "error": coordinator.notes.problem}
 
 
-def stored_audit(coordinator: Coordinator) -> Json:
-    """All that a page with no kernel needs."""
+def stored_audit(coordinator: Coordinator, choices: Sequence[Json] = ()) -> Json:
+    """All that a page with no kernel needs. `choices` are those that its views open with."""
     packed = counts.pack(coordinator.study)
     return {
         "about": about(coordinator),
         "layout": packed.layout,
-        "counts": base64.b64encode(packed.data).decode(),
+        "counts": packed.as_base64(),
         "current": current(coordinator, for_notes_too=True),
         "notes": {"file": None, "entries": coordinator.notes.entries(), "error": ""},
-        "answers": questions.usual_answers(coordinator),
+        "answers": stored_answers(coordinator, choices),
     }
 
 

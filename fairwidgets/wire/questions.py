@@ -1,6 +1,5 @@
 """Results that need more than the page's counts. None of them is asked for during a drag."""
 
-import warnings
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,8 +7,8 @@ import pandas as pd
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import DataWarning, InputError, number
-from fairwidgets.core.results.adjusted import ADJUSTABLE, adjusted
+from fairwidgets.core.errors import doubts, number
+from fairwidgets.core.results.adjusted import adjusted
 from fairwidgets.core.results.calibration_gap import calibration_gap
 from fairwidgets.core.results.calibration_test import calibration_test
 from fairwidgets.core.results.equalize import EQUALIZED, choose_cutoffs
@@ -20,9 +19,6 @@ from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.wire.counts import browser_stops, totals_up_to
-
-# Beyond this many people a regression takes seconds, and writing a report does not wait for it.
-_QUICK_REGRESSION = 200_000
 
 
 class Question(NamedTuple):
@@ -36,34 +32,9 @@ class Question(NamedTuple):
 
 def answer(coordinator: Coordinator, comparison: Comparison, name: str, arguments: Json) -> Json:
     """A table of rows, and any doubts about it."""
-    with warnings.catch_warnings(record=True) as doubts:
-        warnings.simplefilter("always", DataWarning)
+    with doubts() as said:
         rows = QUESTIONS[name].rows(coordinator, comparison, **arguments)
-    said = [str(doubt.message) for doubt in doubts if doubt.category is DataWarning]
     return {"rows": records(rows), "warning": " ".join(said)}
-
-
-def usual_answers(coordinator: Coordinator) -> list[Json]:
-    """What the views ask when they first open, for a page that has no kernel."""
-    comparison, study = coordinator.comparison, coordinator.study
-    asked = for_exact_figures(comparison)
-    if study.outcome is not None:
-        asked.append(("calibration_test", {}))
-        asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
-    if study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
-        names = [factor.name for factor in study.covariates]
-        asked += [("adjusted", {"metric": metric, "covariates": names}) for metric in ADJUSTABLE]
-
-    def answer_or_refusal(name: str, arguments: Json) -> Json:
-        try:
-            return answer(coordinator, comparison, name, arguments)
-        except InputError as error:
-            return {"error": str(error)}
-
-    return [
-        {"question": name, "arguments": arguments, "answer": answer_or_refusal(name, arguments)}
-        for name, arguments in asked
-    ]
 
 
 def for_exact_figures(comparison: Comparison) -> list[tuple[str, Json]]:
@@ -180,4 +151,3 @@ QUESTIONS = {
     ),
 }
 FOLLOW_CUTOFFS = [name for name, question in QUESTIONS.items() if question.follows_cutoffs]
-STORED_ANSWER = record({"question": among(*QUESTIONS), "arguments": {}, "answer": {}})

@@ -3,7 +3,8 @@
 import type { Patch, StoredAudit } from "@python/types.ts";
 import { createInterface } from "node:readline";
 import { Comparison } from "../src/core/comparison.ts";
-import { Study } from "../src/core/counts/study.ts";
+import { unpacked } from "../src/wire/counts.ts";
+import { toMarkdown } from "../src/notes/markdown.ts";
 import { compiled } from "../src/core/formula.ts";
 import { cellsOf } from "../src/core/metrics.ts";
 import { simulatedAuc, simulatedCells } from "../src/core/simulation.ts";
@@ -25,15 +26,14 @@ import { shownBy } from "./views.ts";
 import process from "node:process";
 
 function opened({ about, layout, counts, current, answers }: StoredAudit) {
-  const bytes = Uint8Array.from(atob(counts), (character) => character.charCodeAt(0));
-  const comparison = new Comparison(new Study(about, layout, bytes.buffer), current);
+  const comparison = new Comparison(unpacked(about, layout, counts), current);
   const kept = new Answers();
   kept.keep(comparison, answers);
   return { comparison, exact: exactFigures(comparison, kept) };
 }
 
 function answer(line: string): unknown {
-  const { simulate, formula, numbers, audit, views, patches } = JSON.parse(line);
+  const { simulate, formula, numbers, audit, views, patches, markdown } = JSON.parse(line);
   if (simulate) {
     const [prevalence, separation, cutoff] = simulate;
     return { ...simulatedCells(prevalence, separation, cutoff), auc: simulatedAuc(separation) };
@@ -44,6 +44,7 @@ function answer(line: string): unknown {
     return formats.map((format) => numbers.map(Number).map(format));
   }
   const { comparison, exact } = opened(audit);
+  if (markdown) return toMarkdown(comparison.study, audit.notes.entries);
   if (views) {
     return views.map(([view, options]: [ViewName, unknown]) =>
       shownBy(view, comparison, options, exact)

@@ -58,15 +58,15 @@ def notebook(_open_notebook):
 
 @pytest.fixture
 def report(page, tmp_path):
-    """Opens an audit's report from disk, with no network and no kernel."""
+    """Opens an audit's report at its Explorer, with no network, no kernel and no sections."""
     faults = []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("console", lambda message: message.type == "error" and faults.append(message.text))
     page.context.set_offline(True)
 
-    def show(audit):
-        page.goto(audit.to_html(tmp_path / "report.html").as_uri())
-        expect(page.locator(".fw")).to_be_visible()
+    def show(audit, sections=(), **options):
+        page.goto(audit.to_html(tmp_path / "report.html", sections=sections, **options).as_uri())
+        page.locator(".fw-explorer").evaluate("(explorer) => explorer.scrollIntoView()")
         return page
 
     yield show

@@ -92,7 +92,7 @@ def notebook_of(sources):
 
 
 @contextlib.contextmanager
-def jupyter(folder, app="jupyterlab"):
+def jupyter(folder, app="jupyterlab", saves_widgets=False):
     """JupyterLab or Notebook 7. Yields a function that opens a notebook in a page."""
     port, token = free_port(), secrets.token_hex(16)
     flags = [
@@ -112,6 +112,10 @@ def jupyter(folder, app="jupyterlab"):
     settings = folder / ".home/JUPYTER_CONFIG_DIR/lab/user-settings/@jupyterlab/apputils-extension"
     settings.mkdir(parents=True)
     (settings / "notification.jupyterlab-settings").write_text('{"fetchNews": "false"}')
+    if saves_widgets:
+        manager = settings.parents[1] / "@jupyter-widgets/jupyterlab-manager"
+        manager.mkdir(parents=True)
+        (manager / "plugin.jupyterlab-settings").write_text('{"saveState": true}')
     with serve(folder, port, app, *flags) as address:
 
         def open_notebook(page, cells):
@@ -230,6 +234,10 @@ class Notebook:
             yield
         finally:
             gate.touch()
+
+    def save(self):
+        self.command("docmanager:save")
+        return self.folder / self.page.evaluate("jupyterapp.shell.currentWidget.context.path")
 
     def restart(self):
         self.page.evaluate("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")

@@ -29,10 +29,26 @@ def every_view(page):
                 button.click()
             for summary in page.locator("[role=tabpanel] summary").all():
                 summary.click()
-            for chart in page.locator(".fw-chart").all():
+            for chart in page.locator(".fw-explorer .fw-chart").all():
                 expect(chart.locator("svg .role-axis").first).to_be_attached()
             expect(page.get_by_role("alert")).to_have_count(0)
-            yield page.locator(".fw-panel").first.get_attribute("data-view")
+            yield page.locator(".fw-panel[data-view]").first.get_attribute("data-view")
+
+
+def downloaded(scope, button):
+    with getattr(scope, "page", scope).expect_download() as download:
+        scope.get_by_role("button", name=button).click()
+    return download.value.path()
+
+
+def add_note(page, text):
+    """In the Explorer, whose drawer is then open."""
+    opener = page.locator(".fw-actions").get_by_role("button", name="Notes")
+    if opener.get_attribute("aria-expanded") == "false":
+        opener.click()
+    page.get_by_label("New note").fill(text)
+    page.get_by_role("button", name="Add note").click()
+    expect(page.locator(".fw-notes li").last).to_contain_text(text)
 
 
 def set_cutoff(page, cutoff):

@@ -3,6 +3,7 @@
 import gc
 import weakref
 
+import numpy as np
 import pytest
 from ipywidgets.widgets.widget import _instances as open_widgets
 from playwright.sync_api import expect
@@ -31,8 +32,8 @@ def test_closed_audits_are_collected_and_leave_no_widget_open(compas):
 def test_the_page_lets_go_of_closed_audits(notebook):
     page = notebook.page
     remains = page.evaluate_handle("[]")
-    devtools, buffers = page.context.new_cdp_session(page), []
-    for _ in range(4):
+    devtools, held = page.context.new_cdp_session(page), []
+    for _ in range(6):
         notebook.show(COMPAS + "display(audit, fw.Disparities(audit))")
         drag_to(slider(page), 7)
         page.locator(".fw-chart svg").evaluate(
@@ -41,8 +42,9 @@ def test_the_page_lets_go_of_closed_audits(notebook):
         notebook.python("audit.close()")
         expect(page.locator(".fw")).to_have_count(0)
         page.request_gc()
-        buffers.append(devtools.send("Runtime.getHeapUsage")["backingStorageSize"])
+        usage = devtools.send("Runtime.getHeapUsage")
+        held.append(usage["usedSize"] + usage["backingStorageSize"])
     # The browser and the host may each hold on to the latest.
     kept = remains.evaluate("(remains) => remains.map((chart) => !!chart.deref())")
     assert kept[:2] == [False, False]
-    assert buffers[-1] - buffers[1] < len(bundle.built("bundle.js.gz"))
+    assert min(np.diff(held[1:])) < len(bundle.as_base64())

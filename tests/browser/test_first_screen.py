@@ -51,7 +51,9 @@ def test_a_subgroup_sets_the_audit_and_keeps_each_persons_cutoff(report):
         for row in audit.scan().itertuples()
         if row.where == {"race": "African-American", "sex": "Male"}
     )
-    expect(view.page.locator(".fw-lead")).to_contain_text(f"{rate:.0%} of African-American · Male")
+    expect(view.page.locator(".fw-explorer .fw-lead")).to_contain_text(
+        f"{rate:.0%} of African-American · Male"
+    )
 
 
 @pytest.mark.parametrize("inclusive", [False, True])

@@ -106,8 +106,8 @@ audit"""
 def test_faults_in_the_browser_show_in_the_cell(notebook):
     notebook.show(
         COMPAS + "view = fw.Disparities(audit); view._component = 'Missing'; view",
-        COMPAS + "view = fw.Disparities(audit); view._link.counts = b'cut short'; view",
-        COMPAS + "view = fw.Disparities(audit); view._link.bundle = view._link.digest = b'x'; view",
+        COMPAS + "view = fw.Disparities(audit); view._link.counts = 'Y3V0'; view",
+        COMPAS + "view = fw.Disparities(audit); view._link.bundle = view._link.digest = 'x'; view",
     )
     expect(notebook.cell(0).get_by_role("alert")).to_contain_text("could not be drawn")
     for index in (1, 2):

@@ -1,6 +1,5 @@
 """What is known of VS Code's output frame, with the real loader and bundle. Not VS Code itself."""
 
-import base64
 import html
 import json
 from pathlib import Path
@@ -29,10 +28,7 @@ FRAME = f"""<!doctype html>
 
 
 def on_the_wire(widget):
-    state = widget.get_state()
-    binary = [name for name, value in state.items() if isinstance(value, bytes)]
-    buffers = {name: base64.b64encode(state.pop(name)).decode() for name in binary}
-    return {"id": widget.model_id, "state": json.loads(json.dumps(state)), "buffers": buffers}
+    return {"id": widget.model_id, "state": json.loads(json.dumps(widget.get_state()))}
 
 
 @pytest.fixture

@@ -64,7 +64,9 @@ def test_a_slider_per_group(explorer):
 
 def test_the_picker_filters_regroups_and_changes_the_reference(explorer, compas):
     explorer.get_by_label("Reference", exact=True).select_option(label="Hispanic")
-    expect(explorer.locator(".fw-lead").first).to_contain_text("against 21% of Hispanic")
+    expect(explorer.locator(".fw-explorer .fw-lead").first).to_contain_text(
+        "against 21% of Hispanic"
+    )
     explorer.get_by_role("button", name="Filter and settings").click()
     explorer.get_by_label("F", exact=True).uncheck()
     expect(cell(explorer, "African-American", "fp")).to_contain_text("262")
@@ -141,7 +143,7 @@ def test_strata_and_the_adjusted_regression(explorer, paper):
     fit = paper.adjusted("fpr", ["priors_count", "c_charge_degree"])
     expect(view).to_contain_text(f"{fit.loc['African-American', 'estimate']:.3f}")
     set_cutoff(explorer, 5)
-    expect(view).to_contain_text("This needs Python")
+    expect(view).to_contain_text("only for the settings that its author saved")
 
 
 def test_criteria(explorer):

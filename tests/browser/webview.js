@@ -36,14 +36,7 @@ window.violations = [];
 addEventListener("securitypolicyviolation", (event) => violations.push(event.blockedURI));
 
 window.showWidget = async (viewId, widgets) => {
-  for (const { id, state, buffers } of widgets) {
-    for (const [name, text] of Object.entries(buffers)) {
-      // One byte into a larger buffer, as a host may hand it over.
-      const bytes = Uint8Array.from(`-${atob(text)}`, (character) => character.charCodeAt(0));
-      state[name] = new DataView(bytes.buffer, 1);
-    }
-    models.set(id, modelOf(id, state));
-  }
+  for (const { id, state } of widgets) models.set(id, modelOf(id, state));
   const model = models.get(viewId);
   const source = new Blob([model.get("_esm")], { type: "text/javascript" });
   const { default: widget } = await import(URL.createObjectURL(source));

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import fairwidgets as fw
-from fairwidgets.wire import counts, messages, questions
+from fairwidgets.wire import counts, messages, questions, stored_answers
 from tests.widgets.awkward import AWKWARD
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
@@ -219,14 +219,6 @@ def mean_score_slack(audit):
 def sent_to_page(audit):
     """As for a report, without the regressions, which take long and exist in Python alone."""
     coordinator = audit._coordinator
-    comparison = coordinator.comparison
-    answers = [
-        {
-            "question": name,
-            "arguments": given,
-            "answer": questions.answer(coordinator, comparison, name, given),
-        }
-        for name, given in questions.for_exact_figures(comparison)
-    ]
-    with mock.patch.object(questions, "usual_answers", return_value=answers):
+    quick = questions.for_exact_figures(coordinator.comparison)
+    with mock.patch.object(stored_answers, "_usual", return_value=quick):
         return messages.stored_audit(coordinator)

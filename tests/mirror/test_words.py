@@ -45,6 +45,17 @@ def test_copied_code_restores_the_state(case):
     )
 
 
+def test_markdown_is_the_same(stored, ask_deno):
+    audit = stored[0].copy()
+    audit.annotate(
+        "<b>[x](y)\n- item\r\n\n\n    1. code\u2028===\x1f\ufeff https://www.a.test $1",
+        author="p|q\nr",
+    )
+    audit.annotate("Pinned.", view="Disparities", group=audit.reference, metric="selection_rate")
+    sent = stored[1] | {"notes": {"entries": audit._coordinator.notes.entries()}}
+    assert ask_deno(audit=sent, markdown=True) == audit.notes.to_markdown()
+
+
 def test_numbers_are_written_alike(ask_deno):
     halves = [0.5, 2.5, 0.125, 0.0625, 0.005, 0.995, 1234.5]
     values = [0, 1, 4e-4, 0.9996, 1e-9, 1e15, math.nan, math.inf, *halves]

@@ -67,7 +67,8 @@ def test_the_counts_of_withheld_people_leave_no_trace(build, people, saved):
     def document(data):
         audit = build(data, score="points", cutoff=5, group=["team", "shift"], group_by="shift")
         audit.annotate("By shift, which the withheld are part of.")
-        written = json.loads(saved(audit).read_text())
+        written = json.loads((path := saved(audit)).read_text())
+        path.unlink()
         return written | {"notes": [note | {"id": "", "time": ""} for note in written["notes"]]}
 
     hidden = people.team.isin(SECRETS)

@@ -3,6 +3,8 @@
 import json
 import re
 
+import pandas as pd
+
 from fairwidgets.cli import main
 from tests.mirror.cases import HOSTILE, with_hostile_names
 from tests.widgets.views import VIEWS
@@ -34,3 +36,17 @@ def test_a_report_keeps_hostile_names_as_data(tmp_path):
     ]
     assert audit["current"]["state"]["cutoffs"] == [["__proto__", 3]]
     assert HOSTILE[0] not in page.read_text(encoding="utf-8")
+
+
+def test_the_command_takes_a_title_an_author_and_sections_and_writes_a_workbook(tmp_path, compas):
+    source, page = tmp_path / "people.csv", tmp_path / "report.html"
+    compas.to_csv(source, index=False)
+    command = ["report", str(source), "--score", "decile_score", "--group", "race", "--unfavorable"]
+    front = ["--title", "T", "--author", "A", "--sections", "Criteria", "AdverseImpact"]
+    assert main([*command, *front, "-o", str(page)]) == 0
+    document = payload(page)["document"]
+    assert (document["title"], document["author"]) == ("T", "A")
+    assert [section["view"] for section in document["sections"]] == front[-2:]
+    assert main([*command, *front]) == 2
+    assert main([*command, "-o", str(tmp_path / "audit.xlsx")]) == 0
+    assert pd.read_excel(tmp_path / "audit.xlsx", "Metrics")["n"].sum() == len(compas)

@@ -68,8 +68,10 @@ def test_a_refusal_says_why_and_changes_nothing(audit, ask, kind, arguments, mes
 
 
 def test_a_fault_gets_a_response_too(ask, monkeypatch, caplog):
-    monkeypatch.setattr(requests, "Pages", None)
-    assert ask("report")["error"].startswith("Python raised TypeError")
+    monkeypatch.setattr(requests, "report", None)
+    assert ask("report", title="", author="", min_group_size=0, choices={})["error"].startswith(
+        "Python raised TypeError"
+    )
     assert "A request from a view failed" in caplog.text
 
 

@@ -42,6 +42,19 @@ def whole_of(study: Study) -> Study:
     return study.whole if isinstance(study, SharedStudy) and study.whole else study
 
 
+def minimum_of(source: Study | str) -> int:
+    return max(minimums_of(source), default=0)
+
+
+def withheld_labels(study: Study) -> set[str]:
+    """The levels that have gone, as far as the whole study is in memory to tell."""
+    before, after = (
+        {label for factor in each.factors for label in factor.labels}
+        for each in (whole_of(study), study)
+    )
+    return before - after
+
+
 def has_withheld_groups(study: Study) -> bool:
     return _GROUPS_NOTICE in study.withheld  # A saved audit holds only the notice.
 
@@ -65,7 +78,7 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     Pooling keeps every remaining group's totals exact. Also returns where each bucket went, or -1.
     """
     least = int(np.ceil(number("min_group_size", least, 1)))
-    if least <= max(minimums_of(study), default=0):
+    if least <= minimum_of(study):
         return study, np.arange(len(study.buckets))
     width = len(study.groups)
     factors = [*study.groups, *(_with_withheld(factor) for factor in study.covariates)]

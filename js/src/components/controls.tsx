@@ -1,9 +1,9 @@
 /** Native, labelled controls. */
 
-import type { ComponentChildren } from "preact";
+import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { clamp, countUpTo, nearest } from "../core/arrays.ts";
-import { usePageOption } from "../store/context.ts";
+import { usePageOption, useSurroundings } from "../store/context.ts";
 
 interface Choice<T> {
   label: string;
@@ -12,11 +12,26 @@ interface Choice<T> {
   onChange(value: T): void;
 }
 
+/** What only a live view shows: controls, and words about them. */
+export function Live(props: { children?: ComponentChildren; otherwise?: ComponentChildren }) {
+  return <>{useSurroundings().still ? props.otherwise : props.children}</>;
+}
+
+/** A button that also shows something, which a still view keeps. */
+export function Press(props: ButtonHTMLAttributes<HTMLButtonElement> & { class?: string }) {
+  const { children, style } = props;
+  const kind = `fw-press ${props.class ?? ""}`;
+  return useSurroundings().still
+    ? <span class={kind} style={style}>{children}</span>
+    : <button type="button" {...props} class={kind} />;
+}
+
 export const Row = ({ children }: { children: ComponentChildren }) => (
   <div class="fw-row">{children}</div>
 );
 
 export function Segmented<T>({ label, value, choices, onChange }: Choice<T>) {
+  if (useSurroundings().still) return null;
   return (
     <div class="fw-segmented" role="group" aria-label={label}>
       {choices.map(([choice, text]) => (
@@ -36,6 +51,7 @@ export function Segmented<T>({ label, value, choices, onChange }: Choice<T>) {
 export function Select<T>(
   { label, value, choices, onChange, name }: Choice<T> & { name?: string },
 ) {
+  if (useSurroundings().still) return null;
   return (
     <label class="fw-field">
       <span>{label}</span>
@@ -53,6 +69,7 @@ export function Select<T>(
 export function Check(
   props: { label: string; value: boolean; onChange(value: boolean): void; lockedBecause?: string },
 ) {
+  if (useSurroundings().still) return null;
   return (
     <label class="fw-field" title={props.lockedBecause}>
       <input
@@ -83,6 +100,7 @@ function Entry(
   },
 ) {
   const [draft, setDraft] = useState<string | null>(null);
+  if (useSurroundings().still) return null;
   const value = draft ?? props.value;
   const shared = {
     "aria-label": props.name ?? props.label,
@@ -221,7 +239,9 @@ export function Slider(props: TrackProps & { label: ComponentChildren; color?: s
   return (
     <label class="fw-slider" style={props.color && { "--thumb": props.color }}>
       <span>{props.label}</span>
-      <Track {...props} />
+      <Live otherwise={<span />}>
+        <Track {...props} />
+      </Live>
       <b>{props.text}</b>
     </label>
   );
@@ -231,34 +251,50 @@ export function Slider(props: TrackProps & { label: ComponentChildren; color?: s
 export const percentStops = (from: number, to: number): number[] =>
   Array.from({ length: to - from + 1 }, (_, step) => (from + step) / 100);
 
+interface FoldProps {
+  title: string;
+  /** The choice that says whether it is open. */
+  name: string;
+  children: () => ComponentChildren;
+}
+
 /** Content that is not computed until it is opened. */
-export function Fold(props: { title: string; open?: boolean; children: () => ComponentChildren }) {
-  const [isOpen, setOpen] = usePageOption(`fold: ${props.title}`, props.open ?? false);
+export function Fold({ title, name, children }: FoldProps) {
+  const [isOpen, setOpen] = usePageOption(name, false);
+  const content = isOpen && <Later draw={children} />;
+  if (useSurroundings().still) {
+    return content && (
+      <div class="fw-fold">
+        <p class="fw-subheading">{title}</p>
+        {content}
+      </div>
+    );
+  }
   return (
     <details
       class="fw-fold"
       open={isOpen}
       onToggle={({ currentTarget: { open } }) => open !== isOpen && setOpen(open)}
     >
-      <summary>{props.title}</summary>
-      {isOpen && <Later draw={props.children} />}
+      <summary>{title}</summary>
+      {content}
     </details>
   );
 }
 
 const Later = ({ draw }: { draw: () => ComponentChildren }) => <>{draw()}</>;
 
-/** The first few of many items, and a button for the rest. */
-export function useFirst<T>(items: T[], most: number, noun = "groups") {
-  const [showsAll, setShowsAll] = useState(false);
+/** The first few of many items, and a button for the rest. `name` is that of the choice. */
+export function useFirst<T>(items: T[], most: number, name: string, noun = "groups") {
+  const [showsAll, setShowsAll] = usePageOption(name, false);
   const more = items.length > most && (
-    <button
-      type="button"
-      class="fw-link"
-      onClick={() => setShowsAll(!showsAll)}
+    <Live
+      otherwise={!showsAll && <small>Only {most} of the {items.length} {noun} are shown.</small>}
     >
-      {showsAll ? "Show fewer" : `Show all ${items.length} ${noun}`}
-    </button>
+      <button type="button" class="fw-link" onClick={() => setShowsAll(!showsAll)}>
+        {showsAll ? "Show fewer" : `Show all ${items.length} ${noun}`}
+      </button>
+    </Live>
   );
   return [showsAll ? items : items.slice(0, most), more] as const;
 }

@@ -7,7 +7,7 @@ import { useFirst } from "./controls.tsx";
 export function DataTable(
   { table, label, most = 60 }: { table: Table; label: string; most?: number },
 ) {
-  const [rows, more] = useFirst(table.rows, most, "rows");
+  const [rows, more] = useFirst(table.rows, most, "all_rows", "rows");
   const { columns } = table;
   const hasInterval = (column: number) =>
     columns[column + 1]?.[0] === `${columns[column]?.[0]} low`;

@@ -14,12 +14,14 @@ import { percent, points, signed, thousandths, withInterval } from "../text/numb
 import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 import { CostRatio } from "../views/cutoff_sweep.tsx";
-import { Fold, NumberBox, Row, Select } from "./controls.tsx";
+import { Fold, Live, NumberBox, Row, Select } from "./controls.tsx";
 import { DataTable } from "./data_table.tsx";
 import { AnswerStatus, Notice } from "./notices.tsx";
 
 export const Equalizer = () => (
-  <Fold title="Equalize with a cutoff for each group">{() => <Proposal />}</Fold>
+  <Fold title="Equalize with a cutoff for each group" name="open_equalizer">
+    {() => <Proposal />}
+  </Fold>
 );
 
 function priceTable(before: Comparison, after: Comparison): Table {
@@ -105,6 +107,15 @@ function Proposal() {
             onChange={setWithin}
           />
         )}
+        <Live
+          otherwise={
+            <small>
+              Equalizing {criterionTitle(comparison, criterion)}, {within === null
+                ? "holding the reference's cutoff"
+                : `at least cost, within ${points(within)} points`}.
+            </small>
+          }
+        />
         <CostRatio />
       </Row>
       {within === null
@@ -134,16 +145,18 @@ function Proposal() {
             <DataTable label="What changes" table={priceTable(comparison, after)} />
           </div>
           <Row>
-            <button
-              type="button"
-              class="primary"
-              onClick={() =>
-                store.commit(
-                  after.withCutoffs(new Map(comparison.groups.map((g) => [g, after.cutoff(g)]))),
-                )}
-            >
-              Apply these cutoffs
-            </button>
+            <Live>
+              <button
+                type="button"
+                class="primary"
+                onClick={() =>
+                  store.commit(
+                    after.withCutoffs(new Map(comparison.groups.map((g) => [g, after.cutoff(g)]))),
+                  )}
+              >
+                Apply these cutoffs
+              </button>
+            </Live>
             <small>
               Cost per person: {cost(comparison)} now, {cost(after)} proposed.
               {typeof bound?.cost === "number" &&

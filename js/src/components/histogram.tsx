@@ -8,7 +8,7 @@ import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
 import type { Group } from "../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../core/results/direction.ts";
-import { useStyles } from "../store/context.ts";
+import { useComparison, useStyles } from "../store/context.ts";
 import { count, roughPercent } from "../text/numbers.ts";
 import { capitalised } from "../text/sentences.ts";
 import { useDragging } from "./dragging.ts";
@@ -57,7 +57,7 @@ function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; r
 interface Props {
   comparison: Comparison;
   groups: Group[];
-  onMove(cutoff: number, released: boolean): void;
+  onMove?(cutoff: number, released: boolean): void;
 }
 
 /** One group, or two of them back to back. Dragging in it moves the cutoff. */
@@ -69,11 +69,13 @@ export function Histogram({ comparison, groups, onMove }: Props) {
     isBenefit(comparison),
     groups.map(({ id }) => id).join(),
   ]);
-  const dragging = useDragging((event, released) => {
-    const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
-    const [first, last] = [scale.stops[0], scale.stops[scale.stops.length - 1]];
-    onMove(stopAt(comparison, first + (last - first) * (event.clientX - left) / width), released);
-  });
+  const dragging = useDragging(
+    onMove && ((event, released) => {
+      const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
+      const [first, last] = [scale.stops[0], scale.stops[scale.stops.length - 1]];
+      onMove(stopAt(comparison, first + (last - first) * (event.clientX - left) / width), released);
+    }),
+  );
   return (
     <div class="fw-histogram">
       {groups.map((group, index) => {
@@ -124,6 +126,18 @@ export function Histogram({ comparison, groups, onMove }: Props) {
           </div>
         );
       })}
+    </div>
+  );
+}
+
+/** The two groups in question, for a view that has no slider beside it. */
+export function StillHistogram() {
+  const comparison = useComparison();
+  return (
+    <div class="fw-cutoff">
+      <Histogram comparison={comparison} groups={comparison.pair} />
+      <Ticks scale={comparison.scale} />
+      {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
     </div>
   );
 }

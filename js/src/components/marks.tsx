@@ -68,6 +68,7 @@ export function IntervalBar({ estimate, domain = [0, 1], tick = NaN, band }: Bar
     );
   return (
     <span class="fw-bar" aria-hidden="true">
+      <i class="track" />
       {band && span("band", ...band)}
       {span("tick", tick, tick)}
       {span("range", estimate.low, estimate.high)}

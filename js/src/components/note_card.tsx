@@ -1,8 +1,9 @@
+import { setting, settingOfNote } from "../text/setting.ts";
 import type { Anchor, CellName, Note, NoteChange } from "@python/types.ts";
 import { useState } from "preact/hooks";
 import { idOf, labelOf, type Study } from "../core/counts/study.ts";
 import { cellsOf, value } from "../core/metrics.ts";
-import { figuresOf } from "../notes/entries.ts";
+import { figuresOf, timeOf, whatChanged } from "../notes/entries.ts";
 import { useComparison, useStore } from "../store/context.ts";
 import { percent, significant } from "../text/numbers.ts";
 import { CELL_NAMES } from "../views/confusion_tables.tsx";
@@ -27,7 +28,7 @@ interface Props {
 
 export function NoteCard({ note, index, apply }: Props) {
   const store = useStore();
-  const { id } = note;
+  const [{ id }, change] = [note, whatChanged(store.study, note)];
   const [draft, setDraft] = useState<string | null>(null);
   const [compares, setCompares] = useState(false);
   const action = (text: string, run: () => unknown, disabled = false) => (
@@ -36,12 +37,12 @@ export function NoteCard({ note, index, apply }: Props) {
   const move = (to: number) => apply(() => ({ op: "move", id, index: to }));
   const save = async (text: string) =>
     await apply(() => ({ op: "edit", id, text })) && setDraft(null);
-  const time = new Date(note.time).toLocaleString(undefined, {
+  const time = timeOf(note).toLocaleString(undefined, {
     dateStyle: "medium",
     timeStyle: "short",
   });
   return (
-    <li class="fw-card" aria-current={store.shownNote.value === id}>
+    <li class="fw-card" aria-current={store.tour.value?.id === id && store.tour.value.isShown}>
       {draft === null
         ? (
           <button
@@ -61,17 +62,12 @@ export function NoteCard({ note, index, apply }: Props) {
             onInput={(event) => setDraft(event.currentTarget.value)}
           />
         )}
+      <small>{settingOfNote(store.study, note)}</small>
       <small>
-        {[
-          note.figures.rule,
-          note.anchor && `pinned to ${anchorText(store.study, note.anchor)}`,
-          note.author,
-          time,
-        ].filter(Boolean).join(" · ")}
+        {[note.anchor && `Pinned to ${anchorText(store.study, note.anchor)}`, note.author, time]
+          .filter(Boolean).join(" · ")}
       </small>
-      {note.fingerprint !== store.study.about.fingerprint && (
-        <small class="changed">The data has changed since this note was written.</small>
-      )}
+      {change && <small class="changed">{change}</small>}
       <Row>
         {draft === null ? action("Edit", () => setDraft(note.text)) : (
           <>
@@ -122,7 +118,7 @@ function ThenAndNow({ note }: { note: Note }) {
           ]),
         }}
       />
-      <small>Now: {now.rule}.</small>
+      <small>Now: {setting(comparison)}</small>
     </>
   );
 }

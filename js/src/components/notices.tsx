@@ -1,3 +1,4 @@
+import { Live } from "./controls.tsx";
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import type { Answer } from "../store/answers.ts";
@@ -18,7 +19,9 @@ export function Boundary({ children }: { children: ComponentChildren }) {
   return (
     <Notice kind="error">
       This view could not be drawn: {messageOf(error)}{" "}
-      <button type="button" onClick={retry}>Try again</button>
+      <Live>
+        <button type="button" onClick={retry}>Try again</button>
+      </Live>
     </Notice>
   );
 }

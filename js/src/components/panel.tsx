@@ -4,13 +4,14 @@ import type { Anchor } from "@python/types.ts";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { idOf } from "../core/counts/study.ts";
-import { useComparison, useStore } from "../store/context.ts";
-import { filters, rule } from "../text/sentences.ts";
-import { type Table, toCsv } from "../text/table.ts";
+import { useComparison, useStore, useSurroundings } from "../store/context.ts";
+import { exclusions, filters, joined } from "../text/sentences.ts";
+import { type Table, toCsv, withConstants } from "../text/table.ts";
 import type { ViewName } from "../wire/catalogue.ts";
 import { DataTable } from "./data_table.tsx";
-import { panelSvg, svgText, toPng } from "./picture.ts";
-import { type Offer, SaveMenu } from "./save_menu.tsx";
+import { Downloads } from "./downloads.tsx";
+import { Live } from "./controls.tsx";
+import { setting, settingParts } from "../text/setting.ts";
 
 /** Only the first sentence in view is read aloud; several at once would drown each other. */
 export const Announces = createContext(true);
@@ -31,13 +32,15 @@ function Lead({ text }: { text: string }) {
     <>
       <p
         class="fw-lead"
-        data-room={longest.current}
+        data-room={useSurroundings().still ? undefined : longest.current}
       >
         <span>{text}</span>
       </p>
-      <span class="fw-unseen" role="status">
-        {spoken === text && !store.isDragging ? spoken : ""}
-      </span>
+      <Live>
+        <span class="fw-unseen" role="status">
+          {spoken === text && !store.isDragging ? spoken : ""}
+        </span>
+      </Live>
     </>
   );
 }
@@ -71,28 +74,47 @@ interface PanelProps {
   name: ViewName;
   lead: string;
   table(): Table;
-  hasChart?: boolean;
+  /** A table for a report's section, where the view itself leaves figures out. */
+  printed?: false | (() => Table);
+  /** The rule, where it is not the cutoff's. */
+  rule?: string;
   /** The metric on show, which a note on this view is pinned to. */
   item?: string;
   children: ComponentChildren;
 }
 
-export function Panel({ name, lead, table, hasChart, item, children }: PanelProps) {
+export function Panel(props: PanelProps) {
+  return useSurroundings().still ? <StillPanel {...props} /> : <LivePanel {...props} />;
+}
+
+function StillPanel({ lead, printed, rule, children }: PanelProps) {
+  const isPicture = useSurroundings().still === "picture";
+  const [table, filter] = [printed && !isPicture && printed(), filters(useComparison())];
+  return (
+    <div class="fw-panel">
+      <Lead text={lead} />
+      {filter && !isPicture && <p class="fw-caveats">{filter}</p>}
+      {children}
+      {table && <DataTable table={table} label="The figures in this view" />}
+      <Source rule={rule} />
+    </div>
+  );
+}
+
+/** Under a picture, all that it must not be read without. */
+export function Source({ rule }: { rule?: string }) {
+  const comparison = useComparison();
+  if (useSurroundings().still !== "picture") return null;
+  const weighted = comparison.about.weighted && "Counts are weighted.";
+  return (
+    <p class="fw-source">{joined(setting(comparison, rule), exclusions(comparison), weighted)}</p>
+  );
+}
+
+function LivePanel({ name, lead, table, rule, item, children }: PanelProps) {
   const [store, comparison] = [useStore(), useComparison()];
-  const element = useRef<HTMLDivElement>(null);
   const [open, setOpen] = useState<"table" | "save" | null>(null);
-  const file = name.replace(/\B[A-Z]/g, "-$&").toLowerCase();
-  const picture = () =>
-    panelSvg(element.current as HTMLElement, `${lead} ${rule(comparison)}. ${filters(comparison)}`);
-  const offers: Offer[] = [{
-    label: "Table as CSV",
-    file: `${file}.csv`,
-    make: () => toCsv(table()),
-  }];
-  if (hasChart) {
-    offers.push({ label: "Chart as SVG", file: `${file}.svg`, make: () => svgText(picture()) });
-    offers.push({ label: "Chart as PNG", file: `${file}.png`, make: () => toPng(picture()) });
-  }
+  const asCsv = () => toCsv(withConstants(table(), settingParts(comparison, rule)));
   const toggle = (which: "table" | "save", text: string) => (
     <button
       type="button"
@@ -107,7 +129,7 @@ export function Panel({ name, lead, table, hasChart, item, children }: PanelProp
     anchor.view === name &&
     (!anchor.item || (item ? anchor.item === item : name !== "ConfusionTables"));
   return (
-    <div class="fw-panel" data-view={name} ref={element}>
+    <div class="fw-panel" data-view={name}>
       <div class="fw-heading">
         <Lead text={lead} />
         <Markers at={isMine} />
@@ -127,7 +149,7 @@ export function Panel({ name, lead, table, hasChart, item, children }: PanelProp
         )}
       </div>
       {open === "table" && <DataTable table={table()} label="The figures in this view" />}
-      {open === "save" && <SaveMenu offers={offers} />}
+      {open === "save" && <Downloads view={name} asCsv={asCsv} />}
     </div>
   );
 }

@@ -9,6 +9,8 @@ import { Check } from "./controls.tsx";
 export interface Offer {
   label: string;
   file: string;
+  /** Called once the file is on its way. */
+  onSaved?(): void;
   make(): string | Blob | Promise<string | Blob>;
 }
 
@@ -35,7 +37,7 @@ const MOST_BYTES = 7_000_000;
 export function SaveMenu({ offers }: { offers: Offer[] }) {
   const kernel = useSurroundings().store?.kernel;
   const [status, setStatus] = useState("");
-  const save = async ({ file, make }: Offer) => {
+  const save = async ({ file, make, onSaved }: Offer) => {
     setStatus("Saving…");
     try {
       const blob = new Blob([await make()]);
@@ -47,6 +49,7 @@ export function SaveMenu({ offers }: { offers: Offer[] }) {
         download(file, blob);
         setStatus(kernel ? "If no download began, tick the box and try again." : "");
       }
+      onSaved?.();
     } catch (error) {
       setStatus(`Not saved: ${messageOf(error)}`);
     }

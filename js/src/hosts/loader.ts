@@ -2,10 +2,11 @@
 
 import type { RenderProps } from "@anywidget/types";
 
-type Bundle = { mountWidget(props: RenderProps, link: RenderProps["model"]): void };
+type Bundle = { mountWidget(props: RenderProps, link: RenderProps["model"]): Promise<void> };
 const page = globalThis as { fairwidgetsBundles?: Map<string, Promise<Bundle>> };
 
-async function unpack(bytes: BlobPart): Promise<Bundle> {
+async function unpack(base64: string): Promise<Bundle> {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const source = await new Response(stream).text();
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
@@ -19,7 +20,7 @@ async function render(props: RenderProps): Promise<void> {
     const digest = link.get("digest");
     if (!bundles.has(digest)) bundles.set(digest, unpack(link.get("bundle")));
     const bundle = await bundles.get(digest);
-    if (!props.signal.aborted) bundle.mountWidget(props, link);
+    if (!props.signal.aborted) await bundle.mountWidget(props, link);
   } catch (error) {
     props.el.setAttribute("role", "alert");
     props.el.textContent = `fairwidgets could not draw this view: ${error}. Run the cell again. ` +

@@ -1,6 +1,6 @@
 /** The bundle's entry: widgets import it, and a report runs it. */
 
-import { startPage } from "./page.ts";
+import { startPage } from "./page.tsx";
 
 export { mountWidget } from "./widget.ts";
 

@@ -1,6 +1,8 @@
 /** Draw a view into an element, whichever host it is in. */
 
-import { options as preactOptions, render } from "preact";
+import report from "../styles/report.css" with { type: "text" };
+import { makesChoices, viewAt } from "../wire/catalogue.ts";
+import { type ComponentChildren, options as preactOptions, render } from "preact";
 import { Boundary, Notice } from "../components/notices.tsx";
 import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
 import base from "../styles/base.css" with { type: "text" };
@@ -17,9 +19,10 @@ import { unclipOutput } from "./unclip.ts";
 
 // A rule and not an inline style, which ipywidgets clears when it applies a widget's layout.
 const HOLDER = "[data-fw-holder] { flex-grow: 1; min-width: 0; }";
-const STYLES = [HOLDER, base, tables, controls, slider, firstScreen, findings, views, print].join(
-  "",
-);
+const STYLES = [HOLDER, base, tables, controls, slider, firstScreen, findings, views, report, print]
+  .join(
+    "",
+  );
 const CONTROLS = new Set<unknown>(["button", "input", "select", "summary", "textarea"]);
 
 // JupyterLab takes keys from any control that lacks this attribute: "x" would cut the cell.
@@ -31,7 +34,7 @@ preactOptions.vnode = (vnode) => {
   previous?.(vnode);
 };
 
-function Root({ view }: { view: string }) {
+function Root({ children }: { children: ComponentChildren }) {
   const { theme, store } = useSurroundings();
   return (
     <>
@@ -40,8 +43,9 @@ function Root({ view }: { view: string }) {
       <div class="fw tex2jax_ignore mathjax_ignore" data-theme={theme.value}>
         <style>{STYLES}</style>
         {store?.error.value && <Notice kind="error">{store.error.value}</Notice>}
+        {store?.exposure.value && <Notice>{store.exposure.value}</Notice>}
         <Boundary>
-          <Standalone view={view} />
+          {children}
         </Boundary>
       </div>
     </>
@@ -52,22 +56,33 @@ export function mount(
   el: HTMLElement,
   view: string,
   given: Omit<Surroundings, "theme" | "isExplorer">,
+  content: ComponentChildren = <Standalone view={view} />,
 ) {
+  const isExplorer = view === "Explorer" || view === "Report";
   const closed = new AbortController();
   const root = el.appendChild(document.createElement("div"));
   el.dataset.fwHolder = "";
   // JupyterLab cancels this event for Enter, and then a typed number would never be handed over.
   root.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
   if (view === "Explorer") unclipOutput(root, closed.signal);
+  const { store } = given;
+  if (store && (isExplorer || makesChoices(view))) {
+    const shown = () => isExplorer ? viewAt(store.study, store.settled.value.state.tab) : view;
+    const chooser = { ...given, isExplorer, view: shown };
+    const use = () => store.choosers.use(chooser);
+    use();
+    for (const event of ["pointerdown", "focusin"]) root.addEventListener(event, use);
+    closed.signal.addEventListener("abort", () => store.choosers.remove(chooser));
+  }
   render(
     <Context.Provider
       value={{
         ...given,
-        isExplorer: view === "Explorer" || view === "Report",
+        isExplorer,
         theme: watchTheme(root, closed.signal),
       }}
     >
-      <Root view={view} />
+      <Root>{content}</Root>
     </Context.Provider>,
     root,
   );

@@ -9,10 +9,9 @@ import { Caveats } from "../views/explorer.tsx";
 import { GroupPicker } from "../views/group_picker.tsx";
 import { Notes } from "../views/notes.tsx";
 import { componentOf, declared, whyNot } from "../wire/catalogue.ts";
-import { Report } from "./report.tsx";
+import { DownloadLink } from "../components/downloads.tsx";
 
 export function Standalone({ view }: { view: string }) {
-  if (view === "Report") return <Report />;
   const { kind } = declared(view);
   const View = componentOf(view);
   return kind === "page" ? <View /> : <Part view={view} kind={kind} />;
@@ -40,6 +39,7 @@ function Part({ view, kind }: { view: string; kind: string }) {
       {kind !== "result" && (
         <div class="fw-tools">
           <Undo />
+          {view === "CutoffSlider" && !study.about.decided && <DownloadLink view={view} />}
         </div>
       )}
       {kind === "task" && !kernel && <Notes />}

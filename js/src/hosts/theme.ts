@@ -1,5 +1,6 @@
 /** Light or dark, as the host has it. */
 
+import { plainColor } from "../pictures/elements.ts";
 import { type Signal, signal } from "@preact/signals";
 import type { Theme } from "../charts/palette.ts";
 
@@ -8,14 +9,10 @@ const parentOf = (element: Element): Element | undefined =>
 
 /** Judged by what is really behind the view: VS Code's dark theme has white outputs. */
 function isOnDark(element: Element): boolean {
-  const canvas = document.createElement("canvas").getContext("2d", { willReadFrequently: true });
-  for (let at = parentOf(element); at && canvas; at = parentOf(at)) {
-    // Painting a pixel reads every CSS colour syntax.
-    canvas.clearRect(0, 0, 1, 1);
-    canvas.fillStyle = getComputedStyle(at).backgroundColor;
-    canvas.fillRect(0, 0, 1, 1);
-    const [red, green, blue, alpha] = canvas.getImageData(0, 0, 1, 1).data;
-    if (alpha > 127) return 0.3 * red + 0.59 * green + 0.11 * blue < 128;
+  for (let at = parentOf(element); at; at = parentOf(at)) {
+    const parts = plainColor(getComputedStyle(at).backgroundColor).match(/[\da-f]{2}/g);
+    const [red, green, blue] = parts?.map((part) => parseInt(part, 16)) ?? [];
+    if (parts) return 0.3 * red + 0.59 * green + 0.11 * blue < 128;
   }
   const { dataset, classList } = document.body;
   return dataset.jpThemeLight === "false" || classList.contains("dark") ||
@@ -42,6 +39,8 @@ export function watchTheme(element: Element, closed: AbortSignal): Signal<Theme>
   for (const query of ["(prefers-color-scheme: dark)", "print"]) {
     matchMedia(query).addEventListener("change", check, { signal: closed });
   }
+  addEventListener("beforeprint", () => theme.value = "light", { signal: closed });
+  addEventListener("afterprint", checkTwice, { signal: closed });
   closed.addEventListener("abort", () => [changes, arrivals].forEach((each) => each.disconnect()));
   return theme;
 }

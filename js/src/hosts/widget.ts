@@ -1,9 +1,11 @@
-/** The only code that touches an anywidget model. */
+/** A view in a notebook: its anywidget model, and the link that it shares with its audit's others. */
 
 import type { AnyModel, RenderProps } from "@anywidget/types";
 import { signal } from "@preact/signals";
 import { remember } from "../core/arrays.ts";
-import { Study } from "../core/counts/study.ts";
+import { unpacked } from "../wire/counts.ts";
+import { hasKernel, putAway, takeOut } from "./saved_state.ts";
+import type { Choices } from "@python/types.ts";
 import { Messenger, type Response } from "../store/kernel.ts";
 import { Store } from "../store/store.ts";
 import { mount } from "./mount.tsx";
@@ -15,18 +17,16 @@ class Connection {
   readonly links = new Set<AnyModel>();
   readonly #messenger = new Messenger((message) => [...this.links][0].send(message));
 
-  constructor(link: AnyModel) {
-    const counts = link.get("counts");
-    // Hosts hand over a view into a larger message, or a buffer; typed arrays need an aligned copy.
-    const bytes = ArrayBuffer.isView(counts)
-      ? new Uint8Array(counts.buffer, counts.byteOffset, counts.byteLength)
-      : new Uint8Array(counts);
-    const study = new Study(link.get("about"), link.get("counts_layout"), bytes.slice().buffer);
-    this.store = new Store(study, link.get("current"), link.get("notes"), this.#messenger);
+  constructor(link: AnyModel, hasKernel: boolean) {
+    const study = unpacked(link.get("about"), link.get("counts_layout"), link.get("counts"));
+    const kernel = hasKernel ? this.#messenger : undefined;
+    this.store = new Store(study, link.get("current"), link.get("notes"), kernel);
+    if (!hasKernel) this.store.keepNotesInBrowser();
   }
 
   attach(link: AnyModel): void {
     this.links.add(link);
+    if (!this.store.kernel) return;
     const refresh = () => this.store.receive(link.get("current"), link.get("notes"));
     link.on("change:current", refresh);
     link.on("change:notes", refresh);
@@ -45,38 +45,61 @@ class Connection {
 
 const connections = new Map<string, Connection>();
 
-export function mountWidget({ model, el, signal: closed }: RenderProps, link: AnyModel): void {
-  const key: string = model.get("_link");
-  const connection = link.get("about")
-    ? remember(connections, key, () => new Connection(link))
-    : undefined;
-  connection?.attach(link);
+const LEFT_OUT = "This view was not saved with the notebook, since a later audit withholds more. " +
+  "Run its cell again.";
 
-  const names: string[] = model.get("_options");
-  const options = signal<Record<string, unknown>>(
-    {
-      ...model.get("_choices"),
-      ...Object.fromEntries(names.map((name) => [name, model.get(name)])),
-    },
-  );
-  for (const name of names) {
-    model.on(
-      `change:${name}`,
-      () => options.value = { ...options.peek(), [name]: model.get(name) },
-    );
-  }
+export async function mountWidget(props: RenderProps, link: AnyModel): Promise<void> {
+  const { model, el, signal: closed } = props;
+  const key: string = model.get("_link");
+  const isLive = await hasKernel(link, key);
+  if (closed.aborted) return;
+  takeOut(key);
+  if (link.get("about") === null) return void el.append(LEFT_OUT);
+  const connection = link.get("about") &&
+    remember(connections, key, () => new Connection(link, isLive));
+  connection?.attach(link);
   const unmount = mount(el, model.get("_component"), {
     store: connection?.store,
-    options,
-    saveOption(name, value) {
-      if (names.includes(name)) model.set(name, value);
-      else model.set("_choices", { ...model.get("_choices"), [name]: value });
-      model.save_changes();
-    },
+    ...optionsOf(model),
   });
+  guardSavedState();
   closed.addEventListener("abort", () => {
     unmount();
     connection?.links.delete(link);
     if (!connection?.links.size) connections.delete(key);
+    guardSavedState();
   });
+}
+
+function optionsOf(model: AnyModel) {
+  const names: string[] = model.get("_options");
+  const read = (): Choices => ({
+    ...model.get("_choices"),
+    ...Object.fromEntries(names.map((name) => [name, model.get(name)])),
+  });
+  const options = signal(read());
+  let isSaving = false;
+  for (const name of [...names, "_choices"]) {
+    model.on(`change:${name}`, () => isSaving || (options.value = read()));
+  }
+  const saveOptions = (changes: Choices) => {
+    const all = Object.entries({ ...read(), ...changes }).filter(([, value]) =>
+      value !== undefined
+    );
+    isSaving = true;
+    for (const name of names) if (changes[name] !== undefined) model.set(name, changes[name]);
+    model.set("_choices", Object.fromEntries(all.filter(([name]) => !names.includes(name))));
+    isSaving = false;
+    model.save_changes();
+  };
+  return { options, saveOptions };
+}
+
+/** For each audit on the page that has a minimum size, keep laxer ones out of the saved notebook. */
+function guardSavedState(): void {
+  for (const { store, links: [link] } of connections.values()) {
+    const least = store.study.about.min_group_size;
+    if (!least || !store.kernel) continue;
+    putAway(link, least, (key) => connections.has(key)).then((risk) => store.exposure.value = risk);
+  }
 }

@@ -1,16 +1,15 @@
-import { deepStrictEqual as equal, ok } from "node:assert";
+import { deepStrictEqual as equal } from "node:assert";
 import { withChange } from "./entries.ts";
-import { toMarkdown } from "./markdown.ts";
 import type { Note, NoteChange, State } from "@python/types.ts";
 
-const note = (id: string, text = id, group = "a"): Note => ({
+const note = (id: string): Note => ({
   id,
-  text,
+  text: id,
   author: null,
   time: "2020-01-01T00:00:00Z",
   state: {} as State,
   anchor: null,
-  figures: { rule: "R", groups: [{ group: [group], counts: [1, 2, 3, 4], delta: [0.25, null] }] },
+  figures: { rule: "R", groups: [] },
   fingerprint: "",
 });
 const NOTES = [..."abc"].map((id) => note(id));
@@ -28,17 +27,4 @@ Deno.test("a repeated or stale change does no harm", () => {
   equal(after({ op: "add", note: note("c") }), "abc");
   equal(after({ op: "delete", id: "gone" }), "abc");
   equal(after({ op: "move", id: "gone", index: 0 }), "abc");
-});
-
-Deno.test("Markdown has the figures, with or without an outcome", () => {
-  ok(toMarkdown([note("a")], true).includes("| a | 1 | 2 | 3 | 4 | 0.25 | – |"));
-  ok(toMarkdown([note("a")], false).includes("| a | 2 | 4 |"));
-});
-
-Deno.test("nothing that a user wrote is read as Markdown", () => {
-  const text = "<b>[x](y)\n- item\n    1. code\n===\nhttps://a.test";
-  const markdown = toMarkdown([note("a", text, "p|q\nr")], true);
-  const expected = "&#60;b>\\[x\\](y)  \n\\- item  \n1\\. code  \n&#61;==  \nhttps&#58;//a.test";
-  ok(markdown.includes(expected), markdown);
-  ok(markdown.includes("| p\\|q r | 1 |"));
 });

@@ -1,8 +1,10 @@
 /** Making a note from the present state, and changing a list of notes. */
 
+import { DATA_CHANGED, RULE_CHANGED } from "@python/notes/markdown.ts";
+import type { Study } from "../core/counts/study.ts";
 import { CELLS } from "@python/core/formula.ts";
 import { NOTES, VERSION } from "@python/documents.ts";
-import type { Anchor, Note, NoteChange } from "@python/types.ts";
+import type { Anchor, Choices, Note, NoteChange } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
 import { sample } from "../core/results/impact.ts";
@@ -15,6 +17,7 @@ export function figuresOf(comparison: Comparison): Note["figures"] {
     counts: CELLS.map((cell) => comparison.counts(group).weight[cell]),
     delta: OUTCOMES.map((outcome) => sample(comparison, group, outcome).mean - base[outcome])
       .map((delta) => comparison.about.outcome === null || Number.isNaN(delta) ? null : delta),
+    ...comparison.isWithheld(group) && { withheld: true },
   }));
   return { rule: rule(comparison), groups } as Note["figures"];
 }
@@ -29,6 +32,7 @@ export function newNote(
   text: string,
   author: string,
   anchor: Anchor | null,
+  choices: Choices,
 ): Note {
   if (comparison.groups.some((group) => comparison.cutoff(group) !== comparison.asked(group))) {
     throw new Error("The cutoff is still being counted. Save the note again in a moment.");
@@ -42,8 +46,22 @@ export function newNote(
     anchor,
     figures: figuresOf(comparison),
     fingerprint: comparison.about.fingerprint,
+    inclusive: comparison.about.inclusive,
+    choices,
   };
 }
+
+/** Why the note's state no longer gives the figures that it was written on, if it does not. */
+export function whatChanged({ about }: Study, note: Note): string {
+  if (!about.decided && (note.inclusive ?? about.inclusive) !== about.inclusive) {
+    return RULE_CHANGED;
+  }
+  return note.fingerprint === about.fingerprint ? "" : DATA_CHANGED;
+}
+
+/** A time with no zone is in UTC. */
+export const timeOf = ({ time }: Note): Date =>
+  new Date(/:[\d.]+$/.test(time) && !/T.*[+-]/.test(time) ? `${time}Z` : time);
 
 export function withChange(notes: Note[], change: NoteChange): Note[] {
   if (change.op === "edit") {

@@ -1,14 +1,66 @@
-/** The state as Python code. */
+/** The state and the views' choices as Python code. */
 
+import { VIEWS } from "@python/views.ts";
+import { ADJUSTABLE } from "@python/core/results/adjusted.ts";
 import { SETTINGS } from "@python/core/state/fields.ts";
-import type { Labels, Policy, State } from "@python/types.ts";
+import type { Choices, Labels, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 
-/** Code that puts an audit in this state. JSON strings are also Python strings. */
-export function toPython(comparison: Comparison): string {
+/** `views` are those on the page. JSON strings are also Python strings. */
+export const toPython = (
+  comparison: Comparison,
+  choices: Choices = {},
+  views: string[] = [],
+): string =>
+  [stateCode(comparison), ...foldsCode(comparison, choices, views), ...viewsCode(choices, views)]
+    .join("\n");
+
+const key = (labels: Labels) => labels.length > 1 ? `(${items(labels)})` : text(labels[0]);
+const dict = (entries: string[]) => `{${entries.join(", ")}}`;
+
+/** Each view whose options are not its defaults. Those on the page come last, and so display. */
+function viewsCode(choices: Choices, views: string[]): string[] {
+  const chosen = Object.entries(VIEWS).filter(([, { kind }]) => kind === "result")
+    .sort(([a], [b]) => views.indexOf(a) - views.indexOf(b));
+  return chosen.flatMap(([view, { defaults }]) => {
+    const options = Object.entries(defaults)
+      .filter(([name, usual]) => name in choices && literal(choices[name]) !== literal(usual))
+      .map(([name]) => `${name}=${optionCode(choices[name])}`);
+    return options.length ? [`fw.${view}(audit, ${options.join(", ")})`] : [];
+  });
+}
+
+function optionCode(value: unknown): string {
+  const isByGroup = Array.isArray(value) && Array.isArray(value[0]);
+  return isByGroup
+    ? dict(value.map(([labels, each]) => `${key(labels)}: ${each}`))
+    : literal(value);
+}
+
+/** The calls behind the folds that are open. */
+function foldsCode({ state, study }: Comparison, choices: Choices, views: string[]): string[] {
+  const { criterion = "error_rates", within = null, cost_ratio = 1 } = choices;
+  const covariates = choices.adjust_for ?? study.layout.covariates.map(({ name }) => name);
+  const metric = ADJUSTABLE.find((name) => name === state.metric) ?? ADJUSTABLE[0];
+  const against = (choices.pair as number[] | undefined)?.[1] ?? 1;
+  const calls = [
+    ["Calibration", "open_calibration_test", "calibration_test()"],
+    ["Strata", "open_regression", `adjusted(${text(metric)}, ${literal(covariates)})`],
+    [
+      "TradeOff",
+      "open_equalizer",
+      `equalize(${literal(criterion)}, within=${literal(within)}, cost_ratio=${cost_ratio})`,
+    ],
+    ["ImpactReadout", "open_across_outcomes", `impact(reference_outcome=${against})`],
+  ];
+  const shown = views.includes("ConfusionTables") ? [...views, "ImpactReadout"] : views;
+  return calls.filter(([view, fold]) => shown.includes(view) && choices[fold]).map(([, , call]) =>
+    `audit.${call}`
+  );
+}
+
+function stateCode(comparison: Comparison): string {
   const { state } = comparison;
-  const key = (labels: Labels) => labels.length > 1 ? `(${items(labels)})` : text(labels[0]);
-  const dict = (entries: string[]) => `{${entries.join(", ")}}`;
   const ownCutoffs = (model: string) =>
     dict(
       state.group_cutoffs.filter(([name]) => name === model)

@@ -13,7 +13,7 @@ export type Answer<Name extends Question = Question> = Partial<Reply<Name> & { e
 
 const MOST_KEPT = 200;
 const NO_KERNEL = {
-  error: "This needs Python. A page keeps it only for the state it was saved in.",
+  error: "This page holds this result only for the settings that its author saved.",
 };
 
 export class Answers {
@@ -47,8 +47,8 @@ export class Answers {
 
   /** Keep the answers that came with a page. */
   keep(comparison: Comparison, stored: StoredAudit["answers"]): void {
-    for (const { question, arguments: given, answer } of stored) {
-      this.#kept.set(keyOf(comparison, question, given), signal(answer as Answer));
+    for (const { state, question, arguments: given, answer } of stored) {
+      this.#kept.set(keyOf(comparison.at(state), question, given), signal(answer as Answer));
     }
   }
 

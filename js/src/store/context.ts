@@ -1,7 +1,7 @@
 /** What a view can reach: its audit's store, its own options, and the theme. */
 
 import type { Signal } from "@preact/signals";
-import type { ViewOptions } from "@python/types.ts";
+import type { Choices, ViewOptions } from "@python/types.ts";
 import { VIEWS } from "@python/views.ts";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
@@ -15,11 +15,14 @@ import type { Store } from "./store.ts";
 export interface Surroundings {
   store?: Store;
   /** The view's own choices. Those that Python also has are saved to it on release. */
-  options: Signal<Record<string, unknown>>;
-  saveOption(name: string, value: unknown): void;
+  options: Signal<Choices>;
+  /** An undefined value takes a choice away. */
+  saveOptions(changes: Choices): void;
   theme: Signal<Theme>;
   /** Whether a change of tab shows another view here. */
   isExplorer: boolean;
+  /** Set where a view is only to be looked at: in a report's section, or as a picture. */
+  still?: "section" | "picture";
 }
 
 export const Context = createContext<Surroundings | undefined>(undefined);
@@ -40,17 +43,18 @@ export function useOptions<View extends keyof ViewOptions>(view: View) {
   return [{ ...VIEWS[view].defaults, ...options.value } as ViewOptions[View], setOption] as const;
 }
 
-/** A choice that only the page has. */
+/** A choice that only the page has. Notes keep it, unless its name starts with "_". */
 export function usePageOption<T>(name: string, fallback: T) {
   const [{ options }, set] = [useSurroundings(), useOptionSetter()];
-  return [(options.value[name] ?? fallback) as T, (value: T) => set(name, value, true)] as const;
+  const choose = (value: T, released = true) => set(name, value, released);
+  return [(options.value[name] ?? fallback) as T, choose] as const;
 }
 
 function useOptionSetter() {
-  const { options, saveOption } = useSurroundings();
+  const { options, saveOptions } = useSurroundings();
   return (name: string, value: unknown, released: boolean) => {
     options.value = { ...options.peek(), [name]: value };
-    if (released) saveOption(name, value);
+    if (released) saveOptions({ [name]: value });
   };
 }
 

@@ -6,11 +6,11 @@ import type { Note, NoteChange, Patch, State } from "@python/types.ts";
 
 const MOST_STEPS = 100;
 /** Looking elsewhere discards nothing, so it is no step. */
-const PASSING: string[] = ["tab", "selection"];
+export const LOOKING: string[] = ["tab", "selection"];
 
 type Step =
   /** Only the fields that changed, so that going back leaves whatever Python has set since. */
-  | { back: Patch; grouping: string }
+  | { back: Patch; grouping: string; undoChoices?(): void }
   | { change: NoteChange };
 
 const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
@@ -18,13 +18,13 @@ const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b)
 export class History {
   readonly #steps = signal<Step[]>([]);
 
-  record(before: State, after: State): void {
+  record(before: State, after: State, undoChoices?: () => void): void {
     const regrouped: readonly string[] = same(before.group_by, after.group_by) ? [] : PER_GROUPING;
     const changes = (Object.keys(before) as (keyof State)[])
       .filter((field) => regrouped.includes(field) || !same(before[field], after[field]));
-    if (changes.every((field) => PASSING.includes(field))) return;
+    if (!undoChoices && changes.every((field) => LOOKING.includes(field))) return;
     const back = Object.fromEntries(changes.map((field) => [field, before[field]]));
-    this.#add({ back, grouping: String(after.group_by) });
+    this.#add({ back, grouping: String(after.group_by), undoChoices });
   }
 
   /** Adding a note discards nothing, and taking it back would. */

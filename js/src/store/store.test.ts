@@ -85,7 +85,7 @@ Deno.test("with no kernel a change takes effect, with all that follows from it",
 
 Deno.test("when the kernel goes, whatever waits for it is rejected", async () => {
   const { store, kernel } = connected();
-  const report = kernel.request("report", {});
+  const report = kernel.request("restore", { note: "1" });
   store.commit(at(2));
   kernel.abandon();
   await rejects(report, /lost its kernel/);

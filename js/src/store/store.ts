@@ -1,18 +1,29 @@
 /** One audit's state on this page, shared by all of its views. */
 
+import { Choosers } from "./choosers.ts";
+import { ReaderNotes } from "./reader_notes.ts";
+import { LACKS_POLICY, lacksPolicy, stateOf, suitedChoices } from "../notes/restoring.ts";
 import { batch, computed, type Signal, signal } from "@preact/signals";
-import type { Anchor, Current, Note, NoteChange, NoteFile, Patch, State } from "@python/types.ts";
+import type {
+  Anchor,
+  Choices,
+  Current,
+  Note,
+  NoteChange,
+  NoteFile,
+  Patch,
+  State,
+} from "@python/types.ts";
 import { Comparison } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
 import { changed } from "../core/state/changes.ts";
 import { withChange } from "../notes/entries.ts";
 import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
-import { History } from "./history.ts";
+import { History, LOOKING } from "./history.ts";
 import { type Kernel, messageOf } from "./kernel.ts";
 
 export class Store {
   readonly notes: Signal<NoteFile>;
-  readonly answers: Answers;
   readonly error = signal("");
   /** The rate being pointed at, so that every table lights the same cells. */
   readonly pointed = signal<string | null>(null);
@@ -20,13 +31,20 @@ export class Store {
   readonly anchor = signal<Anchor | null>(null);
   /** A note being written outlives the view that it is typed in. */
   readonly draft = signal({ text: "", author: "" });
-  readonly shownNote = signal<string | null>(null);
+  /** The note that was last restored, and what was on screen then. */
+  readonly #restored = signal<{ id: string; state: State; choices: string } | null>(null);
+  /** Something to know about the state in view, until it changes. */
+  readonly caveat = signal("");
+  /** Why a notebook that is saved now may hold what this audit withholds. */
+  readonly exposure = signal("");
   /** How many views on the page can take a note. With none, nothing offers to pin one. */
   readonly noteViews = signal(0);
   /** Counts this page's own changes, so that views know when to announce. */
   readonly commits = signal(0);
 
   readonly history = new History();
+  readonly choosers = new Choosers();
+  readerNotes?: ReaderNotes;
 
   readonly #known: Signal<Current>;
   /** Changes that Python has not confirmed. They lie over its state, so a control never jumps. */
@@ -52,10 +70,53 @@ export class Store {
     this.#dragged.value ? this.settled.value.at(this.#dragged.value) : this.settled.value
   );
 
-  constructor(readonly study: Study, current: Current, notes: NoteFile, readonly kernel?: Kernel) {
+  /** Where the tour is, and whether the views are still as that note left them. */
+  readonly tour = computed(() => {
+    const restored = this.#restored.value;
+    if (!restored) return undefined;
+    const { state } = this.now.value;
+    const isShown = restored.choices === JSON.stringify(this.choosers.made) &&
+      (Object.keys(state) as (keyof State)[]).every((field) =>
+        LOOKING.includes(field) ||
+        JSON.stringify(state[field]) === JSON.stringify(restored.state[field])
+      );
+    return { id: restored.id, isShown };
+  });
+
+  constructor(
+    readonly study: Study,
+    current: Current,
+    notes: NoteFile,
+    readonly kernel?: Kernel,
+    readonly answers = new Answers(kernel),
+  ) {
     this.#known = signal(current);
     this.notes = signal(notes);
-    this.answers = new Answers(kernel);
+  }
+
+  /** A store that stays at one state, for a picture or a section of a report. */
+  fixedAt(state: State): Store {
+    const current = { ...this.#known.peek(), state };
+    return new Store(
+      this.study,
+      current,
+      { file: null, entries: [], error: "" },
+      undefined,
+      this.answers,
+    );
+  }
+
+  /** With no kernel, the browser keeps a reader's notes, or else asks before they are lost. */
+  keepNotesInBrowser(): void {
+    const kept = this.readerNotes = new ReaderNotes(this.study.about.fingerprint);
+    this.notes.value = {
+      ...this.notes.peek(),
+      file: null,
+      entries: kept.replayed(this.notes.peek().entries),
+    };
+    addEventListener("beforeunload", (event) => {
+      if (kept.hasUnsaved || this.draft.peek().text.trim()) event.preventDefault();
+    });
   }
 
   get isDragging(): boolean {
@@ -77,20 +138,18 @@ export class Store {
     this.#dragged.value = patch;
   }
 
-  commit(patch: Patch): void {
-    const before = this.settled.peek().state;
-    batch(() => {
-      this.#apply(patch);
-      this.history.record(before, this.settled.peek().state);
-    });
-  }
-
   undo(): void {
     const step = this.history.last(this.settled.peek().state);
     if (!step) return;
     this.history.drop(step);
-    if ("back" in step) this.#apply(step.back);
-    else this.#applyToNotes(step.change).catch((error) => this.error.value = messageOf(error));
+    if ("change" in step) {
+      this.#applyToNotes(step.change).catch((error) => this.error.value = messageOf(error));
+    } else {
+      batch(() => {
+        this.#apply(step.back);
+        step.undoChoices?.();
+      });
+    }
   }
 
   /** End a drag that turned out to be a scroll. */
@@ -101,7 +160,7 @@ export class Store {
   #apply(patch: Patch): void {
     batch(() => {
       this.#dragged.value = null;
-      this.error.value = "";
+      this.error.value = this.caveat.value = "";
       try {
         const before = this.settled.peek();
         const next = before.at(changed(this.study, before.state, patch));
@@ -122,14 +181,34 @@ export class Store {
     else this.drag(patch);
   }
 
-  restore(note: Note): void {
-    this.shownNote.value = note.id;
-    // Only Python can tell whether a function of that name is still the same function.
-    if (this.kernel && note.state.policy.kind === "function") {
-      this.history.record(this.settled.peek().state, note.state);
-      this.kernel.request("restore", { note: note.id })
-        .catch((error) => this.error.value = messageOf(error));
-    } else this.commit(note.state);
+  /** Set the state, and with it any choices of the views, as one step to undo. */
+  commit(patch: Patch, choices?: Choices): void {
+    const before = this.settled.peek().state;
+    batch(() => {
+      this.#apply(patch);
+      if (this.error.peek()) return;
+      const undoChoices = choices && this.choosers.choose(suitedChoices(this.study, choices));
+      this.history.record(before, this.settled.peek().state, undoChoices);
+    });
+  }
+
+  async restore(note: Note): Promise<void> {
+    const [before, state] = [this.settled.peek(), stateOf(note)];
+    try {
+      // Only Python can tell whether a function of that name is still the same function.
+      if (this.kernel && state.policy.kind === "function") {
+        await this.kernel.request("restore", { note: note.id });
+        this.history.record(before.state, state);
+      } else {
+        const isLacking = lacksPolicy(before, note);
+        if (isLacking) state.policy = this.study.about.defaults.policy;
+        this.commit(state, note.choices);
+        if (isLacking) this.caveat.value = LACKS_POLICY;
+      }
+    } catch (error) {
+      this.error.value = messageOf(error);
+    }
+    this.#restored.value = { id: note.id, state, choices: JSON.stringify(this.choosers.made) };
   }
 
   async changeNotes(change: NoteChange): Promise<void> {
@@ -142,6 +221,7 @@ export class Store {
     const notes = this.notes.peek();
     if (this.kernel) await this.kernel.request("note", { change });
     else this.notes.value = { ...notes, entries: withChange(notes.entries, change) };
+    this.readerNotes?.keep(change);
   }
 
   /** Python's answer for the settled state, or undefined while it is on its way. */

@@ -90,7 +90,7 @@ export function medianRule(comparison: Comparison, median?: Median): string {
   });
 }
 
-export function filters({ state }: Comparison): string {
+export function filters({ state }: Pick<Comparison, "state">): string {
   const conditions = state.where.map(([covariate, labels]) =>
     fill(wording.FILTER_CONDITION, { covariate, levels: labels.join(" or ") })
   ).join(" and ");

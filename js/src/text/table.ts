@@ -8,6 +8,12 @@ export interface Table {
   rows: (string | number)[][];
 }
 
+/** Each heading and text becomes a column, so that no row is read without it. */
+export const withConstants = ({ columns, rows }: Table, constants: string[][]): Table => ({
+  columns: [...columns, ...constants.map(([heading]): [string] => [heading])],
+  rows: rows.map((row) => [...row, ...constants.map(([, text]) => text)]),
+});
+
 /** Full precision, with users' text made safe from being run as a spreadsheet formula. */
 export function toCsv({ columns, rows }: Table): string {
   const field = (value: string | number) => {

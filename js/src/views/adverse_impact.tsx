@@ -10,7 +10,7 @@ import * as wording from "@python/widgets/adverse_impact.ts";
 import { estimates } from "../charts/estimates.ts";
 import { axis, type Figure } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { Check, Row, Segmented, Select, useFirst } from "../components/controls.tsx";
+import { Check, Live, Row, Segmented, Select, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { Direction } from "../components/direction.tsx";
 import { Notice } from "../components/notices.tsx";
@@ -165,7 +165,7 @@ export function AdverseImpact() {
   const [comparison, exact, [options]] = [useComparison(), useExact(), useOptions("AdverseImpact")];
   const [sections, median] = [sectionsOf(comparison, options, exact), medianOf(options, exact)];
   const [{ ll144 }, against] = [options, againstOf(options)];
-  const [shown, more] = useFirst(comparison.ranked, 20);
+  const [shown, more] = useFirst(comparison.ranked, 20, "all_groups");
   const tableOf = (heading: string, rows: Selection[]) =>
     table(comparison, heading, rows, selectedAs(comparison, median), against);
   const labelled = sections.flatMap(([name, part]) =>
@@ -176,14 +176,16 @@ export function AdverseImpact() {
       name="AdverseImpact"
       lead={lead(comparison, options, exact)}
       table={() => tableOf("Group", labelled)}
-      hasChart={!ll144}
+      rule={medianRule(comparison, median)}
     >
-      <Choices />
+      <Live>
+        <Choices />
+      </Live>
       {median && (
         <Notice>
           {medianRule(comparison, median)}. The cutoff does not apply here.
           {options.median_rule === "filtered" && median.whose === OF_EVERYONE &&
-            " The filter's own median needs Python."}
+            " This page holds no median for this filter."}
           {sections[0][1].every(({ counts }) => !addCells(counts.people, MARGINS.flagged)) &&
             " Nobody is above the median."}
         </Notice>

@@ -105,7 +105,6 @@ export function Calibration() {
     <Panel
       name="Calibration"
       lead={lead(comparison, {}, exact)}
-      hasChart
       table={() => table(comparison)}
     >
       {choice && <Row>{choice}</Row>}
@@ -119,7 +118,9 @@ export function Calibration() {
         {isProbability(comparison) && " On the dotted line a score equals its outcome rate."}
       </p>
       {!comparison.about.decided && (
-        <Fold title="Logistic test of a group term">{() => <LogisticTest />}</Fold>
+        <Fold title="Logistic test of a group term" name="open_calibration_test">
+          {() => <LogisticTest />}
+        </Fold>
       )}
     </Panel>
   );

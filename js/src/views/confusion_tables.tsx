@@ -1,7 +1,8 @@
+import { StillHistogram } from "../components/histogram.tsx";
 import { DASH } from "@python/text/numbers.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { CellName, Metric } from "@python/types.ts";
-import { Segmented, useFirst } from "../components/controls.tsx";
+import { Press, Segmented, useFirst } from "../components/controls.tsx";
 import { IntervalBar, Name, Size } from "../components/marks.tsx";
 import { isAt, Markers, Panel } from "../components/panel.tsx";
 import { divide } from "../core/arrays.ts";
@@ -11,7 +12,13 @@ import { addCells, proportion } from "../core/metrics.ts";
 import { harmMetric, leadingMetric } from "../core/results/direction.ts";
 import { whyUndefined } from "../core/results/disparities.ts";
 import { wilson } from "../core/stats/intervals.ts";
-import { useComparison, useOptions, useStore, useStyles } from "../store/context.ts";
+import {
+  useComparison,
+  useOptions,
+  useStore,
+  useStyles,
+  useSurroundings,
+} from "../store/context.ts";
 import { count, interval, percent } from "../text/numbers.ts";
 import { capitalised, confidenceLevel, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -60,10 +67,12 @@ function table(comparison: Comparison): Table {
 export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
   const [store, comparison] = [useStore(), useComparison()];
   const [{ shares: asShares }, setOption] = useOptions(VIEW);
-  const { selection } = comparison.state;
+  const [{ selection }, { still }] = [comparison.state, useSurroundings()];
   const pointed = store.pointed.value;
   const reachesRows = store.kernel && comparison.about.has_rows;
-  const hint = pointed
+  const hint = still
+    ? `Intervals are ${confidenceLevel(comparison)}. Each tick is the reference's rate.`
+    : pointed
     ? `${comparison.study.metric(pointed).title}: the solid cells over all the outlined cells.`
     : selection && reachesRows
     ? `The ${CELL_NAMES[selection[1]]} of ${labelOf(selection[0])} are in audit.selected_rows.`
@@ -72,6 +81,7 @@ export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
     }.`;
   return (
     <Panel name={VIEW} lead={lead(comparison)} table={() => table(comparison)}>
+      {still && !comparison.about.decided && <StillHistogram />}
       <Cards groups={onlyPair ? comparison.pair : comparison.ranked} />
       <div class="fw-row under">
         <Segmented
@@ -87,7 +97,7 @@ export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
 }
 
 export function Cards({ groups }: { groups: Group[] }) {
-  const [shown, more] = useFirst(groups, 6);
+  const [shown, more] = useFirst(groups, 6, "all_cards");
   return (
     <>
       <div class="fw-cards">{shown.map((group) => <Card key={group.id} group={group} />)}</div>
@@ -99,6 +109,8 @@ export function Cards({ groups }: { groups: Group[] }) {
 function Card({ group }: { group: Group }) {
   const comparison = useComparison();
   const { phrases } = comparison.about;
+  // A report has both, and they may differ.
+  const kind = useSurroundings().still ? "Reported decisions" : "Confusion table";
   return (
     <div class="fw-card fw-confusion" style={{ "--group": useStyles()(group.rank).color }}>
       <div class="title">
@@ -106,7 +118,7 @@ function Card({ group }: { group: Group }) {
         <Size of={group} within={comparison} />
         {group === comparison.reference && <small>reference</small>}
       </div>
-      <table aria-label={`Confusion table for ${group.label}`}>
+      <table aria-label={`${kind} for ${group.label}`}>
         <thead>
           <tr>
             <td />
@@ -148,15 +160,14 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
   const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
   return (
     <td data-cell={cell} data-role={role}>
-      <button
-        type="button"
+      <Press
         aria-pressed={isSelected}
         style={{ "--share": `${(share || 0) * 45}%` }}
         onClick={() => store.commit({ selection: isSelected ? null : [group.labels, cell] })}
       >
         <b style={{ "--digits": text.length }}>{text}</b>
         <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>
-      </button>
+      </Press>
       <Markers at={isAt(VIEW, group.labels, cell)} />
     </td>
   );
@@ -175,8 +186,7 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
   const reason = Number.isNaN(estimate.value) &&
     whyUndefined(comparison, rate.name, group);
   return (
-    <button
-      type="button"
+    <Press
       class="rate"
       data-rate={rate.name}
       aria-pressed={leadingMetric(comparison) === rate.name}
@@ -206,6 +216,6 @@ function Rate({ group, rate }: { group: Group; rate: Metric }) {
         {reason ||
           (isPointed ? fraction.join(" / ") : interval(estimate, percent).replace("% to ", "–"))}
       </small>
-    </button>
+    </Press>
   );
 }

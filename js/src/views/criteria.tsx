@@ -110,6 +110,7 @@ export function Criteria() {
       name="Criteria"
       lead={lead(comparison, {}, exact)}
       table={() => table(comparison, exact)}
+      printed={comparison.others.length > 1 && (() => table(comparison, exact))}
     >
       {comparison.focus !== comparison.reference && (
         <div class="fw-cards">

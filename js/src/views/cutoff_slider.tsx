@@ -1,11 +1,18 @@
+import { Source } from "../components/panel.tsx";
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import { useState } from "preact/hooks";
 import { Check, NumberBox, Track, useFirst } from "../components/controls.tsx";
-import { Histogram, HistogramKey, stopAt, Ticks } from "../components/histogram.tsx";
+import {
+  Histogram,
+  HistogramKey,
+  StillHistogram,
+  stopAt,
+  Ticks,
+} from "../components/histogram.tsx";
 import { Notice } from "../components/notices.tsx";
 import { nearest } from "../core/arrays.ts";
 import type { Group } from "../core/counts/study.ts";
-import { useComparison, useOptions, useStore } from "../store/context.ts";
+import { useComparison, useOptions, useStore, useSurroundings } from "../store/context.ts";
 import { roundedTo } from "../text/numbers.ts";
 import { rule, sign } from "../text/sentences.ts";
 
@@ -14,7 +21,15 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
   const [store, comparison] = [useStore(), useComparison()];
   const [options, setOption] = useOptions("CutoffSlider");
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
-  const [shown, more] = useFirst(only ?? comparison.ranked, 6);
+  const [shown, more] = useFirst(only ?? comparison.ranked, 6, "_all_sliders");
+  if (useSurroundings().still) {
+    return (
+      <>
+        <StillHistogram />
+        <Source />
+      </>
+    );
+  }
   const perGroup = options.per_group || comparison.overrides.size > 0;
   if (comparison.about.decided) {
     return <p class="fw-rule">{rule(comparison)}. There is no cutoff to move.</p>;
@@ -112,7 +127,10 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
       {perGroup && <p class="fw-small">{more} {LEGAL_NOTE}</p>}
       {waiting && (
         <Notice>
-          Python is counting {comparison.asked(waiting)}. Until then the figures are for{" "}
+          {store.kernel
+            ? `Python is counting ${comparison.asked(waiting)}. Until then`
+            : `This page has no counts at ${comparison.asked(waiting)}, so`} the figures are for
+          {" "}
           {comparison.cutoff(waiting)}.
         </Notice>
       )}

@@ -15,7 +15,7 @@ import {
   scoreAxis,
 } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { NumberBox, Row } from "../components/controls.tsx";
+import { Live, NumberBox, Row } from "../components/controls.tsx";
 import { useLines } from "../components/lines.tsx";
 import { Panel } from "../components/panel.tsx";
 import { argMin, largest, nearest, thin, union } from "../core/arrays.ts";
@@ -34,12 +34,18 @@ type Options = ViewOptions["CutoffSweep"];
 export function CostRatio() {
   const [options, setOption] = useOptions("CutoffSweep");
   return (
-    <NumberBox
-      label="A false positive costs, in false negatives"
-      value={options.cost_ratio}
-      min={0}
-      onChange={(ratio) => setOption("cost_ratio", ratio)}
-    />
+    <Live
+      otherwise={
+        <small>A false positive is taken to cost {options.cost_ratio} × a false negative.</small>
+      }
+    >
+      <NumberBox
+        label="A false positive costs, in false negatives"
+        value={options.cost_ratio}
+        min={0}
+        onChange={(ratio) => setOption("cost_ratio", ratio)}
+      />
+    </Live>
   );
 }
 
@@ -184,21 +190,22 @@ export function CutoffSweep() {
       name="CutoffSweep"
       lead={lead(comparison, options)}
       table={() => table(comparison, chosen)}
-      hasChart
     >
-      <div class="fw-chips" role="group" aria-label="Metrics to draw">
-        {offered.map((metric) => (
-          <button
-            type="button"
-            key={metric.name}
-            title={metric.title}
-            aria-pressed={chosen.includes(metric)}
-            onClick={() => toggle(metric.name)}
-          >
-            {metric.short_title}
-          </button>
-        ))}
-      </div>
+      <Live>
+        <div class="fw-chips" role="group" aria-label="Metrics to draw">
+          {offered.map((metric) => (
+            <button
+              type="button"
+              key={metric.name}
+              title={metric.title}
+              aria-pressed={chosen.includes(metric)}
+              onClick={() => toggle(metric.name)}
+            >
+              {metric.short_title}
+            </button>
+          ))}
+        </div>
+      </Live>
       {choice && <Row>{choice}</Row>}
       <div class="fw-grid">
         {figures(comparison, options, groups).map((panel) => (
@@ -207,7 +214,9 @@ export function CutoffSweep() {
       </div>
       {comparison.about.outcome !== null && <Cheapest />}
       <p class="fw-small">
-        Drag in a chart to move the cutoff. Bands are {confidenceLevel(comparison)} intervals.
+        <Live>Drag in a chart to move the cutoff.</Live> Bands are {confidenceLevel(comparison)}
+        {" "}
+        intervals.
       </p>
     </Panel>
   );
@@ -236,7 +245,11 @@ function Cheapest() {
     <Row>
       <CostRatio />
       {best && (
-        <button type="button" onClick={() => use(best.x)}>Use the cheapest cutoff, {best.x}</button>
+        <Live otherwise={<small>The cheapest cutoff is {best.x}.</small>}>
+          <button type="button" onClick={() => use(best.x)}>
+            Use the cheapest cutoff, {best.x}
+          </button>
+        </Live>
       )}
       <small>Cost per person: {thousandths(now)} now, {thousandths(best?.y ?? NaN)} at best.</small>
     </Row>

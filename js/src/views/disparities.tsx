@@ -6,7 +6,7 @@ import * as wording from "@python/widgets/disparities.ts";
 import { estimates, ratioAxis } from "../charts/estimates.ts";
 import { axis, type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { Check, Row, Segmented, useFirst } from "../components/controls.tsx";
+import { Check, Press, Row, Segmented, useFirst } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { Badge, Name, toleranceText } from "../components/marks.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
@@ -23,7 +23,13 @@ import {
 } from "../core/results/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { holm } from "../core/stats/significance.ts";
-import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
+import {
+  useComparison,
+  useExact,
+  useOptions,
+  useStore,
+  useSurroundings,
+} from "../store/context.ts";
 import { decimal, points, pValue, signed, thousandths, withInterval } from "../text/numbers.ts";
 import { confidenceLevel, fill, firstFew, joined, metricLead } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -133,8 +139,12 @@ export function Disparities() {
   const [options, setOption] = useOptions("Disparities");
   const [{ mode, overview, simultaneous }, { metric }, { auc }] = [options, comparison, exact];
   const [corrected, allowed] = [options.holm && !simultaneous, together(comparison, options, auc)];
-  const [shown, more] = useFirst(comparison.ranked, overview ? 6 : 20);
-  const found = gaps(comparison, metric.name, shown, auc);
+  const [shown, more] = useFirst(
+    comparison.ranked,
+    overview ? 6 : 20,
+    overview ? "all_columns" : "all_groups",
+  );
+  const [found, { still }] = [gaps(comparison, metric.name, shown, auc), useSurroundings()];
   const error = metric.name === "auc"
     ? Math.max(...shown.map((group) => auc(group).error || 0))
     : 0;
@@ -146,7 +156,7 @@ export function Disparities() {
       name="Disparities"
       lead={lead(comparison, options, exact)}
       table={everyone}
-      hasChart={!overview}
+      printed={!overview && everyone}
       item={metric.name}
     >
       <Row>
@@ -196,7 +206,7 @@ export function Disparities() {
           )}
         </Row>
       )}
-      {corrected && <Tests all={everyone()} />}
+      {corrected && still !== "section" && <Tests all={everyone()} />}
     </Panel>
   );
 }
@@ -239,8 +249,7 @@ function Overview(
                 { group, ratio, verdict, reason },
               ) => (
                 <td key={group.id}>
-                  <button
-                    type="button"
+                  <Press
                     class={`fw-badge ${verdict}`}
                     title={reason || withInterval(ratio, decimal)}
                     aria-label={`${title}, ${group.label}: ${
@@ -256,7 +265,7 @@ function Overview(
                     }}
                   >
                     {decimal(ratio.value)} {verdict !== "reference" && VERDICT_SIGNS[verdict]}
-                  </button>
+                  </Press>
                   <Markers at={isAt("Disparities", group.labels, name)} />
                 </td>
               ))}

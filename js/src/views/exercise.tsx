@@ -57,7 +57,7 @@ export function Exercise() {
       setOption("answer", answer);
       await store.changeNotes({
         op: "add",
-        note: newNote(now, text, store.draft.peek().author, null),
+        note: newNote(now, text, store.draft.peek().author, null, {}),
       });
       setStatus("Kept as a note.");
     } catch (error) {

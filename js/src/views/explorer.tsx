@@ -2,11 +2,11 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { Segmented } from "../components/controls.tsx";
 import { Boundary } from "../components/notices.tsx";
 import { Announces } from "../components/panel.tsx";
-import { SaveMenu } from "../components/save_menu.tsx";
+import { ReportDrawer } from "../components/report_drawer.tsx";
 import { Undo } from "../components/undo.tsx";
 import { useStore } from "../store/context.ts";
 import { exclusions, filters, joined } from "../text/sentences.ts";
-import { componentOf, declared, tabsFor } from "../wire/catalogue.ts";
+import { componentOf, declared, tabsFor, viewAt } from "../wire/catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";
 import { CutoffSlider } from "./cutoff_slider.tsx";
 import { FirstFindings } from "./findings.tsx";
@@ -16,9 +16,10 @@ import { Notes, Tour, useTakesNotes } from "./notes.tsx";
 
 /** Who is left out. Every view shows this, so that no figure is read without it. */
 export function Caveats() {
-  const comparison = useStore().settled.value;
+  const store = useStore();
+  const comparison = store.settled.value;
   const weighted = comparison.about.weighted && "Counts are weighted.";
-  const text = joined(filters(comparison), exclusions(comparison), weighted);
+  const text = joined(filters(comparison), exclusions(comparison), weighted, store.caveat.value);
   return text ? <p class="fw-caveats">{text}</p> : null;
 }
 
@@ -26,8 +27,8 @@ export function Explorer() {
   const store = useStore();
   const comparison = store.settled.value;
   const tabs = tabsFor(store.study);
-  const open = tabs.find(([, views]) => views.includes(comparison.state.tab)) ?? tabs[0];
-  const view = open[1].includes(comparison.state.tab) ? comparison.state.tab : open[1][0];
+  const view = viewAt(store.study, comparison.state.tab);
+  const open = tabs.find(([, views]) => views.includes(view)) ?? tabs[0];
   const View = view === "ConfusionTables" ? FirstScreen : componentOf(view);
   const [drawer, setDrawer] = useState<"notes" | "report" | null>(null);
   const { kernel, anchor, notes } = store;
@@ -74,21 +75,7 @@ export function Explorer() {
         </div>
       )}
       {drawer !== "notes" && !kernel && <Tour />}
-      {drawer === "report" && kernel && (
-        <div class="fw-drawer">
-          <p>
-            One HTML file with these live views and your notes, for someone with no Python. It holds
-            counts and no rows, but small counts can identify people: see min_group_size.
-          </p>
-          <SaveMenu
-            offers={[{
-              label: "Save the report",
-              file: "report.html",
-              make: async () => (await kernel.request("report", {})).html,
-            }]}
-          />
-        </div>
-      )}
+      {drawer === "report" && kernel && <ReportDrawer kernel={kernel} />}
       <div class="fw-tabs" role="tablist" aria-label="Questions" onKeyDown={step}>
         {tabs.map((tab) => (
           <button

@@ -1,3 +1,4 @@
+import { Live, Press } from "../components/controls.tsx";
 import { useComputed } from "@preact/signals";
 import { FIRST_FEW } from "@python/text/findings.ts";
 import * as wording from "@python/widgets/findings.ts";
@@ -62,9 +63,9 @@ function Claim({ said, onOpen }: { said: Said; onOpen(claim: Judgement): void })
   if (!claim) return <li class="remark">{headline}</li>;
   return (
     <li class={verdict}>
-      <button type="button" onClick={() => onOpen(claim)}>
+      <Press onClick={() => onOpen(claim)}>
         <span class="headline">{headline}</span> <small>{detail}</small>
-      </button>
+      </Press>
     </li>
   );
 }
@@ -94,7 +95,7 @@ export function Findings() {
           ))}
         </ol>
         <p class="fw-small">
-          {found.claims.length > 0 && "Click a finding for its evidence. "}
+          <Live>{found.claims.length > 0 && "Click a finding for its evidence. "}</Live>
           A gap is a difference in rates. It does not show what caused it, and no list shows that a
           score is fair.
         </p>

@@ -31,8 +31,8 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
   const comparison = store.settled.value;
   const { groups: columns, covariates, models } = comparison.study.layout;
   const bySize = [...comparison.grouping.values()].sort((a, b) => a.rank - b.rank);
-  const [chips, more] = useFirst(bySize, MOST_CHIPS);
-  const [isOpen, setOpen] = usePageOption("settings_open", false);
+  const [chips, more] = useFirst(bySize, MOST_CHIPS, "_all_chips");
+  const [isOpen, setOpen] = usePageOption("_open_settings", false);
   // Per-group cutoffs cannot follow into another grouping, so the way back stays on offer.
   const [before, setBefore] = useState<State | null>(null);
   const compared = new Set(comparison.groups);

@@ -7,7 +7,7 @@ import * as wording from "@python/widgets/impact_readout.ts";
 import { byStratum } from "../charts/estimates.ts";
 import { axis, type Figure } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { Fold, NumberBox, Row, Select, TextBox } from "../components/controls.tsx";
+import { Fold, Live, NumberBox, Row, Select, TextBox } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { IntervalBar } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
@@ -113,22 +113,24 @@ export function impactTable(
 
 export function ImpactReadout() {
   const comparison = useComparison();
-  const by = rangesFollow(comparison);
+  const [by, table] = [rangesFollow(comparison), () => impactTable("Group", [["", comparison]])];
   return (
     <Panel
       name="ImpactReadout"
       lead={lead(comparison)}
-      table={() => impactTable("Group", [["", comparison]])}
-      hasChart={by !== null}
+      table={table}
+      printed={by === null && comparison.others.length > 1 && table}
     >
       <div class="fw-cards">
         {(isBenefit(comparison) ? OUTCOMES.toReversed() : OUTCOMES).map((outcome) => (
           <Delta key={outcome} outcome={outcome} against={outcome} />
         ))}
       </div>
-      <PolicyControls />
+      <Live>
+        <PolicyControls />
+      </Live>
       {by !== null && <Guidelines by={by} />}
-      <Fold title="Compare across outcomes, and the method">
+      <Fold title="Compare across outcomes, and the method" name="open_across_outcomes">
         {() => (
           <>
             <AnyPair />

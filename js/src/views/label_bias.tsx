@@ -77,7 +77,7 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
 export function LabelBias() {
   const [comparison, styleOf] = [useComparison(), useStyles()];
   const [options, setOption] = useOptions("LabelBias");
-  const [groups, more] = useFirst(comparison.ranked, 2);
+  const [groups, more] = useFirst(comparison.ranked, 2, "all_shares");
   const [{ phrases }, metric] = [comparison.about, affectedMetric(comparison)];
   const shareOf = (group: Group) => hiddenShare(options, group);
   const [own, base] = [comparison.focus, comparison.reference]
@@ -87,7 +87,6 @@ export function LabelBias() {
       name="LabelBias"
       lead={lead(comparison)}
       item={metric.name}
-      hasChart
       table={() => ({
         columns: [
           ["Group"],

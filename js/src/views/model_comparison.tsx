@@ -183,7 +183,6 @@ export function ModelComparison() {
       lead={lead(comparison)}
       table={() => table(models, metric.name)}
       item={metric.name}
-      hasChart
     >
       <Row>
         <MetricPicker among={["fpr", ...offered]} />

@@ -38,7 +38,8 @@ export function Notes() {
   const store = useStore();
   const { entries, file, error: fileError } = store.notes.value;
   const [error, setError] = useState("");
-  const { isExplorer } = useSurroundings();
+  const [{ isExplorer }, { readerNotes }] = [useSurroundings(), store];
+  const name = readerNotes ? "reader-notes" : "notes";
   useTakesNotes();
 
   /** True if the change was kept. */
@@ -78,21 +79,28 @@ export function Notes() {
           ? `Notes are kept in ${file}.`
           : store.kernel
           ? 'Notes are not kept yet: they end with this kernel. To keep them, run audit.notes.keep_in("notes.json").'
-          : "Notes added here end with this page. Download them, and the author can load them with audit.notes.merge()."}
+          : readerNotes?.hasNoStorage.value
+          ? "This browser keeps nothing, so your notes end with this page. Download them, and send the file to the author."
+          : "Your notes are kept in this browser. To share them, download them and send the file to the author."}
       </p>
       {entries.length > 0 && (
         <SaveMenu
           offers={[
-            { label: "Download notes", file: "notes.json", make: () => notesFile(entries) },
+            {
+              label: "Download notes",
+              file: `${name}.json`,
+              make: () => notesFile(entries),
+              onSaved: () => readerNotes && (readerNotes.hasUnsaved = false),
+            },
             {
               label: "As Markdown",
-              file: "notes.md",
-              make: () => toMarkdown(entries, store.study.about.outcome !== null),
+              file: `${name}.md`,
+              make: () => toMarkdown(store.study, entries),
             },
           ]}
         />
       )}
-      <Fold title="Copy as Python">{() => <Code />}</Fold>
+      <Fold title="Copy as Python" name="_open_code">{() => <Code />}</Fold>
     </div>
   );
 }
@@ -100,7 +108,8 @@ export function Notes() {
 export function Tour() {
   const store = useStore();
   const { entries } = store.notes.value;
-  const at = entries.findIndex(({ id }) => id === store.shownNote.value);
+  const at = entries.findIndex(({ id }) => id === store.tour.value?.id);
+  const hasLeft = at >= 0 && !store.tour.value?.isShown;
   if (!entries.length) return null;
   const step = (to: number, text: string) => (
     <button
@@ -118,6 +127,8 @@ export function Tour() {
           ? `A tour of ${entries.length} ${
             entries.length > 1 ? "notes" : "note"
           }: each step sets the views as they were.`
+          : hasLeft
+          ? `The views have changed since note ${at + 1}.`
           : (
             <>
               <b>{at + 1} of {entries.length}.</b> {entries[at].text}
@@ -125,7 +136,7 @@ export function Tour() {
           )}
       </p>
       <Row>
-        {at >= 0 && step(at - 1, "Previous")}
+        {at >= 0 && (hasLeft ? step(at, `Back to note ${at + 1}`) : step(at - 1, "Previous"))}
         {step(at + 1, at < 0 ? "Start the tour" : "Next")}
       </Row>
     </div>
@@ -144,7 +155,12 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
   useEffect(() => anchor ? box.current?.focus() : undefined, [anchor]);
   const save = async () => {
     setSaving(true);
-    if (await apply(() => ({ op: "add", note: newNote(comparison, text, author, anchor) }))) {
+    if (
+      await apply(() => ({
+        op: "add",
+        note: newNote(comparison, text, author, anchor, store.choosers.made),
+      }))
+    ) {
       if (store.draft.peek().text === text) write({ text: "" });
       store.anchor.value = null;
     }
@@ -156,7 +172,7 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
       <textarea
         ref={box}
         aria-label="New note"
-        placeholder="What do you see? The note keeps the cutoffs, groups and figures as they are now."
+        placeholder="What do you see? The note keeps the cutoffs, groups, choices and figures as they are now."
         value={text}
         onInput={(event) => write({ text: event.currentTarget.value })}
       />
@@ -190,7 +206,8 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
 }
 
 function Code() {
-  const code = toPython(useComparison());
+  const { choosers } = useStore();
+  const code = toPython(useComparison(), choosers.made, choosers.views);
   const [status, setStatus] = useState("");
   const copy = async () => {
     try {

@@ -44,7 +44,7 @@ export function lead(comparison: Comparison): string {
 
 export function People() {
   const comparison = useComparison();
-  const [groups, more] = useFirst(comparison.ranked, 2);
+  const [groups, more] = useFirst(comparison.ranked, 2, "all_crowds");
   const { phrases } = comparison.about;
   return (
     <Panel

@@ -1,3 +1,5 @@
+import { MARGINS } from "@python/core/metrics.ts";
+import { METRIC_VALUE_AGAINST } from "@python/text/sentences.ts";
 import { DIAGONAL, DRAWN_STOPS } from "@python/charts/figure.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/roc_curves.ts";
@@ -14,8 +16,8 @@ import { value } from "../core/metrics.ts";
 import { gaps } from "../core/results/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { useComparison, useExact, useOptions } from "../store/context.ts";
-import { percent, thousandths } from "../text/numbers.ts";
-import { confidenceLevel, fill, metricLead } from "../text/sentences.ts";
+import { percent, roughPercent, thousandths } from "../text/numbers.ts";
+import { confidenceLevel, fill, listed, metricLead, ofPair, say } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["RocCurves"];
@@ -23,8 +25,15 @@ type Options = ViewOptions["RocCurves"];
 const axesOf = ({ study }: Comparison, { curve }: Options): Metric[] =>
   wording.CURVES[curve].map((name) => study.metric(name));
 
-export const lead = (comparison: Comparison, _: Options, { auc }: Exact): string =>
-  metricLead(comparison, "auc", auc);
+export function lead(comparison: Comparison, { curve }: Options, { auc }: Exact): string {
+  if (curve === "roc") return metricLead(comparison, "auc", auc);
+  const [[precision, recall], base] = comparison.pair.map((group) =>
+    ["ppv", "tpr"].map((name) => roughPercent(comparison.rate(name, group)))
+  );
+  const against = base ? say(comparison, METRIC_VALUE_AGAINST, { base: listed(base) }) : "";
+  const found = say(comparison, wording.LEAD_PRECISION, { precision, recall, against });
+  return ofPair(comparison, found, [MARGINS.flagged, MARGINS.positive]);
+}
 
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   const [across, up] = axesOf(comparison, options);
@@ -64,14 +73,18 @@ export function RocCurves() {
   const [groups, choice] = useLines();
   const [options, setOption] = useOptions("RocCurves");
   const [across, up] = axesOf(comparison, options);
+  const isRoc = options.curve === "roc";
+  const [quoted, format] = isRoc ? ["auc", thousandths] : ["ppv", percent];
+  const rates = isRoc ? [across, up] : [across];
   const table = (of: Group[]): Table => ({
-    columns: [["Group"], ["AUC", thousandths], ["Low", thousandths], ["High", thousandths], [
-      across.name.toUpperCase(),
-      percent,
-    ], [up.name.toUpperCase(), percent]],
-    rows: gaps(comparison, "auc", of, auc).map(({ group, value: { value, low, high } }) => [
+    columns: [
+      ["Group"],
+      ...[quoted.toUpperCase(), "Low", "High"].map((name): Table["columns"][0] => [name, format]),
+      ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),
+    ],
+    rows: gaps(comparison, quoted, of, auc).map(({ group, value: { value, low, high } }) => [
       group.label,
-      ...[value, low, high, comparison.rate(across.name, group), comparison.rate(up.name, group)],
+      ...[value, low, high, ...rates.map(({ name }) => comparison.rate(name, group))],
     ]),
   });
   const error = Math.max(...groups.map((group) => auc(group).error || 0));
@@ -80,7 +93,6 @@ export function RocCurves() {
       name="RocCurves"
       lead={lead(comparison, options, exact)}
       table={() => table(comparison.groups)}
-      hasChart
     >
       <Row>
         <Segmented<Options["curve"]>
@@ -94,12 +106,14 @@ export function RocCurves() {
       <div class="fw-split">
         <Chart figure={figures(comparison, options, groups)[0]} />
         <div>
-          <DataTable table={table(groups)} label="AUC and the operating point" />
+          <DataTable
+            table={table(groups)}
+            label={isRoc ? "AUC and the operating point" : "The operating point"}
+          />
           <p class="fw-small">
-            Marks are the cutoff in force. Low and high bound DeLong's {confidenceLevel(comparison)}
-            {" "}
-            interval.
-            {error > 0 && ` AUC is approximate, within ${error.toPrecision(1)}.`}
+            Marks are the cutoff in force. Low and high bound{" "}
+            {isRoc ? "DeLong's" : "the precision's"} {confidenceLevel(comparison)} interval.
+            {isRoc && error > 0 && ` AUC is approximate, within ${error.toPrecision(1)}.`}
           </p>
         </div>
       </div>

@@ -130,7 +130,6 @@ export function ScoreDistribution() {
       name="ScoreDistribution"
       lead={lead(comparison, options)}
       table={() => table(comparison, comparison.groups, outcomes)}
-      hasChart
     >
       <Row>
         {comparison.about.outcome !== null && (

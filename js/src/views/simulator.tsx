@@ -1,6 +1,7 @@
+import { DownloadLink } from "../components/downloads.tsx";
 import { LEAST_SHARE, TIED } from "@python/core/results/trade_off.ts";
 import { useState } from "preact/hooks";
-import { percentStops, Slider } from "../components/controls.tsx";
+import { Live, percentStops, Slider } from "../components/controls.tsx";
 import { Badge, Name } from "../components/marks.tsx";
 import { divide, range } from "../core/arrays.ts";
 import { shareUpTo, simulatedAuc, simulatedCells } from "../core/simulation.ts";
@@ -83,22 +84,24 @@ export function Simulator() {
   return (
     <div class="fw-simulator" data-view="Simulator">
       <p class="fw-lead" role="status" aria-busy={isHeld}>{lead}</p>
-      <div class="fw-chips" role="group" aria-label="Presets">
-        {PRESETS.map(([name, shares, apart]) => (
-          <button
-            type="button"
-            key={name}
-            aria-pressed={String([shares, apart, apart]) === String([prevalence, separation])}
-            onClick={() => {
-              setOption("prevalence", shares);
-              setOption("separation", [apart, apart]);
-              setOption("cutoffs", [50, 50]);
-            }}
-          >
-            {name}
-          </button>
-        ))}
-      </div>
+      <Live>
+        <div class="fw-chips" role="group" aria-label="Presets">
+          {PRESETS.map(([name, shares, apart]) => (
+            <button
+              type="button"
+              key={name}
+              aria-pressed={String([shares, apart, apart]) === String([prevalence, separation])}
+              onClick={() => {
+                setOption("prevalence", shares);
+                setOption("separation", [apart, apart]);
+                setOption("cutoffs", [50, 50]);
+              }}
+            >
+              {name}
+            </button>
+          ))}
+        </div>
+      </Live>
       <div class="fw-cards">
         {GROUPS.map((group) => {
           const { rank } = group;
@@ -151,6 +154,11 @@ export function Simulator() {
         The filled curve is those with the outcome, and the outlined one those without. People to
         the right of the line are flagged. Equal means within one point.
       </p>
+      <Live>
+        <div class="fw-tools">
+          <DownloadLink view="Simulator" />
+        </div>
+      </Live>
     </div>
   );
 }

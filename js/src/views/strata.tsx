@@ -29,6 +29,7 @@ import {
   amountFormat,
   confidenceLevel,
   fill,
+  listed,
   ofPair,
   outcomeName,
   say,
@@ -98,7 +99,12 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
   });
 }
 
-function table(comparison: Comparison, by: string, parts: Parts): Table {
+function table(
+  comparison: Comparison,
+  by: string,
+  parts: Parts,
+  groups = comparison.groups,
+): Table {
   const [{ title }, format] = [comparison.metric, metricFormat(comparison.metric)];
   return {
     columns: [
@@ -112,7 +118,7 @@ function table(comparison: Comparison, by: string, parts: Parts): Table {
       ["p", pValue],
     ],
     rows: parts.flatMap(([label, part]) =>
-      gaps(part, comparison.state.metric).map(({ group, value, difference, pValue }) => [
+      gaps(part, comparison.state.metric, groups).map(({ group, value, difference, pValue }) => [
         label,
         group.label,
         part.unlessWithheld(group, part.pool(group).people),
@@ -133,7 +139,7 @@ export function Strata() {
   ];
   const [groups, choice] = useLines();
   const all = comparison.labelledStrata(by);
-  const [strata, more] = useFirst(comparison.strata(by), 24, "strata");
+  const [strata, more] = useFirst(comparison.strata(by), 24, "all_strata", "strata");
   const drawn = showsDelta ? groups.filter((group) => group !== comparison.reference) : groups;
   const panels = figures(comparison.within(by, strata), options, drawn);
   return (
@@ -141,8 +147,8 @@ export function Strata() {
       name="Strata"
       lead={lead(comparison, options)}
       table={() => showsDelta ? impactTable(by, all) : table(comparison, by, all)}
+      printed={() => showsDelta ? impactTable(by, all, true) : table(comparison, by, all, groups)}
       item={metric.name}
-      hasChart
     >
       <Row>
         <Select
@@ -170,7 +176,9 @@ export function Strata() {
         {metric.name === "auc" && !comparison.scale.complete &&
           " AUC within strata is approximate, from the slider's stops."}
       </p>
-      <Fold title="Adjust for covariates by regression">{() => <Adjusted names={names} />}</Fold>
+      <Fold title="Adjust for covariates by regression" name="open_regression">
+        {() => <Adjusted names={names} />}
+      </Fold>
     </Panel>
   );
 }
@@ -211,7 +219,8 @@ function Adjusted({ names }: { names: string[] }) {
         </>
       )}
       <p class="fw-small">
-        Groups are set against{" "}
+        {comparison.study.metric(metric).title}, adjusted for{" "}
+        {listed(covariates) || "nothing"}. Groups are set against{" "}
         {comparison.reference.label}. Numbers enter unbinned, so their odds ratio is per unit.
       </p>
     </div>

@@ -2,7 +2,7 @@ import { EVERYONE_ELSE } from "@python/text/findings.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/subgroups.ts";
 import { useMemo } from "preact/hooks";
-import { Fold, NumberBox, Row, Select, useFirst } from "../components/controls.tsx";
+import { Fold, Live, NumberBox, Press, Row, Select, useFirst } from "../components/controls.tsx";
 import { IntervalBar } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
@@ -96,6 +96,7 @@ export function Subgroups() {
   const [shown, more] = useFirst(
     roots.length ? roots : found.subgroups.slice(0, NEAREST),
     wording.MOST_ROWS,
+    "all_subgroups",
     "subgroups",
   );
   const depth = liveDepth(comparison.study, options.depth);
@@ -134,7 +135,10 @@ export function Subgroups() {
             <li key={String(root.conditions)}>
               <Line subgroup={root} metric={found.metric.name} />
               {within.length > 0 && (
-                <Fold title={`${within.length} within ${nameOf(comparison, root)}`}>
+                <Fold
+                  title={`${within.length} within ${nameOf(comparison, root)}`}
+                  name={`open_subgroup_${roots.indexOf(root)}`}
+                >
                   {() =>
                     within.map((each) => (
                       <Line
@@ -153,7 +157,7 @@ export function Subgroups() {
       <p class="fw-small">
         Each is set against everyone else (the tick), and the surest gap comes first. The{" "}
         {confidenceLevel(comparison)} intervals hold over the whole search, of up to {depth}{" "}
-        {depth > 1 ? "columns" : "column"} at a time. Click one to set the audit to it.
+        {depth > 1 ? "columns" : "column"} at a time. <Live>Click one to set the audit to it.</Live>
       </p>
     </Panel>
   );
@@ -164,8 +168,7 @@ function Line({ subgroup, metric }: { subgroup: Subgroup; metric: string }) {
   const comparison = store.settled.value;
   const { conditions, own, rest, difference, excess, size, sureGap } = subgroup;
   return (
-    <button
-      type="button"
+    <Press
       class={sureGap > 0 ? "fw-subgroup outside" : "fw-subgroup inconclusive"}
       onClick={() =>
         store.commit({ ...turnTo(comparison, conditions), metric, tab: "Disparities" })}
@@ -179,6 +182,6 @@ function Line({ subgroup, metric }: { subgroup: Subgroup; metric: string }) {
         {withInterval(difference, signed(points))}{" "}
         points{excess > 0 && `; about ${fixed(0)(excess)} more affected`}
       </small>
-    </button>
+    </Press>
   );
 }

@@ -1,9 +1,10 @@
+import type { Labels } from "@python/types.ts";
 import { REACH, STRATEGIES, TIED } from "@python/core/results/trade_off.ts";
 import * as wording from "@python/widgets/trade_off.ts";
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { directLabels, type Figure, figure, line, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { percentStops, Slider } from "../components/controls.tsx";
+import { Live, percentStops, Slider } from "../components/controls.tsx";
 import { Equalizer } from "../components/equalizer.tsx";
 import { Badge } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
@@ -19,12 +20,18 @@ import {
   type Tied,
   tiedRates,
 } from "../core/results/trade_off.ts";
-import { useComparison, useStore } from "../store/context.ts";
+import { useComparison, usePageOption, useStore, useSurroundings } from "../store/context.ts";
 import { percent, points, roughPercent, signed } from "../text/numbers.ts";
-import { amountFormat, fill, ofPair, say, unitSuffix } from "../text/sentences.ts";
+import { amountFormat, fill, listed, ofPair, say, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
+/** The pair, a moved FPR and FNR, another prevalence, and the rate that is given up. */
+type Supposition = [Labels[], [number, number] | null, number | null, Tied | null];
+
 const upper = (rate: string) => rate.toUpperCase();
+const STRATEGIES_IN_WORDS = `Each numbered point keeps two rates equal, and gives up the third: ${
+  listed(Object.entries(STRATEGIES).map(([name, givenUp]) => `${upper(givenUp)} at ${name}`))
+}.`;
 const isPossible = (rate: number) => rate >= 0 && rate <= 1;
 const ifPossible = (rate: number) => isPossible(rate) ? rate : NaN;
 
@@ -119,11 +126,11 @@ function plane(comparison: Comparison, prevalence: number): Figure {
 
 export function TradeOff() {
   const comparison = useComparison();
-  const [moved, setMoved] = useState<{ fpr: number; fnr: number } | null>(null);
-  const [supposed, setSupposed] = useState<number | null>(null);
-  const [strategy, setStrategy] = useState<Tied | null>(null);
-  const reset = () => [setMoved, setSupposed, setStrategy].forEach((set) => set(null));
-  useEffect(reset, [comparison.scope, comparison.focus]);
+  const whose = [comparison.focus, comparison.reference].map(({ labels }) => labels);
+  const [stored, suppose] = usePageOption<Supposition | null>("supposition", null);
+  // What was supposed for other groups is not supposed for these.
+  const [, moved = null, supposed = null, strategy = null] =
+    stored && String(stored[0]) === String(whose) ? stored : [];
 
   const [observed, kept] = [
     tiedRates(comparison, comparison.focus),
@@ -134,16 +141,22 @@ export function TradeOff() {
     ...kept,
     [givenUp]: ifPossible(forced(givenUp, prevalence, kept)),
   });
-  const at = strategy ? target(strategy) : { ...observed, ...moved };
+  const at = strategy
+    ? target(strategy)
+    : { ...observed, ...moved && { fpr: moved[0], fnr: moved[1] } };
   const probe = { ...at, ppv: strategy ? at.ppv : forced("ppv", prevalence, at) };
-  const moveTo = (patch: Partial<Rates>) => {
-    setMoved({ fpr: probe.fpr || 0, fnr: probe.fnr || 0, ...patch });
-    setStrategy(null);
-  };
+  const moveTo = ({ fpr = probe.fpr || 0, fnr = probe.fnr || 0 }, released: boolean) =>
+    suppose([whose, [fpr, fnr], supposed, null], released);
 
+  const isAsObserved = useSurroundings().still && !moved && supposed === null && !strategy;
   const drawn = plane(comparison, prevalence);
   const data = { ...drawn.data, probe: [{ x: probe.fnr, y: probe.fpr }] };
-  const slider = (label: string, value: number, stops: number[], onMove: (to: number) => void) => (
+  const slider = (
+    label: string,
+    value: number,
+    stops: number[],
+    onMove: (to: number, released: boolean) => void,
+  ) => (
     <Slider
       label={label}
       name={`Suppose ${label}`}
@@ -155,7 +168,7 @@ export function TradeOff() {
   );
 
   return (
-    <Panel name="TradeOff" lead={lead(comparison)} table={() => table(comparison)} hasChart>
+    <Panel name="TradeOff" lead={lead(comparison)} table={() => table(comparison)}>
       {Number.isNaN(kept.ppv + kept.fpr + kept.fnr + observed.fpr + observed.fnr) && (
         <Notice>
           A rate is undefined here: a group lacks one outcome, or the reference has nobody{" "}
@@ -164,20 +177,43 @@ export function TradeOff() {
       )}
       <div class="fw-split">
         <div>
-          <Chart figure={{ ...drawn, data }} onDrag={(fnr, fpr) => moveTo({ fnr, fpr })} />
+          <Chart
+            figure={{ ...drawn, data }}
+            onDrag={(fnr, fpr, released) => moveTo({ fnr, fpr }, released)}
+          />
           <p class="fw-small">
             On its line, a group has the reference's PPV. In the shaded wedges{" "}
-            {comparison.focus.label} is within 5, 10 and 12.5 points of it. Drag the ring.
+            {comparison.focus.label} is within 5, 10 and 12.5 points of it.{" "}
+            <Live otherwise={STRATEGIES_IN_WORDS}>Drag the ring.</Live>
           </p>
         </div>
         <div class="fw-card fw-suppose">
           <div class="fw-row spread">
-            <b>Suppose, for {comparison.focus.label}</b>
-            <button type="button" class="fw-link" onClick={reset}>Reset</button>
+            <b>{isAsObserved ? "As observed" : "Suppose"}, for {comparison.focus.label}</b>
+            <Live>
+              <button type="button" class="fw-link" onClick={() => suppose(null)}>Reset</button>
+            </Live>
           </div>
-          {slider("FPR", probe.fpr, percentStops(0, 100), (fpr) => moveTo({ fpr }))}
-          {slider("FNR", probe.fnr, percentStops(0, 100), (fnr) => moveTo({ fnr }))}
-          {slider("Prevalence", prevalence, percentStops(1, 99), setSupposed)}
+          <Live>
+            {slider(
+              "FPR",
+              probe.fpr,
+              percentStops(0, 100),
+              (fpr, released) => moveTo({ fpr }, released),
+            )}
+            {slider(
+              "FNR",
+              probe.fnr,
+              percentStops(0, 100),
+              (fnr, released) => moveTo({ fnr }, released),
+            )}
+          </Live>
+          {slider(
+            "Prevalence",
+            prevalence,
+            percentStops(1, 99),
+            (to, released) => suppose([whose, moved, to, strategy], released),
+          )}
           <ul class="fw-checks">
             {TIED.map((rate) => {
               const gap = probe[rate] - kept[rate];
@@ -200,19 +236,21 @@ export function TradeOff() {
               );
             })}
           </ul>
-          <small>To keep two equal (within {100 * REACH} points), give up:</small>
-          <div class="strategies" role="group" aria-label="Strategy">
-            {Object.entries(STRATEGIES).map(([name, givenUp]) => (
-              <button
-                type="button"
-                key={name}
-                aria-pressed={strategy === givenUp}
-                onClick={() => setStrategy(givenUp)}
-              >
-                {name}. {upper(givenUp)}
-              </button>
-            ))}
-          </div>
+          <Live>
+            <small>To keep two equal (within {100 * REACH} points), give up:</small>
+            <div class="strategies" role="group" aria-label="Strategy">
+              {Object.entries(STRATEGIES).map(([name, givenUp]) => (
+                <button
+                  type="button"
+                  key={name}
+                  aria-pressed={strategy === givenUp}
+                  onClick={() => suppose([whose, moved, supposed, givenUp])}
+                >
+                  {name}. {upper(givenUp)}
+                </button>
+              ))}
+            </div>
+          </Live>
           {strategy && (
             <Price givenUp={strategy} needed={probe[strategy]} isReal={supposed === null} />
           )}
@@ -261,13 +299,15 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
             {comparison.reference.label} keep the other two equal{pair.referenceCutoff === held
               ? ""
               : ", at other rates than these"}.{" "}
-            <button
-              type="button"
-              class="fw-link"
-              onClick={() => store.commit(comparison.withCutoffs(cutoffs))}
-            >
-              Use them
-            </button>
+            <Live>
+              <button
+                type="button"
+                class="fw-link"
+                onClick={() => store.commit(comparison.withCutoffs(cutoffs))}
+              >
+                Use them
+              </button>
+            </Live>
           </>
         )
         : isPossible(needed) && "No pair of cutoffs reaches it: it needs a different score.")}

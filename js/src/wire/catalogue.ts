@@ -9,6 +9,9 @@ export type ViewName = keyof typeof VIEWS;
 
 export const declared = (view: string) => found(VIEWS[view as ViewName], `view ${view}`);
 
+export const makesChoices = (view: string): boolean =>
+  ["result", "control"].includes(VIEWS[view as ViewName]?.kind);
+
 /** A view's file exports its component under the view's own name. */
 export const componentOf = (view: string): ComponentType =>
   Reflect.get(VIEW_MODULES()[view as ViewName], view);
@@ -27,4 +30,10 @@ export function tabsFor(study: Study): [string, string[]][] {
     .sort((a, b) => +(tabOf(b) !== declared(b).tab) - +(tabOf(a) !== declared(a).tab));
   return TABS.map((tab): [string, string[]] => [tab, views.filter((view) => tabOf(view) === tab)])
     .filter(([, held]) => held.length);
+}
+
+/** The view that the Explorer shows for the state's `tab`. */
+export function viewAt(study: Study, tab: string): string {
+  const views = tabsFor(study).flatMap(([, held]) => held);
+  return views.includes(tab) ? tab : views[0];
 }

@@ -1,0 +1,182 @@
+"""An audit as a workbook: a sheet for each result, and one for the rule and the method."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from fairwidgets import documents
+from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.factor import NOT_SHOWN
+from fairwidgets.core.errors import InputError, doubts
+from fairwidgets.core.results.adverse_impact import adverse_impact
+from fairwidgets.core.results.calibration import calibration
+from fairwidgets.core.results.compare_models import compare_models
+from fairwidgets.core.results.criteria import criteria
+from fairwidgets.core.results.disparities import disparities
+from fairwidgets.core.results.distances import distances
+from fairwidgets.core.results.impact import impact
+from fairwidgets.core.results.label_bias import label_bias
+from fairwidgets.core.results.local_law_144 import local_law_144, median_for
+from fairwidgets.core.results.metric_table import confusion, metrics
+from fairwidgets.core.results.subgroups import scan
+from fairwidgets.core.results.sweep import sweep
+from fairwidgets.core.results.trade_off import trade_off
+from fairwidgets.sharing.export import destination, for_readers
+from fairwidgets.sharing.spreadsheet import Sheet, is_ours, workbook
+from fairwidgets.text import cells, method, sentences, setting
+from fairwidgets.text.findings import findings_table
+from fairwidgets.wire.catalogue import Need
+
+_HIDDEN_SHARE = 0.1
+
+
+class _Result(NamedTuple):
+    about: str
+    table: Callable[[Comparison], pd.DataFrame]
+    needs: tuple[Need, ...] = ()
+
+
+_OUTCOME, _BOTH = (Need.OUTCOME,), (Need.OUTCOME, Need.SCORE)
+_RESULTS = {
+    "Findings": _Result("The gaps that stand out from chance, the worst first.", findings_table),
+    "Metrics": _Result("Every metric for each group.", metrics),
+    "Confusion": _Result("True and false positives and negatives.", confusion, _OUTCOME),
+    "Disparities": _Result(
+        "Each metric against the reference. low and high bound its interval.", disparities
+    ),
+    "Criteria": _Result("The verdict on each criterion, against the reference.", criteria),
+    "Adverse impact": _Result(
+        "The four-fifths rule, against the highest rate.",
+        partial(adverse_impact, against="highest"),
+    ),
+    "Local Law 144": _Result(
+        "New York City's table, for every group column. {median_rule}.",
+        partial(local_law_144, rule=True, exclude_small=False),
+    ),
+    "Subgroups": _Result(
+        "Each subgroup against everyone else, the worst off first.",
+        lambda comparison: scan(comparison, None, 3, 30),
+    ),
+    "Impact": _Result(
+        "Δ under the policy, for each outcome.", lambda now: impact(now, None), _OUTCOME
+    ),
+    "Calibration": _Result(
+        "The outcome rate along the score.", lambda now: calibration(now, None), _BOTH
+    ),
+    "Distances": _Result(
+        "How far each group's scores are from the reference's.",
+        lambda comparison: distances(comparison, None),
+        (Need.SCORE,),
+    ),
+    "Sweep": _Result(
+        "The figures at other cutoffs, each one shared by all groups.",
+        lambda comparison: sweep(comparison, comparison.scale.bars.tolist(), 1.0),
+        (Need.SCORE,),
+    ),
+    "Trade-off": _Result(
+        "What keeping two of PPV, FPR and FNR equal forces on the third.", trade_off, _BOTH
+    ),
+    "Label bias": _Result(
+        f"The rates if {_HIDDEN_SHARE:.0%} of recorded negatives were really positive.",
+        lambda comparison: label_bias(comparison, _HIDDEN_SHARE),
+        _OUTCOME,
+    ),
+    "Models": _Result("Every model at its own cutoff.", compare_models, (Need.MODELS,)),
+}
+
+
+def write_workbook(coordinator: Coordinator, given: object, least: int | None) -> Path:
+    path = destination(coordinator, given)
+    if path.suffix.lower() != ".xlsx":
+        raise InputError(f"A workbook's name ends in .xlsx, and {path.name!r} does not.")
+    if documents.contents(path) and not is_ours(path):
+        raise InputError(
+            f"{path} was made or changed by another program, and was left as it is. "
+            "Choose another path."
+        )
+    shared = for_readers(coordinator, least)
+    sheets, contents = _result_sheets(shared.comparison)
+    if shared.notes.readable_entries():
+        sheets["Notes"] = _notes(shared)
+    documents.write_atomically(
+        path, workbook({"About": _about(shared.comparison, contents)} | sheets)
+    )
+    return path
+
+
+def _result_sheets(comparison: Comparison) -> tuple[dict[str, Sheet], list[method.Entry]]:
+    """The sheets, and a line on each: what it holds, or why it is not there."""
+    study, sheets, contents = comparison.study, {}, []
+    median_rule = sentences.median_rule(comparison, median_for(comparison, True))
+    for name, result in _RESULTS.items():
+        if not all(need.is_met(study) for need in result.needs):
+            continue
+        try:
+            with doubts() as said:
+                sheets[name] = _sheet(comparison, result.table(comparison))
+            contents.append(
+                (name, sentences.joined(result.about.format(median_rule=median_rule), *said))
+            )
+        except InputError as error:
+            contents.append((name, f"Not included. {error}"))
+    if study.covariates:
+        sheets["Strata"] = _strata(comparison)
+        contents.append(
+            ("Strata", "Every metric for each group, within each level of a covariate.")
+        )
+    return sheets, contents
+
+
+def _sheet(comparison: Comparison, table: pd.DataFrame) -> Sheet:
+    if table.index.names == [None]:
+        table = table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank"))
+    rows, keys = list(cells.rows(table)), table.index.nlevels
+    withheld = [group for group in range(len(comparison.groups)) if comparison.is_withheld(group)]
+    if withheld:
+        whose = (
+            table.index.get_level_values("group") if "group" in table.index.names else table.index
+        )
+        names = {comparison.keys[group] for group in withheld}
+        for row, group in zip(rows, whose, strict=True):
+            if group in names and table.index.name != "rank":
+                row[keys:] = [NOT_SHOWN] * len(table.columns)
+    return Sheet(cells.headings(table), rows, keys)
+
+
+def _strata(comparison: Comparison) -> Sheet:
+    parts = {
+        (factor.name, label): _sheet(stratum, metrics(stratum))
+        for factor in comparison.study.covariates
+        for label, stratum in comparison.labelled_strata(factor.name).items()
+    }
+    first = next(iter(parts.values()))
+    rows = [[*where, *row] for where, part in parts.items() for row in part.rows]
+    return Sheet(["covariate", "level", *first.headings], rows, first.keys + 2)
+
+
+def _notes(shared: Coordinator) -> Sheet:
+    has_outcome = shared.study.outcome is not None
+    rows = [
+        [
+            note["text"],
+            setting.stated(note["figures"]["rule"], note["state"], has_outcome),
+            note["author"],
+            note["time"],
+        ]
+        for note in shared.notes.readable_entries()
+    ]
+    return Sheet(["note", "rule", "author", "time"], rows, 0)
+
+
+def _about(comparison: Comparison, contents: list[method.Entry]) -> Sheet:
+    rows = [
+        *method.facts(comparison),
+        *(("Limit", limit) for limit in method.limits(comparison)),
+        *((f"Sheet: {name}", about) for name, about in contents),
+        *method.terms(comparison),
+    ]
+    return Sheet(["About this audit", "Rule, method, sheets and terms"], list(map(list, rows)), 1)

@@ -1,0 +1,40 @@
+"""The cells of a pandas table as plain values, for JSON, CSV and spreadsheets."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+# What makes a spreadsheet take text for a formula.
+FORMULA_STARTS = tuple("=+-@")
+
+
+def headings(table: pd.DataFrame) -> list[str]:
+    return [*map(str, table.index.names), *map(str, table.columns)]
+
+
+def rows(table: pd.DataFrame) -> Iterator[list[Any]]:
+    """The index comes first. What is undefined is None."""
+    keys = table.index if table.index.nlevels > 1 else [(key,) for key in table.index]
+    for key, row in zip(keys, table.itertuples(index=False, name=None), strict=True):
+        yield [plain(value) for value in (*key, *row)]
+
+
+def as_label(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name}={level}" for name, level in value.items())
+    return " · ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: plain(level) for name, level in value.items()}
+    if isinstance(value, tuple):
+        return tuple(map(plain, value))
+    if isinstance(value, np.number | np.bool_):
+        value = value.item()
+    if value is None or value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
+        return None
+    return value if isinstance(value, bool | int | float) else str(value)

@@ -1,0 +1,131 @@
+"""The back matter of a report or a workbook: its terms, its method and its limits."""
+
+from fairwidgets._version import __version__
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import PEOPLE
+from fairwidgets.text import numbers, sentences, setting
+
+# A heading and its text.
+Entry = tuple[str, str]
+
+_TERMS = {
+    "Selection rate": "The share of a group who {were_flagged}.",
+    "Impact ratio": (
+        "How often a group gets the favourable decision, divided by how often the best-placed "
+        "group does. US hiring guidelines treat a ratio under 0.8 as a sign of adverse impact: "
+        "the four-fifths rule."
+    ),
+    "Reference": "The group that the others are compared with. Here it is {base}.",
+    "Interval": (
+        "The range in which the true figure lies with {level} confidence. Few people give a wide "
+        "one."
+    ),
+    "Tolerance": (
+        "The ratios between two groups that count as near enough: {tolerance}. A gap is within "
+        "tolerance when its whole interval lies in that range, outside when none of it does, and "
+        "otherwise inconclusive."
+    ),
+    "p": "How often chance alone would give so large a gap, if there were truly none.",
+    "Points": "Percentage points. From 20% to 25% is 5 points.",
+}
+_SCORE_TERMS = {"Cutoff": "The score beyond which people are {acted}."}
+_COVARIATE_TERMS = {"Strata": "Sets of people who share one value of a column, such as {column}."}
+_OUTCOME_TERMS = {
+    "Prevalence": "The share of a group who {were_positive}.",
+    "False positive rate (FPR)": "Of {those_negative}, the share who {were_flagged}.",
+    "False negative rate (FNR)": "Of {those_positive}, the share who {were_clear}.",
+    "True positive rate (TPR)": "Of {those_positive}, the share who {were_flagged}. Also: recall.",
+    "Positive predictive value (PPV)": (
+        "Of {those_flagged}, the share who {were_positive}. Also: precision."
+    ),
+    "Calibration": "Whether, at any one score, the same share of each group {were_positive}.",
+    "AUC": (
+        "How often one of {those_positive} scores higher than one of {those_negative}. A coin "
+        "gives 0.5, and a perfect score 1."
+    ),
+    "Δ (delta)": (
+        "How much more of the {stake} a group gets than the reference, on average, among people "
+        "with the same outcome."
+    ),
+}
+_LIMITS = [
+    "A gap is a difference in rates. It does not show what caused it, and the absence of one "
+    "does not show that a decision is fair.",
+    "The figures describe the people in this data. Intervals allow for chance, and not for who "
+    "was left out of the data, or for the same person appearing twice.",
+    "These are figures, not legal advice.",
+]
+_LIMIT_OF_OUTCOME = (
+    "Outcomes are taken as recorded. Where the record depends on the group, or on the decision "
+    "itself, the error rates carry that bias."
+)
+_LIMIT_OF_NO_OUTCOME = (
+    "No outcome was given, so nothing here says whether a decision was right, or whether the "
+    "groups were alike in what the decision should rest on."
+)
+_LIMIT_OF_COUNTS = (
+    "This file holds counts, and no one's record. A very small count can still identify a person."
+)
+
+
+def who_is_counted(comparison: Comparison) -> str:
+    state, people = comparison.state, comparison.study.words.people or "people"
+    total = numbers.count(comparison.counts[PEOPLE].sum())
+    return f"{total} {people}, compared by {sentences.listed(state.group_by)}."
+
+
+def terms(comparison: Comparison) -> list[Entry]:
+    study, tolerance = comparison.study, comparison.state.tolerance
+    used = _TERMS | ({} if study.decided else _SCORE_TERMS)
+    used |= {} if study.outcome is None else _OUTCOME_TERMS
+    used |= _COVARIATE_TERMS if study.covariates else {}
+    blanks = {
+        "column": next((factor.name for factor in study.covariates), ""),
+        "base": comparison.labels[comparison.reference],
+        "level": sentences.confidence_level(comparison),
+        "tolerance": f"{numbers.decimal(tolerance)} to {numbers.decimal(1 / tolerance)}",
+    }
+    ordered = sorted(used, key=str.casefold)
+    return [(term, sentences.say(comparison, used[term], **blanks)) for term in ordered]
+
+
+def facts(comparison: Comparison) -> list[Entry]:
+    study = comparison.study
+    return [
+        ("Data", who_is_counted(comparison)),
+        ("Rule", setting.setting(comparison)),
+        ("Direction", _direction(comparison)),
+        ("Outcome", "None." if study.outcome is None else f"The column {study.outcome}."),
+        ("Left out", sentences.exclusions(comparison) or "No rows."),
+        ("Intervals", _intervals(comparison)),
+        ("Data fingerprint", f"{study.fingerprint}. The same counts always give the same one."),
+        ("Made with", f"fairwidgets {__version__}"),
+    ]
+
+
+def limits(comparison: Comparison) -> list[str]:
+    of_outcome = _LIMIT_OF_NO_OUTCOME if comparison.study.outcome is None else _LIMIT_OF_OUTCOME
+    return [*_LIMITS[:-1], of_outcome, _LIMIT_OF_COUNTS, _LIMITS[-1]]
+
+
+def _direction(comparison: Comparison) -> str:
+    wording = {
+        True: "Being {acted} is a benefit.",
+        False: "Being {acted} is a harm.",
+        None: "Nobody said whether being {acted} is a benefit or a harm. Impact ratios take it "
+        "for a benefit.",
+    }
+    return sentences.say(comparison, wording[comparison.state.favorable])
+
+
+def _intervals(comparison: Comparison) -> str:
+    study = comparison.study
+    methods = ["Wilson's for a rate", "Newcombe's for a difference", "Katz's for a ratio"]
+    if study.outcome is not None:
+        methods += ["DeLong's for AUC", "Welch's for Δ", "seeded resampling for other metrics"]
+    return sentences.joined(
+        f"{sentences.confidence_level(comparison)}: {sentences.listed(methods)}.",
+        "Findings, subgroups and ratios to the highest rate allow for every comparison made. "
+        "Other figures do so only where they say it.",
+        "Weights enter through an effective sample size." if study.weighted else "",
+    )

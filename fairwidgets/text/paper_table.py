@@ -1,0 +1,81 @@
+"""The table for a paper: figures and intervals as text, which LaTeX takes as it is."""
+
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import PEOPLE
+from fairwidgets.core.results.disparities import gaps, metric_names
+from fairwidgets.text import numbers, sentences, setting
+from fairwidgets.text.snapshot import marked_withheld
+
+_USUAL = ("prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc")
+_MOST_DECIMALS = 6
+_IN_LATEX = {
+    **{sign: f"\\{sign}" for sign in "&%$#_{}"},
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    # At the start of a row, these would be read as an option of the line break before.
+    "[": "{[}",
+    "*": "{*}",
+    "≥": r"$\geq$",
+    "≤": r"$\leq$",
+    "Δ": r"$\Delta$",
+}
+
+
+class PaperTable(pd.DataFrame):
+    @property
+    def _constructor(self) -> type["PaperTable"]:
+        return PaperTable
+
+    def to_latex(self, buf: Any = None, **options: Any) -> Any:
+        """As pandas does it, with every name escaped and with the caption."""
+        names = [name if name is None else _latex(name) for name in self.index.names]
+        escaped = pd.DataFrame(self).map(_latex).rename(index=_latex, columns=_latex)
+        caption = {"caption": _latex(self.attrs["caption"])} if "caption" in self.attrs else {}
+        options = caption | options | {"escape": False}
+        return escaped.rename_axis(names).to_latex(buf, **options)
+
+
+def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> pd.DataFrame:
+    study = comparison.study
+    usual = [
+        name for name in _USUAL if name in study.metrics and not (study.decided and name == "auc")
+    ]
+    columns = {"People": list(map(numbers.count, comparison.counts[PEOPLE].sum(axis=0)))}
+    for name in metric_names(comparison, metrics or usual):
+        found = gaps(comparison, name)
+        form = numbers.fixed(_decimals(found["value"][comparison.pair]))
+        estimates = zip(found["value"], found["low"], found["high"], strict=True)
+        columns[study.metrics[name].title] = [
+            numbers.with_interval(estimate, form).replace("−", "-") for estimate in estimates
+        ]
+    table = PaperTable(marked_withheld(comparison, pd.DataFrame(columns, comparison.index())))
+    table.attrs["caption"] = sentences.joined(
+        setting.setting(comparison),
+        sentences.exclusions(comparison),
+        "Rates are weighted." if study.weighted else "",
+        f"In brackets: {sentences.confidence_level(comparison)} confidence intervals.",
+    )
+    return table
+
+
+def _decimals(values: Any) -> int:
+    """Two, or as many as a rate near 0 or 1 needs to show two digits of its own."""
+    room = np.minimum(np.abs(values), np.abs(1 - values))
+    least = room[room > 0].min(initial=1)
+    return min(max(2, 1 - math.floor(math.log10(least))), _MOST_DECIMALS)
+
+
+def _latex(value: object) -> str:
+    return "".join(_IN_LATEX.get(sign, sign) for sign in re.sub(r"\s+", " ", str(value)))

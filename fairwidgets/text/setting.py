@@ -1,0 +1,54 @@
+"""What a figure that leaves the screen must take with it: rule, filter, reference and policy."""
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.schema import Json
+from fairwidgets.core.state import portable
+from fairwidgets.text import numbers, sentences
+
+REFERENCE = "Reference: {group}."
+POLICY = "Policy: {policy}."
+POLICY_KINDS = {
+    "minmax": "all or nothing (MinMax)",
+    "interpolation": "in step with the score (Interpolation)",
+}
+POLICY_NONE = "none set, so Δ is a difference in the chance of the decision"
+POLICY_FUNCTION = "the function {name}"
+POLICY_RANGE, POLICY_WHERE = "{low} to {high} {unit}", " where {by} is {level}"
+POLICY_SCALE = ", over scores of {low} to {high}"
+
+
+def setting(comparison: Comparison) -> str:
+    state = portable.encode(comparison.study, comparison.state)
+    return stated(sentences.rule(comparison), state, comparison.study.outcome is not None)
+
+
+def stated(rule: str, state: Json, has_outcome: bool) -> str:
+    """From a state in portable form, which may be of other data. A policy needs an outcome."""
+    return sentences.joined(
+        f"{rule}.",
+        sentences.filters_of(state["where"]),
+        REFERENCE.format(group=" · ".join(state["reference"])),
+        POLICY.format(policy=policy_in_words(state["policy"])) if has_outcome else "",
+    )
+
+
+def policy_of(comparison: Comparison) -> str | None:
+    state = portable.encode(comparison.study, comparison.state)
+    return None if comparison.study.outcome is None else policy_in_words(state["policy"])
+
+
+def policy_in_words(policy: Json) -> str:
+    if policy["kind"] == "function":
+        return POLICY_FUNCTION.format(name=policy["name"])
+    kind, by, unit = POLICY_KINDS[policy["kind"]], policy["by"], policy["unit"]
+    if (policy["kind"], by, unit, policy["ranges"]) == ("minmax", None, "", [["", 0, 1]]):
+        return POLICY_NONE
+    ranges = "; ".join(
+        POLICY_RANGE.format(low=numbers.plain(low), high=numbers.plain(high), unit=unit).strip()
+        + ("" if by is None else POLICY_WHERE.format(by=by, level=level))
+        for level, low, high in policy["ranges"]
+    )
+    if policy["scale"]:
+        low, high = map(numbers.plain, policy["scale"])
+        ranges += POLICY_SCALE.format(low=low, high=high)
+    return f"{kind}, {ranges}"

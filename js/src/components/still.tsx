@@ -1,0 +1,41 @@
+/** A view at one state and with no controls: a section of a report, or a picture. */
+
+import { signal } from "@preact/signals";
+import type { Choices, State } from "@python/types.ts";
+import { useMemo } from "preact/hooks";
+import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
+import { componentOf } from "../wire/catalogue.ts";
+import { Boundary } from "./notices.tsx";
+import { Announces } from "./panel.tsx";
+
+interface Props {
+  view: string;
+  /** The Simulator has none. */
+  state?: State;
+  choices: Choices;
+  use?: Surroundings["still"];
+}
+
+export function Still({ view, state, choices, use = "section" }: Props) {
+  const { store, theme } = useSurroundings();
+  const surroundings = useMemo((): Surroundings => ({
+    store: state && store?.fixedAt(state),
+    options: signal(choices),
+    saveOptions() {},
+    theme,
+    isExplorer: false,
+    still: use,
+  }), []);
+  const View = componentOf(view);
+  return (
+    <div class="fw-still" data-still={view}>
+      <Context.Provider value={surroundings}>
+        <Announces.Provider value={false}>
+          <Boundary>
+            <View />
+          </Boundary>
+        </Announces.Provider>
+      </Context.Provider>
+    </div>
+  );
+}

@@ -1,0 +1,81 @@
+/** A note in the report, with its own view and figures. */
+
+import { NOT_SHOWN } from "@python/core/counts/factor.ts";
+import type { Note } from "@python/types.ts";
+import { useMemo } from "preact/hooks";
+import { DataTable } from "../components/data_table.tsx";
+import { Still } from "../components/still.tsx";
+import { largest, sum } from "../core/arrays.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { labelOf, type Study } from "../core/counts/study.ts";
+import { cellsOf, value } from "../core/metrics.ts";
+import { timeOf, whatChanged } from "../notes/entries.ts";
+import { lacksPolicy, stateOf, suitedChoices } from "../notes/restoring.ts";
+import { useStore } from "../store/context.ts";
+import { count, onScale, percent, signed } from "../text/numbers.ts";
+import { capitalised } from "../text/sentences.ts";
+import { settingOfNote } from "../text/setting.ts";
+import type { Table } from "../text/table.ts";
+import { viewAt, whyNot } from "../wire/catalogue.ts";
+import { ExploreLink } from "./explore_link.tsx";
+
+const dates = new Intl.DateTimeFormat("en-GB", { dateStyle: "long" });
+
+export function NoteSection(
+  { note, number, isReaders }: { note: Note; number: number; isReaders: boolean },
+) {
+  const store = useStore();
+  const { study } = store;
+  const view = useMemo(() => viewOf(store.settled.peek(), note), [note.id]);
+  const byline = [isReaders && "Added by a reader", note.author, dates.format(timeOf(note))];
+  return (
+    <section class="note">
+      <div class="words">
+        <h3>Note {number}</h3>
+        <p class="text">{note.text}</p>
+        <small>{byline.filter(Boolean).join(" · ")}. {settingOfNote(study, note)}</small>
+        {whatChanged(study, note) && <p class="fw-caveats">{whatChanged(study, note)}</p>}
+      </div>
+      {view && (
+        <Still view={view} state={note.state} choices={suitedChoices(study, note.choices ?? {})} />
+      )}
+      {note.figures.groups.length > 0 && (
+        <DataTable label={`The figures of note ${number}`} table={figures(study, note)} />
+      )}
+      {view && <ExploreLink onClick={() => store.restore(note)} />}
+    </section>
+  );
+}
+
+/** None where drawing it now would show other figures than its author saw. */
+function viewOf(now: Comparison, note: Note): string | undefined {
+  const { study } = now;
+  if (whatChanged(study, note) || !note.figures.groups.length || lacksPolicy(now, note)) return;
+  const { tab } = stateOf(note);
+  return tab === "ImpactReadout" && !whyNot(study, tab) ? tab : viewAt(study, tab);
+}
+
+function figures(study: Study, { figures: { groups } }: Note): Table {
+  const { outcome, phrases, weighted } = study.about;
+  const rates = (outcome === null ? [] : ["fpr", "fnr", "ppv"]).map((name) => study.metric(name));
+  const deltas = groups.flatMap(({ delta }) => delta.map((each) => Math.abs(each ?? 0)));
+  const outcomes = outcome === null ? [] : [phrases.negative, phrases.positive];
+  return {
+    columns: [
+      ["As the note saw it"],
+      [weighted ? "People, weighted" : "People", count],
+      [capitalised(phrases.flagged), count],
+      ["Rate", percent],
+      ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),
+      ...outcomes.map((
+        name,
+      ): Table["columns"][0] => [`Δ, ${name}`, signed(onScale(2 * largest(deltas, 0.5)))]),
+    ],
+    rows: groups.map(({ group, counts, delta, withheld }) => [
+      labelOf(group),
+      ...withheld ? [NOT_SHOWN, NaN] : [sum(counts), counts[0] + counts[1]],
+      ...[study.metric("selection_rate"), ...rates].map((rate) => value(rate, cellsOf(counts))),
+      ...outcomes.map((_, y) => delta[y] ?? NaN),
+    ]),
+  };
+}

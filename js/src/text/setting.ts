@@ -1,0 +1,46 @@
+/** What a figure that leaves the screen must take with it: rule, filter, reference and policy. */
+
+import * as wording from "@python/text/setting.ts";
+import type { Note, Policy, State } from "@python/types.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { labelOf, type Study } from "../core/counts/study.ts";
+import { fill, filters, joined, rule } from "./sentences.ts";
+
+export const setting = (comparison: Comparison, ownRule = rule(comparison)): string =>
+  stated(comparison.study, ownRule, comparison.state);
+
+export const settingOfNote = (study: Study, { figures, state }: Note): string =>
+  stated(study, figures.rule, state);
+
+/** The same as named parts, for the columns of a table. */
+export function settingParts(comparison: Comparison, ownRule = rule(comparison)): string[][] {
+  const { about, state, reference } = comparison;
+  const parts = [["Rule", ownRule], ["Filter", filters(comparison)], [
+    "Reference group",
+    reference.label,
+  ]];
+  return about.outcome === null ? parts : [...parts, ["Policy", policyInWords(state.policy)]];
+}
+
+function stated({ about }: Study, ownRule: string, state: State): string {
+  return joined(
+    `${ownRule}.`,
+    filters({ state }),
+    fill(wording.REFERENCE, { group: labelOf(state.reference) }),
+    about.outcome !== null && fill(wording.POLICY, { policy: policyInWords(state.policy) }),
+  );
+}
+
+function policyInWords(policy: Policy): string {
+  if (policy.kind === "function") return fill(wording.POLICY_FUNCTION, { name: policy.name });
+  const { kind, by, unit, ranges, scale } = policy;
+  if (kind === "minmax" && by === null && !unit && String(ranges) === ",0,1") {
+    return wording.POLICY_NONE;
+  }
+  const spans = ranges.map(([level, low, high]) =>
+    fill(wording.POLICY_RANGE, { low, high, unit }).trim() +
+    (by === null ? "" : fill(wording.POLICY_WHERE, { by, level }))
+  );
+  const over = scale ? fill(wording.POLICY_SCALE, { low: scale[0], high: scale[1] }) : "";
+  return `${wording.POLICY_KINDS[kind]}, ${spans.join("; ")}${over}`;
+}
