@@ -43,15 +43,17 @@ def case(*, slow: bool = False) -> Callable[[Callable[[], Iterable[Row]]], Case]
     return register
 
 
-def fastest(*jobs: Callable[[], object], repeats: int = 7) -> list[float]:
+def fastest(
+    *jobs: Callable[[], object], repeats: int = 7, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Each job's best time in seconds. Jobs take turns, so a busy spell falls on all alike."""
     best = [float("inf")] * len(jobs)
     for _ in range(repeats):
         for at, job in enumerate(jobs):
             gc.collect()
-            start = time.perf_counter()
+            start = clock()
             job()
-            best[at] = min(best[at], time.perf_counter() - start)
+            best[at] = min(best[at], clock() - start)
     return best
 
 

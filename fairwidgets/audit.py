@@ -26,12 +26,11 @@ from fairwidgets.core.results.subgroups import scan
 from fairwidgets.core.results.sweep import sweep
 from fairwidgets.core.results.trade_off import trade_off
 from fairwidgets.core.state.changes import change, starting_state
-from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.equalization import Equalization
 from fairwidgets.gate import Check
 from fairwidgets.ingest import source
-from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
+from fairwidgets.ingest.arguments import Arguments, check_keywords
 from fairwidgets.notes.entries import anchor_of, new_note
 from fairwidgets.notes.note import Note
 from fairwidgets.sharing.document import Outline
@@ -57,13 +56,14 @@ class Audit(traitlets.HasTraits):
         A pandas, polars, PyArrow, DuckDB, Dask or Spark frame, or a file path. Leave it out when
         the columns are given as arrays or Series.
     score
-        A column, or a list of columns: one model each.
+        A column of numbers or of ordered bands, or a list of columns: one model each.
     prediction
-        Decisions already made, in place of `score`.
+        Decisions already made, in place of `score`. With `count`, it may be the number selected.
     outcome
         What happened. Without it there are only selection figures.
     positive
         The outcome value that the score predicts. Inferred for 0/1, -1/1, yes/no and true/false.
+        A list, where several codes mean it.
     group
         A column, or a list of columns to cross. Crossed groups are keyed by tuples.
     covariates
@@ -140,9 +140,7 @@ class Audit(traitlets.HasTraits):
         min_group_size: int | None = None,
         **state: Any,
     ) -> None:
-        for name in state:
-            if name not in SETTINGS:
-                raise unknown("keyword", name, [*SETTINGS, *ARGUMENTS])
+        check_keywords(state)
         study, rows = source.count(data, Arguments.among(locals()))
         self._attach(Coordinator(study, starting_state(study, state), rows))
         if notes is not None:

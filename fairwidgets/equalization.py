@@ -14,6 +14,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.equalize import (
     EQUALIZED,
     choose_cutoffs,
+    criterion_named,
     gaps_to_expect,
     remaining_gaps,
     with_cutoffs,
@@ -44,7 +45,7 @@ class Equalization:
     def __init__(
         self, coordinator: Coordinator, criterion: str, within: float | None, cost_ratio: float
     ) -> None:
-        before = coordinator.comparison
+        before, criterion = coordinator.comparison, criterion_named(criterion)
         cutoffs = choose_cutoffs(before, criterion, within, cost_ratio)
         self._coordinator, self._cost_ratio = coordinator, cost_ratio
         self._before, self._after = before, with_cutoffs(before, cutoffs)

@@ -71,7 +71,11 @@ def metric_format(metric: Metric) -> numbers.Format:
 
 
 def score_axis(comparison: Comparison, title: str) -> Axis:
-    return Axis(title, comparison.scale.stops[[0, -1]].tolist(), PLAIN_TICKS)
+    names = dict(comparison.study.band_names).get(comparison.state.model, ())
+    key = ", ".join(f"{place} {name}" for place, name in enumerate(names, start=1))
+    return Axis(
+        f"{title}: {key}" if key else title, comparison.scale.stops[[0, -1]].tolist(), PLAIN_TICKS
+    )
 
 
 def cutoff_rules(comparison: Comparison, groups: Sequence[int]) -> list[Row]:

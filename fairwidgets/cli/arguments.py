@@ -10,22 +10,30 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
+from fairwidgets.ingest.files.formats import is_parquet
 from fairwidgets.ingest.files.options import Options
-from fairwidgets.ingest.files.tables import is_parquet, read_for_audit
+from fairwidgets.ingest.files.tables import read_for_audit
 
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 _POLICIES = {"minmax": MinMax, "interpolation": Interpolation}
 
 
 def add_audit_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a CSV, TSV, xlsx or Parquet file")
+    parser.add_argument(
+        "file", metavar="FILE", help="text, a workbook, Parquet, Stata, SPSS or SAS"
+    )
     columns = parser.add_argument_group("columns")
     add = columns.add_mutually_exclusive_group(required=True).add_argument
     add("--score", metavar="COLUMN", help="scores; one column for each model", **_SEVERAL)
     add("--prediction", metavar="COLUMN", help="decisions already made", **_SEVERAL)
     add = columns.add_argument
     add("--outcome", metavar="COLUMN", help="what happened")
-    add("--positive", metavar="VALUE", help="the outcome value that the score predicts")
+    add(
+        "--positive",
+        metavar="VALUE",
+        help="the outcome value that the score predicts; repeat for more",
+        action="append",
+    )
     add("--group", metavar="COLUMN", required=True, help="several are crossed", **_SEVERAL)
     add("--covariates", metavar="COLUMN", help="columns to filter and stratify by", **_SEVERAL)
     add("--bins", metavar="COLUMN=BINS", help="age=4 (quantiles) or age=25,45 (edges)", **_SEVERAL)
@@ -102,8 +110,9 @@ def _parsed(args: argparse.Namespace) -> dict[str, Any]:
     bins = [_pair("--bins", text) for text in args.bins or ()]
     return {
         "bins": {column: _bins(text) for column, text in bins},
+        "positive": args.positive[0] if len(args.positive or ()) == 1 else args.positive,
         "cutoff": _cutoff(args.cutoff or []),
-        "group_cutoffs": {group(name): number(cutoff) for name, cutoff in own},
+        "group_cutoffs": {group(name): _number_or_band(cutoff) for name, cutoff in own},
         "groups": args.groups and [group(name) for name in args.groups],
         "reference": group(args.reference),
         "focus": group(getattr(args, "focus", None)),
@@ -134,9 +143,12 @@ def _bins(text: str) -> int | list[float]:
     return int(text) if text.isdecimal() else [number(edge) for edge in text.split(",") if edge]
 
 
-def _cutoff(texts: list[str]) -> float | dict[str, float] | None:
+def _cutoff(texts: list[str]) -> Any:
     if len(texts) == 1 and "=" not in texts[0]:
-        return number(texts[0])
-    return {
-        model: number(cutoff) for model, cutoff in (_pair("--cutoff", t) for t in texts)
-    } or None
+        return _number_or_band(texts[0])
+    pairs = (_pair("--cutoff", text) for text in texts)
+    return {model: _number_or_band(cutoff) for model, cutoff in pairs} or None
+
+
+def _number_or_band(text: str) -> float | str:
+    return text if text[:1].isalpha() else number(text)

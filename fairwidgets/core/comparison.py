@@ -10,6 +10,7 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
 from fairwidgets.core.counts.tally import Split, Tally
@@ -175,7 +176,10 @@ class Comparison:
 
     def labelled_strata(self, by: str) -> dict[str, "Comparison"]:
         factor = self.study.covariate(by)
-        return {factor.labels[factor.code(level)]: part for level, part in self.strata(by).items()}
+        return {
+            label_of([factor.labels[factor.code(level)]]): part
+            for level, part in self.strata(by).items()
+        }
 
     def table(
         self, build: Callable[["Comparison"], pd.DataFrame], by: str | None = None

@@ -1,10 +1,11 @@
 """The arguments of `Audit`, as one table: each one's default, and its check or its role."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
-from fairwidgets.core.errors import InputError, true_or_false
+from fairwidgets.core.errors import InputError, true_or_false, unknown
+from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.words import words_from
 
 
@@ -78,3 +79,23 @@ ARGUMENTS = [each.name for each in fields(Arguments)]
 ROLES: dict[str, Role] = {
     each.name: each.metadata["role"] for each in fields(Arguments) if "role" in each.metadata
 }
+
+# What scikit-learn, fairlearn, Aequitas and R's fairness call them.
+_OTHER_NAMES = {
+    **dict.fromkeys(["threshold", "thresholds"], "cutoff"),
+    **dict.fromkeys(["y_true", "y", "label", "label_col", "target"], "outcome"),
+    **dict.fromkeys(["y_score", "y_prob", "probs", "scores", "score_col"], "score"),
+    **dict.fromkeys(["y_pred", "preds"], "prediction"),
+    **dict.fromkeys(["sensitive_features", "protected_attribute", "attr_cols"], "group"),
+    **dict.fromkeys(["base", "privileged_groups", "ref_groups_dict"], "reference"),
+    "control_features": "covariates",
+    "pos_label": "positive",
+    "sample_weight": "weight",
+}
+
+
+def check_keywords(given: Iterable[str]) -> None:
+    for name in (name for name in given if name not in SETTINGS):
+        if name in _OTHER_NAMES:
+            raise InputError(f"There is no keyword {name!r}. Here it is {_OTHER_NAMES[name]}=.")
+        raise unknown("keyword", name, [*SETTINGS, *ARGUMENTS])

@@ -26,6 +26,7 @@ class Frame:
             self._pandas = data.copy(deep=not _COPIES_ON_WRITE)
             self.names: list[Hashable] = list(data.columns)
             self.index = data.index
+            self.names += [name for name in data.index.names if name not in (None, *self.names)]
             return
         import narwhals as nw
 
@@ -50,9 +51,11 @@ class Frame:
             raise unknown("column", name, self.names)
         if self._pandas is None:
             return from_narwhals(self._other.get_column(name))
+        if name not in list(self._pandas.columns):
+            return pd.Series(self.index.get_level_values(name), index=self.index)  # type: ignore[arg-type]
         first, *repeats = (
             self._pandas.iloc[:, position]
-            for position, candidate in enumerate(self.names)
+            for position, candidate in enumerate(self._pandas.columns)
             if candidate == name
         )
         if not all(first.equals(repeat) for repeat in repeats):
@@ -79,7 +82,9 @@ def from_narwhals(series: Any) -> "pd.Series[Any]":
         # Each chunk may have its own dictionary, and Arrow's conversion unites them.
         return pd.Series(series.to_native().to_pandas(), name=name, copy=True)
     if dtype == nw.Enum:
-        return pd.Series(pd.Categorical(series.to_list(), dtype.categories), name=name)
+        return pd.Series(
+            pd.Categorical(series.to_list(), dtype.categories, ordered=True), name=name
+        )
     is_plain = dtype.is_integer() or dtype == nw.Boolean
     if dtype.is_float() or (is_plain and not series.null_count()):
         return pd.Series(series.to_numpy(), name=name, copy=True)

@@ -16,10 +16,12 @@ from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.parallel import for_each
 from fairwidgets.ingest import factors, limits, values
+from fairwidgets.ingest.bands import as_bands
 from fairwidgets.ingest.columns import Column, Columns
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.roles import Roles
 from fairwidgets.ingest.rows import Rows
+from fairwidgets.ingest.summary_table import numbers_selected
 
 NO_ROWS = "The data has no rows. Check the file, or the filter that made it."
 
@@ -35,7 +37,14 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
 
     faults: dict[str, Bools] = {}
     positive, outcomes = _read_outcome(outcome, arguments.positive, len(groups[0]), faults)
-    scores = {str(model.name): _read_model(model, roles, outcomes, faults) for model in models}
+    selected = _read_selected(columns, roles, models, [*groups, *covariates, outcome])
+    bands = {str(model.name): as_bands(model) for model in models if not roles.decided}
+    scores = {
+        str(model.name): _read_model(model, bands.get(str(model.name)), roles, outcomes, faults)
+        for model in (models if selected is None else ())
+    }
+    if selected is not None:
+        faults["missing prediction"] = np.isnan(selected)
     people, weight = (
         _read_amount(columns, roles.single(role), faults) for role in ("count", "weight")
     )
@@ -44,8 +53,15 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
     def counted(column: Any) -> Any:
         return column if kept is None or column is None else column.take(kept)
 
-    positive, people, weight = counted(positive), counted(people), counted(weight)
-    scores = {name: counted(column) for name, column in scores.items()}
+    if selected is None or people is None:
+        people = counted(people)
+        scores = {name: counted(column) for name, column in scores.items()}
+    else:  # Each row stands for two: those selected, and the rest.
+        sides = np.column_stack([counted(selected), counted(people - selected)])
+        rows, is_spared = np.nonzero(sides)
+        kept, people = counted(np.arange(len(people)))[rows], sides[rows, is_spared]
+        scores = {str(models[0].name): floats(1 - is_spared)}
+    positive, weight = counted(positive), counted(weight)
     coded = _read_factors(
         [*map(counted, groups)], [*map(counted, covariates)], arguments.bins, people
     )
@@ -59,6 +75,7 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         buckets=table,
         tallies=_tally(scores, part_of_row, len(table), amounts, arguments.inclusive),
         excluded=excluded,
+        band_names=[[name, found[1]] for name, found in bands.items() if found],
         **roles.study_fields(),
     )
     raw = {str(series.name): series for series in (*groups, *covariates)}
@@ -76,8 +93,25 @@ def _read_outcome(
     return values.apply_meanings(codes, meanings), found
 
 
+def _read_selected(
+    columns: Columns,
+    roles: Roles,
+    models: "list[pd.Series[Any]]",
+    keys: "list[pd.Series[Any] | None]",
+) -> Floats | None:
+    if not roles.decided or len(models) > 1 or (count := roles.single("count")) is None:
+        return None
+    positive = roles.arguments.positive
+    people = values.amounts("count", columns.read(count))
+    return numbers_selected(models[0], people, [key for key in keys if key is not None], positive)
+
+
 def _read_model(
-    series: "pd.Series[Any]", roles: Roles, outcomes: list[Any] | None, faults: dict[str, Bools]
+    series: "pd.Series[Any]",
+    bands: tuple[Floats, list[str]] | None,
+    roles: Roles,
+    outcomes: list[Any] | None,
+    faults: dict[str, Bools],
 ) -> NDArray[Any]:
     if roles.decided:
         codes, found = values.binary(series)
@@ -87,7 +121,7 @@ def _read_model(
         scores: NDArray[Any] = floats(values.apply_meanings(codes, meanings))
         flawed = {"missing prediction": codes < 0}
     else:
-        scores = values.numbers("score", series)
+        scores = bands[0] if bands else values.numbers("score", series)
         flawed = {"missing score": np.isnan(scores), "infinite score": np.isinf(scores)}
     # A row that one model cannot score leaves them all, so that models meet the same people.
     for reason, rows in flawed.items():

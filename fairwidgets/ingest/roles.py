@@ -111,6 +111,8 @@ def _of(role: str, given: Any, header: Header | None) -> list[Column]:
         return []
     if not ROLES[role].several:
         return [one_column(role, given, header)]
+    if ROLES[role].holds == "levels":
+        given = _side_by_side(given)
     if isinstance(given, Mapping):
         each = list(given.values())
     elif isinstance(given, pd.DataFrame) and role != "score":
@@ -123,6 +125,13 @@ def _of(role: str, given: Any, header: Header | None) -> list[Column]:
     names = list(map(str, given)) if isinstance(given, Mapping) else [one.name for one in columns]
     pairs = zip(columns, distinct_names(names), strict=True)
     return [replace(column, name=name) for column, name in pairs]
+
+
+def _side_by_side(given: Any) -> Any:
+    """The levels of a MultiIndex, or the columns of an array, each on its own."""
+    if isinstance(given, pd.MultiIndex):
+        return [given.get_level_values(level) for level in range(given.nlevels)]
+    return list(given.T) if isinstance(given, np.ndarray) and given.ndim == 2 else given
 
 
 def _lists_columns(given: Any, header: Header | None) -> bool:

@@ -71,6 +71,7 @@ class Rows:
     def _take(self, chosen: Bools) -> pd.DataFrame:
         """The user's own rows, with their own index."""
         positions, frame, index = self._positions(chosen), self.columns.frame, self.columns.index
+        positions = np.unique(positions)  # A row of a summary table is counted twice.
         if frame is not None:
             return frame.take(positions)
         loose = {name: series.array[positions] for name, series in self.columns.loose.items()}

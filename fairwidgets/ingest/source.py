@@ -18,6 +18,8 @@ from fairwidgets.ingest.rows import Rows
 def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     """The counts, and the rows too where they are held in memory."""
     rows = None
+    if type(data).__module__.startswith("narwhals"):
+        data = data.to_native()
     if engine := engine_for(data):
         from fairwidgets.ingest.engines.passes import count_in_engine  # It imports narwhals.
 
@@ -25,7 +27,7 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     else:
         if isinstance(data, str | os.PathLike):
             data = read_for_audit(data, arguments)
-        frame = None if data is None else Frame(data)
+        frame = data if data is None or isinstance(data, Frame) else Frame(data)
         study, rows = count_in_memory(frame, resolve(arguments, header_of(frame)))
     raise_doubts(study)
     if arguments.min_group_size is not None:

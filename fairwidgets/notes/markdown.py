@@ -6,7 +6,7 @@ The page writes the same, character for character, so the patterns suit both lan
 import math
 import re
 
-from fairwidgets.core.counts.factor import NOT_SHOWN
+from fairwidgets.core.counts.factor import NOT_SHOWN, label_of
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.entries import has_same_rule
@@ -50,7 +50,7 @@ def to_markdown(study: Study, entries: list[Json]) -> str:
 def _pinned(anchor: Json | None) -> str:
     if not anchor:
         return ""
-    parts = [anchor["view"], " · ".join(anchor["group"] or ()), anchor["item"]]
+    parts = [anchor["view"], label_of(anchor["group"] or ()), anchor["item"]]
     return PINNED.format(place=", ".join(filter(None, parts)))
 
 
@@ -64,7 +64,7 @@ def _table(groups: list[Json], has_outcome: bool) -> str:
         figures = [(numbers.thousandths if n % 1 else numbers.count)(n) for n in counts]
         if group.get("withheld"):
             figures = [NOT_SHOWN] * len(counts)
-        name = _inline(" · ".join(group["group"]))
+        name = _inline(label_of(group["group"]))
         rows.append([name, *figures, *map(numbers.thousandths, deltas)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE
+from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.metrics import METRICS, add_cells
 from fairwidgets.core.results.direction import harm_metric, is_benefit
 from fairwidgets.core.results.findings import Findings, find
@@ -57,11 +58,13 @@ def named(comparison: Comparison, who: Conditions) -> str:
     """Some people, by their groups and then by their strata."""
     study, people = comparison.study, comparison.study.words.people
     levels = [(study.factors[column], code, column < len(study.groups)) for column, code in who]
-    group = " · ".join(factor.labels[code] for factor, code, is_group in levels if is_group)
+    group = label_of([factor.labels[code] for factor, code, is_group in levels if is_group])
     wording = sentences.MEMBERS if people else sentences.MEMBERS_UNNAMED
     members = wording.format(group=group, people=people) if group else people or ANYONE
     strata = [
-        sentences.FILTER_CONDITION.format(covariate=factor.name, levels=factor.labels[code])
+        sentences.FILTER_CONDITION.format(
+            covariate=factor.name, levels=label_of([factor.labels[code]])
+        )
         for factor, code, is_group in levels
         if not is_group
     ]

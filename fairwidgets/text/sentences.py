@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import METRICS, add_cells
 from fairwidgets.core.results.calibration import misstated_probability
@@ -108,7 +109,9 @@ def rule(comparison: Comparison) -> str:
     cutoffs = {codes: state.cutoff_of(codes) for codes in comparison.grouping.buckets}
     own = [
         RULE_OF_GROUP.format(
-            sign=sign, cutoff=numbers.plain(cutoff), group=comparison.grouping.label(codes)
+            sign=sign,
+            cutoff=cutoff_text(comparison, cutoff),
+            group=comparison.grouping.label(codes),
         )
         for codes, cutoff in cutoffs.items()
         if cutoff != shared
@@ -119,8 +122,14 @@ def rule(comparison: Comparison) -> str:
         return capitalised(
             say(comparison, RULE_EACH_OWN, model=state.model, cutoffs=", ".join(own))
         )
-    for_all = say(comparison, RULE, model=state.model, sign=sign, cutoff=numbers.plain(shared))
+    for_all = say(
+        comparison, RULE, model=state.model, sign=sign, cutoff=cutoff_text(comparison, shared)
+    )
     return capitalised(for_all) + (f" ({', '.join(own)})" if own else "")
+
+
+def cutoff_text(comparison: Comparison, cutoff: float) -> str:
+    return comparison.study.band_at(comparison.state.model, cutoff) or numbers.plain(cutoff)
 
 
 def median_rule(comparison: Comparison, median: Median | None) -> str:
@@ -145,7 +154,9 @@ def filters(comparison: Comparison) -> str:
 
 def filters_of(where: Iterable[tuple[str, Sequence[str]]]) -> str:
     conditions = " and ".join(
-        FILTER_CONDITION.format(covariate=name, levels=" or ".join(labels))
+        FILTER_CONDITION.format(
+            covariate=name, levels=" or ".join(label_of([each]) for each in labels)
+        )
         for name, labels in where
     )
     return conditions and FILTER.format(conditions=conditions)

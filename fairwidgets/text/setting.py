@@ -1,6 +1,7 @@
 """What a figure that leaves the screen must take with it: rule, filter, reference and policy."""
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.text import numbers, sentences
@@ -27,7 +28,7 @@ def stated(rule: str, state: Json, has_outcome: bool) -> str:
     return sentences.joined(
         f"{rule}.",
         sentences.filters_of(state["where"]),
-        REFERENCE.format(group=" · ".join(state["reference"])),
+        REFERENCE.format(group=label_of(state["reference"])),
         POLICY.format(policy=policy_in_words(state["policy"])) if has_outcome else "",
     )
 

@@ -133,7 +133,7 @@ def test_warnings_are_plain_lines(run):
     [
         ("--outcome recid", "Did you mean 'two_year_recid'"),
         ("--reference Caucasion", "Did you mean 'Caucasian'"),
-        ("--cutoff high", "not a number"),
+        ("--cutoff high", "must be a finite number"),
         ("--cutoff nan", "finite"),
         ("--cutof 4", "unrecognized"),
         ("--tolerance 80", "between"),

@@ -1,5 +1,7 @@
 """A file that can be read in two ways, or not at all, gets a message with the cause and the row."""
 
+import gzip
+
 import pytest
 
 import fairwidgets as fw
@@ -82,7 +84,9 @@ def test_bad_options_are_refused(path, option):
         (None, "No such file"),
         (b"PK\x03\x04 cut short", "not a workbook"),
         (b"PAR1 cut short", "Parquet"),
-        (b"\xd0\xcf\x11\xe0", "old or password-protected"),
+        (b"\xd0\xcf\x11\xe0", "not a workbook"),
+        (b"\x1f\x8b cut short", "Cannot read"),
+        (gzip.compress(b"X\n\0\0\0\3"), r"R's own.*write\.csv"),
         ("g,s\na,1\n".encode("utf-16-le"), "encoding="),
         (bytes(range(256)), "encoding="),
     ],

@@ -96,7 +96,7 @@ def test_an_audit_says_how_it_read_percentages(saved):
         assert_clean(saved(SAVED["percent signs"]))
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
 def test_encodings(saved, encoding):
     pd.testing.assert_frame_equal(fw.read_table(saved(GERMAN, encoding)), EXPECTED)
 
@@ -108,9 +108,11 @@ def test_utf8_is_never_taken_for_another_encoding(saved, name):
     assert fw.read_table(saved(f"g,s\n{name},1\n"))["g"].tolist() == [name]
 
 
-def test_other_encodings_must_be_named(saved):
+def test_windows_1252_is_read_aloud_and_other_code_pages_can_be_named(saved):
+    with pytest.warns(fw.DataWarning, match="Windows-1252.*encoding="):
+        pd.testing.assert_frame_equal(fw.read_table(saved(GERMAN, "cp1252")), EXPECTED)
     path = saved("\n".join(["g,s", "Женщины,1"]), "cp1251")
-    with pytest.raises(fw.InputError, match="encoding="):
+    with pytest.warns(fw.DataWarning, match="encoding="):
         fw.read_table(path)
     assert fw.read_table(path, encoding="cp1251")["g"].tolist() == ["Женщины"]
 

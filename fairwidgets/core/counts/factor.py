@@ -1,5 +1,7 @@
 """A column that splits people: its values, and the text that stands for each."""
 
+import math
+import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -11,6 +13,10 @@ MISSING = "(missing)"
 WITHHELD = "(withheld)"
 # In place of a figure for people who are, or may be, in that pool.
 NOT_SHOWN = "withheld"
+_EDGE = r"(-?[0-9]+(?:\.[0-9]+)?)"
+BIN = rf"(?:<=|>){_EDGE}|\({_EDGE}, {_EDGE}\]"
+BIN_ENDS = {"<": "up to {edge}", ">": "over {edge}"}
+BIN_DIGITS, LONG_NUMBER = 5, "[1-9][0-9]{6}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +46,31 @@ class Factor:
         if label not in self.labels:
             raise unknown(f"{self.name!r} value", label, self.labels)
         return self.labels.index(label)
+
+
+def label_of(labels: Sequence[str]) -> str:
+    """What people read for a group, or for one level."""
+    return " · ".join(map(_readable, labels))
+
+
+def _readable(label: str) -> str:
+    """A quantile bin's label holds every digit of its edges, since files know it by that."""
+    if not (found := re.fullmatch(BIN, label)) or not re.search(
+        LONG_NUMBER, label.replace(".", "")
+    ):
+        return label
+    edges = [float(edge) for edge in found.groups() if edge]
+    for digits in range(BIN_DIGITS, 17):
+        texts = [_rounded(edge, digits) for edge in edges]
+        if len(set(texts)) == len(texts):
+            break
+    return " to ".join(texts) if len(texts) > 1 else BIN_ENDS[label[0]].format(edge=texts[0])
+
+
+def _rounded(edge: float, digits: int) -> str:
+    decimals = max(digits - 1 - math.floor(math.log10(abs(edge) or 1)), 0)
+    text = f"{edge * (1 + 1e-12):,.{decimals}f}"  # Halves go up, as in the browser.
+    return text.rstrip("0").rstrip(".") if decimals else text
 
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:

@@ -12,10 +12,10 @@ import numpy as np
 
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Bools, Ints
-from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
+from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor, label_of
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.unknown import means_unknown
-from fairwidgets.core.errors import InputError, one_of, unknown
+from fairwidgets.core.errors import InputError, number, one_of, unknown
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.words import Words
 
@@ -60,7 +60,7 @@ class Grouping:
         return [f.labels[code] for f, code in zip(self.factors, codes, strict=True)]
 
     def label(self, codes: Codes) -> str:
-        return " · ".join(self.labels(codes))
+        return label_of(self.labels(codes))
 
     def find(self, key: object) -> Codes:
         crossed = len(self.factors) > 1
@@ -104,6 +104,10 @@ class Study:
     harmful: bool = _fact(schema.FLAG, default=False)
     # The group columns that `missing=` named, in which no other label is taken for unknown.
     missing_stated: Sequence[str] = _fact(schema.many(schema.TEXT), default=())
+    # For each model whose scores are ordered names: the names of 1, 2, 3 and so on.
+    band_names: Sequence[Any] = _fact(
+        schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT))), default=()
+    )
     _groupings: dict[tuple[str, ...], Grouping] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -127,15 +131,27 @@ class Study:
 
     def metric(self, given: object) -> Metric:
         """The metric that a user names, or an error that says why there is none."""
-        if ours := _OTHER_METRIC_NAMES.get(str(given).casefold()):
-            raise InputError(f"There is no metric {given!r}. Here it is called {ours!r}.")
-        name = one_of("metric", given, list(METRICS))
+        name = one_of(
+            "metric", _OTHER_METRIC_NAMES.get(str(given).casefold(), given), list(METRICS)
+        )
         if name not in self.metrics:
             self.need_outcome(f"The metric {name!r}")
         return self.metrics[name]
 
     def model_named(self, given: object) -> str:
         return one_of("model", str(given), list(self.tallies))
+
+    def cutoff_of(self, model: str, given: object, argument: str = "cutoff") -> float:
+        """From a number, or the name of a band."""
+        names: list[str] = dict(self.band_names).get(model, [])
+        if not (names and isinstance(given, str)):
+            return number(argument, given)
+        typed = next((name for name in names if name.casefold() == given.casefold()), given)
+        return names.index(one_of(f"band of {model!r} named", typed, names)) + 1.0
+
+    def band_at(self, model: str, cutoff: float) -> str | None:
+        names = dict(self.band_names).get(model, ())
+        return next((name for place, name in enumerate(names, start=1) if place == cutoff), None)
 
     def count_at(self, model: str, cutoffs: Sequence[float]) -> None:
         """Make a model's counts exact at these cutoffs, counting its source again if need be."""

@@ -44,7 +44,7 @@ def disparities(
 
 def metric_names(comparison: Comparison, given: str | Sequence[str]) -> list[str]:
     each = [given] if isinstance(given, str) else given
-    return [comparison.study.metric(name).name for name in dict.fromkeys(each)]
+    return list(dict.fromkeys(comparison.study.metric(name).name for name in each))
 
 
 def comparisons(comparison: Comparison, names: Sequence[str]) -> int:

@@ -20,10 +20,23 @@ EQUALIZED = {
 }
 
 
+_OTHER_NAMES = {
+    **dict.fromkeys(["tpr", "recall", "sensitivity", "equal_opportunity"], "fnr"),
+    **dict.fromkeys(["tnr", "specificity"], "fpr"),
+    **dict.fromkeys(["fdr", "precision", "predictive_parity"], "ppv"),
+    **dict.fromkeys(["equalized_odds", "error_rate_balance"], "error_rates"),
+    **dict.fromkeys(["demographic_parity", "statistical_parity"], "selection_rate"),
+}
+
+
+def criterion_named(given: object) -> str:
+    """To equalize a rate is to equalize its complement."""
+    return one_of("criterion", _OTHER_NAMES.get(str(given).casefold(), given), list(EQUALIZED))
+
+
 def choose_cutoffs(
     comparison: Comparison, criterion: str, within: float | None, cost_ratio: float
 ) -> Floats:
-    one_of("criterion", criterion, list(EQUALIZED))
     number("cost_ratio", cost_ratio, 0)
     comparison.study.need_score("Equalizing")
     if criterion != "selection_rate" or within is not None:

@@ -24,6 +24,9 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
     given = {name: value for name, value in settings.items() if value is not None}
     usual = initial_state(study)
     in_view = str(given.get("model", usual.model))
+    if isinstance(given.get("cutoff"), str):
+        given["cutoff"] = {in_view: given["cutoff"]}
+    chosen = given.get("cutoff")
     if "cutoff" in given and not isinstance(given["cutoff"], Mapping) and len(study.tallies) > 1:
         # One number serves the model in view, and any other on a scale where it makes sense.
         cutoff = number("cutoff", given["cutoff"])
@@ -35,7 +38,7 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
     state = change(study, usual, given)
     warn_of_surprises(study, usual, state)
     if not study.decided:
-        warn_of_unchosen_cutoffs(study, state, settings.get("cutoff"))
+        warn_of_unchosen_cutoffs(study, state, chosen)
     return state
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from fairwidgets.core import schema
 from fairwidgets.core.counts.study import Codes
-from fairwidgets.core.errors import InputError, number, one_of
+from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.read_only import ReadOnlyDict, ReadOnlyList
 from fairwidgets.core.state.kinds import Context, Kind, as_list, as_pairs
@@ -139,7 +139,11 @@ class GroupCutoffs(Kind):
         return by_model
 
     def _entry(self, context: Context, group: object, cutoff: object) -> tuple[Codes, float]:
-        entry = context.grouping.find(group), number(f"The cutoff for {group!r}", cutoff)
+        name = f"The cutoff for {group!r}"
+        entry = (
+            context.grouping.find(group),
+            context.study.cutoff_of(context.state.model, cutoff, name),
+        )
         context.study.need_score("A cutoff")
         return entry
 

@@ -120,14 +120,16 @@ class Cutoffs(Kind):
         study, state = context.study, context.state
         by_model = given if isinstance(given, Mapping) else {state.model: given}
         cutoffs = {
-            study.model_named(model): number("cutoff", cutoff) for model, cutoff in by_model.items()
+            study.model_named(model): study.cutoff_of(str(model), cutoff)
+            for model, cutoff in by_model.items()
         }
         if any(cutoff != state.cutoffs[model] for model, cutoff in cutoffs.items()):
             study.need_score("A cutoff")
         return {**state.cutoffs, **cutoffs}
 
-    def shown(self, context: Context, value: Mapping[str, float]) -> float:
-        return value[context.state.model]
+    def shown(self, context: Context, value: Mapping[str, float]) -> float | str:
+        model = context.state.model
+        return context.study.band_at(model, value[model]) or value[model]
 
     def encoded(self, context: Context, value: Mapping[str, float]) -> list[Any]:
         return [[model, cutoff] for model, cutoff in value.items()]

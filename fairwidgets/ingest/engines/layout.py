@@ -77,7 +77,9 @@ def check_limits(table: Table, combinations: pd.DataFrame) -> int:
     for column in ("outcome", *(table.models if table.decided else ())):
         found = _sorted_values(combinations[column]) if column in combinations else []
         if column != "outcome":
-            values.check_two("prediction", table.names[column], found)
+            values.check_two(
+                "prediction", table.names[column], found, table.roles.arguments.positive
+            )
         elif len(found) > _MOST_SPELLINGS:
             raise InputError(
                 f"The outcome {table.names[column]!r} has many values ({listing(found)}), and an "

@@ -8,6 +8,7 @@ from typing import Any
 
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.engines.adapters import ENGINES, DuckDB, Engine, Polars
+from fairwidgets.ingest.files.formats import is_parquet
 
 # A Parquet file within both limits is read into memory, where rows() works and AUC is exact.
 SMALL_ROWS = 5_000_000
@@ -34,7 +35,7 @@ def engine_for(data: Any) -> Engine | None:
 
 def _parquet_source(path: Path) -> Engine | None:
     if not path.is_dir():
-        if not _is_parquet(path):
+        if not is_parquet(path):
             return None
         if _installed("parquet") and _is_small(path):
             return None
@@ -46,16 +47,6 @@ def _parquet_source(path: Path) -> Engine | None:
     if path.is_file() and path.stat().st_size <= SMALL_BYTES and not _installed("parquet"):
         raise _missing("Reading a Parquet file", "parquet")
     raise _missing("Scanning a folder or a large file of Parquet", "duckdb")
-
-
-def _is_parquet(path: Path) -> bool:
-    try:
-        if not path.is_file():  # Peeking into a pipe would use up its first bytes.
-            return False
-        with path.open("rb") as file:
-            return file.read(4) == b"PAR1"
-    except OSError:
-        return False  # The file reader words the error.
 
 
 def _is_small(path: Path) -> bool:
@@ -78,7 +69,7 @@ def _parquet_files(path: Path) -> list[str]:
         for file in sorted(path.rglob("*"))
         if file.is_file() and not any(part[0] in "_." for part in file.relative_to(path).parts)
     ]
-    other = next((file for file in files if not _is_parquet(file)), None)
+    other = next((file for file in files if not is_parquet(file)), None)
     if other or not files:
         found = f"{other.relative_to(path)} is not Parquet" if other else "it has no files"
         raise InputError(

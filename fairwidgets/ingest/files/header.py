@@ -1,14 +1,18 @@
-"""Find the row that names the columns, below any titles."""
+"""Find the row that names the columns, below any titles, and the rows that are not data."""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
-from fairwidgets.ingest.spelling import fold_name
+from fairwidgets.core.errors import InputError, listing, warn
+from fairwidgets.ingest.files.options import how_to_set
+from fairwidgets.ingest.spelling import fold, fold_name, tidy
 
 # How many rows with content are looked at to find the header and the separator.
 SAMPLE_ROWS = 100
+TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal")
 
 _FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+]?[.,]?\d[\d.,\s]*%?")  # A year may name a column.
 
@@ -21,6 +25,23 @@ class Record(NamedTuple):
     def filled(self) -> list[str]:
         return [text for cell in self.cells if (text := str(cell).strip())]
 
+    @property
+    def is_blank(self) -> bool:
+        return not any(str(cell).strip(" \t\xa0\x1a") for cell in self.cells)
+
+
+class Header(NamedTuple):
+    record: Record
+    # The first rows below it.
+    sample: list[Record]
+
+    @property
+    def names(self) -> list[str]:
+        """One for each column of the table. A column may have none."""
+        names = [" ".join(tidy(str(cell)).split()) for cell in self.record.cells]
+        width = commonest([len(record.cells) for record in self.sample or [self.record]])
+        return names if any(names[width:]) else [*names, *[""] * width][:width]
+
 
 def commonest(values: Sequence[int]) -> int:
     counts = Counter(values)
@@ -29,6 +50,73 @@ def commonest(values: Sequence[int]) -> int:
 
 def names_found(record: Record, wanted: Collection[str]) -> int:
     return len({*map(fold_name, wanted)} & {*map(fold_name, record.filled)})
+
+
+def read_header(
+    records: Iterator[Record], header_row: int | None, wanted: Collection[str]
+) -> Header:
+    if header_row is not None:
+        given = next((record for record in records if record.row >= header_row), None)
+        if given is None or given.row != header_row:
+            raise InputError(f"Row {header_row} is empty, so it cannot be the header.")
+        return Header(given, list(islice(records, SAMPLE_ROWS)))
+    if not (sample := list(islice(records, SAMPLE_ROWS))):
+        raise InputError("The file is empty. It needs a row of column names, and rows below it.")
+    header, fix = find_header(sample, wanted), how_to_set("header_row", sample[0].row)
+    if header is None:
+        raise InputError(
+            f"No row looks like column names; row {sample[0].row} has "
+            f"{listing(sample[0].filled, 4)}. Add a header, or point to it with {fix}."
+        )
+    above, body = sample[: sample.index(header)], sample[sample.index(header) + 1 :]
+    if full := [each.row for each in above if len(each.filled) >= max(len(header.filled) - 1, 3)]:
+        warn(
+            f"Row {header.row} was taken as the header, and the rows above it ({listing(full)}) "
+            f"as titles. To choose another, use {fix}."
+        )
+    if not wanted and _starts_with_names(body):
+        fix = how_to_set("header_row", body[0].row)
+        warn(f"Row {body[0].row} was read as data, but it may be the header. If so, use {fix}.")
+    return Header(header, body)
+
+
+def not_data(records: Iterable[Record], header: Header, last_other_row: int = 0) -> set[int]:
+    """Which of some rows are blank, the header again, or totals. Any other must be whole."""
+    (first, *rest), width = header.record.cells, len(header.names)
+    blank, repeats, totals, last = set(), [], [], last_other_row
+    for record in records:
+        start = next(filter(None, record.cells), "")
+        if record.is_blank:
+            blank.add(record.row)
+        elif record.cells[1:] == rest and fold(record.cells[0]) == fold(first):
+            repeats.append(record.row)
+        elif isinstance(start, str) and start.strip(" :").lower() in TOTALS:
+            totals.append(record)
+        else:
+            last = max(last, _whole(record, width).row)
+    if repeats:
+        warn(f"Rows that repeat the header ({listing(repeats)}) were left out.")
+    if len(totals) == 1 and totals[0].row > last:
+        [total] = totals
+        warn(f"Row {total.row} was left out: it starts with {total.filled[0]!r}, as totals do.")
+        return {*blank, *repeats, total.row}
+    if rows := [_whole(record, width).row for record in totals]:
+        warn(f"Rows that look like totals ({listing(rows)}) were read as data. Check them.")
+    return {*blank, *repeats}
+
+
+def _whole(record: Record, width: int) -> Record:
+    if len(record.cells) != width:
+        fix = (
+            "Put quotes around values that contain the separator."
+            if len(record.cells) > width
+            else "Complete the row, or delete it if it is a note."
+        )
+        raise InputError(
+            f"Row {record.row} has {len(record.cells)} values ({listing(record.cells, 4)}) where "
+            f"the table has {width} columns, so they cannot be placed safely. {fix}"
+        )
+    return record
 
 
 def find_header(sample: Sequence[Record], wanted: Collection[str]) -> Record | None:
@@ -48,7 +136,7 @@ def find_header(sample: Sequence[Record], wanted: Collection[str]) -> Record | N
     return max(candidates, key=lambda r: (not _is_remark(r), len(r.filled)), default=None)
 
 
-def starts_with_names(body: Sequence[Record]) -> bool:
+def _starts_with_names(body: Sequence[Record]) -> bool:
     """Whether the first row is all words that never come again, above rows that are plain data."""
     if len(body) < 3 or any(map(_FIGURE.fullmatch, body[0].filled)):
         return False

@@ -1,8 +1,10 @@
 """Decide what each column of a file holds: numbers, truth values, dates or text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from datetime import datetime
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,9 +12,9 @@ import pandas as pd
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.arguments import ROLES
-from fairwidgets.ingest.files.columns import FileColumn
-from fairwidgets.ingest.files.numerals import Numerals, is_missing, usual_mark
-from fairwidgets.ingest.missing import is_no_value_mark
+from fairwidgets.ingest.bands import band_order
+from fairwidgets.ingest.files.columns import FileColumn, FileTable
+from fairwidgets.ingest.files.numerals import MISSING_AS_TYPED, Numerals, is_missing, usual_mark
 from fairwidgets.ingest.spelling import fold
 
 NUMERIC_ROLES = ("bins", *(name for name, role in ROLES.items() if role.holds == "numbers"))
@@ -20,36 +22,91 @@ BINARY_ROLES = tuple(name for name, role in ROLES.items() if role.holds == "two 
 # The role of every column when no audit says what it is for, and of those that an audit leaves.
 ANY, UNUSED = "any", "unused"
 
+_FIRST_ROWS = 2_000
 _ANSWERS = {"yes", "no", "true", "false", "0", "1"}
 
 
+class Reading(NamedTuple):
+    """What is asked of one column."""
+
+    name: str
+    role: str = ANY
+    missing: Sequence[Any] = ()
+
+
 def interpret(
-    columns: Sequence[FileColumn], roles: Sequence[str], decimal: str | None, separator: str | None
-) -> "list[pd.Series[Any]]":
-    numerals = [Numerals(cells.emptied(is_no_value_mark)) for cells in columns]
-    typed = []
-    for column, role in zip(numerals, roles, strict=True):
-        values = None
-        if role in NUMERIC_ROLES or _holds_numbers(column, role):
-            try:
-                values = _numbers(column, role, decimal, usual_mark(numerals, column, separator))
-            except InputError:
-                if role != UNUSED:
-                    raise
-        if values is None:
-            values = _words(column, role)
-        typed.append(values.take(column.cells.codes).reset_index(drop=True))
-    return typed
+    table: FileTable, readings: Mapping[int, Reading], decimal: str | None
+) -> "dict[int, pd.Series[Any]]":
+    def numerals(at: int, cells: "pd.Series[Any]") -> Numerals:
+        name, _, missing = readings.get(at, Reading(""))
+        return Numerals(FileColumn.of(name, cells, table.rows, missing))
+
+    @cache
+    def every_column() -> list[Numerals]:
+        return [numerals(*each) for each in table.cells(range(len(table.header.names))).items()]
+
+    def typed(at: int, cells: "pd.Series[Any]") -> "pd.Series[Any]":
+        column, role, values = numerals(at, cells), readings[at].role, None
+        is_named = role == "score" and band_order(column.written) and not column.stored
+        if (role in NUMERIC_ROLES and not is_named) or _holds_numbers(column, role):
+            with suppress(InputError) if role == UNUSED else nullcontext():
+                values = _numbers(
+                    column,
+                    role,
+                    decimal,
+                    lambda: usual_mark(every_column(), column, table.separator),
+                )
+        values = _words(column, role) if values is None else values
+        return values.take(column.cells.codes).reset_index(drop=True)
+
+    # In a long file, pandas converts the columns that begin as plain numbers with one sure mark.
+    many = [at for at in readings if readings[at].role not in ("group", *BINARY_ROLES)]
+    first = (
+        table.cells(many, _FIRST_ROWS) if table.separator and len(table.rows) > _FIRST_ROWS else {}
+    )
+    marks = {
+        at: column.marks for at, cells in first.items() if (column := numerals(at, cells)).is_plain
+    }
+    mark = decimal or next((each[0] for each in marks.values() if len(each) == 1), ".")
+    missing = {
+        at: [*MISSING_AS_TYPED, *map(str, readings[at].missing)]
+        for at in marks
+        if marks[at] == [mark] or (len(marks[at]) > 1 and first[at].nunique() > _FIRST_ROWS // 10)
+    }
+    read = table.with_numbers(readings, mark, missing)
+    doubted = [
+        at
+        for at in missing
+        if not _is_sure(read[at], len(marks[at]) == 1, readings[at].role, table)
+    ]
+    read |= table.cells(doubted)
+    return {
+        at: _whole(read[at]) if at in missing and at not in doubted else typed(at, read[at])
+        for at in readings
+    }
+
+
+def _is_sure(numbers: "pd.Series[Any]", has_shown_mark: bool, role: str, table: FileTable) -> bool:
+    """Further down there may be text, a mark that could set off thousands, or a code."""
+    if numbers.dtype.kind not in ("if" if has_shown_mark else "i"):
+        return False
+    return role in NUMERIC_ROLES or not (numbers.abs().max() >= 1e15 or table.has_leading_zeros)
+
+
+def _whole(numbers: "pd.Series[Any]") -> "pd.Series[Any]":
+    values = numbers.to_numpy()
+    is_whole = (np.floor(values) == values).all() and (np.abs(values) < 2**53).all()
+    return numbers.astype(np.int64 if is_whole else np.float64)
 
 
 def _holds_numbers(column: Numerals, role: str) -> bool:
-    if role == "group" and len(column.written) < len(column.cells.texts):
+    if role == "group" and any(value and is_missing(value) for value in column.cells.values):
         return False  # Here NA and None may be names.
     return bool(column.written or column.stored) and bool(column.marks) and not column.are_codes
 
 
 def _numbers(
-    column: Numerals, role: str, decimal: str | None, usual: str | None
+    column: Numerals, role: str, decimal: str | None, usual: Callable[[], str | None]
 ) -> "pd.Series[Any]":
     values = np.array(column.read(decimal, usual), dtype=np.float64)
     if role in ("score", "bins") and column.is_percent:
@@ -60,8 +117,7 @@ def _numbers(
     if role == "group" and (repeats := pd.Series(values).dropna().duplicated()).any():
         cited = column.cells.cite(column.cells.values[int(repeats.index[repeats][0])])
         warn(f"In column {column.cells.name!r}, {cited}, which was merged with an equal number.")
-    is_whole = (np.abs(values) < 2**53).all() and (np.floor(values) == values).all()
-    return pd.Series(values.astype(np.int64) if is_whole else values)
+    return _whole(pd.Series(values))
 
 
 def _words(column: Numerals, role: str) -> "pd.Series[Any]":

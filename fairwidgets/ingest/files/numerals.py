@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,17 @@ from fairwidgets.ingest.files.options import how_to_set
 from fairwidgets.ingest.missing import NO_VALUE_MARKS
 
 _NO_VALUE = {"", "na", "n/a", "n.a.", "nan", "<na>", "null", "none", "\\n", "-", "–", "?"}
-_MISSING = _NO_VALUE | NO_VALUE_MARKS
+# The same as people type them, for pandas, which minds the case.
+MISSING_AS_TYPED = sorted(
+    {
+        "NaN",
+        *(
+            form(text)
+            for text in _NO_VALUE | NO_VALUE_MARKS
+            for form in (str, str.upper, str.title)
+        ),
+    }
+)
 _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _TO_ASCII = _FULL_WIDTH | str.maketrans("−\u202f\u2009’", "-  '")
 _SIGNS = "%$€£¥"
@@ -30,7 +40,7 @@ _PATTERNS = {mark: _pattern(mark) for mark in _OTHER_MARK}
 
 
 def is_missing(value: Any) -> bool:
-    return isinstance(value, str) and value.lower() in _MISSING
+    return isinstance(value, str) and value.lower() in _NO_VALUE
 
 
 class Numerals:
@@ -38,7 +48,9 @@ class Numerals:
 
     def __init__(self, cells: FileColumn) -> None:
         self.cells = cells
-        self.written = [text for text in cells.texts if text.lower() not in _MISSING]
+        self.written = [
+            v for v in cells.values if isinstance(v, str) and v.lower() not in _NO_VALUE
+        ]
         self.stored = [value for value in cells.values if not isinstance(value, str)]
 
     @cached_property
@@ -65,6 +77,12 @@ class Numerals:
         return [mark for mark, form in _PATTERNS.items() if all(map(form.fullmatch, self._bare))]
 
     @property
+    def is_plain(self) -> bool:
+        """Whether every cell is written as pandas reads a number, and none is a code."""
+        is_bare = not self.stored and bool(re.fullmatch(r"[0-9.,eE+-]+", self._joined))
+        return is_bare and bool(self.marks) and not self.are_codes
+
+    @property
     def is_percent(self) -> bool:
         return _is_percent(self._joined)
 
@@ -73,8 +91,8 @@ class Numerals:
         """Whether reading them as numbers would lose a leading zero, or the end of a long id."""
         return any(t.isdigit() and (len(t) > 15 or (t[0] == "0" and t != "0")) for t in self._bare)
 
-    def read(self, decimal: str | None, usual: str | None) -> list[float]:
-        """A number for each distinct cell. `usual` is the mark that the file's other cells use."""
+    def read(self, decimal: str | None, usual: Callable[[], str | None]) -> list[float]:
+        """A number for each distinct cell. `usual` gives the mark of the file's other cells."""
         mark = self._mark(decimal, usual)
         is_full = len(self.written) == len(self.cells.values)
         if is_full and mark == "." and not re.search(r"[^0-9.eE+-]", self._joined):
@@ -90,20 +108,20 @@ class Numerals:
         self._check_units(numbers)
         return [numbers.get(value, math.nan) for value in self.cells.values]
 
-    def _mark(self, decimal: str | None, usual: str | None) -> str:
+    def _mark(self, decimal: str | None, usual: Callable[[], str | None]) -> str:
         marks = [mark for mark in self.marks if decimal in (None, mark)]
         if not marks:
             raise self._not_numbers(decimal)
         if len(marks) == 1 or not re.search("[.,]", self._joined):
             return marks[0]
-        if usual is None:
+        if (mark := usual()) is None:
             doubtful = next(text for text in self.written if "." in text or "," in text)
             raise InputError(
                 f"In column {self.cells.name!r}, {self.cells.cite(doubtful)}, where the mark "
                 "could set off decimals or thousands. Name the decimal mark with "
                 f"{how_to_set('decimal', ',')}."
             )
-        return usual
+        return mark
 
     def _not_numbers(self, decimal: str | None) -> InputError:
         failures = [
@@ -132,7 +150,7 @@ class Numerals:
                 )
 
 
-def usual_mark(columns: Sequence[Numerals], column: Numerals, separator: str | None) -> str | None:
+def usual_mark(columns: Iterable[Numerals], column: Numerals, separator: str | None) -> str | None:
     """The decimal mark for a column that reads both ways (1.234, 1,234), if the file shows it."""
     shown = {other.marks[0] for other in columns if len(other.marks) == 1}
     if separator == "," and "," in shown:

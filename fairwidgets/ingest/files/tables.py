@@ -1,34 +1,25 @@
-"""Read a CSV, TSV, Excel or Parquet file as people really save it, or say why not."""
+"""Read a file as people really save it, or say why not."""
 
-import os
-from collections.abc import Collection, Mapping
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Collection, Hashable, Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from fairwidgets.core.arrays import Ints
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.state.kinds import as_list
 from fairwidgets.ingest import values
 from fairwidgets.ingest.arguments import ROLES, Arguments
-from fairwidgets.ingest.files.columns import FileColumn, read_columns
-from fairwidgets.ingest.files.delimited import read_delimited
-from fairwidgets.ingest.files.interpret import ANY, BINARY_ROLES, UNUSED, interpret
+from fairwidgets.ingest.files.columns import FileColumn, FileTable
+from fairwidgets.ingest.files.formats import FilePath, open_table
+from fairwidgets.ingest.files.interpret import BINARY_ROLES, UNUSED, Reading, interpret
 from fairwidgets.ingest.files.options import Options
-from fairwidgets.ingest.files.workbook import read_workbook
+from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.spelling import MERGED, fold_name
 
-FilePath = str | os.PathLike[str]
-
 _DEMANDS = ["levels", "two values", "bins", "numbers"]
-_OTHER_FORMATS = {
-    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
-    b"\x1f\x8b": "compressed",
-    b"%PDF": "a PDF",
-    b"ARROW1": "in Arrow's format",
-}
 
 
 def read_table(
@@ -40,7 +31,7 @@ def read_table(
     decimal: str | None = None,
     encoding: str | None = None,
 ) -> pd.DataFrame:
-    """Read a CSV, TSV, xlsx or Parquet file into pandas.
+    """Read a text file, a workbook, or a Parquet, Stata, SPSS or SAS file into pandas.
 
     Titles and empty rows are skipped, `45%` becomes 0.45, and spellings that differ only in case
     or spacing are merged, with a warning. Where the file can be read in two ways, an `InputError`
@@ -49,7 +40,7 @@ def read_table(
     Parameters
     ----------
     path
-        The file.
+        The file. It may be compressed.
     sheet
         The name of a workbook's sheet. By default, the only one that holds a table.
     header_row
@@ -68,74 +59,77 @@ def read_table(
     >>> fw.read_table("loans.csv").to_dict("list")
     {'region': ['NA', 'EU'], 'risk': [0.25, 0.5]}
     """
-    options = Options(sheet, header_row, separator, decimal, encoding)
-    if is_parquet(path):
-        return _read_parquet(path)
-    columns, separator = _read_cells(path, options, ())
-    return _frame(columns, interpret(columns, [ANY] * len(columns), decimal, separator))
+    table = open_table(path, Options(sheet, header_row, separator, decimal, encoding), ())
+    if isinstance(table, pd.DataFrame):
+        return table
+    readings = {at: Reading(name) for at, name in _names(table, with_unnamed=True).items()}
+    return _frame(readings, interpret(table, readings, decimal))
 
 
-def read_for_audit(
-    path: FilePath, arguments: Arguments, options: Options | None = None
-) -> pd.DataFrame:
+class FileFrame(Frame):
+    """The columns that an audit uses. The others are read from the file's bytes when asked for."""
+
+    def __init__(self, table: FileTable, readings: dict[int, Reading], decimal: str | None) -> None:
+        self._table, self._readings, self._decimal = table, readings, decimal
+        used = {at: each for at, each in readings.items() if each.role != UNUSED}
+        self._typed = interpret(table, used, decimal)
+        super().__init__(_frame(used, self._typed))
+        self.names = [each.name for each in readings.values()]
+
+    def column(self, name: Hashable) -> "pd.Series[Any]":
+        is_read = self._pandas is not None and name in self._pandas
+        series = super().column(name) if is_read else self._whole.column(name)
+        series.attrs[MERGED] = True
+        return series
+
+    def take(self, positions: Ints) -> pd.DataFrame:
+        return self._whole.take(positions)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._whole.__reduce__()
+
+    @cached_property
+    def _whole(self) -> Frame:
+        names = _names(self._table, with_unnamed=True)
+        readings = {at: self._readings.get(at, Reading(name, UNUSED)) for at, name in names.items()}
+        unread = {at: each for at, each in readings.items() if at not in self._typed}
+        return Frame(_frame(readings, self._typed | interpret(self._table, unread, self._decimal)))
+
+
+def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None = None) -> Frame:
     """The table, with columns under the names that the arguments use. Others may have faults."""
-    options = options or Options()
-    if is_parquet(path):
-        return _read_parquet(path)
-    role_of = _roles(arguments)
-    columns, separator = _read_cells(path, options, role_of)
-    columns = [_without_missing(column, arguments) for column in _renamed(columns, role_of)]
-    roles = [role_of.get(column.name, UNUSED) for column in columns]
-    typed = interpret(columns, roles, options.decimal, separator)
-    for column, role, series in zip(columns, roles, typed, strict=True):
-        if role != UNUSED:
-            _check(role, series.set_axis(column.rows).rename(column.name))
-    frame = _frame(columns, typed)
-    frame.attrs[MERGED] = True
+    options, role_of = options or Options(), _roles(arguments)
+    table = open_table(path, options, role_of)
+    if isinstance(table, pd.DataFrame):
+        return Frame(table)
+    names = _names(
+        table, with_unnamed=any(fold_name(name).startswith("column") for name in role_of)
+    )
+    readings = {
+        at: Reading(name, role_of.get(name, UNUSED), as_list(arguments.missing.get(name, ())))
+        for at, name in _renamed(names, role_of).items()
+    }
+    frame = FileFrame(table, readings, options.decimal)
+    for name, role in role_of.items():
+        _check(role, frame.column(name).set_axis(table.rows), arguments)
     return frame
 
 
-def is_parquet(path: FilePath) -> bool:
-    if isinstance(path, str | os.PathLike) and os.path.isdir(os.path.expanduser(path)):
-        return True
-    return _content(path, 4) == b"PAR1"
-
-
-def _content(path: FilePath, size: int = -1) -> bytes:
-    if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must be the path of a file, not {type(path).__name__}.")
-    try:
-        with Path(path).expanduser().open("rb") as file:
-            if not file.seekable():  # A pipe can be read only once, so it is not peeked into.
-                return file.read() if size < 0 else b""
-            return file.read(size)
-    except OSError as error:
-        raise InputError(f"Cannot read {os.fspath(path)!r}: {error.strerror}.") from None
-
-
-def _read_parquet(path: FilePath) -> pd.DataFrame:
-    try:
-        return pd.read_parquet(Path(path).expanduser())
-    except ImportError:
-        raise InputError("Reading Parquet needs PyArrow: pip install pyarrow.") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read {os.fspath(path)!r} as Parquet: {error}") from None
-
-
-def _read_cells(
-    path: FilePath, options: Options, wanted: Collection[str]
-) -> tuple[list[FileColumn], str | None]:
-    content, separator = _content(path), None
-    for start, kind in _OTHER_FORMATS.items():
-        if content.startswith(start):
-            raise InputError(f"{os.fspath(path)!r} is {kind}. Save it as CSV, xlsx or Parquet.")
-    if content.startswith(b"PK\x03\x04"):
-        records = read_workbook(content, options, wanted)
-    elif options.sheet is not None:
-        raise InputError(f"{os.fspath(path)!r} is not a workbook, so it has no sheets.")
-    else:
-        records, separator = read_delimited(content, options, wanted)
-    return read_columns(records, options.header_row, wanted), separator
+def _names(table: FileTable, with_unnamed: bool) -> dict[int, str]:
+    """By position. A column with no name counts only if it holds something."""
+    (row, headed), names = table.header.record, dict(enumerate(table.header.names))
+    doubtful = [at for at in names if not names[at] and (with_unnamed or at >= len(headed))]
+    for at, cells in table.cells(doubtful).items():
+        column = FileColumn.of("", cells, table.rows)
+        content = next((value for value in column.values if value != ""), None)
+        if content is not None and at >= len(headed):
+            raise InputError(
+                f"The header in row {row} names {len(headed)} columns, but {column.cite(content)} "
+                "beyond them. Name every column, and put quotes around values that contain the "
+                "separator."
+            )
+        names[at] = "" if content is None else f"column {at + 1}"
+    return {at: name for at, name in names.items() if name}
 
 
 def _roles(arguments: Arguments) -> dict[str, str]:
@@ -151,27 +145,18 @@ def _roles(arguments: Arguments) -> dict[str, str]:
     return {name: use for _, name, use in sorted(uses, key=lambda each: each[0])}
 
 
-def _renamed(columns: list[FileColumn], wanted: Collection[str]) -> list[FileColumn]:
-    headers = [column.name for column in columns]
-    new_names: dict[str, str] = {}
-    for name in wanted:
-        if name not in headers:
-            alike = [h for h in headers if fold_name(h) == fold_name(name) and h not in wanted]
-            if not alike:
-                raise unknown("column", name, headers)
-            new_names |= dict.fromkeys(alike, name)
-    return [replace(column, name=new_names.get(column.name, column.name)) for column in columns]
+def _renamed(names: dict[int, str], wanted: Collection[str]) -> dict[int, str]:
+    headers, new_names = list(names.values()), dict[str, str]()
+    for name in (name for name in wanted if name not in headers):
+        if not (
+            alike := [h for h in headers if fold_name(h) == fold_name(name) and h not in wanted]
+        ):
+            raise unknown("column", name, headers)
+        new_names |= dict.fromkeys(alike, name)
+    return {at: new_names.get(name, name) for at, name in names.items()}
 
 
-def _without_missing(column: FileColumn, arguments: Arguments) -> FileColumn:
-    """Before the cells are interpreted, so that "not scored" may stand among numbers."""
-    unwanted = set(map(values.plain_spelling, as_list(arguments.missing.get(column.name, ()))))
-    return (
-        column.emptied(lambda cell: values.plain_spelling(cell) in unwanted) if unwanted else column
-    )
-
-
-def _check(role: str, series: "pd.Series[Any]") -> None:
+def _check(role: str, series: "pd.Series[Any]", arguments: Arguments) -> None:
     """Refuse here what the audit would refuse later, while rows still have the file's numbers."""
     if len(series) and series.isna().all():
         raise InputError(
@@ -180,15 +165,16 @@ def _check(role: str, series: "pd.Series[Any]") -> None:
         )
     if role in ("count", "weight"):
         values.amounts(role, series)
-    if role in BINARY_ROLES:
-        codes, found = values.factorize(series)
+    if role in BINARY_ROLES and not (role == "prediction" and arguments.count is not None):
+        codes, found = values.binary(series)
         try:
-            values.check_two(role, str(series.name), found)
+            values.check_two(role, str(series.name), found, arguments.positive)
         except InputError as error:
             rarest = int(np.bincount(codes[codes >= 0]).argmin())
             row = series.index[int(np.argmax(codes == rarest))]
             raise InputError(f"{error} The rarest, {found[rarest]!r}, is in row {row}.") from None
 
 
-def _frame(columns: list[FileColumn], typed: "list[pd.Series[Any]]") -> pd.DataFrame:
-    return pd.concat(typed, axis=1).set_axis([column.name for column in columns], axis=1)
+def _frame(readings: Mapping[int, Reading], typed: "Mapping[int, pd.Series[Any]]") -> pd.DataFrame:
+    table = pd.DataFrame({at: typed[at] for at in readings}, copy=False)
+    return table.set_axis([each.name for each in readings.values()], axis=1)

@@ -55,8 +55,10 @@ export const metricAxis = ({ title, domain, is_rate }: Metric): Axis =>
 
 export const metricFormat = (metric: Metric): Format => metric.is_rate ? percent : thousandths;
 
-export const scoreAxis = ({ scale: { stops } }: Comparison, title: string): Axis =>
-  axis(title, [stops[0], stops[stops.length - 1]], PLAIN_TICKS);
+export function scoreAxis({ scale: { stops }, bandNames }: Comparison, title: string): Axis {
+  const key = bandNames.map((name, place) => `${place + 1} ${name}`).join(", ");
+  return axis(key ? `${title}: ${key}` : title, [stops[0], stops[stops.length - 1]], PLAIN_TICKS);
+}
 
 export function cutoffRules(comparison: Comparison, groups: Group[]): { x: number }[] {
   const cutoffs = comparison.about.decided ? [] : groups.map((group) => comparison.cutoff(group));

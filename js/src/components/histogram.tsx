@@ -136,7 +136,7 @@ export function StillHistogram() {
   return (
     <div class="fw-cutoff">
       <Histogram comparison={comparison} groups={comparison.pair} />
-      <Ticks scale={comparison.scale} />
+      <Ticks comparison={comparison} />
       {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
     </div>
   );
@@ -161,7 +161,7 @@ export function HistogramKey({ comparison: { about: { phrases } } }: { compariso
 }
 
 /** Each score under its own bar where there are few; otherwise round numbers. */
-export function Ticks({ scale }: { scale: Scale }) {
+export function Ticks({ comparison: { scale, bandNames } }: { comparison: Comparison }) {
   const { bars, band_levels } = scale;
   const every = Math.ceil(bars.length / 11);
   const step = bars[2] - bars[1];
@@ -177,7 +177,10 @@ export function Ticks({ scale }: { scale: Scale }) {
   return (
     <div class="fw-ticks" aria-hidden="true">
       {ticks.map(([at, value]) => {
-        const [left, text] = [place(scale, at), String(+value.toPrecision(6))];
+        const [left, text] = [
+          place(scale, at),
+          bandNames[value - 1] ?? String(+value.toPrecision(6)),
+        ];
         if (left - last < 1.5 * text.length + 1) return null;
         last = left;
         return <span key={at} style={{ left: `${left}%` }}>{text}</span>;

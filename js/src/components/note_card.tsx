@@ -1,7 +1,8 @@
 import { setting, settingOfNote } from "../text/setting.ts";
 import type { Anchor, CellName, Note, NoteChange } from "@python/types.ts";
 import { useState } from "preact/hooks";
-import { idOf, labelOf, type Study } from "../core/counts/study.ts";
+import { labelOf } from "../core/counts/factor.ts";
+import { idOf, type Study } from "../core/counts/study.ts";
 import { cellsOf, value } from "../core/metrics.ts";
 import { figuresOf, timeOf, whatChanged } from "../notes/entries.ts";
 import { useComparison, useStore } from "../store/context.ts";

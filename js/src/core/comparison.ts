@@ -4,7 +4,8 @@ import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { About, Current, Labels, Metric, Patch, Scale, State } from "@python/types.ts";
 import { nearest, remember } from "./arrays.ts";
 import type { Pool } from "./counts/pool.ts";
-import { found, type Group, idOf, labelOf, largestOf, type Study } from "./counts/study.ts";
+import { labelOf } from "./counts/factor.ts";
+import { found, type Group, idOf, largestOf, type Study } from "./counts/study.ts";
 import { type Counts, value } from "./metrics.ts";
 import { zValue } from "./stats/special.ts";
 
@@ -54,6 +55,15 @@ export class Comparison {
 
   get others(): Group[] {
     return this.groups.filter((group) => group !== this.reference);
+  }
+
+  /** The names of the scores 1, 2, 3 and so on, where they have any. */
+  get bandNames(): string[] {
+    return new Map(this.about.band_names).get(this.state.model) ?? [];
+  }
+
+  cutoffText(cutoff: number): string {
+    return this.bandNames[cutoff - 1] ?? String(cutoff);
   }
 
   get metric(): Metric {
@@ -148,7 +158,7 @@ export class Comparison {
   }
 
   labelledStrata(by: string): [string, Comparison][] {
-    return this.strata(by).map((label) => [label, this.stratum(by, label)]);
+    return this.strata(by).map((label) => [labelOf([label]), this.stratum(by, label)]);
   }
 
   /** The change that moves the shared cutoff, or one group's own. */

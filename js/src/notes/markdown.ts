@@ -3,7 +3,8 @@
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import * as shared from "@python/notes/markdown.ts";
 import type { Anchor, Note } from "@python/types.ts";
-import { labelOf, type Study } from "../core/counts/study.ts";
+import { labelOf } from "../core/counts/factor.ts";
+import type { Study } from "../core/counts/study.ts";
 import { count, thousandths } from "../text/numbers.ts";
 import { fill, joined } from "../text/sentences.ts";
 import { settingOfNote } from "../text/setting.ts";

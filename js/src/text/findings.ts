@@ -1,5 +1,6 @@
 /** Findings in words. */
 
+import { readable } from "../core/counts/factor.ts";
 import * as wording from "@python/text/findings.ts";
 import { VISIBLE_GAP } from "@python/text/numbers.ts";
 import * as shared from "@python/text/sentences.ts";
@@ -40,7 +41,7 @@ export function named(
 ): string {
   const levels = who.map(([column, code]) => ({
     covariate: study.factors[column].name,
-    levels: study.factors[column].labels[code],
+    levels: readable(study.factors[column].labels[code]),
     isGroup: column < study.layout.groups.length,
   }));
   const group = levels.filter(({ isGroup }) => isGroup).map(({ levels }) => levels).join(" · ");

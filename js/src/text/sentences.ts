@@ -1,5 +1,6 @@
 /** Sentences that several views share. All wording comes from Python. */
 
+import { readable } from "../core/counts/factor.ts";
 import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/text/sentences.ts";
 import type { CellName, Phrases } from "@python/types.ts";
@@ -65,7 +66,7 @@ export function rule(comparison: Comparison): string {
     .map((group) =>
       fill(wording.RULE_OF_GROUP, {
         sign: sign(comparison),
-        cutoff: comparison.cutoff(group),
+        cutoff: comparison.cutoffText(comparison.cutoff(group)),
         group: group.label,
       })
     );
@@ -75,7 +76,11 @@ export function rule(comparison: Comparison): string {
   if (isUnused) {
     return capitalised(say(comparison, wording.RULE_EACH_OWN, { model, cutoffs: own.join(", ") }));
   }
-  const forAll = say(comparison, wording.RULE, { model, sign: sign(comparison), cutoff: shared });
+  const forAll = say(comparison, wording.RULE, {
+    model,
+    sign: sign(comparison),
+    cutoff: comparison.cutoffText(shared),
+  });
   return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
 }
 
@@ -92,7 +97,7 @@ export function medianRule(comparison: Comparison, median?: Median): string {
 
 export function filters({ state }: Pick<Comparison, "state">): string {
   const conditions = state.where.map(([covariate, labels]) =>
-    fill(wording.FILTER_CONDITION, { covariate, levels: labels.join(" or ") })
+    fill(wording.FILTER_CONDITION, { covariate, levels: labels.map(readable).join(" or ") })
   ).join(" and ");
   return conditions && fill(wording.FILTER, { conditions });
 }

@@ -3,7 +3,8 @@
 import * as wording from "@python/text/setting.ts";
 import type { Note, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { labelOf, type Study } from "../core/counts/study.ts";
+import { labelOf } from "../core/counts/factor.ts";
+import type { Study } from "../core/counts/study.ts";
 import { fill, filters, joined, rule } from "./sentences.ts";
 
 export const setting = (comparison: Comparison, ownRule = rule(comparison)): string =>

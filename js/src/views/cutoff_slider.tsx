@@ -43,15 +43,16 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
     setSnapped(to === typed ? null : { typed, to });
     store.commit(comparison.withCutoff(to, group));
   };
-  const box = (group?: Group) => (
-    <NumberBox
-      label=""
-      name={group ? `Exact cutoff for ${group.label}` : "Exact cutoff"}
-      value={group ? comparison.asked(group) : comparison.shared}
-      stops={comparison.scale.stops}
-      onChange={(typed) => type(typed, group)}
-    />
-  );
+  const box = (group?: Group) =>
+    !comparison.bandNames.length && (
+      <NumberBox
+        label=""
+        name={group ? `Exact cutoff for ${group.label}` : "Exact cutoff"}
+        value={group ? comparison.asked(group) : comparison.shared}
+        stops={comparison.scale.stops}
+        onChange={(typed) => type(typed, group)}
+      />
+    );
   const mover = (group?: Group) => (to: number, released: boolean) =>
     store.move(store.settled.peek().withCutoff(to, group), released);
   const track = (group?: Group) => {
@@ -60,7 +61,9 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
       <Track
         name={group ? `Cutoff for ${group.label}` : `Cutoff on ${comparison.state.model}`}
         value={value}
-        text={`${comparison.about.phrases.acted} when ${sign(comparison)} ${value}`}
+        text={`${comparison.about.phrases.acted} when ${sign(comparison)} ${
+          comparison.cutoffText(value)
+        }`}
         stops={comparison.scale.stops}
         snap={(place) => stopAt(comparison, place)}
         onMove={mover(group)}
@@ -102,7 +105,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
                 <div>
                   <Histogram comparison={comparison} groups={[group]} onMove={mover(group)} />
                   {track(group)}
-                  <Ticks scale={comparison.scale} />
+                  <Ticks comparison={comparison} />
                 </div>
                 {box(group)}
               </div>
@@ -113,7 +116,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
           <>
             <Histogram comparison={comparison} groups={comparison.pair} onMove={mover()} />
             {track()}
-            <Ticks scale={comparison.scale} />
+            <Ticks comparison={comparison} />
           </>
         )}
       {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}

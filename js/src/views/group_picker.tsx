@@ -1,3 +1,4 @@
+import { readable } from "../core/counts/factor.ts";
 import type { Factor, Patch, State } from "@python/types.ts";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
@@ -179,7 +180,7 @@ function Filter({ factor: { name, labels } }: { factor: Factor }) {
       {labels.map((label) => (
         <Check
           key={label}
-          label={label}
+          label={readable(label)}
           value={kept.includes(label)}
           lockedBecause={String(kept) === label ? "A filter must keep somebody." : undefined}
           onChange={() => keep(labels.filter((each) => kept.includes(each) !== (each === label)))}

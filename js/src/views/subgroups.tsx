@@ -1,3 +1,4 @@
+import { readable } from "../core/counts/factor.ts";
 import { EVERYONE_ELSE } from "@python/text/findings.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/subgroups.ts";
@@ -66,7 +67,9 @@ export const lead = (comparison: Comparison, options: Options): string =>
 function nameOf({ study: { factors, layout } }: Comparison, { conditions }: Subgroup): string {
   return conditions.map(([column, code]) => {
     const { name, labels } = factors[column];
-    return column < layout.groups.length ? labels[code] : `${name}: ${labels[code]}`;
+    return column < layout.groups.length
+      ? readable(labels[code])
+      : `${name}: ${readable(labels[code])}`;
   }).join(" · ");
 }
 

@@ -1,5 +1,6 @@
 /** The counts as Python packed them, and the ways of grouping them. */
 
+import { labelOf } from "./factor.ts";
 import { WITHHELD } from "@python/core/counts/factor.ts";
 import { range, remember } from "../arrays.ts";
 import { Pool, type Tally } from "./pool.ts";
@@ -28,7 +29,6 @@ export const largestOf = (groups: Group[]): Group =>
   groups.reduce((a, b) => (+b.isUnknown - +a.isUnknown || b.rank - a.rank) < 0 ? b : a);
 
 export const idOf = (labels: Labels): string => JSON.stringify(labels);
-export const labelOf = (labels: Labels): string => labels.join(" · ");
 
 export class Study {
   readonly #codes: ArrayLike<number>;

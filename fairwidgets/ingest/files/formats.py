@@ -1,0 +1,151 @@
+"""Tell a file's format from its content, and open it with the library that knows it."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Collection
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fairwidgets.core.errors import InputError, listing
+from fairwidgets.ingest.files.columns import FileTable
+from fairwidgets.ingest.files.delimited import Delimited
+from fairwidgets.ingest.files.options import Options
+from fairwidgets.ingest.files.workbook import Workbook
+
+FilePath = str | os.PathLike[str]
+
+MOST_UNPACKED_BYTES = 1_000_000_000
+_UNPACKERS: dict[bytes, Callable[..., Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh\d1AY": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+}
+_REFUSED = {
+    rb"RD[XA][23]\n|X\n\0\0\0": "R's own .rds or .RData. In R, save it with write.csv()",
+    rb"%PDF": "a PDF. Save the table as CSV, xlsx or Parquet",
+    rb"ARROW1": "in Arrow's format. Save it as CSV, xlsx or Parquet",
+}
+
+
+def _read_spss(file: io.BytesIO) -> pd.DataFrame:
+    with tempfile.TemporaryDirectory() as folder:  # pandas reads SPSS only from a path.
+        (path := Path(folder, "table.sav")).write_bytes(file.getvalue())
+        return pd.read_spss(path)
+
+
+# These store each column's type. By their first bytes: a name, the extra needed, and the reader.
+_TYPED: dict[bytes, tuple[str, str, Callable[[Any], Any]]] = {
+    rb"PAR1": ("Parquet", "parquet", pd.read_parquet),
+    rb"<stata_dta>|[h-s][\x01\x02]\x01": ("Stata", "", pd.read_stata),
+    rb"\$FL[23]": ("SPSS", "spss", _read_spss),
+    rb"\0{12}\xc2\xea\x81\x60": (
+        "SAS",
+        "",
+        lambda file: pd.read_sas(file, format="sas7bdat", encoding="infer"),
+    ),
+    rb"HEADER RECORD\*{7}LIB": (
+        "SAS",
+        "",
+        lambda file: pd.read_sas(file, format="xport", encoding="cp1252"),
+    ),
+}
+
+
+def is_parquet(path: FilePath) -> bool:
+    """Or a folder of it. A pipe can be read only once, so it is not peeked into."""
+    given = Path(path).expanduser()
+    if not (given.is_file() and os.access(given, os.R_OK)):
+        return given.is_dir()
+    with given.open("rb") as file:
+        return file.read(4) == b"PAR1"
+
+
+def open_table(
+    path: FilePath, options: Options, wanted: Collection[str]
+) -> FileTable | pd.DataFrame:
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"path must be the path of a file, not {type(path).__name__}.")
+    name = repr(os.fspath(path))
+    if is_parquet(path):
+        return _typed(name, Path(path).expanduser(), *_TYPED[b"PAR1"])
+    try:
+        content = _unpacked(name, Path(path).expanduser().read_bytes())
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        lzma.LZMAError,
+        zipfile.BadZipFile,
+        RuntimeError,
+    ) as error:
+        raise InputError(
+            f"Cannot read {name}: {getattr(error, 'strerror', None) or error}."
+        ) from None
+    for start, kind in _REFUSED.items():
+        if re.match(start, content):
+            raise InputError(f"{name} is {kind}.")
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return Workbook(content, options, wanted)
+    if options.sheet is not None:
+        raise InputError(f"{name} is not a workbook, so it has no sheets.")
+    for start, reader in _TYPED.items():
+        if re.match(start, content):
+            return _typed(name, io.BytesIO(content), *reader)
+    return Delimited(content, options, wanted)
+
+
+def _typed(
+    name: str, source: Any, kind: str, extra: str, read: Callable[[Any], Any]
+) -> pd.DataFrame:
+    try:
+        table: pd.DataFrame = read(source)
+    except ImportError:
+        raise InputError(
+            f'Reading {kind} needs the {extra} extra: pip install "fairwidgets[{extra}]".'
+        ) from None
+    except Exception as error:  # Each library has errors of its own.
+        raise InputError(f"Cannot read {name} as {kind}: {error}") from None
+    # Statistics programs have no missing text but the empty one.
+    return table if kind == "Parquet" else table.mask(table.isin([""]))
+
+
+def _unpacked(name: str, content: bytes) -> bytes:
+    """The file inside a compressed one. A workbook is a zip too, and stays as it is."""
+    too_large = InputError(
+        f"{name} unpacks to more than the limit of {MOST_UNPACKED_BYTES / 1e9:g} GB. Unpack it "
+        "yourself, or save it as Parquet."
+    )
+    for start, unpack in _UNPACKERS.items():
+        if re.match(start, content):
+            # Seeking measures it without holding it.
+            if unpack(io.BytesIO(content)).seek(MOST_UNPACKED_BYTES + 1) > MOST_UNPACKED_BYTES:
+                raise too_large
+            return bytes(unpack(io.BytesIO(content)).read())
+    if not (content.startswith(b"PK\x03\x04") and zipfile.is_zipfile(io.BytesIO(content))):
+        return content
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+            raise too_large
+        files = [
+            each for each in archive.namelist() if not re.search(r"(^|/)(\.|__MACOSX|$)", each)
+        ]
+        if {"[Content_Types].xml", "mimetype"} & set(files):
+            return content
+        tables = [
+            each for each in files if not re.search(r"(?i)readme|licen[cs]e|\.(md|pdf|docx)$", each)
+        ]
+        if len(tables) != 1:
+            raise InputError(
+                f"{name} must hold one table, and has {listing(files) or 'none'}. Unpack it."
+            )
+        inside = archive.read(tables[0])
+        return _unpacked(name, inside) if tables[0].lower().endswith((".xlsx", ".ods")) else inside
