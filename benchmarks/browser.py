@@ -20,17 +20,14 @@ _TIME_MOVES = """async (slider, [values, figures]) => {
         port1.onmessage = resolve;
         port2.postMessage(null);
     });
-    const read = () => document.querySelector(figures)?.innerHTML;
+    const read = () => document.querySelector(figures)?.textContent;
     const times = [];
     for (const value of values) {
         const before = read();
         await frame();
         const start = performance.now();
-        if (slider.noUiSlider) slider.noUiSlider.set(value);
-        else {
-            slider.value = value;
-            slider.dispatchEvent(new Event("input", { bubbles: true }));
-        }
+        slider.value = value;
+        slider.dispatchEvent(new Event("input", { bubbles: true }));
         await Promise.resolve();
         while ([undefined, "", before].includes(read())) {
             if (performance.now() - start > 30_000) throw new Error(`${figures} never changed`);

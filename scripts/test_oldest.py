@@ -11,8 +11,9 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 TEST_TOOLS = [
     *("pytest", "pytest-xdist", "hypothesis", "scikit-learn", "fairlearn", "markdown-it-py"),
-    *("polars", "pyarrow<21", "psutil", "playwright", "jupyterlab"),
+    *("odfpy", "xlwt", "pypdf", "psutil", "playwright", "jupyterlab"),
 ]
+EXTRAS = ["polars", "duckdb", "dask", "spss", "export"]
 # The rest need engines, hosts or tools that have requirements of their own.
 SUITES = ["core", "audit", "ingest", "parity", "sharing", "widgets", "wire", "cli", "datasets"]
 BROWSER_SUITES = ["browser/test_views.py", "browser/test_teaching.py"]
@@ -20,7 +21,8 @@ BROWSER_SUITES = ["browser/test_views.py", "browser/test_teaching.py"]
 
 def main() -> int:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    oldest = [requirement.replace(">=", "==") for requirement in project["dependencies"]]
+    extras = [each for name in EXTRAS for each in project["optional-dependencies"][name]]
+    oldest = [each.replace(">=", "==") for each in (*project["dependencies"], *extras)]
     with tempfile.TemporaryDirectory() as folder:
         # Away from the checkout, so that the tests import the installed package.
         work = Path(folder)

@@ -46,13 +46,13 @@ def metricframe() -> Iterator[Row]:
     yield faster("Full audit, 1e6 rows", ours, peer, theirs, 300)
 
 
-@case(slow=True)
+@case()
 def intervals() -> Iterator[Row]:
-    frame = people(10**5)
+    frame = people(10**4)
     options = {"n_boot": 100, "ci_quantiles": [0.025, 0.975], "random_state": 0}
     [theirs] = fastest(lambda: metric_frame(frame, **options).by_group_ci, repeats=1)
     [ours] = fastest(lambda: audit_of(frame).disparities())
-    what = "`Audit` and intervals, 1e5 rows"
+    what = "`Audit` and intervals, 1e4 rows"
     yield faster(what, ours, "MetricFrame, 100 resamples", theirs, 1000)
 
 

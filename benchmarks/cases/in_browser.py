@@ -1,30 +1,26 @@
 """A drag in JupyterLab, and what closed audits leave behind."""
 
+import statistics
 from collections.abc import Iterator
 
 from playwright.sync_api import expect
 
 from benchmarks.browser import lab, move_to_paint
-from benchmarks.measure import Row, case, duration, faster, within
+from benchmarks.measure import Row, case, within
 from tests.browser.hosts import PATIENCE_MS, Notebook
+from tests.browser.pages import TABS, open_view
 from tests.browser.steps import slider
 
-_TABLES = ".fw-cards"
-
-# The usual way: count again in the kernel, and draw a new chart with Lab's own Vega.
-_INTERACT = """
-import altair as alt
-from IPython.display import display
-from ipywidgets import interact
-
-@interact(cutoff=(0.0, 1.0, 0.01))
-def redraw(cutoff=0.5):
-    negatives = frame[frame["outcome"] == 0]
-    rates = (negatives["score"] > cutoff).groupby(negatives["group"]).mean().reset_index(name="fpr")
-    chart = alt.Chart(rates).mark_bar().encode(x="fpr", y="group")
-    kind, as_svg = "application/vnd.vegalite.v5+json", {"embed_options": {"renderer": "svg"}}
-    display({kind: chart.to_dict()}, metadata={kind: as_svg}, raw=True)
-"""
+# Every move changes these figures, on every tab.
+_FIGURES = ".fw-rule"
+# The least that a page can do: a range input, beside the Explorer, that updates one number.
+_BARE = """() => {
+    const holder = document.querySelector(".fw").parentElement.parentElement;
+    const bare = `<p id="bare"><input type="range" max="1" step="any"><b>0</b></p>`;
+    holder.insertAdjacentHTML("afterbegin", bare);
+    const [input, number] = holder.firstElementChild.children;
+    input.oninput = () => number.textContent = input.value;
+}"""
 
 _WIDE = """
 import numpy as np
@@ -36,9 +32,12 @@ for model in ("second", "third"):
     frame[model] = (frame["score"] + rng.random(10**6)) / 2
 """
 _SHAPES = {
-    "500 groups": "group='branch'",
+    "1e4 rows": "people(10**4)",
+    "1e7 rows": "people(10**7)",
+    "500 groups": "frame, group='branch'",
     "3 covariates and 3 models": (
-        "score=['score', 'second', 'third'], covariates=['age', 'sex', 'region'], bins={'age': 5}"
+        "frame, score=['score', 'second', 'third'], covariates=['age', 'sex', 'region'], "
+        "bins={'age': 5}"
     ),
 }
 
@@ -49,32 +48,32 @@ for audit in audits:
 """
 
 
-def _explorer(notebook: Notebook, arguments: str = "") -> float:
-    notebook.show(f"audit = audit_of(frame, {arguments}); audit")
-    seconds = move_to_paint(slider(notebook.page), _TABLES)
-    notebook.python("audit.close()")
-    return seconds
-
-
-def _interact(notebook: Notebook) -> float:
-    notebook.replace_cells(_INTERACT).command("notebook:run-all-cells")
-    handle = notebook.page.locator(".widget-slider .noUi-target")
-    return move_to_paint(handle, ".jp-OutputArea svg.marks .role-mark", moves=10)
+def _moves(notebook: Notebook) -> tuple[float, float]:
+    """Ours and the bare input's, by turns, so that a busy spell falls on both."""
+    page = notebook.page
+    if not page.locator("#bare").count():
+        page.evaluate(_BARE)
+    sliders = [(slider(page), _FIGURES), (page.locator("#bare input"), "#bare b")]
+    rounds = [[move_to_paint(*each, moves=20) for each in sliders] for _ in range(3)]
+    ours, bare = (statistics.median(times) for times in zip(*rounds, strict=True))
+    return ours, bare
 
 
 @case()
 def drag() -> Iterator[Row]:
-    ours = []
+    what, peer = "Slider move to paint in JupyterLab", "a bare range input"
     with lab() as notebook:
-        for power in (4, 7):
-            notebook.python(f"frame = people(10**{power})")
-            ours.append(_explorer(notebook))
-            what = f"Slider move to paint, Explorer in JupyterLab, 1e{power} rows"
-            yield faster(what, ours[-1], "`interact` with Altair", _interact(notebook), 25)
-        yield within("That move, 1e7 rows", ours[1], "1e4 rows", ours[0], 1.25)
         notebook.python(_WIDE)
         for name, arguments in _SHAPES.items():
-            yield Row(f"{name}: slider move to paint", duration(_explorer(notebook, arguments)))
+            notebook.show(f"audit = audit_of({arguments}); audit")
+            ours, bare = _moves(notebook)
+            yield within(f"{what}, {name}", ours, peer, bare, 4)
+        times = {}
+        for name in TABS:
+            open_view(notebook.page, name)
+            times[name] = _moves(notebook)
+        slowest = max(times, key=lambda name: times[name][0] / times[name][1])
+        yield within(f"Its slowest tab, {slowest}", times[slowest][0], peer, times[slowest][1], 7)
 
 
 @case()

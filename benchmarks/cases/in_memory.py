@@ -1,8 +1,10 @@
 """Audits of a pandas frame, beside a group-by and beside themselves at ten times the size."""
 
 import itertools
+import tempfile
 import tracemalloc
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 
@@ -25,8 +27,29 @@ def groupby() -> Iterator[Row]:
     full, moved, theirs = fastest(
         lambda: full_audit(frame), new_cutoff, lambda: pandas_groupby(frame), repeats=15
     )
-    yield within("Full audit, 1e6 rows", full, "pandas groupby, one cutoff", theirs, 2)
+    yield within("Full audit, 1e6 rows", full, "pandas groupby, one cutoff", theirs, 1.5)
     yield faster("New cutoff, then `confusion()`, 1e6 rows", moved, "that groupby", theirs, 20)
+
+
+@case()
+def calibration_test() -> Iterator[Row]:
+    frame = people(10**6)
+    test, full = fastest(audit_of(frame).calibration_test, lambda: full_audit(frame))
+    yield within("`calibration_test()`, 1e6 rows", test, "a full audit", full, 3)
+
+
+@case()
+def report() -> Iterator[Row]:
+    frame = people(10**5)
+    frame["branch"] = np.random.default_rng(1).integers(50, size=len(frame))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "report.html")
+        many, six = fastest(
+            lambda: audit_of(frame, group="branch").to_html(path),
+            lambda: audit_of(frame).to_html(path),
+            repeats=3,
+        )
+    yield within("`to_html`, 1e5 rows and 50 groups", many, "6 groups", six, 3)
 
 
 @case()

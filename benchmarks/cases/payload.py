@@ -21,7 +21,7 @@ _LIMIT = 1_000_000
 
 def sent(audit: fw.Audit) -> int:
     packed = pack(audit._comparison.study)
-    return len(packed.data) + len(json.dumps(packed.layout))
+    return len(packed.as_base64()) + len(json.dumps(packed.layout))
 
 
 def size_row(what: str, size: int, beside: str = "") -> Row:
@@ -33,6 +33,14 @@ def payload() -> Iterator[Row]:
     small, middle, large = (sent(audit_of(people(10**power))) for power in (4, 6, 7))
     beside = f"1e4 rows: {small / 1000:,.0f} kB; 1e6 rows: {middle / 1000:,.0f} kB"
     yield size_row("Counts sent to the browser, 1e7 rows", large, beside)
+    rng, frame = np.random.default_rng(1), people(10**6)
+    frame["site"], frame["weight"] = rng.integers(90, size=10**6), rng.uniform(0.5, 3, 10**6)
+    for kind, scores in (
+        ("continuous", frame["score"]),
+        ("of two decimals", frame["score"].round(2)),
+    ):
+        audit = audit_of(frame.assign(score=scores), covariates="site", weight="weight")
+        yield size_row(f"With weights and 540 buckets, scores {kind}", sent(audit))
 
 
 @case()

@@ -15,6 +15,7 @@ from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.metrics import Metric
+from fairwidgets.core.parallel import for_each
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.stats.intervals import z_value
 from fairwidgets.core.tables import coded_level, flat_index, multi_index, stack
@@ -141,7 +142,8 @@ class Comparison:
     def values(self, metric: str) -> Floats:
         """A metric for each group, at its own cutoff."""
         if metric == "auc":
-            return floats([split.auc.value for split in self.splits])
+            sizes = [len(split[0].scores) + len(split[1].scores) for split in self.splits]
+            return floats(for_each(lambda split: split.auc.value, self.splits, sizes))
         return self.study.metrics[metric].value(self.counts[WEIGHT])
 
     def counts_across(self, cutoffs: Floats) -> Floats:

@@ -5,18 +5,20 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
-
 CORES = min(os.cpu_count() or 1, 4)
-_WORTH_A_THREAD = 10_000  # Entries in an average array.
+_WORTH_A_THREAD = 10_000  # Entries in an average item.
 
-Array = TypeVar("Array", bound=NDArray[np.generic])
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def for_each(work: Callable[[Array], Result], arrays: Sequence[Array]) -> list[Result]:
-    if CORES == 1 or sum(map(len, arrays)) < _WORTH_A_THREAD * max(len(arrays), 4):
-        return [work(array) for array in arrays]
+def for_each(
+    work: Callable[[Item], Result], items: Sequence[Item], sizes: Sequence[float]
+) -> list[Result]:
+    if CORES == 1 or sum(sizes) < _WORTH_A_THREAD * max(len(items), 4):
+        return [work(item) for item in items]
+    # The largest first, so that the cores finish together.
+    order = sorted(range(len(items)), key=lambda place: -sizes[place])
     with ThreadPoolExecutor(CORES) as pool:
-        return list(pool.map(work, arrays))
+        started = {place: pool.submit(work, items[place]) for place in order}
+    return [started[place].result() for place in range(len(items))]

@@ -14,6 +14,7 @@ from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.errors import InputError, listing, number, warn
+from fairwidgets.core.parallel import CORES, for_each
 from fairwidgets.ingest import limits, values
 from fairwidgets.ingest.missing import is_no_value_mark
 from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
@@ -28,7 +29,7 @@ def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
     name = str(series.name)
     if len(series) > 10 * _FIRST_ROWS:  # An id column gives itself away before it is all hashed.
         limits.check_levels(name, len(values.factorize(series.iloc[:_FIRST_ROWS])[1]), is_group)
-    codes, found = values.factorize(series)
+    codes, found = _factorized(series)
     limits.check_levels(name, len(found), is_group)
     if marks := list(filter(is_no_value_mark, found)):
         return as_factor(series.mask(series.isin(marks)), is_group)
@@ -40,6 +41,19 @@ def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
     warn_of_spellings(name, found)
     factor, codes = _coded(name, codes, [found[code] for code in order], np.argsort(order))
     return ForgivingFactor(name, factor.levels) if series.attrs.get(MERGED) else factor, codes
+
+
+def _factorized(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
+    """Arrow hashes text without the interpreter lock, so each core can take a part."""
+    if getattr(series.dtype, "storage", None) != "pyarrow" or len(series) < 10 * _FIRST_ROWS:
+        return values.factorize(series)
+    step, known = -(-len(series) // CORES), dict[Any, int]()
+    parts = [series.iloc[start : start + step] for start in range(0, len(series), step)]
+    coded = []
+    for codes, found in for_each(values.factorize, parts, list(map(len, parts))):
+        places = [*(known.setdefault(value, len(known)) for value in found), -1]
+        coded.append(np.array(places, dtype=np.min_scalar_type(-len(known) - 1)).take(codes))
+    return np.concatenate(coded), list(known)
 
 
 def as_bins(series: "pd.Series[Any]", bins: Any, people: Floats | None, is_group: bool) -> Coded:
@@ -118,4 +132,4 @@ def _coded(name: str, codes: NDArray[Any], levels: list[Hashable], ranks: NDArra
         levels = [*levels, MISSING]
     # A code of -1 picks the last entry.
     table = np.append(ranks, levels.index(MISSING) if MISSING in levels else 0)
-    return Factor(name, tuple(levels)), table.astype(np.min_scalar_type(len(levels)))[codes]
+    return Factor(name, tuple(levels)), table.astype(np.min_scalar_type(len(levels))).take(codes)

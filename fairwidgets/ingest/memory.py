@@ -210,7 +210,7 @@ def _tally(
     members = np.split(order, part_of_row.searchsorted(starts, sorter=order))
     tallies = {}
     for name, column in scores.items():
-        parts = for_each(partial(_sorted_part, column, amounts), members)
+        parts = for_each(partial(_sorted_part, column, amounts), members, list(map(len, members)))
         splits = tuple(map(Split, parts[::2], parts[1::2]))
         tallies[name] = Tally(scale_of_parts(parts, column.dtype.name, inclusive), splits)
     return tallies

@@ -28,14 +28,19 @@ from fairwidgets.core.schema import (
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
 
-_BUDGET_BYTES = 700_000
+# With base64, about 0.9 MB.
+_BUDGET_BYTES = 660_000
 
 _NUMBERS = many(NUMBER)
 # Where an array lies in the packed bytes.
 _SLICE = named(
     "Slice",
     record(
-        {"type": among("uint8", "uint16", "uint32", "float64"), "offset": COUNT, "length": COUNT}
+        {
+            "type": among("uint8", "uint16", "uint32", "float32", "float64"),
+            "offset": COUNT,
+            "length": COUNT,
+        }
     ),
 )
 _FACTOR = named("Factor", record({"name": TEXT, "labels": many(TEXT), "unknown": many(TEXT)}))
@@ -84,9 +89,11 @@ class Packed(NamedTuple):
 def pack(study: Study) -> Packed:
     buffer = bytearray()
 
-    def add(array: NDArray[Any]) -> Json:
+    def add(array: NDArray[Any], fractions: Any = np.float64) -> Json:
         if array.min(initial=0) >= 0 and array.max(initial=0) < 2**32 and not (array % 1).any():
             array = array.astype(np.min_scalar_type(int(array.max(initial=0))))
+        else:
+            array = array.astype(fractions)
         entry = {"type": array.dtype.name, "offset": len(buffer), "length": array.size}
         buffer.extend(array.astype(array.dtype.newbyteorder("<")).tobytes())
         buffer.extend(bytes(-len(buffer) % 8))
@@ -96,6 +103,7 @@ def pack(study: Study) -> Packed:
         scale, parts, stops = tally.scale, _parts(tally), browser_stops(study, tally)
         exact = scale.exact(stops)
         steps = [np.diff(_measures(study, part.below(exact, study.inclusive))) for part in parts]
+        kind = np.float32 if _is_crowded(study, tally) else np.float64
         return {
             "name": name,
             "low": scale.low,
@@ -108,9 +116,9 @@ def pack(study: Study) -> Packed:
             "bands": scale.bands.tolist(),
             "band_levels": None if scale.band_levels is None else scale.band_levels.tolist(),
             # True when no score lies between two stops, so that any cutoff is a lookup.
-            "complete": scale.levels is not None,
+            "complete": scale.levels is not None and len(stops) == len(scale.stops),
             "has_every_stop": len(stops) == len(scale.stops),
-            "steps": [add(measure) for measure in np.stack(steps, axis=1)],
+            "steps": [add(measure, kind) for measure in np.stack(steps, axis=1)],
             "moments": add(floats([part.moments for part in parts])),
             "up_to_median": add(totals_up_to(study, tally, scale.median)),
         }
@@ -133,14 +141,22 @@ def totals_up_to(study: Study, tally: Tally, score: float) -> Floats:
 def browser_stops(study: Study, tally: Tally) -> Floats:
     """The stops that fit the budget. Many buckets get fewer, and every one is still exact."""
     scale = tally.scale
-    if scale.levels is not None:
-        return scale.stops
-    bytes_per_stop = 2 * len(study.buckets) * len(study.tallies) * (20 if study.weighted else 4)
-    room = _BUDGET_BYTES // bytes_per_stop
-    if room >= len(scale.stops):
+    room = _room(study, (10 if _is_crowded(study, tally) else 20) if study.weighted else 4)
+    if room >= len(scale.stops) or (scale.levels is not None and not study.weighted):
         return scale.stops
     needed = np.union1d(scale.bars, scale.bands)
     return np.union1d(needed, thin(scale.stops, max(room - len(needed), 2)))
+
+
+def _room(study: Study, bytes_per_count: int) -> int:
+    return _BUDGET_BYTES // (2 * len(study.buckets) * len(study.tallies) * bytes_per_count)
+
+
+def _is_crowded(study: Study, tally: Tally) -> bool:
+    """Whether sums of weights go with seven digits, as not even the histogram fits otherwise."""
+    scale = tally.scale
+    least = len(scale.stops if scale.levels is not None else np.union1d(scale.bars, scale.bands))
+    return study.weighted and _room(study, 20) < least
 
 
 def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
@@ -161,7 +177,8 @@ def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
         tally = study.tallies[model]
         exact = tally.scale.exact(cutoff)
         # The browser cannot tell that 0.699999988 is, in float32, the score 0.7.
-        needs_count = tally.scale.levels is None or exact in tally.scale.exact(stops[model])
+        is_complete = tally.scale.levels is not None and len(stops[model]) == len(tally.scale.stops)
+        needs_count = not is_complete or exact in tally.scale.exact(stops[model])
         if needs_count and cutoff not in stops[model]:
             below = [
                 [

@@ -19,8 +19,8 @@ STORED_ANSWER = record(
 )
 # The fields of the state that say who is in view.
 SCOPE = ("model", "group_by", "groups", "reference", "where", "confidence")
-# Beyond this many people a regression takes seconds, and writing a report does not wait for it.
-_QUICK_REGRESSION = 200_000
+# Beyond these a regression takes seconds. A report then has it only if the author had it open.
+_FEW_GROUPS, _FEW_PEOPLE = 12, 200_000
 
 Asked = list[tuple[str, Json]]
 
@@ -48,10 +48,14 @@ def _usual(coordinator: Coordinator) -> Asked:
     """What the views ask when a reader first opens them."""
     comparison, study = coordinator.comparison, coordinator.study
     asked = for_exact_figures(comparison)
-    if study.outcome is not None:
+    if study.outcome is not None and len(comparison.groups) <= _FEW_GROUPS:
         asked.append(("calibration_test", {}))
         asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
-    if study.covariates and comparison.tally.people.sum() <= _QUICK_REGRESSION:
+    if (
+        study.covariates
+        and len(comparison.groups) <= _FEW_GROUPS
+        and comparison.tally.people.sum() <= _FEW_PEOPLE
+    ):
         names = [factor.name for factor in study.covariates]
         rates = [name for name in ADJUSTABLE if name in study.metrics]
         asked += [("adjusted", {"metric": name, "covariates": names}) for name in rates]

@@ -1,5 +1,6 @@
 """The first screen and its controls, tried as a user would."""
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -185,3 +186,18 @@ def test_a_finger_scrolls_over_a_chart_and_drags_sideways(explorer):
     explorer.wait_for_timeout(500)  # For the scroll to come to rest.
     swipe(100, 0)
     expect(rule(explorer)).not_to_contain_text("> 4")
+
+
+def test_bands_are_shown_by_name_and_bins_without_their_long_digits(report):
+    frame = people(["a", "b", "c"])
+    frame["band"] = pd.cut(frame["risk"], 3, labels=["Low", "Medium", "High"])
+    audit = fw.Audit(
+        frame, score="band", outcome="y", group="rough", bins={"rough": 3}, cutoff="Low"
+    )
+    page = report(audit)
+    expect(page.locator(".fw-ticks span")).to_have_text(["Low", "Medium", "High"])
+    steps.slider(page).press("ArrowRight")
+    expect(rule(page)).to_have_text("Flagged when band > Medium")
+    names = page.locator(".fw-chips .fw-name").all_inner_texts()
+    assert sorted(names) == sorted(audit._comparison.labels)
+    assert max(map(len, names)) <= len("0.12345 to 0.12345")

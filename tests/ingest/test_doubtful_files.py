@@ -86,7 +86,7 @@ def test_bad_options_are_refused(path, option):
         (b"PAR1 cut short", "Parquet"),
         (b"\xd0\xcf\x11\xe0", "not a workbook"),
         (b"\x1f\x8b cut short", "Cannot read"),
-        (gzip.compress(b"X\n\0\0\0\3"), r"R's own.*write\.csv"),
+        (gzip.compress(b"X\n\0\0\0\3", mtime=0), r"R's own.*write\.csv"),
         ("g,s\na,1\n".encode("utf-16-le"), "encoding="),
         (bytes(range(256)), "encoding="),
     ],

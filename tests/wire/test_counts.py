@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 
+import fairwidgets as fw
 from fairwidgets.wire import counts, messages
 from tests.mirror.cases import audit_of, people
 
@@ -60,3 +61,17 @@ def test_only_a_cutoff_between_stops_is_counted_apart():
     ((_, negatives, positives),) = extra["below"]
     spared = frame.query("g == 'b' and risk <= 0.412345")["y"]
     assert (negatives[0], positives[0]) == ((spared == 0).sum(), spared.sum())
+
+
+@pytest.mark.parametrize("decimals", [2, 9])
+def test_weights_in_540_buckets_stay_under_a_megabyte(decimals):
+    rng, rows = np.random.default_rng(0), 200_000
+    columns = {"group": rng.integers(6, size=rows), "covariates": rng.integers(90, size=rows)}
+    audit = fw.Audit(
+        score=rng.random(rows).round(decimals),
+        outcome=rng.random(rows) < 0.5,
+        weight=rng.uniform(1, 3, rows),
+        **columns,
+    )
+    packed = counts.pack(audit._comparison.study)
+    assert len(packed.as_base64()) + len(json.dumps(packed.layout)) < 1_000_000

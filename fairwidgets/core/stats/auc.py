@@ -1,13 +1,12 @@
 """The area under the ROC curve, and its interval."""
 
 import math
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.counts.distribution import WEIGHT, Distribution
-from fairwidgets.core.parallel import CORES, for_each
 from fairwidgets.core.stats.intervals import Estimate, wilson
 
 # With fewer people in a class, DeLong's variance is too unsteady to rest an interval on.
@@ -29,9 +28,14 @@ class Auc(NamedTuple):
 def delong(negatives: Distribution, positives: Distribution) -> Auc:
     if not len(negatives.scores) or not len(positives.scores):
         return Auc(math.nan, math.nan, math.nan, math.nan, math.nan)
-    under = upto = _positions(negatives.scores, positives.scores, "left")
+    # A stable sort merges two runs in one pass, which is quicker than a search for each score.
+    merged = np.concatenate([positives.scores, negatives.scores]).argsort(kind="stable")
+    under = upto = np.flatnonzero(merged < len(positives.scores))
+    under -= np.arange(len(under))
     if (negatives.scores.take(under, mode="clip") == positives.scores).any():
-        upto = _positions(negatives.scores, positives.scores, "right")
+        upto = negatives.scores.searchsorted(positives.scores, "right")
+    elif negatives.amounts is None and positives.amounts is None and under[0] < under[-1]:
+        return _without_ties(floats(under), len(negatives.scores))
 
     def negatives_before(positions: Ints) -> Floats:
         before = positions if negatives.amounts is None else negatives.before(positions)[WEIGHT]
@@ -56,6 +60,21 @@ def delong(negatives: Distribution, positives: Distribution) -> Auc:
     return Auc(value, variance if variance > 1e-24 else math.nan, tied, *sizes)
 
 
+def _without_ties(under: Floats, negatives: int) -> Auc:
+    """From how many negatives lie under each positive. Both variances follow from those alone."""
+    positives, mean = len(under), float(under.mean())
+    centred = np.subtract(under, mean, out=under)
+    value, pairs = mean / negatives, negatives * positives
+    of_positives = np.einsum("i,i", centred, centred) / (pairs * negatives)
+    # The positive at rank i adds 2i + 1 to the squared count of every negative above it.
+    tilt = 2 * np.einsum("i,i", np.arange(-(positives - 1) / 2, positives / 2), centred)
+    of_negatives = value * (1 - value) - tilt / (pairs * positives)
+    if min(negatives, positives) == 1:
+        return Auc(value, math.nan, 0.0, negatives, positives)
+    variance = of_positives / (positives - 1) + of_negatives / (negatives - 1)
+    return Auc(value, float(variance), 0.0, negatives, positives)
+
+
 def auc_limits(auc: Auc, z: Floats) -> Estimate:
     """The interval at each `z`."""
     value = floats(min(auc.value, 1))
@@ -78,8 +97,3 @@ def _score_limit(auc: Auc, value: Floats, z: Floats, side: int) -> Floats:
         overlap = (1 - limit) / (2 - limit) + limit / (1 + limit)
         limit = wilson(value, auc.negatives * auc.positives / (1 + others * overlap), z)[side]
     return limit
-
-
-def _positions(among: Floats, ascending: Floats, side: Literal["left", "right"]) -> Ints:
-    blocks = np.array_split(ascending, CORES)
-    return np.concatenate(for_each(lambda block: among.searchsorted(block, side), blocks))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,20 @@ from fairwidgets.ingest.files.header import Header
 from fairwidgets.ingest.missing import NO_VALUE_MARKS
 from fairwidgets.ingest.spelling import tidy
 from fairwidgets.ingest.values import plain_spelling
+
+
+class Hints(NamedTuple):
+    """What lets pandas read a text file faster."""
+
+    # The columns to read as numbers if it can, each with the words that mean no value.
+    numbers: Mapping[int, list[str]] = {}
+    decimal: str = "."
+    # Columns of a few words that repeat.
+    categories: Collection[int] = ()
+    most_rows: int | None = None
+
+
+NO_HINTS = Hints()
 
 
 class FileTable(Protocol):
@@ -25,14 +39,9 @@ class FileTable(Protocol):
         """Whether any cell is a code such as 02134, which pandas would take for a number."""
 
     def cells(
-        self, positions: Collection[int], most: int | None = None
+        self, positions: Collection[int], hints: Hints = NO_HINTS
     ) -> "dict[int, pd.Series[Any]]":
-        """These columns as they are written, or their first rows."""
-
-    def with_numbers(
-        self, positions: Collection[int], decimal: str, missing: Mapping[int, list[str]]
-    ) -> "dict[int, pd.Series[Any]]":
-        """The same, but a column in `missing` comes as numbers if pandas can read it so."""
+        """These columns, as they are written unless a hint says otherwise."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ import csv
 import io
 import re
 import warnings
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -14,8 +14,10 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
+from fairwidgets.core.arrays import Ints
 from fairwidgets.core.errors import InputError, warn
 from fairwidgets.ingest.files import header
+from fairwidgets.ingest.files.columns import NO_HINTS, Hints
 from fairwidgets.ingest.files.header import SAMPLE_ROWS, Header, Record
 from fairwidgets.ingest.files.options import Options, how_to_set
 
@@ -24,7 +26,7 @@ _SEPARATORS = "\t;,|"
 _EXCEL_HINT = re.compile(rb'"?sep=([^"\r\n])"?(?=[\r\n])', re.IGNORECASE)
 _NAMES_FROM_R = re.compile(rb'"[^"\n]*"( "[^"\n]*")+\r?\n')
 _QUOTES = "Close every quote, and double any that is inside a value."
-_SAMPLE_BYTES, _LONGEST_VALUE = 1_000_000, 2**31 - 1
+_BLOCK_BYTES, _LONGEST_VALUE = 1_000_000, 2**31 - 1
 # Before pandas 3.1, the usual converter can miss the last digit, and move a score off its cutoff.
 _IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 _PRECISION: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_trip"}
@@ -40,7 +42,7 @@ class Delimited:
             separator = " "
         elif separator is None:
             separator = max(
-                _SEPARATORS, key=lambda mark: _fit(content[:_SAMPLE_BYTES], mark, wanted)
+                _SEPARATORS, key=lambda mark: _fit(content[:_BLOCK_BYTES], mark, wanted)
             )
         elif not separator.isascii():  # pandas takes only one byte.
             content, separator = content.replace(separator.encode(), b"\x1f"), "\x1f"
@@ -58,16 +60,7 @@ class Delimited:
         return bool(re.search(f"0(?<=[{edge}]0)[0-9]+(?![^{edge}])".encode(), self._content))
 
     def cells(
-        self, positions: Collection[int], most: int | None = None
-    ) -> "dict[int, pd.Series[Any]]":
-        return self.with_numbers(positions, ".", {}, most)
-
-    def with_numbers(
-        self,
-        positions: Collection[int],
-        decimal: str,
-        missing: Mapping[int, list[str]],
-        most: int | None = None,
+        self, positions: Collection[int], hints: Hints = NO_HINTS
     ) -> "dict[int, pd.Series[Any]]":
         if not len(self.rows) or not positions:
             return {at: pd.Series([], dtype=object) for at in positions}
@@ -80,25 +73,27 @@ class Delimited:
                 sep=self._mark,
                 header=None,
                 usecols=list(positions),
-                dtype={at: object for at in positions if at not in missing},
-                na_values=cast(Any, missing),
+                dtype={
+                    at: "category" if at in hints.categories else object
+                    for at in positions
+                    if at not in hints.numbers
+                },
+                na_values=cast(Any, hints.numbers),
                 keep_default_na=False,
                 skipinitialspace=True,
-                decimal=decimal,
-                nrows=most,
+                decimal=hints.decimal,
+                nrows=hints.most_rows,
                 **_PRECISION,
             )
-        if len(table) != len(self.rows[:most]):
+        if len(table) != len(self.rows[: hints.most_rows]):
             raise InputError(f"The file's rows cannot be told apart safely. {_QUOTES}")
         return {at: table[at] for at in positions}
 
     def _settle_rows(self) -> None:
         """pandas pads a short row in silence, and knows no row's number."""
         content, mark = self._content, self._mark
-        starts = np.concatenate(
-            [[0], *(_line_starts(content, at) for at in range(0, len(content), _SAMPLE_BYTES))]
-        )
-        is_doubtful = _values_per_line(content, mark) != len(self.header.names)
+        starts, widths = _lines(content, mark)
+        is_doubtful = widths != len(self.header.names)
         is_doubtful[
             starts.searchsorted([found.start() + 1 for found in self._not_data().finditer(content)])
         ] = True
@@ -166,21 +161,24 @@ def _as_utf8(content: bytes, encoding: str | None) -> bytes:
     return re.sub(rb"\r(?!\n)", b"\n", content) if b"\r" in content else content
 
 
-def _line_starts(content: bytes, at: int) -> Any:
-    block = np.frombuffer(memoryview(content)[at : at + _SAMPLE_BYTES], np.uint8)
-    return np.flatnonzero(block == ord("\n")) + at + 1
+def _lines(content: bytes, separator: str) -> tuple[Ints, Ints]:
+    """Where each line starts, and how many values it has. One with an open quote gets 0."""
+    unmarked = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
+    starts, counts, at = [], [], 0
+    while at <= len(content):
+        end = content.find(b"\n", at + _BLOCK_BYTES) + 1 or len(content) + 1
+        block = content[at:end] + b"\n" * (end > len(content))
+        starts.append(at + np.append(0, _places(block, "\n")[:-1] + 1))
+        marks = block.translate(None, unmarked)
+        marks = re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b"")) if b'"' in marks else marks
+        counts.append(np.diff(ends := _places(marks, "\n"), prepend=-1))
+        counts[-1][ends.searchsorted(_places(marks, '"'))] = 0
+        at = end
+    return np.concatenate(starts), np.concatenate(counts)
 
 
-def _values_per_line(content: bytes, separator: str) -> Any:
-    """From the separators outside quotes. A line with an open quote gets 0."""
-    marks = content.translate(None, bytes(set(range(256)) - set(f'{separator}"\n'.encode())))
-    skeleton = np.frombuffer(
-        re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b"")) + b"\n", np.uint8
-    )
-    ends = np.flatnonzero(skeleton == ord("\n"))
-    counts = np.diff(ends, prepend=-1)
-    counts[ends.searchsorted(np.flatnonzero(skeleton == ord('"')))] = 0
-    return counts
+def _places(block: bytes, sign: str) -> Ints:
+    return np.flatnonzero(np.frombuffer(block, np.uint8) == ord(sign))
 
 
 def _records(

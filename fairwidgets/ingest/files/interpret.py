@@ -13,7 +13,7 @@ from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.bands import band_order
-from fairwidgets.ingest.files.columns import FileColumn, FileTable
+from fairwidgets.ingest.files.columns import FileColumn, FileTable, Hints
 from fairwidgets.ingest.files.numerals import MISSING_AS_TYPED, Numerals, is_missing, usual_mark
 from fairwidgets.ingest.spelling import fold
 
@@ -57,45 +57,66 @@ def interpret(
                     lambda: usual_mark(every_column(), column, table.separator),
                 )
         values = _words(column, role) if values is None else values
+        if role == "group" and values.dtype.kind == "O":  # The audit need not hash them again.
+            values = values.astype("category")
         return values.take(column.cells.codes).reset_index(drop=True)
 
-    # In a long file, pandas converts the columns that begin as plain numbers with one sure mark.
-    many = [at for at in readings if readings[at].role not in ("group", *BINARY_ROLES)]
-    first = (
-        table.cells(many, _FIRST_ROWS) if table.separator and len(table.rows) > _FIRST_ROWS else {}
-    )
+    # In a long text file, pandas converts the columns that begin as plain numbers.
+    is_long = table.separator and len(table.rows) > _FIRST_ROWS
+    first = table.cells(readings, Hints(most_rows=_FIRST_ROWS)) if is_long else {}
+    starts = {at: numerals(at, cells) for at, cells in first.items()}
+    hints = _hints(starts, readings, decimal)
+    read = table.cells(readings, hints)
+    done = {
+        at: _whole(read[at])
+        for at in hints.numbers
+        if _is_sure(read[at], starts[at], readings[at], table)
+    }
+    # pandas may also make numbers of categories.
+    changed = [at for at in hints.categories if read[at].cat.categories.inferred_type != "string"]
+    read |= table.cells([*hints.numbers.keys() - done.keys(), *changed])
+    return {at: done[at] if at in done else typed(at, read[at]) for at in readings}
+
+
+def _hints(
+    starts: Mapping[int, Numerals], readings: Mapping[int, Reading], decimal: str | None
+) -> Hints:
     marks = {
-        at: column.marks for at, cells in first.items() if (column := numerals(at, cells)).is_plain
+        at: each.marks
+        for at, each in starts.items()
+        if each.is_plain and readings[at].role != "group"
     }
     mark = decimal or next((each[0] for each in marks.values() if len(each) == 1), ".")
-    missing = {
+    # Whole numbers with gaps would come as floats, and then be read again.
+    numbers = {
         at: [*MISSING_AS_TYPED, *map(str, readings[at].missing)]
         for at in marks
-        if marks[at] == [mark] or (len(marks[at]) > 1 and first[at].nunique() > _FIRST_ROWS // 10)
+        if marks[at] == [mark]
+        or (mark in marks[at] and len(starts[at].written) == len(starts[at].cells.values))
     }
-    read = table.with_numbers(readings, mark, missing)
-    doubted = [
-        at
-        for at in missing
-        if not _is_sure(read[at], len(marks[at]) == 1, readings[at].role, table)
+    few = [
+        at for at, each in starts.items() if not each.marks and len(each.written) < _FIRST_ROWS // 4
     ]
-    read |= table.cells(doubted)
-    return {
-        at: _whole(read[at]) if at in missing and at not in doubted else typed(at, read[at])
-        for at in readings
-    }
+    return Hints(numbers, mark, few)
 
 
-def _is_sure(numbers: "pd.Series[Any]", has_shown_mark: bool, role: str, table: FileTable) -> bool:
+def _is_sure(
+    numbers: "pd.Series[Any]", start: Numerals, reading: Reading, table: FileTable
+) -> bool:
     """Further down there may be text, a mark that could set off thousands, or a code."""
-    if numbers.dtype.kind not in ("if" if has_shown_mark else "i"):
+    if numbers.dtype.kind not in ("if" if len(start.marks) == 1 else "i"):
         return False
-    return role in NUMERIC_ROLES or not (numbers.abs().max() >= 1e15 or table.has_leading_zeros)
+    if reading.role in NUMERIC_ROLES:
+        return True
+    is_binary = reading.role in BINARY_ROLES and numbers.max() - numbers.min() <= 1
+    return is_binary or not (numbers.abs().max() >= 1e15 or table.has_leading_zeros)
 
 
 def _whole(numbers: "pd.Series[Any]") -> "pd.Series[Any]":
     values = numbers.to_numpy()
-    is_whole = (np.floor(values) == values).all() and (np.abs(values) < 2**53).all()
+    is_whole = (values.dtype.kind == "i" or (np.floor(values) == values).all()) and (
+        max(-values.min(initial=0), values.max(initial=0)) < 2**53
+    )
     return numbers.astype(np.int64 if is_whole else np.float64)
 
 

@@ -93,7 +93,8 @@ class FileFrame(Frame):
         names = _names(self._table, with_unnamed=True)
         readings = {at: self._readings.get(at, Reading(name, UNUSED)) for at, name in names.items()}
         unread = {at: each for at, each in readings.items() if at not in self._typed}
-        return Frame(_frame(readings, self._typed | interpret(self._table, unread, self._decimal)))
+        plain = {at: pd.Series(np.asarray(each)) for at, each in self._typed.items()}
+        return Frame(_frame(readings, plain | interpret(self._table, unread, self._decimal)))
 
 
 def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None = None) -> Frame:

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.errors import InputError, listing, unknown, warn
+from fairwidgets.ingest.files.columns import NO_HINTS, Hints
 from fairwidgets.ingest.files.header import SAMPLE_ROWS, Record, names_found, not_data, read_header
 from fairwidgets.ingest.files.options import Options, how_to_set
 from fairwidgets.ingest.spelling import fold
@@ -72,14 +73,9 @@ class Workbook:
         self._table = pd.DataFrame([record.cells for record in kept], columns=columns, dtype=object)
 
     def cells(
-        self, positions: Collection[int], most: int | None = None
+        self, positions: Collection[int], hints: Hints = NO_HINTS
     ) -> "dict[int, pd.Series[Any]]":
-        return {at: self._table[at].iloc[:most] for at in positions}
-
-    def with_numbers(
-        self, positions: Collection[int], decimal: str, missing: Mapping[int, list[str]]
-    ) -> "dict[int, pd.Series[Any]]":
-        return self.cells(positions)
+        return {at: self._table[at] for at in positions}
 
 
 def _sheet_sources(content: bytes) -> dict[str, bytes]:

@@ -1,5 +1,6 @@
 /** A live chart. A drag only swaps the data sets that moved. */
 
+import { useIsInSight } from "./sight.ts";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { logger, type View, Warn } from "vega";
 import type { Figure } from "../charts/figure.ts";
@@ -28,7 +29,7 @@ export function Chart({ figure, onDrag }: Props) {
   const { theme, store } = useSurroundings();
   const holder = useRef<HTMLDivElement>(null);
   const running = useRef<Running>(null);
-  const [width, isVisible] = usePresence(holder);
+  const [width, isVisible] = [useWidth(holder), useIsInSight(holder)];
   const [error, setError] = useState("");
   const { padding, height } = layoutOf(figure, width);
   // Other series get a new view: Vega cannot take away a line whose name is "__proto__".
@@ -100,18 +101,14 @@ export function Chart({ figure, onDrag }: Props) {
   );
 }
 
-function usePresence(holder: { current: HTMLElement | null }): [number, boolean] {
+function useWidth(holder: { current: HTMLElement | null }): number {
   const [width, setWidth] = useState(0);
-  const [isVisible, setVisible] = useState(true);
   useLayoutEffect(() => {
     const sizes = new ResizeObserver(([{ contentRect }]) => {
       if (contentRect.width) setWidth(Math.floor(contentRect.width));
     });
-    const sights = new IntersectionObserver((entries) =>
-      setVisible(!!entries.at(-1)?.isIntersecting)
-    );
-    for (const observer of [sizes, sights]) if (holder.current) observer.observe(holder.current);
-    return () => [sizes, sights].forEach((observer) => observer.disconnect());
+    if (holder.current) sizes.observe(holder.current);
+    return () => sizes.disconnect();
   }, []);
-  return [width, isVisible];
+  return width;
 }

@@ -55,25 +55,29 @@ interface BarProps {
   domain?: [number, number];
   /** A value to mark for comparison. */
   tick?: number;
-  /** A range to shade behind the estimate. */
-  band?: [number, number];
 }
 
 /** A dot and its interval on a fixed track, in the surrounding group's colour. */
-export function IntervalBar({ estimate, domain = [0, 1], tick = NaN, band }: BarProps) {
+export function IntervalBar({ estimate, domain = [0, 1], tick = NaN }: BarProps) {
   const at = (value: number) => 100 * clamp((value - domain[0]) / (domain[1] - domain[0]), 0, 1);
-  const span = (kind: string, from: number, to: number) =>
+  // Moving a line's ends costs the browser no matching of style rules, as moving a box would.
+  const line = (kind: string, from: number, to: number, rise = 0) =>
     !Number.isNaN(at(from) + at(to)) && (
-      <i class={kind} style={{ left: `${at(from)}%`, width: `${at(to) - at(from)}%` }} />
+      <line
+        class={kind}
+        x1={`${at(from).toFixed(1)}%`}
+        x2={`${at(to).toFixed(1)}%`}
+        y1={6 - rise}
+        y2={6 + rise}
+      />
     );
   return (
-    <span class="fw-bar" aria-hidden="true">
-      <i class="track" />
-      {band && span("band", ...band)}
-      {span("tick", tick, tick)}
-      {span("range", estimate.low, estimate.high)}
-      {span("dot", estimate.value, estimate.value)}
-    </span>
+    <svg class="fw-bar" aria-hidden="true">
+      {line("track", ...domain)}
+      {line("tick", tick, tick, 6)}
+      {line("range", estimate.low, estimate.high)}
+      {line("dot", estimate.value, estimate.value)}
+    </svg>
   );
 }
 

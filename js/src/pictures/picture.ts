@@ -12,6 +12,8 @@ const DRAWN_STYLES = [
   "stroke",
   "stroke-width",
   "stroke-dasharray",
+  "stroke-linecap",
+  "stroke-opacity",
   "opacity",
   "vector-effect",
 ];
@@ -120,8 +122,11 @@ function traceDrawing(drawing: SVGSVGElement, picture: SVGElement): DOMRect[] {
     style.clipPath.match(/[\d.]+(?=%|px)/g)?.map((share) => +share / 100) ?? [];
   const visible = { x: x + left * width, y, width: Math.max(1 - left - right, 0) * width, height };
   const id = `part-${picture.childElementCount}`;
-  add(add(picture, "clipPath", { id }), "rect", visible);
-  layer.setAttribute("clip-path", `url(#${id})`);
+  if (style.clipPath !== "none") {
+    add(add(picture, "clipPath", { id }), "rect", visible);
+    layer.setAttribute("clip-path", `url(#${id})`);
+  }
+  copy.setAttribute("overflow", style.overflow);
   if (isMasked(style)) {
     // The bars are stretched, and a pattern that filled them would be too.
     for (const part of copies) part.setAttribute("fill", "#ffffff");

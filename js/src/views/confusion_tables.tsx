@@ -1,3 +1,5 @@
+import { useRef } from "preact/hooks";
+import { useComparisonInSight } from "../components/sight.ts";
 import { StillHistogram } from "../components/histogram.tsx";
 import { DASH } from "@python/text/numbers.ts";
 import { CELLS } from "@python/core/formula.ts";
@@ -107,13 +109,23 @@ export function Cards({ groups }: { groups: Group[] }) {
   );
 }
 
+interface Part {
+  comparison: Comparison;
+  group: Group;
+}
+
 function Card({ group }: { group: Group }) {
-  const comparison = useComparison();
+  const card = useRef<HTMLDivElement>(null);
+  const comparison = useComparisonInSight(card);
   const { phrases } = comparison.about;
   // A report has both, and they may differ.
   const kind = useSurroundings().still ? "Reported decisions" : "Confusion table";
   return (
-    <div class="fw-card fw-confusion" style={{ "--group": useStyles()(group.rank).color }}>
+    <div
+      ref={card}
+      class="fw-card fw-confusion"
+      style={{ "--group": useStyles()(group.rank).color }}
+    >
       <div class="title">
         <Name of={group} />
         <Size of={group} within={comparison} />
@@ -133,20 +145,24 @@ function Card({ group }: { group: Group }) {
           ) => (
             <tr key={row}>
               <th scope="row">{capitalised(phrases[row])}</th>
-              {cells.map((cell) => <Cell key={cell} group={group} cell={cell} />)}
+              {cells.map((cell) => (
+                <Cell key={cell} comparison={comparison} group={group} cell={cell} />
+              ))}
             </tr>
           ))}
         </tbody>
       </table>
       <div class="rates">
-        {shownRates(comparison).map((rate) => <Rate key={rate.name} group={group} rate={rate} />)}
+        {shownRates(comparison).map((rate) => (
+          <Rate key={rate.name} comparison={comparison} group={group} rate={rate} />
+        ))}
       </div>
     </div>
   );
 }
 
-function Cell({ group, cell }: { group: Group; cell: CellName }) {
-  const [store, comparison] = [useStore(), useComparison()];
+function Cell({ comparison, group, cell }: Part & { cell: CellName }) {
+  const store = useStore();
   const [{ shares: asShares }] = useOptions(VIEW);
   const cells = comparison.counts(group).weight;
   const share = divide(cells[cell], addCells(cells));
@@ -163,10 +179,10 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
     <td data-cell={cell} data-role={role}>
       <Press
         aria-pressed={isSelected}
-        style={{ "--share": `${(share || 0) * 45}%` }}
         onClick={() => store.commit({ selection: isSelected ? null : [group.labels, cell] })}
       >
-        <b style={{ "--digits": text.length }}>{text}</b>
+        <i style={{ opacity: (0.45 * (share || 0)).toFixed(2) }} />
+        <b style={{ "--digits": Math.max(text.length, 5) }}>{text}</b>
         <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>
       </Press>
       <Markers at={isAt(VIEW, group.labels, cell)} />
@@ -174,8 +190,8 @@ function Cell({ group, cell }: { group: Group; cell: CellName }) {
   );
 }
 
-function Rate({ group, rate }: { group: Group; rate: Metric }) {
-  const [store, comparison] = [useStore(), useComparison()];
+function Rate({ comparison, group, rate }: Part & { rate: Metric }) {
+  const store = useStore();
   const counts = comparison.counts(group);
   const estimate = wilson(proportion(rate, counts), comparison.z);
   const fraction = [rate.numerator, rate.denominator].map((cells) =>

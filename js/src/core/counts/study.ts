@@ -10,6 +10,7 @@ const ARRAYS = {
   uint8: Uint8Array,
   uint16: Uint16Array,
   uint32: Uint32Array,
+  float32: Float32Array,
   float64: Float64Array,
 };
 

@@ -114,18 +114,24 @@ export function impact(
       : welch(own, base, comparison.state.confidence);
   }
 
-  let bound = NaN;
-  if (!isMinMax || comparison.cutoff(group) === comparison.cutoff(comparison.reference)) {
-    const cut = isMinMax && !comparison.scale.complete ? [comparison.cutoff(group)] : [];
-    const edges = union(comparableEdges(comparison), cut);
-    const sides = [
-      shares(comparison, group, [outcome], edges),
-      shares(comparison, comparison.reference, [against], edges),
-    ];
-    bound = width * totalVariation(sides[0], sides[1]);
-    if (!isMinMax && !comparison.scale.complete) bound = Math.max(bound, Math.abs(delta));
-  }
-  return { mean: own.mean, referenceMean: base.mean, ...test, bound };
+  return {
+    mean: own.mean,
+    referenceMean: base.mean,
+    ...test,
+    // A drag seldom needs it.
+    get bound() {
+      if (isMinMax && comparison.cutoff(group) !== comparison.cutoff(comparison.reference)) {
+        return NaN;
+      }
+      const cut = isMinMax && !comparison.scale.complete ? [comparison.cutoff(group)] : [];
+      const edges = union(comparableEdges(comparison), cut);
+      const bound = width * totalVariation(
+        shares(comparison, group, [outcome], edges),
+        shares(comparison, comparison.reference, [against], edges),
+      );
+      return isMinMax || comparison.scale.complete ? bound : Math.max(bound, Math.abs(delta));
+    },
+  };
 }
 
 /** Whether the policy gives one amount to all who are flagged, and another to the rest. */
