@@ -3,15 +3,18 @@
 from fairwidgets import datasets, parity
 from fairwidgets._version import __version__
 from fairwidgets.audit import Audit, load
+from fairwidgets.change import compare
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.files.tables import read_table
+from fairwidgets.scoring import scorer
 from fairwidgets.widgets.adverse_impact import AdverseImpact
 from fairwidgets.widgets.calibration import Calibration
 from fairwidgets.widgets.confusion_tables import ConfusionTables
 from fairwidgets.widgets.criteria import Criteria
 from fairwidgets.widgets.cutoff_slider import CutoffSlider
 from fairwidgets.widgets.cutoff_sweep import CutoffSweep
+from fairwidgets.widgets.decision_curve import DecisionCurve
 from fairwidgets.widgets.disparities import Disparities
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.explorer import Explorer
@@ -38,6 +41,7 @@ __all__ = [
     "CutoffSlider",
     "CutoffSweep",
     "DataWarning",
+    "DecisionCurve",
     "Disparities",
     "Exercise",
     "Explorer",
@@ -58,8 +62,10 @@ __all__ = [
     "Subgroups",
     "TradeOff",
     "__version__",
+    "compare",
     "datasets",
     "load",
     "parity",
     "read_table",
+    "scorer",
 ]

@@ -10,23 +10,27 @@ import traitlets
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import unknown
+from fairwidgets.core.errors import unknown, warn
 from fairwidgets.core.results.adjusted import adjusted
 from fairwidgets.core.results.calibration import calibration
+from fairwidgets.core.results.calibration_summary import calibration_summary
 from fairwidgets.core.results.calibration_test import calibration_test
+from fairwidgets.core.results.capacity import cutoff_for
 from fairwidgets.core.results.compare_models import compare_models
 from fairwidgets.core.results.criteria import criteria
+from fairwidgets.core.results.decision_curve import decision_curve
 from fairwidgets.core.results.disparities import disparities
 from fairwidgets.core.results.distances import distances
 from fairwidgets.core.results.impact import impact
 from fairwidgets.core.results.label_bias import label_bias
-from fairwidgets.core.results.metric_table import confusion, metrics
+from fairwidgets.core.results.metric_table import confusion, metrics, metrics_with_overall
 from fairwidgets.core.results.selection_tables import selection_table
 from fairwidgets.core.results.subgroups import scan
 from fairwidgets.core.results.sweep import sweep
 from fairwidgets.core.results.trade_off import trade_off
 from fairwidgets.core.state.changes import change, starting_state
 from fairwidgets.core.state.policies import Interpolation, MinMax
+from fairwidgets.decisions import decide
 from fairwidgets.equalization import Equalization
 from fairwidgets.gate import Check
 from fairwidgets.ingest import source
@@ -75,6 +79,12 @@ class Audit(traitlets.HasTraits):
         none do, so that a group called "Unknown" or "NA" is taken as a real one.
     count, weight
         People per line of a frequency table; sampling weights.
+    cluster
+        Rows that share a value are not independent, as with one patient's visits. Every interval,
+        test and verdict then allows for that.
+    formulas
+        Your own metrics, by name: `{"profit": "(18 * tp - 82 * fp) / n"}`. A formula may use
+        `tp fp fn tn n`, numbers, `+ - * /`, `sqrt` and `abs`.
     inclusive
         Flag when `score >= cutoff`, and not only when `score > cutoff`.
     favorable
@@ -133,6 +143,8 @@ class Audit(traitlets.HasTraits):
         missing: Mapping[Any, Any] | None = None,
         count: Any = None,
         weight: Any = None,
+        cluster: Any = None,
+        formulas: Mapping[str, str] | None = None,
         inclusive: bool = False,
         favorable: bool | None = None,
         labels: Sequence[str] | Mapping[str, str] | None = None,
@@ -235,17 +247,20 @@ class Audit(traitlets.HasTraits):
         return scan(self._comparison, metric, depth, min_size)
 
     def confusion(self, *, by: str | None = None) -> pd.DataFrame:
-        """Each group's `tp`, `fp`, `fn` and `tn`; with `by`, within each stratum of a covariate.
+        """Each group's `tp`, `fp`, `fn` and `tn`; with `by`, within each level of a column.
+
+        Here and elsewhere, `by` is a covariate, a group column or, while the audit holds its rows,
+        any column.
 
         Examples
         --------
         >>> audit.confusion().loc["African-American"].tolist()
         [1369, 805, 532, 990]
         """
-        return self._comparison.table(confusion, by)
+        return self._coordinator.divisible_by(by).table(confusion, by)
 
-    def metrics(self, *, by: str | None = None) -> pd.DataFrame:
-        """Every metric for each group. An undefined value is NaN.
+    def metrics(self, *, by: str | None = None, overall: bool = False) -> pd.DataFrame:
+        """Every metric for each group. Undefined is NaN. `overall` adds a row, `(all)`.
 
         With weights, `n` and `flagged` are sums of weights and `people` counts heads. Where scores
         are held on a grid, `auc` is approximate and `auc_error` bounds its error.
@@ -255,7 +270,8 @@ class Audit(traitlets.HasTraits):
         >>> print(audit.metrics().loc["Caucasian", "fpr"].round(3))
         0.235
         """
-        return self._comparison.table(metrics, by)
+        build = metrics_with_overall if overall else metrics
+        return self._coordinator.divisible_by(by).table(build, by)
 
     def disparities(
         self,
@@ -275,7 +291,7 @@ class Audit(traitlets.HasTraits):
         >>> print(audit.disparities().loc[("African-American", "fpr"), "ratio"].round(2))
         1.91
         """
-        return disparities(self._comparison, metrics, by, correction)
+        return disparities(self._coordinator.divisible_by(by), metrics, by, correction)
 
     def check(
         self,
@@ -336,13 +352,13 @@ class Audit(traitlets.HasTraits):
         >>> print(audit.impact(fw.MinMax(0, 24)).loc[("African-American", 1), "delta"].round(2))
         4.74
         """
-        comparison = self._comparison
+        comparison = self._coordinator.divisible_by(by)
         if policy is not None:
             state = change(comparison.study, comparison.state, {"policy": policy})
             comparison = Comparison(comparison.study, state)
         return comparison.table(lambda stratum: impact(stratum, reference_outcome), by)
 
-    def criteria(self) -> pd.DataFrame:
+    def criteria(self, *, by: str | None = None) -> pd.DataFrame:
         """Each criterion's verdict against the reference: within, outside or inconclusive.
 
         `gap` is the absolute difference; for error rate balance, the larger of the two.
@@ -352,7 +368,7 @@ class Audit(traitlets.HasTraits):
         >>> audit.criteria().loc[("African-American", "error_rate_balance"), "verdict"]
         'outside'
         """
-        return criteria(self._comparison)
+        return self._coordinator.divisible_by(by).table(criteria, by)
 
     def calibration(self, bins: int | Sequence[float] | None = None) -> pd.DataFrame:
         """The outcome rate at each score, or in each band of scores (labelled by its middle).
@@ -368,6 +384,63 @@ class Audit(traitlets.HasTraits):
         0.7
         """
         return calibration(self._comparison, bins)
+
+    def calibration_summary(self) -> pd.DataFrame:
+        """For a probability, by group: observed over expected, intercept, slope and Brier score.
+
+        A right probability has 1, 0 and 1 for the first three. Each has `_low` and `_high`.
+
+        Examples
+        --------
+        >>> loans = fw.Audit(fw.datasets.german_credit(), score="default_probability",
+        ...                  outcome="default", group="age", bins={"age": [25]})
+        >>> loans.calibration_summary().index.tolist()
+        ['<=25', '>25']
+        """
+        return self._comparison.table(calibration_summary)
+
+    def decision_curve(self, cutoffs: Sequence[float] | None = None) -> pd.DataFrame:
+        """For a probability: each group's `net_benefit` at each cutoff, and that of `treat_all`.
+
+        Treating nobody has a net benefit of 0. By default the cutoffs are 0.01 to 0.99.
+
+        Examples
+        --------
+        >>> loans = fw.Audit(fw.datasets.german_credit(), score="default_probability",
+        ...                  outcome="default", group="age", bins={"age": [25]})
+        >>> print(loans.decision_curve([0.2]).loc[(">25", 0.2), "treat_all"].round(2))
+        0.09
+        """
+        return decision_curve(self._comparison, cutoffs)
+
+    def cutoff_for(self, **target: float) -> float:
+        """The shared cutoff that comes nearest to one target, among the people in view.
+
+        `selection_rate`, `flagged`, `fpr` and `fnr` are ceilings, and `tpr` and `tnr` floors. Equal
+        scores are never split, and a warning then says what was reached. Nothing is changed.
+
+        Examples
+        --------
+        >>> audit.cutoff_for(flagged=1403)
+        7.0
+        """
+        cutoff, remark = cutoff_for(self._comparison, target)
+        if remark:
+            warn(remark)
+        return cutoff
+
+    def decide(self, data: Any) -> "pd.Series[Any]":
+        """Whether the cutoffs in force flag each row of a frame or a file. A loaded audit can too.
+
+        A group that the audit has not seen gets the shared cutoff, and a row with no score gets
+        `pd.NA`, each with a warning. The filter does not apply.
+
+        Examples
+        --------
+        >>> audit.decide({"decile_score": [4, 5], "race": ["Asian", "Other"]}).tolist()
+        [False, True]
+        """
+        return decide(self._comparison, data)
 
     def calibration_test(self) -> pd.DataFrame:
         """A logistic regression of the outcome on score, group and their interaction.
@@ -385,6 +458,9 @@ class Audit(traitlets.HasTraits):
 
     def distances(self, *, outcome: int | None = None) -> pd.DataFrame:
         """Cohen's d and total variation from the reference, and mean scores by outcome.
+
+        `smd` is the standardized mean difference of fair lending: over the standard deviation of
+        everyone compared, where d has that within the two groups. Both have `_low` and `_high`.
 
         Examples
         --------
@@ -404,7 +480,12 @@ class Audit(traitlets.HasTraits):
         return trade_off(self._comparison)
 
     def equalize(
-        self, criterion: str, *, within: float | None = None, cost_ratio: float = 1.0
+        self,
+        criterion: str,
+        *,
+        within: float | None = None,
+        cost_ratio: float = 1.0,
+        maximize: str | None = None,
     ) -> Equalization:
         """Propose a cutoff for each group. Nothing changes until the result's `apply()`.
 
@@ -417,13 +498,16 @@ class Audit(traitlets.HasTraits):
             Given a gap such as 0.02, all cutoffs move to the cheapest that stay within it.
         cost_ratio
             The cost of a false positive, where a false negative costs 1.
+        maximize
+            A metric or a formula to make greatest, in place of making the cost least. `within` is
+            then 0.02 by default.
 
         Examples
         --------
         >>> audit.equalize("error_rates").cutoffs["African-American"]
         6.0
         """
-        return Equalization(self._coordinator, criterion, within, cost_ratio)
+        return Equalization(self._coordinator, criterion, within, cost_ratio, maximize)
 
     def label_bias(self, hidden: float | Mapping[Any, float] = 0.1) -> pd.DataFrame:
         """The rates if a share of recorded negatives were really positive.
@@ -439,15 +523,20 @@ class Audit(traitlets.HasTraits):
         """
         return label_bias(self._comparison, hidden)
 
-    def compare_models(self) -> pd.DataFrame:
+    def compare_models(self, *, match: Literal["selection_rate"] | None = None) -> pd.DataFrame:
         """Every model's metrics at its own cutoff, with the `gap` to the reference in `metric`.
+
+        A model that flags fewer people has a smaller gap for that reason alone.
+        `match="selection_rate"` cuts each to flag the share that the one in view flags.
+        `gap_difference` is a model's gap less that one's. Its interval allows for their scoring
+        the same people.
 
         Examples
         --------
         >>> print(audit.compare_models().loc[("decile_score", "African-American"), "gap"].round(2))
         0.21
         """
-        return compare_models(self._comparison)
+        return compare_models(self._comparison, self._coordinator.rows, match)
 
     def adverse_impact(
         self,
@@ -475,7 +564,7 @@ class Audit(traitlets.HasTraits):
         against
             "reference" divides by the reference's rate, and not by the highest.
         by
-            A covariate, for a table within each of its strata.
+            A column, for a table within each of its levels.
 
         Examples
         --------
@@ -483,7 +572,8 @@ class Audit(traitlets.HasTraits):
         >>> print(table.loc["African-American", "impact_ratio"].round(3))
         0.632
         """
-        return selection_table(self._comparison, layout, against, by, median_rule, exclude_small)
+        comparison = self._coordinator.divisible_by(by)
+        return selection_table(comparison, layout, against, by, median_rule, exclude_small)
 
     def rows(self, group: Any = None, cell: str | None = None) -> pd.DataFrame:
         """The original rows, with their index, of one group or cell or both.
@@ -513,7 +603,8 @@ class Audit(traitlets.HasTraits):
         """A logistic regression of "fpr", "fnr" or "selection_rate" on group and covariates.
 
         A covariate is any column of the data, with its raw values: numbers enter as they are, and
-        other columns as levels. `low` and `high` bound the odds ratio.
+        other columns as levels. `low` and `high` bound the odds ratio. `marginal_effect` is
+        the mean change in the rate, against the reference or the first level, or for each unit.
 
         Examples
         --------

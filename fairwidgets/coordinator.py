@@ -14,6 +14,7 @@ from fairwidgets.core.state.changes import change
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.core.state.surprises import warn_of_surprises
+from fairwidgets.ingest.another_covariate import with_covariate
 from fairwidgets.ingest.rows import Rows
 from fairwidgets.notes.choices import Chooser
 from fairwidgets.notes.entries import figures_of, is_current, same_deltas, state_to_restore
@@ -92,6 +93,13 @@ class Coordinator:
             return False
         state = portable.decode(self.study, note["state"], self.functions)
         return not same_deltas(note["figures"], figures_of(Comparison(self.study, state)))
+
+    def divisible_by(self, column: object) -> Comparison:
+        """The comparison with that column among its own, counted from the rows if need be."""
+        is_known = column is None or str(column) in (factor.name for factor in self.study.factors)
+        if is_known or self.rows is None:
+            return self.comparison
+        return with_covariate(self.comparison, self.rows, column)
 
     def choices(self, view: object = None) -> Json:
         """What the open views have chosen. The latest prevails, and over all a `view` given."""

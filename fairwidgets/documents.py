@@ -12,6 +12,8 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 
 VERSION = 1
+# Of a saved audit alone. Release 0.1.0 would ignore the clusters, and give intervals too narrow.
+WITH_CLUSTERS = 2
 NOTES, AUDIT = "fairwidgets-notes", "fairwidgets-audit"
 _KINDS = {NOTES: "a notes file", AUDIT: "a saved audit"}
 _OPENERS = {NOTES: "Pass it as notes=, or to audit.notes.merge()", AUDIT: "Open it with fw.load()"}
@@ -60,10 +62,10 @@ def parse(raw: bytes, path: Path, kind: str) -> Json:
     version = document.get("version")
     if type(version) not in (int, float) or version < VERSION:
         raise damaged(path, kind, f"its version is {version!r}")
-    if version > VERSION:
+    if version > (newest := WITH_CLUSTERS if kind == AUDIT else VERSION):
         raise InputError(
             f"{path} has format version {version}, newer than this fairwidgets reads "
-            f"({VERSION}), and was left as it is. Upgrade fairwidgets."
+            f"({newest}), and was left as it is. Upgrade fairwidgets."
         )
     return dict(document)
 

@@ -43,13 +43,18 @@ class Equalization:
     """
 
     def __init__(
-        self, coordinator: Coordinator, criterion: str, within: float | None, cost_ratio: float
+        self,
+        coordinator: Coordinator,
+        criterion: str,
+        within: float | None,
+        cost_ratio: float,
+        maximize: str | None,
     ) -> None:
         before, criterion = coordinator.comparison, criterion_named(criterion)
-        cutoffs = choose_cutoffs(before, criterion, within, cost_ratio)
+        cutoffs = choose_cutoffs(before, criterion, within, cost_ratio, maximize)
         self._coordinator, self._cost_ratio = coordinator, cost_ratio
         self._before, self._after = before, with_cutoffs(before, cutoffs)
-        self.criterion = criterion
+        self.criterion, self._maximized = criterion, maximize and before.study.metric(maximize)
         self.cutoffs: dict[Hashable, float] = dict(zip(before.keys, cutoffs.tolist(), strict=True))
         gaps = pd.DataFrame({"gap": remaining_gaps(self._after, criterion)}, index=before.index())
         self.gaps: pd.Series[float] = before.addressable(gaps)["gap"]
@@ -104,7 +109,7 @@ class Equalization:
         comparison, columns = self._before, {}
         for when, side in (("before", comparison), ("after", self._after)):
             names = _REPORTED if comparison.study.outcome is not None else _REPORTED[:1]
-            values = {name: side.values(name) for name in names}
+            values = {name: side.values(name) for name in (*names, *dict(side.study.formulas))}
             if comparison.study.outcome is not None:
                 means = impact(side)["mean"].to_numpy().reshape(-1, 2).T
                 values |= {"penalty_negative": means[0], "penalty_positive": means[1]}
@@ -179,6 +184,12 @@ class Equalization:
     def _cost_sentences(self) -> list[str]:
         if np.isnan(self.cost):
             return []
+        if metric := self._maximized:
+            now, then = (
+                metric.value(side.counts[WEIGHT].sum(axis=1))
+                for side in (self._before, self._after)
+            )
+            return [f"{metric.title} over all groups: {now:.4f} now, {then:.4f} proposed."]
         sentences = [
             f"Cost of errors per person: {self.cost_before:.4f} now, {self.cost:.4f} proposed "
             f"(a false negative costs 1, a false positive {numbers.plain(self._cost_ratio)})."

@@ -8,13 +8,15 @@ from PIL import Image
 from playwright.sync_api import Locator, Page, sync_playwright
 
 from tests.browser import hosts
-from tests.browser.pages import TABS, open_view
+from tests.browser.pages import ON_COMPAS, open_view
 
 ROOT = Path(__file__).parents[1]
 PICTURES = ROOT / "docs" / "pictures"
 CELLS = [
     "from tests.browser.pages import compas_with_two_models, fw\ncompas_with_two_models()",
     "fw.Simulator()",
+    "fw.DecisionCurve(fw.Audit(fw.datasets.german_credit(), score='default_probability', "
+    "outcome='default', group='age', bins={'age': [25]}, favorable=False, cutoff=0.3))",
 ]
 
 
@@ -59,9 +61,9 @@ def main() -> None:
         run(ROOT / "notebooks" / "quickstart.ipynb")
         film_a_drag(page)
         run(CELLS)
-        views = {name: picture(open_view(page, name)) for name in TABS}
+        views = {name: picture(open_view(page, name)) for name in ON_COMPAS}
         open_view(page, "ConfusionTables")
-        for name in ("ImpactReadout", "Simulator"):
+        for name in ("ImpactReadout", "Simulator", "DecisionCurve"):
             views[name] = picture(page.locator(f"[data-view={name}]"))
         for name, image in views.items():
             image.save(PICTURES / f"{name}.png", optimize=True)

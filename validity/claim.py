@@ -20,6 +20,8 @@ class Target(NamedTuple):
     most: float = 1
 
     def __str__(self) -> str:
+        if self.least and self.most < 1:
+            return f"{self.least:.0%} to {self.most:.0%}"
         return f"at least {self.least:.0%}" if self.least else f"at most {self.most:.0%}"
 
     def is_met(self, rate: float, runs: int) -> bool:

@@ -1,5 +1,6 @@
 """The time to import the package, beside that of the two libraries that it cannot do without."""
 
+import compileall
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -10,6 +11,8 @@ from benchmarks.measure import ROOT, Row, case, fastest, within
 
 @case()
 def imports() -> Iterator[Row]:
+    # As pip does for the peers. Otherwise ours could be compiled anew in every run.
+    compileall.compile_dir(ROOT / "fairwidgets", quiet=1)
     start = partial(subprocess.run, cwd=ROOT, check=True)
     ours, theirs = fastest(
         lambda: start([sys.executable, "-c", "import fairwidgets"]),

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from fairwidgets.charts.figure import MANY_TICKS, PLAIN_TICKS, Axis, Figure, Row, Series
+from fairwidgets.charts.figure import MANY_TICKS, PLAIN_TICKS, Axis, Figure, Row, Series, fitted
 from fairwidgets.core.arrays import Floats
 from fairwidgets.text import numbers
 
@@ -30,6 +30,7 @@ def estimates(
     band: tuple[float, float] | None = None,
 ) -> Figure:
     """`centre` is the value that means "no gap". A value beyond the axis sits at its edge."""
+    axis = fitted(axis, (each for row in rows for each in row.estimate))
     first, last = axis.domain
 
     def mark(row: EstimateRow) -> Row:
@@ -83,4 +84,5 @@ def by_stratum(
     ]
     label = STRATA_LABEL.format(title=axis.title, covariate=covariate)
     x = Axis(covariate, list(strata))
+    axis = fitted(axis, (each for found in strata.values() for ends in found for each in ends))
     return Figure("strata", label, series, x, axis, {"rows": rows}, has_key=has_key)

@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.metrics import Metric
+from fairwidgets.core.metrics import UNBOUNDED, Metric
 from fairwidgets.text import numbers
 
 Family = Literal["estimates", "ratios", "curves", "strata", "histograms", "plane"]
@@ -64,6 +64,16 @@ def series_of(comparison: Comparison, groups: Iterable[int]) -> list[Series]:
 
 def metric_axis(metric: Metric) -> Axis:
     return Axis(metric.title, metric.domain, PERCENT_TICKS if metric.is_rate else PLAIN_TICKS)
+
+
+def fitted(axis: Axis, values: Iterable[float]) -> Axis:
+    """A metric with units of its own gets an axis around zero and its values, in round steps."""
+    if tuple(axis.domain) != UNBOUNDED:
+        return axis
+    finite = [0, *filter(math.isfinite, values)]
+    step = 10.0 ** math.floor(math.log10(max(finite) - min(finite) or 1) + 1e-9) / 2
+    ends = math.floor(min(finite) / step + 1e-9), math.floor(max(finite) / step + 1e-9) + 1
+    return replace(axis, domain=[end * step for end in ends])
 
 
 def metric_format(metric: Metric) -> numbers.Format:

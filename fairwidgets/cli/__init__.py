@@ -10,11 +10,11 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from fairwidgets._version import __version__
-from fairwidgets.cli import check, demo, gallery, report
+from fairwidgets.cli import check, compare, demo, gallery, report
 from fairwidgets.cli.output import printable
 from fairwidgets.core.errors import DataWarning, InputError
 
-_SUBCOMMANDS = (report, check, demo, gallery)
+_SUBCOMMANDS = (report, check, compare, demo, gallery)
 # Status 1 belongs to `check`, so a pipeline never takes a failure to run for a finding.
 _BAD_INPUT, _OWN_FAULT, _INTERRUPTED, _BROKEN_PIPE = 2, 3, 130, 141
 

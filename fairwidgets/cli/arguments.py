@@ -2,11 +2,12 @@
 
 import argparse
 import csv
+import warnings
 from decimal import Decimal
 from typing import Any
 
 from fairwidgets.audit import Audit
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
@@ -40,9 +41,12 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add("--missing", metavar="COLUMN=VALUE", help="means not known; COLUMN= for none", **_SEVERAL)
     add("--count", metavar="COLUMN", help="people per row of a frequency table")
     add("--weight", metavar="COLUMN", help="sampling weights")
+    add("--cluster", metavar="COLUMN", help="rows that share a value are not independent")
+    add("--formulas", metavar="NAME=FORMULA", help="your own metrics, of tp fp fn tn n", **_SEVERAL)
 
     add = parser.add_argument_group("the decision").add_argument
     add("--cutoff", metavar="NUMBER", help="or MODEL=NUMBER for each model", **_SEVERAL)
+    add("--cutoff-for", metavar="TARGET=NUMBER", help="selection_rate=5%%, flagged=200, tpr=0.9")
     add("--group-cutoffs", metavar="GROUP=NUMBER", help="groups' own cutoffs", **_SEVERAL)
     add("--inclusive", action="store_true", help="flag scores equal to the cutoff too")
     add("--favorable", action="store_const", const=True, help="being flagged is a benefit")
@@ -78,9 +82,18 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     given["covariates"] = list(dict.fromkeys([*given.get("covariates", ()), *implied])) or None
     separator = "\t" if args.separator in ("tab", r"\t") else args.separator
     options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
-    if is_parquet(args.file):
-        return Audit(args.file, **given)
-    return Audit(read_for_audit(args.file, Arguments.among(given), options), **given)
+    if args.cutoff_for and (args.cutoff or args.group_cutoffs):
+        raise InputError("--cutoff-for sets the cutoff. Leave out --cutoff and --group-cutoffs.")
+    is_lazy = is_parquet(args.file)
+    data = args.file if is_lazy else read_for_audit(args.file, Arguments.among(given), options)
+    with warnings.catch_warnings():
+        if args.cutoff_for:
+            warnings.filterwarnings("ignore", "The default cutoff", DataWarning)
+        audit = Audit(data, **given)
+    if args.cutoff_for:
+        target, amount = _pair("--cutoff-for", args.cutoff_for)
+        audit.cutoff = audit.cutoff_for(**{target: number(amount)})
+    return audit
 
 
 def number(text: str) -> float:
@@ -111,6 +124,7 @@ def _parsed(args: argparse.Namespace) -> dict[str, Any]:
     return {
         "bins": {column: _bins(text) for column, text in bins},
         "positive": args.positive[0] if len(args.positive or ()) == 1 else args.positive,
+        "formulas": dict(_pair("--formulas", text, last=False) for text in args.formulas or ()),
         "cutoff": _cutoff(args.cutoff or []),
         "group_cutoffs": {group(name): _number_or_band(cutoff) for name, cutoff in own},
         "groups": args.groups and [group(name) for name in args.groups],

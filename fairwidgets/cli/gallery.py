@@ -19,9 +19,10 @@ _INDEX = """<!doctype html>
 <body style="background: Canvas;
 max-width: 42em; margin: 3em auto; padding: 0 1em; font: 17px/1.6 system-ui">
 <main><h1>Fair prediction, live</h1>
-<p>Each page works offline. Apart from the simulator, they show COMPAS scores and two-year rearrest
+<p>Each page works offline. Most show COMPAS scores and two-year rearrest
 for 7,214 real people in Broward County, Florida, collected by ProPublica (Angwin, Larson, Mattu and
-Kirchner, 2016). The methods follow Chouldechova (2017).</p>
+Kirchner, 2016). Net benefit is shown on 1,000 German loans (Hofmann, UCI Machine Learning
+Repository, CC BY 4.0). The methods follow Chouldechova (2017).</p>
 <ul>{links}</ul></main></body></html>
 """
 
@@ -48,10 +49,21 @@ def run(args: argparse.Namespace) -> int:
         policy=MinMax(0, 24, unit="months"),
     )
     exercise = Exercise(audit, "Bring the FPR gap under 2 points. What happened to PPV?")
-    writer = Pages(coordinator_of(audit))
+    loans = Audit(
+        datasets.german_credit(),
+        score="default_probability",
+        outcome="default",
+        group="age",
+        bins={"age": [25]},
+        labels=("declined", "who defaulted", "borrowers"),
+        favorable=False,
+        cutoff=0.3,
+    )
+    writer, of_loans = Pages(coordinator_of(audit)), Pages(coordinator_of(loans))
     pages = {"explorer": ("The whole audit", report(coordinator_of(audit), Outline()))}
     for view, listing in catalogue.results().items():
-        pages[view.lower()] = listing.question, writer.view(view, listing.question)
+        source = of_loans if catalogue.Need.PROBABILITY in listing.needs else writer
+        pages[view.lower()] = listing.question, source.view(view, listing.question)
     task = writer.view("Exercise", "An exercise", exercise._option_values())
     pages["exercise"] = ("An exercise: equalize one error rate", task)
     audit.close()

@@ -27,7 +27,7 @@ def keyed(audit: Audit, table: pd.DataFrame, by: str | None = None) -> pd.DataFr
     """Name the keys `stratum` and `group`: a user's column called "n" would collide with ours."""
     if by is not None:
         return table.rename_axis(["stratum", *table.index.names[1:]])
-    if table.index.nlevels > 1 and table.index.tolist() == list(audit.groups):
+    if table.index.nlevels > 1 and table.index.tolist()[: len(audit.groups)] == list(audit.groups):
         return table.set_axis(flat_index(table.index.tolist(), "group"))
     return table
 

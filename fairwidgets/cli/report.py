@@ -31,12 +31,15 @@ _STRATIFIED: dict[str, Callable[..., pd.DataFrame]] = {
     "confusion": Audit.confusion,
     "disparities": Audit.disparities,
     "impact": Audit.impact,
+    "criteria": Audit.criteria,
 }
-_WHOLE: dict[str, Callable[[Audit], pd.DataFrame]] = {
+_WHOLE: dict[str, Callable[..., pd.DataFrame]] = {
     "findings": lambda audit: _ranked(audit.findings()),
     "scan": lambda audit: _ranked(audit.scan()),
-    "criteria": Audit.criteria,
     "calibration": Audit.calibration,
+    "calibration_summary": Audit.calibration_summary,
+    "decision_curve": Audit.decision_curve,
+    "distances": Audit.distances,
     "sweep": Audit.sweep,
     "models": Audit.compare_models,
 }
@@ -52,7 +55,7 @@ def add_to(commands: Any) -> None:
     add("--metric", help="the metric compared; default: fpr, or selection_rate with no outcome")
     add("--focus", metavar="GROUP", help="the group that the leading sentence speaks of")
     add("--policy", type=policy, help="minmax=LOW,HIGH or interpolation=LOW,HIGH")
-    add("--by", metavar="COLUMN", help="split the tables by a covariate")
+    add("--by", metavar="COLUMN", help="split the tables by a column")
     add(
         "--table",
         choices=[*_STRATIFIED, *_WHOLE, *_LAYOUTS],
@@ -66,6 +69,9 @@ def add_to(commands: Any) -> None:
     add("--notes", metavar="FILE", help="a file of notes to include")
     add("-o", "--output", type=Path, metavar="FILE", help="write here, and print nothing")
     add("--correction", choices=CORRECTIONS, help="for --table disparities")
+    add("--overall", action="store_true", help="for --table metrics: add a row for everyone")
+    add("--match", choices=["selection_rate"], help="for --table models: flag equal shares")
+    add("--save", metavar="FILE", help="also save the audit, for compare or fw.load")
 
     add = parser.add_argument_group("an HTML report").add_argument
     add("--title", help="default: A fairness audit of the score's column")
@@ -86,6 +92,8 @@ def run(args: argparse.Namespace) -> int:
     _refuse_unused_flags(args, kind)
     audit = audit_from(args)
     notes = [note.text for note in audit.notes] if args.notes else []
+    if args.save:
+        audit.save(args.save)
     if kind == "html":
         audit.to_html(args.output, title=args.title, author=args.author, sections=args.sections)
         return 0
@@ -97,7 +105,9 @@ def run(args: argparse.Namespace) -> int:
     elif kind == "json":
         names = [args.table] if args.table else _usual_tables(audit, args.policy is not None)
         by = {
-            name: args.by if args.table or name in _STRATIFIED | _LAYOUTS else None
+            name: args.by
+            if args.table or name in {*_STRATIFIED, *_LAYOUTS} - {"criteria"}
+            else None
             for name in names
         }
         if not args.table and coordinator_of(audit).study.outcome is not None:
@@ -141,6 +151,8 @@ def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
         "--median-rule needs --table ll144.": args.median_rule and args.table != "ll144",
         "--exclude-small needs --table ll144.": args.exclude_small and args.table != "ll144",
         "--correction needs --table disparities.": args.correction and args.table != "disparities",
+        "--overall needs --table metrics.": args.overall and args.table != "metrics",
+        "--match needs --table models.": args.match and args.table != "models",
         "--against needs --table adverse_impact.": args.against != "highest" and not has_ratios,
         "--title, --author and --sections need an HTML report: -o report.html.": kind != "html"
         and (args.title or args.author or args.sections),
@@ -150,6 +162,11 @@ def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
 
 
 def _table(audit: Audit, args: argparse.Namespace, name: str, by: str | None) -> pd.DataFrame:
+    options = {
+        flag: getattr(args, flag)
+        for flag in ("correction", "overall", "match")
+        if getattr(args, flag)
+    }
     if name in _LAYOUTS:
         comparison, rule = (
             coordinator_of(audit).comparison,
@@ -159,10 +176,9 @@ def _table(audit: Audit, args: argparse.Namespace, name: str, by: str | None) ->
             comparison, _LAYOUTS[name], args.against, by, rule, args.exclude_small
         )
     elif name in _STRATIFIED:
-        options = {"correction": args.correction} if args.correction else {}
         table = _STRATIFIED[name](audit, by=by, **options)
     elif by is None:
-        table = _WHOLE[name](audit)
+        table = _WHOLE[name](audit, **options)
     else:
         splits = ", ".join([*_STRATIFIED, *_LAYOUTS])
         raise InputError(f"--by splits the tables {splits}, but not {name}.")
@@ -180,5 +196,5 @@ def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:
         "impact": has_policy,
         "models": len(study.tallies) > 1,
     }
-    usual = ["findings", *_STRATIFIED, "criteria", "adverse_impact", "models"]
+    usual = ["findings", *_STRATIFIED, "adverse_impact", "models"]
     return [name for name in usual if applies.get(name, True)]

@@ -10,10 +10,11 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import WEIGHT
-from fairwidgets.core.counts.factor import label_of
+from fairwidgets.core.counts.factor import Factor, label_of
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
 from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.parallel import for_each
 from fairwidgets.core.state.fields import State
@@ -128,7 +129,7 @@ class Comparison:
 
         A bucket is empty unless it is in one of these groups, and the filter keeps it.
         """
-        counts = np.zeros((3, 4, len(self.study.buckets)))
+        counts = np.zeros((self.study.measures, 4, len(self.study.buckets)))
         for codes in groups:
             cutoff = floats([self.state.cutoff_of(codes)])
             for bucket in self.study.kept(self.grouping.buckets[codes], self.state.where):
@@ -169,12 +170,64 @@ class Comparison:
         return multi_index([outer, flat_index(values, name)], list(codes))
 
     def strata(self, by: str) -> dict[Hashable, "Comparison"]:
+        names = [
+            [factor.name for factor in each] for each in (self.study.groups, self.study.covariates)
+        ]
+        if str(by) in names[0] and str(by) not in names[1]:
+            return self._within_group_column(self.study.groups[names[0].index(str(by))])
         factor = self.study.covariate(by)
         where = dict(self.state.where)
         return {
             factor.levels[code]: self.at(where=tuple((where | {factor.name: (code,)}).items()))
             for code in where.get(factor.name, range(len(factor.levels)))
         }
+
+    def _within_group_column(self, factor: Factor) -> dict[Hashable, "Comparison"]:
+        """In each level, the groups that the other columns form. Nobody's cutoff changes."""
+        state = self.state
+        if state.group_by == (factor.name,):
+            raise InputError(
+                f"The groups are formed by {factor.name!r} alone. Split by another column."
+            )
+        parts = {
+            code: self.at(where=(*state.where, (factor.name, (code,))))
+            for code in range(len(factor.levels))
+        }
+        if factor.name not in state.group_by:
+            return {factor.levels[code]: part for code, part in parts.items()}
+        at = state.group_by.index(factor.name)
+
+        def rest(codes: tuple[Any, ...]) -> tuple[Any, ...]:
+            return codes[:at] + codes[at + 1 :]
+
+        return {
+            factor.levels[code]: part.at(
+                group_by=rest(state.group_by),
+                groups=tuple(
+                    sorted(
+                        {rest(state.reference), *(rest(g) for g in self.groups if g[at] == code)}
+                    )
+                ),
+                reference=rest(state.reference),
+                focus=None,
+                selection=None,
+                group_cutoffs={
+                    model: {rest(g): cutoff for g, cutoff in own.items() if g[at] == code}
+                    for model, own in state.group_cutoffs.items()
+                },
+            )
+            for code, part in parts.items()
+            if any(group[at] == code for group in self.groups)
+        }
+
+    def need_probability(self, what: str) -> None:
+        self.study.need_outcome(what)
+        self.study.need_score(what)
+        if not self.scale.is_probability:
+            raise InputError(
+                f"{what} needs a probability, and {self.state.model!r} runs from "
+                f"{self.scale.low:g} to {self.scale.high:g}. Give a score from 0 to 1."
+            )
 
     def labelled_strata(self, by: str) -> dict[str, "Comparison"]:
         factor = self.study.covariate(by)

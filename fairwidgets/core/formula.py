@@ -29,10 +29,11 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 
 def parse(formula: str) -> Tree:
     try:
-        return _tree(ast.parse(formula, mode="eval").body)
+        return _tree(ast.parse(formula.lstrip(), mode="eval").body)
     except SyntaxError as error:
+        at = error.offset + len(formula) - len(formula.lstrip()) if error.offset else len(formula)
         raise InputError(
-            f"The formula {formula!r} cannot be read at character {error.offset or len(formula)}. "
+            f"The formula {formula!r} cannot be read at character {at}. "
             "Use tp, fp, fn, tn, n, numbers, + - * /, sqrt() and abs()."
         ) from None
 
@@ -43,7 +44,9 @@ def _tree(node: ast.expr) -> Tree:
             return parse(_EVERYONE)
         case ast.Name(name) if name in CELLS:
             return name
-        case ast.Constant(int() | float() as number) if not isinstance(number, bool):
+        case ast.Constant(int() | float() as number) if (
+            not isinstance(number, bool) and number < 1e100
+        ):
             return float(number)
         case ast.UnaryOp(ast.USub(), operand):
             return ["-", 0.0, _tree(operand)]

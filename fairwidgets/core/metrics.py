@@ -1,11 +1,13 @@
 """Every metric, defined once as a formula. The page receives these definitions as data."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import WEIGHT, size_behind
+from fairwidgets.core.errors import InputError
 from fairwidgets.core.formula import CELLS, Tree, as_proportion, evaluate, parse
 
 # The rows and columns of a confusion table, under the names that `Words.phrases` gives them.
@@ -15,6 +17,22 @@ MARGINS = {
     "flagged": ("tp", "fp"),
     "clear": ("fn", "tn"),
 }
+# JSON has no infinity.
+UNBOUNDED = (-1e300, 1e300)
+_LONGEST_FORMULA = 300
+# Columns of the tables that metrics appear in.
+_TAKEN = (
+    *CELLS,
+    "n",
+    "people",
+    "flagged",
+    "cutoff",
+    "cost",
+    "gap",
+    "group",
+    "delta",
+    "calibration",
+)
 
 
 @dataclass(frozen=True)
@@ -49,17 +67,25 @@ class Metric:
         return [self.denominator] if self.is_rate else [MARGINS["positive"], MARGINS["negative"]]
 
     @property
+    def is_bounded(self) -> bool:
+        return self.domain != UNBOUNDED
+
+    @property
     def follows_cutoff(self) -> bool:
         return self.name not in ("auc", "prevalence")
 
     @property
     def short_title(self) -> str:
+        if self.name not in METRICS:
+            return self.title
         return (
             self.name.upper() if len(self.name) <= 3 else self.name.replace("_", " ").capitalize()
         )
 
     @property
     def name_in_sentence(self) -> str:
+        if self.name not in METRICS:
+            return self.name
         return self.short_title if self.short_title.isupper() else self.short_title.lower()
 
     @property
@@ -119,6 +145,30 @@ METRICS = {
         Metric("auc", "Area under the ROC curve", None),
     )
 }
+
+
+OTHER_NAMES = {
+    "recall": "tpr",
+    "sensitivity": "tpr",
+    "specificity": "tnr",
+    "precision": "ppv",
+}
+
+
+def own_metric(name: object, formula: object) -> Metric:
+    """A metric of the user's. One that is some people out of more is a rate like any other."""
+    if not (isinstance(name, str) and re.fullmatch(r"[^\W\d_][\w ]{0,39}", name)):
+        raise InputError(f"A formula's name must be a short word, such as 'profit', not {name!r}.")
+    if name in METRICS or name in _TAKEN:
+        raise InputError(f"The name {name!r} is taken. Give the formula another.")
+    if not isinstance(formula, str) or len(formula) > _LONGEST_FORMULA:
+        raise InputError(
+            f"The formula for {name!r} must be text of up to {_LONGEST_FORMULA} characters."
+        )
+    metric = Metric(name, name[0].upper() + name[1:], formula)
+    if not any(cell in str(metric.tree) for cell in CELLS):
+        raise InputError(f"The formula for {name!r} must use tp, fp, fn, tn or n.")
+    return metric if metric.is_rate else replace(metric, domain=UNBOUNDED)
 
 
 def add_cells(cells: Floats, names: Sequence[str]) -> Floats:

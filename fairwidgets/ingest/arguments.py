@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
 from fairwidgets.core.errors import InputError, true_or_false, unknown
+from fairwidgets.core.metrics import own_metric
 from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.words import words_from
 
@@ -12,7 +13,7 @@ from fairwidgets.core.words import words_from
 class Role(NamedTuple):
     """What an argument that names columns asks of them."""
 
-    holds: Literal["levels", "two values", "numbers"]
+    holds: Literal["levels", "two values", "numbers", "ids"]
     several: bool = False
 
 
@@ -34,6 +35,12 @@ def _by_column(meaning: str) -> Callable[[str, Any], dict[str, Any]]:
     return check
 
 
+def _formulas(name: str, given: object) -> dict[str, str]:
+    if given is not None and not isinstance(given, Mapping):
+        raise InputError(f"{name} must be a dict, such as {{'profit': '(18 * tp - 82 * fp) / n'}}.")
+    return {own_metric(*each).name: each[1] for each in (given or {}).items()}
+
+
 def _true_false_or_none(name: str, given: object) -> bool | None:
     return None if given is None else true_or_false(name, given)
 
@@ -50,6 +57,8 @@ class Arguments:
     missing: dict[str, Any] = _option(None, _by_column("[values that mean not known]"))
     count: Any = _columns(Role("numbers"))
     weight: Any = _columns(Role("numbers"))
+    cluster: Any = _columns(Role("ids"))
+    formulas: dict[str, str] = _option(None, _formulas)
     inclusive: bool = _option(False, true_or_false)
     favorable: bool | None = _option(None, _true_false_or_none)
     labels: Any = _option()
@@ -66,6 +75,8 @@ class Arguments:
                 "Give either score= (numbers that a cutoff is applied to) or prediction= "
                 "(decisions already made), and not both."
             )
+        if self.formulas and self.outcome is None:
+            raise InputError("A formula counts right and wrong decisions, so it needs outcome=.")
         if self.group is None:
             raise InputError("Give group=, the column or columns that say who is compared.")
 

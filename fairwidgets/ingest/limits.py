@@ -6,6 +6,7 @@ MOST_GROUPS = 2_000
 MOST_STRATA = 200
 MOST_MODELS = 20
 MOST_BUCKETS = 50_000
+MOST_CLUSTERED_ROWS = 2_000_000
 
 
 def check_levels(name: str, levels: int, is_group: bool) -> None:

@@ -17,6 +17,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.parallel import for_each
 from fairwidgets.ingest import factors, limits, values
 from fairwidgets.ingest.bands import as_bands
+from fairwidgets.ingest.clusters import with_lots
 from fairwidgets.ingest.columns import Column, Columns
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.roles import Roles
@@ -67,13 +68,14 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
     )
     bucket, table = cross(coded, len(groups), len(scores))
     amounts = _amounts(people, weight)
-    # Each bucket has two parts: its negatives, and its positives.
-    part_of_row = (bucket.astype(np.min_scalar_type(2 * len(table))) << 1) | positive
+    if (cluster := roles.single("cluster")) is not None:
+        group = np.unique(table[:, : len(groups)], axis=0, return_inverse=True)[1].ravel()[bucket]
+        amounts = with_lots(amounts, counted(columns.read(cluster)), group)
     study = Study(
         groups=tuple(factor for factor, _ in coded[: len(groups)]),
         covariates=tuple(factor for factor, _ in coded[len(groups) :]),
         buckets=table,
-        tallies=_tally(scores, part_of_row, len(table), amounts, arguments.inclusive),
+        tallies=tallies_of(scores, bucket, positive, len(table), amounts, arguments.inclusive),
         excluded=excluded,
         band_names=[[name, found[1]] for name, found in bands.items() if found],
         **roles.study_fields(),
@@ -198,13 +200,16 @@ def _amounts(people: Floats | None, weight: Floats | None) -> Floats | None:
     return np.stack([weight * each, weight * weight * each, each])
 
 
-def _tally(
+def tallies_of(
     scores: dict[str, NDArray[Any]],
-    part_of_row: NDArray[Any],
+    bucket: NDArray[Any],
+    positive: Bools,
     buckets: int,
     amounts: Floats | None,
     inclusive: bool,
 ) -> dict[str, Tally]:
+    # Each bucket has two parts: its negatives, and its positives.
+    part_of_row = (bucket.astype(np.min_scalar_type(2 * buckets)) << 1) | positive
     order = np.argsort(part_of_row, kind="stable")  # A radix sort, for keys this small.
     starts = np.arange(1, 2 * buckets, dtype=part_of_row.dtype)
     members = np.split(order, part_of_row.searchsorted(starts, sorter=order))

@@ -55,7 +55,7 @@ class Roles:
 
     def study_fields(self) -> dict[str, Any]:
         """The part of a `Study` that does not depend on the rows."""
-        outcome = self.single("outcome")
+        outcome, cluster = self.single("outcome"), self.single("cluster")
         return {
             "outcome": outcome and outcome.name,
             "decided": self.decided,
@@ -63,6 +63,9 @@ class Roles:
             "weighted": self.single("weight") is not None,
             "words": words_from(self.arguments.labels, bool(self.arguments.favorable)),
             "harmful": self.arguments.favorable is False,
+            "cluster": cluster and cluster.name,
+            "formulas": list(map(list, self.arguments.formulas.items())),
+            "not_scored": [[c.name, list(map(str, c.missing))] for c in self.models if c.missing],
             "missing_stated": [c.name for c in self.columns["group"] if c.missing is not None],
         }
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints, floats
-from fairwidgets.core.counts.distribution import PEOPLE, SQUARES, WEIGHT, Distribution
+from fairwidgets.core.counts.distribution import LOTS, PEOPLE, SHARED, SQUARES, WEIGHT, Distribution
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.schema import Json
@@ -32,7 +32,7 @@ def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
     }
 
 
-def decode_model(data: Json, buckets: int, weighted: bool) -> Tally:
+def decode_model(data: Json, buckets: int, weighted: bool, clustered: bool) -> Tally:
     levels, edges = (None if data[k] is None else _rising(data, k) for k in ("levels", "edges"))
     low, high, median = (float(data[key]) for key in _SCALE_ENDS)
     stops, bars, bands = (_rising(data, key) for key in _SCALE_CUTS)
@@ -40,7 +40,10 @@ def decode_model(data: Json, buckets: int, weighted: bool) -> Tally:
     points = _rising(data, "points")
     if len(data["counts"]) != buckets:
         raise ValueError(f"{data['name']!r} does not have counts for each of the {buckets} buckets")
-    splits = [Split(*(_decode_part(p, points, weighted) for p in pair)) for pair in data["counts"]]
+    splits = [
+        Split(*(_decode_part(p, points, weighted, clustered) for p in pair))
+        for pair in data["counts"]
+    ]
     return Tally(scale, tuple(splits), edges)
 
 
@@ -74,16 +77,19 @@ def _encode_part(part: Distribution, points: Floats, weighted: bool) -> Json:
         "at": points.searchsorted(part.scores).tolist(),
         "people": np.rint(amounts[PEOPLE]).astype(np.int64).tolist(),
         **(weights if weighted else {}),
+        **({"lots": amounts[SHARED:].tolist()} if len(amounts) > SHARED else {}),
         "mean": float(part.moments[0]),
         "variance": float(part.moments[1]),
     }
 
 
-def _decode_part(data: Json, points: Floats, weighted: bool) -> Distribution:
+def _decode_part(data: Json, points: Floats, weighted: bool, clustered: bool) -> Distribution:
     shape = (len(data["at"]),)
     at = indices(data["at"], shape, len(points))
     rows = ("weights", "squares", "people") if weighted else ("people",) * 3
     amounts = np.stack([_numbers(data[key], shape) for key in rows])
+    if clustered:
+        amounts = np.concatenate([amounts, _numbers(data["lots"], (1 + LOTS, *shape))])
     mean, variance = _numbers([data["mean"], data["variance"]], (2,)).tolist()
     if (
         (np.diff(at) < 0).any()

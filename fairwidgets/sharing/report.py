@@ -76,7 +76,7 @@ class Pages:
 
     def __init__(self, coordinator: Coordinator) -> None:
         comparison = coordinator.comparison
-        self._audit = messages.stored_audit(coordinator)
+        self._audit = messages.stored_audit(coordinator, [{}])
         self._snapshot = snapshot.html(
             sentences.metric_lead(comparison, comparison.state.metric),
             snapshot.main_table(comparison),

@@ -95,7 +95,7 @@ def _encode(coordinator: Coordinator) -> Json:
     states = [state, *(note["state"] for note in notes)]
     return {
         "format": documents.AUDIT,
-        "version": documents.VERSION,
+        "version": documents.VERSION if study.cluster is None else documents.WITH_CLUSTERS,
         "written_by": f"fairwidgets {__version__}",
         "fingerprint": study.fingerprint,
         **study.facts,
@@ -144,10 +144,13 @@ def _opened(path: Path) -> tuple[Coordinator, list[Json]]:
 
 def _decode_study(document: Json) -> Study:
     groups, covariates = (tuple(map(decode_factor, document[k])) for k in ("groups", "covariates"))
+    clustered = document.get("cluster") is not None
+    if clustered != (document["version"] == documents.WITH_CLUSTERS):
+        raise ValueError("version 2, and no other, has clusters. A newer fairwidgets may read it")
     sizes = [len(factor.levels) for factor in (*groups, *covariates)]
     buckets = counts.indices(document["cells"], (len(document["cells"]), len(sizes)), sizes)
     tallies = {
-        model["name"]: counts.decode_model(model, len(buckets), document["weighted"])
+        model["name"]: counts.decode_model(model, len(buckets), document["weighted"], clustered)
         for model in document["models"]
     }
     people = [tally.people for tally in tallies.values()]

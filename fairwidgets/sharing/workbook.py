@@ -14,8 +14,10 @@ from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import InputError, doubts
 from fairwidgets.core.results.adverse_impact import adverse_impact
 from fairwidgets.core.results.calibration import calibration
+from fairwidgets.core.results.calibration_summary import calibration_summary
 from fairwidgets.core.results.compare_models import compare_models
 from fairwidgets.core.results.criteria import criteria
+from fairwidgets.core.results.decision_curve import decision_curve
 from fairwidgets.core.results.disparities import disparities
 from fairwidgets.core.results.distances import distances
 from fairwidgets.core.results.impact import impact
@@ -67,6 +69,14 @@ _RESULTS = {
     "Calibration": _Result(
         "The outcome rate along the score.", lambda now: calibration(now, None), _BOTH
     ),
+    "Calibration summary": _Result(
+        "Is the probability right in each group?", calibration_summary, (*_BOTH, Need.PROBABILITY)
+    ),
+    "Decision curve": _Result(
+        "Net benefit at each cutoff, against treating all.",
+        lambda comparison: decision_curve(comparison, None),
+        (*_BOTH, Need.PROBABILITY),
+    ),
     "Distances": _Result(
         "How far each group's scores are from the reference's.",
         lambda comparison: distances(comparison, None),
@@ -85,7 +95,6 @@ _RESULTS = {
         lambda comparison: label_bias(comparison, _HIDDEN_SHARE),
         _OUTCOME,
     ),
-    "Models": _Result("Every model at its own cutoff.", compare_models, (Need.MODELS,)),
 }
 
 
@@ -99,7 +108,7 @@ def write_workbook(coordinator: Coordinator, given: object, least: int | None) -
             "Choose another path."
         )
     shared = for_readers(coordinator, least)
-    sheets, contents = _result_sheets(shared.comparison)
+    sheets, contents = _result_sheets(shared)
     if shared.notes.readable_entries():
         sheets["Notes"] = _notes(shared)
     documents.write_atomically(
@@ -108,11 +117,14 @@ def write_workbook(coordinator: Coordinator, given: object, least: int | None) -
     return path
 
 
-def _result_sheets(comparison: Comparison) -> tuple[dict[str, Sheet], list[method.Entry]]:
+def _result_sheets(shared: Coordinator) -> tuple[dict[str, Sheet], list[method.Entry]]:
     """The sheets, and a line on each: what it holds, or why it is not there."""
-    study, sheets, contents = comparison.study, {}, []
+    comparison, study, sheets, contents = shared.comparison, shared.study, {}, []
+    models = _Result(
+        "Every model at its own cutoff.", partial(compare_models, rows=shared.rows), (Need.MODELS,)
+    )
     median_rule = sentences.median_rule(comparison, median_for(comparison, True))
-    for name, result in _RESULTS.items():
+    for name, result in (_RESULTS | {"Models": models}).items():
         if not all(need.is_met(study) for need in result.needs):
             continue
         try:

@@ -76,7 +76,7 @@ def named(comparison: Comparison, who: Conditions) -> str:
 def rate_headline(
     comparison: Comparison, name: str, who: str, value: float, others: str, base: float
 ) -> str:
-    metric, phrases = METRICS[name], comparison.study.words.phrases
+    metric, phrases = comparison.study.metrics[name], comparison.study.words.phrases
     among = metric.given and sentences.METRIC_SHARE_AMONG.format(
         those=phrases[f"those_{metric.given}"]
     )
@@ -184,7 +184,7 @@ def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
         if groups := {
             g for g, each in found.judged if (each.metric, each.verdict) == (name, "within")
         }:
-            title = TITLES.get(name) or METRICS[name].title
+            title = TITLES.get(name) or comparison.study.metrics[name].title
             said.append(
                 Said(
                     "within",

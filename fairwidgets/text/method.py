@@ -29,6 +29,14 @@ _TERMS = {
     "Points": "Percentage points. From 20% to 25% is 5 points.",
 }
 _SCORE_TERMS = {"Cutoff": "The score beyond which people are {acted}."}
+_PROBABILITY_TERMS = {
+    "Net benefit": (
+        "True positives per person, less false positives counted at the odds of the cutoff."
+    ),
+    "Observed over expected": "The share who {were_positive}, over the mean score. It should be 1.",
+    "Intercept and slope": "Of the outcome's log-odds on the score's. They should be 0 and 1.",
+    "Brier score": "The mean squared distance between score and outcome. Lower is better.",
+}
 _COVARIATE_TERMS = {"Strata": "Sets of people who share one value of a column, such as {column}."}
 _OUTCOME_TERMS = {
     "Prevalence": "The share of a group who {were_positive}.",
@@ -48,11 +56,12 @@ _OUTCOME_TERMS = {
         "with the same outcome."
     ),
 }
+_CELLS = "tp, fp, fn and tn count true and false positives and negatives, and n everyone."
 _LIMITS = [
     "A gap is a difference in rates. It does not show what caused it, and the absence of one "
     "does not show that a decision is fair.",
     "The figures describe the people in this data. Intervals allow for chance, and not for who "
-    "was left out of the data, or for the same person appearing twice.",
+    "was left out of the data, or for rows that belong together, unless the method says so.",
     "These are figures, not legal advice.",
 ]
 _LIMIT_OF_OUTCOME = (
@@ -78,6 +87,8 @@ def terms(comparison: Comparison) -> list[Entry]:
     study, tolerance = comparison.study, comparison.state.tolerance
     used = _TERMS | ({} if study.decided else _SCORE_TERMS)
     used |= {} if study.outcome is None else _OUTCOME_TERMS
+    if study.outcome is not None and not study.decided and comparison.scale.is_probability:
+        used |= _PROBABILITY_TERMS
     used |= _COVARIATE_TERMS if study.covariates else {}
     blanks = {
         "column": next((factor.name for factor in study.covariates), ""),
@@ -86,7 +97,8 @@ def terms(comparison: Comparison) -> list[Entry]:
         "tolerance": f"{numbers.decimal(tolerance)} to {numbers.decimal(1 / tolerance)}",
     }
     ordered = sorted(used, key=str.casefold)
-    return [(term, sentences.say(comparison, used[term], **blanks)) for term in ordered]
+    own = [(name, f"The author's own: {formula}. {_CELLS}") for name, formula in study.formulas]
+    return [*((term, sentences.say(comparison, used[term], **blanks)) for term in ordered), *own]
 
 
 def facts(comparison: Comparison) -> list[Entry]:
@@ -128,4 +140,5 @@ def _intervals(comparison: Comparison) -> str:
         "Findings, subgroups and ratios to the highest rate allow for every comparison made. "
         "Other figures do so only where they say it.",
         "Weights enter through an effective sample size." if study.weighted else "",
+        "" if study.cluster is None else f"All allow for rows with the same {study.cluster}.",
     )

@@ -11,7 +11,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
 from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.formula import CELLS
-from fairwidgets.core.metrics import METRICS, add_cells
+from fairwidgets.core.metrics import METRICS, Metric, add_cells
 from fairwidgets.core.results.calibration import misstated_probability
 from fairwidgets.core.results.disparities import why_undefined
 from fairwidgets.core.results.impact import policy_range
@@ -43,6 +43,7 @@ RULE_EACH_OWN = "{acted} when {model} {cutoffs}"
 FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
 LEFT_OUT = "Rows left out: {reasons}."
+CLUSTERED = "Intervals allow for rows with the same {cluster}."
 LEGAL_NOTE = (
     "Different cutoffs by protected group are unlawful in US employment testing and in credit, "
     "and may be elsewhere. These are figures, not legal advice."
@@ -242,6 +243,16 @@ def metric_lead(comparison: Comparison, name: str) -> str:
     event = phrases[f"were_{metric.event}"]
     share = say(comparison, METRIC_SHARE, among=among, own=own, event=event, against=against)
     return of_pair(comparison, share, metric.rests_on)
+
+
+def gap_text(metric: Metric, gap: float, is_signed: bool = False) -> str:
+    """In points, unless the metric has units of its own."""
+    form = numbers.points if metric.is_bounded else numbers.thousandths
+    return (numbers.signed(form) if is_signed else form)(gap)
+
+
+def gap_unit(metric: Metric) -> str:
+    return " points" if metric.is_bounded else ""
 
 
 def amount_format(comparison: Comparison) -> numbers.Format:

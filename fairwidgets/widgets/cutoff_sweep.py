@@ -12,6 +12,7 @@ from fairwidgets.charts.figure import (
     Figure,
     Series,
     cutoff_rules,
+    fitted,
     largest,
     line,
     metric_axis,
@@ -32,12 +33,12 @@ from fairwidgets.core.results.trade_off import LEAST_SHARE
 from fairwidgets.core.stats import intervals
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option, amount
-from fairwidgets.widgets.view import ChartView
+from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 LEAD = (
     "Over cutoffs that flag 5% to 95% of people, the {metric} gap between {group} and {base} runs "
-    "from {low} to {high} points."
+    "from {low} to {high}{unit}."
 )
 LABEL = "{metric} by cutoff"
 COST_LABEL = "Expected cost by cutoff"
@@ -48,11 +49,15 @@ EVERYONE = "All groups compared"
 HEIGHT = 180
 
 
-def _metrics(_: object, name: str, metrics: str | Sequence[str]) -> list[str]:
+def _metrics(view: View, name: str, metrics: str | Sequence[str]) -> list[str]:
     given = [metrics] if isinstance(metrics, str) else metrics
     if not isinstance(given, Sequence) or not given:
         raise InputError(f"{name} must be a list of metrics, such as ['fpr', 'fnr'].")
-    valid = [metric.name for metric in METRICS.values() if metric.follows_cutoff]
+    valid = [
+        metric.name
+        for metric in (METRICS | view._coordinator.study.metrics).values()
+        if metric.follows_cutoff
+    ]
     return ReadOnlyList(
         one_of("metric that follows the cutoff named", each, valid) for each in given
     )
@@ -98,10 +103,17 @@ class CutoffSweep(ChartView):
         gaps = values[comparison.focus] - values[comparison.reference]
         if comparison.focus == comparison.reference or np.isfinite(gaps).sum() < 2:
             return now
-        low, high = map(numbers.signed(numbers.points), (np.nanmin(gaps), np.nanmax(gaps)))
+        low, high = (
+            sentences.gap_text(metric, gap, True) for gap in (np.nanmin(gaps), np.nanmax(gaps))
+        )
         group, base = (comparison.labels[side] for side in comparison.pair)
         span = LEAD.format(
-            metric=metric.name_in_sentence, group=group, base=base, low=low, high=high
+            metric=metric.name_in_sentence,
+            group=group,
+            base=base,
+            low=low,
+            high=high,
+            unit=sentences.gap_unit(metric),
         )
         return sentences.joined(span, now)
 
@@ -137,7 +149,7 @@ def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_ke
         LABEL.format(metric=metric.title),
         series_of(comparison, groups),
         score_axis(comparison, CUTOFF_TITLE),
-        metric_axis(metric),
+        fitted(metric_axis(metric), (row["y"] for row in rows)),
         {"rows": rows, "points": points, "rules": cutoff_rules(comparison, groups)},
         HEIGHT,
         has_key,

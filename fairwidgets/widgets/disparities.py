@@ -104,7 +104,9 @@ def _figure(
     if mode == "value":
         return estimates(rows, metric_axis(metric), metric_format(metric), base, (low, high))
     axis = Axis(
-        DIFFERENCE_TITLE.format(**names), DIFFERENCE_DOMAIN, f"+{metric_axis(metric).format}"
+        DIFFERENCE_TITLE.format(**names),
+        DIFFERENCE_DOMAIN if metric.is_bounded else metric.domain,
+        f"+{metric_axis(metric).format}",
     )
     form = numbers.signed(numbers.points if metric.is_rate else numbers.thousandths)
     return estimates(rows, axis, form, 0, (low - base, high - base))

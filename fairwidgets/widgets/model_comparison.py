@@ -6,10 +6,12 @@ import pandas as pd
 
 from fairwidgets.charts.figure import (
     DRAWN_STOPS,
+    PLAIN_TICKS,
     Axis,
     Figure,
     Series,
     direct_labels,
+    fitted,
     largest,
     line,
 )
@@ -19,11 +21,14 @@ from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.compare_models import compare_models
 from fairwidgets.text import numbers, sentences
+from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
+from fairwidgets.wire.questions import models_on_page
 
-LEAD = "The {metric} gap between {group} and {base} is {gaps}."
-GAP_OF_MODEL = "{gap} points for {model}"
+LEAD = "{cut} {metric} gap between {group} and {base} is {gaps}."
+MATCHED, UNMATCHED = "With about the same share {acted}, the", "At each model's own cutoff, the"
+GAP_OF_MODEL = "{gap}{unit} for {model}"
 NO_GAP_OF_MODEL = "undefined for {model}"
 LEAD_ALONE = "Models are compared by the gap between two groups, and only one is chosen."
 MOST_IN_LEAD = 4
@@ -36,6 +41,8 @@ TIP = "{model}: {value} with {share} flagged"
 
 class ModelComparison(ChartView):
     """Several models side by side: the gap and the accuracy of each, for any share flagged.
+
+    Each is cut to flag as many as the one in view. With `match=False` each keeps its own cutoff.
 
     Examples
     --------
@@ -53,27 +60,44 @@ class ModelComparison(ChartView):
         needs=(Need.MODELS, Need.OUTCOME),
     )
 
+    match = switch(True)
+
     def _lead(self, comparison: Comparison) -> str:
         metric, labels = _compared_metric(comparison), comparison.labels
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
         gaps = []
-        for model in _models(comparison)[:MOST_IN_LEAD]:
+        for model in models_on_page(comparison, self.match)[:MOST_IN_LEAD]:
             gap = abs(_measures(model, metric, model.counts[WEIGHT])[1])
             wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
-            gaps.append(wording.format(gap=numbers.points(gap), model=model.state.model))
+            gaps.append(
+                wording.format(
+                    gap=sentences.gap_text(metric, gap),
+                    unit=sentences.gap_unit(metric),
+                    model=model.state.model,
+                )
+            )
         group, base = labels[comparison.focus], labels[comparison.reference]
+        cut = sentences.say(
+            comparison, MATCHED if self.match and not comparison.study.decided else UNMATCHED
+        )
         lead = LEAD.format(
-            metric=metric.name_in_sentence, group=group, base=base, gaps=sentences.listed(gaps)
+            cut=cut,
+            metric=metric.name_in_sentence,
+            group=group,
+            base=base,
+            gaps=sentences.listed(gaps),
         )
         return sentences.of_pair(comparison, lead, metric.rests_on)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
-        return compare_models(comparison)[["cutoff", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]]
+        match = "selection_rate" if self.match and not comparison.study.decided else None
+        table = compare_models(comparison, self._coordinator.rows, match)
+        return table[["cutoff", "selection_rate", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         metric, series = _compared_metric(comparison), _series(comparison)
-        models = {model.state.model: model for model in _models(comparison)}
+        models = {model.state.model: model for model in models_on_page(comparison, self.match)}
         across = {
             name: _measures(
                 model, metric, model.counts_across(thin(model.scale.stops, DRAWN_STOPS))[WEIGHT]
@@ -87,6 +111,7 @@ class ModelComparison(ChartView):
         titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
         figures = []
         for measure, title in enumerate(titles, start=1):
+            is_share = measure > 1 or metric.is_bounded
             rows = [
                 row for name, own in across.items() for row in line(name, x=own[0], y=own[measure])
             ]
@@ -95,13 +120,18 @@ class ModelComparison(ChartView):
                 | {
                     "tip": TIP.format(
                         model=name,
-                        value=numbers.percent(own[measure]),
+                        value=(numbers.percent if is_share else numbers.thousandths)(own[measure]),
                         share=numbers.percent(own[0]),
                     )
                 }
                 for name, own in now.items()
             ]
-            y = Axis(title, _around([row["y"] for row in (*rows, *points)]))
+            heights = [row["y"] for row in (*rows, *points)]
+            y = (
+                Axis(title, _around(heights))
+                if is_share
+                else fitted(Axis(title, metric.domain, PLAIN_TICKS), heights)
+            )
             data = {"rows": rows, "points": points, "labels": direct_labels(points, x, y)}
             figures.append(
                 Figure(
@@ -115,10 +145,6 @@ def _around(values: list[float]) -> tuple[float, float]:
     """Whole tenths, with room above for a name."""
     lowest, highest = -largest((-value for value in values), -1), largest(values, 0)
     return math.floor(10 * min(lowest, highest) + 1e-9) / 10, math.ceil(10 * highest + 0.2) / 10
-
-
-def _models(comparison: Comparison) -> list[Comparison]:
-    return [comparison.at(model=model) for model in comparison.study.tallies]
 
 
 def _compared_metric(comparison: Comparison) -> Metric:

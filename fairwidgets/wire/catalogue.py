@@ -22,6 +22,7 @@ class Need(Enum):
 
     OUTCOME = "to know what happened", "outcome="
     SCORE = "a score", "score= in place of prediction="
+    PROBABILITY = "a probability", "a score from 0 to 1"
     COVARIATE = "a covariate", "covariates=[...]"
     MODELS = "two models or more", "score=[a, b]"
 
@@ -29,6 +30,7 @@ class Need(Enum):
         return {
             Need.OUTCOME: study.outcome is not None,
             Need.SCORE: not study.decided,
+            Need.PROBABILITY: any(tally.scale.is_probability for tally in study.tallies.values()),
             Need.COVARIATE: bool(study.covariates),
             Need.MODELS: len(study.tallies) > 1,
         }[self]

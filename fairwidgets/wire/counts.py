@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, floats, thin
-from fairwidgets.core.counts.distribution import WEIGHT, Distribution
+from fairwidgets.core.counts.distribution import SHARED, WEIGHT, Distribution
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
@@ -116,7 +116,7 @@ def pack(study: Study) -> Packed:
             "bands": scale.bands.tolist(),
             "band_levels": None if scale.band_levels is None else scale.band_levels.tolist(),
             # True when no score lies between two stops, so that any cutoff is a lookup.
-            "complete": scale.levels is not None and len(stops) == len(scale.stops),
+            "complete": scale.levels is not None,
             "has_every_stop": len(stops) == len(scale.stops),
             "steps": [add(measure, kind) for measure in np.stack(steps, axis=1)],
             "moments": add(floats([part.moments for part in parts])),
@@ -141,22 +141,25 @@ def totals_up_to(study: Study, tally: Tally, score: float) -> Floats:
 def browser_stops(study: Study, tally: Tally) -> Floats:
     """The stops that fit the budget. Many buckets get fewer, and every one is still exact."""
     scale = tally.scale
-    room = _room(study, (10 if _is_crowded(study, tally) else 20) if study.weighted else 4)
-    if room >= len(scale.stops) or (scale.levels is not None and not study.weighted):
+    room = _room(study, _is_crowded(study, tally))
+    # Distances compare few distinct scores one by one, so the page needs each of them.
+    if room >= len(scale.stops) or scale.levels is not None:
         return scale.stops
     needed = np.union1d(scale.bars, scale.bands)
     return np.union1d(needed, thin(scale.stops, max(room - len(needed), 2)))
 
 
-def _room(study: Study, bytes_per_count: int) -> int:
-    return _BUDGET_BYTES // (2 * len(study.buckets) * len(study.tallies) * bytes_per_count)
+def _room(study: Study, in_seven_digits: bool = False) -> int:
+    lots, per_weight = study.measures - SHARED, 4 if in_seven_digits else 8
+    per_count = (2 + lots) * per_weight + 2 if study.weighted else 4 + 2 * lots
+    return _BUDGET_BYTES // (2 * len(study.buckets) * len(study.tallies) * per_count)
 
 
 def _is_crowded(study: Study, tally: Tally) -> bool:
     """Whether sums of weights go with seven digits, as not even the histogram fits otherwise."""
     scale = tally.scale
     least = len(scale.stops if scale.levels is not None else np.union1d(scale.bars, scale.bands))
-    return study.weighted and _room(study, 20) < least
+    return study.weighted and _room(study) < least
 
 
 def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
@@ -177,8 +180,7 @@ def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
         tally = study.tallies[model]
         exact = tally.scale.exact(cutoff)
         # The browser cannot tell that 0.699999988 is, in float32, the score 0.7.
-        is_complete = tally.scale.levels is not None and len(stops[model]) == len(tally.scale.stops)
-        needs_count = not is_complete or exact in tally.scale.exact(stops[model])
+        needs_count = tally.scale.levels is None or exact in tally.scale.exact(stops[model])
         if needs_count and cutoff not in stops[model]:
             below = [
                 [
@@ -213,7 +215,7 @@ def _parts(tally: Tally) -> list[Distribution]:
 
 
 def _measures(study: Study, totals: Floats) -> Floats:
-    return totals if study.weighted else totals[[WEIGHT]]
+    return totals if study.has_effective_sizes else totals[[WEIGHT]]
 
 
 def _factors(study: Study, factors: Iterable[Factor]) -> list[Json]:

@@ -42,6 +42,7 @@ _METRIC_FIELDS = {
     "denominator": many(CELL),
     "rests_on": many(many(CELL)),
     "is_rate": FLAG,
+    "is_bounded": FLAG,
     "follows_cutoff": FLAG,
     "given": among("", *MARGINS),
     "event": among("", *MARGINS),

@@ -10,7 +10,10 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import doubts, number
 from fairwidgets.core.results.adjusted import adjusted
 from fairwidgets.core.results.calibration_gap import calibration_gap
+from fairwidgets.core.results.calibration_summary import SUMMARISED, calibration_summary
 from fairwidgets.core.results.calibration_test import calibration_test
+from fairwidgets.core.results.capacity import cutoff_for, matching
+from fairwidgets.core.results.compare_models import gap_difference
 from fairwidgets.core.results.equalize import EQUALIZED, choose_cutoffs
 from fairwidgets.core.results.findings import group_level
 from fairwidgets.core.results.hardt import randomised_optimum
@@ -94,17 +97,23 @@ def _terms(comparison: Comparison, table: pd.DataFrame) -> list[Json]:
         {
             "term": labels.get(term, str(term)),
             "note": row.get("note", ""),
-            **row[list(_TERM_FIGURES)],
+            **row.reindex(list(_TERM_FIGURES)),
         }
         for term, row in table.iterrows()
     ]
 
 
 def _cheapest(
-    _: Coordinator, comparison: Comparison, criterion: str, within: float, cost_ratio: float
+    _: Coordinator,
+    comparison: Comparison,
+    criterion: str,
+    within: float,
+    cost_ratio: float,
+    maximize: str | None,
 ) -> list[Json]:
     return [
-        {"cutoff": cutoff} for cutoff in choose_cutoffs(comparison, criterion, within, cost_ratio)
+        {"cutoff": cutoff}
+        for cutoff in choose_cutoffs(comparison, criterion, within, cost_ratio, maximize)
     ]
 
 
@@ -115,11 +124,45 @@ def _randomised(
     return [{"cost": optimum["cost"], "accuracy": optimum["accuracy"]}]
 
 
+def _calibration_summary(_: Coordinator, comparison: Comparison) -> list[Json]:
+    return records(calibration_summary(comparison).to_dict("records"))
+
+
+def models_on_page(comparison: Comparison, match: bool) -> list[Comparison]:
+    """Each model, at its own cutoff or at the page's stop that matches the one in view."""
+    study = comparison.study
+    return [
+        matching(comparison, name, browser_stops(study, tally))
+        if match
+        else comparison.at(model=name)
+        for name, tally in study.tallies.items()
+    ]
+
+
+def _gap_differences(
+    coordinator: Coordinator, comparison: Comparison, metric: str, focus: list[str], match: bool
+) -> list[Json]:
+    """A row for each model."""
+    base = comparison.at(metric=comparison.study.metric(metric).name)
+    group = base.groups.index(base.grouping.find_labels(focus))
+    found = (gap_difference(base, model, coordinator.rows) for model in models_on_page(base, match))
+    return [
+        {name: each[name][group] for name in _GAP_DIFFERENCE} | {"note": each["note"]}
+        for each in found
+    ]
+
+
+def _capacity(_: Coordinator, comparison: Comparison, target: str, amount: float) -> list[Json]:
+    return [{"cutoff": cutoff_for(comparison, {target: amount}).cutoff}]
+
+
 def _figures(*names: str) -> dict[str, Json]:
     return dict.fromkeys(names, nullable(NUMBER))
 
 
-_TERM_FIGURES = _figures("estimate", "se", "p_value", "odds_ratio", "low", "high")
+_TERM_FIGURES = _figures(
+    "estimate", "se", "p_value", "odds_ratio", "low", "high", "marginal_effect"
+)
 _TERM = named("Term", record({"term": TEXT, "note": TEXT, **_TERM_FIGURES}))
 _VERDICT = among("within", "outside", "inconclusive")
 _CALIBRATION_GAP = record(
@@ -127,8 +170,24 @@ _CALIBRATION_GAP = record(
 )
 _MEDIAN = record({"value": NUMBER, "whose": TEXT, "is_exact": FLAG, "totals": many(NUMBER)})
 _CRITERION = named("Equalized", among(*EQUALIZED))
+_SUMMARY = _figures(
+    "mean_score", *(name + end for name in SUMMARISED for end in ("", "_low", "_high"))
+)
+_GAP_DIFFERENCE = _figures("gap_difference", "gap_difference_low", "gap_difference_high")
 
 QUESTIONS = {
+    "calibration_summary": Question(_calibration_summary, {}, record(_SUMMARY | {"note": TEXT})),
+    "gap_differences": Question(
+        _gap_differences,
+        {"metric": TEXT, "focus": many(TEXT), "match": FLAG},
+        record(_GAP_DIFFERENCE | {"note": TEXT}),
+        follows_cutoffs=True,
+    ),
+    "capacity": Question(
+        _capacity,
+        {"target": among("selection_rate", "flagged"), "amount": NUMBER},
+        record({"cutoff": NUMBER}),
+    ),
     "auc": Question(_auc, {}, record(_figures(*Auc._fields))),
     "calibration": Question(
         _calibration, {"tolerance": NUMBER, "confidence": NUMBER}, _CALIBRATION_GAP
@@ -140,7 +199,12 @@ QUESTIONS = {
     ),
     "cheapest": Question(
         _cheapest,
-        {"criterion": _CRITERION, "within": NUMBER, "cost_ratio": NUMBER},
+        {
+            "criterion": _CRITERION,
+            "within": NUMBER,
+            "cost_ratio": NUMBER,
+            "maximize": nullable(TEXT),
+        },
         record({"cutoff": NUMBER}),
         follows_cutoffs=True,
     ),

@@ -65,6 +65,17 @@ def _usual(coordinator: Coordinator) -> Asked:
 def _in_view(comparison: Comparison, choices: Json) -> Asked:
     """What the views ask with these choices made."""
     study, asked = comparison.study, for_exact_figures(comparison)
+    if study.outcome is not None and not study.decided and comparison.scale.is_probability:
+        asked.append(("calibration_summary", {}))
+    if study.outcome is not None and len(study.tallies) > 1:
+        metric = comparison.state.metric if comparison.metric.follows_cutoff else "fpr"
+        focus = comparison.grouping.labels(comparison.groups[comparison.focus])
+        asked.append(
+            (
+                "gap_differences",
+                {"metric": metric, "focus": focus, "match": choices.get("match", True)},
+            )
+        )
     if choices.get("open_calibration_test"):
         asked.append(("calibration_test", {}))
     if choices.get("open_regression"):
@@ -77,9 +88,8 @@ def _in_view(comparison: Comparison, choices: Json) -> Asked:
         criterion, cost = choices.get("criterion", "error_rates"), choices.get("cost_ratio", 1)
         asked.append(("randomised", {"criterion": criterion, "cost_ratio": cost}))
         if (within := choices.get("within")) is not None:
-            asked.append(
-                ("cheapest", {"criterion": criterion, "within": within, "cost_ratio": cost})
-            )
+            search = {"criterion": criterion, "within": within, "cost_ratio": cost}
+            asked.append(("cheapest", search | {"maximize": choices.get("maximize")}))
     return [
         (name, arguments)
         for name, arguments in asked

@@ -168,7 +168,13 @@ export function everyFigure(comparison: Comparison, exact: Exact) {
     ),
     distances: [OUTCOMES, [0], [1]].map((outcomes) =>
       comparison.groups.map((group) => distance(comparison, group, outcomes as Outcome[]))
-        .map((d) => ({ mean: d.mean, cohens_d: d.cohensD, total_variation: d.totalVariation }))
+        .map((d) => ({
+          mean: d.mean,
+          cohens_d: d.cohensD,
+          cohens_d_low: d.cohensD - d.margin,
+          cohens_d_high: d.cohensD + d.margin,
+          total_variation: d.totalVariation,
+        }))
     ),
     equalized: byName(
       (Object.keys(EQUALIZED) as Equalized[]).filter((n) =>

@@ -8,6 +8,7 @@ import fairwidgets as fw
 from fairwidgets.wire import catalogue
 
 TABS = {name: listing for name, listing in catalogue.results().items() if listing.tab}
+ON_COMPAS = [name for name in TABS if name != "DecisionCurve"]
 
 
 def open_view(page, name):

@@ -140,7 +140,7 @@ def test_warnings_are_plain_lines(run):
         ("--where sex", "NAME=VALUE"),
         ("--bins age=x", "not a number"),
         ("--policy minmax", "minmax=0,24"),
-        ("--table criteria --by sex", "--by"),
+        ("--table sweep --by sex", "--by"),
         ("--notes absent.json", "absent.json"),
         ("--format html", "-o report.html"),
         ("-o compas.csv", "overwrite the input"),

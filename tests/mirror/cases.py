@@ -61,6 +61,11 @@ def with_ties():
     return frame
 
 
+def crowded():
+    """So many buckets go with seven digits, which hold sixteenths exactly."""
+    return people(4, 3000).assign(w=lambda frame: np.ceil(16 * frame["w"]) / 16)
+
+
 def with_unknowns():
     return people(9).replace({"g": {"a": "Prefer not to say"}, "sex": {"f": "N/A"}})
 
@@ -100,6 +105,7 @@ def squared(score):
 
 BY_STRATUM = ({"low": 0, "mid": 6, "high": 12}, {"low": 6, "mid": 6, "high": 36})
 BETWEEN = {"cutoff": 0.412345, "group_cutoffs": {"b": 0.551234}}
+FORMULAS = {"profit": "(18 * tp - 82 * fp) / n", "missed": "fn / n"}
 CROSSED = {"group": ["g", "sex"]}
 
 CASES = {
@@ -164,10 +170,10 @@ CASES = {
     ),
     "two_models": two_models,
     "thinned": lambda: audit_of(
-        "risk", people(4, 3000), covariates=["stratum", "site"], weight="w", **BETWEEN
+        "risk", crowded(), covariates=["stratum", "site"], weight="w", **BETWEEN
     ),
     "thinned_levels": lambda: audit_of(
-        "hundredths", people(4, 3000), covariates=["stratum", "site"], weight="w", cutoff=0.41
+        "hundredths", crowded(), covariates=["stratum", "site"], weight="w", cutoff=0.41
     ),
     "decided": lambda: audit_of(None, prediction="hired", **CROSSED),
     "no_outcome": lambda: audit_of("risk", outcome=None, **CROSSED, inclusive=True, favorable=True),
@@ -192,6 +198,15 @@ CASES = {
     "uneven": lambda: audit_of(
         "risk", people(8, 9000).assign(risk=lambda f: f.risk.where(f.g != "b", 1 - f.risk))
     ),
+    "clusters": lambda: audit_of("risk", cluster="site", **BETWEEN, metric="f1"),
+    "clusters_weighted": lambda: audit_of(
+        "decile", with_odd_groups(), cluster="site", weight="w", policy=fw.Interpolation(0, 3)
+    ),
+    "formulas": lambda: audit_of("decile", formulas=FORMULAS, metric="profit"),
+    "formulas_of_models": lambda: audit_of(
+        ["decile", "risk"], formulas=FORMULAS, metric="profit", cluster="site"
+    ),
+    "own_rate": lambda: audit_of("decile", formulas=FORMULAS, metric="missed", favorable=True),
     "each_its_own": lambda: audit_of("decile", group_cutoffs={"a": 3, "b": 4, "c": 7}),
     "hostile": lambda: audit_of(
         "__proto__",
@@ -207,7 +222,8 @@ CASES = {
 
 def is_thinned(audit):
     now = audit._comparison
-    return len(counts.browser_stops(now.study, now.tally)) < len(now.scale.stops)
+    tallies = now.study.tallies.values()
+    return any(len(counts.browser_stops(now.study, t)) < len(t.scale.stops) for t in tallies)
 
 
 def mean_score_slack(audit):

@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from fairwidgets.core import schema
+from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.formula import CELLS, evaluate, parse
 from fairwidgets.core.results.impact import penalty_samples
 from fairwidgets.wire.messages import STORED_AUDIT
@@ -58,7 +59,9 @@ def test_strata(case):
         assert_rows_match(browser["strata"], table, only_page=["reason"], only_python=["note"])
         if audit._comparison.study.outcome:
             assert_rows_match(
-                browser["impact_strata"], audit.impact(by=factor.name), only_python=["ratio"]
+                browser["impact_strata"],
+                audit.impact(by=factor.name),
+                only_python=["ratio"],
             )
 
 
@@ -87,7 +90,7 @@ def test_adverse_impact(case):
     for rows, rule in zip(browser["ll144"], (True, False, "filtered"), strict=True):
         table = audit.adverse_impact(layout="ll144", median_rule=rule, exclude_small=rule is True)
         table = table.reset_index()
-        labels = [" · ".join(key) if isinstance(key, tuple) else str(key) for key in table["group"]]
+        labels = [label_of(key if isinstance(key, tuple) else [str(key)]) for key in table["group"]]
         assert_rows_match(rows, table.assign(label=labels), only_python=words)
 
 
@@ -96,9 +99,8 @@ def test_distances(case):
     study = audit._comparison.study
     outcomes = [] if study.decided else [None, 0, 1] if study.outcome else [None]
     for outcome, rows in zip(outcomes, browser["distances"], strict=False):
-        assert_rows_match(
-            rows, audit.distances(outcome=outcome), only_python=["mean_negative", "mean_positive"]
-        )
+        others = ["mean_negative", "mean_positive", "smd", "smd_low", "smd_high"]
+        assert_rows_match(rows, audit.distances(outcome=outcome), only_python=others)
 
 
 def test_figures_that_need_an_outcome(case):
@@ -107,7 +109,11 @@ def test_figures_that_need_an_outcome(case):
         assert "impact" not in browser
         return
     for rows, against in zip(browser["impact"], (None, 0, 1), strict=True):
-        assert_rows_match(rows, audit.impact(reference_outcome=against), only_python=["ratio"])
+        assert_rows_match(
+            rows,
+            audit.impact(reference_outcome=against),
+            only_python=["ratio"],
+        )
     bands = audit.calibration()
     assert_rows_match(browser["bands"], bands, only_python=["mean_score"])
     assert [row["mean_score"] for row in browser["bands"]] == pytest.approx(

@@ -20,6 +20,7 @@ VARIANTS = [
     ("AdverseImpact", {"against": "reference"}),
     ("Disparities", {"simultaneous": True}),
     ("CutoffSweep", {"metrics": ["mcc", "npv"], "cost_ratio": 2.5}),
+    ("ModelComparison", {"match": False}),
     ("Disparities", {"mode": "value"}),
     ("Disparities", {"mode": "difference"}),
     ("LabelBias", {"hidden": 0.3}),
@@ -28,7 +29,7 @@ VARIANTS = [
     ("Strata", {"delta": True}),
 ]
 # With very many buckets the page has fewer stops, and so fewer points on these curves.
-ALONG_STOPS = {"CutoffSweep", "RocCurves", "ModelComparison"}
+ALONG_STOPS = {"CutoffSweep", "RocCurves", "ModelComparison", "DecisionCurve"}
 
 
 def is_drawn_live(view):

@@ -12,7 +12,11 @@ FOLDER = Path(__file__).parents[2] / "notebooks"
 EXAMPLES = sorted(FOLDER.glob("*.ipynb"))
 LESSONS = sorted(FOLDER.glob("course/*.ipynb"))
 GUIDE = FOLDER / "course" / "teachers-guide.md"
-WRITES = {"audit-your-model.ipynb": ["lending-report.html"]}
+WRITES = {
+    "fair-lending.ipynb": ["lending-report.html"],
+    "clinical-validation.ipynb": ["decision-curve.json", "validation-table.csv"],
+    "pipeline-gate.ipynb": ["first-quarter.json"],
+}
 
 # These run in a notebook's kernel, after its own cells.
 EXERCISES_START_UNMET = """
@@ -59,11 +63,11 @@ def run_cleanly(path, folder, *checks):
     shown = [output["data"] for output in outputs if "data" in output]
     assert any("application/vnd.jupyter.widget-view+json" in data for data in shown)
     assert not any("<script" in data.get("text/html", "") for data in shown), "needs a network"
-    assert [file.name for file in folder.iterdir()] == WRITES.get(path.name, [])
+    assert sorted(file.name for file in folder.iterdir()) == WRITES.get(path.name, [])
 
 
 def test_the_notebooks_are_found():
-    assert (len(EXAMPLES), len(LESSONS)) == (4, 5)
+    assert (len(EXAMPLES), len(LESSONS)) == (7, 5)
 
 
 @each(EXAMPLES)

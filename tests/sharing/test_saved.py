@@ -33,7 +33,10 @@ def reload(tmp_path):
 def without_approximations(table):
     if "metric" in table.index.names:
         return table[table.index.get_level_values("metric") != "auc"]
-    return table.drop(columns=["auc", "auc_error", "mean_score"], errors="ignore")
+    rough = ["auc", "auc_error", "mean_score"]
+    if "gap_difference" in table:  # Only the rows say whom two models both flag.
+        rough += ["gap_difference_low", "gap_difference_high", "note"]
+    return table.drop(columns=rough, errors="ignore")
 
 
 @pytest.mark.parametrize("settings", KINDS.values(), ids=KINDS)

@@ -57,7 +57,7 @@ def test_users_text_is_only_ever_data():
     audit = CASES["hostile"]()
     (rows,) = dots(fw.Disparities(audit).chart())
     assert {row["label"] for row in rows} == set(HOSTILE)
-    for name in set(CHARTS) - {"ModelComparison"}:
+    for name in set(CHARTS) - {"ModelComparison", "DecisionCurve"}:
         spec = getattr(fw, name)(audit).chart().to_dict(validate=False)
         homes = set(keys_holding(spec, HOSTILE))
         assert "datasets" in homes, name
@@ -173,7 +173,7 @@ def test_the_cutoff_lies_between_the_bars_that_it_parts(inclusive, line):
 def test_models():
     audit = CASES["two_models"]()
     table = audit.compare_models().xs(audit.focus, level="group")
-    assert_draws(dots(fw.ModelComparison(audit).chart())[0], table, y="gap")
+    assert_draws(dots(fw.ModelComparison(audit, match=False).chart())[0], table, y="gap")
     audit.close()
 
 

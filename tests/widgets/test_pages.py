@@ -22,7 +22,8 @@ def test_the_gallery_links_a_live_page_for_each_view(tmp_path):
     pages = {page["view"]: page for page in (payload(tmp_path / link) for link in links)}
     parts_of_report = {"Explorer", "CutoffSlider", "GroupPicker", "Notes"}
     assert set(pages) == {*VIEWS, "Report", "Exercise", "Simulator"} - parts_of_report
-    assert pages["ModelComparison"]["audit"]["about"]["unsupported"] == []
+    for view in ("ModelComparison", "DecisionCurve"):
+        assert view not in dict(pages[view]["audit"]["about"]["unsupported"])
 
 
 def test_a_report_keeps_hostile_names_as_data(tmp_path):

@@ -81,7 +81,7 @@ def test_a_fault_gets_a_response_too(ask, monkeypatch, caplog):
         ("auc", {}, 2),
         ("calibration_test", {}, 4),
         ("adjusted", {"metric": "fpr", "covariates": ["sex"]}, 3),
-        ("cheapest", {"criterion": "fpr", "within": 0.02, "cost_ratio": 1}, 2),
+        ("cheapest", {"criterion": "fpr", "within": 0.02, "cost_ratio": 1, "maximize": None}, 2),
         ("randomised", {"criterion": "ppv", "cost_ratio": 1}, 1),
     ],
 )

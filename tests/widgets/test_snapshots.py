@@ -32,7 +32,7 @@ ON_COMPAS = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(set(VIEWS) - {"ModelComparison", "Notes"}))
+@pytest.mark.parametrize("name", sorted(set(VIEWS) - {"ModelComparison", "DecisionCurve", "Notes"}))
 def test_compas(audit, name):
     lead, cell = ON_COMPAS[name]
     snapshot = Snapshot(getattr(fw, name)(audit))
@@ -60,9 +60,10 @@ def test_users_text_stays_text():
     audit.close()
 
 
-def test_models_are_each_at_their_own_cutoff():
+def test_models_keep_their_own_cutoffs_only_when_asked():
     audit = CASES["two_models"]()
-    assert {"6.000", "0.412"} <= set(Snapshot(fw.ModelComparison(audit)).texts)
+    assert {"6.000", "0.412"} <= set(Snapshot(fw.ModelComparison(audit, match=False)).texts)
+    assert "6.000" not in Snapshot(fw.ModelComparison(audit)).texts
     audit.close()
 
 

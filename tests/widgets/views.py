@@ -12,9 +12,10 @@ CHARTS = [name for name in VIEWS if issubclass(_CLASSES[name], ChartView)]
 _NEED_OUTCOME = {"ConfusionTables", "ImpactReadout", "People", "Calibration", "TradeOff"}
 _NEED_OUTCOME |= {"RocCurves", "LabelBias"}
 _NEED_SCORE = {"ScoreDistribution", "CutoffSweep", "RocCurves", "Calibration"}
+_OF_PROBABILITIES = {"crossed", "empty_reference", "loaded", "clusters"}
 # Audits of tests/mirror/cases.py, and the views that each cannot have.
 LACKS = {
-    name: lacks | {"ModelComparison"}
+    name: lacks | {"ModelComparison"} | (set() if name in _OF_PROBABILITIES else {"DecisionCurve"})
     for name, lacks in {
         "compas": set(),
         "weights": set(),
@@ -24,6 +25,8 @@ LACKS = {
         "nobody_flagged": set(),
         "loaded": set(),
         "hostile": set(),
+        "clusters": set(),
+        "formulas": set(),
         "decided": _NEED_SCORE,
         "no_outcome": _NEED_OUTCOME,
         "decided_no_outcome": _NEED_OUTCOME | _NEED_SCORE | {"Strata"},

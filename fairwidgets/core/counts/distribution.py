@@ -11,6 +11,9 @@ from fairwidgets.core.arrays import Floats, Ints, divide, floats
 
 # The rows of every array of totals. Without sampling weights all three are equal.
 WEIGHT, SQUARES, PEOPLE = 0, 1, 2
+# With clusters there are more rows, and a shape that is written (3, ...) is longer. One holds each
+# weight times that of its cluster. The rest hold the weight in each lot of whole clusters.
+SHARED, FIRST_LOT, LOTS = 3, 4, 30
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,9 @@ class Distribution:
     @cached_property
     def _running(self) -> Floats:
         assert self.amounts is not None
-        return np.concatenate([np.zeros((3, 1)), self.amounts.cumsum(axis=1)], axis=1)
+        return np.concatenate(
+            [np.zeros((len(self.amounts), 1)), self.amounts.cumsum(axis=1)], axis=1
+        )
 
     def before(self, positions: Ints) -> Floats:
         """Totals of the entries before each position, with shape (3, *positions.shape)."""
@@ -45,6 +50,10 @@ class Distribution:
     @cached_property
     def total(self) -> Floats:
         return self.before(np.asarray(len(self.scores)))
+
+    @property
+    def emptied(self) -> "Distribution":
+        return Distribution(self.scores[:0], None if self.amounts is None else self.amounts[:, :0])
 
     def size_behind(self, values: Floats) -> float:
         """The effective size behind the mean of one value per entry."""
@@ -108,13 +117,23 @@ def size_behind(values: Floats, classes: Floats) -> Floats:
     the unusual ones, it shrinks by as much as the linearised variance grows.
     """
     totals = classes.sum(axis=1)
-    values = values.reshape(-1, *[1] * (classes.ndim - 2))
+    values = values.reshape(-1, *[1] * (classes.ndim - 2)) if values.ndim == 1 else values
     mean = divide((classes[WEIGHT] * values).sum(axis=0), totals[WEIGHT])
-    spreads = divide((classes * (values - mean) ** 2).sum(axis=1), totals)
+    spreads = divide((classes[:SHARED] * (values - mean) ** 2).sum(axis=1), totals[:SHARED])
     growth = divide(spreads[SQUARES], spreads[WEIGHT])
     # With one value for all, the spreads are rounding noise.
     varies = spreads[WEIGHT] > 1e-24 * mean**2
-    return floats(effective_size(totals) / np.where(varies & (growth > 1 + 1e-9), growth, 1))
+    size = floats(effective_size(totals) / np.where(varies & (growth > 1 + 1e-9), growth, 1))
+    if len(classes) <= SHARED:
+        return size
+    # The lots are independent, so their scatter shows the variance. The factor is that of a t.
+    lots = (totals[FIRST_LOT:] > 1e-9 * totals[WEIGHT]).sum(axis=0)
+    scatter = (np.einsum("lc...,c...->l...", classes[FIRST_LOT:], values - mean) ** 2).sum(axis=0)
+    by_lots = divide(spreads[WEIGHT] * totals[WEIGHT] ** 2 * (lots - 3), scatter * lots)
+    # At worst, and where the lots cannot tell, a cluster counts as one.
+    least = np.nan_to_num(divide(totals[WEIGHT] ** 2, totals[SHARED]))
+    by_lots = np.where(varies & (lots > 3), np.nan_to_num(by_lots, nan=np.inf), 0)
+    return floats(np.minimum(size, np.maximum(by_lots, least)))
 
 
 def proportion_of(hits: Floats, misses: Floats) -> tuple[Floats, Floats]:
@@ -134,7 +153,7 @@ def pool_moments(weights: Floats, means: Floats, variances: Floats) -> tuple[flo
 
 
 def merge(parts: Sequence[Distribution]) -> Distribution:
-    parts = [part for part in parts if len(part.scores)]
+    parts = [part for part in parts if len(part.scores)] or parts[:1]
     if len(parts) <= 1:
         return parts[0] if parts else Distribution(np.empty(0))
     scores = np.concatenate([part.scores for part in parts])

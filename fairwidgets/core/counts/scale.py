@@ -54,6 +54,9 @@ class Scale:
     def exact(self, cutoffs: ArrayLike) -> Floats:
         return _rounded(cutoffs, self.precision)
 
+    def as_typed(self, score: float) -> float:
+        return float(_as_typed([score], self.precision)[0])
+
 
 def scale_of(everyone: Distribution, precision: str, inclusive: bool) -> Scale:
     """Choose stops, bars and bands from all of a model's scores."""

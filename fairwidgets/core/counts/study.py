@@ -12,11 +12,12 @@ import numpy as np
 
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Bools, Ints
+from fairwidgets.core.counts.distribution import FIRST_LOT, LOTS, SHARED
 from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor, label_of
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.unknown import means_unknown
 from fairwidgets.core.errors import InputError, number, one_of, unknown
-from fairwidgets.core.metrics import METRICS, Metric
+from fairwidgets.core.metrics import METRICS, OTHER_NAMES, Metric, own_metric
 from fairwidgets.core.words import Words
 
 # A group, as the code of its level in each column that is grouped by.
@@ -24,12 +25,7 @@ Codes = tuple[int, ...]
 # Pairs of a covariate and the codes of the levels that are kept.
 Where = tuple[tuple[str, Codes], ...]
 
-_OTHER_METRIC_NAMES = {
-    "recall": "tpr",
-    "sensitivity": "tpr",
-    "specificity": "tnr",
-    "precision": "ppv",
-}
+_LISTS_BY_NAME = schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,9 +101,13 @@ class Study:
     # The group columns that `missing=` named, in which no other label is taken for unknown.
     missing_stated: Sequence[str] = _fact(schema.many(schema.TEXT), default=())
     # For each model whose scores are ordered names: the names of 1, 2, 3 and so on.
-    band_names: Sequence[Any] = _fact(
-        schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT))), default=()
-    )
+    band_names: Sequence[Any] = _fact(_LISTS_BY_NAME, default=())
+    # The column whose equal values mark rows that are not independent.
+    cluster: str | None = _fact(schema.nullable(schema.TEXT), default=None)
+    # The user's own metrics: each one's name and formula.
+    formulas: Sequence[Any] = _fact(schema.many(schema.row(schema.TEXT, schema.TEXT)), default=())
+    # For each score column that `missing=` named, the values that mean "not scored".
+    not_scored: Sequence[Any] = _fact(_LISTS_BY_NAME, default=())
     _groupings: dict[tuple[str, ...], Grouping] = field(
         default_factory=dict, init=False, repr=False
     )
@@ -119,9 +119,19 @@ class Study:
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         """The metrics that this study can give."""
-        return (
-            METRICS if self.outcome is not None else {"selection_rate": METRICS["selection_rate"]}
-        )
+        if self.outcome is None:
+            return {"selection_rate": METRICS["selection_rate"]}
+        return METRICS | {name: own_metric(name, formula) for name, formula in self.formulas}
+
+    @property
+    def measures(self) -> int:
+        """How many rows an array of totals has."""
+        return SHARED if self.cluster is None else FIRST_LOT + LOTS
+
+    @property
+    def has_effective_sizes(self) -> bool:
+        """Whether intervals rest on other sizes than the numbers of people."""
+        return self.weighted or self.cluster is not None
 
     def unknown_labels(self, factor: Factor) -> list[str]:
         guesses = factor.name not in self.missing_stated
@@ -131,9 +141,9 @@ class Study:
 
     def metric(self, given: object) -> Metric:
         """The metric that a user names, or an error that says why there is none."""
-        name = one_of(
-            "metric", _OTHER_METRIC_NAMES.get(str(given).casefold(), given), list(METRICS)
-        )
+        is_ours = isinstance(given, str) and given in self.metrics
+        asked = given if is_ours else OTHER_NAMES.get(str(given).casefold(), given)
+        name = one_of("metric", asked, list(METRICS | self.metrics))
         if name not in self.metrics:
             self.need_outcome(f"The metric {name!r}")
         return self.metrics[name]
@@ -193,8 +203,10 @@ class Study:
         return self.buckets[:, len(self.groups) + position]
 
     def kept(self, buckets: tuple[int, ...], where: Where) -> tuple[int, ...]:
+        # A table that is split by a group column filters on that.
+        columns = {factor.name: column for column, factor in enumerate(self.factors)}
         for name, codes in where:
-            levels = self.strata_of_buckets(name)
+            levels = self.buckets[:, columns[name]]
             buckets = tuple(bucket for bucket in buckets if levels[bucket] in codes)
         return buckets
 
@@ -237,7 +249,7 @@ class Study:
                 f"{figure:.9g}"
                 for tally in self.tallies.values()
                 for part in (tally.buckets[bucket].negatives, tally.buckets[bucket].positives)
-                for figure in (*part.total, *part.moments)
+                for figure in (*part.total[:SHARED], *part.moments)
             ]
             digest.update(f"{names[bucket]}{figures}".encode())
         return digest.hexdigest()[:16]

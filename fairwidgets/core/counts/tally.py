@@ -56,6 +56,8 @@ class Tally:
         return floats([bucket.total[PEOPLE] for bucket in self.buckets])
 
     def pooled(self, buckets: tuple[int, ...]) -> Split:
+        if not buckets:
+            return Split(*[self.buckets[0].negatives.emptied] * 2)
         if len(buckets) == 1:
             return self.buckets[buckets[0]]
         found = self._pooled.get(buckets)

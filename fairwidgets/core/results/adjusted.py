@@ -96,11 +96,17 @@ def _fit(
     check_size(len(rows), len(comparison.groups) + len(columns) + extra)
     terms = group_terms(comparison, rows["group"].to_numpy())
     check_groups_vary(comparison, group_of_row, events)
+    indicators = [range(len(terms))]
     for position, (name, _) in enumerate(covariates):
         if position not in levels:
             term = f"{name} (covariate)" if name in comparison.keys else name
+            if rows[position].isin([0, 1]).all():
+                indicators.append(range(len(terms), len(terms) + 1))
             terms.append((term, rows[position].to_numpy(dtype=np.float64)))
             continue
+        indicators.append(range(len(terms), len(terms) + len(levels[position].cat.categories) - 1))
         for level in levels[position].cat.categories[1:]:
             terms.append((f"{name}[{level}]", floats(levels[position] == level)))
-    return logistic(terms, rows["event"].to_numpy(dtype=np.float64), totals, comparison.z)
+    return logistic(
+        terms, rows["event"].to_numpy(dtype=np.float64), totals, comparison.z, levels=indicators
+    )

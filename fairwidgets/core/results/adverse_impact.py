@@ -72,7 +72,12 @@ def selections(
     gaps = (exact_rate_gaps if pairs > 1 else rate_gaps)(compared, size, benchmark, z)
     ratio, low, high = gaps["ratio"], gaps["ratio_low"], gaps["ratio_high"]
     rates = zip(compared, size, strict=True)
-    tests = floats([proportions_p(*own, base, size[benchmark], weighted) for own in rates])
+    tests = floats(
+        [
+            proportions_p(*own, base, size[benchmark], comparison.study.has_effective_sizes)
+            for own in rates
+        ]
+    )
     low[benchmark] = high[benchmark] = tests[benchmark] = np.nan
 
     def more_needed(share: float) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints, divide, thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT, effective_size, proportion_of
+from fairwidgets.core.counts.distribution import WEIGHT, effective_size, proportion_of, size_behind
 from fairwidgets.core.stats import intervals
 
 # People are compared within slices of the score. In a wide one, the riskier group sits higher and
@@ -79,8 +79,12 @@ def _slice_rates(
         comparison.count(comparison.splits[group], edges)
     ).swapaxes(0, 1)
     weights = positives[WEIGHT] + negatives[WEIGHT]
-    _, sizes = proportion_of(*np.add.reduceat([positives, negatives], starts, axis=-1))
+    bands = np.add.reduceat([positives, negatives], starts, axis=-1)
+    rates, sizes = proportion_of(*bands)
     per_weight = divide(sizes, np.add.reduceat(weights, starts))
+    if comparison.study.cluster is not None:  # One cluster reaches across the bands.
+        residuals = np.nan_to_num(np.append(1 - rates, -rates))
+        per_weight[:] = divide(size_behind(residuals, np.concatenate(bands, axis=1)), weights.sum())
     per_weight = np.repeat(per_weight, np.diff(starts, append=len(weights)))
     return divide(positives[WEIGHT], weights), weights * per_weight
 

@@ -1,6 +1,7 @@
 """Which side of a gap is worse off. That follows from whether being flagged is a harm."""
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.metrics import METRICS
 
 # Where a flag is a harm, these are higher for people whom it reaches more readily.
 RISE_WITH_FLAGS = ("prevalence", "selection_rate", "tpr", "fpr", "fdr", "npv")
@@ -29,6 +30,11 @@ def leading_metric(comparison: Comparison) -> str:
 def worse_sign(comparison: Comparison, metric: str) -> int:
     """1 if a higher rate is worse for the people concerned, and -1 if a lower one is."""
     is_unstated = comparison.state.favorable is None
+    if metric not in METRICS:  # The user's own rate, which is judged by the cells that it counts.
+        counted = set(comparison.study.metrics[metric].numerator)
+        if counted <= {"tp", "fp"} or counted <= {"fn", "tn"}:
+            return 1 if (counted <= {"tp", "fp"}) != is_benefit(comparison) else -1
+        return 1 if counted <= {"fp", "fn"} else -1
     if metric == "accuracy" or (is_unstated and metric not in ("prevalence", "selection_rate")):
         return 1 if metric in ERRORS else -1
     return 1 if (metric in RISE_WITH_FLAGS) != is_benefit(comparison) else -1

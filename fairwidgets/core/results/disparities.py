@@ -140,7 +140,11 @@ def _columns(
 
 
 def _rate_tests(comparison: Comparison, p: Floats, n: Floats) -> Floats:
-    reference = p[comparison.reference], n[comparison.reference], comparison.study.weighted
+    reference = (
+        p[comparison.reference],
+        n[comparison.reference],
+        comparison.study.has_effective_sizes,
+    )
     tests = np.full(len(p), np.nan)
     tests[comparison.others] = [
         proportions_p(p[group], n[group], *reference) for group in comparison.others

@@ -7,7 +7,14 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT, Distribution, effective_size, pool_moments
+from fairwidgets.core.counts.distribution import (
+    WEIGHT,
+    Distribution,
+    effective_size,
+    pool_moments,
+    size_behind,
+)
+from fairwidgets.core.counts.tally import Split
 from fairwidgets.core.errors import InputError
 
 
@@ -48,7 +55,26 @@ def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
     if comparison.study.outcome is not None:
         for y, name in enumerate(("mean_negative", "mean_positive")):
             columns[name] = floats([_summary([split[y]])[0] for split in comparison.splits])
+    sizes = floats([_size(comparison, split, outcomes) for split in comparison.splits])
+    error = np.sqrt(divide(variance, sizes - 1) + divide(variance[ref], sizes[ref] - 1))
+    error[ref] = np.nan
+    everyone = _summary([split[y] for split in comparison.splits for y in outcomes])
+    spreads: dict[str, tuple[Floats, Floats]] = {
+        "cohens_d": (pooled_sd, sizes + sizes[ref]),
+        "smd": (np.sqrt(floats(everyone[1])), floats(sizes.sum())),
+    }
+    for name, (deviation, size) in spreads.items():
+        value = divide(mean - mean[ref], deviation)
+        half = comparison.z * np.sqrt(divide(error, deviation) ** 2 + divide(value**2, 2 * size))
+        columns |= {name: value, f"{name}_low": value - half, f"{name}_high": value + half}
     return pd.DataFrame(columns, index=comparison.index())
+
+
+def _size(comparison: Comparison, split: Split, outcomes: list[int]) -> float:
+    """The effective size behind a mean score, as far as the histogram's bars tell. At least 1."""
+    bars = comparison.scale.bars
+    totals = np.diff(comparison.count(split, bars)[:, [3, 2]])[:, outcomes].sum(axis=1)
+    return max(float(size_behind(bars[1:], totals)), 1)
 
 
 def _summary(parts: list[Distribution]) -> tuple[float, float, float]:

@@ -11,6 +11,7 @@ from fairwidgets.core.results.sweep import total_cost
 from fairwidgets.core.state.group_kinds import with_group_cutoffs
 from fairwidgets.core.stats.resampling import percentiles, resample
 
+USUAL_GAP = 0.02
 EQUALIZED = {
     "selection_rate": ("selection_rate",),
     "fpr": ("fpr",),
@@ -35,9 +36,14 @@ def criterion_named(given: object) -> str:
 
 
 def choose_cutoffs(
-    comparison: Comparison, criterion: str, within: float | None, cost_ratio: float
+    comparison: Comparison,
+    criterion: str,
+    within: float | None,
+    cost_ratio: float,
+    maximize: str | None = None,
 ) -> Floats:
     number("cost_ratio", cost_ratio, 0)
+    within = USUAL_GAP if within is None and maximize is not None else within
     comparison.study.need_score("Equalizing")
     if criterion != "selection_rate" or within is not None:
         comparison.study.need_outcome("This way of equalizing")
@@ -47,7 +53,28 @@ def choose_cutoffs(
     if within is None:
         return _holding_reference(comparison, criterion, stops, values)
     within = number("within", within, 0, 1)
-    return _cheapest(comparison, stops, values, total_cost(cells, cost_ratio), within)
+    costs = (
+        total_cost(cells, cost_ratio) if maximize is None else -_gains(comparison, maximize, cells)
+    )
+    return _cheapest(comparison, stops, values, costs, within)
+
+
+def _gains(comparison: Comparison, name: str, cells: Floats) -> Floats:
+    """What each group adds to a metric of everyone, at each cutoff."""
+    metric, total = comparison.study.metric(name), comparison.counts[WEIGHT].sum(axis=1)
+    if metric.follows_cutoff:
+        positives, negatives = total[0] + total[2], total[1] + total[3]
+        tpr, fpr = floats([[0, 1, 0, 1, 0.3, 0.8], [0, 0, 1, 1, 0.1, 0.55]])
+        tried = metric.value(
+            floats([tpr, fpr, 1 - tpr, 1 - fpr]) * floats([positives, negatives] * 2)[:, None]
+        )
+        of_positives, of_negatives = tried[1:3] - tried[0]
+        if np.allclose(tried, tried[0] + of_positives * tpr + of_negatives * fpr):
+            return floats(of_positives * cells[0] / positives + of_negatives * cells[1] / negatives)
+    raise InputError(
+        f"{name!r} cannot be maximized, since it is no sum over people. Use one such as "
+        "'accuracy', or a formula such as (18 * tp - 82 * fp) / n."
+    )
 
 
 def with_cutoffs(comparison: Comparison, cutoffs: Floats) -> Comparison:

@@ -102,7 +102,7 @@ def _sample(
     one_range = (ranges[buckets] == ranges[buckets[0]]).all()
     t_range = (t_min[0], t_max[0]) if one_range else (math.nan, math.nan)
     size = float(totals[PEOPLE].sum())
-    if comparison.study.weighted:
+    if comparison.study.has_effective_sizes:
         size = _size(comparison, parts, cutoff, ranges[buckets])
     return Sample(mean, variance, size, *t_range)
 

@@ -107,7 +107,7 @@ def _bucket_counts(comparison: Comparison, median: Median | None) -> Floats:
     if median is None:
         return comparison.by_bucket(comparison.grouping.buckets)
     study, exact = comparison.study, comparison.scale.exact(median.value)
-    counts = np.zeros((3, 4, len(study.buckets)))
+    counts = np.zeros((study.measures, 4, len(study.buckets)))
     for bucket in study.kept(tuple(range(len(study.buckets))), comparison.state.where):
         split = comparison.tally.buckets[bucket]
         # "Above the median", whether or not the audit's own rule is inclusive.

@@ -7,9 +7,12 @@ import pandas as pd
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.counts.tally import merge_splits
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import add_cells
-from fairwidgets.core.tables import amounts
+from fairwidgets.core.tables import amounts, flat_index
+
+OVERALL = "(all)"
 
 
 def confusion(comparison: Comparison) -> pd.DataFrame:
@@ -25,6 +28,20 @@ def metrics(comparison: Comparison) -> pd.DataFrame:
         if comparison.tally.edges is not None:
             columns["auc_error"] = [split.auc.grid_error for split in comparison.splits]
     return pd.DataFrame(columns, index=comparison.index())
+
+
+def metrics_with_overall(comparison: Comparison) -> pd.DataFrame:
+    """A last row for all who are compared, each at their own group's cutoff."""
+    columns = metric_columns(comparison, comparison.counts.sum(axis=2, keepdims=True))
+    if comparison.study.outcome is not None:
+        auc = merge_splits(comparison.splits).auc
+        columns["auc"] = auc.value
+        if comparison.tally.edges is not None:
+            columns["auc_error"] = auc.grid_error
+    width = len(comparison.state.group_by)
+    keys = [*comparison.keys, OVERALL if width == 1 else (OVERALL,) * width]
+    table = pd.concat([metrics(comparison), pd.DataFrame(columns)], ignore_index=True)
+    return table.set_axis(flat_index(keys, "group"))
 
 
 def metric_columns(comparison: Comparison, counts: Floats) -> dict[str, Any]:

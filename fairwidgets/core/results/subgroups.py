@@ -138,7 +138,7 @@ def search(
             conditions = tuple(zip(columns, row, strict=True))
             if all(study.factors[column].labels[code] != WITHHELD for column, code in conditions):
                 counts_of[conditions] = own
-    counts = np.moveaxis(floats(list(counts_of.values())).reshape(-1, 3, 4), 0, -1)
+    counts = np.moveaxis(floats(list(counts_of.values())).reshape(-1, study.measures, 4), 0, -1)
     rest_counts = _without(by_bucket.sum(axis=-1, keepdims=True), counts)
     sizes = [add_cells(side[PEOPLE], metric.denominator) for side in (counts, rest_counts)]
     kept = np.flatnonzero((sizes[0] >= min_size) & (sizes[1] > 0))
@@ -199,7 +199,9 @@ def scan(comparison: Comparison, name: str | None, depth: int, min_size: int) ->
     found = search(comparison, metric, depth, min_size, comparison.state.confidence)
     sides = [*metric.proportion(found.counts), *metric.proportion(found.rest_counts)]
     rates = zip(*(side.tolist() for side in sides), strict=True)
-    tests = floats([proportions_p(p, n, base, size, study.weighted) for p, n, base, size in rates])
+    tests = floats(
+        [proportions_p(p, n, base, size, study.has_effective_sizes) for p, n, base, size in rates]
+    )
     where = [
         {study.factors[column].name: study.factors[column].levels[code] for column, code in each}
         for each in found.conditions

@@ -24,7 +24,7 @@ def sweep(
             raise InputError(f"cutoffs must be a list of numbers, not {cutoffs!r}.")
         stops = np.unique(floats([number("cutoff", cutoff) for cutoff in cutoffs]))
         comparison = comparison.exact_at(stops.tolist())
-    counts = comparison.counts_across(stops).reshape(3, 4, -1)
+    counts = comparison.counts_across(stops).reshape(comparison.study.measures, 4, -1)
     columns = metric_columns(comparison, counts)
     if comparison.study.outcome is not None:
         cells = dict(zip(CELLS, amounts(counts[WEIGHT], comparison.study.weighted), strict=True))

@@ -1,13 +1,13 @@
 """Logistic regression through statsmodels, with its failures put in words."""
 
 import warnings
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
-from fairwidgets.core.counts.distribution import SQUARES, WEIGHT
+from fairwidgets.core.counts.distribution import FIRST_LOT, SHARED, SQUARES, WEIGHT
 from fairwidgets.core.errors import InputError, listing
 from fairwidgets.core.stats.significance import normal_p
 from fairwidgets.core.tables import flat_index
@@ -20,11 +20,17 @@ _RUNAWAY_ERROR = 1e3
 
 
 def logistic(
-    terms: Terms, events: Floats, amounts: Floats, z: float, controls: Floats | None = None
+    terms: Terms,
+    events: Floats,
+    amounts: Floats,
+    z: float,
+    controls: Floats | None = None,
+    levels: Sequence[Sequence[int]] | None = None,
 ) -> pd.DataFrame:
     """Fit `events` on an intercept and `terms`. `amounts` has shape (3, rows).
 
-    `controls` are further columns, which are allowed for and not reported.
+    `controls` are further columns, which are allowed for and not reported. With `levels`, the
+    positions among `terms` of each set of indicators, the average marginal effects are added.
     """
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
@@ -66,13 +72,64 @@ def logistic(
         low, odds, high = np.exp([estimate - z * se, estimate, estimate + z * se])
     tests = [normal_p(statistic) for statistic in estimate / se]
     columns = {"estimate": estimate, "se": se, "p_value": tests, "odds_ratio": odds}
-    return pd.DataFrame(columns | {"low": low, "high": high}, index=flat_index(names, "term"))
+    columns |= {"low": low, "high": high}
+    if levels is not None:
+        raw = design[:, : len(names)] * sizes + origins
+        effects, slopes = _marginal_effects(raw, estimate, weights / weights.sum(), levels)
+        errors = np.sqrt(
+            np.diag(slopes @ covariance @ to_units.T @ slopes.T)
+            * _design_effect(slopes @ influence, amounts)
+        )
+        columns["marginal_effect"] = effects
+        columns |= {
+            "marginal_effect_low": effects - z * errors,
+            "marginal_effect_high": effects + z * errors,
+        }
+    return pd.DataFrame(columns, index=flat_index(names, "term"))
+
+
+def _marginal_effects(
+    design: Floats, estimate: Floats, shares: Floats, levels: Sequence[Sequence[int]]
+) -> tuple[Floats, Floats]:
+    """Each term's mean effect on the chance, and how that moves with each coefficient.
+
+    A level is set against the baseline for everyone. A number's effect is its slope.
+    """
+    from scipy.special import expit
+
+    chance = expit(design @ estimate)
+    steepness = shares * chance * (1 - chance)
+    effects = estimate * steepness.sum()
+    slopes = (
+        np.outer(estimate, steepness * (1 - 2 * chance) @ design)
+        + np.eye(len(estimate)) * steepness.sum()
+    )
+    for siblings in ([term + 1 for term in each] for each in levels):
+        baseline = design.copy()
+        baseline[:, siblings] = 0
+        odds = baseline @ estimate
+        for term in siblings:
+            before, after = expit(odds), expit(odds + estimate[term])
+            effects[term] = shares @ (after - before)
+            slopes[term] = shares * (after * (1 - after) - before * (1 - before)) @ baseline
+            slopes[term, term] = shares @ (after * (1 - after))
+    effects[0] = np.nan
+    return effects, slopes
 
 
 def _design_effect(influence: Floats, amounts: Floats) -> Floats:
     """How far each term's sandwich variance exceeds what weights unrelated to it would give."""
-    spreads = influence**2 @ (amounts / amounts.sum(axis=1, keepdims=True)).T
-    return floats(np.fmax(divide(spreads[:, SQUARES], spreads[:, WEIGHT]), 1))
+    spreads = influence**2 @ (amounts[:SHARED] / amounts[:SHARED].sum(axis=1, keepdims=True)).T
+    growth = np.fmax(divide(spreads[:, SQUARES], spreads[:, WEIGHT]), 1)
+    if len(amounts) > SHARED:
+        lots = amounts[FIRST_LOT:].any(axis=1).sum()
+        scatter = (
+            ((influence @ amounts[FIRST_LOT:].T) ** 2).sum(axis=1) * lots / max(lots - 3, 1e-9)
+        )
+        at_worst = amounts[SHARED].sum() / amounts[SQUARES].sum()
+        by_lots = divide(scatter, spreads[:, WEIGHT] * amounts[SQUARES].sum())
+        growth = np.fmax(growth, by_lots if lots > 3 else at_worst)
+    return floats(growth)
 
 
 def _check_rank(design: Floats, names: list[Hashable]) -> None:

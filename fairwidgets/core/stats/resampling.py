@@ -10,7 +10,14 @@ from statistics import NormalDist
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, divide, floats
-from fairwidgets.core.counts.distribution import PEOPLE, SQUARES, WEIGHT
+from fairwidgets.core.counts.distribution import (
+    PEOPLE,
+    SHARED,
+    SQUARES,
+    WEIGHT,
+    effective_size,
+    size_behind,
+)
 from fairwidgets.core.stats.intervals import Estimate
 
 DRAWS = 1000
@@ -43,6 +50,10 @@ def resample(counts: Floats, as_reference: bool = False) -> Floats:
     # A cell's people vary as if each had its typical weight. An empty cell takes the group's.
     totals = np.where(counts[PEOPLE] > 0, counts, counts.sum(axis=1, keepdims=True))
     typical = divide(totals[SQUARES], totals[WEIGHT])[..., None]
+    if len(counts) > SHARED:
+        # In clusters, as if each were as heavy as the least steady cell shows.
+        sizes = np.min([size_behind(cell, counts) for cell in np.eye(4)], axis=0)
+        typical = typical * divide(effective_size(counts.sum(axis=1)), sizes)[..., None]
     shape = counts[WEIGHT][..., None] / typical + 0.5
     normals = _normals()[int(as_reference)][:, None, :]
     # Wilson and Hilferty's cube turns a normal draw into a gamma draw.

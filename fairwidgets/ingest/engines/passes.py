@@ -10,7 +10,7 @@ from fairwidgets.core.counts.distribution import WEIGHT, Distribution
 from fairwidgets.core.counts.scale import Scale, continuous_scale, scale_of
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
-from fairwidgets.core.errors import number
+from fairwidgets.core.errors import InputError, number
 from fairwidgets.ingest import factors, limits
 from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.layout import Layout, check_limits
@@ -30,6 +30,8 @@ _REPLANS = 2
 
 
 def count_in_engine(engine: Engine, roles: Roles) -> Study:
+    if roles.single("cluster"):
+        raise InputError("cluster= needs the rows in memory. Collect the frame, and pass that.")
     with Progress() as progress, explained():
         table = Table(engine, roles)
         edges = {column: _bin_edges(table, column, progress) for column in table.bins}

@@ -19,7 +19,7 @@ from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.spelling import MERGED, fold_name
 
-_DEMANDS = ["levels", "two values", "bins", "numbers"]
+_DEMANDS = ["ids", "levels", "two values", "bins", "numbers"]
 
 
 def read_table(

@@ -5,7 +5,7 @@ import { MANY_TICKS, PLAIN_TICKS } from "@python/charts/figure.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 import { type Format, withInterval } from "../text/numbers.ts";
 import { fill } from "../text/sentences.ts";
-import { type Axis, axis, type Figure, figure, type Series } from "./figure.ts";
+import { type Axis, axis, type Figure, figure, fitted, type Series } from "./figure.ts";
 
 export interface EstimateRow {
   label: string;
@@ -15,14 +15,17 @@ export interface EstimateRow {
   remark?: string;
 }
 
+const endsOf = ({ value, low, high }: Estimate): number[] => [value, low, high];
+
 /** `centre` is the value that means "no gap". A value beyond the axis sits at its edge. */
 export function estimates(
   rows: EstimateRow[],
-  x: Axis,
+  across: Axis,
   format: Format,
   centre?: number,
   band?: [number, number],
 ): Figure {
+  const x = fitted(across, () => rows.flatMap(({ estimate }) => endsOf(estimate)));
   const [first, last] = x.domain;
   const marks = rows.map(({ label, series, estimate, remark = "" }) => {
     const { value, low, high } = estimate;
@@ -58,7 +61,7 @@ export function byStratum(
   covariate: string,
   strata: [string, Estimate[]][],
   series: Series[],
-  y: Axis,
+  up: Axis,
   format: Format,
   has_key = true,
 ): Figure {
@@ -68,6 +71,7 @@ export function byStratum(
       return { label, group, ...found[position], tip };
     })
   );
+  const y = fitted(up, () => rows.flatMap(endsOf));
   const label = fill(STRATA_LABEL, { title: y.title, covariate });
   const x = axis(covariate, strata.map(([stratum]) => stratum));
   return figure({ family: "strata", label, series, x, y, data: { rows }, has_key });

@@ -8,6 +8,7 @@ import {
   USUAL_HEIGHT,
   USUAL_TICK_COUNT,
 } from "@python/charts/figure.ts";
+import { UNBOUNDED } from "@python/core/metrics.ts";
 import type { Metric } from "@python/types.ts";
 import { sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
@@ -52,6 +53,16 @@ export const axis = <Domain extends readonly (number | string)[]>(
 
 export const metricAxis = ({ title, domain, is_rate }: Metric): Axis =>
   axis(title, domain, is_rate ? PERCENT_TICKS : PLAIN_TICKS);
+
+/** A metric with units of its own gets an axis around zero and its values, in round steps. */
+export function fitted(given: Axis, values: () => number[]): Axis {
+  if (given.domain[1] !== UNBOUNDED[1]) return given;
+  const finite = [0, ...values().filter(Number.isFinite)];
+  const [least, most] = [Math.min(...finite), Math.max(...finite)];
+  const step = 10 ** Math.floor(Math.log10(most - least || 1) + 1e-9) / 2;
+  const ends = [Math.floor(least / step + 1e-9), Math.floor(most / step + 1e-9) + 1];
+  return { ...given, domain: ends.map((end) => end * step) };
+}
 
 export const metricFormat = (metric: Metric): Format => metric.is_rate ? percent : thousandths;
 

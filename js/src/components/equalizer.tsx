@@ -1,11 +1,12 @@
 /** Proposes per-group cutoffs, and shows their price before anything changes. */
 
-import { EQUALIZED } from "@python/core/results/equalize.ts";
+import { EQUALIZED, USUAL_GAP } from "@python/core/results/equalize.ts";
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import type { Equalized } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
+import { value } from "../core/metrics.ts";
 import { gapToExpect, holdingReference, remainingGap } from "../core/results/equalize.ts";
 import { impact } from "../core/results/impact.ts";
 import { expectedCost, pooledNow } from "../core/results/sweep.ts";
@@ -62,10 +63,13 @@ function Proposal() {
   const comparison = store.settled.value;
   const [criterion, setCriterion] = usePageOption<Equalized>("criterion", "error_rates");
   const [within, setWithin] = usePageOption<number | null>("within", null);
+  const [wanted, setMaximize] = usePageOption<string | null>("maximize", null);
+  const formulas = comparison.about.formulas.map(([name]) => name);
+  const maximize = formulas.find((name) => name === wanted && within !== null) ?? null;
   const [{ cost_ratio }] = useOptions("CutoffSweep");
   const cheapest = within === null
     ? undefined
-    : store.ask("cheapest", { criterion, within, cost_ratio });
+    : store.ask("cheapest", { criterion, within, cost_ratio, maximize });
   const cutoffs = within === null ? holdingReference(comparison, criterion) : cheapest?.rows &&
     new Map(
       comparison.groups.map((group, index) => [group, cheapest.rows?.[index].cutoff ?? NaN]),
@@ -78,6 +82,8 @@ function Proposal() {
   );
   const bound = store.ask("randomised", { criterion, cost_ratio })?.rows?.[0];
   const cost = (side: Comparison) => thousandths(expectedCost(pooledNow(side), cost_ratio));
+  const gain = (side: Comparison) =>
+    thousandths(value(side.study.metric(maximize ?? "accuracy"), pooledNow(side)));
   return (
     <div class={store.isDragging ? "fw-stale" : undefined}>
       <Row>
@@ -89,12 +95,19 @@ function Proposal() {
           )}
           onChange={setCriterion}
         />
-        <Select
+        <Select<boolean | string>
           label="by"
           name="Method"
-          value={within === null}
-          choices={[[true, "holding the reference's cutoff"], [false, "least cost, within a gap"]]}
-          onChange={(holds) => setWithin(holds ? null : 0.02)}
+          value={maximize ?? within === null}
+          choices={[
+            [true, "holding the reference's cutoff"],
+            [false, "least cost, within a gap"],
+            ...formulas.map((name) => [name, `most ${name}, within a gap`] as const),
+          ]}
+          onChange={(method) => {
+            setMaximize(typeof method === "string" ? method : null);
+            setWithin(method === true ? null : within ?? USUAL_GAP);
+          }}
         />
         {within !== null && (
           <NumberBox
@@ -112,7 +125,9 @@ function Proposal() {
             <small>
               Equalizing {criterionTitle(comparison, criterion)}, {within === null
                 ? "holding the reference's cutoff"
-                : `at least cost, within ${points(within)} points`}.
+                : `at ${maximize ? `most ${maximize}` : "least cost"}, within ${
+                  points(within)
+                } points`}.
             </small>
           }
         />
@@ -158,6 +173,10 @@ function Proposal() {
               </button>
             </Live>
             <small>
+              {maximize &&
+                `${comparison.study.metric(maximize).title}: ${gain(comparison)} now, ${
+                  gain(after)
+                } proposed. `}
               Cost per person: {cost(comparison)} now, {cost(after)} proposed.
               {typeof bound?.cost === "number" &&
                 ` Exact equality costs at least ${thousandths(bound.cost)} (accuracy ${

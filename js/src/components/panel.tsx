@@ -5,7 +5,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { idOf } from "../core/counts/study.ts";
 import { useComparison, useStore, useSurroundings } from "../store/context.ts";
-import { exclusions, filters, joined } from "../text/sentences.ts";
+import { exclusions, filters, howCounted, joined } from "../text/sentences.ts";
 import { type Table, toCsv, withConstants } from "../text/table.ts";
 import type { ViewName } from "../wire/catalogue.ts";
 import { DataTable } from "./data_table.tsx";
@@ -105,9 +105,10 @@ function StillPanel({ lead, printed, rule, children }: PanelProps) {
 export function Source({ rule }: { rule?: string }) {
   const comparison = useComparison();
   if (useSurroundings().still !== "picture") return null;
-  const weighted = comparison.about.weighted && "Counts are weighted.";
   return (
-    <p class="fw-source">{joined(setting(comparison, rule), exclusions(comparison), weighted)}</p>
+    <p class="fw-source">
+      {joined(setting(comparison, rule), exclusions(comparison), howCounted(comparison))}
+    </p>
   );
 }
 

@@ -168,6 +168,11 @@ export class Comparison {
     return { cutoffs: cutoffs.map(([name, old]) => [name, name === model ? cutoff : old]) };
   }
 
+  /** The change that gives every group this cutoff. */
+  withOneCutoff(cutoff: number): Patch {
+    return { ...this.withCutoff(cutoff), ...this.withOverrides(new Map()) };
+  }
+
   withOverrides(overrides: Map<string, number>): Patch {
     const { model, group_cutoffs } = this.state;
     const own = [...overrides].map(([id, cutoff]): State["group_cutoffs"][0] => [

@@ -39,7 +39,8 @@ function optionCode(value: unknown): string {
 
 /** The calls behind the folds that are open. */
 function foldsCode({ state, study }: Comparison, choices: Choices, views: string[]): string[] {
-  const { criterion = "error_rates", within = null, cost_ratio = 1 } = choices;
+  const { criterion = "error_rates", within = null, cost_ratio = 1, maximize } = choices;
+  const aim = maximize ? `maximize=${literal(maximize)}` : `cost_ratio=${cost_ratio}`;
   const covariates = choices.adjust_for ?? study.layout.covariates.map(({ name }) => name);
   const metric = ADJUSTABLE.find((name) => name === state.metric) ?? ADJUSTABLE[0];
   const against = (choices.pair as number[] | undefined)?.[1] ?? 1;
@@ -49,7 +50,7 @@ function foldsCode({ state, study }: Comparison, choices: Choices, views: string
     [
       "TradeOff",
       "open_equalizer",
-      `equalize(${literal(criterion)}, within=${literal(within)}, cost_ratio=${cost_ratio})`,
+      `equalize(${literal(criterion)}, within=${literal(within)}, ${aim})`,
     ],
     ["ImpactReadout", "open_across_outcomes", `impact(reference_outcome=${against})`],
   ];

@@ -1,18 +1,23 @@
 /** A regression that Python ran. */
 
 import type { Term } from "@python/types.ts";
-import { decimal, pValue, thousandths } from "./numbers.ts";
+import { decimal, points, pValue, signed, thousandths } from "./numbers.ts";
 import type { Table } from "./table.ts";
 
-export const termsTable = (terms: Term[]): Table => ({
-  columns: [["Term"], ["Estimate", thousandths], ["SE", thousandths], ["Odds ratio", decimal], [
-    "p",
-    pValue,
-  ]],
-  rows: terms.map((
-    term,
-  ) => [
-    term.term,
-    ...[term.estimate, term.se, term.odds_ratio, term.p_value].map((figure) => figure ?? NaN),
-  ]),
-});
+export function termsTable(terms: Term[]): Table {
+  const columns: Table["columns"] = [
+    ["Term"],
+    ["Estimate", thousandths],
+    ["SE", thousandths],
+    ["Odds ratio", decimal],
+    ["p", pValue],
+  ];
+  if (terms.some((term) => term.marginal_effect !== null)) {
+    columns.push(["Mean effect, points", signed(points)]);
+  }
+  const rows = terms.map(({ term, estimate, se, odds_ratio, p_value, marginal_effect }) =>
+    [term, estimate, se, odds_ratio, p_value, marginal_effect].slice(0, columns.length)
+      .map((figure) => figure ?? NaN)
+  );
+  return { columns, rows };
+}

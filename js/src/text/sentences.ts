@@ -3,7 +3,7 @@
 import { readable } from "../core/counts/factor.ts";
 import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/text/sentences.ts";
-import type { CellName, Phrases } from "@python/types.ts";
+import type { CellName, Metric, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells, value } from "../core/metrics.ts";
@@ -12,7 +12,16 @@ import { type AucOf, metricValue, whyUndefined } from "../core/results/dispariti
 import { policyRange } from "../core/results/impact.ts";
 import type { Median } from "../core/results/local_law_144.ts";
 import { pooledNow } from "../core/results/sweep.ts";
-import { count, decimal, type Format, onScale, roughPercent, roundedTo } from "./numbers.ts";
+import {
+  count,
+  decimal,
+  type Format,
+  onScale,
+  points,
+  roughPercent,
+  roundedTo,
+  thousandths,
+} from "./numbers.ts";
 
 type BlankNames<Wording> = Wording extends `${string}{${infer Name}}${infer Rest}`
   ? Name | BlankNames<Rest>
@@ -193,3 +202,13 @@ export const firstFew = (items: readonly string[], most: number): string =>
   );
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** In points, unless the metric has units of its own. */
+export const gapFormat = ({ is_bounded }: Metric): Format => is_bounded ? points : thousandths;
+export const gapUnit = ({ is_bounded }: Metric): string => is_bounded ? " points" : "";
+
+export const howCounted = ({ about: { weighted, cluster } }: Comparison): string =>
+  joined(
+    weighted && "Counts are weighted.",
+    cluster !== null && fill(wording.CLUSTERED, { cluster }),
+  );

@@ -14,7 +14,7 @@ import { type Band, bandRates, isProbability } from "../core/results/calibration
 import type { Exact } from "../core/results/exact.ts";
 import { wilson } from "../core/stats/intervals.ts";
 import { useComparison, useExact, useStore } from "../store/context.ts";
-import { count, decimal, percent, roundedTo, withInterval } from "../text/numbers.ts";
+import { count, decimal, percent, roundedTo, thousandths, withInterval } from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
 import {
   capitalised,
@@ -117,12 +117,53 @@ export function Calibration() {
           " Each point is a tenth of the whole audit, at the group's own mean score there."}
         {isProbability(comparison) && " On the dotted line a score equals its outcome rate."}
       </p>
+      {isProbability(comparison) && <Summary />}
       {!comparison.about.decided && (
         <Fold title="Logistic test of a group term" name="open_calibration_test">
           {() => <LogisticTest />}
         </Fold>
       )}
     </Panel>
+  );
+}
+
+const SUMMARY = [
+  ["observed_expected", "Observed over expected", decimal],
+  ["intercept", "Intercept", decimal],
+  ["slope", "Slope", decimal],
+  ["brier", "Brier score", thousandths],
+] as const;
+const ENDS = ["", "_low", "_high"] as const;
+
+function Summary() {
+  const store = useStore();
+  const [comparison, answer] = [store.settled.value, store.ask("calibration_summary", {})];
+  const found = answer?.rows;
+  if (!found) return <AnswerStatus answer={answer} />;
+  const columns = SUMMARY.flatMap(([, title, format]) =>
+    ENDS.map((end): Table["columns"][0] => [title + end.replace("_", " "), format])
+  );
+  const rows = comparison.ranked.map((group) => {
+    const own = found[comparison.groups.indexOf(group)];
+    return [
+      group.label,
+      ...SUMMARY.flatMap(([name]) => ENDS.map((end) => own[`${name}${end}`] ?? NaN)),
+    ];
+  });
+  const notes = [...new Set(found.map(({ note }) => note && `Note: ${note}.`))];
+  return (
+    <>
+      <DataTable
+        table={{ columns: [["Group"], ...columns], rows }}
+        label="Is the probability right?"
+        most={8}
+      />
+      <p class="fw-small">
+        A right probability has a ratio of 1, an intercept of 0 and a slope of 1. A ratio under 1
+        means that the scores are too high, and a slope under 1 that they are too extreme.{" "}
+        {joined(...notes)}
+      </p>
+    </>
   );
 }
 

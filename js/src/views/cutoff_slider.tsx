@@ -1,6 +1,7 @@
 import { Source } from "../components/panel.tsx";
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import { useState } from "preact/hooks";
+import { useCapacity } from "../components/capacity.tsx";
 import { Check, NumberBox, Track, useFirst } from "../components/controls.tsx";
 import {
   Histogram,
@@ -22,6 +23,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
   const [options, setOption] = useOptions("CutoffSlider");
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
   const [shown, more] = useFirst(only ?? comparison.ranked, 6, "_all_sliders");
+  const [capacity, reached] = useCapacity();
   if (useSurroundings().still) {
     return (
       <>
@@ -83,6 +85,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
         <p class="fw-rule" title={rule(comparison)}>{rule(comparison)}</p>
         <div class="fw-row">
           {!perGroup && box()}
+          {!perGroup && capacity}
           <Check
             label="One per group"
             value={perGroup}
@@ -120,6 +123,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
           </>
         )}
       {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
+      {reached && <Notice>{reached}</Notice>}
       {stray !== undefined && (
         <Notice>
           A cutoff of {stray} flags {stray < low ? "everyone" : "nobody"}: {comparison.state.model}

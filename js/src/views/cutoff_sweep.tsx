@@ -9,6 +9,7 @@ import {
   cutoffRules,
   type Figure,
   figure,
+  fitted,
   line,
   metricAxis,
   metricFormat,
@@ -25,8 +26,15 @@ import { proportion, value } from "../core/metrics.ts";
 import { expectedCost, pooledAt, pooledNow } from "../core/results/sweep.ts";
 import { bare, wilson } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
-import { percent, points as inPoints, signed, thousandths } from "../text/numbers.ts";
-import { confidenceLevel, fill, joined, metricLead } from "../text/sentences.ts";
+import { signed, thousandths } from "../text/numbers.ts";
+import {
+  confidenceLevel,
+  fill,
+  gapFormat,
+  gapUnit,
+  joined,
+  metricLead,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["CutoffSweep"];
@@ -54,7 +62,7 @@ function table(comparison: Comparison, metrics: Metric[]): Table {
     columns: [
       ["Group"],
       ["Cutoff", String],
-      ...metrics.map(({ title }): Table["columns"][0] => [title, percent]),
+      ...metrics.map((metric): Table["columns"][0] => [metric.title, metricFormat(metric)]),
     ],
     rows: comparison.groups.flatMap((group) =>
       comparison.scale.stops.map((stop) => {
@@ -93,7 +101,7 @@ export function lead(comparison: Comparison, options: Options): string {
         .map(([own, base]) => own - base).filter(Number.isFinite),
   );
   if (focus === reference || gaps.length < 2) return now;
-  const [low, high] = [Math.min(...gaps), Math.max(...gaps)].map(signed(inPoints));
+  const [low, high] = [Math.min(...gaps), Math.max(...gaps)].map(signed(gapFormat(metric)));
   return joined(
     fill(wording.LEAD, {
       metric: metric.name_in_sentence,
@@ -101,6 +109,7 @@ export function lead(comparison: Comparison, options: Options): string {
       base: reference.label,
       low,
       high,
+      unit: gapUnit(metric),
     }),
     now,
   );
@@ -142,7 +151,7 @@ function byCutoff(
     label: fill(wording.LABEL, { metric: metric.title }),
     series: groups,
     x: scoreAxis(comparison, wording.CUTOFF_TITLE),
-    y: metricAxis(metric),
+    y: fitted(metricAxis(metric), () => rows.map(({ y }) => y)),
     data: { rows, points, rules: cutoffRules(comparison, groups) },
     height: wording.HEIGHT,
     has_key,
@@ -213,6 +222,9 @@ export function CutoffSweep() {
         ))}
       </div>
       {comparison.about.outcome !== null && <Cheapest />}
+      {comparison.about.formulas.map(([name]) => comparison.study.metric(name))
+        .filter((metric) => chosen.includes(metric))
+        .map((metric) => <Highest key={metric.name} metric={metric} />)}
       <p class="fw-small">
         <Live>Drag in a chart to move the cutoff.</Live> Bands are {confidenceLevel(comparison)}
         {" "}
@@ -239,19 +251,43 @@ function Cheapest() {
   const [options] = useOptions("CutoffSweep");
   const best = costs(comparison, options).points.at(0);
   const now = expectedCost(pooledNow(comparison), options.cost_ratio);
-  const use = (cutoff: number) =>
-    store.commit({ ...comparison.withCutoff(cutoff), ...comparison.withOverrides(new Map()) });
   return (
     <Row>
       <CostRatio />
       {best && (
         <Live otherwise={<small>The cheapest cutoff is {best.x}.</small>}>
-          <button type="button" onClick={() => use(best.x)}>
+          <button type="button" onClick={() => store.commit(comparison.withOneCutoff(best.x))}>
             Use the cheapest cutoff, {best.x}
           </button>
         </Live>
       )}
       <small>Cost per person: {thousandths(now)} now, {thousandths(best?.y ?? NaN)} at best.</small>
+    </Row>
+  );
+}
+
+/** The one cutoff at which a formula of the user's is highest, over everyone compared. */
+function Highest({ metric }: { metric: Metric }) {
+  const [store, comparison] = [useStore(), useComparison()];
+  const [format, { stops }] = [metricFormat(metric), comparison.scale];
+  const values = comparison.cached(
+    ["pooled", metric.name],
+    () => stops.map((stop) => value(metric, pooledAt(comparison, stop))),
+  );
+  const best = argMin(values.map((each) => -each));
+  if (!(best in stops)) return null;
+  return (
+    <Row>
+      <Live>
+        <button type="button" onClick={() => store.commit(comparison.withOneCutoff(stops[best]))}>
+          Use the cutoff with the highest {metric.name}, {stops[best]}
+        </button>
+      </Live>
+      <small>
+        {metric.title} over everyone compared: {format(value(metric, pooledNow(comparison)))} now,
+        {" "}
+        {format(values[best])} at {stops[best]}.
+      </small>
     </Row>
   );
 }

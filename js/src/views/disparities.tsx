@@ -98,7 +98,7 @@ export function figures(
   }
   const x = axis(
     fill(wording.DIFFERENCE_TITLE, names),
-    wording.DIFFERENCE_DOMAIN,
+    metric.is_bounded ? wording.DIFFERENCE_DOMAIN : metric.domain,
     `+${metricAxis(metric).format}`,
   );
   return [

@@ -5,7 +5,7 @@ import { Announces } from "../components/panel.tsx";
 import { ReportDrawer } from "../components/report_drawer.tsx";
 import { Undo } from "../components/undo.tsx";
 import { useStore } from "../store/context.ts";
-import { exclusions, filters, joined } from "../text/sentences.ts";
+import { exclusions, filters, howCounted, joined } from "../text/sentences.ts";
 import { componentOf, declared, tabsFor, viewAt } from "../wire/catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";
 import { CutoffSlider } from "./cutoff_slider.tsx";
@@ -18,8 +18,12 @@ import { Notes, Tour, useTakesNotes } from "./notes.tsx";
 export function Caveats() {
   const store = useStore();
   const comparison = store.settled.value;
-  const weighted = comparison.about.weighted && "Counts are weighted.";
-  const text = joined(filters(comparison), exclusions(comparison), weighted, store.caveat.value);
+  const text = joined(
+    filters(comparison),
+    exclusions(comparison),
+    howCounted(comparison),
+    store.caveat.value,
+  );
   return text ? <p class="fw-caveats">{text}</p> : null;
 }
 

@@ -1,23 +1,43 @@
-import { DRAWN_STOPS } from "@python/charts/figure.ts";
-import type { Metric } from "@python/types.ts";
+import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
+import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/model_comparison.ts";
-import { axis, directLabels, type Figure, figure, line, type Series } from "../charts/figure.ts";
+import {
+  axis,
+  directLabels,
+  type Figure,
+  figure,
+  fitted,
+  line,
+  metricFormat,
+  type Series,
+} from "../charts/figure.ts";
 import { Chart } from "../components/chart.tsx";
-import { Row } from "../components/controls.tsx";
+import { Check, Row } from "../components/controls.tsx";
 import { DataTable } from "../components/data_table.tsx";
 import { MetricPicker } from "../components/metric_picker.tsx";
+import { AnswerStatus } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
-import { largest, range, thin } from "../core/arrays.ts";
+import { argMin, largest, range, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import type { Cells } from "../core/formula.ts";
-import { poolCells, value } from "../core/metrics.ts";
-import { pooledNow } from "../core/results/sweep.ts";
+import { addCells, poolCells, value } from "../core/metrics.ts";
+import { pooledAt, pooledNow } from "../core/results/sweep.ts";
 import { aucOf } from "../core/stats/auc.ts";
-import { useComparison } from "../store/context.ts";
-import { percent, points, signed, thousandths } from "../text/numbers.ts";
-import { fill, listed, ofPair, say } from "../text/sentences.ts";
+import { useComparison, useOptions, useStore } from "../store/context.ts";
+import { percent, signed, thousandths, withInterval } from "../text/numbers.ts";
+import {
+  confidenceLevel,
+  fill,
+  gapFormat,
+  gapUnit,
+  listed,
+  ofPair,
+  say,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
+
+type Options = ViewOptions["ModelComparison"];
 
 const gapOf = (comparison: Comparison, name: string) =>
   comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference);
@@ -40,6 +60,10 @@ function table(models: Comparison[], metric: string): Table {
             ? "none"
             : `${comparison.cutoff(reference)}${comparison.overrides.size ? ", by group" : ""}`,
       ),
+      each(
+        "Share flagged",
+        (model) => percent(value(study.metric("selection_rate"), pooledNow(model))),
+      ),
       each("Accuracy", (comparison) => percent(accuracyOf(comparison))),
       ...pair.map((group) =>
         each(
@@ -52,7 +76,7 @@ function table(models: Comparison[], metric: string): Table {
       ...pair.map((group) =>
         each(
           `${study.metric(metric).short_title}, ${group.label}`,
-          (comparison) => percent(comparison.rate(metric, group)),
+          (comparison) => metricFormat(study.metric(metric))(comparison.rate(metric, group)),
         )
       ),
       ...[...new Set([metric, "selection_rate", "fpr", "fnr", "ppv"])].filter(() =>
@@ -60,30 +84,53 @@ function table(models: Comparison[], metric: string): Table {
       )
         .map((name) =>
           each(
-            `${study.metric(name).short_title} gap, points`,
-            (comparison) => signed(points)(gapOf(comparison, name)),
+            `${study.metric(name).short_title} gap${
+              gapUnit(study.metric(name)).replace(" ", ", ")
+            }`,
+            (comparison) => signed(gapFormat(study.metric(name)))(gapOf(comparison, name)),
           )
         ),
     ],
   };
 }
 
-const modelsOf = (comparison: Comparison): Comparison[] =>
-  comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }));
+const flaggedIn = (cells: Cells): number => addCells(cells, ["tp", "fp"]);
+
+/** A model, cut to flag as nearly as it can as many as the one in view. */
+function matching(comparison: Comparison, other: Comparison): Comparison {
+  if (other.state.model === comparison.state.model || comparison.about.decided) return other;
+  const [{ stops }, wanted] = [other.scale, flaggedIn(pooledNow(comparison))];
+  const flagged = other.cached(
+    ["flagged"],
+    () => stops.map((stop) => flaggedIn(pooledAt(other, stop))),
+  );
+  const nearest = argMin(flagged.map((each) => +Math.abs(each - wanted).toFixed(6)));
+  return other.at(other.withOneCutoff(stops[nearest]));
+}
+
+const modelsOf = (comparison: Comparison, { match }: Options): Comparison[] =>
+  comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }))
+    .map((model) => match ? matching(comparison, model) : model);
 
 const comparedMetric = ({ metric, study }: Comparison): Metric =>
   metric.follows_cutoff ? metric : study.metric("fpr");
 
-export function lead(comparison: Comparison): string {
+export function lead(comparison: Comparison, options: Options): string {
   const metric = comparedMetric(comparison);
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
-  const gaps = modelsOf(comparison).slice(0, wording.MOST_IN_LEAD).map((model) => {
+  const gaps = modelsOf(comparison, options).slice(0, wording.MOST_IN_LEAD).map((model) => {
     const gap = Math.abs(gapOf(model, metric.name));
     const said = Number.isNaN(gap) ? wording.NO_GAP_OF_MODEL : wording.GAP_OF_MODEL;
-    return fill(said, { gap: points(gap), model: model.state.model });
+    return fill(said, {
+      gap: gapFormat(metric)(gap),
+      unit: gapUnit(metric),
+      model: model.state.model,
+    });
   });
   const [group, base] = [comparison.focus.label, comparison.reference.label];
+  const isMatched = options.match && !comparison.about.decided;
   const found = fill(wording.LEAD, {
+    cut: say(comparison, isMatched ? wording.MATCHED : wording.UNMATCHED, {}),
     metric: metric.name_in_sentence,
     group,
     base,
@@ -122,14 +169,15 @@ function around(values: number[]): number[] {
   ];
 }
 
-export function figures(comparison: Comparison): Figure[] {
-  const [models, metric] = [modelsOf(comparison), comparedMetric(comparison)];
+export function figures(comparison: Comparison, options: Options): Figure[] {
+  const [models, metric] = [modelsOf(comparison, options), comparedMetric(comparison)];
   const x = axis(say(comparison, wording.ACROSS_TITLE, {}), [0, 1]);
   const titles = [
     fill(wording.GAP_TITLE, { metric: metric.name_in_sentence }),
     comparison.study.metric("accuracy").title,
   ];
   return titles.map((title, panel) => {
+    const isShare = panel > 0 || metric.is_bounded;
     const pointOf = (model: Comparison, cellsOf: (group: Group) => Cells) => {
       const found = measures(model, metric, cellsOf);
       return { x: found[0], y: found[panel + 1] };
@@ -154,10 +202,17 @@ export function figures(comparison: Comparison): Figure[] {
       return {
         group,
         ...point,
-        tip: fill(wording.TIP, { model: group, value: percent(point.y), share: percent(point.x) }),
+        tip: fill(wording.TIP, {
+          model: group,
+          value: (isShare ? percent : thousandths)(point.y),
+          share: percent(point.x),
+        }),
       };
     });
-    const y = axis(title, around([...rows, ...marks].map((row) => row.y)));
+    const heights = [...rows, ...marks].map((row) => row.y);
+    const y = isShare
+      ? axis(title, around(heights))
+      : fitted(axis(title, metric.domain, PLAIN_TICKS), () => heights);
     return figure({
       family: "curves",
       label: fill(wording.LABEL, { title }),
@@ -173,27 +228,61 @@ export function figures(comparison: Comparison): Figure[] {
 
 export function ModelComparison() {
   const comparison = useComparison();
-  const [models, metric] = [modelsOf(comparison), comparedMetric(comparison)];
+  const [options, setOption] = useOptions("ModelComparison");
+  const [models, metric] = [modelsOf(comparison, options), comparedMetric(comparison)];
   const offered = comparison.about.metrics.filter((each) => each.follows_cutoff).map(({ name }) =>
     name
   );
   return (
     <Panel
       name="ModelComparison"
-      lead={lead(comparison)}
+      lead={lead(comparison, options)}
       table={() => table(models, metric.name)}
       item={metric.name}
     >
       <Row>
         <MetricPicker among={["fpr", ...offered]} />
+        {!comparison.about.decided && (
+          <Check
+            label="Flag equal shares"
+            value={options.match}
+            onChange={(match) => setOption("match", match)}
+          />
+        )}
       </Row>
       <div class="fw-grid">
-        {figures(comparison).map((panel) => <Chart key={panel.label} figure={panel} />)}
+        {figures(comparison, options).map((panel) => <Chart key={panel.label} figure={panel} />)}
       </div>
       <p class="fw-small">
-        Each mark is the model's cutoff. Compare models where they flag the same share.
+        Each mark is the model's cutoff. One that flags fewer people can have a smaller gap for that
+        reason alone.
       </p>
       <DataTable table={table(models, metric.name)} label="Models side by side" />
+      {comparison.focus !== comparison.reference && <GapDifferences match={options.match} />}
     </Panel>
+  );
+}
+
+/** Python works these out, since they need to know whom both models flag. */
+function GapDifferences({ match }: Options) {
+  const store = useStore();
+  const comparison = store.settled.value;
+  const [metric, { focus, state, study }] = [comparedMetric(comparison), comparison];
+  const answer = store.ask("gap_differences", { metric: metric.name, focus: focus.labels, match });
+  if (!answer?.rows) return <AnswerStatus answer={answer} />;
+  const parts = answer.rows.flatMap((row, position) => {
+    const { name } = study.layout.models[position];
+    const [value, low, high] = [row.gap_difference, row.gap_difference_low, row.gap_difference_high]
+      .map((figure) => figure ?? NaN);
+    const text = withInterval({ value, low, high }, signed(gapFormat(metric)));
+    return name === state.model ? [] : [`${text}${gapUnit(metric)} for ${name}`];
+  });
+  const note = answer.rows.find((row) => row.note)?.note;
+  return (
+    <p class={store.isDragging ? "fw-small fw-stale" : "fw-small"}>
+      Against {state.model}, the {metric.name_in_sentence} gap changes by {listed(parts)}. The{" "}
+      {confidenceLevel(comparison)} intervals{" "}
+      {note ? `are ${note}` : "allow for scoring the same people"}.
+    </p>
   );
 }

@@ -32,15 +32,19 @@ function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Ta
         y,
       ): Table["columns"][0] => [`Mean, ${outcomeName(comparison, y)}`, score]),
       ["Cohen's d", decimal],
+      ["Cohen's d low", decimal],
+      ["Cohen's d high", decimal],
       ["Total variation", percent],
     ],
     rows: groups.map((group) => {
-      const { mean, cohensD, totalVariation } = distance(comparison, group, outcomes);
+      const { mean, cohensD, margin, totalVariation } = distance(comparison, group, outcomes);
       return [
         group.label,
         mean,
         ...classes.map((y) => comparison.pool(group).scoreMoments(y).mean),
         cohensD,
+        cohensD - margin,
+        cohensD + margin,
         totalVariation,
       ];
     }),

@@ -2,7 +2,7 @@
 
 import type { ExtraCount, Scale } from "@python/types.ts";
 import { countUpTo, type Moments, poolMoments, range, sum } from "../arrays.ts";
-import { type Counts, measured, MEASURES, type Totals } from "../metrics.ts";
+import { combined, type Counts, measured, type Totals } from "../metrics.ts";
 
 export type Outcome = 0 | 1;
 export const OUTCOMES: Outcome[] = [0, 1];
@@ -24,7 +24,7 @@ export class Pool {
   constructor(readonly tally: Tally, readonly buckets: number[]) {
     const width = tally.scale.stops.length - 1;
     this.#running = OUTCOMES.map((outcome) => {
-      const measures = tally.steps.map((steps) => {
+      return tally.steps.map((steps) => {
         const running = new Float64Array(width + 1);
         for (const bucket of buckets) {
           const start = (2 * bucket + outcome) * width;
@@ -33,7 +33,6 @@ export class Pool {
         for (let step = 0; step < width; step++) running[step + 1] += running[step];
         return running;
       });
-      return MEASURES.map((_, index) => measures[index] ?? measures[0]);
     });
   }
 
@@ -96,9 +95,7 @@ export class Pool {
       this.#settled(
         outcome,
         (index) =>
-          sum(this.buckets.map((bucket) =>
-            upToMedian[(2 * bucket + outcome) * length + index % length]
-          )),
+          sum(this.buckets.map((bucket) => upToMedian[(2 * bucket + outcome) * length + index])),
       )
     ));
   }
@@ -108,7 +105,7 @@ export class Pool {
     const at = edges.map((edge) => this.counts(edge, extraCounts));
     return range(edges.length - 1).map((band) =>
       (["tn", "fn"] as const).map((cell) =>
-        measured((measure) => at[band + 1][measure][cell] - at[band][measure][cell])
+        combined([at[band], at[band + 1]], ([lower, upper]) => upper[cell] - lower[cell])
       )
     );
   }
@@ -123,22 +120,21 @@ export class Pool {
   }
 
   #confusion([negatives, positives]: Totals[]): Counts {
-    const [allNegatives, allPositives] = [this.total(0), this.total(1)];
-    return measured((measure) => ({
-      tp: allPositives[measure] - positives[measure],
-      fp: allNegatives[measure] - negatives[measure],
-      fn: positives[measure],
-      tn: negatives[measure],
-    }));
+    return combined(
+      [negatives, positives, this.total(0), this.total(1)],
+      ([tn, fn, allNegatives, allPositives]) => (
+        { tp: allPositives - fn, fp: allNegatives - tn, fn, tn }
+      ),
+    );
   }
 
   #atStop(outcome: Outcome, stop: number): Totals {
-    return measured((_, index) => this.#running[outcome][index][stop]);
+    return measured(this.#running[outcome].map((running) => running[stop]));
   }
 
   /** Weights summed in another order differ in the last digit; "nobody flagged" must stay zero. */
   #settled(outcome: Outcome, measure: (index: number) => number): Totals {
-    const totals = measured((_, index) => measure(index));
+    const totals = measured(this.tally.steps.map((_, index) => measure(index)));
     return totals.people === this.total(outcome).people ? this.total(outcome) : totals;
   }
 }

@@ -6,7 +6,7 @@ import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/adverse_impact.ts";
 import type { ViewOptions } from "@python/types.ts";
 import { divide } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
-import { addCells, type Counts, measured, proportionOf } from "../metrics.ts";
+import { addCells, type Counts, proportionOf, totalsOf } from "../metrics.ts";
 import { bare, type Estimate } from "../stats/intervals.ts";
 import { rateContrast, rateTest } from "./disparities.ts";
 
@@ -46,9 +46,7 @@ export function selections(
   const sides = [MARGINS.flagged, MARGINS.clear];
   if (comparison.state.favorable === false) sides.reverse();
   const rows = categories.map((category) => {
-    const [hits, misses] = sides.map((cells) =>
-      measured((measure) => addCells(category.counts[measure], cells))
-    );
+    const [hits, misses] = sides.map((cells) => totalsOf(category.counts, cells));
     const own = proportionOf(hits, misses);
     const rated = category.note ? { p: NaN, n: own.n } : own;
     return {

@@ -9,7 +9,7 @@ import { divide, range, sum, thin, union } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Pool } from "../counts/pool.ts";
 import type { Group } from "../counts/study.ts";
-import { addTotals, effectiveSize, proportionOf } from "../metrics.ts";
+import { addTotals, effectiveSize, proportionOf, sizeBehind } from "../metrics.ts";
 import { type Estimate, type Proportion, type Verdict, verdict } from "../stats/intervals.ts";
 
 export interface CalibrationGap {
@@ -32,9 +32,12 @@ export function calibrationGap(comparison: Comparison, group: Group): Calibratio
     [group, comparison.reference].map(comparison.pool),
   ];
   const edges = sliceEdges(comparison, pools);
+  const overall = pools.map((pool) =>
+    comparison.about.cluster === null ? undefined : sizePerWeight(pool, bands)
+  );
   const byBand = range(bands.length - 1).map((band) => {
     const inside = edges.filter((edge) => edge >= bands[band] && edge <= bands[band + 1]);
-    const [own, base] = pools.map((pool) => sliceRates(pool, inside));
+    const [own, base] = pools.map((pool, side) => sliceRates(pool, inside, overall[side]));
     return added(own.map((rate, slice) => mantelHaenszel(rate, base[slice])));
   });
   const [ratio, ...ofBands] = [added(byBand), ...byBand].map((sums) => pooledRatio(sums, z));
@@ -78,10 +81,20 @@ function sliceEdges({ scale, about }: Comparison, pools: Pool[]): number[] {
   return union(scale.bands, thin(scale.stops, slices + 1));
 }
 
+/** For all bands at once, since one cluster reaches across them. */
+function sizePerWeight(pool: Pool, edges: number[]): number {
+  const bands = pool.bands(edges);
+  const residuals = bands.flatMap(([negatives, positives]) => {
+    const { p } = proportionOf(positives, negatives);
+    return [-p || 0, 1 - p || 0];
+  });
+  return divide(sizeBehind(residuals, bands.flat()), addTotals(bands.flat()).weight);
+}
+
 /** Each slice's outcome rate, and its share of its band's effective size. */
-function sliceRates(pool: Pool, edges: number[]): Proportion[] {
+function sliceRates(pool: Pool, edges: number[], overall?: number): Proportion[] {
   const [[negatives, positives]] = pool.bands([edges[0], edges[edges.length - 1]]);
-  const perWeight = divide(
+  const perWeight = overall ?? divide(
     proportionOf(positives, negatives).n,
     negatives.weight + positives.weight,
   );

@@ -25,6 +25,14 @@ export function leadingMetric(comparison: Comparison): string {
 export function worseSign(comparison: Comparison, metric: string): number {
   const isAmong = (names: readonly string[]) => names.includes(metric);
   const isUnstated = comparison.state.favorable === null;
+  if (comparison.about.formulas.some(([name]) => name === metric)) {
+    const countsOnly = (...cells: string[]) =>
+      comparison.study.metric(metric).numerator.every((cell) => cells.includes(cell));
+    if (countsOnly("tp", "fp") || countsOnly("fn", "tn")) {
+      return countsOnly("tp", "fp") !== isBenefit(comparison) ? 1 : -1;
+    }
+    return countsOnly("fp", "fn") ? 1 : -1;
+  }
   if (metric === "accuracy" || (isUnstated && !isAmong(["prevalence", "selection_rate"]))) {
     return isAmong(ERRORS) ? 1 : -1;
   }

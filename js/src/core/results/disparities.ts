@@ -4,7 +4,7 @@ import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { REFERENCE_IS_UNDEFINED, REFERENCE_IS_ZERO } from "@python/core/results/disparities.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Group } from "../counts/study.ts";
-import { proportion, whoIsAbsent } from "../metrics.ts";
+import { hasEffectiveSizes, proportion, whoIsAbsent } from "../metrics.ts";
 import { type Auc, aucLimits, aucOf } from "../stats/auc.ts";
 import { invertedP, type Limits } from "../stats/gaps.ts";
 import {
@@ -128,7 +128,7 @@ export const rateTest = (
   own: Proportion,
   base: Proportion,
   together: number,
-): number => allowingFor(together, proportionsP(own, base, about.weighted));
+): number => allowingFor(together, proportionsP(own, base, hasEffectiveSizes(about)));
 
 const combined = (own: Estimate, base: Estimate): Record<Mode, Estimate> => (
   { value: own, difference: differenceOf(own, base), ratio: ratioOf(own, base) }

@@ -4,7 +4,7 @@ import { clamp, divide, type Moments, poolMoments, union } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Outcome } from "../counts/pool.ts";
 import { found, type Group } from "../counts/study.ts";
-import { sizeBehind } from "../metrics.ts";
+import { hasEffectiveSizes, sizeBehind } from "../metrics.ts";
 import { bare, type Estimate, newcombe } from "../stats/intervals.ts";
 import { scoreP } from "../stats/significance.ts";
 import { studentP, tValue } from "../stats/special.ts";
@@ -70,7 +70,7 @@ export function sample(comparison: Comparison, group: Group, outcome: Outcome): 
 /** The effective size. A graded policy is taken to rise evenly across the histogram's bars. */
 function sizeOf(comparison: Comparison, group: Group, outcome: Outcome): number {
   const { scale, state: { policy }, current: { extra_counts } } = comparison;
-  if (!comparison.about.weighted) return comparison.pool(group).total(outcome).people;
+  if (!hasEffectiveSizes(comparison.about)) return comparison.pool(group).total(outcome).people;
   const edges = policy.kind === "minmax"
     ? [-Infinity, comparison.cutoff(group), Infinity]
     : scale.bars;

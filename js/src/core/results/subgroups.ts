@@ -7,7 +7,7 @@ import type { Metric } from "@python/types.ts";
 import { combinations, range, remember, sortedBy } from "../arrays.ts";
 import type { Comparison } from "../comparison.ts";
 import type { Study } from "../counts/study.ts";
-import { addCells, cellsOf, type Counts, measured, poolCounts, proportion } from "../metrics.ts";
+import { addCells, cellsOf, combined, type Counts, poolCounts, proportion } from "../metrics.ts";
 import {
   clopperPearson,
   differenceOf,
@@ -168,10 +168,7 @@ export const worstOff = ({ sign }: Search, among: Subgroup[]): Subgroup | undefi
 
 /** Weights leave rounding behind where nobody is left. */
 const without = (whole: Counts, part: Counts): Counts =>
-  measured((measure) =>
+  combined([whole, part], ([all, some]) =>
     cellsOf(
-      CELLS.map((cell) =>
-        whole.people[cell] > part.people[cell] ? whole[measure][cell] - part[measure][cell] : 0
-      ),
-    )
-  );
+      CELLS.map((cell) => whole.people[cell] > part.people[cell] ? all[cell] - some[cell] : 0),
+    ));

@@ -4,7 +4,16 @@ import { CELLS } from "@python/core/formula.ts";
 import { DRAWS, SEED, TRUSTED_Z } from "@python/core/stats/resampling.ts";
 import type { Metric } from "@python/types.ts";
 import { clamp, divide, interpolate, range } from "../arrays.ts";
-import { addCells, cellsOf, type Counts, value } from "../metrics.ts";
+import {
+  addCells,
+  byCell,
+  cellsOf,
+  type Counts,
+  effectiveSize,
+  sizeBehind,
+  totalsOf,
+  value,
+} from "../metrics.ts";
 import type { Limits } from "./gaps.ts";
 import { normalQuantile } from "./special.ts";
 
@@ -27,11 +36,21 @@ function normals(): number[][] {
   });
 }
 
+/** In clusters, people vary as if each were as heavy as the least steady cell shows. */
+function clusterWeight(counts: Counts): number {
+  const sizes = CELLS.map((name) =>
+    sizeBehind(CELLS.map((each) => +(each === name)), byCell(counts))
+  );
+  return divide(effectiveSize(totalsOf(counts)), Math.min(...sizes));
+}
+
 export function resample(metric: Metric, counts: Counts, asReference = false): Float64Array {
   const columns = (shuffles ??= normals()).slice(asReference ? 4 : 0);
+  const heavier = counts.ofClusters.length ? clusterWeight(counts) : 1;
   const [tp, fp, fn, tn] = CELLS.map((name, cell) => {
     const among = counts.people[name] > 0 ? [name] : CELLS;
-    const typical = divide(addCells(counts.squares, among), addCells(counts.weight, among));
+    const typical = heavier *
+      divide(addCells(counts.squares, among), addCells(counts.weight, among));
     const shape = counts.weight[name] / typical + 0.5;
     const [centre, spread] = [1 - 1 / (9 * shape), 3 * Math.sqrt(shape)];
     return columns[cell].map((normal) => {

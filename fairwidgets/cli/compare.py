@@ -1,0 +1,28 @@
+"""`fairwidgets compare`: has the gap changed between two saved audits?"""
+
+import argparse
+from typing import Any
+
+from fairwidgets.change import compare
+from fairwidgets.cli import output
+
+
+def add_to(commands: Any) -> None:
+    about = "Show how each gap changed between two audits that report --save wrote."
+    parser = commands.add_parser("compare", help=about, description=about)
+    add = parser.add_argument
+    add("before", metavar="BEFORE")
+    add("after", metavar="AFTER")
+    add("--metric", nargs="+", action="extend", help="default: all that both have")
+    add("--format", choices=["text", "json", "csv"], default="text")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    table = compare(args.before, args.after, args.metric)
+    if args.format == "json":
+        text = output.as_json({"changes": output.records(table)})
+    else:
+        text = output.as_csv(table) if args.format == "csv" else f"{output.as_text(table)}\n"
+    output.write(text, None, for_programs=args.format != "text")
+    return 0
