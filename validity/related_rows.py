@@ -19,6 +19,7 @@ COVERED = {
     "slope": "The calibration slope's interval covers",
     "observed_expected": "Observed over expected: the interval covers",
 }
+BENEFIT, BRIER = "Net benefit's interval covers", "The Brier score's covers, if it has one"
 MODELS, CHANGE = "The difference of two models' gaps is covered", "The change's interval covers"
 
 
@@ -50,6 +51,17 @@ def _visits(patients: int, rng: Rng) -> dict[str, bool]:
     }
 
 
+def _a_small_group(rng: Rng) -> dict[str, bool]:
+    """Scores are uniform up to 0.3, and calibrated."""
+    risk = rng.uniform(0, 0.3, 200)
+    audit = fw.Audit(score=risk, outcome=rng.random(200) < risk, group=groups_of(100, 100))
+    summary = audit.calibration_summary().loc[1]
+    return {
+        BENEFIT: covers(audit.decision_curve([0.2]).loc[1].iloc[0], 0.1**2 / 2 / 0.8 / 0.3),
+        BRIER: np.isnan(summary["brier_low"]) or covers(summary, 0.15 - 0.03, "brier_"),
+    }
+
+
 def _two_models(rng: Rng) -> dict[str, bool]:
     def audit(shift: float) -> fw.Audit:
         group = groups_of(600, 600)
@@ -67,6 +79,11 @@ def _two_models(rng: Rng) -> dict[str, bool]:
 
 
 CLAIMS = [
+    Claim(
+        "A probability up to 0.3, in a group of 100",
+        _a_small_group,
+        {BENEFIT: COVERAGE, BRIER: COVERAGE},
+    ),
     Claim(
         "400 patients with 5 related visits each, and `cluster=`; no true gap",
         partial(_visits, 400),

@@ -28,7 +28,7 @@ from fairwidgets.wire.catalogue import Listing, Need, Tab
 if TYPE_CHECKING:
     from fairwidgets.charts.with_values import Chart
 
-LEAD = "At this cutoff the score's net benefit, in true positives for each 100 people, is {parts}."
+LEAD = "In this data, the score's net benefit at this cutoff is {parts}."
 PART = "{value} for {members} ({standing})"
 STANDINGS = {
     "best": "better than flagging all or none",
@@ -74,7 +74,9 @@ class DecisionCurve(ChartView):
             standing = "best" if value > max(of_all, 0) + NOISE else "all" if of_all > 0 else "none"
             who = sentences.members(comparison, group)
             parts.append(
-                PART.format(value=numbers.points(value), members=who, standing=STANDINGS[standing])
+                PART.format(
+                    value=numbers.thousandths(value), members=who, standing=STANDINGS[standing]
+                )
             )
         return sentences.of_pair(comparison, LEAD.format(parts=sentences.listed(parts)))
 

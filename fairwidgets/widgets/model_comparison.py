@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from fairwidgets.charts.figure import (
@@ -15,7 +16,7 @@ from fairwidgets.charts.figure import (
     largest,
     line,
 )
-from fairwidgets.core.arrays import Floats, floats, thin
+from fairwidgets.core.arrays import NOISE, Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import METRICS, Metric
@@ -28,6 +29,9 @@ from fairwidgets.wire.questions import models_on_page
 
 LEAD = "{cut} {metric} gap between {group} and {base} is {gaps}."
 MATCHED, UNMATCHED = "With about the same share {acted}, the", "At each model's own cutoff, the"
+NEAREST = "With the shares {acted} as near as they can be, though not equal, the"
+# The most that two shares differ by and are still about the same.
+ABOUT_EQUAL = 0.01
 GAP_OF_MODEL = "{gap}{unit} for {model}"
 NO_GAP_OF_MODEL = "undefined for {model}"
 LEAD_ALONE = "Models are compared by the gap between two groups, and only one is chosen."
@@ -66,9 +70,10 @@ class ModelComparison(ChartView):
         metric, labels = _compared_metric(comparison), comparison.labels
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
-        gaps = []
+        gaps, shares = [], []
         for model in models_on_page(comparison, self.match)[:MOST_IN_LEAD]:
-            gap = abs(_measures(model, metric, model.counts[WEIGHT])[1])
+            share, gap, _ = np.abs(_measures(model, metric, model.counts[WEIGHT]))
+            shares.append(share)
             wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
             gaps.append(
                 wording.format(
@@ -78,9 +83,9 @@ class ModelComparison(ChartView):
                 )
             )
         group, base = labels[comparison.focus], labels[comparison.reference]
-        cut = sentences.say(
-            comparison, MATCHED if self.match and not comparison.study.decided else UNMATCHED
-        )
+        matched = NEAREST if max(shares) - min(shares) > ABOUT_EQUAL + NOISE else MATCHED
+        is_matched = self.match and not comparison.study.decided
+        cut = sentences.say(comparison, matched if is_matched else UNMATCHED)
         lead = LEAD.format(
             cut=cut,
             metric=metric.name_in_sentence,

@@ -30,6 +30,8 @@ from fairwidgets.core.state.policies import ScoreFunction
 
 # With base64, about 0.9 MB.
 _BUDGET_BYTES = 660_000
+# Each lot is counted apart, and the usual budget would leave the slider too few stops.
+_BUDGET_WITH_CLUSTERS = 4 * _BUDGET_BYTES
 
 _NUMBERS = many(NUMBER)
 # Where an array lies in the packed bytes.
@@ -152,7 +154,8 @@ def browser_stops(study: Study, tally: Tally) -> Floats:
 def _room(study: Study, in_seven_digits: bool = False) -> int:
     lots, per_weight = study.measures - SHARED, 4 if in_seven_digits else 8
     per_count = (2 + lots) * per_weight + 2 if study.weighted else 4 + 2 * lots
-    return _BUDGET_BYTES // (2 * len(study.buckets) * len(study.tallies) * per_count)
+    budget = _BUDGET_WITH_CLUSTERS if lots else _BUDGET_BYTES
+    return budget // (2 * len(study.buckets) * len(study.tallies) * per_count)
 
 
 def _is_crowded(study: Study, tally: Tally) -> bool:

@@ -42,7 +42,14 @@ def test_the_summary_survives_saving(audit_of, reloaded):
 def test_a_group_with_one_outcome_has_no_slope_and_says_so(audit_of, frame):
     summary = audit_of(frame.assign(y=frame["y"].where(frame["g"] != "c", 0))).calibration_summary()
     assert np.isnan(summary.loc["c", "slope"])
+    assert np.isnan(summary.loc["c", "brier_high"])
     assert "no slope" in summary.loc["c", "note"]
+
+
+def test_a_few_people_with_no_outcome_do_not_rule_out_a_benefit():
+    audit = fw.Audit(score=[0.01, 0.2] * 40, outcome=[0] * 79 + [1], group=[0] * 40 + [1] * 40)
+    found = audit.decision_curve([0.05]).loc[(0, 0.05)]
+    assert found["net_benefit"] < 0 < found["high"]
 
 
 def test_net_benefit_agrees_with_dcurves():

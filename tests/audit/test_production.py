@@ -16,6 +16,7 @@ def test_a_capacity_is_met_to_the_person(audit_of, inclusive):
     for target, people in ({"flagged": 200}, 200), ({"selection_rate": 0.05}, 150):
         audit.cutoff = audit.cutoff_for(**target)
         assert audit.metrics()["flagged"].sum() == people
+        assert audit.cutoff == round(audit.cutoff, 6)
     audit.cutoff = audit.cutoff_for(tpr=0.9)
     assert 0.9 <= audit.metrics(overall=True).loc["(all)", "tpr"] < 0.901
 

@@ -15,6 +15,8 @@ from fairwidgets.core.stats.intervals import wilson
 SUMMARISED = ("outcome_rate", "observed_expected", "intercept", "slope", "brier")
 _NO_ESTIMATE = (math.nan, math.nan)
 _MOST_STEPS = 40
+# The rarer outcome makes most of the Brier score, and with fewer its spread is unknown.
+_FEWEST_FOR_BRIER = 10
 
 
 def calibration_summary(comparison: Comparison) -> pd.DataFrame:
@@ -66,6 +68,8 @@ def _fits(split: Split) -> list[tuple[float, float]]:
     squares = (scores - events) ** 2
     spread = np.average((squares - brier) ** 2, weights=amounts[WEIGHT])
     brier_error = math.sqrt(divide(spread, np.maximum(size_behind(squares, amounts) - 1, 0)))
+    if min(part.total[PEOPLE] for part in parts) < _FEWEST_FOR_BRIER:
+        brier_error = math.nan
 
     # Exactly 0 or 1 has no log-odds, and is put just beyond the most extreme other score.
     room = np.minimum(scores, 1 - scores)

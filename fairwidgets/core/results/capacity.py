@@ -56,7 +56,7 @@ def cutoff_for(comparison: Comparison, target: Mapping[str, float]) -> Reached:
     counts = comparison.counts.sum(axis=2)
     one = np.divide(*(counts[measure].sum() for measure in (WEIGHT, PEOPLE)))
     step = one if name == "flagged" else one / add_cells(counts[WEIGHT], metric.denominator)
-    remark = ""
+    cutoff, remark = _roundest(comparison, cutoffs, int(best)), ""
     if abs(values[best] - wanted) >= step - NOISE:
         cause = (
             "Equal scores are never split"
@@ -65,10 +65,10 @@ def cutoff_for(comparison: Comparison, target: Mapping[str, float]) -> Reached:
         )
         cause = "There are no more people" if name == "flagged" and best == 0 else cause
         remark = (
-            f"{cause}, so a cutoff of {cutoffs[best]:g} gives {given}={values[best]:.6g}, where "
+            f"{cause}, so a cutoff of {cutoff:g} gives {given}={values[best]:.6g}, where "
             f"{bound} {wanted:g} was asked for."
         )
-    return Reached(comparison.scale.as_typed(cutoffs[best]), remark)
+    return Reached(cutoff, remark)
 
 
 def matching(comparison: Comparison, model: str, among: Floats | None = None) -> Comparison:
@@ -80,7 +80,8 @@ def matching(comparison: Comparison, model: str, among: Floats | None = None) ->
     cutoffs = _candidates(other, everyone) if among is None else among
     flagged = other.count(everyone, cutoffs)[WEIGHT, :2].sum(axis=0)
     nearest = np.abs(flagged - comparison.counts[WEIGHT, :2].sum()).round(6).argmin()
-    shared = {**other.state.cutoffs, model: other.scale.as_typed(cutoffs[nearest])}
+    cutoff = _roundest(other, cutoffs, int(nearest)) if among is None else float(cutoffs[nearest])
+    shared = {**other.state.cutoffs, model: cutoff}
     return other.at(cutoffs=shared, group_cutoffs={})
 
 
@@ -93,3 +94,15 @@ def _candidates(comparison: Comparison, everyone: Split) -> Floats:
     return floats(
         np.append(scores, stops[-1]) if comparison.study.inclusive else np.append(stops[0], scores)
     )
+
+
+def _roundest(comparison: Comparison, candidates: Floats, at: int) -> float:
+    """A short number that flags the same people, and so is not one person's own score."""
+    scale, beside = comparison.scale, at + (-1 if comparison.study.inclusive else 1)
+    if comparison.tally.edges is None and scale.levels is None and 0 <= beside < len(candidates):
+        low, high = sorted(candidates[[at, beside]])
+        for digits in range(1, 17):
+            short = float(f"{(low + high) / 2:.{digits}g}")
+            if low < scale.exact(short) < high:
+                return short
+    return scale.as_typed(candidates[at])

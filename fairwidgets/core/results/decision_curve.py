@@ -29,10 +29,14 @@ def net_benefit(comparison: Comparison, counts: Floats, cutoffs: Floats) -> dict
     tp, fp, fn, tn = divide(counts[WEIGHT], counts[WEIGHT].sum(axis=0))
     value = tp - odds * fp
     size = size_behind(floats([np.ones_like(odds), -odds, 0 * odds, 0 * odds]), counts)
-    half = comparison.z * np.sqrt(divide(np.maximum(tp + odds**2 * fp - value**2, 0), size))
+    # As Agresti and Coull do, add a few people, so that an empty cell still leaves doubt.
+    added = comparison.z**2 / 2
+    true, false = ((share * size + added) / (size + 3 * added) for share in (tp, fp))
+    centre = true - odds * false
+    half = comparison.z * np.sqrt((true + odds**2 * false - centre**2) / (size + 3 * added))
     return {
         "net_benefit": value,
         "treat_all": tp + fn - odds * (fp + tn),
-        "low": value - half,
-        "high": value + half,
+        "low": np.minimum(centre - half, value),
+        "high": np.maximum(centre + half, value),
     }

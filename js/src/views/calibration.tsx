@@ -150,7 +150,7 @@ function Summary() {
       ...SUMMARY.flatMap(([name]) => ENDS.map((end) => own[`${name}${end}`] ?? NaN)),
     ];
   });
-  const notes = [...new Set(found.map(({ note }) => note && `Note: ${note}.`))];
+  const notes = [...new Set(found.map(({ note }) => note && `${capitalised(note)}.`))];
   return (
     <>
       <DataTable

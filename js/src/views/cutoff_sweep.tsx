@@ -223,7 +223,6 @@ export function CutoffSweep() {
       </div>
       {comparison.about.outcome !== null && <Cheapest />}
       {comparison.about.formulas.map(([name]) => comparison.study.metric(name))
-        .filter((metric) => chosen.includes(metric))
         .map((metric) => <Highest key={metric.name} metric={metric} />)}
       <p class="fw-small">
         <Live>Drag in a chart to move the cutoff.</Live> Bands are {confidenceLevel(comparison)}

@@ -14,7 +14,7 @@ import type { Group } from "../core/counts/study.ts";
 import { isProbability } from "../core/results/calibration.ts";
 import { netBenefit } from "../core/results/decision_curve.ts";
 import { useComparison } from "../store/context.ts";
-import { points, thousandths } from "../text/numbers.ts";
+import { thousandths } from "../text/numbers.ts";
 import { confidenceLevel, fill, listed, members, ofPair } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
@@ -31,7 +31,7 @@ export function lead(comparison: Comparison): string {
     const { value, ofAll } = inForce(comparison, group);
     const standing = value > Math.max(ofAll, 0) + NOISE ? "best" : ofAll > 0 ? "all" : "none";
     return fill(wording.PART, {
-      value: points(value),
+      value: thousandths(value),
       members: members(comparison, group),
       standing: wording.STANDINGS[standing],
     });
@@ -107,9 +107,9 @@ export function DecisionCurve() {
       {isProbability(comparison) && (
         <>
           <p class="fw-small">
-            A cutoff of 0.2 says that one true positive is worth four false ones. Net benefit makes
-            that trade, for each person. The dotted line is flagging no one, and bands are{" "}
-            {confidenceLevel(comparison)} intervals.
+            A cutoff of 0.2 says that one true positive is worth four false ones. Net benefit is
+            true positives per person, less false ones at that price. The dotted line is flagging no
+            one, and bands are {confidenceLevel(comparison)} intervals.
           </p>
           <DataTable table={table(comparison)} label="Net benefit at the cutoff" most={8} />
         </>

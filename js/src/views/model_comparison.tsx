@@ -1,4 +1,5 @@
 import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
+import { NOISE } from "@python/core/arrays.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/model_comparison.ts";
 import {
@@ -41,6 +42,8 @@ type Options = ViewOptions["ModelComparison"];
 
 const gapOf = (comparison: Comparison, name: string) =>
   comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference);
+const shareOf = (comparison: Comparison) =>
+  value(comparison.study.metric("selection_rate"), pooledNow(comparison));
 const accuracyOf = (comparison: Comparison) =>
   value(comparison.study.metric("accuracy"), pooledNow(comparison));
 
@@ -62,7 +65,7 @@ function table(models: Comparison[], metric: string): Table {
       ),
       each(
         "Share flagged",
-        (model) => percent(value(study.metric("selection_rate"), pooledNow(model))),
+        (model) => percent(shareOf(model)),
       ),
       each("Accuracy", (comparison) => percent(accuracyOf(comparison))),
       ...pair.map((group) =>
@@ -118,7 +121,8 @@ const comparedMetric = ({ metric, study }: Comparison): Metric =>
 export function lead(comparison: Comparison, options: Options): string {
   const metric = comparedMetric(comparison);
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
-  const gaps = modelsOf(comparison, options).slice(0, wording.MOST_IN_LEAD).map((model) => {
+  const models = modelsOf(comparison, options).slice(0, wording.MOST_IN_LEAD);
+  const gaps = models.map((model) => {
     const gap = Math.abs(gapOf(model, metric.name));
     const said = Number.isNaN(gap) ? wording.NO_GAP_OF_MODEL : wording.GAP_OF_MODEL;
     return fill(said, {
@@ -128,9 +132,13 @@ export function lead(comparison: Comparison, options: Options): string {
     });
   });
   const [group, base] = [comparison.focus.label, comparison.reference.label];
+  const shares = models.map(shareOf);
+  const matched = Math.max(...shares) - Math.min(...shares) > wording.ABOUT_EQUAL + NOISE
+    ? wording.NEAREST
+    : wording.MATCHED;
   const isMatched = options.match && !comparison.about.decided;
   const found = fill(wording.LEAD, {
-    cut: say(comparison, isMatched ? wording.MATCHED : wording.UNMATCHED, {}),
+    cut: say(comparison, isMatched ? matched : wording.UNMATCHED, {}),
     metric: metric.name_in_sentence,
     group,
     base,
@@ -280,9 +288,9 @@ function GapDifferences({ match }: Options) {
   const note = answer.rows.find((row) => row.note)?.note;
   return (
     <p class={store.isDragging ? "fw-small fw-stale" : "fw-small"}>
-      Against {state.model}, the {metric.name_in_sentence} gap changes by {listed(parts)}. The{" "}
-      {confidenceLevel(comparison)} intervals{" "}
-      {note ? `are ${note}` : "allow for scoring the same people"}.
+      From {signed(gapFormat(metric))(gapOf(comparison, metric.name))} under {state.model}, the{" "}
+      {metric.name_in_sentence} gap moves by {listed(parts)}. The {confidenceLevel(comparison)}{" "}
+      intervals {note ? `are ${note}` : "allow for scoring the same people"}.
     </p>
   );
 }

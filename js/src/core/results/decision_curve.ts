@@ -12,6 +12,10 @@ export function netBenefit(counts: Counts, cutoff: number, z: number) {
   );
   const value = tp - odds * fp;
   const size = sizeBehind([1, -odds, 0, 0], byCell(counts));
-  const half = z * Math.sqrt(divide(Math.max(tp + odds ** 2 * fp - value ** 2, 0), size));
-  return { value, low: value - half, high: value + half, ofAll: tp + fn - odds * (fp + tn) };
+  const added = z ** 2 / 2;
+  const [hits, alarms] = [tp, fp].map((share) => (share * size + added) / (size + 3 * added));
+  const centre = hits - odds * alarms;
+  const half = z * Math.sqrt((hits + odds ** 2 * alarms - centre ** 2) / (size + 3 * added));
+  const [low, high] = [Math.min(centre - half, value), Math.max(centre + half, value)];
+  return { value, low, high, ofAll: tp + fn - odds * (fp + tn) };
 }
