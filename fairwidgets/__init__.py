@@ -8,6 +8,8 @@ from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.files.tables import read_table
 from fairwidgets.scoring import scorer
+from fairwidgets.teaching.assignment import Assignment
+from fairwidgets.teaching.grading import grade
 from fairwidgets.widgets.adverse_impact import AdverseImpact
 from fairwidgets.widgets.calibration import Calibration
 from fairwidgets.widgets.confusion_tables import ConfusionTables
@@ -34,6 +36,7 @@ from fairwidgets.widgets.trade_off import TradeOff
 
 __all__ = [
     "AdverseImpact",
+    "Assignment",
     "Audit",
     "Calibration",
     "ConfusionTables",
@@ -64,6 +67,7 @@ __all__ = [
     "__version__",
     "compare",
     "datasets",
+    "grade",
     "load",
     "parity",
     "read_table",

@@ -14,9 +14,13 @@ from fairwidgets.core.schema import Json
 VERSION = 1
 # Of a saved audit alone. Release 0.1.0 would ignore the clusters, and give intervals too narrow.
 WITH_CLUSTERS = 2
-NOTES, AUDIT = "fairwidgets-notes", "fairwidgets-audit"
-_KINDS = {NOTES: "a notes file", AUDIT: "a saved audit"}
-_OPENERS = {NOTES: "Pass it as notes=, or to audit.notes.merge()", AUDIT: "Open it with fw.load()"}
+NOTES, AUDIT, ANSWERS = "fairwidgets-notes", "fairwidgets-audit", "fairwidgets-answers"
+_KINDS = {NOTES: "a notes file", AUDIT: "a saved audit", ANSWERS: "an answers file"}
+_OPENERS = {
+    NOTES: "Pass it as notes=, or to audit.notes.merge()",
+    AUDIT: "Open it with fw.load()",
+    ANSWERS: "Mark it with fw.grade()",
+}
 
 
 def as_path(given: object) -> Path:
@@ -49,9 +53,7 @@ def read(path: Path, kind: str) -> Json:
 def parse(raw: bytes, path: Path, kind: str) -> Json:
     """The document, if it is of this kind and of a version that this release knows."""
     try:
-        document = json.loads(
-            raw, parse_float=_finite, parse_constant=_finite, object_pairs_hook=_without_repeats
-        )
+        document = strict_json(raw)
     except (ValueError, RecursionError) as error:
         raise damaged(path, kind, str(error)) from None
     found = document.get("format") if isinstance(document, dict) else None
@@ -68,6 +70,12 @@ def parse(raw: bytes, path: Path, kind: str) -> Json:
             f"({newest}), and was left as it is. Upgrade fairwidgets."
         )
     return dict(document)
+
+
+def strict_json(raw: bytes) -> Any:
+    return json.loads(
+        raw, parse_float=_finite, parse_constant=_finite, object_pairs_hook=_without_repeats
+    )
 
 
 def damaged(path: Path, kind: str, cause: str) -> InputError:

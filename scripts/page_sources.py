@@ -114,6 +114,7 @@ def _types() -> str:
         for name, view in _view_classes().items()
     }
     writer.type_of(messages.STORED_AUDIT)
+    writer.type_of(messages.TASK)
     writer.type_of(DOCUMENT)
     writer.type_of(record(requests) | {"title": "Requests"})
     writer.type_of(record(options) | {"title": "ViewOptions"})

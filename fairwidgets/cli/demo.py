@@ -23,12 +23,16 @@ def add_to(commands: Any) -> None:
     parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def notebooks() -> Path:
     source = next((home for home in _HOMES if (home / _FIRST).is_file()), None)
     if source is None:
         raise InputError("This installation has no example notebooks. Install fairwidgets again.")
+    return source
+
+
+def run(args: argparse.Namespace) -> int:
     folder = args.folder.expanduser().resolve()
-    copied, kept = _copy(source, folder)
+    copied, kept = _copy(notebooks(), folder)
     print(f"Files copied to {folder}: {copied}. Already there, and left alone: {kept}.", flush=True)
     if not args.no_open:
         _open(folder)

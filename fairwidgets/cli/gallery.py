@@ -1,14 +1,24 @@
-"""`fairwidgets gallery`: every view as a live page, for a class with no Python."""
+"""`fairwidgets gallery`: the lessons and every view as live pages, for a class with no Python."""
 
 import argparse
+from html import escape
 from pathlib import Path
 from typing import Any
 
-from fairwidgets import datasets
+from fairwidgets import datasets, documents
 from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.cli.demo import notebooks
 from fairwidgets.core.state.policies import MinMax
 from fairwidgets.sharing.document import Outline
-from fairwidgets.sharing.report import Pages, report, write_page
+from fairwidgets.sharing.report import (
+    SHARED_SCRIPT,
+    Pages,
+    report,
+    shared_script,
+    standalone,
+    write_page,
+)
+from fairwidgets.teaching.lessons import lesson
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.simulator import Simulator
 from fairwidgets.wire import catalogue
@@ -19,22 +29,49 @@ _INDEX = """<!doctype html>
 <body style="background: Canvas;
 max-width: 42em; margin: 3em auto; padding: 0 1em; font: 17px/1.6 system-ui">
 <main><h1>Fair prediction, live</h1>
-<p>Each page works offline. Most show COMPAS scores and two-year rearrest
+<p>The pages work offline, while they stay together in this folder.
+Most show COMPAS scores and two-year rearrest
 for 7,214 real people in Broward County, Florida, collected by ProPublica (Angwin, Larson, Mattu and
 Kirchner, 2016). Net benefit is shown on 1,000 German loans (Hofmann, UCI Machine Learning
 Repository, CC BY 4.0). The methods follow Chouldechova (2017).</p>
-<ul>{links}</ul></main></body></html>
+<h2>The course</h2><ul>{lessons}</ul>
+<h2>The views</h2><ul>{views}</ul></main></body></html>
 """
+_HOME = [("index.html", "All pages")]
+# By file name: the title, and the page.
+_Pages = dict[str, tuple[str, str]]
 
 
 def add_to(commands: Any) -> None:
-    about = "Write every view as a live page that needs no Python and no network."
+    about = "Write the lessons and every view as live pages that need no Python and no network."
     parser = commands.add_parser("gallery", help=about, description=about)
     parser.add_argument("folder", nargs="?", type=Path, default="gallery", help="default: gallery")
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
+    parts = {"lessons": _lessons(), "views": _views()}
+    args.folder.mkdir(parents=True, exist_ok=True)
+    documents.write_atomically(documents.as_path(args.folder / SHARED_SCRIPT), shared_script())
+    links = dict.fromkeys(parts, "")
+    for part, pages in parts.items():
+        for name, (title, html) in pages.items():
+            write_page(args.folder / f"{name}.html", html)
+            links[part] += f'<li><a href="{name}.html">{escape(title)}</a></li>'
+    print(f"Open {write_page(args.folder / 'index.html', _INDEX.format(**links))}")
+    return 0
+
+
+def _lessons() -> _Pages:
+    paths, pages = sorted((notebooks() / "course").glob("*.ipynb")), {}
+    for path in paths:
+        title, body, payload = lesson(path)
+        others = [(f"{each.stem}.html", f"Lesson {each.stem[0]}") for each in paths if each != path]
+        pages[path.stem] = title, standalone(title, payload, body, [*_HOME, *others])
+    return pages
+
+
+def _views() -> _Pages:
     audit = Audit(
         datasets.compas(),
         score=["decile_score", "priors_count"],
@@ -60,21 +97,14 @@ def run(args: argparse.Namespace) -> int:
         cutoff=0.3,
     )
     writer, of_loans = Pages(coordinator_of(audit)), Pages(coordinator_of(loans))
-    pages = {"explorer": ("The whole audit", report(coordinator_of(audit), Outline()))}
+    pages = {"explorer": ("The whole audit", report(coordinator_of(audit), Outline(), site=_HOME))}
     for view, listing in catalogue.results().items():
         source = of_loans if catalogue.Need.PROBABILITY in listing.needs else writer
-        pages[view.lower()] = listing.question, source.view(view, listing.question)
-    task = writer.view("Exercise", "An exercise", exercise._option_values())
+        pages[view.lower()] = listing.question, source.view(view, listing.question, _HOME)
+    task = writer.view("Exercise", "An exercise", _HOME, exercise._option_values())
     pages["exercise"] = ("An exercise: equalize one error rate", task)
     audit.close()
-
-    args.folder.mkdir(parents=True, exist_ok=True)
-    for name, (_, html) in pages.items():
-        write_page(args.folder / f"{name}.html", html)
     simulator = Simulator()
-    simulator.to_html(args.folder / "simulator.html")
+    pages["simulator"] = "The simulator", simulator._page(_HOME)
     simulator.close()
-    titles = {name: title for name, (title, _) in pages.items()} | {"simulator": "The simulator"}
-    links = "".join(f'<li><a href="{name}.html">{title}</a></li>' for name, title in titles.items())
-    print(f"Open {write_page(args.folder / 'index.html', _INDEX.format(links=links))}")
-    return 0
+    return pages

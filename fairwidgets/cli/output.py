@@ -64,7 +64,7 @@ def as_csv(table: pd.DataFrame) -> str:
     # Quoted, a name cannot split into a new cell where the spreadsheet expects semicolons.
     writer = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     text.write(",".join(map(str, [*table.index.names, *table.columns])) + "\n")
-    writer.writerows(map(_inert, row.values()) for row in records(table))
+    writer.writerows(map(cells.inert, row.values()) for row in records(table))
     return text.getvalue()
 
 
@@ -102,14 +102,3 @@ def write(text: str, path: Path | None, for_programs: bool) -> None:
     if for_programs and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     sys.stdout.write(text)
-
-
-def _inert(value: Any) -> Any:
-    """A leading apostrophe makes a spreadsheet show the text and not run it."""
-    if isinstance(value, tuple | dict):
-        value = cells.as_label(value)
-    if not isinstance(value, str):
-        return value
-    start = unicodedata.normalize("NFKC", value).lstrip()
-    is_live = start.startswith(cells.FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))
-    return f"'{value}" if is_live else value

@@ -6,8 +6,14 @@ from statistics import NormalDist
 import numpy as np
 import pandas as pd
 
+from fairwidgets.core.arrays import floats
+from fairwidgets.core.metrics import METRICS
+from fairwidgets.core.results.trade_off import LEAST_SHARE, TIED
+
 CENTRE, SPREAD, TOP_SCORE = 50, 10, 100
 GROUPS = ("A", "B")
+# Two rates this close are called equal.
+EQUAL = 0.01
 
 
 def population(prevalence: Sequence[float], separation: Sequence[float], size: int) -> pd.DataFrame:
@@ -22,3 +28,21 @@ def population(prevalence: Sequence[float], separation: Sequence[float], size: i
             columns = {"score": np.arange(TOP_SCORE + 1), "count": np.diff(running)}
             tables.append(pd.DataFrame({"group": group, "outcome": outcome, **columns}))
     return pd.concat(tables, ignore_index=True)
+
+
+def meets_both_criteria(
+    prevalence: Sequence[float], separation: Sequence[float], cutoffs: Sequence[float]
+) -> bool:
+    """As the page judges it: on the curves themselves, and not on whole people."""
+    columns = []
+    for share, apart, cutoff in zip(prevalence, separation, cutoffs, strict=True):
+        tn, fn = (
+            1
+            if cutoff >= TOP_SCORE
+            else NormalDist().cdf((cutoff - CENTRE) / SPREAD - side * apart)
+            for side in (-0.5, 0.5)
+        )
+        columns.append([share * (1 - fn), (1 - share) * (1 - tn), share * fn, (1 - share) * tn])
+    cells = floats(columns).T
+    decides = np.abs(METRICS["selection_rate"].value(cells) - 0.5) <= 0.5 - LEAST_SHARE + 1e-3
+    return bool(decides.all() and all(np.ptp(METRICS[name].value(cells)) <= EQUAL for name in TIED))

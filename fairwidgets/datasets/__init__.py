@@ -4,7 +4,7 @@ from importlib import resources
 
 import pandas as pd
 
-__all__ = ["compas", "compas_by_charge_degree", "german_credit", "pennsylvania_guidelines"]
+__all__ = ["compas", "compas_by_charge_degree", "fico", "german_credit", "pennsylvania_guidelines"]
 
 _DEGREES = pd.CategoricalDtype(["M2", "M1", "F3", "F2", "F1"], ordered=True)
 
@@ -90,6 +90,21 @@ def german_credit() -> pd.DataFrame:
     {'<=25': 190, '>25': 810}
     """
     return _read("german_credit.csv")
+
+
+def fico() -> pd.DataFrame:
+    """TransRisk credit scores and repayment by race, for 174,047 people in the United States.
+
+    This is a frequency table: pass `count="count"` to an audit. It is rebuilt from the shares in a
+    report of the Federal Reserve (2007), as Hardt, Price and Srebro (2016) used them, and as
+    Barocas, Hardt and Narayanan published them. The score runs from 0 to 100; higher is safer.
+
+    Examples
+    --------
+    >>> print(fw.datasets.fico()["count"].sum())
+    174047
+    """
+    return _read("fico.csv")
 
 
 def _read(name: str) -> pd.DataFrame:

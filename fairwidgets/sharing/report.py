@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import json
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
@@ -29,23 +30,31 @@ body {{ max-width: 1060px; margin: 0 auto; padding: 24px 6px; background: Canvas
   font: 15px/1.45 system-ui, sans-serif; }}
 h1 {{ font: 700 30px/1.2 Charter, Georgia, serif; margin: 12px 12px 0; overflow-wrap: anywhere; }}
 .Report h1 {{ max-width: 696px; margin-inline: auto; padding: 0 12px; }}
+nav {{ display: flex; flex-wrap: wrap; gap: 4px 20px; margin: 0 12px; }}
+.Lesson, .Assignment {{ max-width: 860px; margin: auto; }}
+.Lesson > div > :where(:not(.view)) {{ max-width: 46em; margin-inline: 12px; font-size: 16px; }}
+.Lesson > div > :where(pre, .result, table) {{ display: block; overflow-x: auto; font-size: 14px; }}
+.Lesson > div > pre {{ max-width: none; font-size: 13px; padding: 8px;
+  background: #8882; border-radius: 6px; }}
+.Lesson > div > :is(.result, table) :is(td, th) {{ padding: 3px 10px; text-align: left; }}
+.Lesson .view {{ margin: 16px 0; border: 1px solid #8885; border-radius: 8px; }}
 @page {{ margin: 14mm 9mm 16mm; @bottom-center {{ content: counter(page); font: 9pt system-ui; }} }}
 @media print {{ :root {{ color-scheme: light; }} body {{ padding: 0; }} }}
 </style>
 </head>
 <body>
-<main class="{view}">
+<main class="{view}">{navigation}
 <h1>{title}</h1>
 <div id="fairwidgets-root">{fallback}</div>
 </main>
 <script type="application/json" id="fairwidgets-page">{payload}</script>
-<script type="module">{script}</script>
-<!-- Bundled libraries
-{notices}
--->
+{front_end}
 </body>
 </html>
 """
+SHARED_SCRIPT = "fairwidgets.js"
+# Each is an address and its text.
+Links = Sequence[tuple[str, str]]
 _NEEDS_SCRIPTS = "<p>This is a preview. Open the file in a web browser for the whole report.</p>"
 
 
@@ -55,7 +64,9 @@ def write_report(
     return write_page(destination(coordinator, given), report(coordinator, outline, least))
 
 
-def report(coordinator: Coordinator, outline: Outline, least: int | None = None) -> str:
+def report(
+    coordinator: Coordinator, outline: Outline, least: int | None = None, site: Links = ()
+) -> str:
     shared = for_readers(coordinator, least)
     comparison, written = shared.comparison, document(coordinator, shared, outline)
     choices = [written["choices"], *(section["choices"] for section in written["sections"])]
@@ -68,7 +79,7 @@ def report(coordinator: Coordinator, outline: Outline, least: int | None = None)
     lead, *more = findings.first_findings(comparison)
     context = sentences.joined(written["summary"], sentences.exclusions(comparison))
     fallback = snapshot.html(lead, snapshot.main_table(comparison), context, more)
-    return standalone(written["title"], payload, fallback + _NEEDS_SCRIPTS)
+    return standalone(written["title"], payload, fallback + _NEEDS_SCRIPTS, site)
 
 
 class Pages:
@@ -83,26 +94,47 @@ class Pages:
             sentences.context(comparison, sentences.rule(comparison)),
         )
 
-    def view(self, name: str, title: str, options: Json | None = None) -> str:
+    def view(self, name: str, title: str, site: Links, options: Json | None = None) -> str:
         payload = {"view": name, "options": options or {}, "audit": self._audit}
-        return standalone(title, payload, self._snapshot)
+        return standalone(title, payload, self._snapshot, site)
 
 
-def standalone(title: str, payload: Json, fallback: str) -> str:
-    script = gzip.decompress(bundle.built("bundle.js.gz")).decode()
+def standalone(title: str, payload: Json, fallback: str, site: Links = ()) -> str:
+    """A page with links is part of a site, and runs the `shared_script` that lies beside it."""
+    script, notices = _front_end()
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    data = json.dumps(payload, allow_nan=False, separators=(",", ":"))
+    data = json.dumps(
+        payload | {"is_for_class": bool(site)}, allow_nan=False, separators=(",", ":")
+    )
+    sources = f"'sha256-{digest}'" + " 'self' file:" * bool(site)
+    links = "".join(f'<a href="{escape(address)}">{escape(text)}</a>' for address, text in site)
+    inline = f'<script type="module">{script}</script>\n<!-- Bundled libraries\n{notices}\n-->'
     return _PAGE.format(
         # The page may run its own script and nothing else, and may load nothing.
-        policy=f"default-src 'none'; script-src 'sha256-{digest}'; style-src 'unsafe-inline'; "
+        policy=f"default-src 'none'; script-src {sources}; style-src 'unsafe-inline'; "
         "img-src data: blob:",
         title=escape(title),
         view=payload["view"],
+        navigation=links and f"<nav>{links}</nav>",
         fallback=fallback,
         payload=data.replace("<", "\\u003c"),
-        script=script,
-        notices=bundle.built("NOTICES.txt").decode().replace("--", "- -"),
+        front_end=f'<script src="{SHARED_SCRIPT}"></script>' if site else inline,
     )
+
+
+def shared_script() -> str:
+    """A browser loads no module from disk, so a plain script hands the page its text."""
+    script, notices = _front_end()
+    module = json.dumps({"type": "module", "textContent": script})
+    return (
+        f'document.head.append(Object.assign(document.createElement("script"), {module}));\n'
+        f"/* Bundled libraries\n{notices.replace('*/', '* /')}\n*/\n"
+    )
+
+
+def _front_end() -> tuple[str, str]:
+    notices = bundle.built("NOTICES.txt").decode().replace("--", "- -")
+    return gzip.decompress(bundle.built("bundle.js.gz")).decode(), notices
 
 
 def write_page(given: object, html: str) -> Path:

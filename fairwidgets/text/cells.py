@@ -1,6 +1,7 @@
 """The cells of a pandas table as plain values, for JSON, CSV and spreadsheets."""
 
 import math
+import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
@@ -38,3 +39,14 @@ def plain(value: Any) -> Any:
     if value is None or value is pd.NA or (isinstance(value, float) and not math.isfinite(value)):
         return None
     return value if isinstance(value, bool | int | float) else str(value)
+
+
+def inert(value: Any) -> Any:
+    """A leading apostrophe makes a spreadsheet show the text and not run it."""
+    if isinstance(value, tuple | dict):
+        value = as_label(value)
+    if not isinstance(value, str):
+        return value
+    start = unicodedata.normalize("NFKC", value).lstrip()
+    is_live = start.startswith(FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))
+    return f"'{value}" if is_live else value

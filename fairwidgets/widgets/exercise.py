@@ -1,18 +1,23 @@
 """A goal that a student reaches by moving cutoffs."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fairwidgets.audit import Audit
 from fairwidgets.core import schema
+from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, number, one_of, warn
 from fairwidgets.core.results.trade_off import LEAST_SHARE
 from fairwidgets.core.schema import NUMBER, TEXT
 from fairwidgets.core.state import portable
+from fairwidgets.notes.entries import is_current
 from fairwidgets.widgets.options import Option, choice, switch
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Need
@@ -30,6 +35,9 @@ _GOAL = schema.record(
         "scope": portable.PATCH,
     }
 )
+PREDICTIONS = ("shrink", "stay", "grow")
+# What "Keep my answer" puts among a note's choices.
+_KEPT = schema.record({"prompt": TEXT, "prediction": schema.among(*PREDICTIONS), "answer": TEXT})
 
 
 @dataclass(frozen=True)
@@ -50,6 +58,9 @@ class Exercise(View):
 
     The goal is between the audit's focus and reference, under its model and filter, as they stand
     when the exercise is made. Each group must have between 5% and 95% flagged.
+
+    A kept answer is a note. If the audit has a notes file, the same exercise in a later kernel
+    opens with that answer and its cutoffs.
 
     Parameters
     ----------
@@ -84,9 +95,11 @@ class Exercise(View):
 
     _listing = Listing("Exercise", kind="task", needs=(Need.SCORE,))
 
-    prediction = choice("", "shrink", "stay", "grow")
+    prediction = choice("", *PREDICTIONS)
     answer = Option("", TEXT, lambda _, __, text: str(text))
     per_group = switch(True)
+    # Once a slider has moved, the prediction stands.
+    _has_moved = switch(False)
     _goal = Option(None, schema.nullable(_GOAL), lambda _, __, goal: goal)
 
     def __init__(
@@ -107,8 +120,9 @@ class Exercise(View):
         if not names:
             raise InputError("metric must name at least one rate, such as 'fpr'.")
         rates = [name for name, known in comparison.study.metrics.items() if known.is_rate]
-        for name in (*names, watch):
-            one_of("rate", comparison.study.metric(name).name, rates)
+        *names, watch = (
+            one_of("rate", comparison.study.metric(name).name, rates) for name in (*names, watch)
+        )
         pair = comparison.groups[comparison.focus], comparison.state.reference
         self._start = comparison.at(groups=pair, focus=pair[0])
         start = _gap(self._start, watch)
@@ -125,6 +139,53 @@ class Exercise(View):
         super().__init__(audit, _goal=goal, **options)
         if self.check():
             warn("The goal is met already. Start from other cutoffs, or narrow the gap.")
+        elif self.solutions().empty:
+            warn(
+                "No pair of the slider's cutoffs meets this goal. Widen the gap, or drop a metric."
+            )
+        self._resume()
+
+    def _resume(self) -> None:
+        for note in reversed(self._coordinator.notes.entries()):
+            kept = note.get("choices", {}).get("exercise")
+            is_ours = (
+                kept is not None
+                and schema.fits(kept, _KEPT)
+                and kept["prompt"] == self._goal["prompt"]
+            )
+            if is_ours and is_current(self._coordinator.study, note):
+                self.prediction, self.answer, self._has_moved = (
+                    kept["prediction"],
+                    kept["answer"],
+                    True,
+                )
+                with suppress(InputError):  # The audit is grouped otherwise now.
+                    self._coordinator.patch(
+                        {name: note["state"].get(name, []) for name in ("cutoffs", "group_cutoffs")}
+                    )
+                return
+
+    def solutions(self) -> pd.DataFrame:
+        """Each pair of the slider's cutoffs that meets the goal, with the gaps that it leaves.
+
+        Examples
+        --------
+        >>> task = fw.Exercise(audit, "Bring the FPR gap under 2 points.")
+        >>> task.solutions().query("reference_cutoff == 4")["focus_cutoff"].tolist()
+        [6.0]
+        """
+        start, goal, stops = self._start, self._goal, self._start.scale.stops
+        cells, metrics = start.counts_across(stops)[WEIGHT], start.study.metrics
+        gaps = {
+            name: np.abs(np.subtract.outer(*metrics[name].value(cells)))
+            for name in (*goal["metrics"], goal["watch"])
+        }
+        is_met = np.logical_and.outer(*_decides(metrics["selection_rate"].value(cells)))
+        for name in goal["metrics"]:
+            is_met &= gaps[name] < goal["gap"]
+        focus, reference = np.nonzero(is_met)
+        cutoffs = {"focus_cutoff": stops[focus], "reference_cutoff": stops[reference]}
+        return pd.DataFrame(cutoffs | {name: gap[is_met] for name, gap in gaps.items()})
 
     def check(self) -> Attempt:
         """Judge the audit's present cutoffs against the goal, as an autograder would.
@@ -134,13 +195,15 @@ class Exercise(View):
         >>> fw.Exercise(audit, "Bring the FPR gap under 2 points.").check().reason
         'The FPR gap is 21.4 points; the goal is under 2.'
         """
-        now, start, goal = self._coordinator.state, self._start.state, self._goal
+        now, start = self._coordinator.state, self._start.state
         if (now.model, now.group_by) != (start.model, start.group_by):
             return Attempt(False, {}, "The audit's model or grouping is not the exercise's.")
-        comparison = self._start.at(cutoffs=now.cutoffs, group_cutoffs=now.group_cutoffs)
+        return self._judged(self._start.at(cutoffs=now.cutoffs, group_cutoffs=now.group_cutoffs))
+
+    def _judged(self, comparison: Comparison) -> Attempt:
+        goal = self._goal
         gaps = {name: _gap(comparison, name) for name in (*goal["metrics"], goal["watch"])}
-        flagged = comparison.values("selection_rate")
-        if not (np.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-12).all():
+        if not _decides(comparison.values("selection_rate")).all():
             return Attempt(False, gaps, "Each group must have between 5% and 95% flagged.")
         for name in goal["metrics"]:
             said = name.upper() if len(name) <= 3 else name.replace("_", " ")
@@ -159,6 +222,10 @@ def _texts(name: str, given: object) -> list[str]:
     if not isinstance(given, Iterable):
         raise InputError(f"{name} must be text, or a list of texts, not {given!r}.")
     return [given] if isinstance(given, str) else [str(each) for each in given]
+
+
+def _decides(flagged: Floats) -> Any:
+    return np.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
 
 
 def _gap(comparison: Comparison, name: str) -> float:

@@ -10,7 +10,7 @@ from fairwidgets.audit import Audit
 from fairwidgets.core import schema
 from fairwidgets.core.errors import InputError, number
 from fairwidgets.core.simulation import GROUPS, TOP_SCORE, population
-from fairwidgets.sharing.report import standalone, write_page
+from fairwidgets.sharing.report import Links, standalone, write_page
 from fairwidgets.text import snapshot
 from fairwidgets.widgets.link import BundleHolder
 from fairwidgets.widgets.options import Option
@@ -97,8 +97,11 @@ class Simulator(BundledWidget):
         >>> fw.Simulator().to_html("simulator.html").name
         'simulator.html'
         """
+        return write_page(path, self._page())
+
+    def _page(self, site: Links = ()) -> str:
         payload = {"view": "Simulator", "options": self._option_values()}
-        return write_page(path, standalone(_TITLE, payload, self._snapshot()))
+        return standalone(_TITLE, payload, self._snapshot(), site)
 
     def close(self) -> None:
         """Close the simulator in the kernel and on the page.

@@ -10,6 +10,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.trade_off import STRATEGIES, TIED, forced, slope, trade_off
 from fairwidgets.text import numbers, sentences
+from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
@@ -28,6 +29,8 @@ WEDGES = (0.125, 0.1, 0.05)
 class TradeOff(ChartView):
     """The impossibility result, the three strategies, and per-group cutoffs that equalize.
 
+    With `show_impact=False` it leaves out Δ, for a class that has not met it yet.
+
     Examples
     --------
     >>> fw.TradeOff(audit)
@@ -41,6 +44,8 @@ class TradeOff(ChartView):
         place=1,
         needs=(Need.OUTCOME,),
     )
+
+    show_impact = switch(True)
 
     def _lead(self, comparison: Comparison) -> str:
         if comparison.focus == comparison.reference:

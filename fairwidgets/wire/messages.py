@@ -13,6 +13,7 @@ from fairwidgets.core.schema import (
     COUNT,
     FLAG,
     NUMBER,
+    OBJECT,
     TEXT,
     Json,
     among,
@@ -89,6 +90,18 @@ STORED_AUDIT = named(
         }
     ),
 )
+TASK = named(
+    "Task",
+    record(
+        {
+            "kind": among("Exercise", "Simulator", "number", "choice", "text"),
+            "prompt": TEXT,
+            "choices": many(TEXT),
+            "options": OBJECT,
+            "audit": nullable(STORED_AUDIT),
+        }
+    ),
+)
 
 
 def about(coordinator: Coordinator) -> Json:
@@ -128,7 +141,9 @@ def notes(coordinator: Coordinator) -> Json:
     return {"file": path and path.name, "entries": entries, "error": coordinator.notes.problem}
 
 
-def stored_audit(coordinator: Coordinator, choices: Sequence[Json] = ()) -> Json:
+def stored_audit(
+    coordinator: Coordinator, choices: Sequence[Json] = (), with_answers: bool = True
+) -> Json:
     """All that a page with no kernel needs. `choices` are those that its views open with."""
     packed = counts.pack(coordinator.study)
     return {
@@ -137,7 +152,7 @@ def stored_audit(coordinator: Coordinator, choices: Sequence[Json] = ()) -> Json
         "counts": packed.as_base64(),
         "current": current(coordinator, for_notes_too=True),
         "notes": {"file": None, "entries": coordinator.notes.entries(), "error": ""},
-        "answers": stored_answers(coordinator, choices),
+        "answers": stored_answers(coordinator, choices) if with_answers else [],
     }
 
 

@@ -37,7 +37,8 @@ def test_a_student_predicts_tries_and_explains(lab):
         [
             "import fairwidgets as fw\n"
             "audit = fw.Audit(fw.datasets.compas(), score='decile_score', group='race',\n"
-            "                 outcome='two_year_recid', cutoff=4, reference='Caucasian')\n"
+            "                 outcome='two_year_recid', cutoff=4, reference='Caucasian',\n"
+            "                 notes='answers.json')\n"
             "task = fw.Exercise(audit, 'Bring the FPR gap under 2 points.', hints=['Raise one.'])\n"
             "task",
             "simulator = fw.Simulator()\nsimulator",
@@ -46,18 +47,27 @@ def test_a_student_predicts_tries_and_explains(lab):
     view = notebook.page.locator("[data-view=Exercise]")
     expect(view).to_contain_text("starts at 3.8 points")
     expect(view.get_by_role("slider")).to_have_count(0)
+    view.get_by_role("button", name="It will grow").click()
     view.get_by_role("button", name="It will shrink").click()
-    expect(view.get_by_role("button", name="It will grow")).to_be_disabled()
     expect(view.locator(".fw-feedback")).to_have_text("Not there yet.")
     view.get_by_role("button", name="Show a hint").click()
     expect(view).to_contain_text("Raise one.")
     view.get_by_role("slider", name="Cutoff for African-American").fill("6")
     expect(view.locator(".fw-feedback")).to_contain_text("grew: from 3.8 to 9.5 points")
+    expect(view.get_by_role("button", name="It will grow")).to_be_disabled()
     view.get_by_label("Your answer").fill("Prevalence differs.")
-    view.get_by_role("button", name="Keep my answer").click()
-    expect(view).to_contain_text("Kept as a note.")
+    view.get_by_role("button", name="Keep my answer").dblclick()
+    expect(view).to_contain_text("Kept in answers.json.")
     notebook.expect_python("task.check() and task.prediction == 'shrink'")
     notebook.expect_python("task.answer == 'Prevalence differs.' in audit.notes[0].text")
+    notebook.python(
+        "later = fw.Audit(fw.datasets.compas(), score='decile_score', group='race', cutoff=4,\n"
+        "                 outcome='two_year_recid', reference='Caucasian', notes='answers.json')\n"
+        "again = fw.Exercise(later, 'Bring the FPR gap under 2 points.')"
+    )
+    notebook.expect_python(
+        "len(later.notes) == 1 and again.check() and again.answer == task.answer"
+    )
 
     notebook.page.get_by_role("slider", name="Prevalence for Group B").fill("0.35")
     notebook.expect_python("simulator.to_audit().metrics().loc['B', 'prevalence'] == 0.35")

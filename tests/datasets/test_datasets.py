@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
@@ -39,3 +40,33 @@ def test_german_credit_uses_the_corrected_code_table():
     # Under the uncorrected table, people with no account would be the safest borrowers.
     rates = fw.datasets.german_credit().groupby("checking_account").default.mean()
     assert (rates.idxmax(), rates.idxmin()) == ("no account", "200 DM or more, or salary")
+
+
+def test_fico_gives_the_profits_of_hardt_price_and_srebro():
+    table = fw.datasets.fico()
+    assert table.groupby("race")["count"].sum().to_dict() == {
+        "Asian": 7906,
+        "Black": 18274,
+        "Hispanic": 14702,
+        "White": 133165,
+    }
+    sweep = fw.Audit(
+        table,
+        score="score",
+        outcome="repaid",
+        group="race",
+        count="count",
+        formulas={"gain": "18 * tp - 82 * fp"},
+    ).sweep()
+    groups = [rows.iloc[::-1] for _, rows in sweep.groupby("group")]
+
+    def with_lotteries(rate):
+        shares = np.linspace(0, 1, 2001)
+        return sum(np.interp(shares, rows[rate], rows["gain"]) for rows in groups).max()
+
+    earned = [
+        sweep["gain"].groupby("cutoff").sum().max(),
+        *map(with_lotteries, ("tpr", "selection_rate")),
+    ]
+    best = sum(rows["gain"].max() for rows in groups)
+    assert np.divide(earned, best) == pytest.approx([0.9935, 0.929, 0.705], abs=0.001)

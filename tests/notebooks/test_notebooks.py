@@ -67,7 +67,7 @@ def run_cleanly(path, folder, *checks):
 
 
 def test_the_notebooks_are_found():
-    assert (len(EXAMPLES), len(LESSONS)) == (7, 5)
+    assert (len(EXAMPLES), len(LESSONS)) == (7, 6)
 
 
 @each(EXAMPLES)

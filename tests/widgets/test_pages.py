@@ -18,10 +18,15 @@ def payload(path):
 def test_the_gallery_links_a_live_page_for_each_view(tmp_path):
     assert main(["gallery", str(tmp_path)]) == 0
     links = re.findall(r'href="(.*?)"', (tmp_path / "index.html").read_text(encoding="utf-8"))
-    assert {*links, "index.html"} == {path.name for path in tmp_path.iterdir()}
+    assert {*links, "index.html", "fairwidgets.js"} == {path.name for path in tmp_path.iterdir()}
     pages = {page["view"]: page for page in (payload(tmp_path / link) for link in links)}
+    for link in links:
+        text = (tmp_path / link).read_text(encoding="utf-8")
+        assert '<script type="module">' not in text
+        assert "index.html" in text
+        assert set(re.findall(r'<a href="(.*?)"', text)) <= {*links, "index.html"}
     parts_of_report = {"Explorer", "CutoffSlider", "GroupPicker", "Notes"}
-    assert set(pages) == {*VIEWS, "Report", "Exercise", "Simulator"} - parts_of_report
+    assert set(pages) == {*VIEWS, "Report", "Exercise", "Simulator", "Lesson"} - parts_of_report
     for view in ("ModelComparison", "DecisionCurve"):
         assert view not in dict(pages[view]["audit"]["about"]["unsupported"])
 

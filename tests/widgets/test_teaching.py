@@ -1,5 +1,7 @@
 """The exercise and the simulator."""
 
+import itertools
+
 import pytest
 
 import fairwidgets as fw
@@ -18,9 +20,20 @@ def test_an_exercise_is_passed_by_moving_cutoffs(audit):
     assert task.check().gaps == pytest.approx(gaps.to_dict())
 
 
+def test_solutions_are_the_cutoffs_that_pass(audit):
+    task, passing = fw.Exercise(audit, "", metric=["fpr", "fnr"], gap=0.05), []
+    for pair in itertools.product(range(11), repeat=2):
+        audit.group_cutoffs = dict(zip(["African-American", "Caucasian"], pair, strict=True))
+        passing += [list(pair)] * bool(task.check())
+    assert [6, 4] in passing
+    assert task.solutions().iloc[:, :2].to_numpy().tolist() == passing
+
+
 def test_every_metric_of_the_goal_must_be_met(audit):
     audit.group_cutoffs = {"African-American": 6}
-    assert "The PPV gap is 9.5" in fw.Exercise(audit, "", metric=["fpr", "ppv"]).check().reason
+    with pytest.warns(fw.DataWarning, match="No pair of the slider's cutoffs meets this goal"):
+        task = fw.Exercise(audit, "", metric=["fpr", "fnr", "ppv"], gap=0.02)
+    assert "The PPV gap is 9.5" in task.check().reason
 
 
 @pytest.mark.parametrize("cutoff", [0, 10])
@@ -49,7 +62,8 @@ def test_another_model_does_not_pass():
 
 def test_an_undefined_gap_does_not_pass():
     audit = from_cells(a=(5, 5, 5, 5), b=(5, 0, 5, 0))
-    assert fw.Exercise(audit, "", gap=1).check().reason.startswith("The FPR gap is undefined")
+    with pytest.warns(fw.DataWarning, match="No pair"):
+        assert fw.Exercise(audit, "", gap=1).check().reason.startswith("The FPR gap is undefined")
     audit.close()
 
 

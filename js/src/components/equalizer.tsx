@@ -25,7 +25,7 @@ export const Equalizer = () => (
   </Fold>
 );
 
-function priceTable(before: Comparison, after: Comparison): Table {
+function priceTable(before: Comparison, after: Comparison, withImpact: boolean): Table {
   const { focus, reference, study } = before;
   const [format, unit] = [amountFormat(before), unitSuffix(before)];
   const both = (figure: (comparison: Comparison) => string) => [before, after].map(figure);
@@ -38,7 +38,7 @@ function priceTable(before: Comparison, after: Comparison): Table {
           signed(points)(comparison.rate(name, focus) - comparison.rate(name, reference))
         ),
       ]),
-      ...OUTCOMES.map((y) => [
+      ...(withImpact ? OUTCOMES : []).map((y) => [
         `Δ${unit}, ${outcomeName(before, y)}`,
         ...both((comparison) => signed(format)(impact(comparison, focus, y).delta.value)),
       ]),
@@ -66,6 +66,7 @@ function Proposal() {
   const [wanted, setMaximize] = usePageOption<string | null>("maximize", null);
   const formulas = comparison.about.formulas.map(([name]) => name);
   const maximize = formulas.find((name) => name === wanted && within !== null) ?? null;
+  const [{ show_impact }] = useOptions("TradeOff");
   const [{ cost_ratio }] = useOptions("CutoffSweep");
   const cheapest = within === null
     ? undefined
@@ -101,8 +102,11 @@ function Proposal() {
           value={maximize ?? within === null}
           choices={[
             [true, "holding the reference's cutoff"],
-            [false, "least cost, within a gap"],
-            ...formulas.map((name) => [name, `most ${name}, within a gap`] as const),
+            // Only Python can search for these.
+            ...!store.kernel && within === null ? [] : [
+              [false, "least cost, within a gap"] as const,
+              ...formulas.map((name) => [name, `most ${name}, within a gap`] as const),
+            ],
           ]}
           onChange={(method) => {
             setMaximize(typeof method === "string" ? method : null);
@@ -157,7 +161,7 @@ function Proposal() {
                 rows,
               }}
             />
-            <DataTable label="What changes" table={priceTable(comparison, after)} />
+            <DataTable label="What changes" table={priceTable(comparison, after, show_impact)} />
           </div>
           <Row>
             <Live>

@@ -16,7 +16,7 @@ export interface Offer {
 
 const throughPython = signal(globalThis.location?.protocol === "vscode-webview:");
 
-function download(file: string, blob: Blob): void {
+export function download(file: string, blob: Blob): void {
   const href = URL.createObjectURL(blob);
   Object.assign(document.createElement("a"), { href, download: file }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);

@@ -3,8 +3,9 @@
 import { Report } from "../report/report.tsx";
 import { signal } from "@preact/signals";
 import type { Choices, ReportDocument, StoredAudit } from "@python/types.ts";
-import { unpacked } from "../wire/counts.ts";
-import { Store } from "../store/store.ts";
+import { openStore } from "../store/stored.ts";
+import { type Assignment, startAssignment } from "./assignment.tsx";
+import { type Lesson, startLesson } from "./lesson.tsx";
 import { mount } from "./mount.tsx";
 
 interface Page {
@@ -12,12 +13,9 @@ interface Page {
   options: Choices;
   audit?: StoredAudit;
   document?: ReportDocument;
-}
-
-function openStore({ about, layout, counts, current, notes, answers }: StoredAudit): Store {
-  const store = new Store(unpacked(about, layout, counts), current, notes);
-  store.answers.keep(store.settled.peek(), answers);
-  return store;
+  assignment?: Assignment;
+  lesson?: Lesson;
+  is_for_class: boolean;
 }
 
 export function startPage(): void {
@@ -25,8 +23,11 @@ export function startPage(): void {
   const data = document.getElementById("fairwidgets-page");
   if (!root || !data) return;
   const page: Page = JSON.parse(data.textContent);
+  if (page.assignment) return startAssignment(root, page.assignment);
+  if (page.lesson) return startLesson(root, page.lesson);
   const store = page.audit && openStore(page.audit);
   store?.keepNotesInBrowser();
+  if (store) store.isForClass = page.is_for_class;
   root.replaceChildren();
   const { view, audit, document: written } = page;
   const content = written && audit && (

@@ -11,21 +11,27 @@ import { Notes } from "../views/notes.tsx";
 import { componentOf, declared, whyNot } from "../wire/catalogue.ts";
 import { DownloadLink } from "../components/downloads.tsx";
 
-export function Standalone({ view }: { view: string }) {
+interface Placed {
+  view: string;
+  /** Among other cells of a lesson, which hold its controls as a notebook's would. */
+  isCell?: boolean;
+}
+
+export function Standalone({ view, isCell }: Placed) {
   const { kind } = declared(view);
   const View = componentOf(view);
-  return kind === "page" ? <View /> : <Part view={view} kind={kind} />;
+  return kind === "page" ? <View /> : <Part view={view} kind={kind} isCell={isCell} />;
 }
 
 /** A view with what it must not be read without; and, with no notebook around it, its controls. */
-function Part({ view, kind }: { view: string; kind: string }) {
-  const { study, kernel } = useStore();
+function Part({ view, kind, isCell }: Placed & { kind: string }) {
+  const { study, kernel, notes } = useStore();
   const reason = whyNot(study, view);
   if (reason) return <Notice>{reason}</Notice>;
   const View = componentOf(view);
   return (
     <>
-      {kind === "result" && (kernel ? <RuleLine /> : (
+      {kind === "result" && (kernel || isCell ? <RuleLine /> : (
         <>
           <CutoffSlider />
           <GroupPicker>
@@ -42,7 +48,7 @@ function Part({ view, kind }: { view: string; kind: string }) {
           {view === "CutoffSlider" && !study.about.decided && <DownloadLink view={view} />}
         </div>
       )}
-      {kind === "task" && !kernel && <Notes />}
+      {kind === "task" && !kernel && notes.value.entries.length > 0 && <Notes />}
     </>
   );
 }

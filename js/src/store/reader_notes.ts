@@ -11,8 +11,8 @@ export class ReaderNotes {
   hasUnsaved = false;
   readonly #key: string;
 
-  constructor(fingerprint: string) {
-    this.#key = `fairwidgets notes ${fingerprint} ${location.pathname}`;
+  constructor(name: string) {
+    this.#key = `fairwidgets notes ${name} ${location.pathname}`;
   }
 
   /** The author's notes, as this reader left them. */

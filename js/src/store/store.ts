@@ -45,6 +45,8 @@ export class Store {
   readonly history = new History();
   readonly choosers = new Choosers();
   readerNotes?: ReaderNotes;
+  /** On the course's pages, whose readers have no Python. */
+  isForClass = false;
 
   readonly #known: Signal<Current>;
   /** Changes that Python has not confirmed. They lie over its state, so a control never jumps. */
@@ -107,8 +109,8 @@ export class Store {
   }
 
   /** With no kernel, the browser keeps a reader's notes, or else asks before they are lost. */
-  keepNotesInBrowser(): void {
-    const kept = this.readerNotes = new ReaderNotes(this.study.about.fingerprint);
+  keepNotesInBrowser(name = this.study.about.fingerprint): void {
+    const kept = this.readerNotes = new ReaderNotes(name);
     this.notes.value = {
       ...this.notes.peek(),
       file: null,

@@ -1,5 +1,5 @@
 import { LEAST_SHARE } from "@python/core/results/trade_off.ts";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Row, Segmented } from "../components/controls.tsx";
 import { Badge } from "../components/marks.tsx";
 import { Notice } from "../components/notices.tsx";
@@ -8,6 +8,7 @@ import { idOf } from "../core/counts/study.ts";
 import { newNote } from "../notes/entries.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
+import type { Store } from "../store/store.ts";
 import { percent, points } from "../text/numbers.ts";
 import { listed } from "../text/sentences.ts";
 import { CutoffSlider } from "./cutoff_slider.tsx";
@@ -24,11 +25,29 @@ const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about 
 ]] as const;
 const OUTCOMES = { shrink: "shrank", stay: "stayed about the same", grow: "grew" };
 
+function whereKept({ notes, kernel, readerNotes }: Store): string {
+  const { file } = notes.peek();
+  if (file) return `Kept in ${file}.`;
+  if (kernel) {
+    return 'Kept only until this kernel stops. To keep it longer, give the audit notes="answers.json".';
+  }
+  return readerNotes?.hasNoStorage.peek()
+    ? "Kept only until this page closes. Download your notes."
+    : "Kept in this browser.";
+}
+
 export function Exercise() {
   const [store, now] = [useStore(), useComparison()];
-  const [{ _goal: goal, prediction, answer }, setOption] = useOptions("Exercise");
+  const [{ _goal: goal, prediction, answer, _has_moved }, setOption] = useOptions("Exercise");
   const [hints, setHints] = useState(0);
   const [status, setStatus] = useState("");
+  const lastKept = useRef("");
+  const cutoffs = JSON.stringify([now.state.cutoffs, now.state.group_cutoffs]);
+  const seen = useRef(cutoffs);
+  useEffect(() => {
+    if (prediction && !_has_moved && cutoffs !== seen.current) setOption("_has_moved", true);
+    seen.current = cutoffs;
+  }, [cutoffs]);
   if (!goal) return null;
   const { group_by = [], model } = goal.scope;
   if (idOf(now.state.group_by) !== idOf(group_by) || now.state.model !== model) {
@@ -53,14 +72,19 @@ export function Exercise() {
   const keep = async () => {
     const text = `${goal.prompt}\nPrediction: the ${watch} gap will ${prediction}.\n` +
       `Goal ${isMet ? "met" : "not met"}. ${result}\nAnswer: ${answer}`;
+    if (lastKept.current === text + cutoffs) return;
+    lastKept.current = text + cutoffs;
     try {
       setOption("answer", answer);
       await store.changeNotes({
         op: "add",
-        note: newNote(now, text, store.draft.peek().author, null, {}),
+        note: newNote(now, text, store.draft.peek().author, null, {
+          exercise: { prompt: goal.prompt, prediction, answer },
+        }),
       });
-      setStatus("Kept as a note.");
+      setStatus(whereKept(store));
     } catch (error) {
+      lastKept.current = "";
       setStatus(`Not kept: ${messageOf(error)}`);
     }
   };
@@ -90,10 +114,11 @@ export function Exercise() {
       <p>
         <b>1. Predict.</b> The {watch} gap between {comparison.focus.label} and{" "}
         {comparison.reference.label} starts at {points(start)} points. What will it do once the{" "}
-        {listed(goal.metrics.map((name) => inSentence(comparison, name)))} gap is under{" "}
-        {+(100 * goal.gap).toFixed(2)} points?
+        {listed(goal.metrics.map((name) => inSentence(comparison, name)))}{" "}
+        {goal.metrics.length > 1 ? "gaps are" : "gap is"} under {+(100 * goal.gap).toFixed(2)}{" "}
+        points?
       </p>
-      <fieldset disabled={prediction !== ""}>
+      <fieldset disabled={prediction !== "" && _has_moved}>
         <Segmented<typeof prediction>
           label="Prediction"
           value={prediction}
@@ -140,15 +165,20 @@ export function Exercise() {
           <textarea
             aria-label="Your answer"
             value={answer}
-            onInput={(event) => setOption("answer", event.currentTarget.value, false)}
+            onInput={(event) => {
+              setStatus("");
+              setOption("answer", event.currentTarget.value, false);
+            }}
             onChange={(event) => setOption("answer", event.currentTarget.value)}
           />
-          <Row>
-            <button type="button" class="primary" disabled={!answer.trim()} onClick={keep}>
-              Keep my answer
-            </button>
-            <small role="status">{status}</small>
-          </Row>
+          {(store.kernel || store.readerNotes) && (
+            <Row>
+              <button type="button" class="primary" disabled={!answer.trim()} onClick={keep}>
+                Keep my answer
+              </button>
+              <small role="status">{status}</small>
+            </Row>
+          )}
         </>
       )}
     </div>

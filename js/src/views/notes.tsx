@@ -100,7 +100,7 @@ export function Notes() {
           ]}
         />
       )}
-      <Fold title="Copy as Python" name="_open_code">{() => <Code />}</Fold>
+      {!store.isForClass && <Fold title="Copy as Python" name="_open_code">{() => <Code />}</Fold>}
     </div>
   );
 }

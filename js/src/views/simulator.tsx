@@ -1,5 +1,6 @@
 import { DownloadLink } from "../components/downloads.tsx";
 import { LEAST_SHARE, TIED } from "@python/core/results/trade_off.ts";
+import { EQUAL } from "@python/core/simulation.ts";
 import { useState } from "preact/hooks";
 import { Live, percentStops, Slider } from "../components/controls.tsx";
 import { Badge, Name } from "../components/marks.tsx";
@@ -9,7 +10,7 @@ import { useOptions, useStyles } from "../store/context.ts";
 import { decimal, percent, points, roughPercent } from "../text/numbers.ts";
 
 type Pair = [number, number];
-const [EQUAL, HARDLY] = [0.01, 0.02];
+const HARDLY = 0.02;
 const GROUPS = [{ label: "Group A", rank: 0 }, { label: "Group B", rank: 1 }];
 const SEPARATIONS = range(80).map((step) => (step + 1) / 10);
 const PRESETS: [string, Pair, number][] = [
@@ -29,7 +30,8 @@ function ratesOf(prevalence: number, separation: number, cutoff: number) {
   };
 }
 
-export function Simulator() {
+/** As a task it keeps back its presets and its reason, which are the answer. */
+export function Simulator({ isTask = false }) {
   const styleOf = useStyles();
   const [options, setOption] = useOptions("Simulator");
   const { prevalence, separation, cutoffs } = options;
@@ -52,7 +54,7 @@ export function Simulator() {
   const lead = !decides
     ? "Flagging almost nobody, or almost everybody, decides nothing. Move the cutoffs back in."
     : parity && balance
-    ? `Both criteria hold, because ${why}.`
+    ? `Both criteria hold${isTask ? "" : `, because ${why}`}.`
     : balance
     ? `The error rates balance, but a flag means different things: PPV differs by ${
       points(gap("ppv"))
@@ -86,7 +88,7 @@ export function Simulator() {
       <p class="fw-lead" role="status" aria-busy={isHeld}>{lead}</p>
       <Live>
         <div class="fw-chips" role="group" aria-label="Presets">
-          {PRESETS.map(([name, shares, apart]) => (
+          {!isTask && PRESETS.map(([name, shares, apart]) => (
             <button
               type="button"
               key={name}

@@ -20,7 +20,13 @@ import {
   type Tied,
   tiedRates,
 } from "../core/results/trade_off.ts";
-import { useComparison, usePageOption, useStore, useSurroundings } from "../store/context.ts";
+import {
+  useComparison,
+  useOptions,
+  usePageOption,
+  useStore,
+  useSurroundings,
+} from "../store/context.ts";
 import { percent, points, roughPercent, signed } from "../text/numbers.ts";
 import { amountFormat, fill, listed, ofPair, say, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -275,6 +281,7 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
   const [format, unit] = [amountFormat(comparison), unitSuffix(comparison)];
   const { phrases } = comparison.about;
   const { policy } = comparison.state;
+  const [{ show_impact }] = useOptions("TradeOff");
   const delta = givenUp === "ppv"
     ? "Δ is zero for both outcomes."
     : `Δ is ${signed(format)((high - low) * (givenUp === "fpr" ? gap : -gap))}${unit} for ` +
@@ -290,7 +297,8 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
           percent(needed - gap)
         }. `
         : `No ${upper(givenUp)} from 0% to 100% goes with the other two, so no score can do this. `}
-      {isPossible(needed) && policy.kind === "minmax" && policy.by === null && `${delta} `}
+      {show_impact && isPossible(needed) && policy.kind === "minmax" && policy.by === null &&
+        `${delta} `}
       {isReal && (pair.gap <= REACH
         ? (
           <>

@@ -1,0 +1,1 @@
+"""Homework and its marking, and the lessons as web pages."""

@@ -1,0 +1,104 @@
+/** A student's work on an assignment, which the browser keeps as it changes. */
+
+import { effect, type Signal, signal } from "@preact/signals";
+import { ANSWERS, VERSION } from "@python/documents.ts";
+import type { Choices, State, Task } from "@python/types.ts";
+import { VIEWS } from "@python/views.ts";
+import type { Store } from "./store.ts";
+import { openStore } from "./stored.ts";
+
+export interface Assignment {
+  id: string;
+  title: string;
+  tasks: Task[];
+}
+
+export interface Work {
+  task: Task;
+  options: Signal<Choices>;
+  store?: Store;
+}
+
+interface Kept {
+  name: string;
+  tasks: { options: Choices; state?: State }[];
+}
+
+export class Homework {
+  readonly name: Signal<string>;
+  readonly works: Work[];
+  readonly hasNoStorage = signal(false);
+  readonly #key: string;
+
+  constructor(readonly assignment: Assignment) {
+    this.#key = `fairwidgets answers ${assignment.id}`;
+    const kept = this.#stored((): Kept | null =>
+      JSON.parse(localStorage.getItem(this.#key) ?? "null")
+    );
+    this.name = signal(kept?.name ?? "");
+    this.works = assignment.tasks.map((task, place) => {
+      const { options, state } = kept?.tasks[place] ?? {};
+      const { audit } = task;
+      const store = audit &&
+        openStore({ ...audit, current: { ...audit.current, state: state ?? audit.current.state } });
+      // The goal is the page's own, whose hints the teacher may have changed.
+      const goal = audit && task.options;
+      return {
+        task,
+        options: signal({ ...task.options, ...options, ...goal }),
+        store: store ?? undefined,
+      };
+    });
+    effect(() => {
+      const tasks = this.works.map(({ options, store }) => ({
+        options: options.value,
+        state: store?.settled.value.state,
+      }));
+      const text = JSON.stringify({ name: this.name.value, tasks } satisfies Kept);
+      this.#stored(() => localStorage.setItem(this.#key, text));
+    });
+  }
+
+  /** The places, from 1, of the tasks that have no answer yet. */
+  get unanswered(): number[] {
+    return this.works.flatMap((work, place) => answerOf(work).trim() ? [] : [place + 1]);
+  }
+
+  get file(): string {
+    const { id, title } = this.assignment;
+    const [name, time] = [this.name.value.trim(), new Date().toISOString()];
+    const tasks = this.works.map(handedIn);
+    return JSON.stringify(
+      { format: ANSWERS, version: VERSION, assignment: id, title, name, time, tasks },
+      null,
+      2,
+    );
+  }
+
+  startAgain(): void {
+    this.#stored(() => localStorage.removeItem(this.#key));
+    location.reload();
+  }
+
+  #stored<T>(use: () => T): T | undefined {
+    try {
+      return use();
+    } catch {
+      this.hasNoStorage.value = true;
+    }
+  }
+}
+
+export const answerOf = ({ options }: Work): string => String(options.value.answer ?? "");
+
+function handedIn(work: Work): Choices {
+  const [{ task, options, store }, answer] = [work, answerOf(work)];
+  if (task.kind === "Simulator") {
+    const { prevalence, separation, cutoffs } = { ...VIEWS.Simulator.defaults, ...options.value };
+    return { prevalence, separation, cutoffs, answer };
+  }
+  if (!store) return { answer };
+  const now = store.settled.value;
+  const cutoffs = [now.focus, now.reference].map((group) => now.cutoff(group));
+  return { cutoffs, prediction: options.value.prediction ?? "", answer };
+}

@@ -1,0 +1,144 @@
+import io
+import json
+import shutil
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import fairwidgets as fw
+from tests.teaching.homework import KEY, homework
+
+# As the page wrote it. Every later release must mark it.
+SAMPLE = Path(__file__).with_name("answers-1.json")
+
+
+@pytest.fixture
+def hand_in(tmp_path):
+    def write(file, tasks=(), encoding="utf-8", **changes):
+        answers = json.loads(SAMPLE.read_bytes()) | {"name": file} | changes
+        for place, work in dict(tasks).items():
+            answers["tasks"][place - 1] |= work
+        (tmp_path / file).write_text(json.dumps(answers), encoding=encoding)
+
+    return write
+
+
+def test_the_first_format_is_marked(audit, tmp_path):
+    shutil.copy(SAMPLE, tmp_path)
+    assert fw.grade(homework(audit), tmp_path)[["status", "passed"]].to_numpy().tolist() == [
+        ["marked", 4]
+    ]
+
+
+def test_the_page_holds_no_key_and_none_of_the_teachers_work(audit, tmp_path):
+    assignment = homework(audit)
+    before = assignment.to_html(tmp_path / "before.html").read_text(encoding="utf-8")
+    audit.group_cutoffs = {"African-American": 6}
+    audit.annotate("The answer is six and four")
+    assert assignment.to_html(tmp_path / "after.html").read_text(encoding="utf-8") == before
+    assert str(KEY) not in before
+    pages = {
+        fw.Assignment([{"question": "Which?", "choices": ["a", "b"], "answer": key}], title="T")
+        .to_html(tmp_path / "t.html")
+        .read_bytes()
+        for key in "ab"
+    }
+    assert len(pages) == 1
+
+
+def test_goals_are_judged_again(audit, tmp_path, hand_in):
+    hand_in(
+        "a",
+        {1: {"cutoffs": [4, 4], "passed": True}, 4: {"prevalence": [0.6, 0.2], "passed": True}},
+        passed=4,
+    )
+    hand_in("b", {1: {"cutoffs": [10, 10]}})
+    marks = fw.grade(homework(audit), tmp_path)
+    assert marks["passed"].tolist() == [2, 3]
+    assert "21.4 points" in marks.loc["a", "task_1_reason"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "is_right"),
+    [
+        *((text, True) for text in ("0.448", " .45 ", "44.8 %", "0,448")),
+        *((text, False) for text in ("44.8", "0.46", "", "nan", "1.2.3")),
+    ],
+)
+def test_a_number_as_people_type_it(audit, tmp_path, hand_in, typed, is_right):
+    hand_in("a", {2: {"answer": typed}})
+    assert fw.grade(homework(audit), tmp_path).loc["a", "task_2_passed"] == is_right
+
+
+def test_no_file_stops_the_rest(audit, tmp_path, hand_in):
+    hand_in("early", name="Student  a", time="2026-01-01T00:00:00Z")
+    hand_in("late", name="student A", time="2026-01-02T00:00:00Z", encoding="utf-16")
+    hand_in("other", assignment="0" * 16, title="Week 2")
+    hand_in("newer", version=2)
+    hand_in("odd", {1: {"cutoffs": ["six", 4]}})
+    hand_in("wild", {4: {"prevalence": [7, 7]}})
+    hand_in("vast", {1: {"cutoffs": [10**400, 4]}})
+    for name, content in {
+        "cut": b'{"format": "fair',
+        "deep": b"[" * 10**5,
+        "photo": b"\xff\xd8\xff",
+        "empty": b"",
+    }.items():
+        (tmp_path / name).write_bytes(content)
+    marks = fw.grade(homework(audit), tmp_path)
+    assert len(marks) == 11
+    assert marks.query("status != 'damaged'")["status"].to_dict() == {
+        "early": "duplicate",
+        "late": "marked",
+        "other": "another assignment",
+    }
+    assert marks.drop("late")["note"].str.len().all()
+
+
+def test_the_class_at_a_glance(audit, tmp_path, hand_in):
+    for name, prediction, cutoffs in (
+        ("a", "grow", [6, 4]),
+        ("b", "grow", [6, 4]),
+        ("c", "stay", [5, 4]),
+    ):
+        hand_in(name, {1: {"prediction": prediction, "cutoffs": cutoffs}})
+    marks = fw.grade(homework(audit), tmp_path)
+    expected = (
+        "Task 1: 2 of 3 passed. Predicted for the PPV gap: grow (2), stay (1). "
+        "Cutoffs for African-American and Caucasian: 6 and 4 (2), 5 and 4 (1)."
+    )
+    assert expected in repr(marks)
+    assert expected in marks._repr_html_()
+
+
+def test_students_text_stays_text(audit, tmp_path, hand_in):
+    hand_in("=1+1", {5: {"answer": "=SUM(A1)\x1b<script>"}})
+    marks = fw.grade(homework(audit), tmp_path)
+    assert "<script>" not in marks._repr_html_()
+    part = marks[["name", "task_5_answer"]]
+    assert pd.read_csv(io.StringIO(part.to_csv())).iloc[0].str.startswith("'=").all()
+    marks.to_excel(tmp_path / "marks.xlsx")
+    kinds = {
+        cell.data_type
+        for row in openpyxl.load_workbook(tmp_path / "marks.xlsx").active
+        for cell in row
+    }
+    assert "f" not in kinds
+    assert {"n", "b"} <= kinds
+
+
+@pytest.mark.parametrize(
+    ("task", "cause"),
+    [
+        (3, "A task is"),
+        ({"question": "How many?", "answer": 3}, "tolerance"),
+        ({"question": "Which?", "choices": ["a", "b"], "answer": "c"}, "choice"),
+        ({"question": "Which?", "choices": "ab"}, "must be a list"),
+        ({"questoin": "Why?"}, "question"),
+    ],
+)
+def test_a_bad_task_is_refused(task, cause):
+    with pytest.raises(fw.InputError, match=cause):
+        fw.Assignment([task], title="T")
