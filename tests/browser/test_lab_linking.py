@@ -100,6 +100,8 @@ def test_views_in_other_cells_and_in_boxes_follow_a_drag(notebook):
 
     hold_at(slider(notebook.cell(0)), 7)
     expect_cutoff(notebook.cell(1), 7)
+    # What is out of sight catches up once it is seen, though the slider is still held.
+    false_positives(notebook.cell(2)).scroll_into_view_if_needed()
     expect_cutoff(notebook.cell(2), 7)
     notebook.page.mouse.up()
 

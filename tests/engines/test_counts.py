@@ -124,7 +124,9 @@ def test_decisions_with_awkward_names_and_values(both):
         covariates="`count`",
     )
     assert_frame_equal(counted.confusion(by="`count`"), held.confusion(by="`count`"))
-    assert_frame_equal(counted.compare_models(), held.compare_models())
+    # Only rows that are held say whom both models flag.
+    paired = ["gap_difference_low", "gap_difference_high", "note"]
+    assert_frame_equal(*(each.compare_models().drop(columns=paired) for each in (counted, held)))
 
 
 def test_quantile_bins_of_a_continuous_column_with_no_outcome(people, both, monkeypatch):
