@@ -7,7 +7,7 @@ export DENO_TLS_CA_STORE ?= mozilla,system
 # Jupyter refuses to start as root, which is the only user in many containers.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: demo test lint bundle bench validity gallery docs oldest
+.PHONY: demo test lint bundle bench validity gallery docs hosts oldest
 
 demo: .venv/.demo bundle
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
@@ -41,6 +41,10 @@ docs: .venv/.dev bundle
 	$(BIN)/python scripts/write_api_reference.py
 	$(BIN)/python -m scripts.take_pictures
 
+hosts: .venv/.hosts bundle
+	$(BIN)/python scripts/install_test_tools.py hosts
+	xvfb-run --auto-servernum $(BIN)/pytest -n 2 -q tests/browser/more_hosts
+
 oldest: .venv/.dev
 	$(BIN)/python scripts/test_oldest.py
 
@@ -53,4 +57,8 @@ oldest: .venv/.dev
 
 .venv/.dev: .venv/.demo
 	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	touch $@
+
+.venv/.hosts: .venv/.dev
+	$(BIN)/python -m pip install --quiet --editable ".[hosts]"
 	touch $@

@@ -1,6 +1,6 @@
 """The state as traits of an `Audit`. They hold nothing: each is a window on the coordinator."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import traitlets
 
@@ -8,8 +8,14 @@ from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.state.changes import shown
 from fairwidgets.core.state.fields import FIELDS, TRAITS
 
+# Colab's traitlets, 5.7, takes no type parameters.
+if TYPE_CHECKING:
+    AnyTrait = traitlets.TraitType[Any, Any]
+else:
+    AnyTrait = traitlets.TraitType
 
-class StateTrait(traitlets.TraitType[Any, Any]):
+
+class StateTrait(AnyTrait):
     def get(self, obj: Any, cls: Any = None) -> Any:
         return shown(obj._coordinator.study, obj._coordinator.state, str(self.name))
 

@@ -1,18 +1,31 @@
-"""Install what the tests need beyond Python packages: Chromium, and Java for Spark."""
+"""Install what the tests need beyond Python packages.
+
+With no argument that is Chromium, and Java for Spark. With `hosts` it is Firefox and WebKit.
+"""
 
 import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
+
+# Each program that `make hosts` runs, and the Debian package that has it.
+OTHER_BROWSERS = {
+    "firefox-esr": "firefox-esr",
+    "WebKitWebDriver": "webkit2gtk-driver",
+    "xvfb-run": "xvfb",
+    "xauth": "xauth",
+}
 
 
-def system_package(name: str) -> None:
+def system_packages(*names: str) -> None:
     if not shutil.which("apt-get"):
-        raise SystemExit(f"The tests need {name}. Install it with your package manager.")
+        raise SystemExit(f"Install these with your package manager: {', '.join(names)}.")
     apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
     quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
     subprocess.run([*apt, "update", "-qq"], check=True, env=quiet)
-    subprocess.run([*apt, "install", "-y", "-qq", name], check=True, env=quiet)
+    install = [*apt, "install", "-y", "-qq", "--no-install-recommends", *names]
+    subprocess.run(install, check=True, env=quiet)
 
 
 def playwright_installs_chromium() -> bool:
@@ -23,13 +36,28 @@ def playwright_installs_chromium() -> bool:
         return False
 
 
-def main() -> None:
+def install_chromium_and_java() -> None:
     on_path = any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     if not on_path and not playwright_installs_chromium():
-        system_package("chromium")
+        system_packages("chromium")
     if not shutil.which("java"):
-        system_package("default-jre-headless")
+        system_packages("default-jre-headless")
+
+
+def install_other_browsers() -> None:
+    if missing := [name for program, name in OTHER_BROWSERS.items() if not shutil.which(program)]:
+        system_packages(*missing)
+    if not shutil.which("geckodriver"):  # Debian has none.
+        if not shutil.which("micromamba"):
+            raise SystemExit("Put geckodriver on the PATH, or install micromamba to fetch it.")
+        folder = Path(sys.prefix) / "geckodriver"
+        create = ["micromamba", "create", "-qy", "-p", str(folder), "-c", "conda-forge"]
+        subprocess.run([*create, "geckodriver"], check=True)
+        Path(sys.executable).with_name("geckodriver").symlink_to(folder / "bin" / "geckodriver")
 
 
 if __name__ == "__main__":
-    main()
+    if sys.argv[1:] == ["hosts"]:
+        install_other_browsers()
+    else:
+        install_chromium_and_java()

@@ -31,5 +31,5 @@ def test_a_wheel_built_from_the_sources_works_on_its_own(tmp_path):
     assert (site / "fairwidgets" / "py.typed").exists()
     assert "preact 11" in (site / "fairwidgets" / "static" / "NOTICES.txt").read_text("utf-8")
     assert (tmp_path / "demo" / "quickstart.ipynb").exists()
-    assert len(list((tmp_path / "demo" / "course").glob("*.ipynb"))) == 5
+    assert len(list((tmp_path / "demo" / "course").glob("*.ipynb"))) == 6
     assert (tmp_path / "report.html").stat().st_size > 500_000

@@ -3,7 +3,7 @@
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.schema import Json
 from fairwidgets.text import findings, sentences, snapshot
-from fairwidgets.widgets.link import ClosesWithCell, Link
+from fairwidgets.widgets.link import shared_link_of
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing
 
@@ -33,8 +33,11 @@ class Explorer(View):
         return snapshot.html(lead, self._table(comparison), context, more)
 
 
-def default_display(audit: Audit) -> ClosesWithCell:
-    link = Link.of(coordinator_of(audit))
-    if link.default_view is None or link.default_view not in link.views:
-        link.default_view = Explorer(audit)
-    return link.default_view
+def default_display(audit: Audit) -> Explorer:
+    """One Explorer serves every display of an audit, where its views can share a link."""
+    link = shared_link_of(coordinator_of(audit))
+    if link and isinstance(link.default_view, Explorer) and link.default_view in link.views:
+        return link.default_view
+    explorer = Explorer(audit)
+    explorer._link.default_view = explorer
+    return explorer

@@ -1,5 +1,10 @@
-"""The hidden widget that an audit's views share: bundle, counts and state travel once."""
+"""The hidden widget that an audit's views share: bundle, counts and state travel once.
 
+A link closes with its last view. marimo and Shiny close all that a cell or an output made when it
+runs again, so there each view has a link of its own, and the page joins those of one audit.
+"""
+
+import secrets
 from typing import Any
 
 import ipywidgets
@@ -11,26 +16,15 @@ from fairwidgets.core.schema import Json
 from fairwidgets.widgets.requests import respond
 from fairwidgets.wire import bundle, counts, messages
 
-
-class ClosesWithCell(ipywidgets.Widget):  # type: ignore[misc]
-    """marimo closes only the comm when a widget's cell runs again. The widget must hear of it."""
-
-    @traitlets.observe("comm")
-    def _watch_comm(self, change: Json) -> None:
-        if getattr(change["new"], "kernel", None) == "marimo":
-            change["new"].close = self._cell_ended
-
-    def _cell_ended(self) -> None:
-        self.close()
-
-    def close(self) -> None:
-        """Close the widget in the kernel and on the page."""
-        if getattr(self.comm, "close", None) == self._cell_ended:
-            del self.comm.close
-        super().close()
+_OPEN: list["BundleHolder"] = []
 
 
-class BundleHolder(ClosesWithCell):
+def host_closes_widgets() -> bool:
+    """Such a host has asked ipywidgets to tell it of every new widget. Jupyter has not."""
+    return ipywidgets.Widget._widget_construction_callback is not None
+
+
+class BundleHolder(ipywidgets.Widget):  # type: ignore[misc]
     """A hidden widget with the front end, which anywidget would send again with every view.
 
     It is no AnyWidget: on a page that is busy for two seconds, those stop hearing Python for good.
@@ -41,22 +35,41 @@ class BundleHolder(ClosesWithCell):
     digest = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:
+        self.views: list[ipywidgets.Widget] = []
+        _close_abandoned()
         super().__init__(bundle=bundle.as_base64(), digest=bundle.digest(), **traits)
+        _OPEN.append(self)
+
+    def release(self, view: ipywidgets.Widget) -> None:
+        if view in self.views:
+            self.views.remove(view)
+            if not self.views:
+                self.close()
 
     def close(self) -> None:
+        if self in _OPEN:
+            _OPEN.remove(self)
+            self._let_go()
+        super().close()
+
+    def _let_go(self) -> None:
+        views, self.views = self.views, []
+        for view in views:
+            view.close()
         # JupyterLab never lets go of a closed widget's state, nor of the state before that one.
-        if self.comm is not None:
+        if not host_closes_widgets():
             with self.hold_sync():
                 self.digest = "closing"
                 self._empty()
             self.digest = "closed"
-        super().close()
 
     def _empty(self) -> None:
         self.bundle = ""
 
 
 class Link(BundleHolder):
+    # The same in all the open links of one audit.
+    audit_id = traitlets.Unicode().tag(sync=True)
     about = traitlets.Any().tag(sync=True)
     counts_layout = traitlets.Any().tag(sync=True)
     counts = traitlets.Unicode().tag(sync=True)
@@ -67,18 +80,20 @@ class Link(BundleHolder):
 
     def __init__(self, coordinator: Coordinator) -> None:
         self.coordinator = coordinator
-        self.views: list[ClosesWithCell] = []
         # What a bare `audit` displays.
-        self.default_view: ClosesWithCell | None = None
+        self.default_view: ipywidgets.Widget | None = None
+        sibling = _open_link_of(coordinator)
         packed = counts.pack(coordinator.study)
         super().__init__(
+            audit_id=sibling.audit_id if sibling else secrets.token_hex(8),
             about=messages.about(coordinator),
             counts_layout=packed.layout,
             counts=packed.as_base64(),
             current=messages.current(coordinator),
             notes=messages.notes(coordinator),
             follows_laxer=any(
-                minimum_of(other.study) < minimum_of(coordinator.study) for other in _OPEN_LINKS
+                minimum_of(link.coordinator.study) < minimum_of(coordinator.study)
+                for link in _links()
             ),
         )
         for event, listener in self._listeners().items():
@@ -86,24 +101,19 @@ class Link(BundleHolder):
         self.on_msg(self._receive)
 
     @classmethod
-    def of(cls, coordinator: Coordinator) -> "Link":
-        if coordinator not in _OPEN_LINKS:
-            _OPEN_LINKS[coordinator] = cls(coordinator)
-        return _OPEN_LINKS[coordinator]
+    def for_view(cls, coordinator: Coordinator) -> "Link":
+        return shared_link_of(coordinator) or cls(coordinator)
 
-    def close(self) -> None:
-        for view in list(self.views):
-            view.close()
-        if _OPEN_LINKS.get(self.coordinator) is self:
-            del _OPEN_LINKS[self.coordinator]
-            for event, listener in self._listeners().items():
-                self.coordinator.forget(event, listener)
-        super().close()
+    def _let_go(self) -> None:
+        for event, listener in self._listeners().items():
+            self.coordinator.forget(event, listener)
+        super()._let_go()
 
     def _listeners(self) -> dict[Event, Listener]:
         return {"state": self._send_state, "notes": self._send_notes, "close": self.close}
 
     def _send_state(self) -> None:
+        _close_abandoned()
         with self.hold_sync():
             self.current = messages.current(self.coordinator)
             if self.coordinator.notes.path:  # Another program may have written to the file.
@@ -116,10 +126,6 @@ class Link(BundleHolder):
         super()._empty()
         self.counts, self.counts_layout = "", None
 
-    def _cell_ended(self) -> None:
-        if not self.views:  # Those in other cells still need it.
-            self.close()
-
     def _receive(self, _: object, message: Json, __: object) -> None:
         response = respond(self.coordinator, message)
         if message.get("type") == "set":  # Some hosts deliver it before the change of the trait.
@@ -127,4 +133,20 @@ class Link(BundleHolder):
         self.send(response)
 
 
-_OPEN_LINKS: dict[Coordinator, Link] = {}
+def shared_link_of(coordinator: Coordinator) -> Link | None:
+    return None if host_closes_widgets() else _open_link_of(coordinator)
+
+
+def _open_link_of(coordinator: Coordinator) -> Link | None:
+    return next((link for link in _links() if link.coordinator is coordinator), None)
+
+
+def _links() -> list[Link]:
+    return [holder for holder in _OPEN if isinstance(holder, Link)]
+
+
+def _close_abandoned() -> None:
+    """marimo closes only a widget's comm, and does not tell the widget."""
+    if host_closes_widgets():
+        for holder in [each for each in _OPEN if getattr(each.comm, "_closed", False)]:
+            holder.close()

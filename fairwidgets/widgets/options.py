@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from typing import Any
 
-import traitlets
-
 from fairwidgets.core import schema
 from fairwidgets.core.errors import number, one_of, true_or_false
+from fairwidgets.traits import AnyTrait
 
 
-class Option(traitlets.TraitType[Any, Any]):
+class Option(AnyTrait):
     """`check` takes the view, the option's name and a value, and returns it clean or raises."""
 
     def __init__(

@@ -103,17 +103,6 @@ class Simulator(BundledWidget):
         payload = {"view": "Simulator", "options": self._option_values()}
         return standalone(_TITLE, payload, self._snapshot(), site)
 
-    def close(self) -> None:
-        """Close the simulator in the kernel and on the page.
-
-        Examples
-        --------
-        >>> fw.Simulator().close()
-        """
-        if self._trait_values.get("_link") is not None:
-            self._link.close()
-        super().close()
-
     def _snapshot(self) -> str:
         audit = self.to_audit()
         table = audit.metrics()[["prevalence", "selection_rate", "fpr", "fnr", "ppv"]]

@@ -17,7 +17,7 @@ from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.choices import PASSING
 from fairwidgets.text import sentences, snapshot
-from fairwidgets.widgets.link import BundleHolder, ClosesWithCell, Link
+from fairwidgets.widgets.link import BundleHolder, Link
 from fairwidgets.widgets.options import Option
 from fairwidgets.wire import bundle, catalogue
 from fairwidgets.wire.catalogue import Listing
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _DECLARED_OPTIONS: set[str] = set()
 
 
-class BundledWidget(ClosesWithCell, anywidget.AnyWidget):
+class BundledWidget(anywidget.AnyWidget):
     """A widget that the shared bundle draws, and that leaves nothing open behind it."""
 
     _listing: ClassVar[Listing]
@@ -42,6 +42,8 @@ class BundledWidget(ClosesWithCell, anywidget.AnyWidget):
     # Choices that have no option of their own, kept here so that they outlast a reload of the page.
     _choices = traitlets.Dict().tag(sync=True)
     _own_layout = traitlets.Any()
+    # ipywidgets 7 displays through this hook, which would leave out the snapshot.
+    _ipython_display_ = None
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -65,23 +67,27 @@ class BundledWidget(ClosesWithCell, anywidget.AnyWidget):
         # A string, not a path: anywidget would watch a path, and so keep closed widgets alive.
         self._esm = bundle.built("loader.js").decode()
         super().__init__(_link=open_link(), _component=self._declared_as, _options=names, **options)
+        self._link.views.append(self)
 
     def close(self) -> None:
-        """Close the widget in the kernel and on the page."""
+        """Close this view, in the kernel and on the page. Its audit's other views stay open.
+
+        Examples
+        --------
+        >>> fw.People(audit).close()
+        """
         # ipywidgets gives each widget a Layout, which is a widget too and would stay for ever.
         layout = self._trait_values.get("_own_layout")
         if layout is not None:
             layout.close()
         super().close()
+        if (link := self._trait_values.get("_link")) is not None:
+            link.release(self)
 
     @traitlets.default("layout")
     def _make_layout(self) -> Any:
         self._own_layout = ipywidgets.Layout()
         return self._own_layout
-
-    def _cell_ended(self) -> None:
-        self.close()
-        self._link._cell_ended()
 
     def _option_values(self) -> dict[str, Any]:
         state: dict[str, Any] = self.get_state(self._options)
@@ -103,8 +109,7 @@ class View(BundledWidget):
 
     def __init__(self, audit: Audit, **options: Any) -> None:
         self._coordinator, self.audit = self._coordinator_of(audit), audit
-        super().__init__(lambda: Link.of(self._coordinator), **options)
-        self._link.views.append(self)
+        super().__init__(lambda: Link.for_view(self._coordinator), **options)
         if self._keeps_choices:
             if restored := self._coordinator.restored_choices:
                 self._choose({name: restored[name] for name in restored.keys() - options.keys()})
@@ -141,17 +146,8 @@ class View(BundledWidget):
         return coordinator_of(audit)
 
     def close(self) -> None:
-        """Close this view. The audit and its other views stay open.
-
-        Examples
-        --------
-        >>> fw.People(audit).close()
-        """
-        link = self._trait_values.get("_link")
-        if link is not None and self in link.views:
-            link.views.remove(self)
-            if self._keeps_choices:
-                self._coordinator.choosers.remove(self)
+        if hasattr(self, "_coordinator") and self in self._coordinator.choosers:
+            self._coordinator.choosers.remove(self)
         super().close()
 
     def _lead(self, comparison: Comparison) -> str:

@@ -92,8 +92,8 @@ def notebook_of(sources):
 
 
 @contextlib.contextmanager
-def jupyter(folder, app="jupyterlab", saves_widgets=False):
-    """JupyterLab or Notebook 7. Yields a function that opens a notebook in a page."""
+def jupyter_server(folder, app="jupyterlab", saves_widgets=False):
+    """JupyterLab or Notebook 7. Yields its address and its token."""
     port, token = free_port(), secrets.token_hex(16)
     flags = [
         f"--port={port}",
@@ -117,6 +117,13 @@ def jupyter(folder, app="jupyterlab", saves_widgets=False):
         manager.mkdir(parents=True)
         (manager / "plugin.jupyterlab-settings").write_text('{"saveState": true}')
     with serve(folder, port, app, *flags) as address:
+        yield address, token
+
+
+@contextlib.contextmanager
+def jupyter(folder, app="jupyterlab", saves_widgets=False):
+    """Yields a function that opens a notebook in a page."""
+    with jupyter_server(folder, app, saves_widgets) as (address, token):
 
         def open_notebook(page, cells):
             name = f"{secrets.token_hex(4)}.ipynb"

@@ -5,26 +5,26 @@ import weakref
 
 import numpy as np
 import pytest
-from ipywidgets.widgets.widget import _instances as open_widgets
 from playwright.sync_api import expect
 
 import fairwidgets as fw
 from fairwidgets.wire import bundle
 from tests.browser.steps import COMPAS, drag_to, slider
+from tests.widgets.views import open_widgets
 
 
 def test_closed_audits_are_collected_and_leave_no_widget_open(compas):
-    before, remains = set(open_widgets), []
+    before, remains = set(open_widgets()), []
     for _ in range(3):
         audit = fw.Audit(compas, score="decile_score", outcome="two_year_recid", group="race")
         audit._repr_mimebundle_()
         view = fw.Disparities(audit)
         remains += map(weakref.ref, (audit, view, view._link))
-        assert set(open_widgets) - before
+        assert set(open_widgets()) - before
         audit.close()
     del audit, view
     gc.collect()
-    assert not set(open_widgets) - before
+    assert not set(open_widgets()) - before
     assert not [kept() for kept in remains if kept() is not None]
 
 

@@ -27,7 +27,7 @@ COMPAS_FIGURES = {
     "Why the criteria cannot all hold": "+21.4 pts",
     "What would another cutoff do?": "0.346 now",
     "How well does the score rank people?": "0.692",
-    "Would another model do better?": "+10.5",
+    "Would another model do better?": "+10.3",
     "What if the recorded outcomes are wrong?": "38.7% to 49.8%",
 }
 

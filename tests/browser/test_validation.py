@@ -66,7 +66,7 @@ def test_the_page_shows_pythons_figures_for_a_clustered_probability(report):
         f"{benefit.low:.3f} to {benefit.high:.3f}"
     )
     view = open_view(page, "ModelComparison")
-    expect(view).to_contain_text("as near as they can be, though not equal")
+    expect(view).to_contain_text("With about the same share flagged")
     expect(view).to_contain_text("allow for scoring the same people")
     view.get_by_label("Flag equal shares").uncheck()
     expect(view).to_contain_text("At each model's own cutoff")

@@ -227,6 +227,8 @@ def test_the_roc_operating_point_moves(explorer):
 
 def test_each_model_keeps_its_own_cutoff(explorer):
     view = open_view(explorer, "ModelComparison")
+    expect(view).to_contain_text("as near as they can be, though not equal")
+    view.get_by_label("Flag equal shares").uncheck()
     explorer.get_by_label("Model", exact=True).select_option(label="priors_count")
     set_cutoff(explorer, 2)
     expect(row(view, "Cutoff").get_by_role("cell")).to_have_text(["4", "2"])

@@ -1,4 +1,4 @@
-// A stand-in for anywidget's models. Python's side of each is a real widget: see the test.
+// A stand-in for a host's frame and anywidget's models. Python's side of each is a real widget: see the test.
 
 const models = new Map();
 
@@ -12,6 +12,7 @@ function modelOf(id, state) {
     Object.keys(values).forEach((name) => emit(`change:${name}`));
   };
   const post = async (data) => {
+    if (window.isDisconnected) throw new Error("The kernel is not connected.");
     for (const message of JSON.parse(await toPython(id, data))) {
       if (message.method === "custom") emit("msg:custom", message.content);
       else update(message.state);
@@ -28,21 +29,32 @@ function modelOf(id, state) {
       unsaved = {};
     },
     on: (event, listener) => listeners.push([event, listener]),
-    send: (content) => post({ method: "custom", content }),
+    // As in Colab, the caller is not given the promise.
+    send: (content) => void post({ method: "custom", content }),
   };
 }
 
 window.violations = [];
 addEventListener("securitypolicyviolation", (event) => violations.push(event.blockedURI));
 
+// VS Code hands the editor every key that reaches the frame's window, handled or not.
+window.keysForEditor = [];
+addEventListener("keydown", (event) => keysForEditor.push(event.key));
+
+// Its outputs are taken off the page when they are cleared or scroll away. No signal is aborted.
+window.outputs = [];
+
 window.showWidget = async (viewId, widgets) => {
-  for (const { id, state } of widgets) models.set(id, modelOf(id, state));
+  for (const { id, state } of widgets) if (!models.has(id)) models.set(id, modelOf(id, state));
+  const el = document.querySelector(".cell-output-ipywidget-background")
+    .appendChild(document.createElement("div"));
+  outputs.push(el);
   const model = models.get(viewId);
   const source = new Blob([model.get("_esm")], { type: "text/javascript" });
   const { default: widget } = await import(URL.createObjectURL(source));
   await widget.render({
     model,
-    el: document.querySelector(".cell-output-ipywidget-background > div"),
+    el,
     signal: new AbortController().signal,
     host: { getModel: async (reference) => models.get(reference.replace("anywidget:", "")) },
   });

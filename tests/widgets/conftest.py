@@ -1,8 +1,7 @@
 import pytest
-from ipywidgets.widgets import widget
 
 from tests.mirror.cases import CASES
-from tests.widgets.views import LACKS
+from tests.widgets.views import LACKS, open_widgets
 
 
 @pytest.fixture(scope="module", params=list(LACKS))
@@ -16,5 +15,5 @@ def awkward(request):
 @pytest.fixture
 def newly_open():
     """Lists the widgets that were opened during the test and are still open."""
-    before = set(widget._instances)
-    return lambda: [each for name, each in widget._instances.items() if name not in before]
+    before = set(open_widgets())
+    return lambda: [each for name, each in open_widgets().items() if name not in before]

@@ -2,6 +2,8 @@
 
 from html.parser import HTMLParser
 
+from ipywidgets.widgets import widget
+
 import fairwidgets as fw
 from fairwidgets.widgets.view import ChartView, View
 
@@ -85,3 +87,8 @@ def dots(chart, groups=None):
 def figures(view):
     comparison = view.audit._comparison
     return view._figures(comparison, comparison.ranked)
+
+
+def open_widgets():
+    """By id. ipywidgets 7 keeps them on the class."""
+    return widget._instances if hasattr(widget, "_instances") else widget.Widget.widgets

@@ -5,7 +5,7 @@ import { labelOf } from "../core/counts/factor.ts";
 import { idOf, type Study } from "../core/counts/study.ts";
 import { cellsOf, value } from "../core/metrics.ts";
 import { figuresOf, timeOf, whatChanged } from "../notes/entries.ts";
-import { useComparison, useStore } from "../store/context.ts";
+import { useComparison, useLastingState, useStore } from "../store/context.ts";
 import { percent, significant } from "../text/numbers.ts";
 import { CELL_NAMES } from "../views/confusion_tables.tsx";
 import { Row } from "./controls.tsx";
@@ -30,7 +30,7 @@ interface Props {
 export function NoteCard({ note, index, apply }: Props) {
   const store = useStore();
   const [{ id }, change] = [note, whatChanged(store.study, note)];
-  const [draft, setDraft] = useState<string | null>(null);
+  const [draft, setDraft] = useLastingState<string | null>(`rewording of ${id}`, null);
   const [compares, setCompares] = useState(false);
   const action = (text: string, run: () => unknown, disabled = false) => (
     <button type="button" class="fw-link" disabled={disabled} onClick={run}>{text}</button>

@@ -24,6 +24,7 @@ export function Still({ view, state, choices, use = "section" }: Props) {
     saveOptions() {},
     theme,
     isExplorer: false,
+    lasting: new Map(),
     still: use,
   }), []);
   const View = componentOf(view);

@@ -13,6 +13,7 @@ import print from "../styles/print.css" with { type: "text" };
 import slider from "../styles/slider.css" with { type: "text" };
 import tables from "../styles/tables.css" with { type: "text" };
 import views from "../styles/views.css" with { type: "text" };
+import { whileOnPage } from "./presence.ts";
 import { Standalone } from "./standalone.tsx";
 import { watchTheme } from "./theme.ts";
 import { unclipOutput } from "./unclip.ts";
@@ -33,6 +34,12 @@ preactOptions.vnode = (vnode) => {
   }
   previous?.(vnode);
 };
+
+/** VS Code acts on every key that reaches its frame: Down would also move to the next cell. */
+function keepFromHost(event: KeyboardEvent): void {
+  const isShortcut = event.ctrlKey || event.metaKey || /^(Escape|F\d+)$/.test(event.key);
+  if (!isShortcut) event.stopPropagation();
+}
 
 function Root({ children }: { children: ComponentChildren }) {
   const { theme, store } = useSurroundings();
@@ -55,7 +62,7 @@ function Root({ children }: { children: ComponentChildren }) {
 export function mount(
   el: HTMLElement,
   view: string,
-  given: Omit<Surroundings, "theme" | "isExplorer">,
+  given: Omit<Surroundings, "theme" | "isExplorer" | "lasting">,
   content: ComponentChildren = <Standalone view={view} />,
 ) {
   const isExplorer = view === "Explorer" || view === "Report";
@@ -64,7 +71,7 @@ export function mount(
   el.dataset.fwHolder = "";
   // JupyterLab cancels this event for Enter, and then a typed number would never be handed over.
   root.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
-  if (view === "Explorer") unclipOutput(root, closed.signal);
+  root.addEventListener("keydown", keepFromHost);
   const { store } = given;
   if (store && (isExplorer || makesChoices(view))) {
     const shown = () => isExplorer ? viewAt(store.study, store.settled.value.state.tab) : view;
@@ -74,21 +81,20 @@ export function mount(
     for (const event of ["pointerdown", "focusin"]) root.addEventListener(event, use);
     closed.signal.addEventListener("abort", () => store.choosers.remove(chooser));
   }
-  render(
-    <Context.Provider
-      value={{
-        ...given,
-        isExplorer,
-        theme: watchTheme(root, closed.signal),
-      }}
-    >
-      <Root>{content}</Root>
-    </Context.Provider>,
-    root,
-  );
+  // Its choices and its store stay while it is away, so it comes back as it was.
+  const lasting = new Map();
+  whileOnPage(el, closed.signal, (left) => {
+    if (view === "Explorer") unclipOutput(root, left);
+    render(
+      <Context.Provider value={{ ...given, isExplorer, lasting, theme: watchTheme(root, left) }}>
+        <Root>{content}</Root>
+      </Context.Provider>,
+      root,
+    );
+    left.addEventListener("abort", () => render(null, root));
+  });
   return () => {
     closed.abort();
-    render(null, root);
     root.remove();
   };
 }

@@ -6,6 +6,7 @@
 import type { AnyModel } from "@anywidget/types";
 import type { About } from "@python/types.ts";
 import { remember } from "../core/arrays.ts";
+import { isColab } from "./colab.ts";
 
 type Values = Record<string, unknown>;
 
@@ -22,7 +23,7 @@ interface Manager {
 }
 
 const IS_SHOWN = "Another audit in this notebook withholds less than this one. Clear its output " +
-  "before you save the notebook for others.";
+  "before you save the notebook for others. If this message stays, restart the kernel too.";
 const NEEDS_RESTART = "An earlier audit withheld less than this one, and its counts may be saved " +
   "with this notebook. Restart the kernel, and run the cells again, before you save it for others.";
 const OF_AUDIT = ["about", "counts", "counts_layout", "current", "notes"];
@@ -49,7 +50,7 @@ export async function putAway(
   isShown: (key: string) => boolean,
 ): Promise<string> {
   const manager = managerOf(link);
-  if (!manager?.get_state) return link.get("follows_laxer") ? NEEDS_RESTART : "";
+  if (!manager?.get_state || isColab()) return link.get("follows_laxer") ? NEEDS_RESTART : "";
   const models = Object.entries((await manager.get_state()).state);
   const laxer = models.filter(([, { state }]) =>
     state.counts_layout && ((state.about as Partial<About>).min_group_size ?? 0) < least

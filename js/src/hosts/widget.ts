@@ -3,46 +3,12 @@
 import type { AnyModel, RenderProps } from "@anywidget/types";
 import { signal } from "@preact/signals";
 import { remember } from "../core/arrays.ts";
-import { unpacked } from "../wire/counts.ts";
+import { Connection } from "./connection.ts";
 import { hasKernel, putAway, takeOut } from "./saved_state.ts";
 import type { Choices } from "@python/types.ts";
-import { Messenger, type Response } from "../store/kernel.ts";
-import { Store } from "../store/store.ts";
 import { mount } from "./mount.tsx";
 
-/** One audit's line to Python. It stays open for as long as any of its views does. */
-class Connection {
-  readonly store: Store;
-  /** anywidget gives each view its own proxy of the link, and unhooks it with the view. */
-  readonly links = new Set<AnyModel>();
-  readonly #messenger = new Messenger((message) => [...this.links][0].send(message));
-
-  constructor(link: AnyModel, hasKernel: boolean) {
-    const study = unpacked(link.get("about"), link.get("counts_layout"), link.get("counts"));
-    const kernel = hasKernel ? this.#messenger : undefined;
-    this.store = new Store(study, link.get("current"), link.get("notes"), kernel);
-    if (!hasKernel) this.store.keepNotesInBrowser();
-  }
-
-  attach(link: AnyModel): void {
-    this.links.add(link);
-    if (!this.store.kernel) return;
-    const refresh = () => this.store.receive(link.get("current"), link.get("notes"));
-    link.on("change:current", refresh);
-    link.on("change:notes", refresh);
-    link.on("msg:custom", (response: Response) => {
-      // Some hosts deliver a response before the trait change that it follows.
-      const isOurs = this.#messenger.receive(response);
-      if (isOurs && response.current) this.store.receive(response.current, link.get("notes"));
-    });
-    // Jupyter's signs that the kernel has restarted, or has closed this link.
-    for (const event of ["comm_live_update", "comm:close"]) {
-      link.on(event, () => this.#messenger.abandon());
-    }
-    refresh();
-  }
-}
-
+/** By audit. */
 const connections = new Map<string, Connection>();
 
 const LEFT_OUT = "This view was not saved with the notebook, since a later audit withholds more. " +
@@ -55,9 +21,10 @@ export async function mountWidget(props: RenderProps, link: AnyModel): Promise<v
   if (closed.aborted) return;
   takeOut(key);
   if (link.get("about") === null) return void el.append(LEFT_OUT);
-  const connection = link.get("about") &&
-    remember(connections, key, () => new Connection(link, isLive));
-  connection?.attach(link);
+  const audit: string = link.get("audit_id");
+  const connection: Connection | undefined = link.get("about") &&
+    remember(connections, audit, () => new Connection(link, isLive));
+  connection?.attach(link, key, closed);
   const unmount = mount(el, model.get("_component"), {
     store: connection?.store,
     ...optionsOf(model),
@@ -65,8 +32,7 @@ export async function mountWidget(props: RenderProps, link: AnyModel): Promise<v
   guardSavedState();
   closed.addEventListener("abort", () => {
     unmount();
-    connection?.links.delete(link);
-    if (!connection?.links.size) connections.delete(key);
+    if (!connection?.links.size) connections.delete(audit);
     guardSavedState();
   });
 }
@@ -97,9 +63,11 @@ function optionsOf(model: AnyModel) {
 
 /** For each audit on the page that has a minimum size, keep laxer ones out of the saved notebook. */
 function guardSavedState(): void {
-  for (const { store, links: [link] } of connections.values()) {
-    const least = store.study.about.min_group_size;
-    if (!least || !store.kernel) continue;
-    putAway(link, least, (key) => connections.has(key)).then((risk) => store.exposure.value = risk);
+  const shown = (key: string) =>
+    [...connections.values()].some(({ links }) => [...links.values()].includes(key));
+  for (const { store, links } of connections.values()) {
+    const [least, [link]] = [store.study.about.min_group_size, links.keys()];
+    if (!least || !link || !store.kernel) continue;
+    putAway(link, least, shown).then((risk) => store.exposure.value = risk);
   }
 }

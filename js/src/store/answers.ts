@@ -12,7 +12,8 @@ export type Asked<Name extends Question> = Omit<Arguments<Name>, "state">;
 export type Answer<Name extends Question = Question> = Partial<Reply<Name> & { error: string }>;
 
 const MOST_KEPT = 200;
-const NO_KERNEL = {
+const NO_KERNEL = { error: "This result needs a running notebook, which this page does not have." };
+const NOT_SAVED = {
   error: "This page holds this result only for the settings that its author saved.",
 };
 
@@ -20,6 +21,7 @@ export class Answers {
   readonly #kept = new Map<string, Signal<Answer | undefined>>();
   /** A failure is shown, but it is no answer: `forgetFailures` has its question asked again. */
   readonly #failed = new Set<string>();
+  #unanswered = NO_KERNEL;
 
   constructor(readonly kernel?: Kernel) {}
 
@@ -30,7 +32,7 @@ export class Answers {
     given: Asked<Name>,
   ): Answer<Name> | undefined {
     const [key, { kernel }] = [keyOf(comparison, question, given), this];
-    if (!kernel) return (this.#kept.get(key)?.value ?? NO_KERNEL) as Answer<Name>;
+    if (!kernel) return (this.#kept.get(key)?.value ?? this.#unanswered) as Answer<Name>;
     const fetch = () => {
       const answer = signal<Answer | undefined>(undefined);
       kernel.request(question, { ...given, state: comparison.state } as Arguments<Name>).then(
@@ -47,6 +49,7 @@ export class Answers {
 
   /** Keep the answers that came with a page. */
   keep(comparison: Comparison, stored: StoredAudit["answers"]): void {
+    this.#unanswered = NOT_SAVED;
     for (const { state, question, arguments: given, answer } of stored) {
       this.#kept.set(keyOf(comparison.at(state), question, given), signal(answer as Answer));
     }

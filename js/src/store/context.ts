@@ -1,11 +1,12 @@
 /** What a view can reach: its audit's store, its own options, and the theme. */
 
-import type { Signal } from "@preact/signals";
+import { type Signal, signal } from "@preact/signals";
 import type { Choices, ViewOptions } from "@python/types.ts";
 import { VIEWS } from "@python/views.ts";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { styleOf, type Theme } from "../charts/palette.ts";
+import { remember } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { found } from "../core/counts/study.ts";
 import type { Exact } from "../core/results/exact.ts";
@@ -18,6 +19,8 @@ export interface Surroundings {
   options: Signal<Choices>;
   /** An undefined value takes a choice away. */
   saveOptions(changes: Choices): void;
+  /** What `useLastingState` holds, by name. */
+  lasting: Map<string, Signal<unknown>>;
   theme: Signal<Theme>;
   /** Whether a change of tab shows another view here. */
   isExplorer: boolean;
@@ -48,6 +51,13 @@ export function usePageOption<T>(name: string, fallback: T) {
   const [{ options }, set] = [useSurroundings(), useOptionSetter()];
   const choose = (value: T, released = true) => set(name, value, released);
   return [(options.value[name] ?? fallback) as T, choose] as const;
+}
+
+/** As `useState`, but it outlasts a time off the page. Neither Python nor a note is told of it. */
+export function useLastingState<T>(name: string, initial: T) {
+  const { lasting } = useSurroundings();
+  const held = remember(lasting, name, () => signal(initial)) as Signal<T>;
+  return [held.value, (value: T): void => void (held.value = value)] as const;
 }
 
 function useOptionSetter() {

@@ -21,26 +21,40 @@ export interface Response {
 
 const LOST = "This view has lost its kernel. Run its cell again.";
 
+interface Waiting {
+  message: object;
+  resolve(reply: unknown): void;
+  reject(why: Error): void;
+}
+
 /** Pairs requests with their responses, over a host's one-way messages. */
 export class Messenger implements Kernel {
-  readonly #waiting = new Map<
-    string,
-    { resolve(reply: unknown): void; reject(why: Error): void }
-  >();
+  readonly #waiting = new Map<string, Waiting>();
 
-  constructor(readonly send: (message: object) => void) {}
+  /** Some hosts' `send` throws when it fails, and some return a promise. */
+  constructor(readonly send: (message: object) => unknown) {}
 
   request<Name extends RequestName>(name: Name, given: Arguments<Name>): Promise<Reply<Name>> {
     const id = randomId();
     return new Promise<unknown>((resolve, reject) => {
-      this.#waiting.set(id, { resolve, reject });
-      try {
-        this.send({ ...given, type: name, id });
-      } catch (cause) {
-        this.#waiting.delete(id);
-        reject(new Error(LOST, { cause }));
-      }
+      const waiting = { message: { ...given, type: name, id }, resolve, reject };
+      this.#waiting.set(id, waiting);
+      this.#post(id, waiting);
     }) as Promise<Reply<Name>>;
+  }
+
+  /** For when responses can no longer come back the way that their requests went. */
+  askAgain(): void {
+    for (const [id, waiting] of this.#waiting) this.#post(id, waiting);
+  }
+
+  async #post(id: string, { message, reject }: Waiting): Promise<void> {
+    try {
+      await this.send(message);
+    } catch (cause) {
+      this.#waiting.delete(id);
+      reject(new Error(LOST, { cause }));
+    }
   }
 
   /** False for a response to another page, or for one that has been heard already. */

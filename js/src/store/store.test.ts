@@ -68,6 +68,28 @@ Deno.test("a refused change is undone, with the reason", async () => {
   equal([store.now.value.shared, store.error.value], [1, "No."]);
 });
 
+Deno.test("a change is undone if the host's send throws, or its promise fails", async () => {
+  const throws = () => {
+    throw new Error("closed");
+  };
+  for (const send of [throws, () => Promise.reject(new Error("closed"))]) {
+    const store = new Store(study(), current(STATE), NO_NOTES, new Messenger(send));
+    store.commit(at(2));
+    await settle();
+    equal(store.now.value.shared, 1);
+    match(store.error.value, /lost its kernel/);
+  }
+});
+
+Deno.test("only what has had no response is asked again", () => {
+  const { store, sent, kernel } = connected();
+  store.commit(at(2));
+  store.commit(at(3));
+  kernel.receive({ id: sent[0].id, reply: {} });
+  kernel.askAgain();
+  equal(sent.slice(2), [sent[1]]);
+});
+
 Deno.test("a change that this page cannot show is not sent", () => {
   const { store, sent } = connected();
   store.commit({ reference: ["nobody"] });

@@ -6,7 +6,7 @@ import { Notice } from "../components/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { idOf } from "../core/counts/study.ts";
 import { newNote } from "../notes/entries.ts";
-import { useComparison, useOptions, useStore } from "../store/context.ts";
+import { useComparison, useLastingState, useOptions, useStore } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
 import type { Store } from "../store/store.ts";
 import { percent, points } from "../text/numbers.ts";
@@ -39,7 +39,7 @@ function whereKept({ notes, kernel, readerNotes }: Store): string {
 export function Exercise() {
   const [store, now] = [useStore(), useComparison()];
   const [{ _goal: goal, prediction, answer, _has_moved }, setOption] = useOptions("Exercise");
-  const [hints, setHints] = useState(0);
+  const [hints, setHints] = useLastingState("hints", 0);
   const [status, setStatus] = useState("");
   const lastKept = useRef("");
   const cutoffs = JSON.stringify([now.state.cutoffs, now.state.group_cutoffs]);

@@ -1,10 +1,10 @@
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Segmented } from "../components/controls.tsx";
 import { Boundary } from "../components/notices.tsx";
 import { Announces } from "../components/panel.tsx";
 import { ReportDrawer } from "../components/report_drawer.tsx";
 import { Undo } from "../components/undo.tsx";
-import { useStore } from "../store/context.ts";
+import { useLastingState, useStore } from "../store/context.ts";
 import { exclusions, filters, howCounted, joined } from "../text/sentences.ts";
 import { componentOf, declared, tabsFor, viewAt } from "../wire/catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";
@@ -34,7 +34,7 @@ export function Explorer() {
   const view = viewAt(store.study, comparison.state.tab);
   const open = tabs.find(([, views]) => views.includes(view)) ?? tabs[0];
   const View = view === "ConfusionTables" ? FirstScreen : componentOf(view);
-  const [drawer, setDrawer] = useState<"notes" | "report" | null>(null);
+  const [drawer, setDrawer] = useLastingState<"notes" | "report" | null>("drawer", null);
   const { kernel, anchor, notes } = store;
   useTakesNotes();
   // A finding that opens another view takes its own button away, and the focus with it.
