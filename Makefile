@@ -45,7 +45,7 @@ hosts: .venv/.hosts bundle
 	$(BIN)/python scripts/install_test_tools.py hosts
 	xvfb-run --auto-servernum $(BIN)/pytest -n 2 -q tests/browser/more_hosts
 
-oldest: .venv/.dev
+oldest: .venv/.oldest
 	$(BIN)/python scripts/test_oldest.py
 
 .venv/bin/python:
@@ -61,4 +61,8 @@ oldest: .venv/.dev
 
 .venv/.hosts: .venv/.dev
 	$(BIN)/python -m pip install --quiet --editable ".[hosts]"
+	touch $@
+
+.venv/.oldest: pyproject.toml | .venv/bin/python
+	$(BIN)/python scripts/test_oldest.py prepare
 	touch $@

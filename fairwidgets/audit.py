@@ -60,14 +60,14 @@ class Audit(traitlets.HasTraits):
         A pandas, polars, PyArrow, DuckDB, Dask or Spark frame, or a file path. Leave it out when
         the columns are given as arrays or Series.
     score
-        A column of numbers or of ordered bands, or a list of columns: one model each.
+        A column of numbers or of ordered bands, or a list or dict of them: one model each.
     prediction
         Decisions already made, in place of `score`. With `count`, it may be the number selected.
     outcome
         What happened. Without it there are only selection figures.
     positive
         The outcome value that the score predicts. Inferred for 0/1, -1/1, yes/no and true/false.
-        A list, where several codes mean it.
+        A list, where several codes mean it. With no outcome, the decision that means selected.
     group
         A column, or a list of columns to cross. Crossed groups are keyed by tuples.
     covariates
@@ -159,7 +159,7 @@ class Audit(traitlets.HasTraits):
             self._coordinator.notes.keep_in(notes)
 
     def update(self, **settings: Any) -> None:
-        """Change several settings at once. If one is refused, none changes.
+        """Change several `settings` of the state at once. If one is refused, none changes.
 
         Examples
         --------
@@ -170,7 +170,7 @@ class Audit(traitlets.HasTraits):
         self._coordinator.update(**settings)
 
     def copy(self, **state: Any) -> Self:
-        """An independent audit on the same counts, with these settings changed.
+        """An independent audit on the same counts, with the settings in `state` changed.
 
         It starts with this audit's notes, but not with its notes file, views or observers.
         `copy.copy` and `copy.deepcopy` give the same. A pickle holds the rows, withheld ones too.
@@ -249,9 +249,6 @@ class Audit(traitlets.HasTraits):
     def confusion(self, *, by: str | None = None) -> pd.DataFrame:
         """Each group's `tp`, `fp`, `fn` and `tn`; with `by`, within each level of a column.
 
-        Here and elsewhere, `by` is a covariate, a group column or, while the audit holds its rows,
-        any column.
-
         Examples
         --------
         >>> audit.confusion().loc["African-American"].tolist()
@@ -282,6 +279,8 @@ class Audit(traitlets.HasTraits):
     ) -> pd.DataFrame:
         """Each metric's value, difference and ratio to the reference, with intervals and a test.
 
+        By default it has every metric.
+
         `verdict` sets the ratio's interval against the tolerance, and `note` says why a figure is
         undefined. `correction="holm"` adjusts each metric's p-values for the number of comparisons.
         "simultaneous" makes every interval, verdict and p-value in the table hold at once.
@@ -302,10 +301,10 @@ class Audit(traitlets.HasTraits):
     ) -> Check:
         """A gate on every model's gaps. The result is true unless one is outside the tolerance.
 
+        By default it checks the audit's `metric`.
+
         Parameters
         ----------
-        metrics
-            By default the audit's `metric`.
         require
             "within" also fails a gap that is inconclusive.
         correction
@@ -323,9 +322,9 @@ class Audit(traitlets.HasTraits):
     def sweep(
         self, cutoffs: Sequence[float] | None = None, *, cost_ratio: float = 1.0
     ) -> pd.DataFrame:
-        """The cells and rates at every stop of the slider, or at the given cutoffs.
+        """The counts and rates at each of `cutoffs`; by default, all that the slider rests on.
 
-        `cost` is per person, when a false negative costs 1 and a false positive `cost_ratio`.
+        `cost` is that of the mistakes, per person.
 
         Examples
         --------
@@ -343,7 +342,10 @@ class Audit(traitlets.HasTraits):
     ) -> pd.DataFrame:
         """Δ: each group's mean penalty less the reference's, among people with the same outcome.
 
-        `reference_outcome=0` or `1` compares both outcomes with that one of the reference's.
+        `policy` is a `MinMax`, an `Interpolation` or a function of the scores; by default the
+        audit's own. `reference_outcome=0` or `1` compares both outcomes with that one of the
+        reference's.
+
         `bound` is the policy's range times the total variation between the two sets of scores, and
         `ratio` the ratio of the means, which under `MinMax(0, 1)` reads as "times as likely".
 
@@ -402,7 +404,7 @@ class Audit(traitlets.HasTraits):
     def decision_curve(self, cutoffs: Sequence[float] | None = None) -> pd.DataFrame:
         """For a probability: each group's `net_benefit` at each cutoff, and that of `treat_all`.
 
-        Treating nobody has a net benefit of 0. By default the cutoffs are 0.01 to 0.99.
+        Treating nobody has a net benefit of 0. By default `cutoffs` are 0.01 to 0.99.
 
         Examples
         --------
@@ -414,7 +416,7 @@ class Audit(traitlets.HasTraits):
         return decision_curve(self._comparison, cutoffs)
 
     def cutoff_for(self, **target: float) -> float:
-        """The shared cutoff that comes nearest to one target, among the people in view.
+        """The shared cutoff that comes nearest to one `target`, among the people in view.
 
         `selection_rate`, `flagged`, `fpr` and `fnr` are ceilings, and `tpr` and `tnr` floors. Equal
         scores are never split, and a warning then says what was reached. Nothing is changed.
@@ -430,10 +432,10 @@ class Audit(traitlets.HasTraits):
         return cutoff
 
     def decide(self, data: Any) -> "pd.Series[Any]":
-        """Whether the cutoffs in force flag each row of a frame or a file. A loaded audit can too.
+        """Whether the cutoffs in force flag each row of `data`, a frame or a file.
 
         A group that the audit has not seen gets the shared cutoff, and a row with no score gets
-        `pd.NA`, each with a warning. The filter does not apply.
+        `pd.NA`, each with a warning. The filter does not apply. A loaded audit can decide too.
 
         Examples
         --------
@@ -461,6 +463,7 @@ class Audit(traitlets.HasTraits):
 
         `smd` is the standardized mean difference of fair lending: over the standard deviation of
         everyone compared, where d has that within the two groups. Both have `_low` and `_high`.
+        `outcome=0` or `1` compares only the people with that outcome.
 
         Examples
         --------
@@ -576,7 +579,7 @@ class Audit(traitlets.HasTraits):
         return selection_table(comparison, layout, against, by, median_rule, exclude_small)
 
     def rows(self, group: Any = None, cell: str | None = None) -> pd.DataFrame:
-        """The original rows, with their index, of one group or cell or both.
+        """The original rows, with their index, of one `group` or `cell` or both.
 
         `cell` is "tp", "fp", "fn" or "tn"; or "flagged" or "not_flagged", which need no outcome.
 
@@ -600,10 +603,10 @@ class Audit(traitlets.HasTraits):
         return rows.of(self._comparison, *selection) if selection else rows.nobody()
 
     def adjusted(self, metric: str, covariates: str | Sequence[str] = ()) -> pd.DataFrame:
-        """A logistic regression of "fpr", "fnr" or "selection_rate" on group and covariates.
+        """A logistic regression of `metric` ("fpr", "fnr" or "selection_rate") on the group.
 
-        A covariate is any column of the data, with its raw values: numbers enter as they are, and
-        other columns as levels. `low` and `high` bound the odds ratio. `marginal_effect` is
+        `covariates` are any columns of the data, with their raw values: numbers enter as they are,
+        and others as levels. `low` and `high` bound the odds ratio. `marginal_effect` is
         the mean change in the rate, against the reference or the first level, or for each unit.
 
         Examples
@@ -662,7 +665,7 @@ class Audit(traitlets.HasTraits):
         return Note(entry, comparison.study)
 
     def restore(self, note: Note | int) -> None:
-        """Bring back a note's state, and the views' choices. Takes the note or its position.
+        """Bring back a note's state, and the views' choices.
 
         Examples
         --------
@@ -745,7 +748,7 @@ class Audit(traitlets.HasTraits):
         """A table for a paper: each group's figures and intervals as text, under plain headings.
 
         `attrs["caption"]` states the rule, filter, reference and policy. `to_latex()` escapes every
-        name, and uses that caption.
+        name, and uses that caption. By default it has the usual rates and AUC.
 
         Examples
         --------

@@ -33,6 +33,8 @@ class Equalization:
 
     Attributes
     ----------
+    criterion
+        What was made equal.
     cutoffs
         The cutoff for each group compared.
     gaps

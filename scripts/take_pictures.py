@@ -1,6 +1,7 @@
 """Retake the pictures in docs/ in a real JupyterLab: `python -m scripts.take_pictures`."""
 
 import io
+import re
 import tempfile
 from pathlib import Path
 
@@ -52,13 +53,14 @@ def main() -> None:
     ):
         page = hosts.launch_chromium(playwright).new_page(viewport={"width": 1130, "height": 2000})
 
-        def run(cells: Path | list[str]) -> None:
+        def run(cells: list[str]) -> None:
             notebook = open_notebook(page, cells)
             notebook.command("application:toggle-left-area")
             notebook.python(f"import sys; sys.path.append({str(ROOT)!r})")
             notebook.run_all()
 
-        run(ROOT / "notebooks" / "quickstart.ipynb")
+        readme = (ROOT / "README.md").read_text("utf-8")
+        run(re.findall(r"```python\n(.*?)```", readme, re.DOTALL)[:1])
         film_a_drag(page)
         run(CELLS)
         views = {name: picture(open_view(page, name)) for name in ON_COMPAS}

@@ -21,10 +21,10 @@ TEST_TOOLS = [
 # The kernel and the front end that go with ipywidgets 7.
 OLD_JUPYTER = ["ipython==7.34.0", "ipykernel==6.17.1", "jupyterlab_widgets<2"]
 EXTRAS = ["polars", "duckdb", "dask", "spss", "export"]
-# The rest need engines, hosts or tools that have requirements of their own.
+# The rest, and Spark, need hosts or tools that have requirements of their own.
 SUITES = [
     *("core", "audit", "ingest", "parity", "sharing", "widgets", "wire", "cli", "datasets"),
-    *("teaching", "browser/test_lab_linking.py"),
+    *("teaching", "engines", "browser/test_lab_linking.py"),
 ]
 
 
@@ -46,8 +46,9 @@ def run_tests() -> int:
         for name in ("conftest.py", "pyproject.toml"):
             shutil.copy(ROOT / name, work)
         suites = [f"tests/{name}" for name in SUITES]
-        command = [PYTHON, "-m", "pytest", "-q", "-n", "2", "--dist", "loadgroup", *suites]
-        return subprocess.run(command, cwd=work).returncode
+        options = ["-q", "-n", "2", "--dist", "loadgroup", "-k", "not spark"]
+        options += ["-W", "ignore:Deprecated in traitlets 4.1"]  # From inside ipywidgets 7.
+        return subprocess.run([PYTHON, "-m", "pytest", *options, *suites], cwd=work).returncode
 
 
 if __name__ == "__main__":

@@ -51,7 +51,7 @@ class NoteList(Sequence[Note]):
         return repr(list(self))
 
     def edit(self, note: Note | int, text: str) -> None:
-        """Replace a note's text. Its state, figures and time stay.
+        """Replace a note's words with `text`. Its state, figures and time stay.
 
         Examples
         --------
@@ -62,7 +62,7 @@ class NoteList(Sequence[Note]):
         self._apply("edit", note, text=text)
 
     def move(self, note: Note | int, index: int) -> None:
-        """Put a note at another position in the list, which is the order of the tour.
+        """Put a note at position `index` in the list, which is the order of the tour.
 
         Examples
         --------
@@ -97,7 +97,7 @@ class NoteList(Sequence[Note]):
         self._coordinator.notes.keep_in(path)
 
     def merge(self, path: str | os.PathLike[str]) -> int:
-        """Add the notes of another file, such as a reader's download. Returns how many were new.
+        """Add the notes in the file `path`, such as a reader's. Returns how many were new.
 
         Where both sides have a note and its text differs, both wordings are kept.
 

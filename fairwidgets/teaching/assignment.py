@@ -42,7 +42,7 @@ class Assignment:
         self._id = hashlib.sha256(identity.encode()).hexdigest()[:16]
 
     def to_html(self, path: str | PathLike[str]) -> Path:
-        """Write the students' page. It holds each audit's counts, and no answer key or note.
+        """Write the students' page to `path`. It holds the counts, and no answer key or note.
 
         Examples
         --------

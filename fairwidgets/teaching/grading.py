@@ -20,7 +20,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
 
 
 def grade(assignment: Assignment, folder: str | PathLike[str]) -> pd.DataFrame:
-    """A row for each file in a folder and its subfolders, with each task's result.
+    """A row for each file in `folder` and its subfolders, marked against `assignment`.
 
     Every goal is judged again from the cutoffs in the file. `status` is "marked", "duplicate",
     "another assignment" or "damaged", and `note` says more. `passed` counts the right tasks;

@@ -42,10 +42,19 @@ _KEPT = schema.record({"prompt": TEXT, "prediction": schema.among(*PREDICTIONS),
 
 @dataclass(frozen=True)
 class Attempt:
-    """How the audit's cutoffs stand against a goal. It is true when the goal is met."""
+    """How the audit's cutoffs stand against a goal. It is true when the goal is met.
+
+    Attributes
+    ----------
+    passed
+        Whether the goal is met.
+    gaps
+        The absolute gap in each of the goal's metrics, and in the one that is watched.
+    reason
+        Why it passed or did not, in words.
+    """
 
     passed: bool
-    # The absolute gap in each of the goal's metrics, and in the one that is watched.
     gaps: dict[str, float]
     reason: str
 
@@ -79,6 +88,8 @@ class Exercise(View):
 
     Attributes
     ----------
+    per_group
+        Whether each group has a slider of its own, as it does by default.
     prediction, answer
         What the student chose ("shrink", "stay" or "grow") and wrote.
 

@@ -90,7 +90,7 @@ class Simulator(BundledWidget):
         )
 
     def to_html(self, path: str | PathLike[str]) -> Path:
-        """Write the simulator as one page that needs no Python and no network.
+        """Write the simulator to `path`, as one page that needs no Python and no network.
 
         Examples
         --------

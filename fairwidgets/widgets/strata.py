@@ -77,7 +77,7 @@ class Strata(ChartView):
     delta = Option(False, schema.FLAG, _delta)
 
     def odds_ratio_chart(self, covariates: list[str] | None = None) -> "Chart":
-        """`Audit.adjusted` for the audit's metric as an Altair chart; by default, all covariates.
+        """`Audit.adjusted` for the audit's metric as an Altair chart; by default, all `covariates`.
 
         Examples
         --------

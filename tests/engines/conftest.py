@@ -68,7 +68,7 @@ def lazy(engine, request, tmp_path):
         if engine == "polars":
             return need("polars").from_arrow(table).lazy()
         if engine == "duckdb":
-            return need("duckdb").connect().from_arrow(table)
+            return need("duckdb").from_arrow(table)
         if engine == "dask":
             return need("dask.dataframe").from_pandas(frame, npartitions=2)
         folder = (

@@ -121,7 +121,7 @@ def test_declared_order_is_kept(people):
     frame = people.astype({"g": pd.CategoricalDtype(order)})
     for data in (
         pl.from_pandas(people).cast({"g": pl.Enum(order)}).lazy(),
-        duckdb.connect().from_df(frame),
+        duckdb.from_df(frame),
         dd.from_pandas(frame, npartitions=20),
     ):
         assert fw.Audit(data, **COLUMNS).groups == ["c", "a", "b"]

@@ -127,7 +127,7 @@ def test_arrow_chunks_may_each_have_their_own_dictionary(pa):
 
 
 def test_arrow_batches_and_arrays(pa):
-    assert confusion(pa.record_batch(COLUMNS)) == CONFUSION
+    assert confusion(pa.RecordBatch.from_pydict(COLUMNS)) == CONFUSION
     arrays = {role: pa.array(COLUMNS[name]) for role, name in NAMES.items()}
     assert confusion(None, **arrays) == CONFUSION
 

@@ -46,7 +46,7 @@ def coded():
 def in_duckdb(frame, _):
     import duckdb
 
-    return duckdb.connect().from_df(frame)
+    return duckdb.from_df(frame)
 
 
 def in_polars(frame, _):

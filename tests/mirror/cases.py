@@ -89,7 +89,7 @@ def loaded(audit):
 def in_duckdb(frame):
     import duckdb
 
-    return duckdb.connect().from_df(frame)
+    return duckdb.from_df(frame)
 
 
 def two_models():

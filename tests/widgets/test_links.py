@@ -1,8 +1,8 @@
 """When views share a link, and when it closes."""
 
+import ipywidgets
 import pytest
 from IPython.core.formatters import DisplayFormatter
-from ipywidgets import Widget
 
 import fairwidgets as fw
 
@@ -13,10 +13,10 @@ VIEW_TYPE = "application/vnd.jupyter.widget-view+json"
 def made_in_cell(audit):
     """A host that notes each widget as it is made, as marimo and Shiny do."""
     made = []
-    Widget.on_widget_constructed(made.append)
+    ipywidgets.Widget.on_widget_constructed(made.append)
     yield made
     audit.close()
-    Widget.on_widget_constructed(None)
+    ipywidgets.Widget.on_widget_constructed(None)
 
 
 def test_in_jupyter_views_share_a_link_that_closes_with_the_last(audit, newly_open):
@@ -35,6 +35,7 @@ def test_a_simulator_leaves_nothing_open(newly_open):
     assert newly_open() == []
 
 
+@pytest.mark.skipif(ipywidgets.__version__ < "8", reason="with no kernel, its comms never open")
 @pytest.mark.parametrize(
     "end", [lambda widget: widget.close(), lambda widget: widget.comm and widget.comm.close()]
 )

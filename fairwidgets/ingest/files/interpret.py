@@ -143,7 +143,7 @@ def _numbers(
 
 def _words(column: Numerals, role: str) -> "pd.Series[Any]":
     cells = column.cells
-    if column.stored and not column.written and all(type(v) is datetime for v in column.stored):
+    if column.stored and not column.written and all(isinstance(v, datetime) for v in column.stored):
         return pd.Series([None if is_missing(value) else value for value in cells.values])
     if len(cells.values) > limits.MOST_GROUPS * 2:  # Ids or free text, in which case may matter.
         return pd.Series([str(value) or None for value in cells.values])
