@@ -88,12 +88,13 @@ class Audit(traitlets.HasTraits):
     inclusive
         Flag when `score >= cutoff`, and not only when `score > cutoff`.
     favorable
-        True if being flagged is a benefit, False if it is a harm. Adverse impact needs to know.
+        True if being flagged is a benefit, False if it is a harm. It decides who is worse off.
+        Left out, findings take a flag as a harm, and adverse impact as a benefit; each says so.
     labels
         Your words for the decision, the outcome and the people:
         `("high risk", "rearrested", "defendants")`. Write an outcome that people do as
         `"who repaid"`. As a dict, the keys are `decision`, `outcome`, `people`, and
-        `no_decision` and `no_outcome` for the opposites.
+        `no_decision` and `no_outcome` for the opposites. With no outcome, use a dict.
     notes
         A JSON file in which notes are kept. Those that it holds already are read.
     min_group_size
@@ -232,8 +233,8 @@ class Audit(traitlets.HasTraits):
         Parameters
         ----------
         metric
-            A rate. By default the audit's `metric` if that was changed, and otherwise the harmful
-            error: "fpr", or "fnr" where being flagged is a benefit.
+            A rate. By default the audit's `metric`, except that "fpr" stands for the harmful
+            error, which is "fnr" where being flagged is a benefit.
         depth
             The most levels in one conjunction.
         min_size
@@ -301,7 +302,9 @@ class Audit(traitlets.HasTraits):
     ) -> Check:
         """A gate on every model's gaps. The result is true unless one is outside the tolerance.
 
-        By default it checks the audit's `metric`.
+        By default it checks the audit's `metric`, which starts as "fpr": name "fnr" where being
+        flagged is a benefit. A gap in either direction fails, in every one of `audit.groups`, so
+        leave out a group such as `(missing)` that should not count.
 
         Parameters
         ----------
@@ -529,7 +532,7 @@ class Audit(traitlets.HasTraits):
     def compare_models(self, *, match: Literal["selection_rate"] | None = None) -> pd.DataFrame:
         """Every model's metrics at its own cutoff, with the `gap` to the reference in `metric`.
 
-        A model that flags fewer people has a smaller gap for that reason alone.
+        A model that flags fewer people can have another gap for that reason alone.
         `match="selection_rate"` cuts each to flag the share that the one in view flags.
         `gap_difference` is a model's gap less that one's. Its interval allows for their scoring
         the same people.

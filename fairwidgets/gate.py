@@ -59,6 +59,11 @@ class Check:
         self._conclusion = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
         if require and self.verdict == "inconclusive":
             self._conclusion += " That fails, since every gap is required to be within."
+        if not metrics and names == ["fpr"] and comparison.state.favorable:
+            self._conclusion += (
+                " Being flagged is a benefit, so the mistake that hurts people is a false negative,"
+                " which was not checked: see check('fnr') (--metric fnr)."
+            )
 
     def __bool__(self) -> bool:
         return self._passes

@@ -94,12 +94,13 @@ ROLES: dict[str, Role] = {
 # What scikit-learn, fairlearn, Aequitas and R's fairness call them.
 _OTHER_NAMES = {
     **dict.fromkeys(["threshold", "thresholds"], "cutoff"),
-    **dict.fromkeys(["y_true", "y", "label", "label_col", "target"], "outcome"),
+    **dict.fromkeys(["y_true", "y", "label", "label_col", "label_value", "target"], "outcome"),
     **dict.fromkeys(["y_score", "y_prob", "probs", "scores", "score_col"], "score"),
     **dict.fromkeys(["y_pred", "preds"], "prediction"),
     **dict.fromkeys(["sensitive_features", "protected_attribute", "attr_cols"], "group"),
     **dict.fromkeys(["base", "privileged_groups", "ref_groups_dict"], "reference"),
     "control_features": "covariates",
+    "tau": "tolerance",
     "pos_label": "positive",
     "sample_weight": "weight",
 }

@@ -38,9 +38,14 @@ ASSUMED = "Being {acted} is taken as a {side}."
 SIDES = ("harm", "benefit")
 MORE_CLAIMS = "Further gaps that stand out from chance, and are not listed: {count}."
 WITHIN = "{title} is within tolerance for {groups}, against {base}."
+OPPOSITES = (
+    "But that is a ratio of two high rates, whose opposites differ more: "
+    "{value} for {who}, against {base} for {others}."
+)
 UNSETTLED = "Unsettled for {groups}: no gap is shown, but one cannot be ruled out."
 TOO_SMALL = "Too few people to tell: {groups}."
 NOTHING = "No gap stands out from chance, in {count} {comparisons}."
+TOLERATED = "In {count} {comparisons}, every gap that stands out from chance is within tolerance."
 ALONE = "Findings compare groups, and there are not two here."
 TITLES = {"calibration": "Calibration", "delta": "Δ"}
 
@@ -92,7 +97,8 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
     said = [_claim(comparison, claim) for claim in found.claims]
     if not said:
         noun = "comparison" if found.comparisons == 1 else "comparisons"
-        nothing = NOTHING.format(count=numbers.count(found.comparisons), comparisons=noun)
+        wording = TOLERATED if found.has_tolerated else NOTHING
+        nothing = wording.format(count=numbers.count(found.comparisons), comparisons=noun)
         is_clear = all(judgement.verdict == "within" for _, judgement in found.judged)
         said = [Said("none", None, "within" if is_clear else "inconclusive", nothing)]
     elif comparison.state.favorable is None:
@@ -185,14 +191,10 @@ def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
             g for g, each in found.judged if (each.metric, each.verdict) == (name, "within")
         }:
             title = TITLES.get(name) or comparison.study.metrics[name].title
-            said.append(
-                Said(
-                    "within",
-                    name,
-                    "within",
-                    WITHIN.format(title=title, base=base, groups=labels(groups)),
-                )
-            )
+            headline = WITHIN.format(title=title, base=base, groups=labels(groups))
+            judged = [each for _, each in found.judged if each.metric == name]
+            headline = sentences.joined(headline, _wider_opposites(comparison, judged))
+            said.append(Said("within", name, "within", headline))
     sizes = add_cells(comparison.counts[PEOPLE], METRICS[harm_metric(comparison)].denominator)
     conditions, listed = group_conditions(comparison), {claim.who for claim in found.claims}
     small = {
@@ -209,3 +211,22 @@ def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
         if which:
             said.append(Said(kind, None, "inconclusive", wording.format(groups=labels(which))))
     return said
+
+
+def _wider_opposites(comparison: Comparison, judged: list[Judgement]) -> str:
+    """92% against 98% who repay is within tolerance, and is four times as many defaults."""
+
+    def is_wide(each: Judgement) -> bool:
+        rarer = 1 - max(each.value, each.base)
+        is_beyond = rarer < comparison.state.tolerance * (rarer + each.sure_gap)
+        return each.verdict == "within" and each.metric != "delta" and is_beyond
+
+    widest = max(filter(is_wide, judged), key=lambda each: round(each.sure_gap, 9), default=None)
+    if widest is None or widest.against is None:
+        return ""
+    return OPPOSITES.format(
+        value=numbers.rough_percent(1 - widest.value),
+        base=numbers.rough_percent(1 - widest.base),
+        who=named(comparison, widest.who),
+        others=named(comparison, widest.against),
+    )

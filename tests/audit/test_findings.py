@@ -5,7 +5,7 @@ import pytest
 
 import fairwidgets as fw
 from tests.browser.fields import hiring, lender
-from tests.core.samples import from_cells
+from tests.core.samples import from_cells, repayers
 from tests.widgets.views import Snapshot
 
 
@@ -92,3 +92,14 @@ def test_no_finding_is_no_all_clear():
 def test_an_unstated_direction_is_said():
     audit = from_cells(a=(500, 100, 500, 900), b=(500, 400, 500, 600))
     assert audit.findings().sentence[0].endswith("Being flagged is taken as a harm.")
+
+
+def test_a_real_gap_between_high_rates_is_not_called_no_gap():
+    said = " ".join(repayers().findings()["sentence"])
+    assert "No gap" not in said
+    assert "opposites differ more: 2% for the A group, against 8% for the B group" in said
+
+
+def test_a_check_says_when_its_default_is_not_the_harmful_error():
+    assert "false negative, which was not checked" in " ".join(repr(repayers().check()).split())
+    assert "was not checked" not in repr(repayers().check("fpr"))

@@ -40,3 +40,24 @@ def from_cells(**groups):
     table = pd.DataFrame(rows, columns=["g", "p", "y", "n"])
     first = next(iter(groups))
     return fw.Audit(table, prediction="p", outcome="y", group="g", count="n", reference=first)
+
+
+def repayers():
+    """At each score, B defaults four times as often as A."""
+    rows = [
+        (group, score, repaid, round(5000 * (1 - rate if repaid else rate)))
+        for group, rates in (("A", (0.04, 0.02)), ("B", (0.16, 0.08)))
+        for score, rate in zip((0.96, 0.98), rates, strict=True)
+        for repaid in (0, 1)
+    ]
+    table = pd.DataFrame(rows, columns=["g", "s", "y", "n"])
+    return fw.Audit(
+        table,
+        score="s",
+        outcome="y",
+        group="g",
+        count="n",
+        cutoff=0.97,
+        favorable=True,
+        reference="A",
+    )

@@ -10,6 +10,7 @@ import pandas as pd
 
 import fairwidgets as fw
 from fairwidgets.wire import counts, messages, questions, stored_answers
+from tests.core.samples import repayers
 from tests.widgets.awkward import AWKWARD
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
@@ -175,6 +176,7 @@ CASES = {
     "thinned_levels": lambda: audit_of(
         "hundredths", crowded(), covariates=["stratum", "site"], weight="w", cutoff=0.41
     ),
+    "high_rates": repayers,
     "decided": lambda: audit_of(None, prediction="hired", **CROSSED),
     "no_outcome": lambda: audit_of("risk", outcome=None, **CROSSED, inclusive=True, favorable=True),
     "decided_no_outcome": lambda: audit_of(None, prediction="hired", outcome=None, covariates=None),

@@ -164,7 +164,8 @@ def _notice(least: int, dropped: int, pooled: int, crossed: bool) -> str:
             sentences.append("They are also left out when the groups are formed by fewer columns.")
     if pooled:
         sentences.append(
-            f"Strata with fewer than {least} people of a group are pooled as {WITHHELD}: those "
-            f"{pooled:,} people count in their group's totals, but in no named stratum."
+            f"Strata with fewer than {least} people of a group are pooled as {WITHHELD}, with the "
+            f"next smallest where too few would remain. Those {pooled:,} people count in their "
+            "group's totals, but in no named stratum."
         )
     return " ".join(sentences)

@@ -43,6 +43,8 @@ class Findings(NamedTuple):
     # Those of them with no gap claimed, and not within tolerance on everything.
     unsettled: set[int]
     comparisons: int
+    # Whether some gap is real, and is not claimed because it is within tolerance.
+    has_tolerated: bool
 
 
 def find(comparison: Comparison) -> Findings:
@@ -51,7 +53,8 @@ def find(comparison: Comparison) -> Findings:
     corrected = comparison.at(confidence=confidence)
     judged, others = judge_groups(corrected)
     subgroups, searched = _subgroups(comparison)
-    claims = [each for each in (*(own for _, own in judged), *others, *subgroups) if each.is_claim]
+    every = [*(own for _, own in judged), *others, *subgroups]
+    claims = [each for each in every if each.is_claim]
     distinct = _distinct(comparison, claims)
     shown = _with_room(comparison, distinct)
     groups = group_conditions(comparison)
@@ -59,7 +62,9 @@ def find(comparison: Comparison) -> Findings:
     unsettled = {group for group, each in judged if each.verdict != "within"}
     unsettled -= {group for group, each in judged if each.is_claim}
     unsettled = {group for group in unsettled if named.isdisjoint(parts_of(groups[group]))}
-    return Findings(shown, len(distinct) - len(shown), judged, unsettled, together + searched)
+    more = len(distinct) - len(shown)
+    has_tolerated = any(each.sure_gap > 0 and not each.is_claim for each in every)
+    return Findings(shown, more, judged, unsettled, together + searched, has_tolerated)
 
 
 def group_level(comparison: Comparison) -> tuple[float, int]:

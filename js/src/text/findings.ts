@@ -4,6 +4,7 @@ import { readable } from "../core/counts/factor.ts";
 import * as wording from "@python/text/findings.ts";
 import { VISIBLE_GAP } from "@python/text/numbers.ts";
 import * as shared from "@python/text/sentences.ts";
+import { sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/metrics.ts";
@@ -82,7 +83,8 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
   if (!said.length) {
     const comparisons = found.comparisons === 1 ? "comparison" : "comparisons";
     const isClear = found.judged.every(([, { verdict }]) => verdict === "within");
-    const headline = fill(wording.NOTHING, { count: count(found.comparisons), comparisons });
+    const text = found.hasTolerated ? wording.TOLERATED : wording.NOTHING;
+    const headline = fill(text, { count: count(found.comparisons), comparisons });
     said.push({ kind: "none", verdict: isClear ? "within" : "inconclusive", headline });
   } else if (comparison.state.favorable === null) {
     said[0].detail = joined(
@@ -177,7 +179,11 @@ function unclaimed(comparison: Comparison, { judged, claims, unsettled }: Findin
     const title = name === "calibration" || name === "delta"
       ? wording.TITLES[name]
       : study.metric(name).title;
-    const headline = fill(wording.WITHIN, { title, base: reference.label, groups });
+    const own = judged.map(([, each]) => each).filter(({ metric }) => metric === name);
+    const headline = joined(
+      fill(wording.WITHIN, { title, base: reference.label, groups }),
+      widerOpposites(comparison, own),
+    );
     return groups ? [{ kind: "within", verdict: "within", headline }] : [];
   });
   const { denominator } = study.metric(harmMetric(comparison));
@@ -198,4 +204,21 @@ function unclaimed(comparison: Comparison, { judged, claims, unsettled }: Findin
       { kind, verdict: "inconclusive", headline: fill(text, { groups: labels(groups) }) }
     )),
   ];
+}
+
+/** 92% against 98% who repay is within tolerance, and is four times as many defaults. */
+function widerOpposites(comparison: Comparison, judged: Judgement[]): string {
+  const wide = judged.filter(({ value, base, sureGap, verdict, metric }) => {
+    const rarer = 1 - Math.max(value, base);
+    const isBeyond = rarer < comparison.state.tolerance * (rarer + sureGap);
+    return verdict === "within" && metric !== "delta" && isBeyond;
+  });
+  const [widest] = sortedBy(wide, ({ sureGap }) => [-sureGap]);
+  if (!widest?.against) return "";
+  return fill(wording.OPPOSITES, {
+    value: roughPercent(1 - widest.value),
+    base: roughPercent(1 - widest.base),
+    who: named(comparison, widest.who),
+    others: named(comparison, widest.against),
+  });
 }

@@ -30,6 +30,8 @@ export interface Findings {
   /** Those of them with no gap claimed, and not within tolerance on everything. */
   unsettled: Group[];
   comparisons: number;
+  /** Whether some gap is real, and is not claimed because it is within tolerance. */
+  hasTolerated: boolean;
 }
 
 export function find(given: Comparison, exact: Exact): Findings {
@@ -37,7 +39,8 @@ export function find(given: Comparison, exact: Exact): Findings {
   const [confidence, together] = groupLevel(comparison);
   const [judged, others] = judgeGroups(comparison.at({ confidence }), exact);
   const [ofScan, searched] = subgroupClaims(comparison);
-  const claims = [...judged.map(([, each]) => each), ...others, ...ofScan].filter(isClaim);
+  const every = [...judged.map(([, each]) => each), ...others, ...ofScan];
+  const claims = every.filter(isClaim);
   const distinctClaims = distinct(comparison, claims);
   const shown = withRoom(comparison, distinctClaims);
   const named = new Set(claims.map(({ who }) => String(who)));
@@ -54,6 +57,7 @@ export function find(given: Comparison, exact: Exact): Findings {
     judged,
     unsettled,
     comparisons: together + searched,
+    hasTolerated: every.some((each) => each.sureGap > 0 && !isClaim(each)),
   };
 }
 
