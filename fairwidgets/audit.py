@@ -81,7 +81,7 @@ class Audit(traitlets.HasTraits):
         People per line of a frequency table; sampling weights.
     cluster
         Rows that share a value are not independent, as with one patient's visits. Every interval,
-        test and verdict then allows for that.
+        test and verdict then allows for that. Counts are still of rows: name them in `labels`.
     formulas
         Your own metrics, by name: `{"profit": "(18 * tp - 82 * fp) / n"}`. A formula may use
         `tp fp fn tn n`, numbers, `+ - * /`, `sqrt` and `abs`.
@@ -806,7 +806,8 @@ class Audit(traitlets.HasTraits):
 
     def __repr__(self) -> str:
         people, groups = int(self._comparison.tally.people.sum()), len(self._comparison.groups)
-        return f"<Audit of {people:,} people in {groups} groups. {self.rule}.>"
+        counted = sentences.counted(self._comparison)
+        return f"<Audit of {people:,} {counted} in {groups} groups. {self.rule}.>"
 
 
 def coordinator_of(audit: Audit) -> Coordinator:

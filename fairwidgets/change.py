@@ -72,6 +72,13 @@ def _aligned(old: Comparison, new: Comparison) -> tuple[Comparison, Comparison]:
             f"One audit is grouped by {listing(old.state.group_by)}, and the other by "
             f"{listing(new.state.group_by)}. Set group_by alike."
         )
+    if old.study.outcome != new.study.outcome:
+        warn(
+            f"One audit's outcome is {old.study.outcome!r}, and the other's {new.study.outcome!r}. "
+            "Unless they mean the same, the gaps cannot be compared."
+        )
+    if {old.state.favorable, new.state.favorable} == {True, False}:
+        warn("Being flagged is a benefit in one audit and a harm in the other: are they alike?")
     if old.study.fingerprint == new.study.fingerprint and old.state.where == new.state.where:
         warn("Both audits are of the same people, so the intervals and tests do not apply.")
     earlier, later = (

@@ -32,6 +32,8 @@ def parse(formula: str) -> Tree:
         return _tree(ast.parse(formula.lstrip(), mode="eval").body)
     except SyntaxError as error:
         at = error.offset + len(formula) - len(formula.lstrip()) if error.offset else len(formula)
+        if error.msg == "not one of our signs":  # It stands after any spaces and brackets.
+            at = len(formula) - len(formula[at - 1 :].lstrip(" )")) + 1
         raise InputError(
             f"The formula {formula!r} cannot be read at character {at}. "
             "Use tp, fp, fn, tn, n, numbers, + - * /, sqrt() and abs()."
@@ -52,6 +54,8 @@ def _tree(node: ast.expr) -> Tree:
             return ["-", 0.0, _tree(operand)]
         case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
             return [_SIGNS[type(sign)], _tree(left), _tree(right)]
+        case ast.BinOp(left):
+            raise SyntaxError("not one of our signs", ("", 1, (left.end_col_offset or 0) + 1, ""))
         case ast.Call(ast.Name("sqrt" | "abs" as function), [operand], []):
             return [function, _tree(operand)]
     raise SyntaxError("not arithmetic", ("", 1, node.col_offset + 1, ""))

@@ -7,11 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats
-from fairwidgets.core.counts.distribution import FIRST_LOT, LOTS, SHARED, WEIGHT
+from fairwidgets.core.counts.distribution import FEWEST_CLUSTERS, FIRST_LOT, LOTS, SHARED, WEIGHT
 from fairwidgets.core.errors import InputError, warn
 from fairwidgets.ingest import limits, values
-
-FEWEST_CLUSTERS = 20
 
 
 def with_lots(amounts: Floats | None, ids: "pd.Series[Any]", group: NDArray[Any]) -> Floats:

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.arrays import NOISE, floats
-from fairwidgets.core.errors import InputError, number, unknown
+from fairwidgets.core.errors import InputError, number, unknown, warn
 from fairwidgets.core.results.equalize import with_cutoffs
 from fairwidgets.core.schema import NUMBER, TEXT, Json, among, record, row
 from fairwidgets.core.simulation import meets_both_criteria
@@ -54,15 +54,18 @@ class NumberTask(Task):
     kind: ClassVar[str] = "number"
 
     def marks(self, work: Json) -> Json:
-        errors = (abs(each - self.answer) for each in _readings(work["answer"]))
+        errors = (abs(each - self.answer) for each in _readings(work["answer"], self.answer))
         return {
             "passed": any(error <= self.tolerance + NOISE for error in errors),
             **super().marks(work),
         }
 
 
-def _readings(typed: str) -> list[float]:
-    """All that it can mean: a comma may group or divide, and 45% may be 45 or 0.45."""
+def _readings(typed: str, key: float) -> list[float]:
+    """All that it can mean: a comma may group or divide, and 45% is 45 if the key is no share."""
+    if typed.count("/") == 1:
+        above, below = (_readings(part, key) for part in typed.split("/"))
+        return [top / bottom for top in above for bottom in below if bottom]
     found = re.fullmatch(
         r"([-+]?[\d.,]+)(%?)[a-z]*", re.sub(r"\s", "", typed).replace("−", "-").lower()
     )
@@ -72,7 +75,9 @@ def _readings(typed: str) -> list[float]:
     if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", found[1]):
         texts.append(found[1].replace(",", ""))
     values = [float(text) for text in texts if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text)]
-    return [*values, *(value / 100 for value in values if found[2])]
+    if not found[2]:
+        return values
+    return [value / 100 for value in values] + (values if abs(key) > 1 else [])
 
 
 @dataclass(frozen=True)
@@ -157,6 +162,8 @@ def task_from(given: object) -> Task:
     if isinstance(given, Exercise):
         return ExerciseTask(given._goal["prompt"], given)
     if isinstance(given, Simulator):
+        if meets_both_criteria(**given._option_values()):
+            warn("The Simulator's task is solved as it stands. Hand out a new fw.Simulator().")
         return SimulatorTask(_SIMULATOR_PROMPT, given._option_values())
     fields = {"question": given} if isinstance(given, str) else given
     if not isinstance(fields, Mapping):

@@ -164,7 +164,7 @@ def _claim(comparison: Comparison, claim: Judgement) -> Said:
             points=numbers.points(abs(gap)),
             direction=MORE if gap > 0 else FEWER,
             excess=numbers.fixed(0)(claim.excess),
-            people=comparison.study.words.people or ANYONE,
+            people=comparison.study.words.people or sentences.counted(comparison),
             cost=cost if has_cost else "",
         )
         surely = POINTS.format(points=numbers.points(claim.sure_gap))

@@ -140,5 +140,5 @@ def _intervals(comparison: Comparison) -> str:
         "Findings, subgroups and ratios to the highest rate allow for every comparison made. "
         "Other figures do so only where they say it.",
         "Weights enter through an effective sample size." if study.weighted else "",
-        "" if study.cluster is None else f"All allow for rows with the same {study.cluster}.",
+        sentences.clustering(comparison),
     )

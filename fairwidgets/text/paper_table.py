@@ -52,7 +52,8 @@ def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> 
     usual = [
         name for name in _USUAL if name in study.metrics and not (study.decided and name == "auc")
     ]
-    columns = {"People": list(map(numbers.count, comparison.counts[PEOPLE].sum(axis=0)))}
+    heading = sentences.capitalised(sentences.counted(comparison))
+    columns = {heading: list(map(numbers.count, comparison.counts[PEOPLE].sum(axis=0)))}
     for name in metric_names(comparison, metrics or usual):
         found = gaps(comparison, name)
         form = numbers.fixed(_decimals(found["value"][comparison.pair]))
@@ -65,6 +66,7 @@ def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> 
         setting.setting(comparison),
         sentences.exclusions(comparison),
         "Rates are weighted." if study.weighted else "",
+        sentences.clustering(comparison),
         f"In brackets: {sentences.confidence_level(comparison)} confidence intervals.",
     )
     return table

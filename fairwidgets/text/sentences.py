@@ -8,7 +8,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.counts.distribution import FEWEST_CLUSTERS, FIRST_LOT, PEOPLE, WEIGHT
 from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import METRICS, Metric, add_cells
@@ -44,6 +44,7 @@ FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
 LEFT_OUT = "Rows left out: {reasons}."
 CLUSTERED = "Intervals allow for rows with the same {cluster}."
+FEW_CLUSTERS = "Too few clusters for steady intervals: {groups}."
 LEGAL_NOTE = (
     "Different cutoffs by protected group are unlawful in US employment testing and in credit, "
     "and may be elsewhere. These are figures, not legal advice."
@@ -52,7 +53,7 @@ NOT_CORRECTED = "Intervals are not corrected for the number of comparisons."
 HOLD_TOGETHER = "Intervals hold for all {count} comparisons at once."
 NOBODY_LEFT = "The filter leaves nobody in {group}, so there is nothing to compare."
 IS_WITHHELD = "Under this filter {group} is withheld, so there is nothing to compare."
-RESTS_ON_FEW = "That rests on a small number of people: {counts}."
+RESTS_ON_FEW = "That rests on a small number of {counted}: {counts}."
 OF_PEOPLE = "{share} of people"
 AND_MORE = "{count} more"
 FEW_IN = "{count} in {group}"
@@ -171,7 +172,24 @@ def exclusions(comparison: Comparison) -> str:
 
 def context(comparison: Comparison, rule: str) -> str:
     """What a figure must not be read without: its rule, its filter and who is left out."""
-    return joined(f"{rule}.", filters(comparison), exclusions(comparison))
+    return joined(f"{rule}.", filters(comparison), exclusions(comparison), clustering(comparison))
+
+
+def counted(comparison: Comparison) -> str:
+    """What a count is of. With clusters, a row may be one of a person's several visits."""
+    study = comparison.study
+    return "people" if study.cluster is None else study.words.people or "rows"
+
+
+def clustering(comparison: Comparison) -> str:
+    if comparison.study.cluster is None:
+        return ""
+    lots = comparison.counts[FIRST_LOT:].any(axis=1).sum(axis=0)
+    few = [comparison.labels[g] for g in comparison.ranked if 0 < lots[g] < FEWEST_CLUSTERS]
+    return joined(
+        CLUSTERED.format(cluster=comparison.study.cluster),
+        FEW_CLUSTERS.format(groups=first_few(few, MOST_NAMED)) if few else "",
+    )
 
 
 def decides_nothing(before: Comparison, after: Comparison) -> str:
@@ -213,7 +231,8 @@ def of_pair(comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]]
         count = min(round(float(add_cells(people, cells))) for cells in rests_on)
         if count < SMALL_GROUP:
             few.append(FEW_IN.format(count=count, group=label))
-    return joined(lead, RESTS_ON_FEW.format(counts=listed(few)) if few else "")
+    caution = few and RESTS_ON_FEW.format(counted=counted(comparison), counts=listed(few))
+    return joined(lead, caution or "")
 
 
 def score_is_off(comparison: Comparison) -> str:

@@ -35,6 +35,7 @@ from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option, amount
 from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
+from fairwidgets.wire.counts import browser_stops
 
 LEAD = (
     "Over cutoffs that flag 5% to 95% of people, the {metric} gap between {group} and {base} runs "
@@ -94,10 +95,7 @@ class CutoffSweep(ChartView):
         shared = comparison.state.metric
         metric = comparison.study.metrics[shared if shared in self._swept else self._swept[0]]
         now = sentences.metric_lead(comparison, metric.name)
-        # The page has these stops even where it lacks others.
-        cells = comparison.counts_across(np.union1d(comparison.scale.bars, comparison.scale.bands))[
-            WEIGHT
-        ]
+        cells = comparison.counts_across(browser_stops(comparison.study, comparison.tally))[WEIGHT]
         flagged = METRICS["selection_rate"].value(cells.sum(axis=1))
         values = metric.value(cells)[:, abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + NOISE]
         gaps = values[comparison.focus] - values[comparison.reference]

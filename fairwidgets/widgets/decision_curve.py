@@ -32,6 +32,7 @@ LEAD = "In this data, the score's net benefit at this cutoff is {parts}."
 PART = "{value} for {members} ({standing})"
 STANDINGS = {
     "best": "better than flagging all or none",
+    "unsure": "better than flagging all or none, but not surely",
     "all": "no better than flagging all",
     "none": "no better than flagging none",
 }
@@ -72,6 +73,8 @@ class DecisionCurve(ChartView):
         for group in comparison.pair:
             value, of_all = now["net_benefit"][group], now["treat_all"][group]
             standing = "best" if value > max(of_all, 0) + NOISE else "all" if of_all > 0 else "none"
+            if standing == "best" and now["low"][group] <= max(of_all, 0):
+                standing = "unsure"
             who = sentences.members(comparison, group)
             parts.append(
                 PART.format(

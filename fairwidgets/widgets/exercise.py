@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
 
 from fairwidgets.audit import Audit
+from fairwidgets.coordinator import Coordinator
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
@@ -17,6 +19,7 @@ from fairwidgets.core.errors import InputError, number, one_of, warn
 from fairwidgets.core.results.trade_off import LEAST_SHARE
 from fairwidgets.core.schema import NUMBER, TEXT
 from fairwidgets.core.state import portable
+from fairwidgets.core.state.fields import State
 from fairwidgets.notes.entries import is_current
 from fairwidgets.widgets.options import Option, choice, switch
 from fairwidgets.widgets.view import View
@@ -38,6 +41,9 @@ _GOAL = schema.record(
 PREDICTIONS = ("shrink", "stay", "grow")
 # What "Keep my answer" puts among a note's choices.
 _KEPT = schema.record({"prompt": TEXT, "prediction": schema.among(*PREDICTIONS), "answer": TEXT})
+
+# The states just before and after a kept answer was brought back.
+_RESUMED: WeakKeyDictionary[Coordinator, tuple[State, State]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,7 @@ class Exercise(View):
         hints: Sequence[str] = (),
         **options: Any,
     ) -> None:
-        comparison = self._coordinator_of(audit).comparison
+        comparison = _before_resuming(self._coordinator_of(audit))
         if comparison.focus == comparison.reference:
             raise InputError("An exercise is about a gap, so the audit must compare two groups.")
         names = _texts("metric", metric)
@@ -148,7 +154,7 @@ class Exercise(View):
             "scope": {name: state[name] for name in _FIXED_FIELDS},
         }
         super().__init__(audit, _goal=goal, **options)
-        if self.check():
+        if self._judged(self._start):
             warn("The goal is met already. Start from other cutoffs, or narrow the gap.")
         elif self.solutions().empty:
             warn(
@@ -170,10 +176,12 @@ class Exercise(View):
                     kept["answer"],
                     True,
                 )
+                before = _before_resuming(self._coordinator)
                 with suppress(InputError):  # The audit is grouped otherwise now.
                     self._coordinator.patch(
                         {name: note["state"].get(name, []) for name in ("cutoffs", "group_cutoffs")}
                     )
+                _RESUMED[self._coordinator] = before.state, self._coordinator.state
                 return
 
     def solutions(self) -> pd.DataFrame:
@@ -227,6 +235,14 @@ class Exercise(View):
 
     def _lead(self, comparison: Comparison) -> str:
         return str(self._goal["prompt"])
+
+
+def _before_resuming(coordinator: Coordinator) -> Comparison:
+    """One exercise's kept answer must not become the start of the next on the same audit."""
+    before, after = _RESUMED.get(coordinator, (None, None))
+    if before is not None and after is coordinator.state:
+        return Comparison(coordinator.study, before)
+    return coordinator.comparison
 
 
 def _texts(name: str, given: object) -> list[str]:

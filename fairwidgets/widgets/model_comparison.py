@@ -61,7 +61,7 @@ class ModelComparison(ChartView):
         question="Would another model do better?",
         tab=Tab.ALTERNATIVES,
         place=4,
-        needs=(Need.MODELS, Need.OUTCOME),
+        needs=(Need.MODELS,),
     )
 
     match = switch(True)
@@ -98,7 +98,9 @@ class ModelComparison(ChartView):
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         match = "selection_rate" if self.match and not comparison.study.decided else None
         table = compare_models(comparison, self._coordinator.rows, match)
-        return table[["cutoff", "selection_rate", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]]
+        return table.filter(
+            ["cutoff", "selection_rate", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]
+        )
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         metric, series = _compared_metric(comparison), _series(comparison)
@@ -115,7 +117,7 @@ class ModelComparison(ChartView):
         x = Axis(sentences.say(comparison, ACROSS_TITLE))
         titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
         figures = []
-        for measure, title in enumerate(titles, start=1):
+        for measure, title in enumerate(titles[: 1 if comparison.study.outcome is None else 2], 1):
             is_share = measure > 1 or metric.is_bounded
             rows = [
                 row for name, own in across.items() for row in line(name, x=own[0], y=own[measure])

@@ -67,7 +67,7 @@ def _in_view(comparison: Comparison, choices: Json) -> Asked:
     study, asked = comparison.study, for_exact_figures(comparison)
     if study.outcome is not None and not study.decided and comparison.scale.is_probability:
         asked.append(("calibration_summary", {}))
-    if study.outcome is not None and len(study.tallies) > 1:
+    if len(study.tallies) > 1:
         metric = comparison.state.metric if comparison.metric.follows_cutoff else "fpr"
         focus = comparison.grouping.labels(comparison.groups[comparison.focus])
         asked.append(

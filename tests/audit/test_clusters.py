@@ -8,6 +8,7 @@ import pytest
 import statsmodels.formula.api as smf
 
 import fairwidgets as fw
+from tests.mirror.cases import CASES
 
 
 @pytest.fixture
@@ -57,3 +58,13 @@ def test_a_row_with_no_cluster_is_kept(audit_of, visits):
     visits["patient"] = visits["patient"].mask(visits.index < 7)
     with pytest.warns(fw.DataWarning, match="7 rows have no 'patient'"):
         assert audit_of(visits, cluster="patient").metrics()["n"].sum() == len(visits)
+
+
+def test_rows_are_not_called_people_and_few_clusters_are_named_wherever_figures_go():
+    audit = CASES["few_clusters"]()
+    table = audit.table()
+    assert " rows in " in repr(audit)
+    assert table.columns[0] == "Rows"
+    for text in (table.attrs["caption"], fw.Disparities(audit)._snapshot()):
+        assert "Too few clusters for steady intervals: b." in text
+    audit.close()

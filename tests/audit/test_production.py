@@ -86,3 +86,13 @@ def test_the_scorer_agrees_with_fairlearn_in_parallel(frame):
         LogisticRegression(), {"C": [1]}, scoring=fw.scorer("fpr", group=1), cv=folds, n_jobs=2
     )
     assert search.fit(features.to_numpy(), y).best_score_ == pytest.approx(np.mean(expected))
+
+
+def test_audits_of_opposite_outcomes_are_compared_with_a_warning(compas):
+    columns = {"score": "decile_score", "group": "sex", "cutoff": 4}
+    before = fw.Audit(compas[::2], outcome="two_year_recid", favorable=False, **columns)
+    later = compas[1::2].rename(columns={"two_year_recid": "repaid"})
+    after = fw.Audit(later, outcome="repaid", favorable=True, **columns)
+    with pytest.warns(fw.DataWarning) as said:
+        fw.compare(before, after)
+    assert ["outcome" in str(each.message) for each in said] == [True, False]

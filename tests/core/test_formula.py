@@ -22,7 +22,15 @@ def test_values(formula, value):
 
 @pytest.mark.parametrize(
     ("formula", "position"),
-    [("tp + exit()", 6), ("tp ** 2", 1), ("tp / 'n'", 6), ("fp + tq", 6), ("tp.real", 1)],
+    [
+        ("tp + exit()", 6),
+        ("tp ** 2", 4),
+        ("tp^2", 3),
+        ("(tp + fp) % 2", 11),
+        ("tp / 'n'", 6),
+        ("fp + tq", 6),
+        ("tp.real", 1),
+    ],
 )
 def test_only_arithmetic_is_read(formula, position):
     with pytest.raises(fw.InputError, match=f"at character {position}"):

@@ -56,6 +56,11 @@ def with_odd_groups():
     return frame
 
 
+def with_few_clusters():
+    frame = people()
+    return frame.assign(site=frame["site"].mask(frame["g"] == "b", 100 + frame["site"] % 8))
+
+
 def with_ties():
     frame = people(2)
     frame.loc[::3, "risk"] = frame["tenths"]
@@ -176,6 +181,8 @@ CASES = {
     "thinned_levels": lambda: audit_of(
         "hundredths", crowded(), covariates=["stratum", "site"], weight="w", cutoff=0.41
     ),
+    "two_models_no_outcome": lambda: audit_of(["decile", "risk"], outcome=None, favorable=True),
+    "few_clusters": lambda: audit_of("risk", with_few_clusters(), cluster="site"),
     "high_rates": repayers,
     "decided": lambda: audit_of(None, prediction="hired", **CROSSED),
     "no_outcome": lambda: audit_of("risk", outcome=None, **CROSSED, inclusive=True, favorable=True),

@@ -63,8 +63,8 @@ def test_goals_are_judged_again(audit, tmp_path, hand_in):
 @pytest.mark.parametrize(
     ("typed", "is_right"),
     [
-        *((text, True) for text in ("0.448", " .45 ", "44.8 %", "0,448")),
-        *((text, False) for text in ("44.8", "0.46", "", "nan", "1.2.3")),
+        *((text, True) for text in ("0.448", " .45 ", "44.8 %", "0,448", "805 / 1,795")),
+        *((text, False) for text in ("44.8", "0.448%", "1/0", "1/2/3", "0.46", "", "nan", "1.2.3")),
     ],
 )
 def test_a_number_as_people_type_it(audit, tmp_path, hand_in, typed, is_right):
@@ -142,3 +142,21 @@ def test_students_text_stays_text(audit, tmp_path, hand_in):
 def test_a_bad_task_is_refused(task, cause):
     with pytest.raises(fw.InputError, match=cause):
         fw.Assignment([task], title="T")
+
+
+def test_a_simulator_that_is_solved_already_gets_a_warning():
+    with pytest.warns(fw.DataWarning, match="solved as it stands"):
+        fw.Assignment([fw.Simulator(prevalence=0.4)], title="Week 3")
+
+
+def test_a_kept_answer_does_not_become_the_next_exercises_start(audit, monkeypatch):
+    prompt = "Bring the FPR gap under 2 points."
+    audit.group_cutoffs = {"African-American": 6}
+    kept = {"prompt": prompt, "prediction": "grow", "answer": "Raised."}
+    with monkeypatch.context() as patch:
+        patch.setattr(audit._coordinator, "restored_choices", {"exercise": kept})
+        audit.annotate("My answer.")
+    audit.group_cutoffs = {}
+    assert fw.Exercise(audit, prompt).check()
+    second = fw.Exercise(audit, "Now the FNR gap.", metric="fnr", gap=0.05)
+    assert second._start.cutoffs.tolist() == [4, 4]

@@ -9,6 +9,7 @@ import fairwidgets as fw
 from fairwidgets.core.words import words_from
 from fairwidgets.wire import catalogue
 from tests.core.samples import audit_of, people
+from tests.mirror.cases import CASES
 from tests.widgets.awkward import AWKWARD
 from tests.widgets.views import Snapshot
 
@@ -227,3 +228,15 @@ def test_a_proposal_that_flags_nobody_says_so(audit):
 def test_the_users_words_make_sentences(labels, flagged, negative):
     phrases = words_from(labels, False).phrases
     assert (phrases["were_flagged"], phrases["were_negative"]) == (flagged, negative)
+
+
+def test_the_sweeps_range_is_that_of_every_cutoff():
+    audit = CASES["few_clusters"]()
+    audit.metric = "ppv"
+    sweep = audit.sweep()
+    totals = sweep.groupby("cutoff")[["flagged", "n"]].sum()
+    decides = (totals["flagged"] / totals["n"]).between(0.05, 0.95)
+    gaps = 100 * (sweep.loc[audit.focus, "ppv"] - sweep.loc[audit.reference, "ppv"])[decides]
+    expected = f"from {gaps.min():+.1f} to {gaps.max():+.1f} points".replace("-", "−")
+    assert expected in fw.CutoffSweep(audit)._snapshot()
+    audit.close()

@@ -33,7 +33,7 @@ LACKS = {
         "no_outcome": _NEED_OUTCOME,
         "decided_no_outcome": _NEED_OUTCOME | _NEED_SCORE | {"Strata"},
     }.items()
-} | {"two_models": set()}
+} | {"two_models": set(), "two_models_no_outcome": _NEED_OUTCOME | {"DecisionCurve"}}
 
 
 class Snapshot(HTMLParser):

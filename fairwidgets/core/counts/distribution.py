@@ -14,6 +14,8 @@ WEIGHT, SQUARES, PEOPLE = 0, 1, 2
 # With clusters there are more rows, and a shape that is written (3, ...) is longer. One holds each
 # weight times that of its cluster. The rest hold the weight in each lot of whole clusters.
 SHARED, FIRST_LOT, LOTS = 3, 4, 30
+# In a group, for its intervals to be steady.
+FEWEST_CLUSTERS = 20
 
 
 @dataclass(frozen=True, eq=False)

@@ -173,7 +173,7 @@ export function Ticks({ comparison: { scale, bandNames } }: { comparison: Compar
     : (round.length > 2 ? round : bars.filter((_, bar) => bar % every === 1)).map((
       edge,
     ) => [edge, edge]);
-  let last = -Infinity;
+  let [last, lastWhenNarrow] = [-Infinity, -Infinity];
   return (
     <div class="fw-ticks" aria-hidden="true">
       {ticks.map(([at, value]) => {
@@ -183,7 +183,13 @@ export function Ticks({ comparison: { scale, bandNames } }: { comparison: Compar
         ];
         if (left - last < 1.5 * text.length + 1) return null;
         last = left;
-        return <span key={at} style={{ left: `${left}%` }}>{text}</span>;
+        const needsRoom = left - lastWhenNarrow < 3.2 * text.length + 2;
+        if (!needsRoom) lastWhenNarrow = left;
+        return (
+          <span key={at} class={needsRoom ? "roomy" : undefined} style={{ left: `${left}%` }}>
+            {text}
+          </span>
+        );
       })}
     </div>
   );

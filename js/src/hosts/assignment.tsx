@@ -48,7 +48,9 @@ function TaskView({ work }: { work: Work }) {
     <>
       <p class="fw-lead">{prompt}</p>
       {kind === "Simulator" && <Simulator isTask />}
-      {kind === "number" && <input type="text" placeholder="A number" {...box} />}
+      {kind === "number" && (
+        <input type="text" placeholder="Such as 12, 0.3, 30% or 3/10" {...box} />
+      )}
       {(kind === "text" || kind === "Simulator") && (
         <textarea rows={4} placeholder="Your answer" {...box} />
       )}

@@ -19,6 +19,7 @@ import {
   amountFormat,
   capitalised,
   confidenceLevel,
+  counted,
   fill,
   firstFew,
   joined,
@@ -137,7 +138,7 @@ function ofClaim(comparison: Comparison, claim: Judgement): Said {
       points: points(Math.abs(gap)),
       direction: gap > 0 ? wording.MORE : wording.FEWER,
       excess: fixed(0)(claim.excess),
-      people: comparison.about.phrases.people || wording.ANYONE,
+      people: comparison.about.phrases.people || counted(comparison),
       cost: hasCost
         ? say(comparison, wording.COST, {
           amount: amount(Math.abs(gap) * (most - least)),

@@ -1,5 +1,6 @@
 /** Sentences that several views share. All wording comes from Python. */
 
+import { FEWEST_CLUSTERS } from "@python/core/counts/distribution.ts";
 import { readable } from "../core/counts/factor.ts";
 import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/text/sentences.ts";
@@ -145,7 +146,11 @@ export function ofPair(
     );
     return count < wording.SMALL_GROUP ? [fill(wording.FEW_IN, { count, group: group.label })] : [];
   });
-  return joined(lead, few.length > 0 && fill(wording.RESTS_ON_FEW, { counts: listed(few) }));
+  return joined(
+    lead,
+    few.length > 0 &&
+      fill(wording.RESTS_ON_FEW, { counted: counted(comparison), counts: listed(few) }),
+  );
 }
 
 /** Groups can agree with each other on a probability that is wrong for all of them. */
@@ -207,8 +212,22 @@ export const capitalised = (text: string): string => text.charAt(0).toUpperCase(
 export const gapFormat = ({ is_bounded }: Metric): Format => is_bounded ? points : thousandths;
 export const gapUnit = ({ is_bounded }: Metric): string => is_bounded ? " points" : "";
 
-export const howCounted = ({ about: { weighted, cluster } }: Comparison): string =>
-  joined(
-    weighted && "Counts are weighted.",
-    cluster !== null && fill(wording.CLUSTERED, { cluster }),
+/** What a count is of. With clusters, a row may be one of a person's several visits. */
+export const counted = ({ about: { cluster, phrases } }: Comparison): string =>
+  cluster === null ? "people" : phrases.people || "rows";
+
+export function clustering(comparison: Comparison): string {
+  const { cluster } = comparison.about;
+  if (cluster === null) return "";
+  const few = comparison.groups.filter((group) => {
+    const lots = comparison.counts(group).ofClusters.slice(1).filter((lot) => addCells(lot) > 0);
+    return lots.length > 0 && lots.length < FEWEST_CLUSTERS;
+  }).sort((a, b) => a.rank - b.rank).map(({ label }) => label);
+  return joined(
+    fill(wording.CLUSTERED, { cluster }),
+    few.length > 0 && fill(wording.FEW_CLUSTERS, { groups: firstFew(few, wording.MOST_NAMED) }),
   );
+}
+
+export const howCounted = (comparison: Comparison): string =>
+  joined(comparison.about.weighted && "Counts are weighted.", clustering(comparison));

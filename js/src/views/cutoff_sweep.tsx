@@ -19,7 +19,7 @@ import { Chart } from "../components/chart.tsx";
 import { Live, NumberBox, Row } from "../components/controls.tsx";
 import { useLines } from "../components/lines.tsx";
 import { Panel } from "../components/panel.tsx";
-import { argMin, largest, nearest, thin, union } from "../core/arrays.ts";
+import { argMin, largest, nearest, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { proportion, value } from "../core/metrics.ts";
@@ -88,7 +88,7 @@ export function lead(comparison: Comparison, options: Options): string {
   const gaps = comparison.cached(
     ["gaps by cutoff", metric.name, focus.id],
     () =>
-      union(scale.bars, scale.bands)
+      scale.stops
         .filter((stop) =>
           Math.abs(value(study.metric("selection_rate"), pooledAt(comparison, stop)) - 0.5) <=
             0.5 - LEAST_SHARE + NOISE
@@ -223,7 +223,7 @@ export function CutoffSweep() {
       </div>
       {comparison.about.outcome !== null && <Cheapest />}
       {comparison.about.formulas.map(([name]) => comparison.study.metric(name))
-        .map((metric) => <Highest key={metric.name} metric={metric} />)}
+        .map((metric) => <Extremes key={metric.name} metric={metric} />)}
       <p class="fw-small">
         <Live>Drag in a chart to move the cutoff.</Live> Bands are {confidenceLevel(comparison)}
         {" "}
@@ -260,33 +260,48 @@ function Cheapest() {
           </button>
         </Live>
       )}
-      <small>Cost per person: {thousandths(now)} now, {thousandths(best?.y ?? NaN)} at best.</small>
+      <small>
+        Cost per person: {thousandths(now)} now, {thousandths(best?.y ?? NaN)}{" "}
+        at best{comparison.overrides.size > 0 && " with one cutoff for all"}.
+      </small>
     </Row>
   );
 }
 
-/** The one cutoff at which a formula of the user's is highest, over everyone compared. */
-function Highest({ metric }: { metric: Metric }) {
+/** The cutoffs at which a formula of the user's is highest and lowest: it may be a gain or a loss. */
+function Extremes({ metric }: { metric: Metric }) {
   const [store, comparison] = [useStore(), useComparison()];
   const [format, { stops }] = [metricFormat(metric), comparison.scale];
   const values = comparison.cached(
     ["pooled", metric.name],
     () => stops.map((stop) => value(metric, pooledAt(comparison, stop))),
   );
-  const best = argMin(values.map((each) => -each));
-  if (!(best in stops)) return null;
+  const ends = [["highest", argMin(values.map((each) => -each))], [
+    "lowest",
+    argMin(values),
+  ]] as const;
+  if (!(ends[0][1] in stops)) return null;
   return (
-    <Row>
-      <Live>
-        <button type="button" onClick={() => store.commit(comparison.withOneCutoff(stops[best]))}>
-          Use the cutoff with the highest {metric.name}, {stops[best]}
-        </button>
-      </Live>
-      <small>
-        {metric.title} over everyone compared: {format(value(metric, pooledNow(comparison)))} now,
+    <>
+      <p class="fw-small">
+        {metric.title} over everyone compared: <b>{format(value(metric, pooledNow(comparison)))}</b>
         {" "}
-        {format(values[best])} at {stops[best]}.
-      </small>
-    </Row>
+        now. With one cutoff for all, it is{" "}
+        {ends.map(([end, at]) => `${end} at ${stops[at]} (${format(values[at])})`).join(", and ")}.
+      </p>
+      <Live>
+        <Row>
+          {ends.map(([end, at]) => (
+            <button
+              type="button"
+              key={end}
+              onClick={() => store.commit(comparison.withOneCutoff(stops[at]))}
+            >
+              Use the cutoff with the {end} {metric.name}
+            </button>
+          ))}
+        </Row>
+      </Live>
+    </>
   );
 }

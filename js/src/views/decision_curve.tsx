@@ -28,8 +28,9 @@ export function lead(comparison: Comparison): string {
     return wording.LEAD_UNDEFINED;
   }
   const parts = pair.map((group) => {
-    const { value, ofAll } = inForce(comparison, group);
-    const standing = value > Math.max(ofAll, 0) + NOISE ? "best" : ofAll > 0 ? "all" : "none";
+    const { value, low, ofAll } = inForce(comparison, group);
+    const ahead = low > Math.max(ofAll, 0) ? "best" : "unsure";
+    const standing = value > Math.max(ofAll, 0) + NOISE ? ahead : ofAll > 0 ? "all" : "none";
     return fill(wording.PART, {
       value: thousandths(value),
       members: members(comparison, group),

@@ -116,7 +116,7 @@ export function Exercise() {
         {comparison.reference.label} starts at {points(start)} points. What will it do once the{" "}
         {listed(goal.metrics.map((name) => inSentence(comparison, name)))}{" "}
         {goal.metrics.length > 1 ? "gaps are" : "gap is"} under {+(100 * goal.gap).toFixed(2)}{" "}
-        points?
+        {goal.gap === 0.01 ? "point" : "points"}?
       </p>
       <fieldset disabled={prediction !== "" && _has_moved}>
         <Segmented<typeof prediction>

@@ -52,7 +52,8 @@ function table(models: Comparison[], metric: string): Table {
     title: string,
     figure: (comparison: Comparison) => string,
   ) => [title, ...models.map(figure)];
-  const { focus, reference, pair, study } = models[0];
+  const { focus, reference, pair, study, about } = models[0];
+  const ifOutcome = <T,>(items: T[]) => about.outcome === null ? [] : items;
   return {
     columns: [["Model"], ...models.map(({ state }): Table["columns"][0] => [state.model, String])],
     rows: [
@@ -67,8 +68,8 @@ function table(models: Comparison[], metric: string): Table {
         "Share flagged",
         (model) => percent(shareOf(model)),
       ),
-      each("Accuracy", (comparison) => percent(accuracyOf(comparison))),
-      ...pair.map((group) =>
+      ...ifOutcome(["Accuracy"]).map((title) => each(title, (model) => percent(accuracyOf(model)))),
+      ...ifOutcome(pair).map((group) =>
         each(
           `AUC, ${group.label}`,
           (comparison) =>
@@ -82,7 +83,7 @@ function table(models: Comparison[], metric: string): Table {
           (comparison) => metricFormat(study.metric(metric))(comparison.rate(metric, group)),
         )
       ),
-      ...[...new Set([metric, "selection_rate", "fpr", "fnr", "ppv"])].filter(() =>
+      ...[...new Set([metric, "selection_rate", ...ifOutcome(["fpr", "fnr", "ppv"])])].filter(() =>
         focus !== reference
       )
         .map((name) =>
@@ -158,9 +159,10 @@ function seriesOf({ pair, study: { layout: { models } } }: Comparison): Series[]
 /** The share flagged, the gap and the accuracy. */
 function measures(model: Comparison, metric: Metric, cellsOf: (group: Group) => Cells): number[] {
   const pooled = poolCells(model.groups.map(cellsOf));
-  const [flagged, accuracy] = ["selection_rate", "accuracy"].map((name) =>
-    value(model.study.metric(name), pooled)
-  );
+  const flagged = value(model.study.metric("selection_rate"), pooled);
+  const accuracy = model.about.outcome === null
+    ? NaN
+    : value(model.study.metric("accuracy"), pooled);
   return [
     flagged,
     value(metric, cellsOf(model.focus)) - value(metric, cellsOf(model.reference)),
@@ -182,7 +184,7 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
   const x = axis(say(comparison, wording.ACROSS_TITLE, {}), [0, 1]);
   const titles = [
     fill(wording.GAP_TITLE, { metric: metric.name_in_sentence }),
-    comparison.study.metric("accuracy").title,
+    ...comparison.about.outcome === null ? [] : [comparison.study.metric("accuracy").title],
   ];
   return titles.map((title, panel) => {
     const isShare = panel > 0 || metric.is_bounded;
