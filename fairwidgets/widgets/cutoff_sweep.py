@@ -28,6 +28,7 @@ from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.read_only import ReadOnlyList
+from fairwidgets.core.results.direction import leading_metric
 from fairwidgets.core.results.sweep import expected_cost, sweep
 from fairwidgets.core.results.trade_off import LEAST_SHARE
 from fairwidgets.core.stats import intervals
@@ -92,7 +93,7 @@ class CutoffSweep(ChartView):
         return list(dict.fromkeys(self.metrics)) if has_outcome else ["selection_rate"]
 
     def _lead(self, comparison: Comparison) -> str:
-        shared = comparison.state.metric
+        shared = leading_metric(comparison) if comparison.metric.is_rate else comparison.metric.name
         metric = comparison.study.metrics[shared if shared in self._swept else self._swept[0]]
         now = sentences.metric_lead(comparison, metric.name)
         cells = comparison.counts_across(browser_stops(comparison.study, comparison.tally))[WEIGHT]

@@ -23,6 +23,7 @@ import { argMin, largest, nearest, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { proportion, value } from "../core/metrics.ts";
+import { leadingMetric } from "../core/results/direction.ts";
 import { expectedCost, pooledAt, pooledNow } from "../core/results/sweep.ts";
 import { bare, wilson } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
@@ -80,7 +81,8 @@ function swept({ study, about }: Comparison, options: Options): Metric[] {
 
 export function lead(comparison: Comparison, options: Options): string {
   const metrics = swept(comparison, options);
-  const metric = metrics.includes(comparison.metric) ? comparison.metric : metrics[0];
+  const shared = comparison.metric.is_rate ? leadingMetric(comparison) : comparison.metric.name;
+  const metric = metrics.find(({ name }) => name === shared) ?? metrics[0];
   const [now, { focus, reference, scale, study }] = [
     metricLead(comparison, metric.name),
     comparison,
