@@ -79,8 +79,13 @@ def from_narwhals(series: Any) -> "pd.Series[Any]":
 
     dtype, name = series.dtype, series.name
     if dtype == nw.Categorical and series.implementation.is_pyarrow():
+        import pyarrow as pa
+
+        # Older PyArrow cannot convert unsigned codes, which DuckDB gives an enum.
+        chunks = series.to_native()
+        signed = pa.dictionary(pa.int32(), chunks.type.value_type, chunks.type.ordered)
         # Each chunk may have its own dictionary, and Arrow's conversion unites them.
-        return pd.Series(series.to_native().to_pandas(), name=name, copy=True)
+        return pd.Series(chunks.cast(signed).to_pandas(), name=name, copy=True)
     if dtype == nw.Enum:
         return pd.Series(
             pd.Categorical(series.to_list(), dtype.categories, ordered=True), name=name
