@@ -150,8 +150,8 @@ class Equalization:
     def _blocks(self) -> list[Block]:
         comparison = self._before
         cutoffs = {
-            "cutoff now": [numbers.plain(cutoff) for cutoff in comparison.cutoffs],
-            "proposed": [numbers.plain(cutoff) for cutoff in self.cutoffs.values()],
+            "cutoff now": [sentences.cutoff_text(comparison, each) for each in comparison.cutoffs],
+            "proposed": [sentences.cutoff_text(comparison, each) for each in self.cutoffs.values()],
             "gap that remains": [figure(gap) for gap in self.gaps],
             "gap to expect on new people": [
                 numbers.DASH

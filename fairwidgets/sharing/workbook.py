@@ -15,6 +15,7 @@ from fairwidgets.core.errors import InputError, doubts
 from fairwidgets.core.results.adverse_impact import adverse_impact
 from fairwidgets.core.results.calibration import calibration
 from fairwidgets.core.results.calibration_summary import calibration_summary
+from fairwidgets.core.results.calibration_test import calibration_test
 from fairwidgets.core.results.compare_models import compare_models
 from fairwidgets.core.results.criteria import criteria
 from fairwidgets.core.results.decision_curve import decision_curve
@@ -24,7 +25,7 @@ from fairwidgets.core.results.impact import impact
 from fairwidgets.core.results.label_bias import label_bias
 from fairwidgets.core.results.local_law_144 import local_law_144, median_for
 from fairwidgets.core.results.metric_table import confusion, metrics
-from fairwidgets.core.results.subgroups import scan
+from fairwidgets.core.results.subgroups import USUAL_DEPTH, USUAL_MIN_SIZE, scan
 from fairwidgets.core.results.sweep import sweep
 from fairwidgets.core.results.trade_off import trade_off
 from fairwidgets.sharing.export import destination, for_readers
@@ -34,12 +35,19 @@ from fairwidgets.text.findings import findings_table
 from fairwidgets.wire.catalogue import Need
 
 _HIDDEN_SHARE = 0.1
+_MOST_GROUPS_TESTED = 12
 
 
 class _Result(NamedTuple):
     about: str
     table: Callable[[Comparison], pd.DataFrame]
     needs: tuple[Need, ...] = ()
+
+
+def _quick_calibration_test(comparison: Comparison) -> pd.DataFrame:
+    if len(comparison.groups) > _MOST_GROUPS_TESTED:
+        raise InputError(f"It is slow with more than {_MOST_GROUPS_TESTED} groups.")
+    return calibration_test(comparison)
 
 
 _OUTCOME, _BOTH = (Need.OUTCOME,), (Need.OUTCOME, Need.SCORE)
@@ -61,13 +69,16 @@ _RESULTS = {
     ),
     "Subgroups": _Result(
         "Each subgroup against everyone else, the worst off first.",
-        lambda comparison: scan(comparison, None, 3, 30),
+        lambda comparison: scan(comparison, None, USUAL_DEPTH, USUAL_MIN_SIZE),
     ),
     "Impact": _Result(
         "Δ under the policy, for each outcome.", lambda now: impact(now, None), _OUTCOME
     ),
     "Calibration": _Result(
         "The outcome rate along the score.", lambda now: calibration(now, None), _BOTH
+    ),
+    "Calibration test": _Result(
+        "A logistic regression of the outcome on score and group.", _quick_calibration_test, _BOTH
     ),
     "Calibration summary": _Result(
         "Is the probability right in each group?", calibration_summary, (*_BOTH, Need.PROBABILITY)

@@ -78,7 +78,7 @@ _LIMIT_OF_COUNTS = (
 
 
 def who_is_counted(comparison: Comparison) -> str:
-    state, people = comparison.state, comparison.study.words.people or "people"
+    state, people = comparison.state, comparison.study.words.people or sentences.counted(comparison)
     total = numbers.count(comparison.counts[PEOPLE].sum())
     return f"{total} {people}, compared by {sentences.listed(state.group_by)}."
 

@@ -225,7 +225,7 @@ class Exercise(View):
         if not _decides(comparison.values("selection_rate")).all():
             return Attempt(False, gaps, "Each group must have between 5% and 95% flagged.")
         for name in goal["metrics"]:
-            said = name.upper() if len(name) <= 3 else name.replace("_", " ")
+            said = comparison.study.metrics[name].name_in_sentence
             if np.isnan(gaps[name]):
                 return Attempt(False, gaps, f"The {said} gap is undefined for these groups.")
             if gaps[name] >= goal["gap"]:

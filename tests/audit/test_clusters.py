@@ -60,10 +60,11 @@ def test_a_row_with_no_cluster_is_kept(audit_of, visits):
         assert audit_of(visits, cluster="patient").metrics()["n"].sum() == len(visits)
 
 
-def test_rows_are_not_called_people_and_few_clusters_are_named_wherever_figures_go():
+def test_rows_are_not_called_people_and_few_clusters_are_named_wherever_figures_go(tmp_path):
     audit = CASES["few_clusters"]()
     table = audit.table()
     assert " rows in " in repr(audit)
+    assert "900 rows, compared by g." in audit.to_html(tmp_path / "r.html").read_text("utf-8")
     assert table.columns[0] == "Rows"
     for text in (table.attrs["caption"], fw.Disparities(audit)._snapshot()):
         assert "Too few clusters for steady intervals: b." in text

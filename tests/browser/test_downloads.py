@@ -1,6 +1,7 @@
 """A view as a picture or a table, which must stand on its own in someone's paper."""
 
 import csv
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -16,7 +17,9 @@ SETTING = (
 
 
 def words_of(path):
-    return " ".join(" ".join(ElementTree.parse(path).getroot().itertext()).split())
+    """On one line. Depending on the fonts, a line may have ended at a hyphen."""
+    words = " ".join(ElementTree.parse(path).getroot().itertext()).split()
+    return re.sub(r"(?<=\w-) ", "", " ".join(words))
 
 
 def test_every_view_downloads_on_white_with_its_key_and_setting(report, page):

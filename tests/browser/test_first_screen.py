@@ -201,3 +201,9 @@ def test_bands_are_shown_by_name_and_bins_without_their_long_digits(report):
     names = page.locator(".fw-chips .fw-name").all_inner_texts()
     assert sorted(names) == sorted(audit._comparison.labels)
     assert max(map(len, names)) <= len("0.12345 to 0.12345")
+    assert audit.sweep().eval("fp + fn").groupby("cutoff").sum().idxmin() == 2
+    expect(open_view(page, "CutoffSweep")).to_contain_text("Use the cheapest cutoff, Medium")
+    view = open_view(page, "TradeOff")
+    view.get_by_text("Equalize with a cutoff").click()
+    expect(view.get_by_label("Proposed cutoffs").get_by_role("cell").first).to_have_text("Medium")
+    assert "Low" in repr(audit.equalize("fpr"))

@@ -54,6 +54,7 @@ def test_the_page_shows_pythons_figures_for_a_clustered_probability(report):
     )
     page = report(audit)
     expect(page.get_by_text("Intervals allow for rows with the same site.").last).to_be_visible()
+    expect(page.get_by_label("Group sizes").get_by_role("columnheader").last).to_have_text("Rows")
     slope, d = audit.calibration_summary().loc["b"], audit.distances().loc["b"]
     expect(open_view(page, "Calibration")).to_contain_text(
         f"{slope.slope_low:.2f} to {slope.slope_high:.2f}"

@@ -58,6 +58,7 @@ def test_the_workbook_has_each_result_as_numbers(audit, tmp_path):
         "Metrics": audit.metrics(),
         "Disparities": audit.disparities(),
         "Impact": audit.impact(),
+        "Calibration test": audit.calibration_test(),
     }.items():
         numbers = result.select_dtypes("number").reset_index(drop=True)
         assert_frame_equal(sheets[name][numbers.columns], numbers, check_dtype=False)

@@ -51,9 +51,7 @@ class Layout:
             flagged = floats(self._decisions(model, totals["slot"]))
             totals = totals.assign(low=flagged, high=flagged)
         kept = totals[_is_kept(totals)]
-        codes = list(
-            map(_looked_up, (kept[comparison] for comparison in self._table.factors), self._codes)
-        )
+        codes = list(map(_looked_up, (kept[column] for column in self._table.factors), self._codes))
         known = pd.MultiIndex.from_arrays(list(self.buckets.T))
         bucket = known.get_indexer(pd.MultiIndex.from_arrays(codes))
         if not len(bucket) or (bucket < 0).any():

@@ -49,8 +49,7 @@ function priceTable(before: Comparison, after: Comparison, withImpact: boolean):
 const cutoffRows = (before: Comparison, after: Comparison, criterion: Equalized): Table["rows"] =>
   before.ranked.map((group) => [
     group.label,
-    before.cutoff(group),
-    after.cutoff(group),
+    ...[before, after].map((side) => side.cutoffText(side.cutoff(group))),
     remainingGap(after, criterion, after.counts(group).weight),
     group === after.reference ? "" : withInterval(gapToExpect(after, criterion, group), points),
   ]);

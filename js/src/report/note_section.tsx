@@ -14,7 +14,7 @@ import { timeOf, whatChanged } from "../notes/entries.ts";
 import { lacksPolicy, stateOf, suitedChoices } from "../notes/restoring.ts";
 import { useStore } from "../store/context.ts";
 import { count, onScale, percent, signed } from "../text/numbers.ts";
-import { capitalised } from "../text/sentences.ts";
+import { capitalised, countHeading } from "../text/sentences.ts";
 import { settingOfNote } from "../text/setting.ts";
 import type { Table } from "../text/table.ts";
 import { viewAt, whyNot } from "../wire/catalogue.ts";
@@ -64,7 +64,7 @@ function figures(study: Study, { figures: { groups } }: Note): Table {
   return {
     columns: [
       ["As the note saw it"],
-      [weighted ? "People, weighted" : "People", count],
+      [countHeading(study) + (weighted ? ", weighted" : ""), count],
       [capitalised(phrases.flagged), count],
       ["Rate", percent],
       ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),

@@ -7,7 +7,7 @@ import { DataTable } from "../components/data_table.tsx";
 import { Still } from "../components/still.tsx";
 import { useStore } from "../store/context.ts";
 import { count } from "../text/numbers.ts";
-import { exclusions } from "../text/sentences.ts";
+import { countHeading, exclusions } from "../text/sentences.ts";
 import { Explorer } from "../views/explorer.tsx";
 import { ExploreLink } from "./explore_link.tsx";
 import { NoteSection } from "./note_section.tsx";
@@ -78,7 +78,7 @@ export function Report({ document: written, state, notes }: Props) {
         <Entries entries={written.method} />
         <DataTable
           label="Group sizes"
-          table={{ columns: [["Group"], ["People", count]], rows: sizes }}
+          table={{ columns: [["Group"], [countHeading(comparison), count]], rows: sizes }}
         />
       </Part>
       <Part heading="Limits" kind="fw-limits">

@@ -213,16 +213,19 @@ export const gapFormat = ({ is_bounded }: Metric): Format => is_bounded ? points
 export const gapUnit = ({ is_bounded }: Metric): string => is_bounded ? " points" : "";
 
 /** What a count is of. With clusters, a row may be one of a person's several visits. */
-export const counted = ({ about: { cluster, phrases } }: Comparison): string =>
+export const counted = ({ about: { cluster, phrases } }: Pick<Comparison, "about">): string =>
   cluster === null ? "people" : phrases.people || "rows";
+
+export const countHeading = (comparison: Pick<Comparison, "about">): string =>
+  capitalised(counted(comparison));
 
 export function clustering(comparison: Comparison): string {
   const { cluster } = comparison.about;
   if (cluster === null) return "";
-  const few = comparison.groups.filter((group) => {
+  const few = comparison.ranked.filter((group) => {
     const lots = comparison.counts(group).ofClusters.slice(1).filter((lot) => addCells(lot) > 0);
     return lots.length > 0 && lots.length < FEWEST_CLUSTERS;
-  }).sort((a, b) => a.rank - b.rank).map(({ label }) => label);
+  }).map(({ label }) => label);
   return joined(
     fill(wording.CLUSTERED, { cluster }),
     few.length > 0 && fill(wording.FEW_CLUSTERS, { groups: firstFew(few, wording.MOST_NAMED) }),

@@ -24,7 +24,14 @@ import type { Exact } from "../core/results/exact.ts";
 import { localLaw144, selectedAs } from "../core/results/local_law_144.ts";
 import { useComparison, useExact, useOptions } from "../store/context.ts";
 import { count, decimal, percent, pValue, roughPercent, thousandths } from "../text/numbers.ts";
-import { capitalised, confidenceLevel, fill, joined, medianRule } from "../text/sentences.ts";
+import {
+  capitalised,
+  confidenceLevel,
+  countHeading,
+  fill,
+  joined,
+  medianRule,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["AdverseImpact"];
@@ -46,7 +53,7 @@ function table(
   return {
     columns: [
       [heading],
-      ["People", count],
+      [countHeading({ about }), count],
       [capitalised(selected) + (about.weighted ? ", weighted" : ""), count],
       ["Rate", percent],
       // A third decimal, so that 0.796 is not shown as 0.80 beside "below four fifths".

@@ -19,6 +19,7 @@ import { termsTable } from "../text/regression_terms.ts";
 import {
   capitalised,
   confidenceLevel,
+  countHeading,
   fill,
   joined,
   ofPair,
@@ -84,7 +85,10 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
 
 function table(comparison: Comparison): Table {
   return {
-    columns: [["Group"], ["Score"], ["People", count], ["Rate", percent], ["Low", percent], [
+    columns: [["Group"], ["Score"], [countHeading(comparison), count], ["Rate", percent], [
+      "Low",
+      percent,
+    ], [
       "High",
       percent,
     ]],

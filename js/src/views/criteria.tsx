@@ -172,8 +172,10 @@ function Strip({ criterion }: { criterion: Criterion }) {
     });
     return found;
   }, [comparison.scope, comparison.focus, comparison.state.tolerance]);
+  const spanOf = (first: number, last: number) =>
+    [...new Set([first, last])].map((stop) => comparison.cutoffText(stop)).join(" to ");
   const holds = runs.filter(({ verdict }) => verdict === "within")
-    .map(({ first, last }) => first === last ? `${first}` : `${first} to ${last}`);
+    .map(({ first, last }) => spanOf(first, last));
   const text = holds.length
     ? `Within where the cutoff is ${holds.slice(0, 3).join(", ")}${holds.length > 3 ? ", …" : ""}`
     : "Within at no cutoff";
@@ -184,7 +186,7 @@ function Strip({ criterion }: { criterion: Criterion }) {
           <span
             key={first}
             class={verdict}
-            title={`${first} to ${last}: ${verdict}`}
+            title={`${spanOf(first, last)}: ${verdict}`}
             style={{ width: `${to - from}%` }}
           />
         ))}

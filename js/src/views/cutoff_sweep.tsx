@@ -256,9 +256,13 @@ function Cheapest() {
     <Row>
       <CostRatio />
       {best && (
-        <Live otherwise={<small>The cheapest cutoff is {best.x}.</small>}>
-          <button type="button" onClick={() => store.commit(comparison.withOneCutoff(best.x))}>
-            Use the cheapest cutoff, {best.x}
+        <Live otherwise={<small>The cheapest cutoff is {comparison.cutoffText(best.x)}.</small>}>
+          <button
+            type="button"
+            onClick={() =>
+              store.commit(comparison.withOneCutoff(best.x))}
+          >
+            Use the cheapest cutoff, {comparison.cutoffText(best.x)}
           </button>
         </Live>
       )}
@@ -288,8 +292,9 @@ function Extremes({ metric }: { metric: Metric }) {
       <p class="fw-small">
         {metric.title} over everyone compared: <b>{format(value(metric, pooledNow(comparison)))}</b>
         {" "}
-        now. With one cutoff for all, it is{" "}
-        {ends.map(([end, at]) => `${end} at ${stops[at]} (${format(values[at])})`).join(", and ")}.
+        now. With one cutoff for all, it is {ends.map(([end, at]) =>
+          `${end} at ${comparison.cutoffText(stops[at])} (${format(values[at])})`
+        ).join(", and ")}.
       </p>
       <Live>
         <Row>

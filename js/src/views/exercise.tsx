@@ -15,10 +15,8 @@ import { CutoffSlider } from "./cutoff_slider.tsx";
 
 const gapOf = (comparison: Comparison, name: string) =>
   Math.abs(comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference));
-function inSentence({ study }: Comparison, name: string): string {
-  const { short_title } = study.metric(name);
-  return name.length > 3 ? short_title.toLowerCase() : short_title;
-}
+const inSentence = ({ study }: Comparison, name: string): string =>
+  study.metric(name).name_in_sentence;
 const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about the same"], [
   "grow",
   "It will grow",

@@ -60,9 +60,8 @@ function table(models: Comparison[], metric: string): Table {
       each(
         "Cutoff",
         (comparison) =>
-          comparison.about.decided
-            ? "none"
-            : `${comparison.cutoff(reference)}${comparison.overrides.size ? ", by group" : ""}`,
+          comparison.about.decided ? "none" : comparison.cutoffText(comparison.cutoff(reference)) +
+            (comparison.overrides.size ? ", by group" : ""),
       ),
       each(
         "Share flagged",

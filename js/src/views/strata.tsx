@@ -28,6 +28,7 @@ import { termsTable } from "../text/regression_terms.ts";
 import {
   amountFormat,
   confidenceLevel,
+  countHeading,
   fill,
   listed,
   ofPair,
@@ -110,7 +111,7 @@ function table(
     columns: [
       [by],
       ["Group"],
-      ["People", count],
+      [countHeading(comparison), count],
       [title, format],
       ["Low", format],
       ["High", format],

@@ -286,6 +286,9 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
     ? "Δ is zero for both outcomes."
     : `Δ is ${signed(format)((high - low) * (givenUp === "fpr" ? gap : -gap))}${unit} for ` +
       `${givenUp === "fpr" ? phrases.those_negative : phrases.those_positive}.`;
+  const [own, base] = [pair.cutoff, pair.referenceCutoff].map((each) =>
+    comparison.cutoffText(each)
+  );
   const cutoffs = new Map([[comparison.focus, pair.cutoff], [
     comparison.reference,
     pair.referenceCutoff,
@@ -302,8 +305,7 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
       {isReal && (pair.gap <= REACH
         ? (
           <>
-            Cutoffs of {pair.cutoff} for {comparison.focus.label} and {pair.referenceCutoff} for
-            {" "}
+            Cutoffs of {own} for {comparison.focus.label} and {base} for{" "}
             {comparison.reference.label} keep the other two equal{pair.referenceCutoff === held
               ? ""
               : ", at other rates than these"}.{" "}
