@@ -25,6 +25,7 @@ EXTRAS = ["polars", "duckdb", "dask", "spss", "export"]
 SUITES = [
     *("core", "audit", "ingest", "parity", "sharing", "widgets", "wire", "cli", "datasets"),
     *("teaching", "engines", "browser/test_lab_linking.py"),
+    *("browser/test_views.py", "browser/test_teaching.py"),
 ]
 
 
