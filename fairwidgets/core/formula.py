@@ -27,12 +27,16 @@ _OPERATIONS: dict[str, Callable[..., Any]] = {
 }
 
 
+class _UnknownSignError(SyntaxError):
+    """Python's tree has no position for a sign, so this gives the end of what comes before it."""
+
+
 def parse(formula: str) -> Tree:
     try:
         return _tree(ast.parse(formula.lstrip(), mode="eval").body)
     except SyntaxError as error:
         at = error.offset + len(formula) - len(formula.lstrip()) if error.offset else len(formula)
-        if error.msg == "not one of our signs":  # It stands after any spaces and brackets.
+        if isinstance(error, _UnknownSignError):
             at = len(formula) - len(formula[at - 1 :].lstrip(" )")) + 1
         raise InputError(
             f"The formula {formula!r} cannot be read at character {at}. "
@@ -55,7 +59,7 @@ def _tree(node: ast.expr) -> Tree:
         case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
             return [_SIGNS[type(sign)], _tree(left), _tree(right)]
         case ast.BinOp(left):
-            raise SyntaxError("not one of our signs", ("", 1, (left.end_col_offset or 0) + 1, ""))
+            raise _UnknownSignError("not arithmetic", ("", 1, (left.end_col_offset or 0) + 1, ""))
         case ast.Call(ast.Name("sqrt" | "abs" as function), [operand], []):
             return [function, _tree(operand)]
     raise SyntaxError("not arithmetic", ("", 1, node.col_offset + 1, ""))

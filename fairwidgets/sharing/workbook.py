@@ -15,7 +15,7 @@ from fairwidgets.core.errors import InputError, doubts
 from fairwidgets.core.results.adverse_impact import adverse_impact
 from fairwidgets.core.results.calibration import calibration
 from fairwidgets.core.results.calibration_summary import calibration_summary
-from fairwidgets.core.results.calibration_test import calibration_test
+from fairwidgets.core.results.calibration_test import MOST_GROUPS_UNASKED, calibration_test
 from fairwidgets.core.results.compare_models import compare_models
 from fairwidgets.core.results.criteria import criteria
 from fairwidgets.core.results.decision_curve import decision_curve
@@ -35,7 +35,6 @@ from fairwidgets.text.findings import findings_table
 from fairwidgets.wire.catalogue import Need
 
 _HIDDEN_SHARE = 0.1
-_MOST_GROUPS_TESTED = 12
 
 
 class _Result(NamedTuple):
@@ -45,8 +44,8 @@ class _Result(NamedTuple):
 
 
 def _quick_calibration_test(comparison: Comparison) -> pd.DataFrame:
-    if len(comparison.groups) > _MOST_GROUPS_TESTED:
-        raise InputError(f"It is slow with more than {_MOST_GROUPS_TESTED} groups.")
+    if len(comparison.groups) > MOST_GROUPS_UNASKED:
+        raise InputError(f"It is slow with more than {MOST_GROUPS_UNASKED} groups.")
     return calibration_test(comparison)
 
 

@@ -231,8 +231,9 @@ def of_pair(comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]]
         count = min(round(float(add_cells(people, cells))) for cells in rests_on)
         if count < SMALL_GROUP:
             few.append(FEW_IN.format(count=count, group=label))
-    caution = few and RESTS_ON_FEW.format(counted=counted(comparison), counts=listed(few))
-    return joined(lead, caution or "")
+    if not few:
+        return lead
+    return joined(lead, RESTS_ON_FEW.format(counted=counted(comparison), counts=listed(few)))
 
 
 def score_is_off(comparison: Comparison) -> str:

@@ -72,9 +72,8 @@ class DecisionCurve(ChartView):
         now, parts = net_benefit(comparison, comparison.counts, comparison.cutoffs), []
         for group in comparison.pair:
             value, of_all = now["net_benefit"][group], now["treat_all"][group]
-            standing = "best" if value > max(of_all, 0) + NOISE else "all" if of_all > 0 else "none"
-            if standing == "best" and now["low"][group] <= max(of_all, 0):
-                standing = "unsure"
+            ahead = "best" if now["low"][group] > max(of_all, 0) else "unsure"
+            standing = ahead if value > max(of_all, 0) + NOISE else "all" if of_all > 0 else "none"
             who = sentences.members(comparison, group)
             parts.append(
                 PART.format(

@@ -9,6 +9,7 @@ from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.adjusted import ADJUSTABLE
+from fairwidgets.core.results.calibration_test import MOST_GROUPS_UNASKED
 from fairwidgets.core.results.equalize import EQUALIZED
 from fairwidgets.core.schema import Json, among, record
 from fairwidgets.core.state import portable
@@ -19,8 +20,8 @@ STORED_ANSWER = record(
 )
 # The fields of the state that say who is in view.
 SCOPE = ("model", "group_by", "groups", "reference", "where", "confidence")
-# Beyond these a regression takes seconds. A report then has it only if the author had it open.
-_FEW_GROUPS, _FEW_PEOPLE = 12, 200_000
+# Beyond this `adjusted` takes seconds. A report then has it only if the author had it open.
+_MOST_PEOPLE_UNASKED = 200_000
 
 Asked = list[tuple[str, Json]]
 
@@ -48,13 +49,13 @@ def _usual(coordinator: Coordinator) -> Asked:
     """What the views ask when a reader first opens them."""
     comparison, study = coordinator.comparison, coordinator.study
     asked = for_exact_figures(comparison)
-    if study.outcome is not None and len(comparison.groups) <= _FEW_GROUPS:
+    if study.outcome is not None and len(comparison.groups) <= MOST_GROUPS_UNASKED:
         asked.append(("calibration_test", {}))
         asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
     if (
         study.covariates
-        and len(comparison.groups) <= _FEW_GROUPS
-        and comparison.tally.people.sum() <= _FEW_PEOPLE
+        and len(comparison.groups) <= MOST_GROUPS_UNASKED
+        and comparison.tally.people.sum() <= _MOST_PEOPLE_UNASKED
     ):
         names = [factor.name for factor in study.covariates]
         rates = [name for name in ADJUSTABLE if name in study.metrics]

@@ -12,6 +12,8 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.group_terms import check_groups_vary, group_terms
 from fairwidgets.core.stats.regression import Terms, check_size, logistic
 
+# With more groups a regression takes seconds, so an export does not run one unasked.
+MOST_GROUPS_UNASKED = 12
 # With more scores than this, those between two stops are taken as one.
 _MOST_SCORES = 20_000
 # Where the shared curve may bend, in standard deviations of the scores' ranks.

@@ -85,13 +85,14 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
 
 function table(comparison: Comparison): Table {
   return {
-    columns: [["Group"], ["Score"], [countHeading(comparison), count], ["Rate", percent], [
-      "Low",
-      percent,
-    ], [
-      "High",
-      percent,
-    ]],
+    columns: [
+      ["Group"],
+      ["Score"],
+      [countHeading(comparison), count],
+      ["Rate", percent],
+      ["Low", percent],
+      ["High", percent],
+    ],
     rows: comparison.groups.flatMap((group) =>
       bandRates(comparison, group).filter((band) => band.people).map((band) => {
         const { value, low, high } = wilson(band, comparison.z);

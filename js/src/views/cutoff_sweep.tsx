@@ -282,19 +282,18 @@ function Extremes({ metric }: { metric: Metric }) {
     ["pooled", metric.name],
     () => stops.map((stop) => value(metric, pooledAt(comparison, stop))),
   );
-  const ends = [["highest", argMin(values.map((each) => -each))], [
-    "lowest",
-    argMin(values),
-  ]] as const;
-  if (!(ends[0][1] in stops)) return null;
+  const [highest, lowest] = [argMin(values.map((each) => -each)), argMin(values)];
+  if (!(highest in stops)) return null;
+  const ends = Object.entries({ highest, lowest });
+  const extremes = ends.map(([end, at]) =>
+    `${end} at ${comparison.cutoffText(stops[at])} (${format(values[at])})`
+  );
   return (
     <>
       <p class="fw-small">
         {metric.title} over everyone compared: <b>{format(value(metric, pooledNow(comparison)))}</b>
         {" "}
-        now. With one cutoff for all, it is {ends.map(([end, at]) =>
-          `${end} at ${comparison.cutoffText(stops[at])} (${format(values[at])})`
-        ).join(", and ")}.
+        now. With one cutoff for all, it is {extremes.join(", and ")}.
       </p>
       <Live>
         <Row>

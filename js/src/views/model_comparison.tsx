@@ -53,22 +53,17 @@ function table(models: Comparison[], metric: string): Table {
     figure: (comparison: Comparison) => string,
   ) => [title, ...models.map(figure)];
   const { focus, reference, pair, study, about } = models[0];
-  const ifOutcome = <T,>(items: T[]) => about.outcome === null ? [] : items;
+  const hasOutcome = about.outcome !== null;
+  const gaps = new Set([metric, "selection_rate", ...hasOutcome ? ["fpr", "fnr", "ppv"] : []]);
+  const cutoffOf = (model: Comparison) =>
+    model.cutoffText(model.cutoff(reference)) + (model.overrides.size ? ", by group" : "");
   return {
     columns: [["Model"], ...models.map(({ state }): Table["columns"][0] => [state.model, String])],
     rows: [
-      each(
-        "Cutoff",
-        (comparison) =>
-          comparison.about.decided ? "none" : comparison.cutoffText(comparison.cutoff(reference)) +
-            (comparison.overrides.size ? ", by group" : ""),
-      ),
-      each(
-        "Share flagged",
-        (model) => percent(shareOf(model)),
-      ),
-      ...ifOutcome(["Accuracy"]).map((title) => each(title, (model) => percent(accuracyOf(model)))),
-      ...ifOutcome(pair).map((group) =>
+      each("Cutoff", (model) => model.about.decided ? "none" : cutoffOf(model)),
+      each("Share flagged", (model) => percent(shareOf(model))),
+      ...hasOutcome ? [each("Accuracy", (model) => percent(accuracyOf(model)))] : [],
+      ...(hasOutcome ? pair : []).map((group) =>
         each(
           `AUC, ${group.label}`,
           (comparison) =>
@@ -82,17 +77,12 @@ function table(models: Comparison[], metric: string): Table {
           (comparison) => metricFormat(study.metric(metric))(comparison.rate(metric, group)),
         )
       ),
-      ...[...new Set([metric, "selection_rate", ...ifOutcome(["fpr", "fnr", "ppv"])])].filter(() =>
-        focus !== reference
-      )
-        .map((name) =>
-          each(
-            `${study.metric(name).short_title} gap${
-              gapUnit(study.metric(name)).replace(" ", ", ")
-            }`,
-            (comparison) => signed(gapFormat(study.metric(name)))(gapOf(comparison, name)),
-          )
-        ),
+      ...(focus === reference ? [] : [...gaps]).map((name) =>
+        each(
+          `${study.metric(name).short_title} gap${gapUnit(study.metric(name)).replace(" ", ", ")}`,
+          (comparison) => signed(gapFormat(study.metric(name)))(gapOf(comparison, name)),
+        )
+      ),
     ],
   };
 }
