@@ -11,7 +11,7 @@ from fairwidgets.core import schema
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.withholding import has_withheld_groups
-from fairwidgets.core.results.adverse_impact import BENCHMARKS, FOUR_FIFTHS, adverse_impact
+from fairwidgets.core.results.adverse_impact import BENCHMARKS, FOUR_FIFTHS, UNKNOWN, adverse_impact
 from fairwidgets.core.results.local_law_144 import (
     TOO_SMALL,
     Median,
@@ -163,7 +163,9 @@ class AdverseImpact(ChartView):
         selected, against = selected_as(comparison, self._median(comparison)), self._against
         title = AXIS_TITLE.format(selected=selected, benchmark=BENCHMARK_NAMES[against])
         if not self.ll144:
-            return [_figure(comparison, groups, self._selections(comparison), title, against)]
+            table = self._selections(comparison)
+            known = [at for at in groups if not table["note"].iloc[at].startswith(UNKNOWN)]
+            return [_figure(comparison, known or groups, table, title, against)]
         return [
             _figure(
                 part,

@@ -119,11 +119,19 @@ def test_label_bias(audit):
     assert_draws(rows[1::2], table, value="corrected", low="low", high="high")
 
 
+def test_adverse_impact_draws_no_empty_row_for_an_unknown_group():
+    audit = CASES["unknown_labels"]()
+    table = audit.adverse_impact()
+    (rows,) = dots(fw.AdverseImpact(audit).chart())
+    assert len(rows) == table["impact_ratio"].notna().sum() < len(table)
+
+
 def test_adverse_impact_in_both_layouts():
     audit = CASES["crossed"]()
     audit.update(cutoff=0.7, favorable=True)
     (rows,) = dots(fw.AdverseImpact(audit).chart(), audit.groups)
-    assert_draws(rows, audit.adverse_impact(), value="impact_ratio", low="ratio_low")
+    known = audit.adverse_impact().query("note != 'unknown: no ratio'")
+    assert_draws(rows, known, value="impact_ratio", low="ratio_low")
     rows = [row for panel in dots(fw.AdverseImpact(audit, ll144=True).chart()) for row in panel]
     assert_draws(
         rows,

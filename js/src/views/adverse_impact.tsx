@@ -2,7 +2,7 @@ import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { MARGINS } from "@python/core/metrics.ts";
-import { FOUR_FIFTHS } from "@python/core/results/adverse_impact.ts";
+import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/adverse_impact.ts";
 import { OF_EVERYONE, TOO_SMALL } from "@python/core/results/local_law_144.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
@@ -149,12 +149,14 @@ function howMany(below: number[], ll144: boolean): string {
   });
 }
 
-/** Local Law 144's layout is shown as tables. */
+/** Local Law 144's layout is shown as tables, and so are unknown groups, which have no ratio. */
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   if (options.ll144) return [];
   const [{ against }, found] = [options, adverseImpact(comparison, options.against)];
-  const rows = groups.map((group) => {
-    const { interval, isBenchmark, isBelow } = found[comparison.groups.indexOf(group)];
+  const selectionOf = (group: Group) => found[comparison.groups.indexOf(group)];
+  const known = groups.filter((group) => selectionOf(group).note !== UNKNOWN);
+  const rows = (known.length ? known : groups).map((group) => {
+    const { interval, isBenchmark, isBelow } = selectionOf(group);
     const remark = isBenchmark ? against : isBelow ? VERDICT_SIGNS.outside : "";
     return { label: group.label, series: group, estimate: interval(), remark };
   });

@@ -108,9 +108,9 @@ export function DecisionCurve() {
       {isProbability(comparison) && (
         <>
           <p class="fw-small">
-            A cutoff of 0.2 says that one true positive is worth four false ones. Net benefit is
-            true positives per person, less false ones at that price. The dotted line is flagging no
-            one, and bands are {confidenceLevel(comparison)} intervals.
+            A cutoff sets a price: at 0.2, for example, one true positive is worth four false ones.
+            Net benefit is true positives per person, less false ones at that price. The dotted line
+            is flagging no one, and bands are {confidenceLevel(comparison)} intervals.
           </p>
           <DataTable table={table(comparison)} label="Net benefit at the cutoff" most={8} />
         </>
