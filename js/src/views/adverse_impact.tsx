@@ -206,7 +206,6 @@ export function AdverseImpact() {
         : (
           <>
             <Chart figure={figures(comparison, options, shown)[0]} />
-            {more}
             <DataTable
               table={tableOf(
                 "Group",
@@ -214,6 +213,7 @@ export function AdverseImpact() {
               )}
               label="Impact ratios"
             />
+            {more}
           </>
         )}
       <p class="fw-small">
