@@ -11,23 +11,23 @@ import traitlets
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import unknown, warn
-from fairwidgets.core.results.adjusted import adjusted
-from fairwidgets.core.results.calibration import calibration
-from fairwidgets.core.results.calibration_summary import calibration_summary
-from fairwidgets.core.results.calibration_test import calibration_test
-from fairwidgets.core.results.capacity import cutoff_for
-from fairwidgets.core.results.compare_models import compare_models
-from fairwidgets.core.results.criteria import criteria
-from fairwidgets.core.results.decision_curve import decision_curve
-from fairwidgets.core.results.disparities import disparities
-from fairwidgets.core.results.distances import distances
-from fairwidgets.core.results.impact import impact
-from fairwidgets.core.results.label_bias import label_bias
-from fairwidgets.core.results.metric_table import confusion, metrics, metrics_with_overall
-from fairwidgets.core.results.selection_tables import selection_table
-from fairwidgets.core.results.subgroups import scan
-from fairwidgets.core.results.sweep import sweep
-from fairwidgets.core.results.trade_off import trade_off
+from fairwidgets.core.results.explanations.adjusted import adjusted
+from fairwidgets.core.results.calibration.by_band import calibration
+from fairwidgets.core.results.calibration.summary import calibration_summary
+from fairwidgets.core.results.calibration.regression import calibration_test
+from fairwidgets.core.results.alternatives.capacity import cutoff_for
+from fairwidgets.core.results.alternatives.compare_models import compare_models
+from fairwidgets.core.results.gaps.criteria import criteria
+from fairwidgets.core.results.calibration.decision_curve import decision_curve
+from fairwidgets.core.results.gaps.disparities import disparities
+from fairwidgets.core.results.gaps.distances import distances
+from fairwidgets.core.results.gaps.impact import impact
+from fairwidgets.core.results.explanations.label_bias import label_bias
+from fairwidgets.core.results.gaps.metric_table import confusion, metrics, metrics_with_overall
+from fairwidgets.core.results.selection.layouts import selection_table
+from fairwidgets.core.results.findings.subgroups import scan
+from fairwidgets.core.results.alternatives.sweep import sweep
+from fairwidgets.core.results.alternatives.trade_off import trade_off
 from fairwidgets.core.state.changes import change, starting_state
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.decisions import decide

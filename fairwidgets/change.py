@@ -11,7 +11,7 @@ from fairwidgets.audit import Audit, coordinator_of, load
 from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, listing, warn
-from fairwidgets.core.results.disparities import gap_table, metric_names
+from fairwidgets.core.results.gaps.disparities import gap_table, metric_names
 from fairwidgets.core.stats.intervals import Estimate, difference_of
 from fairwidgets.core.stats.significance import normal_p
 

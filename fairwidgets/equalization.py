@@ -11,7 +11,7 @@ from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.results.equalize import (
+from fairwidgets.core.results.alternatives.equalize import (
     EQUALIZED,
     choose_cutoffs,
     criterion_named,
@@ -19,9 +19,9 @@ from fairwidgets.core.results.equalize import (
     remaining_gaps,
     with_cutoffs,
 )
-from fairwidgets.core.results.hardt import randomised_optimum
-from fairwidgets.core.results.impact import impact
-from fairwidgets.core.results.sweep import expected_cost
+from fairwidgets.core.results.alternatives.hardt import randomised_optimum
+from fairwidgets.core.results.gaps.impact import impact
+from fairwidgets.core.results.alternatives.sweep import expected_cost
 from fairwidgets.text import numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text, figure
 

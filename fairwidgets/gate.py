@@ -7,7 +7,7 @@ import pandas as pd
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.core.errors import InputError, one_of
-from fairwidgets.core.results.disparities import comparisons, gap_table, metric_names
+from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, metric_names
 from fairwidgets.core.tables import stack
 from fairwidgets.text import numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text

@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.trade_off import LEAST_SHARE, TIED
+from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE, TIED
 
 CENTRE, SPREAD, TOP_SCORE = 50, 10, 100
 GROUPS = ("A", "B")

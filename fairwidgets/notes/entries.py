@@ -14,7 +14,7 @@ from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
-from fairwidgets.core.results.impact import deltas
+from fairwidgets.core.results.gaps.impact import deltas
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.tables import amounts

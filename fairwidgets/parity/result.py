@@ -10,7 +10,7 @@ import pandas as pd
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.charts.palette import style_of
 from fairwidgets.core.arrays import divide, floats
-from fairwidgets.core.results.metric_table import metrics
+from fairwidgets.core.results.gaps.metric_table import metrics
 from fairwidgets.core.tables import flat_index
 from fairwidgets.parity import plots
 from fairwidgets.text import sentences

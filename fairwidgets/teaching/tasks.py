@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.arrays import NOISE, floats
 from fairwidgets.core.errors import InputError, number, unknown, warn
-from fairwidgets.core.results.equalize import with_cutoffs
+from fairwidgets.core.results.alternatives.equalize import with_cutoffs
 from fairwidgets.core.schema import NUMBER, TEXT, Json, among, record, row
 from fairwidgets.core.simulation import meets_both_criteria
 from fairwidgets.core.state.policies import MinMax

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE
-from fairwidgets.core.results.disparities import gaps, metric_names
+from fairwidgets.core.results.gaps.disparities import gaps, metric_names
 from fairwidgets.text import numbers, sentences, setting
 from fairwidgets.text.snapshot import marked_withheld
 

@@ -12,10 +12,10 @@ from fairwidgets.core.counts.distribution import FEWEST_CLUSTERS, FIRST_LOT, PEO
 from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import METRICS, Metric, add_cells
-from fairwidgets.core.results.calibration import misstated_probability
-from fairwidgets.core.results.disparities import why_undefined
-from fairwidgets.core.results.impact import policy_range
-from fairwidgets.core.results.local_law_144 import Median
+from fairwidgets.core.results.calibration.by_band import misstated_probability
+from fairwidgets.core.results.gaps.disparities import why_undefined
+from fairwidgets.core.results.gaps.impact import policy_range
+from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.text import numbers
 

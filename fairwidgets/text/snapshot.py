@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import NOT_SHOWN
-from fairwidgets.core.results.metric_table import confusion, metrics
+from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 
 _MOST_ROWS = 60
 

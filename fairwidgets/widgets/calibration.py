@@ -17,8 +17,8 @@ from fairwidgets.charts.figure import (
 )
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import MARGINS
-from fairwidgets.core.results.calibration import calibration
-from fairwidgets.core.results.calibration_gap import calibration_gap
+from fairwidgets.core.results.calibration.by_band import calibration
+from fairwidgets.core.results.calibration.gap import calibration_gap
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab

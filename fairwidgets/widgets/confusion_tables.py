@@ -1,7 +1,7 @@
 """Who gets a right decision, and who a wrong one."""
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.direction import leading_metric
+from fairwidgets.core.results.gaps.direction import leading_metric
 from fairwidgets.text import sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import View

@@ -5,7 +5,7 @@ import pandas as pd
 from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, ratio_axis
 from fairwidgets.charts.figure import Figure, series_of
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.criteria import CRITERIA, criteria, criterion_names
+from fairwidgets.core.results.gaps.criteria import CRITERIA, criteria, criterion_names
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab

@@ -4,7 +4,7 @@ import pandas as pd
 
 from fairwidgets.charts.figure import Figure
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.metric_table import metrics
+from fairwidgets.core.results.gaps.metric_table import metrics
 from fairwidgets.text import sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.score_distribution import histograms

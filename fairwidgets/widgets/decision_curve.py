@@ -20,7 +20,7 @@ from fairwidgets.charts.figure import (
 from fairwidgets.charts.palette import NEUTRAL_RANK
 from fairwidgets.core.arrays import NOISE, Floats, thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.decision_curve import decision_curve, net_benefit
+from fairwidgets.core.results.calibration.decision_curve import decision_curve, net_benefit
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab

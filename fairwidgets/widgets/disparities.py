@@ -6,7 +6,7 @@ from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, 
 from fairwidgets.charts.figure import Axis, Figure, metric_axis, metric_format, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
-from fairwidgets.core.results.disparities import comparisons, disparities, gap_table
+from fairwidgets.core.results.gaps.disparities import comparisons, disparities, gap_table
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import choice, switch
 from fairwidgets.widgets.view import ChartView

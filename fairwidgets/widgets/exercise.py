@@ -16,7 +16,7 @@ from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, number, one_of, warn
-from fairwidgets.core.results.trade_off import LEAST_SHARE
+from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE
 from fairwidgets.core.schema import NUMBER, TEXT
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.fields import State

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.findings import find
+from fairwidgets.core.results.findings.ranking import find
 from fairwidgets.text import findings, numbers
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Tab

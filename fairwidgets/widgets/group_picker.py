@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.metric_table import metrics
+from fairwidgets.core.results.gaps.metric_table import metrics
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing
 

@@ -10,8 +10,8 @@ from fairwidgets.core.arrays import NOISE
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.core.metrics import MARGINS, add_cells
-from fairwidgets.core.results.direction import is_benefit
-from fairwidgets.core.results.impact import (
+from fairwidgets.core.results.gaps.direction import is_benefit
+from fairwidgets.core.results.gaps.impact import (
     deltas,
     has_no_range,
     impact,

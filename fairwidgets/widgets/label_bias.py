@@ -13,7 +13,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import number
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.read_only import ReadOnlyDict
-from fairwidgets.core.results.label_bias import AFFECTED, label_bias
+from fairwidgets.core.results.explanations.label_bias import AFFECTED, label_bias
 from fairwidgets.core.state.group_kinds import LABELS
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option

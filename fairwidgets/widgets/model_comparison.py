@@ -20,7 +20,7 @@ from fairwidgets.core.arrays import NOISE, Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import METRICS, Metric
-from fairwidgets.core.results.compare_models import compare_models
+from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView

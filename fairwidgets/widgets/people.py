@@ -3,7 +3,7 @@
 import math
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.direction import harm_metric, is_benefit
+from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.text import sentences
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Need, Tab

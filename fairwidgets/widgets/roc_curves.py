@@ -7,7 +7,7 @@ from fairwidgets.core.arrays import thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import MARGINS, METRICS
-from fairwidgets.core.results.disparities import disparities
+from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import choice
 from fairwidgets.widgets.view import ChartView

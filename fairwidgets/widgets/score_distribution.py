@@ -24,7 +24,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import MARGINS
-from fairwidgets.core.results.distances import distances
+from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import ChartView, View

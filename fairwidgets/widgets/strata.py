@@ -21,9 +21,9 @@ from fairwidgets.core.arrays import NOISE, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import true_or_false
 from fairwidgets.core.metrics import MARGINS
-from fairwidgets.core.results.direction import is_benefit
-from fairwidgets.core.results.disparities import disparities, gaps
-from fairwidgets.core.results.impact import deltas, impact, policy_range
+from fairwidgets.core.results.gaps.direction import is_benefit
+from fairwidgets.core.results.gaps.disparities import disparities, gaps
+from fairwidgets.core.results.gaps.impact import deltas, impact, policy_range
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import ChartView, View

@@ -5,7 +5,7 @@ import pandas as pd
 from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import whole_number
-from fairwidgets.core.results.subgroups import (
+from fairwidgets.core.results.findings.subgroups import (
     MOST_DEPTH,
     USUAL_DEPTH,
     USUAL_MIN_SIZE,

@@ -1,26 +1,30 @@
 /** Every figure of the core for one state, laid out as the rows of Python's tables. */
 
-import { BENCHMARKS } from "@python/core/results/adverse_impact.ts";
-import { EQUALIZED } from "@python/core/results/equalize.ts";
-import { AFFECTED } from "@python/core/results/label_bias.ts";
-import { STRATEGIES } from "@python/core/results/trade_off.ts";
+import { BENCHMARKS } from "@python/core/results/selection/adverse_impact.ts";
+import { EQUALIZED } from "@python/core/results/alternatives/equalize.ts";
+import { AFFECTED } from "@python/core/results/explanations/label_bias.ts";
+import { STRATEGIES } from "@python/core/results/alternatives/trade_off.ts";
 import type { Equalized } from "@python/types.ts";
 import type { Comparison } from "../src/core/comparison.ts";
 import { type Outcome, OUTCOMES } from "../src/core/counts/pool.ts";
-import { adverseImpact, type Selection } from "../src/core/results/adverse_impact.ts";
-import { bandRates } from "../src/core/results/calibration.ts";
-import { criterionNames, criterionVerdict } from "../src/core/results/criteria.ts";
-import { leadingMetric } from "../src/core/results/direction.ts";
-import { type AucOf, comparisons, type Gap, gaps } from "../src/core/results/disparities.ts";
-import { distance } from "../src/core/results/distances.ts";
-import { gapToExpect, holdingReference, remainingGap } from "../src/core/results/equalize.ts";
+import { adverseImpact, type Selection } from "../src/core/results/selection/adverse_impact.ts";
+import { bandRates } from "../src/core/results/calibration/by_band.ts";
+import { criterionNames, criterionVerdict } from "../src/core/results/gaps/criteria.ts";
+import { leadingMetric } from "../src/core/results/gaps/direction.ts";
+import { type AucOf, comparisons, type Gap, gaps } from "../src/core/results/gaps/disparities.ts";
+import { distance } from "../src/core/results/gaps/distances.ts";
+import {
+  gapToExpect,
+  holdingReference,
+  remainingGap,
+} from "../src/core/results/alternatives/equalize.ts";
 import type { Exact } from "../src/core/results/exact.ts";
-import { find } from "../src/core/results/findings.ts";
-import { impact, meanPenalty, sample } from "../src/core/results/impact.ts";
-import { scenarios, vanishingShare } from "../src/core/results/label_bias.ts";
-import { localLaw144 } from "../src/core/results/local_law_144.ts";
-import { search } from "../src/core/results/subgroups.ts";
-import { closestPair, forced, tiedRates } from "../src/core/results/trade_off.ts";
+import { find } from "../src/core/results/findings/ranking.ts";
+import { impact, meanPenalty, sample } from "../src/core/results/gaps/impact.ts";
+import { scenarios, vanishingShare } from "../src/core/results/explanations/label_bias.ts";
+import { localLaw144 } from "../src/core/results/selection/local_law_144.ts";
+import { search } from "../src/core/results/findings/subgroups.ts";
+import { closestPair, forced, tiedRates } from "../src/core/results/alternatives/trade_off.ts";
 import { aucOf } from "../src/core/stats/auc.ts";
 import { type Estimate, wilson } from "../src/core/stats/intervals.ts";
 import { holm } from "../src/core/stats/significance.ts";

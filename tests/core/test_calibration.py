@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats.contingency_tables import StratifiedTable
 
 import fairwidgets as fw
-from fairwidgets.core.results.calibration_gap import mantel_haenszel, pooled_ratio
+from fairwidgets.core.results.calibration.gap import mantel_haenszel, pooled_ratio
 from tests.core.samples import audit_of, from_cells, people
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from fairwidgets.core.results.trade_off import TIED, forced
+from fairwidgets.core.results.alternatives.trade_off import TIED, forced
 from tests.core.samples import SEEDS, audit_of, people
 
 

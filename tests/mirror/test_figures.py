@@ -10,7 +10,7 @@ from scipy import stats
 from fairwidgets.core import schema
 from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.formula import CELLS, evaluate, parse
-from fairwidgets.core.results.impact import penalty_samples
+from fairwidgets.core.results.gaps.impact import penalty_samples
 from fairwidgets.wire.messages import STORED_AUDIT
 from tests.mirror.agreement import assert_rows_match, close_to
 from tests.mirror.cases import mean_score_slack

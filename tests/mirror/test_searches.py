@@ -10,8 +10,8 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.equalize import EQUALIZED
-from fairwidgets.core.results.trade_off import TIED
+from fairwidgets.core.results.alternatives.equalize import EQUALIZED
+from fairwidgets.core.results.alternatives.trade_off import TIED
 from fairwidgets.text import sentences
 from tests.mirror.agreement import assert_rows_match, close_to
 from tests.mirror.cases import is_thinned

@@ -1,1 +1,1 @@
-"""One file for each result. Each is a function of a `Comparison`."""
+"""The results, in a folder for each question. Each is a function of a `Comparison`."""

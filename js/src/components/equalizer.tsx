@@ -1,15 +1,19 @@
 /** Proposes per-group cutoffs, and shows their price before anything changes. */
 
-import { EQUALIZED, USUAL_GAP } from "@python/core/results/equalize.ts";
+import { EQUALIZED, USUAL_GAP } from "@python/core/results/alternatives/equalize.ts";
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import type { Equalized } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
 import { value } from "../core/metrics.ts";
-import { gapToExpect, holdingReference, remainingGap } from "../core/results/equalize.ts";
-import { impact } from "../core/results/impact.ts";
-import { expectedCost, pooledNow } from "../core/results/sweep.ts";
+import {
+  gapToExpect,
+  holdingReference,
+  remainingGap,
+} from "../core/results/alternatives/equalize.ts";
+import { impact } from "../core/results/gaps/impact.ts";
+import { expectedCost, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { useOptions, usePageOption, useStore } from "../store/context.ts";
 import { percent, points, signed, thousandths, withInterval } from "../text/numbers.ts";
 import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../text/sentences.ts";

@@ -1,4 +1,4 @@
-import { harmMetric } from "../core/results/direction.ts";
+import { harmMetric } from "../core/results/gaps/direction.ts";
 import { useComparison, useStore } from "../store/context.ts";
 import { Live, Select } from "./controls.tsx";
 

@@ -7,7 +7,7 @@ import { NOTES, VERSION } from "@python/documents.ts";
 import type { Anchor, Choices, Note, NoteChange } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
-import { sample } from "../core/results/impact.ts";
+import { sample } from "../core/results/gaps/impact.ts";
 import { rule } from "../text/sentences.ts";
 
 export function figuresOf(comparison: Comparison): Note["figures"] {

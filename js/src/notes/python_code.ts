@@ -1,7 +1,7 @@
 /** The state and the views' choices as Python code. */
 
 import { VIEWS } from "@python/views.ts";
-import { ADJUSTABLE } from "@python/core/results/adjusted.ts";
+import { ADJUSTABLE } from "@python/core/results/explanations/adjusted.ts";
 import { SETTINGS } from "@python/core/state/fields.ts";
 import type { Choices, Labels, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";

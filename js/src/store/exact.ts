@@ -1,9 +1,9 @@
 /** Figures that the page's counts may only estimate. Python's answers replace the estimates. */
 
-import { OF_EVERYONE } from "@python/core/results/local_law_144.ts";
+import { OF_EVERYONE } from "@python/core/results/selection/local_law_144.ts";
 import { remember } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { calibrationGap } from "../core/results/calibration_gap.ts";
+import { calibrationGap } from "../core/results/calibration/gap.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { aucOf } from "../core/stats/auc.ts";
 import type { Answers } from "./answers.ts";

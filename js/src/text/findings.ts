@@ -8,11 +8,11 @@ import { sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/metrics.ts";
-import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/direction.ts";
-import type { Findings } from "../core/results/findings.ts";
-import { hasNoRange, isTwoValued, policyRange } from "../core/results/impact.ts";
-import { conditionsOf, type Judgement } from "../core/results/judgements.ts";
-import type { Conditions } from "../core/results/subgroups.ts";
+import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
+import type { Findings } from "../core/results/findings/ranking.ts";
+import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
+import { conditionsOf, type Judgement } from "../core/results/findings/claims.ts";
+import type { Conditions } from "../core/results/findings/subgroups.ts";
 import type { Verdict } from "../core/stats/intervals.ts";
 import { count, decimal, fixed, points, roughPercent } from "./numbers.ts";
 import {

@@ -8,11 +8,11 @@ import type { CellName, Metric, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells, value } from "../core/metrics.ts";
-import { misstatedProbability } from "../core/results/calibration.ts";
-import { type AucOf, metricValue, whyUndefined } from "../core/results/disparities.ts";
-import { policyRange } from "../core/results/impact.ts";
-import type { Median } from "../core/results/local_law_144.ts";
-import { pooledNow } from "../core/results/sweep.ts";
+import { misstatedProbability } from "../core/results/calibration/by_band.ts";
+import { type AucOf, metricValue, whyUndefined } from "../core/results/gaps/disparities.ts";
+import { policyRange } from "../core/results/gaps/impact.ts";
+import type { Median } from "../core/results/selection/local_law_144.ts";
+import { pooledNow } from "../core/results/alternatives/sweep.ts";
 import {
   count,
   decimal,

@@ -10,7 +10,7 @@ import { AnswerStatus } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { type Band, bandRates, isProbability } from "../core/results/calibration.ts";
+import { type Band, bandRates, isProbability } from "../core/results/calibration/by_band.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { wilson } from "../core/stats/intervals.ts";
 import { useComparison, useExact, useStore } from "../store/context.ts";

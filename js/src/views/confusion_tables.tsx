@@ -12,8 +12,8 @@ import type { Comparison } from "../core/comparison.ts";
 import { labelOf } from "../core/counts/factor.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
 import { addCells, proportion } from "../core/metrics.ts";
-import { harmMetric, leadingMetric } from "../core/results/direction.ts";
-import { whyUndefined } from "../core/results/disparities.ts";
+import { harmMetric, leadingMetric } from "../core/results/gaps/direction.ts";
+import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { wilson } from "../core/stats/intervals.ts";
 import {
   useComparison,

@@ -1,4 +1,4 @@
-import { CRITERIA } from "@python/core/results/criteria.ts";
+import { CRITERIA } from "@python/core/results/gaps/criteria.ts";
 import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/criteria.ts";
 import { useMemo } from "preact/hooks";
@@ -12,8 +12,8 @@ import {
   criterionNames,
   criterionVerdict,
   judge,
-} from "../core/results/criteria.ts";
-import { gaps } from "../core/results/disparities.ts";
+} from "../core/results/gaps/criteria.ts";
+import { gaps } from "../core/results/gaps/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import type { Verdict } from "../core/stats/intervals.ts";
 import { useComparison, useExact } from "../store/context.ts";

@@ -1,7 +1,7 @@
 import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NEUTRAL_RANK } from "@python/charts/palette.ts";
 import { NOISE } from "@python/core/arrays.ts";
-import { LEAST_SHARE } from "@python/core/results/trade_off.ts";
+import { LEAST_SHARE } from "@python/core/results/alternatives/trade_off.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/cutoff_sweep.ts";
 import {
@@ -23,8 +23,8 @@ import { argMin, largest, nearest, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { proportion, value } from "../core/metrics.ts";
-import { leadingMetric } from "../core/results/direction.ts";
-import { expectedCost, pooledAt, pooledNow } from "../core/results/sweep.ts";
+import { leadingMetric } from "../core/results/gaps/direction.ts";
+import { expectedCost, pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { bare, wilson } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
 import { signed, thousandths } from "../text/numbers.ts";

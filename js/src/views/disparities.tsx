@@ -20,7 +20,7 @@ import {
   gaps,
   metricValue,
   type Mode,
-} from "../core/results/disparities.ts";
+} from "../core/results/gaps/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { holm } from "../core/stats/significance.ts";
 import {

@@ -1,4 +1,4 @@
-import { LEAST_SHARE } from "@python/core/results/trade_off.ts";
+import { LEAST_SHARE } from "@python/core/results/alternatives/trade_off.ts";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Row, Segmented } from "../components/controls.tsx";
 import { Badge } from "../components/marks.tsx";

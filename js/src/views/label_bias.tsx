@@ -1,5 +1,5 @@
 import { VISIBLE_GAP } from "@python/text/numbers.ts";
-import { AFFECTED } from "@python/core/results/label_bias.ts";
+import { AFFECTED } from "@python/core/results/explanations/label_bias.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/label_bias.ts";
 import { estimates } from "../charts/estimates.ts";
@@ -11,7 +11,7 @@ import { MetricPicker } from "../components/metric_picker.tsx";
 import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import { scenarios, vanishingShare } from "../core/results/label_bias.ts";
+import { scenarios, vanishingShare } from "../core/results/explanations/label_bias.ts";
 import { bare } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStyles } from "../store/context.ts";
 import { percent, points, roughPercent, signed } from "../text/numbers.ts";

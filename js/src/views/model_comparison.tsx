@@ -23,7 +23,7 @@ import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import type { Cells } from "../core/formula.ts";
 import { addCells, poolCells, value } from "../core/metrics.ts";
-import { pooledAt, pooledNow } from "../core/results/sweep.ts";
+import { pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { aucOf } from "../core/stats/auc.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
 import { percent, signed, thousandths, withInterval } from "../text/numbers.ts";

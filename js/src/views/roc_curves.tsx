@@ -13,7 +13,7 @@ import { thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { value } from "../core/metrics.ts";
-import { gaps } from "../core/results/disparities.ts";
+import { gaps } from "../core/results/gaps/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { useComparison, useExact, useOptions } from "../store/context.ts";
 import { percent, roughPercent, thousandths } from "../text/numbers.ts";

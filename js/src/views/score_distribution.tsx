@@ -13,7 +13,7 @@ import { largest } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { type Outcome, OUTCOMES } from "../core/counts/pool.ts";
 import type { Group } from "../core/counts/study.ts";
-import { distance, shares } from "../core/results/distances.ts";
+import { distance, shares } from "../core/results/gaps/distances.ts";
 import { useComparison, useOptions } from "../store/context.ts";
 import { decimal, onScale, percent } from "../text/numbers.ts";
 import { capitalised, fill, ofPair, outcomeName, say, thoseWith } from "../text/sentences.ts";

@@ -1,5 +1,5 @@
 import { DownloadLink } from "../components/downloads.tsx";
-import { LEAST_SHARE, TIED } from "@python/core/results/trade_off.ts";
+import { LEAST_SHARE, TIED } from "@python/core/results/alternatives/trade_off.ts";
 import { EQUAL } from "@python/core/simulation.ts";
 import { useState } from "preact/hooks";
 import { Live, percentStops, Slider } from "../components/controls.tsx";

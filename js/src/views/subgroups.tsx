@@ -7,7 +7,7 @@ import { Fold, Live, NumberBox, Press, Row, Select, useFirst } from "../componen
 import { IntervalBar } from "../components/marks.tsx";
 import { Panel } from "../components/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { leadingMetric } from "../core/results/direction.ts";
+import { leadingMetric } from "../core/results/gaps/direction.ts";
 import {
   explanations,
   liveDepth,
@@ -15,7 +15,7 @@ import {
   search,
   type Subgroup,
   worstOff,
-} from "../core/results/subgroups.ts";
+} from "../core/results/findings/subgroups.ts";
 import { turnTo } from "../core/state/evidence.ts";
 import { useOptions, useStore } from "../store/context.ts";
 import { named, rateHeadline } from "../text/findings.ts";

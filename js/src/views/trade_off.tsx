@@ -1,5 +1,5 @@
 import type { Labels } from "@python/types.ts";
-import { REACH, STRATEGIES, TIED } from "@python/core/results/trade_off.ts";
+import { REACH, STRATEGIES, TIED } from "@python/core/results/alternatives/trade_off.ts";
 import * as wording from "@python/widgets/trade_off.ts";
 import { useMemo } from "preact/hooks";
 import { directLabels, type Figure, figure, line, metricAxis } from "../charts/figure.ts";
@@ -11,7 +11,7 @@ import { Notice } from "../components/notices.tsx";
 import { Panel } from "../components/panel.tsx";
 import { clamp } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { policyRange } from "../core/results/impact.ts";
+import { policyRange } from "../core/results/gaps/impact.ts";
 import {
   closestPair,
   forced,
@@ -19,7 +19,7 @@ import {
   slope,
   type Tied,
   tiedRates,
-} from "../core/results/trade_off.ts";
+} from "../core/results/alternatives/trade_off.ts";
 import {
   useComparison,
   useOptions,

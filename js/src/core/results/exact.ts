@@ -1,10 +1,10 @@
 /** Where the figures come from that can need more than the page's counts. */
 
 import type { ViewOptions } from "@python/types.ts";
-import type { CalibrationGap } from "./calibration_gap.ts";
-import type { AucOf } from "./disparities.ts";
+import type { CalibrationGap } from "./calibration/gap.ts";
+import type { AucOf } from "./gaps/disparities.ts";
 import type { Group } from "../counts/study.ts";
-import type { Median } from "./local_law_144.ts";
+import type { Median } from "./selection/local_law_144.ts";
 
 export interface Exact {
   auc: AucOf;

@@ -3,7 +3,7 @@
 import type { Labels, Patch, State } from "@python/types.ts";
 import type { Comparison } from "../comparison.ts";
 import { type Group, largestOf } from "../counts/study.ts";
-import type { Conditions } from "../results/subgroups.ts";
+import type { Conditions } from "../results/findings/subgroups.ts";
 
 /** Their group becomes the focus and their strata the filter. Nobody's cutoff changes. */
 export function turnTo(comparison: Comparison, who: Conditions, against?: Conditions): Patch {

@@ -1,0 +1,1 @@
+"""What would another cutoff, or another model, change?"""

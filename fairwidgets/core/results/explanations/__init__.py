@@ -1,0 +1,1 @@
+"""Could something other than the group account for a gap?"""

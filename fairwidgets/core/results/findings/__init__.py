@@ -1,0 +1,1 @@
+"""Which gaps stand out from chance, among all that could be looked at?"""

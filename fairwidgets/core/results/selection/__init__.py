@@ -1,0 +1,1 @@
+"""Who gets the favourable decision, as the rules on adverse impact ask it?"""

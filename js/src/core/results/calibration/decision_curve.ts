@@ -1,0 +1,21 @@
+/** Net benefit, after Vickers and Elkin (2006). */
+
+import { CELLS } from "@python/core/formula.ts";
+import { divide } from "../../arrays.ts";
+import { addCells, byCell, type Counts, sizeBehind } from "../../metrics.ts";
+
+/** A false positive costs the odds of the cutoff. */
+export function netBenefit(counts: Counts, cutoff: number, z: number) {
+  const odds = divide(cutoff, 1 - cutoff);
+  const [tp, fp, fn, tn] = CELLS.map((name) =>
+    divide(counts.weight[name], addCells(counts.weight))
+  );
+  const value = tp - odds * fp;
+  const size = sizeBehind([1, -odds, 0, 0], byCell(counts));
+  const added = z ** 2 / 2;
+  const [hits, alarms] = [tp, fp].map((share) => (share * size + added) / (size + 3 * added));
+  const centre = hits - odds * alarms;
+  const half = z * Math.sqrt((hits + odds ** 2 * alarms - centre ** 2) / (size + 3 * added));
+  const [low, high] = [Math.min(centre - half, value), Math.max(centre + half, value)];
+  return { value, low, high, ofAll: tp + fn - odds * (fp + tn) };
+}
