@@ -3,11 +3,11 @@
 from fairwidgets import datasets, parity
 from fairwidgets._version import __version__
 from fairwidgets.audit import Audit, load
-from fairwidgets.change import compare
+from fairwidgets.audit.compare import compare
+from fairwidgets.audit.scorer import scorer
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.files.tables import read_table
-from fairwidgets.scoring import scorer
 from fairwidgets.teaching.assignment import Assignment
 from fairwidgets.teaching.grading import grade
 from fairwidgets.widgets.adverse_impact import AdverseImpact

@@ -11,9 +11,9 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import change
+from fairwidgets.core.state.cutoff_warnings import warn_of_surprises
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.core.state.surprises import warn_of_surprises
 from fairwidgets.ingest.another_covariate import with_covariate
 from fairwidgets.ingest.rows import Rows
 from fairwidgets.notes.choices import Chooser

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import fairwidgets as fw
-from fairwidgets.equalization import Equalization
-from fairwidgets.gate import Check
+from fairwidgets.audit.equalization import Equalization
+from fairwidgets.audit.gate import Check
 from fairwidgets.notes.note import Note
 from fairwidgets.sharing.note_list import NoteList
 from fairwidgets.widgets.exercise import Attempt

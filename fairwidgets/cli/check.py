@@ -6,11 +6,11 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.audit.gate import Check
 from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from
 from fairwidgets.cli.summary import gaps, preamble
 from fairwidgets.core.errors import InputError
-from fairwidgets.gate import Check
 
 
 def add_to(commands: Any) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from typing import Any
 
-from fairwidgets.change import compare
+from fairwidgets.audit.compare import compare
 from fairwidgets.cli import output
 
 

@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from fairwidgets import datasets, documents
+from fairwidgets import datasets
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.demo import notebooks
 from fairwidgets.core.state.policies import MinMax
@@ -18,6 +18,7 @@ from fairwidgets.sharing.report import (
     standalone,
     write_page,
 )
+from fairwidgets.storage import documents
 from fairwidgets.teaching.lessons import lesson
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.simulator import Simulator

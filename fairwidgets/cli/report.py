@@ -13,10 +13,10 @@ from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from, policy
 from fairwidgets.cli.summary import preamble, summary
 from fairwidgets.core.errors import DataWarning, InputError
-from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS
 from fairwidgets.core.results.gaps.disparities import CORRECTIONS
-from fairwidgets.core.results.selection.local_law_144 import MedianRule, median_for
+from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS
 from fairwidgets.core.results.selection.layouts import selection_table
+from fairwidgets.core.results.selection.local_law_144 import MedianRule, median_for
 
 _FORMATS = {
     ".txt": "text",

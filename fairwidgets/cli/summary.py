@@ -7,9 +7,9 @@ import pandas as pd
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.output import as_text, figure, keyed, printable
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
+from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.text import sentences, setting
 from fairwidgets.text.findings import first_findings
 from fairwidgets.text.snapshot import marked_withheld

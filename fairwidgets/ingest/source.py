@@ -6,7 +6,7 @@ from typing import Any
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import withhold
 from fairwidgets.ingest.arguments import Arguments
-from fairwidgets.ingest.doubts import doubt_labels, raise_doubts
+from fairwidgets.ingest.data_warnings import doubt_labels, raise_doubts
 from fairwidgets.ingest.engines.sources import engine_for
 from fairwidgets.ingest.files.tables import read_for_audit
 from fairwidgets.ingest.frames import Frame

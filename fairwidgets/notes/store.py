@@ -11,13 +11,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from fairwidgets import documents
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.entries import checked_text
 from fairwidgets.notes.redaction import presenter
 from fairwidgets.notes.schema import check_notes
+from fairwidgets.storage import documents
 
 _LOCK_SECONDS = 20
 

@@ -4,7 +4,6 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from fairwidgets import documents
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import withheld_labels, withhold
@@ -13,6 +12,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.policies import ScoreFunction, pooled_function
 from fairwidgets.notes.redaction import narrowed
+from fairwidgets.storage import documents
 
 
 def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:

@@ -6,13 +6,13 @@ from typing import Any, overload
 
 import numpy as np
 
-from fairwidgets import documents
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.markdown import to_markdown
 from fairwidgets.notes.note import Note
 from fairwidgets.notes.store import notes_of
+from fairwidgets.storage import documents
 
 
 class NoteList(Sequence[Note]):

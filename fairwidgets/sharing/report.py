@@ -8,12 +8,12 @@ from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 
-from fairwidgets import documents
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.sharing.document import Outline, document
 from fairwidgets.sharing.export import destination, for_readers
+from fairwidgets.storage import documents
 from fairwidgets.text import findings, sentences, snapshot
 from fairwidgets.wire import bundle, messages
 

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 
-from fairwidgets import documents
 from fairwidgets._version import __version__
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.counts.study import FACT_SHAPES, REQUIRED_FACTS, Study
@@ -19,6 +18,7 @@ from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
 from fairwidgets.sharing.export import destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
+from fairwidgets.storage import documents
 
 # Long lists of numbers are checked as arrays when they are read, which is far quicker.
 _LIST = {"type": "array"}

@@ -7,29 +7,29 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from fairwidgets import documents
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import InputError, doubts
-from fairwidgets.core.results.selection.adverse_impact import adverse_impact
-from fairwidgets.core.results.calibration.by_band import calibration
-from fairwidgets.core.results.calibration.summary import calibration_summary
-from fairwidgets.core.results.calibration.regression import MOST_GROUPS_UNASKED, calibration_test
 from fairwidgets.core.results.alternatives.compare_models import compare_models
-from fairwidgets.core.results.gaps.criteria import criteria
+from fairwidgets.core.results.alternatives.sweep import sweep
+from fairwidgets.core.results.alternatives.trade_off import trade_off
+from fairwidgets.core.results.calibration.by_band import calibration
 from fairwidgets.core.results.calibration.decision_curve import decision_curve
+from fairwidgets.core.results.calibration.regression import MOST_GROUPS_UNASKED, calibration_test
+from fairwidgets.core.results.calibration.summary import calibration_summary
+from fairwidgets.core.results.explanations.label_bias import label_bias
+from fairwidgets.core.results.findings.subgroups import USUAL_DEPTH, USUAL_MIN_SIZE, scan
+from fairwidgets.core.results.gaps.criteria import criteria
 from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
-from fairwidgets.core.results.explanations.label_bias import label_bias
-from fairwidgets.core.results.selection.local_law_144 import local_law_144, median_for
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
-from fairwidgets.core.results.findings.subgroups import USUAL_DEPTH, USUAL_MIN_SIZE, scan
-from fairwidgets.core.results.alternatives.sweep import sweep
-from fairwidgets.core.results.alternatives.trade_off import trade_off
+from fairwidgets.core.results.selection.adverse_impact import adverse_impact
+from fairwidgets.core.results.selection.local_law_144 import local_law_144, median_for
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.sharing.spreadsheet import Sheet, is_ours, workbook
+from fairwidgets.storage import documents
 from fairwidgets.text import cells, method, sentences, setting
 from fairwidgets.text.findings import findings_table
 from fairwidgets.wire.catalogue import Need

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pandas as pd
 
-from fairwidgets import documents
 from fairwidgets.core import schema
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import TEXT, Json
+from fairwidgets.storage import documents
 from fairwidgets.teaching.assignment import Assignment
 from fairwidgets.teaching.marks import DUPLICATE, MARKED, Marks, at_a_glance
 

@@ -9,11 +9,11 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.metrics import METRICS, add_cells
-from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
-from fairwidgets.core.results.findings.ranking import Findings, find
-from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
 from fairwidgets.core.results.findings.claims import Judgement, group_conditions
+from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.findings.subgroups import Conditions
+from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
+from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
 from fairwidgets.text import numbers, sentences
 
 FIRST_FEW = 3

@@ -11,7 +11,12 @@ from fairwidgets.core import schema
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.withholding import has_withheld_groups
-from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS, FOUR_FIFTHS, UNKNOWN, adverse_impact
+from fairwidgets.core.results.selection.adverse_impact import (
+    BENCHMARKS,
+    FOUR_FIFTHS,
+    UNKNOWN,
+    adverse_impact,
+)
 from fairwidgets.core.results.selection.local_law_144 import (
     TOO_SMALL,
     Median,

@@ -28,9 +28,9 @@ from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.read_only import ReadOnlyList
-from fairwidgets.core.results.gaps.direction import leading_metric
 from fairwidgets.core.results.alternatives.sweep import expected_cost, sweep
 from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE
+from fairwidgets.core.results.gaps.direction import leading_metric
 from fairwidgets.core.stats import intervals
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option, amount

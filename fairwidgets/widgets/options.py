@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from fairwidgets.audit.traits import AnyTrait
 from fairwidgets.core import schema
 from fairwidgets.core.errors import number, one_of, true_or_false
-from fairwidgets.traits import AnyTrait
 
 
 class Option(AnyTrait):

@@ -8,7 +8,13 @@ import pandas as pd
 from fairwidgets.charts.figure import Figure, Row, direct_labels, metric_axis, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.alternatives.trade_off import STRATEGIES, TIED, forced, slope, trade_off
+from fairwidgets.core.results.alternatives.trade_off import (
+    STRATEGIES,
+    TIED,
+    forced,
+    slope,
+    trade_off,
+)
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView

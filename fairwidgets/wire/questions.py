@@ -8,15 +8,15 @@ import pandas as pd
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import doubts, number
-from fairwidgets.core.results.explanations.adjusted import adjusted
-from fairwidgets.core.results.calibration.gap import calibration_gap
-from fairwidgets.core.results.calibration.summary import SUMMARISED, calibration_summary
-from fairwidgets.core.results.calibration.regression import calibration_test
 from fairwidgets.core.results.alternatives.capacity import cutoff_for, matching
 from fairwidgets.core.results.alternatives.compare_models import gap_difference
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED, choose_cutoffs
-from fairwidgets.core.results.findings.ranking import group_level
 from fairwidgets.core.results.alternatives.hardt import randomised_optimum
+from fairwidgets.core.results.calibration.gap import calibration_gap
+from fairwidgets.core.results.calibration.regression import calibration_test
+from fairwidgets.core.results.calibration.summary import SUMMARISED, calibration_summary
+from fairwidgets.core.results.explanations.adjusted import adjusted
+from fairwidgets.core.results.findings.ranking import group_level
 from fairwidgets.core.results.selection.local_law_144 import median_for
 from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
 from fairwidgets.core.stats.auc import Auc

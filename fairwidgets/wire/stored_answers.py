@@ -8,9 +8,9 @@ from fairwidgets.coordinator import Coordinator
 from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.results.explanations.adjusted import ADJUSTABLE
-from fairwidgets.core.results.calibration.regression import MOST_GROUPS_UNASKED
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED
+from fairwidgets.core.results.calibration.regression import MOST_GROUPS_UNASKED
+from fairwidgets.core.results.explanations.adjusted import ADJUSTABLE
 from fairwidgets.core.schema import Json, among, record
 from fairwidgets.core.state import portable
 from fairwidgets.wire.questions import QUESTIONS, answer, for_exact_figures

@@ -6,9 +6,9 @@ from typing import Any
 
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import number, unknown
+from fairwidgets.core.state.cutoff_warnings import warn_of_surprises, warn_of_unchosen_cutoffs
 from fairwidgets.core.state.fields import FIELDS, PER_GROUPING, SETTINGS, TRAITS, State
 from fairwidgets.core.state.kinds import Context
-from fairwidgets.core.state.surprises import warn_of_surprises, warn_of_unchosen_cutoffs
 
 
 def initial_state(study: Study) -> State:

@@ -10,8 +10,8 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import WEIGHT, size_behind
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import Metric
-from fairwidgets.core.results.explanations.adjusted import RowSource
 from fairwidgets.core.results.alternatives.capacity import matching
+from fairwidgets.core.results.explanations.adjusted import RowSource
 from fairwidgets.core.results.gaps.metric_table import metrics
 from fairwidgets.core.tables import stack
 

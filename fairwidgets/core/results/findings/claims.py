@@ -11,10 +11,10 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
 from fairwidgets.core.metrics import METRICS, add_cells
 from fairwidgets.core.results.calibration.gap import calibration_gap
+from fairwidgets.core.results.findings.subgroups import Conditions, crossed
 from fairwidgets.core.results.gaps.direction import is_benefit, worse_sign
 from fairwidgets.core.results.gaps.disparities import exact_rate_gaps
 from fairwidgets.core.results.gaps.impact import impact, is_two_valued, policy_range
-from fairwidgets.core.results.findings.subgroups import Conditions, crossed
 from fairwidgets.core.stats.intervals import verdict, worst_verdict
 
 # Calibration and Δ are costly, and their intervals are approximate, so only large groups get them.

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
-from fairwidgets.core.results.gaps.impact import is_two_valued
 from fairwidgets.core.results.findings.claims import (
     Judgement,
     group_conditions,
@@ -25,6 +23,8 @@ from fairwidgets.core.results.findings.subgroups import (
     parts_of,
     search,
 )
+from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
+from fairwidgets.core.results.gaps.impact import is_two_valued
 from fairwidgets.core.stats.intervals import shared_confidence, verdict
 
 MOST_CLAIMS = 10

@@ -7,7 +7,7 @@ from os import PathLike
 import numpy as np
 import pandas as pd
 
-from fairwidgets.audit import Audit, coordinator_of, load
+from fairwidgets.audit.audit import Audit, coordinator_of, load
 from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, listing, warn

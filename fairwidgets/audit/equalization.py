@@ -20,8 +20,8 @@ from fairwidgets.core.results.alternatives.equalize import (
     with_cutoffs,
 )
 from fairwidgets.core.results.alternatives.hardt import randomised_optimum
-from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.alternatives.sweep import expected_cost
+from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.text import numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text, figure
 

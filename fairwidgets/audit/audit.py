@@ -8,31 +8,32 @@ from typing import Any, Literal, Self
 import pandas as pd
 import traitlets
 
+from fairwidgets.audit.decide import decide
+from fairwidgets.audit.equalization import Equalization
+from fairwidgets.audit.gate import Check
+from fairwidgets.audit.traits import notify_observers, state_traits
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import unknown, warn
-from fairwidgets.core.results.explanations.adjusted import adjusted
-from fairwidgets.core.results.calibration.by_band import calibration
-from fairwidgets.core.results.calibration.summary import calibration_summary
-from fairwidgets.core.results.calibration.regression import calibration_test
 from fairwidgets.core.results.alternatives.capacity import cutoff_for
 from fairwidgets.core.results.alternatives.compare_models import compare_models
-from fairwidgets.core.results.gaps.criteria import criteria
+from fairwidgets.core.results.alternatives.sweep import sweep
+from fairwidgets.core.results.alternatives.trade_off import trade_off
+from fairwidgets.core.results.calibration.by_band import calibration
 from fairwidgets.core.results.calibration.decision_curve import decision_curve
+from fairwidgets.core.results.calibration.regression import calibration_test
+from fairwidgets.core.results.calibration.summary import calibration_summary
+from fairwidgets.core.results.explanations.adjusted import adjusted
+from fairwidgets.core.results.explanations.label_bias import label_bias
+from fairwidgets.core.results.findings.subgroups import scan
+from fairwidgets.core.results.gaps.criteria import criteria
 from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
-from fairwidgets.core.results.explanations.label_bias import label_bias
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics, metrics_with_overall
 from fairwidgets.core.results.selection.layouts import selection_table
-from fairwidgets.core.results.findings.subgroups import scan
-from fairwidgets.core.results.alternatives.sweep import sweep
-from fairwidgets.core.results.alternatives.trade_off import trade_off
 from fairwidgets.core.state.changes import change, starting_state
 from fairwidgets.core.state.policies import Interpolation, MinMax
-from fairwidgets.decisions import decide
-from fairwidgets.equalization import Equalization
-from fairwidgets.gate import Check
 from fairwidgets.ingest import source
 from fairwidgets.ingest.arguments import Arguments, check_keywords
 from fairwidgets.notes.entries import anchor_of, new_note
@@ -45,7 +46,6 @@ from fairwidgets.sharing.workbook import write_workbook
 from fairwidgets.text import sentences
 from fairwidgets.text.findings import findings_table
 from fairwidgets.text.paper_table import paper_table
-from fairwidgets.traits import notify_observers, state_traits
 from fairwidgets.wire import catalogue
 
 

@@ -1,0 +1,1 @@
+"""Safe reading and writing of the files that fairwidgets makes."""
