@@ -11,7 +11,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import change
-from fairwidgets.core.state.cutoff_warnings import warn_of_surprises
+from fairwidgets.core.state.cutoff_warnings import warn_of_odd_cutoffs
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.ingest.another_covariate import with_covariate
@@ -64,7 +64,7 @@ class Coordinator:
         """Change the state by values as the user gives them. If one is refused, none changes."""
         with self.lock:
             after = change(self.study, self.state, settings)
-            warn_of_surprises(self.study, self.state, after)
+            warn_of_odd_cutoffs(self.study, self.state, after)
             self.adopt(after)
 
     def patch(self, fields: Json) -> None:

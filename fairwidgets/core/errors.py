@@ -49,7 +49,7 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def doubts() -> Iterator[list[str]]:
+def collect_warnings() -> Iterator[list[str]]:
     """Collect what is warned of, for a reader who would never see Python's warnings."""
     said: list[str] = []
     with warnings.catch_warnings(record=True) as caught:

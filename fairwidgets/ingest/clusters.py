@@ -26,7 +26,7 @@ def with_lots(amounts: Floats | None, ids: "pd.Series[Any]", group: NDArray[Any]
         warn(f"{unknown:,} rows have no {ids.name!r}. Each counts as a cluster of its own.")
         cluster[codes < 0] = len(found) + np.arange(unknown)
     part, pairs = pd.factorize(group.astype(np.int64) * len(ids) + cluster)
-    _doubt_few(str(ids.name), np.bincount(pairs // len(ids)))
+    _warn_of_few_clusters(str(ids.name), np.bincount(pairs // len(ids)))
     # Dealt group by group, so that each group has as many lots as it can.
     first_group = pd.Series(group).groupby(cluster).min().to_numpy()
     lot = np.argsort(np.argsort(first_group, kind="stable"))[cluster] % LOTS
@@ -38,7 +38,7 @@ def with_lots(amounts: Floats | None, ids: "pd.Series[Any]", group: NDArray[Any]
     return measures
 
 
-def _doubt_few(name: str, by_group: NDArray[Any]) -> None:
+def _warn_of_few_clusters(name: str, by_group: NDArray[Any]) -> None:
     if few := int(((by_group > 0) & (by_group < FEWEST_CLUSTERS)).sum()):
         warn(
             f"{few} of the {np.count_nonzero(by_group)} groups {'has' if few == 1 else 'have'} "

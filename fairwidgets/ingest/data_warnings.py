@@ -14,11 +14,11 @@ _SAMPLE = 20_000
 _FEWEST_PER_GROUP = 10
 
 
-def raise_doubts(study: Study) -> None:
+def warn_about_data(study: Study) -> None:
     if study.excluded:
         reasons = ", ".join(f"{rows:,} with {reason}" for reason, rows in study.excluded.items())
         warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.")
-    _doubt_groups(study)
+    _warn_if_a_group_tells_the_outcome(study)
     for name, tally in study.tallies.items():
         for code in stray_codes(tally):
             warn(
@@ -37,7 +37,7 @@ def raise_doubts(study: Study) -> None:
             )
 
 
-def doubt_labels(study: Study) -> None:
+def warn_of_unknown_labels(study: Study) -> None:
     """Apart from the rest, since it must not name what is withheld."""
     for factor in study.groups:
         if labels := [text for text in study.unknown_labels(factor) if text != MISSING]:
@@ -49,7 +49,7 @@ def doubt_labels(study: Study) -> None:
             )
 
 
-def _doubt_groups(study: Study) -> None:
+def _warn_if_a_group_tells_the_outcome(study: Study) -> None:
     people = floats([[b[y].total[PEOPLE] for y in (0, 1)] for b in study.any_tally.buckets])
     for factor in study.groups:
         grouping = study.grouping((factor.name,))

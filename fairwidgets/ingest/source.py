@@ -6,7 +6,7 @@ from typing import Any
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import withhold
 from fairwidgets.ingest.arguments import Arguments
-from fairwidgets.ingest.data_warnings import doubt_labels, raise_doubts
+from fairwidgets.ingest.data_warnings import warn_about_data, warn_of_unknown_labels
 from fairwidgets.ingest.engines.sources import engine_for
 from fairwidgets.ingest.files.tables import read_for_audit
 from fairwidgets.ingest.frames import Frame
@@ -29,9 +29,9 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
             data = read_for_audit(data, arguments)
         frame = data if data is None or isinstance(data, Frame) else Frame(data)
         study, rows = count_in_memory(frame, resolve(arguments, header_of(frame)))
-    raise_doubts(study)
+    warn_about_data(study)
     if arguments.min_group_size is not None:
         study, moved = withhold(study, arguments.min_group_size)
         rows = rows and rows.regrouped(moved)
-    doubt_labels(study)
+    warn_of_unknown_labels(study)
     return study, rows

@@ -10,7 +10,7 @@ import pandas as pd
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import NOT_SHOWN
-from fairwidgets.core.errors import InputError, doubts
+from fairwidgets.core.errors import InputError, collect_warnings
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.alternatives.sweep import sweep
 from fairwidgets.core.results.alternatives.trade_off import trade_off
@@ -138,7 +138,7 @@ def _result_sheets(shared: Coordinator) -> tuple[dict[str, Sheet], list[method.E
         if not all(need.is_met(study) for need in result.needs):
             continue
         try:
-            with doubts() as said:
+            with collect_warnings() as said:
                 sheets[name] = _sheet(comparison, result.table(comparison))
             contents.append(
                 (name, sentences.joined(result.about.format(median_rule=median_rule), *said))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import InputError, doubts, one_of
+from fairwidgets.core.errors import InputError, collect_warnings, one_of
 from fairwidgets.core.schema import TEXT, Json, many, record
 from fairwidgets.core.state import portable
 from fairwidgets.notes.schema import CHOICES, NOTE_CHANGE
@@ -59,7 +59,7 @@ def _restore(coordinator: Coordinator, note: str) -> None:
 def _report(
     coordinator: Coordinator, title: str, author: str, min_group_size: int, choices: Json
 ) -> Json:
-    with doubts() as said:
+    with collect_warnings() as said:
         html = report(coordinator, Outline(title, author, choices=choices), min_group_size or None)
     return {"html": html, "warning": " ".join(said)}
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import doubts, number
+from fairwidgets.core.errors import collect_warnings, number
 from fairwidgets.core.results.alternatives.capacity import cutoff_for, matching
 from fairwidgets.core.results.alternatives.compare_models import gap_difference
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED, choose_cutoffs
@@ -34,8 +34,8 @@ class Question(NamedTuple):
 
 
 def answer(coordinator: Coordinator, comparison: Comparison, name: str, arguments: Json) -> Json:
-    """A table of rows, and any doubts about it."""
-    with doubts() as said:
+    """A table of rows, and any warnings about it."""
+    with collect_warnings() as said:
         rows = QUESTIONS[name].rows(coordinator, comparison, **arguments)
     return {"rows": records(rows), "warning": " ".join(said)}
 

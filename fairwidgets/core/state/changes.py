@@ -6,7 +6,7 @@ from typing import Any
 
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import number, unknown
-from fairwidgets.core.state.cutoff_warnings import warn_of_surprises, warn_of_unchosen_cutoffs
+from fairwidgets.core.state.cutoff_warnings import warn_of_odd_cutoffs, warn_of_unchosen_cutoffs
 from fairwidgets.core.state.fields import FIELDS, PER_GROUPING, SETTINGS, TRAITS, State
 from fairwidgets.core.state.kinds import Context
 
@@ -36,7 +36,7 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
             if name == in_view or tally.scale.span[0] <= cutoff < tally.scale.span[1]
         }
     state = change(study, usual, given)
-    warn_of_surprises(study, usual, state)
+    warn_of_odd_cutoffs(study, usual, state)
     if not study.decided:
         warn_of_unchosen_cutoffs(study, state, chosen)
     return state

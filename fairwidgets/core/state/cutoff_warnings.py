@@ -11,7 +11,7 @@ from fairwidgets.core.state.fields import State
 _ONE_IN = 100
 
 
-def warn_of_surprises(study: Study, before: State, after: State) -> None:
+def warn_of_odd_cutoffs(study: Study, before: State, after: State) -> None:
     if before.group_cutoffs and not after.group_cutoffs and before.group_by != after.group_by:
         warn("The per-group cutoffs were for another grouping, and no longer apply.")
     for model, tally in study.tallies.items():
