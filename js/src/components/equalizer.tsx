@@ -18,7 +18,7 @@ import { useOptions, usePageOption, useStore } from "../store/context.ts";
 import { percent, points, signed, thousandths, withInterval } from "../text/numbers.ts";
 import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import { CostRatio } from "../views/cutoff_sweep.tsx";
+import { CostRatio } from "../widgets/cutoff_sweep.tsx";
 import { Fold, Live, NumberBox, Row, Select } from "./controls.tsx";
 import { DataTable } from "./data_table.tsx";
 import { AnswerStatus, Notice } from "./notices.tsx";

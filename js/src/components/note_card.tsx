@@ -7,7 +7,7 @@ import { cellsOf, value } from "../core/metrics.ts";
 import { figuresOf, timeOf, whatChanged } from "../notes/entries.ts";
 import { useComparison, useLastingState, useStore } from "../store/context.ts";
 import { percent, significant } from "../text/numbers.ts";
-import { CELL_NAMES } from "../views/confusion_tables.tsx";
+import { CELL_NAMES } from "../widgets/confusion_tables.tsx";
 import { Row } from "./controls.tsx";
 import { DataTable } from "./data_table.tsx";
 

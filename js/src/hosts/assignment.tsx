@@ -8,7 +8,7 @@ import { Notice } from "../components/notices.tsx";
 import { download } from "../components/save_menu.tsx";
 import { answerOf, type Assignment, Homework, type Work } from "../store/homework.ts";
 import { listed } from "../text/sentences.ts";
-import { Simulator } from "../views/simulator.tsx";
+import { Simulator } from "../widgets/simulator.tsx";
 import { mount } from "./mount.tsx";
 import { Standalone } from "./standalone.tsx";
 

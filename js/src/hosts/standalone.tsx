@@ -4,10 +4,10 @@ import { Notice } from "../components/notices.tsx";
 import { Undo } from "../components/undo.tsx";
 import { useComparison, useStore } from "../store/context.ts";
 import { rule } from "../text/sentences.ts";
-import { CutoffSlider } from "../views/cutoff_slider.tsx";
-import { Caveats } from "../views/explorer.tsx";
-import { GroupPicker } from "../views/group_picker.tsx";
-import { Notes } from "../views/notes.tsx";
+import { CutoffSlider } from "../widgets/cutoff_slider.tsx";
+import { Caveats } from "../widgets/explorer.tsx";
+import { GroupPicker } from "../widgets/group_picker.tsx";
+import { Notes } from "../widgets/notes.tsx";
 import { componentOf, declared, whyNot } from "../wire/catalogue.ts";
 import { DownloadLink } from "../components/downloads.tsx";
 

@@ -8,7 +8,7 @@ import { Still } from "../components/still.tsx";
 import { useStore } from "../store/context.ts";
 import { count } from "../text/numbers.ts";
 import { countHeading, exclusions } from "../text/sentences.ts";
-import { Explorer } from "../views/explorer.tsx";
+import { Explorer } from "../widgets/explorer.tsx";
 import { ExploreLink } from "./explore_link.tsx";
 import { NoteSection } from "./note_section.tsx";
 
