@@ -3,9 +3,9 @@
 import { signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
-import { Row } from "../components/controls.tsx";
-import { Notice } from "../components/notices.tsx";
-import { download } from "../components/save_menu.tsx";
+import { Row } from "../components/controls/basic.tsx";
+import { Notice } from "../components/frame/notices.tsx";
+import { download } from "../components/frame/save_menu.tsx";
 import { answerOf, type Assignment, Homework, type Work } from "../store/homework.ts";
 import { listed } from "../text/sentences.ts";
 import { Simulator } from "../widgets/simulator.tsx";

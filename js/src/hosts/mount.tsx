@@ -3,7 +3,7 @@
 import report from "../styles/report.css" with { type: "text" };
 import { makesChoices, viewAt } from "../wire/catalogue.ts";
 import { type ComponentChildren, options as preactOptions, render } from "preact";
-import { Boundary, Notice } from "../components/notices.tsx";
+import { Boundary, Notice } from "../components/frame/notices.tsx";
 import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
 import base from "../styles/base.css" with { type: "text" };
 import controls from "../styles/controls.css" with { type: "text" };

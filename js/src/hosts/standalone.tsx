@@ -1,7 +1,7 @@
 /** A view by its Python name, as a cell or a page shows it. */
 
-import { Notice } from "../components/notices.tsx";
-import { Undo } from "../components/undo.tsx";
+import { Notice } from "../components/frame/notices.tsx";
+import { Undo } from "../components/controls/undo.tsx";
 import { useComparison, useStore } from "../store/context.ts";
 import { rule } from "../text/sentences.ts";
 import { CutoffSlider } from "../widgets/cutoff_slider.tsx";
@@ -9,7 +9,7 @@ import { Caveats } from "../widgets/explorer.tsx";
 import { GroupPicker } from "../widgets/group_picker.tsx";
 import { Notes } from "../widgets/notes.tsx";
 import { componentOf, declared, whyNot } from "../wire/catalogue.ts";
-import { DownloadLink } from "../components/downloads.tsx";
+import { DownloadLink } from "../components/frame/downloads.tsx";
 
 interface Placed {
   view: string;

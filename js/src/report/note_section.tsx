@@ -3,8 +3,8 @@
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { Note } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
-import { DataTable } from "../components/data_table.tsx";
-import { Still } from "../components/still.tsx";
+import { DataTable } from "../components/display/data_table.tsx";
+import { Still } from "../components/frame/static_view.tsx";
 import { largest, sum } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { labelOf } from "../core/counts/factor.ts";

@@ -3,8 +3,8 @@
 import type { Choices, Note, ReportDocument, State } from "@python/types.ts";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { DataTable } from "../components/data_table.tsx";
-import { Still } from "../components/still.tsx";
+import { DataTable } from "../components/display/data_table.tsx";
+import { Still } from "../components/frame/static_view.tsx";
 import { useStore } from "../store/context.ts";
 import { count } from "../text/numbers.ts";
 import { countHeading, exclusions } from "../text/sentences.ts";

@@ -1,12 +1,12 @@
 import { useRef } from "preact/hooks";
-import { useComparisonInSight } from "../components/sight.ts";
-import { StillHistogram } from "../components/histogram.tsx";
+import { useComparisonInSight } from "../components/display/sight.ts";
+import { StillHistogram } from "../components/display/histogram.tsx";
 import { DASH } from "@python/text/numbers.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { CellName, Metric } from "@python/types.ts";
-import { Press, Segmented, useFirst } from "../components/controls.tsx";
-import { IntervalBar, Name, Size } from "../components/marks.tsx";
-import { isAt, Markers, Panel } from "../components/panel.tsx";
+import { Press, Segmented, useFirst } from "../components/controls/basic.tsx";
+import { IntervalBar, Name, Size } from "../components/display/marks.tsx";
+import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
 import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { labelOf } from "../core/counts/factor.ts";

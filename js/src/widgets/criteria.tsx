@@ -2,9 +2,9 @@ import { CRITERIA } from "@python/core/results/gaps/criteria.ts";
 import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/criteria.ts";
 import { useMemo } from "preact/hooks";
-import { place } from "../components/histogram.tsx";
-import { Badge, toleranceText } from "../components/marks.tsx";
-import { Panel } from "../components/panel.tsx";
+import { place } from "../components/display/histogram.tsx";
+import { Badge, toleranceText } from "../components/display/marks.tsx";
+import { Panel } from "../components/frame/panel.tsx";
 import { thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import {

@@ -1,16 +1,16 @@
-import { Source } from "../components/panel.tsx";
+import { Source } from "../components/frame/panel.tsx";
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import { useState } from "preact/hooks";
-import { useCapacity } from "../components/capacity.tsx";
-import { Check, NumberBox, Track, useFirst } from "../components/controls.tsx";
+import { useCapacity } from "../components/controls/capacity.tsx";
+import { Check, NumberBox, Track, useFirst } from "../components/controls/basic.tsx";
 import {
   Histogram,
   HistogramKey,
   StillHistogram,
   stopAt,
   Ticks,
-} from "../components/histogram.tsx";
-import { Notice } from "../components/notices.tsx";
+} from "../components/display/histogram.tsx";
+import { Notice } from "../components/frame/notices.tsx";
 import { nearest } from "../core/arrays.ts";
 import type { Group } from "../core/counts/study.ts";
 import { useComparison, useOptions, useStore, useSurroundings } from "../store/context.ts";

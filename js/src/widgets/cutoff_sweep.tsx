@@ -15,10 +15,10 @@ import {
   metricFormat,
   scoreAxis,
 } from "../charts/figure.ts";
-import { Chart } from "../components/chart.tsx";
-import { Live, NumberBox, Row } from "../components/controls.tsx";
-import { useLines } from "../components/lines.tsx";
-import { Panel } from "../components/panel.tsx";
+import { Chart } from "../components/display/chart.tsx";
+import { Live, NumberBox, Row } from "../components/controls/basic.tsx";
+import { useLines } from "../components/controls/lines.tsx";
+import { Panel } from "../components/frame/panel.tsx";
 import { argMin, largest, nearest, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";

@@ -5,12 +5,12 @@ import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/disparities.ts";
 import { estimates, ratioAxis } from "../charts/estimates.ts";
 import { axis, type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
-import { Chart } from "../components/chart.tsx";
-import { Check, Press, Row, Segmented, useFirst } from "../components/controls.tsx";
-import { DataTable } from "../components/data_table.tsx";
-import { Badge, Name, toleranceText } from "../components/marks.tsx";
-import { MetricPicker } from "../components/metric_picker.tsx";
-import { isAt, Markers, Panel } from "../components/panel.tsx";
+import { Chart } from "../components/display/chart.tsx";
+import { Check, Press, Row, Segmented, useFirst } from "../components/controls/basic.tsx";
+import { DataTable } from "../components/display/data_table.tsx";
+import { Badge, Name, toleranceText } from "../components/display/marks.tsx";
+import { MetricPicker } from "../components/controls/metric_picker.tsx";
+import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import {

@@ -1,8 +1,8 @@
 import { LEAST_SHARE } from "@python/core/results/alternatives/trade_off.ts";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Row, Segmented } from "../components/controls.tsx";
-import { Badge } from "../components/marks.tsx";
-import { Notice } from "../components/notices.tsx";
+import { Row, Segmented } from "../components/controls/basic.tsx";
+import { Badge } from "../components/display/marks.tsx";
+import { Notice } from "../components/frame/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { idOf } from "../core/counts/study.ts";
 import { newNote } from "../notes/entries.ts";

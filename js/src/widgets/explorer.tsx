@@ -1,9 +1,9 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { Segmented } from "../components/controls.tsx";
-import { Boundary } from "../components/notices.tsx";
-import { Announces } from "../components/panel.tsx";
-import { ReportDrawer } from "../components/report_drawer.tsx";
-import { Undo } from "../components/undo.tsx";
+import { Segmented } from "../components/controls/basic.tsx";
+import { Boundary } from "../components/frame/notices.tsx";
+import { Announces } from "../components/frame/panel.tsx";
+import { ReportDrawer } from "../components/frame/report_drawer.tsx";
+import { Undo } from "../components/controls/undo.tsx";
 import { useLastingState, useStore } from "../store/context.ts";
 import { exclusions, filters, howCounted, joined } from "../text/sentences.ts";
 import { componentOf, declared, tabsFor, viewAt } from "../wire/catalogue.ts";

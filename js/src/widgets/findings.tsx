@@ -1,9 +1,9 @@
-import { Live, Press } from "../components/controls.tsx";
+import { Live, Press } from "../components/controls/basic.tsx";
 import { useComputed } from "@preact/signals";
 import { FIRST_FEW } from "@python/text/findings.ts";
 import * as wording from "@python/widgets/findings.ts";
 import { useState } from "preact/hooks";
-import { Announces, Panel } from "../components/panel.tsx";
+import { Announces, Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { find, type Findings as Found } from "../core/results/findings/ranking.ts";

@@ -12,12 +12,12 @@ import {
   metricFormat,
   type Series,
 } from "../charts/figure.ts";
-import { Chart } from "../components/chart.tsx";
-import { Check, Row } from "../components/controls.tsx";
-import { DataTable } from "../components/data_table.tsx";
-import { MetricPicker } from "../components/metric_picker.tsx";
-import { AnswerStatus } from "../components/notices.tsx";
-import { Panel } from "../components/panel.tsx";
+import { Chart } from "../components/display/chart.tsx";
+import { Check, Row } from "../components/controls/basic.tsx";
+import { DataTable } from "../components/display/data_table.tsx";
+import { MetricPicker } from "../components/controls/metric_picker.tsx";
+import { AnswerStatus } from "../components/frame/notices.tsx";
+import { Panel } from "../components/frame/panel.tsx";
 import { argMin, largest, range, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";

@@ -1,10 +1,10 @@
 import type { Anchor, NoteChange } from "@python/types.ts";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Fold, Row, Select } from "../components/controls.tsx";
-import { anchorText, NoteCard } from "../components/note_card.tsx";
-import { Notice } from "../components/notices.tsx";
-import { SaveMenu } from "../components/save_menu.tsx";
-import { Undo } from "../components/undo.tsx";
+import { Fold, Row, Select } from "../components/controls/basic.tsx";
+import { anchorText, NoteCard } from "../components/frame/note_card.tsx";
+import { Notice } from "../components/frame/notices.tsx";
+import { SaveMenu } from "../components/frame/save_menu.tsx";
+import { Undo } from "../components/controls/undo.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { newNote, notesFile } from "../notes/entries.ts";
 import { toMarkdown } from "../notes/markdown.ts";

@@ -1,8 +1,8 @@
 import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/widgets/people.ts";
-import { useFirst } from "../components/controls.tsx";
-import { Name, Size } from "../components/marks.tsx";
-import { Panel } from "../components/panel.tsx";
+import { useFirst } from "../components/controls/basic.tsx";
+import { Name, Size } from "../components/display/marks.tsx";
+import { Panel } from "../components/frame/panel.tsx";
 import { range } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";

@@ -1,9 +1,9 @@
-import { DownloadLink } from "../components/downloads.tsx";
+import { DownloadLink } from "../components/frame/downloads.tsx";
 import { LEAST_SHARE, TIED } from "@python/core/results/alternatives/trade_off.ts";
 import { EQUAL } from "@python/core/simulation.ts";
 import { useState } from "preact/hooks";
-import { Live, percentStops, Slider } from "../components/controls.tsx";
-import { Badge, Name } from "../components/marks.tsx";
+import { Live, percentStops, Slider } from "../components/controls/basic.tsx";
+import { Badge, Name } from "../components/display/marks.tsx";
 import { divide, range } from "../core/arrays.ts";
 import { shareUpTo, simulatedAuc, simulatedCells } from "../core/simulation.ts";
 import { useOptions, useStyles } from "../store/context.ts";

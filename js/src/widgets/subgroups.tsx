@@ -3,9 +3,17 @@ import { EVERYONE_ELSE } from "@python/text/findings.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/subgroups.ts";
 import { useMemo } from "preact/hooks";
-import { Fold, Live, NumberBox, Press, Row, Select, useFirst } from "../components/controls.tsx";
-import { IntervalBar } from "../components/marks.tsx";
-import { Panel } from "../components/panel.tsx";
+import {
+  Fold,
+  Live,
+  NumberBox,
+  Press,
+  Row,
+  Select,
+  useFirst,
+} from "../components/controls/basic.tsx";
+import { IntervalBar } from "../components/display/marks.tsx";
+import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { leadingMetric } from "../core/results/gaps/direction.ts";
 import {

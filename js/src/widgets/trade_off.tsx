@@ -3,12 +3,12 @@ import { REACH, STRATEGIES, TIED } from "@python/core/results/alternatives/trade
 import * as wording from "@python/widgets/trade_off.ts";
 import { useMemo } from "preact/hooks";
 import { directLabels, type Figure, figure, line, metricAxis } from "../charts/figure.ts";
-import { Chart } from "../components/chart.tsx";
-import { Live, percentStops, Slider } from "../components/controls.tsx";
-import { Equalizer } from "../components/equalizer.tsx";
-import { Badge } from "../components/marks.tsx";
-import { Notice } from "../components/notices.tsx";
-import { Panel } from "../components/panel.tsx";
+import { Chart } from "../components/display/chart.tsx";
+import { Live, percentStops, Slider } from "../components/controls/basic.tsx";
+import { Equalizer } from "../components/controls/equalizer.tsx";
+import { Badge } from "../components/display/marks.tsx";
+import { Notice } from "../components/frame/notices.tsx";
+import { Panel } from "../components/frame/panel.tsx";
 import { clamp } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { policyRange } from "../core/results/gaps/impact.ts";

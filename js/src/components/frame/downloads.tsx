@@ -3,10 +3,10 @@
 import { signal } from "@preact/signals";
 import { render } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { svgText, toPng, traced } from "../pictures/picture.ts";
-import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
+import { svgText, toPng, traced } from "../../pictures/picture.ts";
+import { Context, type Surroundings, useSurroundings } from "../../store/context.ts";
 import { type Offer, SaveMenu } from "./save_menu.tsx";
-import { Still } from "./still.tsx";
+import { Still } from "./static_view.tsx";
 
 const PATIENCE_MS = 10_000;
 

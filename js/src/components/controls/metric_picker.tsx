@@ -1,6 +1,6 @@
-import { harmMetric } from "../core/results/gaps/direction.ts";
-import { useComparison, useStore } from "../store/context.ts";
-import { Live, Select } from "./controls.tsx";
+import { harmMetric } from "../../core/results/gaps/direction.ts";
+import { useComparison, useStore } from "../../store/context.ts";
+import { Live, Select } from "./basic.tsx";
 
 /** Chooses the audit's metric, which all views share. */
 export function MetricPicker({ among }: { among?: readonly string[] }) {

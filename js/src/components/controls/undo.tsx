@@ -1,5 +1,5 @@
 import type { State } from "@python/types.ts";
-import { useStore } from "../store/context.ts";
+import { useStore } from "../../store/context.ts";
 
 const NAMES: Partial<Record<keyof State, string>> = {
   group_by: "grouping",

@@ -1,15 +1,15 @@
 /** Small marks that say which group, how sure, and which verdict. */
 
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
-import type { Group } from "../core/counts/study.ts";
+import type { Group } from "../../core/counts/study.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
-import type { Series } from "../charts/figure.ts";
-import { clamp } from "../core/arrays.ts";
-import type { Comparison } from "../core/comparison.ts";
-import type { Estimate, Verdict } from "../core/stats/intervals.ts";
-import { useStyles } from "../store/context.ts";
-import { count } from "../text/numbers.ts";
+import type { Series } from "../../charts/figure.ts";
+import { clamp } from "../../core/arrays.ts";
+import type { Comparison } from "../../core/comparison.ts";
+import type { Estimate, Verdict } from "../../core/stats/intervals.ts";
+import { useStyles } from "../../store/context.ts";
+import { count } from "../../text/numbers.ts";
 
 const SHAPE_PATHS = {
   circle: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",

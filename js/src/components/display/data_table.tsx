@@ -1,7 +1,7 @@
-import { count, interval } from "../text/numbers.ts";
-import { range } from "../core/arrays.ts";
-import type { Table } from "../text/table.ts";
-import { useFirst } from "./controls.tsx";
+import { count, interval } from "../../text/numbers.ts";
+import { range } from "../../core/arrays.ts";
+import type { Table } from "../../text/table.ts";
+import { useFirst } from "../controls/basic.tsx";
 
 /** Columns headed "X low" and "X high" are shown as an interval under X, to save width. */
 export function DataTable(

@@ -1,9 +1,9 @@
-import { Live } from "./controls.tsx";
+import { Live } from "../controls/basic.tsx";
 import type { ComponentChildren } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import type { Answer } from "../store/answers.ts";
-import { useStore } from "../store/context.ts";
-import { messageOf } from "../store/kernel.ts";
+import type { Answer } from "../../store/answers.ts";
+import { useStore } from "../../store/context.ts";
+import { messageOf } from "../../store/kernel.ts";
 
 export function Notice(
   { kind = "info", children }: { kind?: "info" | "error"; children: ComponentChildren },

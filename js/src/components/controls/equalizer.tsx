@@ -4,24 +4,24 @@ import { EQUALIZED, USUAL_GAP } from "@python/core/results/alternatives/equalize
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import type { Equalized } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
-import type { Comparison } from "../core/comparison.ts";
-import { OUTCOMES } from "../core/counts/pool.ts";
-import { value } from "../core/metrics.ts";
+import type { Comparison } from "../../core/comparison.ts";
+import { OUTCOMES } from "../../core/counts/pool.ts";
+import { value } from "../../core/metrics.ts";
 import {
   gapToExpect,
   holdingReference,
   remainingGap,
-} from "../core/results/alternatives/equalize.ts";
-import { impact } from "../core/results/gaps/impact.ts";
-import { expectedCost, pooledNow } from "../core/results/alternatives/sweep.ts";
-import { useOptions, usePageOption, useStore } from "../store/context.ts";
-import { percent, points, signed, thousandths, withInterval } from "../text/numbers.ts";
-import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../text/sentences.ts";
-import type { Table } from "../text/table.ts";
-import { CostRatio } from "../widgets/cutoff_sweep.tsx";
-import { Fold, Live, NumberBox, Row, Select } from "./controls.tsx";
-import { DataTable } from "./data_table.tsx";
-import { AnswerStatus, Notice } from "./notices.tsx";
+} from "../../core/results/alternatives/equalize.ts";
+import { impact } from "../../core/results/gaps/impact.ts";
+import { expectedCost, pooledNow } from "../../core/results/alternatives/sweep.ts";
+import { useOptions, usePageOption, useStore } from "../../store/context.ts";
+import { percent, points, signed, thousandths, withInterval } from "../../text/numbers.ts";
+import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../../text/sentences.ts";
+import type { Table } from "../../text/table.ts";
+import { CostRatio } from "../../widgets/cutoff_sweep.tsx";
+import { Fold, Live, NumberBox, Row, Select } from "./basic.tsx";
+import { DataTable } from "../display/data_table.tsx";
+import { AnswerStatus, Notice } from "../frame/notices.tsx";
 
 export const Equalizer = () => (
   <Fold title="Equalize with a cutoff for each group" name="open_equalizer">

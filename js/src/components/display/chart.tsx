@@ -3,14 +3,14 @@
 import { useIsInSight } from "./sight.ts";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { logger, type View, Warn } from "vega";
-import type { Figure } from "../charts/figure.ts";
-import { layoutOf } from "../charts/layout.ts";
-import { createView, parameters } from "../charts/with_parameters.ts";
-import { clamp } from "../core/arrays.ts";
-import { useSurroundings } from "../store/context.ts";
-import { messageOf } from "../store/kernel.ts";
+import type { Figure } from "../../charts/figure.ts";
+import { layoutOf } from "../../charts/layout.ts";
+import { createView, parameters } from "../../charts/with_parameters.ts";
+import { clamp } from "../../core/arrays.ts";
+import { useSurroundings } from "../../store/context.ts";
+import { messageOf } from "../../store/kernel.ts";
 import { useDragging } from "./dragging.ts";
-import { Notice } from "./notices.tsx";
+import { Notice } from "../frame/notices.tsx";
 
 interface Props {
   figure: Figure;

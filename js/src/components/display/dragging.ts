@@ -1,7 +1,7 @@
 /** Dragging inside a picture, in a way that leaves a finger free to scroll. */
 
 import { useRef } from "preact/hooks";
-import { useStore } from "../store/context.ts";
+import { useStore } from "../../store/context.ts";
 
 /** How far a finger goes sideways before it drags. Upwards, the browser takes it for a scroll. */
 const SIDEWAYS = 8;

@@ -3,14 +3,14 @@
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { Scale } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
-import { clamp, countUpTo, largest, nearest, sum } from "../core/arrays.ts";
-import type { Comparison } from "../core/comparison.ts";
-import { OUTCOMES } from "../core/counts/pool.ts";
-import type { Group } from "../core/counts/study.ts";
-import { isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
-import { useComparison, useStyles } from "../store/context.ts";
-import { count, roughPercent } from "../text/numbers.ts";
-import { capitalised } from "../text/sentences.ts";
+import { clamp, countUpTo, largest, nearest, sum } from "../../core/arrays.ts";
+import type { Comparison } from "../../core/comparison.ts";
+import { OUTCOMES } from "../../core/counts/pool.ts";
+import type { Group } from "../../core/counts/study.ts";
+import { isBenefit, wrongedOutcome } from "../../core/results/gaps/direction.ts";
+import { useComparison, useStyles } from "../../store/context.ts";
+import { count, roughPercent } from "../../text/numbers.ts";
+import { capitalised } from "../../text/sentences.ts";
 import { useDragging } from "./dragging.ts";
 import { Name } from "./marks.tsx";
 

@@ -2,8 +2,8 @@
 
 import type { RefObject } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Comparison } from "../core/comparison.ts";
-import { useStore } from "../store/context.ts";
+import type { Comparison } from "../../core/comparison.ts";
+import { useStore } from "../../store/context.ts";
 
 export function useIsInSight(element: RefObject<HTMLElement | null>): boolean {
   const [isInSight, setInSight] = useState(true);

@@ -1,5 +1,5 @@
-import { useStore } from "../store/context.ts";
-import { Segmented } from "./controls.tsx";
+import { useStore } from "../../store/context.ts";
+import { Segmented } from "./basic.tsx";
 
 /** Says whether being flagged is a benefit or a harm, for every view. */
 export function Direction() {

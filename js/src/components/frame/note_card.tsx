@@ -1,15 +1,15 @@
-import { setting, settingOfNote } from "../text/setting.ts";
+import { setting, settingOfNote } from "../../text/setting.ts";
 import type { Anchor, CellName, Note, NoteChange } from "@python/types.ts";
 import { useState } from "preact/hooks";
-import { labelOf } from "../core/counts/factor.ts";
-import { idOf, type Study } from "../core/counts/study.ts";
-import { cellsOf, value } from "../core/metrics.ts";
-import { figuresOf, timeOf, whatChanged } from "../notes/entries.ts";
-import { useComparison, useLastingState, useStore } from "../store/context.ts";
-import { percent, significant } from "../text/numbers.ts";
-import { CELL_NAMES } from "../widgets/confusion_tables.tsx";
-import { Row } from "./controls.tsx";
-import { DataTable } from "./data_table.tsx";
+import { labelOf } from "../../core/counts/factor.ts";
+import { idOf, type Study } from "../../core/counts/study.ts";
+import { cellsOf, value } from "../../core/metrics.ts";
+import { figuresOf, timeOf, whatChanged } from "../../notes/entries.ts";
+import { useComparison, useLastingState, useStore } from "../../store/context.ts";
+import { percent, significant } from "../../text/numbers.ts";
+import { CELL_NAMES } from "../../widgets/confusion_tables.tsx";
+import { Row } from "../controls/basic.tsx";
+import { DataTable } from "../display/data_table.tsx";
 
 export function anchorText({ about }: Study, anchor: Anchor | null): string {
   if (!anchor) return "the whole state";

@@ -3,8 +3,8 @@
 import { signal } from "@preact/signals";
 import type { Choices, State } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
-import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
-import { componentOf } from "../wire/catalogue.ts";
+import { Context, type Surroundings, useSurroundings } from "../../store/context.ts";
+import { componentOf } from "../../wire/catalogue.ts";
 import { Boundary } from "./notices.tsx";
 import { Announces } from "./panel.tsx";
 

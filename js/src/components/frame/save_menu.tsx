@@ -2,9 +2,9 @@
 
 import { signal } from "@preact/signals";
 import { useState } from "preact/hooks";
-import { useSurroundings } from "../store/context.ts";
-import { messageOf } from "../store/kernel.ts";
-import { Check } from "./controls.tsx";
+import { useSurroundings } from "../../store/context.ts";
+import { messageOf } from "../../store/kernel.ts";
+import { Check } from "../controls/basic.tsx";
 
 export interface Offer {
   label: string;

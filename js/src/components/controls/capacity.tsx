@@ -2,13 +2,13 @@
 
 import { NOISE } from "@python/core/arrays.ts";
 import { useState } from "preact/hooks";
-import type { Comparison } from "../core/comparison.ts";
-import { addCells } from "../core/metrics.ts";
-import { pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
-import { useComparison, useStore } from "../store/context.ts";
-import { messageOf } from "../store/kernel.ts";
-import { count, percent } from "../text/numbers.ts";
-import { TextBox } from "./controls.tsx";
+import type { Comparison } from "../../core/comparison.ts";
+import { addCells } from "../../core/metrics.ts";
+import { pooledAt, pooledNow } from "../../core/results/alternatives/sweep.ts";
+import { useComparison, useStore } from "../../store/context.ts";
+import { messageOf } from "../../store/kernel.ts";
+import { count, percent } from "../../text/numbers.ts";
+import { TextBox } from "./basic.tsx";
 
 const [SHARE, PEOPLE] = [/^(\d+(?:[.,]\d+)?) ?%$/, /^(\d+|\d{1,3}(?:,\d{3})+)(?: people)?$/];
 const HOW = "Type a share, such as 5%, or a number of people, such as 200.";

@@ -1,5 +1,5 @@
-import { useComparison, usePageOption } from "../store/context.ts";
-import { Segmented } from "./controls.tsx";
+import { useComparison, usePageOption } from "../../store/context.ts";
+import { Segmented } from "./basic.tsx";
 
 const MOST_LINES = 8;
 

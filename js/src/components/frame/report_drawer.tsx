@@ -1,9 +1,9 @@
 /** Saving a report from the Explorer. */
 
 import { useState } from "preact/hooks";
-import { usePageOption, useStore } from "../store/context.ts";
-import type { Kernel } from "../store/kernel.ts";
-import { NumberBox, Row, TextBox } from "./controls.tsx";
+import { usePageOption, useStore } from "../../store/context.ts";
+import type { Kernel } from "../../store/kernel.ts";
+import { NumberBox, Row, TextBox } from "../controls/basic.tsx";
 import { Notice } from "./notices.tsx";
 import { SaveMenu } from "./save_menu.tsx";
 

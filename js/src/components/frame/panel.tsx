@@ -3,15 +3,15 @@
 import type { Anchor } from "@python/types.ts";
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import { idOf } from "../core/counts/study.ts";
-import { useComparison, useStore, useSurroundings } from "../store/context.ts";
-import { exclusions, filters, howCounted, joined } from "../text/sentences.ts";
-import { type Table, toCsv, withConstants } from "../text/table.ts";
-import type { ViewName } from "../wire/catalogue.ts";
-import { DataTable } from "./data_table.tsx";
+import { idOf } from "../../core/counts/study.ts";
+import { useComparison, useStore, useSurroundings } from "../../store/context.ts";
+import { exclusions, filters, howCounted, joined } from "../../text/sentences.ts";
+import { type Table, toCsv, withConstants } from "../../text/table.ts";
+import type { ViewName } from "../../wire/catalogue.ts";
+import { DataTable } from "../display/data_table.tsx";
 import { Downloads } from "./downloads.tsx";
-import { Live } from "./controls.tsx";
-import { setting, settingParts } from "../text/setting.ts";
+import { Live } from "../controls/basic.tsx";
+import { setting, settingParts } from "../../text/setting.ts";
 
 /** Only the first sentence in view is read aloud; several at once would drown each other. */
 export const Announces = createContext(true);

@@ -2,8 +2,8 @@
 
 import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { clamp, countUpTo, nearest } from "../core/arrays.ts";
-import { usePageOption, useSurroundings } from "../store/context.ts";
+import { clamp, countUpTo, nearest } from "../../core/arrays.ts";
+import { usePageOption, useSurroundings } from "../../store/context.ts";
 
 interface Choice<T> {
   label: string;
