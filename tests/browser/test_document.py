@@ -38,7 +38,7 @@ def squeezed(text):
 
 def printed(page, paper="A4"):
     """The text of each page."""
-    for chart in page.locator(".fw-still .fw-chart").all():
+    for chart in page.locator(".fw-static .fw-chart").all():
         expect(chart.locator(".role-axis").first).to_be_attached()
     return [
         squeezed(each.extract_text())
@@ -70,7 +70,7 @@ def test_the_print_has_every_section_at_the_authors_state(report, paper):
         assert squeezed(words) in sections[-1]
     assert ">9" not in "".join(pages)
 
-    for table in page.locator(".fw-still .fw-table").all():
+    for table in page.locator(".fw-static .fw-table").all():
         first, *_, last = (squeezed(row) for row in table.locator("tr").all_inner_texts())
         assert any(first in text and last in text for text in pages), first
 

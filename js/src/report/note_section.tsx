@@ -4,7 +4,7 @@ import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { Note } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import { DataTable } from "../components/display/data_table.tsx";
-import { Still } from "../components/frame/static_view.tsx";
+import { StaticView } from "../components/frame/static_view.tsx";
 import { largest, sum } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { labelOf } from "../core/counts/factor.ts";
@@ -38,7 +38,11 @@ export function NoteSection(
         {whatChanged(study, note) && <p class="fw-caveats">{whatChanged(study, note)}</p>}
       </div>
       {view && (
-        <Still view={view} state={note.state} choices={suitedChoices(study, note.choices ?? {})} />
+        <StaticView
+          view={view}
+          state={note.state}
+          choices={suitedChoices(study, note.choices ?? {})}
+        />
       )}
       {note.figures.groups.length > 0 && (
         <DataTable label={`The figures of note ${number}`} table={figures(study, note)} />

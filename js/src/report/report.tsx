@@ -4,7 +4,7 @@ import type { Choices, Note, ReportDocument, State } from "@python/types.ts";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
 import { DataTable } from "../components/display/data_table.tsx";
-import { Still } from "../components/frame/static_view.tsx";
+import { StaticView } from "../components/frame/static_view.tsx";
 import { useStore } from "../store/context.ts";
 import { count } from "../text/numbers.ts";
 import { countHeading, exclusions } from "../text/sentences.ts";
@@ -38,7 +38,7 @@ export function Report({ document: written, state, notes }: Props) {
         <p class="summary">{written.summary} {exclusions(comparison)}</p>
       </header>
       <Part heading="Findings">
-        <Still view="Findings" state={state} choices={{}} />
+        <StaticView view="Findings" state={state} choices={{}} />
       </Part>
       <section class="live" id="explore">
         <h2>Explore it yourself</h2>
@@ -62,7 +62,7 @@ export function Report({ document: written, state, notes }: Props) {
           {written.sections.map(({ view, heading, choices }, index) => (
             <section key={index} class="evidence">
               <h3>{index + 1}. {heading}</h3>
-              <Still view={view} state={state} choices={{ ...choices, ...extent }} />
+              <StaticView view={view} state={state} choices={{ ...choices, ...extent }} />
               <ExploreLink
                 onClick={() =>
                   store.commit({ ...state, tab: view }, choices)}

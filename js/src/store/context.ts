@@ -24,8 +24,8 @@ export interface Surroundings {
   theme: Signal<Theme>;
   /** Whether a change of tab shows another view here. */
   isExplorer: boolean;
-  /** Set where a view is only to be looked at: in a report's section, or as a picture. */
-  still?: "section" | "picture";
+  /** Set in a static view, which has no controls: a section of a report, or a picture. */
+  staticUse?: "section" | "picture";
 }
 
 export const Context = createContext<Surroundings | undefined>(undefined);

@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import { useComparisonInSight } from "../components/display/sight.ts";
-import { StillHistogram } from "../components/display/histogram.tsx";
+import { StaticHistogram } from "../components/display/histogram.tsx";
 import { DASH } from "@python/text/numbers.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { CellName, Metric } from "@python/types.ts";
@@ -70,10 +70,10 @@ function table(comparison: Comparison): Table {
 export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
   const [store, comparison] = [useStore(), useComparison()];
   const [{ shares: asShares }, setOption] = useOptions(VIEW);
-  const [{ selection }, { still }] = [comparison.state, useSurroundings()];
+  const [{ selection }, { staticUse }] = [comparison.state, useSurroundings()];
   const pointed = store.pointed.value;
   const reachesRows = store.kernel && comparison.about.has_rows;
-  const hint = still
+  const hint = staticUse
     ? `Intervals are ${confidenceLevel(comparison)}. Each tick is the reference's rate.`
     : pointed
     ? `${comparison.study.metric(pointed).title}: the solid cells over all the outlined cells.`
@@ -84,7 +84,7 @@ export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
     }.`;
   return (
     <Panel name={VIEW} lead={lead(comparison)} table={() => table(comparison)}>
-      {still && !comparison.about.decided && <StillHistogram />}
+      {staticUse && !comparison.about.decided && <StaticHistogram />}
       <Cards groups={onlyPair ? comparison.pair : comparison.ranked} />
       <div class="fw-row under">
         <Segmented
@@ -119,7 +119,7 @@ function Card({ group }: { group: Group }) {
   const comparison = useComparisonInSight(card);
   const { phrases } = comparison.about;
   // A report has both, and they may differ.
-  const kind = useSurroundings().still ? "Reported decisions" : "Confusion table";
+  const kind = useSurroundings().staticUse ? "Reported decisions" : "Confusion table";
   return (
     <div
       ref={card}

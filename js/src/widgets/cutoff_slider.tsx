@@ -6,7 +6,7 @@ import { Check, NumberBox, Track, useFirst } from "../components/controls/basic.
 import {
   Histogram,
   HistogramKey,
-  StillHistogram,
+  StaticHistogram,
   stopAt,
   Ticks,
 } from "../components/display/histogram.tsx";
@@ -24,10 +24,10 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
   const [shown, more] = useFirst(only ?? comparison.ranked, 6, "_all_sliders");
   const [capacity, reached] = useCapacity();
-  if (useSurroundings().still) {
+  if (useSurroundings().staticUse) {
     return (
       <>
-        <StillHistogram />
+        <StaticHistogram />
         <Source />
       </>
     );

@@ -144,7 +144,7 @@ export function Disparities() {
     overview ? 6 : 20,
     overview ? "all_columns" : "all_groups",
   );
-  const [found, { still }] = [gaps(comparison, metric.name, shown, auc), useSurroundings()];
+  const [found, { staticUse }] = [gaps(comparison, metric.name, shown, auc), useSurroundings()];
   const error = metric.name === "auc"
     ? Math.max(...shown.map((group) => auc(group).error || 0))
     : 0;
@@ -206,7 +206,7 @@ export function Disparities() {
           )}
         </Row>
       )}
-      {corrected && still !== "section" && <Tests all={everyone()} />}
+      {corrected && staticUse !== "section" && <Tests all={everyone()} />}
     </Panel>
   );
 }

@@ -154,7 +154,7 @@ export function TradeOff() {
   const moveTo = ({ fpr = probe.fpr || 0, fnr = probe.fnr || 0 }, released: boolean) =>
     suppose([whose, [fpr, fnr], supposed, null], released);
 
-  const isAsObserved = useSurroundings().still && !moved && supposed === null && !strategy;
+  const isAsObserved = useSurroundings().staticUse && !moved && supposed === null && !strategy;
   const drawn = plane(comparison, prevalence);
   const data = { ...drawn.data, probe: [{ x: probe.fnr, y: probe.fpr }] };
   const slider = (

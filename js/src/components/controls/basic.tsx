@@ -14,14 +14,14 @@ interface Choice<T> {
 
 /** What only a live view shows: controls, and words about them. */
 export function Live(props: { children?: ComponentChildren; otherwise?: ComponentChildren }) {
-  return <>{useSurroundings().still ? props.otherwise : props.children}</>;
+  return <>{useSurroundings().staticUse ? props.otherwise : props.children}</>;
 }
 
-/** A button that also shows something, which a still view keeps. */
+/** A button that also shows something, which a static view keeps. */
 export function Press(props: ButtonHTMLAttributes<HTMLButtonElement> & { class?: string }) {
   const { children, style } = props;
   const kind = `fw-press ${props.class ?? ""}`;
-  return useSurroundings().still
+  return useSurroundings().staticUse
     ? <span class={kind} style={style}>{children}</span>
     : <button type="button" {...props} class={kind} />;
 }
@@ -31,7 +31,7 @@ export const Row = ({ children }: { children: ComponentChildren }) => (
 );
 
 export function Segmented<T>({ label, value, choices, onChange }: Choice<T>) {
-  if (useSurroundings().still) return null;
+  if (useSurroundings().staticUse) return null;
   return (
     <div class="fw-segmented" role="group" aria-label={label}>
       {choices.map(([choice, text]) => (
@@ -51,7 +51,7 @@ export function Segmented<T>({ label, value, choices, onChange }: Choice<T>) {
 export function Select<T>(
   { label, value, choices, onChange, name }: Choice<T> & { name?: string },
 ) {
-  if (useSurroundings().still) return null;
+  if (useSurroundings().staticUse) return null;
   return (
     <label class="fw-field">
       <span>{label}</span>
@@ -69,7 +69,7 @@ export function Select<T>(
 export function Check(
   props: { label: string; value: boolean; onChange(value: boolean): void; lockedBecause?: string },
 ) {
-  if (useSurroundings().still) return null;
+  if (useSurroundings().staticUse) return null;
   return (
     <label class="fw-field" title={props.lockedBecause}>
       <input
@@ -100,7 +100,7 @@ function Entry(
   },
 ) {
   const [draft, setDraft] = useState<string | null>(null);
-  if (useSurroundings().still) return null;
+  if (useSurroundings().staticUse) return null;
   const value = draft ?? props.value;
   const shared = {
     "aria-label": props.name ?? props.label,
@@ -262,7 +262,7 @@ interface FoldProps {
 export function Fold({ title, name, children }: FoldProps) {
   const [isOpen, setOpen] = usePageOption(name, false);
   const content = isOpen && <Later draw={children} />;
-  if (useSurroundings().still) {
+  if (useSurroundings().staticUse) {
     return content && (
       <div class="fw-fold">
         <p class="fw-subheading">{title}</p>

@@ -131,7 +131,7 @@ export function Histogram({ comparison, groups, onMove }: Props) {
 }
 
 /** The two groups in question, for a view that has no slider beside it. */
-export function StillHistogram() {
+export function StaticHistogram() {
   const comparison = useComparison();
   return (
     <div class="fw-cutoff">

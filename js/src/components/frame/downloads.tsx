@@ -6,7 +6,7 @@ import { useRef, useState } from "preact/hooks";
 import { svgText, toPng, traced } from "../../pictures/picture.ts";
 import { Context, type Surroundings, useSurroundings } from "../../store/context.ts";
 import { type Offer, SaveMenu } from "./save_menu.tsx";
-import { Still } from "./static_view.tsx";
+import { StaticView } from "./static_view.tsx";
 
 const PATIENCE_MS = 10_000;
 
@@ -46,7 +46,7 @@ async function drawn(view: string, live: Surroundings, place: HTMLElement) {
   const state = live.store?.settled.peek().state;
   render(
     <Context.Provider value={{ ...live, theme: signal("light") }}>
-      <Still view={view} state={state} choices={live.options.peek()} use="picture" />
+      <StaticView view={view} state={state} choices={live.options.peek()} use="picture" />
     </Context.Provider>,
     sheet,
   );

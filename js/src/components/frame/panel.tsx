@@ -32,7 +32,7 @@ function Lead({ text }: { text: string }) {
     <>
       <p
         class="fw-lead"
-        data-room={useSurroundings().still ? undefined : longest.current}
+        data-room={useSurroundings().staticUse ? undefined : longest.current}
       >
         <span>{text}</span>
       </p>
@@ -84,11 +84,11 @@ interface PanelProps {
 }
 
 export function Panel(props: PanelProps) {
-  return useSurroundings().still ? <StillPanel {...props} /> : <LivePanel {...props} />;
+  return useSurroundings().staticUse ? <StaticPanel {...props} /> : <LivePanel {...props} />;
 }
 
-function StillPanel({ lead, printed, rule, children }: PanelProps) {
-  const isPicture = useSurroundings().still === "picture";
+function StaticPanel({ lead, printed, rule, children }: PanelProps) {
+  const isPicture = useSurroundings().staticUse === "picture";
   const [table, filter] = [printed && !isPicture && printed(), filters(useComparison())];
   return (
     <div class="fw-panel">
@@ -104,7 +104,7 @@ function StillPanel({ lead, printed, rule, children }: PanelProps) {
 /** Under a picture, all that it must not be read without. */
 export function Source({ rule }: { rule?: string }) {
   const comparison = useComparison();
-  if (useSurroundings().still !== "picture") return null;
+  if (useSurroundings().staticUse !== "picture") return null;
   return (
     <p class="fw-source">
       {joined(setting(comparison, rule), exclusions(comparison), howCounted(comparison))}

@@ -13,10 +13,10 @@ interface Props {
   /** The Simulator has none. */
   state?: State;
   choices: Choices;
-  use?: Surroundings["still"];
+  use?: Surroundings["staticUse"];
 }
 
-export function Still({ view, state, choices, use = "section" }: Props) {
+export function StaticView({ view, state, choices, use = "section" }: Props) {
   const { store, theme } = useSurroundings();
   const surroundings = useMemo((): Surroundings => ({
     store: state && store?.fixedAt(state),
@@ -25,11 +25,11 @@ export function Still({ view, state, choices, use = "section" }: Props) {
     theme,
     isExplorer: false,
     lasting: new Map(),
-    still: use,
+    staticUse: use,
   }), []);
   const View = componentOf(view);
   return (
-    <div class="fw-still" data-still={view}>
+    <div class="fw-static" data-static-view={view}>
       <Context.Provider value={surroundings}>
         <Announces.Provider value={false}>
           <Boundary>
