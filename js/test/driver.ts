@@ -6,7 +6,7 @@ import { Comparison } from "../src/core/comparison.ts";
 import { unpacked } from "../src/wire/counts.ts";
 import { toMarkdown } from "../src/notes/markdown.ts";
 import { compiled } from "../src/core/formula.ts";
-import { cellsOf } from "../src/core/metrics.ts";
+import { cellsOf } from "../src/core/counts/cells.ts";
 import { simulatedAuc, simulatedCells } from "../src/core/simulation.ts";
 import { changed } from "../src/core/state/changes.ts";
 import { Answers } from "../src/store/answers.ts";

@@ -6,7 +6,8 @@ import { nearest, remember } from "./arrays.ts";
 import type { Pool } from "./counts/pool.ts";
 import { labelOf } from "./counts/factor.ts";
 import { found, type Group, idOf, largestOf, type Study } from "./counts/study.ts";
-import { type Counts, value } from "./metrics.ts";
+import type { Counts } from "./counts/cells.ts";
+import { value } from "./metrics.ts";
 import { zValue } from "./stats/special.ts";
 
 export class Comparison {

@@ -2,8 +2,8 @@
 
 import type { CellName } from "@python/types.ts";
 import { divide } from "./arrays.ts";
+import type { Cells } from "./counts/cells.ts";
 
-export type Cells = Record<CellName, number>;
 type Formula = (cells: Cells) => number;
 export type Tree = number | CellName | [keyof typeof OPERATIONS, Tree, Tree?];
 

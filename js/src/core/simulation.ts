@@ -1,7 +1,7 @@
 /** The Simulator's population: normal scores on a scale of 0 to 100. */
 
 import { CENTRE, SPREAD, TOP_SCORE } from "@python/core/simulation.ts";
-import type { Cells } from "./formula.ts";
+import type { Cells } from "./counts/cells.ts";
 import { normalCdf } from "./stats/special.ts";
 
 /** The share of people with this outcome whose score is at most `score`. */

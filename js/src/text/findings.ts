@@ -7,7 +7,7 @@ import * as shared from "@python/text/sentences.ts";
 import { sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { addCells } from "../core/metrics.ts";
+import { addCells } from "../core/counts/cells.ts";
 import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";

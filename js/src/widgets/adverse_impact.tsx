@@ -18,7 +18,7 @@ import { Panel } from "../components/frame/panel.tsx";
 import { argMin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { addCells } from "../core/metrics.ts";
+import { addCells } from "../core/counts/cells.ts";
 import { adverseImpact, type Selection } from "../core/results/selection/adverse_impact.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { localLaw144, selectedAs } from "../core/results/selection/local_law_144.ts";

@@ -3,7 +3,7 @@
 import { NOISE } from "@python/core/arrays.ts";
 import { useState } from "preact/hooks";
 import type { Comparison } from "../../core/comparison.ts";
-import { addCells } from "../../core/metrics.ts";
+import { addCells } from "../../core/counts/cells.ts";
 import { pooledAt, pooledNow } from "../../core/results/alternatives/sweep.ts";
 import { useComparison, useStore } from "../../store/context.ts";
 import { messageOf } from "../../store/kernel.ts";

@@ -2,7 +2,8 @@
 
 import type { ExtraCount, Scale } from "@python/types.ts";
 import { countUpTo, type Moments, poolMoments, range, sum } from "../arrays.ts";
-import { combined, type Counts, measured, type Totals } from "../metrics.ts";
+import type { Counts } from "./cells.ts";
+import { combined, measured, type Totals } from "./totals.ts";
 
 export type Outcome = 0 | 1;
 export const OUTCOMES: Outcome[] = [0, 1];

@@ -3,7 +3,7 @@
 import { FEW_FOR_DELONG, SCORE_STEPS } from "@python/core/stats/auc.ts";
 import { poolMoments, sum } from "../arrays.ts";
 import { OUTCOMES, type Pool } from "../counts/pool.ts";
-import { sizeBehind } from "../metrics.ts";
+import { effectiveSizeOfMean } from "./effective_size.ts";
 import type { Limits } from "./gaps.ts";
 import { wilson } from "./intervals.ts";
 
@@ -40,7 +40,7 @@ function delong(pool: Pool): Auc {
   });
   const sides = OUTCOMES.map((y) => {
     const own = placements.map((pair) => pair[y]);
-    const size = sizeBehind(own.map(({ mean }) => mean), bands.map((band) => band[y]));
+    const size = effectiveSizeOfMean(own.map(({ mean }) => mean), bands.map((band) => band[y]));
     return { ...poolMoments(own), size };
   });
   const variance = sum(sides.map((side) => side.variance / (side.size - 1)));

@@ -4,16 +4,9 @@ import { CELLS } from "@python/core/formula.ts";
 import { DRAWS, SEED, TRUSTED_Z } from "@python/core/stats/resampling.ts";
 import type { Metric } from "@python/types.ts";
 import { clamp, divide, interpolate, range } from "../arrays.ts";
-import {
-  addCells,
-  byCell,
-  cellsOf,
-  type Counts,
-  effectiveSize,
-  sizeBehind,
-  totalsOf,
-  value,
-} from "../metrics.ts";
+import { addCells, byCell, cellsOf, type Counts, totalsOf } from "../counts/cells.ts";
+import { value } from "../metrics.ts";
+import { effectiveSize, effectiveSizeOfMean } from "./effective_size.ts";
 import type { Limits } from "./gaps.ts";
 import { normalQuantile } from "./special.ts";
 
@@ -39,7 +32,7 @@ function normals(): number[][] {
 /** In clusters, people vary as if each were as heavy as the least steady cell shows. */
 function clusterWeight(counts: Counts): number {
   const sizes = CELLS.map((name) =>
-    sizeBehind(CELLS.map((each) => +(each === name)), byCell(counts))
+    effectiveSizeOfMean(CELLS.map((each) => +(each === name)), byCell(counts))
   );
   return divide(effectiveSize(totalsOf(counts)), Math.min(...sizes));
 }

@@ -5,7 +5,7 @@ import type { Equalized } from "@python/types.ts";
 import { argMin, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
-import type { Cells } from "../../formula.ts";
+import type { Cells } from "../../counts/cells.ts";
 import { value } from "../../metrics.ts";
 import { bare, type Estimate } from "../../stats/intervals.ts";
 import { percentiles, resample } from "../../stats/resampling.ts";

@@ -2,8 +2,7 @@
 
 import { divide } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import type { Cells } from "../../formula.ts";
-import { addCells, poolCells } from "../../metrics.ts";
+import { addCells, type Cells, poolCells } from "../../counts/cells.ts";
 
 /** The cost of errors per person, where a false negative costs 1. */
 export const expectedCost = (cells: Cells, costRatio: number): number =>

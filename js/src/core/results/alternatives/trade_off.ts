@@ -9,7 +9,7 @@ import {
 import { divide, thin } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
-import type { Cells } from "../../formula.ts";
+import type { Cells } from "../../counts/cells.ts";
 import { value } from "../../metrics.ts";
 
 export type Tied = typeof TIED[number];

@@ -4,7 +4,8 @@ import { clamp, divide, poolMoments, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { OUTCOMES } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { addTotals, proportionOf } from "../../metrics.ts";
+import { addTotals } from "../../counts/totals.ts";
+import { proportionOf } from "../../stats/effective_size.ts";
 import { type Proportion, wilson } from "../../stats/intervals.ts";
 
 export interface Band extends Proportion {

@@ -2,7 +2,8 @@
 
 import { CELLS } from "@python/core/formula.ts";
 import { divide } from "../../arrays.ts";
-import { addCells, byCell, type Counts, sizeBehind } from "../../metrics.ts";
+import { addCells, byCell, type Counts } from "../../counts/cells.ts";
+import { effectiveSizeOfMean } from "../../stats/effective_size.ts";
 
 /** A false positive costs the odds of the cutoff. */
 export function netBenefit(counts: Counts, cutoff: number, z: number) {
@@ -11,7 +12,7 @@ export function netBenefit(counts: Counts, cutoff: number, z: number) {
     divide(counts.weight[name], addCells(counts.weight))
   );
   const value = tp - odds * fp;
-  const size = sizeBehind([1, -odds, 0, 0], byCell(counts));
+  const size = effectiveSizeOfMean([1, -odds, 0, 0], byCell(counts));
   const added = z ** 2 / 2;
   const [hits, alarms] = [tp, fp].map((share) => (share * size + added) / (size + 3 * added));
   const centre = hits - odds * alarms;

@@ -9,7 +9,8 @@ import { divide, range, sum, thin, union } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Pool } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { addTotals, effectiveSize, proportionOf, sizeBehind } from "../../metrics.ts";
+import { addTotals } from "../../counts/totals.ts";
+import { effectiveSize, effectiveSizeOfMean, proportionOf } from "../../stats/effective_size.ts";
 import { type Estimate, type Proportion, type Verdict, verdict } from "../../stats/intervals.ts";
 
 export interface CalibrationGap {
@@ -88,7 +89,7 @@ function sizePerWeight(pool: Pool, edges: number[]): number {
     const { p } = proportionOf(positives, negatives);
     return [-p || 0, 1 - p || 0];
   });
-  return divide(sizeBehind(residuals, bands.flat()), addTotals(bands.flat()).weight);
+  return divide(effectiveSizeOfMean(residuals, bands.flat()), addTotals(bands.flat()).weight);
 }
 
 /** Each slice's outcome rate, and its share of its band's effective size. */

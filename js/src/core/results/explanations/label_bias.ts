@@ -2,8 +2,8 @@
 
 import { SHARE_STEPS } from "@python/core/results/explanations/label_bias.ts";
 import type { Metric } from "@python/types.ts";
-import type { Cells } from "../../formula.ts";
-import { cellsOf, value } from "../../metrics.ts";
+import { type Cells, cellsOf } from "../../counts/cells.ts";
+import { value } from "../../metrics.ts";
 import type { Estimate } from "../../stats/intervals.ts";
 
 /** The rate if the hidden positives are unrelated to the score, and at its lowest and highest. */

@@ -5,7 +5,8 @@ import { divide, range, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Outcome } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { addCells, type Counts, proportion } from "../../metrics.ts";
+import { addCells, type Counts } from "../../counts/cells.ts";
+import { proportion } from "../../metrics.ts";
 import {
   clopperPearson,
   differenceOf,

@@ -7,7 +7,9 @@ import type { Metric } from "@python/types.ts";
 import { combinations, range, remember, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Study } from "../../counts/study.ts";
-import { addCells, cellsOf, combined, type Counts, poolCounts, proportion } from "../../metrics.ts";
+import { addCells, cellsOf, type Counts, poolCounts } from "../../counts/cells.ts";
+import { combined } from "../../counts/totals.ts";
+import { proportion } from "../../metrics.ts";
 import {
   clopperPearson,
   differenceOf,

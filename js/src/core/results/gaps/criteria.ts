@@ -3,7 +3,8 @@
 import { CRITERIA } from "@python/core/results/gaps/criteria.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
-import { type Counts, proportion } from "../../metrics.ts";
+import type { Counts } from "../../counts/cells.ts";
+import { proportion } from "../../metrics.ts";
 import { katz, type Verdict, verdict, worstVerdict } from "../../stats/intervals.ts";
 import type { Exact } from "../exact.ts";
 

@@ -7,7 +7,8 @@ import {
 } from "@python/core/results/gaps/disparities.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
-import { hasEffectiveSizes, proportion, whoIsAbsent } from "../../metrics.ts";
+import { proportion, whoIsAbsent } from "../../metrics.ts";
+import { hasEffectiveSizes } from "../../stats/effective_size.ts";
 import { type Auc, aucLimits, aucOf } from "../../stats/auc.ts";
 import { invertedP, type Limits } from "../../stats/gaps.ts";
 import {

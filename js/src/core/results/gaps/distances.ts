@@ -4,7 +4,8 @@ import { divide, poolMoments, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Outcome } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { addTotals, effectiveSize, sizeBehind } from "../../metrics.ts";
+import { addTotals } from "../../counts/totals.ts";
+import { effectiveSize, effectiveSizeOfMean } from "../../stats/effective_size.ts";
 
 export const comparableEdges = ({ scale }: Comparison): number[] =>
   scale.complete ? scale.stops : scale.bands;
@@ -52,5 +53,5 @@ export function distance(comparison: Comparison, group: Group, outcomes: Outcome
 /** As far as the histogram's bars tell. At least 1. */
 function sizeBehindMean({ scale: { bars }, pool }: Comparison, group: Group, outcomes: Outcome[]) {
   const totals = pool(group).bands(bars).map((band) => addTotals(outcomes.map((y) => band[y])));
-  return Math.max(sizeBehind(bars.slice(1), totals), 1);
+  return Math.max(effectiveSizeOfMean(bars.slice(1), totals), 1);
 }

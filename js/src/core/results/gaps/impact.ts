@@ -4,7 +4,7 @@ import { clamp, divide, type Moments, poolMoments, union } from "../../arrays.ts
 import type { Comparison } from "../../comparison.ts";
 import type { Outcome } from "../../counts/pool.ts";
 import { found, type Group } from "../../counts/study.ts";
-import { hasEffectiveSizes, sizeBehind } from "../../metrics.ts";
+import { effectiveSizeOfMean, hasEffectiveSizes } from "../../stats/effective_size.ts";
 import { bare, type Estimate, newcombe } from "../../stats/intervals.ts";
 import { scoreP } from "../../stats/significance.ts";
 import { studentP, tValue } from "../../stats/special.ts";
@@ -88,7 +88,7 @@ function sizeOf(comparison: Comparison, group: Group, outcome: Outcome): number 
       }
     ));
   }).filter(({ totals }) => totals.people > 0);
-  return sizeBehind(parts.map(({ amount }) => amount), parts.map(({ totals }) => totals));
+  return effectiveSizeOfMean(parts.map(({ amount }) => amount), parts.map(({ totals }) => totals));
 }
 
 export function impact(

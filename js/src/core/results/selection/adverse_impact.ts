@@ -6,7 +6,8 @@ import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/selection/adverse_imp
 import type { ViewOptions } from "@python/types.ts";
 import { divide } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import { addCells, type Counts, proportionOf, totalsOf } from "../../metrics.ts";
+import { addCells, type Counts, totalsOf } from "../../counts/cells.ts";
+import { proportionOf } from "../../stats/effective_size.ts";
 import { bare, type Estimate } from "../../stats/intervals.ts";
 import { rateContrast, rateTest } from "../gaps/disparities.ts";
 

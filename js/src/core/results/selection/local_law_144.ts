@@ -13,7 +13,7 @@ import type { Labels } from "@python/types.ts";
 import { remember, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { idOf } from "../../counts/study.ts";
-import { addCells, type Counts, poolCounts } from "../../metrics.ts";
+import { addCells, type Counts, poolCounts } from "../../counts/cells.ts";
 import { benefit, type Selection, selections } from "./adverse_impact.ts";
 
 export interface Median {
