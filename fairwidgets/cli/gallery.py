@@ -18,7 +18,7 @@ from fairwidgets.sharing.report import (
     standalone,
     write_page,
 )
-from fairwidgets.storage import documents
+from fairwidgets.storage import disk
 from fairwidgets.teaching.lessons import lesson
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.simulator import Simulator
@@ -53,7 +53,7 @@ def add_to(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     parts = {"lessons": _lessons(), "views": _views()}
     args.folder.mkdir(parents=True, exist_ok=True)
-    documents.write_atomically(documents.as_path(args.folder / SHARED_SCRIPT), shared_script())
+    disk.write_atomically(disk.as_path(args.folder / SHARED_SCRIPT), shared_script())
     links = dict.fromkeys(parts, "")
     for part, pages in parts.items():
         for name, (title, html) in pages.items():

@@ -17,7 +17,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.notes.entries import checked_text
 from fairwidgets.notes.redaction import presenter
 from fairwidgets.notes.schema import check_notes
-from fairwidgets.storage import documents
+from fairwidgets.storage import disk, json_formats
 
 _LOCK_SECONDS = 20
 
@@ -30,8 +30,8 @@ class NoteStore:
         self.problem = ""
         self._changed, self._present = changed, presenter(study)
         self._document: Json = {
-            "format": documents.NOTES,
-            "version": documents.VERSION,
+            "format": json_formats.NOTES,
+            "version": json_formats.VERSION,
             "notes": [],
         }
         self._raw = b""
@@ -98,7 +98,7 @@ class NoteStore:
     def keep_in(self, given: object) -> None:
         """Keep the notes in this file from now on, along with those that it holds."""
         other = NoteStore(self.study)
-        other.path = documents.as_path(given)
+        other.path = disk.as_path(given)
         with self._lock:
             self.entries()
             other._refresh()
@@ -126,15 +126,15 @@ class NoteStore:
 
     def _refresh(self) -> None:
         # If the file has vanished, the notes in memory stay, and the next change rewrites it.
-        raw = documents.contents(self.path) if self.path else b""
+        raw = disk.contents(self.path) if self.path else b""
         if self.path and raw and raw != self._raw:
-            document = documents.parse(raw, self.path, documents.NOTES)
+            document = json_formats.parse(raw, self.path, json_formats.NOTES)
             notes_of(document, self.path, self._document["notes"])
             self._document, self._raw = document, raw
 
     def _write(self, document: Json) -> None:
         if self.path:
-            documents.write_atomically(self.path, _laid_out(document))
+            disk.write_atomically(self.path, _laid_out(document))
         self._document, self._raw = document, b""
 
 
@@ -142,7 +142,7 @@ def notes_of(document: Json, path: Path, known: list[Json] | None = None) -> lis
     try:
         check_notes(document.get("notes"), known)
     except ValueError as error:
-        raise documents.damaged(path, document["format"], str(error)) from None
+        raise json_formats.damaged(path, document["format"], str(error)) from None
     return list(document["notes"])
 
 

@@ -12,7 +12,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.policies import ScoreFunction, pooled_function
 from fairwidgets.notes.redaction import narrowed
-from fairwidgets.storage import documents
+from fairwidgets.storage import disk
 
 
 def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:
@@ -68,7 +68,7 @@ def for_readers(coordinator: Coordinator, least: int | None) -> Coordinator:
 
 
 def destination(coordinator: Coordinator, given: object) -> Path:
-    path = documents.as_path(given)
+    path = disk.as_path(given)
     if path == coordinator.notes.path:
         raise InputError(f"{path} is this audit's notes file. Choose another path.")
     return path

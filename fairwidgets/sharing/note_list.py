@@ -12,7 +12,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.notes.markdown import to_markdown
 from fairwidgets.notes.note import Note
 from fairwidgets.notes.store import notes_of
-from fairwidgets.storage import documents
+from fairwidgets.storage import disk, json_formats
 
 
 class NoteList(Sequence[Note]):
@@ -108,9 +108,9 @@ class NoteList(Sequence[Note]):
         >>> audit.notes.merge("reply.json")
         1
         """
-        source = documents.as_path(path)
+        source = disk.as_path(path)
         return self._coordinator.notes.merge(
-            notes_of(documents.read(source, documents.NOTES), source)
+            notes_of(json_formats.read(source, json_formats.NOTES), source)
         )
 
     def to_markdown(self) -> str:

@@ -13,7 +13,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.sharing.document import Outline, document
 from fairwidgets.sharing.export import destination, for_readers
-from fairwidgets.storage import documents
+from fairwidgets.storage import disk
 from fairwidgets.text import findings, sentences, snapshot
 from fairwidgets.wire import bundle, messages
 
@@ -138,12 +138,12 @@ def _front_end() -> tuple[str, str]:
 
 
 def write_page(given: object, html: str) -> Path:
-    path = documents.as_path(given)
+    path = disk.as_path(given)
     if path.suffix.lower() == ".pdf":
         raise InputError("A report is a web page. Save it as .html, then print it to PDF.")
-    start = documents.contents(path)[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
+    start = disk.contents(path)[:200].lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[:1]
     is_page = start == b"<" or (path.suffix.lower() in (".html", ".htm") and start != b"{")
-    if documents.contents(path) and not is_page:
+    if disk.contents(path) and not is_page:
         raise InputError(f"{path} is not a web page, and was left as it is. Choose another path.")
-    documents.write_atomically(path, html)
+    disk.write_atomically(path, html)
     return path

@@ -18,7 +18,7 @@ from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
 from fairwidgets.sharing.export import destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
-from fairwidgets.storage import documents
+from fairwidgets.storage import disk, json_formats
 
 # Long lists of numbers are checked as arrays when they are read, which is far quicker.
 _LIST = {"type": "array"}
@@ -52,7 +52,7 @@ _SAVED = record(
 
 
 def open_saved(path: object, notes_path: object) -> Coordinator:
-    coordinator, saved_notes = _opened(documents.as_path(path))
+    coordinator, saved_notes = _opened(disk.as_path(path))
     if notes_path is not None:
         coordinator.notes.keep_in(notes_path)
     if saved_notes:
@@ -62,7 +62,7 @@ def open_saved(path: object, notes_path: object) -> Coordinator:
 
 def save(coordinator: Coordinator, given: object, least: int | None) -> Path:
     path = destination(coordinator, given)
-    if documents.contents(path):
+    if disk.contents(path):
         # Only a sound saved audit, of a version known here, may be replaced.
         coordinator = _with_notes_of(coordinator, *_opened(path))
     document = _encode(for_readers(coordinator, least))
@@ -70,7 +70,7 @@ def save(coordinator: Coordinator, given: object, least: int | None) -> Path:
         f'"{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))}'
         for key, value in document.items()
     )
-    documents.write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    disk.write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
     return path
 
 
@@ -94,8 +94,8 @@ def _encode(coordinator: Coordinator) -> Json:
     state = portable.encode(study, coordinator.state)
     states = [state, *(note["state"] for note in notes)]
     return {
-        "format": documents.AUDIT,
-        "version": documents.VERSION if study.cluster is None else documents.WITH_CLUSTERS,
+        "format": json_formats.AUDIT,
+        "version": json_formats.VERSION if study.cluster is None else json_formats.WITH_CLUSTERS,
         "written_by": f"fairwidgets {__version__}",
         "fingerprint": study.fingerprint,
         **study.facts,
@@ -125,7 +125,7 @@ def _as_counts(model: str, tally: Tally, states: list[Json]) -> Tally:
 
 
 def _opened(path: Path) -> tuple[Coordinator, list[Json]]:
-    document = documents.read(path, documents.AUDIT)
+    document = json_formats.read(path, json_formats.AUDIT)
     notes = notes_of(document, path)
     try:
         check(document, _SAVED)
@@ -136,16 +136,18 @@ def _opened(path: Path) -> tuple[Coordinator, list[Json]]:
         functions = {policy.name: policy for policy in policies}
         state = portable.decode(study, document["state"], functions)
     except KeyError as error:
-        raise documents.damaged(path, documents.AUDIT, f"{error} is missing or unknown") from None
+        raise json_formats.damaged(
+            path, json_formats.AUDIT, f"{error} is missing or unknown"
+        ) from None
     except (ArithmeticError, TypeError, ValueError) as error:
-        raise documents.damaged(path, documents.AUDIT, str(error)) from None
+        raise json_formats.damaged(path, json_formats.AUDIT, str(error)) from None
     return Coordinator(study, state, functions=functions), notes
 
 
 def _decode_study(document: Json) -> Study:
     groups, covariates = (tuple(map(decode_factor, document[k])) for k in ("groups", "covariates"))
     clustered = document.get("cluster") is not None
-    if clustered != (document["version"] == documents.WITH_CLUSTERS):
+    if clustered != (document["version"] == json_formats.WITH_CLUSTERS):
         raise ValueError("version 2, and no other, has clusters. A newer fairwidgets may read it")
     sizes = [len(factor.levels) for factor in (*groups, *covariates)]
     buckets = counts.indices(document["cells"], (len(document["cells"]), len(sizes)), sizes)

@@ -29,7 +29,7 @@ from fairwidgets.core.results.selection.adverse_impact import adverse_impact
 from fairwidgets.core.results.selection.local_law_144 import local_law_144, median_for
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.sharing.spreadsheet import Sheet, is_ours, workbook
-from fairwidgets.storage import documents
+from fairwidgets.storage import disk
 from fairwidgets.text import cells, method, sentences, setting
 from fairwidgets.text.findings import findings_table
 from fairwidgets.wire.catalogue import Need
@@ -112,7 +112,7 @@ def write_workbook(coordinator: Coordinator, given: object, least: int | None) -
     path = destination(coordinator, given)
     if path.suffix.lower() != ".xlsx":
         raise InputError(f"A workbook's name ends in .xlsx, and {path.name!r} does not.")
-    if documents.contents(path) and not is_ours(path):
+    if disk.contents(path) and not is_ours(path):
         raise InputError(
             f"{path} was made or changed by another program, and was left as it is. "
             "Choose another path."
@@ -121,9 +121,7 @@ def write_workbook(coordinator: Coordinator, given: object, least: int | None) -
     sheets, contents = _result_sheets(shared)
     if shared.notes.readable_entries():
         sheets["Notes"] = _notes(shared)
-    documents.write_atomically(
-        path, workbook({"About": _about(shared.comparison, contents)} | sheets)
-    )
+    disk.write_atomically(path, workbook({"About": _about(shared.comparison, contents)} | sheets))
     return path
 
 

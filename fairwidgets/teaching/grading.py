@@ -9,7 +9,7 @@ import pandas as pd
 from fairwidgets.core import schema
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import TEXT, Json
-from fairwidgets.storage import documents
+from fairwidgets.storage import json_formats
 from fairwidgets.teaching.assignment import Assignment
 from fairwidgets.teaching.marks import DUPLICATE, MARKED, Marks, at_a_glance
 
@@ -99,10 +99,10 @@ def _row(assignment: Assignment, path: Path) -> Json:
 def _read(path: Path) -> Json:
     if path.stat().st_size > _MOST_BYTES:
         raise ValueError("it is over 1 MB, and so no answers file. Unpack it if it is an archive")
-    answers = documents.strict_json(path.read_bytes())
-    if not isinstance(answers, dict) or answers.get("format") != documents.ANSWERS:
+    answers = json_formats.strict_json(path.read_bytes())
+    if not isinstance(answers, dict) or answers.get("format") != json_formats.ANSWERS:
         raise ValueError("it is no answers file")
-    if answers.get("version") != documents.VERSION:
+    if answers.get("version") != json_formats.VERSION:
         raise ValueError(
             f"its version is {answers.get('version')!r}. A newer fairwidgets may read it"
         )

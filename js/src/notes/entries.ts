@@ -3,7 +3,7 @@
 import { DATA_CHANGED, RULE_CHANGED } from "@python/notes/markdown.ts";
 import type { Study } from "../core/counts/study.ts";
 import { CELLS } from "@python/core/formula.ts";
-import { NOTES, VERSION } from "@python/storage/documents.ts";
+import { NOTES, VERSION } from "@python/storage/json_formats.ts";
 import type { Anchor, Choices, Note, NoteChange } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";

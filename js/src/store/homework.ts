@@ -1,7 +1,7 @@
 /** A student's work on an assignment, which the browser keeps as it changes. */
 
 import { effect, type Signal, signal } from "@preact/signals";
-import { ANSWERS, VERSION } from "@python/storage/documents.ts";
+import { ANSWERS, VERSION } from "@python/storage/json_formats.ts";
 import type { Choices, State, Task } from "@python/types.ts";
 import { VIEWS } from "@python/views.ts";
 import type { Store } from "./store.ts";

@@ -1,0 +1,48 @@
+"""Check the paths that users give, and write files so that none is ever left half written."""
+
+import os
+import shutil
+import uuid
+from pathlib import Path
+
+from fairwidgets.core.errors import InputError
+
+
+def as_path(given: object) -> Path:
+    """An absolute path, so that a later change of folder cannot move the file."""
+    if not isinstance(given, str | os.PathLike) or not str(given):
+        raise InputError(f"Expected the path of a file, not {given!r}.")
+    path = Path(given).expanduser().resolve()
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Give the path of a file.")
+    if not path.parent.is_dir():
+        raise InputError(f"The folder {path.parent} does not exist. Create it, or fix the path.")
+    return path
+
+
+def contents(path: Path) -> bytes:
+    """A file's bytes; none where it is absent or blank, since then nothing can be lost."""
+    try:
+        raw = path.read_bytes()
+    except FileNotFoundError:
+        return b""
+    return raw if raw.strip() else b""
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Whenever the process dies, the file is wholly the old one or wholly the new."""
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    # Half an emoji from a browser cannot be UTF-8; its escape is valid JSON.
+    raw = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
+        raise PermissionError(f"{path} is not a file that may be written")
+    try:
+        with draft.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, draft)
+            file.write(raw)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
