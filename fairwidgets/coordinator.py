@@ -10,7 +10,7 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.changes import change
+from fairwidgets.core.state.changes import with_settings
 from fairwidgets.core.state.cutoff_warnings import warn_of_odd_cutoffs
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
@@ -63,14 +63,14 @@ class Coordinator:
     def update(self, **settings: Any) -> None:
         """Change the state by values as the user gives them. If one is refused, none changes."""
         with self.lock:
-            after = change(self.study, self.state, settings)
+            after = with_settings(self.study, self.state, settings)
             warn_of_odd_cutoffs(self.study, self.state, after)
             self.adopt(after)
 
     def patch(self, fields: Json) -> None:
         """Change the state by fields in portable form, as a page sends them."""
         with self.lock:
-            self.adopt(portable.patched(self.study, self.state, fields, self.functions))
+            self.adopt(portable.with_patch(self.study, self.state, fields, self.functions))
 
     def restore(self, note: Json) -> None:
         with self.lock:

@@ -32,7 +32,7 @@ from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics, metrics_with_overall
 from fairwidgets.core.results.selection.layouts import selection_table
-from fairwidgets.core.state.changes import change, starting_state
+from fairwidgets.core.state.changes import starting_state, with_settings
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest import source
 from fairwidgets.ingest.arguments import Arguments, check_keywords
@@ -359,7 +359,7 @@ class Audit(traitlets.HasTraits):
         """
         comparison = self._coordinator.divisible_by(by)
         if policy is not None:
-            state = change(comparison.study, comparison.state, {"policy": policy})
+            state = with_settings(comparison.study, comparison.state, {"policy": policy})
             comparison = Comparison(comparison.study, state)
         return comparison.table(lambda stratum: impact(stratum, reference_outcome), by)
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from fairwidgets.coordinator import Coordinator
-from fairwidgets.core.state.changes import shown
+from fairwidgets.core.state.changes import trait_value
 from fairwidgets.core.state.fields import FIELDS, TRAITS
 
 # Colab's traitlets, 5.7, takes no type parameters.
@@ -17,7 +17,7 @@ else:
 
 class StateTrait(AnyTrait):
     def get(self, obj: Any, cls: Any = None) -> Any:
-        return shown(obj._coordinator.study, obj._coordinator.state, str(self.name))
+        return trait_value(obj._coordinator.study, obj._coordinator.state, str(self.name))
 
     def set(self, obj: Any, value: Any) -> None:
         obj.update(**{str(self.name): value})
@@ -39,7 +39,7 @@ def notify_observers(owner: traitlets.HasTraits, coordinator: Coordinator) -> No
         before, told = told, coordinator.state
         for trait in sorted(TRAITS):
             # An observer may change the state again, so each trait is read when its turn comes.
-            old, new = (shown(coordinator.study, state, trait) for state in (before, told))
+            old, new = (trait_value(coordinator.study, state, trait) for state in (before, told))
             if old != new:
                 owner._notify_trait(trait, old, new)
 

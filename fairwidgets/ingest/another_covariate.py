@@ -8,7 +8,7 @@ import numpy as np
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.withholding import minimum_of
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.state.changes import change
+from fairwidgets.core.state.changes import with_settings
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.ingest import factors, limits
 from fairwidgets.ingest.memory import tallies_of
@@ -39,5 +39,5 @@ def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> Comparison:
         tallies={state.model: replace(tally, scale=comparison.scale)},
     )
     if isinstance(state.policy, ScoreFunction):  # Its amounts are held by bucket.
-        state = change(divided, state, {"policy": replace(state.policy, penalties={})})
+        state = with_settings(divided, state, {"policy": replace(state.policy, penalties={})})
     return Comparison(divided, state)

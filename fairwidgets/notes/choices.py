@@ -8,7 +8,7 @@ from fairwidgets.core.counts.withholding import withheld_labels
 from fairwidgets.core.schema import Json
 
 # A choice whose name starts so, such as an open menu, is no part of what was seen.
-PASSING = "_"
+TRANSIENT_PREFIX = "_"
 
 
 @runtime_checkable

@@ -21,7 +21,7 @@ def presenter(study: Study) -> Callable[[Json], Json]:
     is_same_data = cache(lambda fingerprint: same_data(study, fingerprint))
 
     def present(stored: Json) -> Json:
-        note: Json = stored | {"state": portable.completed(study, stored["state"])}
+        note: Json = stored | {"state": portable.with_defaults(study, stored["state"])}
         if not (same_rule := has_same_rule(study, note)):
             note["inclusive"] = not study.inclusive
         if note["fingerprint"] == study.fingerprint:
@@ -34,7 +34,7 @@ def presenter(study: Study) -> Callable[[Json], Json]:
     return present
 
 
-def narrowed(study: Study, state: Json) -> tuple[Json, list[str]]:
+def redacted_state(study: Study, state: Json) -> tuple[Json, list[str]]:
     """The state with only the names that `study` has, and which settings had to be replaced."""
     default = portable.encode(study, initial_state(study))
     if not set(state["group_by"]) <= set(default["group_by"]):
@@ -83,7 +83,7 @@ def _shown_groups(study: Study, state: Json) -> dict[tuple[str, ...], None]:
 
 def _redacted(study: Study, note: Json, current: bool) -> Json:
     """Built from known fields alone, since an unknown one could hold anything."""
-    state, replaced = narrowed(study, note["state"])
+    state, replaced = redacted_state(study, note["state"])
     shown, anchor = _shown_groups(study, state), note["anchor"]
     if anchor is not None:
         visible = anchor["group"] is None or tuple(anchor["group"]) in shown

@@ -11,7 +11,7 @@ from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.policies import ScoreFunction, pooled_function
-from fairwidgets.notes.redaction import narrowed
+from fairwidgets.notes.redaction import redacted_state
 from fairwidgets.storage import disk
 
 
@@ -28,7 +28,7 @@ def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:
         name: pooled_function(policy, whole, moved)
         for name, policy in functions_in_use(coordinator, notes).items()
     }
-    state, replaced = narrowed(study, portable.encode(whole, coordinator.state))
+    state, replaced = redacted_state(study, portable.encode(whole, coordinator.state))
     if replaced:
         warn(
             f"min_group_size={least} withholds what the {' and the '.join(replaced)} named, so "

@@ -15,7 +15,7 @@ from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.schema import Json
-from fairwidgets.notes.choices import PASSING
+from fairwidgets.notes.choices import TRANSIENT_PREFIX
 from fairwidgets.text import sentences, snapshot
 from fairwidgets.widgets.link import BundleHolder, Link
 from fairwidgets.widgets.options import Option
@@ -121,7 +121,9 @@ class View(BundledWidget):
 
     def _choices_made(self) -> Json:
         made = self._choices | (self._option_values() if self._options else {})
-        return {name: value for name, value in made.items() if not name.startswith(PASSING)}
+        return {
+            name: value for name, value in made.items() if not name.startswith(TRANSIENT_PREFIX)
+        }
 
     def _choose(self, choices: Json) -> None:
         """Take a note's choices. One that does not suit this audit is left as it is."""
@@ -130,7 +132,9 @@ class View(BundledWidget):
                 read = self.trait_metadata(name, "from_json", lambda value, _: value)
                 with suppress(InputError, TypeError, ValueError):
                     setattr(self, name, read(choices[name], self))
-            passing = {name: self._choices[name] for name in self._choices if name[0] == PASSING}
+            passing = {
+                name: self._choices[name] for name in self._choices if name[0] == TRANSIENT_PREFIX
+            }
             self._choices = passing | {name: choices[name] for name in self._undeclared(choices)}
 
     def _undeclared(self, choices: Json) -> set[str]:

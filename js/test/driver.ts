@@ -8,7 +8,7 @@ import { toMarkdown } from "../src/notes/markdown.ts";
 import { compiled } from "../src/core/formula.ts";
 import { cellsOf } from "../src/core/counts/cells.ts";
 import { simulatedAuc, simulatedCells } from "../src/core/simulation.ts";
-import { changed } from "../src/core/state/changes.ts";
+import { withPatch } from "../src/core/state/changes.ts";
 import { Answers } from "../src/store/answers.ts";
 import { exactFigures } from "../src/store/exact.ts";
 import {
@@ -52,7 +52,7 @@ function answer(line: string): unknown {
   }
   if (patches) {
     let { state } = comparison;
-    return patches.map((patch: Patch) => state = changed(comparison.study, state, patch));
+    return patches.map((patch: Patch) => state = withPatch(comparison.study, state, patch));
   }
   return everyFigure(comparison, exact);
 }

@@ -35,28 +35,28 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
             for name, tally in study.tallies.items()
             if name == in_view or tally.scale.span[0] <= cutoff < tally.scale.span[1]
         }
-    state = change(study, usual, given)
+    state = with_settings(study, usual, given)
     warn_of_odd_cutoffs(study, usual, state)
     if not study.decided:
         warn_of_unchosen_cutoffs(study, state, chosen)
     return state
 
 
-def change(study: Study, state: State, settings: Mapping[str, object]) -> State:
+def with_settings(study: Study, state: State, settings: Mapping[str, object]) -> State:
     """`settings` are values as the user gives them, by the name of their trait."""
     for setting in settings:
         if setting not in SETTINGS:
             raise unknown("keyword", setting, SETTINGS)
     given = {SETTINGS[setting]: value for setting, value in settings.items()}
-    return changed(
+    return with_fields(
         study,
         state,
         given,
-        lambda context, value: FIELDS[context.name].kind.checked(context, value),
+        lambda context, value: FIELDS[context.name].kind.from_user(context, value),
     )
 
 
-def changed(
+def with_fields(
     study: Study, before: State, given: Mapping[str, Any], read: Callable[[Context, Any], Any]
 ) -> State:
     """Go down the table once: `read` each field that is given, and fit each to those above it."""
@@ -65,7 +65,9 @@ def changed(
         if name in PER_GROUPING and state.group_by != before.group_by:
             state = replace(state, **{name: field.kind.default(Context(study, state, name))})
         context, held = Context(study, state, name), getattr(state, name)
-        value = field.kind.adjusted(context, read(context, given[name]) if name in given else held)
+        value = field.kind.reconciled(
+            context, read(context, given[name]) if name in given else held
+        )
         if value is not held:
             state = replace(state, **{name: value})
     for model in study.tallies:
@@ -73,7 +75,7 @@ def changed(
     return state
 
 
-def shown(study: Study, state: State, trait: str) -> Any:
+def trait_value(study: Study, state: State, trait: str) -> Any:
     """A trait's value, as the user sees it."""
     name = TRAITS[trait]
-    return FIELDS[name].kind.shown(Context(study, state, name), getattr(state, name))
+    return FIELDS[name].kind.to_user(Context(study, state, name), getattr(state, name))

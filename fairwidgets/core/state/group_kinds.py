@@ -23,16 +23,16 @@ class GroupBy(Kind):
     def default(self, context: Context) -> tuple[str, ...]:
         return tuple(factor.name for factor in context.study.groups)
 
-    def checked(self, context: Context, given: object) -> tuple[str, ...]:
+    def from_user(self, context: Context, given: object) -> tuple[str, ...]:
         columns = tuple(dict.fromkeys(map(str, as_list(given))))
         if not columns:
             raise InputError("group_by must name at least one of the audit's group columns.")
         return tuple(factor.name for factor in context.study.grouping(columns).factors)
 
-    def shown(self, context: Context, value: tuple[str, ...]) -> str | list[str]:
+    def to_user(self, context: Context, value: tuple[str, ...]) -> str | list[str]:
         return value[0] if len(value) == 1 else ReadOnlyList(value)
 
-    def encoded(self, context: Context, value: tuple[str, ...]) -> list[str]:
+    def to_portable(self, context: Context, value: tuple[str, ...]) -> list[str]:
         return list(value)
 
 
@@ -42,7 +42,7 @@ class Groups(Kind):
     shape = schema.nullable(schema.many(LABELS))
     per_grouping = True
 
-    def checked(self, context: Context, given: object) -> tuple[Codes, ...] | None:
+    def from_user(self, context: Context, given: object) -> tuple[Codes, ...] | None:
         if given is None:
             return None
         groups = tuple(dict.fromkeys(map(context.grouping.find, as_list(given))))
@@ -50,24 +50,24 @@ class Groups(Kind):
             raise InputError("groups must hold at least one group. Use None to compare them all.")
         return groups
 
-    def shown(self, context: Context, value: object) -> list[Hashable]:
+    def to_user(self, context: Context, value: object) -> list[Hashable]:
         return ReadOnlyList(map(context.grouping.key, context.state.compared(context.study)))
 
-    def encoded(self, context: Context, value: tuple[Codes, ...] | None) -> Any:
+    def to_portable(self, context: Context, value: tuple[Codes, ...] | None) -> Any:
         return value and [context.grouping.labels(codes) for codes in value]
 
-    def decoded(self, context: Context, portable: list[list[str]] | None) -> Any:
-        return self.checked(context, portable and [_key_of(context, group) for group in portable])
+    def from_portable(self, context: Context, portable: list[list[str]] | None) -> Any:
+        return self.from_user(context, portable and [_key_of(context, group) for group in portable])
 
 
 class _OneGroup(Kind):
     per_grouping = True
 
-    def encoded(self, context: Context, value: Codes | None) -> Any:
+    def to_portable(self, context: Context, value: Codes | None) -> Any:
         return value and context.grouping.labels(value)
 
-    def decoded(self, context: Context, portable: list[str] | None) -> Any:
-        return self.checked(context, None if portable is None else _key_of(context, portable))
+    def from_portable(self, context: Context, portable: list[str] | None) -> Any:
+        return self.from_user(context, None if portable is None else _key_of(context, portable))
 
 
 class Reference(_OneGroup):
@@ -76,13 +76,13 @@ class Reference(_OneGroup):
     def default(self, context: Context) -> Codes:
         return context.grouping.largest(set(context.state.compared(context.study)))
 
-    def checked(self, context: Context, given: object) -> Codes:
+    def from_user(self, context: Context, given: object) -> Codes:
         return self.default(context) if given is None else _compared_group(context, given)
 
-    def adjusted(self, context: Context, value: Codes) -> Codes:
+    def reconciled(self, context: Context, value: Codes) -> Codes:
         return value if _is_compared(context, value) else self.default(context)
 
-    def shown(self, context: Context, value: Codes) -> Hashable:
+    def to_user(self, context: Context, value: Codes) -> Hashable:
         return context.grouping.key(value)
 
 
@@ -91,18 +91,18 @@ class Focus(_OneGroup):
 
     shape = schema.nullable(LABELS)
 
-    def checked(self, context: Context, given: object) -> Codes | None:
+    def from_user(self, context: Context, given: object) -> Codes | None:
         state = context.state
         codes = None if given is None else _compared_group(context, given)
         if codes == state.reference and len(state.compared(context.study)) > 1:
             raise InputError(f"{given!r} is the reference. The focus must be another group.")
         return codes
 
-    def adjusted(self, context: Context, value: Codes | None) -> Codes | None:
+    def reconciled(self, context: Context, value: Codes | None) -> Codes | None:
         fits = value and value != context.state.reference and _is_compared(context, value)
         return value if fits else None
 
-    def shown(self, context: Context, value: object) -> Hashable:
+    def to_user(self, context: Context, value: object) -> Hashable:
         return context.grouping.key(context.state.focused(context.study))
 
 
@@ -115,23 +115,23 @@ class GroupCutoffs(Kind):
     def default(self, context: Context) -> ByModel:
         return {}
 
-    def checked(self, context: Context, given: object) -> ByModel:
+    def from_user(self, context: Context, given: object) -> ByModel:
         pairs = as_pairs("group_cutoffs", given, "{group: cutoff}")
         own = dict(self._entry(context, group, cutoff) for group, cutoff in pairs)
         return with_group_cutoffs(context.state.group_cutoffs, context.state.model, own)
 
-    def shown(self, context: Context, value: ByModel) -> dict[Hashable, float]:
+    def to_user(self, context: Context, value: ByModel) -> dict[Hashable, float]:
         own = value.get(context.state.model, {})
         return ReadOnlyDict((context.grouping.key(codes), cutoff) for codes, cutoff in own.items())
 
-    def encoded(self, context: Context, value: ByModel) -> list[Any]:
+    def to_portable(self, context: Context, value: ByModel) -> list[Any]:
         return [
             [model, context.grouping.labels(codes), cutoff]
             for model, own in value.items()
             for codes, cutoff in sorted(own.items())
         ]
 
-    def decoded(self, context: Context, portable: list[Any]) -> ByModel:
+    def from_portable(self, context: Context, portable: list[Any]) -> ByModel:
         by_model: dict[str, dict[Codes, float]] = {}
         for model, labels, given in portable:
             codes, cutoff = self._entry(context, _key_of(context, labels), given)
@@ -152,16 +152,18 @@ class Selection(Kind):
     shape = schema.nullable(schema.row(LABELS, CELL))
     per_grouping = True
 
-    def adjusted(self, context: Context, value: tuple[Codes, str] | None) -> Any:
+    def reconciled(self, context: Context, value: tuple[Codes, str] | None) -> Any:
         return value if value and _is_compared(context, value[0]) else None
 
-    def shown(self, context: Context, value: tuple[Codes, str] | None) -> Any:
+    def to_user(self, context: Context, value: tuple[Codes, str] | None) -> Any:
         return value and (context.grouping.key(value[0]), value[1])
 
-    def encoded(self, context: Context, value: tuple[Codes, str] | None) -> Any:
+    def to_portable(self, context: Context, value: tuple[Codes, str] | None) -> Any:
         return value and [context.grouping.labels(value[0]), value[1]]
 
-    def decoded(self, context: Context, portable: list[Any] | None) -> tuple[Codes, str] | None:
+    def from_portable(
+        self, context: Context, portable: list[Any] | None
+    ) -> tuple[Codes, str] | None:
         if not portable:
             return None
         labels, cell = portable

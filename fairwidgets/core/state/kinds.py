@@ -42,22 +42,22 @@ class Kind:
     def default(self, context: Context) -> Any:
         return None
 
-    def checked(self, context: Context, given: Any) -> Any:
+    def from_user(self, context: Context, given: Any) -> Any:
         """What the state holds for a value that the user gives, or an `InputError`."""
         raise NotImplementedError
 
-    def adjusted(self, context: Context, value: Any) -> Any:
+    def reconciled(self, context: Context, value: Any) -> Any:
         """The value, made to fit the fields above it. This follows every change."""
         return value
 
-    def shown(self, context: Context, value: Any) -> Any:
+    def to_user(self, context: Context, value: Any) -> Any:
         return value
 
-    def encoded(self, context: Context, value: Any) -> Any:
+    def to_portable(self, context: Context, value: Any) -> Any:
         return value
 
-    def decoded(self, context: Context, portable: Any) -> Any:
-        return self.checked(context, portable)
+    def from_portable(self, context: Context, portable: Any) -> Any:
+        return self.from_user(context, portable)
 
 
 @dataclass
@@ -70,7 +70,7 @@ class Number(Kind):
     def default(self, context: Context) -> float:
         return self.usual
 
-    def checked(self, context: Context, given: object) -> float:
+    def from_user(self, context: Context, given: object) -> float:
         return number(context.name, given, self.least, self.most)
 
 
@@ -80,7 +80,7 @@ class Text(Kind):
     def default(self, context: Context) -> str:
         return ""
 
-    def checked(self, context: Context, given: object) -> str:
+    def from_user(self, context: Context, given: object) -> str:
         return str(given)
 
 
@@ -93,7 +93,7 @@ class Direction(Kind):
         study = context.study
         return study.words.favorable if study.words.favorable or study.harmful else None
 
-    def checked(self, context: Context, given: object) -> bool | None:
+    def from_user(self, context: Context, given: object) -> bool | None:
         return self.default(context) if given is None else true_or_false(context.name, given)
 
 
@@ -103,7 +103,7 @@ class Model(Kind):
     def default(self, context: Context) -> str:
         return next(iter(context.study.tallies))
 
-    def checked(self, context: Context, given: object) -> str:
+    def from_user(self, context: Context, given: object) -> str:
         return context.study.model_named(given)
 
 
@@ -116,7 +116,7 @@ class Cutoffs(Kind):
     def default(self, context: Context) -> dict[str, float]:
         return {name: tally.scale.default_cutoff for name, tally in context.study.tallies.items()}
 
-    def checked(self, context: Context, given: object) -> dict[str, float]:
+    def from_user(self, context: Context, given: object) -> dict[str, float]:
         study, state = context.study, context.state
         by_model = given if isinstance(given, Mapping) else {state.model: given}
         cutoffs = {
@@ -127,15 +127,15 @@ class Cutoffs(Kind):
             study.need_score("A cutoff")
         return {**state.cutoffs, **cutoffs}
 
-    def shown(self, context: Context, value: Mapping[str, float]) -> float | str:
+    def to_user(self, context: Context, value: Mapping[str, float]) -> float | str:
         model = context.state.model
         return context.study.band_at(model, value[model]) or value[model]
 
-    def encoded(self, context: Context, value: Mapping[str, float]) -> list[Any]:
+    def to_portable(self, context: Context, value: Mapping[str, float]) -> list[Any]:
         return [[model, cutoff] for model, cutoff in value.items()]
 
-    def decoded(self, context: Context, portable: list[Any]) -> dict[str, float]:
-        return self.checked(context, dict(portable))
+    def from_portable(self, context: Context, portable: list[Any]) -> dict[str, float]:
+        return self.from_user(context, dict(portable))
 
 
 class Filter(Kind):
@@ -144,7 +144,7 @@ class Filter(Kind):
     def default(self, context: Context) -> Where:
         return ()
 
-    def checked(self, context: Context, given: object) -> Where:
+    def from_user(self, context: Context, given: object) -> Where:
         where = []
         for name, levels in as_pairs("where", given, "{covariate: [values]}"):
             factor = context.study.covariate(name)
@@ -154,24 +154,24 @@ class Filter(Kind):
             where.append((factor.name, codes))
         return tuple(where)
 
-    def shown(self, context: Context, value: Where) -> dict[str, list[Any]]:
+    def to_user(self, context: Context, value: Where) -> dict[str, list[Any]]:
         return ReadOnlyDict(
             (name, ReadOnlyList(context.study.covariate(name).levels[code] for code in codes))
             for name, codes in value
         )
 
-    def encoded(self, context: Context, value: Where) -> list[Any]:
+    def to_portable(self, context: Context, value: Where) -> list[Any]:
         return [
             [name, [context.study.covariate(name).labels[code] for code in codes]]
             for name, codes in value
         ]
 
-    def decoded(self, context: Context, portable: list[Any]) -> Where:
+    def from_portable(self, context: Context, portable: list[Any]) -> Where:
         where = {}
         for name, labels in portable:
             factor = context.study.covariate(name)
             where[name] = [factor.levels[factor.code_of_label(label)] for label in labels]
-        return self.checked(context, where)
+        return self.from_user(context, where)
 
 
 class MetricChoice(Kind):
@@ -180,7 +180,7 @@ class MetricChoice(Kind):
     def default(self, context: Context) -> str:
         return "selection_rate" if context.study.outcome is None else "fpr"
 
-    def checked(self, context: Context, given: object) -> str:
+    def from_user(self, context: Context, given: object) -> str:
         return context.study.metric(given).name
 
 

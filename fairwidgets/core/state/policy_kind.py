@@ -33,7 +33,7 @@ class PolicyChoice(Kind):
     def default(self, context: Context) -> Policy:
         return MinMax(0, 1)
 
-    def checked(self, context: Context, given: object) -> Policy:
+    def from_user(self, context: Context, given: object) -> Policy:
         if isinstance(given, MinMax | Interpolation | ScoreFunction):
             return given
         if not callable(given) or isinstance(given, type):
@@ -43,7 +43,7 @@ class PolicyChoice(Kind):
             )
         return ScoreFunction(getattr(given, "__name__", type(given).__name__), {}, given)
 
-    def adjusted(self, context: Context, value: Policy) -> Policy:
+    def reconciled(self, context: Context, value: Policy) -> Policy:
         study, model = context.study, context.state.model
         if isinstance(value, ScoreFunction):
             return _evaluated_for(value, study, model)
@@ -58,10 +58,10 @@ class PolicyChoice(Kind):
                 )
         return value
 
-    def shown(self, context: Context, value: Policy) -> Any:
+    def to_user(self, context: Context, value: Policy) -> Any:
         return (value.function or value) if isinstance(value, ScoreFunction) else value
 
-    def encoded(self, context: Context, value: Policy) -> Json:
+    def to_portable(self, context: Context, value: Policy) -> Json:
         if isinstance(value, ScoreFunction):
             return {"kind": "function", "name": value.name}
         ranges: list[list[Any]] = [["", value.t_min, value.t_max]]
@@ -82,7 +82,7 @@ class PolicyChoice(Kind):
             "scale": scale and list(scale),
         }
 
-    def decoded(self, context: Context, portable: Mapping[str, Any]) -> Policy:
+    def from_portable(self, context: Context, portable: Mapping[str, Any]) -> Policy:
         kind = one_of("policy", portable["kind"], ("minmax", "interpolation", "function"))
         if kind == "function":
             if portable["name"] not in context.functions:

@@ -11,7 +11,7 @@ from fairwidgets.core import schema
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
-from fairwidgets.core.state.changes import changed, initial_state
+from fairwidgets.core.state.changes import initial_state, with_fields
 from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.state.kinds import Context
 from fairwidgets.core.state.policies import ScoreFunction
@@ -27,35 +27,35 @@ STORED_STATE = schema.record({"cutoffs": _SHAPES["cutoffs"]}, optional=_SHAPES)
 
 def encode(study: Study, state: State) -> Json:
     return {
-        name: field.kind.encoded(Context(study, state, name), getattr(state, name))
+        name: field.kind.to_portable(Context(study, state, name), getattr(state, name))
         for name, field in FIELDS.items()
     }
 
 
 def decode(study: Study, portable: Mapping[str, Any], functions: Functions) -> State:
     """Rebuild a state, with every check that an assignment gets."""
-    return patched(study, initial_state(study), portable, functions)
+    return with_patch(study, initial_state(study), portable, functions)
 
 
-def patched(study: Study, state: State, patch: Mapping[str, Any], functions: Functions) -> State:
+def with_patch(study: Study, state: State, patch: Mapping[str, Any], functions: Functions) -> State:
     """A state with some of its fields given in portable form."""
 
     def read(context: Context, portable: Any) -> Any:
         kind, held = FIELDS[context.name].kind, getattr(context.state, context.name)
         # Two values can share a portable form. The one that the user gave must then stay.
-        if kind.encoded(context, held) == portable:
+        if kind.to_portable(context, held) == portable:
             return held
-        return kind.decoded(context._replace(functions=functions), portable)
+        return kind.from_portable(context._replace(functions=functions), portable)
 
     try:
-        return changed(study, state, patch, read)
+        return with_fields(study, state, patch, read)
     except InputError:
         raise
     except (AttributeError, KeyError, IndexError, TypeError, ValueError) as error:
         raise InputError(f"The stored state is damaged ({error!r}).") from error
 
 
-def completed(study: Study, stored: Json) -> Json:
+def with_defaults(study: Study, stored: Json) -> Json:
     """A stored state, with the default for each field that it lacks."""
     if stored.keys() >= FIELDS.keys():
         return stored

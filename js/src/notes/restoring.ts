@@ -9,7 +9,7 @@ export const LACKS_POLICY =
   "This note's policy was a formula that this page does not hold, so Δ is shown without it.";
 
 /** The note's state, open at the view that it is pinned to. */
-export const stateOf = ({ state, anchor }: Note): State => ({
+export const stateToRestore = ({ state, anchor }: Note): State => ({
   ...state,
   tab: anchor?.view ?? state.tab,
 });

@@ -12,7 +12,7 @@ import type { Study } from "../core/counts/study.ts";
 import { cellsOf } from "../core/counts/cells.ts";
 import { value } from "../core/metrics.ts";
 import { timeOf, whatChanged } from "../notes/entries.ts";
-import { lacksPolicy, stateOf, suitedChoices } from "../notes/restoring.ts";
+import { lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { useStore } from "../store/context.ts";
 import { count, onScale, percent, signed } from "../text/numbers.ts";
 import { capitalised, countHeading } from "../text/sentences.ts";
@@ -57,7 +57,7 @@ export function NoteSection(
 function viewOf(now: Comparison, note: Note): string | undefined {
   const { study } = now;
   if (whatChanged(study, note) || !note.figures.groups.length || lacksPolicy(now, note)) return;
-  const { tab } = stateOf(note);
+  const { tab } = stateToRestore(note);
   return tab === "ImpactReadout" && !whyNot(study, tab) ? tab : viewAt(study, tab);
 }
 

@@ -1,7 +1,7 @@
 /** The views on this page that make choices of their own, which a note keeps beside the state. */
 
 import { type Signal, signal } from "@preact/signals";
-import { PASSING } from "@python/notes/choices.ts";
+import { TRANSIENT_PREFIX } from "@python/notes/choices.ts";
 import type { Choices } from "@python/types.ts";
 import { VIEWS } from "@python/views.ts";
 
@@ -38,7 +38,7 @@ export class Choosers {
       ...defaultsOf(view()),
       ...options.value,
     }));
-    return only(Object.assign({}, ...each), (name) => !name.startsWith(PASSING));
+    return only(Object.assign({}, ...each), (name) => !name.startsWith(TRANSIENT_PREFIX));
   }
 
   get views(): string[] {
@@ -51,7 +51,7 @@ export class Choosers {
     for (const [chooser, options] of before) {
       const own = defaultsOf(chooser.view());
       const stays = (name: string) =>
-        name.startsWith(PASSING) || (!chooser.isExplorer && name in own);
+        name.startsWith(TRANSIENT_PREFIX) || (!chooser.isExplorer && name in own);
       const isTaken = (name: string) => chooser.isExplorer || name in own || !DECLARED.has(name);
       replace(chooser, { ...only(options, stays), ...only(choices, isTaken) });
     }

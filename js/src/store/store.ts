@@ -2,7 +2,7 @@
 
 import { Choosers } from "./choosers.ts";
 import { ReaderNotes } from "./reader_notes.ts";
-import { LACKS_POLICY, lacksPolicy, stateOf, suitedChoices } from "../notes/restoring.ts";
+import { LACKS_POLICY, lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import type {
   Anchor,
@@ -16,7 +16,7 @@ import type {
 } from "@python/types.ts";
 import { Comparison } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
-import { changed } from "../core/state/changes.ts";
+import { withPatch } from "../core/state/changes.ts";
 import { withChange } from "../notes/entries.ts";
 import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
 import { History, LOOKING } from "./history.ts";
@@ -58,7 +58,7 @@ export class Store {
     const known = this.#known.value;
     try {
       const state = this.#sent.value.reduce<State>(
-        (before, patch) => changed(this.study, before, patch),
+        (before, patch) => withPatch(this.study, before, patch),
         known.state,
       );
       return new Comparison(this.study, { ...known, state });
@@ -165,7 +165,7 @@ export class Store {
       this.error.value = this.caveat.value = "";
       try {
         const before = this.settled.peek();
-        const next = before.at(changed(this.study, before.state, patch));
+        const next = before.at(withPatch(this.study, before.state, patch));
         next.counts(next.reference);
         next.study.metric(next.state.metric);
         if (this.kernel) this.#send(this.kernel, patch);
@@ -195,7 +195,7 @@ export class Store {
   }
 
   async restore(note: Note): Promise<void> {
-    const [before, state] = [this.settled.peek(), stateOf(note)];
+    const [before, state] = [this.settled.peek(), stateToRestore(note)];
     try {
       // Only Python can tell whether a function of that name is still the same function.
       if (this.kernel && state.policy.kind === "function") {

@@ -8,7 +8,7 @@ import type { Comparison } from "../core/comparison.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { find, type Findings as Found } from "../core/results/findings/ranking.ts";
 import type { Judgement } from "../core/results/findings/claims.ts";
-import { turnTo } from "../core/state/evidence.ts";
+import { patchToShow } from "../core/state/evidence.ts";
 import { useStore, useSurroundings } from "../store/context.ts";
 import { exactFigures } from "../store/exact.ts";
 import { inWords, type Said } from "../text/findings.ts";
@@ -50,7 +50,7 @@ function useOpening() {
     const isRate = comparison.about.metrics.some(({ name }) => name === claim.metric);
     const tab = view === "ImpactReadout" ? "ConfusionTables" : view;
     store.commit({
-      ...turnTo(comparison, claim.who, claim.against),
+      ...patchToShow(comparison, claim.who, claim.against),
       ...isRate && { metric: claim.metric },
       tab,
     });

@@ -24,7 +24,7 @@ import {
   type Subgroup,
   worstOff,
 } from "../core/results/findings/subgroups.ts";
-import { turnTo } from "../core/state/evidence.ts";
+import { patchToShow } from "../core/state/evidence.ts";
 import { useOptions, useStore } from "../store/context.ts";
 import { named, rateHeadline } from "../text/findings.ts";
 import { count, fixed, percent, points, signed, withInterval } from "../text/numbers.ts";
@@ -182,7 +182,7 @@ function Line({ subgroup, metric }: { subgroup: Subgroup; metric: string }) {
     <Press
       class={sureGap > 0 ? "fw-subgroup outside" : "fw-subgroup inconclusive"}
       onClick={() =>
-        store.commit({ ...turnTo(comparison, conditions), metric, tab: "Disparities" })}
+        store.commit({ ...patchToShow(comparison, conditions), metric, tab: "Disparities" })}
     >
       <b>{nameOf(comparison, subgroup)}</b>
       <IntervalBar estimate={own} tick={rest.value} />

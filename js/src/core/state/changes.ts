@@ -4,7 +4,7 @@ import { PER_GROUPING } from "@python/core/state/fields.ts";
 import type { Labels, Patch, State } from "@python/types.ts";
 import { idOf, largestOf, type Study } from "../counts/study.ts";
 
-export function changed(study: Study, before: State, patch: Patch): State {
+export function withPatch(study: Study, before: State, patch: Patch): State {
   const isRegrouped = idOf(patch.group_by ?? before.group_by) !== idOf(before.group_by);
   const reset = isRegrouped ? PER_GROUPING.map((name) => [name, study.about.defaults[name]]) : [];
   const state: State = { ...before, ...Object.fromEntries(reset), ...patch };

@@ -6,7 +6,7 @@ import { type Group, largestOf } from "../counts/study.ts";
 import type { Conditions } from "../results/findings/subgroups.ts";
 
 /** Their group becomes the focus and their strata the filter. Nobody's cutoff changes. */
-export function turnTo(comparison: Comparison, who: Conditions, against?: Conditions): Patch {
+export function patchToShow(comparison: Comparison, who: Conditions, against?: Conditions): Patch {
   const { study, state } = comparison;
   const isGroup = ([column]: Conditions[0]) => column < study.layout.groups.length;
   const strata = who.filter((each) => !isGroup(each))
