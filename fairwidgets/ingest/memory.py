@@ -15,7 +15,7 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.parallel import for_each
-from fairwidgets.ingest import factors, limits, values
+from fairwidgets.ingest import factors, limits, values, yes_no
 from fairwidgets.ingest.bands import as_bands
 from fairwidgets.ingest.clusters import with_lots
 from fairwidgets.ingest.columns import Column, Columns
@@ -89,10 +89,10 @@ def _read_outcome(
 ) -> tuple[Bools, list[Any] | None]:
     if series is None:
         return np.zeros(length, dtype=bool), None
-    codes, found = values.binary(series)
+    codes, found = yes_no.binary(series)
     faults["missing outcome"] = codes < 0
-    meanings = values.outcome_meanings(str(series.name), found, positive)
-    return values.apply_meanings(codes, meanings), found
+    meanings = yes_no.outcome_meanings(str(series.name), found, positive)
+    return yes_no.apply_meanings(codes, meanings), found
 
 
 def _read_selected(
@@ -116,11 +116,11 @@ def _read_model(
     faults: dict[str, Bools],
 ) -> NDArray[Any]:
     if roles.decided:
-        codes, found = values.binary(series)
-        meanings = values.decision_meanings(
+        codes, found = yes_no.binary(series)
+        meanings = yes_no.decision_meanings(
             str(series.name), found, outcomes, roles.arguments.positive
         )
-        scores: NDArray[Any] = floats(values.apply_meanings(codes, meanings))
+        scores: NDArray[Any] = floats(yes_no.apply_meanings(codes, meanings))
         flawed = {"missing prediction": codes < 0}
     else:
         scores = bands[0] if bands else values.numbers("score", series)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.errors import InputError, listing
-from fairwidgets.ingest import factors, limits, values
+from fairwidgets.ingest import factors, limits, values, yes_no
 from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
 from fairwidgets.ingest.engines.scan import Scan, as_lines
 from fairwidgets.ingest.engines.table import Table
@@ -29,7 +29,7 @@ class Layout:
         self._is_positive: dict[Hashable, int] = {}
         if "outcome" in totals:
             found = self._outcomes = _sorted_values(totals["outcome"])
-            meanings = values.outcome_meanings(
+            meanings = yes_no.outcome_meanings(
                 table.names["outcome"], found, table.roles.arguments.positive
             )
             self._is_positive = dict(zip(found, meanings, strict=True))
@@ -66,8 +66,8 @@ class Layout:
     def _decisions(self, model: str, series: "pd.Series[Any]") -> Bools:
         codes, found = values.factorize(series)
         name, positive = self._table.names[model], self._table.roles.arguments.positive
-        meanings = values.decision_meanings(name, found, self._outcomes, positive)
-        return values.apply_meanings(codes, meanings)
+        meanings = yes_no.decision_meanings(name, found, self._outcomes, positive)
+        return yes_no.apply_meanings(codes, meanings)
 
 
 def check_limits(table: Table, combinations: pd.DataFrame) -> int:
@@ -75,7 +75,7 @@ def check_limits(table: Table, combinations: pd.DataFrame) -> int:
     for column in ("outcome", *(table.models if table.decided else ())):
         found = _sorted_values(combinations[column]) if column in combinations else []
         if column != "outcome":
-            values.check_two(
+            yes_no.check_two(
                 "prediction", table.names[column], found, table.roles.arguments.positive
             )
         elif len(found) > _MOST_SPELLINGS:

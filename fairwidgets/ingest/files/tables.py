@@ -10,7 +10,7 @@ import pandas as pd
 from fairwidgets.core.arrays import Ints
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.state.kinds import as_list
-from fairwidgets.ingest import values
+from fairwidgets.ingest import values, yes_no
 from fairwidgets.ingest.arguments import ROLES, Arguments
 from fairwidgets.ingest.files.columns import FileColumn, FileTable
 from fairwidgets.ingest.files.formats import FilePath, open_table
@@ -167,9 +167,9 @@ def _check(role: str, series: "pd.Series[Any]", arguments: Arguments) -> None:
     if role in ("count", "weight"):
         values.amounts(role, series)
     if role in BINARY_ROLES and not (role == "prediction" and arguments.count is not None):
-        codes, found = values.binary(series)
+        codes, found = yes_no.binary(series)
         try:
-            values.check_two(role, str(series.name), found, arguments.positive)
+            yes_no.check_two(role, str(series.name), found, arguments.positive)
         except InputError as error:
             rarest = int(np.bincount(codes[codes >= 0]).argmin())
             row = series.index[int(np.argmax(codes == rarest))]
