@@ -8,6 +8,16 @@ from hypothesis import settings
 
 import fairwidgets as fw
 
+pytest_plugins = [
+    "tests.fixtures.audits",
+    "tests.fixtures.browser",
+    "tests.fixtures.command",
+    "tests.fixtures.deno",
+    "tests.fixtures.engines",
+    "tests.fixtures.sharing",
+    "tests.fixtures.widgets",
+]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 

@@ -14,7 +14,7 @@ from tests.browser.pages import ON_COMPAS, open_view
 ROOT = Path(__file__).parents[1]
 PICTURES = ROOT / "docs" / "pictures"
 CELLS = [
-    "from tests.browser.pages import compas_with_two_models, fw\ncompas_with_two_models()",
+    "from tests.samples.compas import compas_with_two_models, fw\ncompas_with_two_models()",
     "fw.Simulator()",
     "fw.DecisionCurve(fw.Audit(fw.datasets.german_credit(), score='default_probability', "
     "outcome='default', group='age', bins={'age': [25]}, favorable=False, cutoff=0.3))",

@@ -24,8 +24,8 @@ EXTRAS = ["polars", "duckdb", "dask", "spss", "export"]
 # The rest, and Spark, need hosts or tools that have requirements of their own.
 SUITES = [
     *("core", "audit", "ingest", "parity", "sharing", "widgets", "wire", "cli", "datasets"),
-    *("teaching", "engines", "browser/test_lab_linking.py"),
-    *("browser/test_views.py", "browser/test_teaching.py"),
+    *("teaching", "results", "engines", "browser/notebooks/test_lab_linking.py"),
+    *("browser/views/test_each_view.py", "browser/teaching/test_simulator_and_exercise.py"),
 ]
 
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import fairwidgets as fw
-from tests.core.samples import from_cells
+from tests.samples.simple import from_cells
 
 
 def test_a_check_is_true_unless_a_gap_is_outside(audit):

@@ -7,7 +7,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import fairwidgets as fw
-from tests.mirror.cases import CASES, audit_of, in_duckdb, people
+from tests.samples.cases import CASES, audit_of, in_duckdb, people
 
 
 def pickled(thing):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from tests.core.samples import audit_of, people
+from tests.samples.simple import audit_of, people
 
 
 @pytest.mark.parametrize(

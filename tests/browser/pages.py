@@ -1,10 +1,7 @@
-"""Audits to look at, and ways around the Explorer."""
+"""Ways around the Explorer."""
 
-import numpy as np
-import pandas as pd
 from playwright.sync_api import expect
 
-import fairwidgets as fw
 from fairwidgets.wire import catalogue
 
 TABS = {name: listing for name, listing in catalogue.results().items() if listing.tab}
@@ -56,37 +53,3 @@ def set_cutoff(page, cutoff):
     box = page.get_by_label("Exact cutoff", exact=True)
     box.fill(str(cutoff))
     box.press("Enter")
-
-
-def compas_with_two_models(**settings):
-    return fw.Audit(
-        fw.datasets.compas(),
-        score=["decile_score", "priors_count"],
-        outcome="two_year_recid",
-        group=["race", "sex"],
-        group_by="race",
-        covariates=["priors_count", "c_charge_degree"],
-        bins={"priors_count": [0, 3, 6, 10]},
-        labels=("high risk", "rearrested", "defendants"),
-        favorable=False,
-        cutoff=4,
-        reference="Caucasian",
-        policy=fw.MinMax(0, 24, unit="months"),
-        **settings,
-    )
-
-
-def people(names, rows=4000):
-    """Continuous scores for the named groups, the last of which has one person."""
-    random = np.random.default_rng(0)
-    codes = np.append(random.integers(len(names) - 1, size=rows - 1), len(names) - 1)
-    risk = random.beta(2 + codes % 3, 4)
-    return pd.DataFrame(
-        {
-            "risk": risk,
-            "rough": (risk + random.random(rows)) / 2,
-            "y": random.random(rows) < risk,
-            "g": np.array(names, dtype=object)[codes],
-            "site": np.array(names[:3], dtype=object)[random.integers(3, size=rows)],
-        }
-    )

@@ -5,7 +5,7 @@ from statsmodels.stats.contingency_tables import StratifiedTable
 
 import fairwidgets as fw
 from fairwidgets.core.results.calibration.gap import mantel_haenszel, pooled_ratio
-from tests.core.samples import audit_of, from_cells, people
+from tests.samples.simple import audit_of, from_cells, people
 
 
 @pytest.mark.parametrize("inclusive", [False, True])

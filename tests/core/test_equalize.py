@@ -6,7 +6,7 @@ from fairlearn.postprocessing import ThresholdOptimizer
 from sklearn.base import BaseEstimator
 
 import fairwidgets as fw
-from tests.core.samples import audit_of, people
+from tests.samples.simple import audit_of, people
 
 CRITERIA = {
     "selection_rate": ["selection_rate"],

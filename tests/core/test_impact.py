@@ -5,7 +5,7 @@ import pytest
 from scipy import stats
 
 import fairwidgets as fw
-from tests.core.samples import SEEDS, audit_of, from_cells, people
+from tests.samples.simple import SEEDS, audit_of, from_cells, people
 
 FLOORS, CEILINGS = {"low": 0, "high": 6}, {"low": 3, "high": 20}
 POLICIES = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from tests.core.samples import from_cells
+from tests.samples.simple import from_cells
 
 
 def every_relabelling(cells, hidden):

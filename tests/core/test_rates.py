@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 
 import fairwidgets as fw
-from tests.core.samples import SEEDS, audit_of, from_cells, people
+from tests.samples.simple import SEEDS, audit_of, from_cells, people
 
 
 def by_scikit_learn(part, flagged, weights):

@@ -6,7 +6,7 @@ from statsmodels.formula.api import glm, logit
 from statsmodels.genmod.families import Binomial
 
 import fairwidgets as fw
-from tests.core.samples import audit_of, people
+from tests.samples.simple import audit_of, people
 
 
 def assert_same_fit(table, formula, frame):

@@ -1,7 +1,7 @@
 import pytest
 
 from fairwidgets.core.results.alternatives.trade_off import TIED, forced
-from tests.core.samples import SEEDS, audit_of, people
+from tests.samples.simple import SEEDS, audit_of, people
 
 
 @pytest.mark.parametrize("seed", SEEDS)

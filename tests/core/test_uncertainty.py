@@ -7,7 +7,7 @@ from statsmodels.stats import proportion
 from statsmodels.stats.multitest import multipletests
 
 from fairwidgets.core.stats import intervals, significance
-from tests.core.samples import SEEDS, audit_of, from_cells, people
+from tests.samples.simple import SEEDS, audit_of, from_cells, people
 
 LEVELS = st.sampled_from([0.8, 0.95, 0.99])
 

@@ -4,7 +4,7 @@ import pytest
 from statsmodels.stats import proportion
 
 import fairwidgets as fw
-from tests.core.samples import audit_of, people
+from tests.samples.simple import audit_of, people
 
 RESULTS = {
     "disparities": lambda audit: audit.disparities(),

@@ -28,18 +28,18 @@ def queries(monkeypatch):
 
 
 @pytest.mark.parametrize("inclusive", [False, True])
-def test_continuous_scores(people, both, same_at_every_stop, queries, inclusive):
-    counted, held = both(people, **COLUMNS, inclusive=inclusive, favorable=True)
+def test_continuous_scores(scored, both, same_at_every_stop, queries, inclusive):
+    counted, held = both(scored, **COLUMNS, inclusive=inclusive, favorable=True)
     same_at_every_stop(counted, held)
     for cutoff in (0.29, 0.57, 0.58):
         counted.cutoff = cutoff
-        flagged = people.s >= cutoff if inclusive else people.s > cutoff
-        assert counted.metrics().flagged.to_dict() == flagged.groupby(people.g).sum().to_dict()
+        flagged = scored.s >= cutoff if inclusive else scored.s > cutoff
+        assert counted.metrics().flagged.to_dict() == flagged.groupby(scored.g).sum().to_dict()
     median_rule = [audit.adverse_impact(layout="ll144") for audit in (counted, held)]
     assert_frame_equal(*median_rule)
     # An engine has stops of its own, and so compares within slightly different slices.
     assert_frame_equal(counted.copy(cutoff=0.5).criteria(), held.criteria(), rtol=0.02)
-    assert counted._comparison.scale.median == people.s.median()
+    assert counted._comparison.scale.median == scored.s.median()
     means = ["cohens_d", "mean_negative", "mean_positive"]
     assert_frame_equal(counted.distances()[means], held.distances()[means], rtol=1e-10)
     # Two looks at the first rows, the count and the median. Nothing above counted again.
@@ -75,12 +75,12 @@ def test_few_distinct_scores_are_exact(compas, both):
     assert_frame_equal(counted.impact(lambda s: s**2), held.impact(lambda s: s**2))
 
 
-def test_models_counts_weights_and_exclusions(people, both, same_at_every_stop):
+def test_models_counts_weights_and_exclusions(scored, both, same_at_every_stop):
     rng = np.random.default_rng(2)
-    n = len(people)
-    frame = people.assign(
-        t=(people.s * 900 - 300 + rng.normal(0, 30, n)).astype("float32"),
-        y=people.y.map({0: "GOOD", 1: "BAD"}),
+    n = len(scored)
+    frame = scored.assign(
+        t=(scored.s * 900 - 300 + rng.normal(0, 30, n)).astype("float32"),
+        y=scored.y.map({0: "GOOD", 1: "BAD"}),
         k=rng.integers(0, 4, n).astype(float),
         w=rng.random(n),
     )
@@ -101,8 +101,8 @@ def test_models_counts_weights_and_exclusions(people, both, same_at_every_stop):
     assert_frame_equal(counted.disparities("fpr"), held.disparities("fpr"))
 
 
-def test_float32_scores_equal_the_cutoffs_that_people_type(people, both, same_at_every_stop):
-    counted, held = both(people.astype({"s": "float32"}), **COLUMNS)
+def test_float32_scores_equal_the_cutoffs_that_people_type(scored, both, same_at_every_stop):
+    counted, held = both(scored.astype({"s": "float32"}), **COLUMNS)
     same_at_every_stop(counted, held)
 
 
@@ -129,22 +129,22 @@ def test_decisions_with_awkward_names_and_values(both):
     assert_frame_equal(*(each.compare_models().drop(columns=paired) for each in (counted, held)))
 
 
-def test_quantile_bins_of_a_continuous_column_with_no_outcome(people, both, monkeypatch):
+def test_quantile_bins_of_a_continuous_column_with_no_outcome(scored, both, monkeypatch):
     monkeypatch.setattr(lines, "MOST_CLOSE_ROWS", 10)
     rng = np.random.default_rng(3)
-    income = rng.lognormal(10, 2, len(people))
+    income = rng.lognormal(10, 2, len(scored))
     income[:3] = np.nan, np.inf, -np.inf
-    frame = people.assign(s=people.s.round(1), income=income, k=rng.integers(1, 5, len(people)))
+    frame = scored.assign(s=scored.s.round(1), income=income, k=rng.integers(1, 5, len(scored)))
     counted, held = both(frame, score="s", group="income", bins={"income": 5}, count="k")
     assert len(counted.groups) == 6
     assert_frame_equal(counted.metrics(), held.metrics())
 
 
-def test_first_rows_that_mislead(people, both, same_at_every_stop, monkeypatch, queries):
+def test_first_rows_that_mislead(scored, both, same_at_every_stop, monkeypatch, queries):
     monkeypatch.setattr(passes, "GLANCE_ROWS", 100)
     monkeypatch.setattr(passes, "MOST_VALUES", 50)
     monkeypatch.setattr(passes, "UNCHECKED_LINES", 500)
-    frame = people.assign(s=np.exp(12 * people.s)).sort_values("s", ignore_index=True)
+    frame = scored.assign(s=np.exp(12 * scored.s)).sort_values("s", ignore_index=True)
     frame.loc[:200, "s"] = 0
     counted, held = both(frame, **COLUMNS)
     same_at_every_stop(counted, held)
@@ -152,10 +152,10 @@ def test_first_rows_that_mislead(people, both, same_at_every_stop, monkeypatch, 
     assert len(queries) <= 11
 
 
-def test_a_cutoff_between_stops_is_counted_again(people, both, queries):
-    counted, held = both(people, **COLUMNS)
+def test_a_cutoff_between_stops_is_counted_again(scored, both, queries):
+    counted, held = both(scored, **COLUMNS)
     queries.clear()
-    cutoff = float(people.s[1])
+    cutoff = float(scored.s[1])
     counted.cutoff = held.cutoff = cutoff
     assert_frame_equal(counted.confusion(), held.confusion())
     counted.cutoff = 0.5
@@ -168,8 +168,8 @@ def test_a_cutoff_between_stops_is_counted_again(people, both, queries):
 
 
 @pytest.mark.parametrize("engine", ["polars", "duckdb"])
-def test_a_crowded_median_is_closed_in_on(people, both, same_at_every_stop, monkeypatch):
+def test_a_crowded_median_is_closed_in_on(scored, both, same_at_every_stop, monkeypatch):
     monkeypatch.setattr(lines, "MOST_CLOSE_ROWS", 1)
-    counted, held = both(people.assign(s=people.s * 100), **COLUMNS)
+    counted, held = both(scored.assign(s=scored.s * 100), **COLUMNS)
     assert_frame_equal(counted.confusion(), held.confusion())
     same_at_every_stop(counted, held)

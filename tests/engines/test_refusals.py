@@ -10,12 +10,12 @@ from fairwidgets.ingest.engines.query import Query
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 
 
-def test_bad_requests(people, lazy):
-    data = lazy(people.assign(id=range(len(people)), w=people.s - 0.5, three=np.arange(6000) % 3))
+def test_bad_requests(scored, lazy):
+    data = lazy(scored.assign(id=range(len(scored)), w=scored.s - 0.5, three=np.arange(6000) % 3))
     for change, message in [
         ({"group": "id"}, "limit is 2,000 groups.*bins="),
         ({"group": "gg"}, "Did you mean 'g'"),
-        ({"score": people.s}, "must name columns"),
+        ({"score": scored.s}, "must name columns"),
         ({"score": "g"}, "must hold numbers"),
         ({"score": None, "prediction": "s"}, "use score="),
         ({"outcome": "s"}, "needs two"),
@@ -28,14 +28,14 @@ def test_bad_requests(people, lazy):
             fw.Audit(data, **(COLUMNS | change))
 
 
-def test_nothing_to_count(people, lazy):
+def test_nothing_to_count(scored, lazy):
     with pytest.raises(fw.InputError, match="no rows"):
-        fw.Audit(lazy(people[:0]), **COLUMNS)
+        fw.Audit(lazy(scored[:0]), **COLUMNS)
     with pytest.raises(fw.InputError, match=r"No rows are left.*missing score"):
-        fw.Audit(lazy(people.assign(s=np.nan)), **COLUMNS)
+        fw.Audit(lazy(scored.assign(s=np.nan)), **COLUMNS)
 
 
-def test_ids_late_in_the_data_are_refused_before_they_all_come_back(people, lazy, monkeypatch):
+def test_ids_late_in_the_data_are_refused_before_they_all_come_back(scored, lazy, monkeypatch):
     monkeypatch.setattr(passes, "GLANCE_ROWS", 10)
     monkeypatch.setattr(passes, "UNCHECKED_LINES", 4500)
     collect = Query.count
@@ -47,4 +47,4 @@ def test_ids_late_in_the_data_are_refused_before_they_all_come_back(people, lazy
 
     monkeypatch.setattr(Query, "count", small)
     with pytest.raises(fw.InputError, match="limit is 2,000 groups"):
-        fw.Audit(lazy(people.assign(g=range(len(people)))), **COLUMNS)
+        fw.Audit(lazy(scored.assign(g=range(len(scored)))), **COLUMNS)

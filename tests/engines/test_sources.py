@@ -32,15 +32,15 @@ def uninstall(monkeypatch):
 
 
 @pytest.fixture
-def file(people, tmp_path):
+def file(scored, tmp_path):
     path = tmp_path / "people.parquet"
-    people.to_parquet(path)
+    scored.to_parquet(path)
     return path
 
 
-def test_a_small_file_keeps_its_rows_and_a_large_one_is_scanned(people, file, monkeypatch):
+def test_a_small_file_keeps_its_rows_and_a_large_one_is_scanned(scored, file, monkeypatch):
     small = fw.Audit(file, **COLUMNS)
-    assert len(small.rows()) == len(people)
+    assert len(small.rows()) == len(scored)
     monkeypatch.setattr(sources, "SMALL_ROWS", 100)
     large = fw.Audit(str(file), **COLUMNS)
     assert "auc_error" in large.metrics()
@@ -48,12 +48,12 @@ def test_a_small_file_keeps_its_rows_and_a_large_one_is_scanned(people, file, mo
 
 
 @pytest.mark.parametrize("absent", [(), ("duckdb",)])
-def test_a_partitioned_folder(people, tmp_path, uninstall, absent):
+def test_a_partitioned_folder(scored, tmp_path, uninstall, absent):
     uninstall(*absent)
-    people.to_parquet(tmp_path / "table", partition_cols=["g"])
+    scored.to_parquet(tmp_path / "table", partition_cols=["g"])
     (tmp_path / "table" / "_SUCCESS").touch()
     counted = fw.Audit(tmp_path / "table", **COLUMNS)
-    assert_frame_equal(counted.confusion(), fw.Audit(people, **COLUMNS).confusion())
+    assert_frame_equal(counted.confusion(), fw.Audit(scored, **COLUMNS).confusion())
 
 
 def test_a_folder_with_other_files_is_refused(file):
@@ -80,21 +80,21 @@ def test_a_missing_engine_is_named(file, uninstall):
         lambda frame: pd.concat([frame, frame[:1].assign(s=np.nan)]),
     ],
 )
-def test_a_recount_notices_changed_data(people, file, edit):
+def test_a_recount_notices_changed_data(scored, file, edit):
     audit = fw.Audit(file.parent, **COLUMNS)
-    edit(people).to_parquet(file)
+    edit(scored).to_parquet(file)
     with pytest.raises(fw.InputError, match="has changed"):
-        audit.cutoff = float(people.s[1])
+        audit.cutoff = float(scored.s[1])
     assert audit.cutoff == 0.5
 
 
-def test_a_recount_says_when_the_data_is_gone(people, file):
+def test_a_recount_says_when_the_data_is_gone(scored, file):
     import polars as pl
 
     audit = fw.Audit(pl.scan_parquet(file), **COLUMNS)
     file.unlink()
     with pytest.raises(fw.InputError, match="can still be read"):
-        audit.cutoff = float(people.s[1])
+        audit.cutoff = float(scored.s[1])
 
 
 def test_nullable_columns_and_dates(both):
@@ -112,15 +112,15 @@ def test_nullable_columns_and_dates(both):
     )
 
 
-def test_declared_order_is_kept(people):
+def test_declared_order_is_kept(scored):
     import dask.dataframe as dd
     import duckdb
     import polars as pl
 
     order = ["c", "unused", "a", "b"]
-    frame = people.astype({"g": pd.CategoricalDtype(order)})
+    frame = scored.astype({"g": pd.CategoricalDtype(order)})
     for data in (
-        pl.from_pandas(people).cast({"g": pl.Enum(order)}).lazy(),
+        pl.from_pandas(scored).cast({"g": pl.Enum(order)}).lazy(),
         duckdb.from_df(frame),
         dd.from_pandas(frame, npartitions=20),
     ):
@@ -145,7 +145,7 @@ def test_a_long_count_shows_progress(file, monkeypatch):
     assert shown.is_set()
 
 
-def test_an_interrupt_returns_at_once_and_stops_duckdb(people, request):
+def test_an_interrupt_returns_at_once_and_stops_duckdb(scored, request):
     import duckdb
 
     # A job that is started in the background ignores interrupts.
@@ -158,31 +158,31 @@ def test_an_interrupt_returns_at_once_and_stops_duckdb(people, request):
         _thread.interrupt_main()
         stopped.wait(10)
 
-    engine = DuckDB(lambda: duckdb.from_df(people), stopped.set)
+    engine = DuckDB(lambda: duckdb.from_df(scored), stopped.set)
     with pytest.raises(KeyboardInterrupt):
         Query(engine, engine.open(), (held_up,)).count(["g"], {}, 10)
     assert stopped.is_set()
 
 
-def test_a_duckdb_query_of_a_local_variable(people):
+def test_a_duckdb_query_of_a_local_variable(scored):
     import duckdb
 
     counted = fw.Audit(duckdb.sql("SELECT * FROM people WHERE g <> 'c'"), **COLUMNS)
     assert counted.groups == ["a", "b"]
 
 
-def test_a_fault_of_our_own_is_not_blamed_on_the_engine(people, lazy, monkeypatch):
+def test_a_fault_of_our_own_is_not_blamed_on_the_engine(scored, lazy, monkeypatch):
     def broken(*_):
         raise ZeroDivisionError("ours")
 
     monkeypatch.setattr(Lines, "splits", broken)
     with pytest.raises(ZeroDivisionError, match="ours"):
-        fw.Audit(lazy(people), **COLUMNS)
+        fw.Audit(lazy(scored), **COLUMNS)
 
 
-def test_a_fault_in_the_engine_is_named_as_its(people):
+def test_a_fault_in_the_engine_is_named_as_its(scored):
     import polars as pl
 
-    failing = pl.from_pandas(people).lazy().with_columns(s=pl.col("g").cast(pl.Float64))
+    failing = pl.from_pandas(scored).lazy().with_columns(s=pl.col("g").cast(pl.Float64))
     with pytest.raises(fw.InputError, match="polars could not count the data"):
         fw.Audit(failing, **COLUMNS)

@@ -7,7 +7,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.core.counts.unknown import means_unknown
-from tests.core.samples import people
+from tests.samples.simple import people
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from fairwidgets.core.state import portable
-from tests.mirror.cases import CROSSED, audit_of, sent_to_page
+from tests.samples.cases import CROSSED, audit_of, sent_to_page
 
 pytestmark = pytest.mark.xdist_group("mirror")
 

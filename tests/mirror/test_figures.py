@@ -13,7 +13,7 @@ from fairwidgets.core.formula import CELLS, evaluate, parse
 from fairwidgets.core.results.gaps.impact import penalty_samples
 from fairwidgets.wire.messages import STORED_AUDIT
 from tests.mirror.agreement import assert_rows_match, close_to
-from tests.mirror.cases import mean_score_slack
+from tests.samples.cases import mean_score_slack
 
 pytestmark = [pytest.mark.xdist_group("mirror"), pytest.mark.filterwarnings("ignore:Being ")]
 

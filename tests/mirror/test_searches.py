@@ -14,7 +14,7 @@ from fairwidgets.core.results.alternatives.equalize import EQUALIZED
 from fairwidgets.core.results.alternatives.trade_off import TIED
 from fairwidgets.text import sentences
 from tests.mirror.agreement import assert_rows_match, close_to
-from tests.mirror.cases import is_thinned
+from tests.samples.cases import is_thinned
 
 pytestmark = pytest.mark.xdist_group("mirror")
 SEARCHED = ["cutoff", "reference_cutoff", "remaining_gap"]

@@ -7,7 +7,7 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.wire import catalogue
 from tests.mirror.agreement import assert_same
-from tests.mirror.cases import is_thinned, mean_score_slack
+from tests.samples.cases import is_thinned, mean_score_slack
 from tests.widgets.views import figures
 
 pytestmark = pytest.mark.xdist_group("mirror")

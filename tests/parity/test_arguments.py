@@ -4,7 +4,7 @@ import polars as pl
 import pytest
 
 import fairwidgets as fw
-from tests.core.samples import people
+from tests.samples.simple import people
 
 
 def sizes(result):

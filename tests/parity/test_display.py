@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 import fairwidgets as fw
-from tests.core.samples import people
+from tests.samples.simple import people
 
 
 def layers(chart):

@@ -6,7 +6,7 @@ import pytest
 from sklearn import metrics
 
 import fairwidgets as fw
-from tests.core.samples import people
+from tests.samples.simple import people
 
 DEFINITIONS = {
     "dem_parity": lambda y, flagged: flagged.sum(),

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import fairwidgets as fw
-from tests.teaching.homework import KEY, homework
+from tests.samples.homework import KEY, homework
 
 # As the page wrote it. Every later release must mark it.
 SAMPLE = Path(__file__).with_name("answers-1.json")

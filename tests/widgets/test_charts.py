@@ -11,7 +11,7 @@ import fairwidgets as fw
 from fairwidgets.charts.palette import COLORS
 from fairwidgets.charts.with_parameters import MOST_SERIES
 from fairwidgets.ingest.limits import MOST_MODELS
-from tests.mirror.cases import CASES, HOSTILE, audit_of
+from tests.samples.cases import CASES, HOSTILE, audit_of
 from tests.widgets.views import CHARTS, dots, figures, panels
 
 

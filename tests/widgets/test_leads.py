@@ -8,9 +8,9 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.core.words import words_from
 from fairwidgets.wire import catalogue
-from tests.core.samples import audit_of, people
-from tests.mirror.cases import CASES
-from tests.widgets.awkward import AWKWARD
+from tests.samples.awkward import AWKWARD
+from tests.samples.cases import CASES
+from tests.samples.simple import audit_of, people
 from tests.widgets.views import Snapshot
 
 ABOUT_THE_PAIR = sorted(set(catalogue.results()) - {"AdverseImpact", "Findings", "Subgroups"})

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import fairwidgets as fw
-from tests.mirror.cases import CASES, HOSTILE
+from tests.samples.cases import CASES, HOSTILE
 from tests.widgets.views import VIEWS, Snapshot
 
 PLAIN_TAGS = {"div", "p", "strong", "small", "table", "thead", "tbody", "tr", "th", "td"}

@@ -15,7 +15,7 @@ _NEED_OUTCOME = {"ConfusionTables", "ImpactReadout", "People", "Calibration", "T
 _NEED_OUTCOME |= {"RocCurves", "LabelBias"}
 _NEED_SCORE = {"ScoreDistribution", "CutoffSweep", "RocCurves", "Calibration"}
 _OF_PROBABILITIES = {"crossed", "empty_reference", "loaded", "clusters"}
-# Audits of tests/mirror/cases.py, and the views that each cannot have.
+# Audits of tests/samples/cases.py, and the views that each cannot have.
 LACKS = {
     name: lacks | {"ModelComparison"} | (set() if name in _OF_PROBABILITIES else {"DecisionCurve"})
     for name, lacks in {

@@ -7,7 +7,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.wire import counts, messages
-from tests.mirror.cases import audit_of, people
+from tests.samples.cases import audit_of, people
 
 
 def sent(audit):

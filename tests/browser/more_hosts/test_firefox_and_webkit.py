@@ -9,8 +9,9 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser import hosts
-from tests.browser.pages import ON_COMPAS, TABS, compas_with_two_models
+from tests.browser.pages import ON_COMPAS, TABS
 from tests.browser.steps import COMPAS, FALSE_POSITIVES
+from tests.samples.compas import compas_with_two_models
 
 LAYOUT_FAULTS = (Path(hosts.__file__).parent / "layout_faults.js").read_text()
 

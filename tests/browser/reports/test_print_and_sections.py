@@ -1,0 +1,107 @@
+"""The report as a document: on paper, and on a phone."""
+
+import io
+import re
+from datetime import date
+
+import pytest
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+import fairwidgets as fw
+from tests.browser.pages import open_view, set_cutoff
+from tests.samples.compas import compas_with_two_models
+from tests.samples.industries import FIELDS
+
+# A figure from each section.
+COMPAS_FIGURES = {
+    "Right and wrong decisions, by group": "1,369",
+    "What does the gap cost people?": "+5.13",
+    "Who is worst off?": "86.0%",
+    "Each group as 100 people": "22 wrongly flagged",
+    "How large is each gap?": "1.91 (1.72 to 2.12)",
+    "Does the gap remain among similar people?": "30.7%",
+    "The four-fifths rule": "0.521",
+    "Which criteria hold?": "ratio 1.06 (1.00 to 1.14)",
+    "Does a score mean the same in each group?": "1.05 (0.99 to 1.11)",
+    "How far apart are the scores?": "24.0%",
+    "Why the criteria cannot all hold": "+21.4 pts",
+    "What would another cutoff do?": "0.346 now",
+    "How well does the score rank people?": "0.692",
+    "Would another model do better?": "+10.3",
+    "What if the recorded outcomes are wrong?": "38.7% to 49.8%",
+}
+
+
+def squeezed(text):
+    return re.sub(r"\s", "", text).replace("ﬁ", "fi").replace("ﬂ", "fl").replace("ﬀ", "ff")
+
+
+def printed(page, paper="A4"):
+    """The text of each page."""
+    for chart in page.locator(".fw-static .fw-chart").all():
+        expect(chart.locator(".role-axis").first).to_be_attached()
+    return [
+        squeezed(each.extract_text())
+        for each in PdfReader(io.BytesIO(page.pdf(format=paper))).pages
+    ]
+
+
+@pytest.mark.parametrize("paper", ["A4", "Letter"])
+def test_the_print_has_every_section_at_the_authors_state(report, paper):
+    audit = compas_with_two_models(where={"c_charge_degree": ["M"]})
+    audit.annotate("Misdemeanours alone.", author="Audit team")
+    audit.where = {}
+    page = report(audit, None, title="COMPAS in <Broward>", author="The review board")
+    set_cutoff(page, 9)
+    page.get_by_label("Group by").select_option(label="sex")
+    pages = printed(page, paper)
+
+    today = date.today()
+    for words in ("COMPAS in <Broward>", "The review board", f"{today.day} {today:%B %Y}"):
+        assert squeezed(words) in pages[0]
+    assert squeezed(audit.findings().loc[0, "sentence"]) in pages[0]
+    notes, evidence = "".join(pages).split("Evidence")
+    for words in ("Misdemeanours alone.", "Only where c_charge_degree is M.", "1,149"):
+        assert squeezed(words) in notes
+    sections = re.split("|".join(re.escape(squeezed(each)) for each in COMPAS_FIGURES), evidence)
+    for figure, section in zip(COMPAS_FIGURES.values(), sections[1:], strict=True):
+        assert squeezed(figure) in section
+    for words in ("False positive rate (FPR)", audit._comparison.study.fingerprint, "Limits"):
+        assert squeezed(words) in sections[-1]
+    assert ">9" not in "".join(pages)
+
+    for table in page.locator(".fw-static .fw-table").all():
+        first, *_, last = (squeezed(row) for row in table.locator("tr").all_inner_texts())
+        assert any(first in text and last in text for text in pages), first
+
+
+@pytest.mark.parametrize("field", FIELDS)
+def test_a_reader_meets_no_code_no_overflow_and_no_control_in_print(report, page, field):
+    page.set_viewport_size({"width": 360, "height": 740})
+    audit = FIELDS[field]()
+    audit.annotate("For the file.")
+    report(audit, None).get_by_role("button", name="Notes (1)").click()
+    if field != "hiring":
+        set_cutoff(page, 0.5)
+    open_view(page, "Strata").get_by_text("Adjust for covariates").click()
+    words = page.locator("body").inner_text().replace("Copy as Python", "")
+    assert not re.findall(r"Python|kernel|audit\.\w|\w=|\w\(\)|NaN|undefined\b(?! here)", words)
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360
+    page.emulate_media(media="print")
+    expect(
+        page.locator("button, input, select, textarea, summary").filter(visible=True)
+    ).to_have_count(0)
+
+
+def test_sections_are_chosen_ordered_and_opened_in_the_explorer(report, audit):
+    strata = fw.Strata(audit, by="c_charge_degree")
+    page = report(audit, sections=[strata, "Findings", fw.Criteria])
+    expect(page.locator(".evidence h3")).to_have_text(
+        ["1. Does the gap remain among similar people?", "2. Which criteria hold?"]
+    )
+    expect(page.locator(".evidence .fw-lead").first).to_contain_text("strata of c_charge_degree")
+    set_cutoff(page, 7)
+    page.get_by_role("button", name="Explore this").first.click()
+    expect(page.locator("[data-view=Strata] .fw-lead")).to_contain_text("strata of c_charge_degree")
+    expect(page.locator(".fw-rule")).to_have_text(audit.rule)

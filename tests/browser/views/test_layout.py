@@ -1,0 +1,28 @@
+"""Nothing is clipped or overprinted, in any field and at any width."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.browser.pages import every_view
+from tests.samples.industries import FIELDS
+
+FAULTS = (Path(__file__).parents[1] / "layout_faults.js").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("width", [360, 600, 1100])
+@pytest.mark.parametrize("field", FIELDS)
+def test_every_view_fits(report, page, field, width):
+    page.set_viewport_size({"width": width, "height": 1400})
+    report(FIELDS[field]())
+    page.get_by_role("button", name="Filter and settings").click()
+    faults = {view: found for view in every_view(page) if (found := page.evaluate(FAULTS))}
+    assert faults == {}
+
+
+def test_the_search_for_faults_can_find_them(page):
+    page.set_content(
+        """<div class="fw"><p style="width: 20px; overflow: hidden">unbroken</p>
+        <p>one</p><p style="margin-top: -34px">other</p></div>"""
+    )
+    assert page.evaluate(FAULTS) == ["clipped: unbroken", "overlap: one / other"]
