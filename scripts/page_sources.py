@@ -137,12 +137,12 @@ def _views() -> str:
 
 
 def _view_modules() -> str:
-    """A function, since the Explorer is among them and imports this."""
+    """Each view's file on the page, by the view's name."""
     files = {name: view.__module__.rpartition(".")[2] for name, view in _view_classes().items()}
     imports = [
         f'import * as {name} from "../widgets/{file}.tsx";\n' for name, file in files.items()
     ]
-    return f"{''.join(imports)}\nexport const VIEW_MODULES = () => ({{ {', '.join(files)} }});\n"
+    return f"{''.join(imports)}\nexport const VIEW_MODULES = {{ {', '.join(files)} }};\n"
 
 
 def _charts(charts: Json) -> str:

@@ -13,7 +13,7 @@ interface ViewModule {
 }
 
 export function shownBy(view: ViewName, comparison: Comparison, options: unknown, exact: Exact) {
-  const module = VIEW_MODULES()[view] as ViewModule;
+  const module = VIEW_MODULES[view] as ViewModule;
   const figures = module.figures?.(comparison, options, comparison.ranked, exact) ?? [];
   return {
     lead: module.lead?.(comparison, options, exact) ?? null,

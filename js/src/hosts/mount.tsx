@@ -13,6 +13,7 @@ import print from "../styles/print.css" with { type: "text" };
 import slider from "../styles/slider.css" with { type: "text" };
 import tables from "../styles/tables.css" with { type: "text" };
 import views from "../styles/views.css" with { type: "text" };
+import { componentOf } from "./components.ts";
 import { whileOnPage } from "./presence.ts";
 import { Standalone } from "./standalone.tsx";
 import { watchTheme } from "./theme.ts";
@@ -62,7 +63,7 @@ function Root({ children }: { children: ComponentChildren }) {
 export function mount(
   el: HTMLElement,
   view: string,
-  given: Omit<Surroundings, "theme" | "isExplorer" | "lasting">,
+  given: Omit<Surroundings, "theme" | "isExplorer" | "lasting" | "componentOf">,
   content: ComponentChildren = <Standalone view={view} />,
 ) {
   const isExplorer = view === "Explorer" || view === "Report";
@@ -85,8 +86,9 @@ export function mount(
   const lasting = new Map();
   whileOnPage(el, closed.signal, (left) => {
     if (view === "Explorer") unclipOutput(root, left);
+    const theme = watchTheme(root, left);
     render(
-      <Context.Provider value={{ ...given, isExplorer, lasting, theme: watchTheme(root, left) }}>
+      <Context.Provider value={{ ...given, isExplorer, lasting, theme, componentOf }}>
         <Root>{content}</Root>
       </Context.Provider>,
       root,

@@ -8,7 +8,8 @@ import { CutoffSlider } from "../widgets/cutoff_slider.tsx";
 import { Caveats } from "../widgets/explorer.tsx";
 import { GroupPicker } from "../widgets/group_picker.tsx";
 import { Notes } from "../widgets/notes.tsx";
-import { componentOf, declared, whyNot } from "../wire/catalogue.ts";
+import { declared, whyNot } from "../wire/catalogue.ts";
+import { componentOf } from "./components.ts";
 import { DownloadLink } from "../components/frame/downloads.tsx";
 
 interface Placed {

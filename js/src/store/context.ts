@@ -3,7 +3,7 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Choices, ViewOptions } from "@python/types.ts";
 import { VIEWS } from "@python/views.ts";
-import { createContext } from "preact";
+import { type ComponentType, createContext } from "preact";
 import { useContext } from "preact/hooks";
 import { styleOf, type Theme } from "../charts/palette.ts";
 import { remember } from "../core/arrays.ts";
@@ -22,6 +22,8 @@ export interface Surroundings {
   /** What `useLastingState` holds, by name. */
   lasting: Map<string, Signal<unknown>>;
   theme: Signal<Theme>;
+  /** For a view that shows another. To import them all instead would make a circle of imports. */
+  componentOf(view: string): ComponentType;
   /** Whether a change of tab shows another view here. */
   isExplorer: boolean;
   /** Set in a static view, which has no controls: a section of a report, or a picture. */

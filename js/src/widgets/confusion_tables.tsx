@@ -25,14 +25,9 @@ import {
 } from "../store/context.ts";
 import { count, interval, percent } from "../text/numbers.ts";
 import { capitalised, confidenceLevel, metricLead } from "../text/sentences.ts";
+import { CELL_NAMES } from "../text/cell_names.ts";
 import type { Table } from "../text/table.ts";
 
-export const CELL_NAMES: Record<CellName, string> = {
-  tp: "true positives",
-  fp: "false positives",
-  fn: "false negatives",
-  tn: "true negatives",
-};
 const VIEW = "ConfusionTables";
 
 export const lead = (comparison: Comparison): string =>

@@ -16,7 +16,8 @@ import {
   scoreAxis,
 } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
-import { Live, NumberBox, Row } from "../components/controls/basic.tsx";
+import { Live, Row } from "../components/controls/basic.tsx";
+import { CostRatio } from "../components/controls/cost_ratio.tsx";
 import { useLines } from "../components/controls/lines.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import { argMin, largest, nearest, thin } from "../core/arrays.ts";
@@ -39,24 +40,6 @@ import {
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["CutoffSweep"];
-
-export function CostRatio() {
-  const [options, setOption] = useOptions("CutoffSweep");
-  return (
-    <Live
-      otherwise={
-        <small>A false positive is taken to cost {options.cost_ratio} × a false negative.</small>
-      }
-    >
-      <NumberBox
-        label="A false positive costs, in false negatives"
-        value={options.cost_ratio}
-        min={0}
-        onChange={(ratio) => setOption("cost_ratio", ratio)}
-      />
-    </Live>
-  );
-}
 
 function table(comparison: Comparison, metrics: Metric[]): Table {
   return {

@@ -14,7 +14,6 @@ import { exactFigures } from "../store/exact.ts";
 import { inWords, type Said } from "../text/findings.ts";
 import { count } from "../text/numbers.ts";
 import { fill, joined } from "../text/sentences.ts";
-import { componentOf } from "../wire/catalogue.ts";
 
 function leadOf(comparison: Comparison, found: Found): string {
   if (!found.claims.length) return inWords(comparison, found)[0].headline;
@@ -72,7 +71,8 @@ function Claim({ said, onOpen }: { said: Said; onOpen(claim: Judgement): void })
 
 export function Findings() {
   const [{ comparison, found, said }, open] = [useFindings(), useOpening()];
-  const [store, { isExplorer }] = [useStore(), useSurroundings()];
+  const store = useStore();
+  const { isExplorer, componentOf } = useSurroundings();
   const [evidence, setEvidence] = useState("");
   const Evidence = evidence && !isExplorer ? componentOf(evidence) : undefined;
   const rows = said.map((

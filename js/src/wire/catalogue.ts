@@ -1,8 +1,6 @@
 /** The views, as their Python classes declare them. */
 
-import { VIEW_MODULES } from "@python/view_modules.ts";
 import { TABS, VIEWS } from "@python/views.ts";
-import type { ComponentType } from "preact";
 import { found, type Study } from "../core/counts/study.ts";
 
 export type ViewName = keyof typeof VIEWS;
@@ -11,10 +9,6 @@ export const declared = (view: string) => found(VIEWS[view as ViewName], `view $
 
 export const makesChoices = (view: string): boolean =>
   ["result", "control"].includes(VIEWS[view as ViewName]?.kind);
-
-/** A view's file exports its component under the view's own name. */
-export const componentOf = (view: string): ComponentType =>
-  Reflect.get(VIEW_MODULES()[view as ViewName], view);
 
 /** Why this audit cannot have a view, if it cannot. */
 export const whyNot = ({ about }: Study, view: string): string | undefined =>
@@ -26,8 +20,10 @@ export function tabsFor(study: Study): [string, string[]][] {
     study.about.outcome === null && declared(view).opensWithoutOutcome
       ? TABS[0]
       : declared(view).tab;
-  const views = Object.keys(VIEWS).filter((view) => !whyNot(study, view))
-    .sort((a, b) => +(tabOf(b) !== declared(b).tab) - +(tabOf(a) !== declared(a).tab));
+  const isMoved = (view: string) => tabOf(view) !== declared(view).tab;
+  const supported = Object.keys(VIEWS).filter((view) => !whyNot(study, view));
+  // A view that was moved to the first tab leads it, and so is the one that the Explorer opens on.
+  const views = [...supported.filter(isMoved), ...supported.filter((view) => !isMoved(view))];
   return TABS.map((tab): [string, string[]] => [tab, views.filter((view) => tabOf(view) === tab)])
     .filter(([, held]) => held.length);
 }

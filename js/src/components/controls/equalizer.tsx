@@ -18,7 +18,7 @@ import { useOptions, usePageOption, useStore } from "../../store/context.ts";
 import { percent, points, signed, thousandths, withInterval } from "../../text/numbers.ts";
 import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../../text/sentences.ts";
 import type { Table } from "../../text/table.ts";
-import { CostRatio } from "../../widgets/cutoff_sweep.tsx";
+import { CostRatio } from "./cost_ratio.tsx";
 import { Fold, Live, NumberBox, Row, Select } from "./basic.tsx";
 import { DataTable } from "../display/data_table.tsx";
 import { AnswerStatus, Notice } from "../frame/notices.tsx";

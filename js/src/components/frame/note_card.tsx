@@ -8,7 +8,7 @@ import { value } from "../../core/metrics.ts";
 import { figuresOf, timeOf, whatChanged } from "../../notes/entries.ts";
 import { useComparison, useLastingState, useStore } from "../../store/context.ts";
 import { percent, significant } from "../../text/numbers.ts";
-import { CELL_NAMES } from "../../widgets/confusion_tables.tsx";
+import { CELL_NAMES } from "../../text/cell_names.ts";
 import { Row } from "../controls/basic.tsx";
 import { DataTable } from "../display/data_table.tsx";
 

@@ -4,9 +4,7 @@ import { signal } from "@preact/signals";
 import type { Choices, State } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import { Context, type Surroundings, useSurroundings } from "../../store/context.ts";
-import { componentOf } from "../../wire/catalogue.ts";
 import { Boundary } from "./notices.tsx";
-import { Announces } from "./panel.tsx";
 
 interface Props {
   view: string;
@@ -17,12 +15,13 @@ interface Props {
 }
 
 export function StaticView({ view, state, choices, use = "section" }: Props) {
-  const { store, theme } = useSurroundings();
+  const { store, theme, componentOf } = useSurroundings();
   const surroundings = useMemo((): Surroundings => ({
     store: state && store?.fixedAt(state),
     options: signal(choices),
     saveOptions() {},
     theme,
+    componentOf,
     isExplorer: false,
     lasting: new Map(),
     staticUse: use,
@@ -31,11 +30,9 @@ export function StaticView({ view, state, choices, use = "section" }: Props) {
   return (
     <div class="fw-static" data-static-view={view}>
       <Context.Provider value={surroundings}>
-        <Announces.Provider value={false}>
-          <Boundary>
-            <View />
-          </Boundary>
-        </Announces.Provider>
+        <Boundary>
+          <View />
+        </Boundary>
       </Context.Provider>
     </div>
   );

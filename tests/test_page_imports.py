@@ -1,0 +1,42 @@
+"""The front end's files import each other in one direction, as import-linter holds Python's to."""
+
+import graphlib
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+JS = Path(__file__).resolve().parents[1] / "js"
+
+
+def imports_by_file():
+    """Each file that the bundle is made from, and all that it imports, types included."""
+    deno = shutil.which("deno", path=sysconfig.get_path("scripts")) or "deno"
+    command = [deno, "info", "--json", "--frozen-lockfile", "src/hosts/main.ts"]
+    environment = os.environ | {"DENO_NO_UPDATE_CHECK": "1"}
+    graph = json.loads(subprocess.check_output(command, cwd=JS, env=environment))
+
+    def name_of(entry):
+        return entry["specifier"].removeprefix(f"{JS.as_uri()}/")
+
+    return {
+        name_of(module): {
+            name_of(dependency.get("code") or dependency["type"])
+            for dependency in module.get("dependencies", [])
+        }
+        for module in graph["modules"]
+    }
+
+
+def test_no_import_leads_back_to_its_own_file():
+    imports = imports_by_file()
+    assert "src/components/frame/panel.tsx" in imports["src/widgets/roc_curves.tsx"]
+    try:
+        graphlib.TopologicalSorter(imports).prepare()
+    except graphlib.CycleError as error:
+        _, circle = error.args
+        pytest.fail("A circle of imports: " + " imports ".join(reversed(circle)))
