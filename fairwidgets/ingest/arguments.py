@@ -14,19 +14,27 @@ class Role(NamedTuple):
     """What an argument that names columns asks of them."""
 
     holds: Literal["levels", "two values", "numbers", "ids"]
+    # Whether it may name more than one column.
     several: bool = False
 
 
 def _columns(role: Role) -> Any:
+    """A row of the table for an argument that gives columns."""
     return field(default=None, metadata={"role": role})
 
 
 def _option(default: Any = None, check: Callable[[str, Any], Any] | None = None) -> Any:
-    """`check` returns the value clean, or raises. With none, whatever uses the value checks it."""
+    """A row of the table for any other argument.
+
+    `check` takes the argument's name and value, and returns the value cleaned, or raises. An
+    argument without one is checked by whatever uses it.
+    """
     return field(default=default, metadata={"check": check} if check else {})
 
 
 def _by_column(meaning: str) -> Callable[[str, Any], dict[str, Any]]:
+    """A check for a dict by column name. `meaning` describes its values, in the error message."""
+
     def check(name: str, given: object) -> dict[str, Any]:
         if given is not None and not isinstance(given, Mapping):
             raise InputError(f"{name} must be a dict: {{column: {meaning}}}.")
@@ -38,7 +46,8 @@ def _by_column(meaning: str) -> Callable[[str, Any], dict[str, Any]]:
 def _formulas(name: str, given: object) -> dict[str, str]:
     if given is not None and not isinstance(given, Mapping):
         raise InputError(f"{name} must be a dict, such as {{'profit': '(18 * tp - 82 * fp) / n'}}.")
-    return {own_metric(*each).name: each[1] for each in (given or {}).items()}
+    # Making each into a metric refuses a bad name or formula.
+    return {own_metric(label, formula).name: formula for label, formula in (given or {}).items()}
 
 
 def _true_false_or_none(name: str, given: object) -> bool | None:
@@ -69,7 +78,8 @@ class Arguments:
         for each in fields(self):
             if check := each.metadata.get("check"):
                 object.__setattr__(self, each.name, check(each.name, getattr(self, each.name)))
-        words_from(self.labels, bool(self.favorable))  # Refused now, and not after a long count.
+        # Called only so that bad labels are refused now, and not after a long count.
+        words_from(self.labels, bool(self.favorable))
         if (self.score is None) == (self.prediction is None):
             raise InputError(
                 "Give either score= (numbers that a cutoff is applied to) or prediction= "
@@ -107,7 +117,10 @@ _OTHER_NAMES = {
 
 
 def check_keywords(given: Iterable[str]) -> None:
-    for name in (name for name in given if name not in SETTINGS):
+    """Refuse a keyword that is no setting of the state, and suggest the one that was meant."""
+    for name in given:
+        if name in SETTINGS:
+            continue
         if name in _OTHER_NAMES:
             raise InputError(f"There is no keyword {name!r}. Here it is {_OTHER_NAMES[name]}=.")
         raise unknown("keyword", name, [*SETTINGS, *ARGUMENTS])

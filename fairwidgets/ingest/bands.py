@@ -1,7 +1,7 @@
 """Scores that are ordered names, such as Low, Medium and High. They count as 1, 2, 3."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from fairwidgets.ingest.missing import numbers_among
 from fairwidgets.ingest.spelling import fold_name
 from fairwidgets.ingest.values import factorize
 
+# The words whose order is known, as `fold_name` spells them.
 _RANKS = {
     "verylow": 0,
     "low": 1,
@@ -29,28 +30,46 @@ _RANKS = {
 }
 
 
+class Bands(NamedTuple):
+    # Each row's place in the order, from 1, or NaN where it has none.
+    scores: Floats
+    # From lowest to highest.
+    names: list[str]
+
+
 def band_order(names: Sequence[Any]) -> list[Any]:
-    """From lowest to highest, if the words themselves tell."""
+    """The names from lowest to highest, or nothing if the words themselves do not tell."""
     if len(names) > MOST_BANDS:
         return []
-    ranks = {name: _RANKS.get(fold_name(name).removesuffix("risk"), -1) for name in names}
-    return [] if -1 in ranks.values() else sorted(names, key=ranks.__getitem__)
+    words = {name: fold_name(name).removesuffix("risk") for name in names}
+    if not all(word in _RANKS for word in words.values()):
+        return []
+    return sorted(names, key=lambda name: _RANKS[words[name]])
 
 
-def as_bands(series: "pd.Series[Any]") -> tuple[Floats, list[str]] | None:
-    """Each row's place in the order, and the names; None for any other column."""
+def as_bands(series: "pd.Series[Any]") -> Bands | None:
+    """The column as bands, or None if it does not hold names whose order is known."""
     if series.dtype.kind != "O":
         return None
-    codes, found = factorize(series)
-    names = band_order(found)
-    # A declared order stands, but not one that is merely the alphabet's: High, Low, Medium.
-    if isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered:
-        declared = series.cat.categories.tolist()
-        if not names or declared != sorted(declared, key=str):
-            names = declared
-    if not names or numbers_among(names):
+    codes, distinct = factorize(series)
+    ordered = _in_order(series, distinct)
+    if not ordered or numbers_among(ordered):
         return None
-    # Spellings of one band, such as "Low" and "low", are one.
-    keys = list(dict.fromkeys(map(fold_name, names)))
-    places = floats([*(keys.index(fold_name(name)) + 1 for name in found), np.nan])
-    return places[codes], [next(str(n) for n in names if fold_name(n) == key) for key in keys]
+    # Spellings of one band, such as "Low" and "low", share a place. The first one names the band.
+    name_by_word: dict[str, str] = {}
+    for name in ordered:
+        name_by_word.setdefault(fold_name(name), str(name))
+    words = list(name_by_word)
+    places = [words.index(fold_name(name)) + 1 for name in distinct]
+    return Bands(scores=floats([*places, np.nan])[codes], names=list(name_by_word.values()))
+
+
+def _in_order(series: "pd.Series[Any]", distinct: list[Any]) -> list[Any]:
+    """The order that the column declares, or else the one that its words tell."""
+    by_words = band_order(distinct)
+    if not (isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered):
+        return by_words
+    declared: list[Any] = series.cat.categories.tolist()
+    # High, Low, Medium is the alphabet's order, and hardly what the user meant to declare.
+    is_alphabetical = declared == sorted(declared, key=str)
+    return by_words if by_words and is_alphabetical else declared

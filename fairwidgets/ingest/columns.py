@@ -15,6 +15,8 @@ from fairwidgets.ingest.missing import without
 
 @dataclass(frozen=True, eq=False)
 class Column:
+    """Where to find one column of the audit. `Columns.read` fetches its values."""
+
     # The argument that gave it.
     role: str
     # What results call it.
@@ -35,11 +37,13 @@ class Columns:
         self.frame = frame
         self.index = None if frame is None else frame.index
         self._length = None if frame is None else len(frame.index)
-        self._first = "the frame"
+        # What set the length or the index that later columns must match, for error messages.
+        self._matched_to = "the frame"
         # Columns that came from outside the frame, by name.
         self.loose: dict[str, pd.Series[Any]] = {}
 
     def read(self, column: Column) -> "pd.Series[Any]":
+        """The column under its name in results, with the values in `missing=` made missing."""
         series = self._as_given(column)
         return without(series, column.missing) if column.missing else series
 
@@ -48,27 +52,34 @@ class Columns:
             assert self.frame is not None
             return self.frame.column(column.key).rename(column.name)
         self._check_alignment(column.role, column.values, column.has_index)
-        self.loose[distinct_names([*self.loose, column.name])[-1]] = column.values
+        unused_name = distinct_names([*self.loose, column.name])[-1]
+        self.loose[unused_name] = column.values
         return column.values.rename(column.name)
 
     def _check_alignment(self, role: str, series: "pd.Series[Any]", has_index: bool) -> None:
         if self._length is None:
-            self._length, self._first = len(series), f"{role}="
+            self._length = len(series)
+            self._matched_to = f"{role}="
         if len(series) != self._length:
             raise InputError(
-                f"{role}= has {len(series):,} values, but {self._first} has {self._length:,}. "
-                "Every column must describe the same people."
+                f"{role}= has {len(series):,} values, but {self._matched_to} has "
+                f"{self._length:,}. Every column must describe the same people."
             )
-        if has_index and self.index is None:
-            self.index, self._first = series.index, f"{role}="
-        elif has_index and self.index is not None and not series.index.equals(self.index):
+        if not has_index:
+            return
+        if self.index is None:
+            self.index = series.index
+            self._matched_to = f"{role}="
+        elif not series.index.equals(self.index):
             raise InputError(
-                f"The index of {role}= differs from that of {self._first}, so rows cannot be "
-                "paired safely. Align it with .reindex(), or pass .to_numpy() to pair by position."
+                f"The index of {role}= differs from that of {self._matched_to}, so rows cannot "
+                "be paired safely. Align it with .reindex(), or pass .to_numpy() to pair by "
+                "position."
             )
 
 
 def as_series(role: str, values: Any) -> "pd.Series[Any]":
+    """A copy of one column's values, from whichever library or container holds them."""
     if isinstance(values, pd.DataFrame) and values.shape[1] == 1:
         values = values.iloc[:, 0]
     if isinstance(values, pd.Series):
@@ -79,9 +90,22 @@ def as_series(role: str, values: Any) -> "pd.Series[Any]":
         return _from_other_library(role, values)
     if isinstance(values, set | frozenset | Mapping):
         raise InputError(f"{role}= must be a column name or a sequence, in the order of the rows.")
-    if isinstance(values, list | tuple | range) and not (values and isinstance(values[0], list)):
-        whole = all(value is None or isinstance(value, int) for value in values)
-        return pd.Series(list(values), dtype=object if whole and None in values else None)
+    if isinstance(values, list | tuple | range):
+        is_nested = len(values) > 0 and isinstance(values[0], list)
+        if not is_nested:
+            return _from_list(list(values))
+    return _from_array(role, values)
+
+
+def _from_list(values: list[Any]) -> "pd.Series[Any]":
+    are_whole = all(value is None or isinstance(value, int) for value in values)
+    if are_whole and None in values:
+        # pandas would make floats of these, and the group 1 would become 1.0.
+        return pd.Series(values, dtype=object)
+    return pd.Series(values)
+
+
+def _from_array(role: str, values: Any) -> "pd.Series[Any]":
     array = values if isinstance(values, np.ndarray) else np.asarray(values, dtype=object)
     if array.ndim == 2 and array.shape[1] == 1:
         array = array[:, 0]
@@ -99,6 +123,7 @@ def _from_other_library(role: str, values: Any) -> "pd.Series[Any]":
     if type(values).__module__.startswith("pyarrow") and hasattr(values, "offset"):
         import pyarrow as pa
 
+        # Only a plain Arrow array has an offset, and narwhals reads only chunked ones.
         values = pa.chunked_array([values])
     try:
         return from_narwhals(nw.from_native(values, series_only=True))

@@ -9,6 +9,7 @@ import pandas as pd
 from fairwidgets.core.arrays import Ints
 from fairwidgets.core.errors import InputError, unknown
 
+# From pandas 3, a shallow copy is safe from edits to the original.
 _COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 
 
@@ -16,29 +17,26 @@ class Frame:
     """A snapshot of the user's frame. Later edits to theirs do not reach it."""
 
     def __init__(self, data: Any) -> None:
+        # The data is held in one of these: as pandas, or else as a narwhals frame.
         self._pandas: pd.DataFrame | None = None
         self._other: Any = None
         if isinstance(data, Mapping):
             data = _from_mapping(data)
         elif hasattr(data, "column_names") and type(data).__module__.startswith("pyarrow"):
             data = _from_arrow(data)
+        self.names: list[Hashable]
+        self.index: pd.Index[Any]
         if isinstance(data, pd.DataFrame):
             self._pandas = data.copy(deep=not _COPIES_ON_WRITE)
-            self.names: list[Hashable] = list(data.columns)
             self.index = data.index
-            self.names += [name for name in data.index.names if name not in (None, *self.names)]
-            return
-        import narwhals as nw
-
-        try:
-            self._other = nw.from_native(data, eager_only=True).clone()
-        except TypeError:
-            raise InputError(
-                f"data must be a data frame or a file path, not {type(data).__name__}. "
-                "To use arrays, leave data out and pass them as score=, outcome= and group=."
-            ) from None
-        self.names = list(self._other.columns)
-        self.index = pd.RangeIndex(len(self._other))
+            # A named level of the index serves as a column too.
+            columns = list(data.columns)
+            levels = [name for name in data.index.names if name not in (None, *columns)]
+            self.names = [*columns, *levels]
+        else:
+            self._other = _as_narwhals(data)
+            self.index = pd.RangeIndex(len(self._other))
+            self.names = list(self._other.columns)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Frame, (self._other.to_native() if self._pandas is None else self._pandas,)
@@ -47,6 +45,7 @@ class Frame:
         return isinstance(name, Hashable) and name in self.names
 
     def column(self, name: Hashable) -> "pd.Series[Any]":
+        """One column. Its name may be repeated, as after a join, if the copies are equal."""
         if name not in self:
             raise unknown("column", name, self.names)
         if self._pandas is None:
@@ -66,11 +65,24 @@ class Frame:
         return first
 
     def take(self, positions: Ints) -> pd.DataFrame:
+        """The rows at these positions, with every column."""
         if self._pandas is not None:
             return self._pandas.take(positions)
         rows = self._other[positions]
         columns = {name: from_narwhals(rows.get_column(name)) for name in self.names}
         return pd.DataFrame(columns).set_axis(positions)
+
+
+def _as_narwhals(data: Any) -> Any:
+    import narwhals as nw
+
+    try:
+        return nw.from_native(data, eager_only=True).clone()
+    except TypeError:
+        raise InputError(
+            f"data must be a data frame or a file path, not {type(data).__name__}. "
+            "To use arrays, leave data out and pass them as score=, outcome= and group=."
+        ) from None
 
 
 def from_narwhals(series: Any) -> "pd.Series[Any]":
@@ -90,8 +102,9 @@ def from_narwhals(series: Any) -> "pd.Series[Any]":
         return pd.Series(
             pd.Categorical(series.to_list(), dtype.categories, ordered=True), name=name
         )
-    is_plain = dtype.is_integer() or dtype == nw.Boolean
-    if dtype.is_float() or (is_plain and not series.null_count()):
+    # NumPy has no null for whole numbers or booleans, so with nulls they stay Python objects.
+    is_whole = dtype.is_integer() or dtype == nw.Boolean
+    if dtype.is_float() or (is_whole and series.null_count() == 0):
         return pd.Series(series.to_numpy(), name=name, copy=True)
     if dtype == nw.String:
         return pd.Series(series.to_numpy(), name=name, dtype=object)

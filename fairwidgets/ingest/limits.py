@@ -3,14 +3,15 @@
 from fairwidgets.core.errors import InputError
 
 MOST_GROUPS = 2_000
-MOST_STRATA = 200
+MOST_STRATA = 200  # For each covariate.
 MOST_MODELS = 20
-MOST_BUCKETS = 50_000
+MOST_BUCKETS = 50_000  # Over all the models.
 MOST_CLUSTERED_ROWS = 2_000_000
 
 
 def check_levels(name: str, levels: int, is_group: bool) -> None:
-    limit, kind = (MOST_GROUPS, "groups") if is_group else (MOST_STRATA, "strata per covariate")
+    limit = MOST_GROUPS if is_group else MOST_STRATA
+    kind = "groups" if is_group else "strata per covariate"
     if levels > limit:
         raise InputError(
             f"Column {name!r} has more than {limit:,} distinct values, and the limit is "

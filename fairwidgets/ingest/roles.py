@@ -34,12 +34,15 @@ def header_of(frame: Frame | None) -> Header | None:
 
 @dataclass(frozen=True, eq=False)
 class Roles:
+    """The columns of an audit, by the part that they play. No row has been read yet."""
+
     arguments: Arguments
     # By the name of the argument. One that was left out has no columns.
     columns: dict[str, list[Column]]
 
     @property
     def decided(self) -> bool:
+        """Whether the models are decisions already made, and not scores."""
         return not self.columns["score"]
 
     @property
@@ -48,51 +51,76 @@ class Roles:
 
     @property
     def factors(self) -> list[Column]:
+        """The columns that divide people into buckets: the group columns, then the covariates."""
         return [*self.columns["group"], *self.columns["covariates"]]
 
     def single(self, role: str) -> Column | None:
-        return next(iter(self.columns[role]), None)
+        """The column of a role that takes only one, or None if it was left out."""
+        columns = self.columns[role]
+        return columns[0] if columns else None
 
     def study_fields(self) -> dict[str, Any]:
         """The part of a `Study` that does not depend on the rows."""
         outcome, cluster = self.single("outcome"), self.single("cluster")
         return {
-            "outcome": outcome and outcome.name,
+            "outcome": outcome.name if outcome else None,
             "decided": self.decided,
             "inclusive": self.arguments.inclusive,
             "weighted": self.single("weight") is not None,
             "words": words_from(self.arguments.labels, bool(self.arguments.favorable)),
             "harmful": self.arguments.favorable is False,
-            "cluster": cluster and cluster.name,
-            "formulas": list(map(list, self.arguments.formulas.items())),
-            "not_scored": [[c.name, list(map(str, c.missing))] for c in self.models if c.missing],
-            "missing_stated": [c.name for c in self.columns["group"] if c.missing is not None],
+            "cluster": cluster.name if cluster else None,
+            "formulas": [[name, formula] for name, formula in self.arguments.formulas.items()],
+            "not_scored": [
+                [model.name, list(map(str, model.missing))]
+                for model in self.models
+                if model.missing
+            ],
+            "missing_stated": [
+                group.name for group in self.columns["group"] if group.missing is not None
+            ],
         }
 
 
 def resolve(arguments: Arguments, header: Header | None) -> Roles:
-    """`header` is None where there is no table, and every column is given as values."""
+    """Find each argument's columns. `header` is None if there is no table, but only values."""
     missing = {name: tuple(as_list(given)) for name, given in arguments.missing.items()}
-    columns = {
-        role: [
-            replace(column, missing=missing.get(column.name, missing.get(str(column.key))))
-            for column in _of(role, getattr(arguments, role), header)
-        ]
-        for role in ROLES
-    }
-    used = [name for each in columns.values() for c in each for name in (c.name, c.key or c.name)]
-    for name in missing.keys() - map(str, used):
-        raise unknown("column in this audit for missing= named", name, used)
+    columns = {}
+    for role in ROLES:
+        given = _columns_of(role, getattr(arguments, role), header)
+        columns[role] = [_with_missing(column, missing) for column in given]
     roles = Roles(arguments, columns)
+    _check_names_in_missing(roles)
     limits.check_models(len(roles.models))
-    factors = [column.name for column in roles.factors]
-    for name in arguments.bins:
-        if name not in factors:
-            raise unknown("group column or covariate to bin named", name, factors)
+    _check_names_in_bins(roles)
     return roles
 
 
+def _with_missing(column: Column, missing: dict[str, tuple[Any, ...]]) -> Column:
+    """`missing=` may know a column by its name in results, or by its name in the table."""
+    name = column.name if column.name in missing else str(column.key)
+    return replace(column, missing=missing.get(name))
+
+
+def _check_names_in_missing(roles: Roles) -> None:
+    used: list[Hashable] = []
+    for columns in roles.columns.values():
+        for column in columns:
+            used += [column.name, column.key or column.name]
+    for name in roles.arguments.missing:
+        if name not in map(str, used):
+            raise unknown("column in this audit for missing= named", name, used)
+
+
+def _check_names_in_bins(roles: Roles) -> None:
+    factors = [column.name for column in roles.factors]
+    for name in roles.arguments.bins:
+        if name not in factors:
+            raise unknown("group column or covariate to bin named", name, factors)
+
+
 def one_column(role: str, given: Any, header: Header | None) -> Column:
+    """A column that was given by its name in the table, or as its values."""
     if header is not None and header.has(given):
         return Column(role, str(given), key=given)
     if _is_name(given):
@@ -109,48 +137,68 @@ def one_column(role: str, given: Any, header: Header | None) -> Column:
     return Column(role, name, values=values, has_index=isinstance(given, pd.Series | pd.DataFrame))
 
 
-def _of(role: str, given: Any, header: Header | None) -> list[Column]:
+def _columns_of(role: str, given: Any, header: Header | None) -> list[Column]:
+    """The columns that one argument gives, each under a name of its own."""
     if given is None:
         return []
     if not ROLES[role].several:
         return [one_column(role, given, header)]
-    if ROLES[role].holds == "levels":
-        given = _side_by_side(given)
-    if isinstance(given, Mapping):
-        each = list(given.values())
-    elif isinstance(given, pd.DataFrame) and role != "score":
-        each = [column for _, column in given.items()]
-    else:
-        each = list(given) if _lists_columns(given, header) else [given]
-    if not each and role != "covariates":
+    items = _one_by_one(role, given, header)
+    if not items and role != "covariates":
         raise InputError(f"{role}= is empty. Give at least one column.")
-    columns = [one_column(role, one, header) for one in each]
-    names = list(map(str, given)) if isinstance(given, Mapping) else [one.name for one in columns]
-    pairs = zip(columns, distinct_names(names), strict=True)
-    return [replace(column, name=name) for column, name in pairs]
+    columns = [one_column(role, item, header) for item in items]
+    if isinstance(given, Mapping):
+        names = [str(name) for name in given]
+    else:
+        names = [column.name for column in columns]
+    return [
+        replace(column, name=name)
+        for column, name in zip(columns, distinct_names(names), strict=True)
+    ]
 
 
-def _side_by_side(given: Any) -> Any:
-    """The levels of a MultiIndex, or the columns of an array, each on its own."""
+def _one_by_one(role: str, given: Any, header: Header | None) -> list[Any]:
+    """An argument that may give several columns, as a list with one item for each."""
+    if isinstance(given, Mapping):
+        return list(given.values())
+    # A frame of scores is likely the output of predict_proba, so it is not read as several models.
+    if isinstance(given, pd.DataFrame) and role != "score":
+        return [column for _, column in given.items()]
+    if ROLES[role].holds == "levels":
+        given = _taken_apart(given)
+    return list(given) if _lists_columns(given, header) else [given]
+
+
+def _taken_apart(given: Any) -> Any:
+    """A list of the levels of a MultiIndex, or of an array's columns. Anything else is kept."""
     if isinstance(given, pd.MultiIndex):
         return [given.get_level_values(level) for level in range(given.nlevels)]
-    return list(given.T) if isinstance(given, np.ndarray) and given.ndim == 2 else given
+    if isinstance(given, np.ndarray) and given.ndim == 2:
+        return list(given.T)
+    return given
 
 
 def _lists_columns(given: Any, header: Header | None) -> bool:
     """Whether a list holds several columns, and not the values of one."""
     if not isinstance(given, list | tuple):
         return False
-    if any(hasattr(item, "__array__") and np.ndim(item) for item in given[:2]):
-        return header is not None or not any(map(_is_name, given))
-    if header is None or header.has(given):
+    # The first two items are enough to tell, and a list of values may have millions.
+    holds_arrays = any(hasattr(item, "__array__") and np.ndim(item) > 0 for item in given[:2])
+    if header is None:  # With no table, nothing can be the name of a column.
+        return holds_arrays and not any(_is_name(item) for item in given)
+    if holds_arrays:
+        return True
+    if header.has(given):  # A tuple can be the name of one column.
         return False
-    if header.length is None or not given:
+    if header.length is None or not given:  # Lazy data takes names alone.
         return True
     if len(given) != header.length:
+        # It cannot be a value for each row. Unknown text is then a misspelt name.
         return all(isinstance(item, str) or header.has(item) for item in given)
+    # There are as many items as rows, so it takes a column's name among them to tell.
     return any(isinstance(item, str) and header.has(item) for item in given)
 
 
 def _is_name(given: Any) -> bool:
+    """Whether this could only be meant as a column's name: text, or one value such as 3."""
     return isinstance(given, str) or (isinstance(given, Hashable) and not hasattr(given, "__len__"))

@@ -17,21 +17,27 @@ from fairwidgets.ingest.rows import Rows
 
 def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     """The counts, and the rows too where they are held in memory."""
-    rows = None
-    if type(data).__module__.startswith("narwhals"):
-        data = data.to_native()
-    if engine := engine_for(data):
-        from fairwidgets.ingest.engines.passes import count_in_engine  # It imports narwhals.
-
-        study = count_in_engine(engine, resolve(arguments, Header(engine.column_names(), None)))
-    else:
-        if isinstance(data, str | os.PathLike):
-            data = read_for_audit(data, arguments)
-        frame = data if data is None or isinstance(data, Frame) else Frame(data)
-        study, rows = count_in_memory(frame, resolve(arguments, header_of(frame)))
+    study, rows = _count_everyone(data, arguments)
     warn_about_data(study)
     if arguments.min_group_size is not None:
-        study, moved = withhold(study, arguments.min_group_size)
-        rows = rows and rows.regrouped(moved)
+        study, new_buckets = withhold(study, arguments.min_group_size)
+        if rows is not None:
+            rows = rows.regrouped(new_buckets)
     warn_of_unknown_labels(study)
     return study, rows
+
+
+def _count_everyone(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
+    if type(data).__module__.startswith("narwhals"):
+        data = data.to_native()
+    engine = engine_for(data)
+    if engine is not None:
+        # Imported late, so that an audit of a pandas frame never waits for narwhals to load.
+        from fairwidgets.ingest.engines.passes import count_in_engine
+
+        header = Header(names=engine.column_names(), length=None)
+        return count_in_engine(engine, resolve(arguments, header)), None
+    if isinstance(data, str | os.PathLike):
+        data = read_for_audit(data, arguments)
+    frame = data if data is None or isinstance(data, Frame) else Frame(data)
+    return count_in_memory(frame, resolve(arguments, header_of(frame)))

@@ -9,7 +9,10 @@ from fairwidgets.core.counts.factor import Factor
 # A key of `DataFrame.attrs`, on tables whose spellings the file reader has merged.
 MERGED = "fairwidgets.merged_spellings"
 
+# Null, the soft hyphen, the zero-width space, two marks of direction, the word joiner and the
+# byte order mark. Translating a character to None deletes it.
 _INVISIBLE = dict.fromkeys([0, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
+# Curly quotes become straight ones, and dashes become hyphens.
 _PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 
 
@@ -17,7 +20,8 @@ def tidy(text: str) -> str:
     """Without outer spaces and invisible marks, and with accents in one form."""
     if text.isascii():
         return text.replace("\0", "").strip()
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE).replace("\xa0", " ")).strip()
+    visible = text.translate(_INVISIBLE).replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", visible).strip()
 
 
 def fold(value: object) -> str:

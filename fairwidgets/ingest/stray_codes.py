@@ -6,48 +6,70 @@ import re
 import numpy as np
 
 from fairwidgets.core.arrays import Floats
+from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.tally import Tally
+from fairwidgets.ingest.parts import parts_of
 
-# Codes come in short runs, such as -9, -8 and -7, or 997 to 999.
-_LONGEST_RUN = 3
-_NINES = re.compile(r"9+[789]")
+# Codes come in short sequences, such as -9, -8 and -7, or 997 to 999.
+_MOST_CODES = 3
+_HIGH_CODE = re.compile(r"9+[789]")
+_NEGATIVE_CODE = re.compile(r"-9*[789]")
 # With fewer people or values than these, any score can seem to lie apart.
-_FEWEST_PEOPLE, _FEWEST_VALUES = 20, 5
+_FEWEST_PEOPLE = 20
+_FEWEST_VALUES = 5
 
 
 def stray_codes(tally: Tally) -> list[int]:
     """The lowest score and the highest, where they look like such codes."""
-    low, high, levels = tally.scale.low, tally.scale.high, tally.scale.levels
-    if tally.people.sum() < _FEWEST_PEOPLE or (levels is not None and len(levels) < _FEWEST_VALUES):
+    scale = tally.scale
+    has_few_values = scale.levels is not None and len(scale.levels) < _FEWEST_VALUES
+    if has_few_values or tally.people.sum() < _FEWEST_PEOPLE:
         return []
-    runs = [part.scores for bucket in tally.buckets for part in (bucket[0], bucket[1])]
-    runs = [run for run in runs if len(run)]
-    is_code = {low: _is_low_code(runs, low, high), high: _is_high_code(runs, low, high)}
-    return [int(score) for score in is_code if is_code[score]]
+    # Each part's scores are sorted already. Searching them one by one spares a sort of everyone.
+    parts = [part.scores for part in parts_of(tally.buckets) if len(part.scores)]
+    codes = []
+    if _is_stray_zero(parts, scale) or _is_stray_negative(parts, scale):
+        codes.append(int(scale.low))
+    if _is_stray_high(parts, scale):
+        codes.append(int(scale.high))
+    return codes
 
 
-def _is_low_code(runs: list[Floats], low: float, high: float) -> bool:
-    if low == 0 and high > 100:  # Credit scores start in the hundreds.
-        return _next_above(runs, min(run[0] for run in runs)) > max(high / 4, 99)
-    if not (low < 0 < high and low.is_integer()):
+def _is_stray_zero(parts: list[Floats], scale: Scale) -> bool:
+    """Whether 0 lies far below scores that start in the hundreds, as credit scores do."""
+    if scale.low != 0 or scale.high <= 100:
         return False
-    negatives = np.unique(np.concatenate([run[: run.searchsorted(0)] for run in runs]))
+    lowest = min(scores[0] for scores in parts)
+    return _next_above(parts, lowest) > max(scale.high / 4, 99)
+
+
+def _is_stray_negative(parts: list[Floats], scale: Scale) -> bool:
+    """Whether the only negative scores are one usual code, or a few neighbours below -1."""
+    if not (scale.low < 0 < scale.high and scale.low.is_integer()):
+        return False
+    negatives = np.unique(np.concatenate([scores[: scores.searchsorted(0)] for scores in parts]))
     if len(negatives) == 1:
-        return low == -1 or bool(re.fullmatch("-9*[789]", f"{low:.12g}"))
-    return (
-        len(negatives) <= _LONGEST_RUN and negatives[-1] < -1 and np.ptp(negatives) < _LONGEST_RUN
-    )
+        return scale.low == -1 or bool(_NEGATIVE_CODE.fullmatch(f"{scale.low:.12g}"))
+    # Negatives that reach -1, as -3, -2 and -1 do, may well be the foot of a real scale.
+    return len(negatives) <= _MOST_CODES and negatives[-1] < -1 and np.ptp(negatives) < _MOST_CODES
 
 
-def _is_high_code(runs: list[Floats], low: float, high: float) -> bool:
-    if not _NINES.fullmatch(f"{high:.12g}"):
+def _is_stray_high(parts: list[Floats], scale: Scale) -> bool:
+    """Whether the highest score is like 999, and beyond the rest by over a fifth of their range."""
+    if not _HIGH_CODE.fullmatch(f"{scale.high:.12g}"):
         return False
-    # On a grid, the code's stand-in can lie well below it.
-    start = min(high - _LONGEST_RUN, max(run[-1] for run in runs))
-    last = max((run[run.searchsorted(start) - 1] for run in runs if run[0] < start), default=low)
-    return bool(high - last > (last - low) / 5 > 0)
+    # On a grid, the score that stands in for the code can lie well below it.
+    codes_start = min(scale.high - _MOST_CODES, max(scores[-1] for scores in parts))
+    highest_real = _next_below(parts, codes_start, default=scale.low)
+    real_range = highest_real - scale.low
+    return real_range > 0 and scale.high - highest_real > real_range / 5
 
 
-def _next_above(runs: list[Floats], score: float) -> float:
-    above = (run[run.searchsorted(score, "right")] for run in runs if run[-1] > score)
+def _next_above(parts: list[Floats], score: float) -> float:
+    above = (scores[scores.searchsorted(score, "right")] for scores in parts if scores[-1] > score)
     return float(min(above, default=math.inf))
+
+
+def _next_below(parts: list[Floats], score: float, default: float) -> float:
+    below = (scores[scores.searchsorted(score) - 1] for scores in parts if scores[0] < score)
+    return float(max(below, default=default))

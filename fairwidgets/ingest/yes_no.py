@@ -1,4 +1,8 @@
-"""Read outcomes and decisions as yes or no."""
+"""Read outcomes and decisions as yes or no.
+
+The work is done once for each distinct value. Its "meaning" is True if it is the positive outcome,
+or the decision that flags. Where the meanings would have to be guessed, the user is asked instead.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,25 +15,44 @@ from fairwidgets.core.arrays import Bools
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest.values import factorize, plain_spelling
 
+# The most distinct values that a column may have, even when positive= is a list.
 _MOST_CODES = 100
-_VOCABULARIES = ({"0": False, "1": True, "no": False, "yes": True}, {"-1": False, "1": True})
+# The most distinct values that could be mere spellings of two, as "Yes", "yes" and "YES" are.
+MOST_SPELLINGS = 20
+# The codings that need no positive=, by plain spelling: "1" also covers 1.0 and True.
+_CONVENTIONS = (
+    {"0": False, "1": True, "no": False, "yes": True},
+    {"-1": False, "1": True},
+)
 
 
 def binary(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
-    """Each row's code, with -1 for missing, and the distinct values."""
+    """As `factorize`, but the usual column of two neighbouring whole numbers needs no hashing."""
     if isinstance(series.dtype, np.dtype) and series.dtype.kind in "biu" and len(series):
         array = series.to_numpy()
-        ends = [array.min().item(), array.max().item()]
-        if ends[1] - ends[0] == 1:  # The usual 0/1 column needs no hashing.
-            return (array == ends[1]).view(np.int8), ends
+        lowest, highest = array.min().item(), array.max().item()
+        if highest - lowest == 1:
+            return (array == highest).view(np.int8), [lowest, highest]
     return factorize(series)
+
+
+def apply_meanings(codes: NDArray[Any], meanings: list[bool]) -> Bools:
+    """Each row's yes or no, from its code. A missing value, whose code is -1, gives no."""
+    is_yes: Bools
+    if meanings.count(True) == 1:  # Comparing is faster than looking up.
+        is_yes = codes == meanings.index(True)
+    else:
+        is_yes = np.append(meanings, False)[codes]
+    return is_yes.astype(bool, copy=False)
 
 
 def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None) -> None:
     """Refuse an outcome or a prediction that is not a choice between two values."""
-    if _conventional(values) is not None or (_is_list(positive) and len(values) <= _MOST_CODES):
+    if _conventional_meanings(values) is not None:
         return
-    has_fractions = any(isinstance(value, float) and value % 1 for value in values)
+    if _is_list(positive) and len(values) <= _MOST_CODES:
+        return
+    has_fractions = any(isinstance(value, float) and value % 1 != 0 for value in values)
     if role == "prediction" and (len(values) > 2 or has_fractions):
         raise InputError(
             f"The prediction {name!r} has the values {listing(values)}, but a decision has two. "
@@ -48,22 +71,24 @@ def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bo
     """Whether each distinct outcome value is the one that the score predicts."""
     check_two("outcome", name, values, positive)
     if _is_list(positive):
-        return _among(name, values, list(positive))
-    known = _conventional(values)
+        _check_listed(name, values, list(positive))
+        return _are_listed(values, list(positive))
+
+    conventional = _conventional_meanings(values)
     if positive is None:
-        if known is None:
+        if conventional is None:
             raise InputError(
                 f"The outcome {name!r} has the values {listing(values)}. Say which one the score "
                 "predicts, with positive=."
             )
-        return known
-    matches = _matches(values, positive)
-    if known is None and all(matches) and len(values) == 2:
+        return conventional
+
+    matches = _mean_the_same(values, positive)
+    if conventional is None and len(values) == 2 and all(matches):
+        # The two differ only in spelling, as "a" and "A" do, so the exact spelling decides.
         matches = [value == positive for value in values]
-    if any(matches):
-        return matches
     # A sample may hold negatives only, but then `positive` must be their natural opposite.
-    if _conventional([*values, positive]) is None and values:
+    if values and not any(matches) and _conventional_meanings([*values, positive]) is None:
         raise InputError(
             f"positive={positive!r} is not in the outcome {name!r}, which has {listing(values)}. "
             "Use one of those; if nobody has the outcome, recode the column as 0."
@@ -74,75 +99,102 @@ def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bo
 def decision_meanings(
     name: str, values: Sequence[Any], outcomes: Sequence[Any] | None, positive: Any
 ) -> list[bool]:
-    """Whether each distinct decision flags. Decisions may use the outcome's own words."""
+    """Whether each distinct decision flags.
+
+    `outcomes` are the distinct values of the outcome column, if there is one. `positive` then
+    describes that column, and bears on the decisions only if they use the outcome's own words.
+    """
     check_two("prediction", name, values, positive)
-    spellings, known = [plain_spelling(value) for value in values], _conventional(values)
-    if positive is not None and outcomes is None:
+    conventional = _conventional_meanings(values)
+
+    if positive is None:
+        if conventional is not None:
+            return conventional
+    elif outcomes is None:
         return outcome_meanings(name, values, positive)
-    if outcomes is not None and _is_list(positive):
-        uses_codes = set(spellings) <= set(map(plain_spelling, (*outcomes, *positive)))
-        # Beside codes such as 0, 1 and 2, a 1 could mean either: that is not guessed.
-        if uses_codes and known in (
-            None,
-            listed := _among(name, values, list(positive), quietly=True),
-        ):
-            return listed
-        known, positive = None if uses_codes else known, None
-    if positive is not None and outcomes is not None:
-        vocabulary = {plain_spelling(value) for value in (*outcomes, positive)}
-        both = list(vocabulary | set(spellings))
-        # A sample may lack one of the outcome's two values, which the decisions then supply.
-        is_pair = len(both) == 2 and (known is None or set(_conventional(both) or ()) == {0, 1})
-        if set(spellings) <= vocabulary or is_pair:
-            return _matches(values, positive)
-    # With positive="no", a 1 could mean "yes" or "predicts the positive": that is not guessed.
-    if known is not None and _conventional([positive]) != [False]:
-        return known
-    fix = "Recode it with the outcome's values, or as 1 for flagged and 0 for not."
+    elif _is_list(positive):
+        if _spellings(values) <= _spellings([*outcomes, *positive]):
+            listed = _are_listed(values, list(positive))
+            # If the list and convention disagree, a 1 could be an outcome's code or mean "flagged".
+            if conventional is None or conventional == listed:
+                return listed
+        elif conventional is not None:
+            return conventional
+    elif _use_the_outcomes_words(values, outcomes, positive):
+        return _mean_the_same(values, positive)
+    elif conventional is not None:
+        if _conventional_meanings([positive]) != [False]:
+            return conventional
+        # With positive="no", a 1 could mean "yes" or "predicts the positive outcome".
+        raise _unclear(name, values, "Recode it with the outcome's values.")
+
     if outcomes is None:
-        fix = "Say which one is the decision of interest, with positive=."
-    elif known is not None:
-        fix = "Recode it with the outcome's values."
-    raise InputError(f"It is unclear which of {listing(values)} in {name!r} flags. {fix}")
+        raise _unclear(name, values, "Say which one is the decision of interest, with positive=.")
+    raise _unclear(
+        name, values, "Recode it with the outcome's values, or as 1 for flagged and 0 for not."
+    )
+
+
+def _unclear(name: str, values: Sequence[Any], fix: str) -> InputError:
+    return InputError(f"It is unclear which of {listing(values)} in {name!r} flags. {fix}")
+
+
+def _use_the_outcomes_words(
+    decisions: Sequence[Any], outcomes: Sequence[Any], positive: Any
+) -> bool:
+    outcome_words = _spellings([*outcomes, positive])
+    if _spellings(decisions) <= outcome_words:
+        return True
+    # A sample may lack one of the outcome's two values, which the decisions then supply.
+    all_words = list(outcome_words | _spellings(decisions))
+    if len(all_words) != 2:
+        return False
+    if _conventional_meanings(decisions) is None:
+        return True
+    # A conventional word is the other value only if it is the opposite: "no" is, to "yes".
+    return _conventional_meanings(all_words) in ([False, True], [True, False])
 
 
 def _is_list(positive: Any) -> bool:
     return isinstance(positive, list | tuple | set | np.ndarray)
 
 
-def _among(
-    name: str, values: Sequence[Any], wanted: list[Any], quietly: bool = False
-) -> list[bool]:
-    spellings = list(map(plain_spelling, values))
-    absent = [value for value in wanted if plain_spelling(value) not in spellings]
-    if (absent or not wanted) and values and not quietly:
-        message = (
-            f"positive= lists {listing(absent) or 'nothing'}, but {name!r} has {listing(values)}."
-        )
-        if len(absent) == len(wanted):
-            raise InputError(f"{message} Use some of those.")
-        warn(message)
-    return [spelling in map(plain_spelling, wanted) for spelling in spellings]
+def _check_listed(name: str, values: Sequence[Any], listed: list[Any]) -> None:
+    """Refuse a list of positive values if none occurs, and warn if only some do."""
+    present = _spellings(values)
+    absent = [value for value in listed if plain_spelling(value) not in present]
+    if not values or (listed and not absent):
+        return
+    message = f"positive= lists {listing(absent) or 'nothing'}, but {name!r} has {listing(values)}."
+    if len(absent) == len(listed):
+        raise InputError(f"{message} Use some of those.")
+    warn(message)
 
 
-def apply_meanings(codes: NDArray[Any], meanings: list[bool]) -> Bools:
-    is_single = meanings.count(True) == 1
-    flags: Bools = codes == meanings.index(True) if is_single else np.append(meanings, False)[codes]
-    return flags.astype(bool, copy=False)
+def _are_listed(values: Sequence[Any], listed: list[Any]) -> list[bool]:
+    wanted = _spellings(listed)
+    return [plain_spelling(value) in wanted for value in values]
 
 
-def _matches(values: Sequence[Any], positive: Any) -> list[bool]:
-    known = _conventional([*values, positive])
-    if known is not None:
-        return [meaning == known[-1] for meaning in known[:-1]]
-    return [plain_spelling(value) == plain_spelling(positive) for value in values]
+def _mean_the_same(values: Sequence[Any], positive: Any) -> list[bool]:
+    """Whether each value means what `positive` does. By convention, "yes" means what 1 does."""
+    conventional = _conventional_meanings([*values, positive])
+    if conventional is None:
+        return _are_listed(values, [positive])
+    *of_values, of_positive = conventional
+    return [meaning == of_positive for meaning in of_values]
 
 
-def _conventional(values: Sequence[Any]) -> list[bool] | None:
-    if len(values) > 20:
+def _conventional_meanings(values: Sequence[Any]) -> list[bool] | None:
+    """Each value's usual meaning, if all belong to one convention, and otherwise None."""
+    if len(values) > MOST_SPELLINGS:
         return None
     spellings = [plain_spelling(value) for value in values]
-    for vocabulary in _VOCABULARIES:
-        if set(spellings) <= set(vocabulary):
-            return [vocabulary[spelling] for spelling in spellings]
+    for convention in _CONVENTIONS:
+        if set(spellings) <= set(convention):
+            return [convention[spelling] for spelling in spellings]
     return None
+
+
+def _spellings(values: Sequence[Any]) -> set[str]:
+    return {plain_spelling(value) for value in values}
