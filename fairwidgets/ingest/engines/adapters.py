@@ -14,14 +14,18 @@ import pandas as pd
 
 from fairwidgets.core.errors import InputError
 
+# One step of a query: it takes a frame, and returns another.
 Step = Callable[[Any], Any]
 
-_PARTS_PER_MERGE = 8
+# Dask's results are merged this many at a time, so that no worker must hold them all.
+_RESULTS_PER_MERGE = 8
 
 
 @dataclass(frozen=True, eq=False)
 class Engine:
-    # Also the name of its extra.
+    """One source of rows, and the engine that holds it."""
+
+    # Also the name of the extra that installs it, as in `pip install fairwidgets[duckdb]`.
     name: ClassVar[str]
     # What that extra installs.
     modules: ClassVar[tuple[str, ...]]
@@ -30,13 +34,13 @@ class Engine:
     # Whether it divides by a constant exactly, and not by multiplying with its reciprocal.
     divides_exactly: ClassVar[bool] = True
 
-    # Called again for each recount, so that a folder is listed afresh.
+    # Gives the engine's own frame. Each recount calls it again, so that a folder is listed afresh.
     open: Callable[[], Any]
     # Ends a running query, where an interrupt alone would not.
     stop: Callable[[], None] = lambda: None
 
     @contextmanager
-    def answerable(self) -> Iterator[None]:
+    def reporting_failures(self) -> Iterator[None]:
         """Report what goes wrong in this block as the engine's failure."""
         try:
             yield
@@ -49,10 +53,10 @@ class Engine:
             ) from error
 
     def column_names(self) -> list[Hashable]:
-        with self.answerable():
-            return self.names(self.open())
+        with self.reporting_failures():
+            return self.names_in(self.open())
 
-    def names(self, frame: Any) -> list[Hashable]:
+    def names_in(self, frame: Any) -> list[Hashable]:
         return list(frame.columns)
 
     def select(self, frame: Any, positions: dict[str, int]) -> Any:
@@ -68,16 +72,17 @@ class Engine:
         return frame
 
     def collect(self, frame: Any, query: Step, merge: Step) -> Any:
-        """Run a query. `merge` makes one result of the results for several parts of the frame."""
+        """Run a query. An engine that runs it on each partition joins the results by `merge`."""
         return query(frame)
 
 
 class Polars(Engine):
-    name, modules = "polars", ("polars",)
+    name = "polars"
+    modules = ("polars",)
     frame_types: ClassVar = {("polars", "LazyFrame")}
     divides_exactly = False
 
-    def names(self, frame: Any) -> list[Hashable]:
+    def names_in(self, frame: Any) -> list[Hashable]:
         return list(frame.collect_schema())
 
     def select(self, frame: Any, positions: dict[str, int]) -> Any:
@@ -87,10 +92,12 @@ class Polars(Engine):
 
 
 class DuckDB(Engine):
-    name, modules = "duckdb", ("duckdb", "pyarrow")
+    name = "duckdb"
+    modules = ("duckdb", "pyarrow")
     frame_types: ClassVar = {("duckdb", "DuckDBPyRelation"), ("_duckdb", "DuckDBPyRelation")}
 
     def select(self, frame: Any, positions: dict[str, int]) -> Any:
+        # In DuckDB's SQL, #1 is the first column.
         return frame.project(", ".join(f"#{at + 1} AS {name}" for name, at in positions.items()))
 
     def collect(self, frame: Any, query: Step, merge: Step) -> Any:
@@ -109,7 +116,8 @@ class DuckDB(Engine):
 
 
 class Spark(Engine):
-    name, modules = "spark", ("pyspark", "pyarrow")
+    name = "spark"
+    modules = ("pyspark", "pyarrow")
     frame_types: ClassVar = {("pyspark", "DataFrame")}
 
     def select(self, frame: Any, positions: dict[str, int]) -> Any:
@@ -118,13 +126,15 @@ class Spark(Engine):
 
 
 class Dask(Engine):
-    name, modules = "dask", ("dask", "pyarrow")
+    name = "dask"
+    modules = ("dask", "pyarrow")
     frame_types: ClassVar = {("dask", "DataFrame")}
 
     def select(self, frame: Any, positions: dict[str, int]) -> Any:
         columns = {name: frame.columns[at] for name, at in positions.items()}
         # Plain selection comes first, so that Dask reads no other column from a file.
-        return frame[list(dict.fromkeys(columns.values()))].map_partitions(_renamed, columns)
+        needed = list(dict.fromkeys(columns.values()))
+        return frame[needed].map_partitions(_renamed, columns)
 
     def typed_like(self, frame: Any) -> Any:
         return frame._meta
@@ -136,15 +146,18 @@ class Dask(Engine):
         # Given the expressions themselves, Dask takes seconds to plan them, however few the rows.
         from dask.delayed import delayed
 
-        parts = [delayed(query)(part) for part in frame.to_delayed()]
-        while len(parts) > 1:
-            starts = range(0, len(parts), _PARTS_PER_MERGE)
-            parts = [delayed(merge)(parts[start : start + _PARTS_PER_MERGE]) for start in starts]
-        return parts[0].compute().reset_index(drop=True)
+        results = [delayed(query)(partition) for partition in frame.to_delayed()]
+        while len(results) > 1:
+            results = [
+                delayed(merge)(results[start : start + _RESULTS_PER_MERGE])
+                for start in range(0, len(results), _RESULTS_PER_MERGE)
+            ]
+        return results[0].compute().reset_index(drop=True)
 
 
 ENGINES = (Polars, DuckDB, Spark, Dask)
 
 
-def _renamed(part: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
-    return part[list(columns.values())].set_axis(list(columns), axis=1).reset_index(drop=True)
+def _renamed(partition: pd.DataFrame, columns: dict[str, Any]) -> pd.DataFrame:
+    """`columns` gives the user's name for each of ours. One of theirs may play two roles."""
+    return partition[list(columns.values())].set_axis(list(columns), axis=1).reset_index(drop=True)

@@ -161,7 +161,7 @@ def _scale_on(
     """The scale that memory would choose, with its stops moved to where the counts are exact."""
     scale = continuous_scale(close.everyone, precision, inclusive)
     first, last = scale.stops[[0, -1]]
-    points = np.union1d(round_slots.around(lines.runs.low), scale.stops)
+    points = np.union1d(round_slots.points_around(lines.runs.low), scale.stops)
     points = points[(points > first) & (points < last) & lines.exact_at(scale.exact(points))]
     points = np.union1d(points, scale.bars)
 

@@ -10,6 +10,8 @@ _TICK_SECONDS = 0.5
 
 
 class Progress:
+    """A context manager. It writes from a thread of its own, while the caller waits for a query."""
+
     def __init__(self) -> None:
         self._step = "Opening the data"
         self._done = threading.Event()
@@ -27,11 +29,14 @@ class Progress:
         self._thread.join()
 
     def _tick(self) -> None:
-        start, line, wait = time.monotonic(), "", QUIET_SECONDS
+        start = time.monotonic()
+        line = ""
+        wait = QUIET_SECONDS
         while not self._done.wait(wait):
             seconds = time.monotonic() - start
+            # Padded, so that it covers a longer line before it.
             line = f"{self._step}: {seconds:.0f} s so far. Interrupt to stop.".ljust(len(line))
             print(f"\r{line}", end="", file=sys.stderr, flush=True)
             wait = _TICK_SECONDS
-        if line:
+        if line:  # Erase it.
             print(f"\r{' ' * len(line)}\r", end="", file=sys.stderr, flush=True)

@@ -12,19 +12,27 @@ import pandas as pd
 from fairwidgets.ingest.engines.adapters import Engine, Step
 from fairwidgets.ingest.frames import Frame
 
-# Only what can be taken again over partial results.
-Totals = Mapping[str, Literal["sum", "min", "max"]]
+# How to aggregate each column. These three can be applied again, to merge the results for several
+# partitions. A mean could not.
+Aggregates = Mapping[str, Literal["sum", "min", "max"]]
 
 
 @dataclass(frozen=True, eq=False)
 class Query:
+    """An engine's frame, and steps to apply to it. Nothing runs until `count`.
+
+    The steps are kept as a list, so that Dask can be sent them for each partition in turn.
+    """
+
     engine: Engine
+    # The engine's own frame.
     native: Any
     steps: tuple[Step, ...] = ()
 
     @property
     def schema(self) -> nw.Schema:
-        with self.engine.answerable():
+        """The types of the columns before any step."""
+        with self.engine.reporting_failures():
             schema: nw.Schema = nw.from_native(self.engine.typed_like(self.native)).collect_schema()
         return schema
 
@@ -35,19 +43,25 @@ class Query:
         return replace(self, steps=(*self.steps, methodcaller("filter", test)))
 
     def first(self, rows: int) -> Self:
+        """The same steps, applied to the first rows alone."""
         native = self.engine.start_of(self.native)
         return replace(self, native=native, steps=(methodcaller("head", rows), *self.steps))
 
-    def count(self, keys: list[str], totals: Totals, most: int) -> pd.DataFrame:
-        """Up to `most` lines, each with its keys, its totals and its number of `rows`."""
-        each = [getattr(nw.col(name), how)() for name, how in totals.items()]
-        grouping = methodcaller("group_by", keys), methodcaller("agg", *each, rows=nw.len())
-        run = partial(_run, (*self.steps, *grouping, methodcaller("head", most)))
-        merge = partial(_merge, keys, {**totals, "rows": "sum"}, most)
-        with self.engine.answerable():
+    def count(self, keys: list[str], aggregates: Aggregates, most: int) -> pd.DataFrame:
+        """Group by the keys. Gives up to `most` lines, each with its aggregates and its `rows`."""
+        expressions = [getattr(nw.col(name), how)() for name, how in aggregates.items()]
+        steps = (
+            *self.steps,
+            methodcaller("group_by", keys),
+            methodcaller("agg", *expressions, rows=nw.len()),
+            methodcaller("head", most),
+        )
+        run = partial(_run, steps)
+        merge = partial(_merge, keys, {**aggregates, "rows": "sum"}, most)
+        with self.engine.reporting_failures():
             collected = self.engine.collect(self.native, run, merge)
-        found = Frame(collected)
-        return pd.DataFrame({name: found.column(name) for name in found.names})
+        result = Frame(collected)
+        return pd.DataFrame({name: result.column(name) for name in result.names})
 
 
 def _run(steps: Sequence[Step], native: Any) -> Any:
@@ -57,7 +71,12 @@ def _run(steps: Sequence[Step], native: Any) -> Any:
     return frame.collect().to_native()
 
 
-def _merge(keys: list[str], totals: Totals, most: int, parts: list[pd.DataFrame]) -> pd.DataFrame:
-    lines = pd.concat([part for part in parts if len(part)] or parts, ignore_index=True)
+def _merge(
+    keys: list[str], aggregates: Aggregates, most: int, results: list[pd.DataFrame]
+) -> pd.DataFrame:
+    """One result from those of several partitions."""
+    # Empty results are left out where possible, since they can change the columns' types.
+    filled = [result for result in results if len(result)]
+    lines = pd.concat(filled or results, ignore_index=True)
     groups = lines.groupby(keys, dropna=False, observed=True, sort=False, as_index=False)
-    return groups.agg(dict(totals)).head(most)
+    return groups.agg(dict(aggregates)).head(most)

@@ -1,7 +1,6 @@
 """The queries. Each is one group-by inside the engine, with a limit on what it may return."""
 
 import math
-import operator
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -13,10 +12,11 @@ import pandas as pd
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest import values
+from fairwidgets.ingest.engines.expressions import any_of, how_many, is_missing
 from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
-from fairwidgets.ingest.engines.query import Query, Totals
-from fairwidgets.ingest.engines.slots import Slots, how_many, paired
-from fairwidgets.ingest.engines.table import Table, is_missing
+from fairwidgets.ingest.engines.query import Aggregates, Query
+from fairwidgets.ingest.engines.slots import Slots
+from fairwidgets.ingest.engines.table import Table
 
 MOST_LINES = 10_000_000
 
@@ -81,7 +81,7 @@ class Scan:
         return as_lines(totals, np.zeros(len(totals), dtype=np.intp), 0.0)
 
     def _totals(
-        self, frame: Query, keys: list[str], slots: Slots, most: int, wanted: Totals
+        self, frame: Query, keys: list[str], slots: Slots, most: int, wanted: Aggregates
     ) -> pd.DataFrame:
         frame, slot_keys = slots(frame)
         found = frame.count([*keys, *slot_keys], wanted, most + 1)
@@ -113,9 +113,9 @@ class Scan:
             return kept
         return kept & ~is_missing("outcome", self.table.schema["outcome"].is_float())
 
-    def _binned(self, frame: Query) -> tuple[Query, Totals]:
+    def _binned(self, frame: Query) -> tuple[Query, Aggregates]:
         """Turn binned columns into bin numbers, keeping the values that their labels depend on."""
-        examples: Totals = {}
+        examples: Aggregates = {}
         for column, edges in self.edges.items():
             value = nw.col(column)
             # Minus infinity gets a number of its own, so that it cannot hide the lowest value.
@@ -169,12 +169,12 @@ def explained() -> Iterator[None]:
 def _is_in(lows: Floats, highs: Floats) -> nw.Expr:
     value = nw.col("value")
     ranges = zip(lows.tolist(), highs.tolist(), strict=True)
-    return paired([(value >= low) & (value <= high) for low, high in ranges], operator.or_)
+    return any_of([(value >= low) & (value <= high) for low, high in ranges])
 
 
-def _measured(frame: Query, sums: dict[str, nw.Expr], ends: bool) -> tuple[Query, Totals]:
+def _measured(frame: Query, sums: dict[str, nw.Expr], ends: bool) -> tuple[Query, Aggregates]:
     """Add the columns to be summed and, if `ends`, those for each line's least and greatest."""
-    totals: Totals = dict.fromkeys(sums, "sum")
+    totals: Aggregates = dict.fromkeys(sums, "sum")
     if ends:
         sums = {**sums, "low": nw.col("value"), "high": nw.col("value")}
         totals = {**totals, "low": "min", "high": "max"}

@@ -1,10 +1,11 @@
-"""Ways to sort scores into slots inside an engine, using nothing but arithmetic and comparisons.
+"""Ways to sort values into slots inside an engine, using nothing but arithmetic and comparisons.
 
-Each way adds key columns to a frame that has a `value` column. None is trusted: `Lines` checks,
-from the least and greatest value in each slot, which cutoffs the slots really keep apart.
+A slot is a single value, or a range of values, whose rows are added up together. None of the ways
+is trusted, since engines round differently. Each slot comes back with its least and greatest value,
+and `Lines.exact_at` tells from those which cutoffs the slots really keep apart.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import narwhals as nw
@@ -12,131 +13,170 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.ingest.engines.expressions import how_many, piecewise
 from fairwidgets.ingest.engines.query import Query
 
+# A way to sort into slots. It takes a query that has a `value` column, and adds the columns that
+# tell the slots apart. It returns that query, and the names of those columns.
 Slots = Callable[[Query], tuple[Query, list[str]]]
 
-_STRETCHES = 32  # The scores are cut into this many equal parts,
-_STEPS_PER_STRETCH = 8  # each of which gets at least this many steps,
-_STEPS_IN_ALL = 200  # as does the whole range.
-_REACH = 20  # The slots go on for this many ranges, for scores that planning did not see.
+# To plan a grid, the scores are cut at their quantiles into this many stretches.
+_STRETCHES = 32
+# A stretch's step is small enough to give it this many steps, and the whole range this many.
+_STEPS_PER_STRETCH = 8
+_STEPS_IN_ALL = 200
+# With a finer step than this share of the values, neighbouring points would be the same float.
+_FINEST_RELATIVE_STEP = 1e-14
+_FINEST_STEP = 1e-290
+# The grid goes on for this many times the range on each side, for scores that planning did not see.
+_REACH = 20
+# `subdivided` cuts each range into this many slots.
 _SUBDIVISIONS = 1000
 
 
-def by_value(frame: Query) -> tuple[Query, list[str]]:
-    return frame.with_columns(slot=nw.col("value")), ["slot"]
+def by_value(query: Query) -> tuple[Query, list[str]]:
+    """A slot for each distinct value."""
+    return query.with_columns(slot=nw.col("value")), ["slot"]
 
 
 @dataclass(frozen=True, eq=False)
 class RoundSlots:
-    """Round numbers, closer together where scores are dense. Slots lie at and between them."""
+    """A grid of round numbers, closer together where scores are dense.
+
+    There is a slot at each point of the grid, and one between each point and the next. So counts at
+    a point are exact, whether or not a score that equals the cutoff is flagged.
+    """
 
     # The step is 10 ** powers[i] from breaks[i - 1] to breaks[i].
     breaks: Floats
     powers: Floats
+    # The ends of the grid. All the values beyond an end share a slot.
     reach: tuple[float, float]
-    single: bool
+    # Whether the scores are float32. The points are then rounded to that, to equal such scores.
+    is_float32: bool
 
-    def __call__(self, frame: Query) -> tuple[Query, list[str]]:
-        value = nw.col("value")
-        up, down = _factors(self.powers)
-        # Whole numbers divided by a power of ten are the very floats that people type.
-        frame = frame.with_columns(up=self._stepwise(up), down=self._stepwise(down))
-        low, high = self.reach
-        # `clip` means the same, and costs DuckDB a sixth of the whole pass.
-        raised = nw.when(value < low).then(nw.lit(low)).otherwise(value)
-        scaled = nw.when(value > high).then(nw.lit(high)).otherwise(raised) * nw.col("down")
-        if (up > 1).any():
-            scaled = scaled / nw.col("up")
-        frame = frame.with_columns(nearest=(scaled + 0.5).floor().cast(nw.Float64))
-        nearest, divisor = nw.col("nearest"), nw.col("down")
-        if not frame.engine.divides_exactly:  # So the divisor must not look like a constant.
-            divisor = nearest * 0.0 + divisor
-        point = (nearest * nw.col("up") if (up > 1).any() else nearest) / divisor
-        frame = frame.with_columns(
-            point=point.cast(nw.Float32).cast(nw.Float64) if self.single else point
+    def __call__(self, query: Query) -> tuple[Query, list[str]]:
+        query = self._with_nearest_point(query)
+        value, point = nw.col("value"), nw.col("point")
+        # -1 below the nearest point, 0 at it, and 1 above it. Point k thus has the slot 2k, and the
+        # values between points k and k + 1 get 2k + 1, whichever of the two is nearer.
+        side = (value > point).cast(nw.Int8) - (value < point).cast(nw.Int8)
+        query = query.with_columns(slot=nw.col("steps") * 2.0 + side)
+        if len(self.breaks):  # Slots are numbered in steps, so the step is part of the key.
+            return query, ["slot", "numerator", "denominator"]
+        return query, ["slot"]
+
+    def points_around(self, values: Floats) -> Floats:
+        """The grid's points on either side of each value."""
+        powers = self.powers[self.breaks.searchsorted(values, "right")]
+        numerator, denominator = _as_fractions(powers)
+        steps = np.floor(np.clip(values, *self.reach) * denominator / numerator)
+        below = steps * numerator / denominator
+        above = (steps + 1) * numerator / denominator
+        return np.union1d(below, above) + 0.0  # Adding zero turns -0.0 into 0.0.
+
+    def _with_nearest_point(self, query: Query) -> Query:
+        """Add the grid's nearest `point` to each value, and its number of `steps` from zero."""
+        numerators, denominators = _as_fractions(self.powers)
+        query = query.with_columns(
+            numerator=self._for_each_value(numerators),
+            denominator=self._for_each_value(denominators),
         )
-        side = (value > nw.col("point")).cast(nw.Int8) - (value < nw.col("point")).cast(nw.Int8)
-        frame = frame.with_columns(slot=nearest * 2.0 + side)
-        return frame, ["slot", "up", "down"] if len(self.breaks) else ["slot"]
+        # Usually every numerator is 1, and the engine can be spared two operations on each row.
+        needs_numerator = bool((numerators > 1).any())
 
-    def around(self, values: Floats) -> Floats:
-        """The slots' points on either side of each value."""
-        up, down = _factors(self.powers[self.breaks.searchsorted(values, "right")])
-        below = np.floor(np.clip(values, *self.reach) * down / up)
-        return np.union1d(below * up / down, (below + 1) * up / down) + 0.0
+        in_steps = self._within_reach(nw.col("value")) * nw.col("denominator")
+        if needs_numerator:
+            in_steps = in_steps / nw.col("numerator")
+        query = query.with_columns(steps=(in_steps + 0.5).floor().cast(nw.Float64))
 
-    def _stepwise(self, factors: Floats) -> nw.Expr:
-        if (factors == factors[0]).all():
-            return nw.lit(float(factors[0]))
-        return _piecewise(self.breaks, [nw.lit(factor) for factor in factors.tolist()])
+        steps, denominator = nw.col("steps"), nw.col("denominator")
+        if not query.engine.divides_exactly:
+            # Such an engine multiplies by a constant's reciprocal. This hides that it is constant.
+            denominator = steps * 0.0 + denominator
+        multiple = steps * nw.col("numerator") if needs_numerator else steps
+        point = multiple / denominator
+        if self.is_float32:
+            point = point.cast(nw.Float32).cast(nw.Float64)
+        return query.with_columns(point=point)
+
+    def _within_reach(self, value: nw.Expr) -> nw.Expr:
+        """The same as `clip`, which costs DuckDB a sixth of the whole pass."""
+        low, high = self.reach
+        raised = nw.when(value < low).then(nw.lit(low)).otherwise(value)
+        return nw.when(value > high).then(nw.lit(high)).otherwise(raised)
+
+    def _for_each_value(self, numbers: Floats) -> nw.Expr:
+        """Given a number for each range between `breaks`, the one for the range of each value."""
+        if (numbers == numbers[0]).all():
+            return nw.lit(float(numbers[0]))
+        pieces = [nw.lit(number) for number in numbers.tolist()]
+        return piecewise(nw.col("value"), self.breaks, pieces)
 
 
-def plan_slots(seen: Distribution, single: bool) -> RoundSlots:
-    """Slots that suit the scores seen so far."""
+def _as_fractions(powers: Floats) -> tuple[Floats, Floats]:
+    """Each step of 10 ** power as a whole numerator and denominator: 0.01 is 1 over 100.
+
+    Dividing whole numbers gives the very floats that people type. Multiplying by 0.01 does not.
+    """
+    exponents = powers.astype(int).tolist()
+    numerators = floats([10 ** max(exponent, 0) for exponent in exponents])
+    denominators = floats([10 ** max(-exponent, 0) for exponent in exponents])
+    return numerators, denominators
+
+
+def plan_slots(seen: Distribution, is_float32: bool) -> RoundSlots:
+    """A grid that suits the scores seen so far: each stretch gets a power of ten as its step."""
     low, high = seen.scores[[0, -1]].tolist() if len(seen.scores) else (0.0, 1.0)
-    width = high - low or max(abs(low), 1.0)
-    cuts = floats([low, low + width])
     if high > low:
-        cuts = np.union1d([low, high], seen.quantiles(np.arange(1, _STRETCHES) / _STRETCHES))
-    steps = np.minimum(np.diff(cuts) / _STEPS_PER_STRETCH, width / _STEPS_IN_ALL)
-    # Finer than this, neighbouring points would be the same float.
-    finest = np.maximum(np.maximum(abs(cuts[:-1]), abs(cuts[1:])) * 1e-14, 1e-290)
-    powers = np.floor(np.log10(np.maximum(steps, finest)))
+        width = high - low
+        quantiles = seen.quantiles(np.arange(1, _STRETCHES) / _STRETCHES)
+        cuts = np.union1d([low, high], quantiles)
+    else:  # One score tells nothing of the spread, so its own size stands in.
+        width = max(abs(low), 1.0)
+        cuts = floats([low, low + width])
+
+    wanted_steps = np.minimum(np.diff(cuts) / _STEPS_PER_STRETCH, width / _STEPS_IN_ALL)
+    largest_values = np.maximum(abs(cuts[:-1]), abs(cuts[1:]))
+    finest_steps = np.maximum(largest_values * _FINEST_RELATIVE_STEP, _FINEST_STEP)
+    inner_powers = np.floor(np.log10(np.maximum(wanted_steps, finest_steps)))
     # Beyond the scores seen, the coarsest step keeps the number of slots in bounds.
-    outer = max(powers.max(), np.floor(np.log10(width / _STEPS_IN_ALL)))
-    powers = np.concatenate([[outer], powers, [outer]])
+    outer_power = max(inner_powers.max(), np.floor(np.log10(width / _STEPS_IN_ALL)))
+    powers = np.concatenate([[outer_power], inner_powers, [outer_power]])
+
+    # Neighbouring stretches with the same step become one, which shortens the engine's expression.
     changes = np.flatnonzero(np.diff(powers))
-    reach = low - _REACH * width, high + _REACH * width
-    return RoundSlots(cuts[changes], powers[np.append(changes, -1)], reach, single)
-
-
-def also_at(slots: Slots, cutoffs: Floats) -> Slots:
-    """The same slots, each divided again at any of the cutoffs."""
-
-    def divided(frame: Query) -> tuple[Query, list[str]]:
-        frame, keys = slots(frame)
-        value = nw.col("value")
-        tests = [test for cutoff in cutoffs.tolist() for test in (value > cutoff, value >= cutoff)]
-        return frame.with_columns(passed=how_many(tests)), [*keys, "passed"]
-
-    return divided if len(cutoffs) else slots
-
-
-def subdivided(lows: Floats, highs: Floats) -> Slots:
-    """Equal slots within each of some ascending ranges, which hold all the frame's values."""
-    places = [
-        (((nw.col("value") - low) / (high - low)).clip(0.0, 1.0) + 2.0 * at) * _SUBDIVISIONS
-        for at, (low, high) in enumerate(zip(lows.tolist(), highs.tolist(), strict=True))
-    ]
-    return lambda frame: (frame.with_columns(slot=_piecewise(lows[1:], places).floor()), ["slot"])
-
-
-def how_many(tests: Sequence[nw.Expr]) -> nw.Expr:
-    return paired([test.cast(nw.Int32) for test in tests], lambda left, right: left + right)
-
-
-def paired(terms: Sequence[nw.Expr], join: Callable[[nw.Expr, nw.Expr], nw.Expr]) -> nw.Expr:
-    """Join terms as a balanced tree: engines limit the depth of an expression."""
-    if len(terms) == 1:
-        return terms[0]
-    middle = len(terms) // 2
-    return join(paired(terms[:middle], join), paired(terms[middle:], join))
-
-
-def _piecewise(breaks: Floats, pieces: Sequence[nw.Expr]) -> nw.Expr:
-    """The piece that each value falls in, found by bisection."""
-    if len(pieces) == 1:
-        return pieces[0]
-    middle = len(pieces) // 2
-    return (
-        nw.when(nw.col("value") < float(breaks[middle - 1]))
-        .then(_piecewise(breaks[: middle - 1], pieces[:middle]))
-        .otherwise(_piecewise(breaks[middle:], pieces[middle:]))
+    return RoundSlots(
+        breaks=cuts[changes],
+        powers=np.append(powers[changes], outer_power),
+        reach=(low - _REACH * width, high + _REACH * width),
+        is_float32=is_float32,
     )
 
 
-def _factors(powers: Floats) -> tuple[Floats, Floats]:
-    """Each step as a fraction of two whole numbers."""
-    up, down = (np.maximum(sign * powers, 0).astype(int).tolist() for sign in (1, -1))
-    return floats([10**power for power in up]), floats([10**power for power in down])
+def also_at(slots: Slots, cutoffs: Floats) -> Slots:
+    """The same slots, divided again into the values below, at and above each of the cutoffs."""
+    if not len(cutoffs):
+        return slots
+
+    def divided(query: Query) -> tuple[Query, list[str]]:
+        query, keys = slots(query)
+        value = nw.col("value")
+        tests = []
+        for cutoff in cutoffs.tolist():
+            tests += [value > cutoff, value >= cutoff]
+        return query.with_columns(tests_passed=how_many(tests)), [*keys, "tests_passed"]
+
+    return divided
+
+
+def subdivided(lows: Floats, highs: Floats) -> Slots:
+    """Slots of equal width within each of some ascending ranges, which must hold every value."""
+    value = nw.col("value")
+    places = []
+    for position, (low, high) in enumerate(zip(lows.tolist(), highs.tolist(), strict=True)):
+        share_of_range = ((value - low) / (high - low)).clip(0.0, 1.0)
+        # Ranges are numbered two apart, so that the top of one is not the bottom of the next.
+        places.append((share_of_range + 2.0 * position) * _SUBDIVISIONS)
+    slot = piecewise(value, lows[1:], places).floor()
+    return lambda query: (query.with_columns(slot=slot), ["slot"])

@@ -19,21 +19,24 @@ _MODULES = {engine.name: engine.modules for engine in ENGINES} | {"parquet": ("p
 
 
 def engine_for(data: Any) -> Engine | None:
-    """None for data that is counted in memory."""
+    """The engine that will count this data, or None if it is to be counted in memory."""
     if isinstance(data, str | os.PathLike):
         return _parquet_source(Path(data).expanduser())
+    # Types are known by name, so that no engine is imported just to rule it out.
     for kind in type(data).__mro__:
         if kind.__module__.startswith("pyspark.pandas"):
             return engine_for(data.to_spark()) if kind.__name__ == "DataFrame" else None
+        package = kind.__module__.partition(".")[0]
         for engine in ENGINES:
-            if (kind.__module__.partition(".")[0], kind.__name__) in engine.frame_types:
+            if (package, kind.__name__) in engine.frame_types:
                 if not _installed(engine.name):
-                    raise _missing(f"Counting a {engine.name} frame", engine.name)
-                return engine(lambda: data)
+                    raise _extra_needed(f"Counting a {engine.name} frame", engine.name)
+                return engine(open=lambda: data)
     return None
 
 
 def _parquet_source(path: Path) -> Engine | None:
+    """An engine for a folder or a large file of Parquet, and None for any other file."""
     if not path.is_dir():
         if not is_parquet(path):
             return None
@@ -45,8 +48,8 @@ def _parquet_source(path: Path) -> Engine | None:
     if _installed("polars"):
         return _polars_scan(path)
     if path.is_file() and path.stat().st_size <= SMALL_BYTES and not _installed("parquet"):
-        raise _missing("Reading a Parquet file", "parquet")
-    raise _missing("Scanning a folder or a large file of Parquet", "duckdb")
+        raise _extra_needed("Reading a Parquet file", "parquet")
+    raise _extra_needed("Scanning a folder or a large file of Parquet", "duckdb")
 
 
 def _is_small(path: Path) -> bool:
@@ -63,11 +66,10 @@ def _is_small(path: Path) -> bool:
 def _parquet_files(path: Path) -> list[str]:
     if not path.is_dir():
         return [str(path)]
-    # Writers keep their markers and unfinished parts under names that start with _ or a dot.
     files = [
         file
         for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part[0] in "_." for part in file.relative_to(path).parts)
+        if file.is_file() and not _is_hidden(file.relative_to(path))
     ]
     other = next((file for file in files if not is_parquet(file)), None)
     if other or not files:
@@ -77,6 +79,11 @@ def _parquet_files(path: Path) -> list[str]:
             "folder that holds only Parquet."
         )
     return [str(file) for file in files]
+
+
+def _is_hidden(path: Path) -> bool:
+    """Writers keep their markers and unfinished files under names that start with _ or a dot."""
+    return any(name.startswith(("_", ".")) for name in path.parts)
 
 
 def _duckdb_scan(path: Path) -> Engine:
@@ -91,7 +98,7 @@ def _duckdb_scan(path: Path) -> Engine:
         files = [glob.escape(file) for file in _parquet_files(path)]
         return connection.read_parquet(files, union_by_name=True, hive_partitioning=_is_hive(path))
 
-    return DuckDB(scan, connection.interrupt)
+    return DuckDB(open=scan, stop=connection.interrupt)
 
 
 def _polars_scan(path: Path) -> Engine:
@@ -100,7 +107,7 @@ def _polars_scan(path: Path) -> Engine:
     def scan() -> Any:
         return pl.scan_parquet(_parquet_files(path), glob=False, hive_partitioning=_is_hive(path))
 
-    return Polars(scan)
+    return Polars(open=scan)
 
 
 def _is_hive(path: Path) -> bool:
@@ -112,5 +119,5 @@ def _installed(extra: str) -> bool:
     return all(importlib.util.find_spec(module) for module in _MODULES[extra])
 
 
-def _missing(what: str, extra: str) -> InputError:
+def _extra_needed(what: str, extra: str) -> InputError:
     return InputError(f'{what} needs the {extra} extra: pip install "fairwidgets[{extra}]".')

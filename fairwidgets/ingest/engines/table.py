@@ -1,7 +1,6 @@
 """The user's lazy frame, cut down to the columns that have a role, with each row's fault marked."""
 
 import math
-import operator
 from collections.abc import Hashable, Sequence
 from typing import Any
 
@@ -12,8 +11,8 @@ from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.columns import Column
 from fairwidgets.ingest.engines.adapters import Engine
+from fairwidgets.ingest.engines.expressions import all_of, any_of, is_missing
 from fairwidgets.ingest.engines.query import Query
-from fairwidgets.ingest.engines.slots import paired
 from fairwidgets.ingest.missing import numbers_among
 from fairwidgets.ingest.roles import Roles
 
@@ -38,11 +37,11 @@ class Table:
             ours: bins[self.names[ours]] for ours in self.factors if self.names[ours] in bins
         }
 
-        with engine.answerable():
+        with engine.reporting_failures():
             native = engine.open()
-            available = engine.names(native)
+            available = engine.names_in(native)
         positions = {ours: _position(column, available) for ours, column in columns.items()}
-        with engine.answerable():
+        with engine.reporting_failures():
             frame = Query(engine, engine.select(native, positions))
         self.schema = frame.schema
         amounts = [role for role in ("count", "weight") if role in self.names]
@@ -70,7 +69,7 @@ class Table:
         else:
             text = value.cast(nw.String).str.strip_chars().str.to_lowercase()
             tests = [text == str(code).strip().lower() for code in missing]
-        return nw.when(~paired(tests, operator.or_)).then(value).alias(column) if tests else value
+        return nw.when(~any_of(tests)).then(value).alias(column) if tests else value
 
     def _check_types(self, numeric: list[str]) -> None:
         for column, dtype in self.schema.items():
@@ -94,11 +93,11 @@ class Table:
             faults[f"invalid {role}"] = ~is_missing(role) & wrong
         if self.decided:
             absent = [is_missing(m, self.schema[m].is_float()) for m in self.models]
-            faults["missing prediction"] = paired(absent, operator.or_)
+            faults["missing prediction"] = any_of(absent)
         else:
-            faults["missing score"] = paired([*map(is_missing, self.models)], operator.or_)
+            faults["missing score"] = any_of([*map(is_missing, self.models)])
             endless = [nw.col(model).abs() == math.inf for model in self.models]
-            faults["infinite score"] = paired(endless, operator.or_)
+            faults["infinite score"] = any_of(endless)
         for role in amounts:
             faults[f"missing {role}"], faults[f"zero {role}"] = is_missing(role), nw.col(role) == 0
         return faults
@@ -107,7 +106,7 @@ class Table:
         if amounts or self.decided:
             return _first_of(faults)
         # One quick test clears nearly every row.
-        is_sound = paired([nw.col(model).is_finite() for model in self.models], operator.and_)
+        is_sound = all_of([nw.col(model).is_finite() for model in self.models])
         return nw.when(is_sound).then(nw.lit(0, nw.Int8)).otherwise(_first_of(faults))
 
 
@@ -124,11 +123,3 @@ def _first_of(faults: dict[str, nw.Expr]) -> nw.Expr:
     for code, test in reversed(list(enumerate(faults.values(), start=1))):
         fault = nw.when(test).then(nw.lit(code, nw.Int8)).otherwise(fault)
     return fault
-
-
-def is_missing(column: str, is_float: bool = True) -> nw.Expr:
-    value = nw.col(column)
-    if not is_float:
-        return value.is_null()
-    # Not `is_nan`: DuckDB answers that from Parquet's statistics, which leave NaN out.
-    return value.is_null() | (~value.is_finite() & (value.abs() != math.inf))
