@@ -74,9 +74,13 @@ class Grouping:
         return self.find(self.key(codes))
 
 
-def _fact(shape: schema.Json, **default: Any) -> Any:
-    """A plain value that saved audits and pages carry as it is. An older file gets the default."""
-    return field(metadata={"shape": shape}, **default)
+def _fact(shape: schema.Json, *, ignorable: bool = False, **default: Any) -> Any:
+    """A plain value that saved audits and pages carry as it is. An older file gets the default.
+
+    A release that does not know the fact refuses a file in which it is not the default. Declare it
+    `ignorable` only if that release would still be right in all that it shows.
+    """
+    return field(metadata={"shape": shape, "ignorable": ignorable}, **default)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -255,12 +259,9 @@ class Study:
         return digest.hexdigest()[:16]
 
 
-FACT_SHAPES: dict[str, schema.Json] = {
-    each.name: each.metadata["shape"] for each in fields(Study) if each.metadata
-}
-REQUIRED_FACTS = [
-    each.name for each in fields(Study) if each.metadata and each.default is dataclasses.MISSING
-]
+FACTS = {each.name: each for each in fields(Study) if each.metadata}
+FACT_SHAPES: dict[str, schema.Json] = {name: fact.metadata["shape"] for name, fact in FACTS.items()}
+REQUIRED_FACTS = [name for name, fact in FACTS.items() if fact.default is dataclasses.MISSING]
 
 
 def _position(kind: str, factors: Sequence[Factor], name: str) -> int:
