@@ -1,7 +1,4 @@
-"""Fixtures shared by the tests and the docstring examples."""
-
-import os
-from pathlib import Path
+"""Sets up pytest for the tests and the docstring examples. The fixtures are in tests/fixtures."""
 
 import pytest
 from hypothesis import settings
@@ -22,41 +19,17 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
-@pytest.fixture(scope="session")
-def compas():
-    return fw.datasets.compas()
-
-
-@pytest.fixture
-def audit(compas):
-    """COMPAS as the paper has it."""
-    audit = fw.Audit(
-        compas,
-        score="decile_score",
-        outcome="two_year_recid",
-        group="race",
-        covariates=["priors_count", "c_charge_degree"],
-        bins={"priors_count": [0, 3, 6, 10]},
-        labels=("high risk", "rearrested", "defendants"),
-        cutoff=4,
-        favorable=False,
-        reference="Caucasian",
-    )
-    yield audit
-    audit.close()
-
-
-@pytest.fixture(scope="session")
-def reference_folder():
-    """Reference files that are other people's work, and so are not in the repository."""
-    folder = os.environ.get("FAIRWIDGETS_REFERENCE")
-    if not folder:
-        pytest.skip("set FAIRWIDGETS_REFERENCE to the folder with the R tutorial's data")
-    return Path(folder)
+def pytest_itemcollected(item):
+    """Mark each test with the tools that its fixtures need, so that `-m` can leave it out."""
+    if "browser" in item.fixturenames:
+        item.add_marker("browser")
+    if "spark" in item.fixturenames:
+        item.add_marker("java")
 
 
 @pytest.fixture(autouse=True)
 def _docstring_examples(request):
+    """An example in a docstring runs in an empty folder, with `fw` and `audit` at hand."""
     if isinstance(request.node, pytest.DoctestItem):
         names = request.getfixturevalue("doctest_namespace")
         names.update(fw=fw, audit=request.getfixturevalue("audit"))

@@ -47,7 +47,7 @@ def run_tests() -> int:
         for name in ("conftest.py", "pyproject.toml"):
             shutil.copy(ROOT / name, work)
         suites = [f"tests/{name}" for name in SUITES]
-        options = ["-q", "-n", "2", "--dist", "loadgroup", "-k", "not spark"]
+        options = ["-q", "-n", "2", "--dist", "loadgroup", "-m", "not java"]
         options += ["-W", "ignore:Deprecated in traitlets 4.1"]  # From inside ipywidgets 7.
         return subprocess.run([PYTHON, "-m", "pytest", *options, *suites], cwd=work).returncode
 

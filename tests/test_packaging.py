@@ -7,6 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 ROOT = Path(__file__).parents[1]
 USE = """
 import fairwidgets as fw, fairwidgets.cli, sys
@@ -17,6 +19,7 @@ sys.exit(fairwidgets.cli.main(["demo", "demo", "--no-open"]))
 """
 
 
+@pytest.mark.slow
 def test_a_wheel_built_from_the_sources_works_on_its_own(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     # The build rewrites the bundle, so it gets a copy, and one that has no bundle yet.

@@ -6,6 +6,7 @@ from validity.claim import FALSE_ALARMS
 from validity.claims import CLAIMS
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("claim", CLAIMS, ids=lambda claim: claim.setting)
 def test_each_claim_holds(claim):
     runs = claim.runs // 16

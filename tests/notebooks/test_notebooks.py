@@ -70,11 +70,13 @@ def test_the_notebooks_are_found():
     assert (len(EXAMPLES), len(LESSONS)) == (7, 6)
 
 
+@pytest.mark.slow
 @each(EXAMPLES)
 def test_an_example_runs_cleanly(path, tmp_path):
     run_cleanly(path, tmp_path)
 
 
+@pytest.mark.slow
 @each(LESSONS)
 def test_a_lesson_runs_cleanly_and_the_guide_solves_it(path, tmp_path):
     answers = "\n".join(re.findall(r"```pycon\n(.*?)```", guide_to(path), re.DOTALL))

@@ -3,19 +3,27 @@
 import fairwidgets as fw
 
 
+def as_in_the_paper(rows, **changes):
+    settings = {
+        "score": "decile_score",
+        "outcome": "two_year_recid",
+        "group": "race",
+        "covariates": ["priors_count", "c_charge_degree"],
+        "bins": {"priors_count": [0, 3, 6, 10]},
+        "labels": ("high risk", "rearrested", "defendants"),
+        "cutoff": 4,
+        "favorable": False,
+        "reference": "Caucasian",
+    }
+    return fw.Audit(rows, **settings | changes)
+
+
 def compas_with_two_models(**settings):
-    return fw.Audit(
+    return as_in_the_paper(
         fw.datasets.compas(),
         score=["decile_score", "priors_count"],
-        outcome="two_year_recid",
         group=["race", "sex"],
         group_by="race",
-        covariates=["priors_count", "c_charge_degree"],
-        bins={"priors_count": [0, 3, 6, 10]},
-        labels=("high risk", "rearrested", "defendants"),
-        favorable=False,
-        cutoff=4,
-        reference="Caucasian",
         policy=fw.MinMax(0, 24, unit="months"),
         **settings,
     )

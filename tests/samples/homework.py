@@ -1,3 +1,5 @@
+"""An assignment with one part of every kind."""
+
 import fairwidgets as fw
 
 KEY = 0.448468
