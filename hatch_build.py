@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ class FrontEndHook(BuildHookInterface[Any]):
 
 def build() -> None:
     """Always from the sources, so that a stale bundle can never ship."""
+    sys.path.insert(0, str(ROOT))  # The steps import the package, which may not be installed yet.
     _write_python_sources()
     script = _bundle("src/hosts/main.ts")
     if b"</script" in script.lower() or b"<!--" in script:
@@ -36,14 +38,20 @@ def build() -> None:
         "loader.js": _bundle("src/hosts/loader.ts"),
         "NOTICES.txt": _notices().encode(),
     }
+    _write_static(files)
+
+
+def _write_static(files: dict[str, bytes]) -> None:
+    """Each file is replaced whole, since a running kernel may read it at any moment."""
+    from fairwidgets.storage.disk import write_atomically
+
     STATIC.mkdir(exist_ok=True)
     for name, content in files.items():
-        (STATIC / name).write_bytes(content)
+        write_atomically(STATIC / name, content)
 
 
 def _write_python_sources() -> None:
     """What Python defines and the front end uses, as TypeScript in js/src/python."""
-    sys.path.insert(0, str(ROOT))
     from fairwidgets.charts.with_parameters import vega_lite_specs
     from scripts import page_sources
 
@@ -84,5 +92,17 @@ def _notices() -> str:
     return "\n\n\n".join(f"{', '.join(sorted(names))}\n\n{text}" for text, names in by_text.items())
 
 
+def main() -> None:
+    """For `make bundle` and `make watch`: one line says how the build ended."""
+    started = time.monotonic()
+    try:
+        build()
+    except subprocess.CalledProcessError:  # Deno has printed the file, the line and the cause.
+        sys.exit("The build failed, so the front end is as it was.")
+    except KeyboardInterrupt:  # As when a second save makes `make watch` start again.
+        sys.exit("The build was stopped.")
+    print(f"Built the front end in {time.monotonic() - started:.1f} s.")
+
+
 if __name__ == "__main__":
-    build()
+    main()

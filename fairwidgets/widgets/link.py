@@ -37,7 +37,8 @@ class BundleHolder(ipywidgets.Widget):  # type: ignore[misc]
     def __init__(self, **traits: Any) -> None:
         self.views: list[ipywidgets.Widget] = []
         _close_abandoned()
-        super().__init__(bundle=bundle.as_base64(), digest=bundle.digest(), **traits)
+        packed = bundle.packed()
+        super().__init__(bundle=packed.base64, digest=packed.digest, **traits)
         _OPEN.append(self)
 
     def release(self, view: ipywidgets.Widget) -> None:
@@ -82,10 +83,10 @@ class Link(BundleHolder):
         self.coordinator = coordinator
         # What a bare `audit` displays.
         self.default_view: ipywidgets.Widget | None = None
-        sibling = _open_link_of(coordinator)
+        siblings = _open_links_of(coordinator)
         packed = counts.pack(coordinator.study)
         super().__init__(
-            audit_id=sibling.audit_id if sibling else secrets.token_hex(8),
+            audit_id=siblings[0].audit_id if siblings else secrets.token_hex(8),
             about=messages.about(coordinator),
             counts_layout=packed.layout,
             counts=packed.as_base64(),
@@ -134,11 +135,18 @@ class Link(BundleHolder):
 
 
 def shared_link_of(coordinator: Coordinator) -> Link | None:
-    return None if host_closes_widgets() else _open_link_of(coordinator)
+    """The open link that a new view can join, if there is one.
+
+    A link from before the front end was rebuilt keeps its views, and takes no new ones.
+    """
+    if host_closes_widgets():
+        return None
+    digest = bundle.packed().digest
+    return next((link for link in _open_links_of(coordinator) if link.digest == digest), None)
 
 
-def _open_link_of(coordinator: Coordinator) -> Link | None:
-    return next((link for link in _links() if link.coordinator is coordinator), None)
+def _open_links_of(coordinator: Coordinator) -> list[Link]:
+    return [link for link in _links() if link.coordinator is coordinator]
 
 
 def _links() -> list[Link]:

@@ -47,4 +47,4 @@ def test_the_page_lets_go_of_closed_audits(notebook):
     # The browser and the host may each hold on to the latest.
     kept = remains.evaluate("(remains) => remains.map((chart) => !!chart.deref())")
     assert kept[:2] == [False, False]
-    assert min(np.diff(held[1:])) < len(bundle.as_base64())
+    assert min(np.diff(held[1:])) < len(bundle.packed().base64)
