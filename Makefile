@@ -7,16 +7,23 @@ export DENO_TLS_CA_STORE ?= mozilla,system
 # Jupyter refuses to start as root, which is the only user in many containers.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
-.PHONY: demo test lint bundle bench validity gallery docs hosts oldest
+DENO_TEST := cd js && $(BIN)/deno test --quiet --frozen-lockfile src
+PYTEST := $(BIN)/pytest -n 2 --dist loadgroup -q
+
+.PHONY: demo quick test lint bundle watch bench validity gallery api pictures hosts oldest
 
 demo: .venv/.demo bundle
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
 		--LabApp.default_url=/lab/tree/quickstart.ipynb
 
+quick: lint
+	$(DENO_TEST)
+	$(PYTEST) -m "not browser and not java and not slow"
+
 test: lint
 	$(BIN)/python scripts/install_test_tools.py
-	cd js && $(BIN)/deno test --quiet --frozen-lockfile src
-	$(BIN)/pytest -n 2 --dist loadgroup -q
+	$(DENO_TEST)
+	$(PYTEST)
 
 lint: .venv/.dev bundle
 	$(BIN)/ruff check .
@@ -28,6 +35,11 @@ lint: .venv/.dev bundle
 bundle: .venv/.demo
 	$(BIN)/python hatch_build.py
 
+# Each build is a new process, which imports the Python as it is now. What it writes is not watched.
+watch: .venv/.dev
+	$(BIN)/watchfiles --verbosity warning --ignore-paths js/src/python,fairwidgets/static \
+		"python hatch_build.py" js fairwidgets scripts
+
 bench: .venv/.dev bundle
 	$(BIN)/python -m benchmarks
 
@@ -37,8 +49,10 @@ validity: .venv/.dev
 gallery: bundle
 	$(BIN)/fairwidgets gallery gallery
 
-docs: .venv/.dev bundle
+api: .venv/.dev
 	$(BIN)/python scripts/write_api_reference.py
+
+pictures: .venv/.dev bundle
 	$(BIN)/python -m scripts.take_pictures
 
 hosts: .venv/.hosts bundle

@@ -1,4 +1,4 @@
-"""Retake the pictures in docs/ in a real JupyterLab: `python -m scripts.take_pictures`."""
+"""Retake the pictures in docs/ in a real JupyterLab: `make pictures`."""
 
 import io
 import re

@@ -17,7 +17,7 @@ from fairwidgets.widgets.exercise import Attempt
 PAGE = Path(__file__).parents[1] / "docs" / "api.md"
 INTRO = """# API reference
 
-Written from the docstrings by `make docs`. `help()` on any name adds an example that runs. Only the
+Written from the docstrings by `make api`. `help()` on any name adds an example that runs. Only the
 names on this page, and the results that they return, are public. The [guide](guide.md) explains
 the words.
 """

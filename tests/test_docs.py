@@ -15,7 +15,7 @@ REFERENCE = write_api_reference.page()
 
 
 def test_the_api_reference_is_current():
-    assert write_api_reference.PAGE.read_text("utf-8") == REFERENCE, "make docs"
+    assert write_api_reference.PAGE.read_text("utf-8") == REFERENCE, "make api"
 
 
 def test_the_reference_describes_every_argument():
