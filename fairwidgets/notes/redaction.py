@@ -1,7 +1,8 @@
-"""Take what is withheld out of states and notes."""
+"""Take what `min_group_size` withholds out of states and notes."""
 
 from collections.abc import Callable
 from functools import cache
+from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
@@ -10,125 +11,154 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import initial_state
+from fairwidgets.core.state.context import Remaining
+from fairwidgets.core.state.fields import FIELDS
+from fairwidgets.core.state.kinds import Kept
 from fairwidgets.notes.choices import without_withheld
 from fairwidgets.notes.entries import figures_of, has_same_rule
 
+# Stands in place of a note's rule, whose words could name a withheld group's own cutoff.
 _NO_FIGURES = "Figures withheld"
 
 
+class RedactedState(NamedTuple):
+    state: Json
+    # The settings that had to be replaced, as a warning calls them.
+    replaced: list[str]
+
+
+def redacted_state(study: Study, state: Json) -> RedactedState:
+    """A portable state with only the names that `study` has.
+
+    Each field's kind says what may stay. A field that is not in the table is dropped.
+    """
+    remaining = Remaining(study)
+    replaced = []
+    for name, field in FIELDS.items():
+        kept = field.kind.redacted(remaining, state[name])
+        if kept is None and name == "group_by":
+            # The state is about a column that this study lacks, so none of it applies here.
+            return RedactedState(_default_state(study), replaced=[field.kind.title])
+        if kept is None:
+            default = portable.with_defaults(study, remaining.state)[name]
+            kept = Kept(default, is_replaced=state[name] != default)
+        remaining.state[name] = kept.portable
+        if kept.is_replaced:
+            replaced.append(field.kind.title or name)
+    return RedactedState(remaining.state, replaced)
+
+
 def presenter(study: Study) -> Callable[[Json], Json]:
-    """A function that gives a stored note as an audit of `study` may show it."""
-    is_same_data = cache(lambda fingerprint: same_data(study, fingerprint))
+    """A function that gives a stored note as an audit of `study` may show it.
+
+    The note gains any state field that it lacks, and loses whatever the study withholds.
+    """
+
+    @cache  # Each answer may take a withholding, and most notes share a fingerprint.
+    def is_same_data(fingerprint: str) -> bool:
+        return same_data(study, fingerprint)
 
     def present(stored: Json) -> Json:
         note: Json = stored | {"state": portable.with_defaults(study, stored["state"])}
-        if not (same_rule := has_same_rule(study, note)):
+        same_rule = has_same_rule(study, note)
+        if not same_rule:
+            # An older note says this only in the words of its rule, which redaction may remove.
             note["inclusive"] = not study.inclusive
         if note["fingerprint"] == study.fingerprint:
             return note
-        current = is_same_data(note["fingerprint"])
+        on_same_data = is_same_data(note["fingerprint"])
         if minimum_of(study):
-            return _redacted(study, note, current and same_rule)
-        return note | {"fingerprint": study.fingerprint} if current else note
+            return _redacted_note(study, note, is_current=on_same_data and same_rule)
+        if on_same_data:  # A reader wrote it on a copy with small groups withheld.
+            return note | {"fingerprint": study.fingerprint}
+        return note
 
     return present
 
 
-def redacted_state(study: Study, state: Json) -> tuple[Json, list[str]]:
-    """The state with only the names that `study` has, and which settings had to be replaced."""
-    default = portable.encode(study, initial_state(study))
-    if not set(state["group_by"]) <= set(default["group_by"]):
-        return default, ["grouping"]
-    shown = _shown_groups(study, state)
-    groups = [group for group in state["groups"] or () if tuple(group) in shown] or None
-    compared = [list(group) for group in shown if groups is None or list(group) in groups]
-    reference = state["reference"] if state["reference"] in compared else compared[0]
-    strata = {factor.name: factor.labels for factor in study.covariates}
-    where = [
-        [name, [label for label in labels if label in strata.get(name, ())]]
-        for name, labels in state["where"]
-    ]
-    policy = {key: state["policy"][key] for key in _policy_fields(state["policy"], default)}
-    if policy.get("by") is not None:
-        policy["ranges"] = [
-            row for row in policy["ranges"] if row[0] in strata.get(policy["by"], ())
-        ]
-    replaced = {
-        "reference": reference != state["reference"],
-        "filter": any(not labels for _, labels in where),
-        "policy": policy.get("ranges") == [],
-    }
-    focus, selection = state["focus"], state["selection"]
-    changes = {
-        "group_cutoffs": [entry for entry in state["group_cutoffs"] if tuple(entry[1]) in shown],
-        "groups": groups,
-        "reference": reference,
-        "focus": focus if focus in compared and focus != reference else None,
-        "where": [entry for entry in where if entry[1]],
-        "policy": default["policy"] if replaced["policy"] else policy,
-        "selection": selection if selection and selection[0] in compared else None,
-    }
-    return {key: state[key] for key in default} | changes, [k for k in replaced if replaced[k]]
+def _redacted_note(study: Study, note: Json, is_current: bool) -> Json:
+    """Built from known fields alone, since an unknown one could hold anything.
 
-
-def _policy_fields(policy: Json, default: Json) -> list[str]:
-    return ["kind", "name"] if policy["kind"] == "function" else list(default["policy"])
-
-
-def _shown_groups(study: Study, state: Json) -> dict[tuple[str, ...], None]:
-    """The labels of every group under the state's grouping, largest first."""
-    grouping = study.grouping(tuple(state["group_by"]))
-    return dict.fromkeys(tuple(grouping.labels(codes)) for codes in grouping.by_size)
-
-
-def _redacted(study: Study, note: Json, current: bool) -> Json:
-    """Built from known fields alone, since an unknown one could hold anything."""
+    `is_current` says that the note was written on this study's data and under its rule.
+    """
     state, replaced = redacted_state(study, note["state"])
-    shown, anchor = _shown_groups(study, state), note["anchor"]
-    if anchor is not None:
-        visible = anchor["group"] is None or tuple(anchor["group"]) in shown
-        anchor = {key: anchor[key] for key in ("view", "group", "item")} if visible else None
-    minimum = minimum_of(note["fingerprint"])
-    was_withheld = minimum >= minimum_of(study)
-    figures: Json = {"rule": _NO_FIGURES, "groups": []}
-    if current and not replaced:
-        figures = _recounted(study, state, note["figures"]) or figures
-    elif was_withheld and not replaced:
-        # Older data cannot be counted again, but these figures met the minimum when written.
-        figures["groups"] = [
-            {key: entry[key] for key in ("group", "counts", "delta", "withheld") if key in entry}
-            for entry in note["figures"]["groups"]
-            if tuple(entry["group"]) in shown
-        ]
-        if state["group_cutoffs"] == note["state"]["group_cutoffs"]:
-            figures["rule"] = note["figures"]["rule"]
-    earlier = f"earlier-{minimum}" if was_withheld else "earlier"
-    kept: Json = {
-        key: note[key] for key in ("id", "text", "author", "time", "inclusive") if key in note
-    }
-    if current and "choices" in note:
-        kept["choices"] = without_withheld(study, note["choices"])
-    return kept | {
+    remaining = Remaining(study, state)
+    minimum_then = minimum_of(note["fingerprint"])
+    met_the_minimum = minimum_then >= minimum_of(study)
+
+    figures = None
+    if not replaced:  # Otherwise the state is no longer the one that the note speaks of.
+        if is_current:
+            figures = _recounted_figures(study, state, note["figures"])
+        elif met_the_minimum:
+            figures = _written_figures(remaining, note)
+
+    if is_current:
+        fingerprint = study.fingerprint
+    elif met_the_minimum:
+        fingerprint = f"earlier-{minimum_then}"
+    else:
+        fingerprint = "earlier"  # Guesses at withheld counts could be tried against the hash.
+
+    redacted = _only(note, "id", "text", "author", "time", "inclusive")
+    if is_current and "choices" in note:
+        redacted["choices"] = without_withheld(study, note["choices"])
+    return redacted | {
         "state": state,
-        "anchor": anchor,
-        "figures": figures,
-        "fingerprint": study.fingerprint if current else earlier,
+        "anchor": _redacted_anchor(remaining, note["anchor"]),
+        "figures": figures or {"rule": _NO_FIGURES, "groups": []},
+        "fingerprint": fingerprint,
     }
 
 
-def _recounted(study: Study, state: Json, written: Json) -> Json | None:
-    """Figures from the remaining counts. The written ones, less these, would give the rest away."""
-    by_function = state["policy"]["kind"] == "function"
-    if by_function:
-        state = state | {"policy": portable.encode(study, initial_state(study))["policy"]}
+def _redacted_anchor(remaining: Remaining, anchor: Json | None) -> Json | None:
+    if anchor is None:
+        return None
+    if anchor["group"] is not None and not remaining.has_group(anchor["group"]):
+        return None
+    return _only(anchor, "view", "group", "item")
+
+
+def _written_figures(remaining: Remaining, note: Json) -> Json:
+    """For a note on older data, which cannot be counted again but met the minimum at the time."""
+    groups = [
+        _only(entry, "group", "counts", "delta", "withheld")
+        for entry in note["figures"]["groups"]
+        if remaining.has_group(entry["group"])
+    ]
+    # The rule names each group that has its own cutoff, so it stays only if they all do.
+    has_every_cutoff = remaining.state["group_cutoffs"] == note["state"]["group_cutoffs"]
+    rule = note["figures"]["rule"] if has_every_cutoff else _NO_FIGURES
+    return {"rule": rule, "groups": groups}
+
+
+def _recounted_figures(study: Study, state: Json, written: Json) -> Json | None:
+    """The note's figures, counted again from what remains. None if that cannot be done.
+
+    The written figures may include withheld people. A reader could subtract the remaining counts
+    from them, and so learn the withheld ones.
+    """
+    has_function = state["policy"]["kind"] == "function"
+    if has_function:  # The function may be gone, and the counts do not depend on it.
+        state = state | {"policy": _default_state(study)["policy"]}
     try:
-        figures = figures_of(Comparison(study, portable.decode(study, state, {})))
+        figures = figures_of(Comparison(study, portable.decode(study, state, functions={})))
     except InputError:
         return None
-    if by_function:
-        # The function may be gone. Its Δ stands where it was taken over exactly the same people.
+    if has_function:
+        # The written Δ may stay only if withholding took nobody out of a remaining group. It can
+        # take people out under a filter, and where groups are formed by only some of the columns.
         same_people = not state["where"] and len(state["group_by"]) == len(study.groups)
-        deltas = {tuple(entry["group"]): entry["delta"] for entry in written["groups"]}
+        reusable = written["groups"] if same_people else []
+        deltas = {tuple(entry["group"]): entry["delta"] for entry in reusable}
         for entry in figures["groups"]:
-            entry["delta"] = (same_people and deltas.get(tuple(entry["group"]))) or [None, None]
+            entry["delta"] = deltas.get(tuple(entry["group"]), [None, None])
     return figures
+
+
+def _default_state(study: Study) -> Json:
+    return portable.encode(study, initial_state(study))
+
+
+def _only(record: Json, *keys: str) -> Json:
+    return {key: record[key] for key in keys if key in record}

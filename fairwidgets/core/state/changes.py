@@ -6,76 +6,94 @@ from typing import Any
 
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import number, unknown
+from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.cutoff_warnings import warn_of_odd_cutoffs, warn_of_unchosen_cutoffs
-from fairwidgets.core.state.fields import FIELDS, PER_GROUPING, SETTINGS, TRAITS, State
-from fairwidgets.core.state.kinds import Context
+from fairwidgets.core.state.fields import FIELDS, SETTINGS, TRAITS, State
 
 
 def initial_state(study: Study) -> State:
+    """The state with every field at its default."""
+    # A default may depend on the fields above it, so a blank state is filled from the top.
     blank: dict[str, Any] = dict.fromkeys(FIELDS)
     state = State(**blank)
-    for name, field in FIELDS.items():
-        state = replace(state, **{name: field.kind.default(Context(study, state, name))})
+    for name in FIELDS:
+        state = _with_default(study, state, name)
     return state
 
 
 def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
-    """The state that a new audit's keywords ask for."""
+    """The state that a new audit's keywords ask for. A keyword that is None was not given."""
     given = {name: value for name, value in settings.items() if value is not None}
-    usual = initial_state(study)
-    in_view = str(given.get("model", usual.model))
-    if isinstance(given.get("cutoff"), str):
-        given["cutoff"] = {in_view: given["cutoff"]}
-    chosen = given.get("cutoff")
-    if "cutoff" in given and not isinstance(given["cutoff"], Mapping) and len(study.tallies) > 1:
-        # One number serves the model in view, and any other on a scale where it makes sense.
-        cutoff = number("cutoff", given["cutoff"])
-        given["cutoff"] = {
-            name: cutoff
-            for name, tally in study.tallies.items()
-            if name == in_view or tally.scale.span[0] <= cutoff < tally.scale.span[1]
-        }
-    state = with_settings(study, usual, given)
-    warn_of_odd_cutoffs(study, usual, state)
+    defaults = initial_state(study)
+    in_view = str(given.get("model", defaults.model))
+
+    cutoff = given.get("cutoff")
+    if isinstance(cutoff, str):  # The name of a band, which means nothing to another model.
+        cutoff = {in_view: cutoff}
+        given["cutoff"] = cutoff
+    elif cutoff is not None and not isinstance(cutoff, Mapping) and len(study.tallies) > 1:
+        given["cutoff"] = _for_each_model_it_suits(study, number("cutoff", cutoff), in_view)
+
+    state = with_settings(study, defaults, given)
+    warn_of_odd_cutoffs(study, defaults, state)
     if not study.decided:
-        warn_of_unchosen_cutoffs(study, state, chosen)
+        warn_of_unchosen_cutoffs(study, state, cutoff)
     return state
 
 
 def with_settings(study: Study, state: State, settings: Mapping[str, object]) -> State:
-    """`settings` are values as the user gives them, by the name of their trait."""
+    """The state after some assignments: values as the user gives them, by their traits' names."""
     for setting in settings:
         if setting not in SETTINGS:
             raise unknown("keyword", setting, SETTINGS)
     given = {SETTINGS[setting]: value for setting, value in settings.items()}
-    return with_fields(
-        study,
-        state,
-        given,
-        lambda context, value: FIELDS[context.name].kind.from_user(context, value),
-    )
+
+    def from_user(context: Context, value: Any) -> Any:
+        return FIELDS[context.name].kind.from_user(context, value)
+
+    return with_fields(study, state, given, from_user)
 
 
 def with_fields(
     study: Study, before: State, given: Mapping[str, Any], read: Callable[[Context, Any], Any]
 ) -> State:
-    """Go down the table once: `read` each field that is given, and fit each to those above it."""
+    """The state with the `given` fields, which `read` checks and converts, and all that follows.
+
+    This goes down the table once. Every field, given or not, is made to agree with those above it:
+    a reference that is no longer among the groups, for example, gives way to one that is.
+    """
     state = before
     for name, field in FIELDS.items():
-        if name in PER_GROUPING and state.group_by != before.group_by:
-            state = replace(state, **{name: field.kind.default(Context(study, state, name))})
-        context, held = Context(study, state, name), getattr(state, name)
-        value = field.kind.reconciled(
-            context, read(context, given[name]) if name in given else held
-        )
+        if field.kind.per_grouping and state.group_by != before.group_by:
+            state = _with_default(study, state, name)
+        context = Context(study, state, name)
+        held = getattr(state, name)
+        value = read(context, given[name]) if name in given else held
+        value = field.kind.reconciled(context, value)
         if value is not held:
             state = replace(state, **{name: value})
+    # Count now, so that a cutoff which cannot be counted is refused with the rest of the change.
     for model in study.tallies:
         study.count_at(model, state.cutoffs_in_force(model))
     return state
 
 
 def trait_value(study: Study, state: State, trait: str) -> Any:
-    """A trait's value, as the user sees it."""
+    """What the user reads from a trait, such as `audit.reference`."""
     name = TRAITS[trait]
     return FIELDS[name].kind.to_user(Context(study, state, name), getattr(state, name))
+
+
+def _with_default(study: Study, state: State, name: str) -> State:
+    default = FIELDS[name].kind.default(Context(study, state, name))
+    return replace(state, **{name: default})
+
+
+def _for_each_model_it_suits(study: Study, cutoff: float, in_view: str) -> dict[str, float]:
+    """One cutoff serves the model in view, and any other in whose range of scores it lies."""
+    cutoffs = {}
+    for model, tally in study.tallies.items():
+        low, high = tally.scale.span
+        if model == in_view or low <= cutoff < high:
+            cutoffs[model] = cutoff
+    return cutoffs

@@ -1,7 +1,8 @@
 """What the user has chosen, as one table.
 
 A row is all that a field needs. From it come the attribute here, the trait and keyword of `Audit`,
-its place in notes and saved audits, its default in older files, and its type on the page.
+its place in notes and saved audits, its default in older files, its type on the page, and whether
+an earlier release may open a file that uses it.
 """
 
 from collections.abc import Mapping
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 
 from fairwidgets.core.counts.study import Codes, Study, Where
 from fairwidgets.core.state import group_kinds, kinds
+from fairwidgets.core.state.context import CutoffsByModel
 from fairwidgets.core.state.policies import Policy
 from fairwidgets.core.state.policy_kind import PolicyChoice
 
@@ -21,6 +23,9 @@ class Field(NamedTuple):
     # The trait's name, where it is not the field's.
     trait: str = ""
     read_only: bool = False
+    # A release that does not know the field refuses a file in which it is not the default. True
+    # lifts that, for a field without which that release would still be right in all that it shows.
+    ignorable: bool = False
 
 
 def _row(kind: kinds.Kind, meaning: str = "", **details: Any) -> Any:
@@ -39,7 +44,7 @@ class State:
     groups: tuple[Codes, ...] | None = _row(group_kinds.Groups(), "The groups compared.")
     reference: Codes = _row(group_kinds.Reference(), "The group that others are compared with.")
     focus: Codes | None = _row(group_kinds.Focus(), "The group that sentences speak of.")
-    group_cutoffs: Mapping[str, Mapping[Codes, float]] = _row(
+    group_cutoffs: CutoffsByModel = _row(
         group_kinds.GroupCutoffs(), "Groups that have a cutoff of their own."
     )
     where: Where = _row(kinds.Filter(), "The filter: {covariate: [values]}.")
@@ -54,28 +59,34 @@ class State:
     favorable: bool | None = _row(
         kinds.Direction(), "Being flagged is a benefit (True), a harm (False), or not stated."
     )
-    tab: str = _row(kinds.Text())  # The view that is open in the Explorer.
-    selection: tuple[Codes, str] | None = _row(
+    tab: str = _row(kinds.ViewName())  # The view that is open in the Explorer.
+    selection: group_kinds.SelectedCell | None = _row(
         group_kinds.Selection(), "The (group, cell) last clicked in a table.", read_only=True
     )
 
     def cutoff_of(self, group: Codes) -> float:
-        return self.group_cutoffs.get(self.model, {}).get(group, self.cutoffs[self.model])
+        """Under the model in view: the group's own cutoff, or else the shared one."""
+        own_cutoffs = self.group_cutoffs.get(self.model, {})
+        return own_cutoffs.get(group, self.cutoffs[self.model])
 
     def cutoffs_in_force(self, model: str) -> list[float]:
+        """A model's shared cutoff, and then those of the groups that have their own."""
         return [self.cutoffs[model], *self.group_cutoffs.get(model, {}).values()]
 
     def compared(self, study: Study) -> tuple[Codes, ...]:
+        """The groups that were chosen, or else all of them."""
         return self.groups or tuple(study.grouping(self.group_by).buckets)
 
     def focused(self, study: Study) -> Codes:
+        """The chosen focus, or else the largest other group, or else the reference itself."""
         others = set(self.compared(study)) - {self.reference}
         return self.focus or study.grouping(self.group_by).largest(others or {self.reference})
 
 
 FIELDS: dict[str, Field] = {each.name: each.metadata["row"] for each in fields(State)}
-# The field behind each trait of `Audit`, and behind each of those that can be assigned.
+# The field behind each trait of `Audit`.
 TRAITS = {row.trait or name: name for name, row in FIELDS.items() if row.meaning}
+# The same, for the traits that can be assigned.
 SETTINGS = {trait: name for trait, name in TRAITS.items() if not FIELDS[name].read_only}
 # The fields that name groups, and so start afresh when the groups are formed another way.
 PER_GROUPING = [name for name, row in FIELDS.items() if row.kind.per_grouping]

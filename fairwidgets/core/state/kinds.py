@@ -1,67 +1,82 @@
-"""The kinds of field in the state: each one's default, check and portable form."""
+"""The kinds of field in the state. A kind gives a field its default, check and conversions.
+
+Those that name groups are in `group_kinds.py`, and the policy's is in `policy_kind.py`.
+"""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 
 from fairwidgets.core import schema
-from fairwidgets.core.counts.study import Grouping, Study, Where
+from fairwidgets.core.counts.study import Where
 from fairwidgets.core.errors import InputError, number, true_or_false
 from fairwidgets.core.read_only import ReadOnlyDict, ReadOnlyList
-from fairwidgets.core.state.policies import ScoreFunction
-
-if TYPE_CHECKING:
-    from fairwidgets.core.state.fields import State
+from fairwidgets.core.state.context import Context, Remaining
 
 
-class Context(NamedTuple):
-    """What a field is read in the light of. In `state`, the fields above it are up to date."""
+class Kept(NamedTuple):
+    """What is left of a field's portable value after redaction."""
 
-    study: Study
-    state: "State"
-    # The field's name, for errors.
-    name: str
-    # The functions that a portable policy may name.
-    functions: Mapping[str, ScoreFunction] = ReadOnlyDict()
-
-    @property
-    def grouping(self) -> Grouping:
-        return self.study.grouping(self.state.group_by)
+    portable: Any
+    # True if the setting now asks another question than the user did, as with a new reference.
+    # The user is then warned, and the figures of a note with this state are withheld.
+    is_replaced: bool = False
 
 
 class Kind:
-    """A value has three forms: as the user gives and sees it, as the state holds it, and portable
-    (JSON that names groups by their labels). By default the three are the same."""
+    """How one sort of value is checked, converted and redacted.
 
-    # Of the portable form.
+    A value has three forms. A group, for example, is "Asian" to the user, `(1,)` in the state, and
+    `["Asian"]` in portable form, which is the JSON of pages and files. Unless a kind says
+    otherwise, the three are the same.
+    """
+
+    # The JSON Schema of the portable form.
     shape: schema.Json
+    # Whether the value goes back to its default when the groups are formed by other columns.
     per_grouping = False
+    # What a warning calls the setting, where the field's name would not do.
+    title = ""
 
     def default(self, context: Context) -> Any:
         return None
 
     def from_user(self, context: Context, given: Any) -> Any:
-        """What the state holds for a value that the user gives, or an `InputError`."""
+        """What the state holds for a value that the user gives. Raises `InputError` to refuse."""
         raise NotImplementedError
 
-    def reconciled(self, context: Context, value: Any) -> Any:
-        """The value, made to fit the fields above it. This follows every change."""
-        return value
-
     def to_user(self, context: Context, value: Any) -> Any:
-        return value
-
-    def to_portable(self, context: Context, value: Any) -> Any:
         return value
 
     def from_portable(self, context: Context, portable: Any) -> Any:
         return self.from_user(context, portable)
 
+    def to_portable(self, context: Context, value: Any) -> Any:
+        return value
+
+    def reconciled(self, context: Context, value: Any) -> Any:
+        """The value, made to agree with the fields above it. Called after a change to any field."""
+        return value
+
+    def redacted(self, remaining: Remaining, portable: Any) -> Kept | None:
+        """The portable value without any withheld name, or None to reset it to its default.
+
+        A kind that does not override this is always reset, and so cannot leak a name.
+        """
+        return None
+
+
+class NamesNobody(Kind):
+    """A kind whose values cannot name a group or a stratum, and so are shared as they are."""
+
+    def redacted(self, remaining: Remaining, portable: Any) -> Kept:
+        return Kept(portable)
+
 
 @dataclass
-class Number(Kind):
+class Number(NamesNobody):
     usual: float
     least: float
     most: float
@@ -75,6 +90,8 @@ class Number(Kind):
 
 
 class Text(Kind):
+    """Free text. It could name anyone, so redaction resets it."""
+
     shape = schema.TEXT
 
     def default(self, context: Context) -> str:
@@ -84,20 +101,27 @@ class Text(Kind):
         return str(given)
 
 
-class Direction(Kind):
+class ViewName(Text, NamesNobody):
+    """The name of a view's class, or "" for none."""
+
+
+class Direction(NamesNobody):
     """Whether being flagged is a benefit. None leaves it at what the audit was built with."""
 
     shape = schema.nullable(schema.FLAG)
 
     def default(self, context: Context) -> bool | None:
-        study = context.study
-        return study.words.favorable if study.words.favorable or study.harmful else None
+        if context.study.words.favorable:
+            return True
+        if context.study.harmful:
+            return False
+        return None
 
     def from_user(self, context: Context, given: object) -> bool | None:
         return self.default(context) if given is None else true_or_false(context.name, given)
 
 
-class Model(Kind):
+class Model(NamesNobody):
     shape = schema.TEXT
 
     def default(self, context: Context) -> str:
@@ -107,10 +131,13 @@ class Model(Kind):
         return context.study.model_named(given)
 
 
-class Cutoffs(Kind):
-    """One for each model, since scores on different scales cannot share a cutoff."""
+class Cutoffs(NamesNobody):
+    """One for each model, since scores on different scales cannot share a cutoff.
 
-    # Lists of pairs, not objects: users' names never become keys in JavaScript.
+    The user sees that of the model in view, and gives either that or a dict by model.
+    """
+
+    # A list of pairs. As the key of a JavaScript object, a name such as "__proto__" would misfire.
     shape = schema.many(schema.row(schema.TEXT, schema.NUMBER))
 
     def default(self, context: Context) -> dict[str, float]:
@@ -123,23 +150,28 @@ class Cutoffs(Kind):
             study.model_named(model): study.cutoff_of(str(model), cutoff)
             for model, cutoff in by_model.items()
         }
+        # Decisions already made have a fixed cutoff, which may be given again but not moved.
         if any(cutoff != state.cutoffs[model] for model, cutoff in cutoffs.items()):
             study.need_score("A cutoff")
         return {**state.cutoffs, **cutoffs}
 
     def to_user(self, context: Context, value: Mapping[str, float]) -> float | str:
+        """The cutoff, or the name of its band where the scores are named bands."""
         model = context.state.model
         return context.study.band_at(model, value[model]) or value[model]
-
-    def to_portable(self, context: Context, value: Mapping[str, float]) -> list[Any]:
-        return [[model, cutoff] for model, cutoff in value.items()]
 
     def from_portable(self, context: Context, portable: list[Any]) -> dict[str, float]:
         return self.from_user(context, dict(portable))
 
+    def to_portable(self, context: Context, value: Mapping[str, float]) -> list[Any]:
+        return [[model, cutoff] for model, cutoff in value.items()]
+
 
 class Filter(Kind):
+    """For each covariate that is filtered on, the levels whose people are kept."""
+
     shape = schema.named("Where", schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT))))
+    title = "filter"
 
     def default(self, context: Context) -> Where:
         return ()
@@ -148,23 +180,18 @@ class Filter(Kind):
         where = []
         for name, levels in as_pairs("where", given, "{covariate: [values]}"):
             factor = context.study.covariate(name)
-            codes = tuple(sorted({factor.code(level) for level in as_list(levels)}))
+            codes = {factor.code(level) for level in as_list(levels)}
             if not codes:
                 raise InputError(f"where[{name!r}] keeps nobody. List a value, or leave it out.")
-            where.append((factor.name, codes))
+            where.append((factor.name, tuple(sorted(codes))))
         return tuple(where)
 
     def to_user(self, context: Context, value: Where) -> dict[str, list[Any]]:
-        return ReadOnlyDict(
-            (name, ReadOnlyList(context.study.covariate(name).levels[code] for code in codes))
-            for name, codes in value
-        )
-
-    def to_portable(self, context: Context, value: Where) -> list[Any]:
-        return [
-            [name, [context.study.covariate(name).labels[code] for code in codes]]
-            for name, codes in value
-        ]
+        where = {}
+        for name, codes in value:
+            levels = context.study.covariate(name).levels
+            where[name] = ReadOnlyList(levels[code] for code in codes)
+        return ReadOnlyDict(where)
 
     def from_portable(self, context: Context, portable: list[Any]) -> Where:
         where = {}
@@ -173,8 +200,24 @@ class Filter(Kind):
             where[name] = [factor.levels[factor.code_of_label(label)] for label in labels]
         return self.from_user(context, where)
 
+    def to_portable(self, context: Context, value: Where) -> list[Any]:
+        where = []
+        for name, codes in value:
+            labels = context.study.covariate(name).labels
+            where.append([name, [labels[code] for code in codes]])
+        return where
 
-class MetricChoice(Kind):
+    def redacted(self, remaining: Remaining, portable: list[Any]) -> Kept:
+        """A covariate with none of its kept levels left is no longer filtered on."""
+        where = []
+        for name, labels in portable:
+            labels_left = [label for label in labels if remaining.has_stratum(name, label)]
+            if labels_left:
+                where.append([name, labels_left])
+        return Kept(where, is_replaced=len(where) < len(portable))
+
+
+class MetricChoice(NamesNobody):
     shape = schema.TEXT
 
     def default(self, context: Context) -> str:
@@ -185,11 +228,15 @@ class MetricChoice(Kind):
 
 
 def as_list(value: Any) -> list[Any]:
+    """For an argument that takes one value or several. Text counts as one."""
     is_single = isinstance(value, str | bytes) or not isinstance(value, Iterable)
     return [value] if is_single else list(value)
 
 
 def as_pairs(name: str, value: object, example: str) -> list[tuple[Any, Any]]:
-    if value is not None and not isinstance(value, Mapping | pd.Series):
+    """The items of the argument `name`, which may be a dict, a Series or None."""
+    if value is None:
+        return []
+    if not isinstance(value, Mapping | pd.Series):
         raise InputError(f"{name} must be a dict such as {example}, not {value!r}.")
-    return [] if value is None else list(value.items())
+    return list(value.items())

@@ -16,11 +16,14 @@ from fairwidgets.core.errors import InputError, number
 from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.state.user_function import call_on_scores
 
+# One amount for everyone, or one for each stratum.
 Amount = float | Mapping[Any, float]
 
 
 @dataclass(frozen=True)
 class RangePolicy:
+    """What `MinMax` and `Interpolation` share: a range of amounts, which may vary by stratum."""
+
     t_min: Amount
     t_max: Amount
     _: KW_ONLY
@@ -31,27 +34,34 @@ class RangePolicy:
         if not isinstance(self.unit, str):
             raise InputError(f"unit must be text, such as 'months', not {self.unit!r}.")
         for name in ("t_min", "t_max"):
-            amount = getattr(self, name)
-            if not isinstance(amount, Mapping | pd.Series):
-                checked: Amount = number(name, amount)
-            elif self.by is None:
-                raise InputError(f"{name} varies by stratum, so say which covariate: by='...'.")
-            else:
-                checked = ReadOnlyDict(
-                    (key, number(f"{name}[{key!r}]", value)) for key, value in amount.items()
-                )
-            object.__setattr__(self, name, checked)
-        strata = [key for end in (self.t_min, self.t_max) if isinstance(end, dict) for key in end]
-        for stratum in strata or [None]:
-            low, high = _amount(self.t_min, stratum), _amount(self.t_max, stratum)
-            if low is None or high is None:
-                raise InputError(f"Give both t_min and t_max for the stratum {stratum!r}.")
-            if low > high:
-                raise InputError(f"t_min ({low:g}) is above t_max ({high:g}). Swap them.")
+            object.__setattr__(self, name, self._checked_amount(name))  # The class is frozen.
+        strata: list[Hashable] = []
+        for amount in (self.t_min, self.t_max):
+            if isinstance(amount, Mapping):
+                strata.extend(amount)
+        for stratum in strata or [None]:  # With no strata there is one range, under any name.
+            self._check_range(stratum)
 
     def __setstate__(self, fields: dict[str, Any]) -> None:
         vars(self).update(fields)
-        self.__post_init__()  # A copy's amounts are read-only too.
+        self.__post_init__()  # Copying turns read-only dicts into plain ones. Turn them back.
+
+    def _checked_amount(self, name: str) -> Amount:
+        amount = getattr(self, name)
+        if not isinstance(amount, Mapping | pd.Series):
+            return number(name, amount)
+        if self.by is None:
+            raise InputError(f"{name} varies by stratum, so say which covariate: by='...'.")
+        return ReadOnlyDict(
+            (stratum, number(f"{name}[{stratum!r}]", value)) for stratum, value in amount.items()
+        )
+
+    def _check_range(self, stratum: Hashable) -> None:
+        low, high = _amount_in(self.t_min, stratum), _amount_in(self.t_max, stratum)
+        if low is None or high is None:
+            raise InputError(f"Give both t_min and t_max for the stratum {stratum!r}.")
+        if low > high:
+            raise InputError(f"t_min ({low:g}) is above t_max ({high:g}). Swap them.")
 
 
 @dataclass(frozen=True)
@@ -126,9 +136,10 @@ class ScoreFunction:
     function: Callable[..., Any] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle it without the function if that cannot be pickled, as a lambda cannot."""
         try:
             pickle.dumps(self.function)
-        except (pickle.PicklingError, AttributeError, TypeError):  # A lambda: its results remain.
+        except (pickle.PicklingError, AttributeError, TypeError):
             return ScoreFunction, (self.name, self.penalties)
         return ScoreFunction, (self.name, self.penalties, self.function)
 
@@ -136,23 +147,23 @@ class ScoreFunction:
 Policy = MinMax | Interpolation | ScoreFunction
 
 
-def evaluate(function: Callable[..., Any], study: Study, model: str, name: str) -> ScoreFunction:
+def penalties_of(function: Callable[..., Any], study: Study, model: str, name: str) -> Penalties:
+    """Apply a user's function to one model's scores. It is called once for each distinct score."""
     tally = study.tallies[model]
     if tally.edges is not None:
         raise InputError(
             "A function of the score needs the rows, and this audit holds only counts. "
             "Use fw.MinMax or fw.Interpolation, or load the rows into memory."
         )
-    scores = np.unique(
-        np.concatenate([bucket[y].scores for bucket in tally.buckets for y in (0, 1)])
-    )
+    parts = [bucket[outcome] for bucket in tally.buckets for outcome in (0, 1)]
+    scores = np.unique(np.concatenate([part.scores for part in parts]))
     amounts = call_on_scores(function, scores.astype(tally.scale.precision), name)
     moments = np.zeros((len(tally.buckets), 2, 2))
     for bucket, outcome in np.ndindex(len(tally.buckets), 2):
         part = tally.buckets[bucket][outcome]
-        moments[bucket, outcome] = part.moments_of(amounts[scores.searchsorted(part.scores)])
-    penalties = Penalties(float(amounts.min()), float(amounts.max()), moments)
-    return ScoreFunction(name, {model: penalties}, function)
+        amounts_given = amounts[scores.searchsorted(part.scores)]
+        moments[bucket, outcome] = part.moments_of(amounts_given)
+    return Penalties(low=float(amounts.min()), high=float(amounts.max()), moments=moments)
 
 
 def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFunction:
@@ -171,11 +182,14 @@ def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFu
 
 
 def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
-    """`t_min` and `t_max` for each level of the policy's covariate, with shape (levels, 2)."""
+    """`t_min` and `t_max` for each level of the policy's covariate, with shape (levels, 2).
+
+    The pool of withheld strata is the one level that may lack a range. It then gets NaN.
+    """
     factor = study.covariate(policy.by)
     ranges = []
     for level, label in zip(factor.levels, factor.labels, strict=True):
-        ends = [_amount(end, level, label) for end in (policy.t_min, policy.t_max)]
+        ends = [_amount_in(end, level, label) for end in (policy.t_min, policy.t_max)]
         if None in ends and level != WITHHELD:
             raise InputError(
                 f"The policy has no range for {level!r} in {factor.name!r}. "
@@ -186,12 +200,14 @@ def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
 
 
 def bucket_ranges(policy: RangePolicy, study: Study) -> Floats:
+    """`t_min` and `t_max` for each bucket, with shape (buckets, 2)."""
     if policy.by is None:
         return np.broadcast_to(np.array([policy.t_min, policy.t_max]), (len(study.buckets), 2))
     return stratum_ranges(policy, study)[study.strata_of_buckets(policy.by)]
 
 
-def _amount(amount: Amount, *names: Hashable) -> float | None:
+def _amount_in(amount: Amount, *names: Hashable) -> float | None:
+    """The amount in the stratum that goes by any of these names, or None if it has none."""
     if not isinstance(amount, Mapping):
         return amount
     return next((amount[name] for name in names if name in amount), None)

@@ -4,7 +4,6 @@ Pages, notes and saved audits all use this one form; docs/formats.md describes i
 """
 
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from fairwidgets.core import schema
@@ -12,16 +11,18 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state.changes import initial_state, with_fields
+from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.fields import FIELDS, State
-from fairwidgets.core.state.kinds import Context
 from fairwidgets.core.state.policies import ScoreFunction
 
 Functions = Mapping[str, ScoreFunction]
 
 _SHAPES = {name: field.kind.shape for name, field in FIELDS.items()}
 STATE = schema.named("State", schema.record(_SHAPES))
+# A change, as a page sends it: only the fields that differ.
 PATCH = schema.named("Patch", schema.record({}, optional=_SHAPES))
-# A field that a file lacks gets its default. Cutoffs must be there: no default is the one meant.
+# A field that a file lacks gets its default. Only the cutoffs must be there: under a default
+# cutoff, a note would stand beside figures that its author never saw.
 STORED_STATE = schema.record({"cutoffs": _SHAPES["cutoffs"]}, optional=_SHAPES)
 
 
@@ -41,8 +42,10 @@ def with_patch(study: Study, state: State, patch: Mapping[str, Any], functions: 
     """A state with some of its fields given in portable form."""
 
     def read(context: Context, portable: Any) -> Any:
-        kind, held = FIELDS[context.name].kind, getattr(context.state, context.name)
-        # Two values can share a portable form. The one that the user gave must then stay.
+        kind = FIELDS[context.name].kind
+        held = getattr(context.state, context.name)
+        # The portable form can say less than the value: a function is only a name there. So if
+        # the patch repeats what the state holds, keep the value as the user gave it.
         if kind.to_portable(context, held) == portable:
             return held
         return kind.from_portable(context._replace(functions=functions), portable)
@@ -59,8 +62,10 @@ def with_defaults(study: Study, stored: Json) -> Json:
     """A stored state, with the default for each field that it lacks."""
     if stored.keys() >= FIELDS.keys():
         return stored
-    usual = initial_state(study)
-    with suppress(InputError):  # It was written on other data, and says so when it is restored.
-        grouping: Json = {name: stored[name] for name in ("group_by", "groups") if name in stored}
-        usual = decode(study, grouping, {})
-    return encode(study, usual) | stored
+    # Some defaults depend on the groups, as the reference does, so take them under the stored ones.
+    grouping: Json = {name: stored[name] for name in ("group_by", "groups") if name in stored}
+    try:
+        defaults = decode(study, grouping, functions={})
+    except InputError:  # It was written on other data, and will say so when it is restored.
+        defaults = initial_state(study)
+    return encode(study, defaults) | stored
