@@ -1,6 +1,12 @@
-"""Results that need more than the page's counts. None of them is asked for during a drag."""
+"""Results that need more than the page's counts. None of them is asked for during a drag.
+
+A page keeps each answer, under the question's arguments and the whole state but for the fields that
+the question ignores. Python answers with those fields at their defaults, so an answer cannot depend
+on anything that it is not kept under. A new field is ignored by no question until it is named here.
+"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 import pandas as pd
@@ -19,53 +25,76 @@ from fairwidgets.core.results.explanations.adjusted import adjusted
 from fairwidgets.core.results.findings.ranking import group_level
 from fairwidgets.core.results.selection.local_law_144 import median_for
 from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
+from fairwidgets.core.state.fields import FIELDS
+from fairwidgets.core.state.kinds import Context
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.wire.counts import browser_stops, totals_up_to
+
+# A question's name and its arguments.
+Asked = tuple[str, Json]
+# A level that is corrected for many comparisons can come closer to 1 than a user's own may.
+_HIGHEST_CONFIDENCE = 1 - 1e-15
 
 
 class Question(NamedTuple):
     # Called with the coordinator, the comparison that the page sees, and the arguments by name.
     rows: Callable[..., list[Json]]
+    # The shape of each argument, and of a row of the answer.
     arguments: dict[str, Json]
     row: Json
-    # Otherwise an answer holds until other people are compared.
-    follows_cutoffs: bool = False
+    # The fields of the state that have no bearing on the answer, which so outlasts their changes.
+    ignores: tuple[str, ...] = ()
 
 
 def answer(coordinator: Coordinator, comparison: Comparison, name: str, arguments: Json) -> Json:
     """A table of rows, and any warnings about it."""
+    question = QUESTIONS[name]
+    seen = _with_defaults(comparison, question.ignores)
     with collect_warnings() as said:
-        rows = QUESTIONS[name].rows(coordinator, comparison, **arguments)
+        rows = question.rows(coordinator, seen, **arguments)
     return {"rows": records(rows), "warning": " ".join(said)}
 
 
-def for_exact_figures(comparison: Comparison) -> list[tuple[str, Json]]:
+def _with_defaults(comparison: Comparison, names: tuple[str, ...]) -> Comparison:
+    """The comparison with these fields of its state put back to their defaults."""
+    study, state = comparison.study, comparison.state
+    for name, field in FIELDS.items():  # In this order, since a default may rest on those above it.
+        if name in names:
+            default = field.kind.default(Context(study, state, name))
+            state = replace(state, **{name: default})
+    return Comparison(study, state)
+
+
+def for_exact_figures(comparison: Comparison) -> list[Asked]:
     """The questions behind leads and charts, where the page's counts give only an estimate."""
     study, state = comparison.study, comparison.state
-    asked: list[tuple[str, Json]] = (
-        [("filtered_median", {})] if state.where and not study.decided else []
-    )
-    if study.outcome is not None:
-        asked.append(("auc", {}))
-        if len(browser_stops(study, comparison.tally)) < len(comparison.scale.stops):
-            for confidence in (state.confidence, group_level(comparison)[0]):
-                asked.append(
-                    ("calibration", {"tolerance": state.tolerance, "confidence": confidence})
-                )
+    asked: list[Asked] = []
+    if state.where and not study.decided:
+        asked.append(("filtered_median", {}))
+    if study.outcome is None:
+        return asked
+    asked.append(("auc", {}))
+    page_has_fewer_stops = len(browser_stops(study, comparison.tally)) < len(comparison.scale.stops)
+    if page_has_fewer_stops:
+        # The findings judge calibration at a stricter level, which allows for their many tests.
+        stricter, _ = group_level(comparison)
+        for confidence in (state.confidence, stricter):
+            asked.append(("calibration", {"tolerance": state.tolerance, "confidence": confidence}))
     return asked
 
 
 def _calibration(
     _: Coordinator, comparison: Comparison, tolerance: float, confidence: float
 ) -> list[Json]:
-    comparison = comparison.at(
-        tolerance=tolerance, confidence=number("confidence", confidence, 0.5, 1 - 1e-15)
-    )
+    """For each group, how its outcomes compare with the reference's at the same scores."""
+    level = number("confidence", confidence, 0.5, _HIGHEST_CONFIDENCE)
+    comparison = comparison.at(tolerance=tolerance, confidence=level)
     return [calibration_gap(comparison, group)._asdict() for group in range(len(comparison.groups))]
 
 
 def _filtered_median(_: Coordinator, comparison: Comparison) -> list[Json]:
+    """One row: the median score of those whom the filter keeps, and the totals up to it."""
     comparison.study.need_score("A median")
     median = median_for(comparison, "filtered")
     assert median is not None
@@ -74,10 +103,11 @@ def _filtered_median(_: Coordinator, comparison: Comparison) -> list[Json]:
 
 
 def _auc(_: Coordinator, comparison: Comparison) -> list[Json]:
-    on_grid = comparison.tally.edges is not None
-    return [
-        split.auc._asdict() | ({} if on_grid else {"grid_error": 0}) for split in comparison.splits
-    ]
+    """A row for each group."""
+    rows = [split.auc._asdict() for split in comparison.splits]
+    if comparison.tally.edges is None:  # The scores themselves are held, so a tie is a real tie.
+        return [row | {"grid_error": 0} for row in rows]
+    return rows
 
 
 def _calibration_test(_: Coordinator, comparison: Comparison) -> list[Json]:
@@ -92,6 +122,7 @@ def _adjusted(
 
 
 def _terms(comparison: Comparison, table: pd.DataFrame) -> list[Json]:
+    """A row for each term of a regression. A group's term is named by the group's label."""
     labels = dict(zip(comparison.keys, comparison.labels, strict=True))
     return [
         {
@@ -111,15 +142,15 @@ def _cheapest(
     cost_ratio: float,
     maximize: str | None,
 ) -> list[Json]:
-    return [
-        {"cutoff": cutoff}
-        for cutoff in choose_cutoffs(comparison, criterion, within, cost_ratio, maximize)
-    ]
+    """Each group's cutoff, at the least cost that keeps the criterion's gaps `within` a limit."""
+    cutoffs = choose_cutoffs(comparison, criterion, within, cost_ratio, maximize)
+    return [{"cutoff": cutoff} for cutoff in cutoffs]
 
 
 def _randomised(
     _: Coordinator, comparison: Comparison, criterion: str, cost_ratio: float
 ) -> list[Json]:
+    """One row: the best that a rule which may toss coins can do while it meets the criterion."""
     optimum = randomised_optimum(comparison, EQUALIZED[criterion], cost_ratio)
     return [{"cost": optimum["cost"], "accuracy": optimum["accuracy"]}]
 
@@ -131,10 +162,10 @@ def _calibration_summary(_: Coordinator, comparison: Comparison) -> list[Json]:
 def models_on_page(comparison: Comparison, match: bool) -> list[Comparison]:
     """Each model, at its own cutoff or at the page's stop that matches the one in view."""
     study = comparison.study
+    if not match:
+        return [comparison.at(model=name) for name in study.tallies]
     return [
         matching(comparison, name, browser_stops(study, tally))
-        if match
-        else comparison.at(model=name)
         for name, tally in study.tallies.items()
     ]
 
@@ -142,21 +173,24 @@ def models_on_page(comparison: Comparison, match: bool) -> list[Comparison]:
 def _gap_differences(
     coordinator: Coordinator, comparison: Comparison, metric: str, focus: list[str], match: bool
 ) -> list[Json]:
-    """A row for each model."""
+    """For each model, the focus's gap under it, less the gap under the model in view."""
     base = comparison.at(metric=comparison.study.metric(metric).name)
     group = base.groups.index(base.grouping.find_labels(focus))
-    found = (gap_difference(base, model, coordinator.rows) for model in models_on_page(base, match))
-    return [
-        {name: each[name][group] for name in _GAP_DIFFERENCE} | {"note": each["note"]}
-        for each in found
-    ]
+    rows = []
+    for model in models_on_page(base, match):
+        by_group = gap_difference(base, model, coordinator.rows)
+        figures = {name: by_group[name][group] for name in _GAP_DIFFERENCE}
+        rows.append(figures | {"note": by_group["note"]})
+    return rows
 
 
 def _capacity(_: Coordinator, comparison: Comparison, target: str, amount: float) -> list[Json]:
+    """One row: the cutoff that flags as many as it can, and no more than the amount."""
     return [{"cutoff": cutoff_for(comparison, {target: amount}).cutoff}]
 
 
 def _figures(*names: str) -> dict[str, Json]:
+    """The shapes of these numbers. JSON has no NaN, so an undefined one travels as null."""
     return dict.fromkeys(names, nullable(NUMBER))
 
 
@@ -175,43 +209,77 @@ _SUMMARY = _figures(
 )
 _GAP_DIFFERENCE = _figures("gap_difference", "gap_difference_low", "gap_difference_high")
 
+# These say how results are shown, judged and priced. A question that needs one of them takes it as
+# an argument.
+_PRESENTATION = ("focus", "metric", "policy", "tolerance", "favorable", "tab", "selection")
+_CUTOFFS = ("cutoffs", "group_cutoffs")
+
 QUESTIONS = {
-    "calibration_summary": Question(_calibration_summary, {}, record(_SUMMARY | {"note": TEXT})),
+    "calibration_summary": Question(
+        _calibration_summary,
+        arguments={},
+        row=record(_SUMMARY | {"note": TEXT}),
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
     "gap_differences": Question(
         _gap_differences,
-        {"metric": TEXT, "focus": many(TEXT), "match": FLAG},
-        record(_GAP_DIFFERENCE | {"note": TEXT}),
-        follows_cutoffs=True,
+        arguments={"metric": TEXT, "focus": many(TEXT), "match": FLAG},
+        row=record(_GAP_DIFFERENCE | {"note": TEXT}),
+        ignores=_PRESENTATION,
     ),
     "capacity": Question(
         _capacity,
-        {"target": among("selection_rate", "flagged"), "amount": NUMBER},
-        record({"cutoff": NUMBER}),
+        arguments={"target": among("selection_rate", "flagged"), "amount": NUMBER},
+        row=record({"cutoff": NUMBER}),
+        ignores=_PRESENTATION + _CUTOFFS,
     ),
-    "auc": Question(_auc, {}, record(_figures(*Auc._fields))),
+    "auc": Question(
+        _auc,
+        arguments={},
+        row=record(_figures(*Auc._fields)),
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
     "calibration": Question(
-        _calibration, {"tolerance": NUMBER, "confidence": NUMBER}, _CALIBRATION_GAP
+        _calibration,
+        arguments={"tolerance": NUMBER, "confidence": NUMBER},
+        row=_CALIBRATION_GAP,
+        ignores=_PRESENTATION + _CUTOFFS,
     ),
-    "filtered_median": Question(_filtered_median, {}, _MEDIAN),
-    "calibration_test": Question(_calibration_test, {}, _TERM),
+    "filtered_median": Question(
+        _filtered_median,
+        arguments={},
+        row=_MEDIAN,
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
+    "calibration_test": Question(
+        _calibration_test,
+        arguments={},
+        row=_TERM,
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
     "adjusted": Question(
-        _adjusted, {"metric": TEXT, "covariates": many(TEXT)}, _TERM, follows_cutoffs=True
+        _adjusted,
+        arguments={"metric": TEXT, "covariates": many(TEXT)},
+        row=_TERM,
+        ignores=_PRESENTATION,
     ),
     "cheapest": Question(
         _cheapest,
-        {
+        arguments={
             "criterion": _CRITERION,
             "within": NUMBER,
             "cost_ratio": NUMBER,
             "maximize": nullable(TEXT),
         },
-        record({"cutoff": NUMBER}),
-        follows_cutoffs=True,
+        row=record({"cutoff": NUMBER}),
+        ignores=_PRESENTATION,
     ),
     "randomised": Question(
         _randomised,
-        {"criterion": _CRITERION, "cost_ratio": NUMBER},
-        record(_figures("cost", "accuracy")),
+        arguments={"criterion": _CRITERION, "cost_ratio": NUMBER},
+        row=record(_figures("cost", "accuracy")),
+        ignores=_PRESENTATION + _CUTOFFS,
     ),
 }
-FOLLOW_CUTOFFS = [name for name, question in QUESTIONS.items() if question.follows_cutoffs]
+# For the page.
+IGNORED_FIELDS = {name: question.ignores for name, question in QUESTIONS.items()}

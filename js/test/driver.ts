@@ -21,6 +21,7 @@ import {
   signed,
 } from "../src/text/numbers.ts";
 import type { ViewName } from "../src/wire/catalogue.ts";
+import { answersAlong } from "./answers.ts";
 import { everyFigure } from "./figures.ts";
 import { shownBy } from "./views.ts";
 import process from "node:process";
@@ -33,7 +34,7 @@ function opened({ about, layout, counts, current, answers }: StoredAudit) {
 }
 
 function answer(line: string): unknown {
-  const { simulate, formula, numbers, audit, views, patches, markdown } = JSON.parse(line);
+  const { simulate, formula, numbers, audit, views, patches, markdown, steps } = JSON.parse(line);
   if (simulate) {
     const [prevalence, separation, cutoff] = simulate;
     return { ...simulatedCells(prevalence, separation, cutoff), auc: simulatedAuc(separation) };
@@ -43,6 +44,7 @@ function answer(line: string): unknown {
     const formats = [count, decimal, percent, signed(points), roughPercent, fixed(0)];
     return formats.map((format) => numbers.map(Number).map(format));
   }
+  if (steps) return answersAlong(audit, steps);
   const { comparison, exact } = opened(audit);
   if (markdown) return toMarkdown(comparison.study, audit.notes.entries);
   if (views) {
@@ -63,7 +65,7 @@ const marked = (_: string, value: unknown) =>
 
 for await (const line of createInterface({ input: process.stdin })) {
   try {
-    console.log(JSON.stringify(answer(line), marked));
+    console.log(JSON.stringify(await answer(line), marked));
   } catch (error) {
     console.log(JSON.stringify({ failure: (error as Error).stack }));
   }

@@ -10,6 +10,12 @@ import type { Counts } from "./counts/cells.ts";
 import { value } from "./metrics.ts";
 import { zValue } from "./stats/special.ts";
 
+type Field = keyof State;
+
+/** The fields that a curve across all cutoffs does not depend on. Any other makes it anew. */
+const OUT_OF_SCOPE: readonly Field[] = ["cutoffs", "group_cutoffs", "policy", "tab", "selection"];
+const MOST_CACHED = 64;
+
 export class Comparison {
   readonly state: State;
   readonly about: About;
@@ -25,6 +31,7 @@ export class Comparison {
   readonly pool: (group: Group) => Pool;
   readonly #counts = new Map<Group, Counts>();
   readonly #cutoffs = new Map<Group, number>();
+  #scope?: string;
   #bucketCounts?: [number, Counts][];
 
   constructor(readonly study: Study, readonly current: Current) {
@@ -86,15 +93,37 @@ export class Comparison {
     ];
   }
 
-  /** Changes when the people in view do, and not when a cutoff does. */
-  get scope(): string {
-    const { model, group_by, groups, reference, where, confidence } = this.state;
-    return JSON.stringify([model, group_by, groups, reference, where, confidence]);
+  /** Changes whenever the state does, unless only in these fields. */
+  keyIgnoring(ignored: readonly Field[]): string {
+    const { state, current } = this;
+    const fields = (Object.keys(state) as Field[]).filter((field) => !ignored.includes(field));
+    const values: unknown[] = fields.sort().map((field) => [field, state[field]]);
+    const { policy } = state;
+    if (policy.kind === "function" && fields.includes("policy")) {
+      // The state holds only a function's name, and every lambda has the same one.
+      values.push(current.penalties.filter(({ name }) => name === policy.name));
+    }
+    return JSON.stringify(values);
   }
 
-  /** The same object until the scope or the key changes, so that a drag need not make it anew. */
-  cached<T>(key: unknown[], make: () => T): T {
-    return remember(this.study.cache, JSON.stringify([this.scope, key]), make, 64) as T;
+  /** A key for what is drawn across all cutoffs, and so stays as it is during a drag. */
+  get scope(): string {
+    return this.#scope ??= this.keyIgnoring(OUT_OF_SCOPE);
+  }
+
+  /**
+   * The same object until the key or the state changes, so that a drag need not make it anew.
+   *
+   * `make` must work from the comparison that it is given. There the ignored fields are at their
+   * defaults, so the result cannot depend on them.
+   */
+  cached<T>(key: unknown[], make: (comparison: Comparison) => T, ignored = OUT_OF_SCOPE): T {
+    const makeFromDefaults = () => {
+      const defaults = ignored.map((field) => [field, this.about.defaults[field]]);
+      return make(this.at(Object.fromEntries(defaults)));
+    };
+    const wholeKey = JSON.stringify(key) + this.keyIgnoring(ignored);
+    return remember(this.study.cache, wholeKey, makeFromDefaults, MOST_CACHED) as T;
   }
 
   isWithheld(group: Group): boolean {

@@ -2,7 +2,7 @@
 
 import { type Signal, signal } from "@preact/signals";
 import type { StoredAudit } from "@python/types.ts";
-import { FOLLOW_CUTOFFS } from "@python/wire/questions.ts";
+import { IGNORED_FIELDS } from "@python/wire/questions.ts";
 import { remember } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { type Arguments, type Kernel, messageOf, type Reply } from "./kernel.ts";
@@ -21,6 +21,7 @@ export class Answers {
   readonly #kept = new Map<string, Signal<Answer | undefined>>();
   /** A failure is shown, but it is no answer: `forgetFailures` has its question asked again. */
   readonly #failed = new Set<string>();
+  /** With no kernel, what is said of a question whose answer did not come with the page. */
   #unanswered = NO_KERNEL;
 
   constructor(readonly kernel?: Kernel) {}
@@ -31,9 +32,10 @@ export class Answers {
     question: Name,
     given: Asked<Name>,
   ): Answer<Name> | undefined {
-    const [key, { kernel }] = [keyOf(comparison, question, given), this];
+    const key = keyOf(comparison, question, given);
+    const { kernel } = this;
     if (!kernel) return (this.#kept.get(key)?.value ?? this.#unanswered) as Answer<Name>;
-    const fetch = () => {
+    const askPython = () => {
       const answer = signal<Answer | undefined>(undefined);
       kernel.request(question, { ...given, state: comparison.state } as Arguments<Name>).then(
         (reply) => answer.value = reply,
@@ -44,7 +46,8 @@ export class Answers {
       );
       return answer;
     };
-    return remember(this.#kept, key, fetch, MOST_KEPT).value as Answer<Name> | undefined;
+    // Reading the signal's value has the view drawn again when the answer arrives.
+    return remember(this.#kept, key, askPython, MOST_KEPT).value as Answer<Name> | undefined;
   }
 
   /** Keep the answers that came with a page. */
@@ -64,7 +67,7 @@ export class Answers {
   }
 }
 
-function keyOf({ scope, shared, overrides }: Comparison, question: Question, given: unknown) {
-  const cutoffs = FOLLOW_CUTOFFS.some((name) => name === question) ? [shared, ...overrides] : [];
-  return JSON.stringify([question, given, scope, cutoffs]);
+/** All that an answer can depend on, since Python answers with the ignored fields reset. */
+function keyOf(comparison: Comparison, question: Question, given: unknown): string {
+  return JSON.stringify([question, given]) + comparison.keyIgnoring(IGNORED_FIELDS[question]);
 }

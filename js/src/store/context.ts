@@ -76,7 +76,8 @@ export function useStyles() {
   return (rank: number) => styleOf(rank, theme);
 }
 
+/** As of the last release, so that no drag asks anything of Python. */
 export function useExact(): Exact {
   const store = useStore();
-  return exactFigures(store.now.value, store.answers);
+  return exactFigures(store.settled.value, store.answers);
 }

@@ -1,58 +1,84 @@
 /** Figures that the page's counts may only estimate. Python's answers replace the estimates. */
 
 import { OF_EVERYONE } from "@python/core/results/selection/local_law_144.ts";
+import { IGNORED_FIELDS } from "@python/wire/questions.ts";
 import { remember } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { calibrationGap } from "../core/results/calibration/gap.ts";
+import type { Group } from "../core/counts/study.ts";
+import { type CalibrationGap, calibrationGap } from "../core/results/calibration/gap.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { aucOf } from "../core/stats/auc.ts";
-import type { Answers } from "./answers.ts";
+import type { Answers, Asked } from "./answers.ts";
 
 export function exactFigures(comparison: Comparison, answers: Answers): Exact {
-  const { scale, groups, state: { tolerance, where }, about } = comparison;
   return {
-    auc(group) {
-      const row = !scale.complete &&
-        answers.ask(comparison, "auc", {})?.rows?.[groups.indexOf(group)];
-      if (!row) return aucOf(comparison.pool(group));
-      return {
-        value: row.value ?? NaN,
-        variance: row.variance ?? NaN,
-        error: row.grid_error ?? NaN,
-        negatives: row.negatives ?? NaN,
-        positives: row.positives ?? NaN,
-      };
-    },
-    calibration(group, confidence = comparison.state.confidence) {
-      const row = !scale.has_every_stop &&
-        answers.ask(comparison, "calibration", { tolerance, confidence })?.rows
-          ?.[groups.indexOf(group)];
-      if (!row) {
-        const estimates = comparison.cached(
-          ["calibration gaps", tolerance, confidence],
-          () => new Map(),
-        );
-        const gap = remember(
-          estimates,
-          group,
-          () => calibrationGap(comparison.at({ confidence }), group),
-        );
-        return { ...gap, isRough: !scale.has_every_stop };
-      }
-      const ratio = { value: row.ratio ?? NaN, low: row.low ?? NaN, high: row.high ?? NaN };
-      return { ratio, verdict: row.verdict, isUneven: row.is_uneven, isRough: false };
-    },
-    median(rule) {
-      if (!rule || about.decided) return undefined;
-      const answer = rule === "filtered" && where.length
-        ? answers.ask(comparison, "filtered_median", {})
-        : undefined;
-      return answer?.rows?.[0] ?? {
-        value: scale.median,
-        whose: where.length ? OF_EVERYONE : "",
-        is_exact: true,
-        totals: comparison.study.tally(scale.name).upToMedian,
-      };
-    },
+    auc: (group) => auc(comparison, answers, group),
+    calibration: (group, confidence = comparison.state.confidence) =>
+      calibration(comparison, answers, group, confidence),
+    median: (rule) => median(comparison, answers, rule),
+  };
+}
+
+function auc(comparison: Comparison, answers: Answers, group: Group): ReturnType<Exact["auc"]> {
+  // With a stop at every distinct score, the page's own figure is exact.
+  const answer = comparison.scale.complete ? undefined : answers.ask(comparison, "auc", {});
+  const row = answer?.rows?.[comparison.groups.indexOf(group)];
+  if (!row) return aucOf(comparison.pool(group));
+  return {
+    value: row.value ?? NaN,
+    variance: row.variance ?? NaN,
+    error: row.grid_error ?? NaN,
+    negatives: row.negatives ?? NaN,
+    positives: row.positives ?? NaN,
+  };
+}
+
+function calibration(
+  comparison: Comparison,
+  answers: Answers,
+  group: Group,
+  confidence: number,
+): ReturnType<Exact["calibration"]> {
+  const given = { tolerance: comparison.state.tolerance, confidence };
+  const isRough = !comparison.scale.has_every_stop;
+  const answer = isRough ? answers.ask(comparison, "calibration", given) : undefined;
+  const row = answer?.rows?.[comparison.groups.indexOf(group)];
+  if (!row) return { ...calibrationFromCounts(comparison, group, given), isRough };
+  const ratio = { value: row.ratio ?? NaN, low: row.low ?? NaN, high: row.high ?? NaN };
+  return { ratio, verdict: row.verdict, isUneven: row.is_uneven, isRough: false };
+}
+
+/** The page's own figure. It is slow to work out, so it is kept as long as Python's would be. */
+function calibrationFromCounts(
+  comparison: Comparison,
+  group: Group,
+  given: Asked<"calibration">,
+): CalibrationGap {
+  // One entry holds all groups, or an audit with many would push everything else out of the cache.
+  const { judged, gaps } = comparison.cached(
+    ["calibration gaps", given],
+    (comparison) => ({ judged: comparison.at(given), gaps: new Map<Group, CalibrationGap>() }),
+    IGNORED_FIELDS.calibration,
+  );
+  return remember(gaps, group, () => calibrationGap(judged, group));
+}
+
+function median(
+  comparison: Comparison,
+  answers: Answers,
+  rule: Parameters<Exact["median"]>[0],
+): ReturnType<Exact["median"]> {
+  if (!rule || comparison.about.decided) return undefined;
+  const { scale, study } = comparison;
+  const isFiltered = comparison.state.where.length > 0;
+  if (rule === "filtered" && isFiltered) {
+    const row = answers.ask(comparison, "filtered_median", {})?.rows?.[0];
+    if (row) return row;
+  }
+  return {
+    value: scale.median,
+    whose: isFiltered ? OF_EVERYONE : "",
+    is_exact: true,
+    totals: study.tally(scale.name).upToMedian,
   };
 }

@@ -1,5 +1,6 @@
-import { deepStrictEqual as equal, match, rejects } from "node:assert";
+import { deepStrictEqual as equal, match, notEqual, ok, rejects } from "node:assert";
 import type { About, Layout, State } from "@python/types.ts";
+import { Comparison } from "../core/comparison.ts";
 import { Study } from "../core/counts/study.ts";
 import { Messenger } from "./kernel.ts";
 import { Store } from "./store.ts";
@@ -14,6 +15,7 @@ const STATE = {
   group_cutoffs: [],
   where: [],
   metric: "fpr",
+  policy: { kind: "function", name: "<lambda>" },
   confidence: 0.95,
   selection: null,
 } as unknown as State;
@@ -138,4 +140,36 @@ Deno.test("a failure is shown, and is not kept as the answer", async () => {
   store.commit(at(2));
   equal(store.ask("auc", {}), undefined);
   equal(sent.map(({ type }) => type), ["auc", "set", "auc"]);
+});
+
+Deno.test("a field that no question has heard of is in every key", () => {
+  const { store, sent } = connected();
+  for (const period of ["May", "June"]) {
+    store.receive(current({ ...STATE, period } as State), NO_NOTES);
+    store.ask("auc", {});
+  }
+  equal(sent.length, 2);
+});
+
+Deno.test("two functions of one name have different keys, unless the policy is ignored", () => {
+  const withHighestPenalty = (highest: number) =>
+    new Comparison(study(), {
+      ...current(STATE),
+      penalties: [{ name: "<lambda>", model: "s", range: [0, highest], moments: [] }],
+    });
+  const [first, second] = [1, 2].map(withHighestPenalty);
+  notEqual(first.keyIgnoring([]), second.keyIgnoring([]));
+  equal(first.keyIgnoring(["policy"]), second.keyIgnoring(["policy"]));
+});
+
+Deno.test("what is cached outlasts a drag, and is made without sight of the cutoff", () => {
+  const { store } = connected();
+  const seen = () => store.now.value.cached(["seen"], ({ shared, focus }) => ({ shared, focus }));
+  store.drag(at(2));
+  const first = seen();
+  store.drag(at(3));
+  ok(seen() === first);
+  equal(first.shared, 1);
+  store.commit({ reference: ["b"] });
+  equal([first.focus.label, seen().focus.label], ["b", "a"]);
 });

@@ -61,7 +61,7 @@ function points(comparison: Comparison, group: Group) {
 export function figures(comparison: Comparison, _: unknown, groups: Group[]): Figure[] {
   const rows = comparison.cached(
     ["calibration", groups.map(({ id }) => id)],
-    () => groups.flatMap((group) => points(comparison, group)),
+    (comparison) => groups.flatMap((group) => points(comparison, group)),
   );
   const guide = isProbability(comparison) ? DIAGONAL : [];
   const places = rows.flatMap(({ x, low, high }) => [x, low, high]);

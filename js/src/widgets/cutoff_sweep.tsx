@@ -62,28 +62,29 @@ function swept({ study, about }: Comparison, options: Options): Metric[] {
   return names.map((name) => study.metric(name));
 }
 
+/** The focus's gap at each stop where it is defined, but for those that flag nearly all or none. */
+function gapsByCutoff(comparison: Comparison, metric: Metric): number[] {
+  const { focus, reference, scale, study } = comparison;
+  const dividesPeople = (stop: number) => {
+    const flagged = value(study.metric("selection_rate"), pooledAt(comparison, stop));
+    return Math.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + NOISE;
+  };
+  const valueAt = (group: Group, stop: number) =>
+    value(metric, comparison.pool(group).counts(stop).weight);
+  return scale.stops.filter(dividesPeople)
+    .map((stop) => valueAt(focus, stop) - valueAt(reference, stop))
+    .filter(Number.isFinite);
+}
+
 export function lead(comparison: Comparison, options: Options): string {
   const metrics = swept(comparison, options);
   const shared = comparison.metric.is_rate ? leadingMetric(comparison) : comparison.metric.name;
   const metric = metrics.find(({ name }) => name === shared) ?? metrics[0];
-  const [now, { focus, reference, scale, study }] = [
-    metricLead(comparison, metric.name),
-    comparison,
-  ];
+  const now = metricLead(comparison, metric.name);
+  const { focus, reference } = comparison;
   const gaps = comparison.cached(
-    ["gaps by cutoff", metric.name, focus.id],
-    () =>
-      scale.stops
-        .filter((stop) =>
-          Math.abs(value(study.metric("selection_rate"), pooledAt(comparison, stop)) - 0.5) <=
-            0.5 - LEAST_SHARE + NOISE
-        )
-        .map((stop) =>
-          [focus, reference].map((group) =>
-            value(metric, comparison.pool(group).counts(stop).weight)
-          )
-        )
-        .map(([own, base]) => own - base).filter(Number.isFinite),
+    ["gaps by cutoff", metric.name],
+    (comparison) => gapsByCutoff(comparison, metric),
   );
   if (focus === reference || gaps.length < 2) return now;
   const [low, high] = [Math.min(...gaps), Math.max(...gaps)].map(signed(gapFormat(metric)));
@@ -114,7 +115,7 @@ function byCutoff(
   metric: Metric,
   has_key: boolean,
 ): Figure {
-  const across = (group: Group) =>
+  const across = (comparison: Comparison, group: Group) =>
     thin(comparison.scale.stops, DRAWN_STOPS).map((x) => {
       const counts = comparison.pool(group).counts(x);
       const { value: y, low, high } = metric.is_rate
@@ -124,7 +125,7 @@ function byCutoff(
     });
   const rows = comparison.cached(
     ["sweep", metric.name, groups.map(({ id }) => id)],
-    () => groups.flatMap((group) => line(group.label, across(group))),
+    (comparison) => groups.flatMap((group) => line(group.label, across(comparison, group))),
   );
   const points = groups.map((group) => {
     const y = comparison.rate(metric.name, group);
@@ -145,7 +146,7 @@ function byCutoff(
 
 /** The line of costs, and its lowest point if it has one. */
 function costs(comparison: Comparison, { cost_ratio }: Options) {
-  return comparison.cached(["cost", cost_ratio], () => {
+  return comparison.cached(["cost", cost_ratio], (comparison) => {
     const all = comparison.scale.stops
       .map((x) => ({ x, y: expectedCost(pooledAt(comparison, x), cost_ratio) }));
     const points = [all[argMin(all.map(({ y }) => y))]].filter(Boolean).map(({ x, y }) => (
@@ -263,7 +264,7 @@ function Extremes({ metric }: { metric: Metric }) {
   const [format, { stops }] = [metricFormat(metric), comparison.scale];
   const values = comparison.cached(
     ["pooled", metric.name],
-    () => stops.map((stop) => value(metric, pooledAt(comparison, stop))),
+    (comparison) => stops.map((stop) => value(metric, pooledAt(comparison, stop))),
   );
   const [highest, lowest] = [argMin(values.map((each) => -each)), argMin(values)];
   if (!(highest in stops)) return null;

@@ -73,7 +73,10 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
       x,
       y,
       data: {
-        rows: comparison.cached(["net benefit", group.id], () => curves(comparison, group, stops)),
+        rows: comparison.cached(
+          ["net benefit", group.id],
+          (comparison) => curves(comparison, group, stops),
+        ),
         points: value >= y.domain[0] ? [point] : [],
         guide: x.domain.map((end) => ({ x: end, y: 0 })),
         rules: cutoffRules(comparison, [group]),

@@ -95,7 +95,7 @@ function matching(comparison: Comparison, other: Comparison): Comparison {
   const [{ stops }, wanted] = [other.scale, flaggedIn(pooledNow(comparison))];
   const flagged = other.cached(
     ["flagged"],
-    () => stops.map((stop) => flaggedIn(pooledAt(other, stop))),
+    (other) => stops.map((stop) => flaggedIn(pooledAt(other, stop))),
   );
   const nearest = argMin(flagged.map((each) => +Math.abs(each - wanted).toFixed(6)));
   return other.at(other.withOneCutoff(stops[nearest]));
@@ -182,9 +182,9 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
       return { x: found[0], y: found[panel + 1] };
     };
     const rows = comparison.cached(
-      ["models", title, comparison.focus.id],
-      () =>
-        models.flatMap((model) =>
+      ["models", title],
+      (comparison) =>
+        modelsOf(comparison, { match: false }).flatMap((model) =>
           line(
             model.state.model,
             thin(model.scale.stops, DRAWN_STOPS).map((stop) =>

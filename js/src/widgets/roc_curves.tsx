@@ -37,14 +37,14 @@ export function lead(comparison: Comparison, { curve }: Options, { auc }: Exact)
 
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   const [across, up] = axesOf(comparison, options);
-  const curveOf = (group: Group) =>
+  const curveOf = (comparison: Comparison, group: Group) =>
     thin(comparison.scale.stops, DRAWN_STOPS).map((stop) => {
       const cells = comparison.pool(group).counts(stop).weight;
       return { x: value(across, cells), y: value(up, cells) };
     });
   const rows = comparison.cached(
     [options.curve, groups.map(({ id }) => id)],
-    () => groups.flatMap((group) => line(group.label, curveOf(group))),
+    (comparison) => groups.flatMap((group) => line(group.label, curveOf(comparison, group))),
   );
   const points = groups.map((group) => {
     const [x, y] = [across, up].map(({ name }) => comparison.rate(name, group));

@@ -112,8 +112,8 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
     x = { ...x, domain: [edges[0], edges[levels.length]], values: levels, tick_count: MANY_TICKS };
   }
   const { rows, shade } = comparison.cached(
-    ["distributions", options.outcome, comparison.focus.id],
-    () => outlines(comparison, options, edges),
+    ["distributions", options.outcome],
+    (comparison) => outlines(comparison, options, edges),
   );
   return [figure({
     family: "histograms",

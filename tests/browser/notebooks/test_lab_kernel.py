@@ -70,6 +70,22 @@ def test_regressions_arrive_and_follow_the_cutoff(notebook):
     assert expect_odds_ratio(1, adjusted) != before
 
 
+def test_the_gap_between_models_follows_the_cutoff_of_the_one_out_of_view(notebook):
+    page = notebook.show(
+        "import fairwidgets as fw\n"
+        "audit = fw.Audit(\n"
+        "    fw.datasets.compas(), score=['decile_score', 'priors_count'],\n"
+        "    outcome='two_year_recid', group='race', reference='Caucasian',\n"
+        "    cutoff={'decile_score': 4, 'priors_count': 2},\n"
+        ")\n"
+        "fw.ModelComparison(audit, match=False)"
+    ).page
+    sentence = page.get_by_text("gap moves by")
+    expect(sentence).to_contain_text("moves by \N{MINUS SIGN}9.3")
+    notebook.python("audit.cutoff = {'priors_count': 10}")
+    expect(sentence).to_contain_text("moves by \N{MINUS SIGN}16.7")
+
+
 def test_least_cost_cutoffs_are_proposed_and_applied(notebook):
     page = notebook.show(
         COMPAS + "audit.groups = ['African-American', 'Caucasian']; fw.TradeOff(audit)"

@@ -1,6 +1,7 @@
 /** Sets the cutoff from how many people can be taken: "5%" or "200". */
 
 import { NOISE } from "@python/core/arrays.ts";
+import { IGNORED_FIELDS } from "@python/wire/questions.ts";
 import { useState } from "preact/hooks";
 import type { Comparison } from "../../core/comparison.ts";
 import { addCells } from "../../core/counts/cells.ts";
@@ -42,6 +43,9 @@ function whatWasReached(comparison: Comparison, people: number, isExact: boolean
   }.`;
 }
 
+/** Changes when the same number of people could need another cutoff. */
+const scopeOf = (comparison: Comparison): string => comparison.keyIgnoring(IGNORED_FIELDS.capacity);
+
 /** The control, and what it has to say. */
 export function useCapacity() {
   const [store, comparison] = [useStore(), useComparison()];
@@ -62,7 +66,7 @@ export function useCapacity() {
       });
       const cutoff = reply?.rows[0].cutoff ?? lowestStopWithin(now, people);
       store.commit(store.settled.peek().withOneCutoff(cutoff));
-      setResult({ people, cutoff, scope: now.scope });
+      setResult({ people, cutoff, scope: scopeOf(now) });
     } catch (error) {
       setResult(messageOf(error));
     }
@@ -82,7 +86,7 @@ export function useCapacity() {
       />
     );
   if (typeof result === "string") return [control, result] as const;
-  const isInForce = result.scope === comparison.scope &&
+  const isInForce = result.scope === scopeOf(comparison) &&
     comparison.groups.every((group) => comparison.cutoff(group) === result.cutoff);
   const isExact = comparison.scale.complete || !!store.kernel;
   return [control, isInForce ? whatWasReached(comparison, result.people, isExact) : ""] as const;
