@@ -38,12 +38,10 @@ def binary(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
 
 def apply_meanings(codes: NDArray[Any], meanings: list[bool]) -> Bools:
     """Each row's yes or no, from its code. A missing value, whose code is -1, gives no."""
-    is_yes: Bools
     if meanings.count(True) == 1:  # Comparing is faster than looking up.
-        is_yes = codes == meanings.index(True)
-    else:
-        is_yes = np.append(meanings, False)[codes]
-    return is_yes.astype(bool, copy=False)
+        is_yes: Bools = codes == meanings.index(True)
+        return is_yes
+    return np.array([*meanings, False], dtype=bool)[codes]
 
 
 def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None) -> None:

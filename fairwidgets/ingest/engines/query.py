@@ -50,7 +50,7 @@ class Query:
     def count(self, keys: list[str], aggregates: Aggregates, most: int) -> pd.DataFrame:
         """Group by the keys. Gives up to `most` lines, each with its aggregates and its `rows`."""
         expressions = [getattr(nw.col(name), how)() for name, how in aggregates.items()]
-        steps = (
+        steps: tuple[Step, ...] = (
             *self.steps,
             methodcaller("group_by", keys),
             methodcaller("agg", *expressions, rows=nw.len()),
