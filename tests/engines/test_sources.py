@@ -167,7 +167,7 @@ def test_an_interrupt_returns_at_once_and_stops_duckdb(scored, request):
 def test_a_duckdb_query_of_a_local_variable(scored):
     import duckdb
 
-    counted = fw.Audit(duckdb.sql("SELECT * FROM people WHERE g <> 'c'"), **COLUMNS)
+    counted = fw.Audit(duckdb.sql("SELECT * FROM scored WHERE g <> 'c'"), **COLUMNS)
     assert counted.groups == ["a", "b"]
 
 
