@@ -1,7 +1,6 @@
 """Everything that a page may ask of the kernel, as one table. The page's types are made from it."""
 
 import base64
-import itertools
 import logging
 import re
 from collections.abc import Callable
@@ -68,12 +67,20 @@ def _save(_: Coordinator, file: str, content: str) -> Json:
     """Write into the working folder, under a plain name that no file has yet."""
     if not re.fullmatch(r"[a-z-]+\.(csv|svg|png|html|json|md)", file):
         raise InputError(f"A view cannot save a file named {file!r}.")
-    wanted, decoded = Path(file), base64.b64decode(content)
-    numbered = (wanted.with_stem(f"{wanted.stem}-{number}") for number in itertools.count(2))
-    path = next(path for path in itertools.chain([wanted], numbered) if not path.exists())
+    decoded = base64.b64decode(content)
+    path = _unused(Path(file))
     with path.open("xb") as opened:
         opened.write(decoded)
     return {"path": str(path.resolve())}
+
+
+def _unused(wanted: Path) -> Path:
+    """The first of table.csv, table-2.csv, table-3.csv and so on that does not exist."""
+    path, number = wanted, 1
+    while path.exists():
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
+    return path
 
 
 def _asking(name: str, question: Question) -> Request:

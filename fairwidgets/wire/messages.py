@@ -126,9 +126,10 @@ def about(coordinator: Coordinator) -> Json:
 def current(coordinator: Coordinator, for_notes_too: bool = False) -> Json:
     """The state, with the extra counts that it (and, with no kernel, each note) needs."""
     study, states = coordinator.study, [coordinator.state]
-    for note in coordinator.notes.entries() if for_notes_too else ():
-        with contextlib.suppress(InputError):  # A note on other data; the view says so.
-            states.append(portable.decode(study, note["state"], coordinator.functions))
+    if for_notes_too:
+        for note in coordinator.notes.entries():
+            with contextlib.suppress(InputError):  # A note on other data; the view says so.
+                states.append(portable.decode(study, note["state"], coordinator.functions))
     return {
         "state": portable.encode(study, states[0]),
         "extra_counts": counts.extra_counts(study, states),

@@ -25,8 +25,8 @@ from fairwidgets.core.results.explanations.adjusted import adjusted
 from fairwidgets.core.results.findings.ranking import group_level
 from fairwidgets.core.results.selection.local_law_144 import median_for
 from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
+from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.fields import FIELDS
-from fairwidgets.core.state.kinds import Context
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.wire.counts import browser_stops, totals_up_to

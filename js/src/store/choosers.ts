@@ -14,6 +14,7 @@ export interface Chooser {
   saveOptions(changes: Choices): void;
 }
 
+/** The choices that are an option of some view's class. Others, such as folds, are the page's. */
 const DECLARED = new Set(Object.values(VIEWS).flatMap(({ defaults }) => Object.keys(defaults)));
 
 const defaultsOf = (view: string): Choices => VIEWS[view as keyof typeof VIEWS]?.defaults ?? {};
@@ -33,12 +34,13 @@ export class Choosers {
     this.#open.value = this.#open.peek().filter((each) => each !== chooser);
   }
 
+  /** What the open views have chosen, as a note keeps it. */
   get made(): Choices {
-    const each = this.#open.value.map(({ view, options }) => ({
-      ...defaultsOf(view()),
-      ...options.value,
-    }));
-    return only(Object.assign({}, ...each), (name) => !name.startsWith(TRANSIENT_PREFIX));
+    const made: Choices = {};
+    for (const { view, options } of this.#open.value) {
+      Object.assign(made, defaultsOf(view()), options.value);
+    }
+    return only(made, (name) => !name.startsWith(TRANSIENT_PREFIX));
   }
 
   get views(): string[] {
@@ -47,23 +49,32 @@ export class Choosers {
 
   /** Hand a note's choices to every view. Returns the way back, if anything changed. */
   choose(choices: Choices): (() => void) | undefined {
-    const before = this.#open.peek().map((chooser) => [chooser, chooser.options.peek()] as const);
-    for (const [chooser, options] of before) {
-      const own = defaultsOf(chooser.view());
-      const stays = (name: string) =>
-        name.startsWith(TRANSIENT_PREFIX) || (!chooser.isExplorer && name in own);
-      const isTaken = (name: string) => chooser.isExplorer || name in own || !DECLARED.has(name);
-      replace(chooser, { ...only(options, stays), ...only(choices, isTaken) });
-    }
-    const isSame = before.every(([{ options }, old]) => sameChoices(options.peek(), old));
-    return isSame ? undefined : () => before.forEach(([chooser, old]) => replace(chooser, old));
+    const before = this.#open.peek().map((chooser) => ({ chooser, old: chooser.options.peek() }));
+    for (const { chooser } of before) replace(chooser, afterTaking(chooser, choices));
+    if (before.every(({ chooser, old }) => sameChoices(chooser.options.peek(), old))) return;
+    return () => {
+      for (const { chooser, old } of before) replace(chooser, old);
+    };
   }
+}
+
+/** A view's choices once it has taken a note's. */
+function afterTaking({ view, isExplorer, options }: Chooser, ofNote: Choices): Choices {
+  const held = options.peek();
+  const isNeverInNotes = (name: string) => name.startsWith(TRANSIENT_PREFIX);
+  if (isExplorer) return { ...only(held, isNeverInNotes), ...ofNote };
+  // A lone view keeps each option that the note does not name, and takes none of another view's.
+  const defaults = defaultsOf(view());
+  const isOwn = (name: string) => name in defaults;
+  const taken = only(ofNote, (name) => isOwn(name) || !DECLARED.has(name));
+  return { ...only(held, (name) => isNeverInNotes(name) || isOwn(name)), ...taken };
 }
 
 const sameChoices = (a: Choices, b: Choices): boolean =>
   Object.keys({ ...a, ...b }).every((name) => JSON.stringify(a[name]) === JSON.stringify(b[name]));
 
 function replace({ options, saveOptions }: Chooser, choices: Choices): void {
+  // Saving an undefined value takes that choice away in Python too.
   const gone = Object.keys(options.peek()).map((name) => [name, undefined]);
   options.value = choices;
   saveOptions({ ...Object.fromEntries(gone), ...choices });

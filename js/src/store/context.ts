@@ -39,7 +39,8 @@ export const useComparison = (): Comparison => useStore().now.value;
 
 /** A view's options as its Python class declares them, and the way to set one. */
 export function useOptions<View extends keyof ViewOptions>(view: View) {
-  const [{ options }, set] = [useSurroundings(), useOptionSetter()];
+  const { options } = useSurroundings();
+  const set = useOptionSetter();
   const setOption = <Name extends keyof ViewOptions[View] & string>(
     name: Name,
     value: ViewOptions[View][Name],
@@ -50,7 +51,8 @@ export function useOptions<View extends keyof ViewOptions>(view: View) {
 
 /** A choice that only the page has. Notes keep it, unless its name starts with "_". */
 export function usePageOption<T>(name: string, fallback: T) {
-  const [{ options }, set] = [useSurroundings(), useOptionSetter()];
+  const { options } = useSurroundings();
+  const set = useOptionSetter();
   const choose = (value: T, released = true) => set(name, value, released);
   return [(options.value[name] ?? fallback) as T, choose] as const;
 }
@@ -59,7 +61,10 @@ export function usePageOption<T>(name: string, fallback: T) {
 export function useLastingState<T>(name: string, initial: T) {
   const { lasting } = useSurroundings();
   const held = remember(lasting, name, () => signal(initial)) as Signal<T>;
-  return [held.value, (value: T): void => void (held.value = value)] as const;
+  const set = (value: T): void => {
+    held.value = value;
+  };
+  return [held.value, set] as const;
 }
 
 function useOptionSetter() {

@@ -5,24 +5,30 @@ import { PER_GROUPING } from "@python/core/state/fields.ts";
 import type { Note, NoteChange, Patch, State } from "@python/types.ts";
 
 const MOST_STEPS = 100;
+
+type Field = keyof State;
+
 /** Looking elsewhere discards nothing, so it is no step. */
-export const LOOKING: string[] = ["tab", "selection"];
+export const onlyLooks = (field: Field): boolean => field === "tab" || field === "selection";
+
+export const fieldsThatDiffer = (a: State, b: State): Field[] =>
+  (Object.keys(a) as Field[]).filter((field) =>
+    JSON.stringify(a[field]) !== JSON.stringify(b[field])
+  );
 
 type Step =
   /** Only the fields that changed, so that going back leaves whatever Python has set since. */
   | { back: Patch; grouping: string; undoChoices?(): void }
   | { change: NoteChange };
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
-
 export class History {
   readonly #steps = signal<Step[]>([]);
 
   record(before: State, after: State, undoChoices?: () => void): void {
-    const regrouped: readonly string[] = same(before.group_by, after.group_by) ? [] : PER_GROUPING;
-    const changes = (Object.keys(before) as (keyof State)[])
-      .filter((field) => regrouped.includes(field) || !same(before[field], after[field]));
-    if (!undoChoices && changes.every((field) => LOOKING.includes(field))) return;
+    const changes = fieldsThatDiffer(before, after);
+    if (!undoChoices && changes.every(onlyLooks)) return;
+    // Regrouping resets the fields that name groups, so the way back must set them all again.
+    if (changes.includes("group_by")) changes.push(...PER_GROUPING);
     const back = Object.fromEntries(changes.map((field) => [field, before[field]]));
     this.#add({ back, grouping: String(after.group_by), undoChoices });
   }

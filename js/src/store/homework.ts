@@ -36,19 +36,7 @@ export class Homework {
       JSON.parse(localStorage.getItem(this.#key) ?? "null")
     );
     this.name = signal(kept?.name ?? "");
-    this.works = assignment.tasks.map((task, place) => {
-      const { options, state } = kept?.tasks[place] ?? {};
-      const { audit } = task;
-      const store = audit &&
-        openStore({ ...audit, current: { ...audit.current, state: state ?? audit.current.state } });
-      // The goal is the page's own, whose hints the teacher may have changed.
-      const goal = audit && task.options;
-      return {
-        task,
-        options: signal({ ...task.options, ...options, ...goal }),
-        store: store ?? undefined,
-      };
-    });
+    this.works = assignment.tasks.map((task, place) => resumed(task, kept?.tasks[place]));
     effect(() => {
       const tasks = this.works.map(({ options, store }) => ({
         options: options.value,
@@ -66,7 +54,8 @@ export class Homework {
 
   get file(): string {
     const { id, title } = this.assignment;
-    const [name, time] = [this.name.value.trim(), new Date().toISOString()];
+    const name = this.name.value.trim();
+    const time = new Date().toISOString();
     const tasks = this.works.map(handedIn);
     return JSON.stringify(
       { format: ANSWERS, version: VERSION, assignment: id, title, name, time, tasks },
@@ -80,6 +69,7 @@ export class Homework {
     location.reload();
   }
 
+  /** Use the storage, which some browsers refuse by throwing. */
   #stored<T>(use: () => T): T | undefined {
     try {
       return use();
@@ -89,10 +79,26 @@ export class Homework {
   }
 }
 
+/** A task as the student left it, if the browser has kept that. */
+function resumed(task: Task, kept?: Kept["tasks"][number]): Work {
+  const options = { ...task.options, ...kept?.options };
+  const { audit } = task;
+  if (!audit) return { task, options: signal(options) };
+  const state = kept?.state ?? audit.current.state;
+  return {
+    task,
+    // The goal is this page's, and not the one kept: the teacher may have changed its hints since.
+    options: signal({ ...options, ...task.options }),
+    store: openStore({ ...audit, current: { ...audit.current, state } }),
+  };
+}
+
 export const answerOf = ({ options }: Work): string => String(options.value.answer ?? "");
 
+/** What the file of answers holds for one task. */
 function handedIn(work: Work): Choices {
-  const [{ task, options, store }, answer] = [work, answerOf(work)];
+  const { task, options, store } = work;
+  const answer = answerOf(work);
   if (task.kind === "Simulator") {
     const { prevalence, separation, cutoffs } = { ...VIEWS.Simulator.defaults, ...options.value };
     return { prevalence, separation, cutoffs, answer };

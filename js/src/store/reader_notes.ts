@@ -30,7 +30,8 @@ export class ReaderNotes {
     try {
       localStorage.setItem(this.#key, JSON.stringify([...this.#changes(), change]));
     } catch {
-      this.hasNoStorage.value = this.hasUnsaved = true;
+      this.hasNoStorage.value = true;
+      this.hasUnsaved = true;
     }
   }
 

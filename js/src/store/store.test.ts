@@ -52,7 +52,7 @@ Deno.test("a drag shows at once, and only its release is sent", () => {
   equal(sent, [{ type: "set", patch: at(3), id: sent[0].id }]);
 });
 
-Deno.test("a late echo of an earlier change does not pull the slider back", async () => {
+Deno.test("a late reply to an earlier change does not pull the slider back", async () => {
   const { store, sent, kernel } = connected();
   store.commit(at(2));
   store.commit(at(3));

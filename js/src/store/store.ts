@@ -1,8 +1,5 @@
 /** One audit's state on this page, shared by all of its views. */
 
-import { Choosers } from "./choosers.ts";
-import { ReaderNotes } from "./reader_notes.ts";
-import { LACKS_POLICY, lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { batch, computed, type Signal, signal } from "@preact/signals";
 import type {
   Anchor,
@@ -18,9 +15,12 @@ import { Comparison } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
 import { withPatch } from "../core/state/changes.ts";
 import { withChange } from "../notes/entries.ts";
+import { LACKS_POLICY, lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
-import { History, LOOKING } from "./history.ts";
+import { Choosers } from "./choosers.ts";
+import { fieldsThatDiffer, History, onlyLooks } from "./history.ts";
 import { type Kernel, messageOf } from "./kernel.ts";
+import { ReaderNotes } from "./reader_notes.ts";
 
 export class Store {
   readonly notes: Signal<NoteFile>;
@@ -48,9 +48,11 @@ export class Store {
   /** On the course's pages, whose readers have no Python. */
   isForClass = false;
 
+  /** What Python last said. With no kernel, the page changes it itself. */
   readonly #known: Signal<Current>;
   /** Changes that Python has not confirmed. They lie over its state, so a control never jumps. */
   readonly #sent = signal<Patch[]>([]);
+  /** The change under the pointer, until it is released. */
   readonly #dragged = signal<Patch | null>(null);
 
   /** The state as of the last release. */
@@ -68,6 +70,7 @@ export class Store {
     }
   });
 
+  /** The state as of this moment of a drag. */
   readonly now = computed(() =>
     this.#dragged.value ? this.settled.value.at(this.#dragged.value) : this.settled.value
   );
@@ -76,12 +79,9 @@ export class Store {
   readonly tour = computed(() => {
     const restored = this.#restored.value;
     if (!restored) return undefined;
-    const { state } = this.now.value;
-    const isShown = restored.choices === JSON.stringify(this.choosers.made) &&
-      (Object.keys(state) as (keyof State)[]).every((field) =>
-        LOOKING.includes(field) ||
-        JSON.stringify(state[field]) === JSON.stringify(restored.state[field])
-      );
+    const changes = fieldsThatDiffer(this.now.value.state, restored.state);
+    const hasSameChoices = restored.choices === JSON.stringify(this.choosers.made);
+    const isShown = hasSameChoices && changes.every(onlyLooks);
     return { id: restored.id, isShown };
   });
 
@@ -99,18 +99,15 @@ export class Store {
   /** A store that stays at one state, for a picture or a section of a report. */
   fixedAt(state: State): Store {
     const current = { ...this.#known.peek(), state };
-    return new Store(
-      this.study,
-      current,
-      { file: null, entries: [], error: "" },
-      undefined,
-      this.answers,
-    );
+    const noNotes = { file: null, entries: [], error: "" };
+    // It has no kernel, so it can change nothing. It shares the answers, so it can still ask.
+    return new Store(this.study, current, noNotes, undefined, this.answers);
   }
 
   /** With no kernel, the browser keeps a reader's notes, or else asks before they are lost. */
   keepNotesInBrowser(name = this.study.about.fingerprint): void {
-    const kept = this.readerNotes = new ReaderNotes(name);
+    const kept = new ReaderNotes(name);
+    this.readerNotes = kept;
     this.notes.value = {
       ...this.notes.peek(),
       file: null,
@@ -125,11 +122,12 @@ export class Store {
     return this.#dragged.value !== null;
   }
 
+  /** Take what Python now holds. */
   receive(current: Current, notes: NoteFile): void {
+    const isRegrouped = current.state.group_by.join() !== this.#known.peek().state.group_by.join();
     batch(() => {
-      if (current.state.group_by.join() !== this.#known.peek().state.group_by.join()) {
-        this.#dragged.value = null;
-      }
+      // A drag may name a group that is no longer there.
+      if (isRegrouped) this.#dragged.value = null;
       this.#known.value = current;
       this.notes.value = notes;
     });
@@ -159,13 +157,16 @@ export class Store {
     this.#dragged.value = null;
   }
 
+  /** Make a change, or show why it cannot be made. It is not recorded for undoing. */
   #apply(patch: Patch): void {
     batch(() => {
       this.#dragged.value = null;
-      this.error.value = this.caveat.value = "";
+      this.error.value = "";
+      this.caveat.value = "";
       try {
         const before = this.settled.peek();
         const next = before.at(withPatch(this.study, before.state, patch));
+        // These throw if the page could not draw the new state, before anything has changed.
         next.counts(next.reference);
         next.study.metric(next.state.metric);
         if (this.kernel) this.#send(this.kernel, patch);
@@ -178,6 +179,7 @@ export class Store {
     });
   }
 
+  /** For a control that reports each step of a drag, and then its release. */
   move(patch: Patch, released: boolean): void {
     if (released) this.commit(patch);
     else this.drag(patch);
@@ -194,8 +196,10 @@ export class Store {
     });
   }
 
+  /** Go to the state that a note was written at. */
   async restore(note: Note): Promise<void> {
-    const [before, state] = [this.settled.peek(), stateToRestore(note)];
+    const before = this.settled.peek();
+    const state = stateToRestore(note);
     try {
       // Only Python can tell whether a function of that name is still the same function.
       if (this.kernel && state.policy.kind === "function") {
@@ -231,6 +235,7 @@ export class Store {
     return this.answers.ask(this.settled.value, question, given);
   }
 
+  /** The patch is shown until Python replies. A refusal so undoes it. */
   #send(kernel: Kernel, patch: Patch): void {
     this.#sent.value = [...this.#sent.peek(), patch];
     kernel.request("set", { patch })

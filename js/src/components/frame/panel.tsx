@@ -19,7 +19,8 @@ export const Announces = createContext(true);
 function Lead({ text }: { text: string }) {
   const store = useStore();
   const commits = store.commits.value;
-  const [first, [spoken, setSpoken]] = [useRef(commits), useState("")];
+  const first = useRef(commits);
+  const [spoken, setSpoken] = useState("");
   const announces = useContext(Announces);
   // Words can come and go during a drag. Their room then stays until the release.
   const longest = useRef("");
