@@ -66,7 +66,8 @@ function guardSavedState(): void {
   const shown = (key: string) =>
     [...connections.values()].some(({ links }) => [...links.values()].includes(key));
   for (const { store, links } of connections.values()) {
-    const [least, [link]] = [store.study.about.min_group_size, links.keys()];
+    const least = store.study.about.min_group_size;
+    const [link] = links.keys();
     if (!least || !link || !store.kernel) continue;
     putAway(link, least, shown).then((risk) => store.exposure.value = risk);
   }

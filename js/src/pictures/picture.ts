@@ -56,7 +56,8 @@ function trace(node: Node, picture: SVGElement, boxes: DOMRect[]): void {
 
 /** An element's background and borders. Returns whether it has any. */
 function traceBox(element: HTMLElement, picture: SVGElement): boolean {
-  const [style, before] = [getComputedStyle(element), picture.childElementCount];
+  const style = getComputedStyle(element);
+  const before = picture.childElementCount;
   const { x, y, width, height } = element.getBoundingClientRect();
   const rx = Math.min(parseFloat(style.borderBottomLeftRadius), height / 2);
   const stripe = style.backgroundImage.includes("repeating") && style.getPropertyValue("--tone");
@@ -95,7 +96,8 @@ function stripes(picture: SVGElement, fill: string): string {
 
 /** A chart or another SVG, with what the style sheet gave it written in. */
 function traceDrawing(drawing: SVGSVGElement, picture: SVGElement): DOMRect[] {
-  const [box, style] = [drawing.getBoundingClientRect(), getComputedStyle(drawing)];
+  const box = drawing.getBoundingClientRect();
+  const style = getComputedStyle(drawing);
   const { x, y, width, height } = box;
   const copy = drawing.cloneNode(true) as SVGSVGElement;
   for (const name of ["class", "style"]) copy.removeAttribute(name);

@@ -152,7 +152,8 @@ function howMany(below: number[], ll144: boolean): string {
 /** Local Law 144's layout is shown as tables, and so are unknown groups, which have no ratio. */
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   if (options.ll144) return [];
-  const [{ against }, found] = [options, adverseImpact(comparison, options.against)];
+  const { against } = options;
+  const found = adverseImpact(comparison, options.against);
   const selectionOf = (group: Group) => found[comparison.groups.indexOf(group)];
   const known = groups.filter((group) => selectionOf(group).note !== UNKNOWN);
   const rows = (known.length ? known : groups).map((group) => {
@@ -171,9 +172,13 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
 }
 
 export function AdverseImpact() {
-  const [comparison, exact, [options]] = [useComparison(), useExact(), useOptions("AdverseImpact")];
-  const [sections, median] = [sectionsOf(comparison, options, exact), medianOf(options, exact)];
-  const [{ ll144 }, against] = [options, againstOf(options)];
+  const comparison = useComparison();
+  const exact = useExact();
+  const [options] = useOptions("AdverseImpact");
+  const sections = sectionsOf(comparison, options, exact);
+  const median = medianOf(options, exact);
+  const { ll144 } = options;
+  const against = againstOf(options);
   const [shown, more] = useFirst(comparison.ranked, 20, "all_groups");
   const tableOf = (heading: string, rows: Selection[]) =>
     table(comparison, heading, rows, selectedAs(comparison, median), against);

@@ -65,10 +65,8 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
   );
   const guide = isProbability(comparison) ? DIAGONAL : [];
   const places = rows.flatMap(({ x, low, high }) => [x, low, high]);
-  const [from, to] = [
-    Math.floor(10 * Math.min(...places)) / 10,
-    Math.ceil(10 * Math.max(...places)) / 10,
-  ];
+  const from = Math.floor(10 * Math.min(...places)) / 10;
+  const to = Math.ceil(10 * Math.max(...places)) / 10;
   const zoom = isProbability(comparison) && from < to && to - from < wording.ZOOM_UNDER
     ? { domain: [from, to] }
     : {};
@@ -103,7 +101,8 @@ function table(comparison: Comparison): Table {
 }
 
 export function Calibration() {
-  const [comparison, exact] = [useComparison(), useExact()];
+  const comparison = useComparison();
+  const exact = useExact();
   const { ratio, isRough } = exact.calibration(comparison.focus);
   const [groups, choice] = useLines();
   return (
@@ -142,7 +141,8 @@ const ENDS = ["", "_low", "_high"] as const;
 
 function Summary() {
   const store = useStore();
-  const [comparison, answer] = [store.settled.value, store.ask("calibration_summary", {})];
+  const comparison = store.settled.value;
+  const answer = store.ask("calibration_summary", {});
   const found = answer?.rows;
   if (!found) return <AnswerStatus answer={answer} />;
   const columns = SUMMARY.flatMap(([, title, format]) =>

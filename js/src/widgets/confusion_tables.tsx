@@ -64,9 +64,11 @@ function table(comparison: Comparison): Table {
 }
 
 export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
-  const [store, comparison] = [useStore(), useComparison()];
+  const store = useStore();
+  const comparison = useComparison();
   const [{ shares: asShares }, setOption] = useOptions(VIEW);
-  const [{ selection }, { staticUse }] = [comparison.state, useSurroundings()];
+  const { selection } = comparison.state;
+  const { staticUse } = useSurroundings();
   const pointed = store.pointed.value;
   const reachesRows = store.kernel && comparison.about.has_rows;
   const hint = staticUse

@@ -104,7 +104,8 @@ function table(comparison: Comparison, exact: Exact): Table {
 }
 
 export function Criteria() {
-  const [comparison, exact] = [useComparison(), useExact()];
+  const comparison = useComparison();
+  const exact = useExact();
   return (
     <Panel
       name="Criteria"

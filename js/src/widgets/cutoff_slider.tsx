@@ -19,7 +19,8 @@ import { rule, sign } from "../text/sentences.ts";
 
 /** `only` limits the per-group sliders to those groups. */
 export function CutoffSlider({ only }: { only?: Group[] }) {
-  const [store, comparison] = [useStore(), useComparison()];
+  const store = useStore();
+  const comparison = useComparison();
   const [options, setOption] = useOptions("CutoffSlider");
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
   const [shown, more] = useFirst(only ?? comparison.ranked, 6, "_all_sliders");

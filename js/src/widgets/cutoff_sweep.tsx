@@ -171,11 +171,13 @@ function cost(comparison: Comparison, groups: Group[], options: Options): Figure
 }
 
 export function CutoffSweep() {
-  const [comparison, onDrag] = [useComparison(), useCutoffDrag()];
+  const comparison = useComparison();
+  const onDrag = useCutoffDrag();
   const [groups, choice] = useLines();
   const [options, setOption] = useOptions("CutoffSweep");
   const offered = comparison.about.metrics.filter((metric) => metric.follows_cutoff);
-  const [names, chosen] = [options.metrics, swept(comparison, options)];
+  const names = options.metrics;
+  const chosen = swept(comparison, options);
   const toggle = (name: string) => {
     const next = names.includes(name) ? names.filter((each) => each !== name) : [...names, name];
     if (next.length) setOption("metrics", next);
@@ -232,7 +234,8 @@ function useCutoffDrag() {
 }
 
 function Cheapest() {
-  const [store, comparison] = [useStore(), useComparison()];
+  const store = useStore();
+  const comparison = useComparison();
   const [options] = useOptions("CutoffSweep");
   const best = costs(comparison, options).points.at(0);
   const now = expectedCost(pooledNow(comparison), options.cost_ratio);
@@ -260,13 +263,16 @@ function Cheapest() {
 
 /** The cutoffs at which a formula of the user's is highest and lowest: it may be a gain or a loss. */
 function Extremes({ metric }: { metric: Metric }) {
-  const [store, comparison] = [useStore(), useComparison()];
-  const [format, { stops }] = [metricFormat(metric), comparison.scale];
+  const store = useStore();
+  const comparison = useComparison();
+  const format = metricFormat(metric);
+  const { stops } = comparison.scale;
   const values = comparison.cached(
     ["pooled", metric.name],
     (comparison) => stops.map((stop) => value(metric, pooledAt(comparison, stop))),
   );
-  const [highest, lowest] = [argMin(values.map((each) => -each)), argMin(values)];
+  const highest = argMin(values.map((each) => -each));
+  const lowest = argMin(values);
   if (!(highest in stops)) return null;
   const ends = Object.entries({ highest, lowest });
   const extremes = ends.map(([end, at]) =>

@@ -70,7 +70,8 @@ export function figures(
   groups: Group[],
   { auc }: Exact,
 ): Figure[] {
-  const [{ mode, overview }, { metric, reference, state: { tolerance } }] = [options, comparison];
+  const { mode, overview } = options;
+  const { metric, reference, state: { tolerance } } = comparison;
   if (overview) return [];
   const rows = gaps(comparison, metric.name, groups, auc, together(comparison, options, auc)).map((
     gap,
@@ -92,7 +93,8 @@ export function figures(
     ];
   }
   const base = metricValue(comparison, metric.name, reference, auc);
-  const [low, high] = [base * tolerance, base / tolerance];
+  const low = base * tolerance;
+  const high = base / tolerance;
   if (mode === "value") {
     return [estimates(rows, metricAxis(metric), metricFormat(metric), base, [low, high])];
   }
@@ -135,16 +137,21 @@ function table(metric: Metric, found: Gap[], corrected: boolean): Table {
 }
 
 export function Disparities() {
-  const [comparison, exact] = [useComparison(), useExact()];
+  const comparison = useComparison();
+  const exact = useExact();
   const [options, setOption] = useOptions("Disparities");
-  const [{ mode, overview, simultaneous }, { metric }, { auc }] = [options, comparison, exact];
-  const [corrected, allowed] = [options.holm && !simultaneous, together(comparison, options, auc)];
+  const { mode, overview, simultaneous } = options;
+  const { metric } = comparison;
+  const { auc } = exact;
+  const corrected = options.holm && !simultaneous;
+  const allowed = together(comparison, options, auc);
   const [shown, more] = useFirst(
     comparison.ranked,
     overview ? 6 : 20,
     overview ? "all_columns" : "all_groups",
   );
-  const [found, { staticUse }] = [gaps(comparison, metric.name, shown, auc), useSurroundings()];
+  const found = gaps(comparison, metric.name, shown, auc);
+  const { staticUse } = useSurroundings();
   const error = metric.name === "auc"
     ? Math.max(...shown.map((group) => auc(group).error || 0))
     : 0;
@@ -221,7 +228,9 @@ function Tests({ all }: { all: Table }) {
 function Overview(
   { groups, together, onOpen }: { groups: Group[]; together: number; onOpen(): void },
 ) {
-  const [store, comparison, { auc }] = [useStore(), useComparison(), useExact()];
+  const store = useStore();
+  const comparison = useComparison();
+  const { auc } = useExact();
   const others = groups.filter((group) => group !== comparison.reference);
   return (
     <div

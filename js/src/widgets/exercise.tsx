@@ -35,7 +35,8 @@ function whereKept({ notes, kernel, readerNotes }: Store): string {
 }
 
 export function Exercise() {
-  const [store, now] = [useStore(), useComparison()];
+  const store = useStore();
+  const now = useComparison();
   const [{ _goal: goal, prediction, answer, _has_moved }, setOption] = useOptions("Exercise");
   const [hints, setHints] = useLastingState("hints", 0);
   const [status, setStatus] = useState("");
@@ -58,7 +59,8 @@ export function Exercise() {
 
   const comparison = now.at(goal.scope);
   const watch = inSentence(comparison, goal.watch);
-  const [start, watched] = [goal.watch_start ?? NaN, gapOf(comparison, goal.watch)];
+  const start = goal.watch_start ?? NaN;
+  const watched = gapOf(comparison, goal.watch);
   const decides = comparison.pair.every((group) =>
     Math.abs(comparison.rate("selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
   );

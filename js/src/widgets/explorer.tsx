@@ -39,7 +39,8 @@ export function Explorer() {
   const { kernel, anchor, notes } = store;
   useTakesNotes();
   // A finding that opens another view takes its own button away, and the focus with it.
-  const [panel, hadFocus] = [useRef<HTMLDivElement>(null), useRef(false)];
+  const panel = useRef<HTMLDivElement>(null);
+  const hadFocus = useRef(false);
   hadFocus.current = !!panel.current?.matches(":focus-within");
   useLayoutEffect(() => {
     if (hadFocus.current && !panel.current?.matches(":focus-within")) panel.current?.focus();
@@ -117,10 +118,8 @@ export function Explorer() {
 
 /** The browser thinks that a control under the sticky slider is in view. */
 function keepInSight({ target, currentTarget }: FocusEvent): void {
-  const [control, slider] = [
-    target as HTMLElement,
-    (currentTarget as HTMLElement).firstElementChild,
-  ];
+  const control = target as HTMLElement;
+  const slider = (currentTarget as HTMLElement).firstElementChild;
   if (!slider || slider.contains(control) || !control.matches(":focus-visible")) return;
   const { top, height } = control.getBoundingClientRect();
   if (top < slider.getBoundingClientRect().bottom) {

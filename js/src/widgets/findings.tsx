@@ -45,7 +45,8 @@ function evidenceOf({ metric, kind }: Judgement): string {
 function useOpening() {
   const store = useStore();
   return (claim: Judgement): string => {
-    const [comparison, view] = [store.settled.peek(), evidenceOf(claim)];
+    const comparison = store.settled.peek();
+    const view = evidenceOf(claim);
     const isRate = comparison.about.metrics.some(({ name }) => name === claim.metric);
     const tab = view === "ImpactReadout" ? "ConfusionTables" : view;
     store.commit({
@@ -70,7 +71,8 @@ function Claim({ said, onOpen }: { said: Said; onOpen(claim: Judgement): void })
 }
 
 export function Findings() {
-  const [{ comparison, found, said }, open] = [useFindings(), useOpening()];
+  const { comparison, found, said } = useFindings();
+  const open = useOpening();
   const store = useStore();
   const { isExplorer, componentOf } = useSurroundings();
   const [evidence, setEvidence] = useState("");
@@ -111,7 +113,9 @@ export function Findings() {
 
 /** What the Explorer opens with. */
 export function FirstFindings() {
-  const [{ said }, open, store] = [useFindings(), useOpening(), useStore()];
+  const { said } = useFindings();
+  const open = useOpening();
+  const store = useStore();
   const claims = said.filter(({ claim }) => claim);
   const shown = (claims.length ? claims : said).slice(0, FIRST_FEW);
   return (

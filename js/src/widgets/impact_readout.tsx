@@ -36,16 +36,15 @@ import type { Table } from "../text/table.ts";
 
 export function lead(comparison: Comparison): string {
   const outcome = wrongedOutcome(comparison);
-  const [{ value: delta }, those] = [
-    impact(comparison, comparison.focus, outcome).delta,
-    thoseWith(comparison, outcome),
-  ];
+  const { value: delta } = impact(comparison, comparison.focus, outcome).delta;
+  const those = thoseWith(comparison, outcome);
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
   if (Number.isNaN(delta)) {
     const hasBoth = comparison.pair.every((group) => comparison.pool(group).total(outcome).people);
     return hasBoth ? wording.LEAD_NO_RANGE : fill(wording.LEAD_UNDEFINED, { those });
   }
-  const [format, inPoints] = [amountFormat(comparison), hasNoRange(comparison)];
+  const format = amountFormat(comparison);
+  const inPoints = hasNoRange(comparison);
   const isEven = format(delta) === format(0);
   const side = isEven ? Math.abs(delta) > NOISE ? "near" : "equal" : delta > 0 ? "above" : "below";
   const amount = inPoints
@@ -113,7 +112,8 @@ export function impactTable(
 
 export function ImpactReadout() {
   const comparison = useComparison();
-  const [by, table] = [rangesFollow(comparison), () => impactTable("Group", [["", comparison]])];
+  const by = rangesFollow(comparison);
+  const table = () => impactTable("Group", [["", comparison]]);
   return (
     <Panel
       name="ImpactReadout"

@@ -42,10 +42,8 @@ function vanishesAt(comparison: Comparison, group: Group): number {
 }
 
 export function lead(comparison: Comparison): string {
-  const [{ focus, reference }, { name, name_in_sentence, rests_on }] = [
-    comparison,
-    affectedMetric(comparison),
-  ];
+  const { focus, reference } = comparison;
+  const { name, name_in_sentence, rests_on } = affectedMetric(comparison);
   const gap = comparison.rate(name, focus) - comparison.rate(name, reference);
   if (focus === reference || !(Math.abs(gap) >= VISIBLE_GAP)) return wording.LEAD_UNDEFINED;
   const share = vanishesAt(comparison, focus);
@@ -75,10 +73,12 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
 }
 
 export function LabelBias() {
-  const [comparison, styleOf] = [useComparison(), useStyles()];
+  const comparison = useComparison();
+  const styleOf = useStyles();
   const [options, setOption] = useOptions("LabelBias");
   const [groups, more] = useFirst(comparison.ranked, 2, "all_shares");
-  const [{ phrases }, metric] = [comparison.about, affectedMetric(comparison)];
+  const { phrases } = comparison.about;
+  const metric = affectedMetric(comparison);
   const shareOf = (group: Group) => hiddenShare(options, group);
   const [own, base] = [comparison.focus, comparison.reference]
     .map((group) => adjustedRate(comparison, options, group));

@@ -92,7 +92,8 @@ const flaggedIn = (cells: Cells): number => addCells(cells, ["tp", "fp"]);
 /** A model, cut to flag as nearly as it can as many as the one in view. */
 function matching(comparison: Comparison, other: Comparison): Comparison {
   if (other.state.model === comparison.state.model || comparison.about.decided) return other;
-  const [{ stops }, wanted] = [other.scale, flaggedIn(pooledNow(comparison))];
+  const { stops } = other.scale;
+  const wanted = flaggedIn(pooledNow(comparison));
   const flagged = other.cached(
     ["flagged"],
     (other) => stops.map((stop) => flaggedIn(pooledAt(other, stop))),
@@ -121,7 +122,8 @@ export function lead(comparison: Comparison, options: Options): string {
       model: model.state.model,
     });
   });
-  const [group, base] = [comparison.focus.label, comparison.reference.label];
+  const group = comparison.focus.label;
+  const base = comparison.reference.label;
   const shares = models.map(shareOf);
   const matched = Math.max(...shares) - Math.min(...shares) > wording.ABOUT_EQUAL + NOISE
     ? wording.NEAREST
@@ -161,7 +163,8 @@ function measures(model: Comparison, metric: Metric, cellsOf: (group: Group) => 
 
 /** Whole tenths, with room above for a name. */
 function around(values: number[]): number[] {
-  const [lowest, highest] = [-largest(values.map((each) => -each), -1), largest(values, 0)];
+  const lowest = -largest(values.map((each) => -each), -1);
+  const highest = largest(values, 0);
   return [
     Math.floor(10 * Math.min(lowest, highest) + 1e-9) / 10,
     Math.ceil(10 * highest + 0.2) / 10,
@@ -169,7 +172,8 @@ function around(values: number[]): number[] {
 }
 
 export function figures(comparison: Comparison, options: Options): Figure[] {
-  const [models, metric] = [modelsOf(comparison, options), comparedMetric(comparison)];
+  const models = modelsOf(comparison, options);
+  const metric = comparedMetric(comparison);
   const x = axis(say(comparison, wording.ACROSS_TITLE, {}), [0, 1]);
   const titles = [
     fill(wording.GAP_TITLE, { metric: metric.name_in_sentence }),
@@ -194,10 +198,8 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
         ),
     );
     const marks = models.map((model) => {
-      const [group, point] = [
-        model.state.model,
-        pointOf(model, (each) => model.counts(each).weight),
-      ];
+      const group = model.state.model;
+      const point = pointOf(model, (each) => model.counts(each).weight);
       return {
         group,
         ...point,
@@ -228,7 +230,8 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
 export function ModelComparison() {
   const comparison = useComparison();
   const [options, setOption] = useOptions("ModelComparison");
-  const [models, metric] = [modelsOf(comparison, options), comparedMetric(comparison)];
+  const models = modelsOf(comparison, options);
+  const metric = comparedMetric(comparison);
   const offered = comparison.about.metrics.filter((each) => each.follows_cutoff).map(({ name }) =>
     name
   );
@@ -266,7 +269,8 @@ export function ModelComparison() {
 function GapDifferences({ match }: Options) {
   const store = useStore();
   const comparison = store.settled.value;
-  const [metric, { focus, state, study }] = [comparedMetric(comparison), comparison];
+  const metric = comparedMetric(comparison);
+  const { focus, state, study } = comparison;
   const answer = store.ask("gap_differences", { metric: metric.name, focus: focus.labels, match });
   if (!answer?.rows) return <AnswerStatus answer={answer} />;
   const parts = answer.rows.flatMap((row, position) => {

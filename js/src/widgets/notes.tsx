@@ -38,7 +38,8 @@ export function Notes() {
   const store = useStore();
   const { entries, file, error: fileError } = store.notes.value;
   const [error, setError] = useState("");
-  const [{ isExplorer }, { readerNotes }] = [useSurroundings(), store];
+  const { isExplorer } = useSurroundings();
+  const { readerNotes } = store;
   const name = readerNotes ? "reader-notes" : "notes";
   useTakesNotes();
 

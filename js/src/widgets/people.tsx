@@ -13,7 +13,10 @@ import { useComparison, useStyles } from "../store/context.ts";
 import { count, roughPercent } from "../text/numbers.ts";
 import { capitalised, fill, members, ofPair, say } from "../text/sentences.ts";
 
-const [COLUMNS, ACROSS, DOWN, ZONE] = [14, 14, 19, 210];
+const COLUMNS = 14;
+const ACROSS = 14;
+const DOWN = 19;
+const ZONE = 210;
 // How far the drawn figures may be from a rate, and still be quoted for it.
 const FAITHFUL = 0.03;
 const FIGURE = "M0-8a2.7 2.7 0 1 0 .01 0zM-4.2 7.5v-5.3a4.2 4 0 0 1 8.4 0v5.3z";
@@ -160,11 +163,9 @@ function Crowd({ group }: { group: Group }) {
 /** A rate as figures of the drawing, or as real people where too few are drawn to show it. */
 function Fraction({ group, name, place }: { group: Group; name: string; place: string }) {
   const comparison = useComparison();
-  const [metric, rate, { phrases }] = [
-    comparison.study.metric(name),
-    comparison.rate(name, group),
-    comparison.about,
-  ];
+  const metric = comparison.study.metric(name);
+  const rate = comparison.rate(name, group);
+  const { phrases } = comparison.about;
   const fractionOf = (cells: Cells) =>
     [metric.numerator, metric.denominator].map((part) => addCells(cells, part));
   const [drawn, real] = [hundred(comparison, group), comparison.counts(group).weight].map(

@@ -68,7 +68,8 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
 }
 
 export function RocCurves() {
-  const [comparison, exact] = [useComparison(), useExact()];
+  const comparison = useComparison();
+  const exact = useExact();
   const { auc } = exact;
   const [groups, choice] = useLines();
   const [options, setOption] = useOptions("RocCurves");

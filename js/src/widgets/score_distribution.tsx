@@ -103,7 +103,8 @@ function outlines(comparison: Comparison, options: Options, edges: number[]) {
 
 export function figures(comparison: Comparison, options: Options): Figure[] {
   const { bars, band_levels: levels } = comparison.scale;
-  let [edges, rules] = [bars, cutoffRules(comparison, comparison.pair)];
+  let edges = bars;
+  let rules = cutoffRules(comparison, comparison.pair);
   let x = scoreAxis(comparison, comparison.state.model);
   if (levels) {
     // Each bar is centred on its one score, and a cutoff lies between two bars.

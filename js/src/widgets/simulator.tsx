@@ -40,7 +40,8 @@ export function Simulator({ isTask = false }) {
     ratesOf(prevalence[rank], separation[rank], cutoffs[rank])
   );
   const gap = (name: typeof TIED[number]) => Math.abs(rates[0][name] - rates[1][name]);
-  const [parity, balance] = [gap("ppv") <= EQUAL, gap("fpr") <= EQUAL && gap("fnr") <= EQUAL];
+  const parity = gap("ppv") <= EQUAL;
+  const balance = gap("fpr") <= EQUAL && gap("fnr") <= EQUAL;
   const decides = rates.every(({ flagged }) => Math.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-3);
   const why = prevalence[0] === prevalence[1]
     ? "the groups have the same prevalence"

@@ -47,7 +47,8 @@ const covariateOf = ({ study }: Comparison, { by }: Options): string =>
   by ?? study.layout.covariates[0].name;
 
 export function lead(comparison: Comparison, options: Options): string {
-  const [by, { focus, reference, metric }] = [covariateOf(comparison, options), comparison];
+  const by = covariateOf(comparison, options);
+  const { focus, reference, metric } = comparison;
   const outcome = wrongedOutcome(comparison);
   const differences = comparison.labelledStrata(by).map(([, stratum]) =>
     options.delta
@@ -75,7 +76,8 @@ export function lead(comparison: Comparison, options: Options): string {
 }
 
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
-  const [by, { metric }] = [covariateOf(comparison, options), comparison];
+  const by = covariateOf(comparison, options);
+  const { metric } = comparison;
   const inEach = (estimate: (stratum: Comparison) => Estimate[]) =>
     comparison.labelledStrata(by).map((
       [label, stratum],
@@ -106,7 +108,8 @@ function table(
   parts: Parts,
   groups = comparison.groups,
 ): Table {
-  const [{ title }, format] = [comparison.metric, metricFormat(comparison.metric)];
+  const { title } = comparison.metric;
+  const format = metricFormat(comparison.metric);
   return {
     columns: [
       [by],
@@ -133,11 +136,9 @@ export function Strata() {
   const comparison = useComparison();
   const names = comparison.study.layout.covariates.map(({ name }) => name);
   const [options, setOption] = useOptions("Strata");
-  const [by, showsDelta, { metric }] = [
-    covariateOf(comparison, options),
-    options.delta,
-    comparison,
-  ];
+  const by = covariateOf(comparison, options);
+  const showsDelta = options.delta;
+  const { metric } = comparison;
   const [groups, choice] = useLines();
   const all = comparison.labelledStrata(by);
   const [strata, more] = useFirst(comparison.strata(by), 24, "all_strata", "strata");

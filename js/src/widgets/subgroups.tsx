@@ -50,7 +50,8 @@ function searched(comparison: Comparison, options: Options): Search {
 
 function leadOf(comparison: Comparison, options: Options, found: Search): string {
   const roots = [...explanations(found, comparison.z)].filter(([, cause]) => !cause);
-  const [{ subgroups, metric }, worst] = [found, worstOff(found, roots.map(([root]) => root))];
+  const { subgroups, metric } = found;
+  const worst = worstOff(found, roots.map(([root]) => root));
   if (!subgroups.length) return fill(wording.LEAD_EMPTY, { least: options.min_size });
   if (!worst) {
     return fill(wording.LEAD_NONE, {
@@ -98,7 +99,8 @@ const table = (comparison: Comparison, { subgroups, metric }: Search): Table => 
 
 export function Subgroups() {
   const store = useStore();
-  const [comparison, [options, setOption]] = [store.settled.value, useOptions("Subgroups")];
+  const comparison = store.settled.value;
+  const [options, setOption] = useOptions("Subgroups");
   const [found, explained, said] = useMemo(() => {
     const result = searched(comparison, options);
     return [result, [...explanations(result, comparison.z)], leadOf(comparison, options, result)];

@@ -111,7 +111,8 @@ function plane(comparison: Comparison, prevalence: number): Figure {
     const target = { ...kept, [givenUp]: forced(givenUp, prevalence, kept) };
     return isPossible(target[givenUp]) ? [{ text, x: target.fnr, y: target.fpr }] : [];
   });
-  const [x, y] = [metricAxis(study.metric("fnr")), metricAxis(study.metric("fpr"))];
+  const x = metricAxis(study.metric("fnr"));
+  const y = metricAxis(study.metric("fpr"));
   // Each line is named where it enters the plot.
   const starts = rows.filter((row) => !row.x).map((row) => ({
     group: row.group,
@@ -138,10 +139,8 @@ export function TradeOff() {
   const [, moved = null, supposed = null, strategy = null] =
     stored && String(stored[0]) === String(whose) ? stored : [];
 
-  const [observed, kept] = [
-    tiedRates(comparison, comparison.focus),
-    tiedRates(comparison, comparison.reference),
-  ];
+  const observed = tiedRates(comparison, comparison.focus);
+  const kept = tiedRates(comparison, comparison.reference);
   const prevalence = supposed ?? comparison.rate("prevalence", comparison.focus);
   const target = (givenUp: Tied): Rates => ({
     ...kept,
@@ -268,7 +267,8 @@ export function TradeOff() {
 }
 
 function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isReal: boolean }) {
-  const [store, comparison] = [useStore(), useComparison()];
+  const store = useStore();
+  const comparison = useComparison();
   const held = comparison.cutoff(comparison.reference);
   const pair = useMemo(() => closestPair(comparison, comparison.focus, givenUp), [
     comparison.scope,
@@ -278,7 +278,8 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
   ]);
   const gap = needed - comparison.rate(givenUp, comparison.reference);
   const [low, high] = policyRange(comparison);
-  const [format, unit] = [amountFormat(comparison), unitSuffix(comparison)];
+  const format = amountFormat(comparison);
+  const unit = unitSuffix(comparison);
   const { phrases } = comparison.about;
   const { policy } = comparison.state;
   const [{ show_impact }] = useOptions("TradeOff");

@@ -11,7 +11,8 @@ import { messageOf } from "../../store/kernel.ts";
 import { count, percent } from "../../text/numbers.ts";
 import { TextBox } from "./basic.tsx";
 
-const [SHARE, PEOPLE] = [/^(\d+(?:[.,]\d+)?) ?%$/, /^(\d+|\d{1,3}(?:,\d{3})+)(?: people)?$/];
+const SHARE = /^(\d+(?:[.,]\d+)?) ?%$/;
+const PEOPLE = /^(\d+|\d{1,3}(?:,\d{3})+)(?: people)?$/;
 const HOW = "Type a share, such as 5%, or a number of people, such as 200.";
 
 /** How many people the text asks for, or NaN. */
@@ -30,7 +31,8 @@ function lowestStopWithin(comparison: Comparison, people: number): number {
 
 function whatWasReached(comparison: Comparison, people: number, isExact: boolean): string {
   const cells = pooledNow(comparison);
-  const [flagged, everyone] = [addCells(cells, ["tp", "fp"]), addCells(cells)];
+  const flagged = addCells(cells, ["tp", "fp"]);
+  const everyone = addCells(cells);
   const found = `This cutoff takes ${count(flagged)} of ${count(everyone)} (${
     percent(flagged / everyone)
   }).`;
@@ -48,7 +50,8 @@ const scopeOf = (comparison: Comparison): string => comparison.keyIgnoring(IGNOR
 
 /** The control, and what it has to say. */
 export function useCapacity() {
-  const [store, comparison] = [useStore(), useComparison()];
+  const store = useStore();
+  const comparison = useComparison();
   const [typed, setTyped] = useState<string | null>(null);
   const [result, setResult] = useState<{ people: number; cutoff: number; scope: string } | string>(
     "",

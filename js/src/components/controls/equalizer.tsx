@@ -31,7 +31,8 @@ export const Equalizer = () => (
 
 function priceTable(before: Comparison, after: Comparison, withImpact: boolean): Table {
   const { focus, reference, study } = before;
-  const [format, unit] = [amountFormat(before), unitSuffix(before)];
+  const format = amountFormat(before);
+  const unit = unitSuffix(before);
   const both = (figure: (comparison: Comparison) => string) => [before, after].map(figure);
   return {
     columns: [[`${focus.label} less ${reference.label}`], ["Now", String], ["Proposed", String]],

@@ -4,7 +4,8 @@ import { Live, Select } from "./basic.tsx";
 
 /** Chooses the audit's metric, which all views share. */
 export function MetricPicker({ among }: { among?: readonly string[] }) {
-  const [store, comparison] = [useStore(), useComparison()];
+  const store = useStore();
+  const comparison = useComparison();
   const metrics = comparison.about.metrics.filter(({ name }) => among?.includes(name) ?? true);
   const shown = metrics.some(({ name }) => name === comparison.state.metric)
     ? comparison.state.metric

@@ -29,7 +29,8 @@ export function Chart({ figure, onDrag }: Props) {
   const { theme, store } = useSurroundings();
   const holder = useRef<HTMLDivElement>(null);
   const running = useRef<Running>(null);
-  const [width, isVisible] = [useWidth(holder), useIsInSight(holder)];
+  const width = useWidth(holder);
+  const isVisible = useIsInSight(holder);
   const [error, setError] = useState("");
   const { padding, height } = layoutOf(figure, width);
   // Other series get a new view: Vega cannot take away a line whose name is "__proto__".

@@ -72,15 +72,18 @@ export function Histogram({ comparison, groups, onMove }: Props) {
   const dragging = useDragging(
     onMove && ((event, released) => {
       const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
-      const [first, last] = [scale.stops[0], scale.stops[scale.stops.length - 1]];
+      const first = scale.stops[0];
+      const last = scale.stops[scale.stops.length - 1];
       onMove(stopAt(comparison, first + (last - first) * (event.clientX - left) / width), released);
     }),
   );
   return (
     <div class="fw-histogram">
       {groups.map((group, index) => {
-        const [cut, { paths, room }] = [place(scale, comparison.cutoff(group)), sides[index]];
-        const [flagged, spared] = [`inset(0 0 0 ${cut}%)`, `inset(0 ${100 - cut}% 0 0)`];
+        const cut = place(scale, comparison.cutoff(group));
+        const { paths, room } = sides[index];
+        const flagged = `inset(0 0 0 ${cut}%)`;
+        const spared = `inset(0 ${100 - cut}% 0 0)`;
         const layer = (kind: string, path: string, clipPath = "none") => (
           <svg
             class={kind}
@@ -173,14 +176,13 @@ export function Ticks({ comparison: { scale, bandNames } }: { comparison: Compar
     : (round.length > 2 ? round : bars.filter((_, bar) => bar % every === 1)).map((
       edge,
     ) => [edge, edge]);
-  let [last, lastWhenNarrow] = [-Infinity, -Infinity];
+  let last = -Infinity;
+  let lastWhenNarrow = -Infinity;
   return (
     <div class="fw-ticks" aria-hidden="true">
       {ticks.map(([at, value]) => {
-        const [left, text] = [
-          place(scale, at),
-          bandNames[value - 1] ?? String(+value.toPrecision(6)),
-        ];
+        const left = place(scale, at);
+        const text = bandNames[value - 1] ?? String(+value.toPrecision(6));
         if (left - last < 1.5 * text.length + 1) return null;
         last = left;
         const needsRoom = left - lastWhenNarrow < 3.2 * text.length + 2;

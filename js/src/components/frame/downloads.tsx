@@ -11,7 +11,8 @@ import { StaticView } from "./static_view.tsx";
 const PATIENCE_MS = 10_000;
 
 export function Downloads({ view, asCsv }: { view: string; asCsv?(): string }) {
-  const [surroundings, place] = [useSurroundings(), useRef<HTMLDivElement>(null)];
+  const surroundings = useSurroundings();
+  const place = useRef<HTMLDivElement>(null);
   const file = view.replace(/\B[A-Z]/g, "-$&").toLowerCase();
   const picture = () => drawn(view, surroundings, place.current as HTMLElement);
   const offers: Offer[] = [

@@ -30,7 +30,8 @@ interface Props {
 
 export function NoteCard({ note, index, apply }: Props) {
   const store = useStore();
-  const [{ id }, change] = [note, whatChanged(store.study, note)];
+  const { id } = note;
+  const change = whatChanged(store.study, note);
   const [draft, setDraft] = useLastingState<string | null>(`rewording of ${id}`, null);
   const [compares, setCompares] = useState(false);
   const action = (text: string, run: () => unknown, disabled = false) => (

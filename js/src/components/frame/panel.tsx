@@ -90,7 +90,8 @@ export function Panel(props: PanelProps) {
 
 function StaticPanel({ lead, printed, rule, children }: PanelProps) {
   const isPicture = useSurroundings().staticUse === "picture";
-  const [table, filter] = [printed && !isPicture && printed(), filters(useComparison())];
+  const table = printed && !isPicture && printed();
+  const filter = filters(useComparison());
   return (
     <div class="fw-panel">
       <Lead text={lead} />
@@ -114,7 +115,8 @@ export function Source({ rule }: { rule?: string }) {
 }
 
 function LivePanel({ name, lead, table, rule, item, children }: PanelProps) {
-  const [store, comparison] = [useStore(), useComparison()];
+  const store = useStore();
+  const comparison = useComparison();
   const [open, setOpen] = useState<"table" | "save" | null>(null);
   const asCsv = () => toCsv(withConstants(table(), settingParts(comparison, rule)));
   const toggle = (which: "table" | "save", text: string) => (
