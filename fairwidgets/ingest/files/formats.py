@@ -6,7 +6,6 @@ import io
 import lzma
 import os
 import re
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Collection
@@ -19,6 +18,7 @@ from fairwidgets.core.errors import InputError, listing
 from fairwidgets.ingest.files.columns import FileTable
 from fairwidgets.ingest.files.delimited import Delimited
 from fairwidgets.ingest.files.options import Options
+from fairwidgets.ingest.files.typed_formats import TYPED_FORMATS, read_typed
 from fairwidgets.ingest.files.workbook import Workbook
 
 FilePath = str | os.PathLike[str]
@@ -33,30 +33,6 @@ _REFUSED = {
     rb"RD[XA][23]\n|X\n\0\0\0": "R's own .rds or .RData. In R, save it with write.csv()",
     rb"%PDF": "a PDF. Save the table as CSV, xlsx or Parquet",
     rb"ARROW1": "in Arrow's format. Save it as CSV, xlsx or Parquet",
-}
-
-
-def _read_spss(file: io.BytesIO) -> pd.DataFrame:
-    with tempfile.TemporaryDirectory() as folder:  # pandas reads SPSS only from a path.
-        (path := Path(folder, "table.sav")).write_bytes(file.getvalue())
-        return pd.read_spss(path)
-
-
-# These store each column's type. By their first bytes: a name, the extra needed, and the reader.
-_TYPED: dict[bytes, tuple[str, str, Callable[[Any], Any]]] = {
-    rb"PAR1": ("Parquet", "parquet", pd.read_parquet),
-    rb"<stata_dta>|[h-s][\x01\x02]\x01": ("Stata", "", pd.read_stata),
-    rb"\$FL[23]": ("SPSS", "spss", _read_spss),
-    rb"\0{12}\xc2\xea\x81\x60": (
-        "SAS",
-        "",
-        lambda file: pd.read_sas(file, format="sas7bdat", encoding="infer"),
-    ),
-    rb"HEADER RECORD\*{7}LIB": (
-        "SAS",
-        "",
-        lambda file: pd.read_sas(file, format="xport", encoding="cp1252"),
-    ),
 }
 
 
@@ -76,7 +52,7 @@ def open_table(
         raise InputError(f"path must be the path of a file, not {type(path).__name__}.")
     name = repr(os.fspath(path))
     if is_parquet(path):
-        return _typed(name, Path(path).expanduser(), *_TYPED[b"PAR1"])
+        return read_typed(name, Path(path).expanduser(), *TYPED_FORMATS[b"PAR1"])
     try:
         content = _unpacked(name, Path(path).expanduser().read_bytes())
     except (
@@ -97,25 +73,10 @@ def open_table(
         return Workbook(content, options, wanted)
     if options.sheet is not None:
         raise InputError(f"{name} is not a workbook, so it has no sheets.")
-    for start, reader in _TYPED.items():
+    for start, reader in TYPED_FORMATS.items():
         if re.match(start, content):
-            return _typed(name, io.BytesIO(content), *reader)
+            return read_typed(name, io.BytesIO(content), *reader)
     return Delimited(content, options, wanted)
-
-
-def _typed(
-    name: str, source: Any, kind: str, extra: str, read: Callable[[Any], Any]
-) -> pd.DataFrame:
-    try:
-        table: pd.DataFrame = read(source)
-    except ImportError:
-        raise InputError(
-            f'Reading {kind} needs the {extra} extra: pip install "fairwidgets[{extra}]".'
-        ) from None
-    except Exception as error:  # Each library has errors of its own.
-        raise InputError(f"Cannot read {name} as {kind}: {error}") from None
-    # Statistics programs have no missing text but the empty one.
-    return table if kind == "Parquet" else table.mask(table.isin([""]))
 
 
 def _unpacked(name: str, content: bytes) -> bytes:

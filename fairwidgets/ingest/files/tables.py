@@ -12,9 +12,10 @@ from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.state.kinds import as_list
 from fairwidgets.ingest import values, yes_no
 from fairwidgets.ingest.arguments import ROLES, Arguments
+from fairwidgets.ingest.files.column_types import BINARY_ROLES, UNUSED, Reading
 from fairwidgets.ingest.files.columns import FileColumn, FileTable
 from fairwidgets.ingest.files.formats import FilePath, open_table
-from fairwidgets.ingest.files.interpret import BINARY_ROLES, UNUSED, Reading, interpret
+from fairwidgets.ingest.files.interpret import interpret
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.spelling import MERGED, fold_name

@@ -13,7 +13,8 @@ import pandas as pd
 
 from fairwidgets.core.errors import InputError, listing, unknown, warn
 from fairwidgets.ingest.files.columns import NO_HINTS, Hints
-from fairwidgets.ingest.files.header import SAMPLE_ROWS, Record, names_found, not_data, read_header
+from fairwidgets.ingest.files.header import SAMPLE_ROWS, Record, names_found, read_header
+from fairwidgets.ingest.files.not_data import rows_to_leave_out
 from fairwidgets.ingest.files.options import Options, how_to_set
 from fairwidgets.ingest.spelling import fold
 
@@ -66,7 +67,7 @@ class Workbook:
 
         self.header = read_header(iter(tables[name]), options.header_row, wanted)
         body = [record for record in tables[name] if record.row > self.header.record.row]
-        gone = not_data(body, self.header)
+        gone = rows_to_leave_out(body, self.header)
         kept = [record for record in body if record.row not in gone]
         self.rows = np.array([record.row for record in kept], dtype=np.intp)
         columns = range(len(self.header.names))
