@@ -1,143 +1,242 @@
-"""A CSV or TSV file. pandas reads it, once the few lines that it would misplace are settled."""
+"""A CSV or TSV file: which of its lines are rows of data, and the cells in those rows.
 
-import csv
+pandas reads such a file fast, but cannot be left to do it alone. It pads a row that is too short
+without a word, takes a row of totals for a person, and cannot say which row of the file a value
+came from. Python's `csv` module lets us see all that, but is too slow for a million rows. So the
+work is shared:
+
+1. A quick scan counts the values on every line. A line with one value for each column, which does
+   not begin like a blank row, the header or a row of totals, is *plain*: it is taken to be data.
+2. The other lines, usually few, are *suspect*, and `csv` parses them one by one. Each turns out to
+   be data after all, or is left out, or stops the reading with a message that names its row.
+3. pandas is given the text of the rows that remain, and reads the columns that are asked for.
+
+A *line* ends at a line break. A *row* is one line, or several if a quoted value holds line breaks.
+Lines are indexed from 0. A row has the number that an editor shows beside its first line, counted
+from 1, so the row that starts on line `i` is row `i + 1`.
+"""
+
 import io
 import re
 import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
+from fairwidgets.core.arrays import Bools, Ints
 from fairwidgets.core.errors import InputError, warn
-from fairwidgets.ingest.files import header
 from fairwidgets.ingest.files.columns import NO_HINTS, Hints
 from fairwidgets.ingest.files.decoding import as_utf8
-from fairwidgets.ingest.files.dialect import separator_fit, with_r_row_names
-from fairwidgets.ingest.files.header import Record
-from fairwidgets.ingest.files.lines import BLOCK_BYTES, QUOTING_ADVICE, parse_records, scan_lines
+from fairwidgets.ingest.files.dialect import settle_separator, with_r_row_names
+from fairwidgets.ingest.files.header import Header, Record, read_header
+from fairwidgets.ingest.files.lines import QUOTING_ADVICE, Lines, parse_records, scan_lines
 from fairwidgets.ingest.files.not_data import TOTALS, rows_to_leave_out
 from fairwidgets.ingest.files.options import Options
 
-# A tie goes to the first: commas often stand inside values, and tabs hardly ever.
-_SEPARATORS = "\t;,|"
-_EXCEL_HINT = re.compile(rb'"?sep=([^"\r\n])"?(?=[\r\n])', re.IGNORECASE)
-_NAMES_FROM_R = re.compile(rb'"[^"\n]*"( "[^"\n]*")+\r?\n')
-_LONGEST_VALUE = 2**31 - 1
-# Before pandas 3.1, the usual converter can miss the last digit, and move a score off its cutoff.
-_IS_EXACT = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
-_PRECISION: dict[str, Any] = {} if _IS_EXACT else {"float_precision": "round_trip"}
+# Before pandas 3.1, its usual way of reading a decimal can get the last digit wrong, which would
+# move a score that equals the cutoff to one side of it. Those versions get the slower, exact way.
+_PANDAS_VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])
+_EXACT_DECIMALS: dict[str, Any] = (
+    {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
+)
 
 
 class Delimited:
+    """A text file whose header and rows have been found. Its columns are read when asked for."""
+
     def __init__(self, content: bytes, options: Options, wanted: Collection[str]) -> None:
-        csv.field_size_limit(_LONGEST_VALUE)
-        content, separator = as_utf8(content, options.encoding), options.separator
-        if hint := _EXCEL_HINT.match(content):
-            content, separator = content[hint.end() :], separator or hint[1].decode()
-        if separator is None and _NAMES_FROM_R.match(content):
-            separator = " "
-        elif separator is None:
-            separator = max(
-                _SEPARATORS, key=lambda mark: separator_fit(content[:BLOCK_BYTES], mark, wanted)
-            )
-        elif not separator.isascii():  # pandas takes only one byte.
-            content, separator = content.replace(separator.encode(), b"\x1f"), "\x1f"
-        self.separator: str | None = separator
-        self._content, self._mark, lines = content, separator, io.BytesIO(content)
-        filled = (record for record in parse_records(lines, separator) if not record.is_blank)
-        self.header = with_r_row_names(
-            header.read_header(filled, options.header_row, wanted), content, separator
-        )
-        self._settle_rows()
+        """`wanted` has the column names that the caller expects. They help to find the header."""
+        content = as_utf8(content, options.encoding)
+        content, self.separator = settle_separator(content, options.separator, wanted)
+
+        records = parse_records(io.BytesIO(content), self.separator)
+        filled_records = (record for record in records if not record.is_blank)
+        header = read_header(filled_records, options.header_row, wanted)
+        self.header = with_r_row_names(header, content, self.separator)
+
+        self._data = _find_data(content, self.separator, self.header)
+        self.rows = self._data.rows
 
     @cached_property
     def has_leading_zeros(self) -> bool:
-        edge = re.escape(self._mark) + r'\s"'
-        return bool(re.search(f"0(?<=[{edge}]0)[0-9]+(?![^{edge}])".encode(), self._content))
+        """Whether any cell is a code such as 02134, which pandas would read as the number 2134."""
+        cell_edges = re.escape(self.separator) + r'\s"'
+        # The pattern finds a 0 and then looks back for the cell's edge. That is much faster than
+        # trying a match at every edge.
+        zero_at_start_of_cell = f"0(?<=[{cell_edges}]0)"
+        digits_to_end_of_cell = f"[0-9]+(?![^{cell_edges}])"
+        pattern = zero_at_start_of_cell + digits_to_end_of_cell
+        return re.search(pattern.encode(), self._data.text) is not None
 
     def cells(
         self, positions: Collection[int], hints: Hints = NO_HINTS
     ) -> "dict[int, pd.Series[Any]]":
-        if not len(self.rows) or not positions:
-            return {at: pd.Series([], dtype=object) for at in positions}
-        body = io.BytesIO(self._content)
-        body.seek(self._start)
+        """The columns at these positions, each with one cell for each of `self.rows`.
+
+        A cell is the text that was written. For speed, `hints` can ask for some columns as numbers
+        or as categories, or for the first rows only.
+        """
+        if len(self.rows) == 0 or not positions:
+            return {position: pd.Series([], dtype=object) for position in positions}
+        table = self._read_with_pandas(positions, hints)
+        # If pandas and the scan disagree about where rows end, every row number could be wrong.
+        expected_rows = self.rows[: hints.most_rows]
+        if len(table) != len(expected_rows):
+            raise InputError(f"The file's rows cannot be told apart safely. {QUOTING_ADVICE}")
+        return {position: table[position] for position in positions}
+
+    def _read_with_pandas(self, positions: Collection[int], hints: Hints) -> Any:
+        """A frame of these columns, labelled by their positions."""
+        file = io.BytesIO(self._data.text)
+        file.seek(self._data.start)
+        # pandas tries to read as numbers only the columns for which it is given no type.
+        text_types = {
+            position: "category" if position in hints.categories else object
+            for position in positions
+            if position not in hints.numbers
+        }
         with warnings.catch_warnings():
-            warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # The caller checks the types.
-            table: Any = pd.read_csv(
-                body,
-                sep=self._mark,
+            # pandas warns if it meets text among numbers. The caller checks for that itself.
+            warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+            return pd.read_csv(
+                file,
+                sep=self.separator,
                 header=None,
                 usecols=list(positions),
-                dtype={
-                    at: "category" if at in hints.categories else object
-                    for at in positions
-                    if at not in hints.numbers
-                },
-                na_values=cast(Any, hints.numbers),
-                keep_default_na=False,
+                dtype=cast(Any, text_types),
+                na_values=cast(Any, hints.numbers),  # For each, the words that mean no value.
+                keep_default_na=False,  # In a column of text, "NA" may be a group's name.
                 skipinitialspace=True,
                 decimal=hints.decimal,
                 nrows=hints.most_rows,
-                **_PRECISION,
+                **_EXACT_DECIMALS,
             )
-        if len(table) != len(self.rows[: hints.most_rows]):
-            raise InputError(f"The file's rows cannot be told apart safely. {QUOTING_ADVICE}")
-        return {at: table[at] for at in positions}
-
-    def _settle_rows(self) -> None:
-        """pandas pads a short row in silence, and knows no row's number."""
-        content, mark = self._content, self._mark
-        starts, widths = scan_lines(content, mark)
-        is_doubtful = widths != len(self.header.names)
-        is_doubtful[
-            starts.searchsorted([found.start() + 1 for found in self._not_data().finditer(content)])
-        ] = True
-        is_doubtful[: self.header.record.row] = False
-        is_doubtful[self.header.record.row - 1] = True
-        is_row = np.arange(len(starts)) >= self.header.record.row
-        lines, ends = io.BytesIO(content), {}
-
-        def doubtful() -> Iterator[Record]:
-            for line in map(int, np.flatnonzero(is_doubtful)):
-                if starts[line] >= lines.tell():  # Otherwise it lay inside a quoted value.
-                    lines.seek(starts[line])
-                    record = next(parse_records(lines, mark, line + 1), Record(line + 1, []))
-                    ends[line] = lines.tell()
-                    if spanned := content.count(b"\n", starts[line], max(ends[line] - 1, 0)):
-                        is_row[line + 1 : line + 1 + spanned] = False
-                        _doubt_quotes(record, mark)
-                    yield record
-
-        _, *records = doubtful()
-        last_plain = np.flatnonzero(is_row & ~is_doubtful)[-1:].sum() + 1
-        gone = [row - 1 for row in sorted(rows_to_leave_out(records, self.header, int(last_plain)))]
-        is_row[gone] = False
-        self.rows, self._start = np.flatnonzero(is_row) + 1, ends[self.header.record.row - 1]
-        if cuts := [(starts[line], ends[line]) for line in gone if ends[line] > starts[line]]:
-            edges, whole = [self._start, *np.ravel(cuts), len(content)], memoryview(content)
-            self._content = b"".join(
-                whole[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)
-            )
-            self._start = 0
-
-    def _not_data(self) -> re.Pattern[bytes]:
-        """The start of a line that may be blank, the header again, or totals."""
-        words = "|".join(map(re.escape, [*TOTALS, self.header.record.filled[0]]))
-        mark = re.escape(self._mark)
-        spaces = f'{mark} \t"\r\x1a\xa0\ufeff'
-        pattern = f'\n(?![0-9])[{spaces}]*+(?:$|(?:{words})[ .:"\r]*(?:{mark}|$))'
-        return re.compile(pattern.encode(), re.IGNORECASE | re.MULTILINE)
 
 
-def _doubt_quotes(record: Record, separator: str) -> None:
-    """Two stray quotes make valid CSV, in which the rows between them are one value."""
-    least = max(len(record.cells) - 1, 1)
-    if any("\n" in cell and cell.count(separator) >= least for cell in record.cells):
+class _Data(NamedTuple):
+    """A file's rows of data, ready for pandas."""
+
+    rows: Ints  # The number of each.
+    text: bytes  # From the byte `start` onwards, it holds those rows and nothing else.
+    start: int
+
+
+class _ParsedRow(NamedTuple):
+    """A row that `csv` has parsed, and where it lies in the file."""
+
+    record: Record  # Its number and its cells.
+    start: int  # Its first byte.
+    end: int  # The first byte after it.
+    extra_lines: int  # How many lines it covers after its first.
+
+
+def _find_data(content: bytes, separator: str, header: Header) -> _Data:
+    """Decide which rows below the header are data: steps 1 and 2 at the top of this file."""
+    lines = scan_lines(content, separator)
+    header_line = header.record.row - 1
+
+    needs_parsing = _is_suspect(content, separator, lines, header)
+    needs_parsing[:header_line] = False  # Whatever stands above the header is a title.
+    needs_parsing[header_line] = True  # The data begins where the header ends.
+    parsed = list(_parse_rows(content, separator, lines, needs_parsing))
+    parsed_header, *suspects = parsed
+
+    # Each line below the header starts a row, unless it continues a quoted value.
+    starts_row = np.arange(len(lines.starts)) > header_line
+    for row in parsed:
+        if row.extra_lines:
+            first_line = row.record.row - 1
+            starts_row[first_line + 1 : first_line + 1 + row.extra_lines] = False
+
+    # A row of totals is left out only if no data follows it, so the last plain row matters too.
+    plain_rows = np.flatnonzero(starts_row & ~needs_parsing) + 1
+    last_plain_row = int(plain_rows.max(initial=0))
+    numbers_left_out = rows_to_leave_out((row.record for row in suspects), header, last_plain_row)
+    left_out = [row for row in suspects if row.record.row in numbers_left_out]
+    starts_row[[row.record.row - 1 for row in left_out]] = False
+    rows = np.flatnonzero(starts_row) + 1
+
+    # Most files leave out only the empty line after their last line break. It takes up no bytes,
+    # so such a file need not be copied.
+    to_cut = [row for row in left_out if row.end > row.start]
+    if not to_cut:
+        return _Data(rows=rows, text=content, start=parsed_header.end)
+    return _Data(rows=rows, text=_text_without(to_cut, content, parsed_header.end), start=0)
+
+
+def _is_suspect(content: bytes, separator: str, lines: Lines, header: Header) -> Bools:
+    """For each line, whether it might be something other than one whole row of data."""
+    # This includes a line that leaves a quote open, which the scan gives a width of 0.
+    is_suspect: Bools = lines.widths != len(header.names)
+    # A blank row (",,,"), a repeated header or a row of totals can have just the right width.
+    matches = _start_of_a_line_that_is_not_data(separator, header).finditer(content)
+    line_starts = [match.start() + len("\n") for match in matches]
+    is_suspect[lines.starts.searchsorted(line_starts)] = True
+    return is_suspect
+
+
+def _start_of_a_line_that_is_not_data(separator: str, header: Header) -> re.Pattern[bytes]:
+    """Matches from the line break before a line that may be blank, the header again, or totals.
+
+    It matches some lines of data too. A match only has the line parsed, and drops nothing.
+    """
+    separator = re.escape(separator)
+    first_name = header.record.filled[0]
+    word = "|".join(re.escape(word) for word in [*TOTALS, first_name])
+
+    not_a_digit = "(?![0-9])"  # Many lines of data start with one, and are passed over at once.
+    # Separators, quotes, spaces and invisible marks, such as DOS's end of file (\x1a).
+    empty_cells = f'[{separator} \t"\r\x1a\xa0\ufeff]*+'
+    end_of_line = "$"
+    cell_with_only_the_word = f'(?:{word})[ .:"\r]*(?:{separator}|{end_of_line})'
+    pattern = f"\n{not_a_digit}{empty_cells}(?:{end_of_line}|{cell_with_only_the_word})"
+    return re.compile(pattern.encode(), re.IGNORECASE | re.MULTILINE)
+
+
+def _parse_rows(
+    content: bytes, separator: str, lines: Lines, needs_parsing: Bools
+) -> Iterator[_ParsedRow]:
+    """Parse the row that starts on each of the chosen lines, from the top of the file down."""
+    file = io.BytesIO(content)
+    chosen = np.flatnonzero(needs_parsing)
+    for line, start in zip(chosen.tolist(), lines.starts[chosen].tolist(), strict=True):
+        if start < file.tell():
+            continue  # This line lies inside a quoted value of the row that was just parsed.
+        file.seek(start)
+        record = next(parse_records(file, separator, first_row=line + 1), None)
+        if record is None:  # The empty line after the file's last line break.
+            record = Record(row=line + 1, cells=[])
+        end = file.tell()
+        # The last byte is not searched, since the line break that ends the row adds no line to it.
+        extra_lines = content.count(b"\n", start, end - 1)
+        if extra_lines:
+            _warn_of_swallowed_rows(record, separator)
+        yield _ParsedRow(record=record, start=start, end=end, extra_lines=extra_lines)
+
+
+def _warn_of_swallowed_rows(record: Record, separator: str) -> None:
+    """Warn if a value that runs over several lines has enough separators to be a row itself.
+
+    Two stray quotes in different rows make valid CSV, in which everything between them is one
+    value. The people in those rows would otherwise vanish in silence.
+    """
+    separators_in_a_row = max(len(record.cells) - 1, 1)
+    if any("\n" in cell and cell.count(separator) >= separators_in_a_row for cell in record.cells):
         warn(
             f"A quoted value in row {record.row} runs over several lines that look like rows. "
             "They were read as one value; if they are rows, remove the stray quotes."
         )
+
+
+def _text_without(rows: Sequence[_ParsedRow], content: bytes, start: int) -> bytes:
+    """The content from the byte `start` onwards, with these rows cut out. They are in order."""
+    view = memoryview(content)  # Its slices are not copies, so the text is copied only once.
+    kept = []
+    for row in rows:
+        kept.append(view[start : row.start])
+        start = row.end
+    kept.append(view[start:])
+    return b"".join(kept)

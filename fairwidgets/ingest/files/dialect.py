@@ -1,41 +1,119 @@
-"""How a text file is laid out."""
+"""How a text file is laid out: what separates its values, and whether R gave its rows names."""
 
 import io
+import re
 from collections.abc import Collection
 from contextlib import suppress
-from itertools import islice
+from typing import NamedTuple
 
 from fairwidgets.core.errors import InputError
-from fairwidgets.ingest.files import header
-from fairwidgets.ingest.files.header import SAMPLE_ROWS, Header, Record
+from fairwidgets.ingest.files.header import (
+    SAMPLE_ROWS,
+    Header,
+    Record,
+    commonest,
+    find_header,
+    names_found,
+)
 from fairwidgets.ingest.files.lines import parse_records
 
+# A tie goes to the first: commas often stand inside values, and tabs hardly ever.
+_SEPARATORS = "\t;,|"
+# Each separator is tried on no more than this much of the file.
+_SAMPLE_BYTES = 1_000_000
+# A first line such as `sep=;`, which tells Excel the separator.
+_EXCEL_HINT = re.compile(rb'"?sep=(?P<separator>[^"\r\n])"?(?=[\r\n])', re.IGNORECASE)
+# A first line such as `"sex" "score"`, as R's write.table() writes it.
+_HEADER_FROM_R = re.compile(rb'"[^"\n]*"( "[^"\n]*")+\r?\n')
+# A control character that ASCII sets aside for separating values.
+_UNIT_SEPARATOR = "\x1f"
+# If no separator splits any row, the file has one column, and this lets the comma win the tie.
+_COMMA_PREFERENCE = 0.1
 
-def with_r_row_names(found: Header, content: bytes, separator: str) -> Header:
-    """R starts each row with a name, a number or in quotes, and gives that column no header."""
-    (row, names), rows = found.record, [record.cells for record in found.sample]
-    is_short = bool(rows) and all(len(cells) == len(names) + 1 for cells in rows)
-    if not is_short or separator not in " \t" or not any(cells[-1] for cells in rows):
-        return found
-    firsts = {cells[0] for cells in rows}
-    are_names = content.startswith(b'"') or all(first.isdigit() for first in firsts)
-    return (
-        Header(Record(row, ["", *names]), found.sample)
-        if are_names and len(firsts) == len(rows)
-        else found
+
+def settle_separator(
+    content: bytes, given: str | None, wanted: Collection[str]
+) -> tuple[bytes, str]:
+    """The text to read, and its separator: the user's, or else Excel's hint, or the best fit."""
+    separator = given
+    if hint := _EXCEL_HINT.match(content):
+        content = content[hint.end() :]  # Its line break stays, so the rows keep their numbers.
+        separator = given or hint["separator"].decode()
+    if separator is None:
+        return content, _detect_separator(content, wanted)
+    if not separator.isascii():  # pandas's fast reader needs a separator of one byte.
+        return content.replace(separator.encode(), _UNIT_SEPARATOR.encode()), _UNIT_SEPARATOR
+    return content, separator
+
+
+def _detect_separator(content: bytes, wanted: Collection[str]) -> str:
+    if _HEADER_FROM_R.match(content):
+        return " "
+    start = content[:_SAMPLE_BYTES]
+    return max(_SEPARATORS, key=lambda separator: _fit(start, separator, wanted))
+
+
+class _Fit(NamedTuple):
+    """How well a separator turns text into a table. Greater is better, and the first field that
+    differs decides."""
+
+    wanted_names: int = 0  # How many of them the header has.
+    has_full_header: bool = False
+    regularity: float = 0  # The share of rows that have the usual number of values.
+
+
+def _fit(start: bytes, separator: str, wanted: Collection[str]) -> _Fit:
+    sample = _first_records(start, separator)
+    widths = [len(record.cells) for record in sample]
+    if max(widths, default=0) < 2:
+        return _Fit(regularity=_COMMA_PREFERENCE if separator == "," else 0)
+
+    usual_width = commonest(widths[len(widths) // 2 :])  # The first half may hold titles.
+    header = find_header(sample, wanted)
+    wanted_names = 0 if header is None else names_found(header, wanted)
+    if usual_width < 2:
+        return _Fit(wanted_names=wanted_names)
+    return _Fit(
+        wanted_names=wanted_names,
+        has_full_header=header is not None and len(header.cells) >= usual_width,
+        regularity=widths.count(usual_width) / len(widths),
     )
 
 
-def separator_fit(start: bytes, separator: str, wanted: Collection[str]) -> tuple[int, bool, float]:
-    """How well a separator turns the text into a table. Greater is better."""
-    sample: list[Record] = []
-    with suppress(InputError):  # The full reading reports it.
-        records = parse_records(io.BytesIO(start), separator, strict=False)
-        sample.extend(islice((record for record in records if not record.is_blank), SAMPLE_ROWS))
-    widths = [len(record.cells) for record in sample]
-    if max(widths, default=0) < 2:
-        return 0, False, 0.1 if separator == "," else 0
-    width, names = header.commonest(widths[len(widths) // 2 :]), header.find_header(sample, wanted)
-    found = 0 if names is None else header.names_found(names, wanted)
-    is_headed = names is not None and len(names.cells) >= width > 1
-    return found, is_headed, widths.count(width) / len(widths) if width > 1 else 0
+def _first_records(start: bytes, separator: str) -> list[Record]:
+    """The first rows that are not blank, as far as they can be parsed with this separator."""
+    sample = []
+    with suppress(InputError):  # If this separator is chosen, the full reading reports the fault.
+        for record in parse_records(io.BytesIO(start), separator, strict=False):
+            if not record.is_blank:
+                sample.append(record)
+            if len(sample) == SAMPLE_ROWS:
+                break
+    return sample
+
+
+def with_r_row_names(header: Header, content: bytes, separator: str) -> Header:
+    """The header, with an unnamed first column added if the rows start with R's row names.
+
+    R's write.table() starts each row with its name, but puts nothing above those names. Left as
+    it is, every name in the header would stand one column too far to the left.
+    """
+    if not _has_r_row_names(header, content, separator):
+        return header
+    widened = Record(row=header.record.row, cells=["", *header.record.cells])
+    return Header(record=widened, sample=header.sample)
+
+
+def _has_r_row_names(header: Header, content: bytes, separator: str) -> bool:
+    rows = [record.cells for record in header.sample]
+    if not rows or separator not in (" ", "\t"):
+        return False
+    if any(len(cells) != len(header.record.cells) + 1 for cells in rows):
+        return False
+    if not any(cells[-1] for cells in rows):  # The extra cell comes from a trailing separator.
+        return False
+    # R's row names all differ. They are numbers, or else in quotes, as the header then is too.
+    first_cells = {cells[0] for cells in rows}
+    if len(first_cells) < len(rows):
+        return False
+    return content.startswith(b'"') or all(cell.isdigit() for cell in first_cells)

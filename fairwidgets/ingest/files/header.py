@@ -1,4 +1,8 @@
-"""Find the row that names the columns, below any titles, and the rows that are not data."""
+"""Find the row that names the columns, below any titles.
+
+If the caller expects certain names, the header is the row that has them. Otherwise it is told from
+the data by two signs: names are not numbers, and they do not come again further down their column.
+"""
 
 import re
 from collections import Counter
@@ -13,114 +17,161 @@ from fairwidgets.ingest.spelling import fold_name, tidy
 # How many rows with content are looked at to find the header and the separator.
 SAMPLE_ROWS = 100
 
-_FIGURE = re.compile(r"(?!(19|20)\d\d$)[-+]?[.,]?\d[\d.,\s]*%?")  # A year may name a column.
+# A number, but not a year from 1900 to 2099, since a year may name a column.
+_NUMBER = re.compile(r"(?!(19|20)\d\d$)[-+]?[.,]?\d[\d.,\s]*%?")
+# Space, tab, no-break space, and the mark with which DOS ends a file.
+_BLANKS = " \t\xa0\x1a"
+# A row with fewer filled cells than this, such as "Year | 2024", passes for a title in silence.
+_FEWEST_CELLS_UNLIKE_A_TITLE = 3
 
 
 class Record(NamedTuple):
+    """One row of a file."""
+
     row: int  # As an editor or a spreadsheet numbers it.
     cells: Sequence[Any]
 
     @property
     def filled(self) -> list[str]:
+        """The text of the cells that have any."""
         return [text for cell in self.cells if (text := str(cell).strip())]
 
     @property
     def is_blank(self) -> bool:
-        return not any(str(cell).strip(" \t\xa0\x1a") for cell in self.cells)
+        return not any(str(cell).strip(_BLANKS) for cell in self.cells)
 
 
 class Header(NamedTuple):
     record: Record
-    # The first rows below it.
-    sample: list[Record]
+    sample: list[Record]  # The first rows below it.
 
     @property
     def names(self) -> list[str]:
-        """One for each column of the table. A column may have none."""
+        """One for each column of the table, and "" for a column that has none.
+
+        Trailing separators can make the header longer or shorter than the rows. So the rows decide
+        how wide the table is, unless that would cut off a name.
+        """
         names = [" ".join(tidy(str(cell)).split()) for cell in self.record.cells]
         width = commonest([len(record.cells) for record in self.sample or [self.record]])
-        return names if any(names[width:]) else [*names, *[""] * width][:width]
+        if len(names) < width:
+            return names + [""] * (width - len(names))
+        has_names_beyond_the_rows = any(names[width:])
+        return names if has_names_beyond_the_rows else names[:width]
 
 
 def commonest(values: Sequence[int]) -> int:
+    """The mode. A tie goes to the greater value."""
     counts = Counter(values)
     return max(counts, key=lambda value: (counts[value], value))
 
 
 def names_found(record: Record, wanted: Collection[str]) -> int:
-    return len({*map(fold_name, wanted)} & {*map(fold_name, record.filled)})
+    """How many of the wanted names a row has, whatever their case and spacing."""
+    wanted_names = {fold_name(name) for name in wanted}
+    return len(wanted_names & {fold_name(text) for text in record.filled})
 
 
 def read_header(
     records: Iterator[Record], header_row: int | None, wanted: Collection[str]
 ) -> Header:
+    """The header among a file's non-blank rows: the one at `header_row`, or else the likeliest."""
     if header_row is not None:
-        given = next((record for record in records if record.row >= header_row), None)
-        if given is None or given.row != header_row:
-            raise InputError(f"Row {header_row} is empty, so it cannot be the header.")
-        return Header(given, list(islice(records, SAMPLE_ROWS)))
-    if not (sample := list(islice(records, SAMPLE_ROWS))):
+        return _header_at(header_row, records)
+    sample = list(islice(records, SAMPLE_ROWS))
+    if not sample:
         raise InputError("The file is empty. It needs a row of column names, and rows below it.")
-    header, fix = find_header(sample, wanted), how_to_set("header_row", sample[0].row)
+    header = find_header(sample, wanted)
     if header is None:
+        first = sample[0]
         raise InputError(
-            f"No row looks like column names; row {sample[0].row} has "
-            f"{listing(sample[0].filled, 4)}. Add a header, or point to it with {fix}."
+            f"No row looks like column names; row {first.row} has {listing(first.filled, 4)}. "
+            f"Add a header, or point to it with {how_to_set('header_row', first.row)}."
         )
-    above, body = sample[: sample.index(header)], sample[sample.index(header) + 1 :]
-    if full := [each.row for each in above if len(each.filled) >= max(len(header.filled) - 1, 3)]:
+    position = sample.index(header)
+    above, below = sample[:position], sample[position + 1 :]
+    _warn_of_full_rows_above(header, above)
+    if not wanted and _starts_with_names(below):
+        fix = how_to_set("header_row", below[0].row)
+        warn(f"Row {below[0].row} was read as data, but it may be the header. If so, use {fix}.")
+    return Header(record=header, sample=below)
+
+
+def _header_at(row: int, records: Iterator[Record]) -> Header:
+    header = next((record for record in records if record.row >= row), None)
+    if header is None or header.row != row:
+        raise InputError(f"Row {row} is empty, so it cannot be the header.")
+    return Header(record=header, sample=list(islice(records, SAMPLE_ROWS)))
+
+
+def _warn_of_full_rows_above(header: Record, above: Sequence[Record]) -> None:
+    """A skipped row that is about as full as the header may have been the real one, or data."""
+    nearly_as_full = max(len(header.filled) - 1, _FEWEST_CELLS_UNLIKE_A_TITLE)
+    full_rows = [record.row for record in above if len(record.filled) >= nearly_as_full]
+    if full_rows:
+        fix = how_to_set("header_row", above[0].row)
         warn(
-            f"Row {header.row} was taken as the header, and the rows above it ({listing(full)}) "
-            f"as titles. To choose another, use {fix}."
+            f"Row {header.row} was taken as the header, and the rows above it "
+            f"({listing(full_rows)}) as titles. To choose another, use {fix}."
         )
-    if not wanted and _starts_with_names(body):
-        fix = how_to_set("header_row", body[0].row)
-        warn(f"Row {body[0].row} was read as data, but it may be the header. If so, use {fix}.")
-    return Header(header, body)
 
 
 def find_header(sample: Sequence[Record], wanted: Collection[str]) -> Record | None:
     """The row with most of the wanted names, or else the fullest row of words above the data."""
-    best = max(sample, key=lambda record: names_found(record, wanted))
-    if names_found(best, wanted) * 2 > len(wanted):
-        return best
-    usual = commonest([len(record.filled) for record in sample[len(sample) // 2 :]])
+    best_match = max(sample, key=lambda record: names_found(record, wanted))
+    if names_found(best_match, wanted) > len(wanted) / 2:
+        return best_match
+
+    second_half = sample[len(sample) // 2 :]  # The first half may hold titles.
+    usually_filled = commonest([len(record.filled) for record in second_half])
     candidates = []
     for position, record in enumerate(sample):
-        filled = record.filled
-        if _is_data(record, sample[position + 1 :]):
-            if len(filled) >= usual:
+        filled = len(record.filled)
+        if _is_data(record, below=sample[position + 1 :]):
+            # A full row of data ends the search. A shorter one may be a title with a number in it.
+            if filled >= usually_filled:
                 break
-        elif len(filled) * 2 >= usual:
+        elif filled >= usually_filled / 2:
             candidates.append(record)
-    return max(candidates, key=lambda r: (not _is_remark(r), len(r.filled)), default=None)
+    without_remarks = [record for record in candidates if not _is_remark(record)]
+    return max(without_remarks or candidates, key=lambda record: len(record.filled), default=None)
 
 
 def _starts_with_names(body: Sequence[Record]) -> bool:
     """Whether the first row is all words that never come again, above rows that are plain data."""
-    if len(body) < 3 or any(map(_FIGURE.fullmatch, body[0].filled)):
+    if len(body) < 3:
         return False
-    is_full = len(body[0].filled) >= len(body[1].filled)
-    return is_full and not _recurring(body[0], body[1:]) and _is_data(body[1], body[2:])
+    first, second = body[:2]
+    return (
+        not _has_a_number(first)
+        and len(first.filled) >= len(second.filled)
+        and _recurring_cells(first, below=body[1:]) == 0
+        and _is_data(second, below=body[2:])
+    )
 
 
 def _is_data(record: Record, below: Sequence[Record]) -> bool:
-    filled = record.filled
-    return any(map(_FIGURE.fullmatch, filled)) or _recurring(record, below) * 2 > len(filled)
+    """Whether a row has a number, or most of its values come again below it."""
+    return _has_a_number(record) or _recurring_cells(record, below) > len(record.filled) / 2
+
+
+def _has_a_number(record: Record) -> bool:
+    return any(_NUMBER.fullmatch(text) for text in record.filled)
 
 
 def _is_remark(record: Record) -> bool:
+    """Whether a row starts like "Source:" or "# Exported: today"."""
     first = record.filled[0]
     return first.endswith(":") or (first.startswith("#") and ":" in first)
 
 
-def _recurring(record: Record, below: Sequence[Record]) -> int:
-    """How many of a row's words appear again in their columns, as values do and names don't."""
-    again = {
-        position
-        for other in below
-        if other.cells != record.cells
-        for position, (cell, lower) in enumerate(zip(record.cells, other.cells, strict=False))
-        if cell == lower and str(cell).strip()
-    }
-    return len(again)
+def _recurring_cells(record: Record, below: Sequence[Record]) -> int:
+    """How many of a row's cells appear again in their columns, as values do and names don't."""
+    recurring_columns = set()
+    for other in below:
+        if other.cells == record.cells:
+            continue  # An exact copy may be a header that is repeated on every page.
+        for column, (cell, other_cell) in enumerate(zip(record.cells, other.cells, strict=False)):
+            if cell == other_cell and str(cell).strip():
+                recurring_columns.add(column)
+    return len(recurring_columns)

@@ -1,9 +1,10 @@
-"""Two ways to read the lines of a text file."""
+"""Two ways to read a text file's lines: a quick scan of them all, and an exact parse of a few."""
 
 import csv
 import io
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,41 +13,78 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.files.header import Record
 
 QUOTING_ADVICE = "Close every quote, and double any that is inside a value."
-BLOCK_BYTES = 1_000_000
+
+# The scan takes about this much at a time, so that its working copies stay small.
+_BLOCK_BYTES = 1_000_000
+# `csv` refuses a value of over 128 KB unless it is told otherwise. Every platform accepts this.
+_LONGEST_VALUE = 2**31 - 1
 
 
-def scan_lines(content: bytes, separator: str) -> tuple[Ints, Ints]:
-    """Where each line starts, and how many values it has. One with an open quote gets 0."""
-    unmarked = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
-    starts, counts, at = [], [], 0
-    while at <= len(content):
-        end = content.find(b"\n", at + BLOCK_BYTES) + 1 or len(content) + 1
-        block = content[at:end] + b"\n" * (end > len(content))
-        starts.append(at + np.append(0, _places(block, "\n")[:-1] + 1))
-        marks = block.translate(None, unmarked)
-        marks = re.sub(rb'"[^"\n]*"', b"", marks.replace(b'""', b"")) if b'"' in marks else marks
-        counts.append(np.diff(ends := _places(marks, "\n"), prepend=-1))
-        counts[-1][ends.searchsorted(_places(marks, '"'))] = 0
-        at = end
-    return np.concatenate(starts), np.concatenate(counts)
+class Lines(NamedTuple):
+    """One entry for each line. A file that ends in a line break has an empty line after it."""
+
+    starts: Ints  # The line's first byte.
+    widths: Ints  # How many values it has, or 0 if it leaves a quote open.
 
 
-def _places(block: bytes, sign: str) -> Ints:
-    return np.flatnonzero(np.frombuffer(block, np.uint8) == ord(sign))
+def scan_lines(content: bytes, separator: str) -> Lines:
+    """Measure every line without parsing any, with no loop in Python over the lines."""
+    starts, widths = [], []
+    for block_start, block in _blocks(content):
+        line_ends = _positions(block, "\n")
+        line_starts = np.append(0, line_ends[:-1] + 1)
+        starts.append(block_start + line_starts)
+        widths.append(_widths(block, separator))
+    return Lines(starts=np.concatenate(starts), widths=np.concatenate(widths))
+
+
+def _blocks(content: bytes) -> Iterator[tuple[int, bytes]]:
+    """The content in runs of whole lines, each with its first byte. All end in a line break."""
+    start = 0
+    while (line_break := content.find(b"\n", start + _BLOCK_BYTES)) != -1:
+        yield start, content[start : line_break + 1]
+        start = line_break + 1
+    yield start, content[start:] + b"\n"
+
+
+def _widths(block: bytes, separator: str) -> Ints:
+    """How many values each line has, or 0 for a line that leaves a quote open."""
+    # Keep only the separators, quotes and line breaks. The line `a,"b,c",d` becomes `,",",`.
+    other_bytes = bytes(set(range(256)) - set(f'{separator}"\n'.encode()))
+    outline = block.translate(None, delete=other_bytes)
+    if b'"' in outline:
+        # Drop each pair of quotes with the separators inside it, which leaves `,,`. Most pairs are
+        # empty by now, and `replace` is much faster at those than a regular expression.
+        outline = outline.replace(b'""', b"")
+        outline = re.sub(rb'"[^"\n]*"', b"", outline)
+    # Each value is followed by one separator or one line break, so a line's length is its width.
+    line_ends = _positions(outline, "\n")
+    widths = np.diff(line_ends, prepend=-1)
+    lines_with_an_open_quote = line_ends.searchsorted(_positions(outline, '"'))
+    widths[lines_with_an_open_quote] = 0
+    return widths
+
+
+def _positions(text: bytes, character: str) -> Ints:
+    return np.flatnonzero(np.frombuffer(text, np.uint8) == ord(character))
 
 
 def parse_records(
-    lines: io.BytesIO, separator: str, first: int = 1, strict: bool = True
+    file: io.BytesIO, separator: str, first_row: int = 1, strict: bool = True
 ) -> Iterator[Record]:
-    texts = (line.decode(errors="ignore") for line in lines)
-    reader, row = (
-        csv.reader(texts, delimiter=separator, skipinitialspace=True, strict=strict),
-        first,
-    )
+    """The rows from the file's present position onwards, numbered from `first_row`.
+
+    Nothing is read ahead, so after each row `file.tell()` is where that row ends. With `strict`,
+    a quote that is not closed where its value ends is an error.
+    """
+    csv.field_size_limit(_LONGEST_VALUE)
+    lines = (line.decode(errors="ignore") for line in file)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+    row = first_row
     try:
         for cells in reader:
             yield Record(row, cells)
-            row = first + reader.line_num
+            row = first_row + reader.line_num
     except csv.Error as error:
         raise InputError(
             f'Row {row} has a quote (") that is not closed where its value ends ({error}). '

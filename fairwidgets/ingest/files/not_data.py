@@ -1,4 +1,4 @@
-"""Rows below the header that are not data."""
+"""Rows below the header that are not data: blank ones, the header again, and totals."""
 
 from collections.abc import Iterable
 
@@ -6,45 +6,66 @@ from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest.files.header import Header, Record
 from fairwidgets.ingest.spelling import fold
 
+# The words that a row of totals starts with.
 TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal")
 
 
 def rows_to_leave_out(
     records: Iterable[Record], header: Header, last_other_row: int = 0
 ) -> set[int]:
-    """Which of some rows are blank, the header again, or totals. Any other must be whole."""
-    (first, *rest), width = header.record.cells, len(header.names)
-    blank, repeats, totals, last = set(), [], [], last_other_row
+    """The numbers of those records that are not data. The rest must have a cell for each column.
+
+    A caller that passes only some of the rows gives the number of the last of the others as
+    `last_other_row`.
+    """
+    width = len(header.names)
+    blank_rows, repeated_headers, totals = [], [], []
+    last_data_row = last_other_row
     for record in records:
-        start = next(filter(None, record.cells), "")
         if record.is_blank:
-            blank.add(record.row)
-        elif record.cells[1:] == rest and fold(record.cells[0]) == fold(first):
-            repeats.append(record.row)
-        elif isinstance(start, str) and start.strip(" :").lower() in TOTALS:
+            blank_rows.append(record.row)
+        elif _repeats(record, header.record):
+            repeated_headers.append(record.row)
+        elif _starts_like_totals(record):
             totals.append(record)
         else:
-            last = max(last, _whole(record, width).row)
-    if repeats:
-        warn(f"Rows that repeat the header ({listing(repeats)}) were left out.")
-    if len(totals) == 1 and totals[0].row > last:
+            _check_width(record, width)
+            last_data_row = max(last_data_row, record.row)
+
+    left_out = {*blank_rows, *repeated_headers}
+    if repeated_headers:
+        warn(f"Rows that repeat the header ({listing(repeated_headers)}) were left out.")
+    # "Total" could also be a value in the data. Only a single such row at the very end is dropped.
+    if len(totals) == 1 and totals[0].row > last_data_row:
         [total] = totals
         warn(f"Row {total.row} was left out: it starts with {total.filled[0]!r}, as totals do.")
-        return {*blank, *repeats, total.row}
-    if rows := [_whole(record, width).row for record in totals]:
+        left_out.add(total.row)
+    elif totals:
+        for record in totals:
+            _check_width(record, width)
+        rows = [record.row for record in totals]
         warn(f"Rows that look like totals ({listing(rows)}) were read as data. Check them.")
-    return {*blank, *repeats}
+    return left_out
 
 
-def _whole(record: Record, width: int) -> Record:
-    if len(record.cells) != width:
-        fix = (
-            "Put quotes around values that contain the separator."
-            if len(record.cells) > width
-            else "Complete the row, or delete it if it is a note."
-        )
-        raise InputError(
-            f"Row {record.row} has {len(record.cells)} values ({listing(record.cells, 4)}) where "
-            f"the table has {width} columns, so they cannot be placed safely. {fix}"
-        )
-    return record
+def _repeats(record: Record, header: Record) -> bool:
+    """The first cell is compared loosely: where files were joined, it has a byte-order mark."""
+    return record.cells[1:] == header.cells[1:] and fold(record.cells[0]) == fold(header.cells[0])
+
+
+def _starts_like_totals(record: Record) -> bool:
+    first_value = next(filter(None, record.cells), "")
+    return isinstance(first_value, str) and first_value.strip(" :").lower() in TOTALS
+
+
+def _check_width(record: Record, width: int) -> None:
+    if len(record.cells) == width:
+        return
+    if len(record.cells) > width:
+        fix = "Put quotes around values that contain the separator."
+    else:
+        fix = "Complete the row, or delete it if it is a note."
+    raise InputError(
+        f"Row {record.row} has {len(record.cells)} values ({listing(record.cells, 4)}) where "
+        f"the table has {width} columns, so they cannot be placed safely. {fix}"
+    )
