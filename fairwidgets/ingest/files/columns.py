@@ -13,15 +13,19 @@ from fairwidgets.ingest.missing import NO_VALUE_MARKS
 from fairwidgets.ingest.spelling import tidy
 from fairwidgets.ingest.values import plain_spelling
 
+# From here on, a float cannot hold every whole number.
+EXACT_INTEGER_LIMIT = 2**53
+
 
 class Hints(NamedTuple):
-    """What lets pandas read a text file faster."""
+    """What lets pandas read a text file faster. Columns are given by their positions."""
 
     # The columns to read as numbers if it can, each with the words that mean no value.
     numbers: Mapping[int, list[str]] = {}
     decimal: str = "."
     # Columns of a few words that repeat.
     categories: Collection[int] = ()
+    # Stop after this many rows.
     most_rows: int | None = None
 
 
@@ -29,10 +33,15 @@ NO_HINTS = Hints()
 
 
 class FileTable(Protocol):
+    """A text file or a sheet, once its header and its rows of data have been found."""
+
     header: Header
-    # Of each row of data, as an editor or a spreadsheet numbers it.
+    # The number of each row of data, as an editor or a spreadsheet shows it.
     rows: Ints
-    separator: str | None
+
+    @property
+    def separator(self) -> str | None:
+        """None for a workbook."""
 
     @property
     def has_leading_zeros(self) -> bool:
@@ -49,30 +58,38 @@ class FileColumn:
     """One column. Each distinct value is held, and later interpreted, only once."""
 
     name: str
-    values: list[Any]
-    codes: Ints
-    rows: Ints
+    values: list[Any]  # The distinct values. An empty cell is "".
+    codes: Ints  # For each row, the position of its value in `values`.
+    rows: Ints  # For each row, its number in the file.
 
     @classmethod
     def of(
         cls, name: str, cells: "pd.Series[Any]", rows: Ints, missing: Collection[Any] = ()
     ) -> "FileColumn":
-        """What `missing=` lists is emptied now, so that "not scored" may stand among numbers."""
-        codes, found = pd.factorize(cells)
-        written = found.tolist()
+        """The cells, tidied. Those that the user lists as `missing` are emptied here, so that a
+        column with "not scored" among its numbers can still be read as numbers."""
+        codes, distinct = pd.factorize(cells)
+        written = distinct.tolist()
         values = [_tidied(value) if isinstance(value, str) else value for value in written]
-        if unwanted := set(map(plain_spelling, missing)):
-            values = ["" if plain_spelling(value) in unwanted else value for value in values]
-        if values == written:
-            return cls(name, values, codes, rows)
-        merged, distinct = pd.factorize(np.array(values, dtype=object))
-        return cls(name, distinct.tolist(), merged[codes], rows)
+        missing_spellings = {plain_spelling(value) for value in missing}
+        if missing_spellings:
+            values = ["" if plain_spelling(v) in missing_spellings else v for v in values]
+        if values != written:
+            # Some values may have become equal, such as "a" and "a ". They now share one code.
+            new_codes, distinct_values = pd.factorize(np.array(values, dtype=object))
+            values, codes = distinct_values.tolist(), new_codes[codes]
+        return cls(name=name, values=values, codes=codes, rows=rows)
 
     def cite(self, value: Any) -> str:
-        row = self.rows[np.argmax(self.codes == self.values.index(value))]
-        return f"row {row} has {str(value)!r}"
+        """Words for a message, on where a value first stands: "row 7 has 'maybe'"."""
+        has_value = self.codes == self.values.index(value)
+        first_row = self.rows[np.argmax(has_value)]
+        return f"row {first_row} has {str(value)!r}"
 
 
 def _tidied(text: str) -> str:
+    """Without stray spaces, and empty if it is a program's mark for no value, such as #N/A."""
     text = tidy(text)
-    return "" if text[:1] in ".#" and text.lower() in NO_VALUE_MARKS else text
+    # Every such mark starts with one of these, and looking at one character is quicker.
+    could_be_a_mark = text[:1] in ".#"
+    return "" if could_be_a_mark and text.lower() in NO_VALUE_MARKS else text

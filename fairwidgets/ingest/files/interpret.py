@@ -1,103 +1,139 @@
-"""Decide what each column of a file holds: numbers, truth values, dates or text."""
+"""Give a file's columns their types, with a shortcut for the numbers in a long text file.
+
+`column_types` can type any column, by looking at each distinct value in Python. That is slow for a
+million different scores, which pandas converts far faster. But pandas would also turn the code
+02134 into 2134, or the thousands in 1.000 into 1. So it converts a column only if the first rows
+are plain numbers, and its result stands only if nothing further down could mean something else.
+Otherwise the column is read again as text. Either way the values are the same.
+
+Throughout, a column is known by its position in the file.
+"""
 
 from collections.abc import Mapping
-from contextlib import nullcontext, suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import pandas as pd
 
-from fairwidgets.core.errors import InputError
-from fairwidgets.ingest.bands import band_order
 from fairwidgets.ingest.files.column_types import (
     BINARY_ROLES,
     NUMERIC_ROLES,
-    UNUSED,
     Reading,
     as_integers_if_whole,
-    as_numbers,
-    as_words,
-    holds_numbers,
+    typed_column,
 )
 from fairwidgets.ingest.files.columns import FileColumn, FileTable, Hints
-from fairwidgets.ingest.files.numerals import MISSING_AS_TYPED, Numerals, usual_mark
+from fairwidgets.ingest.files.numerals import MISSING_AS_TYPED, MOST_DIGITS, Numerals, usual_mark
 
+# How many rows are previewed. A file with no more than these needs no shortcut.
 _FIRST_ROWS = 2_000
+# Text is read as categories, which is faster, if the preview has at least this many rows for each
+# distinct word.
+_ROWS_PER_CATEGORY = 4
 
 
 def interpret(
     table: FileTable, readings: Mapping[int, Reading], decimal: str | None
 ) -> "dict[int, pd.Series[Any]]":
-    def numerals(at: int, cells: "pd.Series[Any]") -> Numerals:
-        name, _, missing = readings.get(at, Reading(""))
-        return Numerals(FileColumn.of(name, cells, table.rows, missing))
+    """The typed values of each column in `readings`. `decimal` is the user's mark, if any."""
+    converted, unconverted = _read_columns(table, readings, decimal)
 
     @cache
-    def every_column() -> list[Numerals]:
-        return [numerals(*each) for each in table.cells(range(len(table.header.names))).items()]
+    def all_columns() -> list[Numerals]:
+        every_position = range(len(table.header.names))
+        return [
+            _numerals(table, cells, readings.get(position, Reading(name="")))
+            for position, cells in table.cells(every_position).items()
+        ]
 
-    def typed(at: int, cells: "pd.Series[Any]") -> "pd.Series[Any]":
-        column, role, values = numerals(at, cells), readings[at].role, None
-        is_named = role == "score" and band_order(column.written) and not column.stored
-        if (role in NUMERIC_ROLES and not is_named) or holds_numbers(column, role):
-            with suppress(InputError) if role == UNUSED else nullcontext():
-                values = as_numbers(
-                    column,
-                    role,
-                    decimal,
-                    lambda: usual_mark(every_column(), column, table.separator),
-                )
-        values = as_words(column, role) if values is None else values
-        if role == "group" and values.dtype.kind == "O":  # The audit need not hash them again.
-            values = values.astype("category")
-        return values.take(column.cells.codes).reset_index(drop=True)
+    def mark_of_file(column: Numerals) -> str | None:
+        return usual_mark(all_columns(), column, table.separator)
 
-    # In a long text file, pandas converts the columns that begin as plain numbers.
-    is_long = table.separator and len(table.rows) > _FIRST_ROWS
-    first = table.cells(readings, Hints(most_rows=_FIRST_ROWS)) if is_long else {}
-    starts = {at: numerals(at, cells) for at, cells in first.items()}
-    hints = _hints(starts, readings, decimal)
-    read = table.cells(readings, hints)
-    done = {
-        at: as_integers_if_whole(read[at])
-        for at in hints.numbers
-        if _is_sure(read[at], starts[at], readings[at], table)
+    typed = {}
+    for position, reading in readings.items():
+        if position in converted:
+            typed[position] = converted[position]
+            continue
+        column = _numerals(table, unconverted[position], reading)
+        typed[position] = typed_column(column, reading.role, decimal, partial(mark_of_file, column))
+    return typed
+
+
+def _numerals(table: FileTable, cells: "pd.Series[Any]", reading: Reading) -> Numerals:
+    return Numerals(FileColumn.of(reading.name, cells, table.rows, reading.missing))
+
+
+def _read_columns(
+    table: FileTable, readings: Mapping[int, Reading], decimal: str | None
+) -> "tuple[dict[int, pd.Series[Any]], dict[int, pd.Series[Any]]]":
+    """The columns that pandas has safely converted to numbers, and the cells of the others."""
+    is_text_file = table.separator is not None
+    if not is_text_file or len(table.rows) <= _FIRST_ROWS:
+        return {}, table.cells(readings)
+
+    first_cells = table.cells(readings, Hints(most_rows=_FIRST_ROWS))
+    previews = {
+        position: _numerals(table, cells, readings[position])
+        for position, cells in first_cells.items()
     }
-    # pandas may also make numbers of categories.
-    changed = [at for at in hints.categories if read[at].cat.categories.inferred_type != "string"]
-    read |= table.cells([*hints.numbers.keys() - done.keys(), *changed])
-    return {at: done[at] if at in done else typed(at, read[at]) for at in readings}
+    hints = _hints(previews, readings, decimal)
+    columns = table.cells(readings, hints)
+
+    converted, to_read_again = {}, []
+    for position in hints.numbers:
+        numbers = columns.pop(position)
+        if _can_trust(numbers, previews[position], readings[position].role, table):
+            converted[position] = as_integers_if_whole(numbers)
+        else:
+            to_read_again.append(position)
+    for position in hints.categories:
+        # pandas may turn categories into numbers unasked, which loses how they were written.
+        if columns[position].cat.categories.inferred_type != "string":
+            to_read_again.append(position)
+    return converted, columns | table.cells(to_read_again)
 
 
 def _hints(
-    starts: Mapping[int, Numerals], readings: Mapping[int, Reading], decimal: str | None
+    previews: Mapping[int, Numerals], readings: Mapping[int, Reading], decimal: str | None
 ) -> Hints:
-    marks = {
-        at: each.marks
-        for at, each in starts.items()
-        if each.is_plain and readings[at].role != "group"
+    """From the first rows: which columns pandas should read as numbers, and which as categories."""
+    # Groups never take the shortcut, since it would merge the names 1.1 and 1.10 with no warning.
+    plain = {
+        position: preview
+        for position, preview in previews.items()
+        if preview.is_plain and readings[position].role != "group"
     }
-    mark = decimal or next((each[0] for each in marks.values() if len(each) == 1), ".")
-    # Whole numbers with gaps would come as floats, and then be read again.
-    numbers = {
-        at: [*MISSING_AS_TYPED, *map(str, readings[at].missing)]
-        for at in marks
-        if marks[at] == [mark]
-        or (mark in marks[at] and len(starts[at].written) == len(starts[at].cells.values))
-    }
-    few = [
-        at for at, each in starts.items() if not each.marks and len(each.written) < _FIRST_ROWS // 4
+    # pandas takes one mark for the whole file: the user's, or else the first that a column shows.
+    shown_marks = (preview.marks[0] for preview in plain.values() if len(preview.marks) == 1)
+    mark = decimal or next(shown_marks, ".")
+
+    numbers = {}
+    for position, preview in plain.items():
+        # A column that fits both marks will be trusted only if it comes back as integers. One with
+        # empty cells would come back as floats, so converting it would be wasted time.
+        fits_only_this_mark = preview.marks == [mark]
+        if fits_only_this_mark or (mark in preview.marks and preview.is_all_written):
+            numbers[position] = [*MISSING_AS_TYPED, *map(str, readings[position].missing)]
+    categories = [
+        position
+        for position, preview in previews.items()
+        if not preview.marks and len(preview.written) < _FIRST_ROWS // _ROWS_PER_CATEGORY
     ]
-    return Hints(numbers, mark, few)
+    return Hints(numbers=numbers, decimal=mark, categories=categories)
 
 
-def _is_sure(
-    numbers: "pd.Series[Any]", start: Numerals, reading: Reading, table: FileTable
-) -> bool:
-    """Further down there may be text, a mark that could set off thousands, or a code."""
-    if numbers.dtype.kind not in ("if" if len(start.marks) == 1 else "i"):
+def _can_trust(numbers: "pd.Series[Any]", preview: Numerals, role: str, table: FileTable) -> bool:
+    """Whether pandas's conversion stands, whatever the rows below the preview held."""
+    # Text further down gives a column of objects. Floats are safe only if the preview showed the
+    # decimal mark: otherwise a later 1.000 may have been a thousand.
+    are_integers = numbers.dtype.kind == "i"
+    are_safe_floats = numbers.dtype.kind == "f" and len(preview.marks) == 1
+    if not (are_integers or are_safe_floats):
         return False
-    if reading.role in NUMERIC_ROLES:
+    # What remains is the risk of codes and ids. These two kinds of column cannot hold any.
+    if role in NUMERIC_ROLES:
         return True
-    is_binary = reading.role in BINARY_ROLES and numbers.max() - numbers.min() <= 1
-    return is_binary or not (numbers.abs().max() >= 1e15 or table.has_leading_zeros)
+    if role in BINARY_ROLES and numbers.max() - numbers.min() <= 1:
+        return True
+    may_have_long_ids = numbers.abs().max() >= 10.0**MOST_DIGITS
+    return not may_have_long_ids and not table.has_leading_zeros

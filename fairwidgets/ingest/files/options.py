@@ -7,6 +7,8 @@ from fairwidgets.core.errors import InputError
 
 @dataclass(frozen=True)
 class Options:
+    """The keywords of `read_table`. Whatever is None is worked out from the file."""
+
     sheet: str | None = None
     header_row: int | None = None
     separator: str | None = None
@@ -16,11 +18,17 @@ class Options:
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
-        mark, row = self.separator, self.header_row
-        if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
-            raise InputError(f"separator must be one character, such as ';', not {mark!r}.")
+        separator = self.separator
+        if separator is not None and not _can_separate(separator):
+            raise InputError(f"separator must be one character, such as ';', not {separator!r}.")
+        row = self.header_row
         if row is not None and (not isinstance(row, int) or row < 1):
             raise InputError(f"header_row must be a row number, counted from 1, not {row!r}.")
+
+
+def _can_separate(separator: object) -> bool:
+    """Quotes and line breaks already mean something else."""
+    return isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'
 
 
 def how_to_set(option: str, example: object) -> str:

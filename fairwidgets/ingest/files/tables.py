@@ -1,8 +1,13 @@
-"""Read a file as people really save it, or say why not."""
+"""Read a file as people really save it, or say why not.
+
+`read_table` reads every column. `read_for_audit` knows what each column is for, so it reads only
+those that the audit uses, and each as its role demands. A column is known by its position in the
+file until the frame is built, since names may be missing or repeated.
+"""
 
 from collections.abc import Collection, Hashable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -20,6 +25,7 @@ from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.spelling import MERGED, fold_name
 
+# What a role can ask a column to hold, from the least demanding to the most.
 _DEMANDS = ["ids", "levels", "two values", "bins", "numbers"]
 
 
@@ -60,123 +66,195 @@ def read_table(
     >>> fw.read_table("loans.csv").to_dict("list")
     {'region': ['NA', 'EU'], 'risk': [0.25, 0.5]}
     """
-    table = open_table(path, Options(sheet, header_row, separator, decimal, encoding), ())
+    options = Options(
+        sheet=sheet, header_row=header_row, separator=separator, decimal=decimal, encoding=encoding
+    )
+    table = open_table(path, options, wanted=())
     if isinstance(table, pd.DataFrame):
         return table
-    readings = {at: Reading(name) for at, name in _names(table, with_unnamed=True).items()}
+    names = _column_names(table, with_unnamed=True)
+    readings = {position: Reading(name) for position, name in names.items()}
     return _frame(readings, interpret(table, readings, decimal))
+
+
+def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None = None) -> Frame:
+    """The table, with its columns named as the arguments spell them.
+
+    Only the columns that the arguments name are checked, so a fault in another does no harm.
+    """
+    options = options or Options()
+    role_by_name = _roles(arguments)
+    table = open_table(path, options, wanted=role_by_name)
+    if isinstance(table, pd.DataFrame):
+        return Frame(table)
+
+    # Finding the unnamed columns takes a pass over the file, so it waits until one is asked for.
+    may_want_unnamed = any(fold_name(name).startswith("column") for name in role_by_name)
+    names = _column_names(table, with_unnamed=may_want_unnamed)
+    readings = {
+        position: Reading(
+            name=name,
+            role=role_by_name.get(name, UNUSED),
+            missing=as_list(arguments.missing.get(name, ())),
+        )
+        for position, name in _spelled_as_wanted(names, role_by_name).items()
+    }
+    frame = FileFrame(table, readings, options.decimal)
+    for name, role in role_by_name.items():
+        _check_column(role, frame.column(name).set_axis(table.rows), arguments)
+    return frame
 
 
 class FileFrame(Frame):
     """The columns that an audit uses. The others are read from the file's bytes when asked for."""
 
     def __init__(self, table: FileTable, readings: dict[int, Reading], decimal: str | None) -> None:
-        self._table, self._readings, self._decimal = table, readings, decimal
-        used = {at: each for at, each in readings.items() if each.role != UNUSED}
-        self._typed = interpret(table, used, decimal)
-        super().__init__(_frame(used, self._typed))
-        self.names = [each.name for each in readings.values()]
+        self._table = table
+        self._readings = readings
+        self._decimal = decimal
+        used = {position: each for position, each in readings.items() if each.role != UNUSED}
+        self._used_columns = interpret(table, used, decimal)
+        super().__init__(_frame(used, self._used_columns))
+        self.names = [reading.name for reading in readings.values()]
 
     def column(self, name: Hashable) -> "pd.Series[Any]":
-        is_read = self._pandas is not None and name in self._pandas
-        series = super().column(name) if is_read else self._whole.column(name)
+        is_used = self._pandas is not None and name in self._pandas
+        series = super().column(name) if is_used else self._whole_table.column(name)
         series.attrs[MERGED] = True
         return series
 
     def take(self, positions: Ints) -> pd.DataFrame:
-        return self._whole.take(positions)
+        return self._whole_table.take(positions)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return self._whole.__reduce__()
+        """It is pickled as a plain frame of every column."""
+        return self._whole_table.__reduce__()
 
     @cached_property
-    def _whole(self) -> Frame:
-        names = _names(self._table, with_unnamed=True)
-        readings = {at: self._readings.get(at, Reading(name, UNUSED)) for at, name in names.items()}
-        unread = {at: each for at, each in readings.items() if at not in self._typed}
-        plain = {at: pd.Series(np.asarray(each)) for at, each in self._typed.items()}
-        return Frame(_frame(readings, plain | interpret(self._table, unread, self._decimal)))
+    def _whole_table(self) -> Frame:
+        readings = {
+            position: self._readings.get(position, Reading(name=name, role=UNUSED))
+            for position, name in _column_names(self._table, with_unnamed=True).items()
+        }
+        unread = {
+            position: reading
+            for position, reading in readings.items()
+            if position not in self._used_columns
+        }
+        # Groups were made categories only for the audit's speed. The user gets plain values.
+        columns = {
+            position: pd.Series(np.asarray(column))
+            for position, column in self._used_columns.items()
+        }
+        columns |= interpret(self._table, unread, self._decimal)
+        return Frame(_frame(readings, columns))
 
 
-def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None = None) -> Frame:
-    """The table, with columns under the names that the arguments use. Others may have faults."""
-    options, role_of = options or Options(), _roles(arguments)
-    table = open_table(path, options, role_of)
-    if isinstance(table, pd.DataFrame):
-        return Frame(table)
-    names = _names(
-        table, with_unnamed=any(fold_name(name).startswith("column") for name in role_of)
-    )
-    readings = {
-        at: Reading(name, role_of.get(name, UNUSED), as_list(arguments.missing.get(name, ())))
-        for at, name in _renamed(names, role_of).items()
-    }
-    frame = FileFrame(table, readings, options.decimal)
-    for name, role in role_of.items():
-        _check(role, frame.column(name).set_axis(table.rows), arguments)
-    return frame
-
-
-def _names(table: FileTable, with_unnamed: bool) -> dict[int, str]:
-    """By position. A column with no name counts only if it holds something."""
-    (row, headed), names = table.header.record, dict(enumerate(table.header.names))
-    doubtful = [at for at in names if not names[at] and (with_unnamed or at >= len(headed))]
-    for at, cells in table.cells(doubtful).items():
+def _column_names(table: FileTable, with_unnamed: bool) -> dict[int, str]:
+    """The names by position. With `with_unnamed`, a column that has values under an empty header
+    cell is included, under a name such as "column 3". Values beyond the header's end are refused.
+    """
+    header = table.header.record
+    header_width = len(header.cells)
+    names = dict(enumerate(table.header.names))
+    to_look_into = [
+        position
+        for position, name in names.items()
+        if not name and (with_unnamed or position >= header_width)
+    ]
+    for position, cells in table.cells(to_look_into).items():
         column = FileColumn.of("", cells, table.rows)
-        content = next((value for value in column.values if value != ""), None)
-        if content is not None and at >= len(headed):
+        first_value = next((value for value in column.values if value != ""), None)
+        if first_value is None:
+            continue
+        if position >= header_width:
             raise InputError(
-                f"The header in row {row} names {len(headed)} columns, but {column.cite(content)} "
-                "beyond them. Name every column, and put quotes around values that contain the "
-                "separator."
+                f"The header in row {header.row} names {header_width} columns, but "
+                f"{column.cite(first_value)} beyond them. Name every column, and put quotes around "
+                "values that contain the separator."
             )
-        names[at] = "" if content is None else f"column {at + 1}"
-    return {at: name for at, name in names.items() if name}
+        names[position] = f"column {position + 1}"
+    return {position: name for position, name in names.items() if name}
+
+
+class _Use(NamedTuple):
+    """One mention of a column in an audit's arguments."""
+
+    name: str
+    role: str
+    holds: str  # One of `_DEMANDS`.
 
 
 def _roles(arguments: Arguments) -> dict[str, str]:
-    """What each named column is for. Of two uses, the one that asks more of it wins."""
+    """The role of each column that the arguments name. Of two, the more demanding one wins."""
     uses = []
-    for role, (holds, _) in ROLES.items():
-        given = getattr(arguments, role)
-        given = list(given.values()) if isinstance(given, Mapping) else given
-        names = given if isinstance(given, list | tuple) else [given]
-        use = "group" if holds == "levels" else role
-        uses += [(_DEMANDS.index(holds), name, use) for name in names if isinstance(name, str)]
-    uses += [(_DEMANDS.index("bins"), name, "bins") for name in arguments.bins]
-    return {name: use for _, name, use in sorted(uses, key=lambda each: each[0])}
+    for argument, asked in ROLES.items():
+        role = "group" if asked.holds == "levels" else argument  # Covariates are read as groups.
+        for name in _names_in(getattr(arguments, argument)):
+            uses.append(_Use(name=name, role=role, holds=asked.holds))
+    uses += [_Use(name=name, role="bins", holds="bins") for name in arguments.bins]
+    uses.sort(key=lambda use: _DEMANDS.index(use.holds))
+    return {use.name: use.role for use in uses}  # A later use replaces an earlier one.
 
 
-def _renamed(names: dict[int, str], wanted: Collection[str]) -> dict[int, str]:
-    headers, new_names = list(names.values()), dict[str, str]()
-    for name in (name for name in wanted if name not in headers):
-        if not (
-            alike := [h for h in headers if fold_name(h) == fold_name(name) and h not in wanted]
-        ):
-            raise unknown("column", name, headers)
-        new_names |= dict.fromkeys(alike, name)
-    return {at: new_names.get(name, name) for at, name in names.items()}
+def _names_in(argument: Any) -> list[str]:
+    """The column names in an argument. It may be one item, a list or a dict, and hold arrays."""
+    if isinstance(argument, Mapping):
+        items = list(argument.values())
+    elif isinstance(argument, list | tuple):
+        items = list(argument)
+    else:
+        items = [argument]
+    return [item for item in items if isinstance(item, str)]
 
 
-def _check(role: str, series: "pd.Series[Any]", arguments: Arguments) -> None:
-    """Refuse here what the audit would refuse later, while rows still have the file's numbers."""
+def _spelled_as_wanted(names: dict[int, str], wanted: Collection[str]) -> dict[int, str]:
+    """The names, with the file's "Risk Score" replaced by the user's "risk_score", and so on."""
+    in_file = list(names.values())
+    new_names = {}
+    for name in wanted:
+        if name in in_file:
+            continue
+        # A column that is wanted under its own name keeps that name.
+        alike = [old for old in in_file if fold_name(old) == fold_name(name) and old not in wanted]
+        if not alike:
+            raise unknown("column", name, in_file)
+        for old in alike:
+            new_names[old] = name
+    return {position: new_names.get(name, name) for position, name in names.items()}
+
+
+def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> None:
+    """Refuse now what the audit would refuse later. `series` is indexed by the file's row numbers,
+    so here the message can name the row."""
     if len(series) and series.isna().all():
         raise InputError(
             f"Column {series.name!r} has no values. If it holds formulas, open the file in a "
             "spreadsheet program and save it, so that their results are stored."
         )
     if role in ("count", "weight"):
-        values.amounts(role, series)
-    if role in BINARY_ROLES and not (role == "prediction" and arguments.count is not None):
-        codes, found = yes_no.binary(series)
-        try:
-            yes_no.check_two(role, str(series.name), found, arguments.positive)
-        except InputError as error:
-            rarest = int(np.bincount(codes[codes >= 0]).argmin())
-            row = series.index[int(np.argmax(codes == rarest))]
-            raise InputError(f"{error} The rarest, {found[rarest]!r}, is in row {row}.") from None
+        values.amounts(role, series)  # Called only for the error that it may raise.
+    # With count=, the file may be a summary table, whose prediction is how many were selected.
+    may_be_a_count = role == "prediction" and arguments.count is not None
+    if role in BINARY_ROLES and not may_be_a_count:
+        _check_two_values(role, series, arguments.positive)
+
+
+def _check_two_values(role: str, series: "pd.Series[Any]", positive: Any) -> None:
+    """The audit's own check. Its message gains the row of the rarest value, the likeliest slip."""
+    codes, distinct = yes_no.binary(series)
+    try:
+        yes_no.check_two(role, str(series.name), distinct, positive)
+    except InputError as error:
+        row_counts = np.bincount(codes[codes >= 0])  # A missing value has a negative code.
+        rarest = int(row_counts.argmin())
+        first_row = series.index[int(np.argmax(codes == rarest))]
+        raise InputError(
+            f"{error} The rarest, {distinct[rarest]!r}, is in row {first_row}."
+        ) from None
 
 
 def _frame(readings: Mapping[int, Reading], typed: "Mapping[int, pd.Series[Any]]") -> pd.DataFrame:
-    table = pd.DataFrame({at: typed[at] for at in readings}, copy=False)
-    return table.set_axis([each.name for each in readings.values()], axis=1)
+    """The typed columns as a frame. The names are put on last, since two may be the same."""
+    table = pd.DataFrame({position: typed[position] for position in readings}, copy=False)
+    return table.set_axis([reading.name for reading in readings.values()], axis=1)
