@@ -1,5 +1,7 @@
 """Sets up pytest for the tests and the docstring examples. The fixtures are in tests/fixtures."""
 
+import gc
+
 import pytest
 from hypothesis import settings
 
@@ -25,6 +27,11 @@ def pytest_itemcollected(item):
         item.add_marker("browser")
     if "spark" in item.fixturenames:
         item.add_marker("java")
+
+
+def pytest_collection_finish():
+    """The modules and tests stay to the end, so spare the garbage collector from scanning them."""
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

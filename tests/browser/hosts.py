@@ -1,6 +1,7 @@
 """Real notebook servers on loopback, and a notebook open in one."""
 
 import contextlib
+import json
 import os
 import re
 import secrets
@@ -11,7 +12,6 @@ import sys
 import time
 import urllib.request
 
-import nbformat
 import psutil
 from playwright.sync_api import expect
 
@@ -86,6 +86,8 @@ def _listens(port):
 
 
 def notebook_of(sources):
+    import nbformat  # It takes over a second, and every run of pytest imports this file.
+
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     cells = [nbformat.v4.new_code_cell(source) for source in sources]
     return nbformat.v4.new_notebook(cells=cells, metadata=kernel)
@@ -128,7 +130,7 @@ def jupyter(folder, app="jupyterlab", saves_widgets=False):
         def open_notebook(page, cells):
             name = f"{secrets.token_hex(4)}.ipynb"
             if isinstance(cells, list):
-                nbformat.write(notebook_of(cells), folder / name)
+                (folder / name).write_text(json.dumps(notebook_of(cells)), encoding="utf-8")
             else:
                 shutil.copy(cells, folder / name)
             route = f"lab/workspaces/{name[:8]}/tree" if app == "jupyterlab" else "notebooks"

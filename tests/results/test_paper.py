@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 import fairwidgets as fw
+from tests.samples.compas import under_sentencing_guidelines
 
 FIGURES = json.loads(Path(__file__).with_name("compas_figures.json").read_text())
 BLACK, WHITE = "African-American", "Caucasian"
@@ -92,18 +93,7 @@ def test_times_as_likely(audit):
 
 @pytest.mark.parametrize("policy", [fw.MinMax, fw.Interpolation])
 def test_figure_4_sentences_differ_in_every_degree_but_the_first(policy):
-    counts, ranges = fw.datasets.compas_by_charge_degree(), fw.datasets.pennsylvania_guidelines()
-    audit = fw.Audit(
-        counts,
-        score="decile_score",
-        outcome="two_year_recid",
-        group="race",
-        covariates="charge_degree",
-        count="count",
-        cutoff=4,
-        reference=WHITE,
-        policy=policy(ranges.t_min, ranges.t_max, by="charge_degree", unit="months"),
-    )
+    audit = under_sentencing_guidelines(policy)
     table = audit.impact(by="charge_degree").xs(BLACK, level="group")
     assert table.index.unique(0).tolist() == ["M2", "M1", "F3", "F2", "F1"]
     assert (table.p_value < 0.01).tolist() == [True] * 8 + [False] * 2

@@ -27,3 +27,19 @@ def compas_with_two_models(**settings):
         policy=fw.MinMax(0, 24, unit="months"),
         **settings,
     )
+
+
+def under_sentencing_guidelines(policy=fw.MinMax):
+    """The paper's Figure 4: Pennsylvania's range of months for each degree of charge."""
+    ranges = fw.datasets.pennsylvania_guidelines()
+    return fw.Audit(
+        fw.datasets.compas_by_charge_degree(),
+        score="decile_score",
+        outcome="two_year_recid",
+        group="race",
+        covariates="charge_degree",
+        count="count",
+        cutoff=4,
+        reference="Caucasian",
+        policy=policy(ranges.t_min, ranges.t_max, by="charge_degree", unit="months"),
+    )

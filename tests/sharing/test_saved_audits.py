@@ -25,11 +25,6 @@ KINDS = {
 }
 
 
-@pytest.fixture
-def reload(tmp_path):
-    return lambda audit: fw.load(audit.save(tmp_path / "audit.json"))
-
-
 def without_approximations(table):
     if "metric" in table.index.names:
         return table[table.index.get_level_values("metric") != "auc"]
@@ -40,9 +35,9 @@ def without_approximations(table):
 
 
 @pytest.mark.parametrize("settings", KINDS.values(), ids=KINDS)
-def test_every_result_survives(build, reload, settings):
+def test_every_result_survives(build, reloaded, settings):
     audit = build(**{"favorable": False} | settings)
-    loaded = reload(reload(audit))
+    loaded = reloaded(reloaded(audit))
     assert loaded.rule == audit.rule
     assert loaded._comparison.study.words == audit._comparison.study.words
     exact = (lambda table: table) if settings.get("score") == "points" else without_approximations
@@ -57,30 +52,30 @@ def test_every_result_survives(build, reload, settings):
     assert_frame_equal(*(one.adverse_impact(layout="ll144") for one in (loaded, audit)))
 
 
-def test_mean_scores_from_counts_are_within_half_a_stop(build, reload):
+def test_mean_scores_from_counts_are_within_half_a_stop(build, reloaded):
     audit = build()
-    saved, exact = (one.calibration().mean_score for one in (reload(audit), audit))
+    saved, exact = (one.calibration().mean_score for one in (reloaded(audit), audit))
     assert (saved - exact).abs().max() <= 0.001
 
 
-def test_auc_from_counts_states_its_error(build, reload):
+def test_auc_from_counts_states_its_error(build, reloaded):
     audit = build()
-    loaded = reload(audit).metrics()
+    loaded = reloaded(audit).metrics()
     assert ((loaded.auc - audit.metrics().auc).abs() <= loaded.auc_error + 1e-12).all()
     assert loaded.auc_error.max() < 0.005
 
 
-def test_single_precision_scores_keep_their_ties(reload):
+def test_single_precision_scores_keep_their_ties(reloaded):
     scores = np.float32([0.3] * 5 + list(np.random.default_rng(0).random(300)))
     for inclusive, flagged in [(False, 0), (True, 5)]:
         audit = fw.Audit(score=scores, group=["a"] * 5 + ["b"] * 300, inclusive=inclusive)
-        loaded = reload(audit)
+        loaded = reloaded(audit)
         loaded.cutoff = 0.3
         assert loaded.metrics().loc["a", "flagged"] == flagged
 
 
-def test_what_needs_the_rows_says_so(build, reload):
-    loaded = reload(build())
+def test_what_needs_the_rows_says_so(build, reloaded):
+    loaded = reloaded(build())
     for attempt in (
         loaded.rows,
         lambda: loaded.adjusted("fpr"),
@@ -92,7 +87,7 @@ def test_what_needs_the_rows_says_so(build, reload):
             attempt()
 
 
-def test_notes_bring_their_own_cutoffs_and_functions(build, reload):
+def test_notes_bring_their_own_cutoffs_and_functions(build, reloaded):
     audit = build(score=["risk", "points"], cutoff={"risk": 0.4321987}, policy=np.sqrt)
     expected = []
     for model in ("risk", "points"):
@@ -100,7 +95,7 @@ def test_notes_bring_their_own_cutoffs_and_functions(build, reload):
         audit.annotate(model)
         expected.append((audit.confusion(), audit.impact()))
     audit.update(cutoff={"risk": 0.5}, policy=fw.MinMax(0, 1))
-    loaded = reload(audit)
+    loaded = reloaded(audit)
     for note, (confusion, impact) in zip(loaded.notes, expected, strict=True):
         assert not note.data_changed
         loaded.restore(note)
@@ -134,18 +129,18 @@ def test_no_score_is_written_but_the_extremes_and_the_median(build, people, tmp_
     ],
     ids=str,
 )
-def test_levels_keep_their_types(reload, levels):
+def test_levels_keep_their_types(reloaded, levels):
     data = pd.DataFrame({"s": [0.2, 0.8] * len(levels), "g": levels * 2, "c": levels * 2})
     audit = fw.Audit(data, score="s", group="g", covariates="c", where={"c": [levels[0]]})
-    loaded = reload(audit)
+    loaded = reloaded(audit)
     assert [(type(g), g) for g in loaded.groups] == [(type(g), g) for g in audit.groups]
     assert loaded.where == audit.where
 
 
-def test_exclusions_survive(build, people, reload):
+def test_exclusions_survive(build, people, reloaded):
     with pytest.warns(fw.DataWarning):
         audit = build(people.assign(risk=people.risk.mask(people.index < 3)))
-    assert reload(audit).excluded == {"missing score": 3}
+    assert reloaded(audit).excluded == {"missing score": 3}
 
 
 def test_loading_twice_with_a_notes_file_keeps_edits(build, path, tmp_path):
@@ -209,9 +204,9 @@ def test_a_source_counted_on_a_grid_saves_its_notes_cutoffs(build, people, tmp_p
     assert_frame_equal(loaded.confusion(), build(cutoff=0.4321987).confusion().loc[loaded.groups])
 
 
-def test_a_loaded_audit_with_few_scores_is_exact_for_anything_new(build, reload):
+def test_a_loaded_audit_with_few_scores_is_exact_for_anything_new(build, reloaded):
     audit = build(score="points", groups=["north", "south"])
-    loaded = reload(audit)
+    loaded = reloaded(audit)
     for result in (
         lambda one: one.sweep([4.5]),
         lambda one: one.impact(np.sqrt),

@@ -33,6 +33,7 @@ def keys_holding(spec, texts, key=None):
         yield key
 
 
+@pytest.mark.slow
 def test_every_chart_is_plain_json_or_says_why_not(awkward):
     audit, lacks = awkward
     for name in CHARTS:
@@ -45,6 +46,7 @@ def test_every_chart_is_plain_json_or_says_why_not(awkward):
             assert "layer" in json.dumps(view.chart().to_dict(validate=False), allow_nan=False)
 
 
+@pytest.mark.slow
 def test_charts_validate_side_by_side():
     audit = CASES["two_models"]()
     neighbour = fw.Disparities(audit).chart()

@@ -7,7 +7,7 @@ import fairwidgets as fw
 from tests.browser.pages import every_view, open_view, set_cutoff
 from tests.samples.awkward import named_groups
 from tests.samples.cases import FORMULAS, audit_of
-from tests.samples.compas import compas_with_two_models
+from tests.samples.compas import compas_with_two_models, under_sentencing_guidelines
 
 
 @pytest.fixture(scope="module")
@@ -105,18 +105,7 @@ def test_impact_follows_the_policy(explorer, paper):
 
 
 def test_guidelines_show_delta_by_stratum(report):
-    ranges = fw.datasets.pennsylvania_guidelines()
-    audit = fw.Audit(
-        fw.datasets.compas_by_charge_degree(),
-        score="decile_score",
-        outcome="two_year_recid",
-        group="race",
-        covariates="charge_degree",
-        count="count",
-        cutoff=4,
-        reference="Caucasian",
-        policy=fw.MinMax(ranges.t_min, ranges.t_max, by="charge_degree", unit="months"),
-    )
+    audit = under_sentencing_guidelines()
     page = report(audit)
     set_cutoff(page, 6)
     audit.cutoff = 6
