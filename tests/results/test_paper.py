@@ -98,6 +98,7 @@ def test_figure_4_sentences_differ_in_every_degree_but_the_first(policy):
     assert table.index.unique(0).tolist() == ["M2", "M1", "F3", "F2", "F1"]
     assert (table.p_value < 0.01).tolist() == [True] * 8 + [False] * 2
 
+    counts, ranges = fw.datasets.compas_by_charge_degree(), fw.datasets.pennsylvania_guidelines()
     rows = counts.loc[counts.index.repeat(counts["count"])].join(ranges, on="charge_degree")
     share = rows.decile_score > 4 if policy is fw.MinMax else (rows.decile_score - 1) / 9
     rows["months"] = (rows.t_min + share * (rows.t_max - rows.t_min)).to_numpy()
