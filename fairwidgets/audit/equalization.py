@@ -9,7 +9,6 @@ import pandas as pd
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.alternatives.equalize import (
     EQUALIZED,
@@ -92,8 +91,8 @@ class Equalization:
         >>> print(audit.equalize("fpr").expected_gaps.loc["Hispanic", "gap"].round(2))
         0.02
         """
-        found = gaps_to_expect(self._after, self.criterion).T
-        table = pd.DataFrame(found, index=self._before.index(), columns=["gap", "low", "high"])
+        gap, low, high = gaps_to_expect(self._after, self.criterion)
+        table = pd.DataFrame({"gap": gap, "low": low, "high": high}, index=self._before.index())
         return self._before.addressable(table)
 
     @cached_property
@@ -139,7 +138,7 @@ class Equalization:
     def _cost(self, comparison: Comparison) -> float:
         if comparison.study.outcome is None:
             return float("nan")
-        return float(expected_cost(comparison.counts[WEIGHT].sum(axis=1), self._cost_ratio))
+        return float(expected_cost(comparison.counts.weight.pooled(), self._cost_ratio))
 
     def __repr__(self) -> str:
         return as_text(self._blocks())
@@ -188,8 +187,7 @@ class Equalization:
             return []
         if metric := self._maximized:
             now, then = (
-                metric.value(side.counts[WEIGHT].sum(axis=1))
-                for side in (self._before, self._after)
+                metric.value(side.counts.weight.pooled()) for side in (self._before, self._after)
             )
             return [f"{metric.title} over all groups: {now:.4f} now, {then:.4f} proposed."]
         sentences = [

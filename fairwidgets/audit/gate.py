@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, metric_names
 from fairwidgets.core.tables import stack
@@ -94,8 +93,8 @@ class Check:
 
 def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:
     """A gate that has nothing to judge must not pass."""
-    people = comparison.counts[PEOPLE]
-    present = [group for group in range(len(comparison.groups)) if people[:, group].any()]
+    people = comparison.counts.people
+    present = [group for group in range(len(comparison.groups)) if people[group].total()]
     if comparison.reference not in present:
         raise InputError(
             "The filter leaves nobody in the reference group, so no gap can be checked."
@@ -103,7 +102,7 @@ def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:
     if len(present) < 2:
         only = comparison.keys[comparison.reference]
         raise InputError(f"There is only the group {only!r}, so no gap can be checked.")
-    flagged, spared = people[:2].sum(), people[2:].sum()
+    flagged, spared = people.flagged.sum(), people.not_flagged.sum()
     if any(comparison.study.metrics[name].follows_cutoff for name in names) and not (
         flagged and spared
     ):

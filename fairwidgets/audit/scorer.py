@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import floats
+from fairwidgets.core.arrays import Bools, Floats, floats
+from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.unknown import means_unknown
 from fairwidgets.core.errors import InputError, one_of
@@ -68,8 +69,17 @@ class _Scorer:
             )
             found = floats([delong(*pair).value for pair in parts])
         else:
-            cell = np.where(np.ravel(estimator.predict(features)) == event, 0, 2) + ~positive
-            cells = floats([np.bincount(cell[own], minlength=4) for own in known]).reshape(-1, 4)
-            found = METRICS[self.metric].value(cells.T)
+            flagged = np.ravel(estimator.predict(features)) == event
+
+            def by_group(is_in_cell: Bools) -> Floats:
+                return floats([np.count_nonzero(is_in_cell & own) for own in known])
+
+            cells = Cells(
+                tp=by_group(flagged & positive),
+                fp=by_group(flagged & ~positive),
+                fn=by_group(~flagged & positive),
+                tn=by_group(~flagged & ~positive),
+            )
+            found = METRICS[self.metric].value(cells)
         defined = found[np.isfinite(found)]
         return float(defined.min() - defined.max()) if len(defined) > 1 else math.nan

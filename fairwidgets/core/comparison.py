@@ -9,11 +9,12 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.counts.cells import ByOutcome, Counts
 from fairwidgets.core.counts.factor import Factor, label_of
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
-from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.counts.tally import OUTCOMES, Split, Tally
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.parallel import for_each
@@ -24,10 +25,13 @@ from fairwidgets.core.tables import coded_level, flat_index, multi_index, stack
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
+    """A group is known here by its position in `groups`, which is also its place in `counts`."""
+
     study: Study
     state: State
 
     def at(self, **settings: Any) -> "Comparison":
+        """The same study with some fields of the state replaced. They are not checked."""
         return Comparison(self.study, replace(self.state, **settings))
 
     @property
@@ -60,7 +64,6 @@ class Comparison:
 
     @cached_property
     def reference(self) -> int:
-        """Like `focus`, `pair` and `others`, a position in `groups`."""
         return self.groups.index(self.state.reference)
 
     @cached_property
@@ -101,6 +104,7 @@ class Comparison:
 
     @cached_property
     def buckets(self) -> list[tuple[int, ...]]:
+        """Each group's buckets that the filter keeps."""
         where = self.state.where
         return [self.study.kept(self.grouping.buckets[codes], where) for codes in self.groups]
 
@@ -109,53 +113,78 @@ class Comparison:
 
     @cached_property
     def splits(self) -> list[Split]:
+        """Each group's scores."""
         return [self.tally.pooled(buckets) for buckets in self.buckets]
 
-    def count(self, split: Split, cutoffs: Floats) -> Floats:
-        """The confusion counts at each cutoff, with shape (3, 4, cutoffs)."""
+    def count(self, split: Split, cutoffs: Floats) -> Counts:
+        """Some people's confusion table at each of the cutoffs."""
+        return self._count_each([split], [cutoffs])[0]
+
+    def _count_each(self, splits: Sequence[Split], cutoffs: Floats | Sequence[Floats]) -> Counts:
+        """A table for each split at its own cutoff, or a row of tables at its own row of them."""
         exact = self.scale.exact(cutoffs)
-        tn, fn = (split[outcome].below(exact, self.study.inclusive) for outcome in (0, 1))
-        tp, fp = split.positives.total[:, None] - fn, split.negatives.total[:, None] - tn
-        return np.stack([tp, fp, fn, tn], axis=1)
+        flagged, not_flagged = [], []
+        for outcome in OUTCOMES:
+            parts = [split[outcome] for split in splits]
+            below = [
+                part.below(own, self.study.inclusive)
+                for part, own in zip(parts, exact, strict=True)
+            ]
+            everyone = Totals.stack([part.total for part in parts])
+            if exact.ndim > 1:
+                everyone = everyone[:, np.newaxis]
+            not_flagged.append(Totals.stack(below))
+            flagged.append(everyone - not_flagged[outcome])
+        return Counts(tp=flagged[1], fp=flagged[0], fn=not_flagged[1], tn=not_flagged[0])
 
     @cached_property
-    def counts(self) -> Floats:
-        """Each group at its own cutoff, with shape (3, 4, groups)."""
-        each = map(self.count, self.splits, self.cutoffs[:, None])
-        return np.concatenate(list(each), axis=2)
+    def counts(self) -> Counts:
+        """A table for each group, at its own cutoff."""
+        return self._count_each(self.splits, self.cutoffs)
 
-    def by_bucket(self, groups: Iterable[Codes]) -> Floats:
-        """Counts with shape (3, 4, buckets), so that any other grouping sees the same decisions.
+    def counts_across(self, cutoffs: Floats) -> Counts:
+        """A table for each group and then for each of the cutoffs."""
+        return self._count_each(self.splits, [cutoffs] * len(self.splits))
 
-        A bucket is empty unless it is in one of these groups, and the filter keeps it.
+    def by_bucket(self, groups: Iterable[Codes]) -> Counts:
+        """A table for each bucket at its group's cutoff, from which any other grouping is summed.
+
+        A bucket's is empty unless it is in one of these groups, and the filter keeps it.
         """
-        counts = np.zeros((self.study.measures, 4, len(self.study.buckets)))
+        splits = [self.tally.nobody] * len(self.study.buckets)
+        cutoffs = np.zeros(len(splits))
         for codes in groups:
-            cutoff = floats([self.state.cutoff_of(codes)])
             for bucket in self.study.kept(self.grouping.buckets[codes], self.state.where):
-                counts[..., bucket] = self.count(self.tally.buckets[bucket], cutoff)[..., 0]
-        return counts
+                splits[bucket] = self.tally.buckets[bucket]
+                cutoffs[bucket] = self.state.cutoff_of(codes)
+        return self._count_each(splits, cutoffs)
 
     @cached_property
-    def bucket_counts(self) -> Floats:
+    def bucket_counts(self) -> Counts:
         return self.by_bucket(self.groups)
 
     def values(self, metric: str) -> Floats:
         """A metric for each group, at its own cutoff."""
         if metric == "auc":
-            sizes = [len(split[0].scores) + len(split[1].scores) for split in self.splits]
+            sizes = [sum(len(part.scores) for part in split.parts) for split in self.splits]
             return floats(for_each(lambda split: split.auc.value, self.splits, sizes))
-        return self.study.metrics[metric].value(self.counts[WEIGHT])
+        return self.study.metrics[metric].value(self.counts.weight)
 
-    def counts_across(self, cutoffs: Floats) -> Floats:
-        """Every group at every cutoff, with shape (3, 4, groups, cutoffs)."""
-        return np.stack([self.count(split, cutoffs) for split in self.splits], axis=2)
+    def bands(self, split: Split, edges: Floats) -> ByOutcome:
+        """Some people's totals in each band between neighbouring edges."""
+        exact = self.scale.exact(edges)
+        return ByOutcome(*(part.between(exact, self.study.inclusive) for part in split.parts))
 
-    def bands_across(self, edges: Floats) -> Floats:
-        """Totals between neighbouring edges, with shape (3, outcomes, groups, bands)."""
-        return np.diff(self.counts_across(edges)[:, [3, 2]], axis=-1)
+    def bands_across(self, edges: Floats) -> ByOutcome:
+        """As `bands`, for each group and then for each band."""
+        by_group = [self.bands(split, edges) for split in self.splits]
+        return ByOutcome(
+            negatives=Totals.stack([bands.negatives for bands in by_group]),
+            positives=Totals.stack([bands.positives for bands in by_group]),
+        )
 
     def exact_at(self, cutoffs: Sequence[float]) -> "Comparison":
+        """The same comparison, on counts that are exact at these cutoffs too."""
         self.study.count_at(self.state.model, cutoffs)
         return self.at()
 
@@ -165,21 +194,23 @@ class Comparison:
         outer = flat_index(keys, "group")
         if not inner:
             return outer
-        ((name, values),) = inner.items()
-        codes = np.divmod(np.arange(len(outer) * len(values)), max(len(values), 1))
-        return multi_index([outer, flat_index(values, name)], list(codes))
+        [(name, values)] = inner.items()
+        outer_codes = np.repeat(np.arange(len(outer)), len(values))
+        inner_codes = np.tile(np.arange(len(values)), len(outer))
+        return multi_index([outer, flat_index(values, name)], [outer_codes, inner_codes])
 
     def strata(self, by: str) -> dict[Hashable, "Comparison"]:
-        names = [
-            [factor.name for factor in each] for each in (self.study.groups, self.study.covariates)
-        ]
-        if str(by) in names[0] and str(by) not in names[1]:
-            return self._within_group_column(self.study.groups[names[0].index(str(by))])
+        """A comparison within each level of a covariate, or of a group column."""
+        group_columns = {factor.name: factor for factor in self.study.groups}
+        is_covariate = any(factor.name == str(by) for factor in self.study.covariates)
+        if str(by) in group_columns and not is_covariate:
+            return self._within_group_column(group_columns[str(by)])
         factor = self.study.covariate(by)
         where = dict(self.state.where)
+        kept_levels = where.get(factor.name, range(len(factor.levels)))
         return {
             factor.levels[code]: self.at(where=tuple((where | {factor.name: (code,)}).items()))
-            for code in where.get(factor.name, range(len(factor.levels)))
+            for code in kept_levels
         }
 
     def _within_group_column(self, factor: Factor) -> dict[Hashable, "Comparison"]:
@@ -189,36 +220,38 @@ class Comparison:
             raise InputError(
                 f"The groups are formed by {factor.name!r} alone. Split by another column."
             )
-        parts = {
-            code: self.at(where=(*state.where, (factor.name, (code,))))
-            for code in range(len(factor.levels))
-        }
-        if factor.name not in state.group_by:
-            return {factor.levels[code]: part for code, part in parts.items()}
-        at = state.group_by.index(factor.name)
+        strata = {}
+        for code, level in enumerate(factor.levels):
+            within = self.at(where=(*state.where, (factor.name, (code,))))
+            if factor.name not in state.group_by:
+                strata[level] = within
+                continue
+            column = state.group_by.index(factor.name)
+            if any(group[column] == code for group in self.groups):
+                strata[level] = within._without_column(column, code)
+        return strata
 
-        def rest(codes: tuple[Any, ...]) -> tuple[Any, ...]:
-            return codes[:at] + codes[at + 1 :]
+    def _without_column(self, column: int, code: int) -> "Comparison":
+        """The groups that have this level in one of the crossed columns, named by the others."""
+        state = self.state
 
-        return {
-            factor.levels[code]: part.at(
-                group_by=rest(state.group_by),
-                groups=tuple(
-                    sorted(
-                        {rest(state.reference), *(rest(g) for g in self.groups if g[at] == code)}
-                    )
-                ),
-                reference=rest(state.reference),
-                focus=None,
-                selection=None,
-                group_cutoffs={
-                    model: {rest(g): cutoff for g, cutoff in own.items() if g[at] == code}
-                    for model, own in state.group_cutoffs.items()
-                },
-            )
-            for code, part in parts.items()
-            if any(group[at] == code for group in self.groups)
+        def without(crossed: tuple[Any, ...]) -> tuple[Any, ...]:
+            return crossed[:column] + crossed[column + 1 :]
+
+        reference = without(state.reference)
+        groups = {without(group) for group in self.groups if group[column] == code}
+        group_cutoffs = {
+            model: {without(group): own[group] for group in own if group[column] == code}
+            for model, own in state.group_cutoffs.items()
         }
+        return self.at(
+            group_by=without(state.group_by),
+            groups=tuple(sorted(groups | {reference})),
+            reference=reference,
+            focus=None,
+            selection=None,
+            group_cutoffs=group_cutoffs,
+        )
 
     def need_probability(self, what: str) -> None:
         self.study.need_outcome(what)
@@ -248,6 +281,9 @@ class Comparison:
         """Give a table of crossed groups a level per column: `.loc` cannot take a lone tuple."""
         if table.index.nlevels > 1 or len(self.state.group_by) == 1:
             return table
-        columns = zip(self.state.group_by, zip(*table.index, strict=True), strict=True)
-        levels, codes = zip(*(coded_level(values, name) for name, values in columns), strict=True)
-        return table.set_axis(multi_index(list(levels), list(codes)))
+        levels, codes = [], []
+        for column, name in enumerate(self.state.group_by):
+            level, positions = coded_level([key[column] for key in table.index], name)
+            levels.append(level)
+            codes.append(positions)
+        return table.set_axis(multi_index(levels, codes))

@@ -44,7 +44,8 @@ def warn(message: str) -> None:
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "fairwidgets":
-        level, frame = level + 1, frame.f_back
+        level += 1
+        frame = frame.f_back
     warnings.warn(message, DataWarning, stacklevel=level)
 
 
@@ -59,6 +60,7 @@ def collect_warnings() -> Iterator[list[str]]:
 
 
 def listing(values: Iterable[object], most: int = 8) -> str:
+    """The first few values, quoted. It never reads the rest, of which there may be millions."""
     head = list(islice(values, most + 1))
     return ", ".join(map(repr, head[:most])) + (", ..." if len(head) > most else "")
 
@@ -66,8 +68,9 @@ def listing(values: Iterable[object], most: int = 8) -> str:
 def unknown(kind: str, given: object, valid: Iterable[object]) -> InputError:
     """An error for a name that does not exist, with the nearest one that does."""
     by_text = {str(value).casefold(): value for value in valid}
-    close = difflib.get_close_matches(str(given).casefold(), by_text, n=1, cutoff=0.6)
-    close = close or [text for text in by_text if str(given).casefold() in text]
+    typed = str(given).casefold()
+    misspelt = difflib.get_close_matches(typed, by_text, n=1, cutoff=0.6)
+    close = misspelt or [text for text in by_text if typed in text]
     hint = f" Did you mean {by_text[close[0]]!r}?" if close else ""
     choices = f" Choose from {listing(by_text.values())}." if by_text else ""
     return InputError(f"There is no {kind} {given!r}.{hint}{choices}")

@@ -2,7 +2,7 @@
 
 import ast
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -35,13 +35,22 @@ def parse(formula: str) -> Tree:
     try:
         return _tree(ast.parse(formula.lstrip(), mode="eval").body)
     except SyntaxError as error:
-        at = error.offset + len(formula) - len(formula.lstrip()) if error.offset else len(formula)
-        if isinstance(error, _UnknownSignError):
-            at = len(formula) - len(formula[at - 1 :].lstrip(" )")) + 1
         raise InputError(
-            f"The formula {formula!r} cannot be read at character {at}. "
+            f"The formula {formula!r} cannot be read at character {_position(formula, error)}. "
             "Use tp, fp, fn, tn, n, numbers, + - * /, sqrt() and abs()."
         ) from None
+
+
+def _position(formula: str, error: SyntaxError) -> int:
+    """Where the fault is, counting from 1 in the formula as it was typed."""
+    if not error.offset:
+        return len(formula)
+    leading_spaces = len(formula) - len(formula.lstrip())
+    position = error.offset + leading_spaces
+    if isinstance(error, _UnknownSignError):
+        from_the_sign = formula[position - 1 :].lstrip(" )")
+        return len(formula) - len(from_the_sign) + 1
+    return position
 
 
 def _tree(node: ast.expr) -> Tree:
@@ -65,10 +74,10 @@ def _tree(node: ast.expr) -> Tree:
     raise SyntaxError("not arithmetic", ("", 1, node.col_offset + 1, ""))
 
 
-def evaluate(tree: Tree, cells: Floats) -> Floats:
-    """The formula's value for cells with shape (4, ...). Dividing by zero gives NaN."""
+def evaluate(tree: Tree, cells: Mapping[str, Floats]) -> Floats:
+    """The formula's value, from each cell's by name. Dividing by zero gives NaN."""
     if isinstance(tree, str):
-        return floats(cells[CELLS.index(tree)])
+        return floats(cells[tree])
     if not isinstance(tree, list):
         return floats(tree)
     operation, *operands = tree

@@ -1,14 +1,14 @@
 """Every metric, defined once as a formula. The page receives these definitions as data."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.counts.distribution import WEIGHT, size_behind
+from fairwidgets.core.counts.cells import Cells, Counts
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.formula import CELLS, Tree, as_proportion, evaluate, parse
+from fairwidgets.core.stats.effective_size import Proportion, effective_size_of_mean
 
 # The rows and columns of a confusion table, under the names that `Words.phrases` gives them.
 MARGINS = {
@@ -78,9 +78,8 @@ class Metric:
     def short_title(self) -> str:
         if self.name not in METRICS:
             return self.title
-        return (
-            self.name.upper() if len(self.name) <= 3 else self.name.replace("_", " ").capitalize()
-        )
+        is_initials = len(self.name) <= 3
+        return self.name.upper() if is_initials else self.name.replace("_", " ").capitalize()
 
     @property
     def name_in_sentence(self) -> str:
@@ -91,33 +90,39 @@ class Metric:
     @property
     def given(self) -> str:
         """The margin that a rate is taken among, if any: "Of those <given>, 45% were <event>"."""
-        among = set(self.denominator)
-        return next((margin for margin, cells in MARGINS.items() if set(cells) == among), "")
+        for margin, cells in MARGINS.items():
+            if set(cells) == set(self.denominator):
+                return margin
+        return ""
 
     @property
     def event(self) -> str:
-        among, counted = set(self.denominator), set(self.numerator)
-        matches = (margin for margin, cells in MARGINS.items() if among & set(cells) == counted)
-        return next(matches, "") if self.given or among == set(CELLS) else ""
+        """The margin that a rate counts, if it can be put in that sentence. Accuracy cannot."""
+        among = set(self.denominator)
+        if self.given or among == set(CELLS):
+            for margin, cells in MARGINS.items():
+                if among & set(cells) == set(self.numerator):
+                    return margin
+        return ""
 
-    def value(self, cells: Floats) -> Floats:
-        """From cells with shape (4, ...)."""
+    def value(self, cells: Cells) -> Floats:
         assert self.tree is not None, "AUC is not a function of the cells"
-        return evaluate(self.tree, cells)
+        return evaluate(self.tree, cells.by_name)
 
-    def proportion(self, counts: Floats) -> tuple[Floats, Floats]:
-        """From counts with shape (3, 4, ...): a rate, and the effective size that it rests on."""
-        among = [CELLS.index(cell) for cell in self.denominator]
+    def proportion(self, counts: Counts) -> Proportion:
+        """For a rate: its value, and the effective size that it rests on."""
         is_counted = floats([cell in self.numerator for cell in self.denominator])
-        return self.value(counts[WEIGHT]), size_behind(is_counted, counts[:, among])
+        size = effective_size_of_mean(is_counted, counts.as_classes(self.denominator))
+        return Proportion(self.value(counts.weight), size)
 
-    def why_undefined(self, cells: Floats, phrases: dict[str, str]) -> str:
-        """Which people are absent, for a value that came out as NaN."""
-        if not cells.any():
+    def why_undefined(self, cells: Cells, phrases: dict[str, str]) -> str:
+        """Which people are absent from one table, for a value that came out as NaN."""
+        if not cells.total():
             return phrases["none_at_all"]
-        margins = [self.given] if self.given else MARGINS
-        empty = (margin for margin in margins if not add_cells(cells, MARGINS[margin]))
-        return phrases[f"none_{next(empty, 'to_divide_by')}"]
+        for margin in [self.given] if self.given else MARGINS:
+            if not cells.total(MARGINS[margin]):
+                return phrases[f"none_{margin}"]
+        return phrases["none_to_divide_by"]
 
 
 METRICS = {
@@ -169,9 +174,3 @@ def own_metric(name: object, formula: object) -> Metric:
     if not any(cell in str(metric.tree) for cell in CELLS):
         raise InputError(f"The formula for {name!r} must use tp, fp, fn, tn or n.")
     return metric if metric.is_rate else replace(metric, domain=UNBOUNDED)
-
-
-def add_cells(cells: Floats, names: Sequence[str]) -> Floats:
-    """Sum the named cells of an array with shape (4, ...)."""
-    total: Floats = cells[[CELLS.index(name) for name in names]].sum(axis=0)
-    return total

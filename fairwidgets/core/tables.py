@@ -11,8 +11,8 @@ from fairwidgets.core.arrays import Floats
 from fairwidgets.core.schema import Json
 
 
-def amounts(values: Floats, weighted: bool) -> Any:
-    """Whole people, unless they are weighted."""
+def count_column(values: Floats, weighted: bool = False) -> Any:
+    """Whole numbers of people, unless they are sums of weights."""
     return values if weighted else np.rint(values).astype(np.int64)
 
 
@@ -36,6 +36,7 @@ def stack(tables: dict[Any, pd.DataFrame], name: str) -> pd.DataFrame:
 
 
 def coded_level(values: Sequence[Any], name: str) -> tuple[pd.Index, Any]:
+    """The distinct values in order of appearance, and each value's position among them."""
     codes, uniques = flat_index(values, None).factorize()
     return flat_index(list(uniques), name), codes
 

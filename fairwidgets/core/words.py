@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
+from typing import NamedTuple
 
 from fairwidgets.core.errors import InputError, one_of
 
@@ -22,8 +23,19 @@ _ADJECTIVE = re.compile(
     r"|at|\w+(ful|ous|ive|ble|worthy))\b"
 )
 
-# A heading, a subject and a verb.
-Forms = tuple[str, str, str]
+
+class Forms(NamedTuple):
+    """One state that a person can be in: "rearrested", "those rearrested", "were rearrested"."""
+
+    heading: str
+    subject: str
+    verb: str
+
+
+_UNNAMED_OUTCOME = (
+    Forms("with the outcome", "those with the outcome", "had the outcome"),
+    Forms("without the outcome", "those without the outcome", "did not have the outcome"),
+)
 
 
 @dataclass(frozen=True)
@@ -41,28 +53,26 @@ class Words:
         decision = self.decision or ("selected" if self.favorable else "flagged")
         acted = _as_participle(decision)
         spared = _as_participle(self.no_decision) if self.no_decision else f"not {acted}"
-        states = {
-            "flagged": (decision, f"those {acted}", f"were {acted}"),
-            "clear": (self.no_decision or f"not {decision}", f"those {spared}", f"were {spared}"),
-            "positive": ("with the outcome", "those with the outcome", "had the outcome"),
-            "negative": (
-                "without the outcome",
-                "those without the outcome",
-                "did not have the outcome",
-            ),
-        }
+        positive, negative = _UNNAMED_OUTCOME
         if self.outcome:
-            states["positive"], states["negative"] = _outcome_forms(self.outcome)
+            positive, negative = _outcome_forms(self.outcome)
             if self.no_outcome:
-                states["negative"] = _outcome_forms(self.no_outcome)[0]
-        phrases = {
-            prefix + state: phrase
-            for state, forms in states.items()
-            for prefix, phrase in zip(("", "those_", "were_"), forms, strict=True)
+                negative, _ = _outcome_forms(self.no_outcome)
+        not_decided = self.no_decision or f"not {decision}"
+        states = {
+            "flagged": Forms(decision, f"those {acted}", f"were {acted}"),
+            "clear": Forms(not_decided, f"those {spared}", f"were {spared}"),
+            "positive": positive,
+            "negative": negative,
         }
+        phrases = {}
+        for state, forms in states.items():
+            phrases[state] = forms.heading
+            phrases[f"those_{state}"] = forms.subject
+            phrases[f"were_{state}"] = forms.verb
         # Why a figure is undefined.
-        for state in states:
-            phrases[f"none_{state}"] = f"the group has none of {phrases[f'those_{state}']}"
+        for state, forms in states.items():
+            phrases[f"none_{state}"] = f"the group has none of {forms.subject}"
         phrases["none_at_all"] = "nobody is in this group"
         phrases["none_to_divide_by"] = "its formula has no value for this group"
         return phrases | {"acted": acted, "spared": spared, "people": self.people}
@@ -96,19 +106,20 @@ def _as_participle(decision: str) -> str:
 def _outcome_forms(outcome: str) -> tuple[Forms, Forms]:
     """For those who have the outcome, and for those who do not."""
     if outcome.startswith("not "):
-        return _outcome_forms(outcome.removeprefix("not "))[::-1]
-    verb, start = outcome.removeprefix("who "), outcome.casefold()
-    if verb != outcome or _ACTIVE.match(start):
-        negated = f"had not {verb}"
-        return (verb, f"those who {verb}", verb), (negated, f"those who {negated}", negated)
-    if _is_participle(outcome) or _ADJECTIVE.match(start):
-        own, other = (
-            (text, f"those {text}", f"were {text}") for text in (outcome, f"not {outcome}")
+        opposite, own = _outcome_forms(outcome.removeprefix("not "))
+        return own, opposite
+    if outcome.startswith("who ") or _ACTIVE.match(outcome.casefold()):
+        did = outcome.removeprefix("who ")
+        did_not = f"had not {did}"
+        return Forms(did, f"those who {did}", did), Forms(did_not, f"those who {did_not}", did_not)
+    if _is_participle(outcome) or _ADJECTIVE.match(outcome.casefold()):
+        return (
+            Forms(outcome, f"those {outcome}", f"were {outcome}"),
+            Forms(f"not {outcome}", f"those not {outcome}", f"were not {outcome}"),
         )
-        return own, other
     # Most likely a noun. Quoted, it reads well whatever it is.
     named = f"the outcome “{outcome}”"
     return (
-        (outcome, f"those with {named}", f"had {named}"),
-        (f"not “{outcome}”", f"those without {named}", f"did not have {named}"),
+        Forms(outcome, f"those with {named}", f"had {named}"),
+        Forms(f"not “{outcome}”", f"those without {named}", f"did not have {named}"),
     )

@@ -30,7 +30,7 @@ def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> Comparison:
     old, level = np.divmod(pairs, len(factor.levels))
     scores = {state.model: rows.scores[state.model]}
     [tally] = tallies_of(
-        scores, bucket, rows.positive, len(pairs), rows.amounts, study.inclusive
+        scores, bucket, rows.positive, len(pairs), rows.per_row, study.inclusive
     ).values()
     divided = replace(
         study,

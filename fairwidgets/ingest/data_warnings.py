@@ -3,7 +3,7 @@
 import math
 
 from fairwidgets.core.arrays import floats
-from fairwidgets.core.counts.distribution import PEOPLE, Distribution
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally, merge_splits
@@ -50,7 +50,7 @@ def warn_of_unknown_labels(study: Study) -> None:
 
 
 def _warn_if_a_group_tells_the_outcome(study: Study) -> None:
-    people = floats([[b[y].total[PEOPLE] for y in (0, 1)] for b in study.any_tally.buckets])
+    people = floats([[b[y].total.people for y in (0, 1)] for b in study.any_tally.buckets])
     for factor in study.groups:
         grouping = study.grouping((factor.name,))
         known = (
@@ -69,7 +69,7 @@ def _warn_if_a_group_tells_the_outcome(study: Study) -> None:
 def _sample(tally: Tally) -> Split:
     def thinned(part: Distribution, outcome: int) -> Distribution:
         step = steps[outcome]
-        return part if part.amounts is not None else Distribution(part.scores[step // 2 :: step])
+        return part if part.per_score is not None else Distribution(part.scores[step // 2 :: step])
 
     steps = [1 + sum(len(bucket[y].scores) for bucket in tally.buckets) // _SAMPLE for y in (0, 1)]
     return merge_splits(

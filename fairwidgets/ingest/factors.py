@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, Factor
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.core.parallel import CORES, for_each
 from fairwidgets.ingest import limits, values
@@ -64,8 +65,8 @@ def as_bins(series: "pd.Series[Any]", bins: Any, people: Floats | None, is_group
     if isinstance(bins, numbers.Integral):
         parts = int(number(f"bins[{name!r}]", bins, 1, limits.MOST_STRATA))
         order = np.argsort(column[known])
-        amounts = None if people is None else np.tile(people[known][order], (3, 1))
-        everyone = Distribution(floats(column[known][order]), amounts)
+        per_score = None if people is None else Totals(people=people[known][order])
+        everyone = Distribution(floats(column[known][order]), per_score)
         cuts = everyone.quantiles(np.arange(1, parts) / parts) if known.any() else floats([])
         edges = np.unique(floats([number(name, cut) for cut in cuts.astype(column.dtype)]))
     else:

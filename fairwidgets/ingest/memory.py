@@ -13,11 +13,12 @@ from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import scale_of_parts
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.parallel import for_each
 from fairwidgets.ingest import factors, limits, values, yes_no
 from fairwidgets.ingest.bands import as_bands
-from fairwidgets.ingest.clusters import with_lots
+from fairwidgets.ingest.clusters import with_clusters
 from fairwidgets.ingest.columns import Column, Columns
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.roles import Roles
@@ -67,21 +68,21 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         [*map(counted, groups)], [*map(counted, covariates)], arguments.bins, people
     )
     bucket, table = cross(coded, len(groups), len(scores))
-    amounts = _amounts(people, weight)
+    per_row = _per_row(people, weight)
     if (cluster := roles.single("cluster")) is not None:
         group = np.unique(table[:, : len(groups)], axis=0, return_inverse=True)[1].ravel()[bucket]
-        amounts = with_lots(amounts, counted(columns.read(cluster)), group)
+        per_row = with_clusters(per_row, counted(columns.read(cluster)), group)
     study = Study(
         groups=tuple(factor for factor, _ in coded[: len(groups)]),
         covariates=tuple(factor for factor, _ in coded[len(groups) :]),
         buckets=table,
-        tallies=tallies_of(scores, bucket, positive, len(table), amounts, arguments.inclusive),
+        tallies=tallies_of(scores, bucket, positive, len(table), per_row, arguments.inclusive),
         excluded=excluded,
         band_names=[[name, found[1]] for name, found in bands.items() if found],
         **roles.study_fields(),
     )
     raw = {str(series.name): series for series in (*groups, *covariates)}
-    return study, Rows(columns, kept, bucket, positive, scores, amounts, raw)
+    return study, Rows(columns, kept, bucket, positive, scores, per_row, raw)
 
 
 def _read_outcome(
@@ -193,11 +194,12 @@ def cross(coded: Sequence[factors.Coded], groups: int, models: int) -> tuple[NDA
     return bucket, table
 
 
-def _amounts(people: Floats | None, weight: Floats | None) -> Floats | None:
+def _per_row(people: Floats | None, weight: Floats | None) -> Totals | None:
+    """None where each row is one person with a weight of 1."""
     if weight is None:
-        return None if people is None else np.broadcast_to(people, (3, len(people)))
+        return None if people is None else Totals(people=people)
     each = np.ones(len(weight)) if people is None else people
-    return np.stack([weight * each, weight * weight * each, each])
+    return Totals(people=each, weight=weight * each, squared_weight=weight * weight * each)
 
 
 def tallies_of(
@@ -205,7 +207,7 @@ def tallies_of(
     bucket: NDArray[Any],
     positive: Bools,
     buckets: int,
-    amounts: Floats | None,
+    per_row: Totals | None,
     inclusive: bool,
 ) -> dict[str, Tally]:
     # Each bucket has two parts: its negatives, and its positives.
@@ -215,16 +217,16 @@ def tallies_of(
     members = np.split(order, part_of_row.searchsorted(starts, sorter=order))
     tallies = {}
     for name, column in scores.items():
-        parts = for_each(partial(_sorted_part, column, amounts), members, list(map(len, members)))
+        parts = for_each(partial(_sorted_part, column, per_row), members, list(map(len, members)))
         splits = tuple(map(Split, parts[::2], parts[1::2]))
         tallies[name] = Tally(scale_of_parts(parts, column.dtype.name, inclusive), splits)
     return tallies
 
 
-def _sorted_part(column: NDArray[Any], amounts: Floats | None, rows: Ints) -> Distribution:
+def _sorted_part(column: NDArray[Any], per_row: Totals | None, rows: Ints) -> Distribution:
     run = floats(column.take(rows))
-    if amounts is None:
+    if per_row is None:
         run.sort()
         return Distribution(run)
     rank = run.argsort()
-    return Distribution(run[rank], amounts[:, rows[rank]])
+    return Distribution(run[rank], per_row[rows[rank]])

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Floats, Ints
+from fairwidgets.core.arrays import Bools, Ints
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import one_of, unknown
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import MARGINS
@@ -30,7 +31,8 @@ class Rows:
     bucket: NDArray[Any]
     positive: Bools
     scores: dict[str, NDArray[Any]]
-    amounts: Floats | None
+    # None where each row is one person with a weight of 1.
+    per_row: Totals | None
     # Group columns and covariates before binning, over all rows of the source.
     raw: "dict[str, pd.Series[Any]]"
 
@@ -46,6 +48,12 @@ class Rows:
         )
         flagged = scores >= cutoffs if comparison.study.inclusive else scores > cutoffs
         return group, np.where(flagged, 0, 2) + ~self.positive
+
+    def totals(self, chosen: Bools) -> Totals:
+        """Who stands behind each of the chosen rows."""
+        if self.per_row is None:
+            return Totals(people=np.ones(np.count_nonzero(chosen)))
+        return self.per_row[chosen]
 
     def regrouped(self, moved: Ints) -> "Rows":
         """After withholding, which says where each bucket went."""

@@ -10,14 +10,13 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.results.gaps.impact import deltas
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
-from fairwidgets.core.tables import amounts
+from fairwidgets.core.tables import count_column
 from fairwidgets.text import sentences
 
 
@@ -67,7 +66,7 @@ def checked_text(text: object) -> str:
 
 
 def figures_of(comparison: Comparison) -> Json:
-    counts = amounts(comparison.counts[WEIGHT], comparison.study.weighted).T.tolist()
+    counts = count_column(comparison.counts.weight.as_array(), comparison.study.weighted).T.tolist()
     gaps = (
         np.full((len(counts), 2), np.nan)
         if comparison.study.outcome is None

@@ -7,7 +7,7 @@ import numpy as np
 from fairwidgets.charts.palette import style_of
 from fairwidgets.core.arrays import Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT, merge
+from fairwidgets.core.counts.distribution import merge
 from fairwidgets.core.metrics import METRICS
 
 if TYPE_CHECKING:
@@ -68,7 +68,7 @@ def densities(comparison: Comparison, with_cutoff: bool) -> "alt.LayerChart":
 def roc_curves(comparison: Comparison) -> "alt.LayerChart":
     import altair as alt
 
-    cells = comparison.counts_across(thin(comparison.scale.stops, _POINTS)[::-1])[WEIGHT]
+    cells = comparison.counts_across(thin(comparison.scale.stops, _POINTS)[::-1]).weight
     rows = []
     for label, fpr, tpr in zip(
         comparison.labels, *(METRICS[name].value(cells) for name in ("fpr", "tpr")), strict=True

@@ -5,11 +5,13 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints, floats
-from fairwidgets.core.counts.distribution import LOTS, PEOPLE, SHARED, SQUARES, WEIGHT, Distribution
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.counts.totals import BATCHES, Totals
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state.policies import Penalties, ScoreFunction
+from fairwidgets.core.stats.moments import Moments
 
 _SCALE_ENDS = ("low", "high", "median")
 _SCALE_CUTS = ("stops", "bars", "bands")
@@ -71,34 +73,36 @@ def indices(values: Any, shape: tuple[int, ...], limits: Any) -> Ints:
 
 
 def _encode_part(part: Distribution, points: Floats, weighted: bool) -> Json:
-    amounts = np.ones((3, len(part.scores))) if part.amounts is None else part.amounts
-    weights = {"weights": amounts[WEIGHT].tolist(), "squares": amounts[SQUARES].tolist()}
-    return {
+    entries = part.entries
+    encoded: Json = {
         "at": points.searchsorted(part.scores).tolist(),
-        "people": np.rint(amounts[PEOPLE]).astype(np.int64).tolist(),
-        **(weights if weighted else {}),
-        **({"lots": amounts[SHARED:].tolist()} if len(amounts) > SHARED else {}),
-        "mean": float(part.moments[0]),
-        "variance": float(part.moments[1]),
+        "people": np.rint(entries.people).astype(np.int64).tolist(),
     }
+    if weighted:
+        encoded["weights"] = entries.weight.tolist()
+        encoded["squares"] = entries.squared_weight.tolist()
+    if entries.has_clusters:  # The released format has these as one list of lists.
+        encoded["lots"] = [entries.cluster_weight.tolist(), *entries.batch_weights.T.tolist()]
+    return encoded | {"mean": float(part.moments.mean), "variance": float(part.moments.variance)}
 
 
 def _decode_part(data: Json, points: Floats, weighted: bool, clustered: bool) -> Distribution:
     shape = (len(data["at"]),)
     at = indices(data["at"], shape, len(points))
-    rows = ("weights", "squares", "people") if weighted else ("people",) * 3
-    amounts = np.stack([_numbers(data[key], shape) for key in rows])
+    sums = {"people": _numbers(data["people"], shape)}
+    if weighted:
+        sums["weight"] = _numbers(data["weights"], shape)
+        sums["squared_weight"] = _numbers(data["squares"], shape)
     if clustered:
-        amounts = np.concatenate([amounts, _numbers(data["lots"], (1 + LOTS, *shape))])
-    mean, variance = _numbers([data["mean"], data["variance"]], (2,)).tolist()
-    if (
-        (np.diff(at) < 0).any()
-        or (amounts < 0).any()
-        or (amounts[PEOPLE] % 1).any()
-        or variance < 0
-    ):
+        cluster_weight, *by_batch = _numbers(data["lots"], (1 + BATCHES, *shape))
+        sums["cluster_weight"] = cluster_weight
+        sums["batch_weights"] = np.column_stack(by_batch)
+    moments = Moments(*_numbers([data["mean"], data["variance"]], (2,)).tolist())
+    is_in_order = (np.diff(at) >= 0).all()
+    is_negative = moments.variance < 0 or any((values < 0).any() for values in sums.values())
+    if not is_in_order or is_negative or (sums["people"] % 1).any():
         raise ValueError("counts must be whole, not negative, and in order of score")
-    return Distribution(points[at], amounts, (mean, variance))
+    return Distribution(points[at], Totals(**sums), moments)
 
 
 def _numbers(values: Any, shape: tuple[int, ...]) -> Floats:

@@ -10,7 +10,7 @@ from fairwidgets._version import __version__
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.counts.study import FACT_SHAPES, REQUIRED_FACTS, Study
 from fairwidgets.core.counts.tally import Tally
-from fairwidgets.core.counts.withholding import SharedStudy, minimums_of
+from fairwidgets.core.counts.withholding import SharedStudy, minimums_of, notice_tells_of_groups
 from fairwidgets.core.schema import COUNT, FLAG, NUMBER, TEXT, Json, among, check, many, record, row
 from fairwidgets.core.state import portable
 from fairwidgets.core.words import Words
@@ -167,5 +167,6 @@ def _decode_study(document: Json) -> Study:
         words=Words(**{key: document["words"][key] for key in _WORDS}),
         minimums=minimums_of(document["fingerprint"]),
         saved_fingerprint=document["fingerprint"],
+        lacks_groups=notice_tells_of_groups(document.get("withheld", "")),
         **{name: document[name] for name in FACT_SHAPES if name in document},
     )

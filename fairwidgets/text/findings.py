@@ -6,12 +6,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.core.counts.factor import label_of
-from fairwidgets.core.metrics import METRICS, add_cells
-from fairwidgets.core.results.findings.claims import Judgement, group_conditions
+from fairwidgets.core.metrics import METRICS
+from fairwidgets.core.results.findings.claims import Claim
+from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
 from fairwidgets.core.results.findings.ranking import Findings, find
-from fairwidgets.core.results.findings.subgroups import Conditions
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
 from fairwidgets.text import numbers, sentences
@@ -56,7 +55,7 @@ class Said(NamedTuple):
     verdict: str
     headline: str
     detail: str = ""
-    claim: Judgement | None = None
+    claim: Claim | None = None
 
 
 def named(comparison: Comparison, who: Conditions) -> str:
@@ -99,7 +98,7 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
         noun = "comparison" if found.comparisons == 1 else "comparisons"
         wording = TOLERATED if found.has_tolerated else NOTHING
         nothing = wording.format(count=numbers.count(found.comparisons), comparisons=noun)
-        is_clear = all(judgement.verdict == "within" for _, judgement in found.judged)
+        is_clear = all(claim.verdict == "within" for _, claim in found.judged)
         said = [Said("none", None, "within" if is_clear else "inconclusive", nothing)]
     elif comparison.state.favorable is None:
         assumed = sentences.say(comparison, ASSUMED, side=SIDES[is_benefit(comparison)])
@@ -129,7 +128,7 @@ def findings_table(comparison: Comparison) -> pd.DataFrame:
     )
 
 
-def _claim(comparison: Comparison, claim: Judgement) -> Said:
+def _claim(comparison: Comparison, claim: Claim) -> Said:
     who, gap = named(comparison, claim.who), claim.value - claim.base
     others = EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
     least, most = policy_range(comparison)
@@ -186,7 +185,7 @@ def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
         return sentences.first_few(names, sentences.MOST_NAMED)
 
     said, base = [], comparison.labels[comparison.reference]
-    for name in dict.fromkeys(judgement.metric for _, judgement in found.judged):
+    for name in dict.fromkeys(claim.metric for _, claim in found.judged):
         if groups := {
             g for g, each in found.judged if (each.metric, each.verdict) == (name, "within")
         }:
@@ -195,7 +194,7 @@ def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
             judged = [each for _, each in found.judged if each.metric == name]
             headline = sentences.joined(headline, _wider_opposites(comparison, judged))
             said.append(Said("within", name, "within", headline))
-    sizes = add_cells(comparison.counts[PEOPLE], METRICS[harm_metric(comparison)].denominator)
+    sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
     conditions, listed = group_conditions(comparison), {claim.who for claim in found.claims}
     small = {
         group
@@ -213,10 +212,10 @@ def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
     return said
 
 
-def _wider_opposites(comparison: Comparison, judged: list[Judgement]) -> str:
+def _wider_opposites(comparison: Comparison, judged: list[Claim]) -> str:
     """92% against 98% who repay is within tolerance, and is four times as many defaults."""
 
-    def is_wide(each: Judgement) -> bool:
+    def is_wide(each: Claim) -> bool:
         rarer = 1 - max(each.value, each.base)
         is_beyond = rarer < comparison.state.tolerance * (rarer + each.sure_gap)
         return each.verdict == "within" and each.metric != "delta" and is_beyond

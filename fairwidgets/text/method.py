@@ -2,7 +2,6 @@
 
 from fairwidgets._version import __version__
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.text import numbers, sentences, setting
 
 # A heading and its text.
@@ -79,7 +78,7 @@ _LIMIT_OF_COUNTS = (
 
 def who_is_counted(comparison: Comparison) -> str:
     state, people = comparison.state, comparison.study.words.people or sentences.counted(comparison)
-    total = numbers.count(comparison.counts[PEOPLE].sum())
+    total = numbers.count(comparison.counts.people.total().sum())
     return f"{total} {people}, compared by {sentences.listed(state.group_by)}."
 
 

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.core.results.gaps.disparities import gaps, metric_names
 from fairwidgets.text import numbers, sentences, setting
 from fairwidgets.text.snapshot import marked_withheld
@@ -53,7 +52,7 @@ def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> 
         name for name in _USUAL if name in study.metrics and not (study.decided and name == "auc")
     ]
     heading = sentences.capitalised(sentences.counted(comparison))
-    columns = {heading: list(map(numbers.count, comparison.counts[PEOPLE].sum(axis=0)))}
+    columns = {heading: list(map(numbers.count, comparison.counts.people.total()))}
     for name in metric_names(comparison, metrics or usual):
         found = gaps(comparison, name)
         form = numbers.fixed(_decimals(found["value"][comparison.pair]))

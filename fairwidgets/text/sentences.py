@@ -8,15 +8,16 @@ import math
 from collections.abc import Iterable, Sequence
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import FEWEST_CLUSTERS, FIRST_LOT, PEOPLE, WEIGHT
 from fairwidgets.core.counts.factor import label_of
+from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
 from fairwidgets.core.formula import CELLS
-from fairwidgets.core.metrics import METRICS, Metric, add_cells
+from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.calibration.by_band import misstated_probability
 from fairwidgets.core.results.gaps.disparities import why_undefined
 from fairwidgets.core.results.gaps.impact import policy_range
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state.policies import ScoreFunction
+from fairwidgets.core.stats.effective_size import batches_with_people
 from fairwidgets.text import numbers
 
 SMALL_GROUP = 50
@@ -184,8 +185,8 @@ def counted(comparison: Comparison) -> str:
 def clustering(comparison: Comparison) -> str:
     if comparison.study.cluster is None:
         return ""
-    lots = comparison.counts[FIRST_LOT:].any(axis=1).sum(axis=0)
-    few = [comparison.labels[g] for g in comparison.ranked if 0 < lots[g] < FEWEST_CLUSTERS]
+    batches = batches_with_people(comparison.counts.total())
+    few = [comparison.labels[g] for g in comparison.ranked if 0 < batches[g] < FEWEST_CLUSTERS]
     return joined(
         CLUSTERED.format(cluster=comparison.study.cluster),
         FEW_CLUSTERS.format(groups=first_few(few, MOST_NAMED)) if few else "",
@@ -195,7 +196,7 @@ def clustering(comparison: Comparison) -> str:
 def decides_nothing(before: Comparison, after: Comparison) -> str:
     """A warning for proposed cutoffs that equalize by flagging nobody, or everybody."""
     now, proposed = (
-        float(METRICS["selection_rate"].value(side.counts[WEIGHT].sum(axis=1)))
+        float(METRICS["selection_rate"].value(side.counts.weight.pooled()))
         for side in (before, after)
     )
     if proposed <= now / FAR_FEWER or 1 - proposed <= (1 - now) / FAR_FEWER:
@@ -223,12 +224,12 @@ def of_pair(comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]]
     """
     few = []
     for group in comparison.pair:
-        label, people = comparison.labels[group], comparison.counts[PEOPLE, :, group]
-        if not people.any():
+        label, people = comparison.labels[group], comparison.counts.people[group]
+        if not people.total():
             return (IS_WITHHELD if comparison.is_withheld(group) else NOBODY_LEFT).format(
                 group=label
             )
-        count = min(round(float(add_cells(people, cells))) for cells in rests_on)
+        count = min(round(float(people.total(cells))) for cells in rests_on)
         if count < SMALL_GROUP:
             few.append(FEW_IN.format(count=count, group=label))
     if not few:

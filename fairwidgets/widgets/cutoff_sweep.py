@@ -24,7 +24,6 @@ from fairwidgets.charts.palette import NEUTRAL_RANK
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import NOISE, thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.read_only import ReadOnlyList
@@ -96,8 +95,8 @@ class CutoffSweep(ChartView):
         shared = leading_metric(comparison) if comparison.metric.is_rate else comparison.metric.name
         metric = comparison.study.metrics[shared if shared in self._swept else self._swept[0]]
         now = sentences.metric_lead(comparison, metric.name)
-        cells = comparison.counts_across(browser_stops(comparison.study, comparison.tally))[WEIGHT]
-        flagged = METRICS["selection_rate"].value(cells.sum(axis=1))
+        cells = comparison.counts_across(browser_stops(comparison.study, comparison.tally)).weight
+        flagged = METRICS["selection_rate"].value(cells.pooled())
         values = metric.value(cells)[:, abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + NOISE]
         gaps = values[comparison.focus] - values[comparison.reference]
         if comparison.focus == comparison.reference or np.isfinite(gaps).sum() < 2:
@@ -133,7 +132,7 @@ class CutoffSweep(ChartView):
 def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_key: bool) -> Figure:
     stops = thin(comparison.scale.stops, DRAWN_STOPS)
     counts, now = comparison.counts_across(stops), comparison.values(metric.name)
-    values = metric.value(counts[WEIGHT])
+    values = metric.value(counts.weight)
     low = high = np.full_like(values, np.nan)
     if metric.is_rate:
         low, high = intervals.wilson(*metric.proportion(counts), comparison.z)
@@ -157,7 +156,7 @@ def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_ke
 
 def _cost(comparison: Comparison, groups: list[int], cost_ratio: float) -> Figure:
     stops = comparison.scale.stops
-    costs = expected_cost(comparison.counts_across(stops)[WEIGHT].sum(axis=1), cost_ratio)
+    costs = expected_cost(comparison.counts_across(stops).weight.pooled(), cost_ratio)
     drawn, points = thin(costs, DRAWN_STOPS), []
     if np.isfinite(costs).any():
         best = np.nanargmin(costs.round(12))

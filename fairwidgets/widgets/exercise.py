@@ -14,7 +14,6 @@ from fairwidgets.coordinator import Coordinator
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.errors import InputError, number, one_of, warn
 from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE
 from fairwidgets.core.schema import NUMBER, TEXT
@@ -194,7 +193,7 @@ class Exercise(View):
         [6.0]
         """
         start, goal, stops = self._start, self._goal, self._start.scale.stops
-        cells, metrics = start.counts_across(stops)[WEIGHT], start.study.metrics
+        cells, metrics = start.counts_across(stops).weight, start.study.metrics
         gaps = {
             name: np.abs(np.subtract.outer(*metrics[name].value(cells)))
             for name in (*goal["metrics"], goal["watch"])

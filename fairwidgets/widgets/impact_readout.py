@@ -8,8 +8,7 @@ from fairwidgets.charts.estimates import EstimateRow, by_stratum, estimates
 from fairwidgets.charts.figure import PLAIN_TICKS, Axis, Figure, largest, series_of
 from fairwidgets.core.arrays import NOISE
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE
-from fairwidgets.core.metrics import MARGINS, add_cells
+from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.gaps.impact import (
     deltas,
@@ -71,7 +70,7 @@ class ImpactReadout(ChartView):
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
         if math.isnan(delta):
-            has_both = add_cells(comparison.counts[PEOPLE], cells)[comparison.pair].all()
+            has_both = comparison.counts.people.total(cells)[comparison.pair].all()
             return LEAD_NO_RANGE if has_both else LEAD_UNDEFINED.format(those=those)
         form, in_points = sentences.amount_format(comparison), has_no_range(comparison)
         is_even = form(delta) == form(0)

@@ -18,7 +18,7 @@ from fairwidgets.charts.figure import (
 )
 from fairwidgets.core.arrays import NOISE, Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.text import numbers, sentences
@@ -72,7 +72,7 @@ class ModelComparison(ChartView):
             return LEAD_ALONE
         gaps, shares = [], []
         for model in models_on_page(comparison, self.match)[:MOST_IN_LEAD]:
-            share, gap, _ = np.abs(_measures(model, metric, model.counts[WEIGHT]))
+            share, gap, _ = np.abs(_measures(model, metric, model.counts.weight))
             shares.append(share)
             wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
             gaps.append(
@@ -107,12 +107,12 @@ class ModelComparison(ChartView):
         models = {model.state.model: model for model in models_on_page(comparison, self.match)}
         across = {
             name: _measures(
-                model, metric, model.counts_across(thin(model.scale.stops, DRAWN_STOPS))[WEIGHT]
+                model, metric, model.counts_across(thin(model.scale.stops, DRAWN_STOPS)).weight
             )
             for name, model in models.items()
         }
         now = {
-            name: _measures(model, metric, model.counts[WEIGHT]) for name, model in models.items()
+            name: _measures(model, metric, model.counts.weight) for name, model in models.items()
         }
         x = Axis(sentences.say(comparison, ACROSS_TITLE))
         titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
@@ -158,9 +158,9 @@ def _compared_metric(comparison: Comparison) -> Metric:
     return comparison.metric if comparison.metric.follows_cutoff else METRICS["fpr"]
 
 
-def _measures(model: Comparison, metric: Metric, cells: Floats) -> Floats:
-    """From cells with shape (4, groups, ...): the share flagged, the gap and the accuracy."""
-    values, pooled = metric.value(cells), cells.sum(axis=1)
+def _measures(model: Comparison, metric: Metric, cells: Cells) -> Floats:
+    """From each group's cells: the share flagged, the gap and the accuracy."""
+    values, pooled = metric.value(cells), cells.pooled()
     flagged, accuracy = (METRICS[name].value(pooled) for name in ("selection_rate", "accuracy"))
     return floats([flagged, values[model.focus] - values[model.reference], accuracy])
 

@@ -5,7 +5,6 @@ import pandas as pd
 from fairwidgets.charts.figure import DIAGONAL, DRAWN_STOPS, Figure, line, metric_axis, series_of
 from fairwidgets.core.arrays import thin
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import MARGINS, METRICS
 from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.text import numbers, sentences
@@ -67,11 +66,11 @@ class RocCurves(ChartView):
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         across, up = (METRICS[name] for name in CURVES[self.curve])
-        cells = comparison.counts_across(thin(comparison.scale.stops, DRAWN_STOPS))[WEIGHT]
+        cells = comparison.counts_across(thin(comparison.scale.stops, DRAWN_STOPS)).weight
         rows, points = [], []
         for group in groups:
             label, cutoff = comparison.labels[group], numbers.plain(comparison.cutoffs[group])
-            rows += line(label, x=across.value(cells[:, group]), y=up.value(cells[:, group]))
+            rows += line(label, x=across.value(cells[group]), y=up.value(cells[group]))
             x, y = (comparison.values(metric.name)[group] for metric in (across, up))
             tip = TIP.format(
                 group=label, cutoff=cutoff, across=numbers.percent(x), up=numbers.percent(y)

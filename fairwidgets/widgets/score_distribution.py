@@ -21,7 +21,6 @@ from fairwidgets.charts.figure import (
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Floats, divide
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.gaps.distances import distances
@@ -89,8 +88,7 @@ class ScoreDistribution(ChartView):
 def histograms(comparison: Comparison, outcome: int | None) -> Figure:
     """The focus and the reference, with the parts that do not overlap shaded."""
     scale, pair = comparison.scale, comparison.pair
-    outcomes = [0, 1] if outcome is None else [outcome]
-    weights = comparison.bands_across(scale.bars)[WEIGHT, outcomes].sum(axis=0)[pair]
+    weights = comparison.bands_across(scale.bars).among(outcome).weight[pair]
     shares, series = (
         divide(weights, weights.sum(axis=1, keepdims=True)),
         series_of(comparison, pair),

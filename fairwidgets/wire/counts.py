@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, floats, thin
-from fairwidgets.core.counts.distribution import SHARED, WEIGHT, Distribution
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.counts.totals import BATCHES, Totals
 from fairwidgets.core.schema import (
     COUNT,
     FLAG,
@@ -152,7 +153,7 @@ def browser_stops(study: Study, tally: Tally) -> Floats:
 
 
 def _room(study: Study, in_seven_digits: bool = False) -> int:
-    lots, per_weight = study.measures - SHARED, 4 if in_seven_digits else 8
+    lots, per_weight = (0 if study.cluster is None else 1 + BATCHES), 4 if in_seven_digits else 8
     per_count = (2 + lots) * per_weight + 2 if study.weighted else 4 + 2 * lots
     budget = _BUDGET_WITH_CLUSTERS if lots else _BUDGET_BYTES
     return budget // (2 * len(study.buckets) * len(study.tallies) * per_count)
@@ -189,7 +190,9 @@ def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
                 [
                     bucket,
                     *(
-                        tally.buckets[bucket][y].below(exact, study.inclusive).tolist()
+                        _measures(
+                            study, tally.buckets[bucket][y].below(exact, study.inclusive)
+                        ).tolist()
                         for y in (0, 1)
                     ),
                 ]
@@ -217,8 +220,13 @@ def _parts(tally: Tally) -> list[Distribution]:
     return [bucket[outcome] for bucket in tally.buckets for outcome in (0, 1)]
 
 
-def _measures(study: Study, totals: Floats) -> Floats:
-    return totals if study.has_effective_sizes else totals[[WEIGHT]]
+def _measures(study: Study, totals: Totals) -> Floats:
+    if not study.has_effective_sizes:
+        return floats([totals.weight])
+    rows = [totals.weight, totals.squared_weight, totals.people]
+    if totals.has_clusters:
+        rows += [totals.cluster_weight, *totals.batch_weights.T]
+    return floats(rows)
 
 
 def _factors(study: Study, factors: Iterable[Factor]) -> list[Json]:

@@ -52,7 +52,7 @@ def test_the_pooled_interval_matches_the_spread_of_simulated_studies():
     p = 1.2 * ref_p
     own, base = (rng.binomial(k.astype(int), q, (20_000, 3)) for k, q in ((n, p), (ref_n, ref_p)))
     ratios = (own @ (ref_n / (n + ref_n))) / (base @ (n / (n + ref_n)))
-    _, low, high = pooled_ratio(mantel_haenszel(p, n, ref_p, ref_n).sum(axis=1), 1)
+    _, low, high = pooled_ratio(mantel_haenszel(p, n, ref_p, ref_n).pooled(), 1)
     assert np.log(high / low) / 2 == pytest.approx(np.log(ratios).std(), rel=0.02)
 
 

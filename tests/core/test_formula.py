@@ -4,7 +4,7 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.core.formula import as_proportion, evaluate, parse
 
-CELLS = np.array([9.0, 5, 3, 7])
+CELLS = {"tp": 9.0, "fp": 5.0, "fn": 3.0, "tn": 7.0}
 
 
 @pytest.mark.parametrize(

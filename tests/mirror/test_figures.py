@@ -24,10 +24,12 @@ def test_groups_and_counts(case):
     assert browser["ranks"] == now.ranks
     assert (browser["labels"], browser["focus"]) == (now.labels, now.labels[now.focus])
     assert browser["cutoffs"] == now.cutoffs.tolist()
-    for index, measure in enumerate(("weight", "squares", "people")):
+    sums = now.counts.as_classes()
+    expected = {"weight": sums.weight, "squares": sums.squared_weight, "people": sums.people}
+    for measure in expected:
         cells = np.array([[group[measure][cell] for group in browser["counts"]] for cell in CELLS])
-        assert cells == close_to(now.counts[index])
-        assert ((cells == 0) == (now.counts[index] == 0)).all()
+        assert cells == close_to(expected[measure])
+        assert ((cells == 0) == (expected[measure] == 0)).all()
 
 
 def test_disparities(case):
@@ -162,5 +164,7 @@ def test_all_that_is_sent_has_the_shape_that_the_page_is_typed_for(stored):
 @pytest.mark.parametrize("formula", ["(18 * tp - 82 * fp) / n", "-sqrt(tp - fp) + abs(fn - tn)"])
 def test_any_formula(ask_deno, formula):
     cells = [[9, 5, 3, 7], [2, 6, 8, 1], [0, 0, 0, 0]]
-    expected = evaluate(parse(formula), np.array(cells, dtype=float).T)
+    expected = evaluate(
+        parse(formula), dict(zip(CELLS, np.array(cells, dtype=float).T, strict=True))
+    )
     assert ask_deno(formula={"tree": parse(formula), "cells": cells}) == close_to(expected.tolist())

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED
 from fairwidgets.core.results.alternatives.trade_off import TIED
@@ -21,8 +20,8 @@ SEARCHED = ["cutoff", "reference_cutoff", "remaining_gap"]
 
 
 def gap_at(now, names, group, cutoff, reference_cutoff):
-    cells = now.counts_across(np.array([cutoff, reference_cutoff]))[WEIGHT]
-    own, base = cells[:, group, 0], cells[:, now.reference, 1]
+    cells = now.counts_across(np.array([cutoff, reference_cutoff])).weight
+    own, base = cells[group, 0], cells[now.reference, 1]
     return np.max([abs(METRICS[name].value(own) - METRICS[name].value(base)) for name in names])
 
 

@@ -1,4 +1,8 @@
-"""The sorted scores of a set of people. Every count is a binary search in one of these."""
+"""The scores of a set of people, in ascending order.
+
+Because they are sorted, the people whom a cutoff does not flag are the first so many. So a count
+is one binary search, and a lookup in running totals.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,165 +11,151 @@ from itertools import pairwise
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, Ints, divide, floats
-
-# The rows of every array of totals. Without sampling weights all three are equal.
-WEIGHT, SQUARES, PEOPLE = 0, 1, 2
-# With clusters there are more rows, and a shape that is written (3, ...) is longer. One holds each
-# weight times that of its cluster. The rest hold the weight in each lot of whole clusters.
-SHARED, FIRST_LOT, LOTS = 3, 4, 30
-# In a group, for its intervals to be steady.
-FEWEST_CLUSTERS = 20
+from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.stats.moments import Moments, moments_of, pool_moments
 
 
 @dataclass(frozen=True, eq=False)
 class Distribution:
-    """Ascending scores, each standing for one person unless `amounts` says otherwise."""
-
+    # Ascending. A score may be repeated.
     scores: Floats
-    # Shape (3, len(scores)): weight, squared weight and people at each score.
-    amounts: Floats | None = None
-    # The true mean and variance, where `scores` only stand in for intervals of a grid.
-    true_moments: tuple[float, float] | None = None
+    # Who stands behind each entry of `scores`. None means one person each, with a weight of 1,
+    # which is the usual case and needs no memory.
+    per_score: Totals | None = None
+    # A saved audit or a database gives counts on a grid, where one stand-in score represents
+    # everyone between two cutoffs. These are then the moments of the real scores.
+    true_moments: Moments | None = None
 
     @property
     def weights(self) -> Floats | None:
-        return None if self.amounts is None else self.amounts[WEIGHT]
-
-    @cached_property
-    def _running(self) -> Floats:
-        assert self.amounts is not None
-        return np.concatenate(
-            [np.zeros((len(self.amounts), 1)), self.amounts.cumsum(axis=1)], axis=1
-        )
-
-    def before(self, positions: Ints) -> Floats:
-        """Totals of the entries before each position, with shape (3, *positions.shape)."""
-        if self.amounts is None:
-            return np.broadcast_to(floats(positions), (3, *positions.shape))
-        return self._running[:, positions]
-
-    def below(self, cutoffs: Floats, inclusive: bool) -> Floats:
-        """Totals of those whom each cutoff does not flag."""
-        return self.before(np.searchsorted(self.scores, cutoffs, "left" if inclusive else "right"))
-
-    @cached_property
-    def total(self) -> Floats:
-        return self.before(np.asarray(len(self.scores)))
+        """The weight at each score, or None where all are 1."""
+        return None if self.per_score is None else self.per_score.weight
 
     @property
-    def emptied(self) -> "Distribution":
-        return Distribution(self.scores[:0], None if self.amounts is None else self.amounts[:, :0])
+    def entries(self) -> Totals:
+        """As `per_score`, written out even where each score is one person."""
+        if self.per_score is None:
+            return Totals(people=np.ones(len(self.scores)))
+        return self.per_score
 
-    def size_behind(self, values: Floats) -> float:
-        """The effective size behind the mean of one value per entry."""
-        return len(values) if self.amounts is None else float(size_behind(values, self.amounts))
+    @cached_property
+    def _running_totals(self) -> Totals:
+        """Entry i is the total of the first i entries, so there is one more than of scores."""
 
-    def score_sums(self, cutoffs: Floats, inclusive: bool) -> Floats:
-        """The weighted sum of the scores between each cutoff and the next."""
-        ends = np.searchsorted(self.scores, cutoffs, "left" if inclusive else "right")
+        def running(values: Floats) -> Floats:
+            sums = np.zeros((len(values) + 1, *values.shape[1:]))
+            np.cumsum(values, axis=0, out=sums[1:])
+            return sums
+
+        return self.entries.map(running)
+
+    def first(self, lengths: Ints) -> Totals:
+        """The totals of the first so many entries, for each of the lengths."""
+        if self.per_score is None:
+            return Totals(people=floats(lengths))
+        return self._running_totals[lengths]
+
+    @cached_property
+    def total(self) -> Totals:
+        return self.first(np.asarray(len(self.scores)))
+
+    def below(self, cutoffs: Floats, inclusive: bool) -> Totals:
+        """The totals of those whom each cutoff does not flag."""
+        return self.first(self._entries_below(cutoffs, inclusive))
+
+    def between(self, cutoffs: Floats, inclusive: bool) -> Totals:
+        """The totals of those whom each of some ascending cutoffs flags, and the next does not."""
+        return self.below(cutoffs, inclusive).differences()
+
+    def score_sums_between(self, cutoffs: Floats, inclusive: bool) -> Floats:
+        """The weighted sum of the scores of the people that `between` counts."""
+        ends = self._entries_below(cutoffs, inclusive)
         weighted = self.scores if self.weights is None else self.scores * self.weights
         return floats([weighted[start:end].sum(dtype=np.float64) for start, end in pairwise(ends)])
 
-    def moments_of(self, values: Floats) -> tuple[float, float]:
-        """Mean and population variance of one value per entry; zeros when there is nobody."""
-        if not len(values):
-            return 0.0, 0.0
-        centred = floats(values) - values[0]  # Equal values then have a variance of exactly zero.
-        mean = float(np.average(centred, weights=self.weights))
-        centred -= mean
-        variance = float(np.average(np.square(centred, out=centred), weights=self.weights))
-        return mean + float(values[0]), variance
+    def _entries_below(self, cutoffs: Floats, inclusive: bool) -> Ints:
+        """A score that equals the cutoff is flagged only under an `inclusive` rule (>=)."""
+        return self.scores.searchsorted(cutoffs, "left" if inclusive else "right")
+
+    @property
+    def with_nobody(self) -> "Distribution":
+        """An empty distribution that keeps the same sums, so that its totals add to the others."""
+        per_score = None if self.per_score is None else self.per_score[:0]
+        return Distribution(self.scores[:0], per_score)
+
+    def moments_of(self, values: Floats) -> Moments:
+        """The weighted moments of any quantity that has a value for each entry."""
+        return moments_of(values, self.weights)
 
     @cached_property
-    def moments(self) -> tuple[float, float]:
+    def moments(self) -> Moments:
+        """Those of the scores. Both are zero where there is nobody."""
         return self.true_moments or self.moments_of(self.scores)
 
     def quantiles(self, shares: Floats, upper: bool = False) -> Floats:
-        """The lowest score with at least (or, if `upper`, more than) each share at or below it."""
-        # The nudge keeps rounding in sums of weights from choosing between two neighbours.
-        ranks = shares * self.total[WEIGHT] * (1 + (1e-12 if upper else -1e-12))
-        if self.amounts is None:
-            positions = np.floor(ranks).astype(np.intp)
+        """For each share, the lowest score with at least that share of the weight at or below it.
+
+        Where a share is met exactly, the next score up would do as well, and `upper` takes that.
+        """
+        # A sum of weights can land just either side of an exact share. This makes the choice sure.
+        nudge = 1 + 1e-12 if upper else 1 - 1e-12
+        wanted_weight = shares * self.total.weight * nudge
+        if self.per_score is None:
+            positions = np.floor(wanted_weight).astype(np.intp)
         else:
-            positions = np.searchsorted(self._running[WEIGHT, 1:], ranks, "right")
+            weight_up_to_entry = self._running_totals.weight[1:]
+            positions = weight_up_to_entry.searchsorted(wanted_weight, "right")
         return floats(self.scores[np.minimum(positions, len(self.scores) - 1)])
 
     @property
     def median(self) -> float:
+        """Halfway between the two middle scores, where there are two."""
         half = floats([0.5])
-        return float(self.quantiles(half)[0] + self.quantiles(half, upper=True)[0]) / 2
+        [lower] = self.quantiles(half)
+        [upper] = self.quantiles(half, upper=True)
+        return float(lower + upper) / 2
 
     def distinct(self, most: int) -> Floats | None:
-        """The distinct scores, or None if there are more than `most`."""
+        """The distinct scores, or None if there are more than `most`.
+
+        It jumps from each score to the next higher, so millions of scores cost no more than a few.
+        """
         found: list[float] = []
         position = 0
-        while position < len(self.scores) and len(found) <= most:
-            found.append(self.scores[position])
-            position = int(self.scores.searchsorted(found[-1], "right"))
-        return floats(found) if len(found) <= most else None
+        while position < len(self.scores):
+            if len(found) == most:
+                return None
+            score = self.scores[position]
+            found.append(score)
+            position = int(self.scores.searchsorted(score, "right"))
+        return floats(found)
 
 
-def effective_size(totals: Floats) -> Floats:
-    """Kish's effective sample size; zero where there is nobody."""
-    return floats(np.nan_to_num(divide(totals[WEIGHT], totals[SQUARES]) * totals[WEIGHT]))
-
-
-def size_behind(values: Floats, classes: Floats) -> Floats:
-    """The effective size behind a weighted mean.
-
-    `classes` has shape (3, classes, ...), and `values` says what each class's people count as.
-    Kish's size supposes that weights have nothing to do with the values. Where heavy people hold
-    the unusual ones, it shrinks by as much as the linearised variance grows.
-    """
-    totals = classes.sum(axis=1)
-    values = values.reshape(-1, *[1] * (classes.ndim - 2)) if values.ndim == 1 else values
-    mean = divide((classes[WEIGHT] * values).sum(axis=0), totals[WEIGHT])
-    spreads = divide((classes[:SHARED] * (values - mean) ** 2).sum(axis=1), totals[:SHARED])
-    growth = divide(spreads[SQUARES], spreads[WEIGHT])
-    # With one value for all, the spreads are rounding noise.
-    varies = spreads[WEIGHT] > 1e-24 * mean**2
-    size = floats(effective_size(totals) / np.where(varies & (growth > 1 + 1e-9), growth, 1))
-    if len(classes) <= SHARED:
-        return size
-    # The lots are independent, so their scatter shows the variance. The factor is that of a t.
-    lots = (totals[FIRST_LOT:] > 1e-9 * totals[WEIGHT]).sum(axis=0)
-    scatter = (np.einsum("lc...,c...->l...", classes[FIRST_LOT:], values - mean) ** 2).sum(axis=0)
-    by_lots = divide(spreads[WEIGHT] * totals[WEIGHT] ** 2 * (lots - 3), scatter * lots)
-    # At worst, and where the lots cannot tell, a cluster counts as one.
-    least = np.nan_to_num(divide(totals[WEIGHT] ** 2, totals[SHARED]))
-    by_lots = np.where(varies & (lots > 3), np.nan_to_num(by_lots, nan=np.inf), 0)
-    return floats(np.minimum(size, np.maximum(by_lots, least)))
-
-
-def proportion_of(hits: Floats, misses: Floats) -> tuple[Floats, Floats]:
-    """From totals with shape (3, ...): the share of hits, and the effective size behind it."""
-    share = divide(hits[WEIGHT], hits[WEIGHT] + misses[WEIGHT])
-    return share, size_behind(floats([1, 0]), np.stack([hits, misses], axis=1))
-
-
-def pool_moments(weights: Floats, means: Floats, variances: Floats) -> tuple[float, float]:
-    """The mean and population variance of several parts taken together."""
-    present = weights > 0
-    if not present.any():
-        return 0.0, 0.0
-    weights, means, variances = weights[present], means[present], variances[present]
-    mean = float(means[0] + np.average(means - means[0], weights=weights))
-    return mean, float(np.average(variances + (means - mean) ** 2, weights=weights))
+def pooled_moments(parts: Sequence[Distribution]) -> Moments:
+    """The moments of the scores of several distributions together, without merging them."""
+    return pool_moments(
+        weights=floats([part.total.weight for part in parts]),
+        means=floats([part.moments.mean for part in parts]),
+        variances=floats([part.moments.variance for part in parts]),
+    )
 
 
 def merge(parts: Sequence[Distribution]) -> Distribution:
-    parts = [part for part in parts if len(part.scores)] or parts[:1]
-    if len(parts) <= 1:
+    """One distribution of all the people in some parts, which must be of the same audit."""
+    filled = [part for part in parts if len(part.scores)]
+    if not filled:
         return parts[0] if parts else Distribution(np.empty(0))
-    scores = np.concatenate([part.scores for part in parts])
-    amounts = [part.amounts for part in parts if part.amounts is not None]
-    if not amounts:
+    if len(filled) == 1:
+        return filled[0]
+
+    scores = np.concatenate([part.scores for part in filled])
+    if all(part.per_score is None for part in filled):
         scores.sort()
         return Distribution(scores)
-    moments = None
-    if any(part.true_moments for part in parts):
-        means, variances = floats([part.moments for part in parts]).T
-        moments = pool_moments(floats([part.total[WEIGHT] for part in parts]), means, variances)
+
     order = np.argsort(scores, kind="stable")
-    return Distribution(scores[order], np.concatenate(amounts, axis=1)[:, order], moments)
+    per_score = Totals.concatenate([part.entries for part in filled])
+    is_on_a_grid = any(part.true_moments for part in filled)
+    true_moments = pooled_moments(filled) if is_on_a_grid else None
+    return Distribution(scores[order], per_score[order], true_moments)

@@ -11,12 +11,15 @@ from fairwidgets.core.errors import unknown
 
 MISSING = "(missing)"
 WITHHELD = "(withheld)"
-# In place of a figure for people who are, or may be, in that pool.
+# Shown in place of a figure for people who are, or may be, in the level `WITHHELD`.
 NOT_SHOWN = "withheld"
+# The label of a bin, such as "<=3", ">10" or "(3, 10]".
 _EDGE = r"(-?[0-9]+(?:\.[0-9]+)?)"
 BIN = rf"(?:<=|>){_EDGE}|\({_EDGE}, {_EDGE}\]"
 BIN_ENDS = {"<": "up to {edge}", ">": "over {edge}"}
-BIN_DIGITS, LONG_NUMBER = 5, "[1-9][0-9]{6}"
+# An edge with seven significant digits or more is shown with about five.
+LONG_NUMBER = "[1-9][0-9]{6}"
+BIN_DIGITS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,17 +57,21 @@ def label_of(labels: Sequence[str]) -> str:
 
 
 def _readable(label: str) -> str:
-    """A quantile bin's label holds every digit of its edges, since files know it by that."""
-    if not (found := re.fullmatch(BIN, label)) or not re.search(
-        LONG_NUMBER, label.replace(".", "")
-    ):
+    """The label, or for a bin with long edges, a rounded form of it.
+
+    The label itself must hold every digit, since saved files know the bin by it.
+    """
+    found = re.fullmatch(BIN, label)
+    if not found or not re.search(LONG_NUMBER, label.replace(".", "")):
         return label
     edges = [float(edge) for edge in found.groups() if edge]
-    for digits in range(BIN_DIGITS, 17):
+    for digits in range(BIN_DIGITS, 17):  # More, until the two edges look different.
         texts = [_rounded(edge, digits) for edge in edges]
         if len(set(texts)) == len(texts):
             break
-    return " to ".join(texts) if len(texts) > 1 else BIN_ENDS[label[0]].format(edge=texts[0])
+    if len(texts) == 1:
+        return BIN_ENDS[label[0]].format(edge=texts[0])
+    return " to ".join(texts)
 
 
 def _rounded(edge: float, digits: int) -> str:

@@ -12,9 +12,11 @@ from fairwidgets.core.counts.distribution import Distribution, merge
 
 MOST_LEVELS = 128  # Up to this many short decimals, every distinct score is a stop.
 MOST_BANDS = 20  # Up to this many distinct scores, each is its own bar and calibration band.
+# For continuous scores: about how many stops are round numbers, and how many quantiles.
 _ROUND_STOPS = 500
 _QUANTILE_STOPS = 450
 _BARS = 50
+_BANDS = 10
 _SAMPLE_PER_PART = 2000
 
 
@@ -52,9 +54,11 @@ class Scale:
         return self.levels if self.levels is not None and len(self.levels) <= MOST_BANDS else None
 
     def exact(self, cutoffs: ArrayLike) -> Floats:
+        """Cutoffs as they must be compared with these scores: at the scores' precision."""
         return _rounded(cutoffs, self.precision)
 
     def as_typed(self, score: float) -> float:
+        """A score as someone would type it: 0.3, and not a float32's 0.30000001."""
         return float(_as_typed([score], self.precision)[0])
 
 
@@ -66,75 +70,92 @@ def scale_of(everyone: Distribution, precision: str, inclusive: bool) -> Scale:
         return continuous_scale(everyone, precision, inclusive)
     bars = bands = stops = _with_outer_stop(levels, precision, inclusive)
     if len(levels) > MOST_BANDS:
-        bars = np.union1d(stops[:: math.ceil(len(levels) / _BARS)], stops[-1:])
-        bands = _between(stops, _as_typed(everyone.quantiles(np.arange(1, 10) / 10), precision))
-    return Scale(*_landmarks(everyone, precision), precision, levels, stops, bars, bands)
+        levels_per_bar = math.ceil(len(levels) / _BARS)
+        bars = np.union1d(stops[::levels_per_bar], stops[-1])
+        deciles = everyone.quantiles(np.arange(1, _BANDS) / _BANDS)
+        bands = _between(stops, _as_typed(deciles, precision))
+    low, high, median = _low_high_and_median(everyone, precision)
+    return Scale(low, high, median, precision, levels=levels, stops=stops, bars=bars, bands=bands)
 
 
 def scale_of_parts(parts: Sequence[Distribution], precision: str, inclusive: bool) -> Scale:
     """As `scale_of`, without sorting everyone a second time where an even sample will do."""
     runs = [part.scores for part in parts if len(part.scores)]
+    step = sum(map(len, runs)) // (_SAMPLE_PER_PART * len(runs))
+    is_worth_sampling = step >= 4 and all(part.per_score is None for part in parts)
+    if is_worth_sampling:
+        extremes = [min(run[0] for run in runs), max(run[-1] for run in runs)]
+        sample = Distribution(np.sort(np.concatenate([extremes, *(run[::step] for run in runs)])))
+        # A sample could miss a rare level, so it serves only for continuous scores.
+        if sample.distinct(MOST_LEVELS) is None:
+            [median] = _as_typed([_exact_median(runs, sample)], precision).tolist()
+            return replace(continuous_scale(sample, precision, inclusive), median=median)
+    return scale_of(merge(parts), precision, inclusive)
+
+
+def _exact_median(runs: Sequence[Floats], sample: Distribution) -> float:
+    """The median of some sorted runs, by sorting only the scores near the sample's median."""
+    # Sampling misplaces a rank by less than one step in each run. Four times that is safe.
+    margin = 4 / _SAMPLE_PER_PART
+    low, high = sample.quantiles(floats([0.5 - margin, 0.5 + margin]))
+    people_below, near = 0, []
+    for run in runs:
+        start, end = run.searchsorted(low, "left"), run.searchsorted(high, "right")
+        people_below += int(start)
+        near.append(run[start:end])
     people = sum(map(len, runs))
-    step = people // (_SAMPLE_PER_PART * len(runs))
-    if step < 4 or any(part.amounts is not None for part in parts):
-        return scale_of(merge(parts), precision, inclusive)
-    ends = [min(run[0] for run in runs), max(run[-1] for run in runs)]
-    sample = Distribution(np.sort(np.concatenate([ends, *(run[::step] for run in runs)])))
-    if sample.distinct(MOST_LEVELS) is not None:
-        return scale_of(merge(parts), precision, inclusive)
-    # Each run misplaces a rank by less than a step, so the median lies well within these two.
-    low, high = sample.quantiles(0.5 + floats([-4, 4]) / _SAMPLE_PER_PART)
-    under = [run.searchsorted(low, "left") for run in runs]
-    near = [run[at : run.searchsorted(high, "right")] for run, at in zip(runs, under, strict=True)]
-    middle = np.sort(np.concatenate(near))[np.array([people - 1, people]) // 2 - sum(under)]
-    median = float(_as_typed([middle.sum() / 2], precision)[0])
-    return replace(continuous_scale(sample, precision, inclusive), median=median)
+    middle_ranks = np.array([(people - 1) // 2, people // 2])
+    return float(np.sort(np.concatenate(near))[middle_ranks - people_below].mean())
 
 
 def continuous_scale(everyone: Distribution, precision: str, inclusive: bool) -> Scale:
     """Stops at round numbers and at quantiles, for scores that are not all equal."""
-    low, high, median = _landmarks(everyone, precision)
+    low, high, median = _low_high_and_median(everyone, precision)
     bars = round_numbers(low, high, _BARS)
-    fine = round_numbers(bars[0], bars[-1], _ROUND_STOPS)
-    # A cutoff equal to the outermost score would leave those people out of its reach.
-    step = (fine[-1] - fine[0]) / (len(fine) - 1)
+    round_stops = round_numbers(bars[0], bars[-1], _ROUND_STOPS)
+    # The ends must flag everybody and nobody. One that equals the outermost score may not.
+    step = (round_stops[-1] - round_stops[0]) / (len(round_stops) - 1)
     if inclusive and _rounded(bars[-1], precision) <= _rounded(high, precision):
         bars[-1] = _beyond(bars[-1], step, precision)
     if not inclusive and _rounded(bars[0], precision) >= _rounded(low, precision):
         bars[0] = _beyond(bars[0], -step, precision)
-    bands = _between(bars, rounded_quantiles(everyone, 10))
-    inner = np.concatenate([fine, bands, rounded_quantiles(everyone, _QUANTILE_STOPS)])
+    bands = _between(bars, rounded_quantiles(everyone, _BANDS))
+    inner = np.concatenate([round_stops, bands, rounded_quantiles(everyone, _QUANTILE_STOPS)])
     stops = np.union1d(bars, _between(bars, inner))
-    return Scale(low, high, median, precision, None, stops, bars, bands)
+    return Scale(low, high, median, precision, levels=None, stops=stops, bars=bars, bands=bands)
 
 
 def round_numbers(low: float, high: float, most: int) -> Floats:
     """Multiples of 1, 2 or 5 times a power of ten that cover the range in about `most` steps."""
     # Steps finer than the floats themselves would all land on the same few numbers.
-    rough = max((high - low) / most, 4 * math.ulp(max(abs(low), abs(high))), 1e-300)
-    power = math.floor(math.log10(rough))
-    unit = next(unit for unit in (1, 2, 5, 10) if unit * 10.0**power >= rough * (1 - 1e-9))
+    least_step = max((high - low) / most, 4 * math.ulp(max(abs(low), abs(high))), 1e-300)
+    power = math.floor(math.log10(least_step))
+    unit = next(unit for unit in (1, 2, 5, 10) if unit * 10.0**power >= least_step * (1 - 1e-9))
     step = unit * 10.0**power
+    # A spare step at each end, in case the division rounds inwards.
     multiples = np.arange(math.floor(low / step) - 1, math.ceil(high / step) + 2.0) * unit
     # Dividing whole numbers gives the very floats that people type; k * 0.001 does not.
     values = np.unique(multiples / 10.0**-power if power < 0 else multiples * 10.0**power)
     first = max(int(values.searchsorted(low, "right")) - 1, 0)
-    return values[first : int(values.searchsorted(high, "left")) + 1]
+    last = int(values.searchsorted(high, "left"))
+    return values[first : last + 1]
 
 
 def rounded_quantiles(everyone: Distribution, parts: int) -> Floats:
     """The cuts between equal parts, each rounded as far as its neighbours allow."""
     cuts = np.unique(everyone.quantiles(np.arange(parts + 1) / parts))
     gaps = np.diff(cuts)
-    room = np.minimum(gaps[:-1], gaps[1:]) / (1 if parts > MOST_BANDS else 4)
-    digits = np.ceil(-np.log10(room)).astype(int)
-    rounded = map(round, cuts[1:-1].tolist(), digits.tolist())
-    return np.unique(floats(list(rounded))) + 0.0  # Adding zero turns -0.0 into 0.0.
+    room = np.minimum(gaps[:-1], gaps[1:])
+    if parts <= MOST_BANDS:  # Bands are rounded less than stops, to stay nearly equal in size.
+        room = room / 4
+    decimals = np.ceil(-np.log10(room)).astype(int)
+    rounded = list(map(round, cuts[1:-1].tolist(), decimals.tolist()))
+    return np.unique(floats(rounded)) + 0.0  # Adding zero turns -0.0 into 0.0.
 
 
-def _landmarks(everyone: Distribution, precision: str) -> tuple[float, float, float]:
-    low, high, median = _as_typed([*everyone.scores[[0, -1]], everyone.median], precision).tolist()
-    return low, high, median
+def _low_high_and_median(everyone: Distribution, precision: str) -> list[float]:
+    found = _as_typed([everyone.scores[0], everyone.scores[-1], everyone.median], precision)
+    return [float(value) for value in found]
 
 
 def _between(ends: Floats, inner: Floats) -> Floats:
@@ -143,6 +164,7 @@ def _between(ends: Floats, inner: Floats) -> Floats:
 
 
 def _with_outer_stop(levels: Floats, precision: str, inclusive: bool) -> Floats:
+    """The levels, and one more stop, so that the slider can flag both everybody and nobody."""
     gaps = np.diff(levels) if len(levels) > 1 else floats([max(1.0, abs(levels[0]) * 1e-6)])
     if inclusive:
         return np.append(levels, _beyond(levels[-1], gaps[-1], precision))
@@ -151,11 +173,12 @@ def _with_outer_stop(levels: Floats, precision: str, inclusive: bool) -> Floats:
 
 def _beyond(score: float, step: float, precision: str) -> float:
     """A step past the score; more steps, where one is lost in rounding."""
-    while (_rounded(_tidy(score + step), precision) - _rounded(score, precision)) * np.sign(
-        step
-    ) <= 0:
+    while True:
+        beyond = _tidy(score + step)
+        moved = _rounded(beyond, precision) - _rounded(score, precision)
+        if moved * np.sign(step) > 0:
+            return beyond
         step *= 2
-    return _tidy(score + step)
 
 
 def _rounded(value: ArrayLike, precision: str) -> Floats:
@@ -175,4 +198,5 @@ def _as_typed(values: ArrayLike, precision: str) -> Floats:
 
 
 def _are_short(values: Floats) -> bool:
+    """Whether all have six digits or fewer, as scores that people assign do."""
     return all(float(f"{value:.6g}") == value for value in values)

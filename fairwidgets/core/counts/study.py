@@ -5,14 +5,13 @@ import hashlib
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
-from operator import contains
 from typing import Any
 
 import numpy as np
 
 from fairwidgets.core import schema
-from fairwidgets.core.arrays import Bools, Ints
-from fairwidgets.core.counts.distribution import FIRST_LOT, LOTS, SHARED
+from fairwidgets.core.arrays import Bools, Floats, Ints
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor, label_of
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.unknown import means_unknown
@@ -43,9 +42,10 @@ class Grouping:
         return sorted(self.buckets, key=lambda codes: -self.people[codes])
 
     def largest(self, among: Collection[Codes]) -> Codes:
-        """A known group, if there is one."""
-        candidates = (codes for codes in self.by_size if codes in among)
-        return min(candidates, key=self.unknown.__contains__)
+        """The largest known group among some; an unknown one only if there is no other."""
+        candidates = [codes for codes in self.by_size if codes in among]
+        known = [codes for codes in candidates if codes not in self.unknown]
+        return (known or candidates)[0]
 
     def key(self, codes: Codes) -> Hashable:
         """The group as Python shows it: its value, or a tuple of values."""
@@ -59,6 +59,7 @@ class Grouping:
         return label_of(self.labels(codes))
 
     def find(self, key: object) -> Codes:
+        """The group that a user names by its value, or by a tuple of values."""
         crossed = len(self.factors) > 1
         values = key if crossed and isinstance(key, tuple | list) else (key,)
         if len(values) == len(self.factors):
@@ -68,6 +69,7 @@ class Grouping:
         raise unknown("group", key, map(self.key, self.buckets))
 
     def find_labels(self, labels: Sequence[str]) -> Codes:
+        """The group that a page or a file names by its labels."""
         if len(labels) != len(self.factors):
             raise unknown("group", labels, map(self.key, self.buckets))
         codes = tuple(f.code_of_label(text) for f, text in zip(self.factors, labels, strict=True))
@@ -128,19 +130,15 @@ class Study:
         return METRICS | {name: own_metric(name, formula) for name, formula in self.formulas}
 
     @property
-    def measures(self) -> int:
-        """How many rows an array of totals has."""
-        return SHARED if self.cluster is None else FIRST_LOT + LOTS
-
-    @property
     def has_effective_sizes(self) -> bool:
         """Whether intervals rest on other sizes than the numbers of people."""
         return self.weighted or self.cluster is not None
 
     def unknown_labels(self, factor: Factor) -> list[str]:
-        guesses = factor.name not in self.missing_stated
+        """The labels of a column that mean "not known". Unless the user listed them, we guess."""
+        may_guess = factor.name not in self.missing_stated
         return [
-            text for text in factor.labels if text == MISSING or (guesses and means_unknown(text))
+            text for text in factor.labels if text == MISSING or (may_guess and means_unknown(text))
         ]
 
     def metric(self, given: object) -> Metric:
@@ -181,20 +179,28 @@ class Study:
         return next(iter(self.tallies.values()))
 
     def grouping(self, columns: tuple[str, ...]) -> Grouping:
+        """The groups that these columns form. Only combinations that occur are groups."""
         if columns not in self._groupings:
-            positions = [_position("group column", self.groups, name) for name in columns]
-            members: dict[Codes, list[int]] = {}
-            for bucket, codes in enumerate(self.buckets[:, positions].tolist()):
-                members.setdefault(tuple(codes), []).append(bucket)
-            buckets = {codes: tuple(members[codes]) for codes in sorted(members)}
-            people = {
-                codes: float(self.any_tally.people[members[codes]].sum()) for codes in buckets
-            }
-            factors = tuple(self.groups[position] for position in positions)
-            levels = [set(map(f.labels.index, self.unknown_labels(f))) for f in factors]
-            not_known = frozenset(codes for codes in buckets if any(map(contains, levels, codes)))
-            self._groupings[columns] = Grouping(factors, buckets, people, not_known)
+            self._groupings[columns] = self._new_grouping(columns)
         return self._groupings[columns]
+
+    def _new_grouping(self, columns: tuple[str, ...]) -> Grouping:
+        positions = [_position("group column", self.groups, name) for name in columns]
+        factors = tuple(self.groups[position] for position in positions)
+        members: dict[Codes, list[int]] = {}
+        for bucket, codes in enumerate(self.buckets[:, positions].tolist()):
+            members.setdefault(tuple(codes), []).append(bucket)
+        groups = sorted(members)
+        unknown_groups: set[Codes] = set()
+        for column, factor in enumerate(factors):
+            unknown_levels = {factor.labels.index(label) for label in self.unknown_labels(factor)}
+            unknown_groups.update(codes for codes in groups if codes[column] in unknown_levels)
+        return Grouping(
+            factors=factors,
+            buckets={codes: tuple(members[codes]) for codes in groups},
+            people={codes: float(self.any_tally.people[members[codes]].sum()) for codes in groups},
+            unknown=frozenset(unknown_groups),
+        )
 
     def covariate(self, name: object) -> Factor:
         if not self.covariates:
@@ -207,7 +213,8 @@ class Study:
         return self.buckets[:, len(self.groups) + position]
 
     def kept(self, buckets: tuple[int, ...], where: Where) -> tuple[int, ...]:
-        # A table that is split by a group column filters on that.
+        """Those of the buckets that a filter keeps."""
+        # Not only covariates: a table that is split by a group column filters on that.
         columns = {factor.name: column for column, factor in enumerate(self.factors)}
         for name, codes in where:
             levels = self.buckets[:, columns[name]]
@@ -252,8 +259,8 @@ class Study:
             figures = [
                 f"{figure:.9g}"
                 for tally in self.tallies.values()
-                for part in (tally.buckets[bucket].negatives, tally.buckets[bucket].positives)
-                for figure in (*part.total[:SHARED], *part.moments)
+                for part in tally.buckets[bucket].parts
+                for figure in _fingerprinted(part)
             ]
             digest.update(f"{names[bucket]}{figures}".encode())
         return digest.hexdigest()[:16]
@@ -262,6 +269,18 @@ class Study:
 FACTS = {each.name: each for each in fields(Study) if each.metadata}
 FACT_SHAPES: dict[str, schema.Json] = {name: fact.metadata["shape"] for name, fact in FACTS.items()}
 REQUIRED_FACTS = [name for name, fact in FACTS.items() if fact.default is dataclasses.MISSING]
+
+
+def _fingerprinted(part: Distribution) -> tuple[Floats | float, ...]:
+    """Saved notes and homework hold fingerprints, so these and their order must never change."""
+    total = part.total
+    return (
+        total.weight,
+        total.squared_weight,
+        total.people,
+        part.moments.mean,
+        part.moments.variance,
+    )
 
 
 def _position(kind: str, factors: Sequence[Factor], name: str) -> int:

@@ -8,10 +8,14 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.counts.distribution import PEOPLE, Distribution, merge
+from fairwidgets.core.counts.distribution import Distribution, merge
 from fairwidgets.core.counts.scale import Scale
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.stats.auc import Auc, delong
+
+# The outcome of a negative, and of a positive.
+OUTCOMES = (0, 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,11 +25,19 @@ class Split:
     negatives: Distribution
     positives: Distribution
 
+    @property
+    def parts(self) -> tuple[Distribution, ...]:
+        """Between them they hold everyone."""
+        return self.negatives, self.positives
+
     def __getitem__(self, outcome: int) -> Distribution:
-        return (self.negatives, self.positives)[outcome]
+        return self.positives if outcome else self.negatives
+
+    def map(self, change: Callable[[Distribution], Distribution]) -> "Split":
+        return Split(*(change(part) for part in self.parts))
 
     @property
-    def total(self) -> Floats:
+    def total(self) -> Totals:
         return self.negatives.total + self.positives.total
 
     @cached_property
@@ -34,14 +46,22 @@ class Split:
 
 
 def merge_splits(splits: Sequence[Split]) -> Split:
-    return Split(*(merge([split[outcome] for split in splits]) for outcome in (0, 1)))
+    return Split(
+        negatives=merge([split.negatives for split in splits]),
+        positives=merge([split.positives for split in splits]),
+    )
+
+
+def parts_of_all(splits: Sequence[Split]) -> list[Distribution]:
+    return [part for split in splits for part in split.parts]
 
 
 @dataclass(frozen=True, eq=False)
 class Tally:
     scale: Scale
     buckets: tuple[Split, ...]
-    # None when every score is held. Otherwise counts are exact at these cutoffs alone.
+    # None when every score is held. Otherwise the scores are on a grid, and counts are exact at
+    # these cutoffs alone.
     edges: Floats | None = None
     # Counts the source again so that the given edges are exact; None when the source is gone.
     recount: "Callable[[Floats], Tally] | None" = None
@@ -53,36 +73,43 @@ class Tally:
 
     @cached_property
     def people(self) -> Floats:
-        return floats([bucket.total[PEOPLE] for bucket in self.buckets])
+        """The number in each bucket."""
+        return floats([bucket.total.people for bucket in self.buckets])
+
+    @cached_property
+    def nobody(self) -> Split:
+        return self.buckets[0].map(lambda part: part.with_nobody)
 
     def pooled(self, buckets: tuple[int, ...]) -> Split:
+        """Some buckets' scores merged, and kept for the next time."""
         if not buckets:
-            return Split(*[self.buckets[0].negatives.emptied] * 2)
+            return self.nobody
         if len(buckets) == 1:
             return self.buckets[buckets[0]]
-        found = self._pooled.get(buckets)
-        if found is None:
+        split = self._pooled.get(buckets)
+        if split is None:
             # Each merge copies scores, so hold no more than about two copies of the tally.
-            if sum(map(len, list(self._pooled))) > 2 * len(self.buckets):
+            buckets_held = sum(len(held) for held in list(self._pooled))
+            if buckets_held > 2 * len(self.buckets):
                 self._pooled.clear()
-            found = self._pooled[buckets] = merge_splits(
-                [self.buckets[bucket] for bucket in buckets]
-            )
-        return found
+            split = merge_splits([self.buckets[bucket] for bucket in buckets])
+            self._pooled[buckets] = split
+        return split
 
     def exact_at(self, cutoffs: Sequence[float]) -> "Tally":
         """This tally, counted again if it is not exact at every one of the cutoffs."""
         if self.edges is None:
             return self
         wanted = floats(cutoffs)
-        # Not from the lowest score to the highest: a stand-in can lie beyond either.
+        # Beyond the outermost stops a cutoff flags everybody or nobody, which needs no count. The
+        # lowest and highest scores would not do as limits: a stand-in can lie beyond either.
         first, last = self.scale.stops[[0, -1]]
-        inside = wanted[(wanted >= first) & (wanted <= last)]
-        absent = np.setdiff1d(inside, self.edges)
+        absent = np.setdiff1d(wanted[(wanted >= first) & (wanted <= last)], self.edges)
         if not len(absent):
             return self
         if self.recount is None:
-            nearest = np.sort(self.edges[np.argsort(abs(self.edges - absent[0]))[:2]]).tolist()
+            by_distance = self.edges[np.argsort(abs(self.edges - absent[0]))]
+            nearest = sorted(by_distance[:2].tolist())
             raise InputError(
                 f"A cutoff of {absent[0]} needs the rows, and this audit holds only counts. "
                 f"Use {' or '.join(map(str, nearest))}, or build the audit from the data again."
@@ -93,27 +120,34 @@ class Tally:
         """Forget individual scores: keep counts that are exact at the stops and `cutoffs`."""
         if self.edges is not None:
             return replace(self.exact_at(cutoffs), recount=None)
-        levels = self.scale.levels
-        wanted = np.union1d(self.scale.stops, [*cutoffs, self.scale.median])
-        edges = np.unique(self.scale.exact(wanted if levels is None else levels))
-        buckets = [Split(*(_on_grid(bucket[y], edges) for y in (0, 1))) for bucket in self.buckets]
-        return Tally(self.scale, tuple(buckets), wanted if levels is None else None)
+        if self.scale.levels is not None:  # A count at each level is exact at every cutoff.
+            return Tally(self.scale, self._on_grid(self.scale.levels))
+        edges = np.union1d(self.scale.stops, [*cutoffs, self.scale.median])
+        return Tally(self.scale, self._on_grid(edges), edges)
+
+    def _on_grid(self, edges: Floats) -> tuple[Split, ...]:
+        exact = np.unique(self.scale.exact(edges))
+        return tuple(bucket.map(lambda part: _on_grid(part, exact)) for bucket in self.buckets)
 
 
 def grid_scores(edges: Floats) -> Floats:
-    """A stand-in score for each slot of a grid: below, at and between the edges, and above."""
-    scores = np.empty(2 * len(edges) + 1)
-    scores[1::2] = edges
-    scores[2:-1:2] = edges[:-1] + np.diff(edges) / 2
-    scores[[0, -1]] = np.nextafter(edges[[0, -1]], [-np.inf, np.inf])
-    return scores
+    """A stand-in score for each slot of a grid.
+
+    The slots are: below the first edge, at it, between it and the next, at the next, and so on to
+    above the last. People at an edge have their own slot, so that both > and >= stay exact.
+    """
+    below = np.nextafter(edges[0], -np.inf)
+    halfway = edges[:-1] + np.diff(edges) / 2
+    above = np.nextafter(edges[-1], np.inf)
+    after_each_edge = np.append(halfway, above)
+    return np.append(below, np.column_stack([edges, after_each_edge]))
 
 
 def _on_grid(part: Distribution, edges: Floats) -> Distribution:
-    positions = np.empty(2 * len(edges) + 2, dtype=np.intp)
-    positions[[0, -1]] = 0, len(part.scores)
-    positions[1:-1:2] = part.scores.searchsorted(edges, "left")
-    positions[2:-1:2] = part.scores.searchsorted(edges, "right")
-    amounts = np.diff(part.before(positions), axis=1)
-    filled = amounts[PEOPLE] > 0
-    return Distribution(grid_scores(edges)[filled], amounts[:, filled], part.moments)
+    under_edge = part.scores.searchsorted(edges, "left")
+    up_to_edge = part.scores.searchsorted(edges, "right")
+    at_edges = np.column_stack([under_edge, up_to_edge]).ravel()
+    slot_limits = np.concatenate([[0], at_edges, [len(part.scores)]])
+    per_slot = part.first(slot_limits).differences()
+    filled = per_slot.people > 0
+    return Distribution(grid_scores(edges)[filled], per_slot[filled], part.moments)

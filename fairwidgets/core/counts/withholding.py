@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from fairwidgets.core.counts.tally import Tally, merge_splits
 from fairwidgets.core.errors import InputError, number
 
 _GROUPS_NOTICE = "Groups of fewer than"
+# A fingerprint may come from anyone's file, and each minimum in it costs a pass over the buckets.
+_MOST_MINIMUMS = 8
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -23,19 +25,27 @@ class SharedStudy(Study):
     minimums: tuple[int, ...] = ()
     # The study before anything was withheld, where it is in memory. It is never exported.
     whole: Study | None = None
+    # The one in the file that it was loaded from, since a grid could move the counts' own.
     saved_fingerprint: str = ""
+    # Whether whole groups are gone, and not only pooled within.
+    lacks_groups: bool = False
 
     @cached_property
     def fingerprint(self) -> str:
-        """Of the remaining counts only: guesses at withheld ones could be tried on a wider hash."""
+        """The hash of the counts that remain, and then each minimum: "0123456789abcdef-20".
+
+        A hash that covered the withheld counts too would let a reader test guesses at them.
+        """
         return self.saved_fingerprint or "-".join([super().fingerprint, *map(str, self.minimums)])
 
 
 def minimums_of(source: Study | str) -> tuple[int, ...]:
     """The minimum sizes applied to a study, or to the study that a fingerprint came from."""
-    if isinstance(source, str):
-        return tuple(int(part) for part in source.split("-")[1:9] if part.isdecimal() and int(part))
-    return source.minimums if isinstance(source, SharedStudy) else ()
+    if isinstance(source, Study):
+        return source.minimums if isinstance(source, SharedStudy) else ()
+    _, *after_hash = source.split("-")
+    sizes = [int(part) for part in after_hash[:_MOST_MINIMUMS] if part.isdecimal()]
+    return tuple(size for size in sizes if size > 0)
 
 
 def whole_of(study: Study) -> Study:
@@ -48,15 +58,20 @@ def minimum_of(source: Study | str) -> int:
 
 def withheld_labels(study: Study) -> set[str]:
     """The levels that have gone, as far as the whole study is in memory to tell."""
-    before, after = (
-        {label for factor in each.factors for label in factor.labels}
-        for each in (whole_of(study), study)
-    )
-    return before - after
+
+    def labels_in(each: Study) -> set[str]:
+        return {label for factor in each.factors for label in factor.labels}
+
+    return labels_in(whole_of(study)) - labels_in(study)
 
 
 def has_withheld_groups(study: Study) -> bool:
-    return _GROUPS_NOTICE in study.withheld  # A saved audit holds only the notice.
+    return isinstance(study, SharedStudy) and study.lacks_groups
+
+
+def notice_tells_of_groups(notice: str) -> bool:
+    """`lacks_groups` for a saved audit, whose released format holds it only in the notice."""
+    return _GROUPS_NOTICE in notice
 
 
 def same_data(study: Study, fingerprint: str) -> bool:
@@ -66,10 +81,19 @@ def same_data(study: Study, fingerprint: str) -> bool:
     study = whole_of(study)
     try:
         for least in minimums_of(fingerprint):
-            study = withhold(study, least)[0]
+            study, _ = withhold(study, least)
     except InputError:
         return False
     return fingerprint == study.fingerprint
+
+
+class _Bucket(NamedTuple):
+    """One that remains after withholding."""
+
+    # Its level in each group column, and then in each covariate.
+    codes: list[int]
+    # The buckets of the whole study that it holds: several, where small strata are pooled.
+    members: list[int]
 
 
 def withhold(study: Study, least: int) -> tuple[Study, Ints]:
@@ -80,64 +104,83 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     least = int(np.ceil(number("min_group_size", least, 1)))
     if least <= minimum_of(study):
         return study, np.arange(len(study.buckets))
-    width = len(study.groups)
-    factors = [*study.groups, *(_with_withheld(factor) for factor in study.covariates)]
-    hidden = [factor.code(WITHHELD) for factor in factors[width:]]
-    members, rows = _pools(study, least, hidden)
-    if not members:
+    covariates = [_with_withheld(factor) for factor in study.covariates]
+    remaining = _remaining_buckets(study, least, [factor.code(WITHHELD) for factor in covariates])
+    if not remaining:
         raise InputError(f"Every group has fewer than {least} people. Lower min_group_size.")
 
+    members = [bucket.members for bucket in remaining]
     moved = np.full(len(study.buckets), -1, dtype=np.intp)
-    for new, buckets_in in enumerate(members):
-        moved[buckets_in] = new
-    table, people = np.array(rows, dtype=np.intp), study.any_tally.people
+    for new, old in enumerate(members):
+        moved[old] = new
+    people = study.any_tally.people
     dropped = round(people[moved < 0].sum())
-    pooled = round(sum(people[buckets].sum() for buckets in members if len(buckets) > 1))
-    for column, factor in enumerate(factors):  # A withheld name must not remain as an empty level.
-        used, table[:, column] = np.unique(table[:, column], return_inverse=True)
-        factors[column] = Factor(factor.name, tuple(factor.levels[code] for code in used))
-    # A total under the minimum may be the size of a single withheld group.
-    left_out = {f"withheld: in a group of fewer than {least}": dropped} if dropped >= least else {}
+    pooled = round(sum(people[old].sum() for old in members if len(old) > 1))
+
+    excluded = dict(study.excluded)
+    if dropped >= least:  # A smaller total is not given: it may be the size of a single group.
+        excluded[f"withheld: in a group of fewer than {least}"] = dropped
+    group_columns = len(study.groups)
+    factors, codes = _without_unused_levels([*study.groups, *covariates], remaining)
+    notice = _notice(least, dropped, pooled, crossed=group_columns > 1)
     same = {field.name: getattr(study, field.name) for field in fields(Study) if field.init}
     changed: dict[str, Any] = {
-        "groups": tuple(factors[:width]),
-        "covariates": tuple(factors[width:]),
-        "buckets": table,
+        "groups": tuple(factors[:group_columns]),
+        "covariates": tuple(factors[group_columns:]),
+        "buckets": codes,
         "tallies": {name: _regrouped(tally, members) for name, tally in study.tallies.items()},
-        "excluded": study.excluded | left_out,
-        "withheld": f"{study.withheld} {_notice(least, dropped, pooled, width > 1)}".strip(),
+        "excluded": excluded,
+        "withheld": f"{study.withheld} {notice}".strip(),
     }
-    minimums = (*minimums_of(study), least)
-    return SharedStudy(**(same | changed), minimums=minimums, whole=whole_of(study)), moved
+    shared = SharedStudy(
+        **(same | changed),
+        minimums=(*minimums_of(study), least),
+        whole=whole_of(study),
+        lacks_groups=dropped > 0 or has_withheld_groups(study),
+    )
+    return shared, moved
 
 
-def _pools(study: Study, least: int, hidden: list[int]) -> tuple[list[list[int]], list[list[int]]]:
-    """For each bucket that remains, the old buckets in it and its level codes."""
-    people, width = study.any_tally.people, len(study.groups)
+def _remaining_buckets(study: Study, least: int, pool_codes: list[int]) -> list[_Bucket]:
+    """`pool_codes` are those of the level `WITHHELD` in each covariate."""
+    people = study.any_tally.people
     grouping = study.grouping(tuple(factor.name for factor in study.groups))
-    members: list[list[int]] = []
-    rows: list[list[int]] = []
-    for codes, buckets in grouping.buckets.items():
-        if grouping.people[codes] < least:
+
+    def is_earlier_pool(bucket: int) -> bool:
+        strata = study.buckets[bucket, len(study.groups) :].tolist()
+        return bool(pool_codes) and strata == pool_codes
+
+    remaining = []
+    for group, buckets in grouping.buckets.items():
+        if grouping.people[group] < least:
             continue
-        pool = [
-            bucket
-            for bucket in buckets
-            if hidden and study.buckets[bucket, width:].tolist() == hidden
-        ]
-        for bucket in sorted(set(buckets) - set(pool), key=lambda bucket: (people[bucket], bucket)):
-            # A pool that is itself too small would give its members away, so it takes the next.
-            if people[bucket] < least or 0 < people[pool].sum() < least:
+        pool = [bucket for bucket in buckets if is_earlier_pool(bucket)]
+        others = set(buckets) - set(pool)
+        for bucket in sorted(others, key=lambda bucket: (people[bucket], bucket)):
+            # A pool that is itself too small would give its members away, so it takes the next
+            # smallest stratum too.
+            is_pool_too_small = 0 < people[pool].sum() < least
+            if people[bucket] < least or is_pool_too_small:
                 pool.append(bucket)
             else:
-                members.append([bucket])
-                rows.append(study.buckets[bucket].tolist())
+                remaining.append(_Bucket(codes=study.buckets[bucket].tolist(), members=[bucket]))
         if pool:
-            members.append(pool)
-            rows.append([*codes, *hidden])
-    # By level, not by size: the order of buckets should say nothing of its own.
-    order = sorted(range(len(rows)), key=rows.__getitem__)
-    return [members[bucket] for bucket in order], [rows[bucket] for bucket in order]
+            remaining.append(_Bucket(codes=[*group, *pool_codes], members=pool))
+    # By level, and not by size, so that the order of the buckets reveals nothing.
+    return sorted(remaining, key=lambda bucket: bucket.codes)
+
+
+def _without_unused_levels(
+    factors: list[Factor], buckets: list[_Bucket]
+) -> tuple[list[Factor], Ints]:
+    """The columns and the buckets' codes, renumbered. An empty level would show a withheld name."""
+    codes = np.array([bucket.codes for bucket in buckets], dtype=np.intp)
+    narrowed = []
+    for column, factor in enumerate(factors):
+        used, renumbered = np.unique(codes[:, column], return_inverse=True)
+        codes[:, column] = renumbered
+        narrowed.append(Factor(factor.name, tuple(factor.levels[code] for code in used)))
+    return narrowed, codes
 
 
 def _with_withheld(factor: Factor) -> Factor:
@@ -145,6 +188,7 @@ def _with_withheld(factor: Factor) -> Factor:
 
 
 def _regrouped(tally: Tally, members: list[list[int]]) -> Tally:
+    """The tally with each list of buckets merged into one, now and after any recount."""
     source = tally.recount
 
     def recount(edges: Floats) -> Tally:

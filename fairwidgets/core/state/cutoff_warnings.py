@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from fairwidgets.core.counts.distribution import PEOPLE
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import number, warn
 from fairwidgets.core.state.fields import State
@@ -35,7 +34,7 @@ def warn_of_unchosen_cutoffs(study: Study, state: State, given: object) -> None:
         tally, cutoff = study.tallies[model], state.cutoffs[model]
         scale, people = tally.scale, round(tally.people.sum())
         parts = (bucket[outcome] for bucket in tally.buckets for outcome in (0, 1))
-        spared = sum(part.below(scale.exact(cutoff), study.inclusive)[PEOPLE] for part in parts)
+        spared = sum(part.below(scale.exact(cutoff), study.inclusive).people for part in parts)
         is_extreme = people >= _ONE_IN and min(spared, people - spared) < people / _ONE_IN
         if is_one_number and cutoff != number("cutoff", given):
             warn(

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, Ints, floats
-from fairwidgets.core.counts.distribution import WEIGHT, pool_moments
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, number
 from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.state.user_function import call_on_scores
+from fairwidgets.core.stats.moments import pool_moments
 
 # One amount for everyone, or one for each stratum.
 Amount = float | Mapping[Any, float]
@@ -172,7 +172,7 @@ def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFu
     results = {}
     for model, own in policy.penalties.items():
         buckets = study.tallies[model].buckets
-        weights = floats([[bucket[y].total[WEIGHT] for y in (0, 1)] for bucket in buckets])
+        weights = floats([[bucket[y].total.weight for y in (0, 1)] for bucket in buckets])
         moments = [
             [pool_moments(weights[pool, y], *own.moments[pool, y].T) for y in (0, 1)]
             for pool in members

@@ -1,4 +1,9 @@
-"""The area under the ROC curve, and its interval."""
+"""The area under the ROC curve, and its interval.
+
+AUC is the chance that a positive scores higher than a negative, a tie counting half. DeLong,
+DeLong and Clarke-Pearson (1988) take its variance from each person's *placement*: the share of the
+other class that lies below them.
+"""
 
 import math
 from typing import NamedTuple
@@ -6,11 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints, floats
-from fairwidgets.core.counts.distribution import WEIGHT, Distribution
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.stats.effective_size import effective_size_of_mean
 from fairwidgets.core.stats.intervals import Estimate, wilson
 
 # With fewer people in a class, DeLong's variance is too unsteady to rest an interval on.
 FEW_FOR_DELONG = 30
+# Newcombe's limits have settled after this many rounds.
 SCORE_STEPS = 8
 
 
@@ -28,72 +35,123 @@ class Auc(NamedTuple):
 def delong(negatives: Distribution, positives: Distribution) -> Auc:
     if not len(negatives.scores) or not len(positives.scores):
         return Auc(math.nan, math.nan, math.nan, math.nan, math.nan)
-    # A stable sort merges two runs in one pass, which is quicker than a search for each score.
-    merged = np.concatenate([positives.scores, negatives.scores]).argsort(kind="stable")
-    under = upto = np.flatnonzero(merged < len(positives.scores))
-    under -= np.arange(len(under))
-    if (negatives.scores.take(under, mode="clip") == positives.scores).any():
-        upto = negatives.scores.searchsorted(positives.scores, "right")
-    elif negatives.amounts is None and positives.amounts is None and under[0] < under[-1]:
+    under = _entries_under_each_positive(negatives, positives)
+    next_negative = negatives.scores.take(under, mode="clip")
+    has_ties = (next_negative == positives.scores).any()
+    is_unweighted = negatives.per_score is None and positives.per_score is None
+    classes_overlap = under[0] < under[-1]
+    if is_unweighted and classes_overlap and not has_ties:
         return _without_ties(floats(under), len(negatives.scores))
 
-    def negatives_before(positions: Ints) -> Floats:
-        before = positions if negatives.amounts is None else negatives.before(positions)[WEIGHT]
-        return floats(before / negatives.total[WEIGHT])
+    of_positives, of_negatives = _placements(negatives, positives, under)
+    half_of_ties = 0.0
+    if has_ties:
+        up_to = negatives.scores.searchsorted(positives.scores, "right")
+        positives_with_ties, negatives_without_ties = _placements(negatives, positives, up_to)
+        halves = (positives_with_ties - of_positives) / 2
+        half_of_ties = float(np.average(halves, weights=positives.weights))
+        of_positives = of_positives + halves
+        of_negatives = (of_negatives + negatives_without_ties) / 2
 
-    def positives_before(positions: Ints) -> Floats:
-        # The same search, read the other way: a second one would double the cost.
-        landed = np.bincount(positions, positives.weights, len(negatives.scores) + 1)
-        return floats(landed.cumsum(out=landed)[:-1] / positives.total[WEIGHT])
+    value, variance_of_positives = positives.moments_of(of_positives)
+    negative_size = _effective_size(negatives, of_negatives)
+    positive_size = _effective_size(positives, of_positives)
+    variance = math.nan
+    if min(negative_size, positive_size) > 1 + 1e-9:
+        variance_of_negatives = negatives.moments_of(of_negatives).variance
+        variance = variance_of_negatives / (negative_size - 1)
+        variance += variance_of_positives / (positive_size - 1)
+    return Auc(
+        value=value,
+        variance=variance if variance > 1e-24 else math.nan,
+        grid_error=half_of_ties,
+        negatives=negative_size,
+        positives=positive_size,
+    )
 
-    beaten, beating, tied = negatives_before(under), positives_before(under), 0.0
-    if upto is not under:
-        halves = (negatives_before(upto) - beaten) / 2
-        tied = float(np.average(halves, weights=positives.weights))
-        beaten, beating = beaten + halves, (beating + positives_before(upto)) / 2
 
-    value, spread = positives.moments_of(beaten)
-    sizes = negatives.size_behind(beating), positives.size_behind(beaten)
-    if min(sizes) <= 1 + 1e-9:
-        return Auc(value, math.nan, tied, *sizes)
-    variance = negatives.moments_of(beating)[1] / (sizes[0] - 1) + spread / (sizes[1] - 1)
-    return Auc(value, variance if variance > 1e-24 else math.nan, tied, *sizes)
+def _entries_under_each_positive(negatives: Distribution, positives: Distribution) -> Ints:
+    """How many of the negatives' entries are strictly lower than each of the positives'."""
+    # A stable sort merges two sorted runs in one pass, which beats a search for each score.
+    order = np.concatenate([positives.scores, negatives.scores]).argsort(kind="stable")
+    places = np.flatnonzero(order < len(positives.scores))
+    places -= np.arange(len(places))  # Less the positives that come before.
+    return places
+
+
+def _placements(
+    negatives: Distribution, positives: Distribution, under: Ints
+) -> tuple[Floats, Floats]:
+    """Each positive's share of negatives below, and each negative's share of positives below.
+
+    `under` says how many of the negatives' entries are taken to lie below each positive.
+    """
+    of_positives = negatives.first(under).weight / negatives.total.weight
+    # A positive with k entries below it lies below entry k and all that follow.
+    arriving = np.bincount(under, positives.weights, len(negatives.scores) + 1)
+    of_negatives = arriving.cumsum(out=arriving)[:-1] / positives.total.weight
+    return floats(of_positives), floats(of_negatives)
+
+
+def _effective_size(part: Distribution, placements: Floats) -> float:
+    if part.per_score is None:
+        return len(placements)
+    return float(effective_size_of_mean(placements, part.per_score))
 
 
 def _without_ties(under: Floats, negatives: int) -> Auc:
-    """From how many negatives lie under each positive. Both variances follow from those alone."""
-    positives, mean = len(under), float(under.mean())
-    centred = np.subtract(under, mean, out=under)
-    value, pairs = mean / negatives, negatives * positives
-    of_positives = np.einsum("i,i", centred, centred) / (pairs * negatives)
-    # The positive at rank i adds 2i + 1 to the squared count of every negative above it.
-    tilt = 2 * np.einsum("i,i", np.arange(-(positives - 1) / 2, positives / 2), centred)
-    of_negatives = value * (1 - value) - tilt / (pairs * positives)
+    """The quick way, for one person to each score and no ties between the classes.
+
+    `under` is the number of negatives below each positive, and is overwritten. The variance of the
+    negatives' placements follows from it too, so those are never worked out.
+    """
+    positives = len(under)
+    pairs = negatives * positives
+    mean_under = float(under.mean())
+    value = mean_under / negatives
     if min(negatives, positives) == 1:
-        return Auc(value, math.nan, 0.0, negatives, positives)
-    variance = of_positives / (positives - 1) + of_negatives / (negatives - 1)
-    return Auc(value, float(variance), 0.0, negatives, positives)
+        return Auc(value, math.nan, grid_error=0.0, negatives=negatives, positives=positives)
+
+    deviations = np.subtract(under, mean_under, out=under)
+    variance_of_positives = np.einsum("i,i", deviations, deviations) / (pairs * negatives)
+    # A negative above k positives has the squared count k² = 1 + 3 + ... + (2k - 1). So the
+    # positive of rank i adds 2i + 1 to that of every negative above it.
+    centred_ranks = np.arange(-(positives - 1) / 2, positives / 2)
+    rank_term = 2 * np.einsum("i,i", centred_ranks, deviations) / (pairs * positives)
+    variance_of_negatives = value * (1 - value) - rank_term
+    variance = variance_of_positives / (positives - 1) + variance_of_negatives / (negatives - 1)
+    return Auc(value, float(variance), grid_error=0.0, negatives=negatives, positives=positives)
 
 
 def auc_limits(auc: Auc, z: Floats) -> Estimate:
     """The interval at each `z`."""
     value = floats(min(auc.value, 1))
     if math.isnan(auc.variance) or min(auc.negatives, auc.positives) < FEW_FOR_DELONG - 1e-9:
-        return Estimate(value, *(_score_limit(auc, value, z, side) for side in (0, 1)))
+        return _score_interval(auc, value, z)
     # On the logit, so that the interval is longer on the side away from 0 or 1.
-    factor = np.exp(np.minimum(z * math.sqrt(auc.variance) / (value * (1 - value)), 700))
+    half_width = z * math.sqrt(auc.variance) / (value * (1 - value))
+    odds_factor = np.exp(np.minimum(half_width, 700))  # Any more would overflow.
     return Estimate(
-        value, value / (value + (1 - value) * factor), value / (value + (1 - value) / factor)
+        value=value,
+        low=value / (value + (1 - value) * odds_factor),
+        high=value / (value + (1 - value) / odds_factor),
     )
 
 
-def _score_limit(auc: Auc, value: Floats, z: Floats, side: int) -> Floats:
-    """Newcombe's score interval on Hanley and McNeil's variance.
+def _score_interval(auc: Auc, value: Floats, z: Floats) -> Estimate:
+    """Newcombe's (2006) score interval on Hanley and McNeil's variance.
 
-    It is Wilson's for a number of people that depends, only a little, on the limit itself.
+    Each limit is Wilson's for a number of people that depends, only a little, on the limit itself.
+    So a few rounds of putting the one into the other settle it.
     """
-    limit, others = value, (auc.negatives + auc.positives) / 2 - 1
-    for _ in range(SCORE_STEPS):
+
+    def size_at(limit: Floats) -> Floats:
         overlap = (1 - limit) / (2 - limit) + limit / (1 + limit)
-        limit = wilson(value, auc.negatives * auc.positives / (1 + others * overlap), z)[side]
-    return limit
+        mean_class_size = (auc.negatives + auc.positives) / 2
+        return auc.negatives * auc.positives / (1 + (mean_class_size - 1) * overlap)
+
+    low = high = value
+    for _ in range(SCORE_STEPS):
+        low = wilson(value, size_at(low), z).low
+        high = wilson(value, size_at(high), z).high
+    return Estimate(value, low, high)

@@ -1,4 +1,8 @@
-"""A test of one figure against another that agrees with the intervals of their gap."""
+"""A test of one figure against another that agrees with the interval of their gap.
+
+Some figures, such as AUC and F1, have an interval but no standard test. Their p-value is the level
+at which the interval of the gap just reaches zero.
+"""
 
 import math
 
@@ -8,19 +12,23 @@ from fairwidgets.core.arrays import Floats
 from fairwidgets.core.stats.intervals import Estimate
 from fairwidgets.core.stats.significance import normal_p
 
-LADDER_STEPS, LADDER_TOP = 200, 38
+# Beyond the largest z, a p-value is too small for a float.
+Z_STEPS, LARGEST_Z = 200, 38
 
 
-def ladder(z: float) -> Floats:
-    """Values of z to search, closest where p-values are read. The one in use is among them."""
-    return np.union1d(LADDER_TOP * (np.arange(LADDER_STEPS + 1) / LADDER_STEPS) ** 2, [z])
+def z_grid(z_in_use: float) -> Floats:
+    """Values of z to try, closest together at the small ones, where p-values are read."""
+    return np.union1d(LARGEST_Z * (np.arange(Z_STEPS + 1) / Z_STEPS) ** 2, [z_in_use])
 
 
-def inverted_p(own: Estimate, base: Estimate, rungs: Floats) -> float:
-    """The level at which the difference's interval reaches zero. Both are given at each rung."""
+def p_from_intervals(own: Estimate, base: Estimate, grid: Floats) -> float:
+    """Both figures come with their limits at each z of the grid."""
     gap = float(own.value - base.value)
     higher, lower = (own, base) if gap > 0 else (base, own)
+    # How far the gap's interval extends towards zero, as in `difference_of`.
     reach = np.hypot(higher.value - higher.low, lower.high - lower.value)
     if math.isnan(reach[0]):
         return math.nan
-    return 1.0 if abs(gap) <= reach[0] else normal_p(float(np.interp(abs(gap), reach, rungs)))
+    if abs(gap) <= reach[0]:
+        return 1.0
+    return normal_p(float(np.interp(abs(gap), reach, grid)))

@@ -1,6 +1,7 @@
 """Intervals for proportions, their differences and their ratios, and the verdict they support.
 
-Each takes a proportion `p` and the (effective) number of people `n` that it rests on.
+`p` is a proportion, and `n` the (effective) number of people that it rests on. `ref_p` and `ref_n`
+are those of the group that it is compared with.
 """
 
 from collections.abc import Sequence
@@ -13,13 +14,20 @@ from numpy.typing import NDArray
 from fairwidgets.core.arrays import Floats, divide
 from fairwidgets.core.stats.significance import normal_p
 
-Interval = tuple[Floats, Floats]
+
+class Interval(NamedTuple):
+    low: Floats
+    high: Floats
 
 
 class Estimate(NamedTuple):
     value: Floats
     low: Floats
     high: Floats
+
+    def take(self, index: object) -> "Estimate":
+        """Some of an array of estimates."""
+        return Estimate(*(part[index] for part in self))  # type: ignore[call-overload]
 
 
 def z_value(confidence: float) -> float:
@@ -34,61 +42,92 @@ def shared_confidence(confidence: float, comparisons: int) -> float:
 def wilson(p: Floats, n: Floats, z: float | Floats) -> Interval:
     shrink = divide(z * z, n)
     centre = (p + shrink / 2) / (1 + shrink)
-    half = np.sqrt(shrink * (p * (1 - p) + shrink / 4)) / (1 + shrink)
-    return np.where(p == 0, 0.0, centre - half), np.where(p == 1, 1.0, centre + half)
+    half_width = np.sqrt(shrink * (p * (1 - p) + shrink / 4)) / (1 + shrink)
+    # At the ends the formula gives 0 or 1 only to within rounding.
+    return Interval(
+        low=np.where(p == 0, 0.0, centre - half_width),
+        high=np.where(p == 1, 1.0, centre + half_width),
+    )
 
 
 def clopper_pearson(p: Floats, n: Floats, z: float) -> Interval:
     """Exact limits, which hold far into the tails, where Wilson's do not."""
     from scipy.special import betaincinv
 
-    tail, hits, misses = normal_p(z) / 2, p * n, (1 - p) * n
-    low, high = betaincinv(hits, misses + 1, tail), 1 - betaincinv(misses, hits + 1, tail)
-    return np.where(p == 0, 0.0, low), np.where(p == 1, 1.0, high)
+    tail = normal_p(z) / 2
+    hits, misses = p * n, (1 - p) * n
+    return Interval(
+        low=np.where(p == 0, 0.0, betaincinv(hits, misses + 1, tail)),
+        high=np.where(p == 1, 1.0, 1 - betaincinv(misses, hits + 1, tail)),
+    )
 
 
 def newcombe(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float) -> Interval:
-    return difference_of(Estimate(p, *wilson(p, n, z)), Estimate(ref_p, *wilson(ref_p, ref_n, z)))
+    """For the difference of two proportions."""
+    own = Estimate(p, *wilson(p, n, z))
+    base = Estimate(ref_p, *wilson(ref_p, ref_n, z))
+    return difference_of(own, base)
 
 
 def difference_of(own: Estimate, base: Estimate) -> Interval:
-    """From the intervals of two independent figures (the method known as MOVER)."""
+    """For `own - base`, from the intervals of two independent figures (the method known as MOVER).
+
+    Each figure's margin on the side that matters stands for its standard error, and the two add
+    as standard errors do.
+    """
     gap = own.value - base.value
-    below = np.hypot(own.value - own.low, base.high - base.value)
-    return gap - below, gap + np.hypot(own.high - own.value, base.value - base.low)
+    return Interval(
+        low=gap - np.hypot(own.value - own.low, base.high - base.value),
+        high=gap + np.hypot(own.high - own.value, base.value - base.low),
+    )
 
 
 def ratio_of(own: Estimate, base: Estimate) -> Interval:
     """Every r for which `own - r * base` could be zero by `difference_of`, so the two agree."""
+    # The greatest ratio of a figure is the least of its negative, negated. Subtracting from zero
+    # does that without making -0.0.
+    return Interval(
+        low=_least_ratio(own.value, own.low, base),
+        high=0.0 - _least_ratio(-own.value, -own.high, base),
+    )
 
-    def least(value: Floats, low: Floats) -> Floats:
-        reach = np.where(low > 0, base.high - base.value, base.value - base.low)
-        top, bottom = low * (2 * value - low), base.value**2 - reach**2
-        product = value * base.value
-        root = np.sqrt(np.maximum(product**2 - top * bottom, 0))
-        unbounded = np.where(low == 0, 0, -np.inf)
-        with np.errstate(divide="ignore", invalid="ignore"):
-            below_zero = np.where((base.low > 0) & (low < 0), (product - root) / bottom, unbounded)
-            found = np.where(low > 0, top / (product + root), below_zero)
-        return np.where(np.isnan(low + base.low) | (base.low < 0), np.nan, found)
 
-    return least(own.value, own.low), 0.0 - least(-own.value, -own.high)
+def _least_ratio(value: Floats, low: Floats, base: Estimate) -> Floats:
+    """The smaller root r of (value - r * base)² = (value - low)² + r² * margin².
+
+    The margin is the base's, on the side that makes the ratio smaller.
+    """
+    margin = np.where(low > 0, base.high - base.value, base.value - base.low)
+    # As a quadratic: a * r² - 2 * b * r + c = 0.
+    a = base.value**2 - margin**2
+    b = value * base.value
+    c = low * (2 * value - low)
+    root = np.sqrt(np.maximum(b**2 - a * c, 0))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        # Two forms of one root. The first stays finite where `a` is zero.
+        least = np.select(
+            [low > 0, low == 0, base.low > 0], [c / (b + root), 0.0, (b - root) / a], -np.inf
+        )
+    # A base that may be negative leaves even the ratio's sign unknown.
+    is_undefined = np.isnan(low) | np.isnan(base.low) | (base.low < 0)
+    return np.where(is_undefined, np.nan, least)
 
 
 def katz(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float) -> Interval:
-    """The log interval for a ratio.
+    """The log interval for a ratio of two proportions.
 
     An empty cell would make it infinite or falsely narrow, so half a person is then added to all
     four cells, and the interval is stretched to hold the observed ratio (0 or infinity included).
     """
-    half = np.where((p == 0) | (p == 1) | (ref_p == 0) | (ref_p == 1), 0.5, 0.0)
-    count, size = p * n + half, n + 2 * half
-    ref_count, ref_size = ref_p * ref_n + half, ref_n + 2 * half
+    has_empty_cell = (p == 0) | (p == 1) | (ref_p == 0) | (ref_p == 1)
+    added = np.where(has_empty_cell, 0.5, 0.0)
+    count, size = p * n + added, n + 2 * added
+    ref_count, ref_size = ref_p * ref_n + added, ref_n + 2 * added
     with np.errstate(divide="ignore", invalid="ignore"):
         centre = (count / size) / (ref_count / ref_size)
-        spread = np.exp(z * np.sqrt(1 / count - 1 / size + 1 / ref_count - 1 / ref_size))
+        factor = np.exp(z * np.sqrt(1 / count - 1 / size + 1 / ref_count - 1 / ref_size))
         observed = p / ref_p
-    return np.minimum(centre / spread, observed), np.maximum(centre * spread, observed)
+    return Interval(np.minimum(centre / factor, observed), np.maximum(centre * factor, observed))
 
 
 def verdict(low: Floats, high: Floats, tolerance: float) -> NDArray[np.str_]:
@@ -101,5 +140,6 @@ def verdict(low: Floats, high: Floats, tolerance: float) -> NDArray[np.str_]:
 def worst_verdict(verdicts: Sequence[NDArray[np.str_]]) -> NDArray[np.str_]:
     """Outside where any is, and within only where all are."""
     each = np.array(verdicts)
-    settled = np.where((each == "within").all(axis=0), "within", "inconclusive")
-    return np.where((each == "outside").any(axis=0), "outside", settled)
+    within = (each == "within").all(axis=0)
+    outside = (each == "outside").any(axis=0)
+    return np.where(within, "within", np.where(outside, "outside", "inconclusive"))

@@ -2,16 +2,19 @@
 
 import warnings
 from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
-from fairwidgets.core.counts.distribution import FIRST_LOT, SHARED, SQUARES, WEIGHT
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, listing
+from fairwidgets.core.stats.effective_size import TOO_FEW_BATCHES
 from fairwidgets.core.stats.significance import normal_p
 from fairwidgets.core.tables import flat_index
 
+# Each term's name, and its value in every row.
 Terms = list[tuple[Hashable, Floats]]
 MOST_TERMS = 200
 _MOST_ENTRIES = 50_000_000
@@ -19,22 +22,28 @@ _MOST_ENTRIES = 50_000_000
 _RUNAWAY_ERROR = 1e3
 
 
+class _Fit(NamedTuple):
+    """For the intercept and the terms, in the terms' own units."""
+
+    estimate: Floats
+    covariance: Floats
+    # By term and then by row: how far one more unit of weight in that row moves the estimate.
+    influence: Floats
+
+
 def logistic(
     terms: Terms,
     events: Floats,
-    amounts: Floats,
+    per_row: Totals,
     z: float,
     controls: Floats | None = None,
     levels: Sequence[Sequence[int]] | None = None,
 ) -> pd.DataFrame:
-    """Fit `events` on an intercept and `terms`. `amounts` has shape (3, rows).
+    """Fit `events` on an intercept and `terms`. `per_row` says who stands behind each row.
 
     `controls` are further columns, which are allowed for and not reported. With `levels`, the
     positions among `terms` of each set of indicators, the average marginal effects are added.
     """
-    from statsmodels.genmod.families import Binomial
-    from statsmodels.genmod.generalized_linear_model import GLM
-
     if len(set(events.tolist())) < 2:
         raise InputError(
             "The regression has nothing to explain: everyone in it has the same result. "
@@ -42,104 +51,140 @@ def logistic(
         )
     names = ["Intercept", *(name for name, _ in terms)]
     design = np.column_stack([np.ones(len(events)), *(column for _, column in terms)])
-    # Columns that run from 0 to 1 make the rank and runaway checks independent of units and origin.
-    origins, sizes = np.append(0, design[:, 1:].min(axis=0)), np.ptp(design, axis=0)
-    sizes[sizes == 0] = 1
-    design = (design - origins) / sizes
-    _check_rank(design, names)
-    if controls is not None:
-        design = np.column_stack([design, controls])
     # Scaled to Kish's effective size, which leaves plain counts as they are.
-    weights = amounts[WEIGHT] * amounts[WEIGHT].sum() / amounts[SQUARES].sum()
+    weights = per_row.weight * per_row.weight.sum() / per_row.squared_weight.sum()
+    fit = _fitted(design, names, events, weights, controls)
+
+    se = np.sqrt(np.diag(fit.covariance) * _design_effect(fit.influence, per_row))
+    with np.errstate(over="ignore"):
+        columns: dict[str, Any] = {
+            "estimate": fit.estimate,
+            "se": se,
+            "p_value": [normal_p(statistic) for statistic in fit.estimate / se],
+            "odds_ratio": np.exp(fit.estimate),
+            "low": np.exp(fit.estimate - z * se),
+            "high": np.exp(fit.estimate + z * se),
+        }
+    if levels is not None:
+        shares = weights / weights.sum()
+        effects, gradients = _marginal_effects(design, fit.estimate, shares, levels)
+        # The delta method.
+        variances = np.diag(gradients @ fit.covariance @ gradients.T)
+        errors = np.sqrt(variances * _design_effect(gradients @ fit.influence, per_row))
+        columns["marginal_effect"] = effects
+        columns["marginal_effect_low"] = effects - z * errors
+        columns["marginal_effect_high"] = effects + z * errors
+    return pd.DataFrame(columns, index=flat_index(names, "term"))
+
+
+def _fitted(
+    design: Floats, names: list[Hashable], events: Floats, weights: Floats, controls: Floats | None
+) -> _Fit:
+    from statsmodels.genmod.families import Binomial
+    from statsmodels.genmod.generalized_linear_model import GLM
+
+    # Each term is rescaled to run from 0 to 1, so that the checks below do not depend on units.
+    origins = design.min(axis=0)
+    origins[0] = 0  # The intercept stays as it is.
+    spans = np.ptp(design, axis=0)
+    spans[spans == 0] = 1
+    rescaled = (design - origins) / spans
+    _check_rank(rescaled, names)
+    if controls is not None:
+        rescaled = np.column_stack([rescaled, controls])
+
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Separation is reported below, by name.
-        model = GLM(events, design, family=Binomial(), var_weights=weights)
+        model = GLM(events, rescaled, family=Binomial(), var_weights=weights)
         fit = model.fit(tol=1e-12, rtol=1e-15)
-        settled = floats(fit.bse)[: len(names)] < _RUNAWAY_ERROR
-    if not settled.all():
-        runaway = [name for name, ok in zip(names[1:], settled[1:], strict=True) if not ok]
-        raise InputError(
-            f"The regression has no finite answer: the result follows perfectly from "
-            f"{listing(runaway)} (separation). Leave out that group or covariate, or merge its "
-            "small levels."
-        )
-    to_units = np.eye(len(names), design.shape[1]) / sizes[:, None]
-    to_units[0, : len(names)] -= origins / sizes
-    estimate, covariance = to_units @ fit.params, to_units @ fit.cov_params()
-    influence = covariance @ design.T * (events - fit.fittedvalues)
-    se = np.sqrt(np.diag(covariance @ to_units.T) * _design_effect(influence, amounts))
-    with np.errstate(over="ignore"):
-        low, odds, high = np.exp([estimate - z * se, estimate, estimate + z * se])
-    tests = [normal_p(statistic) for statistic in estimate / se]
-    columns = {"estimate": estimate, "se": se, "p_value": tests, "odds_ratio": odds}
-    columns |= {"low": low, "high": high}
-    if levels is not None:
-        raw = design[:, : len(names)] * sizes + origins
-        effects, slopes = _marginal_effects(raw, estimate, weights / weights.sum(), levels)
-        errors = np.sqrt(
-            np.diag(slopes @ covariance @ to_units.T @ slopes.T)
-            * _design_effect(slopes @ influence, amounts)
-        )
-        columns["marginal_effect"] = effects
-        columns |= {
-            "marginal_effect_low": effects - z * errors,
-            "marginal_effect_high": effects + z * errors,
-        }
-    return pd.DataFrame(columns, index=flat_index(names, "term"))
+        _check_finite(floats(fit.bse)[: len(names)], names)
+
+    # This matrix undoes the rescaling, and drops the controls.
+    to_units = np.eye(len(names), rescaled.shape[1]) / spans[:, None]
+    to_units[0, : len(names)] -= origins / spans
+    half_converted = to_units @ fit.cov_params()
+    return _Fit(
+        estimate=to_units @ fit.params,
+        covariance=half_converted @ to_units.T,
+        influence=half_converted @ rescaled.T * (events - fit.fittedvalues),
+    )
 
 
 def _marginal_effects(
     design: Floats, estimate: Floats, shares: Floats, levels: Sequence[Sequence[int]]
 ) -> tuple[Floats, Floats]:
-    """Each term's mean effect on the chance, and how that moves with each coefficient.
+    """Each term's mean effect on the chance, and the gradient of that in the coefficients.
 
-    A level is set against the baseline for everyone. A number's effect is its slope.
+    A number's effect is its slope. A level's is the change from giving everyone the baseline level
+    to giving everyone that one.
     """
     from scipy.special import expit
 
     chance = expit(design @ estimate)
     steepness = shares * chance * (1 - chance)
     effects = estimate * steepness.sum()
-    slopes = (
+    gradients = (
         np.outer(estimate, steepness * (1 - 2 * chance) @ design)
         + np.eye(len(estimate)) * steepness.sum()
     )
-    for siblings in ([term + 1 for term in each] for each in levels):
+    for indicators in levels:
+        columns = [term + 1 for term in indicators]  # The intercept comes first.
         baseline = design.copy()
-        baseline[:, siblings] = 0
-        odds = baseline @ estimate
-        for term in siblings:
-            before, after = expit(odds), expit(odds + estimate[term])
-            effects[term] = shares @ (after - before)
-            slopes[term] = shares * (after * (1 - after) - before * (1 - before)) @ baseline
-            slopes[term, term] = shares @ (after * (1 - after))
-    effects[0] = np.nan
-    return effects, slopes
+        baseline[:, columns] = 0
+        log_odds = baseline @ estimate
+        before = expit(log_odds)
+        for column in columns:
+            after = expit(log_odds + estimate[column])
+            effects[column] = shares @ (after - before)
+            gradients[column] = shares * (after * (1 - after) - before * (1 - before)) @ baseline
+            gradients[column, column] = shares @ (after * (1 - after))
+    effects[0] = np.nan  # An intercept has none.
+    return effects, gradients
 
 
-def _design_effect(influence: Floats, amounts: Floats) -> Floats:
-    """How far each term's sandwich variance exceeds what weights unrelated to it would give."""
-    spreads = influence**2 @ (amounts[:SHARED] / amounts[:SHARED].sum(axis=1, keepdims=True)).T
-    growth = np.fmax(divide(spreads[:, SQUARES], spreads[:, WEIGHT]), 1)
-    if len(amounts) > SHARED:
-        lots = amounts[FIRST_LOT:].any(axis=1).sum()
-        scatter = (
-            ((influence @ amounts[FIRST_LOT:].T) ** 2).sum(axis=1) * lots / max(lots - 3, 1e-9)
-        )
-        at_worst = amounts[SHARED].sum() / amounts[SQUARES].sum()
-        by_lots = divide(scatter, spreads[:, WEIGHT] * amounts[SQUARES].sum())
-        growth = np.fmax(growth, by_lots if lots > 3 else at_worst)
-    return floats(growth)
+def _design_effect(influence: Floats, per_row: Totals) -> Floats:
+    """For each term, the factor by which weights and clusters raise its variance. At least 1.
+
+    It is `effective_size_of_mean`'s reasoning, with each row's influence as the quantity.
+    """
+    total = per_row.pooled()
+    variance = influence**2 @ per_row.weight / total.weight
+    variance_by_squares = influence**2 @ per_row.squared_weight / total.squared_weight
+    by_weights = np.fmax(divide(variance_by_squares, variance), 1)
+    if not per_row.has_clusters:
+        return floats(by_weights)
+
+    batches = np.count_nonzero(total.batch_weights)
+    if batches > TOO_FEW_BATCHES:
+        scatter = ((influence @ per_row.batch_weights) ** 2).sum(axis=1)
+        widened = scatter * batches / (batches - TOO_FEW_BATCHES)
+        by_clusters = divide(widened, variance * total.squared_weight)
+    else:  # Each cluster then counts as one person.
+        by_clusters = total.cluster_weight / total.squared_weight
+    return floats(np.fmax(by_weights, by_clusters))
 
 
 def _check_rank(design: Floats, names: list[Hashable]) -> None:
-    diagonal = np.abs(np.diag(np.linalg.qr(design, mode="r")))
-    dependent = np.flatnonzero(diagonal < 1e-9 * np.sqrt(len(design)))
-    if len(dependent) or len(diagonal) < len(names):
-        name = names[dependent[0] if len(dependent) else len(diagonal)]
+    # QR's diagonal is the part of each column that the columns before it do not explain.
+    unexplained = np.abs(np.diag(np.linalg.qr(design, mode="r")))
+    dependent = np.flatnonzero(unexplained < 1e-9 * np.sqrt(len(design))).tolist()
+    # With fewer rows than terms, the last terms have no diagonal at all.
+    dependent += range(len(unexplained), len(names))
+    if dependent:
         raise InputError(
-            f"The regression is singular: {name!r} is constant, or follows from the terms before "
-            "it. Leave out that group or covariate."
+            f"The regression is singular: {names[dependent[0]]!r} is constant, or follows from the "
+            "terms before it. Leave out that group or covariate."
+        )
+
+
+def _check_finite(errors: Floats, names: list[Hashable]) -> None:
+    is_settled = errors < _RUNAWAY_ERROR
+    if not is_settled.all():
+        runaway = [names[term] for term in range(1, len(names)) if not is_settled[term]]
+        raise InputError(
+            f"The regression has no finite answer: the result follows perfectly from "
+            f"{listing(runaway)} (separation). Leave out that group or covariate, or merge its "
+            "small levels."
         )
 
 

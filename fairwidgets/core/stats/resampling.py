@@ -10,14 +10,9 @@ from statistics import NormalDist
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, divide, floats
-from fairwidgets.core.counts.distribution import (
-    PEOPLE,
-    SHARED,
-    SQUARES,
-    WEIGHT,
-    effective_size,
-    size_behind,
-)
+from fairwidgets.core.counts.cells import Cells, Counts
+from fairwidgets.core.formula import CELLS
+from fairwidgets.core.stats.effective_size import effective_size, effective_size_of_mean
 from fairwidgets.core.stats.intervals import Estimate
 
 DRAWS = 1000
@@ -27,39 +22,58 @@ TRUSTED_Z = 2.4
 
 
 @cache
-def _quantiles() -> Floats:
+def _normal_quantiles() -> Floats:
     return floats([NormalDist().inv_cdf((draw + 0.5) / DRAWS) for draw in range(DRAWS)])
 
 
 @cache
-def _normals() -> Floats:
-    """Eight shuffles of the same normal quantiles: four cells, for a group and its reference."""
-    quantiles = _quantiles().tolist()
-    seed, shuffles = SEED, []
-    for _ in range(8):
-        for last in range(DRAWS - 1, 0, -1):
-            seed = seed * 48271 % 2147483647
-            other = seed % (last + 1)
-            quantiles[last], quantiles[other] = quantiles[other], quantiles[last]
-        shuffles.append(list(quantiles))
-    return floats(shuffles).reshape(2, 4, DRAWS)
+def _normal_draws() -> dict[tuple[bool, str], Floats]:
+    """A shuffle of the normal quantiles for each cell: of a group, and then of its reference."""
+    quantiles = _normal_quantiles().tolist()
+    seed, shuffles = SEED, {}
+    for as_reference in (False, True):
+        for cell in CELLS:
+            # Fisher and Yates's shuffle, on Park and Miller's random numbers.
+            for last in range(DRAWS - 1, 0, -1):
+                seed = seed * 48271 % 2147483647
+                other = seed % (last + 1)
+                quantiles[last], quantiles[other] = quantiles[other], quantiles[last]
+            shuffles[as_reference, cell] = floats(quantiles)
+    return shuffles
 
 
-def resample(counts: Floats, as_reference: bool = False) -> Floats:
-    """From counts with shape (3, 4, groups), cells with shape (4, groups, DRAWS)."""
-    # A cell's people vary as if each had its typical weight. An empty cell takes the group's.
-    totals = np.where(counts[PEOPLE] > 0, counts, counts.sum(axis=1, keepdims=True))
-    typical = divide(totals[SQUARES], totals[WEIGHT])[..., None]
-    if len(counts) > SHARED:
-        # In clusters, as if each were as heavy as the least steady cell shows.
-        sizes = np.min([size_behind(cell, counts) for cell in np.eye(4)], axis=0)
-        typical = typical * divide(effective_size(counts.sum(axis=1)), sizes)[..., None]
-    shape = counts[WEIGHT][..., None] / typical + 0.5
-    normals = _normals()[int(as_reference)][:, None, :]
-    # Wilson and Hilferty's cube turns a normal draw into a gamma draw.
+def resample(counts: Counts, as_reference: bool = False) -> Cells:
+    """From each group's counts, `DRAWS` tables for each group.
+
+    Those drawn `as_reference` are independent of the others, so the two can be subtracted.
+    """
+    group = counts.total()
+    inflation = _inflation_by_clusters(counts) if group.has_clusters else 1.0
+    drawn = {}
+    for name, cell in counts.by_name.items():
+        # A cell's people vary as if each had its typical weight. An empty cell takes the group's.
+        typical_weight = inflation * np.where(
+            cell.people > 0,
+            divide(cell.squared_weight, cell.weight),
+            divide(group.squared_weight, group.weight),
+        )
+        people = cell.weight / typical_weight + 0.5
+        drawn_people = _gamma_draws(people[..., None], _normal_draws()[as_reference, name])
+        drawn[name] = typical_weight[..., None] * drawn_people
+    return Cells(**drawn)
+
+
+def _inflation_by_clusters(counts: Counts) -> Floats:
+    """How many times the clusters raise the variance, in the cell where they raise it most."""
+    classes = counts.as_classes()
+    sizes = [effective_size_of_mean(is_in_cell, classes) for is_in_cell in np.eye(len(CELLS))]
+    return divide(effective_size(counts.total()), np.min(sizes, axis=0))
+
+
+def _gamma_draws(shape: Floats, normals: Floats) -> Floats:
+    """Wilson and Hilferty's cube, which turns a normal draw into a gamma draw."""
     root = np.maximum(1 - 1 / (9 * shape) + normals / (3 * np.sqrt(shape)), 0.01)
-    cells: Floats = typical * shape * root * root * root
-    return cells
+    return floats(shape * root * root * root)
 
 
 def percentiles(
@@ -67,11 +81,16 @@ def percentiles(
 ) -> Estimate:
     """The central interval of sorted draws at each `z`, stretched to hold the observed value."""
 
-    def at(z: Floats) -> Floats:
-        near = np.clip(z, -TRUSTED_Z, TRUSTED_Z)
-        edge, inner = (np.interp(each, _quantiles(), ordered) for each in (near, near / 2))
-        return floats(
-            np.clip(edge + (edge - inner) * 2 * (abs(z) - abs(near)) / TRUSTED_Z, *domain)
-        )
+    def limit_at(z: Floats) -> Floats:
+        trusted_z = np.clip(z, -TRUSTED_Z, TRUSTED_Z)
+        at_trusted = np.interp(trusted_z, _normal_quantiles(), ordered)
+        at_half = np.interp(trusted_z / 2, _normal_quantiles(), ordered)
+        # Further out, go on at the slope between those two.
+        beyond = (at_trusted - at_half) * 2 * (abs(z) - abs(trusted_z)) / TRUSTED_Z
+        return floats(np.clip(at_trusted + beyond, *domain))
 
-    return Estimate(floats(observed), np.minimum(at(-z), observed), np.maximum(at(z), observed))
+    return Estimate(
+        value=floats(observed),
+        low=np.minimum(limit_at(-z), observed),
+        high=np.maximum(limit_at(z), observed),
+    )

@@ -4,13 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from fairwidgets.core.arrays import Bools, Floats, Ints
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, Distribution, pool_moments
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.tally import Split, grid_scores
+from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.stats.moments import pool_moments
 from fairwidgets.ingest.engines.slots import Slots, by_value, subdivided
 
 # Up to this many rows around a quantile are counted value by value; more are subdivided first.
@@ -22,7 +24,7 @@ class Runs(NamedTuple):
 
     low: Floats
     high: Floats
-    amounts: Floats
+    totals: Totals
     rows: Floats
 
 
@@ -33,8 +35,7 @@ class Lines:
     # The least and the greatest value on each line.
     low: Floats
     high: Floats
-    # Shape (3, lines), as in a Distribution.
-    amounts: Floats
+    totals: Totals
     rows: Floats
     mean: Floats
     variance: Floats
@@ -48,9 +49,9 @@ class Lines:
         order = np.argsort(self.low)
         low, reached = self.low[order], np.maximum.accumulate(self.high[order])
         starts = np.flatnonzero(np.append(True, low[1:] > reached[:-1]))
-        amounts = np.add.reduceat(self.amounts[:, order], starts, axis=1)
+        totals = self.totals[order].pooled_from(starts)
         rows = np.add.reduceat(self.rows[order], starts)
-        return Runs(low[starts], np.maximum.reduceat(reached, starts), amounts, rows)
+        return Runs(low[starts], np.maximum.reduceat(reached, starts), totals, rows)
 
     @cached_property
     def everyone(self) -> Distribution:
@@ -58,7 +59,7 @@ class Lines:
         if not len(self.low):
             return Distribution(self.low)
         scores = np.append(self.runs.low, self.runs.high[-1])
-        return Distribution(scores, np.pad(self.runs.amounts, ((0, 0), (0, 1))))
+        return Distribution(scores, self.runs.totals.map(lambda values: np.append(values, 0)))
 
     def exact_at(self, cutoffs: Floats) -> Bools:
         """Whether every line lies wholly below, at or above each cutoff."""
@@ -98,20 +99,24 @@ class Lines:
         for start, end in pairwise(self.part[order].searchsorted(np.arange(2 * buckets + 1))):
             own = order[start:end]
             distinct, starts = np.unique(scores[own], return_index=True)
-            amounts = np.add.reduceat(self.amounts[:, own], starts, axis=1)
+            totals = self.totals[own].pooled_from(starts)
             moments = None
             if edges is not None:
-                weights = self.amounts[WEIGHT, own]
+                weights = self.totals.weight[own]
                 moments = pool_moments(weights, self.mean[own], self.variance[own])
-            parts.append(Distribution(distinct, amounts, moments))
+            parts.append(Distribution(distinct, totals, moments))
         return tuple(map(Split, parts[::2], parts[1::2]))
 
     def people_by_part(self) -> Floats:
-        return np.bincount(self.part, self.amounts[PEOPLE]).astype(np.float64)
+        return np.bincount(self.part, self.totals.people).astype(np.float64)
 
     def _replacing(self, gone: Bools, others: "Lines") -> "Lines":
-        pairs = ((getattr(self, f.name), getattr(others, f.name)) for f in fields(self))
-        return Lines(*(np.concatenate([old[..., ~gone], new], axis=-1) for old, new in pairs))
+        joined: dict[str, Any] = {}
+        for field in fields(self):
+            old, new = getattr(self, field.name), getattr(others, field.name)
+            join = Totals.concatenate if isinstance(old, Totals) else np.concatenate
+            joined[field.name] = join([old[~gone], new])
+        return Lines(**joined)
 
 
 class SourceChangedError(Exception):

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.counts.distribution import WEIGHT, Distribution
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import Scale, continuous_scale, scale_of
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
@@ -149,7 +149,7 @@ class _Counter:
 
 def _is_fine(lines: Lines, precision: str, inclusive: bool) -> bool:
     runs = lines.runs
-    weights = runs.amounts[WEIGHT]
+    weights = runs.totals.weight
     scale = continuous_scale(lines.everyone, precision, inclusive)
     crowded = (runs.low < runs.high) & (weights > _CROWDED * weights.sum())
     return bool(lines.exact_at(scale.exact(scale.bars)).all() and not crowded.any())

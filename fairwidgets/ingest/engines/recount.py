@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from fairwidgets.core.arrays import Floats
-from fairwidgets.core.counts.distribution import PEOPLE, Distribution
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.ingest.engines.layout import Layout
@@ -58,12 +58,13 @@ class OnGrid:
 
     def _agree(self, old: Distribution, new: Distribution) -> bool:
         """Equal, but for the order in which an engine adds up fractions."""
-        assert old.amounts is not None
-        assert new.amounts is not None
         size = max(abs(self.scale.low), abs(self.scale.high))
         return (
             np.array_equal(old.scores, new.scores)
-            and np.array_equal(old.amounts[PEOPLE], new.amounts[PEOPLE])
-            and np.allclose(old.amounts, new.amounts, rtol=1e-9, atol=0)
-            and abs(old.moments[0] - new.moments[0]) <= 1e-11 * size
+            and np.array_equal(old.entries.people, new.entries.people)
+            and all(
+                np.allclose(values, new.entries.sums[name], rtol=1e-9, atol=0)
+                for name, values in old.entries.sums.items()
+            )
+            and abs(old.moments.mean - new.moments.mean) <= 1e-11 * size
         )

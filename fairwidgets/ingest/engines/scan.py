@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest import values
 from fairwidgets.ingest.engines.expressions import any_of, how_many, is_missing
@@ -145,8 +146,8 @@ def as_lines(totals: pd.DataFrame, part: Ints, centre: float) -> Lines:
     offset, square = (column(name, 0 * rows) / weight for name in ("first", "second"))
     mean = np.clip(centre + offset, low, high)
     variance = np.clip(square - offset**2, 0, ((high - low) / 2) ** 2)
-    amounts = np.stack([weight, column("squares", people), people])
-    return Lines(part, low, high, amounts, rows, mean, variance)
+    sums = Totals(people=people, weight=weight, squared_weight=column("squares", people))
+    return Lines(part, low, high, sums, rows, mean, variance)
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 /** Sentences that several views share. All wording comes from Python. */
 
-import { FEWEST_CLUSTERS } from "@python/core/counts/distribution.ts";
+import { FEWEST_CLUSTERS } from "@python/core/counts/totals.ts";
 import { readable } from "../core/counts/factor.ts";
 import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/text/sentences.ts";

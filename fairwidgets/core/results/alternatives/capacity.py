@@ -5,21 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import NOISE, Floats, floats
+from fairwidgets.core.arrays import NOISE, Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
 from fairwidgets.core.counts.tally import Split, merge_splits
 from fairwidgets.core.errors import InputError, number, one_of
-from fairwidgets.core.metrics import add_cells
 
-# Whether a target is a ceiling or a floor, and whether it rises as more are flagged.
+
+class _Target(NamedTuple):
+    is_ceiling: bool
+    rises_with_flags: bool
+
+
 _TARGETS = {
-    "selection_rate": ("at most", True),
-    "flagged": ("at most", True),
-    "fpr": ("at most", True),
-    "tpr": ("at least", True),
-    "fnr": ("at most", False),
-    "tnr": ("at least", False),
+    "selection_rate": _Target(is_ceiling=True, rises_with_flags=True),
+    "flagged": _Target(is_ceiling=True, rises_with_flags=True),
+    "fpr": _Target(is_ceiling=True, rises_with_flags=True),
+    "tpr": _Target(is_ceiling=False, rises_with_flags=True),
+    "fnr": _Target(is_ceiling=True, rises_with_flags=False),
+    "tnr": _Target(is_ceiling=False, rises_with_flags=False),
 }
 
 
@@ -34,73 +37,84 @@ def cutoff_for(comparison: Comparison, target: Mapping[str, float]) -> Reached:
     if len(target) != 1:
         raise InputError("Give one target, such as selection_rate=0.05, flagged=200 or tpr=0.9.")
     [(given, amount)] = target.items()
-    name = one_of(
-        "target",
-        given if given in _TARGETS else comparison.study.metric(given).name,
-        list(_TARGETS),
-    )
+    spelled_out = given if given in _TARGETS else comparison.study.metric(given).name
+    name = one_of("target", spelled_out, list(_TARGETS))
+    is_ceiling, rises_with_flags = _TARGETS[name]
     wanted = number(given, amount, 0, np.inf if name == "flagged" else 1)
+
     everyone = merge_splits(comparison.splits)
     cutoffs = _candidates(comparison, everyone)
-    cells = comparison.count(everyone, cutoffs)[WEIGHT]
-    metric = comparison.study.metric("selection_rate" if name == "flagged" else name)
-    values = cells[0] + cells[1] if name == "flagged" else metric.value(cells)
-    bound, rises = _TARGETS[name]
-    allowed = np.flatnonzero(
-        values <= wanted + NOISE if bound == "at most" else values >= wanted - NOISE
-    )
-    if not len(allowed):
+    cells = comparison.count(everyone, cutoffs).weight
+    values = cells.flagged if name == "flagged" else comparison.study.metric(name).value(cells)
+    meeting = np.flatnonzero(values <= wanted + NOISE if is_ceiling else values >= wanted - NOISE)
+    if not len(meeting):
         raise InputError(f"{given} is undefined for the people in view, so no cutoff meets it.")
-    # A ceiling on flags is used up, and a floor is met with the fewest.
-    best = allowed[0 if (bound == "at most") == rises else -1]
-    counts = comparison.counts.sum(axis=2)
-    one = np.divide(*(counts[measure].sum() for measure in (WEIGHT, PEOPLE)))
-    step = one if name == "flagged" else one / add_cells(counts[WEIGHT], metric.denominator)
-    cutoff, remark = _roundest(comparison, cutoffs, int(best)), ""
-    if abs(values[best] - wanted) >= step - NOISE:
-        cause = (
-            "Equal scores are never split"
-            if comparison.tally.edges is None
-            else "This audit is counted on a grid"
-        )
-        cause = "There are no more people" if name == "flagged" and best == 0 else cause
-        remark = (
-            f"{cause}, so a cutoff of {cutoff:g} gives {given}={values[best]:.6g}, where "
-            f"{bound} {wanted:g} was asked for."
-        )
-    return Reached(cutoff, remark)
+    # A target that limits flags is used up. One that calls for them is met with the fewest.
+    limits_flags = is_ceiling == rises_with_flags
+    best = int(meeting[0] if limits_flags else meeting[-1])
+    cutoff = _roundest(comparison, cutoffs, best)
+
+    if abs(values[best] - wanted) < _worth_of_one_person(comparison, name) - NOISE:
+        return Reached(cutoff, remark="")
+    if name == "flagged" and best == 0:
+        cause = "There are no more people"
+    elif comparison.tally.edges is None:
+        cause = "Equal scores are never split"
+    else:
+        cause = "This audit is counted on a grid"
+    return Reached(
+        cutoff,
+        remark=f"{cause}, so a cutoff of {cutoff:g} gives {given}={values[best]:.6g}, where "
+        f"{'at most' if is_ceiling else 'at least'} {wanted:g} was asked for.",
+    )
+
+
+def _worth_of_one_person(comparison: Comparison, target: str) -> float:
+    """How far flagging one more person of average weight moves a target."""
+    everyone = comparison.counts.pooled()
+    mean_weight = everyone.weight.total() / everyone.people.total()
+    if target == "flagged":
+        return float(mean_weight)
+    return float(mean_weight / everyone.weight.total(comparison.study.metric(target).denominator))
 
 
 def matching(comparison: Comparison, model: str, among: Floats | None = None) -> Comparison:
-    """A model, cut to flag as nearly as it can the share that the one in view flags."""
+    """A model, cut to flag as nearly as it can the share that the one in view flags.
+
+    Its cutoff is one of `among`, if that is given.
+    """
     other = comparison.at(model=model)
     if model == comparison.state.model or comparison.study.decided:
         return other
     everyone = merge_splits(other.splits)
     cutoffs = _candidates(other, everyone) if among is None else among
-    flagged = other.count(everyone, cutoffs)[WEIGHT, :2].sum(axis=0)
-    nearest = np.abs(flagged - comparison.counts[WEIGHT, :2].sum()).round(6).argmin()
-    cutoff = _roundest(other, cutoffs, int(nearest)) if among is None else float(cutoffs[nearest])
-    shared = {**other.state.cutoffs, model: cutoff}
-    return other.at(cutoffs=shared, group_cutoffs={})
+    misses = other.count(everyone, cutoffs).weight.flagged - comparison.counts.weight.flagged.sum()
+    nearest = int(np.abs(misses).round(6).argmin())  # Rounded, so that a tie goes to the first.
+    cutoff = _roundest(other, cutoffs, nearest) if among is None else float(cutoffs[nearest])
+    return other.at(cutoffs={**other.state.cutoffs, model: cutoff}, group_cutoffs={})
 
 
 def _candidates(comparison: Comparison, everyone: Split) -> Floats:
-    """Every cutoff that flags other people, from everybody to nobody."""
+    """Ascending cutoffs that each flag different people, from everybody to nobody."""
     stops, edges = comparison.scale.stops, comparison.tally.edges
-    if edges is not None or comparison.scale.levels is not None:
-        return stops if edges is None else np.union1d(stops, edges)
-    scores = np.union1d(everyone.negatives.scores, everyone.positives.scores)
-    return floats(
-        np.append(scores, stops[-1]) if comparison.study.inclusive else np.append(stops[0], scores)
-    )
+    if edges is not None:
+        return np.union1d(stops, edges)
+    if comparison.scale.levels is not None:
+        return stops
+    scores = np.unique(np.concatenate([part.scores for part in everyone.parts]))
+    if comparison.study.inclusive:
+        return np.append(scores, stops[-1])
+    return np.append(stops[0], scores)
 
 
 def _roundest(comparison: Comparison, candidates: Floats, at: int) -> float:
     """A short number that flags the same people, and so is not one person's own score."""
-    scale, beside = comparison.scale, at + (-1 if comparison.study.inclusive else 1)
-    if comparison.tally.edges is None and scale.levels is None and 0 <= beside < len(candidates):
-        low, high = sorted(candidates[[at, beside]])
+    scale = comparison.scale
+    are_peoples_scores = comparison.tally.edges is None and scale.levels is None
+    # Any cutoff between the candidate and this neighbour has the same effect.
+    neighbour = at - 1 if comparison.study.inclusive else at + 1
+    if are_peoples_scores and 0 <= neighbour < len(candidates):
+        low, high = sorted(candidates[[at, neighbour]])
         for digits in range(1, 17):
             short = float(f"{(low + high) / 2:.{digits}g}")
             if low < scale.exact(short) < high:

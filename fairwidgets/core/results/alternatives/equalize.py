@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import NOISE, Floats, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.errors import InputError, number, one_of
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.alternatives.sweep import total_cost
 from fairwidgets.core.state.group_kinds import with_group_cutoffs
+from fairwidgets.core.stats.intervals import Estimate
 from fairwidgets.core.stats.resampling import percentiles, resample
 
 USUAL_GAP = 0.02
+# The rates that each criterion makes equal.
 EQUALIZED = {
     "selection_rate": ("selection_rate",),
     "fpr": ("fpr",),
@@ -42,35 +44,57 @@ def choose_cutoffs(
     cost_ratio: float,
     maximize: str | None = None,
 ) -> Floats:
+    """A cutoff for each group.
+
+    With no `within`, the reference keeps its cutoff and the others come as close as they can. With
+    it, all may move: to the least cost, or the most of a metric, that keeps every gap so small.
+    """
     number("cost_ratio", cost_ratio, 0)
-    within = USUAL_GAP if within is None and maximize is not None else within
+    if maximize is not None and within is None:
+        within = USUAL_GAP
     comparison.study.need_score("Equalizing")
     if criterion != "selection_rate" or within is not None:
         comparison.study.need_outcome("This way of equalizing")
     stops = np.union1d(comparison.scale.stops, comparison.cutoffs[comparison.reference])
-    cells = comparison.counts_across(stops)[WEIGHT]
-    values = _values(criterion, cells)
+    cells = comparison.counts_across(stops).weight
+    rates = _rates(criterion, cells)
     if within is None:
-        return _holding_reference(comparison, criterion, stops, values)
+        return _holding_reference(comparison, criterion, stops, rates)
     within = number("within", within, 0, 1)
-    costs = (
-        total_cost(cells, cost_ratio) if maximize is None else -_gains(comparison, maximize, cells)
-    )
-    return _cheapest(comparison, stops, values, costs, within)
+    if maximize is None:
+        costs = total_cost(cells, cost_ratio)
+    else:
+        costs = -_gains(comparison, maximize, cells)
+    return _cheapest(comparison, stops, rates, costs, within)
 
 
-def _gains(comparison: Comparison, name: str, cells: Floats) -> Floats:
-    """What each group adds to a metric of everyone, at each cutoff."""
-    metric, total = comparison.study.metric(name), comparison.counts[WEIGHT].sum(axis=1)
-    if metric.follows_cutoff:
-        positives, negatives = total[0] + total[2], total[1] + total[3]
-        tpr, fpr = floats([[0, 1, 0, 1, 0.3, 0.8], [0, 0, 1, 1, 0.1, 0.55]])
-        tried = metric.value(
-            floats([tpr, fpr, 1 - tpr, 1 - fpr]) * floats([positives, negatives] * 2)[:, None]
+def _gains(comparison: Comparison, name: str, cells: Cells) -> Floats:
+    """What each group adds to a metric of everyone, at each cutoff.
+
+    That has a meaning only if the metric is a straight line in TPR and FPR, so it is tried at the
+    four corners of the ROC square and at two points inside.
+    """
+    metric, everyone = comparison.study.metric(name), comparison.counts.weight.pooled()
+    positives, negatives = everyone.positives, everyone.negatives
+
+    def value_at(tpr: float, fpr: float) -> Floats:
+        return metric.value(
+            Cells(
+                tp=tpr * positives,
+                fp=fpr * negatives,
+                fn=(1 - tpr) * positives,
+                tn=(1 - fpr) * negatives,
+            )
         )
-        of_positives, of_negatives = tried[1:3] - tried[0]
-        if np.allclose(tried, tried[0] + of_positives * tpr + of_negatives * fpr):
-            return floats(of_positives * cells[0] / positives + of_negatives * cells[1] / negatives)
+
+    if metric.follows_cutoff:
+        origin = value_at(tpr=0, fpr=0)
+        per_tpr, per_fpr = value_at(tpr=1, fpr=0) - origin, value_at(tpr=0, fpr=1) - origin
+        if all(
+            np.isclose(value_at(tpr, fpr), origin + per_tpr * tpr + per_fpr * fpr)
+            for tpr, fpr in [(1, 1), (0.3, 0.1), (0.8, 0.55)]
+        ):
+            return floats(per_tpr * cells.tp / positives + per_fpr * cells.fp / negatives)
     raise InputError(
         f"{name!r} cannot be maximized, since it is no sum over people. Use one such as "
         "'accuracy', or a formula such as (18 * tp - 82 * fp) / n."
@@ -92,67 +116,89 @@ def with_cutoffs(comparison: Comparison, cutoffs: Floats) -> Comparison:
 
 def remaining_gaps(comparison: Comparison, criterion: str) -> Floats:
     """Each group's distance from the reference; for two rates, the larger."""
-    values = _values(criterion, comparison.counts[WEIGHT])
-    return floats(np.abs(values - values[:, [comparison.reference]]).max(axis=0))
+    rates = _rates(criterion, comparison.counts.weight)
+    return floats(np.abs(rates - rates[comparison.reference]).max(axis=-1))
 
 
-def gaps_to_expect(comparison: Comparison, criterion: str) -> Floats:
-    """What `remaining_gaps` would be on new people: its mean and interval, with shape (3, groups).
+def gaps_to_expect(comparison: Comparison, criterion: str) -> Estimate:
+    """What `remaining_gaps` would be on new people: its mean and interval, for each group.
 
     Cutoffs that were fitted to a sample also cancel its chance errors, which new people lack.
     """
-    own = _values(criterion, resample(comparison.counts))
-    base = resample(comparison.counts[..., [comparison.reference]], as_reference=True)
-    differences = own - _values(criterion, base)
-    sizes, z = np.sort(np.abs(differences).max(axis=0)), floats(comparison.z)
-    found = floats([percentiles(row, row.mean(), (0, 1), z) for row in sizes])
-    for group in comparison.others:
-        # No draw is exactly zero, but the gap may be, wherever a rate's own interval allows it.
-        ends = [percentiles(row, row.mean(), (-1, 1), z) for row in np.sort(differences[:, group])]
-        found[group, 1] = max(0, *(float(max(each.low, -each.high)) for each in ends))
-    held = comparison.cutoffs[comparison.reference]
-    if held in comparison.scale.stops[[0, -1]]:  # Beyond every score, nothing is left to chance.
-        found[comparison.cutoffs == held] = 0
-    found[np.isnan(remaining_gaps(comparison, criterion))] = np.nan
-    found[comparison.reference] = 0
-    return found.T
+    reference, z = comparison.reference, floats(comparison.z)
+    own = _rates(criterion, resample(comparison.counts))
+    base = _rates(criterion, resample(comparison.counts[[reference]], as_reference=True))
+    held = comparison.cutoffs[reference]
+    is_beyond_every_score = held in comparison.scale.stops[[0, -1]]
+    found = []
+    for group, gap_now in enumerate(remaining_gaps(comparison, criterion)):
+        if group == reference:
+            found.append([0.0, 0.0, 0.0])
+        elif np.isnan(gap_now):
+            found.append([np.nan, np.nan, np.nan])
+        elif is_beyond_every_score and comparison.cutoffs[group] == held:
+            found.append([0.0, 0.0, 0.0])  # Both flag all or none, whoever comes.
+        else:
+            found.append(_size_of_gap(own[group] - base[0], z))
+    return Estimate(*floats(found).T)
 
 
-def _values(criterion: str, cells: Floats) -> Floats:
-    return floats([METRICS[name].value(cells) for name in EQUALIZED[criterion]])
+def _size_of_gap(differences: Floats, z: Floats) -> list[float]:
+    """The mean, low and high of the larger absolute gap, from draws of each rate's signed one."""
+    sizes = np.sort(np.abs(differences).max(axis=-1))
+    size = percentiles(sizes, sizes.mean(), (0, 1), z)
+    # No draw is exactly zero, but the gap may be, wherever each rate's own interval allows it.
+    least = 0.0
+    for draws in np.sort(differences.T):
+        signed = percentiles(draws, draws.mean(), (-1, 1), z)
+        least = max(least, float(signed.low), -float(signed.high))
+    return [float(size.value), least, float(size.high)]
+
+
+def _rates(criterion: str, cells: Cells) -> Floats:
+    """The criterion's one or two rates, along a new last axis."""
+    return np.stack([METRICS[name].value(cells) for name in EQUALIZED[criterion]], axis=-1)
 
 
 def _holding_reference(
-    comparison: Comparison, criterion: str, stops: Floats, values: Floats
+    comparison: Comparison, criterion: str, stops: Floats, rates: Floats
 ) -> Floats:
+    """Each group's stop that comes closest to the reference. `rates` are by group and by stop."""
     held = comparison.cutoffs[comparison.reference]
-    target = values[:, comparison.reference, stops.searchsorted(held)]
+    target = rates[comparison.reference, stops.searchsorted(held)]
     if np.isnan(target).any():
         raise InputError(
             f"{criterion} is undefined for the reference group at its cutoff, so there is nothing "
             "to match. Choose another cutoff or reference."
         )
-    gaps = np.abs(values - target[:, None, None]).max(axis=0).round(12)
+    gaps = np.abs(rates - target).max(axis=-1).round(12)
+    gaps[np.isnan(gaps)] = np.inf
     # Of equally good cutoffs take the nearest; a group with no such rate then keeps the shared one.
     nearest_first = np.argsort(np.abs(stops - held), kind="stable")
-    best = np.nan_to_num(gaps[:, nearest_first], nan=2).argmin(axis=1)
+    best = gaps[:, nearest_first].argmin(axis=1)
     return floats(stops[nearest_first[best]])
 
 
 def _cheapest(
-    comparison: Comparison, stops: Floats, values: Floats, costs: Floats, within: float
+    comparison: Comparison, stops: Floats, rates: Floats, costs: Floats, within: float
 ) -> Floats:
-    """For every cutoff of the reference, each group's cheapest match; then the cheapest of all."""
-    total = costs[comparison.reference].copy()
+    """For every stop of the reference, each group's cheapest match; then the cheapest of all."""
+    reference = comparison.reference
+    total = costs[reference].copy()
+    # For each group and each stop of the reference, the group's own stop. It starts as the same.
     picks = np.tile(np.arange(len(stops)), (len(comparison.groups), 1))
     for group in comparison.others:
-        if not np.isnan(values[:, group]).any(axis=0).all():
-            gaps = np.abs(values[:, comparison.reference, :, None] - values[:, group, None, :])
-            allowed = np.where((gaps <= within + 1e-12).all(axis=0), costs[group], np.inf)
-            picks[group] = allowed.argmin(axis=1)
-            total += allowed.min(axis=1)
-        else:
+        is_never_defined = np.isnan(rates[group]).any(axis=-1).all()
+        if is_never_defined:  # There is nothing to match, so it shares the reference's cutoff.
             total += costs[group]
+            continue
+        # A row for each stop of the reference, and a column for each of the group's.
+        is_close = np.ones((len(stops), len(stops)), dtype=bool)
+        for base, own in zip(rates[reference].T, rates[group].T, strict=True):
+            is_close &= np.abs(np.subtract.outer(base, own)) <= within + NOISE
+        allowed_costs = np.where(is_close, costs[group], np.inf)
+        picks[group] = allowed_costs.argmin(axis=1)
+        total += allowed_costs.min(axis=1)
     if np.isinf(total).all():
         raise InputError(
             f"No cutoffs bring every group within {within:g} of the reference. "

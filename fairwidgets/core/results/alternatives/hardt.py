@@ -7,7 +7,7 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
+from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.alternatives.sweep import expected_cost, total_cost
 
@@ -20,41 +20,61 @@ def randomised_optimum(
     Returns its cost per person, its accuracy and the shared rates. They are NaN for PPV, which
     does not average over a lottery, and where a group has no such rate.
     """
+    undefined = dict.fromkeys(["cost", "accuracy", *equal], math.nan)
+    across = comparison.counts_across(comparison.scale.stops).weight
+    sizes = comparison.counts.weight.total()
+    if "ppv" in equal or comparison.study.outcome is None or not sizes.any():
+        return undefined
+    by_group = [_corners(across[group]) for group in np.flatnonzero(sizes)]
+    corners = Cells(*np.concatenate([each.as_array() for each in by_group], axis=1))
+    rates = [METRICS[name].value(corners) for name in equal]
+    if np.isnan(rates).any():
+        return undefined
+
+    chances, shared_rates = _cheapest_lottery(
+        costs=total_cost(corners, cost_ratio) / sizes.sum(),
+        rates=rates,
+        corners_by_group=[len(each.tp) for each in by_group],
+    )
+    expected = corners.map(lambda cell: cell @ chances)
+    return {
+        "cost": float(expected_cost(expected, cost_ratio)),
+        "accuracy": float(METRICS["accuracy"].value(expected)),
+        **dict(zip(equal, shared_rates.tolist(), strict=True)),
+    }
+
+
+def _cheapest_lottery(
+    costs: Floats, rates: list[Floats], corners_by_group: list[int]
+) -> tuple[Floats, Floats]:
+    """The program's unknowns: a chance for each corner, and the shared value of each rate."""
     from scipy import optimize, sparse
 
-    result = dict.fromkeys(["cost", "accuracy", *equal], math.nan)
-    across = comparison.counts_across(comparison.scale.stops)[WEIGHT]
-    present = [
-        across[:, group] for group in range(len(comparison.groups)) if across[:, group].any()
-    ]
-    if "ppv" in equal or comparison.study.outcome is None or not present:
-        return result
-    corners = [_corners(cells) for cells in present]
-    cells = np.concatenate(corners, axis=1)
-    if any(np.isnan(METRICS[name].value(cells)).any() for name in equal):
-        return result
-
-    # Unknowns: a chance for each corner, then the shared value of each rate.
-    chances = sparse.block_diag([np.ones((1, part.shape[1])) for part in corners], format="csr")
-    by_rate = [chances @ sparse.diags(METRICS[name].value(cells)) for name in equal]
-    shared = sparse.kron(np.eye(len(equal) + 1, len(equal), -1), -np.ones((len(corners), 1)))
-    costs = total_cost(cells, cost_ratio) / across[..., 0].sum()
+    groups = len(corners_by_group)
+    sum_in_group = sparse.block_diag([np.ones((1, n)) for n in corners_by_group], format="csr")
+    # In each group, the chances add up to 1.
+    equations = [sparse.hstack([sum_in_group, sparse.csr_matrix((groups, len(rates)))])]
+    totals = [np.ones(groups)]
+    # In each group, the lottery's rate less the shared one is 0.
+    for position, rate in enumerate(rates):
+        less_shared = np.zeros((groups, len(rates)))
+        less_shared[:, position] = -1
+        equations.append(sparse.hstack([sum_in_group @ sparse.diags(rate), less_shared]))
+        totals.append(np.zeros(groups))
     solution = optimize.linprog(
-        np.concatenate([costs, np.zeros(len(equal))]),
-        A_eq=sparse.hstack([sparse.vstack([chances, *by_rate]), shared]),
-        b_eq=np.repeat([1.0] + [0.0] * len(equal), len(corners)),
+        np.concatenate([costs, np.zeros(len(rates))]),
+        A_eq=sparse.vstack(equations),
+        b_eq=np.concatenate(totals),
     ).x
-    mixed = cells @ solution[: -len(equal)]
-    figures = [expected_cost(mixed, cost_ratio), METRICS["accuracy"].value(mixed)]
-    return dict(zip(result, map(float, [*figures, *solution[-len(equal) :]]), strict=True))
+    return solution[: len(costs)], solution[len(costs) :]
 
 
-def _corners(cells: Floats) -> Floats:
+def _corners(by_stop: Cells) -> Cells:
     """The stops on a group's ROC hull. A lottery over these reaches all that any other can."""
     from scipy import spatial
 
-    cells = np.unique(cells, axis=1)
+    distinct = Cells(*np.unique(by_stop.as_array(), axis=1))
     try:
-        return cells[:, spatial.ConvexHull(cells[:2].T).vertices]
+        return distinct[spatial.ConvexHull(np.column_stack([distinct.tp, distinct.fp])).vertices]
     except spatial.QhullError:  # Too few points, or all on one line.
-        return cells
+        return distinct

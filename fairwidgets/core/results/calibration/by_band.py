@@ -8,63 +8,59 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import (
-    PEOPLE,
-    WEIGHT,
-    merge,
-    pool_moments,
-    proportion_of,
-)
+from fairwidgets.core.counts.distribution import merge, pooled_moments
 from fairwidgets.core.counts.scale import rounded_quantiles
+from fairwidgets.core.counts.tally import parts_of_all
 from fairwidgets.core.errors import number
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.stats import intervals
-from fairwidgets.core.tables import amounts
+from fairwidgets.core.stats.effective_size import (
+    proportion_of,
+)
+from fairwidgets.core.tables import count_column
 
 
-def band_rates(comparison: Comparison, edges: Floats) -> tuple[Floats, Floats, Floats]:
-    """The outcome rate, effective size and people, each with shape (groups, bands)."""
-    bands = comparison.bands_across(edges)
-    return *proportion_of(bands[:, 1], bands[:, 0]), bands[PEOPLE].sum(axis=0)
-
-
-def _mean_scores(comparison: Comparison, edges: Floats) -> Floats:
-    """With shape (groups, bands)."""
+def _mean_scores(comparison: Comparison, edges: Floats, weights: Floats) -> Floats:
+    """By group and then by band, as are the `weights` of the people there."""
     exact, inclusive = comparison.scale.exact(edges), comparison.study.inclusive
     sums = [
-        split[0].score_sums(exact, inclusive) + split[1].score_sums(exact, inclusive)
+        split.negatives.score_sums_between(exact, inclusive)
+        + split.positives.score_sums_between(exact, inclusive)
         for split in comparison.splits
     ]
-    return divide(floats(sums), comparison.bands_across(edges)[WEIGHT].sum(axis=0))
+    return divide(floats(sums), weights)
 
 
 def calibration(comparison: Comparison, bins: int | Sequence[float] | None) -> pd.DataFrame:
     comparison.study.need_outcome("Calibration")
     edges = comparison.scale.bands if bins is None else _edges(comparison, bins)
     comparison = comparison.exact_at(edges.tolist())
-    rate, size, people = band_rates(comparison, edges)
+    bands = comparison.bands_across(edges)
+    everyone = bands.negatives + bands.positives
+    rate, size = proportion_of(hits=bands.positives, misses=bands.negatives)
     low, high = intervals.wilson(rate, size, comparison.z)
-    levels = comparison.scale.band_levels if bins is None else None
-    ends = np.clip(edges, comparison.scale.low, comparison.scale.high)
-    starts, stops = (ends[:-1], ends[1:]) if levels is None else (levels, levels)
+    if bins is None and comparison.scale.band_levels is not None:
+        starts = stops = comparison.scale.band_levels
+    else:
+        ends = np.clip(edges, comparison.scale.low, comparison.scale.high)
+        starts, stops = ends[:-1], ends[1:]
+    mean_scores = _mean_scores(comparison, edges, everyone.weight)
     columns = {
-        "n": amounts(people.ravel(), False),
+        "n": count_column(everyone.people.ravel()),
         "rate": rate.ravel(),
         "low": low.ravel(),
         "high": high.ravel(),
         "score_low": np.tile(starts, len(comparison.groups)),
         "score_high": np.tile(stops, len(comparison.groups)),
         # Sums of equal scores, and a grid's stand-ins, can stray just outside the band.
-        "mean_score": np.clip(_mean_scores(comparison, edges), starts, stops).ravel(),
+        "mean_score": np.clip(mean_scores, starts, stops).ravel(),
     }
     return pd.DataFrame(columns, index=comparison.index(score=((starts + stops) / 2).tolist()))
 
 
 def _edges(comparison: Comparison, bins: int | Sequence[float]) -> Floats:
     if isinstance(bins, numbers.Integral):
-        everyone = merge(
-            [bucket[outcome] for bucket in comparison.tally.buckets for outcome in (0, 1)]
-        )
+        everyone = merge(parts_of_all(comparison.tally.buckets))
         inner = rounded_quantiles(everyone, int(number("bins", bins, 1, 1000)))
     else:
         inner = floats([number("Each of bins", edge) for edge in np.atleast_1d(bins)])
@@ -81,10 +77,8 @@ def misstated_probability(comparison: Comparison) -> tuple[float, float] | None:
     """The mean score and the outcome rate of all who are compared, if they clearly disagree."""
     if comparison.study.decided or not comparison.scale.is_probability:
         return None
-    parts = [split[outcome] for split in comparison.splits for outcome in (0, 1)]
-    weights = floats([part.total[WEIGHT] for part in parts])
-    mean, _ = pool_moments(weights, *floats([part.moments for part in parts]).T)
-    rate, size = METRICS["prevalence"].proportion(comparison.counts.sum(axis=2))
+    mean = pooled_moments(parts_of_all(comparison.splits)).mean
+    rate, size = METRICS["prevalence"].proportion(comparison.counts.pooled())
     low, high = intervals.wilson(rate, size, comparison.z)
     tolerance = comparison.state.tolerance
     return (mean, float(rate)) if mean < low * tolerance or mean > high / tolerance else None

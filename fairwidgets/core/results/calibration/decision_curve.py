@@ -7,8 +7,11 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT, size_behind
+from fairwidgets.core.counts.cells import Cells, Counts
 from fairwidgets.core.errors import InputError, number
+from fairwidgets.core.stats.effective_size import (
+    effective_size_of_mean,
+)
 
 
 def decision_curve(comparison: Comparison, cutoffs: Sequence[float] | None) -> pd.DataFrame:
@@ -23,20 +26,30 @@ def decision_curve(comparison: Comparison, cutoffs: Sequence[float] | None) -> p
     )
 
 
-def net_benefit(comparison: Comparison, counts: Floats, cutoffs: Floats) -> dict[str, Floats]:
-    """From counts with shape (3, 4, ...). A false positive costs the odds of the cutoff."""
-    odds = np.broadcast_to(divide(cutoffs, 1 - cutoffs), counts.shape[2:])
-    tp, fp, fn, tn = divide(counts[WEIGHT], counts[WEIGHT].sum(axis=0))
-    value = tp - odds * fp
-    size = size_behind(floats([np.ones_like(odds), -odds, 0 * odds, 0 * odds]), counts)
-    # As Agresti and Coull do, add a few people, so that an empty cell still leaves doubt.
+def net_benefit(comparison: Comparison, counts: Counts, cutoffs: Floats) -> dict[str, Floats]:
+    """True positives per person, less false positives at the odds of the cutoff.
+
+    `cutoffs` are those of the last axis of `counts`.
+    """
+    everyone = counts.weight.total()
+    shares = counts.weight.map(lambda cell: divide(cell, everyone))
+    odds = np.broadcast_to(divide(cutoffs, 1 - cutoffs), everyone.shape)
+    value = shares.tp - odds * shares.fp
+
+    # It is the mean of what each person is worth.
+    nothing = np.zeros_like(odds)
+    worth = Cells(tp=np.ones_like(odds), fp=-odds, fn=nothing, tn=nothing)
+    size = effective_size_of_mean(worth.as_array(), counts.as_classes())
+    # As Agresti and Coull do, add a few people, so that an empty cell still gives an interval.
+    # They go to three classes: true positives, false positives, and those not flagged.
     added = comparison.z**2 / 2
-    true, false = ((share * size + added) / (size + 3 * added) for share in (tp, fp))
-    centre = true - odds * false
-    half = comparison.z * np.sqrt((true + odds**2 * false - centre**2) / (size + 3 * added))
+    padded_size = size + 3 * added
+    tp, fp = ((share * size + added) / padded_size for share in (shares.tp, shares.fp))
+    centre = tp - odds * fp
+    half = comparison.z * np.sqrt((tp + odds**2 * fp - centre**2) / padded_size)
     return {
         "net_benefit": value,
-        "treat_all": tp + fn - odds * (fp + tn),
+        "treat_all": shares.positives - odds * shares.negatives,
         "low": np.minimum(centre - half, value),
         "high": np.maximum(centre + half, value),
     }

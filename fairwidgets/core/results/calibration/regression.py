@@ -7,9 +7,12 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, Distribution
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.tally import OUTCOMES
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.group_terms import check_groups_vary, group_terms
+from fairwidgets.core.stats.log_odds import log_odds
 from fairwidgets.core.stats.regression import Terms, check_size, logistic
 
 # With more groups a regression takes seconds, so an export does not run one unasked.
@@ -26,29 +29,33 @@ def calibration_test(comparison: Comparison) -> pd.DataFrame:
     """Outcome on score, group and their interaction, with the score centred at its median."""
     comparison.study.need_outcome("The calibration test")
     comparison.study.need_score("The calibration test")
-    parts = [_distinct(split[outcome]) for split in comparison.splits for outcome in (0, 1)]
-    is_coarsened = sum(len(scores) for scores, _ in parts) > _MOST_SCORES
-    is_coarsened &= comparison.scale.levels is None
+    parts = [_distinct(split[outcome]) for split in comparison.splits for outcome in OUTCOMES]
+    has_too_many = sum(len(part.scores) for part in parts) > _MOST_SCORES
+    is_coarsened = has_too_many and comparison.scale.levels is None
     if is_coarsened:
-        parts = [_between_stops(comparison, *part) for part in parts]
-    part_of_row = np.repeat(np.arange(len(parts)), [len(scores) for scores, _ in parts])
-    check_size(len(part_of_row), 2 * len(comparison.groups))
-    group_of_row, events = np.divmod(part_of_row, 2)
-    scores, amounts = (np.concatenate(each, axis=-1) for each in zip(*parts, strict=True))
+        parts = [_between_stops(comparison, part) for part in parts]
+
+    # A row for each group, outcome and score.
+    lengths = [len(part.scores) for part in parts]
+    check_size(sum(lengths), 2 * len(comparison.groups))
+    group_of_row = np.repeat(np.repeat(range(len(comparison.groups)), len(OUTCOMES)), lengths)
+    events = np.repeat(np.tile(OUTCOMES, len(comparison.groups)), lengths)
+    per_row = Totals.concatenate([part.entries for part in parts])
     groups = group_terms(comparison, group_of_row)
     check_groups_vary(comparison, group_of_row, events)
-    score = _centred(comparison, scores)
+    score = _centred(comparison, np.concatenate([part.scores for part in parts]))
     slopes: Terms = [(f"{_text(name)} × score", column * score) for name, column in groups]
-    fitting = [("score", score), *groups, *slopes], floats(events), amounts, comparison.z
+    terms: Terms = [("score", score), *groups, *slopes]
 
-    table = logistic(*fitting)
+    table = logistic(terms, floats(events), per_row, comparison.z)
     notes = ["score as log-odds"] if comparison.scale.is_probability else []
     try:
-        curved = logistic(*fitting, controls=_curve(score, events, amounts))
+        curve = _curve(score, events, per_row)
+        curved = logistic(terms, floats(events), per_row, comparison.z, controls=curve)
     except InputError:
         notes.append("too few people to tell whether a straight line fits")
     else:
-        if not _agree(table.iloc[2:], curved.iloc[2:], 1 - comparison.state.confidence):
+        if not _agree(table, curved, 1 - comparison.state.confidence):
             table, notes = curved, [*notes, "with a curve that all groups share"]
     if is_coarsened or comparison.tally.edges is not None:
         notes.insert(0, "approximate: scores on a grid")
@@ -56,59 +63,67 @@ def calibration_test(comparison: Comparison) -> pd.DataFrame:
 
 
 def _agree(line: pd.DataFrame, curve: pd.DataFrame, level: float) -> bool:
-    """Where log-odds bend, a line takes groups that sit at different scores for unequal ones."""
+    """Whether the groups' terms come out alike under a straight line and under a curve.
+
+    Where the log-odds bend, a line mistakes groups that sit at different scores for unequal ones.
+    """
+    line, curve = line.iloc[2:], curve.iloc[2:]  # Without the intercept and the score.
     is_near = (curve["estimate"] - line["estimate"]).abs() < line["se"]
-    return bool((is_near & ((line["p_value"] < level) == (curve["p_value"] < level))).all())
+    has_same_test = (line["p_value"] < level) == (curve["p_value"] < level)
+    return bool((is_near & has_same_test).all())
 
 
-def _distinct(part: Distribution) -> tuple[Floats, Floats]:
+def _distinct(part: Distribution) -> Distribution:
+    """With equal scores as one entry."""
     scores, starts = np.unique(part.scores, return_index=True)
-    return scores, np.diff(part.before(np.append(starts, len(part.scores))), axis=1)
+    return Distribution(scores, part.first(np.append(starts, len(part.scores))).differences())
 
 
-def _between_stops(
-    comparison: Comparison, scores: Floats, amounts: Floats
-) -> tuple[Floats, Floats]:
+def _between_stops(comparison: Comparison, part: Distribution) -> Distribution:
+    """With all the scores between two stops as one entry, halfway between them."""
     stops = comparison.scale.stops
-    slots = np.clip(stops.searchsorted(scores), 1, len(stops) - 1)
-    filled, starts = np.unique(slots, return_index=True)
-    return (stops[filled - 1] + stops[filled]) / 2, np.add.reduceat(amounts, starts, axis=1)
+    stop_above = np.clip(stops.searchsorted(part.scores), 1, len(stops) - 1)
+    filled, starts = np.unique(stop_above, return_index=True)
+    return Distribution((stops[filled - 1] + stops[filled]) / 2, part.entries.pooled_from(starts))
 
 
 def _centred(comparison: Comparison, scores: Floats) -> Floats:
     """A probability becomes its log-odds, along which a calibrated one is a straight line."""
-    values = np.append(floats(scores), comparison.scale.median)
+    with_median = np.append(floats(scores), comparison.scale.median)
     if comparison.scale.is_probability:
-        # Exactly 0 or 1 has no log-odds, and is put just beyond the most extreme other score.
-        distances = np.minimum(values, 1 - values)
-        margin = max(distances[distances > 0].min(initial=0.5) / 2, 1e-12)
-        values = np.clip(values, margin, 1 - margin)
-        values = np.log(values / (1 - values))
-    return floats(values[:-1] - values[-1])
+        with_median = log_odds(with_median)
+    return floats(with_median[:-1] - with_median[-1])
 
 
-def _curve(score: Floats, events: Ints, amounts: Floats) -> Floats:
-    """Columns that let the log-odds bend, in any units of score. They hold no straight part."""
+def _curve(score: Floats, events: Ints, per_row: Totals) -> Floats:
+    """Columns that let the log-odds bend, whatever the score's units.
+
+    They are a broken line in the score's normal ranks. Whatever a straight line in the score could
+    do is taken out of them, so that the score's own term keeps its meaning.
+    """
     from scipy.special import ndtri
 
-    weights = amounts[WEIGHT]
+    weights = per_row.weight
     _, level_of_row = np.unique(score, return_inverse=True)
     shares = np.bincount(level_of_row, weights) / weights.sum()
-    ranks = ndtri(np.clip(shares.cumsum() - shares / 2, 1e-9, 1 - 1e-9))[level_of_row, None]
-    bends = np.column_stack(
-        [ranks, np.maximum(ranks - _knots(ranks[:, 0], events, amounts[PEOPLE]), 0)]
-    )
-    line, root = (
-        np.column_stack([np.ones(len(score)), score / np.ptp(score)]),
-        np.sqrt(weights / weights.sum())[:, None],
-    )
-    bends -= line @ np.linalg.lstsq(line * root, bends * root, rcond=None)[0]
-    _, strengths, directions = np.linalg.svd(bends * root, full_matrices=False)
+    percentiles = np.clip(shares.cumsum() - shares / 2, 1e-9, 1 - 1e-9)
+    ranks = ndtri(percentiles)[level_of_row]
+    hinges = [np.maximum(ranks - knot, 0) for knot in _knots(ranks, events, per_row.people)]
+    bends = np.column_stack([ranks, *hinges])
+
+    line = np.column_stack([np.ones(len(score)), score / np.ptp(score)])
+    root_weights = np.sqrt(weights / weights.sum())[:, None]
+    straight_part, *_ = np.linalg.lstsq(line * root_weights, bends * root_weights, rcond=None)
+    bends -= line @ straight_part
+    # With few distinct scores some bends repeat others, so keep independent directions only.
+    _, strengths, directions = np.linalg.svd(bends * root_weights, full_matrices=False)
     kept = strengths > 1e-7
     return floats(bends @ directions[kept].T / strengths[kept])
 
 
 def _knots(ranks: Floats, events: Ints, people: Floats) -> Floats:
+    """Those of `_KNOTS` that leave enough people with each outcome on both sides."""
+
     def is_filled(piece: Bools) -> bool:
         return bool(np.bincount(events[piece], people[piece], 2).min() >= _FEWEST_PER_PIECE)
 

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Floats, Ints, floats
+from fairwidgets.core.arrays import Bools, Ints, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, one_of, warn
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.results.group_terms import check_groups_vary, group_terms
-from fairwidgets.core.stats.regression import check_size, logistic
+from fairwidgets.core.stats.regression import Terms, check_size, logistic
 
 ADJUSTABLE = ("fpr", "fnr", "selection_rate")
 
@@ -22,8 +23,7 @@ ADJUSTABLE = ("fpr", "fnr", "selection_rate")
 class RowSource(Protocol):
     """What the regression asks of the rows."""
 
-    @property
-    def amounts(self) -> Floats | None: ...
+    def totals(self, chosen: Bools) -> Totals: ...
 
     @property
     def bucket(self) -> NDArray[Any]: ...
@@ -38,24 +38,30 @@ def adjusted(
 ) -> pd.DataFrame:
     rate = comparison.study.metric(one_of("metric to adjust named", metric, ADJUSTABLE))
     names = [covariates] if isinstance(covariates, str) else list(dict.fromkeys(covariates))
+    study = comparison.study
     groups, cells = rows.classify(comparison)
-    chosen = (groups >= 0) & np.isin(CELLS, rate.denominator)[cells]
-    complete = np.ones(chosen.sum(), dtype=bool)
-    for name in names:
-        values = _column(comparison.study, rows, name, chosen)
-        complete &= ~(values.isna() | values.isin([np.inf, -np.inf])).to_numpy(dtype=bool)
-    if not complete.all():
-        warn(f"The regression leaves out {(~complete).sum():,} rows with a missing covariate.")
-        chosen[chosen] = complete
+    is_in_denominator = np.isin(CELLS, rate.denominator)[cells]
+    chosen = _with_every_covariate(study, rows, names, (groups >= 0) & is_in_denominator)
     if not chosen.any():
         raise InputError("Nobody is left for the regression. Widen the groups or the filter.")
     events = np.isin(CELLS, rate.numerator)[cells[chosen]]
-    amounts = np.ones((3, len(events))) if rows.amounts is None else rows.amounts[:, chosen]
-    columns = [(str(name), _column(comparison.study, rows, name, chosen)) for name in names]
-    pooled = comparison.study.pooled[rows.bucket[chosen]]
-    if pooled.any() and not pooled.all() and any(_is_stratum(comparison.study, n) for n in names):
+    columns = [(str(name), _column(study, rows, name, chosen)) for name in names]
+    pooled = study.pooled[rows.bucket[chosen]]
+    if pooled.any() and not pooled.all() and any(_is_stratum(study, name) for name in names):
         columns.append((WITHHELD, pd.Series(pooled)))
-    return _fit(comparison, groups[chosen], events, amounts, columns)
+    return _fit(comparison, groups[chosen], events, rows.totals(chosen), columns)
+
+
+def _with_every_covariate(study: Study, rows: RowSource, names: list[str], chosen: Bools) -> Bools:
+    complete = np.ones(chosen.sum(), dtype=bool)
+    for name in names:
+        values = _column(study, rows, name, chosen)
+        complete &= ~(values.isna() | values.isin([np.inf, -np.inf])).to_numpy(dtype=bool)
+    if not complete.all():
+        warn(f"The regression leaves out {(~complete).sum():,} rows with a missing covariate.")
+    kept = chosen.copy()
+    kept[chosen] = complete
+    return kept
 
 
 def _is_stratum(study: Study, name: Any) -> bool:
@@ -63,50 +69,64 @@ def _is_stratum(study: Study, name: Any) -> bool:
 
 
 def _column(study: Study, rows: RowSource, name: Any, chosen: Bools) -> "pd.Series[Any]":
-    """Those in a pool of small strata all get the lowest value of the rest, and a term of theirs.
+    """A covariate's values, hiding those of people whose strata `min_group_size` has pooled.
 
-    Their own values would name a withheld stratum, whose standard error gives its counts away.
+    Their own values would name a withheld stratum, and its standard error would reveal its counts.
+    So they all get the lowest value of the others, and a term of their own absorbs the difference.
     """
     values, pooled = rows.column(name, chosen), study.pooled[rows.bucket[chosen]]
     if not pooled.any() or not _is_stratum(study, name):
         return values
-    shown = values[~pooled].astype("category").cat.remove_unused_categories().cat.categories
+    shown = _as_levels(values[~pooled]).cat.categories
     return values.mask(pooled, shown[0]) if len(shown) else pd.Series(WITHHELD, values.index)
+
+
+def _as_levels(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    return values.astype("category").cat.remove_unused_categories()
 
 
 def _fit(
     comparison: Comparison,
     group_of_row: Ints,
     events: Bools,
-    amounts: Floats,
+    per_row: Totals,
     covariates: Sequence[tuple[str, "pd.Series[Any]"]],
 ) -> pd.DataFrame:
     """Regress an event on group and covariates: numbers as they are, other columns as levels."""
+    # Covariates go by position, so that none of their names can clash with "group" or "event".
     columns = {position: values.array for position, (_, values) in enumerate(covariates)}
     rows = pd.DataFrame(columns, index=range(len(events))).assign(group=group_of_row, event=events)
-    distinct = rows.groupby(list(rows), observed=True, sort=False).ngroup().to_numpy()
-    totals = floats([np.bincount(distinct, amount) for amount in amounts])
-    rows = rows.iloc[np.unique(distinct, return_index=True)[1]]
+    # Identical rows are fitted as one, with their weights added.
+    kind_of_row = rows.groupby(list(rows), observed=True, sort=False).ngroup().to_numpy()
+    _, first_of_kind = np.unique(kind_of_row, return_index=True)
+    rows, totals = rows.iloc[first_of_kind], per_row.pooled_by(kind_of_row)
+
     levels = {
-        position: rows[position].astype("category").cat.remove_unused_categories()
+        position: _as_levels(rows[position])
         for position in columns
         if not pd.api.types.is_numeric_dtype(rows[position])
     }
-    extra = sum(len(values.cat.categories) - 2 for values in levels.values())
-    check_size(len(rows), len(comparison.groups) + len(columns) + extra)
+    numbers = len(columns) - len(levels)
+    indicators = sum(len(values.cat.categories) - 1 for values in levels.values())
+    check_size(len(rows), len(comparison.groups) + numbers + indicators)
     terms = group_terms(comparison, rows["group"].to_numpy())
     check_groups_vary(comparison, group_of_row, events)
-    indicators = [range(len(terms))]
+
+    # The positions of each set of terms that are levels of one column, for the marginal effects.
+    sets_of_levels = [range(len(terms))]
     for position, (name, _) in enumerate(covariates):
-        if position not in levels:
+        first = len(terms)
+        if position in levels:
+            terms += _indicators(name, levels[position])
+        else:
             term = f"{name} (covariate)" if name in comparison.keys else name
-            if rows[position].isin([0, 1]).all():
-                indicators.append(range(len(terms), len(terms) + 1))
             terms.append((term, rows[position].to_numpy(dtype=np.float64)))
-            continue
-        indicators.append(range(len(terms), len(terms) + len(levels[position].cat.categories) - 1))
-        for level in levels[position].cat.categories[1:]:
-            terms.append((f"{name}[{level}]", floats(levels[position] == level)))
-    return logistic(
-        terms, rows["event"].to_numpy(dtype=np.float64), totals, comparison.z, levels=indicators
-    )
+        if position in levels or rows[position].isin([0, 1]).all():
+            sets_of_levels.append(range(first, len(terms)))
+    distinct_events = rows["event"].to_numpy(dtype=np.float64)
+    return logistic(terms, distinct_events, totals, comparison.z, levels=sets_of_levels)
+
+
+def _indicators(name: str, values: "pd.Series[Any]") -> Terms:
+    """One for each level but the first, which is the baseline."""
+    return [(f"{name}[{level}]", floats(values == level)) for level in values.cat.categories[1:]]

@@ -1,4 +1,8 @@
-"""Every comparison of two groups that a finding can come from."""
+"""Every comparison of two groups that a finding can come from.
+
+Each is a `Claim`, whether or not its gap turns out to be real. `ranking.py` chooses among them, and
+has already raised the confidence to allow for their number.
+"""
 
 import math
 from collections.abc import Iterator
@@ -6,215 +10,273 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, divide
+from fairwidgets.core.arrays import divide
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
-from fairwidgets.core.metrics import METRICS, add_cells
+from fairwidgets.core.counts.cells import Counts
+from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.calibration.gap import calibration_gap
-from fairwidgets.core.results.findings.subgroups import Conditions, crossed
+from fairwidgets.core.results.findings.conditions import (
+    Conditions,
+    crossed,
+    group_conditions,
+    is_unknown,
+)
 from fairwidgets.core.results.gaps.direction import is_benefit, worse_sign
 from fairwidgets.core.results.gaps.disparities import exact_rate_gaps
 from fairwidgets.core.results.gaps.impact import impact, is_two_valued, policy_range
-from fairwidgets.core.stats.intervals import verdict, worst_verdict
+from fairwidgets.core.stats.effective_size import Proportion
+from fairwidgets.core.stats.intervals import clopper_pearson, verdict, worst_verdict
 
-# Calibration and Δ are costly, and their intervals are approximate, so only large groups get them.
-MOST_GROUPS_IN_DEPTH, FEWEST_IN_DEPTH = 12, 50
+# Calibration and Δ are costly, and their intervals are approximate. So only this many groups get
+# them, and only with this many people who have the outcome in question.
+MOST_GROUPS_IN_DEPTH = 12
+FEWEST_IN_DEPTH = 50
 
 
-class Judgement(NamedTuple):
-    """One comparison. `who` is the side that is worse off, as far as the sample goes."""
+class Claim(NamedTuple):
+    """That some people are worse off than some others, on one measure."""
 
+    # As in `Audit.findings`: "gap", "adverse_impact", "criterion", "impact" or "subgroup".
     kind: str
     # A rate, or "calibration" or "delta".
     metric: str
+    # Where the ratio of the two sides lies against the tolerance.
     verdict: str
+    # The side that is worse off in the sample, and the other. None means everyone else.
     who: Conditions
-    # None for everyone else.
     against: Conditions | None
+    # The measure for `who`, and for the other side.
     value: float
     base: float
-    # The least that `who` is worse off by, as a share. Above zero, the gap is real.
+    # The end of the gap's interval that is nearest to zero, as a share. Above zero, it is real.
     sure_gap: float
+    # How many of `who` would fare differently, if they had the other side's rate.
     excess: float
-    # People on the other side.
+    # The number of people on the other side.
     size_against: float
 
     @property
-    def is_claim(self) -> bool:
+    def stands_out(self) -> bool:
+        """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
         return self.sure_gap > 0 and self.verdict != "within"
 
 
-def judge_groups(comparison: Comparison) -> tuple[list[tuple[int, Judgement]], list[Judgement]]:
-    """Each group compared against the reference; and then all other comparisons."""
-    groups, counts = group_conditions(comparison), comparison.counts
-    judged = [
-        pair
-        for name in rate_kinds(comparison)
-        for pair in _pairs(comparison, name, groups, counts, comparison.reference)
-    ]
-    judged += [*_calibration(comparison), *_impact(comparison)]
-    others = list(_against_highest(comparison, groups, counts, comparison.reference))
-    for column in lone_columns(comparison):
-        others += _lone_column(comparison, column)
-    return judged, others
+# A position among some groups, and that group's claim against their reference.
+GroupClaim = tuple[int, Claim]
+
+
+def against_reference(comparison: Comparison) -> list[GroupClaim]:
+    """Each group that is compared against the reference, on every measure."""
+    groups = group_conditions(comparison)
+    claims: list[GroupClaim] = []
+    for rate in rate_kinds(comparison):
+        claims += _on_rate(comparison, rate, groups, comparison.counts, comparison.reference)
+    return [*claims, *_on_calibration(comparison), *_on_impact(comparison)]
+
+
+def against_others(comparison: Comparison) -> list[Claim]:
+    """What the user's own choice of reference and of grouping could hide."""
+    groups = group_conditions(comparison)
+    claims = _against_best_selected(comparison, groups, comparison.counts, comparison.reference)
+    for column in other_group_columns(comparison):
+        claims += _by_one_column(comparison, column)
+    return claims
 
 
 def rate_kinds(comparison: Comparison) -> dict[str, str]:
-    """The rates that are compared. Their complements would say the same again."""
+    """The rates that are compared, and the kind of claim that each makes.
+
+    Their complements are left out, since TPR would only say again what FNR does.
+    """
     if comparison.study.outcome is None:
         return {"selection_rate": "adverse_impact"}
-    harm, other = ("fnr", "fpr") if is_benefit(comparison) else ("fpr", "fnr")
-    return {harm: "gap", "selection_rate": "adverse_impact", other: "criterion", "ppv": "criterion"}
+    harmful_error, other_error = ("fnr", "fpr") if is_benefit(comparison) else ("fpr", "fnr")
+    return {
+        harmful_error: "gap",
+        "selection_rate": "adverse_impact",
+        other_error: "criterion",
+        "ppv": "criterion",
+    }
 
 
-def is_unknown(comparison: Comparison, who: Conditions) -> bool:
-    study = comparison.study
-    levels = ((study.groups[column], code) for column, code in who if column < len(study.groups))
-    return any(factor.labels[code] in study.unknown_labels(factor) for factor, code in levels)
+def other_group_columns(comparison: Comparison) -> list[int]:
+    """The group columns that would each, alone, form other groups than those being compared."""
+    in_force = comparison.grouping.factors
+    return [
+        column for column, factor in enumerate(comparison.study.groups) if (factor,) != in_force
+    ]
 
 
-def group_conditions(comparison: Comparison) -> list[Conditions]:
-    columns = [comparison.study.groups.index(factor) for factor in comparison.grouping.factors]
-    return [tuple(sorted(zip(columns, codes, strict=True))) for codes in comparison.groups]
+def groups_in_depth(comparison: Comparison) -> list[int]:
+    """The largest groups besides the reference, which get claims on calibration and Δ too."""
+    by_size = sorted(comparison.others, key=lambda group: comparison.ranks[group])
+    return by_size[:MOST_GROUPS_IN_DEPTH]
 
 
-def lone_columns(comparison: Comparison) -> list[int]:
-    groups, in_force = comparison.study.groups, comparison.grouping.factors
-    return [column for column, factor in enumerate(groups) if (factor,) != in_force]
-
-
-def in_depth(comparison: Comparison) -> list[int]:
-    others = sorted(comparison.others, key=comparison.ranks.__getitem__)
-    return others[:MOST_GROUPS_IN_DEPTH]
-
-
-def _lone_column(comparison: Comparison, column: int) -> Iterator[Judgement]:
-    codes, counts = crossed(comparison.study, comparison.bucket_counts, (column,))
-    groups: list[Conditions] = [((column, code),) for code in codes[:, 0].tolist()]
+def _by_one_column(comparison: Comparison, column: int) -> list[Claim]:
+    """The rates of one column's groups: men and women, say, where race and sex are crossed."""
+    groups, counts = crossed(comparison.study, comparison.bucket_counts, (column,))
     if len(groups) < 2:
-        return
-    reference, sizes = (
-        group_conditions(comparison)[comparison.reference],
-        counts[PEOPLE].sum(axis=0),
-    )
-    base = min(
-        range(len(groups)),
-        key=lambda at: (
-            is_unknown(comparison, groups[at]),
-            groups[at][0] not in reference,
-            -sizes[at],
-        ),
-    )
-    for name in rate_kinds(comparison):
-        yield from (found for _, found in _pairs(comparison, name, groups, counts, base))
-    yield from _against_highest(comparison, groups, counts, base)
+        return []
+    users_reference = group_conditions(comparison)[comparison.reference]
+    sizes = counts.people.total()
+
+    def suits_as_reference(group: int) -> tuple[bool, bool, float]:
+        """Known above all; then the level that the user's own reference has; then the largest."""
+        [condition] = groups[group]
+        is_known = not is_unknown(comparison.study, groups[group])
+        return is_known, condition in users_reference, sizes[group]
+
+    reference = max(range(len(groups)), key=suits_as_reference)
+    claims = []
+    for rate in rate_kinds(comparison):
+        claims += [claim for _, claim in _on_rate(comparison, rate, groups, counts, reference)]
+    return claims + _against_best_selected(comparison, groups, counts, reference)
 
 
-def _against_highest(
-    comparison: Comparison, groups: list[Conditions], counts: Floats, reference: int
-) -> Iterator[Judgement]:
-    """Selection against the group that surely fares best. The very highest may be a tiny one."""
-    rates = exact_rate_gaps(*METRICS["selection_rate"].proportion(counts), reference, comparison.z)
-    standing = rates["low"] if comparison.state.favorable else 1 - rates["high"]
-    known = [not is_unknown(comparison, group) for group in groups]
-    best = int(np.where(known, np.nan_to_num(standing.round(9), nan=-1), -1).argmax())
-    if best != reference:
-        yield from (
-            found for _, found in _pairs(comparison, "selection_rate", groups, counts, best)
-        )
+def _against_best_selected(
+    comparison: Comparison, groups: list[Conditions], counts: Counts, reference: int
+) -> list[Claim]:
+    """Selection against the known group that surely fares best, unless that is the reference.
+
+    The very best rate may be a tiny group's luck, so groups go by the worse end of their interval.
+    """
+    flagged = clopper_pearson(*METRICS["selection_rate"].proportion(counts), comparison.z)
+    surely_favoured = flagged.low if comparison.state.favorable else 1 - flagged.high
+    is_known = np.array([not is_unknown(comparison.study, group) for group in groups])
+    is_eligible = is_known & ~np.isnan(surely_favoured)
+    # Rounded, so that the page's arithmetic breaks a tie in the same way.
+    best = int(np.where(is_eligible, surely_favoured.round(9), -1).argmax())
+    if best == reference:
+        return []
+    return [claim for _, claim in _on_rate(comparison, "selection_rate", groups, counts, best)]
 
 
-def _pairs(
-    comparison: Comparison, name: str, groups: list[Conditions], counts: Floats, base: int
-) -> Iterator[tuple[int, Judgement]]:
-    metric, tolerance, sign = (
-        METRICS[name],
-        comparison.state.tolerance,
-        worse_sign(comparison, name),
-    )
-    rates, sizes = metric.proportion(counts)
-    gaps = exact_rate_gaps(rates, sizes, base, comparison.z)
+def _on_rate(
+    comparison: Comparison, name: str, groups: list[Conditions], counts: Counts, reference: int
+) -> Iterator[GroupClaim]:
+    """Each of some groups against one of them. `counts` has a table for each."""
+    metric, tolerance = METRICS[name], comparison.state.tolerance
+    rates = metric.proportion(counts)
+    gaps = exact_rate_gaps(rates, reference, comparison.z)
     verdicts = verdict(gaps["ratio_low"], gaps["ratio_high"], tolerance)
     if name == "selection_rate" and not comparison.state.favorable:
         # Statistical parity judges the share flagged, and adverse impact the share spared.
-        spared = exact_rate_gaps(1 - rates, sizes, base, comparison.z)
-        verdicts = worst_verdict(
-            [verdicts, verdict(spared["ratio_low"], spared["ratio_high"], tolerance)]
-        )
-    people = add_cells(counts[WEIGHT], metric.denominator)
-    for group in (group for group in range(len(groups)) if group != base):
+        # Either ratio can fail where the other passes, so the worse verdict stands.
+        spared = exact_rate_gaps(Proportion(1 - rates.rate, rates.size), reference, comparison.z)
+        spared_verdicts = verdict(spared["ratio_low"], spared["ratio_high"], tolerance)
+        verdicts = worst_verdict([verdicts, spared_verdicts])
+
+    kind, sign = rate_kinds(comparison)[name], worse_sign(comparison, name)
+    at_stake, people = counts.weight.total(metric.denominator), counts.people.total()
+    for group in range(len(groups)):
+        if group == reference:
+            continue
         gap = gaps["difference"][group]
-        worse, better = (base, group) if sign * gap < 0 else (group, base)
-        sure = max(gaps["difference_low"][group], -gaps["difference_high"][group])
-        sides = groups[worse], groups[better], rates[worse], rates[better]
-        kind = rate_kinds(comparison)[name]
-        yield (
-            group,
-            Judgement(
-                kind,
-                name,
-                str(verdicts[group]),
-                *sides,
-                sure,
-                abs(gap) * people[worse],
-                counts[PEOPLE, :, better].sum(),
-            ),
+        worse, better = _order_by_harm(group, reference, harm_to_group=sign * gap)
+        claim = Claim(
+            kind=kind,
+            metric=name,
+            verdict=str(verdicts[group]),
+            who=groups[worse],
+            against=groups[better],
+            value=rates.rate[worse],
+            base=rates.rate[better],
+            sure_gap=_sure_gap(gaps["difference_low"][group], gaps["difference_high"][group]),
+            excess=abs(gap) * at_stake[worse],
+            size_against=people[better],
         )
+        yield group, claim
 
 
-def _is_large(comparison: Comparison, group: int, outcome: int) -> bool:
-    pair = (
-        comparison.splits[side][outcome].total[PEOPLE] for side in (group, comparison.reference)
-    )
-    return bool(min(pair) >= FEWEST_IN_DEPTH)
-
-
-def _calibration(comparison: Comparison) -> Iterator[tuple[int, Judgement]]:
+def _on_calibration(comparison: Comparison) -> Iterator[GroupClaim]:
     """Worse off are those whose score overstates a risk, or understates a merit."""
     if comparison.study.outcome is None or comparison.study.decided:
         return
     groups, prevalences = group_conditions(comparison), comparison.values("prevalence")
-    for group in (group for group in in_depth(comparison) if _is_large(comparison, group, 1)):
-        found, ratio, low, high, _ = calibration_gap(comparison, group)
-        if math.isnan(low):
+    for group in _large_enough(comparison, outcome=1):
+        gap = calibration_gap(comparison, group)
+        if math.isnan(gap.low):
             continue
-        worse, better = group, comparison.reference
-        if (ratio > 1) != comparison.state.favorable:
-            worse, better, ratio, low, high = better, worse, 1 / ratio, 1 / high, 1 / low
+        # Above 1, the group has the outcome more often than the reference at the same score. It is
+        # then flagged too seldom, which hurts if a flag is a benefit.
+        is_group_worse_off = gap.ratio > 1 if comparison.state.favorable else gap.ratio <= 1
+        if is_group_worse_off:
+            worse, better = group, comparison.reference
+            ratio, low, high = gap.ratio, gap.low, gap.high
+        else:
+            worse, better = comparison.reference, group
+            ratio, low, high = 1 / gap.ratio, 1 / gap.high, 1 / gap.low
+        rate = prevalences[worse]
         # The outcome rate that the worse off would have, were they like the others at each score.
-        rate, like_others = prevalences[worse], min(prevalences[worse] / ratio, 1)
-        sure = rate * max(1 - 1 / low, 1 / high - 1)
-        excess = abs(rate - like_others) * comparison.splits[worse].total[WEIGHT]
-        sides = groups[worse], groups[better], rate, like_others
-        yield (
-            group,
-            Judgement(
-                "criterion",
-                "calibration",
-                found,
-                *sides,
-                sure,
-                excess,
-                comparison.splits[better].total[PEOPLE],
-            ),
+        like_others = min(rate / ratio, 1)
+        claim = Claim(
+            kind="criterion",
+            metric="calibration",
+            verdict=gap.verdict,
+            who=groups[worse],
+            against=groups[better],
+            value=rate,
+            base=like_others,
+            sure_gap=_sure_gap(low=rate - rate / low, high=rate - rate / high),
+            excess=abs(rate - like_others) * float(comparison.splits[worse].total.weight),
+            size_against=float(comparison.splits[better].total.people),
         )
+        yield group, claim
 
 
-def _impact(comparison: Comparison) -> Iterator[tuple[int, Judgement]]:
-    """Under a policy of two values Δ is a gap in error rates, which has its own finding."""
+def _on_impact(comparison: Comparison) -> Iterator[GroupClaim]:
+    """Δ among those who are wronged by it: the innocent for a penalty, the deserving for a benefit.
+
+    Under a policy of two values Δ is only a gap in error rates, which has its own claim.
+    """
     if comparison.study.outcome is None or is_two_valued(comparison):
         return
-    outcome, groups = int(is_benefit(comparison)), group_conditions(comparison)
-    large = [group for group in in_depth(comparison) if _is_large(comparison, group, outcome)]
-    compared = tuple(comparison.groups[group] for group in (*large, comparison.reference))
-    table = impact(comparison.at(groups=compared, focus=None)).iloc[outcome::2]
+    outcome = 1 if is_benefit(comparison) else 0
+    groups, reference = group_conditions(comparison), comparison.reference
+    large = _large_enough(comparison, outcome)
+    compared = tuple(comparison.groups[group] for group in (*large, reference))
+    table = impact(comparison.at(groups=compared, focus=None))
+    rows = table[table.index.get_level_values("outcome") == outcome].to_dict("records")
     least, most = policy_range(comparison)
-    for group, row in zip(large, table.to_dict("records"), strict=False):
-        sides = [(group, row["mean"]), (comparison.reference, row["reference_mean"])]
-        (worse, value), (better, base) = sides[:: -1 if (row["delta"] < 0) != bool(outcome) else 1]
-        # The ratio of the two means, above the least that anyone gets.
-        ends = 1 + divide([row["low"], row["high"]], row["reference_mean"] - least)
-        found = verdict(ends[0], ends[1], comparison.state.tolerance).item()
-        sure = float(divide(max(row["low"], -row["high"]), most - least))
-        figures = value, base, sure, math.nan, comparison.splits[better].total[PEOPLE]
-        yield group, Judgement("impact", "delta", found, groups[worse], groups[better], *figures)
+    for group, row in zip(large, rows[:-1], strict=True):  # The last row is the reference's own.
+        harm = -row["delta"] if is_benefit(comparison) else row["delta"]
+        worse, better = _order_by_harm(group, reference, harm_to_group=harm)
+        means = {group: row["mean"], reference: row["reference_mean"]}
+        # The verdict is on the ratio of the two means, above the least that anyone gets.
+        ratio_low, ratio_high = 1 + divide([row["low"], row["high"]], means[reference] - least)
+        claim = Claim(
+            kind="impact",
+            metric="delta",
+            verdict=verdict(ratio_low, ratio_high, comparison.state.tolerance).item(),
+            who=groups[worse],
+            against=groups[better],
+            value=means[worse],
+            base=means[better],
+            # As a share of the policy's range, so that it ranks beside gaps in rates.
+            sure_gap=float(divide(_sure_gap(row["low"], row["high"]), most - least)),
+            excess=math.nan,
+            size_against=float(comparison.splits[better].total.people),
+        )
+        yield group, claim
+
+
+def _large_enough(comparison: Comparison, outcome: int) -> list[int]:
+    """Those `groups_in_depth` that have enough people with an outcome, if the reference has too."""
+
+    def is_large(group: int) -> bool:
+        return bool(comparison.splits[group][outcome].total.people >= FEWEST_IN_DEPTH)
+
+    if not is_large(comparison.reference):
+        return []
+    return [group for group in groups_in_depth(comparison) if is_large(group)]
+
+
+def _order_by_harm(group: int, reference: int, harm_to_group: float) -> tuple[int, int]:
+    """The one that is worse off, and then the other."""
+    return (reference, group) if harm_to_group < 0 else (group, reference)
+
+
+def _sure_gap(low: float, high: float) -> float:
+    """How far an interval stays from zero. It is negative if the interval holds zero."""
+    return max(low, -high)

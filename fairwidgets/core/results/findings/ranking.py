@@ -1,4 +1,4 @@
-"""The gaps that stand out from chance, allowing for everything that was looked at."""
+"""Choose the findings: the claims that stand out from chance, allowing for all that were tried."""
 
 import math
 from typing import NamedTuple
@@ -6,21 +6,25 @@ from typing import NamedTuple
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claims import (
-    Judgement,
-    group_conditions,
-    in_depth,
-    is_unknown,
-    judge_groups,
-    lone_columns,
+    Claim,
+    GroupClaim,
+    against_others,
+    against_reference,
+    groups_in_depth,
+    other_group_columns,
     rate_kinds,
+)
+from fairwidgets.core.results.findings.conditions import (
+    Conditions,
+    group_conditions,
+    is_unknown,
+    parts_of,
 )
 from fairwidgets.core.results.findings.subgroups import (
     USUAL_DEPTH,
     USUAL_MIN_SIZE,
-    Conditions,
     explanations,
     live_depth,
-    parts_of,
     search,
 )
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
@@ -28,43 +32,45 @@ from fairwidgets.core.results.gaps.impact import is_two_valued
 from fairwidgets.core.stats.intervals import shared_confidence, verdict
 
 MOST_CLAIMS = 10
-# A lesser measure mostly echoes the harm, so each gets this many claims.
-MOST_ECHOES = 2
+# Gaps on other measures mostly follow from those on the harmful error, so each gets only so many.
+MOST_PER_OTHER_METRIC = 2
 # Kinds of claim, by how directly they hurt the person.
 TIERS = {"gap": 0, "subgroup": 0, "impact": 0, "adverse_impact": 1, "criterion": 2}
 
 
 class Findings(NamedTuple):
-    claims: list[Judgement]
-    # Claims that there was no room for.
+    # Those that stand out, the gravest first.
+    claims: list[Claim]
+    # How many more there was no room for.
     more: int
-    # Each group compared against the reference, whatever came of it.
-    judged: list[tuple[int, Judgement]]
-    # Those of them with no gap claimed, and not within tolerance on everything.
+    # Each group against the reference, whatever came of it.
+    judged: list[GroupClaim]
+    # The groups that no finding names, and that are not within tolerance on everything.
     unsettled: set[int]
     comparisons: int
-    # Whether some gap is real, and is not claimed because it is within tolerance.
+    # Whether some gap is real, and is not a finding because it is within tolerance.
     has_tolerated: bool
 
 
 def find(comparison: Comparison) -> Findings:
     comparison = comparison.at(favorable=is_benefit(comparison))
-    confidence, together = group_level(comparison)
+    confidence, group_comparisons = group_level(comparison)
     corrected = comparison.at(confidence=confidence)
-    judged, others = judge_groups(corrected)
-    subgroups, searched = _subgroups(comparison)
-    every = [*(own for _, own in judged), *others, *subgroups]
-    claims = [each for each in every if each.is_claim]
-    distinct = _distinct(comparison, claims)
+    judged = against_reference(corrected)
+    subgroups, searched = _subgroup_claims(comparison)
+    every = [*(claim for _, claim in judged), *against_others(corrected), *subgroups]
+
+    standing_out = [claim for claim in every if claim.stands_out]
+    distinct = _without_repeats(comparison, standing_out)
     shown = _with_room(comparison, distinct)
-    groups = group_conditions(comparison)
-    named = {claim.who for claim in claims}
-    unsettled = {group for group, each in judged if each.verdict != "within"}
-    unsettled -= {group for group, each in judged if each.is_claim}
-    unsettled = {group for group in unsettled if named.isdisjoint(parts_of(groups[group]))}
-    more = len(distinct) - len(shown)
-    has_tolerated = any(each.sure_gap > 0 and not each.is_claim for each in every)
-    return Findings(shown, more, judged, unsettled, together + searched, has_tolerated)
+    return Findings(
+        claims=shown,
+        more=len(distinct) - len(shown),
+        judged=judged,
+        unsettled=_unsettled(comparison, judged, standing_out),
+        comparisons=group_comparisons + searched,
+        has_tolerated=any(claim.sure_gap > 0 and not claim.stands_out for claim in every),
+    )
 
 
 def group_level(comparison: Comparison) -> tuple[float, int]:
@@ -73,78 +79,112 @@ def group_level(comparison: Comparison) -> tuple[float, int]:
     They get half of the chance of error, and the scan, where there is one, gets the other half.
     """
     study = comparison.study
-    sizes = [
-        len(comparison.groups),
-        *(len(study.groups[c].levels) for c in lone_columns(comparison)),
-    ]
-    # Any pair could have been met on selection, where the highest group is a benchmark too.
-    together = sum(
-        math.comb(size, 2) + (size - 1) * (len(rate_kinds(comparison)) - 1) for size in sizes
-    )
-    if study.outcome is not None:
-        together += len(in_depth(comparison)) * (
-            (not study.decided) + (not is_two_valued(comparison))
-        )
-    halves = 2 if len(study.factors) > 1 else 1
+    groupings = [len(comparison.groups)]
+    groupings += [len(study.groups[column].levels) for column in other_group_columns(comparison)]
+    other_rates = len(rate_kinds(comparison)) - 1
+    together = 0
+    for groups in groupings:
+        # On selection any pair could have been met, since the best group is a benchmark too.
+        together += math.comb(groups, 2) + (groups - 1) * other_rates
+    if study.outcome is not None and not study.decided:
+        together += len(groups_in_depth(comparison))  # Calibration.
+    if study.outcome is not None and not is_two_valued(comparison):
+        together += len(groups_in_depth(comparison))  # Δ.
+    halves = 2 if _has_scan(comparison) else 1
     return shared_confidence(comparison.state.confidence, halves * together), together
 
 
-def _subgroups(comparison: Comparison) -> tuple[list[Judgement], int]:
-    """Those that no broader one explains, and that owe something to a group column."""
-    study = comparison.study
-    if len(study.factors) < 2:
+def _has_scan(comparison: Comparison) -> bool:
+    return len(comparison.study.factors) > 1
+
+
+def _subgroup_claims(comparison: Comparison) -> tuple[list[Claim], int]:
+    """The subgroups worth a finding, and how many were searched.
+
+    Such a one is not explained by a broader one, and owes something to a group column.
+    """
+    if not _has_scan(comparison):
         return [], 0
-    name, depth = harm_metric(comparison), live_depth(study, USUAL_DEPTH)
+    study, metric = comparison.study, METRICS[harm_metric(comparison)]
     confidence = shared_confidence(comparison.state.confidence, 2)
-    found = search(comparison, METRICS[name], depth, USUAL_MIN_SIZE, confidence)
-    verdicts, judgements = verdict(*found.ratios, comparison.state.tolerance), []
-    for index, cause in explanations(found, comparison.z).items():
+    found = search(comparison, metric, live_depth(study, USUAL_DEPTH), USUAL_MIN_SIZE, confidence)
+    verdicts = verdict(found.ratios.low, found.ratios.high, comparison.state.tolerance)
+    claims = []
+    for index, explained_by in explanations(found, comparison.z).items():
         who = found.conditions[index]
-        stratum = tuple(each for each in who if each[0] >= len(study.groups))
-        if cause is None and len(who) > 1 and stratum != who:
-            if stratum and not found.stands_out(who, stratum, found.z):
-                continue
-            figures = (found.own.value, found.rest.value, found.sure_gaps, found.excess)
-            value, base, sure, excess = (float(each[index]) for each in figures)
-            judgements.append(
-                Judgement(
-                    "subgroup", name, str(verdicts[index]), who, None, value, base, sure, excess, 0
-                )
+        stratum = tuple(each for each in who if each.column >= len(study.groups))
+        is_whole_group = len(who) == 1  # It has claims of its own, against other groups.
+        if explained_by is not None or is_whole_group or stratum == who:
+            continue
+        if stratum and not found.stands_out(who, stratum, found.z):
+            continue  # Everyone in that stratum fares as badly, whatever their group.
+        claims.append(
+            Claim(
+                kind="subgroup",
+                metric=metric.name,
+                verdict=str(verdicts[index]),
+                who=who,
+                against=None,
+                value=float(found.own.value[index]),
+                base=float(found.rest.value[index]),
+                sure_gap=float(found.sure_gaps[index]),
+                excess=float(found.excess[index]),
+                size_against=0,
             )
-    return judgements, len(found.conditions)
+        )
+    return claims, len(found.conditions)
 
 
-def _distinct(comparison: Comparison, claims: list[Judgement]) -> list[Judgement]:
-    """In order, without those that say again what another does."""
-    harm = harm_metric(comparison)
-    harmed = {(claim.who, claim.against) for claim in claims if claim.metric == harm}
-    best: dict[tuple[str, Conditions], Judgement] = {}
-    # Of several claims on the same people: the scan's, or else that against the largest group.
-    for claim in sorted(
-        claims, key=lambda c: (c.verdict != "outside", bool(c.against), -c.size_against)
-    ):
-        # Where prevalence differs, a gap in PPV is the other side of one in errors (equation 2.6).
-        is_trade_off = claim.metric == "ppv" and (claim.against, claim.who) in harmed
-        if not is_trade_off and not is_unknown(comparison, claim.against or ()):
-            best.setdefault((claim.metric, claim.who), claim)
+def _without_repeats(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+    """The gravest first, and without those that say again what another does."""
 
-    def rank(claim: Judgement) -> tuple[bool, bool, int, float]:
-        unknown, gap = is_unknown(comparison, claim.who), round(claim.sure_gap, 9)
-        return claim.verdict != "outside", unknown, TIERS[claim.kind], -gap
+    def gravity(claim: Claim) -> tuple[bool, bool, int, float]:
+        is_of_unknowns = is_unknown(comparison.study, claim.who)
+        # Rounded, so that the page's arithmetic breaks a tie in the same way.
+        gap = round(claim.sure_gap, 9)
+        return claim.verdict != "outside", is_of_unknowns, TIERS[claim.kind], -gap
 
-    kept: dict[tuple[str, Conditions], Judgement] = {}
-    for claim in sorted(best.values(), key=rank):
+    kept: dict[tuple[str, Conditions], Claim] = {}
+    for claim in sorted(_one_for_each_victim(comparison, claims), key=gravity):
         has_broader = any((claim.metric, part) in kept for part in parts_of(claim.who))
-        # The scan has already folded whatever a broader subgroup explains.
+        # The scan has already dropped the subgroups that a broader one explains.
         if claim.kind == "subgroup" or not has_broader:
             kept[claim.metric, claim.who] = claim
     return list(kept.values())
 
 
-def _with_room(comparison: Comparison, claims: list[Judgement]) -> list[Judgement]:
-    shown: list[Judgement] = []
+def _one_for_each_victim(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+    """The same people can be worse off on one measure than several others. One claim says it."""
+    harm = harm_metric(comparison)
+    harmed = {(claim.who, claim.against) for claim in claims if claim.metric == harm}
+
+    def preference(claim: Claim) -> tuple[bool, bool, float]:
+        """A sure verdict; then the scan's, against everyone; then against the largest group."""
+        return claim.verdict != "outside", claim.against is not None, -claim.size_against
+
+    best: dict[tuple[str, Conditions], Claim] = {}
+    for claim in sorted(claims, key=preference):
+        # Where prevalence differs, one group's higher error rate forces a PPV that looks worse for
+        # the other (equation 2.6). That is the same gap, and not a second victim.
+        is_trade_off = claim.metric == "ppv" and (claim.against, claim.who) in harmed
+        if not is_trade_off and not is_unknown(comparison.study, claim.against or ()):
+            best.setdefault((claim.metric, claim.who), claim)
+    return list(best.values())
+
+
+def _with_room(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+    shown: list[Claim] = []
     for claim in claims:
-        echoes = sum(other.metric == claim.metric for other in shown)
-        if claim.metric == harm_metric(comparison) or echoes < MOST_ECHOES:
+        on_same_metric = [other for other in shown if other.metric == claim.metric]
+        if claim.metric == harm_metric(comparison) or len(on_same_metric) < MOST_PER_OTHER_METRIC:
             shown.append(claim)
     return shown[:MOST_CLAIMS]
+
+
+def _unsettled(comparison: Comparison, judged: list[GroupClaim], found: list[Claim]) -> set[int]:
+    groups, named = group_conditions(comparison), {claim.who for claim in found}
+    not_cleared = {group for group, claim in judged if claim.verdict != "within"}
+    with_a_gap = {group for group, claim in judged if claim.stands_out}
+    return {
+        group for group in not_cleared - with_a_gap if named.isdisjoint(parts_of(groups[group]))
+    }

@@ -9,16 +9,19 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, listing, whole_number
-from fairwidgets.core.metrics import Metric, add_cells
+from fairwidgets.core.metrics import Metric
+from fairwidgets.core.results.findings.conditions import Conditions, crossed, parts_of
 from fairwidgets.core.results.gaps.direction import leading_metric, worse_sign
 from fairwidgets.core.stats.intervals import (
     Estimate,
+    Interval,
     clopper_pearson,
     difference_of,
     newcombe,
@@ -27,10 +30,7 @@ from fairwidgets.core.stats.intervals import (
     z_value,
 )
 from fairwidgets.core.stats.significance import proportions_p
-from fairwidgets.core.tables import amounts
-
-# Pairs of a column's position among the study's factors, and the code of a level; by position.
-Conditions = tuple[tuple[int, int], ...]
+from fairwidgets.core.tables import count_column
 
 USUAL_DEPTH, USUAL_MIN_SIZE = 3, 30
 MOST_DEPTH = 6
@@ -48,45 +48,41 @@ class Search:
     sign: int
     z: float
     conditions: list[Conditions]
-    # With shape (3, 4, subgroups).
-    counts: Floats
-    rest_counts: Floats
+    counts: Counts
+    # Of everyone else.
+    rest_counts: Counts
     own: Estimate
     rest: Estimate
-    low: Floats
-    high: Floats
-    # The counts of every conjunction, the small ones too.
-    counts_of: dict[Conditions, Floats]
+    # Of `own` less `rest`.
+    gap: Interval
+    # Every conjunction that has anyone, the small ones too: its place in `every_count`.
+    places: dict[Conditions, int]
+    every_count: Counts
 
     @cached_property
     def sure_gaps(self) -> Floats:
         """The least that each is worse off by; above zero, it surely is."""
-        return self.low if self.sign > 0 else -self.high
+        return _least_harm(self.gap, self.sign)
 
     @cached_property
     def sizes(self) -> Floats:
-        return add_cells(self.counts[WEIGHT], self.metric.denominator)
+        return self.counts.weight.total(self.metric.denominator)
 
     @cached_property
     def excess(self) -> Floats:
+        """How many would fare better at the rate of the rest. Adding zero turns -0.0 into 0.0."""
         return floats(self.sign * (self.own.value - self.rest.value) * self.sizes + 0.0)
 
     @cached_property
-    def ratios(self) -> tuple[Floats, Floats]:
+    def ratios(self) -> Interval:
         return ratio_of(self.own, self.rest)
 
     def stands_out(self, narrow: Conditions, broad: Conditions, z: float) -> bool:
         """Whether a subgroup is clearly worse off than the others in one that holds it."""
-        own = self.counts_of[narrow]
-        others = _without(self.counts_of[broad], own)
-        low, high = newcombe(*self.metric.proportion(own), *self.metric.proportion(others), z)
-        return bool((low if self.sign > 0 else -high) > 0)
-
-
-def parts_of(conditions: Conditions) -> list[Conditions]:
-    """Every conjunction of some of these conditions, ending with all of them."""
-    sizes = range(1, len(conditions) + 1)
-    return [part for size in sizes for part in combinations(conditions, size)]
+        own = self.every_count[self.places[narrow]]
+        others = _without(self.every_count[self.places[broad]], own)
+        gap = newcombe(*self.metric.proportion(own), *self.metric.proportion(others), z)
+        return bool(_least_harm(gap, self.sign) > 0)
 
 
 def size_of_search(study: Study, depth: int) -> int:
@@ -102,10 +98,9 @@ def size_of_search(study: Study, depth: int) -> int:
 
 def live_depth(study: Study, depth: int) -> int:
     """The greatest depth, up to this one, that is quick enough for a page."""
-    quick = (
-        each for each in range(depth, 1, -1) if size_of_search(study, each) <= MOST_SUBGROUPS_LIVE
-    )
-    return next(quick, 1)
+    while depth > 1 and size_of_search(study, depth) > MOST_SUBGROUPS_LIVE:
+        depth -= 1
+    return depth
 
 
 def searched_metric(comparison: Comparison, given: str | None) -> Metric:
@@ -116,41 +111,56 @@ def searched_metric(comparison: Comparison, given: str | None) -> Metric:
     return metric
 
 
-def crossed(study: Study, by_bucket: Floats, columns: tuple[int, ...]) -> tuple[Ints, Floats]:
-    """The combinations of some columns' levels that have anyone, and their counts."""
-    filled = np.flatnonzero(by_bucket[PEOPLE].any(axis=0))
-    codes = study.buckets[filled][:, list(columns)]
-    keys = np.ravel_multi_index(tuple(codes.T), [len(study.factors[c].levels) for c in columns])
-    order = np.argsort(keys, kind="stable")
-    starts = np.flatnonzero(np.diff(keys[order], prepend=-1))
-    return codes[order[starts]], np.add.reduceat(by_bucket[..., filled[order]], starts, axis=-1)
-
-
 def search(
     comparison: Comparison, metric: Metric, depth: int, min_size: int, confidence: float
 ) -> Search:
-    """Intervals hold over the whole search, at `confidence`."""
-    study, by_bucket = comparison.study, comparison.bucket_counts
-    counts_of: dict[Conditions, Floats] = {}
+    """Each subgroup against everyone else. Intervals hold over the whole search."""
+    every, every_count = _conjunctions(comparison, depth)
+    every_rest = _without(comparison.bucket_counts.pooled(), every_count)
+    is_large = every_count.people.total(metric.denominator) >= min_size
+    leaves_others = every_rest.people.total(metric.denominator) > 0
+    tested = np.flatnonzero(is_large & leaves_others)
+    z = z_value(shared_confidence(confidence, len(tested)))
+
+    def estimate(counts: Counts) -> Estimate:
+        rate, size = metric.proportion(counts[tested])
+        return Estimate(rate, *clopper_pearson(rate, size, z))
+
+    own, rest = estimate(every_count), estimate(every_rest)
+    gap, sign = difference_of(own, rest), worse_sign(comparison, metric.name)
+    # Rounded, so that the page's arithmetic breaks a tie in the same way.
+    order = np.argsort(-_least_harm(gap, sign).round(9), kind="stable")
+    return Search(
+        metric=metric,
+        sign=sign,
+        z=z,
+        conditions=[every[place] for place in tested[order]],
+        counts=every_count[tested[order]],
+        rest_counts=every_rest[tested[order]],
+        own=own.take(order),
+        rest=rest.take(order),
+        gap=Interval(gap.low[order], gap.high[order]),
+        places={who: place for place, who in enumerate(every)},
+        every_count=every_count,
+    )
+
+
+def _conjunctions(comparison: Comparison, depth: int) -> tuple[list[Conditions], Counts]:
+    """Every set of up to `depth` conditions that has anyone, and a table for each."""
+    study = comparison.study
+    every: list[Conditions] = []
+    tables = []
     for columns in _column_sets(len(study.factors), depth):
-        codes, counts = crossed(study, by_bucket, columns)
-        for row, own in zip(codes.tolist(), np.moveaxis(counts, -1, 0), strict=True):
-            conditions = tuple(zip(columns, row, strict=True))
-            if all(study.factors[column].labels[code] != WITHHELD for column, code in conditions):
-                counts_of[conditions] = own
-    counts = np.moveaxis(floats(list(counts_of.values())).reshape(-1, study.measures, 4), 0, -1)
-    rest_counts = _without(by_bucket.sum(axis=-1, keepdims=True), counts)
-    sizes = [add_cells(side[PEOPLE], metric.denominator) for side in (counts, rest_counts)]
-    kept = np.flatnonzero((sizes[0] >= min_size) & (sizes[1] > 0))
-    z, sign = z_value(shared_confidence(confidence, len(kept))), worse_sign(comparison, metric.name)
-    rates = [metric.proportion(side[..., kept]) for side in (counts, rest_counts)]
-    own, rest = (Estimate(p, *clopper_pearson(p, n, z)) for p, n in rates)
-    low, high = difference_of(own, rest)
-    order = np.argsort(-(low if sign > 0 else -high).round(9), kind="stable")
-    every, kept = list(counts_of), kept[order]
-    own, rest = (Estimate(*(part[order] for part in side)) for side in (own, rest))
-    found = [every[index] for index in kept], counts[..., kept], rest_counts[..., kept]
-    return Search(metric, sign, z, *found, own, rest, low[order], high[order], counts_of)
+        who, counts = crossed(study, comparison.bucket_counts, columns)
+        every += who
+        tables.append(counts)
+    # The pool of small strata is no subgroup: it means other people in each group.
+    named = [
+        place
+        for place, who in enumerate(every)
+        if all(study.factors[column].labels[code] != WITHHELD for column, code in who)
+    ]
+    return [every[place] for place in named], Counts.combine(tables, Totals.concatenate)[named]
 
 
 def explanations(found: Search, z: float) -> dict[int, int | None]:
@@ -159,22 +169,24 @@ def explanations(found: Search, z: float) -> dict[int, int | None]:
     That is one which ranks higher, or from whose other people it does not stand out. The very
     worst off stay in sight as long as they stand out.
     """
-    place = {found.conditions[index]: int(index) for index in np.flatnonzero(found.sure_gaps > 0)}
+    rank = {found.conditions[index]: int(index) for index in np.flatnonzero(found.sure_gaps > 0)}
     explained: dict[int, int | None] = {}
-    for narrow in sorted(place, key=len):
-        causes = [
-            place[broad]
-            for broad in parts_of(narrow)[:-1]
-            if broad in place
-            and (place[broad] < place[narrow] or not found.stands_out(narrow, broad, z))
-        ]
-        roots = (cause if (root := explained[cause]) is None else root for cause in causes)
-        explained[place[narrow]] = min(roots, default=None)
-    if (worst := worst_off(found, list(place.values()))) is not None and (
-        root := explained[worst]
-    ) is not None:
-        stands_out = found.stands_out(found.conditions[worst], found.conditions[root], z)
-        explained[worst] = None if stands_out else root
+    for narrow in sorted(rank, key=len):  # The broadest first, so that theirs are known.
+        causes = []
+        for broad in parts_of(narrow)[:-1]:
+            if broad not in rank:
+                continue
+            if rank[broad] < rank[narrow] or not found.stands_out(narrow, broad, z):
+                its_own_cause = explained[rank[broad]]
+                causes.append(rank[broad] if its_own_cause is None else its_own_cause)
+        explained[rank[narrow]] = min(causes, default=None)
+
+    worst = worst_off(found, list(rank.values()))
+    if worst is not None:
+        cause = explained[worst]
+        who = found.conditions[worst]
+        if cause is not None and found.stands_out(who, found.conditions[cause], z):
+            explained[worst] = None
     return dict(sorted(explained.items()))
 
 
@@ -187,33 +199,30 @@ def worst_off(found: Search, among: list[int]) -> int | None:
 
 def scan(comparison: Comparison, name: str | None, depth: int, min_size: int) -> pd.DataFrame:
     study, metric = comparison.study, searched_metric(comparison, name)
-    depth, min_size = (
-        whole_number("depth", depth, 1, MOST_DEPTH),
-        whole_number("min_size", min_size, 1),
-    )
+    depth = whole_number("depth", depth, 1, MOST_DEPTH)
+    min_size = whole_number("min_size", min_size, 1)
     if size_of_search(study, depth) > MOST_SUBGROUPS:
         raise InputError(
             f"At depth {depth} there can be more than {MOST_SUBGROUPS:,} subgroups, which is the "
             "limit. Lower depth=, use fewer columns, or merge levels with bins=."
         )
     found = search(comparison, metric, depth, min_size, comparison.state.confidence)
-    sides = [*metric.proportion(found.counts), *metric.proportion(found.rest_counts)]
-    rates = zip(*(side.tolist() for side in sides), strict=True)
-    tests = floats(
-        [proportions_p(p, n, base, size, study.has_effective_sizes) for p, n, base, size in rates]
-    )
+    own, rest = metric.proportion(found.counts), metric.proportion(found.rest_counts)
+    pairs = np.column_stack([own.rate, own.size, rest.rate, rest.size]).tolist()
+    weighted = study.has_effective_sizes
+    tests = floats([proportions_p(p, n, ref_p, ref_n, weighted) for p, n, ref_p, ref_n in pairs])
     where = [
         {study.factors[column].name: study.factors[column].levels[code] for column, code in each}
         for each in found.conditions
     ]
     columns = {
         "where": pd.Series(where, dtype=object),
-        "n": amounts(found.sizes, study.weighted),
+        "n": count_column(found.sizes, study.weighted),
         "value": found.own.value,
         "rest": found.rest.value,
         "difference": found.own.value - found.rest.value,
-        "low": found.low,
-        "high": found.high,
+        "low": found.gap.low,
+        "high": found.gap.high,
         "p_value": np.minimum(tests * len(tests), 1),
         "excess": found.excess,
     }
@@ -225,6 +234,15 @@ def _column_sets(columns: int, depth: int) -> Iterator[tuple[int, ...]]:
         yield from combinations(range(columns), size)
 
 
-def _without(whole: Floats, part: Floats) -> Floats:
-    """Weights leave rounding behind where nobody is left."""
-    return floats((whole - part) * (whole[PEOPLE] > part[PEOPLE]))
+def _least_harm(gap: Interval, sign: int) -> Floats:
+    return gap.low if sign > 0 else -gap.high
+
+
+def _without(whole: Counts, part: Counts) -> Counts:
+    def remainder(cells: list[Totals]) -> Totals:
+        everyone, some = cells
+        left = everyone - some
+        # Where nobody is left, subtracting sums of weights leaves rounding, which must be zero.
+        return left.only_where(left.people > 0)
+
+    return Counts.combine([whole, part], remainder)

@@ -1,13 +1,13 @@
 """The paper's four criteria, each judged against the reference and a stated tolerance."""
 
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.calibration.gap import calibration_gap
 from fairwidgets.core.results.gaps.disparities import Columns, rate_gaps
@@ -20,8 +20,17 @@ CRITERIA = {
     "error_rate_balance": ("fpr", "fnr"),
     "statistical_parity": ("selection_rate",),
 }
-_COLUMNS = ["verdict", "metric", "value", "reference_value", "gap"]
-_RATIO = ["ratio", "ratio_low", "ratio_high"]
+
+
+class _Row(NamedTuple):
+    verdict: str
+    metric: str
+    value: float
+    reference_value: float
+    gap: float
+    ratio: float
+    ratio_low: float
+    ratio_high: float
 
 
 def criterion_names(comparison: Comparison) -> list[str]:
@@ -35,40 +44,58 @@ def criteria(comparison: Comparison) -> pd.DataFrame:
         for name in names
     }
     rows = [found[name][group] for group in comparison.others for name in names]
-    return pd.DataFrame(
-        rows, index=comparison.index(comparison.others, criterion=names), columns=_COLUMNS + _RATIO
-    )
+    index = comparison.index(comparison.others, criterion=names)
+    return pd.DataFrame(rows, index=index, columns=list(_Row._fields))
 
 
 def judge(
-    comparison: Comparison, name: str, counts: Floats
+    comparison: Comparison, name: str, counts: Counts
 ) -> tuple[NDArray[np.str_], list[Columns]]:
-    """Verdicts for counts with shape (3, 4, groups, ...), and the gaps behind them."""
+    """A criterion's verdict for each group, and the gaps behind it. `counts` may be by cutoff."""
     gaps = [
-        rate_gaps(*METRICS[m].proportion(counts), comparison.reference, comparison.z)
-        for m in CRITERIA[name]
+        rate_gaps(METRICS[rate].proportion(counts), comparison.reference, comparison.z)
+        for rate in CRITERIA[name]
     ]
     tolerance = comparison.state.tolerance
     each = [intervals.verdict(gap["ratio_low"], gap["ratio_high"], tolerance) for gap in gaps]
     return intervals.worst_verdict(each), gaps
 
 
-def _rows(comparison: Comparison, name: str) -> list[list[Any]]:
+def _rows(comparison: Comparison, name: str) -> list[_Row]:
     verdicts, gaps = judge(comparison, name, comparison.counts)
-    sizes = np.abs([gap["difference"] for gap in gaps])
     rows = []
     for group, verdict in enumerate(verdicts.tolist()):
-        # Gaps do not cancel: the larger one speaks, and an undefined one leaves the gap undefined.
-        widest = int(np.nan_to_num(sizes[:, group], nan=-1).argmax())
-        gap = gaps[widest]
-        values = gap["value"][group], gap["value"][comparison.reference], sizes[:, group].max()
-        rows.append([verdict, CRITERIA[name][widest], *values, *(gap[k][group] for k in _RATIO)])
+        # Two rates' gaps do not cancel, so the row shows the wider one.
+        sizes = np.abs([gap["difference"][group] for gap in gaps])
+        widest = int(np.nan_to_num(sizes, nan=-1).argmax())
+        shown = gaps[widest]
+        rows.append(
+            _Row(
+                verdict=verdict,
+                metric=CRITERIA[name][widest],
+                value=shown["value"][group],
+                reference_value=shown["value"][comparison.reference],
+                gap=sizes.max(),  # Undefined if either is.
+                ratio=shown["ratio"][group],
+                ratio_low=shown["ratio_low"][group],
+                ratio_high=shown["ratio_high"][group],
+            )
+        )
     return rows
 
 
-def _calibration_rows(comparison: Comparison) -> list[list[Any]]:
+def _calibration_rows(comparison: Comparison) -> list[_Row]:
     gaps = (calibration_gap(comparison, group) for group in range(len(comparison.groups)))
     return [
-        [gap.verdict, "outcome rate by score", np.nan, np.nan, np.nan, gap.ratio, gap.low, gap.high]
+        _Row(
+            verdict=gap.verdict,
+            metric="outcome rate by score",
+            value=np.nan,
+            reference_value=np.nan,
+            gap=np.nan,
+            ratio=gap.ratio,
+            ratio_low=gap.low,
+            ratio_high=gap.high,
+        )
         for gap in gaps
     ]

@@ -29,12 +29,25 @@ def leading_metric(comparison: Comparison) -> str:
 
 def worse_sign(comparison: Comparison, metric: str) -> int:
     """1 if a higher rate is worse for the people concerned, and -1 if a lower one is."""
-    is_unstated = comparison.state.favorable is None
-    if metric not in METRICS:  # The user's own rate, which is judged by the cells that it counts.
+    if metric not in METRICS:
         counted = set(comparison.study.metrics[metric].numerator)
-        if counted <= {"tp", "fp"} or counted <= {"fn", "tn"}:
-            return 1 if (counted <= {"tp", "fp"}) != is_benefit(comparison) else -1
-        return 1 if counted <= {"fp", "fn"} else -1
-    if metric == "accuracy" or (is_unstated and metric not in ("prevalence", "selection_rate")):
-        return 1 if metric in ERRORS else -1
-    return 1 if (metric in RISE_WITH_FLAGS) != is_benefit(comparison) else -1
+        is_higher_worse = _is_more_worse(counted, is_benefit(comparison))
+    elif metric == "accuracy":
+        is_higher_worse = False
+    elif comparison.state.favorable is None and metric not in ("prevalence", "selection_rate"):
+        # With no direction stated, all that is sure is that mistakes are bad.
+        is_higher_worse = metric in ERRORS
+    elif is_benefit(comparison):
+        is_higher_worse = metric not in RISE_WITH_FLAGS
+    else:
+        is_higher_worse = metric in RISE_WITH_FLAGS
+    return 1 if is_higher_worse else -1
+
+
+def _is_more_worse(counted: set[str], flag_is_benefit: bool) -> bool:
+    """A rate of the user's own is judged by the cells that it counts."""
+    if counted <= {"tp", "fp"}:  # Only people who are flagged.
+        return not flag_is_benefit
+    if counted <= {"fn", "tn"}:  # Only people who are not.
+        return flag_is_benefit
+    return counted <= {"fp", "fn"}  # Only mistakes.

@@ -7,17 +7,20 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import WEIGHT
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.stats import intervals
 from fairwidgets.core.stats.auc import auc_limits
-from fairwidgets.core.stats.gaps import inverted_p, ladder
+from fairwidgets.core.stats.effective_size import (
+    Proportion,
+)
+from fairwidgets.core.stats.gaps import p_from_intervals, z_grid
 from fairwidgets.core.stats.intervals import Estimate, Interval, shared_confidence, z_value
 from fairwidgets.core.stats.resampling import percentiles, resample
 from fairwidgets.core.stats.significance import holm, proportions_p
 
+# Figures with an entry for each group, under the names of the table's columns.
 Columns = dict[str, Floats]
 REFERENCE_IS_ZERO = "the reference's value is zero"
 REFERENCE_IS_UNDEFINED = "the reference's value is undefined"
@@ -34,10 +37,10 @@ def disparities(
     names = metric_names(comparison, metrics or list(comparison.study.metrics))
     if correction is not None:
         one_of("correction", correction, CORRECTIONS)
-    parts = [comparison] if by is None else comparison.strata(by).values()
-    together = (
-        sum(comparisons(part, names) for part in parts) if correction == "simultaneous" else 0
-    )
+    together = 0
+    if correction == "simultaneous":
+        parts = [comparison] if by is None else comparison.strata(by).values()
+        together = sum(comparisons(part, names) for part in parts)
     table = comparison.table(lambda stratum: gap_table(stratum, names, together), by)
     return _with_holm(table) if correction == "holm" else table
 
@@ -49,8 +52,11 @@ def metric_names(comparison: Comparison, given: str | Sequence[str]) -> list[str
 
 def comparisons(comparison: Comparison, names: Sequence[str]) -> int:
     """How many gaps these metrics have. An undefined one is not a comparison."""
-    values = floats([comparison.values(name) for name in names])
-    return int(np.isfinite(values[:, comparison.others] - values[:, [comparison.reference]]).sum())
+    defined = 0
+    for name in names:
+        values = comparison.values(name)
+        defined += int(np.isfinite(values[comparison.others] - values[comparison.reference]).sum())
+    return defined
 
 
 def gap_table(comparison: Comparison, names: Sequence[str], together: int = 0) -> pd.DataFrame:
@@ -58,8 +64,10 @@ def gap_table(comparison: Comparison, names: Sequence[str], together: int = 0) -
     found: dict[str, Columns] = {}
     for name in names:
         # A rate and its complement share one test.
-        twin = found.get(_COMPLEMENTS.get(name, ""))
-        found[name] = gaps(comparison, name, together, None if twin is None else twin["p_value"])
+        complement = _COMPLEMENTS.get(name)
+        known_tests = found[complement]["p_value"] if complement in found else None
+        found[name] = gaps(comparison, name, together, known_tests)
+    # A row for each group, and within it for each metric.
     columns = {
         column: np.stack([found[name][column] for name in names], axis=1).ravel()
         for column in found[names[0]]
@@ -92,63 +100,78 @@ def gaps(
     z = z_value(shared_confidence(comparison.state.confidence, together))
     if metric.is_rate:
         rates = metric.proportion(comparison.counts)
-        columns = (exact_rate_gaps if together > 1 else rate_gaps)(*rates, reference, z)
-        tests = _rate_tests(comparison, *rates) if p_values is None else p_values.copy()
+        compare = exact_rate_gaps if together > 1 else rate_gaps
+        columns = compare(rates, reference, z)
+        columns["p_value"] = _rate_tests(comparison, rates) if p_values is None else p_values.copy()
     else:
-        rungs = ladder(z)
-        limits, at = _limits(comparison, metric, rungs), rungs.searchsorted(z)
-        ends = floats([(own.value, own.low[at], own.high[at]) for own in limits])
-        columns = _combined(Estimate(*ends.T), reference)
-        tests = floats([inverted_p(own, limits[reference], rungs) for own in limits])
-    columns["p_value"] = tests
+        columns = _other_gaps(comparison, metric, z)
     for column in ("difference_low", "difference_high", "ratio_low", "ratio_high", "p_value"):
-        columns[column][comparison.reference] = np.nan
+        columns[column][reference] = np.nan
     return columns
 
 
-def rate_gaps(p: Floats, n: Floats, reference: int, z: float) -> Columns:
-    both = p, n, p[reference], n[reference], z
-    bounds = intervals.wilson(p, n, z), intervals.newcombe(*both), intervals.katz(*both)
-    return _columns(p, reference, *bounds)
+def rate_gaps(rates: Proportion, reference: int, z: float) -> Columns:
+    """The usual intervals: Wilson's for a rate, Newcombe's for a difference, Katz's for a ratio."""
+    p, n = rates
+    return _columns(
+        Estimate(p, *intervals.wilson(p, n, z)),
+        reference,
+        difference=intervals.newcombe(p, n, p[reference], n[reference], z),
+        ratio=intervals.katz(p, n, p[reference], n[reference], z),
+    )
 
 
-def exact_rate_gaps(p: Floats, n: Floats, reference: int, z: float) -> Columns:
+def exact_rate_gaps(rates: Proportion, reference: int, z: float) -> Columns:
     """For the high levels that many comparisons call for, where Katz's interval is too short."""
-    return _combined(Estimate(p, *intervals.clopper_pearson(p, n, z)), reference)
+    limits = intervals.clopper_pearson(rates.rate, rates.size, z)
+    return _from_own_intervals(Estimate(rates.rate, *limits), reference)
 
 
-def _combined(own: Estimate, reference: int) -> Columns:
-    base = Estimate(*(part[reference] for part in own))
-    gap = intervals.difference_of(own, base), intervals.ratio_of(own, base)
-    return _columns(own.value, reference, (own.low, own.high), *gap)
+def _other_gaps(comparison: Comparison, metric: Metric, z: float) -> Columns:
+    """For a metric that is no proportion, whose test comes from its intervals at many levels."""
+    grid = z_grid(z)
+    by_group = _limits(comparison, metric, grid)
+    in_use = grid.searchsorted(z)
+    estimates = Estimate(
+        value=floats([own.value for own in by_group]),
+        low=floats([own.low[in_use] for own in by_group]),
+        high=floats([own.high[in_use] for own in by_group]),
+    )
+    base = by_group[comparison.reference]
+    tests = floats([p_from_intervals(own, base, grid) for own in by_group])
+    return _from_own_intervals(estimates, comparison.reference) | {"p_value": tests}
 
 
-def _columns(
-    value: Floats, reference: int, own: Interval, difference: Interval, ratio: Interval
-) -> Columns:
+def _from_own_intervals(own: Estimate, reference: int) -> Columns:
+    base = own.take(reference)
+    return _columns(
+        own,
+        reference,
+        difference=intervals.difference_of(own, base),
+        ratio=intervals.ratio_of(own, base),
+    )
+
+
+def _columns(own: Estimate, reference: int, difference: Interval, ratio: Interval) -> Columns:
     return {
-        "value": value,
-        "low": own[0],
-        "high": own[1],
-        "difference": value - value[reference],
-        "difference_low": difference[0],
-        "difference_high": difference[1],
-        "ratio": divide(value, value[reference]),
-        "ratio_low": ratio[0],
-        "ratio_high": ratio[1],
+        "value": own.value,
+        "low": own.low,
+        "high": own.high,
+        "difference": own.value - own.value[reference],
+        "difference_low": difference.low,
+        "difference_high": difference.high,
+        "ratio": divide(own.value, own.value[reference]),
+        "ratio_low": ratio.low,
+        "ratio_high": ratio.high,
     }
 
 
-def _rate_tests(comparison: Comparison, p: Floats, n: Floats) -> Floats:
-    reference = (
-        p[comparison.reference],
-        n[comparison.reference],
-        comparison.study.has_effective_sizes,
-    )
+def _rate_tests(comparison: Comparison, rates: Proportion) -> Floats:
+    p, n = rates
+    reference, weighted = comparison.reference, comparison.study.has_effective_sizes
     tests = np.full(len(p), np.nan)
-    tests[comparison.others] = [
-        proportions_p(p[group], n[group], *reference) for group in comparison.others
-    ]
+    for group in comparison.others:
+        tests[group] = proportions_p(p[group], n[group], p[reference], n[reference], weighted)
     return tests
 
 
@@ -158,13 +181,16 @@ def _limits(comparison: Comparison, metric: Metric, z: Floats) -> list[Estimate]
         return [auc_limits(split.auc, z) for split in comparison.splits]
     draws = np.sort(metric.value(resample(comparison.counts)))
     values = comparison.values(metric.name)
-    return [percentiles(*own, metric.domain, z) for own in zip(draws, values, strict=True)]
+    return [
+        percentiles(ordered, observed, metric.domain, z)
+        for ordered, observed in zip(draws, values, strict=True)
+    ]
 
 
 def why_undefined(comparison: Comparison, name: str, group: int) -> str:
     if comparison.is_withheld(group):
         return NOT_SHOWN
-    cells = comparison.counts[WEIGHT, :, group]
+    cells = comparison.counts.weight[group]
     return comparison.study.metrics[name].why_undefined(cells, comparison.study.words.phrases)
 
 

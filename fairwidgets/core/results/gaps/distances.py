@@ -1,21 +1,30 @@
 """How far apart two groups' score distributions are."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import (
-    WEIGHT,
-    Distribution,
-    effective_size,
-    pool_moments,
-    size_behind,
-)
+from fairwidgets.core.counts.distribution import Distribution, pooled_moments
 from fairwidgets.core.counts.tally import Split
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
+from fairwidgets.core.stats.effective_size import (
+    effective_size,
+    effective_size_of_mean,
+)
+
+
+class _Summary(NamedTuple):
+    """Of some people's scores."""
+
+    mean: float
+    variance: float
+    # Kish's effective size.
+    size: float
 
 
 def comparable_edges(comparison: Comparison) -> Floats:
@@ -28,9 +37,9 @@ def comparable_edges(comparison: Comparison) -> Floats:
 
 def total_variation(classes: Floats, reference: Floats) -> Floats:
     """Half the absolute difference of two sets of shares, along the last axis."""
-    shares = [divide(part, part.sum(axis=-1, keepdims=True)) for part in (classes, reference)]
-    distance: Floats = np.abs(shares[0] - shares[1]).sum(axis=-1) / 2
-    return distance
+    own_shares = divide(classes, classes.sum(axis=-1, keepdims=True))
+    reference_shares = divide(reference, reference.sum(axis=-1, keepdims=True))
+    return floats(np.abs(own_shares - reference_shares).sum(axis=-1) / 2)
 
 
 def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
@@ -39,47 +48,52 @@ def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
         raise InputError(f"outcome must be 0, 1 or None, not {outcome!r}.")
     if outcome is not None:
         comparison.study.need_outcome("A distance within one outcome")
-    outcomes = [0, 1] if outcome is None else [int(outcome)]
-    classes = comparison.bands_across(comparable_edges(comparison))[WEIGHT, outcomes].sum(axis=0)
-    mean, variance, n = floats(
-        [_summary([split[y] for y in outcomes]) for split in comparison.splits]
-    ).T
-    ref = comparison.reference
-    freedom = np.maximum(n + n[ref] - 2, 0)
-    pooled_sd = np.sqrt(divide(variance * n + variance[ref] * n[ref], freedom))
+        outcome = int(outcome)
+    splits, reference = comparison.splits, comparison.reference
+    mean, variance, n = floats([_summary(_parts(split, outcome)) for split in splits]).T
+    difference = mean - mean[reference]
+    sizes = floats([_size_of_mean(comparison, split, outcome) for split in splits])
+    error = np.sqrt(divide(variance, sizes - 1) + divide(variance[reference], sizes[reference] - 1))
+    error[reference] = np.nan
+
+    def standardised(name: str, deviation: Floats, size: Floats) -> dict[str, Floats]:
+        """The difference in units of a deviation that is itself estimated from `size` people."""
+        value = divide(difference, deviation)
+        half = comparison.z * np.sqrt(divide(error, deviation) ** 2 + divide(value**2, 2 * size))
+        return {name: value, f"{name}_low": value - half, f"{name}_high": value + half}
+
+    # Cohen's d is in the deviation within the two groups, and `smd` in that of everyone compared.
+    freedom = np.maximum(n + n[reference] - 2, 0)
+    within = np.sqrt(divide(variance * n + variance[reference] * n[reference], freedom))
+    cohens_d = standardised("cohens_d", within, sizes + sizes[reference])
+    everyone = _summary([part for split in splits for part in _parts(split, outcome)])
+    smd = standardised("smd", np.sqrt(floats(everyone.variance)), sizes.sum())
+
+    classes = comparison.bands_across(comparable_edges(comparison)).among(outcome).weight
     columns = {
-        "cohens_d": divide(mean - mean[ref], pooled_sd),
-        "total_variation": total_variation(classes, classes[ref]),
+        "cohens_d": cohens_d["cohens_d"],
+        "total_variation": total_variation(classes, classes[reference]),
         "mean": mean,
     }
     if comparison.study.outcome is not None:
-        for y, name in enumerate(("mean_negative", "mean_positive")):
-            columns[name] = floats([_summary([split[y]])[0] for split in comparison.splits])
-    sizes = floats([_size(comparison, split, outcomes) for split in comparison.splits])
-    error = np.sqrt(divide(variance, sizes - 1) + divide(variance[ref], sizes[ref] - 1))
-    error[ref] = np.nan
-    everyone = _summary([split[y] for split in comparison.splits for y in outcomes])
-    spreads: dict[str, tuple[Floats, Floats]] = {
-        "cohens_d": (pooled_sd, sizes + sizes[ref]),
-        "smd": (np.sqrt(floats(everyone[1])), floats(sizes.sum())),
-    }
-    for name, (deviation, size) in spreads.items():
-        value = divide(mean - mean[ref], deviation)
-        half = comparison.z * np.sqrt(divide(error, deviation) ** 2 + divide(value**2, 2 * size))
-        columns |= {name: value, f"{name}_low": value - half, f"{name}_high": value + half}
-    return pd.DataFrame(columns, index=comparison.index())
+        columns["mean_negative"] = floats([_summary([split.negatives]).mean for split in splits])
+        columns["mean_positive"] = floats([_summary([split.positives]).mean for split in splits])
+    return pd.DataFrame(columns | cohens_d | smd, index=comparison.index())
 
 
-def _size(comparison: Comparison, split: Split, outcomes: list[int]) -> float:
+def _parts(split: Split, outcome: int | None) -> list[Distribution]:
+    return list(split.parts) if outcome is None else [split[outcome]]
+
+
+def _size_of_mean(comparison: Comparison, split: Split, outcome: int | None) -> float:
     """The effective size behind a mean score, as far as the histogram's bars tell. At least 1."""
     bars = comparison.scale.bars
-    totals = np.diff(comparison.count(split, bars)[:, [3, 2]])[:, outcomes].sum(axis=1)
-    return max(float(size_behind(bars[1:], totals)), 1)
+    totals = comparison.bands(split, bars).among(outcome)
+    return max(float(effective_size_of_mean(bars[1:], totals)), 1)
 
 
-def _summary(parts: list[Distribution]) -> tuple[float, float, float]:
-    totals = floats([part.total for part in parts]).T
-    if not totals[WEIGHT].any():
-        return math.nan, math.nan, 0.0
-    mean, variance = pool_moments(totals[WEIGHT], *floats([part.moments for part in parts]).T)
-    return mean, variance, float(effective_size(totals.sum(axis=1)))
+def _summary(parts: list[Distribution]) -> _Summary:
+    total = Totals.stack([part.total for part in parts]).pooled()
+    if not total.weight:
+        return _Summary(mean=math.nan, variance=math.nan, size=0.0)
+    return _Summary(*pooled_moments(parts), size=float(effective_size(total)))

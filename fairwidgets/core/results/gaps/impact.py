@@ -1,4 +1,7 @@
-"""Disparate impact: the gap in expected penalty between a group and the reference."""
+"""Disparate impact: Δ, the gap in expected penalty between a group and the reference.
+
+It is taken among people with the same outcome, as in section 3 of Chouldechova (2017).
+"""
 
 import math
 from typing import NamedTuple
@@ -8,20 +11,18 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import (
-    PEOPLE,
-    WEIGHT,
-    Distribution,
-    pool_moments,
-    size_behind,
-)
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.tally import OUTCOMES
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.gaps.distances import comparable_edges, total_variation
 from fairwidgets.core.state.policies import Interpolation, MinMax, ScoreFunction, bucket_ranges
+from fairwidgets.core.stats.effective_size import (
+    effective_size_of_mean,
+)
 from fairwidgets.core.stats.intervals import newcombe
+from fairwidgets.core.stats.moments import pool_moments
 from fairwidgets.core.stats.significance import score_p
-
-_COLUMNS = ["mean", "reference_mean", "delta", "low", "high", "p_value", "bound", "ratio", "n"]
 
 
 class Sample(NamedTuple):
@@ -35,6 +36,14 @@ class Sample(NamedTuple):
     t_max: float
 
 
+class _Test(NamedTuple):
+    """The interval of Δ, and its p-value."""
+
+    low: float = math.nan
+    high: float = math.nan
+    p_value: float = math.nan
+
+
 def impact(comparison: Comparison, reference_outcome: int | None = None) -> pd.DataFrame:
     comparison.study.need_outcome("Impact")
     if reference_outcome not in (None, 0, 1):
@@ -43,28 +52,36 @@ def impact(comparison: Comparison, reference_outcome: int | None = None) -> pd.D
     edges = comparable_edges(comparison)
     if comparison.scale.levels is None and isinstance(comparison.state.policy, MinMax):
         edges = np.union1d(edges, comparison.cutoffs[comparison.reference])
-    classes = comparison.bands_across(edges)[WEIGHT]
+    classes = comparison.bands_across(edges)
 
-    rows = []
-    for group, outcome in np.ndindex(len(comparison.groups), 2):
+    rows, reference = [], comparison.reference
+    for group, outcome in np.ndindex(len(comparison.groups), len(OUTCOMES)):
         against = outcome if reference_outcome is None else int(reference_outcome)
-        own, base = samples[group][outcome], samples[comparison.reference][against]
-        itself = (group, outcome) == (comparison.reference, against)
-        test = (math.nan,) * 3 if itself else _test(comparison, own, base)
-        distance = float(
-            total_variation(classes[outcome, group], classes[against, comparison.reference])
+        own, base = samples[group][outcome], samples[reference][against]
+        is_itself = (group, outcome) == (reference, against)
+        test = _Test() if is_itself else _test(comparison, own, base)
+        distance = total_variation(
+            classes[outcome].weight[group], classes[against].weight[reference]
         )
-        bound = _bound(comparison, group, own, base, distance)
-        ratio = float(divide(own.mean, base.mean))
-        rows.append((own.mean, base.mean, own.mean - base.mean, *test, bound, ratio, own.size))
-    return pd.DataFrame(rows, index=comparison.index(outcome=[0, 1]), columns=_COLUMNS)
+        rows.append(
+            {
+                "mean": own.mean,
+                "reference_mean": base.mean,
+                "delta": own.mean - base.mean,
+                **test._asdict(),
+                "bound": _bound(comparison, group, own, base, float(distance)),
+                "ratio": float(divide(own.mean, base.mean)),
+                "n": own.size,
+            }
+        )
+    return pd.DataFrame(rows, index=comparison.index(outcome=OUTCOMES))
 
 
 def penalty_samples(comparison: Comparison) -> list[list[Sample]]:
     """By group, and then by outcome."""
     ranges = _ranges(comparison)
     return [
-        [_sample(comparison, list(buckets), outcome, cutoff, ranges) for outcome in (0, 1)]
+        [_sample(comparison, list(buckets), outcome, cutoff, ranges) for outcome in OUTCOMES]
         for buckets, cutoff in zip(comparison.buckets, comparison.cutoffs, strict=True)
     ]
 
@@ -72,59 +89,63 @@ def penalty_samples(comparison: Comparison) -> list[list[Sample]]:
 def _sample(
     comparison: Comparison, buckets: list[int], outcome: int, cutoff: float, ranges: Floats
 ) -> Sample:
-    buckets = [
-        bucket for bucket in buckets if len(comparison.tally.buckets[bucket][outcome].scores)
-    ]
+    """Worked out bucket by bucket, since the policy's range may differ between strata."""
+    splits = comparison.tally.buckets
+    buckets = [bucket for bucket in buckets if len(splits[bucket][outcome].scores)]
     if not buckets:
-        return Sample(math.nan, math.nan, 0, math.nan, math.nan)
-    policy, parts = (
-        comparison.state.policy,
-        [comparison.tally.buckets[bucket][outcome] for bucket in buckets],
-    )
-    totals = floats([part.total for part in parts]).T
-    t_min, t_max = ranges[buckets].T
+        return Sample(mean=math.nan, variance=math.nan, size=0, t_min=math.nan, t_max=math.nan)
+    parts, ranges = [splits[bucket][outcome] for bucket in buckets], ranges[buckets]
+    t_min, t_max = ranges.T
+
+    policy = comparison.state.policy
     if isinstance(policy, ScoreFunction):
         means, variances = policy.penalties[comparison.state.model].moments[buckets, outcome].T
     else:
-        if isinstance(policy, Interpolation):
-            low, high = policy.scale or comparison.scale.span
-            means, variances = floats([part.moments for part in parts]).T
-            share, spread = divide(means - low, high - low), divide(variances, (high - low) ** 2)
-        else:
-            exact = comparison.scale.exact(cutoff)
-            spared = floats(
-                [part.below(exact, comparison.study.inclusive)[WEIGHT] for part in parts]
-            )
-            share = 1 - spared / totals[WEIGHT]
-            spread = share * (1 - share)
-        means, variances = t_min + share * (t_max - t_min), spread * (t_max - t_min) ** 2
-    mean, variance = pool_moments(totals[WEIGHT], means, variances)
-    one_range = (ranges[buckets] == ranges[buckets[0]]).all()
-    t_range = (t_min[0], t_max[0]) if one_range else (math.nan, math.nan)
-    size = float(totals[PEOPLE].sum())
+        shares, variances = _shares_of_range(comparison, parts, cutoff)
+        means = t_min + shares * (t_max - t_min)
+        variances = variances * (t_max - t_min) ** 2
+    totals = Totals.stack([part.total for part in parts])
+    mean, variance = pool_moments(totals.weight, means, variances)
+
+    size = float(totals.people.sum())
     if comparison.study.has_effective_sizes:
-        size = _size(comparison, parts, cutoff, ranges[buckets])
-    return Sample(mean, variance, size, *t_range)
+        size = _effective_size(comparison, parts, cutoff, ranges)
+    if (ranges == ranges[0]).all():
+        return Sample(mean, variance, size, t_min=t_min[0], t_max=t_max[0])
+    return Sample(mean, variance, size, t_min=math.nan, t_max=math.nan)
 
 
-def _size(
+def _shares_of_range(
+    comparison: Comparison, parts: list[Distribution], cutoff: float
+) -> tuple[Floats, Floats]:
+    """How far people are from `t_min` (0) to `t_max` (1): the mean and variance in each part."""
+    policy = comparison.state.policy
+    if isinstance(policy, Interpolation):
+        low, high = policy.scale or comparison.scale.span
+        means, variances = floats([part.moments for part in parts]).T
+        return divide(means - low, high - low), divide(variances, (high - low) ** 2)
+    exact, inclusive = comparison.scale.exact(cutoff), comparison.study.inclusive
+    spared = floats([part.below(exact, inclusive).weight / part.total.weight for part in parts])
+    flagged = 1 - spared
+    return flagged, flagged * (1 - flagged)
+
+
+def _effective_size(
     comparison: Comparison, parts: list[Distribution], cutoff: float, ranges: Floats
 ) -> float:
-    """The effective size. A graded policy is taken to rise evenly across the histogram's bars."""
-    scale = comparison.scale
+    """Behind the mean penalty. A graded policy is taken to rise evenly across the histogram."""
+    scale, inclusive = comparison.scale, comparison.study.inclusive
     if isinstance(comparison.state.policy, MinMax):
         edges, shares = floats([-np.inf, cutoff, np.inf]), floats([0, 1])
     else:
         edges, shares = scale.bars, np.linspace(0, 1, len(scale.bars) - 1)
-    classes = [
-        np.diff(part.below(scale.exact(edges), comparison.study.inclusive)) for part in parts
-    ]
-    amounts = ranges[:, :1] + shares * np.diff(ranges)
-    return float(size_behind(amounts.ravel(), np.concatenate(classes, axis=1)))
+    classes = Totals.concatenate([part.between(scale.exact(edges), inclusive) for part in parts])
+    penalties = np.concatenate([t_min + shares * (t_max - t_min) for t_min, t_max in ranges])
+    return float(effective_size_of_mean(penalties, classes))
 
 
 def deltas(comparison: Comparison) -> Floats:
-    """Δ alone, with shape (groups, outcomes)."""
+    """Δ alone, by group and then by outcome."""
     means = floats([[sample.mean for sample in own] for own in penalty_samples(comparison)])
     return floats(means - means[comparison.reference])
 
@@ -167,36 +188,38 @@ def _ranges(comparison: Comparison) -> Floats:
 
 
 def _shared_width(own: Sample, base: Sample) -> float:
+    """`t_max - t_min`, or NaN unless both face one and the same range."""
     same = own.t_min == base.t_min and own.t_max == base.t_max
     return own.t_max - own.t_min if same else math.nan
 
 
-def _test(comparison: Comparison, own: Sample, base: Sample) -> tuple[float, float, float]:
-    """The interval of Δ, and its p-value."""
+def _test(comparison: Comparison, own: Sample, base: Sample) -> _Test:
     width = _shared_width(own, base)
-    if (
-        isinstance(comparison.state.policy, MinMax)
-        and width > 0
-        and 0 in (own.variance, base.variance)
-    ):
+    is_all_or_nothing = isinstance(comparison.state.policy, MinMax) and width > 0
+    if is_all_or_nothing and 0 in (own.variance, base.variance):
         # Welch would take "nobody of two was flagged" for certainty. Δ is a gap in rates here.
         p, ref_p = (min(max((side.mean - side.t_min) / width, 0), 1) for side in (own, base))
-        sides = floats([p, own.size, ref_p, base.size])
-        low, high = newcombe(sides[0], sides[1], sides[2], sides[3], comparison.z)
-        return float(low) * width, float(high) * width, score_p(p, own.size, ref_p, base.size)
+        gap = newcombe(floats(p), floats(own.size), floats(ref_p), floats(base.size), comparison.z)
+        return _Test(
+            low=float(gap.low) * width,
+            high=float(gap.high) * width,
+            p_value=score_p(p, own.size, ref_p, base.size),
+        )
     return _welch(own, base, comparison.state.confidence)
 
 
-def _welch(own: Sample, base: Sample, confidence: float) -> tuple[float, float, float]:
+def _welch(own: Sample, base: Sample, confidence: float) -> _Test:
     from scipy import special
 
     if not (min(own.size, base.size) > 1 + 1e-9 and own.variance + base.variance > 0):
-        return math.nan, math.nan, math.nan
+        return _Test()
+    # The variance of each mean, and Satterthwaite's degrees of freedom.
     first, second = (side.variance / (side.size - 1) for side in (own, base))
     freedom = (first + second) ** 2 / (first**2 / (own.size - 1) + second**2 / (base.size - 1))
     delta, error = own.mean - base.mean, math.sqrt(first + second)
     half = float(special.stdtrit(freedom, 0.5 + confidence / 2)) * error
-    return delta - half, delta + half, 2 * float(special.stdtr(freedom, -abs(delta) / error))
+    p_value = 2 * float(special.stdtr(freedom, -abs(delta) / error))
+    return _Test(low=delta - half, high=delta + half, p_value=p_value)
 
 
 def _bound(comparison: Comparison, group: int, own: Sample, base: Sample, distance: float) -> float:

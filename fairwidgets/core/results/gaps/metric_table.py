@@ -2,23 +2,25 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.tally import merge_splits
-from fairwidgets.core.formula import CELLS
-from fairwidgets.core.metrics import add_cells
-from fairwidgets.core.tables import amounts, flat_index
+from fairwidgets.core.tables import count_column, flat_index
 
 OVERALL = "(all)"
 
 
 def confusion(comparison: Comparison) -> pd.DataFrame:
     comparison.study.need_outcome("A confusion table")
-    cells = amounts(comparison.counts[WEIGHT], comparison.study.weighted)
-    return pd.DataFrame(cells.T, index=comparison.index(), columns=list(CELLS))
+    return pd.DataFrame(cell_columns(comparison, comparison.counts), index=comparison.index())
+
+
+def cell_columns(comparison: Comparison, counts: Counts) -> dict[str, Any]:
+    cells = counts.weight.by_name
+    return {name: count_column(cell, comparison.study.weighted) for name, cell in cells.items()}
 
 
 def metrics(comparison: Comparison) -> pd.DataFrame:
@@ -32,7 +34,8 @@ def metrics(comparison: Comparison) -> pd.DataFrame:
 
 def metrics_with_overall(comparison: Comparison) -> pd.DataFrame:
     """A last row for all who are compared, each at their own group's cutoff."""
-    columns = metric_columns(comparison, comparison.counts.sum(axis=2, keepdims=True))
+    as_one_row = comparison.counts.pooled()[np.newaxis]
+    columns = metric_columns(comparison, as_one_row)
     if comparison.study.outcome is not None:
         auc = merge_splits(comparison.splits).auc
         columns["auc"] = auc.value
@@ -44,15 +47,15 @@ def metrics_with_overall(comparison: Comparison) -> pd.DataFrame:
     return table.set_axis(flat_index(keys, "group"))
 
 
-def metric_columns(comparison: Comparison, counts: Floats) -> dict[str, Any]:
-    """The size and every metric but AUC, from counts with shape (3, 4, rows)."""
-    cells, weighted = counts[WEIGHT], comparison.study.weighted
-    columns = {"n": amounts(cells.sum(axis=0), weighted)}
+def metric_columns(comparison: Comparison, counts: Counts) -> dict[str, Any]:
+    """The size and every metric but AUC, from a table for each row."""
+    cells, weighted = counts.weight, comparison.study.weighted
+    columns = {"n": count_column(cells.total(), weighted)}
     if weighted:
-        columns["people"] = amounts(counts[PEOPLE].sum(axis=0), False)
+        columns["people"] = count_column(counts.people.total())
     for name, metric in comparison.study.metrics.items():
         if name == "selection_rate":
-            columns["flagged"] = amounts(add_cells(cells, metric.numerator), weighted)
+            columns["flagged"] = count_column(cells.flagged, weighted)
         if name != "auc":
             columns[name] = metric.value(cells)
     return columns

@@ -5,17 +5,20 @@ import math
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import NOISE, Floats, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT
+from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.gaps.disparities import exact_rate_gaps, rate_gaps
+from fairwidgets.core.stats.effective_size import (
+    Proportion,
+)
 from fairwidgets.core.stats.intervals import shared_confidence, z_value
 from fairwidgets.core.stats.significance import proportions_p
-from fairwidgets.core.tables import amounts
+from fairwidgets.core.tables import count_column
 
 FOUR_FIFTHS = 0.8
 BENCHMARKS = ("highest", "reference")
@@ -25,11 +28,17 @@ SOME_WITHHELD = "small categories were withheld"
 
 
 def adverse_impact(comparison: Comparison, against: str = "highest") -> pd.DataFrame:
-    notes = [UNKNOWN if codes in comparison.grouping.unknown else "" for codes in comparison.groups]
     benchmark = None
     if one_of("benchmark to compare against named", against, BENCHMARKS) == "reference":
-        benchmark, notes[comparison.reference] = comparison.reference, ""
-    notes = [NOT_SHOWN if comparison.is_withheld(at) else note for at, note in enumerate(notes)]
+        benchmark = comparison.reference
+    notes = []
+    for group, codes in enumerate(comparison.groups):
+        if comparison.is_withheld(group):
+            notes.append(NOT_SHOWN)
+        elif codes in comparison.grouping.unknown and group != benchmark:
+            notes.append(UNKNOWN)
+        else:
+            notes.append("")
     table = selections(comparison, comparison.counts, notes, benchmark)
     table = described(comparison, table, benefit(comparison), [])
     return table.set_axis(comparison.index())
@@ -45,7 +54,8 @@ def described(
     comparison: Comparison, table: pd.DataFrame, benefit: str, remarks: list[str]
 ) -> pd.DataFrame:
     """With what holds for the whole table in every row, so that no row is read without it."""
-    remarks = [*remarks, *[SOME_WITHHELD] * has_withheld_groups(comparison.study)]
+    if has_withheld_groups(comparison.study):
+        remarks = [*remarks, SOME_WITHHELD]
     if comparison.state.favorable is None:
         benefit = ASSUMED.format(benefit=benefit)
     notes = ["; ".join(filter(None, [own, *remarks])) for own in table["note"]]
@@ -53,49 +63,64 @@ def described(
 
 
 def selections(
-    comparison: Comparison, counts: Floats, notes: list[str], benchmark: int | None = None
+    comparison: Comparison, counts: Counts, notes: list[str], benchmark: int | None = None
 ) -> pd.DataFrame:
-    """A row with a note has no ratio. The benchmark is by default the highest of the others."""
+    """A row for each table. One with a note has no ratio.
+
+    The benchmark is by default the highest rate among the others.
+    """
     weighted = comparison.study.weighted
-    if comparison.state.favorable is False:
-        counts = counts[:, ::-1]  # Those not flagged are then the ones selected.
+    if comparison.state.favorable is False:  # Those not flagged are then the ones selected.
+        counts = Counts(tp=counts.tn, fp=counts.fn, fn=counts.fp, tn=counts.tp)
     rate, size = METRICS["selection_rate"].proportion(counts)
-    n, selected = counts[WEIGHT].sum(axis=0), counts[WEIGHT, 0] + counts[WEIGHT, 1]
-    compared = np.where([not note for note in notes], rate, np.nan)
+    n = counts.weight.total()
+    compared = Proportion(np.where([not note for note in notes], rate, np.nan), size)
     pairs = 1
     if benchmark is None:
-        # Of groups tied for the highest rate, the largest gives the strongest test.
-        benchmark = int(np.lexsort((-n, -np.nan_to_num(compared, nan=-1)))[0])
+        benchmark = _highest(compared.rate, n)
         # The highest is partly the luckiest, so allow for every pair that could have been met.
-        pairs = max(math.comb(np.isfinite(compared).sum(), 2), 1)
-    z, base = z_value(shared_confidence(comparison.state.confidence, pairs)), compared[benchmark]
-    gaps = (exact_rate_gaps if pairs > 1 else rate_gaps)(compared, size, benchmark, z)
-    ratio, low, high = gaps["ratio"], gaps["ratio_low"], gaps["ratio_high"]
-    rates = zip(compared, size, strict=True)
-    tests = floats(
-        [
-            proportions_p(*own, base, size[benchmark], comparison.study.has_effective_sizes)
-            for own in rates
-        ]
-    )
-    low[benchmark] = high[benchmark] = tests[benchmark] = np.nan
+        pairs = max(math.comb(np.isfinite(compared.rate).sum(), 2), 1)
+    z = z_value(shared_confidence(comparison.state.confidence, pairs))
+    compare = exact_rate_gaps if pairs > 1 else rate_gaps
+    gaps = compare(compared, benchmark, z)
+    tests = _tests(compared, benchmark, comparison.study.has_effective_sizes)
+    for column in (gaps["ratio_low"], gaps["ratio_high"], tests):
+        column[benchmark] = np.nan
+    has_no_ratio = np.isnan(gaps["ratio"])
 
-    def more_needed(share: float) -> Floats:
-        missing = np.where(np.isnan(ratio), np.nan, (share * base - rate) * n)
-        return np.maximum(missing if weighted else np.ceil(missing - 1e-7), 0) + 0.0
+    def more_needed(ratio: float) -> Floats:
+        """How many more each group must have selected to reach this impact ratio."""
+        shortfall = np.where(has_no_ratio, np.nan, (ratio * compared.rate[benchmark] - rate) * n)
+        if not weighted:
+            shortfall = np.ceil(shortfall - 1e-7)  # Rounding error must not ask for one more.
+        return np.maximum(shortfall, 0) + 0.0  # Adding zero turns -0.0 into 0.0.
 
+    is_below = gaps["ratio"] < FOUR_FIFTHS - NOISE
     columns = {
-        "n": amounts(n, weighted),
-        "selected": amounts(selected, weighted),
+        "n": count_column(n, weighted),
+        "selected": count_column(counts.weight.flagged, weighted),
         "selection_rate": rate,
-        "impact_ratio": ratio,
-        "ratio_low": low,
-        "ratio_high": high,
+        "impact_ratio": gaps["ratio"],
+        "ratio_low": gaps["ratio_low"],
+        "ratio_high": gaps["ratio_high"],
         "p_value": np.minimum(tests * pairs, 1),
-        "below_four_fifths": pd.arrays.BooleanArray(ratio < FOUR_FIFTHS - 1e-12, np.isnan(ratio)),
+        "below_four_fifths": pd.arrays.BooleanArray(is_below, mask=has_no_ratio),
         "to_four_fifths": more_needed(FOUR_FIFTHS),
         "to_parity": more_needed(1),
     }
     if weighted:
-        columns["people"] = amounts(counts[PEOPLE].sum(axis=0), False)
+        columns["people"] = count_column(counts.people.total())
     return pd.DataFrame(columns | {"note": notes})
+
+
+def _highest(rates: Floats, sizes: Floats) -> int:
+    """Of groups tied for the highest rate, the largest, which gives the strongest test."""
+    defined = np.nan_to_num(rates, nan=-1)
+    return max(range(len(rates)), key=lambda group: (defined[group], sizes[group]))
+
+
+def _tests(rates: Proportion, benchmark: int, weighted: bool) -> Floats:
+    base, base_size = rates.rate[benchmark], rates.size[benchmark]
+    return floats(
+        [proportions_p(p, n, base, base_size, weighted) for p, n in zip(*rates, strict=True)]
+    )

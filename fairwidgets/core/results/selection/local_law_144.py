@@ -1,14 +1,16 @@
 """Adverse impact in the layout of New York City's Local Law 144."""
 
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.distribution import PEOPLE, WEIGHT, merge
+from fairwidgets.core.counts.cells import Counts
+from fairwidgets.core.counts.distribution import merge
 from fairwidgets.core.counts.factor import MISSING, NOT_SHOWN
+from fairwidgets.core.counts.tally import parts_of_all
 from fairwidgets.core.errors import InputError, true_or_false
 from fairwidgets.core.results.selection.adverse_impact import benefit, described, selections
 from fairwidgets.core.tables import flat_index, stack
@@ -47,10 +49,11 @@ def median_for(comparison: Comparison, rule: MedianRule) -> Median | None:
     buckets = study.kept(tuple(range(len(study.buckets))), where)
     if rule != "filtered" or not where or not buckets:
         return Median(tally.scale.median, OF_EVERYONE if where else "")
-    median = merge([tally.buckets[bucket][y] for bucket in buckets for y in (0, 1)]).median
+    median = merge(parts_of_all([tally.buckets[bucket] for bucket in buckets])).median
     if tally.edges is None:
         return Median(median, OF_THOSE_KEPT)
-    return Median(float(tally.edges[abs(tally.edges - median).argmin()]), OF_THOSE_KEPT, False)
+    nearest_edge = float(tally.edges[abs(tally.edges - median).argmin()])
+    return Median(nearest_edge, OF_THOSE_KEPT, is_exact=False)
 
 
 def categories(comparison: Comparison) -> list[tuple[str, ...]]:
@@ -61,30 +64,44 @@ def categories(comparison: Comparison) -> list[tuple[str, ...]]:
 
 def local_law_144(comparison: Comparison, rule: MedianRule, exclude_small: bool) -> pd.DataFrame:
     """A table for each category, over everyone whom `where` keeps."""
-    study, median = comparison.study, median_for(comparison, rule)
-    if median:
+    median = median_for(comparison, rule)
+    if median is None:
+        by_bucket = comparison.by_bucket(comparison.grouping.buckets)
+    else:
         comparison = comparison.exact_at([median.value])
-    bucket_counts, tables = _bucket_counts(comparison, median), {}
-    for columns in categories(comparison):
-        grouping = study.grouping(columns)
-        known = [codes for codes in grouping.buckets if codes not in grouping.unknown]
-        members = [list(grouping.buckets[codes]) for codes in known]
-        members.append(sorted(set(range(len(study.buckets))).difference(*members)))
-        counts = np.stack([bucket_counts[..., each].sum(axis=-1) for each in members], axis=-1)
-        sizes = counts[WEIGHT].sum(axis=0)
-        least = SMALL_CATEGORY * sizes.sum() if exclude_small else 0
-        notes = [TOO_SMALL if size < least else "" for size in sizes[:-1]]
-        for at, buckets in enumerate(members[:-1]):
-            if study.is_withheld(buckets, comparison.state.where):
-                notes[at] = NOT_SHOWN
-        table = selections(comparison, counts, [*notes, IN_NO_CATEGORY])
-        table.loc[len(known), "selection_rate"] = np.nan
-        keys = flat_index([*map(grouping.key, known), MISSING], "group")
-        tables[" × ".join(columns)] = table.set_axis(keys)
-    remarks = _remarks(median, bucket_counts) if median else []
+        by_bucket = _above_the_median(comparison, median.value)
+    tables = {
+        " × ".join(columns): _category_table(comparison, by_bucket, columns, exclude_small)
+        for columns in categories(comparison)
+    }
+    remarks = _remarks(median, by_bucket.pooled()) if median else []
     return described(
         comparison, stack(tables, "category"), selected_as(comparison, median), remarks
     )
+
+
+def _category_table(
+    comparison: Comparison, by_bucket: Counts, columns: tuple[str, ...], exclude_small: bool
+) -> pd.DataFrame:
+    """A row for each known group, and a last one for all whose group is not known."""
+    study, grouping = comparison.study, comparison.study.grouping(columns)
+    known = [codes for codes in grouping.buckets if codes not in grouping.unknown]
+    row_of_bucket = np.full(len(study.buckets), len(known))
+    for row, codes in enumerate(known):
+        row_of_bucket[list(grouping.buckets[codes])] = row
+    counts = by_bucket.map(lambda cell: cell.pooled_by(row_of_bucket, len(known) + 1))
+
+    sizes = counts.weight.total()
+    least = SMALL_CATEGORY * sizes.sum() if exclude_small else 0
+    notes = []
+    for row, codes in enumerate(known):
+        if study.is_withheld(grouping.buckets[codes], comparison.state.where):
+            notes.append(NOT_SHOWN)
+        else:
+            notes.append(TOO_SMALL if sizes[row] < least else "")
+    table = selections(comparison, counts, [*notes, IN_NO_CATEGORY])
+    table.loc[len(known), "selection_rate"] = np.nan
+    return table.set_axis(flat_index([*map(grouping.key, known), MISSING], "group"))
 
 
 def selected_as(comparison: Comparison, median: Median | None) -> str:
@@ -93,24 +110,23 @@ def selected_as(comparison: Comparison, median: Median | None) -> str:
     return NOT_ABOVE if comparison.state.favorable is False else ABOVE
 
 
-def _remarks(median: Median, counts: Floats) -> list[str]:
+def _remarks(median: Median, everyone: Counts) -> list[str]:
     value = f"{'' if median.is_exact else 'about '}{median.value:.6g}"
     remarks = [f"the median, {value}, is that of {median.whose}"] if median.whose else []
-    if counts[PEOPLE].any() and not counts[PEOPLE, 1].any():
+    if everyone.people.total() and not everyone.people.flagged:
         remarks.append(
             "nobody is above the median" if median.whose == OF_EVERYONE else _NOBODY_ABOVE
         )
     return remarks
 
 
-def _bucket_counts(comparison: Comparison, median: Median | None) -> Floats:
-    if median is None:
-        return comparison.by_bucket(comparison.grouping.buckets)
-    study, exact = comparison.study, comparison.scale.exact(median.value)
-    counts = np.zeros((study.measures, 4, len(study.buckets)))
-    for bucket in study.kept(tuple(range(len(study.buckets))), comparison.state.where):
-        split = comparison.tally.buckets[bucket]
-        # "Above the median", whether or not the audit's own rule is inclusive.
-        below = split.negatives.below(exact, False) + split.positives.below(exact, False)
-        counts[:, 1, bucket], counts[:, 3, bucket] = split.total - below, below
-    return counts
+def _above_the_median(comparison: Comparison, median: float) -> Counts:
+    """A table for each bucket, in which to be above the median is to be flagged.
+
+    Strictly above, as the law has it, whether or not the audit's own rule is inclusive.
+    """
+    strict = replace(comparison.study, inclusive=False)
+    at_median = Comparison(strict, comparison.state).at(
+        cutoffs={comparison.state.model: median}, group_cutoffs={}
+    )
+    return at_median.by_bucket(comparison.grouping.buckets)

@@ -1,6 +1,6 @@
 /** A test of one figure against another that agrees with the intervals of their gap. */
 
-import { LADDER_STEPS, LADDER_TOP } from "@python/core/stats/gaps.ts";
+import { Z_STEPS, LARGEST_Z } from "@python/core/stats/gaps.ts";
 import { interpolate, range, union } from "../arrays.ts";
 import type { Estimate } from "./intervals.ts";
 import { normalP } from "./special.ts";
@@ -8,7 +8,7 @@ import { normalP } from "./special.ts";
 /** A figure's interval at any number of standard errors. */
 export type Limits = (z: number) => Estimate;
 
-const LADDER = range(LADDER_STEPS + 1).map((step) => LADDER_TOP * (step / LADDER_STEPS) ** 2);
+const LADDER = range(Z_STEPS + 1).map((step) => LARGEST_Z * (step / Z_STEPS) ** 2);
 
 /** The level at which the difference's interval reaches zero. */
 export function invertedP(own: Limits, base: Limits, inUse: number): number {

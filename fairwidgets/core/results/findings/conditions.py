@@ -1,0 +1,59 @@
+"""A set of people, described by their level in some columns: "women, with no priors"."""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from fairwidgets.core.arrays import Ints
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import Counts
+from fairwidgets.core.counts.study import Study
+
+
+class Condition(NamedTuple):
+    # A position in `Study.factors`: the group columns, and then the covariates.
+    column: int
+    # A position among that column's levels.
+    code: int
+
+
+# All of these hold. They are in order of column, so that equal sets are equal tuples.
+Conditions = tuple[Condition, ...]
+
+
+def parts_of(conditions: Conditions) -> list[Conditions]:
+    """Every set that holds these people, by dropping conditions. The last is the set itself."""
+    sizes = range(1, len(conditions) + 1)
+    return [part for size in sizes for part in combinations(conditions, size)]
+
+
+def group_conditions(comparison: Comparison) -> list[Conditions]:
+    """Each group that is compared, as conditions."""
+    columns = [comparison.study.groups.index(factor) for factor in comparison.grouping.factors]
+    return [tuple(sorted(map(Condition, columns, codes))) for codes in comparison.groups]
+
+
+def is_unknown(study: Study, who: Conditions) -> bool:
+    """Whether their level in a group column means "not known"."""
+    for column, code in who:
+        if column < len(study.groups):
+            factor = study.groups[column]
+            if factor.labels[code] in study.unknown_labels(factor):
+                return True
+    return False
+
+
+def crossed(
+    study: Study, by_bucket: Counts, columns: tuple[int, ...]
+) -> tuple[list[Conditions], Counts]:
+    """Every combination of these columns' levels that has anyone, and a table for each."""
+    filled = np.flatnonzero(by_bucket.people.total())
+    codes: Ints = study.buckets[filled][:, list(columns)]
+    widths = [len(study.factors[column].levels) for column in columns]
+    # One number for each combination, so that sorting brings its buckets together.
+    combination = np.ravel_multi_index(tuple(codes.T), widths)
+    order = np.argsort(combination, kind="stable")
+    starts = np.flatnonzero(np.diff(combination[order], prepend=-1))
+    who = [tuple(map(Condition, columns, row)) for row in codes[order[starts]].tolist()]
+    return who, by_bucket[filled[order]].map(lambda cell: cell.pooled_from(starts))
