@@ -23,12 +23,21 @@ _RUNAWAY_ERROR = 1e3
 
 
 class _Fit(NamedTuple):
-    """For the intercept and the terms, in the terms' own units."""
-
+    # Of the intercept and the terms, in the terms' own units.
     estimate: Floats
+    # The fit is made on rescaled columns. This matrix turns its coefficients into `estimate`.
+    to_units: Floats
+    # Of the rescaled coefficients.
     covariance: Floats
-    # By term and then by row: how far one more unit of weight in that row moves the estimate.
+    # By coefficient and then by row: how far one more unit of weight in that row moves it.
     influence: Floats
+
+    def standard_errors(self, gradients: Floats, per_row: Totals) -> Floats:
+        """Of figures with these gradients in `estimate`, by the delta method."""
+        # Converting the covariance instead would lose every digit for a term far from zero.
+        rescaled = gradients @ self.to_units
+        variances = np.diag(rescaled @ self.covariance @ rescaled.T)
+        return floats(np.sqrt(variances * _design_effect(rescaled @ self.influence, per_row)))
 
 
 def logistic(
@@ -55,7 +64,7 @@ def logistic(
     weights = per_row.weight * per_row.weight.sum() / per_row.squared_weight.sum()
     fit = _fitted(design, names, events, weights, controls)
 
-    se = np.sqrt(np.diag(fit.covariance) * _design_effect(fit.influence, per_row))
+    se = fit.standard_errors(np.eye(len(names)), per_row)
     with np.errstate(over="ignore"):
         columns: dict[str, Any] = {
             "estimate": fit.estimate,
@@ -68,9 +77,7 @@ def logistic(
     if levels is not None:
         shares = weights / weights.sum()
         effects, gradients = _marginal_effects(design, fit.estimate, shares, levels)
-        # The delta method.
-        variances = np.diag(gradients @ fit.covariance @ gradients.T)
-        errors = np.sqrt(variances * _design_effect(gradients @ fit.influence, per_row))
+        errors = fit.standard_errors(gradients, per_row)
         columns["marginal_effect"] = effects
         columns["marginal_effect_low"] = effects - z * errors
         columns["marginal_effect_high"] = effects + z * errors
@@ -102,11 +109,12 @@ def _fitted(
     # This matrix undoes the rescaling, and drops the controls.
     to_units = np.eye(len(names), rescaled.shape[1]) / spans[:, None]
     to_units[0, : len(names)] -= origins / spans
-    half_converted = to_units @ fit.cov_params()
+    covariance = fit.cov_params()
     return _Fit(
         estimate=to_units @ fit.params,
-        covariance=half_converted @ to_units.T,
-        influence=half_converted @ rescaled.T * (events - fit.fittedvalues),
+        to_units=to_units,
+        covariance=covariance,
+        influence=covariance @ rescaled.T * (events - fit.fittedvalues),
     )
 
 

@@ -1,6 +1,5 @@
 """Several models side by side, and whether their gaps differ."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -81,7 +80,8 @@ def _influences(metric: Metric, cells: Cells) -> Floats:
     """How far one more person moves the metric: for each cell, and then for each group."""
     step = 1e-6 * cells.total()
     moved = [
-        metric.value(replace(cells, **{name: cell + step})) for name, cell in cells.by_name.items()
+        metric.value(Cells(**(cells.by_name | {name: cell + step})))
+        for name, cell in cells.by_name.items()
     ]
     return divide(floats(moved) - metric.value(cells), step)
 
