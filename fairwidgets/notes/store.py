@@ -17,26 +17,29 @@ from fairwidgets.core.schema import Json
 from fairwidgets.notes.entries import checked_text
 from fairwidgets.notes.redaction import presenter
 from fairwidgets.notes.schema import check_notes
-from fairwidgets.storage import disk, json_formats
+from fairwidgets.storage import abilities, disk, json_formats
 
 _LOCK_SECONDS = 20
 
 
 class NoteStore:
+    """The notes as JSON, in memory or in a file. `changed` is called after each change."""
+
     def __init__(self, study: Study, changed: Callable[[], None] = lambda: None) -> None:
         self.study = study
         self.path: Path | None = None
         # Why the file could not be read at the last attempt; empty if it could.
         self.problem = ""
-        self._changed, self._present = changed, presenter(study)
-        self._document: Json = {
-            "format": json_formats.NOTES,
-            "version": json_formats.VERSION,
-            "notes": [],
-        }
+        self._changed = changed
+        self._present = presenter(study)
+        # The file's whole JSON object, with any fields that this release does not know.
+        self._document: Json = json_formats.heading(json_formats.NOTES, requires=[]) | {"notes": []}
+        # The bytes that it was parsed from, so that an unchanged file is not parsed again.
         self._raw = b""
-        self._presented: tuple[Json | None, list[Json]] = None, []
-        # Undo sends back a note as it was presented, which may be less than was stored.
+        # The notes as this audit may show them, and the document that they were made from.
+        self._presented: list[Json] = []
+        self._presented_from: Json | None = None
+        # Deleted notes, as stored. Undo sends a note back as it was shown, which may be redacted.
         self._deleted: dict[str, Json] = {}
         self._lock = threading.RLock()
 
@@ -51,11 +54,13 @@ class NoteStore:
                 self.problem = ""
             except (InputError, OSError) as error:
                 self.problem = str(error)
-            if self._presented[0] is not self._document:
-                self._presented = self._document, list(map(self._present, self._document["notes"]))
-            return list(self._presented[1])
+            if self._presented_from is not self._document:
+                self._presented = [self._present(note) for note in self._document["notes"]]
+                self._presented_from = self._document
+            return list(self._presented)
 
     def readable_entries(self) -> list[Json]:
+        """As `entries`, but an unreadable file is an error."""
         entries = self.entries()
         if self.problem:
             raise InputError(self.problem)
@@ -66,27 +71,20 @@ class NoteStore:
         if not isinstance(op, Mapping):
             raise InputError(f"A change to the notes must be a dict, not {op!r}.")
         kind = one_of("change to the notes", op.get("op"), ["add", "edit", "delete", "move"])
-        added = _checked_note(op.get("note")) if kind == "add" else None
-        text = checked_text(op.get("text")) if kind == "edit" else (added or {}).get("text")
-        with self._editing(text) as notes:
-            at = _position(notes, added["id"] if added else op.get("id"))
-            if added:
-                if at is None:
-                    index = len(notes) if op.get("index") is None else _checked_index(op["index"])
-                    notes.insert(index, self._deleted.get(added["id"], added) | {"text": text})
-            elif at is None:
-                if kind != "delete":
-                    raise InputError("That note is no longer there. It may have been deleted.")
-            elif kind == "edit":
-                notes[at] = notes[at] | {"text": text}
-            elif kind == "move":
-                index = _checked_index(op.get("index"))
-                notes.insert(max(index + len(notes), 0) if index < 0 else index, notes.pop(at))
-            else:
-                self._deleted[op["id"]] = notes.pop(at)
+        if kind == "add":
+            self._add(_checked_note(op.get("note")), op.get("index"))
+        elif kind == "edit":
+            self._edit(op.get("id"), checked_text(op.get("text")))
+        elif kind == "move":
+            self._move(op.get("id"), op.get("index"))
+        else:
+            self._delete(op.get("id"))
 
     def merge(self, incoming: list[Json], rewordings: bool = True) -> int:
-        """Add the notes that are new here, and say how many there were."""
+        """Add the notes that are new here, and say how many there were.
+
+        With `rewordings`, a note that is here with another text is added too, right after it.
+        """
         with self._editing() as notes:
             return _merge(notes, incoming, rewordings)
 
@@ -100,23 +98,56 @@ class NoteStore:
         other = NoteStore(self.study)
         other.path = disk.as_path(given)
         with self._lock:
-            self.entries()
+            self.entries()  # Catch up with the present file, if there is one and it can be read.
             other._refresh()
             if self._document["notes"]:
                 other.merge(self._document["notes"])
-            self.path, self._document, self._raw = other.path, other._document, other._raw
+            self.path = other.path
+            self._document = other._document
+            self._raw = other._raw
         self._changed()
+
+    def _add(self, note: Json, index: object) -> None:
+        with self._editing(note["text"]) as notes:
+            if _position(notes, note["id"]) is not None:
+                return  # A page may send a change twice.
+            at = len(notes) if index is None else _checked_index(index)
+            stored = self._deleted.get(note["id"], note)
+            notes.insert(at, stored | {"text": note["text"]})
+
+    def _edit(self, note_id: object, text: str) -> None:
+        with self._editing(text) as notes:
+            at = _position_or_error(notes, note_id)
+            notes[at] = notes[at] | {"text": text}
+
+    def _move(self, note_id: object, index: object) -> None:
+        with self._editing() as notes:
+            at = _position_or_error(notes, note_id)
+            to = _checked_index(index)
+            if to < 0:  # Counted from the end, before the note is taken out: -1 makes it the last.
+                to = max(to + len(notes), 0)
+            notes.insert(to, notes.pop(at))
+
+    def _delete(self, note_id: object) -> None:
+        with self._editing() as notes:
+            at = _position(notes, note_id)
+            if at is not None:
+                note = notes.pop(at)
+                self._deleted[note["id"]] = note
 
     @contextmanager
     def _editing(self, text: str | None = None) -> Iterator[list[Json]]:
-        """Lend the latest notes, and write them back. A failure hands back the unsaved `text`."""
+        """Give the latest notes as a list to change in place, and then write it back.
+
+        On failure the error quotes `text`, so that what the user typed is not lost.
+        """
         try:
             with self._lock, _locked(self.path):
                 self._refresh()
                 notes = list(self._document["notes"])
                 yield notes
                 if notes != self._document["notes"]:
-                    self._write(self._document | {"notes": notes})
+                    self._write(notes)
         except OSError as error:
             cause = f"The notes could not be written to {self.path} ({error})."
             raise OSError(f"{cause} Nothing was changed.{_unsaved(text)}") from error
@@ -129,16 +160,23 @@ class NoteStore:
         raw = disk.contents(self.path) if self.path else b""
         if self.path and raw and raw != self._raw:
             document = json_formats.parse(raw, self.path, json_formats.NOTES)
-            notes_of(document, self.path, self._document["notes"])
-            self._document, self._raw = document, raw
+            notes_of(document, self.path, known=self._document["notes"])  # Raises if damaged.
+            self._document = document
+            self._raw = raw
 
-    def _write(self, document: Json) -> None:
+    def _write(self, notes: list[Json]) -> None:
+        document = self._document | {"notes": notes}
         if self.path:
-            disk.write_atomically(self.path, _laid_out(document))
-        self._document, self._raw = document, b""
+            # Worked out afresh, so that the file needs no more than its present notes do.
+            requires = abilities.needed_by_states(self.study, [note["state"] for note in notes])
+            document |= json_formats.heading(json_formats.NOTES, requires)
+            disk.write_atomically(self.path, _one_note_to_a_line(document))
+        self._document = document
+        self._raw = b""
 
 
 def notes_of(document: Json, path: Path, known: list[Json] | None = None) -> list[Json]:
+    """The notes in a notes file or a saved audit, checked. Those `known` are checked already."""
     try:
         check_notes(document.get("notes"), known)
     except ValueError as error:
@@ -148,6 +186,7 @@ def notes_of(document: Json, path: Path, known: list[Json] | None = None) -> lis
 
 @contextmanager
 def _locked(path: Path | None) -> Iterator[None]:
+    """Keep other processes from changing the file, by a lock file beside it."""
     if path is None:
         yield
         return
@@ -157,33 +196,49 @@ def _locked(path: Path | None) -> Iterator[None]:
         yield
 
 
-def _laid_out(document: Json) -> str:
-    """One note to a line, which suits version control."""
-    head = {key: value for key, value in document.items() if key != "notes"}
+def _one_note_to_a_line(document: Json) -> str:
+    """The file's text, laid out so that version control shows which note changed."""
+    other_fields = {key: value for key, value in document.items() if key != "notes"}
+    opening = json.dumps(other_fields, ensure_ascii=False).removesuffix("}")
     lines = ",\n".join(json.dumps(note, ensure_ascii=False) for note in document["notes"])
-    return f'{json.dumps(head, ensure_ascii=False)[:-1]}, "notes": [\n{lines}\n]}}\n'
+    return opening + ', "notes": [\n' + lines + "\n]}\n"
 
 
 def _merge(notes: list[Json], incoming: list[Json], rewordings: bool) -> int:
-    before, known = len(notes), {note["id"] for note in notes}
+    count_before = len(notes)
+    known = {note["id"] for note in notes}
     for note in incoming:
-        at = _position(notes, note["id"]) if note["id"] in known else None
-        if at is None:
+        if note["id"] not in known:
             notes.append(note)
-        elif rewordings and notes[at]["text"] != note["text"]:
-            # Both wordings stay. The id follows from the text, so merging twice adds nothing.
-            digest = hashlib.sha256(ascii(note["text"]).encode()).hexdigest()[:8]
-            twin = note | {"id": f"{note['id']}-{digest}"}
-            if _position(notes, twin["id"]) is None:
-                notes.insert(at + 1, twin)
-    return len(notes) - before
+        elif rewordings:
+            _add_if_reworded(notes, note)
+    return len(notes) - count_before
 
 
-def _position(notes: list[Json], name: object) -> int | None:
-    return next((at for at, note in enumerate(notes) if note["id"] == name), None)
+def _add_if_reworded(notes: list[Json], note: Json) -> None:
+    at = _position_or_error(notes, note["id"])
+    if notes[at]["text"] == note["text"]:
+        return
+    # The copy's id follows from its text, so merging the same file twice adds nothing.
+    digest = hashlib.sha256(ascii(note["text"]).encode()).hexdigest()[:8]
+    reworded = note | {"id": f"{note['id']}-{digest}"}
+    if _position(notes, reworded["id"]) is None:
+        notes.insert(at + 1, reworded)
+
+
+def _position(notes: list[Json], note_id: object) -> int | None:
+    return next((at for at, note in enumerate(notes) if note["id"] == note_id), None)
+
+
+def _position_or_error(notes: list[Json], note_id: object) -> int:
+    at = _position(notes, note_id)
+    if at is None:
+        raise InputError("That note is no longer there. It may have been deleted.")
+    return at
 
 
 def _checked_note(given: object) -> Json:
+    """A copy of the note as a file would give it back, if it is sound."""
     try:
         note: Json = json.loads(json.dumps(given, allow_nan=False))
         check_notes([note])

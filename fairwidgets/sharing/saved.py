@@ -18,8 +18,10 @@ from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
 from fairwidgets.sharing.export import destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
-from fairwidgets.storage import disk, json_formats
+from fairwidgets.storage import abilities, disk, json_formats
 
+# The table of buckets. Released files know it by this name, though a cell is something else.
+_BUCKETS = "cells"
 # Long lists of numbers are checked as arrays when they are read, which is far quicker.
 _LIST = {"type": "array"}
 _FACTOR = record({"name": TEXT, "levels": _LIST})
@@ -42,7 +44,7 @@ _SAVED = record(
         "excluded": many(row(TEXT, COUNT)),
         "groups": many(_FACTOR, least=1),
         "covariates": many(_FACTOR),
-        "cells": _LIST,
+        _BUCKETS: _LIST,
         "models": many(_MODEL, least=1),
         "functions": many(record({"name": TEXT, "results": many(_RESULT)})),
         "state": portable.STORED_STATE,
@@ -61,41 +63,51 @@ def open_saved(path: object, notes_path: object) -> Coordinator:
 
 
 def save(coordinator: Coordinator, given: object, least: int | None) -> Path:
+    """Write the audit to the path `given`, withholding groups of fewer than `least` people."""
     path = destination(coordinator, given)
     if disk.contents(path):
-        # Only a sound saved audit, of a version known here, may be replaced.
-        coordinator = _with_notes_of(coordinator, *_opened(path))
+        # Only a sound saved audit, which this release can read, may be replaced.
+        earlier, earlier_notes = _opened(path)
+        coordinator = _with_notes_of(coordinator, earlier, earlier_notes)
     document = _encode(for_readers(coordinator, least))
-    lines = (
-        f'"{key}": {json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))}'
-        for key, value in document.items()
-    )
-    disk.write_atomically(path, "{\n" + ",\n".join(lines) + "\n}\n")
+    disk.write_atomically(path, _one_field_to_a_line(document))
     return path
+
+
+def _one_field_to_a_line(document: Json) -> str:
+    lines = []
+    for key, value in document.items():
+        text = json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+        lines.append(f'"{key}": {text}')
+    return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
 def _with_notes_of(
     coordinator: Coordinator, earlier: Coordinator, notes: list[Json]
 ) -> Coordinator:
     """The audit, with the notes that only the file has, and the functions that they name."""
-    if not (extra := coordinator.notes.unheard_of(notes)):
+    extra = coordinator.notes.unheard_of(notes)
+    if not extra:
         return coordinator
     study = coordinator.study
+    # A function's results are stored by bucket, so they carry over only to the very same buckets.
     is_same = study.fingerprint == earlier.study.fingerprint and np.array_equal(
         study.buckets, earlier.study.buckets
     )
     functions = (earlier.functions if is_same else {}) | coordinator.functions
     together = [*coordinator.notes.readable_entries(), *extra]
-    return Coordinator(study, coordinator.state, None, functions, together)
+    return Coordinator(study, coordinator.state, functions=functions, notes=together)
 
 
 def _encode(coordinator: Coordinator) -> Json:
-    study, notes = coordinator.study, coordinator.notes.readable_entries()
+    study = coordinator.study
+    notes = coordinator.notes.readable_entries()
     state = portable.encode(study, coordinator.state)
     states = [state, *(note["state"] for note in notes)]
+    requires = abilities.needed_by_study(study) | abilities.needed_by_states(study, states)
+    functions = functions_in_use(coordinator, notes)
     return {
-        "format": json_formats.AUDIT,
-        "version": json_formats.VERSION if study.cluster is None else json_formats.WITH_CLUSTERS,
+        **json_formats.heading(json_formats.AUDIT, requires),
         "written_by": f"fairwidgets {__version__}",
         "fingerprint": study.fingerprint,
         **study.facts,
@@ -103,28 +115,30 @@ def _encode(coordinator: Coordinator) -> Json:
         "excluded": [[reason, int(rows)] for reason, rows in study.excluded.items()],
         "groups": list(map(encode_factor, study.groups)),
         "covariates": list(map(encode_factor, study.covariates)),
-        "cells": study.buckets.tolist(),
+        _BUCKETS: study.buckets.tolist(),
         "models": [
             counts.encode_model(name, _as_counts(name, tally, states), study.weighted)
             for name, tally in study.tallies.items()
         ],
-        "functions": list(
-            map(counts.encode_function, functions_in_use(coordinator, notes).values())
-        ),
+        "functions": [counts.encode_function(policy) for policy in functions.values()],
         "state": state,
         "notes": notes,
     }
 
 
 def _as_counts(model: str, tally: Tally, states: list[Json]) -> Tally:
+    """The tally as counts on a grid, exact at every cutoff that these states use for the model."""
     if tally.edges is not None and tally.recount is None:
         return tally  # Already counts, and no further cutoff can be counted.
-    entries = [entry for state in states for entry in (*state["cutoffs"], *state["group_cutoffs"])]
-    cutoffs = [float(entry[-1]) for entry in entries if entry[0] == model]
+    cutoffs = []
+    for state in states:
+        cutoffs += [float(cutoff) for name, cutoff in state["cutoffs"] if name == model]
+        cutoffs += [float(cutoff) for name, _, cutoff in state["group_cutoffs"] if name == model]
     return tally.as_counts([*cutoffs, tally.scale.median])
 
 
 def _opened(path: Path) -> tuple[Coordinator, list[Json]]:
+    """The audit in a file, and apart from it the file's notes."""
     document = json_formats.read(path, json_formats.AUDIT)
     notes = notes_of(document, path)
     try:
@@ -145,18 +159,20 @@ def _opened(path: Path) -> tuple[Coordinator, list[Json]]:
 
 
 def _decode_study(document: Json) -> Study:
-    groups, covariates = (tuple(map(decode_factor, document[k])) for k in ("groups", "covariates"))
+    groups = tuple(map(decode_factor, document["groups"]))
+    covariates = tuple(map(decode_factor, document["covariates"]))
     clustered = document.get("cluster") is not None
-    if clustered != (document["version"] == json_formats.WITH_CLUSTERS):
-        raise ValueError("version 2, and no other, has clusters. A newer fairwidgets may read it")
+    _check_version_suits_clusters(document["version"], clustered)
     sizes = [len(factor.levels) for factor in (*groups, *covariates)]
-    buckets = counts.indices(document["cells"], (len(document["cells"]), len(sizes)), sizes)
+    buckets = counts.indices(document[_BUCKETS], (len(document[_BUCKETS]), len(sizes)), sizes)
     tallies = {
         model["name"]: counts.decode_model(model, len(buckets), document["weighted"], clustered)
         for model in document["models"]
     }
     people = [tally.people for tally in tallies.values()]
-    if len(np.unique(buckets, axis=0)) < len(buckets) or np.ptp(people, axis=0).any():
+    has_repeats = len(np.unique(buckets, axis=0)) < len(buckets)
+    models_differ = np.ptp(people, axis=0).any()
+    if has_repeats or models_differ:
         raise ValueError("a bucket is repeated, or the models count different people")
     return SharedStudy(
         groups=groups,
@@ -170,3 +186,11 @@ def _decode_study(document: Json) -> Study:
         lacks_groups=notice_tells_of_groups(document.get("withheld", "")),
         **{name: document[name] for name in FACT_SHAPES if name in document},
     )
+
+
+def _check_version_suits_clusters(version: float, clustered: bool) -> None:
+    """Before the last version, which may or may not have clusters, the number itself says so."""
+    if version == json_formats.LAST_VERSIONS[json_formats.AUDIT]:
+        return
+    if clustered != (version == json_formats.WITH_CLUSTERS):
+        raise ValueError("version 2, and no other, has clusters. A newer fairwidgets may read it")

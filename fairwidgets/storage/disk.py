@@ -31,9 +31,12 @@ def contents(path: Path) -> bytes:
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Whenever the process dies, the file is wholly the old one or wholly the new."""
+    # The draft lies beside the file, since a rename is atomic only within one file system.
     draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
-    # Half an emoji from a browser cannot be UTF-8; its escape is valid JSON.
+    # A browser can send half of a surrogate pair, which UTF-8 cannot hold. It is written as an
+    # escape such as \ud83d, which is valid JSON.
     raw = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content
+    # A rename would replace even a read-only file, so check its permission first.
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
         raise PermissionError(f"{path} is not a file that may be written")
     try:

@@ -3,30 +3,37 @@
 import { DATA_CHANGED, RULE_CHANGED } from "@python/notes/markdown.ts";
 import type { Study } from "../core/counts/study.ts";
 import { CELLS } from "@python/core/formula.ts";
-import { NOTES, VERSION } from "@python/storage/json_formats.ts";
 import type { Anchor, Choices, Note, NoteChange } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/pool.ts";
 import { sample } from "../core/results/gaps/impact.ts";
 import { rule } from "../text/sentences.ts";
 
+/** What a note keeps of the results: the rule in words, and each group's cells and Δ. */
 export function figuresOf(comparison: Comparison): Note["figures"] {
-  const base = OUTCOMES.map((outcome) => sample(comparison, comparison.reference, outcome).mean);
-  const groups = comparison.groups.map((group) => ({
-    group: group.labels,
-    counts: CELLS.map((cell) => comparison.counts(group).weight[cell]),
-    delta: OUTCOMES.map((outcome) => sample(comparison, group, outcome).mean - base[outcome])
-      .map((delta) => comparison.about.outcome === null || Number.isNaN(delta) ? null : delta),
-    ...comparison.isWithheld(group) && { withheld: true },
-  }));
+  const hasOutcome = comparison.about.outcome !== null;
+  const referenceMeans = OUTCOMES.map((outcome) =>
+    sample(comparison, comparison.reference, outcome).mean
+  );
+  const groups = comparison.groups.map((group) => {
+    const counts = CELLS.map((cell) => comparison.counts(group).weight[cell]);
+    const delta = OUTCOMES.map((outcome) => {
+      const gap = sample(comparison, group, outcome).mean - referenceMeans[outcome];
+      return hasOutcome && !Number.isNaN(gap) ? gap : null;
+    });
+    const figures = { group: group.labels, counts, delta };
+    return comparison.isWithheld(group) ? { ...figures, withheld: true } : figures;
+  });
   return { rule: rule(comparison), groups } as Note["figures"];
 }
 
+/** 32 hexadecimal digits. `crypto.randomUUID` is missing from pages served without HTTPS. */
 export function randomId(): string {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+/** A note on the present state, as a file stores it. */
 export function newNote(
   comparison: Comparison,
   text: string,
@@ -34,6 +41,7 @@ export function newNote(
   anchor: Anchor | null,
   choices: Choices,
 ): Note {
+  // Until Python has counted a cutoff between two stops, the figures are those of another cutoff.
   if (comparison.groups.some((group) => comparison.cutoff(group) !== comparison.asked(group))) {
     throw new Error("The cutoff is still being counted. Save the note again in a moment.");
   }
@@ -41,7 +49,7 @@ export function newNote(
     id: randomId(),
     text,
     author: author.trim() || null,
-    time: new Date().toISOString().replace(/\.\d+/, ""),
+    time: new Date().toISOString().replace(/\.\d+/, ""), // In whole seconds, as Python writes it.
     state: comparison.state,
     anchor,
     figures: figuresOf(comparison),
@@ -53,25 +61,34 @@ export function newNote(
 
 /** Why the note's state no longer gives the figures that it was written on, if it does not. */
 export function whatChanged({ about }: Study, note: Note): string {
-  if (!about.decided && (note.inclusive ?? about.inclusive) !== about.inclusive) {
-    return RULE_CHANGED;
-  }
+  const wasInclusive = note.inclusive ?? about.inclusive;
+  if (!about.decided && wasInclusive !== about.inclusive) return RULE_CHANGED;
   return note.fingerprint === about.fingerprint ? "" : DATA_CHANGED;
 }
 
-/** A time with no zone is in UTC. */
-export const timeOf = ({ time }: Note): Date =>
-  new Date(/:[\d.]+$/.test(time) && !/T.*[+-]/.test(time) ? `${time}Z` : time);
-
-export function withChange(notes: Note[], change: NoteChange): Note[] {
-  if (change.op === "edit") {
-    return notes.map((note) => note.id === change.id ? { ...note, text: change.text } : note);
-  }
-  const moved = change.op === "add" ? change.note : notes.find(({ id }) => id === change.id);
-  const rest = notes.filter(({ id }) => id !== moved?.id);
-  if (!moved || change.op === "delete") return rest;
-  return rest.toSpliced(change.index ?? rest.length, 0, moved);
+/** A time with no zone is in UTC, where JavaScript would take it for local time. */
+export function timeOf({ time }: Note): Date {
+  const endsInClockTime = /:[\d.]+$/.test(time);
+  const hasOffset = /T.*[+-]/.test(time);
+  return new Date(endsInClockTime && !hasOffset ? `${time}Z` : time);
 }
 
-export const notesFile = (notes: Note[]): string =>
-  JSON.stringify({ format: NOTES, version: VERSION, notes }, null, 1);
+/** The list after one change. A change that is repeated, or whose note has gone, does no harm. */
+export function withChange(notes: Note[], change: NoteChange): Note[] {
+  const without = (id: string) => notes.filter((note) => note.id !== id);
+  switch (change.op) {
+    case "add": {
+      const others = without(change.note.id);
+      return others.toSpliced(change.index ?? others.length, 0, change.note);
+    }
+    case "edit":
+      return notes.map((note) => note.id === change.id ? { ...note, text: change.text } : note);
+    case "move": {
+      const moved = notes.find((note) => note.id === change.id);
+      const others = without(change.id);
+      return moved ? others.toSpliced(change.index, 0, moved) : others;
+    }
+    case "delete":
+      return without(change.id);
+  }
+}

@@ -6,7 +6,8 @@ import { Notice } from "../components/frame/notices.tsx";
 import { SaveMenu } from "../components/frame/save_menu.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { newNote, notesFile } from "../notes/entries.ts";
+import { newNote } from "../notes/entries.ts";
+import { notesFile } from "../notes/file.ts";
 import { toMarkdown } from "../notes/markdown.ts";
 import { toPython } from "../notes/python_code.ts";
 import { useComparison, useStore, useSurroundings } from "../store/context.ts";
@@ -90,7 +91,7 @@ export function Notes() {
             {
               label: "Download notes",
               file: `${name}.json`,
-              make: () => notesFile(entries),
+              make: () => notesFile(entries, store.study.about.defaults),
               onSaved: () => readerNotes && (readerNotes.hasUnsaved = false),
             },
             {
