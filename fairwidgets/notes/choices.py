@@ -7,13 +7,13 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import withheld_labels
 from fairwidgets.core.schema import Json
 
-# A choice whose name starts so, such as an open menu, is no part of what was seen.
+# Notes do not keep a choice whose name starts with this, such as whether a menu is open.
 TRANSIENT_PREFIX = "_"
 
 
 @runtime_checkable
 class Chooser(Protocol):
-    """A view that is open."""
+    """An open view, which can report its choices and be set to a note's."""
 
     def _choices_made(self) -> Json: ...
 
@@ -21,21 +21,29 @@ class Chooser(Protocol):
 
 
 def without_withheld(study: Study, choices: Json) -> Json:
-    """Only what is made of numbers, keywords and the names that `study` still has."""
-    names = {text for factor in study.factors for text in (factor.name, *factor.labels)}
+    """The choices that cannot name anything withheld.
+
+    A view may store anything, so this keeps only what it can vouch for: numbers, flags, keywords
+    such as "error_rates", the columns and labels that `study` still has, and lists of those.
+    """
+    names_left = set()
+    for factor in study.factors:
+        names_left.update([factor.name, *factor.labels])
     withheld = withheld_labels(study)
 
     def is_safe(value: Any) -> bool:
         if isinstance(value, str):
             is_keyword = bool(re.fullmatch("[a-z0-9_]+", value)) and value not in withheld
-            return value in names or is_keyword
+            return value in names_left or is_keyword
         if isinstance(value, list | tuple):
             return all(map(is_safe, value))
         return not isinstance(value, dict)
 
-    def pruned(value: Any) -> Any:
-        is_by_group = isinstance(value, list) and all(isinstance(row, list) for row in value)
-        return list(filter(is_safe, value)) if is_by_group else value
-
-    kept = {name: pruned(value) for name, value in choices.items()}
-    return {name: value for name, value in kept.items() if is_safe([name, value])}
+    kept = {}
+    for name, value in choices.items():
+        has_row_per_group = isinstance(value, list) and all(isinstance(row, list) for row in value)
+        if has_row_per_group:  # The other groups' rows can stay.
+            value = [row for row in value if is_safe(row)]
+        if is_safe(name) and is_safe(value):
+            kept[name] = value
+    return kept

@@ -19,10 +19,15 @@ from fairwidgets.core.state import portable
 from fairwidgets.core.tables import count_column
 from fairwidgets.text import sentences
 
+# Two values of Δ count as the same if they differ by no more than this, which is rounding.
+RELATIVE_ROUNDING = 1e-6
+ABSOLUTE_ROUNDING = 1e-9
+
 
 def new_note(
     comparison: Comparison, text: str, author: str | None, anchor: Json | None, choices: Json
 ) -> Json:
+    """A note on the present state, as a file stores it."""
     if author is not None and not isinstance(author, str):
         raise InputError(f"author must be text, not {author!r}.")
     return {
@@ -35,7 +40,7 @@ def new_note(
         "figures": figures_of(comparison),
         "fingerprint": comparison.study.fingerprint,
         "inclusive": comparison.study.inclusive,
-        "choices": json.loads(json.dumps(choices)),
+        "choices": json.loads(json.dumps(choices)),  # A copy, as a file would give it back.
     }
 
 
@@ -66,23 +71,24 @@ def checked_text(text: object) -> str:
 
 
 def figures_of(comparison: Comparison) -> Json:
-    counts = count_column(comparison.counts.weight.as_array(), comparison.study.weighted).T.tolist()
-    gaps = (
-        np.full((len(counts), 2), np.nan)
-        if comparison.study.outcome is None
-        else deltas(comparison)
-    )
-    groups: list[Json] = [
-        {
+    """What a note keeps of the results: the rule in words, and each group's cells and Δ."""
+    study = comparison.study
+    cells_by_group = count_column(comparison.counts.weight.as_array(), study.weighted).T.tolist()
+    deltas_by_group = np.full((len(comparison.groups), 2), np.nan)
+    if study.outcome is not None:
+        deltas_by_group = deltas(comparison)
+
+    groups = []
+    for position, codes in enumerate(comparison.groups):
+        by_outcome = deltas_by_group[position].tolist()
+        group: Json = {
             "group": comparison.grouping.labels(codes),
-            "counts": cells,
+            "counts": cells_by_group[position],
             "delta": [delta if math.isfinite(delta) else None for delta in by_outcome],
         }
-        for codes, cells, by_outcome in zip(comparison.groups, counts, gaps.tolist(), strict=True)
-    ]
-    for position, group in enumerate(groups):
         if comparison.is_withheld(position):
             group["withheld"] = True
+        groups.append(group)
     return {"rule": sentences.rule(comparison), "groups": groups}
 
 
@@ -92,20 +98,8 @@ def anchor_of(
     """The place that a note points at. `views` are those that can show a marker."""
     if all(part is None for part in (view, group, cell, metric)):
         return None
-    item = labels = None
-    if cell is not None:
-        if metric is not None:
-            raise InputError("A note points at one thing. Give cell= or metric=, not both.")
-        if group is None:
-            raise InputError("Say whose cell the note points at, with group=.")
-        item = one_of("cell", cell, CELLS)
-        comparison.study.need_outcome(f"The cell {cell!r}")
-    elif metric is not None:
-        item = comparison.study.metric(metric).name
-    if group is not None:
-        if (codes := comparison.grouping.find(group)) not in comparison.groups:
-            raise InputError(f"{group!r} is not among the groups compared. Add it to groups first.")
-        labels = comparison.grouping.labels(codes)
+    item = _anchor_item(comparison.study, group, cell, metric)
+    labels = None if group is None else _anchor_group(comparison, group)
     if view is None:
         view = "ConfusionTables" if metric is None else "Disparities"
     return {
@@ -115,17 +109,44 @@ def anchor_of(
     }
 
 
+def _anchor_item(study: Study, group: object, cell: object, metric: object) -> str | None:
+    """The name of the cell or the metric that a note points at, if it points at either."""
+    if cell is None:
+        return None if metric is None else study.metric(metric).name
+    if metric is not None:
+        raise InputError("A note points at one thing. Give cell= or metric=, not both.")
+    if group is None:
+        raise InputError("Say whose cell the note points at, with group=.")
+    name = one_of("cell", cell, CELLS)
+    study.need_outcome(f"The cell {cell!r}")
+    return name
+
+
+def _anchor_group(comparison: Comparison, group: object) -> list[str]:
+    codes = comparison.grouping.find(group)
+    if codes not in comparison.groups:
+        raise InputError(f"{group!r} is not among the groups compared. Add it to groups first.")
+    return comparison.grouping.labels(codes)
+
+
 def name_of_view(view: object) -> str:
     """From a view, its class or its name."""
-    declared = getattr(view, "_declared_as", type(view).__name__)
-    return view if isinstance(view, str) else str(declared)
+    if isinstance(view, str):
+        return view
+    return str(getattr(view, "_declared_as", type(view).__name__))
 
 
 def same_deltas(written: Json, now: Json) -> bool:
     """Whether two sets of figures, taken at one state, agree on every Δ that both have."""
-    present = {tuple(entry["group"]): entry["delta"] for entry in now["groups"]}
-    return all(
-        old is None or new is None or math.isclose(old, new, rel_tol=1e-6, abs_tol=1e-9)
-        for entry in written["groups"]
-        for old, new in zip(entry["delta"], present.get(tuple(entry["group"]), ()), strict=False)
-    )
+    deltas_now = {tuple(entry["group"]): entry["delta"] for entry in now["groups"]}
+    for entry in written["groups"]:
+        group = tuple(entry["group"])
+        if group in deltas_now and any(map(_disagree, entry["delta"], deltas_now[group])):
+            return False
+    return True
+
+
+def _disagree(old: float | None, new: float | None) -> bool:
+    if old is None or new is None:
+        return False
+    return not math.isclose(old, new, rel_tol=RELATIVE_ROUNDING, abs_tol=ABSOLUTE_ROUNDING)

@@ -19,32 +19,41 @@ PINNED = "Pinned to {place}."
 DATA_CHANGED = "The data has changed since this note was written."
 RULE_CHANGED = "Since this note was written, a score right at the cutoff has changed sides."
 
-# Marks that act anywhere; those that begin a list or a quote; the dot of a bare link.
+# What a backslash escapes: marks that act anywhere, those that begin a list or a quote, and the dot
+# that would make a link of "www.".
 MARKUP = r"[\\`*_\[\]{}|#!]|^[-+>]|(?<=www)\."
+# The "1." or "1)" that would begin a numbered list.
 NUMBERED = r"^([0-9]+)([.)])(?= |$)"
-# Not every dialect lets a backslash escape these.
+# What is written as an HTML entity, since not every dialect lets a backslash escape it.
 ENTITIES = r"[&<~$@]|^[=:]|:(?=//)"
+# Python and JavaScript disagree on what is a space or a line's end, so both kinds are listed.
 SPACES = r"[\s\x1c-\x1f\x85\ufeff]+"
 LINE_END = r"\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]"
 
 
 def to_markdown(study: Study, entries: list[Json]) -> str:
-    blocks, has_outcome = ["# Notes"], study.outcome is not None
+    blocks = ["# Notes"]
     for position, entry in enumerate(entries, start=1):
-        note = Note(entry, study)
-        byline = filter(None, [note.author, f"{note.time:%Y-%m-%d %H:%M} UTC"])
-        stated = setting.stated(note.rule, entry["state"], has_outcome)
-        blocks += [
-            f"## Note {position}",
-            _paragraphs(note.text),
-            _inline(", ".join(byline)),
-            _inline(sentences.joined(stated, _pinned(entry["anchor"]))),
-        ]
-        if note.data_changed:
-            blocks.append(f"**{DATA_CHANGED if has_same_rule(study, entry) else RULE_CHANGED}**")
-        if groups := entry["figures"]["groups"]:
-            blocks.append(_table(groups, has_outcome))
+        blocks += [f"## Note {position}", *_blocks_of_note(study, entry)]
     return "\n\n".join(blocks) + "\n"
+
+
+def _blocks_of_note(study: Study, entry: Json) -> list[str]:
+    note = Note(entry, study)
+    has_outcome = study.outcome is not None
+    time = f"{note.time:%Y-%m-%d %H:%M} UTC"
+    byline = f"{note.author}, {time}" if note.author else time
+    stated = setting.stated(note.rule, entry["state"], has_outcome)
+    blocks = [
+        _paragraphs(note.text),
+        _inline(byline),
+        _inline(sentences.joined(stated, _pinned(entry["anchor"]))),
+    ]
+    if note.data_changed:
+        blocks.append(f"**{DATA_CHANGED if has_same_rule(study, entry) else RULE_CHANGED}**")
+    if entry["figures"]["groups"]:
+        blocks.append(_table(entry["figures"]["groups"], has_outcome))
+    return blocks
 
 
 def _pinned(anchor: Json | None) -> str:
@@ -56,25 +65,40 @@ def _pinned(anchor: Json | None) -> str:
 
 def _table(groups: list[Json], has_outcome: bool) -> str:
     headings = HEADINGS if has_outcome else HEADINGS_WITHOUT_OUTCOME
-    rows = [["group", *headings], ["---", *["---:"] * len(headings)]]
-    for group in groups:
-        tp, fp, fn, tn = group["counts"]
-        counts = [tp, fp, fn, tn] if has_outcome else [tp + fp + fn + tn, tp + fp]
-        deltas = [math.nan if delta is None else delta for delta in group["delta"]] * has_outcome
-        figures = [(numbers.thousandths if n % 1 else numbers.count)(n) for n in counts]
-        if group.get("withheld"):
-            figures = [NOT_SHOWN] * len(counts)
-        name = _inline(label_of(group["group"]))
-        rows.append([name, *figures, *map(numbers.thousandths, deltas)])
+    rows = [
+        ["group", *headings],
+        ["---", *["---:"] * len(headings)],  # Figures are aligned to the right.
+        *(_row(group, has_outcome) for group in groups),
+    ]
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
+def _row(group: Json, has_outcome: bool) -> list[str]:
+    tp, fp, fn, tn = group["counts"]
+    counts = [tp, fp, fn, tn] if has_outcome else [tp + fp + fn + tn, tp + fp]
+    row = [_inline(label_of(group["group"]))]
+    row += [NOT_SHOWN if group.get("withheld") else _count(count) for count in counts]
+    if has_outcome:
+        row += [numbers.thousandths(math.nan if gap is None else gap) for gap in group["delta"]]
+    return row
+
+
+def _count(count: float) -> str:
+    """A number of people, or a sum of weights, which need not be whole."""
+    return numbers.count(count) if count % 1 == 0 else numbers.thousandths(count)
+
+
 def _inline(text: str) -> str:
-    escaped = re.sub(MARKUP, r"\\\g<0>", re.sub(SPACES, " ", text).strip(" "))
-    escaped = re.sub(NUMBERED, r"\1\\\2", escaped)
-    return re.sub(ENTITIES, lambda found: f"&#{ord(found[0])};", escaped)
+    """The text on one line, with all that Markdown would act on escaped."""
+    line = re.sub(SPACES, " ", text).strip(" ")
+    line = re.sub(MARKUP, r"\\\g<0>", line)
+    line = re.sub(NUMBERED, r"\1\\\2", line)
+    return re.sub(ENTITIES, lambda found: f"&#{ord(found[0])};", line)
 
 
 def _paragraphs(text: str) -> str:
-    lines = "\n".join(map(_inline, re.split(LINE_END, text))).strip("\n")
-    return "\n\n".join(part.replace("\n", "  \n") for part in re.split("\n\n+", lines))
+    """The text escaped, with its paragraphs and line breaks kept."""
+    lines = [_inline(line) for line in re.split(LINE_END, text)]
+    paragraphs = re.split("\n\n+", "\n".join(lines).strip("\n"))
+    # Markdown keeps a line break only after two spaces.
+    return "\n\n".join(paragraph.replace("\n", "  \n") for paragraph in paragraphs)

@@ -41,7 +41,8 @@ class Note:
     __slots__ = ("_entry", "_study")
 
     def __init__(self, entry: Json, study: Study) -> None:
-        self._entry, self._study = entry, study
+        self._entry = entry
+        self._study = study
 
     @property
     def text(self) -> str:
@@ -68,12 +69,8 @@ class Note:
     @property
     def figures(self) -> pd.DataFrame:
         groups = self._entry["figures"]["groups"]
-        keys: list[Any] = [self._key(entry["group"]) for entry in groups]
-        columns = self._entry["state"]["group_by"]
-        index = flat_index(keys, "group")
-        if len(columns) > 1:
-            index = pd.MultiIndex.from_tuples(keys, names=columns)
-        table = pd.DataFrame([entry["counts"] for entry in groups], index, list(CELLS))
+        counts = [entry["counts"] for entry in groups]
+        table = pd.DataFrame(counts, index=self._index(groups), columns=list(CELLS))
         if (table % 1 == 0).all(axis=None) and not self._study.weighted:
             table = table.astype(np.int64)  # JSON does not tell 20 from 20.0.
         if self._study.outcome is None:
@@ -83,7 +80,15 @@ class Note:
             table[f"delta_{outcome}"] = [math.nan if d is None else float(d) for d in deltas]
         return table
 
+    def _index(self, groups: list[Json]) -> pd.Index:
+        keys: list[Any] = [self._key(entry["group"]) for entry in groups]
+        group_by = self._entry["state"]["group_by"]
+        if len(group_by) > 1:
+            return pd.MultiIndex.from_tuples(keys, names=group_by)
+        return flat_index(keys, "group")
+
     def _key(self, labels: list[str]) -> Hashable:
+        """The group as the audit's tables show it: the number 2020, say, for the label "2020"."""
         try:
             grouping = self._study.grouping(tuple(self._entry["state"]["group_by"]))
             return grouping.key(grouping.find_labels(labels))
@@ -97,4 +102,5 @@ class Note:
         return hash(self._entry["id"])
 
     def __repr__(self) -> str:
-        return f"<Note {self.text!r}{' (the data has changed since)' * self.data_changed}>"
+        remark = " (the data has changed since)" if self.data_changed else ""
+        return f"<Note {self.text!r}{remark}>"

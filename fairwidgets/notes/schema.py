@@ -28,8 +28,10 @@ _FIELDS = {
     "fingerprint": TEXT,
 }
 CHOICES = named("Choices", schema.OBJECT)
+# Older files lack these.
 _NEWER_FIELDS = {"choices": CHOICES, "inclusive": schema.FLAG}
 NOTE = named("Note", record(_FIELDS | {"state": STATE}, _NEWER_FIELDS))
+# In a file the state may lack fields. They are filled in before a page gets the note.
 _STORED_NOTE = record(_FIELDS | {"state": STORED_STATE}, _NEWER_FIELDS)
 _INDEX = {"type": "integer"}
 NOTE_CHANGE = named(
@@ -44,17 +46,18 @@ NOTE_CHANGE = named(
 
 
 def check_notes(notes: Any, known: list[Json] | None = None) -> None:
-    """Check a list of notes, sparing those that are `known` to be sound."""
+    """Raise a ValueError at the first fault. Checking is slow, so those `known` are skipped."""
     if not isinstance(notes, list):
         raise ValueError("'notes' must be a list")
     sound = {note["id"]: note for note in known or ()}
     for position, note in enumerate(notes, start=1):
-        if not isinstance(note, dict) or sound.get(str(note.get("id"))) != note:
-            try:
-                schema.check(note, _STORED_NOTE)
-                datetime.fromisoformat(note["time"])
-            except ValueError as error:
-                raise ValueError(f"note {position}, {error}") from None
+        if isinstance(note, dict) and sound.get(str(note.get("id"))) == note:
+            continue
+        try:
+            schema.check(note, _STORED_NOTE)
+            datetime.fromisoformat(note["time"])
+        except ValueError as error:
+            raise ValueError(f"note {position}, {error}") from None
     for name, uses in Counter(note["id"] for note in notes).items():
         if uses > 1:
             raise ValueError(f"{uses} notes have the id {name!r}")

@@ -10,51 +10,76 @@ import { fill, joined } from "../text/sentences.ts";
 import { settingOfNote } from "../text/setting.ts";
 import { timeOf, whatChanged } from "./entries.ts";
 
+type GroupFigures = Note["figures"]["groups"][number];
+
+export function toMarkdown(study: Study, notes: Note[]): string {
+  const blocks = notes.flatMap((note, index) => [
+    `## Note ${index + 1}`,
+    ...blocksOfNote(study, note),
+  ]);
+  return ["# Notes", ...blocks].join("\n\n") + "\n";
+}
+
+function blocksOfNote(study: Study, note: Note): string[] {
+  const toTheMinute = timeOf(note).toISOString().slice(0, "YYYY-MM-DDTHH:MM".length);
+  const time = `${toTheMinute.replace("T", " ")} UTC`;
+  const byline = note.author ? `${note.author}, ${time}` : time;
+  const blocks = [
+    paragraphs(note.text),
+    inline(byline),
+    inline(joined(settingOfNote(study, note), pinned(note.anchor))),
+  ];
+  const change = whatChanged(study, note);
+  if (change) blocks.push(`**${change}**`);
+  const { groups } = note.figures;
+  if (groups.length) blocks.push(table(groups, study.about.outcome !== null));
+  return blocks;
+}
+
+function pinned(anchor: Anchor | null): string {
+  if (!anchor) return "";
+  const parts = [anchor.view, labelOf(anchor.group ?? []), anchor.item];
+  return fill(shared.PINNED, { place: parts.filter(Boolean).join(", ") });
+}
+
+function table(groups: GroupFigures[], hasOutcome: boolean): string {
+  const headings = hasOutcome ? shared.HEADINGS : shared.HEADINGS_WITHOUT_OUTCOME;
+  const rows = [
+    ["group", ...headings],
+    ["---", ...headings.map(() => "---:")], // Figures are aligned to the right.
+    ...groups.map((group) => row(group, hasOutcome)),
+  ];
+  return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function row(figures: GroupFigures, hasOutcome: boolean): string[] {
+  const [tp, fp, fn, tn] = figures.counts;
+  const counts = hasOutcome ? [tp, fp, fn, tn] : [tp + fp + fn + tn, tp + fp];
+  const cells = [inline(labelOf(figures.group))];
+  cells.push(...counts.map((people) => figures.withheld ? NOT_SHOWN : countText(people)));
+  if (hasOutcome) cells.push(...figures.delta.map((gap) => thousandths(gap ?? NaN)));
+  return cells;
+}
+
+/** A number of people, or a sum of weights, which need not be whole. */
+function countText(people: number): string {
+  return Number.isInteger(people) ? count(people) : thousandths(people);
+}
+
 const everywhere = (pattern: string) => new RegExp(pattern, "g");
 
-const inline = (text: string): string =>
-  text.replace(everywhere(shared.SPACES), " ").trim()
+/** The text on one line, with all that Markdown would act on escaped. */
+function inline(text: string): string {
+  return text.replace(everywhere(shared.SPACES), " ").trim()
     .replace(everywhere(shared.MARKUP), "\\$&")
     .replace(everywhere(shared.NUMBERED), "$1\\$2")
     .replace(everywhere(shared.ENTITIES), (mark) => `&#${mark.charCodeAt(0)};`);
-
-const paragraphs = (text: string): string =>
-  text.split(everywhere(shared.LINE_END)).map(inline).join("\n").trim().split(/\n\n+/)
-    .map((part) => part.replaceAll("\n", "  \n")).join("\n\n");
-
-function pinned({ view, group, item }: Anchor): string {
-  return fill(shared.PINNED, {
-    place: [view, labelOf(group ?? []), item].filter(Boolean).join(", "),
-  });
 }
 
-function table(groups: Note["figures"]["groups"], hasOutcome: boolean): string {
-  const headings = hasOutcome ? shared.HEADINGS : shared.HEADINGS_WITHOUT_OUTCOME;
-  const rows = groups.map(({ group, counts, delta, withheld }) => {
-    const [tp, fp, fn, tn] = counts;
-    return [
-      inline(labelOf(group)),
-      ...(hasOutcome ? counts : [tp + fp + fn + tn, tp + fp])
-        .map((people) => withheld ? NOT_SHOWN : (people % 1 ? thousandths : count)(people)),
-      ...hasOutcome ? delta.map((value) => thousandths(value ?? NaN)) : [],
-    ];
-  });
-  return [["group", ...headings], ["---", ...headings.map(() => "---:")], ...rows]
-    .map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
-
-export function toMarkdown(study: Study, notes: Note[]): string {
-  const blocks = notes.flatMap((note, index) => {
-    const time = `${timeOf(note).toISOString().slice(0, 16).replace("T", " ")} UTC`;
-    const [change, { groups }] = [whatChanged(study, note), note.figures];
-    return [
-      `## Note ${index + 1}`,
-      paragraphs(note.text),
-      inline([note.author, time].filter(Boolean).join(", ")),
-      inline(joined(settingOfNote(study, note), !!note.anchor && pinned(note.anchor))),
-      ...change ? [`**${change}**`] : [],
-      ...groups.length ? [table(groups, study.about.outcome !== null)] : [],
-    ];
-  });
-  return ["# Notes", ...blocks].join("\n\n") + "\n";
+/** The text escaped, with its paragraphs and line breaks kept. */
+function paragraphs(text: string): string {
+  const lines = text.split(everywhere(shared.LINE_END)).map(inline);
+  const parts = lines.join("\n").trim().split(/\n\n+/);
+  // Markdown keeps a line break only after two spaces.
+  return parts.map((paragraph) => paragraph.replaceAll("\n", "  \n")).join("\n\n");
 }

@@ -6,23 +6,108 @@ import { SETTINGS } from "@python/core/state/fields.ts";
 import type { Choices, Labels, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 
-/** `views` are those on the page. JSON strings are also Python strings. */
-export const toPython = (
+/** Code that brings an audit to what the page shows. `views` are those on the page. */
+export function toPython(
   comparison: Comparison,
   choices: Choices = {},
   views: string[] = [],
-): string =>
-  [stateCode(comparison), ...foldsCode(comparison, choices, views), ...viewsCode(choices, views)]
-    .join("\n");
+): string {
+  return [
+    ...otherModelsCode(comparison.state),
+    stateCode(comparison),
+    ...foldsCode(comparison, choices, views),
+    ...viewsCode(choices, views),
+  ].join("\n");
+}
 
-const key = (labels: Labels) => labels.length > 1 ? `(${items(labels)})` : text(labels[0]);
-const dict = (entries: string[]) => `{${entries.join(", ")}}`;
+/** Groups' own cutoffs are set one model at a time, so each model out of view takes a call. */
+function otherModelsCode(state: State): string[] {
+  const models = new Set(state.group_cutoffs.map(([model]) => model));
+  models.delete(state.model);
+  return [...models].map((model) =>
+    `audit.update(model=${text(model)}, group_by=${textList(state.group_by)}, ` +
+    `group_cutoffs=${groupCutoffsCode(state, model)})`
+  );
+}
+
+/** One call that assigns every setting. */
+function stateCode(comparison: Comparison): string {
+  const { state } = comparison;
+  // These settings are given in another form than the portable one. Any other is written as it is.
+  const special: Partial<Record<keyof State, string>> = {
+    cutoffs: state.cutoffs.length > 1
+      ? dict(state.cutoffs.map(([model, cutoff]) => `${text(model)}: ${cutoff}`))
+      : String(comparison.shared),
+    group_by: textList(state.group_by),
+    groups: state.groups ? `[${state.groups.map(groupCode).join(", ")}]` : "None",
+    reference: groupCode(state.reference),
+    focus: state.focus ? groupCode(state.focus) : "None",
+    group_cutoffs: groupCutoffsCode(state, state.model),
+    where: dict(state.where.map(([name, kept]) => `${text(name)}: ${textList(kept)}`)),
+    policy: policyCode(state.policy),
+  };
+  const lines = Object.entries(SETTINGS).map(([setting, field]) =>
+    `    ${setting}=${special[field] ?? literal(state[field])},\n`
+  );
+  return `audit.update(\n${lines.join("")})`;
+}
+
+function groupCutoffsCode(state: State, model: string): string {
+  const own = state.group_cutoffs.filter(([name]) => name === model);
+  return dict(own.map(([, labels, cutoff]) => `${groupCode(labels)}: ${cutoff}`));
+}
+
+function policyCode(policy: Policy): string {
+  if (policy.kind === "function") {
+    // A name such as "<lambda>" cannot be written, so that policy is left as it is.
+    return /^\w+$/.test(policy.name) ? policy.name : "audit.policy";
+  }
+  const { kind, by, ranges, unit, scale } = policy;
+  const parts: string[] = [];
+  if (by === null) {
+    const [, tMin, tMax] = ranges[0];
+    parts.push(String(tMin), String(tMax));
+  } else {
+    parts.push(
+      dict(ranges.map(([label, tMin]) => `${text(label)}: ${tMin}`)),
+      dict(ranges.map(([label, , tMax]) => `${text(label)}: ${tMax}`)),
+      `by=${text(by)}`,
+    );
+  }
+  if (unit) parts.push(`unit=${text(unit)}`);
+  if (scale) parts.push(`scale=(${scale.join(", ")})`);
+  const name = kind === "minmax" ? "MinMax" : "Interpolation";
+  return `fw.${name}(${parts.join(", ")})`;
+}
+
+/** The calls behind the folds that are open. */
+function foldsCode({ state, study }: Comparison, choices: Choices, views: string[]): string[] {
+  const isOpen = (view: string, fold: string) => views.includes(view) && Boolean(choices[fold]);
+  const calls: string[] = [];
+  if (isOpen("Calibration", "open_calibration_test")) calls.push("audit.calibration_test()");
+  if (isOpen("Strata", "open_regression")) {
+    const metric = ADJUSTABLE.find((name) => name === state.metric) ?? ADJUSTABLE[0];
+    const covariates = choices.adjust_for ?? study.layout.covariates.map(({ name }) => name);
+    calls.push(`audit.adjusted(${text(metric)}, ${literal(covariates)})`);
+  }
+  if (isOpen("TradeOff", "open_equalizer")) {
+    const { criterion = "error_rates", within = null, cost_ratio = 1, maximize } = choices;
+    const aim = maximize ? `maximize=${literal(maximize)}` : `cost_ratio=${cost_ratio}`;
+    calls.push(`audit.equalize(${literal(criterion)}, within=${literal(within)}, ${aim})`);
+  }
+  // The Explorer shows the readout under the confusion tables.
+  if (["ImpactReadout", "ConfusionTables"].some((view) => isOpen(view, "open_across_outcomes"))) {
+    const [, referenceOutcome] = (choices.pair as number[] | undefined) ?? [];
+    calls.push(`audit.impact(reference_outcome=${referenceOutcome ?? 1})`);
+  }
+  return calls;
+}
 
 /** Each view whose options are not its defaults. Those on the page come last, and so display. */
 function viewsCode(choices: Choices, views: string[]): string[] {
-  const chosen = Object.entries(VIEWS).filter(([, { kind }]) => kind === "result")
-    .sort(([a], [b]) => views.indexOf(a) - views.indexOf(b));
-  return chosen.flatMap(([view, { defaults }]) => {
+  const resultViews = Object.entries(VIEWS).filter(([, { kind }]) => kind === "result");
+  resultViews.sort(([a], [b]) => views.indexOf(a) - views.indexOf(b));
+  return resultViews.flatMap(([view, { defaults }]) => {
     const options = Object.entries(defaults)
       .filter(([name, usual]) => name in choices && literal(choices[name]) !== literal(usual))
       .map(([name]) => `${name}=${optionCode(choices[name])}`);
@@ -30,84 +115,22 @@ function viewsCode(choices: Choices, views: string[]): string[] {
   });
 }
 
+/** An option with a value for each group is a list of pairs on the page, and a dict in Python. */
 function optionCode(value: unknown): string {
   const isByGroup = Array.isArray(value) && Array.isArray(value[0]);
-  return isByGroup
-    ? dict(value.map(([labels, each]) => `${key(labels)}: ${each}`))
-    : literal(value);
+  if (!isByGroup) return literal(value);
+  return dict(value.map(([labels, each]) => `${groupCode(labels)}: ${each}`));
 }
 
-/** The calls behind the folds that are open. */
-function foldsCode({ state, study }: Comparison, choices: Choices, views: string[]): string[] {
-  const { criterion = "error_rates", within = null, cost_ratio = 1, maximize } = choices;
-  const aim = maximize ? `maximize=${literal(maximize)}` : `cost_ratio=${cost_ratio}`;
-  const covariates = choices.adjust_for ?? study.layout.covariates.map(({ name }) => name);
-  const metric = ADJUSTABLE.find((name) => name === state.metric) ?? ADJUSTABLE[0];
-  const against = (choices.pair as number[] | undefined)?.[1] ?? 1;
-  const calls = [
-    ["Calibration", "open_calibration_test", "calibration_test()"],
-    ["Strata", "open_regression", `adjusted(${text(metric)}, ${literal(covariates)})`],
-    [
-      "TradeOff",
-      "open_equalizer",
-      `equalize(${literal(criterion)}, within=${literal(within)}, ${aim})`,
-    ],
-    ["ImpactReadout", "open_across_outcomes", `impact(reference_outcome=${against})`],
-  ];
-  const shown = views.includes("ConfusionTables") ? [...views, "ImpactReadout"] : views;
-  return calls.filter(([view, fold]) => shown.includes(view) && choices[fold]).map(([, , call]) =>
-    `audit.${call}`
-  );
+/** A group is its label, or a tuple of labels where columns are crossed. */
+function groupCode(labels: Labels): string {
+  return labels.length > 1 ? `(${labels.map(text).join(", ")})` : text(labels[0]);
 }
 
-function stateCode(comparison: Comparison): string {
-  const { state } = comparison;
-  const ownCutoffs = (model: string) =>
-    dict(
-      state.group_cutoffs.filter(([name]) => name === model)
-        .map(([, labels, cutoff]) => `${key(labels)}: ${cutoff}`),
-    );
-  // What is not plain JSON in Python. Any other setting is written as its portable form.
-  const special: Partial<Record<keyof State, string>> = {
-    cutoffs: state.cutoffs.length > 1
-      ? dict(state.cutoffs.map(([model, cutoff]) => `${text(model)}: ${cutoff}`))
-      : String(comparison.shared),
-    group_by: `[${items(state.group_by)}]`,
-    groups: state.groups ? `[${state.groups.map(key).join(", ")}]` : "None",
-    reference: key(state.reference),
-    focus: state.focus ? key(state.focus) : "None",
-    group_cutoffs: ownCutoffs(state.model),
-    where: dict(state.where.map(([name, kept]) => `${text(name)}: [${items(kept)}]`)),
-    policy: policyCode(state.policy),
-  };
-  const lines = Object.entries(SETTINGS).map(([setting, field]) =>
-    `    ${setting}=${special[field] ?? literal(state[field])},\n`
-  );
-  // Groups' own cutoffs are set one model at a time.
-  const others = [...new Set(state.group_cutoffs.map(([model]) => model))]
-    .filter((model) => model !== state.model)
-    .map((model) =>
-      `audit.update(model=${text(model)}, group_by=${special.group_by}, ` +
-      `group_cutoffs=${ownCutoffs(model)})\n`
-    );
-  return `${others.join("")}audit.update(\n${lines.join("")})`;
-}
-
+/** A JSON string is also a Python string. */
 const text = (value: string): string => JSON.stringify(value);
+const textList = (values: string[]): string => `[${values.map(text).join(", ")}]`;
+const dict = (entries: string[]): string => `{${entries.join(", ")}}`;
+
 const KEYWORDS = new Map<unknown, string>([[true, "True"], [false, "False"], [null, "None"]]);
 const literal = (value: unknown): string => KEYWORDS.get(value) ?? JSON.stringify(value);
-const items = (values: string[]): string => values.map(text).join(", ");
-
-function policyCode(policy: Policy): string {
-  if (policy.kind === "function") return /^\w+$/.test(policy.name) ? policy.name : "audit.policy";
-  const { kind, by, ranges, unit, scale } = policy;
-  const end = (column: 1 | 2) =>
-    by === null
-      ? String(ranges[0][column])
-      : `{${ranges.map((row) => `${text(row[0])}: ${row[column]}`).join(", ")}}`;
-  const parts = [end(1), end(2), by !== null && `by=${text(by)}`, unit && `unit=${text(unit)}`];
-  parts.push(scale ? `scale=(${scale.join(", ")})` : "");
-  return `fw.${kind === "minmax" ? "MinMax" : "Interpolation"}(${
-    parts.filter(Boolean).join(", ")
-  })`;
-}

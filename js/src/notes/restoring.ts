@@ -1,5 +1,6 @@
 /** Bringing back what a note was written on, as far as this audit can show it. */
 
+import { ABSOLUTE_ROUNDING, RELATIVE_ROUNDING } from "@python/notes/entries.ts";
 import type { Choices, Note, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { idOf, type Study } from "../core/counts/study.ts";
@@ -14,37 +15,52 @@ export const stateToRestore = ({ state, anchor }: Note): State => ({
   tab: anchor?.view ?? state.tab,
 });
 
-/** With no Python to ask. A function is known by its name alone, and every lambda has the same. */
+/**
+ * Whether the note's policy was a function whose results this page does not hold.
+ *
+ * A function is known by its name alone, and every lambda has the same one. So results held under
+ * that name count only if they give the Δ that the note recorded.
+ */
 export function lacksPolicy(now: Comparison, note: Note): boolean {
   const { policy, model } = note.state;
   if (policy.kind !== "function") return false;
   const isHeld = now.current.penalties.some((each) =>
     each.name === policy.name && each.model === model
   );
-  if (!isHeld || whatChanged(now.study, note)) return !isHeld;
-  const deltas = new Map(
-    figuresOf(now.at(note.state)).groups.map((each) => [idOf(each.group), each.delta]),
+  if (!isHeld) return true;
+  // On other data Δ would differ under the very same function, so the name has to be trusted.
+  if (whatChanged(now.study, note)) return false;
+  return !sameDeltas(note.figures, figuresOf(now.at(note.state)));
+}
+
+/** Whether two sets of figures, taken at one state, agree on every Δ that both have. */
+function sameDeltas(written: Note["figures"], now: Note["figures"]): boolean {
+  const deltasNow = new Map(now.groups.map(({ group, delta }) => [idOf(group), delta]));
+  return !written.groups.some(({ group, delta }) =>
+    delta.some((old, outcome) => disagree(old, deltasNow.get(idOf(group))?.[outcome] ?? null))
   );
-  return note.figures.groups.some(({ group, delta }) =>
-    delta.some((then, outcome) => {
-      const found = deltas.get(idOf(group))?.[outcome] ?? null;
-      return then !== null && found !== null &&
-        Math.abs(then - found) > 1e-9 + 1e-6 * Math.abs(then);
-    })
-  );
+}
+
+function disagree(old: number | null, now: number | null): boolean {
+  if (old === null || now === null) return false;
+  return Math.abs(old - now) > ABSOLUTE_ROUNDING + RELATIVE_ROUNDING * Math.abs(old);
 }
 
 /** Without the choices that name a covariate or a metric which this audit lacks. */
 export function suitedChoices({ layout, about }: Study, choices: Choices): Choices {
-  const [covariates, metrics] = [layout.covariates, about.metrics]
-    .map((each): unknown[] => [null, ...each.map(({ name }) => name)]);
-  const known = new Map([["by", covariates], ["adjust_for", covariates], ["metric", metrics], [
-    "metrics",
-    metrics,
-  ]]);
-  return Object.fromEntries(
-    Object.entries(choices).filter(([name, value]) =>
-      [value].flat().every((each) => known.get(name)?.includes(each) ?? true)
-    ),
-  );
+  const covariates = layout.covariates.map(({ name }) => name);
+  const metrics = about.metrics.map(({ name }) => name);
+  const namesByChoice = new Map<string, unknown[]>([
+    ["by", covariates],
+    ["adjust_for", covariates],
+    ["metric", metrics],
+    ["metrics", metrics],
+  ]);
+  const isSuited = ([choice, value]: [string, unknown]) => {
+    const known = namesByChoice.get(choice);
+    if (!known) return true;
+    const names: unknown[] = Array.isArray(value) ? value : [value];
+    return names.every((name) => name === null || known.includes(name));
+  };
+  return Object.fromEntries(Object.entries(choices).filter(isSuited));
 }
