@@ -2,7 +2,7 @@
 
 import pickle
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ import pandas as pd
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.errors import InputError, number
 from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.state.user_function import call_on_scores
@@ -155,7 +156,7 @@ def penalties_of(function: Callable[..., Any], study: Study, model: str, name: s
             "A function of the score needs the rows, and this audit holds only counts. "
             "Use fw.MinMax or fw.Interpolation, or load the rows into memory."
         )
-    parts = [bucket[outcome] for bucket in tally.buckets for outcome in (0, 1)]
+    parts = [part for bucket in tally.buckets for part in bucket.parts]
     scores = np.unique(np.concatenate([part.scores for part in parts]))
     amounts = call_on_scores(function, scores.astype(tally.scale.precision), name)
     moments = np.zeros((len(tally.buckets), 2, 2))
@@ -167,18 +168,27 @@ def penalties_of(function: Callable[..., Any], study: Study, model: str, name: s
 
 
 def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFunction:
-    """A function policy's results on `study`, carried over to the buckets that `withhold` made."""
-    members = [np.flatnonzero(moved == new) for new in range(moved.max() + 1)]
-    results = {}
-    for model, own in policy.penalties.items():
-        buckets = study.tallies[model].buckets
-        weights = floats([[bucket[y].total.weight for y in (0, 1)] for bucket in buckets])
-        moments = [
-            [pool_moments(weights[pool, y], *own.moments[pool, y].T) for y in (0, 1)]
-            for pool in members
-        ]
-        results[model] = Penalties(own.low, own.high, floats(moments))
-    return ScoreFunction(policy.name, results, policy.function)
+    """A function policy's results on `study`, carried over to the buckets that `withhold` made.
+
+    `moved` gives the new bucket that each old one went into, or -1 if it was dropped.
+    """
+    pools = [np.flatnonzero(moved == new) for new in range(moved.max() + 1)]
+    pooled = {
+        model: _pooled_penalties(penalties, study.tallies[model], pools)
+        for model, penalties in policy.penalties.items()
+    }
+    return replace(policy, penalties=pooled)
+
+
+def _pooled_penalties(penalties: Penalties, tally: Tally, pools: list[Ints]) -> Penalties:
+    """Each pool lists the old buckets that make up one new bucket."""
+    moments = np.zeros((len(pools), 2, 2))
+    for outcome in (0, 1):
+        weights = floats([bucket[outcome].total.weight for bucket in tally.buckets])
+        means, variances = penalties.moments[:, outcome].T
+        for new, pool in enumerate(pools):
+            moments[new, outcome] = pool_moments(weights[pool], means[pool], variances[pool])
+    return replace(penalties, moments=moments)
 
 
 def stratum_ranges(policy: RangePolicy, study: Study) -> Floats:
