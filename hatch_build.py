@@ -94,9 +94,13 @@ def _notices() -> str:
 
 def main() -> None:
     """For `make bundle` and `make watch`: one line says how the build ended."""
+    from filelock import FileLock  # Not among the few packages that pip's own build has.
+
     started = time.monotonic()
     try:
-        build()
+        # Another target may build while `make watch` does, and each rewrites js/src/python.
+        with FileLock(ROOT / "build" / "front-end.lock"):
+            build()
     except subprocess.CalledProcessError:  # Deno has printed the file, the line and the cause.
         sys.exit("The build failed, so the front end is as it was.")
     except KeyboardInterrupt:  # As when a second save makes `make watch` start again.
