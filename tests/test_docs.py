@@ -10,7 +10,7 @@ import fairwidgets as fw
 from scripts import write_api_reference
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *(ROOT / "docs").glob("*.md"), *(ROOT / "notebooks").rglob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md"), *(ROOT / "notebooks").rglob("*.md")]
 REFERENCE = write_api_reference.page()
 
 
@@ -61,6 +61,20 @@ def test_links_lead_somewhere(page):
         target = page.parent / file if file else page
         assert target.exists(), file
         assert not anchor or anchor in anchors(target), (file, anchor)
+
+
+def test_the_contributors_guide_names_real_files_and_every_target():
+    guide = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+    paths = set(re.findall(r"`([\w/-]+/[\w-]+\.\w+)`", guide))
+    assert paths
+    of_the_example = {"widgets/flagged.py", "js/src/widgets/flagged.tsx"}
+    missing = {
+        p for p in paths if not (ROOT / p).exists() and not (ROOT / "fairwidgets" / p).exists()
+    }
+    assert missing <= of_the_example
+
+    targets = re.findall(r"^(\w+):", (ROOT / "Makefile").read_text("utf-8"), re.MULTILINE)
+    assert set(re.findall(r"^\| `make (\w+)`", guide, re.MULTILINE)) == set(targets)
 
 
 @pytest.fixture
