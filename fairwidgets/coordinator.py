@@ -14,8 +14,8 @@ from fairwidgets.core.state.changes import with_settings
 from fairwidgets.core.state.cutoff_warnings import warn_of_odd_cutoffs
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.ingest.another_covariate import with_covariate
-from fairwidgets.ingest.rows import Rows
+from fairwidgets.ingest.memory.another_covariate import with_covariate
+from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.notes.choices import Chooser
 from fairwidgets.notes.entries import figures_of, is_current, same_deltas, state_to_restore
 from fairwidgets.notes.store import NoteStore

@@ -10,9 +10,9 @@ from fairwidgets.ingest.data_warnings import warn_about_data, warn_of_unknown_la
 from fairwidgets.ingest.engines.sources import engine_for
 from fairwidgets.ingest.files.tables import read_for_audit
 from fairwidgets.ingest.frames import Frame
-from fairwidgets.ingest.memory import count_in_memory
+from fairwidgets.ingest.memory.counting import count_in_memory
+from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.roles import Header, header_of, resolve
-from fairwidgets.ingest.rows import Rows
 
 
 def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
@@ -33,7 +33,7 @@ def _count_everyone(data: Any, arguments: Arguments) -> tuple[Study, Rows | None
     engine = engine_for(data)
     if engine is not None:
         # Imported late, so that an audit of a pandas frame never waits for narwhals to load.
-        from fairwidgets.ingest.engines.passes import count_in_engine
+        from fairwidgets.ingest.engines.counting import count_in_engine
 
         header = Header(names=engine.column_names(), length=None)
         return count_in_engine(engine, resolve(arguments, header)), None

@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 from sklearn.metrics import roc_auc_score
 
 import fairwidgets as fw
-from fairwidgets.ingest.engines import lines, passes
+from fairwidgets.ingest.engines import counting, slot_totals
 from fairwidgets.ingest.engines.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
@@ -130,7 +130,7 @@ def test_decisions_with_awkward_names_and_values(both):
 
 
 def test_quantile_bins_of_a_continuous_column_with_no_outcome(scored, both, monkeypatch):
-    monkeypatch.setattr(lines, "MOST_CLOSE_ROWS", 10)
+    monkeypatch.setattr(slot_totals, "MOST_CLOSE_ROWS", 10)
     rng = np.random.default_rng(3)
     income = rng.lognormal(10, 2, len(scored))
     income[:3] = np.nan, np.inf, -np.inf
@@ -141,9 +141,9 @@ def test_quantile_bins_of_a_continuous_column_with_no_outcome(scored, both, monk
 
 
 def test_first_rows_that_mislead(scored, both, same_at_every_stop, monkeypatch, queries):
-    monkeypatch.setattr(passes, "GLANCE_ROWS", 100)
-    monkeypatch.setattr(passes, "MOST_VALUES", 50)
-    monkeypatch.setattr(passes, "UNCHECKED_LINES", 500)
+    monkeypatch.setattr(counting, "PREVIEW_ROWS", 100)
+    monkeypatch.setattr(counting, "MOST_VALUES", 50)
+    monkeypatch.setattr(counting, "UNCHECKED_LINES", 500)
     frame = scored.assign(s=np.exp(12 * scored.s)).sort_values("s", ignore_index=True)
     frame.loc[:200, "s"] = 0
     counted, held = both(frame, **COLUMNS)
@@ -169,7 +169,7 @@ def test_a_cutoff_between_stops_is_counted_again(scored, both, queries):
 
 @pytest.mark.parametrize("engine", ["polars", "duckdb"])
 def test_a_crowded_median_is_closed_in_on(scored, both, same_at_every_stop, monkeypatch):
-    monkeypatch.setattr(lines, "MOST_CLOSE_ROWS", 1)
+    monkeypatch.setattr(slot_totals, "MOST_CLOSE_ROWS", 1)
     counted, held = both(scored.assign(s=scored.s * 100), **COLUMNS)
     assert_frame_equal(counted.confusion(), held.confusion())
     same_at_every_stop(counted, held)

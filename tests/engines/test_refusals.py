@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.ingest.engines import passes
+from fairwidgets.ingest.engines import counting
 from fairwidgets.ingest.engines.query import Query
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
@@ -36,8 +36,8 @@ def test_nothing_to_count(scored, lazy):
 
 
 def test_ids_late_in_the_data_are_refused_before_they_all_come_back(scored, lazy, monkeypatch):
-    monkeypatch.setattr(passes, "GLANCE_ROWS", 10)
-    monkeypatch.setattr(passes, "UNCHECKED_LINES", 4500)
+    monkeypatch.setattr(counting, "PREVIEW_ROWS", 10)
+    monkeypatch.setattr(counting, "UNCHECKED_LINES", 4500)
     collect = Query.count
 
     def small(*arguments):

@@ -13,8 +13,8 @@ from pandas.testing import assert_frame_equal
 import fairwidgets as fw
 from fairwidgets.ingest.engines import progress, sources
 from fairwidgets.ingest.engines.adapters import DuckDB
-from fairwidgets.ingest.engines.lines import Lines
 from fairwidgets.ingest.engines.query import Query
+from fairwidgets.ingest.engines.slot_totals import SlotTotals
 
 COLUMNS = {"score": "s", "outcome": "y", "group": "g"}
 
@@ -175,7 +175,7 @@ def test_a_fault_of_our_own_is_not_blamed_on_the_engine(scored, lazy, monkeypatc
     def broken(*_):
         raise ZeroDivisionError("ours")
 
-    monkeypatch.setattr(Lines, "splits", broken)
+    monkeypatch.setattr(SlotTotals, "splits", broken)
     with pytest.raises(ZeroDivisionError, match="ours"):
         fw.Audit(lazy(scored), **COLUMNS)
 

@@ -9,30 +9,30 @@ from fairwidgets.core.arrays import Floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.tally import Split, Tally
-from fairwidgets.ingest.engines.layout import Layout
-from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
+from fairwidgets.ingest.engines.codebook import Codebook
+from fairwidgets.ingest.engines.count_queries import CountQueries, explained
 from fairwidgets.ingest.engines.progress import Progress
-from fairwidgets.ingest.engines.scan import Scan, explained
+from fairwidgets.ingest.engines.slot_totals import SlotTotals, SourceChangedError
 from fairwidgets.ingest.engines.slots import RoundSlots, also_at
-from fairwidgets.ingest.engines.table import Table
+from fairwidgets.ingest.engines.table import PreparedTable
 
 
 @dataclass(frozen=True, eq=False)
-class OnGrid:
-    scan: Scan
-    layout: Layout
+class GridCount:
+    scan: CountQueries
+    layout: Codebook
     model: str
     round_slots: RoundSlots
     centre: float
     # What the slots alone gave, which shows the cutoffs that need a test of their own.
-    lines: Lines
+    lines: SlotTotals
     scale: Scale
 
-    def tally(self, lines: Lines, edges: Floats) -> Tally:
+    def tally(self, lines: SlotTotals, edges: Floats) -> Tally:
         buckets = self._splits(lines, edges)
         return Tally(self.scale, buckets, edges, partial(self._recount, edges, buckets))
 
-    def lines_at(self, scan: Scan, edges: Floats) -> Lines:
+    def lines_at(self, scan: CountQueries, edges: Floats) -> SlotTotals:
         exact = np.unique(self.scale.exact(edges))
         slots = also_at(self.round_slots, exact[~self.lines.exact_at(exact)])
         totals = scan.by_bucket(self.model, slots, self.centre)
@@ -42,13 +42,15 @@ class OnGrid:
             raise SourceChangedError
         return lines
 
-    def _splits(self, lines: Lines, edges: Floats) -> tuple[Split, ...]:
+    def _splits(self, lines: SlotTotals, edges: Floats) -> tuple[Split, ...]:
         return lines.splits(len(self.layout.buckets), np.unique(self.scale.exact(edges)))
 
     def _recount(self, known: Floats, buckets: tuple[Split, ...], edges: Floats) -> Tally:
         with Progress() as progress, explained():
             progress.step(f"Counting {self.scan.table.names[self.model]!r} at a new cutoff")
-            scan = replace(self.scan, table=Table(self.scan.table.engine, self.scan.table.roles))
+            scan = replace(
+                self.scan, table=PreparedTable(self.scan.table.engine, self.scan.table.roles)
+            )
             edges = np.union1d(known, edges)
             lines = self.lines_at(scan, edges)
             pairs = zip(buckets, self._splits(lines, known), strict=True)

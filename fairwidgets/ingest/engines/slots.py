@@ -2,7 +2,7 @@
 
 A slot is a single value, or a range of values, whose rows are added up together. None of the ways
 is trusted, since engines round differently. Each slot comes back with its least and greatest value,
-and `Lines.exact_at` tells from those which cutoffs the slots really keep apart.
+and `SlotTotals.exact_at` tells from those which cutoffs the slots really keep apart.
 """
 
 from collections.abc import Callable

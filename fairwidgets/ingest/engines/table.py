@@ -17,7 +17,7 @@ from fairwidgets.ingest.missing import numbers_among
 from fairwidgets.ingest.roles import Roles
 
 
-class Table:
+class PreparedTable:
     """Columns are `outcome`, `count`, `weight`, `score0`..., `group0`... and `covariates0`..."""
 
     def __init__(self, engine: Engine, roles: Roles) -> None:

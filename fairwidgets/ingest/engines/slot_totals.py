@@ -19,7 +19,7 @@ from fairwidgets.ingest.engines.slots import Slots, by_value, subdivided
 MOST_CLOSE_ROWS = 500_000
 
 
-class Runs(NamedTuple):
+class Ranges(NamedTuple):
     """Everyone's values, as ascending ranges that do not overlap."""
 
     low: Floats
@@ -29,7 +29,7 @@ class Runs(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Lines:
+class SlotTotals:
     # Twice the bucket, plus the outcome.
     part: Ints
     # The least and the greatest value on each line.
@@ -45,13 +45,13 @@ class Lines:
         return bool((self.low == self.high).all())
 
     @cached_property
-    def runs(self) -> Runs:
+    def runs(self) -> Ranges:
         order = np.argsort(self.low)
         low, reached = self.low[order], np.maximum.accumulate(self.high[order])
         starts = np.flatnonzero(np.append(True, low[1:] > reached[:-1]))
         totals = self.totals[order].pooled_from(starts)
         rows = np.add.reduceat(self.rows[order], starts)
-        return Runs(low[starts], np.maximum.reduceat(reached, starts), totals, rows)
+        return Ranges(low[starts], np.maximum.reduceat(reached, starts), totals, rows)
 
     @cached_property
     def everyone(self) -> Distribution:
@@ -69,8 +69,8 @@ class Lines:
         return exact
 
     def with_exact_quantiles(
-        self, shares: Floats, count: Callable[[Slots, Floats, Floats], "Lines"]
-    ) -> "Lines":
+        self, shares: Floats, count: Callable[[Slots, Floats, Floats], "SlotTotals"]
+    ) -> "SlotTotals":
         """Count again around the quantiles, until `everyone` has them exactly."""
         lines = self
         while True:
@@ -110,13 +110,13 @@ class Lines:
     def people_by_part(self) -> Floats:
         return np.bincount(self.part, self.totals.people).astype(np.float64)
 
-    def _replacing(self, gone: Bools, others: "Lines") -> "Lines":
+    def _replacing(self, gone: Bools, others: "SlotTotals") -> "SlotTotals":
         joined: dict[str, Any] = {}
         for field in fields(self):
             old, new = getattr(self, field.name), getattr(others, field.name)
             join = Totals.concatenate if isinstance(old, Totals) else np.concatenate
             joined[field.name] = join([old[~gone], new])
-        return Lines(**joined)
+        return SlotTotals(**joined)
 
 
 class SourceChangedError(Exception):

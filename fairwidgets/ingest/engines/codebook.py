@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.errors import InputError, listing
 from fairwidgets.ingest import factors, limits, values, yes_no
-from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
-from fairwidgets.ingest.engines.scan import Scan, as_lines
-from fairwidgets.ingest.engines.table import Table
-from fairwidgets.ingest.memory import NO_ROWS, cross, nothing_left
+from fairwidgets.ingest.engines.count_queries import CountQueries, as_lines
+from fairwidgets.ingest.engines.slot_totals import SlotTotals, SourceChangedError
+from fairwidgets.ingest.engines.table import PreparedTable
+from fairwidgets.ingest.memory.counting import NO_ROWS, cross, nothing_left
 
 _MOST_SPELLINGS = 20  # "Yes", "yes" and "YES" may be three values, but only so many are.
 
 
-class Layout:
+class Codebook:
     """Settled by the first full pass. Later passes must fit it, or the source has changed."""
 
-    def __init__(self, scan: Scan, totals: pd.DataFrame) -> None:
+    def __init__(self, scan: CountQueries, totals: pd.DataFrame) -> None:
         self._table = table = scan.table
         if not len(totals):
             raise InputError(NO_ROWS)
@@ -46,7 +46,7 @@ class Layout:
             for column, (_, codes) in zip(table.factors, coded, strict=True)
         ]
 
-    def lines(self, model: str, totals: pd.DataFrame, centre: float) -> Lines:
+    def lines(self, model: str, totals: pd.DataFrame, centre: float) -> SlotTotals:
         if self._table.decided:
             flagged = floats(self._decisions(model, totals["slot"]))
             totals = totals.assign(low=flagged, high=flagged)
@@ -70,7 +70,7 @@ class Layout:
         return yes_no.apply_meanings(codes, meanings)
 
 
-def check_limits(table: Table, combinations: pd.DataFrame) -> int:
+def check_limits(table: PreparedTable, combinations: pd.DataFrame) -> int:
     """Refuse what even part of the data shows to be too much. Returns the buckets seen."""
     for column in ("outcome", *(table.models if table.decided else ())):
         found = _sorted_values(combinations[column]) if column in combinations else []
@@ -116,7 +116,7 @@ def _is_kept(totals: pd.DataFrame) -> Bools:
     return kept
 
 
-def _refuse_invalid_amounts(table: Table, totals: pd.DataFrame) -> None:
+def _refuse_invalid_amounts(table: PreparedTable, totals: pd.DataFrame) -> None:
     for code, reason in enumerate(table.reasons):
         if reason.startswith("invalid") and (rows := totals["rows"][totals["fault"] == code].sum()):
             role = reason.split()[-1]
@@ -127,14 +127,14 @@ def _refuse_invalid_amounts(table: Table, totals: pd.DataFrame) -> None:
             )
 
 
-def _excluded(table: Table, totals: pd.DataFrame) -> dict[str, int]:
+def _excluded(table: PreparedTable, totals: pd.DataFrame) -> dict[str, int]:
     people = floats(totals["people" if "people" in totals else "rows"])
     reasons = ["missing outcome", *table.reasons]
     lost = np.bincount(_faults(totals) + 1, people, len(reasons)).tolist()
     return {reason: int(n) for reason, n in zip(reasons, lost, strict=True) if reason and n}
 
 
-def _as_factor(scan: Scan, kept: pd.DataFrame, column: str) -> factors.Coded:
+def _as_factor(scan: CountQueries, kept: pd.DataFrame, column: str) -> factors.Coded:
     table = scan.table
     name, is_group = table.names[column], column in table.groups
     if column not in scan.edges:

@@ -13,16 +13,16 @@ from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.errors import InputError, number
 from fairwidgets.ingest import factors, limits
 from fairwidgets.ingest.engines.adapters import Engine
-from fairwidgets.ingest.engines.layout import Layout, check_limits
-from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
+from fairwidgets.ingest.engines.codebook import Codebook, check_limits
+from fairwidgets.ingest.engines.count_queries import CountQueries, TooManyLinesError, explained
 from fairwidgets.ingest.engines.progress import Progress
-from fairwidgets.ingest.engines.recount import OnGrid
-from fairwidgets.ingest.engines.scan import Scan, TooManyLinesError, explained
+from fairwidgets.ingest.engines.recount import GridCount
+from fairwidgets.ingest.engines.slot_totals import SlotTotals, SourceChangedError
 from fairwidgets.ingest.engines.slots import RoundSlots, Slots, by_value, plan_slots
-from fairwidgets.ingest.engines.table import Table
+from fairwidgets.ingest.engines.table import PreparedTable
 from fairwidgets.ingest.roles import Roles
 
-GLANCE_ROWS = 20_000  # The slots are planned from this many rows, and then checked against all.
+PREVIEW_ROWS = 20_000  # The slots are planned from this many rows, and then checked against all.
 MOST_VALUES = 2_000  # A score with no more distinct values than this is counted value by value.
 UNCHECKED_LINES = 500_000  # More may come back only once the limits are known to hold.
 _CROWDED = 0.02  # A slot with a greater share of everyone calls for better slots.
@@ -33,9 +33,9 @@ def count_in_engine(engine: Engine, roles: Roles) -> Study:
     if roles.single("cluster"):
         raise InputError("cluster= needs the rows in memory. Collect the frame, and pass that.")
     with Progress() as progress, explained():
-        table = Table(engine, roles)
+        table = PreparedTable(engine, roles)
         edges = {column: _bin_edges(table, column, progress) for column in table.bins}
-        counter = _Counter(Scan(table, edges), progress)
+        counter = _Counter(CountQueries(table, edges), progress)
         tallies = {table.names[model]: counter.tally(model) for model in table.models}
     layout = counter.layout
     assert layout is not None
@@ -49,7 +49,7 @@ def count_in_engine(engine: Engine, roles: Roles) -> Study:
     )
 
 
-def _bin_edges(table: Table, column: str, progress: Progress) -> Floats:
+def _bin_edges(table: PreparedTable, column: str, progress: Progress) -> Floats:
     name, bins = table.names[column], table.bins[column]
     if not isinstance(bins, int | np.integer):
         edges = factors.given_edges(name, bins)
@@ -57,8 +57,8 @@ def _bin_edges(table: Table, column: str, progress: Progress) -> Floats:
         return edges
     parts = int(number(f"bins[{name!r}]", bins, 1, limits.MOST_STRATA))
     progress.step(f"Finding the quantiles of {name!r}")
-    scan, shares = Scan(table), np.arange(1, parts) / parts
-    seen = replace(scan, first=GLANCE_ROWS).pooled(column, by_value).everyone
+    scan, shares = CountQueries(table), np.arange(1, parts) / parts
+    seen = replace(scan, first=PREVIEW_ROWS).pooled(column, by_value).everyone
     lines = scan.pooled(column, plan_slots(seen, table.precision(column) == "float32"))
     if not len(lines.low):
         return floats([])
@@ -72,12 +72,12 @@ def _bin_edges(table: Table, column: str, progress: Progress) -> Floats:
 class _Counter:
     """Counts one model after another, into the same buckets."""
 
-    def __init__(self, scan: Scan, progress: Progress) -> None:
+    def __init__(self, scan: CountQueries, progress: Progress) -> None:
         self._scan, self._progress = scan, progress
-        self._glance = replace(scan, first=GLANCE_ROWS)
-        self.layout: Layout | None = None
+        self._glance = replace(scan, first=PREVIEW_ROWS)
+        self.layout: Codebook | None = None
         self._people: Floats | None = None
-        check_limits(scan.table, self._glance.combinations(GLANCE_ROWS))
+        check_limits(scan.table, self._glance.combinations(PREVIEW_ROWS))
 
     def tally(self, model: str) -> Tally:
         table = self._scan.table
@@ -96,19 +96,19 @@ class _Counter:
             scale = scale_of(lines.everyone, precision, inclusive)
             return Tally(scale, lines.splits(len(layout.buckets), None))
 
-        def closer(slots: Slots, low: Floats, high: Floats) -> Lines:
+        def closer(slots: Slots, low: Floats, high: Floats) -> SlotTotals:
             totals = self._scan.by_bucket(model, slots, centre, ranges=(low, high))
             return layout.lines(model, totals, centre)
 
         self._progress.step(f"Finding the median of {table.names[model]!r}")
         close = lines.with_exact_quantiles(floats([0.5]), closer)
         scale, edges = _scale_on(round_slots, lines, close, precision, inclusive)
-        counts = OnGrid(self._scan, layout, model, round_slots, centre, lines, scale)
+        counts = GridCount(self._scan, layout, model, round_slots, centre, lines, scale)
         if close.exact_at(scale.exact(edges)).all():
             return counts.tally(close, edges)
         return counts.tally(counts.lines_at(self._scan, edges), edges)
 
-    def _first_count(self, model: str) -> tuple[RoundSlots | None, float, Lines]:
+    def _first_count(self, model: str) -> tuple[RoundSlots | None, float, SlotTotals]:
         """Try the plan that the first rows suggest. If too much would come back, look at all."""
         scan, round_slots, centre = self._scan, None, 0.0
         if not scan.table.decided:
@@ -137,8 +137,8 @@ class _Counter:
     def _plan(self, model: str, seen: Distribution) -> RoundSlots:
         return plan_slots(seen, self._scan.table.precision(model) == "float32")
 
-    def _read(self, model: str, totals: pd.DataFrame, centre: float) -> Lines:
-        self.layout = self.layout or Layout(self._scan, totals)
+    def _read(self, model: str, totals: pd.DataFrame, centre: float) -> SlotTotals:
+        self.layout = self.layout or Codebook(self._scan, totals)
         lines = self.layout.lines(model, totals, centre)
         if self._people is None:
             self._people = lines.people_by_part()
@@ -147,7 +147,7 @@ class _Counter:
         return lines
 
 
-def _is_fine(lines: Lines, precision: str, inclusive: bool) -> bool:
+def _is_fine(lines: SlotTotals, precision: str, inclusive: bool) -> bool:
     runs = lines.runs
     weights = runs.totals.weight
     scale = continuous_scale(lines.everyone, precision, inclusive)
@@ -156,7 +156,7 @@ def _is_fine(lines: Lines, precision: str, inclusive: bool) -> bool:
 
 
 def _scale_on(
-    round_slots: RoundSlots, lines: Lines, close: Lines, precision: str, inclusive: bool
+    round_slots: RoundSlots, lines: SlotTotals, close: SlotTotals, precision: str, inclusive: bool
 ) -> tuple[Scale, Floats]:
     """The scale that memory would choose, with its stops moved to where the counts are exact."""
     scale = continuous_scale(close.everyone, precision, inclusive)

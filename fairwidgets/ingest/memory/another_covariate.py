@@ -11,8 +11,8 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.state.changes import with_settings
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.ingest import factors, limits
-from fairwidgets.ingest.memory import tallies_of
-from fairwidgets.ingest.rows import Rows
+from fairwidgets.ingest.memory.counting import tallies_of
+from fairwidgets.ingest.memory.rows import Rows
 
 
 def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> Comparison:

@@ -14,10 +14,10 @@ from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest import values
 from fairwidgets.ingest.engines.expressions import any_of, how_many, is_missing
-from fairwidgets.ingest.engines.lines import Lines, SourceChangedError
 from fairwidgets.ingest.engines.query import Aggregates, Query
+from fairwidgets.ingest.engines.slot_totals import SlotTotals, SourceChangedError
 from fairwidgets.ingest.engines.slots import Slots
-from fairwidgets.ingest.engines.table import Table
+from fairwidgets.ingest.engines.table import PreparedTable
 
 MOST_LINES = 10_000_000
 
@@ -27,8 +27,8 @@ class TooManyLinesError(Exception):
 
 
 @dataclass(frozen=True, eq=False)
-class Scan:
-    table: Table
+class CountQueries:
+    table: PreparedTable
     # The edges of each binned column.
     edges: dict[str, Floats] = field(default_factory=dict)
     # If set, only this many rows are looked at.
@@ -72,7 +72,7 @@ class Scan:
         slots: Slots,
         most: int = MOST_LINES,
         ranges: tuple[Floats, Floats] | None = None,
-    ) -> Lines:
+    ) -> SlotTotals:
         """Everyone's finite values of one column. Those of a binned column ignore weights."""
         frame = self.frame.with_columns(value=nw.col(column))
         wanted = nw.col("value").abs() < math.inf if ranges is None else _is_in(*ranges)
@@ -132,7 +132,7 @@ class Scan:
         return frame, examples
 
 
-def as_lines(totals: pd.DataFrame, part: Ints, centre: float) -> Lines:
+def as_lines(totals: pd.DataFrame, part: Ints, centre: float) -> SlotTotals:
     def column(name: str, otherwise: Floats | None = None) -> Floats:
         if otherwise is not None and name not in totals:
             return otherwise
@@ -147,7 +147,7 @@ def as_lines(totals: pd.DataFrame, part: Ints, centre: float) -> Lines:
     mean = np.clip(centre + offset, low, high)
     variance = np.clip(square - offset**2, 0, ((high - low) / 2) ** 2)
     sums = Totals(people=people, weight=weight, squared_weight=column("squares", people))
-    return Lines(part, low, high, sums, rows, mean, variance)
+    return SlotTotals(part, low, high, sums, rows, mean, variance)
 
 
 @contextmanager

@@ -21,9 +21,9 @@ from fairwidgets.ingest.bands import as_bands
 from fairwidgets.ingest.clusters import with_clusters
 from fairwidgets.ingest.columns import Column, Columns
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.memory.rows import Rows
+from fairwidgets.ingest.memory.summary_table import numbers_selected
 from fairwidgets.ingest.roles import Roles
-from fairwidgets.ingest.rows import Rows
-from fairwidgets.ingest.summary_table import numbers_selected
 
 NO_ROWS = "The data has no rows. Check the file, or the filter that made it."
 

@@ -1,0 +1,1 @@
+"""Count rows that fit in memory, and remember enough of each to count them again."""
