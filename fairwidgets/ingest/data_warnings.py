@@ -3,14 +3,18 @@
 import math
 
 from fairwidgets.core.arrays import floats
-from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.distribution import Distribution, merge
 from fairwidgets.core.counts.factor import MISSING
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.tally import Split, Tally, merge_splits
+from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.errors import listing, warn
 from fairwidgets.ingest.stray_codes import stray_codes
 
-_SAMPLE = 20_000
+# An AUC from about this many people of each outcome is enough to tell its direction.
+_AUC_SAMPLE = 20_000
+# The AUC must lie this many standard errors under 0.5, so that chance seldom causes a warning.
+_STANDARD_ERRORS = 3
+# With fewer people than this in the average group, each can have one outcome by chance.
 _FEWEST_PER_GROUP = 10
 
 
@@ -19,28 +23,16 @@ def warn_about_data(study: Study) -> None:
         reasons = ", ".join(f"{rows:,} with {reason}" for reason, rows in study.excluded.items())
         warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.")
     _warn_if_a_group_tells_the_outcome(study)
-    for name, tally in study.tallies.items():
-        for code in stray_codes(tally):
-            warn(
-                f"{name!r} has the value {code}, which lies apart from its other scores and may "
-                'mean "not scored". It is used as a score. To leave those rows out, give '
-                f"missing={ {name: [code]} } (--missing on the command line)."
-            )
-        auc = _sample(tally).auc
-        # Perfect separation has no variance to estimate.
-        margin = 0 if auc.value == 0 else 3 * math.sqrt(auc.variance)
-        if auc.value + margin < 0.5:
-            warn(
-                f"The AUC of {name!r} is about {auc.value:.2f}, under 0.5: its direction may be "
-                "reversed. It is used as given. Higher scores should predict the positive "
-                "outcome; check positive=, or negate the score."
-            )
+    for model, tally in study.tallies.items():
+        _warn_of_stray_codes(model, tally)
+        _warn_if_reversed(model, tally)
 
 
 def warn_of_unknown_labels(study: Study) -> None:
-    """Apart from the rest, since it must not name what is withheld."""
+    """Call this after small groups are withheld, or the warning could name one of them."""
     for factor in study.groups:
-        if labels := [text for text in study.unknown_labels(factor) if text != MISSING]:
+        labels = [label for label in study.unknown_labels(factor) if label != MISSING]
+        if labels:
             warn(
                 f"In {factor.name!r}, {listing(labels)} seems to mean that the group is not known. "
                 "Those people keep their row, but are no benchmark or default reference. Say so "
@@ -50,15 +42,23 @@ def warn_of_unknown_labels(study: Study) -> None:
 
 
 def _warn_if_a_group_tells_the_outcome(study: Study) -> None:
-    people = floats([[b[y].total.people for y in (0, 1)] for b in study.any_tally.buckets])
+    """Warn if both outcomes occur, but never within one known group."""
+    splits = study.any_tally.buckets
+    negatives_by_bucket = floats([split.negatives.total.people for split in splits])
+    positives_by_bucket = floats([split.positives.total.people for split in splits])
     for factor in study.groups:
         grouping = study.grouping((factor.name,))
-        known = (
-            list(grouping.buckets[codes]) for codes in grouping.buckets.keys() - grouping.unknown
-        )
-        table = floats([people[buckets].sum(axis=0) for buckets in known]).reshape(-1, 2)
-        is_telling = table.sum() >= _FEWEST_PER_GROUP * len(table) and table.sum(axis=0).all()
-        if is_telling and not table.all(axis=1).any():
+        groups = [
+            list(buckets)
+            for codes, buckets in grouping.buckets.items()
+            if codes not in grouping.unknown
+        ]
+        negatives = floats([negatives_by_bucket[buckets].sum() for buckets in groups])
+        positives = floats([positives_by_bucket[buckets].sum() for buckets in groups])
+        are_enough = negatives.sum() + positives.sum() >= _FEWEST_PER_GROUP * len(groups)
+        both_occur = negatives.any() and positives.any()
+        is_mixed = (negatives > 0) & (positives > 0)
+        if are_enough and both_occur and not is_mixed.any():
             warn(
                 f"The group column {factor.name!r} gives away the outcome {study.outcome!r}: "
                 "within each group, everyone has the same one. Error rates cannot be compared. "
@@ -66,12 +66,37 @@ def _warn_if_a_group_tells_the_outcome(study: Study) -> None:
             )
 
 
-def _sample(tally: Tally) -> Split:
-    def thinned(part: Distribution, outcome: int) -> Distribution:
-        step = steps[outcome]
-        return part if part.per_score is not None else Distribution(part.scores[step // 2 :: step])
+def _warn_of_stray_codes(model: str, tally: Tally) -> None:
+    for code in stray_codes(tally):
+        warn(
+            f"{model!r} has the value {code}, which lies apart from its other scores and may "
+            'mean "not scored". It is used as a score. To leave those rows out, give '
+            f"missing={ {model: [code]} } (--missing on the command line)."
+        )
 
-    steps = [1 + sum(len(bucket[y].scores) for bucket in tally.buckets) // _SAMPLE for y in (0, 1)]
-    return merge_splits(
-        [Split(*(thinned(bucket[y], y) for y in (0, 1))) for bucket in tally.buckets]
+
+def _warn_if_reversed(model: str, tally: Tally) -> None:
+    auc = Split(
+        negatives=_even_sample([split.negatives for split in tally.buckets]),
+        positives=_even_sample([split.positives for split in tally.buckets]),
+    ).auc
+    # Perfect separation has no variance to estimate.
+    margin = 0 if auc.value == 0 else _STANDARD_ERRORS * math.sqrt(auc.variance)
+    if auc.value + margin < 0.5:
+        warn(
+            f"The AUC of {model!r} is about {auc.value:.2f}, under 0.5: its direction may be "
+            "reversed. It is used as given. Higher scores should predict the positive "
+            "outcome; check positive=, or negate the score."
+        )
+
+
+def _even_sample(parts: list[Distribution]) -> Distribution:
+    """Every nth score of each part, merged. A part with counts or weights is kept whole."""
+    step = 1 + sum(len(part.scores) for part in parts) // _AUC_SAMPLE
+    first = step // 2  # The middle of each step, since its start would favour low scores.
+    return merge(
+        [
+            Distribution(part.scores[first::step]) if part.per_score is None else part
+            for part in parts
+        ]
     )

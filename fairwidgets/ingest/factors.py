@@ -4,7 +4,7 @@ import math
 import numbers
 from collections.abc import Hashable, Sequence
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -21,66 +21,113 @@ from fairwidgets.ingest.missing import is_no_value_mark
 from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
 from fairwidgets.text.numbers import plain
 
-Coded = tuple[Factor, NDArray[Any]]
-
+# A column of at least this many rows is worth a look at its start, and worth sharing among cores.
+_MANY_ROWS = 100_000
 _FIRST_ROWS = 10_000
 
 
+class Coded(NamedTuple):
+    factor: Factor
+    # Each row's position in the factor's levels. Rows with no value have the level `MISSING`.
+    codes: NDArray[Any]
+
+
 def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
+    """A level for each distinct value, in the column's declared order, or else sorted."""
     name = str(series.name)
-    if len(series) > 10 * _FIRST_ROWS:  # An id column gives itself away before it is all hashed.
+    if len(series) > _MANY_ROWS:  # An id column gives itself away before it is all hashed.
         limits.check_levels(name, len(values.factorize(series.iloc[:_FIRST_ROWS])[1]), is_group)
-    codes, found = _factorized(series)
-    limits.check_levels(name, len(found), is_group)
-    if marks := list(filter(is_no_value_mark, found)):
+    codes, distinct = _factorize_in_parallel(series)
+    limits.check_levels(name, len(distinct), is_group)
+    marks = [value for value in distinct if is_no_value_mark(value)]
+    if marks:
         return as_factor(series.mask(series.isin(marks)), is_group)
+
     if isinstance(series.dtype, pd.CategoricalDtype):
         declared = {level: rank for rank, level in enumerate(series.cat.categories.tolist())}
-        order = sorted(range(len(found)), key=lambda code: declared[found[code]])
+        order = sorted(range(len(distinct)), key=lambda code: declared[distinct[code]])
     else:
-        order = natural_order(found)
-    warn_of_spellings(name, found)
-    factor, codes = _coded(name, codes, [found[code] for code in order], np.argsort(order))
-    return ForgivingFactor(name, factor.levels) if series.attrs.get(MERGED) else factor, codes
+        order = natural_order(distinct)
+    warn_of_spellings(name, distinct)
+    levels = [distinct[code] for code in order]
+    coded = _recoded(name, codes, levels, level_of_code=np.argsort(order))
+    if series.attrs.get(MERGED):
+        return Coded(ForgivingFactor(name, coded.factor.levels), coded.codes)
+    return coded
 
 
-def _factorized(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
-    """Arrow hashes text without the interpreter lock, so each core can take a part."""
-    if getattr(series.dtype, "storage", None) != "pyarrow" or len(series) < 10 * _FIRST_ROWS:
+def _factorize_in_parallel(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
+    """As `factorize`. Arrow hashes without the interpreter lock, so each core can take a chunk."""
+    if getattr(series.dtype, "storage", None) != "pyarrow" or len(series) < _MANY_ROWS:
         return values.factorize(series)
-    step, known = -(-len(series) // CORES), dict[Any, int]()
-    parts = [series.iloc[start : start + step] for start in range(0, len(series), step)]
-    coded = []
-    for codes, found in for_each(values.factorize, parts, list(map(len, parts))):
-        places = [*(known.setdefault(value, len(known)) for value in found), -1]
-        coded.append(np.array(places, dtype=np.min_scalar_type(-len(known) - 1)).take(codes))
-    return np.concatenate(coded), list(known)
+    size = math.ceil(len(series) / CORES)
+    chunks = [series.iloc[start : start + size] for start in range(0, len(series), size)]
+    # Each chunk numbers its values in its own way, so its codes are translated to shared ones.
+    shared_codes: dict[Any, int] = {}
+    translated = []
+    for codes, distinct in for_each(values.factorize, chunks, [len(chunk) for chunk in chunks]):
+        for value in distinct:
+            shared_codes.setdefault(value, len(shared_codes))
+        translation = [*(shared_codes[value] for value in distinct), values.MISSING_CODE]
+        smallest_signed_type = np.min_scalar_type(-len(shared_codes) - 1)
+        translated.append(np.array(translation, dtype=smallest_signed_type).take(codes))
+    return np.concatenate(translated), list(shared_codes)
 
 
 def as_bins(series: "pd.Series[Any]", bins: Any, people: Floats | None, is_group: bool) -> Coded:
-    """Right-closed bins. Values past the outer edges get open bins, so nobody is dropped."""
+    """Right-closed bins. Values past the outer edges get open bins, so nobody is dropped.
+
+    `bins` is a list of edges, or a number of bins that are to hold equally many people. `people`
+    is the count column, if there is one.
+    """
     name = str(series.name)
     column = values.numbers("binned column", series)
-    known = np.isfinite(column)
     if isinstance(bins, numbers.Integral):
-        parts = int(number(f"bins[{name!r}]", bins, 1, limits.MOST_STRATA))
-        order = np.argsort(column[known])
-        per_score = None if people is None else Totals(people=people[known][order])
-        everyone = Distribution(floats(column[known][order]), per_score)
-        cuts = everyone.quantiles(np.arange(1, parts) / parts) if known.any() else floats([])
-        edges = np.unique(floats([number(name, cut) for cut in cuts.astype(column.dtype)]))
+        edges = _quantile_edges(name, column, bins, people)
     else:
         edges = given_edges(name, bins)
     limits.check_levels(name, len(edges) + 1, is_group)
-    codes = np.where(np.isnan(column), -1, edges.astype(column.dtype).searchsorted(column))
-    whole = bool((column[known] % 1 == 0).all())
-    labels = bin_labels(edges, whole, float(column[known].min(initial=math.inf)))
-    used = np.flatnonzero(np.bincount(codes + 1, minlength=len(labels) + 1)[1:])
-    ranks = used.searchsorted(np.arange(len(labels)))
-    return _coded(name, codes, [labels[code] for code in used], ranks)
+    # Edges take the column's precision, so that a float32 0.3 is not above an edge of 0.3.
+    bin_of_row = edges.astype(column.dtype).searchsorted(column)
+    codes = np.where(np.isnan(column), values.MISSING_CODE, bin_of_row)
+
+    finite = column[np.isfinite(column)]
+    labels = bin_labels(
+        edges, whole=bool((finite % 1 == 0).all()), lowest=float(finite.min(initial=math.inf))
+    )
+    # Only bins with someone in them become levels. The extra entry takes the missing.
+    is_used = np.zeros(len(labels) + 1, dtype=bool)
+    is_used[codes] = True
+    used = np.flatnonzero(is_used[:-1])
+    level_of_code = used.searchsorted(np.arange(len(labels)))
+    return _recoded(name, codes, [labels[code] for code in used], level_of_code)
+
+
+def _quantile_edges(name: str, column: NDArray[Any], bins: Any, people: Floats | None) -> Floats:
+    shares = quantile_shares(name, bins)
+    is_finite = np.isfinite(column)
+    finite = column[is_finite]
+    if not len(finite):
+        return floats([])
+    order = np.argsort(finite)
+    per_score = None if people is None else Totals(people=people[is_finite][order])
+    everyone = Distribution(floats(finite[order]), per_score)
+    return edges_at(name, everyone.quantiles(shares), column.dtype.name)
+
+
+def quantile_shares(name: str, bins: Any) -> Floats:
+    """The share of people below each edge, for this many equal bins: 4 gives 0.25, 0.5 and 0.75."""
+    count = int(number(f"bins[{name!r}]", bins, 1, limits.MOST_STRATA))
+    return floats(np.arange(1, count) / count)
+
+
+def edges_at(name: str, quantiles: Floats, precision: str) -> Floats:
+    """Quantiles as distinct edges, each the number that a user would type: 0.3 for a float32."""
+    return np.unique(floats([number(name, quantile) for quantile in quantiles.astype(precision)]))
 
 
 def given_edges(name: str, bins: Any) -> Floats:
+    """The user's edges, checked. Infinite ones are dropped: the outer bins are open anyway."""
     try:
         edges = floats(bins)
     except (TypeError, ValueError):
@@ -94,43 +141,56 @@ def given_edges(name: str, bins: Any) -> Floats:
 
 
 def bin_labels(edges: Floats, whole: bool, lowest: float) -> list[str]:
-    """Names for the bins below, between and above the edges."""
+    """Names for the bins below, between and above the edges.
+
+    If all the values are `whole`, a bin is named by those that it holds: "26-40" for (25, 40].
+    """
     if not len(edges):
         return ["all"]
     cuts = (np.floor(edges) if whole else edges).tolist()
-    labels = [plain(lowest) if lowest == cuts[0] else f"<={plain(cuts[0])}"]
-    for start, end in pairwise(cuts):
-        if not whole:
-            labels.append(f"({plain(start)}, {plain(end)}]")
-        elif start + 1 >= end:
-            labels.append(plain(end))
-        else:
-            labels.append(f"{plain(start + 1)}{'-' if start >= -1 else ' to '}{plain(end)}")
-    return [*labels, f">{plain(cuts[-1])}"]
+    first = plain(lowest) if lowest == cuts[0] else f"<={plain(cuts[0])}"
+    if whole:
+        inner = [_whole_numbers_label(start + 1, end) for start, end in pairwise(cuts)]
+    else:
+        inner = [f"({plain(start)}, {plain(end)}]" for start, end in pairwise(cuts)]
+    return [first, *inner, f">{plain(cuts[-1])}"]
 
 
-def natural_order(found: Sequence[Any]) -> list[int]:
+def _whole_numbers_label(first: float, last: float) -> str:
+    if first >= last:
+        return plain(last)
+    separator = "-" if first >= 0 else " to "  # "-5--2" would be hard to read.
+    return f"{plain(first)}{separator}{plain(last)}"
+
+
+def natural_order(distinct: Sequence[Any]) -> list[int]:
+    """The positions that sort the values. Types that cannot be compared go by type, then text."""
+    positions = range(len(distinct))
     try:
-        return sorted(range(len(found)), key=found.__getitem__)
+        return sorted(positions, key=lambda at: distinct[at])
     except TypeError:
-        return sorted(range(len(found)), key=lambda i: (type(found[i]).__name__, str(found[i])))
+        return sorted(positions, key=lambda at: (type(distinct[at]).__name__, str(distinct[at])))
 
 
-def warn_of_spellings(name: str, found: Sequence[Any]) -> None:
-    alike: dict[str, list[Any]] = {}
-    for value in found:
-        alike.setdefault(fold(value), []).append(value)
-    repeats = next((spellings for spellings in alike.values() if len(spellings) > 1), None)
+def warn_of_spellings(name: str, distinct: Sequence[Any]) -> None:
+    """Warn once, if some values seem to be one word typed in different ways."""
+    by_word: dict[str, list[Any]] = {}
+    for value in distinct:
+        by_word.setdefault(fold(value), []).append(value)
+    repeats = [spellings for spellings in by_word.values() if len(spellings) > 1]
     if repeats:
         warn(
             f"Column {name!r} has values that differ only in case, spaces or type "
-            f"({listing(repeats)}). They count as separate; if they are one, clean the column."
+            f"({listing(repeats[0])}). They count as separate; if they are one, clean the column."
         )
 
 
-def _coded(name: str, codes: NDArray[Any], levels: list[Hashable], ranks: NDArray[Any]) -> Coded:
-    if MISSING not in levels and codes.min() < 0:
+def _recoded(
+    name: str, codes: NDArray[Any], levels: list[Hashable], level_of_code: NDArray[Any]
+) -> Coded:
+    """Turn codes into positions in `levels`, adding a level for the missing if there are any."""
+    if MISSING not in levels and codes.min() == values.MISSING_CODE:
         levels = [*levels, MISSING]
-    # A code of -1 picks the last entry.
-    table = np.append(ranks, levels.index(MISSING) if MISSING in levels else 0)
-    return Factor(name, tuple(levels)), table.astype(np.min_scalar_type(len(levels))).take(codes)
+    missing_level = levels.index(MISSING) if MISSING in levels else 0  # The 0 is never looked up.
+    lookup = np.append(level_of_code, missing_level).astype(np.min_scalar_type(len(levels)))
+    return Coded(Factor(name, tuple(levels)), lookup.take(codes))

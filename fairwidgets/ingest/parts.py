@@ -1,7 +1,7 @@
 """A part is the people of one bucket who share an outcome. This is how parts are numbered.
 
 Both ways of counting give each row the number of its part, gather the scores part by part, and hand
-them to `splits_of`. A bucket's parts have consecutive numbers, in the order of the outcomes below.
+them to `splits_of`. A bucket's parts have consecutive numbers, in the order of `OUTCOMES`.
 """
 
 from collections.abc import Sequence
@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.counts.distribution import Distribution
-from fairwidgets.core.counts.tally import Split
+from fairwidgets.core.counts.tally import OUTCOMES, Split
 
 # The codes of the outcomes. An array of booleans serves as codes too, with True for positive.
-NEGATIVE, POSITIVE = OUTCOMES = (0, 1)
+NEGATIVE, POSITIVE = OUTCOMES
 
 
 def number_of_parts(buckets: int) -> int:
@@ -43,4 +43,4 @@ def splits_of(parts: Sequence[Distribution]) -> tuple[Split, ...]:
 
 def parts_of(splits: Sequence[Split]) -> list[Distribution]:
     """The reverse of `splits_of`."""
-    return [split[outcome] for split in splits for outcome in OUTCOMES]
+    return [part for split in splits for part in split.parts]

@@ -40,8 +40,9 @@ def apply_meanings(codes: NDArray[Any], meanings: list[bool]) -> Bools:
     """Each row's yes or no, from its code. A missing value, whose code is -1, gives no."""
     if meanings.count(True) == 1:  # Comparing is faster than looking up.
         is_yes: Bools = codes == meanings.index(True)
-        return is_yes
-    return np.array([*meanings, False], dtype=bool)[codes]
+    else:
+        is_yes = np.array([*meanings, False], dtype=bool)[codes]
+    return is_yes
 
 
 def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None) -> None:

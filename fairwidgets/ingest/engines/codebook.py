@@ -1,4 +1,4 @@
-"""Read an engine's totals as memory reads rows: the same meanings, levels and exclusions."""
+"""Read an engine's results as memory reads rows: the same meanings, levels and exclusions."""
 
 from collections.abc import Hashable
 from typing import Any
@@ -7,159 +7,207 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Floats, Ints, floats
+from fairwidgets.core.arrays import Bools, Ints, floats
 from fairwidgets.core.errors import InputError, listing
 from fairwidgets.ingest import factors, limits, values, yes_no
-from fairwidgets.ingest.engines.count_queries import CountQueries, as_lines
-from fairwidgets.ingest.engines.slot_totals import SlotTotals, SourceChangedError
-from fairwidgets.ingest.engines.table import PreparedTable
-from fairwidgets.ingest.memory.counting import NO_ROWS, cross, nothing_left
+from fairwidgets.ingest.buckets import cross
+from fairwidgets.ingest.engines.count_queries import CountQueries, as_slot_totals
+from fairwidgets.ingest.engines.failures import SourceChangedError
+from fairwidgets.ingest.engines.slot_totals import SlotTotals
+from fairwidgets.ingest.engines.table import NO_EXCLUSION, PreparedTable
+from fairwidgets.ingest.exclusions import NO_ROWS, nothing_left
+from fairwidgets.ingest.parts import NEGATIVE, POSITIVE, part_numbers
 
-_MOST_SPELLINGS = 20  # "Yes", "yes" and "YES" may be three values, but only so many are.
+# Our code for each of the values that an engine gave for a column. None stands for missing.
+Codes = dict[Hashable, int]
+
+_UNSEEN = -1
 
 
 class Codebook:
-    """Settled by the first full pass. Later passes must fit it, or the source has changed."""
+    """Which bucket and outcome the values in an engine's results stand for.
 
-    def __init__(self, scan: CountQueries, totals: pd.DataFrame) -> None:
-        self._table = table = scan.table
-        if not len(totals):
+    The first full pass settles it. A later result that does not fit means that the source changed.
+    """
+
+    def __init__(self, queries: CountQueries, result: pd.DataFrame) -> None:
+        self._table = table = queries.table
+        if not len(result):
             raise InputError(NO_ROWS)
-        self._outcomes: list[Any] | None = None
-        self._is_positive: dict[Hashable, int] = {}
-        if "outcome" in totals:
-            found = self._outcomes = _sorted_values(totals["outcome"])
-            meanings = yes_no.outcome_meanings(
-                table.names["outcome"], found, table.roles.arguments.positive
-            )
-            self._is_positive = dict(zip(found, meanings, strict=True))
-        _refuse_invalid_amounts(table, totals)
-        self.excluded = _excluded(table, totals)
-        kept = totals[_is_kept(totals)]
+        self._outcome_codes = _outcome_codes(table, result) if "outcome" in result else None
+        _refuse_invalid_amounts(table, result)
+        self.excluded = _excluded(table, result)
+        kept = result[_is_kept(result)]
         if not len(kept):
             raise nothing_left(self.excluded)
-        coded = [_as_factor(scan, kept, column) for column in table.factors]
-        self.factors = tuple(factor for factor, _ in coded)
-        self.buckets = cross(coded, len(table.groups), len(table.models))[1]
-        self._codes = [
-            _lookup(kept[column], codes)
-            for column, (_, codes) in zip(table.factors, coded, strict=True)
-        ]
 
-    def lines(self, model: str, totals: pd.DataFrame, centre: float) -> SlotTotals:
-        if self._table.decided:
-            flagged = floats(self._decisions(model, totals["slot"]))
-            totals = totals.assign(low=flagged, high=flagged)
-        kept = totals[_is_kept(totals)]
-        codes = list(map(_looked_up, (kept[column] for column in self._table.factors), self._codes))
+        coded = [_as_factor(queries, kept, column) for column in table.factors]
+        self.factors = tuple(each.factor for each in coded)
+        # Each bucket's level codes, as a Study holds them.
+        self.buckets = cross(coded, len(table.groups), len(table.models)).levels
+        self._level_codes = {
+            column: _codes_given(kept[column], each.codes)
+            for column, each in zip(table.factors, coded, strict=True)
+        }
+
+    def read(self, model: str, result: pd.DataFrame, centre: float) -> SlotTotals:
+        """A result of `CountQueries.by_bucket`, without the rows that are left out."""
+        if self._table.decided:  # A decision counts as a score of 1 if it flags, and 0 if not.
+            scores = floats(self._are_flagging(model, result["slot"]))
+            result = result.assign(low=scores, high=scores)
+        kept = result[_is_kept(result)]
+        part = part_numbers(self._bucket_of(kept), self._outcome_of(kept), len(self.buckets))
+        return as_slot_totals(kept, part.astype(np.intp), centre)
+
+    def check_exclusions(self, result: pd.DataFrame) -> None:
+        if _excluded(self._table, result) != self.excluded:
+            raise SourceChangedError
+
+    def _bucket_of(self, lines: pd.DataFrame) -> Ints:
+        levels = [_encoded(lines[column], codes) for column, codes in self._level_codes.items()]
         known = pd.MultiIndex.from_arrays(list(self.buckets.T))
-        bucket = known.get_indexer(pd.MultiIndex.from_arrays(codes))
-        if not len(bucket) or (bucket < 0).any():
+        bucket = known.get_indexer(pd.MultiIndex.from_arrays(levels))
+        if not len(bucket) or (bucket == _UNSEEN).any():
             raise SourceChangedError
-        positive = _looked_up(kept["outcome"], self._is_positive) if "outcome" in kept else 0
-        return as_lines(kept, 2 * bucket + positive, centre)
+        return bucket
 
-    def check_exclusions(self, totals: pd.DataFrame) -> None:
-        if _excluded(self._table, totals) != self.excluded:
-            raise SourceChangedError
+    def _outcome_of(self, lines: pd.DataFrame) -> Ints:
+        if self._outcome_codes is None:
+            return np.full(len(lines), NEGATIVE, dtype=np.intp)
+        return _encoded(lines["outcome"], self._outcome_codes)
 
-    def _decisions(self, model: str, series: "pd.Series[Any]") -> Bools:
-        codes, found = values.factorize(series)
-        name, positive = self._table.names[model], self._table.roles.arguments.positive
-        meanings = yes_no.decision_meanings(name, found, self._outcomes, positive)
+    def _are_flagging(self, model: str, decisions: "pd.Series[Any]") -> Bools:
+        codes, distinct = values.factorize(decisions)
+        outcomes = None if self._outcome_codes is None else list(self._outcome_codes)
+        meanings = yes_no.decision_meanings(
+            self._table.names[model], distinct, outcomes, self._table.roles.arguments.positive
+        )
         return yes_no.apply_meanings(codes, meanings)
 
 
-def check_limits(table: PreparedTable, combinations: pd.DataFrame) -> int:
-    """Refuse what even part of the data shows to be too much. Returns the buckets seen."""
-    for column in ("outcome", *(table.models if table.decided else ())):
-        found = _sorted_values(combinations[column]) if column in combinations else []
-        if column != "outcome":
-            yes_no.check_two(
-                "prediction", table.names[column], found, table.roles.arguments.positive
-            )
-        elif len(found) > _MOST_SPELLINGS:
-            raise InputError(
-                f"The outcome {table.names[column]!r} has many values ({listing(found)}), and an "
-                "audit needs two. Recode it, setting unknown outcomes to missing."
-            )
+def check_limits(table: PreparedTable, combinations: pd.DataFrame) -> None:
+    """Refuse what even part of the data shows to have too many values, groups or buckets."""
+    _check_yes_no_columns(table, combinations)
     kept = combinations[_is_kept(combinations)]
     codes = pd.DataFrame({column: values.factorize(kept[column])[0] for column in table.factors})
     if not len(codes):
-        return 0
+        return
     for column in table.factors:
         if column not in table.bins:
             levels = int(codes[column].max()) + 1
             limits.check_levels(table.names[column], levels, column in table.groups)
     if len(table.groups) > 1:
         limits.check_groups(len(codes[table.groups].drop_duplicates()))
-    buckets = len(codes.drop_duplicates())
-    limits.check_buckets(buckets, len(table.models))
-    return buckets
+    limits.check_buckets(len(codes.drop_duplicates()), len(table.models))
+
+
+def _check_yes_no_columns(table: PreparedTable, combinations: pd.DataFrame) -> None:
+    if "outcome" in combinations:
+        outcomes = _sorted_values(combinations["outcome"])
+        if len(outcomes) > yes_no.MOST_SPELLINGS:
+            raise InputError(
+                f"The outcome {table.names['outcome']!r} has many values ({listing(outcomes)}), "
+                "and an audit needs two. Recode it, setting unknown outcomes to missing."
+            )
+    if table.decided:
+        positive = table.roles.arguments.positive
+        for model in table.models:
+            decisions = _sorted_values(combinations[model])
+            yes_no.check_two("prediction", table.names[model], decisions, positive)
 
 
 def _sorted_values(series: "pd.Series[Any]") -> list[Any]:
-    found = values.factorize(series)[1]
-    return [found[position] for position in factors.natural_order(found)]
+    """The distinct values, sorted so that messages do not depend on the engine's order."""
+    distinct = values.factorize(series)[1]
+    return [distinct[position] for position in factors.natural_order(distinct)]
 
 
-def _faults(totals: pd.DataFrame) -> Ints:
-    """Each line's position among the table's reasons, or -1 for a missing outcome."""
-    fault = totals["fault"].to_numpy(dtype=np.intp)
-    if "outcome" not in totals:
-        return fault
-    return np.where(values.factorize(totals["outcome"])[0] < 0, -1, fault)
+def _outcome_codes(table: PreparedTable, result: pd.DataFrame) -> Codes:
+    outcomes = _sorted_values(result["outcome"])
+    positive = table.roles.arguments.positive
+    meanings = yes_no.outcome_meanings(table.names["outcome"], outcomes, positive)
+    return {
+        outcome: POSITIVE if is_positive else NEGATIVE
+        for outcome, is_positive in zip(outcomes, meanings, strict=True)
+    }
 
 
-def _is_kept(totals: pd.DataFrame) -> Bools:
-    kept: Bools = _faults(totals) == 0
-    return kept
+def _lacks_outcome(result: pd.DataFrame) -> Bools:
+    if "outcome" not in result:
+        return np.zeros(len(result), dtype=bool)
+    lacks: Bools = values.factorize(result["outcome"])[0] == values.MISSING_CODE
+    return lacks
 
 
-def _refuse_invalid_amounts(table: PreparedTable, totals: pd.DataFrame) -> None:
-    for code, reason in enumerate(table.reasons):
-        if reason.startswith("invalid") and (rows := totals["rows"][totals["fault"] == code].sum()):
-            role = reason.split()[-1]
-            whole = "whole numbers of 0 or more; for fractions use weight="
+def _exclusion_codes(result: pd.DataFrame) -> Ints:
+    return result["exclusion"].to_numpy(dtype=np.intp)
+
+
+def _is_kept(result: pd.DataFrame) -> Bools:
+    is_kept: Bools = (_exclusion_codes(result) == NO_EXCLUSION) & ~_lacks_outcome(result)
+    return is_kept
+
+
+def _excluded(table: PreparedTable, result: pd.DataFrame) -> dict[str, int]:
+    """How many people are left out for each reason. As in memory, a missing outcome comes first."""
+    people = floats(result["people" if "people" in result else "rows"])
+    lacks_outcome = _lacks_outcome(result)
+    codes = _exclusion_codes(result)
+    lost = {"missing outcome": people[lacks_outcome].sum()}
+    for code, reason in table.reasons.items():
+        lost[reason] = people[(codes == code) & ~lacks_outcome].sum()
+    return {reason: int(number) for reason, number in lost.items() if number}
+
+
+def _refuse_invalid_amounts(table: PreparedTable, result: pd.DataFrame) -> None:
+    code_of = {reason: code for code, reason in table.reasons.items()}
+    for role, valid in values.VALID_AMOUNTS.items():
+        if role not in table.names:
+            continue
+        rows = result["rows"][result["exclusion"] == code_of[f"invalid {role}"]].sum()
+        if rows:
             raise InputError(
                 f"The {role} {table.names[role]!r} is wrong in {rows:,} of the rows. It must hold "
-                f"{whole if role == 'count' else 'finite numbers of 0 or more'}."
+                f"{valid}."
             )
 
 
-def _excluded(table: PreparedTable, totals: pd.DataFrame) -> dict[str, int]:
-    people = floats(totals["people" if "people" in totals else "rows"])
-    reasons = ["missing outcome", *table.reasons]
-    lost = np.bincount(_faults(totals) + 1, people, len(reasons)).tolist()
-    return {reason: int(n) for reason, n in zip(reasons, lost, strict=True) if reason and n}
+def _as_factor(queries: CountQueries, lines: pd.DataFrame, column: str) -> factors.Coded:
+    """A group column or covariate, read by memory's own code as if each line were a row."""
+    table = queries.table
+    name = table.names[column]
+    is_group = column in table.groups
+    if column not in queries.bin_edges:
+        return factors.as_factor(lines[column].rename(name), is_group)
 
-
-def _as_factor(scan: CountQueries, kept: pd.DataFrame, column: str) -> factors.Coded:
-    table = scan.table
-    name, is_group = table.names[column], column in table.groups
-    if column not in scan.edges:
-        return factors.as_factor(kept[column].rename(name), is_group)
-    # Each line's least value stands for it. One value with a fraction, if any, sets the labels.
-    examples: Floats = floats(values.numbers(name, kept[f"raw_{column}"]))
-    odd = floats(kept[f"odd_{column}"])
-    examples = np.append(examples, odd[np.isfinite(odd)][:1])
+    # Each line's least value stands for it, since all its values are in one bin. If any value has
+    # a fraction, one such is added at the end, so that the bins are not labelled as whole numbers.
+    least = floats(values.numbers(name, lines[f"least_{column}"]))
+    fractions = floats(lines[f"fraction_{column}"])
+    examples = np.append(least, fractions[np.isfinite(fractions)][:1])
     series = pd.Series(examples.astype(table.precision(column)), name=name)
-    edges = np.append(scan.edges[column], np.inf)  # Still a list of edges, when there are none.
+    # An empty list of edges would be refused. An infinite edge is accepted, and then ignored.
+    edges = np.append(queries.bin_edges[column], np.inf)
     factor, codes = factors.as_bins(series, edges, None, is_group)
-    return factor, codes[: len(kept)]
+    return factors.Coded(factor, codes[: len(lines)])
 
 
-def _lookup(series: "pd.Series[Any]", codes: NDArray[Any]) -> dict[Hashable, int]:
-    """The code that each of the engine's values was given; None stands for missing."""
-    own, found = values.factorize(series)
-    present, firsts = np.unique(own, return_index=True)
-    keys = [*found, None]
-    return {keys[code]: int(codes[first]) for code, first in zip(present, firsts, strict=True)}
+def _codes_given(series: "pd.Series[Any]", codes: NDArray[Any]) -> Codes:
+    """From each line's value and the code that it was given, the code of each distinct value."""
+    positions, distinct = values.factorize(series)
+    value_at = [*distinct, None]
+    present, first_lines = np.unique(positions, return_index=True)
+    return {
+        value_at[position]: int(codes[line])
+        for position, line in zip(present, first_lines, strict=True)
+    }
 
 
-def _looked_up(series: "pd.Series[Any]", lookup: dict[Hashable, int]) -> Ints:
-    own, found = values.factorize(series)
-    codes: Ints = np.array([lookup.get(value, -1) for value in (*found, None)], dtype=np.intp)[own]
-    if (codes < 0).any():
+def _encoded(series: "pd.Series[Any]", codes: Codes) -> Ints:
+    """Each line's code. Every value must have been seen in the first pass."""
+    positions, distinct = values.factorize(series)
+    code_at = np.array([codes.get(value, _UNSEEN) for value in (*distinct, None)], dtype=np.intp)
+    encoded: Ints = code_at[positions]
+    if (encoded == _UNSEEN).any():
         raise SourceChangedError
-    return codes
+    return encoded

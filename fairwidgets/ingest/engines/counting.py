@@ -1,175 +1,214 @@
 """The passes over a lazy source, in order, and the Study that they add up to."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import Distribution
-from fairwidgets.core.counts.scale import Scale, continuous_scale, scale_of
+from fairwidgets.core.counts.scale import continuous_scale, scale_of
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
-from fairwidgets.core.errors import InputError, number
+from fairwidgets.core.errors import InputError
 from fairwidgets.ingest import factors, limits
 from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.codebook import Codebook, check_limits
-from fairwidgets.ingest.engines.count_queries import CountQueries, TooManyLinesError, explained
+from fairwidgets.ingest.engines.count_queries import CountQueries
+from fairwidgets.ingest.engines.failures import (
+    SourceChangedError,
+    TooManyLinesError,
+    explaining_failures,
+)
 from fairwidgets.ingest.engines.progress import Progress
 from fairwidgets.ingest.engines.recount import GridCount
-from fairwidgets.ingest.engines.slot_totals import SlotTotals, SourceChangedError
+from fairwidgets.ingest.engines.slot_totals import Ranges, SlotTotals
 from fairwidgets.ingest.engines.slots import RoundSlots, Slots, by_value, plan_slots
+from fairwidgets.ingest.engines.stops import fit_to_grid, is_fine_enough
 from fairwidgets.ingest.engines.table import PreparedTable
 from fairwidgets.ingest.roles import Roles
 
 PREVIEW_ROWS = 20_000  # The slots are planned from this many rows, and then checked against all.
 MOST_VALUES = 2_000  # A score with no more distinct values than this is counted value by value.
 UNCHECKED_LINES = 500_000  # More may come back only once the limits are known to hold.
-_CROWDED = 0.02  # A slot with a greater share of everyone calls for better slots.
-_REPLANS = 2
+_MOST_REPLANS = 2
 
 
 def count_in_engine(engine: Engine, roles: Roles) -> Study:
+    """Count every model. The docstring of this package tells the steps."""
     if roles.single("cluster"):
         raise InputError("cluster= needs the rows in memory. Collect the frame, and pass that.")
-    with Progress() as progress, explained():
+    with Progress() as progress, explaining_failures():
         table = PreparedTable(engine, roles)
-        edges = {column: _bin_edges(table, column, progress) for column in table.bins}
-        counter = _Counter(CountQueries(table, edges), progress)
+        bin_edges = {column: _bin_edges(table, column, progress) for column in table.bins}
+        counter = _ModelCounter(CountQueries(table, bin_edges), progress)
         tallies = {table.names[model]: counter.tally(model) for model in table.models}
-    layout = counter.layout
-    assert layout is not None
+    codebook = counter.codebook
     return Study(
-        groups=layout.factors[: len(table.groups)],
-        covariates=layout.factors[len(table.groups) :],
-        buckets=layout.buckets,
+        groups=codebook.factors[: len(table.groups)],
+        covariates=codebook.factors[len(table.groups) :],
+        buckets=codebook.buckets,
         tallies=tallies,
-        excluded=layout.excluded,
+        excluded=codebook.excluded,
         **roles.study_fields(),
     )
 
 
 def _bin_edges(table: PreparedTable, column: str, progress: Progress) -> Floats:
+    """The edges that `bins=` gave for a column, or else the exact quantiles that it asked for."""
     name, bins = table.names[column], table.bins[column]
     if not isinstance(bins, int | np.integer):
         edges = factors.given_edges(name, bins)
         limits.check_levels(name, len(edges) + 1, column in table.groups)
         return edges
-    parts = int(number(f"bins[{name!r}]", bins, 1, limits.MOST_STRATA))
+
+    shares = factors.quantile_shares(name, bins)
     progress.step(f"Finding the quantiles of {name!r}")
-    scan, shares = CountQueries(table), np.arange(1, parts) / parts
-    seen = replace(scan, first=PREVIEW_ROWS).pooled(column, by_value).everyone
-    lines = scan.pooled(column, plan_slots(seen, table.precision(column) == "float32"))
-    if not len(lines.low):
+    queries = CountQueries(table)
+    previewed = replace(queries, first_rows=PREVIEW_ROWS).pooled(column, by_value).everyone
+    counted = queries.pooled(column, _grid_for(table, column, previewed))
+    if not len(counted.low):
         return floats([])
-    lines = lines.with_exact_quantiles(
-        shares, lambda slots, *ranges: scan.pooled(column, slots, ranges=ranges)
+    counted = counted.with_exact_quantiles(
+        shares, lambda slots, ranges: queries.pooled(column, slots, within=ranges)
     )
-    cuts = lines.everyone.quantiles(shares).astype(table.precision(column))
-    return np.unique(floats([number(name, cut) for cut in cuts]))
+    return factors.edges_at(name, counted.everyone.quantiles(shares), table.precision(column))
 
 
-class _Counter:
+def _grid_for(table: PreparedTable, column: str, seen: Distribution) -> RoundSlots:
+    return plan_slots(seen, is_float32=table.precision(column) == "float32")
+
+
+class _Plan(NamedTuple):
+    """How to count one model."""
+
+    # None to count value by value.
+    grid: RoundSlots | None = None
+    # A typical score, from which the sums for the mean and the variance are measured.
+    centre: float = 0.0
+
+    @property
+    def slots(self) -> Slots:
+        return by_value if self.grid is None else self.grid
+
+
+class _ModelCounter:
     """Counts one model after another, into the same buckets."""
 
-    def __init__(self, scan: CountQueries, progress: Progress) -> None:
-        self._scan, self._progress = scan, progress
-        self._glance = replace(scan, first=PREVIEW_ROWS)
-        self.layout: Codebook | None = None
-        self._people: Floats | None = None
-        check_limits(scan.table, self._glance.combinations(PREVIEW_ROWS))
+    def __init__(self, queries: CountQueries, progress: Progress) -> None:
+        self._queries = queries
+        self._preview = replace(queries, first_rows=PREVIEW_ROWS)
+        self._table = queries.table
+        self._inclusive = queries.table.roles.arguments.inclusive
+        self._progress = progress
+        # The first full pass settles these two, and every later one must agree with them.
+        self._codebook: Codebook | None = None
+        self._people_by_part: Floats | None = None
+        check_limits(self._table, self._preview.combinations(PREVIEW_ROWS))
+
+    @property
+    def codebook(self) -> Codebook:
+        assert self._codebook is not None, "No model has been counted yet."
+        return self._codebook
 
     def tally(self, model: str) -> Tally:
-        table = self._scan.table
-        precision, inclusive = table.precision(model), table.roles.arguments.inclusive
-        self._progress.step(f"Counting {table.names[model]!r}")
-        round_slots, centre, lines = self._first_count(model)
-        for _ in range(_REPLANS):
-            if lines.are_single_values or _is_fine(lines, precision, inclusive):
+        name, precision = self._table.names[model], self._table.precision(model)
+        self._progress.step(f"Counting {name!r}")
+        plan, counted = self._first_count(model)
+        for _ in range(_MOST_REPLANS):
+            if counted.are_single_values or is_fine_enough(counted, precision, self._inclusive):
                 break
-            self._progress.step(f"Counting {table.names[model]!r} in finer steps")
-            round_slots, centre = self._plan(model, lines.everyone), lines.everyone.median
-            lines = self._read(model, self._scan.by_bucket(model, round_slots, centre), centre)
-        layout = self.layout
-        assert layout is not None
-        if round_slots is None or lines.are_single_values:
-            scale = scale_of(lines.everyone, precision, inclusive)
-            return Tally(scale, lines.splits(len(layout.buckets), None))
+            self._progress.step(f"Counting {name!r} in finer steps")
+            plan = self._plan_on_grid(model, counted.everyone)
+            counted = self._count(model, plan)
 
-        def closer(slots: Slots, low: Floats, high: Floats) -> SlotTotals:
-            totals = self._scan.by_bucket(model, slots, centre, ranges=(low, high))
-            return layout.lines(model, totals, centre)
+        if plan.grid is None or counted.are_single_values:
+            scale = scale_of(counted.everyone, precision, self._inclusive)
+            return Tally(scale, counted.splits(len(self.codebook.buckets), edges=None))
+        return self._tally_on_grid(model, plan.grid, plan.centre, counted)
 
-        self._progress.step(f"Finding the median of {table.names[model]!r}")
-        close = lines.with_exact_quantiles(floats([0.5]), closer)
-        scale, edges = _scale_on(round_slots, lines, close, precision, inclusive)
-        counts = GridCount(self._scan, layout, model, round_slots, centre, lines, scale)
-        if close.exact_at(scale.exact(edges)).all():
-            return counts.tally(close, edges)
-        return counts.tally(counts.lines_at(self._scan, edges), edges)
+    def _tally_on_grid(
+        self, model: str, grid: RoundSlots, centre: float, counted: SlotTotals
+    ) -> Tally:
+        def count_within(slots: Slots, ranges: Ranges) -> SlotTotals:
+            result = self._queries.by_bucket(model, slots, centre, within=ranges)
+            return self.codebook.read(model, result, centre)
 
-    def _first_count(self, model: str) -> tuple[RoundSlots | None, float, SlotTotals]:
+        self._progress.step(f"Finding the median of {self._table.names[model]!r}")
+        refined = counted.with_exact_quantiles(floats([0.5]), count_within)
+        as_in_memory = continuous_scale(
+            refined.everyone, self._table.precision(model), self._inclusive
+        )
+        scale, edges = fit_to_grid(as_in_memory, grid, counted)
+        grid_count = GridCount(
+            queries=self._queries,
+            codebook=self.codebook,
+            model=model,
+            grid=grid,
+            centre=centre,
+            by_grid_alone=counted,
+            scale=scale,
+        )
+        if not refined.exact_at(scale.exact(edges)).all():
+            refined = grid_count.count_exactly_at(self._queries, edges)
+        return grid_count.tally(refined, edges)
+
+    def _first_count(self, model: str) -> tuple[_Plan, SlotTotals]:
         """Try the plan that the first rows suggest. If too much would come back, look at all."""
-        scan, round_slots, centre = self._scan, None, 0.0
-        if not scan.table.decided:
-            seen = self._glance.pooled(model, by_value).everyone
-            centre = seen.median if len(seen.scores) else 0.0
-            round_slots = self._plan(model, seen) if len(seen.scores) > MOST_VALUES + 1 else None
-        most = UNCHECKED_LINES if round_slots or scan.table.decided else UNCHECKED_LINES // 5
+        previewed = None if self._table.decided else self._preview.pooled(model, by_value).everyone
+        plan = self._plan_from_preview(model, previewed)
+        most = UNCHECKED_LINES
+        if previewed is not None and plan.grid is None:
+            # Give up sooner: later rows may have far more distinct scores than the first did.
+            most //= 5
         try:
-            totals = scan.by_bucket(model, round_slots or by_value, centre, most)
+            result = self._queries.by_bucket(model, plan.slots, plan.centre, most)
         except TooManyLinesError:
-            check_limits(scan.table, scan.combinations(UNCHECKED_LINES))
-            if not scan.table.decided and (round_slots or self._has_many_values(model)):
-                everyone = scan.pooled(model, self._plan(model, seen)).everyone
-                if len(everyone.scores):
-                    round_slots, centre = self._plan(model, everyone), everyone.median
-            totals = scan.by_bucket(model, round_slots or by_value, centre)
-        return round_slots, centre, self._read(model, totals, centre)
+            # The cause is too many buckets, which is refused, or else slots that do not suit.
+            check_limits(self._table, self._queries.combinations(UNCHECKED_LINES))
+            if previewed is not None:
+                plan = self._plan_from_all_rows(model, plan, previewed)
+            return plan, self._count(model, plan)
+        return plan, self._read(model, result, plan.centre)
 
-    def _has_many_values(self, model: str) -> bool:
+    def _plan_from_preview(self, model: str, previewed: Distribution | None) -> _Plan:
+        """`previewed` has the first rows' scores, and is None for decisions."""
+        if previewed is None or not len(previewed.scores):
+            return _Plan()
+        distinct_scores = len(previewed.scores) - 1  # The last entry repeats the highest.
+        if distinct_scores > MOST_VALUES:
+            return self._plan_on_grid(model, previewed)
+        return _Plan(grid=None, centre=previewed.median)
+
+    def _plan_from_all_rows(self, model: str, tried: _Plan, previewed: Distribution) -> _Plan:
+        """Look at the scores without the buckets, which takes far fewer lines."""
+        if tried.grid is None and self._has_few_values(model):
+            return tried
+        everyone = self._queries.pooled(model, _grid_for(self._table, model, previewed)).everyone
+        return self._plan_on_grid(model, everyone) if len(everyone.scores) else tried
+
+    def _plan_on_grid(self, model: str, seen: Distribution) -> _Plan:
+        return _Plan(grid=_grid_for(self._table, model, seen), centre=seen.median)
+
+    def _has_few_values(self, model: str) -> bool:
         try:
-            self._scan.pooled(model, by_value, MOST_VALUES)
+            self._queries.pooled(model, by_value, most=MOST_VALUES)
         except TooManyLinesError:
-            return True
-        return False
+            return False
+        return True
 
-    def _plan(self, model: str, seen: Distribution) -> RoundSlots:
-        return plan_slots(seen, self._scan.table.precision(model) == "float32")
+    def _count(self, model: str, plan: _Plan) -> SlotTotals:
+        result = self._queries.by_bucket(model, plan.slots, plan.centre)
+        return self._read(model, result, plan.centre)
 
-    def _read(self, model: str, totals: pd.DataFrame, centre: float) -> SlotTotals:
-        self.layout = self.layout or Codebook(self._scan, totals)
-        lines = self.layout.lines(model, totals, centre)
-        if self._people is None:
-            self._people = lines.people_by_part()
-        elif not np.array_equal(self._people, lines.people_by_part()):
+    def _read(self, model: str, result: pd.DataFrame, centre: float) -> SlotTotals:
+        """Read a full pass, and check that it met the same people as the first."""
+        if self._codebook is None:
+            self._codebook = Codebook(self._queries, result)
+        counted = self._codebook.read(model, result, centre)
+        if self._people_by_part is None:
+            self._people_by_part = counted.people_by_part()
+        elif not np.array_equal(self._people_by_part, counted.people_by_part()):
             raise SourceChangedError
-        return lines
-
-
-def _is_fine(lines: SlotTotals, precision: str, inclusive: bool) -> bool:
-    runs = lines.runs
-    weights = runs.totals.weight
-    scale = continuous_scale(lines.everyone, precision, inclusive)
-    crowded = (runs.low < runs.high) & (weights > _CROWDED * weights.sum())
-    return bool(lines.exact_at(scale.exact(scale.bars)).all() and not crowded.any())
-
-
-def _scale_on(
-    round_slots: RoundSlots, lines: SlotTotals, close: SlotTotals, precision: str, inclusive: bool
-) -> tuple[Scale, Floats]:
-    """The scale that memory would choose, with its stops moved to where the counts are exact."""
-    scale = continuous_scale(close.everyone, precision, inclusive)
-    first, last = scale.stops[[0, -1]]
-    points = np.union1d(round_slots.points_around(lines.runs.low), scale.stops)
-    points = points[(points > first) & (points < last) & lines.exact_at(scale.exact(points))]
-    points = np.union1d(points, scale.bars)
-
-    def moved(cutoffs: Floats) -> Floats:
-        nearest = (points[:-1] + np.diff(points) / 2).searchsorted(cutoffs)
-        return np.unique(points[nearest])
-
-    bands = moved(scale.bands)
-    stops = np.union1d(np.union1d(moved(scale.stops), scale.bars), bands)
-    wanted = [scale.median, scale.default_cutoff]
-    return replace(scale, stops=stops, bands=bands), np.union1d(points, wanted)
+        return counted

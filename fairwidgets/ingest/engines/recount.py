@@ -10,63 +10,74 @@ from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.ingest.engines.codebook import Codebook
-from fairwidgets.ingest.engines.count_queries import CountQueries, explained
+from fairwidgets.ingest.engines.count_queries import CountQueries
+from fairwidgets.ingest.engines.failures import SourceChangedError, explaining_failures
 from fairwidgets.ingest.engines.progress import Progress
-from fairwidgets.ingest.engines.slot_totals import SlotTotals, SourceChangedError
+from fairwidgets.ingest.engines.slot_totals import SlotTotals
 from fairwidgets.ingest.engines.slots import RoundSlots, also_at
 from fairwidgets.ingest.engines.table import PreparedTable
+from fairwidgets.ingest.parts import parts_of
+
+# Two passes over the same rows may differ by this much, since an engine adds up in any order.
+_SUM_TOLERANCE = 1e-9  # As a share of the sum.
+_MEAN_TOLERANCE = 1e-11  # As a share of the largest score.
 
 
 @dataclass(frozen=True, eq=False)
 class GridCount:
-    scan: CountQueries
-    layout: Codebook
+    """All that it takes to count one model again. The model's tally keeps it."""
+
+    queries: CountQueries
+    codebook: Codebook
     model: str
-    round_slots: RoundSlots
+    grid: RoundSlots
     centre: float
-    # What the slots alone gave, which shows the cutoffs that need a test of their own.
-    lines: SlotTotals
+    # What the grid's own slots gave. It shows which cutoffs need a slot to be divided.
+    by_grid_alone: SlotTotals
     scale: Scale
 
-    def tally(self, lines: SlotTotals, edges: Floats) -> Tally:
-        buckets = self._splits(lines, edges)
-        return Tally(self.scale, buckets, edges, partial(self._recount, edges, buckets))
+    def tally(self, counted: SlotTotals, edges: Floats) -> Tally:
+        """A tally of counts that are exact at these edges, which can ask for more edges later."""
+        splits = self._splits(counted, edges)
+        return Tally(self.scale, splits, edges, recount=partial(self._recount, edges, splits))
 
-    def lines_at(self, scan: CountQueries, edges: Floats) -> SlotTotals:
-        exact = np.unique(self.scale.exact(edges))
-        slots = also_at(self.round_slots, exact[~self.lines.exact_at(exact)])
-        totals = scan.by_bucket(self.model, slots, self.centre)
-        self.layout.check_exclusions(totals)
-        lines = self.layout.lines(self.model, totals, self.centre)
-        if not lines.exact_at(exact).all():
+    def count_exactly_at(self, queries: CountQueries, edges: Floats) -> SlotTotals:
+        """One pass, with the grid's slots divided wherever an edge falls inside one."""
+        cutoffs = np.unique(self.scale.exact(edges))
+        slots = also_at(self.grid, cutoffs[~self.by_grid_alone.exact_at(cutoffs)])
+        result = queries.by_bucket(self.model, slots, self.centre)
+        self.codebook.check_exclusions(result)
+        counted = self.codebook.read(self.model, result, self.centre)
+        if not counted.exact_at(cutoffs).all():
             raise SourceChangedError
-        return lines
+        return counted
 
-    def _splits(self, lines: SlotTotals, edges: Floats) -> tuple[Split, ...]:
-        return lines.splits(len(self.layout.buckets), np.unique(self.scale.exact(edges)))
+    def _splits(self, counted: SlotTotals, edges: Floats) -> tuple[Split, ...]:
+        return counted.splits(len(self.codebook.buckets), np.unique(self.scale.exact(edges)))
 
-    def _recount(self, known: Floats, buckets: tuple[Split, ...], edges: Floats) -> Tally:
-        with Progress() as progress, explained():
-            progress.step(f"Counting {self.scan.table.names[self.model]!r} at a new cutoff")
-            scan = replace(
-                self.scan, table=PreparedTable(self.scan.table.engine, self.scan.table.roles)
-            )
-            edges = np.union1d(known, edges)
-            lines = self.lines_at(scan, edges)
-            pairs = zip(buckets, self._splits(lines, known), strict=True)
-            if not all(self._agree(old[y], new[y]) for old, new in pairs for y in (0, 1)):
-                raise SourceChangedError
-        return self.tally(lines, edges)
+    def _recount(self, old_edges: Floats, old_splits: tuple[Split, ...], wanted: Floats) -> Tally:
+        """Count at the wanted edges too, and check that nothing has changed at the old ones."""
+        table = self.queries.table
+        edges = np.union1d(old_edges, wanted)
+        with Progress() as progress, explaining_failures():
+            progress.step(f"Counting {table.names[self.model]!r} at a new cutoff")
+            reopened = replace(self.queries, table=PreparedTable(table.engine, table.roles))
+            counted = self.count_exactly_at(reopened, edges)
+            new_splits = self._splits(counted, old_edges)
+            for old, new in zip(parts_of(old_splits), parts_of(new_splits), strict=True):
+                if not self._agree(old, new):
+                    raise SourceChangedError
+        return self.tally(counted, edges)
 
     def _agree(self, old: Distribution, new: Distribution) -> bool:
-        """Equal, but for the order in which an engine adds up fractions."""
-        size = max(abs(self.scale.low), abs(self.scale.high))
+        """Whether two counts of one part have the same people, weights and mean score."""
+        largest_score = max(abs(self.scale.low), abs(self.scale.high))
         return (
             np.array_equal(old.scores, new.scores)
             and np.array_equal(old.entries.people, new.entries.people)
             and all(
-                np.allclose(values, new.entries.sums[name], rtol=1e-9, atol=0)
-                for name, values in old.entries.sums.items()
+                np.allclose(sums, new.entries.sums[name], rtol=_SUM_TOLERANCE, atol=0)
+                for name, sums in old.entries.sums.items()
             )
-            and abs(old.moments.mean - new.moments.mean) <= 1e-11 * size
+            and abs(old.moments.mean - new.moments.mean) <= _MEAN_TOLERANCE * largest_score
         )

@@ -11,33 +11,43 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.state.changes import with_settings
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.ingest import factors, limits
-from fairwidgets.ingest.memory.counting import tallies_of
 from fairwidgets.ingest.memory.rows import Rows
+from fairwidgets.ingest.memory.tallies import tallies_of
 
 
 def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> Comparison:
+    """The same comparison, of the current model alone, with this column as a last covariate."""
     study, state = comparison.study, comparison.state
     if minimum_of(study):
         raise InputError(
             f"min_group_size protects only the audit's own columns. Add {name!r} to covariates=."
         )
-    column = rows.column(name, np.ones(len(rows.bucket), dtype=bool))
-    factor, codes = factors.as_factor(column.rename(str(name)), is_group=False)
-    pairs, bucket = np.unique(
-        rows.bucket.astype(np.intp) * len(factor.levels) + codes, return_inverse=True
+    every_row = np.ones(len(rows.bucket), dtype=bool)
+    column = rows.column(name, every_row).rename(str(name))
+    factor, codes = factors.as_factor(column, is_group=False)
+
+    # Each pair of an old bucket and a level that occurs becomes a bucket.
+    width = len(factor.levels)
+    pairs, bucket = np.unique(rows.bucket.astype(np.intp) * width + codes, return_inverse=True)
+    limits.check_buckets(len(pairs), models=1)
+    old_bucket, level = np.divmod(pairs, width)
+
+    tallies = tallies_of(
+        {state.model: rows.scores[state.model]},
+        bucket=bucket,
+        positive=rows.positive,
+        per_row=rows.per_row,
+        buckets=len(pairs),
+        inclusive=study.inclusive,
     )
-    limits.check_buckets(len(pairs), 1)
-    old, level = np.divmod(pairs, len(factor.levels))
-    scores = {state.model: rows.scores[state.model]}
-    [tally] = tallies_of(
-        scores, bucket, rows.positive, len(pairs), rows.per_row, study.inclusive
-    ).values()
     divided = replace(
         study,
         covariates=(*study.covariates, factor),
-        buckets=np.column_stack([study.buckets[old], level]),
-        tallies={state.model: replace(tally, scale=comparison.scale)},
+        buckets=np.column_stack([study.buckets[old_bucket], level]),
+        # A scale is chosen from a sample of each bucket, so a fresh one could have other stops.
+        tallies={state.model: replace(tallies[state.model], scale=comparison.scale)},
     )
-    if isinstance(state.policy, ScoreFunction):  # Its amounts are held by bucket.
+    if isinstance(state.policy, ScoreFunction):
+        # Its penalties are held by bucket. Emptied, they are worked out again for the new ones.
         state = with_settings(divided, state, {"policy": replace(state.policy, penalties={})})
     return Comparison(divided, state)

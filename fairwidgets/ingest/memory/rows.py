@@ -15,6 +15,9 @@ from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import MARGINS
 from fairwidgets.ingest.columns import Columns
 
+# The bucket of a row that is withheld, and the group of one that is not being compared.
+_NOWHERE = -1
+# The cells that each name stands for, in `Rows.of`.
 _CELLS_NAMED = {
     **{cell: (cell,) for cell in CELLS},
     "flagged": MARGINS["flagged"],
@@ -38,16 +41,20 @@ class Rows:
 
     def classify(self, comparison: Comparison) -> tuple[Ints, Ints]:
         """Each row's position among the compared groups (or -1), and its position in `CELLS`."""
-        group_of_bucket = np.full(len(comparison.study.buckets) + 1, -1, dtype=np.intp)
+        # The extra entry, at the end, is the one that withheld rows look up.
+        group_of_bucket = np.full(len(comparison.study.buckets) + 1, _NOWHERE, dtype=np.intp)
         for group, buckets in enumerate(comparison.buckets):
             group_of_bucket[list(buckets)] = group
-        group = group_of_bucket[self.bucket]
-        scores, cutoffs = (
-            self.scores[comparison.state.model],
-            comparison.scale.exact(comparison.cutoffs)[group],
-        )
+        group_of_row = group_of_bucket[self.bucket]
+
+        scores = self.scores[comparison.state.model]
+        cutoffs = comparison.scale.exact(comparison.cutoffs)[group_of_row]
         flagged = scores >= cutoffs if comparison.study.inclusive else scores > cutoffs
-        return group, np.where(flagged, 0, 2) + ~self.positive
+        tp, fp, fn, tn = (np.int8(CELLS.index(cell)) for cell in ("tp", "fp", "fn", "tn"))
+        cell_of_row = np.where(
+            flagged, np.where(self.positive, tp, fp), np.where(self.positive, fn, tn)
+        )
+        return group_of_row, cell_of_row.astype(np.intp)
 
     def totals(self, chosen: Bools) -> Totals:
         """Who stands behind each of the chosen rows."""
@@ -55,9 +62,9 @@ class Rows:
             return Totals(people=np.ones(np.count_nonzero(chosen)))
         return self.per_row[chosen]
 
-    def regrouped(self, moved: Ints) -> "Rows":
-        """After withholding, which says where each bucket went."""
-        return replace(self, bucket=np.append(moved, -1)[self.bucket])
+    def regrouped(self, new_buckets: Ints) -> "Rows":
+        """The rows after withholding, given each old bucket's new number, or -1 if it is gone."""
+        return replace(self, bucket=np.append(new_buckets, _NOWHERE)[self.bucket])
 
     def of(self, comparison: Comparison, group: Any, cell: str | None) -> pd.DataFrame:
         """The rows of one group, or of all that are compared; and of one cell, or of all."""
@@ -65,27 +72,31 @@ class Rows:
             codes = comparison.grouping.find(group)
             comparison = comparison.at(groups=(codes,), reference=codes, focus=None)
         groups, cells = self.classify(comparison)
-        chosen = groups >= 0
+        chosen = groups != _NOWHERE
         if cell is not None:
             wanted = _CELLS_NAMED[one_of("cell", cell, list(_CELLS_NAMED))]
             if cell in CELLS:
                 comparison.study.need_outcome(f"The cell {cell!r}")
-            chosen &= np.isin(CELLS, wanted)[cells]
+            is_wanted = np.isin(CELLS, wanted)
+            chosen &= is_wanted[cells]
         return self._take(chosen)
 
     def nobody(self) -> pd.DataFrame:
+        """A frame with the user's columns, and no rows."""
         return self._take(np.zeros(len(self.bucket), dtype=bool))
 
     def _take(self, chosen: Bools) -> pd.DataFrame:
         """The user's own rows, with their own index."""
-        positions, frame, index = self._positions(chosen), self.columns.frame, self.columns.index
-        positions = np.unique(positions)  # A row of a summary table is counted twice.
-        if frame is not None:
-            return frame.take(positions)
+        # A row of a summary table is counted twice, once for each decision, but is given once.
+        positions = np.unique(self._positions(chosen))
+        if self.columns.frame is not None:
+            return self.columns.frame.take(positions)
+        index = self.columns.index
         loose = {name: series.array[positions] for name, series in self.columns.loose.items()}
         return pd.DataFrame(loose, index=positions if index is None else index[positions])
 
     def column(self, name: Any, chosen: Bools) -> "pd.Series[Any]":
+        """Any column of the source, before binning, for the chosen ones of the counted rows."""
         frame = self.columns.frame
         if str(name) in self.raw:
             series = self.raw[str(name)]
@@ -96,4 +107,5 @@ class Rows:
         return series.iloc[self._positions(chosen)].infer_objects()
 
     def _positions(self, chosen: Bools) -> Ints:
+        """Where the chosen ones of the counted rows lie in the source."""
         return np.flatnonzero(chosen) if self.kept is None else self.kept[chosen]

@@ -1,0 +1,52 @@
+"""Sort each model's scores within each bucket and outcome, which makes any cutoff exact."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fairwidgets.core.arrays import Bools, Ints, floats
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.scale import scale_of_parts
+from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.parallel import for_each
+from fairwidgets.ingest.parts import number_of_parts, part_numbers, splits_of
+
+
+def tallies_of(
+    scores: dict[str, NDArray[Any]],
+    *,
+    bucket: NDArray[Any],
+    positive: Bools,
+    per_row: Totals | None,
+    buckets: int,
+    inclusive: bool,
+) -> dict[str, Tally]:
+    """A tally for each model. The arrays have an entry for each row."""
+    rows_by_part = _rows_by_part(part_numbers(bucket, positive, buckets), number_of_parts(buckets))
+    sizes = [len(rows) for rows in rows_by_part]
+    tallies = {}
+    for model, column in scores.items():
+        parts = for_each(partial(_sorted_scores, column, per_row), rows_by_part, sizes)
+        scale = scale_of_parts(parts, column.dtype.name, inclusive)
+        tallies[model] = Tally(scale, splits_of(parts))
+    return tallies
+
+
+def _rows_by_part(part: NDArray[Any], parts: int) -> list[Ints]:
+    """The positions of the rows in each part, given each row's part."""
+    order = np.argsort(part, kind="stable")  # A radix sort, for keys this small.
+    # Of the same type, or NumPy would convert every row's number before it searched.
+    later_parts = np.arange(1, parts, dtype=part.dtype)
+    return np.split(order, part.searchsorted(later_parts, sorter=order))
+
+
+def _sorted_scores(column: NDArray[Any], per_row: Totals | None, rows: Ints) -> Distribution:
+    scores = floats(column.take(rows))
+    if per_row is None:
+        scores.sort()
+        return Distribution(scores)
+    order = scores.argsort()
+    return Distribution(scores[order], per_row[rows[order]])
