@@ -238,3 +238,11 @@ def test_parquet(tmp_path):
     pytest.importorskip("pyarrow")
     EXPECTED.to_parquet(tmp_path / "data.parquet")
     pd.testing.assert_frame_equal(fw.read_table(tmp_path / "data.parquet"), EXPECTED)
+
+
+def test_a_repeated_header_that_starts_with_a_digit_is_not_data(tmp_path):
+    path = tmp_path / "joined.csv"
+    path.write_text("2024,g\n1,a\n2,b\n2024,g\n3,a\n")
+    with pytest.warns(fw.DataWarning, match="header"):
+        table = fw.read_table(path)
+    assert table.to_dict("list") == {"2024": [1, 2, 3], "g": ["a", "b", "a"]}

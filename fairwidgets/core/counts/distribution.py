@@ -2,6 +2,9 @@
 
 Because they are sorted, the people whom a cutoff does not flag are the first so many. So a count
 is one binary search, and a lookup in running totals.
+
+`Totals` are named sums over people: their number, their sampling weight (by default 1 each), and a
+few more that intervals need. They are indexed, added and subtracted as arrays are.
 """
 
 from collections.abc import Sequence
@@ -20,11 +23,12 @@ from fairwidgets.core.stats.moments import Moments, moments_of, pool_moments
 class Distribution:
     # Ascending. A score may be repeated.
     scores: Floats
-    # Who stands behind each entry of `scores`. None means one person each, with a weight of 1,
-    # which is the usual case and needs no memory.
+    # How many people, of what weight, have each entry of `scores`. None means one person each,
+    # with a weight of 1, which is the usual case and needs no memory.
     per_score: Totals | None = None
-    # A saved audit or a database gives counts on a grid, where one stand-in score represents
-    # everyone between two cutoffs. These are then the moments of the real scores.
+    # A saved audit or a database gives counts on a grid of cutoffs, and puts everyone between two
+    # of them at the score halfway. Counts are then exact at those cutoffs alone, and quantiles and
+    # sums of scores are approximate. The mean and variance of the real scores are kept here.
     true_moments: Moments | None = None
 
     @property
@@ -41,9 +45,10 @@ class Distribution:
 
     @cached_property
     def _running_totals(self) -> Totals:
-        """Entry i is the total of the first i entries, so there is one more than of scores."""
+        """For n scores, n + 1 totals: of none of the entries, of the first, of the first two..."""
 
         def running(values: Floats) -> Floats:
+            # One of the sums has a second axis, for the batches that clusters are dealt into.
             sums = np.zeros((len(values) + 1, *values.shape[1:]))
             np.cumsum(values, axis=0, out=sums[1:])
             return sums
@@ -61,11 +66,14 @@ class Distribution:
         return self.first(np.asarray(len(self.scores)))
 
     def below(self, cutoffs: Floats, inclusive: bool) -> Totals:
-        """The totals of those whom each cutoff does not flag."""
+        """The totals of those whom each cutoff does not flag.
+
+        A score that equals the cutoff is flagged under an `inclusive` rule (>=), and otherwise not.
+        """
         return self.first(self._entries_below(cutoffs, inclusive))
 
     def between(self, cutoffs: Floats, inclusive: bool) -> Totals:
-        """The totals of those whom each of some ascending cutoffs flags, and the next does not."""
+        """For k ascending cutoffs, k - 1 totals: of those whom one flags and the next does not."""
         return self.below(cutoffs, inclusive).differences()
 
     def score_sums_between(self, cutoffs: Floats, inclusive: bool) -> Floats:
@@ -75,12 +83,11 @@ class Distribution:
         return floats([weighted[start:end].sum(dtype=np.float64) for start, end in pairwise(ends)])
 
     def _entries_below(self, cutoffs: Floats, inclusive: bool) -> Ints:
-        """A score that equals the cutoff is flagged only under an `inclusive` rule (>=)."""
         return self.scores.searchsorted(cutoffs, "left" if inclusive else "right")
 
     @property
     def with_nobody(self) -> "Distribution":
-        """An empty distribution that keeps the same sums, so that its totals add to the others."""
+        """An empty distribution, whose totals are zeros under the same names as this one's."""
         per_score = None if self.per_score is None else self.per_score[:0]
         return Distribution(self.scores[:0], per_score)
 
@@ -90,7 +97,7 @@ class Distribution:
 
     @cached_property
     def moments(self) -> Moments:
-        """Those of the scores. Both are zero where there is nobody."""
+        """The mean and variance of the scores. They are zero where there is nobody."""
         return self.true_moments or self.moments_of(self.scores)
 
     def quantiles(self, shares: Floats, upper: bool = False) -> Floats:
@@ -142,7 +149,10 @@ def pooled_moments(parts: Sequence[Distribution]) -> Moments:
 
 
 def merge(parts: Sequence[Distribution]) -> Distribution:
-    """One distribution of all the people in some parts, which must be of the same audit."""
+    """One distribution of all the people in some parts.
+
+    Nobody may be in two parts. All must keep the same sums, and be on the same grid if on any.
+    """
     filled = [part for part in parts if len(part.scores)]
     if not filled:
         return parts[0] if parts else Distribution(np.empty(0))

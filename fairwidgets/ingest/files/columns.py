@@ -37,7 +37,7 @@ class FileTable(Protocol):
 
     header: Header
     # The number of each row of data, as an editor or a spreadsheet shows it.
-    rows: Ints
+    row_numbers: Ints
 
     @property
     def separator(self) -> str | None:

@@ -33,7 +33,7 @@ from fairwidgets.ingest.files.decoding import as_utf8
 from fairwidgets.ingest.files.dialect import settle_separator, with_r_row_names
 from fairwidgets.ingest.files.header import Header, Record, read_header
 from fairwidgets.ingest.files.lines import QUOTING_ADVICE, Lines, parse_records, scan_lines
-from fairwidgets.ingest.files.not_data import TOTALS, rows_to_leave_out
+from fairwidgets.ingest.files.not_data import TOTAL_WORDS, rows_to_leave_out
 from fairwidgets.ingest.files.options import Options
 
 # Before pandas 3.1, its usual way of reading a decimal can get the last digit wrong, which would
@@ -50,40 +50,47 @@ class Delimited:
     def __init__(self, content: bytes, options: Options, wanted: Collection[str]) -> None:
         """`wanted` has the column names that the caller expects. They help to find the header."""
         content = as_utf8(content, options.encoding)
+        # Excel may name the separator in a first line, "sep=;". That line comes back blank.
         content, self.separator = settle_separator(content, options.separator, wanted)
 
         records = parse_records(io.BytesIO(content), self.separator)
         filled_records = (record for record in records if not record.is_blank)
         header = read_header(filled_records, options.header_row, wanted)
+        # R writes each row's name first, and gives that column no name in the header.
         self.header = with_r_row_names(header, content, self.separator)
 
         self._data = _find_data(content, self.separator, self.header)
-        self.rows = self._data.rows
+        self.row_numbers = self._data.row_numbers
 
     @cached_property
     def has_leading_zeros(self) -> bool:
-        """Whether any cell is a code such as 02134, which pandas would read as the number 2134."""
+        """Whether any cell is a code such as 02134, which pandas would read as the number 2134.
+
+        In a long file the caller lets pandas read columns as numbers, but only if none is.
+        """
         cell_edges = re.escape(self.separator) + r'\s"'
         # The pattern finds a 0 and then looks back for the cell's edge. That is much faster than
         # trying a match at every edge.
-        zero_at_start_of_cell = f"0(?<=[{cell_edges}]0)"
-        digits_to_end_of_cell = f"[0-9]+(?![^{cell_edges}])"
+        # "Nothing but an edge" on either side also allows the start and the end of the text.
+        within_a_cell = f"[^{cell_edges}]"
+        zero_at_start_of_cell = f"0(?<!{within_a_cell}0)"
+        digits_to_end_of_cell = f"[0-9]+(?!{within_a_cell})"
         pattern = zero_at_start_of_cell + digits_to_end_of_cell
         return re.search(pattern.encode(), self._data.text) is not None
 
     def cells(
         self, positions: Collection[int], hints: Hints = NO_HINTS
     ) -> "dict[int, pd.Series[Any]]":
-        """The columns at these positions, each with one cell for each of `self.rows`.
+        """The columns at these positions, each with one cell for each of `self.row_numbers`.
 
         A cell is the text that was written. For speed, `hints` can ask for some columns as numbers
         or as categories, or for the first rows only.
         """
-        if len(self.rows) == 0 or not positions:
+        if len(self.row_numbers) == 0 or not positions:
             return {position: pd.Series([], dtype=object) for position in positions}
         table = self._read_with_pandas(positions, hints)
         # If pandas and the scan disagree about where rows end, every row number could be wrong.
-        expected_rows = self.rows[: hints.most_rows]
+        expected_rows = self.row_numbers[: hints.most_rows]
         if len(table) != len(expected_rows):
             raise InputError(f"The file's rows cannot be told apart safely. {QUOTING_ADVICE}")
         return {position: table[position] for position in positions}
@@ -98,6 +105,8 @@ class Delimited:
             for position in positions
             if position not in hints.numbers
         }
+        # Each column that is to be read as numbers comes with its words for "no value".
+        words_for_missing = hints.numbers
         with warnings.catch_warnings():
             # pandas warns if it meets text among numbers. The caller checks for that itself.
             warnings.simplefilter("ignore", pd.errors.DtypeWarning)
@@ -107,7 +116,7 @@ class Delimited:
                 header=None,
                 usecols=list(positions),
                 dtype=cast(Any, text_types),
-                na_values=cast(Any, hints.numbers),  # For each, the words that mean no value.
+                na_values=cast(Any, words_for_missing),
                 keep_default_na=False,  # In a column of text, "NA" may be a group's name.
                 skipinitialspace=True,
                 decimal=hints.decimal,
@@ -119,7 +128,7 @@ class Delimited:
 class _Data(NamedTuple):
     """A file's rows of data, ready for pandas."""
 
-    rows: Ints  # The number of each.
+    row_numbers: Ints
     text: bytes  # From the byte `start` onwards, it holds those rows and nothing else.
     start: int
 
@@ -163,13 +172,13 @@ def _find_data(content: bytes, separator: str, header: Header) -> _Data:
     # so such a file need not be copied.
     to_cut = [row for row in left_out if row.end > row.start]
     if not to_cut:
-        return _Data(rows=rows, text=content, start=parsed_header.end)
-    return _Data(rows=rows, text=_text_without(to_cut, content, parsed_header.end), start=0)
+        return _Data(row_numbers=rows, text=content, start=parsed_header.end)
+    return _Data(row_numbers=rows, text=_text_without(to_cut, content, parsed_header.end), start=0)
 
 
 def _is_suspect(content: bytes, separator: str, lines: Lines, header: Header) -> Bools:
     """For each line, whether it might be something other than one whole row of data."""
-    # This includes a line that leaves a quote open, which the scan gives a width of 0.
+    # Too many values, or too few. The scan gives a width of 0 to a line that leaves a quote open.
     is_suspect: Bools = lines.widths != len(header.names)
     # A blank row (",,,"), a repeated header or a row of totals can have just the right width.
     matches = _start_of_a_line_that_is_not_data(separator, header).finditer(content)
@@ -181,14 +190,17 @@ def _is_suspect(content: bytes, separator: str, lines: Lines, header: Header) ->
 def _start_of_a_line_that_is_not_data(separator: str, header: Header) -> re.Pattern[bytes]:
     """Matches from the line break before a line that may be blank, the header again, or totals.
 
-    It matches some lines of data too. A match only has the line parsed, and drops nothing.
+    Such lines are ",,,", "score,group" and "Total,200". It matches some lines of data too, which
+    does no harm: a match only causes the line to be parsed, and drops nothing.
     """
     separator = re.escape(separator)
-    first_name = header.record.filled[0]
-    word = "|".join(re.escape(word) for word in [*TOTALS, first_name])
+    first_name = header.record.filled[0]  # The header's first cell that is not empty.
+    word = "|".join(re.escape(word) for word in [*TOTAL_WORDS, first_name])
 
-    not_a_digit = "(?![0-9])"  # Many lines of data start with one, and are passed over at once.
-    # Separators, quotes, spaces and invisible marks, such as DOS's end of file (\x1a).
+    # Many lines of data start with a digit, and are passed over at once, unless the header does.
+    not_a_digit = "" if first_name[0].isdigit() else "(?![0-9])"
+    # Separators, quotes, spaces and invisible marks, such as DOS's end of file (\x1a). The marks
+    # match byte by byte, which is enough here. With "*+" a line that fails is not tried again.
     empty_cells = f'[{separator} \t"\r\x1a\xa0\ufeff]*+'
     end_of_line = "$"
     cell_with_only_the_word = f'(?:{word})[ .:"\r]*(?:{separator}|{end_of_line})'

@@ -60,7 +60,7 @@ def interpret(
 
 
 def _numerals(table: FileTable, cells: "pd.Series[Any]", reading: Reading) -> Numerals:
-    return Numerals(FileColumn.of(reading.name, cells, table.rows, reading.missing))
+    return Numerals(FileColumn.of(reading.name, cells, table.row_numbers, reading.missing))
 
 
 def _read_columns(
@@ -68,7 +68,7 @@ def _read_columns(
 ) -> "tuple[dict[int, pd.Series[Any]], dict[int, pd.Series[Any]]]":
     """The columns that pandas has safely converted to numbers, and the cells of the others."""
     is_text_file = table.separator is not None
-    if not is_text_file or len(table.rows) <= _FIRST_ROWS:
+    if not is_text_file or len(table.row_numbers) <= _FIRST_ROWS:
         return {}, table.cells(readings)
 
     first_cells = table.cells(readings, Hints(most_rows=_FIRST_ROWS))

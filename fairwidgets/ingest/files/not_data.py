@@ -7,7 +7,7 @@ from fairwidgets.ingest.files.header import Header, Record
 from fairwidgets.ingest.spelling import fold
 
 # The words that a row of totals starts with.
-TOTALS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal")
+TOTAL_WORDS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal")
 
 
 def rows_to_leave_out(
@@ -55,7 +55,7 @@ def _repeats(record: Record, header: Record) -> bool:
 
 def _starts_like_totals(record: Record) -> bool:
     first_value = next(filter(None, record.cells), "")
-    return isinstance(first_value, str) and first_value.strip(" :").lower() in TOTALS
+    return isinstance(first_value, str) and first_value.strip(" :").lower() in TOTAL_WORDS
 
 
 def _check_width(record: Record, width: int) -> None:

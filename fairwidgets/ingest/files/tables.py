@@ -101,7 +101,7 @@ def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None
     }
     frame = FileFrame(table, readings, options.decimal)
     for name, role in role_by_name.items():
-        _check_column(role, frame.column(name).set_axis(table.rows), arguments)
+        _check_column(role, frame.column(name).set_axis(table.row_numbers), arguments)
     return frame
 
 
@@ -163,7 +163,7 @@ def _column_names(table: FileTable, with_unnamed: bool) -> dict[int, str]:
         if not name and (with_unnamed or position >= header_width)
     ]
     for position, cells in table.cells(to_look_into).items():
-        column = FileColumn.of("", cells, table.rows)
+        column = FileColumn.of("", cells, table.row_numbers)
         first_value = next((value for value in column.values if value != ""), None)
         if first_value is None:
             continue

@@ -41,7 +41,7 @@ class Workbook:
         body = [record for record in sheet.records if record.row > self.header.record.row]
         left_out = rows_to_leave_out(body, self.header)
         data = [record for record in body if record.row not in left_out]
-        self.rows = np.array([record.row for record in data], dtype=np.intp)
+        self.row_numbers = np.array([record.row for record in data], dtype=np.intp)
         columns = range(len(self.header.names))
         self._table = pd.DataFrame([record.cells for record in data], columns=columns, dtype=object)
 

@@ -1,7 +1,12 @@
-"""Every comparison of two groups that a finding can come from.
+"""The comparisons of two groups that a finding can come from.
 
-Each is a `Claim`, whether or not its gap turns out to be real. `ranking.py` chooses among them, and
-has already raised the confidence to allow for their number.
+Each is a `Claim`, whether or not its gap turns out to be real. `ranking.py` adds claims about
+subgroups and chooses among them all. It calls this module with the confidence already raised to
+allow for their number, and with `state.favorable` settled: true if being flagged is a benefit.
+
+A `Comparison` has the groups in force, each known by its position, and one of them is the
+reference. Its `counts` are a confusion table for each, and its `splits` each one's scores by
+outcome. Its study's `groups` are the columns, such as race and sex, that groups are formed from.
 """
 
 import math
@@ -21,7 +26,7 @@ from fairwidgets.core.results.findings.conditions import (
     group_conditions,
     is_unknown,
 )
-from fairwidgets.core.results.gaps.direction import is_benefit, worse_sign
+from fairwidgets.core.results.gaps.direction import worse_sign
 from fairwidgets.core.results.gaps.disparities import exact_rate_gaps
 from fairwidgets.core.results.gaps.impact import impact, is_two_valued, policy_range
 from fairwidgets.core.stats.effective_size import Proportion
@@ -36,21 +41,25 @@ FEWEST_IN_DEPTH = 50
 class Claim(NamedTuple):
     """That some people are worse off than some others, on one measure."""
 
-    # As in `Audit.findings`: "gap", "adverse_impact", "criterion", "impact" or "subgroup".
+    # "gap" for the error that hurts the person, and "adverse_impact" for the share selected.
+    # "criterion" for the paper's other measures, and "impact" for the penalty that people get.
+    # "subgroup" for people in several levels at once.
     kind: str
     # A rate, or "calibration" or "delta".
     metric: str
-    # Where the ratio of the two sides lies against the tolerance.
+    # "within", "outside" or "inconclusive": where the interval of the two sides' ratio lies against
+    # the tolerated range, by default 0.8 to 1.25. It is the same whichever side is on top.
     verdict: str
-    # The side that is worse off in the sample, and the other. None means everyone else.
+    # The side that is worse off in the sample, such as (race is Black, sex is female).
     who: Conditions
+    # The other side. For a subgroup it is None, which means everyone else.
     against: Conditions | None
     # The measure for `who`, and for the other side.
     value: float
     base: float
-    # The end of the gap's interval that is nearest to zero, as a share. Above zero, it is real.
+    # How far the gap's interval stays from zero, where 0.1 is ten points. Above zero, it is real.
     sure_gap: float
-    # How many of `who` would fare differently, if they had the other side's rate.
+    # The weight of those in `who` who would fare differently at the other side's rate.
     excess: float
     # The number of people on the other side.
     size_against: float
@@ -75,7 +84,10 @@ def against_reference(comparison: Comparison) -> list[GroupClaim]:
 
 
 def against_others(comparison: Comparison) -> list[Claim]:
-    """What the user's own choice of reference and of grouping could hide."""
+    """Claims against the best-selected group, and within each group column alone.
+
+    They show what the user's own choice of reference and of grouping could hide.
+    """
     groups = group_conditions(comparison)
     claims = _against_best_selected(comparison, groups, comparison.counts, comparison.reference)
     for column in other_group_columns(comparison):
@@ -90,7 +102,7 @@ def rate_kinds(comparison: Comparison) -> dict[str, str]:
     """
     if comparison.study.outcome is None:
         return {"selection_rate": "adverse_impact"}
-    harmful_error, other_error = ("fnr", "fpr") if is_benefit(comparison) else ("fpr", "fnr")
+    harmful_error, other_error = ("fnr", "fpr") if comparison.state.favorable else ("fpr", "fnr")
     return {
         harmful_error: "gap",
         "selection_rate": "adverse_impact",
@@ -109,8 +121,8 @@ def other_group_columns(comparison: Comparison) -> list[int]:
 
 def groups_in_depth(comparison: Comparison) -> list[int]:
     """The largest groups besides the reference, which get claims on calibration and Δ too."""
-    by_size = sorted(comparison.others, key=lambda group: comparison.ranks[group])
-    return by_size[:MOST_GROUPS_IN_DEPTH]
+    largest_first = sorted(comparison.others, key=lambda group: comparison.ranks[group])
+    return largest_first[:MOST_GROUPS_IN_DEPTH]
 
 
 def _by_one_column(comparison: Comparison, column: int) -> list[Claim]:
@@ -122,7 +134,7 @@ def _by_one_column(comparison: Comparison, column: int) -> list[Claim]:
     sizes = counts.people.total()
 
     def suits_as_reference(group: int) -> tuple[bool, bool, float]:
-        """Known above all; then the level that the user's own reference has; then the largest."""
+        """Prefer a label that does not mean "not known"; then the reference's; then size."""
         [condition] = groups[group]
         is_known = not is_unknown(comparison.study, groups[group])
         return is_known, condition in users_reference, sizes[group]
@@ -141,11 +153,11 @@ def _against_best_selected(
 
     The very best rate may be a tiny group's luck, so groups go by the worse end of their interval.
     """
-    flagged = clopper_pearson(*METRICS["selection_rate"].proportion(counts), comparison.z)
-    surely_favoured = flagged.low if comparison.state.favorable else 1 - flagged.high
+    share_flagged = clopper_pearson(*METRICS["selection_rate"].proportion(counts), comparison.z)
+    surely_favoured = share_flagged.low if comparison.state.favorable else 1 - share_flagged.high
     is_known = np.array([not is_unknown(comparison.study, group) for group in groups])
     is_eligible = is_known & ~np.isnan(surely_favoured)
-    # Rounded, so that the page's arithmetic breaks a tie in the same way.
+    # Rounded, so that this code's twin in the browser breaks a tie in the same way.
     best = int(np.where(is_eligible, surely_favoured.round(9), -1).argmax())
     if best == reference:
         return []
@@ -155,7 +167,10 @@ def _against_best_selected(
 def _on_rate(
     comparison: Comparison, name: str, groups: list[Conditions], counts: Counts, reference: int
 ) -> Iterator[GroupClaim]:
-    """Each of some groups against one of them. `counts` has a table for each."""
+    """Each of some groups against one of them. `counts` has each group's confusion table.
+
+    The intervals rest on Clopper and Pearson's exact limits, which hold at a very high confidence.
+    """
     metric, tolerance = METRICS[name], comparison.state.tolerance
     rates = metric.proportion(counts)
     gaps = exact_rate_gaps(rates, reference, comparison.z)
@@ -167,8 +182,10 @@ def _on_rate(
         spared_verdicts = verdict(spared["ratio_low"], spared["ratio_high"], tolerance)
         verdicts = worst_verdict([verdicts, spared_verdicts])
 
-    kind, sign = rate_kinds(comparison)[name], worse_sign(comparison, name)
-    at_stake, people = counts.weight.total(metric.denominator), counts.people.total()
+    kind = rate_kinds(comparison)[name]
+    sign = worse_sign(comparison, name)  # 1 if a higher rate is worse, and -1 if a lower one is.
+    denominators = counts.weight.total(metric.denominator)
+    people = counts.people.total()
     for group in range(len(groups)):
         if group == reference:
             continue
@@ -183,15 +200,19 @@ def _on_rate(
             value=rates.rate[worse],
             base=rates.rate[better],
             sure_gap=_sure_gap(gaps["difference_low"][group], gaps["difference_high"][group]),
-            excess=abs(gap) * at_stake[worse],
+            excess=abs(gap) * denominators[worse],
             size_against=people[better],
         )
         yield group, claim
 
 
 def _on_calibration(comparison: Comparison) -> Iterator[GroupClaim]:
-    """Worse off are those whose score overstates a risk, or understates a merit."""
-    if comparison.study.outcome is None or comparison.study.decided:
+    """Worse off are those whose score overstates a risk, or understates a merit.
+
+    The gap is Mantel and Haenszel's ratio of the two groups' outcome rates at equal scores.
+    """
+    has_scores = not comparison.study.decided  # Otherwise there are only yes-or-no decisions.
+    if comparison.study.outcome is None or not has_scores:
         return
     groups, prevalences = group_conditions(comparison), comparison.values("prevalence")
     for group in _large_enough(comparison, outcome=1):
@@ -226,24 +247,29 @@ def _on_calibration(comparison: Comparison) -> Iterator[GroupClaim]:
 
 
 def _on_impact(comparison: Comparison) -> Iterator[GroupClaim]:
-    """Δ among those who are wronged by it: the innocent for a penalty, the deserving for a benefit.
+    """The gap in the mean amount that people get, such as months in prison, which is called Δ.
 
-    Under a policy of two values Δ is only a gap in error rates, which has its own claim.
+    The user's policy turns each score into such an amount. Δ is taken among those who can be
+    wronged: people without the outcome for a penalty, and people with it for a benefit. Under a
+    policy of just two amounts it is only a gap in error rates, which has its own claim.
     """
     if comparison.study.outcome is None or is_two_valued(comparison):
         return
-    outcome = 1 if is_benefit(comparison) else 0
+    outcome = 1 if comparison.state.favorable else 0
     groups, reference = group_conditions(comparison), comparison.reference
     large = _large_enough(comparison, outcome)
+    # Only these are worked out. The focus is dropped, since it may not be among them.
     compared = tuple(comparison.groups[group] for group in (*large, reference))
     table = impact(comparison.at(groups=compared, focus=None))
     rows = table[table.index.get_level_values("outcome") == outcome].to_dict("records")
     least, most = policy_range(comparison)
     for group, row in zip(large, rows[:-1], strict=True):  # The last row is the reference's own.
-        harm = -row["delta"] if is_benefit(comparison) else row["delta"]
+        harm = -row["delta"] if comparison.state.favorable else row["delta"]
         worse, better = _order_by_harm(group, reference, harm_to_group=harm)
         means = {group: row["mean"], reference: row["reference_mean"]}
-        # The verdict is on the ratio of the two means, above the least that anyone gets.
+        # The verdict is on the ratio of the two means, above the least that anyone gets:
+        # (group - least) / (reference - least) = 1 + Δ / (reference - least). Only Δ's own interval
+        # is carried over, so the divisor is taken as known.
         ratio_low, ratio_high = 1 + divide([row["low"], row["high"]], means[reference] - least)
         claim = Claim(
             kind="impact",
@@ -255,7 +281,7 @@ def _on_impact(comparison: Comparison) -> Iterator[GroupClaim]:
             base=means[better],
             # As a share of the policy's range, so that it ranks beside gaps in rates.
             sure_gap=float(divide(_sure_gap(row["low"], row["high"]), most - least)),
-            excess=math.nan,
+            excess=math.nan,  # An amount is no count of people.
             size_against=float(comparison.splits[better].total.people),
         )
         yield group, claim
