@@ -1,7 +1,12 @@
-"""The counts, packed for the browser. Their size depends on the buckets, never on the rows."""
+"""The counts, packed for the browser. Their size depends on the buckets, never on the rows.
+
+Every sum, part and moment is sent under its name, as an array with an entry for each bucket.
+"""
 
 import base64
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +16,7 @@ from fairwidgets.core.arrays import Floats, floats, thin
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.counts.totals import BATCHES, Totals
 from fairwidgets.core.schema import (
     COUNT,
@@ -29,10 +34,29 @@ from fairwidgets.core.schema import (
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
 
+# The parts that a bucket's people are counted in.
+PARTS = tuple(part.name for part in fields(Split))
+
 # With base64, about 0.9 MB.
 _BUDGET_BYTES = 660_000
-# Each lot is counted apart, and the usual budget would leave the slider too few stops.
+# Each batch is counted apart, and the usual budget would leave the slider too few stops.
 _BUDGET_WITH_CLUSTERS = 4 * _BUDGET_BYTES
+# What one number takes: a count, as a rule and at most, and a fraction of 7 or of 16 digits.
+_COUNT_BYTES = 2
+_LARGE_COUNT_BYTES = 4
+_SHORT_FRACTION_BYTES = 4
+_FRACTION_BYTES = 8
+
+
+def _sums_shape(array: Json) -> Json:
+    optional = dict.fromkeys(["weight", "squared_weight", "cluster_weight"], array)
+    by_name = record({"people": array}, optional | {"batch_weights": many(array)})
+    return record(dict.fromkeys(PARTS, by_name))
+
+
+def _moments_shape(array: Json) -> Json:
+    return record(dict.fromkeys(PARTS, record({"mean": array, "variance": array})))
+
 
 _NUMBERS = many(NUMBER)
 # Where an array lies in the packed bytes.
@@ -55,11 +79,13 @@ _SCALE = record(
         "span": row(NUMBER, NUMBER),
         **dict.fromkeys(["stops", "bars", "bands"], _NUMBERS),
         "band_levels": nullable(_NUMBERS),
+        # True when no score lies between two stops, so that any cutoff is a lookup.
         "complete": FLAG,
         "has_every_stop": FLAG,
-        "steps": many(_SLICE),
-        "moments": _SLICE,
-        "up_to_median": _SLICE,
+        # Those whom one stop flags and the next does not: by bucket, and within that by stop.
+        "steps": _sums_shape(_SLICE),
+        "moments": _moments_shape(_SLICE),
+        "up_to_median": _sums_shape(_SLICE),
     }
 )
 LAYOUT = named(
@@ -73,12 +99,14 @@ LAYOUT = named(
         }
     ),
 )
-# Each entry of `below` is a bucket, and the totals not flagged among its negatives and positives.
+TOTALS = _sums_shape(_NUMBERS)
+# `below` has the totals that the cutoff does not flag, with an entry for each of `buckets`.
 EXTRA_COUNT = named(
-    "ExtraCount",
-    record({"model": TEXT, "cutoff": NUMBER, "below": many(row(COUNT, _NUMBERS, _NUMBERS))}),
+    "ExtraCount", record({"model": TEXT, "cutoff": NUMBER, "buckets": many(COUNT), "below": TOTALS})
 )
-PENALTIES = record({"name": TEXT, "model": TEXT, "range": row(NUMBER, NUMBER), "moments": _NUMBERS})
+PENALTIES = record(
+    {"name": TEXT, "model": TEXT, "range": row(NUMBER, NUMBER), "moments": _moments_shape(_NUMBERS)}
+)
 
 
 class Packed(NamedTuple):
@@ -89,144 +117,64 @@ class Packed(NamedTuple):
         return base64.b64encode(self.data).decode()
 
 
+class _Buffer:
+    """Arrays end to end, each in the smallest type that holds it."""
+
+    def __init__(self) -> None:
+        self.data = bytearray()
+
+    def add(self, array: NDArray[Any], fraction_type: Any = np.float64) -> Json:
+        """Append an array, and say where it lies."""
+        largest = array.max(initial=0)
+        is_counts = array.min(initial=0) >= 0 and largest < 2**32 and not (array % 1).any()
+        kind = np.min_scalar_type(int(largest)) if is_counts else np.dtype(fraction_type)
+        place = {"type": kind.name, "offset": len(self.data), "length": array.size}
+        self.data.extend(array.astype(kind.newbyteorder("<")).tobytes())
+        # A typed array must start at a multiple of its entries' size.
+        self.data.extend(bytes(-len(self.data) % _FRACTION_BYTES))
+        return place
+
+
 def pack(study: Study) -> Packed:
-    buffer = bytearray()
-
-    def add(array: NDArray[Any], fractions: Any = np.float64) -> Json:
-        if array.min(initial=0) >= 0 and array.max(initial=0) < 2**32 and not (array % 1).any():
-            array = array.astype(np.min_scalar_type(int(array.max(initial=0))))
-        else:
-            array = array.astype(fractions)
-        entry = {"type": array.dtype.name, "offset": len(buffer), "length": array.size}
-        buffer.extend(array.astype(array.dtype.newbyteorder("<")).tobytes())
-        buffer.extend(bytes(-len(buffer) % 8))
-        return entry
-
-    def model(name: str, tally: Tally) -> Json:
-        scale, parts, stops = tally.scale, _parts(tally), browser_stops(study, tally)
-        exact = scale.exact(stops)
-        steps = [np.diff(_measures(study, part.below(exact, study.inclusive))) for part in parts]
-        kind = np.float32 if _is_crowded(study, tally) else np.float64
-        return {
-            "name": name,
-            "low": scale.low,
-            "high": scale.high,
-            "median": scale.median,
-            "precision": scale.precision,
-            "span": list(scale.span),
-            "stops": stops.tolist(),
-            "bars": scale.bars.tolist(),
-            "bands": scale.bands.tolist(),
-            "band_levels": None if scale.band_levels is None else scale.band_levels.tolist(),
-            # True when no score lies between two stops, so that any cutoff is a lookup.
-            "complete": scale.levels is not None,
-            "has_every_stop": len(stops) == len(scale.stops),
-            "steps": [add(measure, kind) for measure in np.stack(steps, axis=1)],
-            "moments": add(floats([part.moments for part in parts])),
-            "up_to_median": add(totals_up_to(study, tally, scale.median)),
-        }
-
+    buffer = _Buffer()
     layout = {
         "groups": _factors(study, study.groups),
         "covariates": _factors(study, study.covariates),
-        "buckets": add(study.buckets),
-        "models": [model(name, tally) for name, tally in study.tallies.items()],
+        "buckets": buffer.add(study.buckets),
+        "models": [_pack_model(study, name, buffer) for name in study.tallies],
     }
-    return Packed(layout, bytes(buffer))
+    return Packed(layout, bytes(buffer.data))
 
 
-def totals_up_to(study: Study, tally: Tally, score: float) -> Floats:
-    """Those at or below a score, whatever the audit's rule: by bucket, outcome and measure."""
-    exact = tally.scale.exact([score])
-    return floats([_measures(study, part.below(exact, False)) for part in _parts(tally)]).ravel()
-
-
-def browser_stops(study: Study, tally: Tally) -> Floats:
-    """The stops that fit the budget. Many buckets get fewer, and every one is still exact."""
+def _pack_model(study: Study, name: str, buffer: _Buffer) -> Json:
+    tally = study.tallies[name]
     scale = tally.scale
-    room = _room(study, _is_crowded(study, tally))
-    # Distances compare few distinct scores one by one, so the page needs each of them.
-    if room >= len(scale.stops) or scale.levels is not None:
-        return scale.stops
-    needed = np.union1d(scale.bars, scale.bands)
-    return np.union1d(needed, thin(scale.stops, max(room - len(needed), 2)))
-
-
-def _room(study: Study, in_seven_digits: bool = False) -> int:
-    lots, per_weight = (0 if study.cluster is None else 1 + BATCHES), 4 if in_seven_digits else 8
-    per_count = (2 + lots) * per_weight + 2 if study.weighted else 4 + 2 * lots
-    budget = _BUDGET_WITH_CLUSTERS if lots else _BUDGET_BYTES
-    return budget // (2 * len(study.buckets) * len(study.tallies) * per_count)
-
-
-def _is_crowded(study: Study, tally: Tally) -> bool:
-    """Whether sums of weights go with seven digits, as not even the histogram fits otherwise."""
-    scale = tally.scale
-    least = len(scale.stops if scale.levels is not None else np.union1d(scale.bars, scale.bands))
-    return study.weighted and _room(study) < least
-
-
-def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
-    """Exact counts for the cutoffs in these states that fall between the browser's stops."""
-    wanted: dict[tuple[str, float], set[int]] = {}
-    everyone = range(len(study.buckets))
-    for state in states:
-        buckets = study.grouping(state.group_by).buckets
-        for model, cutoff in state.cutoffs.items():
-            wanted[model, cutoff] = set(everyone)
-            for codes, own in state.group_cutoffs.get(model, {}).items():
-                # Equalizing tries the reference's cutoff on every group.
-                needed = everyone if codes == state.reference else buckets[codes]
-                wanted.setdefault((model, own), set()).update(needed)
-    stops = {name: browser_stops(study, tally) for name, tally in study.tallies.items()}
-    found = []
-    for (model, cutoff), members in wanted.items():
-        tally = study.tallies[model]
-        exact = tally.scale.exact(cutoff)
-        # The browser cannot tell that 0.699999988 is, in float32, the score 0.7.
-        needs_count = tally.scale.levels is None or exact in tally.scale.exact(stops[model])
-        if needs_count and cutoff not in stops[model]:
-            below = [
-                [
-                    bucket,
-                    *(
-                        _measures(
-                            study, tally.buckets[bucket][y].below(exact, study.inclusive)
-                        ).tolist()
-                        for y in (0, 1)
-                    ),
-                ]
-                for bucket in sorted(members)
-            ]
-            found.append({"model": model, "cutoff": cutoff, "below": below})
-    return found
-
-
-def penalties(functions: Iterable[ScoreFunction]) -> list[Json]:
-    """What users' own policies give each bucket; their code stays in Python."""
-    return [
-        {
-            "name": function.name,
-            "model": model,
-            "range": [result.low, result.high],
-            "moments": result.moments.ravel().tolist(),
-        }
-        for function in functions
-        for model, result in function.penalties.items()
-    ]
-
-
-def _parts(tally: Tally) -> list[Distribution]:
-    return [bucket[outcome] for bucket in tally.buckets for outcome in (0, 1)]
-
-
-def _measures(study: Study, totals: Totals) -> Floats:
-    if not study.has_effective_sizes:
-        return floats([totals.weight])
-    rows = [totals.weight, totals.squared_weight, totals.people]
-    if totals.has_clusters:
-        rows += [totals.cluster_weight, *totals.batch_weights.T]
-    return floats(rows)
+    stops = browser_stops(study, tally)
+    exact_stops = scale.exact(stops)
+    fraction_type = np.float32 if _is_crowded(study, tally) else np.float64
+    steps = _sums_by_part(
+        tally.buckets,
+        count=lambda scores: scores.between(exact_stops, study.inclusive),
+        write=partial(buffer.add, fraction_type=fraction_type),
+    )
+    moments = floats([[part.moments for part in bucket.parts] for bucket in tally.buckets])
+    return {
+        "name": name,
+        "low": scale.low,
+        "high": scale.high,
+        "median": scale.median,
+        "precision": scale.precision,
+        "span": list(scale.span),
+        "stops": stops.tolist(),
+        "bars": scale.bars.tolist(),
+        "bands": scale.bands.tolist(),
+        "band_levels": None if scale.band_levels is None else scale.band_levels.tolist(),
+        "complete": scale.levels is not None,
+        "has_every_stop": len(stops) == len(scale.stops),
+        "steps": steps,
+        "moments": _moments_by_part(moments, write=buffer.add),
+        "up_to_median": totals_up_to(tally, scale.median, write=buffer.add),
+    }
 
 
 def _factors(study: Study, factors: Iterable[Factor]) -> list[Json]:
@@ -237,4 +185,139 @@ def _factors(study: Study, factors: Iterable[Factor]) -> list[Json]:
             "unknown": study.unknown_labels(factor),
         }
         for factor in factors
+    ]
+
+
+# Turns an array into what stands for it in a message: a list, or its place in the packed bytes.
+_Writer = Callable[[Floats], Any]
+
+
+def totals_up_to(tally: Tally, score: float, write: _Writer = np.ndarray.tolist) -> Json:
+    """Those at or below a score in each bucket, whatever the audit's rule."""
+    return _totals_below(tally.buckets, tally.scale.exact(score), inclusive=False, write=write)
+
+
+def _totals_below(
+    buckets: Sequence[Split], cutoff: Floats, inclusive: bool, write: _Writer = np.ndarray.tolist
+) -> Json:
+    return _sums_by_part(buckets, lambda scores: scores.below(cutoff, inclusive), write)
+
+
+def _sums_by_part(
+    buckets: Sequence[Split], count: Callable[[Distribution], Totals], write: _Writer
+) -> Json:
+    """What `count` finds in each of the buckets: by part, and then by the sum's name."""
+    sent = {}
+    for part in PARTS:
+        totals = Totals.stack([count(getattr(bucket, part)) for bucket in buckets])
+        sent[part] = _sums(totals, write)
+    return sent
+
+
+def _sums(totals: Totals, write: _Writer) -> Json:
+    """Each sum under its name. One that only repeats `people` is left for the page to put back."""
+    sent = {}
+    for name, values in totals.sums.items():
+        if name == "batch_weights":
+            sent[name] = [write(values[..., batch]) for batch in range(BATCHES)]
+        elif name == "people" or not np.array_equal(values, totals.people):
+            sent[name] = write(values)
+    return sent
+
+
+def _moments_by_part(moments: Floats, write: _Writer = np.ndarray.tolist) -> Json:
+    """From a mean and a variance for each bucket and, within that, each part."""
+    sent = {}
+    for position, part in enumerate(PARTS):
+        means, variances = moments[:, position].T
+        sent[part] = {"mean": write(means), "variance": write(variances)}
+    return sent
+
+
+def browser_stops(study: Study, tally: Tally) -> Floats:
+    """The stops that fit the budget. Many buckets get fewer, and every one is still exact."""
+    scale = tally.scale
+    fraction_bytes = _SHORT_FRACTION_BYTES if _is_crowded(study, tally) else _FRACTION_BYTES
+    room = _stops_that_fit(study, fraction_bytes)
+    # Distances compare few distinct scores one by one, so the page needs each of them.
+    if room >= len(scale.stops) or scale.levels is not None:
+        return scale.stops
+    needed = np.union1d(scale.bars, scale.bands)
+    return np.union1d(needed, thin(scale.stops, max(room - len(needed), 2)))
+
+
+def _stops_that_fit(study: Study, fraction_bytes: int) -> int:
+    has_clusters = study.cluster is not None
+    # With clusters: their own weight, and that in each batch.
+    cluster_sums = 1 + BATCHES if has_clusters else 0
+    if study.weighted:
+        # `people`, and then fractions: the weight, its square and the clusters' sums.
+        bytes_of_totals = _COUNT_BYTES + (2 + cluster_sums) * fraction_bytes
+    else:
+        bytes_of_totals = _LARGE_COUNT_BYTES + cluster_sums * _COUNT_BYTES
+    bytes_of_stop = bytes_of_totals * len(PARTS) * len(study.buckets) * len(study.tallies)
+    return (_BUDGET_WITH_CLUSTERS if has_clusters else _BUDGET_BYTES) // bytes_of_stop
+
+
+def _is_crowded(study: Study, tally: Tally) -> bool:
+    """Whether sums of weights go with seven digits, as not even the histogram fits otherwise."""
+    scale = tally.scale
+    needed = scale.stops if scale.levels is not None else np.union1d(scale.bars, scale.bands)
+    return study.weighted and _stops_that_fit(study, _FRACTION_BYTES) < len(needed)
+
+
+def extra_counts(study: Study, states: Iterable[State]) -> list[Json]:
+    """Exact counts for the cutoffs in these states that fall between the browser's stops."""
+    stops = {name: browser_stops(study, tally) for name, tally in study.tallies.items()}
+    found = []
+    for (model, cutoff), members in _buckets_by_cutoff(study, states).items():
+        tally = study.tallies[model]
+        if _page_can_count(tally, stops[model], cutoff):
+            continue
+        buckets = sorted(members)
+        below = _totals_below(
+            [tally.buckets[bucket] for bucket in buckets],
+            tally.scale.exact(cutoff),
+            study.inclusive,
+        )
+        found.append({"model": model, "cutoff": cutoff, "buckets": buckets, "below": below})
+    return found
+
+
+def _buckets_by_cutoff(study: Study, states: Iterable[State]) -> dict[tuple[str, float], set[int]]:
+    """For each model and cutoff in the states, the buckets that the page may count at it."""
+    wanted: dict[tuple[str, float], set[int]] = {}
+    everyone = range(len(study.buckets))
+    for state in states:
+        buckets_of_group = study.grouping(state.group_by).buckets
+        for model, cutoff in state.cutoffs.items():
+            wanted[model, cutoff] = set(everyone)
+            for group, own_cutoff in state.group_cutoffs.get(model, {}).items():
+                # Equalizing tries the reference's cutoff on every group.
+                needed = everyone if group == state.reference else buckets_of_group[group]
+                wanted.setdefault((model, own_cutoff), set()).update(needed)
+    return wanted
+
+
+def _page_can_count(tally: Tally, stops: Floats, cutoff: float) -> bool:
+    if cutoff in stops:
+        return True
+    if tally.scale.levels is None:
+        return False
+    # No score lies between two stops, so the page takes a neighbouring one. But it could take the
+    # wrong one, since it cannot tell that 0.699999988 is, in float32, the score 0.7.
+    return tally.scale.exact(cutoff) not in tally.scale.exact(stops)
+
+
+def penalties(functions: Iterable[ScoreFunction]) -> list[Json]:
+    """What users' own policies give each bucket; their code stays in Python."""
+    return [
+        {
+            "name": function.name,
+            "model": model,
+            "range": [result.low, result.high],
+            "moments": _moments_by_part(result.moments),
+        }
+        for function in functions
+        for model, result in function.penalties.items()
     ]

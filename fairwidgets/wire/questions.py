@@ -29,7 +29,7 @@ from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.fields import FIELDS
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
-from fairwidgets.wire.counts import browser_stops, totals_up_to
+from fairwidgets.wire.counts import TOTALS, browser_stops, totals_up_to
 
 # A question's name and its arguments.
 Asked = tuple[str, Json]
@@ -98,8 +98,8 @@ def _filtered_median(_: Coordinator, comparison: Comparison) -> list[Json]:
     comparison.study.need_score("A median")
     median = median_for(comparison, "filtered")
     assert median is not None
-    totals = totals_up_to(comparison.study, comparison.tally, median.value)
-    return [median._asdict() | {"totals": totals.tolist()}]
+    totals = totals_up_to(comparison.tally, median.value)
+    return [median._asdict() | {"totals": totals}]
 
 
 def _auc(_: Coordinator, comparison: Comparison) -> list[Json]:
@@ -202,7 +202,7 @@ _VERDICT = among("within", "outside", "inconclusive")
 _CALIBRATION_GAP = record(
     {"verdict": _VERDICT, **_figures("ratio", "low", "high"), "is_uneven": FLAG}
 )
-_MEDIAN = record({"value": NUMBER, "whose": TEXT, "is_exact": FLAG, "totals": many(NUMBER)})
+_MEDIAN = record({"value": NUMBER, "whose": TEXT, "is_exact": FLAG, "totals": TOTALS})
 _CRITERION = named("Equalized", among(*EQUALIZED))
 _SUMMARY = _figures(
     "mean_score", *(name + end for name in SUMMARISED for end in ("", "_low", "_high"))

@@ -6,7 +6,7 @@ import { AFFECTED } from "@python/core/results/explanations/label_bias.ts";
 import { STRATEGIES } from "@python/core/results/alternatives/trade_off.ts";
 import type { Equalized } from "@python/types.ts";
 import type { Comparison } from "../src/core/comparison.ts";
-import { type Outcome, OUTCOMES } from "../src/core/counts/pool.ts";
+import { type Outcome, OUTCOMES } from "../src/core/counts/parts.ts";
 import { adverseImpact, type Selection } from "../src/core/results/selection/adverse_impact.ts";
 import { bandRates } from "../src/core/results/calibration/by_band.ts";
 import { criterionNames, criterionVerdict } from "../src/core/results/gaps/criteria.ts";

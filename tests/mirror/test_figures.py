@@ -25,11 +25,12 @@ def test_groups_and_counts(case):
     assert (browser["labels"], browser["focus"]) == (now.labels, now.labels[now.focus])
     assert browser["cutoffs"] == now.cutoffs.tolist()
     sums = now.counts.as_classes()
-    expected = {"weight": sums.weight, "squares": sums.squared_weight, "people": sums.people}
-    for measure in expected:
-        cells = np.array([[group[measure][cell] for group in browser["counts"]] for cell in CELLS])
-        assert cells == close_to(expected[measure])
-        assert ((cells == 0) == (expected[measure] == 0)).all()
+    for name in {"people", "weight", "squared_weight", *sums.sums}:
+        cells = np.array([[group[cell][name] for group in browser["counts"]] for cell in CELLS])
+        expected = getattr(sums, name)
+        assert cells == close_to(expected)
+        if name != "batch_weights":  # A batch with nobody flagged can be left with rounding.
+            assert ((cells == 0) == (expected == 0)).all()
 
 
 def test_disparities(case):

@@ -58,9 +58,26 @@ def test_only_a_cutoff_between_stops_is_counted_apart():
     assert messages.current(audit._coordinator)["extra_counts"] == []
     audit.group_cutoffs = {"b": 0.412345}
     (extra,) = messages.current(audit._coordinator)["extra_counts"]
-    ((_, negatives, positives),) = extra["below"]
+    (negatives,) = extra["below"]["negatives"]["people"]
+    (positives,) = extra["below"]["positives"]["people"]
     spared = frame.query("g == 'b' and risk <= 0.412345")["y"]
-    assert (negatives[0], positives[0]) == ((spared == 0).sum(), spared.sum())
+    assert (negatives, positives) == ((spared == 0).sum(), spared.sum())
+
+
+@pytest.mark.parametrize(
+    ("settings", "others"),
+    [
+        ({}, set()),
+        ({"count": "n"}, set()),
+        ({"weight": "w"}, {"weight", "squared_weight"}),
+        ({"cluster": "site"}, {"cluster_weight", "batch_weights"}),
+    ],
+    ids=str,
+)
+def test_a_sum_that_equals_people_is_left_out(settings, others):
+    (model,) = counts.pack(audit_of("decile", **settings)._comparison.study).layout["models"]
+    sent_sums = {part: set(sums) for part, sums in model["steps"].items()}
+    assert sent_sums == {"negatives": {"people", *others}, "positives": {"people", *others}}
 
 
 @pytest.mark.parametrize(("decimals", "most"), [(9, 1_000_000), (2, 1_400_000)])

@@ -5,7 +5,7 @@ import type { About, Current, Labels, Metric, Patch, Scale, State } from "@pytho
 import { nearest, remember } from "./arrays.ts";
 import type { Pool } from "./counts/pool.ts";
 import { labelOf } from "./counts/factor.ts";
-import { found, type Group, idOf, largestOf, type Study } from "./counts/study.ts";
+import { found, type Group, idOf, largestFirst, largestOf, type Study } from "./counts/study.ts";
 import type { Counts } from "./counts/cells.ts";
 import { value } from "./metrics.ts";
 import { zValue } from "./stats/special.ts";
@@ -20,14 +20,18 @@ export class Comparison {
   readonly state: State;
   readonly about: About;
   readonly scale: Scale;
+  /** Every group that the columns form, by id. `groups` are those being compared. */
   readonly grouping: Map<string, Group>;
   readonly groups: Group[];
   readonly reference: Group;
   readonly focus: Group;
+  /** How many standard errors an interval reaches, at the state's confidence. */
   readonly z: number;
   /** The shared cutoff as asked for. It may still be waiting for Python's count. */
   readonly shared: number;
+  /** The cutoffs that groups have of their own, by the group's id. */
   readonly overrides: Map<string, number>;
+  /** A group's people under the filter. */
   readonly pool: (group: Group) => Pool;
   readonly #counts = new Map<Group, Counts>();
   readonly #cutoffs = new Map<Group, number>();
@@ -35,15 +39,14 @@ export class Comparison {
   #bucketCounts?: [number, Counts][];
 
   constructor(readonly study: Study, readonly current: Current) {
-    const state = this.state = current.state;
+    const { state } = current;
+    this.state = state;
     this.about = study.about;
     this.scale = study.tally(state.model).scale;
     this.grouping = study.grouping(state.group_by);
     this.groups = state.groups?.map((labels) => this.find(labels)) ?? [...this.grouping.values()];
     this.reference = this.find(state.reference);
-    this.focus = state.focus
-      ? this.find(state.focus)
-      : largestOf(this.others.length ? this.others : [this.reference]);
+    this.focus = state.focus ? this.find(state.focus) : this.#defaultFocus();
     this.z = zValue(state.confidence);
     this.shared = new Map(state.cutoffs).get(state.model) ?? this.scale.median;
     this.overrides = new Map(
@@ -53,6 +56,12 @@ export class Comparison {
     this.pool = study.pools(state.model, state.where);
   }
 
+  /** The largest group but the reference, unless that is the only one. */
+  #defaultFocus(): Group {
+    return this.others.length ? largestOf(this.others) : this.reference;
+  }
+
+  /** The same study, with some fields of the state changed. */
   at(patch: Patch): Comparison {
     return new Comparison(this.study, { ...this.current, state: { ...this.state, ...patch } });
   }
@@ -85,12 +94,7 @@ export class Comparison {
 
   /** The pair, then the rest by size, unknowns last: the order in which views spend room. */
   get ranked(): Group[] {
-    return [
-      ...new Set([
-        ...this.pair,
-        ...this.groups.toSorted((a, b) => +a.isUnknown - +b.isUnknown || a.rank - b.rank),
-      ]),
-    ];
+    return [...new Set([...this.pair, ...this.groups.toSorted(largestFirst)])];
   }
 
   /** Changes whenever the state does, unless only in these fields. */
@@ -135,6 +139,7 @@ export class Comparison {
     return this.isWithheld(group) ? NOT_SHOWN : figure;
   }
 
+  /** The cutoff that the state gives a group, whether or not it has been counted yet. */
   asked(group: Group): number {
     return this.overrides.get(group.id) ?? this.shared;
   }
@@ -159,17 +164,17 @@ export class Comparison {
 
   /** The counts of each bucket that is in view and has anyone, at its group's cutoff. */
   get bucketCounts(): [number, Counts][] {
-    return this.#bucketCounts ??= this.groups.flatMap((group) =>
-      this.pool(group).buckets.map((bucket): [number, Counts] => [
-        bucket,
-        this.study.bucketPool(this.state.model, bucket).counts(
-          this.cutoff(group),
-          this.current.extra_counts,
-        ),
-      ])
-    );
+    this.#bucketCounts ??= this.groups.flatMap((group) => {
+      const cutoff = this.cutoff(group);
+      return this.pool(group).buckets.map((bucket): [number, Counts] => {
+        const pool = this.study.bucketPool(this.state.model, bucket);
+        return [bucket, pool.counts(cutoff, this.current.extra_counts)];
+      });
+    });
+    return this.#bucketCounts;
   }
 
+  /** A group's value of any metric but AUC. */
   rate(name: string, group: Group): number {
     return value(this.study.metric(name), this.counts(group).weight);
   }
@@ -183,6 +188,7 @@ export class Comparison {
     return this.within(by, [label]);
   }
 
+  /** The levels of a covariate that the filter keeps. */
   strata(by: string): string[] {
     return new Map(this.state.where).get(by) ?? this.study.covariate(by).labels;
   }
@@ -203,6 +209,7 @@ export class Comparison {
     return { ...this.withCutoff(cutoff), ...this.withOverrides(new Map()) };
   }
 
+  /** The change that replaces the groups' own cutoffs, for the model in view. */
   withOverrides(overrides: Map<string, number>): Patch {
     const { model, group_cutoffs } = this.state;
     const own = [...overrides].map(([id, cutoff]): State["group_cutoffs"][0] => [

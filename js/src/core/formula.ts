@@ -16,9 +16,11 @@ const OPERATIONS = {
   sqrt: (inner: Formula): Formula => (cells) => Math.sqrt(inner(cells)),
 };
 
+/** The tree as a function of the cells, so that it is walked once and not for every table. */
 export function compiled(tree: Tree): Formula {
   if (typeof tree === "number") return () => tree;
   if (typeof tree === "string") return (cells) => cells[tree];
+  // `abs` and `sqrt` have no second operand, and ignore the one that stands in for it.
   const [operation, first, second = 0] = tree;
   return OPERATIONS[operation](compiled(first), compiled(second));
 }

@@ -12,10 +12,14 @@ const formulas = new WeakMap<Metric, (cells: Cells) => number>();
 /** Any metric but AUC. */
 export function value(metric: Metric, cells: Cells): number {
   let formula = formulas.get(metric);
-  if (!formula) formulas.set(metric, formula = compiled(metric.tree as Tree));
+  if (!formula) {
+    formula = compiled(metric.tree as Tree);
+    formulas.set(metric, formula);
+  }
   return formula(cells);
 }
 
+/** A rate, and the effective size that it rests on. */
 export function proportion(metric: Metric, counts: Counts): Proportion {
   const misses = metric.denominator.filter((cell) => !metric.numerator.includes(cell));
   return proportionOf(totalsOf(counts, metric.numerator), totalsOf(counts, misses));

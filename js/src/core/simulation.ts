@@ -8,16 +8,20 @@ import { normalCdf } from "./stats/special.ts";
 export const shareUpTo = (score: number, outcome: number, separation: number): number =>
   normalCdf((score - CENTRE) / SPREAD - (outcome - 0.5) * separation);
 
+/** The share of the population in each cell. */
 export function simulatedCells(prevalence: number, separation: number, cutoff: number): Cells {
   // The top score holds the curve's whole tail, so nobody lies above it.
-  const [tn, fn] = [0, 1].map((y) => cutoff >= TOP_SCORE ? 1 : shareUpTo(cutoff, y, separation));
-  const negatives = 1 - prevalence;
+  const notFlagged = (outcome: number) =>
+    cutoff >= TOP_SCORE ? 1 : shareUpTo(cutoff, outcome, separation);
+  const tnr = notFlagged(0);
+  const fnr = notFlagged(1);
   return {
-    tp: prevalence * (1 - fn),
-    fp: negatives * (1 - tn),
-    fn: prevalence * fn,
-    tn: negatives * tn,
+    tp: prevalence * (1 - fnr),
+    fp: (1 - prevalence) * (1 - tnr),
+    fn: prevalence * fnr,
+    tn: (1 - prevalence) * tnr,
   };
 }
 
+/** `separation` is the distance between the two outcomes' means, in standard deviations. */
 export const simulatedAuc = (separation: number): number => normalCdf(separation / Math.SQRT2);

@@ -5,7 +5,7 @@ import type { Study } from "../core/counts/study.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { Anchor, Choices, Note, NoteChange } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { OUTCOMES } from "../core/counts/pool.ts";
+import { OUTCOMES } from "../core/counts/parts.ts";
 import { sample } from "../core/results/gaps/impact.ts";
 import { rule } from "../text/sentences.ts";
 

@@ -22,20 +22,29 @@ const STATE = {
 const NO_NOTES = { file: null, entries: [], error: "" };
 const current = (state: State) => ({ state, extra_counts: [], penalties: [] });
 const at = (cutoff: number) => ({ cutoffs: [["s", cutoff]] as State["cutoffs"] });
+const inEachPart = <T>(arrays: T) => ({ negatives: arrays, positives: arrays });
+const NO_MOMENTS = inEachPart({ mean: [], variance: [] });
 const settle = () => new Promise((resolve) => setTimeout(resolve));
 
 /** Two groups, with one person of each outcome at each of the scores 1, 2 and 3. */
 function study(): Study {
   const slice = (offset: number, length: number) => ({ type: "uint8", offset, length });
-  const model = { name: "s", stops: [0, 1, 2, 3], complete: true, steps: [slice(2, 12)] };
+  const model = {
+    name: "s",
+    stops: [0, 1, 2, 3],
+    complete: true,
+    steps: inEachPart({ people: slice(2, 6) }),
+    moments: inEachPart({ mean: slice(0, 0), variance: slice(0, 0) }),
+    up_to_median: inEachPart({ people: slice(0, 0) }),
+  };
   const layout = {
     groups: [{ name: "g", labels: ["a", "b"], unknown: [] }],
     covariates: [],
     buckets: slice(0, 2),
-    models: [{ ...model, moments: slice(0, 0), up_to_median: slice(0, 0) }],
+    models: [model],
   } as unknown as Layout;
   const about = { metrics: [{ name: "fpr" }], defaults: STATE } as About;
-  return new Study(about, layout, Uint8Array.of(0, 1, ...Array(12).fill(1)).buffer);
+  return new Study(about, layout, Uint8Array.of(0, 1, ...Array(6).fill(1)).buffer);
 }
 
 function connected() {
@@ -155,7 +164,7 @@ Deno.test("two functions of one name have different keys, unless the policy is i
   const withHighestPenalty = (highest: number) =>
     new Comparison(study(), {
       ...current(STATE),
-      penalties: [{ name: "<lambda>", model: "s", range: [0, highest], moments: [] }],
+      penalties: [{ name: "<lambda>", model: "s", range: [0, highest], moments: NO_MOMENTS }],
     });
   const [first, second] = [1, 2].map(withHighestPenalty);
   notEqual(first.keyIgnoring([]), second.keyIgnoring([]));

@@ -7,7 +7,8 @@ import * as wording from "@python/text/sentences.ts";
 import type { CellName, Metric, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { addCells } from "../core/counts/cells.ts";
+import { addCells, totalsOf } from "../core/counts/cells.ts";
+import { batchesWithPeople } from "../core/stats/effective_size.ts";
 import { value } from "../core/metrics.ts";
 import { misstatedProbability } from "../core/results/calibration/by_band.ts";
 import { type AucOf, metricValue, whyUndefined } from "../core/results/gaps/disparities.ts";
@@ -224,8 +225,8 @@ export function clustering(comparison: Comparison): string {
   const { cluster } = comparison.about;
   if (cluster === null) return "";
   const few = comparison.ranked.filter((group) => {
-    const lots = comparison.counts(group).ofClusters.slice(1).filter((lot) => addCells(lot) > 0);
-    return lots.length > 0 && lots.length < FEWEST_CLUSTERS;
+    const batches = batchesWithPeople(totalsOf(comparison.counts(group)));
+    return batches > 0 && batches < FEWEST_CLUSTERS;
   }).map(({ label }) => label);
   return joined(
     fill(wording.CLUSTERED, { cluster }),

@@ -13,7 +13,7 @@ import { IntervalBar } from "../components/display/marks.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { type Outcome, OUTCOMES } from "../core/counts/pool.ts";
+import { type Outcome, OUTCOMES } from "../core/counts/parts.ts";
 import type { Group } from "../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { hasNoRange, impact, meanPenalty, policyRange } from "../core/results/gaps/impact.ts";

@@ -11,7 +11,7 @@ import { DataTable } from "../components/display/data_table.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import { largest } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { type Outcome, OUTCOMES } from "../core/counts/pool.ts";
+import { type Outcome, OUTCOMES } from "../core/counts/parts.ts";
 import type { Group } from "../core/counts/study.ts";
 import { distance, shares } from "../core/results/gaps/distances.ts";
 import { useComparison, useOptions } from "../store/context.ts";

@@ -16,7 +16,7 @@ import { MetricPicker } from "../components/controls/metric_picker.tsx";
 import { AnswerStatus } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { OUTCOMES } from "../core/counts/pool.ts";
+import { OUTCOMES } from "../core/counts/parts.ts";
 import type { Group } from "../core/counts/study.ts";
 import { wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { gaps, metricValue } from "../core/results/gaps/disparities.ts";

@@ -5,7 +5,7 @@ import { LEGAL_NOTE } from "@python/text/sentences.ts";
 import type { Equalized } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import type { Comparison } from "../../core/comparison.ts";
-import { OUTCOMES } from "../../core/counts/pool.ts";
+import { OUTCOMES } from "../../core/counts/parts.ts";
 import { value } from "../../core/metrics.ts";
 import {
   gapToExpect,

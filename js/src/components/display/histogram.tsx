@@ -5,7 +5,7 @@ import type { Scale } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import { clamp, countUpTo, largest, nearest, sum } from "../../core/arrays.ts";
 import type { Comparison } from "../../core/comparison.ts";
-import { OUTCOMES } from "../../core/counts/pool.ts";
+import { OUTCOMES, partWith } from "../../core/counts/parts.ts";
 import type { Group } from "../../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../../core/results/gaps/direction.ts";
 import { useComparison, useStyles } from "../../store/context.ts";
@@ -31,7 +31,7 @@ function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; r
   const edges = comparison.scale.bars.map((edge) => place(comparison.scale, edge));
   const heights = groups.map((group) => {
     const bars = comparison.pool(group).bands(comparison.scale.bars).map((bar) =>
-      bar.map(({ weight }) => weight)
+      OUTCOMES.map((outcome) => bar[partWith(outcome)].weight)
     );
     const total = sum(bars.flat());
     return bars.map((bar) => bar.map((weight) => weight / total));

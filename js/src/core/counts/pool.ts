@@ -1,141 +1,150 @@
 /** Some buckets' scores taken together: running totals at every stop, so any count is a lookup. */
 
-import type { ExtraCount, Scale } from "@python/types.ts";
-import { countUpTo, type Moments, poolMoments, range, sum } from "../arrays.ts";
-import type { Counts } from "./cells.ts";
-import { combined, measured, type Totals } from "./totals.ts";
-
-export type Outcome = 0 | 1;
-export const OUTCOMES: Outcome[] = [0, 1];
-
-/** One model's arrays. Each has a row per bucket and outcome. */
-export interface Tally {
-  scale: Scale;
-  inclusive: boolean;
-  steps: ArrayLike<number>[];
-  moments: ArrayLike<number>;
-  upToMedian: ArrayLike<number>;
-}
+import type { ExtraCount } from "@python/types.ts";
+import { countUpTo, range, sum } from "../arrays.ts";
+import { type Moments, poolMoments } from "../stats/moments.ts";
+import { type Counts, countsOf } from "./cells.ts";
+import { addParts, type ByPart, byPart, type Outcome, type Part, partWith } from "./parts.ts";
+import type { BucketMoments, BucketTotals, Numbers, Tally } from "./tally.ts";
+import { completed, mapSums, subtractTotals, type Sums, type Totals } from "./totals.ts";
 
 export class Pool {
-  /** By outcome and measure: the total that each stop does not flag. */
-  readonly #running: Float64Array[][];
-  #moments?: Moments[];
+  /** The totals of all its people, whatever their score. */
+  readonly totals: ByPart<Totals>;
+  /** Each array has an entry for each stop: the total that this stop does not flag. */
+  readonly #running: ByPart<Sums<Float64Array>>;
+  readonly #stepCount: number;
+  #scoreMoments?: ByPart<Moments>;
 
   constructor(readonly tally: Tally, readonly buckets: number[]) {
-    const width = tally.scale.stops.length - 1;
-    this.#running = OUTCOMES.map((outcome) => {
-      return tally.steps.map((steps) => {
-        const running = new Float64Array(width + 1);
-        for (const bucket of buckets) {
-          const start = (2 * bucket + outcome) * width;
-          for (let step = 0; step < width; step++) running[step + 1] += steps[start + step];
-        }
-        for (let step = 0; step < width; step++) running[step + 1] += running[step];
-        return running;
-      });
-    });
+    this.#stepCount = tally.scale.stops.length - 1;
+    this.#running = byPart((part) => mapSums(tally.steps[part], (steps) => this.#run(steps)));
+    // The last stop flags nobody.
+    this.totals = this.#belowStop(this.#stepCount);
   }
 
   total(outcome: Outcome): Totals {
-    return this.#atStop(outcome, this.tally.scale.stops.length - 1);
+    return this.totals[partWith(outcome)];
+  }
+
+  get everyone(): Totals {
+    return addParts(this.totals);
   }
 
   get people(): number {
-    return this.total(0).people + this.total(1).people;
+    return this.everyone.people;
   }
 
-  /** The weight of one bucket's people with one outcome. */
-  bucketWeight(bucket: number, outcome: Outcome): number {
-    const width = this.tally.scale.stops.length - 1;
-    const start = (2 * bucket + outcome) * width;
-    let weight = 0;
-    for (let step = 0; step < width; step++) weight += this.tally.steps[0][start + step];
-    return weight;
-  }
-
-  /** Moments of a quantity that is given as a mean and a variance per bucket and outcome. */
-  momentsOf(table: ArrayLike<number>, outcome: Outcome): Moments {
-    return poolMoments(this.buckets.map((bucket) => ({
-      weight: this.bucketWeight(bucket, outcome),
-      mean: table[4 * bucket + 2 * outcome],
-      variance: table[4 * bucket + 2 * outcome + 1],
-    })));
+  /** The moments of some quantity among those with this outcome, from its moments in each bucket. */
+  momentsOf(table: BucketMoments, outcome: Outcome): Moments {
+    return this.#pooledMoments(table, partWith(outcome));
   }
 
   scoreMoments(outcome: Outcome): Moments {
-    return (this.#moments ??= OUTCOMES.map((y) => this.momentsOf(this.tally.moments, y)))[outcome];
+    this.#scoreMoments ??= byPart((part) => this.#pooledMoments(this.tally.scoreMoments, part));
+    return this.#scoreMoments[partWith(outcome)];
   }
 
-  /** Totals of those not flagged, by outcome. Undefined if only Python can count this cutoff. */
-  below(cutoff: number, extraCounts: ExtraCount[] = []): Totals[] | undefined {
-    const { scale: { name, stops, complete }, inclusive } = this.tally;
-    const upTo = countUpTo(stops, cutoff);
-    const onStop = stops[upTo - 1] === cutoff;
-    const extra = !onStop &&
-      extraCounts.find((each) => each.model === name && each.cutoff === cutoff);
-    const counted = extra && this.#fromExtra(extra);
+  /** The totals of those whom a cutoff does not flag. Undefined if only Python can count them. */
+  below(cutoff: number, extraCounts: ExtraCount[] = []): ByPart<Totals> | undefined {
+    const { scale, inclusive } = this.tally;
+    const stopsUpTo = countUpTo(scale.stops, cutoff);
+    if (scale.stops[stopsUpTo - 1] === cutoff) return this.#belowStop(stopsUpTo - 1);
+
+    const extra = extraCounts.find((each) => each.model === scale.name && each.cutoff === cutoff);
+    const counted = extra && this.#fromExtraCount(extra);
     if (counted) return counted;
-    const isLookup = onStop || complete || upTo === 0 || upTo === stops.length;
-    if (!isLookup && this.buckets.length) return undefined;
-    const stop = inclusive && !onStop ? Math.min(upTo, stops.length - 1) : Math.max(upTo - 1, 0);
-    return OUTCOMES.map((outcome) => this.#atStop(outcome, stop));
+
+    if (stopsUpTo === 0) return this.#belowStop(0);
+    if (stopsUpTo === scale.stops.length || !this.buckets.length) return this.totals;
+    if (!scale.complete) return undefined;
+    // No score lies between two stops, so the cutoff flags the same people as one of its neighbours.
+    return this.#belowStop(inclusive ? stopsUpTo : stopsUpTo - 1);
   }
 
-  /** Confusion counts at a cutoff that `below` knows. */
+  /** The confusion table at a cutoff that `below` knows. */
   counts(cutoff: number, extraCounts: ExtraCount[] = []): Counts {
+    return this.#confusion(this.#surelyBelow(cutoff, extraCounts));
+  }
+
+  /** The confusion table if all who score above a median were flagged. */
+  countsAbove(upToMedian: BucketTotals): Counts {
+    return this.#confusion(this.#addEntries(upToMedian, this.buckets));
+  }
+
+  /** The totals between each edge and the next. `below` must know every edge. */
+  bands(edges: readonly number[], extraCounts: ExtraCount[] = []): ByPart<Totals>[] {
+    const below = edges.map((edge) => this.#surelyBelow(edge, extraCounts));
+    return range(edges.length - 1).map((band) =>
+      byPart((part) => subtractTotals(below[band + 1][part], below[band][part]))
+    );
+  }
+
+  /** Add up the steps of this pool's buckets, and then accumulate them from the lowest stop. */
+  #run(steps: Numbers): Float64Array {
+    const count = this.#stepCount;
+    const running = new Float64Array(count + 1);
+    for (const bucket of this.buckets) {
+      const first = bucket * count;
+      for (let step = 0; step < count; step++) running[step + 1] += steps[first + step];
+    }
+    for (let step = 0; step < count; step++) running[step + 1] += running[step];
+    return running;
+  }
+
+  #belowStop(stop: number): ByPart<Totals> {
+    return byPart((part) => mapSums(this.#running[part], (running) => running[stop]));
+  }
+
+  #surelyBelow(cutoff: number, extraCounts: ExtraCount[]): ByPart<Totals> {
     const below = this.below(cutoff, extraCounts);
     if (!below) throw new Error(`The cutoff ${cutoff} has not been counted.`);
-    return this.#confusion(below);
+    return below;
   }
 
-  /** From the totals at or below a median, by bucket, outcome and measure. */
-  countsAbove(upToMedian: ArrayLike<number>): Counts {
-    const { length } = this.tally.steps;
-    return this.#confusion(OUTCOMES.map((outcome) =>
-      this.#settled(
-        outcome,
-        (index) =>
-          sum(this.buckets.map((bucket) => upToMedian[(2 * bucket + outcome) * length + index])),
-      )
-    ));
+  /** Undefined unless Python counted every one of this pool's buckets. */
+  #fromExtraCount(extra: ExtraCount): ByPart<Totals> | undefined {
+    const own = new Set(this.buckets);
+    const entries = range(extra.buckets.length).filter((entry) => own.has(extra.buckets[entry]));
+    return entries.length < own.size ? undefined : this.#addEntries(extra.below, entries);
   }
 
-  /** Totals between neighbouring edges, by band and then by outcome. */
-  bands(edges: readonly number[], extraCounts: ExtraCount[] = []): Totals[][] {
-    const at = edges.map((edge) => this.counts(edge, extraCounts));
-    return range(edges.length - 1).map((band) =>
-      (["tn", "fn"] as const).map((cell) =>
-        combined([at[band], at[band + 1]], ([lower, upper]) => upper[cell] - lower[cell])
-      )
-    );
+  /** Add up the entries of a table from Python that belong to this pool's buckets. */
+  #addEntries(table: BucketTotals, entries: number[]): ByPart<Totals> {
+    return byPart((part) => {
+      const added = mapSums(
+        completed(table[part]),
+        (values) => sum(entries.map((entry) => values[entry])),
+      );
+      // Weights that are added in another order differ in the last digit. Where these are all of
+      // the people, use the pool's own totals, so that those left to be flagged are exactly zero.
+      return added.people === this.totals[part].people ? this.totals[part] : added;
+    });
   }
 
-  #fromExtra(extra: ExtraCount): Totals[] | undefined {
-    const members = new Set(this.buckets);
-    const rows = extra.below.filter(([bucket]) => members.has(bucket));
-    if (rows.length < members.size) return undefined;
-    return OUTCOMES.map((outcome) =>
-      this.#settled(outcome, (index) => sum(rows.map(([, ...each]) => each[outcome][index])))
-    );
+  #confusion(below: ByPart<Totals>): Counts {
+    return countsOf({
+      tp: subtractTotals(this.totals.positives, below.positives),
+      fp: subtractTotals(this.totals.negatives, below.negatives),
+      fn: below.positives,
+      tn: below.negatives,
+    });
   }
 
-  #confusion([negatives, positives]: Totals[]): Counts {
-    return combined(
-      [negatives, positives, this.total(0), this.total(1)],
-      ([tn, fn, allNegatives, allPositives]) => (
-        { tp: allPositives - fn, fp: allNegatives - tn, fn, tn }
-      ),
-    );
+  #pooledMoments(table: BucketMoments, part: Part): Moments {
+    const { mean, variance } = table[part];
+    return poolMoments(this.buckets.map((bucket) => ({
+      weight: this.#bucketWeight(bucket, part),
+      mean: mean[bucket],
+      variance: variance[bucket],
+    })));
   }
 
-  #atStop(outcome: Outcome, stop: number): Totals {
-    return measured(this.#running[outcome].map((running) => running[stop]));
-  }
-
-  /** Weights summed in another order differ in the last digit; "nobody flagged" must stay zero. */
-  #settled(outcome: Outcome, measure: (index: number) => number): Totals {
-    const totals = measured(this.tally.steps.map((_, index) => measure(index)));
-    return totals.people === this.total(outcome).people ? this.total(outcome) : totals;
+  #bucketWeight(bucket: number, part: Part): number {
+    const steps = this.tally.steps[part].weight;
+    const first = bucket * this.#stepCount;
+    let weight = 0;
+    for (let step = 0; step < this.#stepCount; step++) weight += steps[first + step];
+    return weight;
   }
 }

@@ -1,10 +1,11 @@
 /** The counts as Python packed them, and the ways of grouping them. */
 
-import { labelOf } from "./factor.ts";
 import { WITHHELD } from "@python/core/counts/factor.ts";
-import { range, remember } from "../arrays.ts";
-import { Pool, type Tally } from "./pool.ts";
 import type { About, Factor, Labels, Layout, Metric, Slice, Where } from "@python/types.ts";
+import { compareInTurn, range, remember } from "../arrays.ts";
+import { labelOf } from "./factor.ts";
+import { Pool } from "./pool.ts";
+import { type Numbers, readTally, type Tally } from "./tally.ts";
 
 const ARRAYS = {
   uint8: Uint8Array,
@@ -13,6 +14,9 @@ const ARRAYS = {
   float32: Float32Array,
   float64: Float64Array,
 };
+
+/** How many combinations of a model and a filter keep their pools. */
+const MOST_FILTERS_KEPT = 256;
 
 export interface Group {
   id: string;
@@ -25,14 +29,24 @@ export interface Group {
   isUnknown: boolean;
 }
 
-/** A known group, if there is one. */
+/** An order for sorting: the largest group first, and unknown groups after all known ones. */
+export function largestFirst(a: Group, b: Group): number {
+  if (a.isUnknown !== b.isUnknown) return a.isUnknown ? 1 : -1;
+  return a.rank - b.rank;
+}
+
+/** The largest known group, or the largest of all if none is known. */
 export const largestOf = (groups: Group[]): Group =>
-  groups.reduce((a, b) => (+b.isUnknown - +a.isUnknown || b.rank - a.rank) < 0 ? b : a);
+  groups.reduce((best, group) => largestFirst(group, best) < 0 ? group : best);
 
 export const idOf = (labels: Labels): string => JSON.stringify(labels);
 
 export class Study {
-  readonly #codes: ArrayLike<number>;
+  /** The group columns, and then the covariates. A `column` is a position in this list. */
+  readonly factors: Factor[];
+  readonly bucketCount: number;
+  /** The first bucket's level in each of the factors, then the second bucket's, and so on. */
+  readonly #codes: Numbers;
   readonly #tallies: Map<string, Tally>;
   readonly #groupings = new Map<string, Map<string, Group>>();
   readonly #bucketPools = new Map<string, Map<number, Pool>>();
@@ -43,27 +57,12 @@ export class Study {
 
   constructor(readonly about: About, readonly layout: Layout, data: ArrayBuffer) {
     const read = ({ type, offset, length }: Slice) => new ARRAYS[type](data, offset, length);
+    this.factors = [...layout.groups, ...layout.covariates];
     this.#codes = read(layout.buckets);
-    this.#tallies = new Map(layout.models.map((scale) => [scale.name, {
-      scale,
-      inclusive: about.inclusive,
-      steps: scale.steps.map(read),
-      moments: read(scale.moments),
-      upToMedian: read(scale.up_to_median),
-    }]));
-  }
-
-  get factors(): Factor[] {
-    return [...this.layout.groups, ...this.layout.covariates];
-  }
-
-  get bucketCount(): number {
-    return this.#codes.length / this.factors.length;
-  }
-
-  bucketPool(model: string, bucket: number): Pool {
-    const pools = remember(this.#bucketPools, model, () => new Map());
-    return remember(pools, bucket, () => new Pool(this.tally(model), [bucket]));
+    this.bucketCount = this.#codes.length / this.factors.length;
+    this.#tallies = new Map(
+      layout.models.map((scale) => [scale.name, readTally(scale, about.inclusive, read)]),
+    );
   }
 
   tally(model: string): Tally {
@@ -81,63 +80,86 @@ export class Study {
     );
   }
 
+  /** The level that a bucket has in one of the `factors`. */
+  code(bucket: number, column: number): number {
+    return this.#codes[bucket * this.factors.length + column];
+  }
+
   /** The groups that these columns form, by id, in the order of their levels. */
-  grouping(columns: string[]): Map<string, Group> {
-    return remember(this.#groupings, idOf(columns), () => {
-      const { groups, models } = this.layout;
-      const factors = columns.map((name) =>
-        found(groups.find((factor) => factor.name === name), `group column ${name}`)
-      );
-      const members = new Map<string, { codes: number[]; buckets: number[] }>();
-      for (const bucket of range(this.bucketCount)) {
-        const codes = factors.map((factor) => this.code(bucket, groups.indexOf(factor)));
-        remember(members, String(codes), () => ({ codes, buckets: [] })).buckets.push(bucket);
-      }
-      const ordered = [...members.values()].sort((a, b) =>
-        a.codes.map((code, column) => code - b.codes[column]).find(Boolean) ?? 0
-      );
-      const sizes = ordered.map(({ buckets }) =>
-        new Pool(this.tally(models[0].name), buckets).people
-      );
-      const bySize = range(sizes.length).sort((a, b) => sizes[b] - sizes[a]);
-      return new Map(ordered.map(({ codes, buckets }, index) => {
-        const labels = codes.map((code, column) => factors[column].labels[code]);
-        const id = idOf(labels);
-        const isUnknown = labels.some((label, column) => factors[column].unknown.includes(label));
-        const rank = bySize.indexOf(index);
-        return [id, { id, labels, label: labelOf(labels), buckets, rank, isUnknown }];
-      }));
+  grouping(names: string[]): Map<string, Group> {
+    return remember(this.#groupings, idOf(names), () => {
+      const groups = this.#formGroups(names);
+      return new Map(groups.map((group) => [group.id, group]));
     });
   }
 
   /** A lookup of each group's people under a filter. Pools are built once, not on every move. */
   pools(model: string, where: Where): (group: Group) => Pool {
-    const pools = remember(this.#pools, JSON.stringify([model, where]), () => new Map(), 256);
+    const key = JSON.stringify([model, where]);
+    const pools = remember(this.#pools, key, () => new Map(), MOST_FILTERS_KEPT);
     return (group) =>
       remember(pools, group, () => new Pool(this.tally(model), this.kept(group.buckets, where)));
   }
 
+  bucketPool(model: string, bucket: number): Pool {
+    const pools = remember(this.#bucketPools, model, () => new Map());
+    return remember(pools, bucket, () => new Pool(this.tally(model), [bucket]));
+  }
+
+  /** Those of the buckets that pass a filter. */
   kept(buckets: number[], where: Where): number[] {
-    return where.reduce((left, [name, labels]) => {
+    let left = buckets;
+    for (const [name, labels] of where) {
       const factor = this.covariate(name);
-      const column = this.layout.groups.length + this.layout.covariates.indexOf(factor);
-      return left.filter((bucket) => labels.includes(factor.labels[this.code(bucket, column)]));
-    }, buckets);
+      const column = this.factors.indexOf(factor);
+      left = left.filter((bucket) => labels.includes(factor.labels[this.code(bucket, column)]));
+    }
+    return left;
   }
 
-  /** Whether a filter finds nobody among these buckets, though some may be in their pool. */
+  /** Whether a filter finds nobody among these buckets, though it may match some withheld people. */
   isWithheld(buckets: number[], where: Where): boolean {
-    if (!this.about.withheld || !where.length || this.kept(buckets, where).length) return false;
-    return this.kept(buckets, [[where[0][0], [WITHHELD]]]).length > 0;
+    if (!this.about.withheld || !where.length) return false;
+    if (this.kept(buckets, where).length) return false;
+    // A withheld bucket has that label in every covariate, so it is enough to look at one.
+    const [covariate] = where[0];
+    return this.kept(buckets, [[covariate, [WITHHELD]]]).length > 0;
   }
 
-  /** The level that a bucket has in one of the `factors`. */
-  code(bucket: number, column: number): number {
-    return this
-      .#codes[bucket * (this.layout.groups.length + this.layout.covariates.length) + column];
+  #formGroups(names: string[]): Group[] {
+    const factors = names.map((name) =>
+      found(this.layout.groups.find((factor) => factor.name === name), `group column ${name}`)
+    );
+    const crossing = this.#cross(factors.map((factor) => this.factors.indexOf(factor)));
+    // Every model counts the same people.
+    const tally = this.tally(this.layout.models[0].name);
+    const sizes = crossing.map(({ buckets }) => new Pool(tally, buckets).people);
+    const bySize = range(sizes.length).sort((a, b) => sizes[b] - sizes[a]);
+    return crossing.map(({ codes, buckets }, index) => {
+      const labels = codes.map((code, at) => factors[at].labels[code]);
+      return {
+        id: idOf(labels),
+        labels,
+        label: labelOf(labels),
+        buckets,
+        rank: bySize.indexOf(index),
+        isUnknown: labels.some((label, at) => factors[at].unknown.includes(label)),
+      };
+    });
+  }
+
+  /** Each combination of these columns' levels that occurs, in order, with its buckets. */
+  #cross(columns: number[]): { codes: number[]; buckets: number[] }[] {
+    const members = new Map<string, { codes: number[]; buckets: number[] }>();
+    for (const bucket of range(this.bucketCount)) {
+      const codes = columns.map((column) => this.code(bucket, column));
+      remember(members, String(codes), () => ({ codes, buckets: [] })).buckets.push(bucket);
+    }
+    return [...members.values()].sort((a, b) => compareInTurn(a.codes, b.codes));
   }
 }
 
+/** The value, or an error that names what is missing. */
 export function found<T>(value: T | undefined, what: string): T {
   if (value === undefined) throw new Error(`This audit has no ${what}.`);
   return value;

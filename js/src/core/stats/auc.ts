@@ -1,14 +1,19 @@
 /** The area under the ROC curve from counts at the stops, and its interval. */
 
 import { FEW_FOR_DELONG, SCORE_STEPS } from "@python/core/stats/auc.ts";
-import { poolMoments, sum } from "../arrays.ts";
-import { OUTCOMES, type Pool } from "../counts/pool.ts";
-import { effectiveSizeOfMean } from "./effective_size.ts";
+import { poolMoments } from "./moments.ts";
+import type { Pool } from "../counts/pool.ts";
+import { effectiveSizeOfMean, type ValueClass } from "./effective_size.ts";
 import type { Limits } from "./gaps.ts";
-import { wilson } from "./intervals.ts";
+import { type Estimate, safeExp, wilson } from "./intervals.ts";
+
+/** Rounding must not decide on which side of a limit an effective size lies. */
+const ROUNDING = 1e-9;
+const ROUNDING_IN_VARIANCE = 1e-24;
 
 export interface Auc {
   value: number;
+  /** NaN where it cannot be estimated: one person in a class, or perfect separation. */
   variance: number;
   /** How far the exact value can be from this one: zero unless scores lie between stops. */
   error: number;
@@ -24,53 +29,85 @@ export function aucOf(pool: Pool): Auc {
   return known.get(pool) as Auc;
 }
 
+/**
+ * The AUC and DeLong's variance.
+ *
+ * A person's placement is the share of the other class who score below them, where a tie counts
+ * half. The AUC is the positives' mean placement, and each class adds the variance of its own
+ * mean. People between the same two stops count as tied.
+ */
 function delong(pool: Pool): Auc {
   const { stops, complete } = pool.tally.scale;
-  const totals = [pool.total(0), pool.total(1)];
-  let [negativesBelow, positivesBelow, tied] = [0, 0, 0];
-  const bands = pool.bands(stops);
-  const placements = bands.map((band) => {
-    const [negatives, positives] = band.map((part, y) => part.weight / totals[y].weight);
-    const beaten = { weight: positives, mean: negativesBelow + negatives / 2, variance: 0 };
-    const beating = { weight: negatives, mean: positivesBelow + positives / 2, variance: 0 };
-    negativesBelow += negatives;
-    positivesBelow += positives;
-    tied += negatives * positives / 2;
-    return [beating, beaten];
-  });
-  const sides = OUTCOMES.map((y) => {
-    const own = placements.map((pair) => pair[y]);
-    const size = effectiveSizeOfMean(own.map(({ mean }) => mean), bands.map((band) => band[y]));
-    return { ...poolMoments(own), size };
-  });
-  const variance = sum(sides.map((side) => side.variance / (side.size - 1)));
-  const estimable = variance > 1e-24 && sides.every((side) => side.size > 1 + 1e-9);
+  const ofNegatives: ValueClass[] = [];
+  const ofPositives: ValueClass[] = [];
+  let negativesBelow = 0;
+  let positivesBelow = 0;
+  let halfOfTies = 0;
+  for (const band of pool.bands(stops)) {
+    const negativesHere = band.negatives.weight / pool.totals.negatives.weight;
+    const positivesHere = band.positives.weight / pool.totals.positives.weight;
+    ofNegatives.push({ value: positivesBelow + positivesHere / 2, totals: band.negatives });
+    ofPositives.push({ value: negativesBelow + negativesHere / 2, totals: band.positives });
+    negativesBelow += negativesHere;
+    positivesBelow += positivesHere;
+    halfOfTies += negativesHere * positivesHere / 2;
+  }
+  const negatives = meanPlacement(ofNegatives);
+  const positives = meanPlacement(ofPositives);
+  const variance = negatives.varianceOfMean + positives.varianceOfMean;
+  const canBeEstimated = variance > ROUNDING_IN_VARIANCE &&
+    Math.min(negatives.size, positives.size) > 1 + ROUNDING;
   return {
-    value: sides[1].mean,
-    variance: estimable ? variance : NaN,
-    error: complete ? 0 : tied,
-    negatives: sides[0].size,
-    positives: sides[1].size,
+    value: positives.mean,
+    variance: canBeEstimated ? variance : NaN,
+    error: complete ? 0 : halfOfTies,
+    negatives: negatives.size,
+    positives: positives.size,
   };
 }
 
+function meanPlacement(placements: ValueClass[]) {
+  const { mean, variance } = poolMoments(
+    placements.map(({ value, totals }) => ({ weight: totals.weight, mean: value, variance: 0 })),
+  );
+  const size = effectiveSizeOfMean(placements);
+  return { mean, size, varianceOfMean: variance / (size - 1) };
+}
+
 export function aucLimits(auc: Auc): Limits {
-  const [value, { variance, negatives, positives }] = [Math.min(auc.value, 1), auc];
-  const scoreLimit = (z: number, side: "low" | "high") => {
-    let limit = value;
-    for (let step = 0; step < SCORE_STEPS; step++) {
-      const overlap = (1 - limit) / (2 - limit) + limit / (1 + limit);
-      const n = negatives * positives / (1 + ((negatives + positives) / 2 - 1) * overlap);
-      limit = wilson({ p: value, n }, z)[side];
-    }
-    return limit;
-  };
+  const value = Math.min(auc.value, 1);
+  const hasFew = Math.min(auc.negatives, auc.positives) < FEW_FOR_DELONG - ROUNDING;
+  if (Number.isNaN(auc.variance) || hasFew) {
+    return (z) => scoreInterval(auc, value, z);
+  }
+  // On the logit, so that the interval is longer on the side away from 0 or 1.
   return (z) => {
-    if (Number.isNaN(variance) || Math.min(negatives, positives) < FEW_FOR_DELONG - 1e-9) {
-      return { value, low: scoreLimit(z, "low"), high: scoreLimit(z, "high") };
-    }
-    const factor = Math.exp(Math.min(z * Math.sqrt(variance) / (value * (1 - value)), 700));
-    const [low, high] = [factor, 1 / factor].map((odds) => value / (value + (1 - value) * odds));
-    return { value, low, high };
+    const oddsFactor = safeExp(z * Math.sqrt(auc.variance) / (value * (1 - value)));
+    return {
+      value,
+      low: value / (value + (1 - value) * oddsFactor),
+      high: value / (value + (1 - value) / oddsFactor),
+    };
   };
+}
+
+/**
+ * Newcombe's (2006) score interval on Hanley and McNeil's variance.
+ *
+ * Each limit is Wilson's for a number of people that depends, only a little, on the limit itself.
+ * So a few rounds of putting the one into the other settle it.
+ */
+function scoreInterval(auc: Auc, value: number, z: number): Estimate {
+  const meanClassSize = (auc.negatives + auc.positives) / 2;
+  const sizeAt = (limit: number) => {
+    const overlap = (1 - limit) / (2 - limit) + limit / (1 + limit);
+    return auc.negatives * auc.positives / (1 + (meanClassSize - 1) * overlap);
+  };
+  let low = value;
+  let high = value;
+  for (let step = 0; step < SCORE_STEPS; step++) {
+    low = wilson({ p: value, n: sizeAt(low) }, z).low;
+    high = wilson({ p: value, n: sizeAt(high) }, z).high;
+  }
+  return { value, low, high };
 }

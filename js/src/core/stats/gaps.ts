@@ -1,6 +1,11 @@
-/** A test of one figure against another that agrees with the intervals of their gap. */
+/**
+ * A test of one figure against another that agrees with the interval of their gap.
+ *
+ * Some figures, such as AUC and F1, have an interval but no standard test. Their p-value is the
+ * level at which the interval of the gap just reaches zero.
+ */
 
-import { Z_STEPS, LARGEST_Z } from "@python/core/stats/gaps.ts";
+import { LARGEST_Z, Z_STEPS } from "@python/core/stats/gaps.ts";
 import { interpolate, range, union } from "../arrays.ts";
 import type { Estimate } from "./intervals.ts";
 import { normalP } from "./special.ts";
@@ -8,16 +13,21 @@ import { normalP } from "./special.ts";
 /** A figure's interval at any number of standard errors. */
 export type Limits = (z: number) => Estimate;
 
-const LADDER = range(Z_STEPS + 1).map((step) => LARGEST_Z * (step / Z_STEPS) ** 2);
+/** Values of z to try, closest together at the small ones, where p-values are read. */
+const Z_GRID = range(Z_STEPS + 1).map((step) => LARGEST_Z * (step / Z_STEPS) ** 2);
 
-/** The level at which the difference's interval reaches zero. */
-export function invertedP(own: Limits, base: Limits, inUse: number): number {
-  const rungs = union(LADDER, [inUse]);
+/** The z in use is tried too, so the test rejects just when the interval shown excludes zero. */
+export function pFromIntervals(own: Limits, base: Limits, zInUse: number): number {
+  const grid = union(Z_GRID, [zInUse]);
   const gap = own(0).value - base(0).value;
-  const reach = rungs.map((z) => {
-    const [higher, lower] = gap > 0 ? [own(z), base(z)] : [base(z), own(z)];
+  const [higherLimits, lowerLimits] = gap > 0 ? [own, base] : [base, own];
+  // How far the gap's interval extends towards zero, as in `differenceOf`.
+  const reach = grid.map((z) => {
+    const higher = higherLimits(z);
+    const lower = lowerLimits(z);
     return Math.hypot(higher.value - higher.low, lower.high - lower.value);
   });
   if (Number.isNaN(reach[0])) return NaN;
-  return Math.abs(gap) <= reach[0] ? 1 : normalP(interpolate(Math.abs(gap), reach, rungs));
+  if (Math.abs(gap) <= reach[0]) return 1;
+  return normalP(interpolate(Math.abs(gap), reach, grid));
 }

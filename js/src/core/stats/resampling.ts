@@ -1,75 +1,104 @@
-/** Seeded resampling, which repeats Python's draw for draw. */
+/**
+ * Seeded resampling of a group's four cells, for metrics that are not proportions.
+ *
+ * This is the Bayesian bootstrap with half a person added to each cell, so that an empty cell
+ * still varies. It repeats Python's draw for draw.
+ */
 
 import { CELLS } from "@python/core/formula.ts";
 import { DRAWS, SEED, TRUSTED_Z } from "@python/core/stats/resampling.ts";
-import type { Metric } from "@python/types.ts";
+import type { CellName, Metric } from "@python/types.ts";
 import { clamp, divide, interpolate, range } from "../arrays.ts";
-import { addCells, byCell, cellsOf, type Counts, totalsOf } from "../counts/cells.ts";
+import { byCell, type Counts, totalsOf } from "../counts/cells.ts";
+import { hasClusters } from "../counts/totals.ts";
 import { value } from "../metrics.ts";
 import { effectiveSize, effectiveSizeOfMean } from "./effective_size.ts";
 import type { Limits } from "./gaps.ts";
 import { normalQuantile } from "./special.ts";
 
-let ascending: number[] | undefined;
-let shuffles: number[][] | undefined;
+/** Park and Miller's generator, whose products are small enough to be exact in both languages. */
+const MULTIPLIER = 48271;
+const MODULUS = 2147483647;
+/** Keeps a gamma draw above zero, which the cube of a very low normal draw would not be. */
+const LEAST_ROOT = 0.01;
 
+type Normals = Record<CellName, number[]>;
+
+let knownQuantiles: number[] | undefined;
+let knownNormals: { own: Normals; reference: Normals } | undefined;
+
+/** One evenly spaced quantile of the normal distribution for each draw, ascending. */
 const normalQuantiles = (): number[] =>
-  ascending ??= range(DRAWS).map((draw) => normalQuantile((draw + 0.5) / DRAWS));
+  knownQuantiles ??= range(DRAWS).map((draw) => normalQuantile((draw + 0.5) / DRAWS));
 
-function normals(): number[][] {
+/** A shuffle of the same quantiles for each cell, of a group and of its reference. */
+function normalDraws(): { own: Normals; reference: Normals } {
   const quantiles = [...normalQuantiles()];
   let seed = SEED;
-  return range(8).map(() => {
+  // Fisher and Yates's shuffle.
+  const shuffleAgain = () => {
     for (let last = DRAWS - 1; last > 0; last--) {
-      seed = seed * 48271 % 2147483647;
+      seed = seed * MULTIPLIER % MODULUS;
       const other = seed % (last + 1);
       [quantiles[last], quantiles[other]] = [quantiles[other], quantiles[last]];
     }
     return [...quantiles];
-  });
+  };
+  return { own: byCell(shuffleAgain), reference: byCell(shuffleAgain) };
 }
 
-/** In clusters, people vary as if each were as heavy as the least steady cell shows. */
-function clusterWeight(counts: Counts): number {
-  const sizes = CELLS.map((name) =>
-    effectiveSizeOfMean(CELLS.map((each) => +(each === name)), byCell(counts))
-  );
-  return divide(effectiveSize(totalsOf(counts)), Math.min(...sizes));
-}
-
+/** The metric in each draw. A reference's draws are independent of the other groups'. */
 export function resample(metric: Metric, counts: Counts, asReference = false): Float64Array {
-  const columns = (shuffles ??= normals()).slice(asReference ? 4 : 0);
-  const heavier = counts.ofClusters.length ? clusterWeight(counts) : 1;
-  const [tp, fp, fn, tn] = CELLS.map((name, cell) => {
-    const among = counts.people[name] > 0 ? [name] : CELLS;
-    const typical = heavier *
-      divide(addCells(counts.squares, among), addCells(counts.weight, among));
-    const shape = counts.weight[name] / typical + 0.5;
-    const [centre, spread] = [1 - 1 / (9 * shape), 3 * Math.sqrt(shape)];
-    return columns[cell].map((normal) => {
-      const root = Math.max(centre + normal / spread, 0.01);
-      return typical * shape * root * root * root;
-    });
+  knownNormals ??= normalDraws();
+  const normals = asReference ? knownNormals.reference : knownNormals.own;
+  const everyone = totalsOf(counts);
+  const inflation = hasClusters(everyone) ? inflationByClusters(counts) : 1;
+  const { tp, fp, fn, tn } = byCell((cell) => {
+    // A cell's people vary as if each had its typical weight. An empty cell takes the group's.
+    const totals = counts[cell].people > 0 ? counts[cell] : everyone;
+    const typicalWeight = inflation * divide(totals.squared_weight, totals.weight);
+    return gammaDraws(normals[cell], counts[cell].weight / typicalWeight + 0.5, typicalWeight);
   });
-  return new Float64Array(DRAWS).map((_, i) =>
-    value(metric, cellsOf([tp[i], fp[i], fn[i], tn[i]]))
+  return new Float64Array(DRAWS).map((_, draw) =>
+    value(metric, { tp: tp[draw], fp: fp[draw], fn: fn[draw], tn: tn[draw] })
   );
+}
+
+/** How many times the clusters raise the variance, in the cell where they raise it most. */
+function inflationByClusters(counts: Counts): number {
+  const sizeOfShare = (counted: CellName) =>
+    effectiveSizeOfMean(
+      CELLS.map((cell) => ({ value: cell === counted ? 1 : 0, totals: counts[cell] })),
+    );
+  return divide(effectiveSize(totalsOf(counts)), Math.min(...CELLS.map(sizeOfShare)));
+}
+
+/** Wilson and Hilferty's cube turns a normal draw into a gamma draw. */
+function gammaDraws(normals: number[], shape: number, scale: number): number[] {
+  const meanOfRoot = 1 - 1 / (9 * shape);
+  const steadiness = 3 * Math.sqrt(shape);
+  return normals.map((normal) => {
+    const root = Math.max(meanOfRoot + normal / steadiness, LEAST_ROOT);
+    return scale * shape * root * root * root;
+  });
 }
 
 /** The central interval of the draws, stretched to hold the observed value. */
 export function percentiles(draws: Float64Array, observed: number, domain: number[]): Limits {
+  const [least, most] = domain;
   const ordered = draws.toSorted();
-  const at = (z: number) => {
-    const near = clamp(z, -TRUSTED_Z, TRUSTED_Z);
-    const [edge, inner] = [near, near / 2].map((each) =>
-      interpolate(each, normalQuantiles(), ordered)
-    );
-    const beyond = (edge - inner) * 2 * (Math.abs(z) - Math.abs(near)) / TRUSTED_Z;
-    return clamp(edge + beyond, domain[0], domain[1]);
+  const drawAt = (z: number) => interpolate(z, normalQuantiles(), ordered);
+  const limitAt = (z: number) => {
+    // Beyond the trusted z the draws are too sparse. A limit there follows the straight line
+    // through the draws at that z and at half of it.
+    const trusted = clamp(z, -TRUSTED_Z, TRUSTED_Z);
+    const edge = drawAt(trusted);
+    const slope = (edge - drawAt(trusted / 2)) / (TRUSTED_Z / 2);
+    return clamp(edge + slope * (Math.abs(z) - Math.abs(trusted)), least, most);
   };
   return (z) => ({
     value: observed,
-    low: Math.min(at(-z), observed),
-    high: Math.max(at(z), observed),
+    low: Math.min(limitAt(-z), observed),
+    high: Math.max(limitAt(z), observed),
   });
 }

@@ -1,8 +1,9 @@
 /** The outcome rate along the score, in each group. */
 
-import { clamp, divide, poolMoments, sum } from "../../arrays.ts";
+import { clamp, divide, sum } from "../../arrays.ts";
+import { poolMoments } from "../../stats/moments.ts";
 import type { Comparison } from "../../comparison.ts";
-import { OUTCOMES } from "../../counts/pool.ts";
+import { addParts, OUTCOMES } from "../../counts/parts.ts";
 import type { Group } from "../../counts/study.ts";
 import { addTotals } from "../../counts/totals.ts";
 import { proportionOf } from "../../stats/effective_size.ts";
@@ -20,7 +21,7 @@ export const isProbability = ({ scale }: Comparison): boolean => scale.low >= 0 
 
 export function bandRates(comparison: Comparison, group: Group): Band[] {
   const { bands, band_levels, low, high } = comparison.scale;
-  return comparison.pool(group).bands(bands).map(([negatives, positives], index) => {
+  return comparison.pool(group).bands(bands).map(({ negatives, positives }, index) => {
     const [from, to] = [index, index + 1]
       .map((edge) => band_levels?.[index] ?? clamp(bands[edge], low, high));
     return {
@@ -36,7 +37,7 @@ export function bandRates(comparison: Comparison, group: Group): Band[] {
 function meanScore(comparison: Comparison, group: Group, from: number, to: number): number {
   const { stops, complete, low, high } = comparison.scale;
   const edges = stops.filter((stop) => stop >= from && stop <= to);
-  const weights = comparison.pool(group).bands(edges).map((slice) => addTotals(slice).weight);
+  const weights = comparison.pool(group).bands(edges).map((slice) => addParts(slice).weight);
   const scoreOf = (slice: number) =>
     complete
       ? edges[comparison.about.inclusive ? slice : slice + 1]

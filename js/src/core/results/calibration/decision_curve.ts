@@ -2,7 +2,7 @@
 
 import { CELLS } from "@python/core/formula.ts";
 import { divide } from "../../arrays.ts";
-import { addCells, byCell, type Counts } from "../../counts/cells.ts";
+import { addCells, type Counts } from "../../counts/cells.ts";
 import { effectiveSizeOfMean } from "../../stats/effective_size.ts";
 
 /** A false positive costs the odds of the cutoff. */
@@ -12,7 +12,10 @@ export function netBenefit(counts: Counts, cutoff: number, z: number) {
     divide(counts.weight[name], addCells(counts.weight))
   );
   const value = tp - odds * fp;
-  const size = effectiveSizeOfMean([1, -odds, 0, 0], byCell(counts));
+  const worth = { tp: 1, fp: -odds, fn: 0, tn: 0 };
+  const size = effectiveSizeOfMean(
+    CELLS.map((cell) => ({ value: worth[cell], totals: counts[cell] })),
+  );
   const added = z ** 2 / 2;
   const [hits, alarms] = [tp, fp].map((share) => (share * size + added) / (size + 3 * added));
   const centre = hits - odds * alarms;

@@ -9,7 +9,6 @@ import { divide, range, sum, thin, union } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Pool } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { addTotals } from "../../counts/totals.ts";
 import { effectiveSize, effectiveSizeOfMean, proportionOf } from "../../stats/effective_size.ts";
 import { type Estimate, type Proportion, type Verdict, verdict } from "../../stats/intervals.ts";
 
@@ -75,7 +74,7 @@ function pooledRatio({ top, bottom, spread }: Sums, z: number): Estimate {
 
 function sliceEdges({ scale, about }: Comparison, pools: Pool[]): number[] {
   const size = Math.max(
-    ...pools.map((pool) => effectiveSize(addTotals([pool.total(0), pool.total(1)]))),
+    ...pools.map((pool) => effectiveSize(pool.everyone)),
   );
   const each = about.weighted ? WEIGHTED_PER_SLICE : PEOPLE_PER_SLICE;
   const slices = Math.max(Math.floor(size / each + 1e-9), FEWEST_SLICES);
@@ -84,24 +83,23 @@ function sliceEdges({ scale, about }: Comparison, pools: Pool[]): number[] {
 
 /** For all bands at once, since one cluster reaches across them. */
 function sizePerWeight(pool: Pool, edges: number[]): number {
-  const bands = pool.bands(edges);
-  const residuals = bands.flatMap(([negatives, positives]) => {
+  const residuals = pool.bands(edges).flatMap(({ negatives, positives }) => {
     const { p } = proportionOf(positives, negatives);
-    return [-p || 0, 1 - p || 0];
+    return [{ value: -p || 0, totals: negatives }, { value: 1 - p || 0, totals: positives }];
   });
-  return divide(effectiveSizeOfMean(residuals, bands.flat()), addTotals(bands.flat()).weight);
+  return divide(effectiveSizeOfMean(residuals), pool.everyone.weight);
 }
 
 /** Each slice's outcome rate, and its share of its band's effective size. */
 function sliceRates(pool: Pool, edges: number[], overall?: number): Proportion[] {
-  const [[negatives, positives]] = pool.bands([edges[0], edges[edges.length - 1]]);
+  const [{ negatives, positives }] = pool.bands([edges[0], edges[edges.length - 1]]);
   const perWeight = overall ?? divide(
     proportionOf(positives, negatives).n,
     negatives.weight + positives.weight,
   );
   return pool.bands(edges).map((slice) => {
-    const weight = slice[0].weight + slice[1].weight;
-    return { p: divide(slice[1].weight, weight), n: weight * perWeight };
+    const weight = slice.negatives.weight + slice.positives.weight;
+    return { p: divide(slice.positives.weight, weight), n: weight * perWeight };
   });
 }
 

@@ -3,7 +3,7 @@
 import { FEWEST_IN_DEPTH, MOST_GROUPS_IN_DEPTH } from "@python/core/results/findings/claims.ts";
 import { divide, range, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import type { Outcome } from "../../counts/pool.ts";
+import type { Outcome } from "../../counts/parts.ts";
 import type { Group } from "../../counts/study.ts";
 import { addCells, type Counts } from "../../counts/cells.ts";
 import { proportion } from "../../metrics.ts";

@@ -1,6 +1,10 @@
 /** The gaps that stand out from chance, allowing for everything that was looked at. */
 
-import { MOST_CLAIMS, MOST_PER_OTHER_METRIC, TIERS } from "@python/core/results/findings/ranking.ts";
+import {
+  MOST_CLAIMS,
+  MOST_PER_OTHER_METRIC,
+  TIERS,
+} from "@python/core/results/findings/ranking.ts";
 import { USUAL_DEPTH, USUAL_MIN_SIZE } from "@python/core/results/findings/subgroups.ts";
 import { remember, sortedBy, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
@@ -145,7 +149,9 @@ function withRoom(comparison: Comparison, claims: Judgement[]): Judgement[] {
   const shown: Judgement[] = [];
   for (const claim of claims) {
     const echoes = shown.filter(({ metric }) => metric === claim.metric).length;
-    if (claim.metric === harmMetric(comparison) || echoes < MOST_PER_OTHER_METRIC) shown.push(claim);
+    if (claim.metric === harmMetric(comparison) || echoes < MOST_PER_OTHER_METRIC) {
+      shown.push(claim);
+    }
   }
   return shown.slice(0, MOST_CLAIMS);
 }

@@ -1,14 +1,13 @@
 /** Search every conjunction of a few levels for those who are worse off than everyone else. */
 
 import { WITHHELD } from "@python/core/counts/factor.ts";
-import { CELLS } from "@python/core/formula.ts";
 import { MOST_SUBGROUPS_LIVE } from "@python/core/results/findings/subgroups.ts";
 import type { Metric } from "@python/types.ts";
 import { combinations, range, remember, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Study } from "../../counts/study.ts";
-import { addCells, cellsOf, type Counts, poolCounts } from "../../counts/cells.ts";
-import { combined } from "../../counts/totals.ts";
+import { addCells, byCell, type Counts, countsOf, poolCounts } from "../../counts/cells.ts";
+import { mapSums, subtractTotals } from "../../counts/totals.ts";
 import { proportion } from "../../metrics.ts";
 import {
   clopperPearson,
@@ -96,7 +95,7 @@ export function search(
     .filter(([conditions]) =>
       conditions.every(([column, code]) => factors[column].labels[code] !== WITHHELD)
     );
-  const countsOf = new Map(every.map(([conditions, counts]) => [String(conditions), counts]));
+  const known = new Map(every.map(([conditions, counts]) => [String(conditions), counts]));
   const everyone = poolCounts(comparison.bucketCounts.map(([, counts]) => counts));
   const people = (counts: Counts) => addCells(counts.people, metric.denominator);
   const kept = every.filter(([, counts]) =>
@@ -131,7 +130,7 @@ export function search(
     z,
     subgroups: sortedBy(subgroups, ({ sureGap }) => [-sureGap]),
     standsOut(narrow, broad, at) {
-      const [own, whole] = [narrow, broad].map((each) => countsOf.get(String(each)) as Counts);
+      const [own, whole] = [narrow, broad].map((each) => known.get(String(each)) as Counts);
       return sureOf(
         newcombe(proportion(metric, own), proportion(metric, without(whole, own)), at),
       ) > 0;
@@ -170,7 +169,7 @@ export const worstOff = ({ sign }: Search, among: Subgroup[]): Subgroup | undefi
 
 /** Weights leave rounding behind where nobody is left. */
 const without = (whole: Counts, part: Counts): Counts =>
-  combined([whole, part], ([all, some]) =>
-    cellsOf(
-      CELLS.map((cell) => whole.people[cell] > part.people[cell] ? all[cell] - some[cell] : 0),
-    ));
+  countsOf(byCell((cell) => {
+    const left = subtractTotals(whole[cell], part[cell]);
+    return left.people > 0 ? left : mapSums(left, () => 0);
+  }));

@@ -2,7 +2,7 @@
 
 import { ERRORS, RISE_WITH_FLAGS } from "@python/core/results/gaps/direction.ts";
 import type { Comparison } from "../../comparison.ts";
-import type { Outcome } from "../../counts/pool.ts";
+import type { Outcome } from "../../counts/parts.ts";
 
 export const isBenefit = ({ state, about }: Comparison): boolean =>
   state.favorable ?? about.outcome === null;

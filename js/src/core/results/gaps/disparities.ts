@@ -10,7 +10,7 @@ import type { Group } from "../../counts/study.ts";
 import { proportion, whoIsAbsent } from "../../metrics.ts";
 import { hasEffectiveSizes } from "../../stats/effective_size.ts";
 import { type Auc, aucLimits, aucOf } from "../../stats/auc.ts";
-import { invertedP, type Limits } from "../../stats/gaps.ts";
+import { type Limits, pFromIntervals } from "../../stats/gaps.ts";
 import {
   bare,
   clopperPearson,
@@ -91,7 +91,7 @@ export function gaps(
     const own = group === reference ? base : limitsOf(group);
     return {
       ...combined(own(z), base(z)),
-      pValue: () => allowingFor(together, invertedP(own, base, z)),
+      pValue: () => allowingFor(together, pFromIntervals(own, base, z)),
     };
   };
   return groups.map((group) => {

@@ -1,8 +1,9 @@
 /** How far apart two groups' scores are. */
 
-import { divide, poolMoments, sum } from "../../arrays.ts";
+import { divide, sum } from "../../arrays.ts";
+import { poolMoments } from "../../stats/moments.ts";
 import type { Comparison } from "../../comparison.ts";
-import type { Outcome } from "../../counts/pool.ts";
+import { type Outcome, partWith } from "../../counts/parts.ts";
 import type { Group } from "../../counts/study.ts";
 import { addTotals } from "../../counts/totals.ts";
 import { effectiveSize, effectiveSizeOfMean } from "../../stats/effective_size.ts";
@@ -18,7 +19,7 @@ export function shares(
   edges: number[],
 ): number[] {
   const weights = comparison.pool(group).bands(edges, comparison.current.extra_counts)
-    .map((band) => sum(outcomes.map((outcome) => band[outcome].weight)));
+    .map((band) => sum(outcomes.map((outcome) => band[partWith(outcome)].weight)));
   const total = sum(weights);
   return weights.map((weight) => divide(weight, total));
 }
@@ -52,6 +53,9 @@ export function distance(comparison: Comparison, group: Group, outcomes: Outcome
 
 /** As far as the histogram's bars tell. At least 1. */
 function sizeBehindMean({ scale: { bars }, pool }: Comparison, group: Group, outcomes: Outcome[]) {
-  const totals = pool(group).bands(bars).map((band) => addTotals(outcomes.map((y) => band[y])));
-  return Math.max(effectiveSizeOfMean(bars.slice(1), totals), 1);
+  const classes = pool(group).bands(bars).map((band, bar) => ({
+    value: bars[bar + 1],
+    totals: addTotals(outcomes.map((outcome) => band[partWith(outcome)])),
+  }));
+  return Math.max(effectiveSizeOfMean(classes), 1);
 }

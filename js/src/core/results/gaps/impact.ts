@@ -1,8 +1,9 @@
 /** The gap in expected penalty. */
 
-import { clamp, divide, type Moments, poolMoments, union } from "../../arrays.ts";
+import { clamp, divide, union } from "../../arrays.ts";
+import { type Moments, poolMoments } from "../../stats/moments.ts";
 import type { Comparison } from "../../comparison.ts";
-import type { Outcome } from "../../counts/pool.ts";
+import { type Outcome, partWith } from "../../counts/parts.ts";
 import { found, type Group } from "../../counts/study.ts";
 import { effectiveSizeOfMean, hasEffectiveSizes } from "../../stats/effective_size.ts";
 import { bare, type Estimate, newcombe } from "../../stats/intervals.ts";
@@ -48,7 +49,7 @@ export function sample(comparison: Comparison, group: Group, outcome: Outcome): 
         found(
             pool.below(comparison.cutoff(group), comparison.current.extra_counts),
             "count",
-          )[outcome]
+          )[partWith(outcome)]
             .weight / weight;
       spread = share * (1 - share);
     } else {
@@ -83,12 +84,12 @@ function sizeOf(comparison: Comparison, group: Group, outcome: Outcome): number 
     const [least, most] = by === null ? policyRange(comparison) : ranges.get(label) ?? [NaN, NaN];
     return pool.bands(edges, extra_counts).map((band, step) => (
       {
-        amount: least + (most - least) * step / Math.max(edges.length - 2, 1),
-        totals: band[outcome],
+        value: least + (most - least) * step / Math.max(edges.length - 2, 1),
+        totals: band[partWith(outcome)],
       }
     ));
   }).filter(({ totals }) => totals.people > 0);
-  return effectiveSizeOfMean(parts.map(({ amount }) => amount), parts.map(({ totals }) => totals));
+  return effectiveSizeOfMean(parts);
 }
 
 export function impact(

@@ -14,6 +14,7 @@ import { remember, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { idOf } from "../../counts/study.ts";
 import { addCells, type Counts, poolCounts } from "../../counts/cells.ts";
+import type { BucketTotals } from "../../counts/tally.ts";
 import { benefit, type Selection, selections } from "./adverse_impact.ts";
 
 export interface Median {
@@ -21,8 +22,8 @@ export interface Median {
   /** Empty where there is no filter to make that a question. */
   whose: string;
   is_exact: boolean;
-  /** Those at or below it, by bucket, outcome and measure. */
-  totals: ArrayLike<number>;
+  /** Those at or below it. */
+  totals: BucketTotals;
 }
 
 export function selectedAs(comparison: Comparison, median?: Median): string {
