@@ -40,8 +40,14 @@ import {
   rule,
 } from "../src/text/sentences.ts";
 
+// The arguments that tests/mirror/test_figures.py gives to Python, in the same order.
 const HIDDEN_SHARE = 0.15;
+const SCAN_DEPTH = 2;
+const SCAN_MIN_SIZE = 5;
+const MEDIAN_RULES = [true, false, "filtered"] as const;
+const OUTCOME_SETS: Outcome[][] = [OUTCOMES, [0], [1]];
 
+/** An estimate as three columns: `name`, and its limits under a prefix. */
 const columns = (name: string, { value, low, high }: Estimate, prefix = `${name}_`) => ({
   [name]: value,
   [`${prefix}low`]: low,
@@ -72,17 +78,13 @@ const selectionRow = (row: Selection) => ({
 const impactRows = (comparison: Comparison, against?: Outcome) =>
   comparison.groups.flatMap((group) =>
     OUTCOMES.map((outcome) => {
-      const { mean, referenceMean, delta, pValue, bound } = impact(
-        comparison,
-        group,
-        outcome,
-        against,
-      );
-      const rest = { reference_mean: referenceMean, p_value: pValue, bound };
+      const found = impact(comparison, group, outcome, against);
       return {
-        mean,
-        ...columns("delta", delta, ""),
-        ...rest,
+        mean: found.mean,
+        ...columns("delta", found.delta, ""),
+        reference_mean: found.referenceMean,
+        p_value: found.pValue,
+        bound: found.bound,
         n: sample(comparison, group, outcome).size,
       };
     })
@@ -128,10 +130,8 @@ const labelBias = (comparison: Comparison) =>
   comparison.groups.flatMap((group) =>
     AFFECTED.map((name) => {
       const metric = comparison.study.metric(name);
-      const [own, base] = [
-        comparison.counts(group).weight,
-        comparison.counts(comparison.reference).weight,
-      ];
+      const own = comparison.counts(group).weight;
+      const base = comparison.counts(comparison.reference).weight;
       return {
         ...columns("corrected", scenarios(metric, own, HIDDEN_SHARE), ""),
         vanishes_at: group === comparison.reference ? NaN : vanishingShare(metric, own, base),
@@ -142,94 +142,114 @@ const labelBias = (comparison: Comparison) =>
 const byName = <Name extends string, T>(names: Name[], make: (name: Name) => T) =>
   Object.fromEntries(names.map((name) => [name, make(name)]));
 
-export function everyFigure(comparison: Comparison, exact: Exact) {
-  const { auc } = exact;
-  const metrics = comparison.about.metrics.map(({ name }) => name);
+/** The comparison within each level of the first covariate, if there is one. */
+function strataOf(comparison: Comparison): Comparison[] {
+  const [covariate] = comparison.study.layout.covariates;
+  if (!covariate) return [];
+  const { name } = covariate;
+  return comparison.strata(name).map((label) => comparison.stratum(name, label));
+}
+
+function simultaneous(comparison: Comparison, metrics: string[], auc: AucOf) {
   const together = comparisons(comparison, metrics, auc);
-  const by = comparison.study.layout.covariates[0]?.name;
-  const strata = by === undefined
-    ? []
-    : comparison.strata(by).map((label) => comparison.stratum(by, label));
-  const ofSelections = {
-    labels: comparison.groups.map((group) => group.label),
-    ranks: comparison.groups.map((group) => group.rank),
+  return comparison.groups.flatMap((group) =>
+    metrics.flatMap((name) => gaps(comparison, name, [group], auc, together).map(gapRow))
+  );
+}
+
+function localLawRows(comparison: Comparison, exact: Exact, medianRule: boolean | "filtered") {
+  const excludeSmall = medianRule === true;
+  const tables = localLaw144(comparison, exact.median(medianRule), excludeSmall);
+  return tables.flatMap(([category, rows]) =>
+    rows.map((row) => ({ category, ...selectionRow(row) }))
+  );
+}
+
+const distanceRows = (comparison: Comparison, outcomes: Outcome[]) =>
+  comparison.groups.map((group) => {
+    const { mean, cohensD, margin, totalVariation } = distance(comparison, group, outcomes);
+    return {
+      mean,
+      ...columns("cohens_d", { value: cohensD, low: cohensD - margin, high: cohensD + margin }),
+      total_variation: totalVariation,
+    };
+  });
+
+const findingRows = (comparison: Comparison, exact: Exact) =>
+  inWords(comparison, find(comparison, exact)).map(({ kind, verdict, headline, detail = "" }) => (
+    { kind, verdict, sentence: joined(headline, detail) }
+  ));
+
+function scanRows(comparison: Comparison) {
+  const metric = comparison.study.metric(leadingMetric(comparison));
+  const found = search(comparison, metric, SCAN_DEPTH, SCAN_MIN_SIZE, comparison.state.confidence);
+  return found.subgroups.map(({ size, own, rest, difference, excess }) => ({
+    n: size,
+    value: own.value,
+    rest: rest.value,
+    ...columns("difference", difference, ""),
+    excess,
+  }));
+}
+
+const bandRows = (comparison: Comparison) =>
+  comparison.groups.flatMap((group) => bandRates(comparison, group)).map((band) => ({
+    n: band.people,
+    ...columns("rate", wilson(band, comparison.z), ""),
+    score_low: band.from,
+    score_high: band.to,
+    mean_score: band.meanScore,
+  }));
+
+function ofAnyAudit(comparison: Comparison, exact: Exact) {
+  const { groups, about, state } = comparison;
+  const metrics = about.metrics.map(({ name }) => name);
+  const toEqualize: Equalized[] = about.outcome === null
+    ? ["selection_rate"]
+    : Object.keys(EQUALIZED) as Equalized[];
+  return {
+    labels: groups.map((group) => group.label),
+    ranks: groups.map((group) => group.rank),
     focus: comparison.focus.label,
-    cutoffs: comparison.groups.map((group) => comparison.cutoff(group)),
-    counts: comparison.groups.map((group) => comparison.counts(group)),
-    disparities: byName(metrics, (name) => disparities(comparison, name, auc)),
-    strata: strata.flatMap((part) => gaps(part, comparison.state.metric).map(gapRow)),
-    verdicts: comparison.others.flatMap((g) =>
-      criterionNames(comparison).map((n) => criterionVerdict(comparison, n, g, exact))
+    cutoffs: groups.map((group) => comparison.cutoff(group)),
+    counts: groups.map((group) => comparison.counts(group)),
+    disparities: byName(metrics, (name) => disparities(comparison, name, exact.auc)),
+    strata: strataOf(comparison).flatMap((stratum) => gaps(stratum, state.metric).map(gapRow)),
+    verdicts: comparison.others.flatMap((group) =>
+      criterionNames(comparison).map((name) => criterionVerdict(comparison, name, group, exact))
     ),
-    simultaneous: comparison.groups.flatMap((group) =>
-      metrics.flatMap((name) => gaps(comparison, name, [group], auc, together).map(gapRow))
-    ),
+    simultaneous: simultaneous(comparison, metrics, exact.auc),
     adverse: BENCHMARKS.map((against) => adverseImpact(comparison, against).map(selectionRow)),
-    ll144: ([true, false, "filtered"] as const).map((rule) =>
-      localLaw144(comparison, exact.median(rule), rule === true).flatMap(([category, rows]) =>
-        rows.map((row) => ({ category, ...selectionRow(row) }))
-      )
-    ),
-    distances: [OUTCOMES, [0], [1]].map((outcomes) =>
-      comparison.groups.map((group) => distance(comparison, group, outcomes as Outcome[]))
-        .map((d) => ({
-          mean: d.mean,
-          cohens_d: d.cohensD,
-          cohens_d_low: d.cohensD - d.margin,
-          cohens_d_high: d.cohensD + d.margin,
-          total_variation: d.totalVariation,
-        }))
-    ),
-    equalized: byName(
-      (Object.keys(EQUALIZED) as Equalized[]).filter((n) =>
-        comparison.about.outcome || n === "selection_rate"
-      ),
-      (criterion) => equalized(comparison, criterion),
-    ),
-    findings: inWords(comparison, find(comparison, exact)).map((
-      { kind, verdict, headline, detail = "" },
-    ) => (
-      { kind, verdict, sentence: joined(headline, detail) }
-    )),
-    scan: search(
-      comparison,
-      comparison.study.metric(leadingMetric(comparison)),
-      2,
-      5,
-      comparison.state.confidence,
-    ).subgroups
-      .map(({ size, own, rest, difference, excess }) => (
-        {
-          n: size,
-          value: own.value,
-          rest: rest.value,
-          ...columns("difference", difference, ""),
-          excess,
-        }
-      )),
+    ll144: MEDIAN_RULES.map((medianRule) => localLawRows(comparison, exact, medianRule)),
+    distances: OUTCOME_SETS.map((outcomes) => distanceRows(comparison, outcomes)),
+    equalized: byName(toEqualize, (criterion) => equalized(comparison, criterion)),
+    findings: findingRows(comparison, exact),
+    scan: scanRows(comparison),
     sentences: [rule(comparison), filters(comparison), exclusions(comparison)],
     leads: byName(metrics.filter((name) => name !== "auc"), (name) => metricLead(comparison, name)),
     note: figuresOf(comparison),
     code: toPython(comparison),
   };
-  return comparison.about.outcome === null ? ofSelections : {
-    ...ofSelections,
-    auc: comparison.groups.map((group) => aucOf(comparison.pool(group))),
+}
+
+function needingAnOutcome(comparison: Comparison, exact: Exact) {
+  const { groups, others } = comparison;
+  return {
+    auc: groups.map((group) => aucOf(comparison.pool(group))),
     impact: [impactRows(comparison), impactRows(comparison, 0), impactRows(comparison, 1)],
-    impact_strata: strata.flatMap((part) => impactRows(part)),
-    mean_penalty: comparison.groups.flatMap((group) =>
-      OUTCOMES.map((y) => meanPenalty(comparison, group, y))
+    impact_strata: strataOf(comparison).flatMap((stratum) => impactRows(stratum)),
+    mean_penalty: groups.flatMap((group) =>
+      OUTCOMES.map((outcome) => meanPenalty(comparison, group, outcome))
     ),
-    bands: comparison.groups.flatMap((group) => bandRates(comparison, group))
-      .map((band) => ({
-        n: band.people,
-        ...columns("rate", wilson(band, comparison.z), ""),
-        score_low: band.from,
-        score_high: band.to,
-        mean_score: band.meanScore,
-      })),
-    calibration: comparison.others.map((group) => columns("ratio", exact.calibration(group).ratio)),
+    bands: bandRows(comparison),
+    calibration: others.map((group) => columns("ratio", exact.calibration(group).ratio)),
     trade_off: tradeOff(comparison),
     label_bias: labelBias(comparison),
   };
+}
+
+export function everyFigure(comparison: Comparison, exact: Exact) {
+  const figures = ofAnyAudit(comparison, exact);
+  if (comparison.about.outcome === null) return figures;
+  return { ...figures, ...needingAnOutcome(comparison, exact) };
 }

@@ -1,5 +1,7 @@
 /** Small arithmetic that every module needs. */
 
+import { NOISE } from "@python/core/arrays.ts";
+
 /** A figure with nothing to divide by is undefined, and never infinite. */
 export const divide = (top: number, bottom: number): number => bottom === 0 ? NaN : top / bottom;
 export const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
@@ -15,7 +17,7 @@ export const largest = (values: readonly number[], least = -Infinity): number =>
 export function argMin(values: readonly number[]): number {
   let best = -1;
   values.forEach((value, index) => {
-    if (!Number.isNaN(value) && (best < 0 || value < values[best] - 1e-12)) best = index;
+    if (!Number.isNaN(value) && (best < 0 || value < values[best] - NOISE)) best = index;
   });
   return best;
 }

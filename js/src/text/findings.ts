@@ -11,8 +11,8 @@ import { addCells } from "../core/counts/cells.ts";
 import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
-import { conditionsOf, type Judgement } from "../core/results/findings/claims.ts";
-import type { Conditions } from "../core/results/findings/subgroups.ts";
+import type { Claim } from "../core/results/findings/claims.ts";
+import { type Conditions, conditionsOf } from "../core/results/findings/conditions.ts";
 import type { Verdict } from "../core/stats/intervals.ts";
 import { count, decimal, fixed, points, roughPercent } from "./numbers.ts";
 import {
@@ -33,7 +33,7 @@ export interface Said {
   verdict: Verdict;
   headline: string;
   detail?: string;
-  claim?: Judgement;
+  claim?: Claim;
 }
 
 /** Some people, by their groups and then by their strata. */
@@ -103,7 +103,7 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
   return [...said, ...unclaimed(comparison, found)];
 }
 
-function ofClaim(comparison: Comparison, claim: Judgement): Said {
+function ofClaim(comparison: Comparison, claim: Claim): Said {
   const [who, gap] = [named(comparison, claim.who), claim.value - claim.base];
   const others = claim.against ? named(comparison, claim.against) : wording.EVERYONE_ELSE;
   const [least, most] = policyRange(comparison);
@@ -171,7 +171,7 @@ function unclaimed(comparison: Comparison, { judged, claims, unsettled }: Findin
       [...new Set(groups)].sort((a, b) => a.rank - b.rank).map(({ label }) => label),
       shared.MOST_NAMED,
     );
-  const groupsWhere = (test: (each: Judgement, group: Group) => boolean) =>
+  const groupsWhere = (test: (each: Claim, group: Group) => boolean) =>
     judged.filter(([group, each]) => test(each, group)).map(([group]) => group);
   const within = [...new Set(judged.map(([, { metric }]) => metric))].flatMap((name): Said[] => {
     const groups = labels(
@@ -208,7 +208,7 @@ function unclaimed(comparison: Comparison, { judged, claims, unsettled }: Findin
 }
 
 /** 92% against 98% who repay is within tolerance, and is four times as many defaults. */
-function widerOpposites(comparison: Comparison, judged: Judgement[]): string {
+function widerOpposites(comparison: Comparison, judged: Claim[]): string {
   const wide = judged.filter(({ value, base, sureGap, verdict, metric }) => {
     const rarer = 1 - Math.max(value, base);
     const isBeyond = rarer < comparison.state.tolerance * (rarer + sureGap);

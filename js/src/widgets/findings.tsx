@@ -7,7 +7,7 @@ import { Announces, Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { find, type Findings as Found } from "../core/results/findings/ranking.ts";
-import type { Judgement } from "../core/results/findings/claims.ts";
+import type { Claim } from "../core/results/findings/claims.ts";
 import { patchToShow } from "../core/state/evidence.ts";
 import { useStore, useSurroundings } from "../store/context.ts";
 import { exactFigures } from "../store/exact.ts";
@@ -35,7 +35,7 @@ function useFindings() {
   }).value;
 }
 
-function evidenceOf({ metric, kind }: Judgement): string {
+function evidenceOf({ metric, kind }: Claim): string {
   if (metric === "calibration") return "Calibration";
   if (metric === "delta") return "ImpactReadout";
   return kind === "adverse_impact" ? "AdverseImpact" : "Disparities";
@@ -44,7 +44,7 @@ function evidenceOf({ metric, kind }: Judgement): string {
 /** Turns the audit to a claim, and returns the view that shows it. */
 function useOpening() {
   const store = useStore();
-  return (claim: Judgement): string => {
+  return (claim: Claim): string => {
     const comparison = store.settled.peek();
     const view = evidenceOf(claim);
     const isRate = comparison.about.metrics.some(({ name }) => name === claim.metric);
@@ -58,7 +58,7 @@ function useOpening() {
   };
 }
 
-function Claim({ said, onOpen }: { said: Said; onOpen(claim: Judgement): void }) {
+function Finding({ said, onOpen }: { said: Said; onOpen(claim: Claim): void }) {
   const { claim, headline, detail, verdict } = said;
   if (!claim) return <li class="remark">{headline}</li>;
   return (
@@ -89,7 +89,7 @@ export function Findings() {
       >
         <ol class={store.isDragging ? "fw-findings fw-stale" : "fw-findings"}>
           {said.filter(({ kind }) => kind !== "none").map((each, place) => (
-            <Claim
+            <Finding
               key={place}
               said={each}
               onOpen={(claim) => setEvidence(open(claim))}
@@ -121,7 +121,7 @@ export function FirstFindings() {
   return (
     <div class={store.isDragging ? "fw-first fw-stale" : "fw-first"}>
       <ol class="fw-findings" aria-label="Findings">
-        {shown.map((each, place) => <Claim key={place} said={each} onOpen={open} />)}
+        {shown.map((each, place) => <Finding key={place} said={each} onOpen={open} />)}
       </ol>
     </div>
   );

@@ -3,7 +3,7 @@
 import type { Labels, Patch, State } from "@python/types.ts";
 import type { Comparison } from "../comparison.ts";
 import { type Group, largestOf, type Study } from "../counts/study.ts";
-import type { Conditions } from "../results/findings/subgroups.ts";
+import type { Conditions } from "../results/findings/conditions.ts";
 
 /**
  * The group of the people `who` becomes the focus, and their strata become the filter. `against`

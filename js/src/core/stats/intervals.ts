@@ -8,10 +8,12 @@ export interface Proportion {
   p: number;
   n: number;
 }
-export interface Estimate {
-  value: number;
+export interface Interval {
   low: number;
   high: number;
+}
+export interface Estimate extends Interval {
+  value: number;
 }
 export type Verdict = "within" | "outside" | "inconclusive";
 
@@ -121,7 +123,7 @@ export function katz(own: Proportion, base: Proportion, z: number): Estimate {
 }
 
 /** Where a ratio's interval lies against the band from `tolerance` to its reciprocal. */
-export function verdict({ low, high }: Estimate, tolerance: number): Verdict {
+export function verdict({ low, high }: Interval, tolerance: number): Verdict {
   if (low >= tolerance && high <= 1 / tolerance) return "within";
   return high < tolerance || low > 1 / tolerance ? "outside" : "inconclusive";
 }

@@ -47,8 +47,12 @@ function normalDraws(): { own: Normals; reference: Normals } {
   return { own: byCell(shuffleAgain), reference: byCell(shuffleAgain) };
 }
 
-/** The metric in each draw. A reference's draws are independent of the other groups'. */
-export function resample(metric: Metric, counts: Counts, asReference = false): Float64Array {
+/** The metric in each draw. Those drawn `asReference` are independent of the others. */
+export function resample(
+  metric: Metric,
+  counts: Counts,
+  { asReference = false } = {},
+): Float64Array {
   knownNormals ??= normalDraws();
   const normals = asReference ? knownNormals.reference : knownNormals.own;
   const everyone = totalsOf(counts);

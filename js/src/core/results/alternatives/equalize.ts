@@ -10,62 +10,70 @@ import { value } from "../../metrics.ts";
 import { bare, type Estimate } from "../../stats/intervals.ts";
 import { percentiles, resample } from "../../stats/resampling.ts";
 
-const NONE = { value: 0, low: 0, high: 0 };
+const NO_GAP: Estimate = { value: 0, low: 0, high: 0 };
 
-/** The larger of a criterion's gaps between some counts and the reference's. */
+/** The distance of some counts from the reference's; for a criterion of two rates, the larger. */
 export function remainingGap(comparison: Comparison, criterion: Equalized, cells: Cells): number {
-  return Math.max(
-    ...EQUALIZED[criterion].map((name) =>
-      Math.abs(
-        value(comparison.study.metric(name), cells) - comparison.rate(name, comparison.reference),
-      )
-    ),
-  );
+  const gaps = EQUALIZED[criterion].map((name) => {
+    const rate = value(comparison.study.metric(name), cells);
+    return Math.abs(rate - comparison.rate(name, comparison.reference));
+  });
+  return Math.max(...gaps);
 }
 
-/** What `remainingGap` would be on new people: its mean and interval. */
+/**
+ * What `remainingGap` would be on new people: its mean and interval.
+ *
+ * Cutoffs that were fitted to a sample also cancel its chance errors, which new people lack.
+ */
 export function gapToExpect(comparison: Comparison, criterion: Equalized, group: Group): Estimate {
-  const [own, base] = [group, comparison.reference].map((side) => comparison.counts(side));
-  if (group === comparison.reference) return NONE;
+  const { reference, scale: { stops } } = comparison;
+  if (group === reference) return NO_GAP;
+  const own = comparison.counts(group);
   if (Number.isNaN(remainingGap(comparison, criterion, own.weight))) return bare(NaN);
-  const [held, { stops }] = [comparison.cutoff(comparison.reference), comparison.scale];
-  // Beyond every score, nothing is left to chance.
-  if (comparison.cutoff(group) === held && [stops[0], stops.at(-1)].includes(held)) return NONE;
+  const held = comparison.cutoff(reference);
+  const isBeyondEveryScore = held === stops[0] || held === stops.at(-1);
+  // Both flag all or none, whoever comes.
+  if (isBeyondEveryScore && comparison.cutoff(group) === held) return NO_GAP;
+
   const differences = EQUALIZED[criterion].map((name) => {
     const metric = comparison.study.metric(name);
-    const against = resample(metric, base, true);
-    return resample(metric, own).map((draw, index) => draw - against[index]);
+    const base = resample(metric, comparison.counts(reference), { asReference: true });
+    return resample(metric, own).map((rate, draw) => rate - base[draw]);
   });
-  const around = (draws: Float64Array) =>
-    percentiles(draws, sum([...draws]) / draws.length, [-1, 1])(comparison.z);
-  const sizes = differences[0].map((_, index) =>
-    Math.max(...differences.map((draws) => Math.abs(draws[index])))
-  );
-  // No draw is exactly zero, but the gap may be, wherever a rate's own interval allows it.
-  const low = Math.max(0, ...differences.map(around).flatMap((each) => [each.low, -each.high]));
-  return { ...around(sizes), low };
+  return sizeOfGap(differences, comparison.z);
 }
 
-/** Undefined when the reference has no such rate to match. */
+/** The mean and interval of the larger absolute gap, from draws of each rate's signed one. */
+function sizeOfGap(differences: Float64Array[], z: number): Estimate {
+  const estimate = (draws: Float64Array) =>
+    percentiles(draws, sum([...draws]) / draws.length, [-1, 1])(z);
+  const sizes = differences[0].map((_, draw) =>
+    Math.max(...differences.map((draws) => Math.abs(draws[draw])))
+  );
+  // No draw is exactly zero, but the gap may be, wherever each rate's own interval allows it.
+  let least = 0;
+  for (const signed of differences.map(estimate)) least = Math.max(least, signed.low, -signed.high);
+  return { ...estimate(sizes), low: least };
+}
+
+/** Each group's stop that comes closest to the reference. Undefined if that has no rate to match. */
 export function holdingReference(
   comparison: Comparison,
   criterion: Equalized,
 ): Map<Group, number> | undefined {
-  if (
-    Number.isNaN(
-      remainingGap(comparison, criterion, comparison.counts(comparison.reference).weight),
-    )
-  ) return undefined;
-  const held = comparison.cutoff(comparison.reference);
-  const extraCounts = comparison.current.extra_counts;
-  const nearestFirst = [held, ...comparison.scale.stops]
-    .sort((a, b) => Math.abs(a - held) - Math.abs(b - held));
+  const { reference, current: { extra_counts } } = comparison;
+  const gapOf = (cells: Cells) => remainingGap(comparison, criterion, cells);
+  if (Number.isNaN(gapOf(comparison.counts(reference).weight))) return undefined;
+  const held = comparison.cutoff(reference);
+  // Of equally good cutoffs take the nearest; a group with no such rate then keeps the shared one.
+  const nearestFirst = comparison.scale.stops
+    .toSorted((a, b) => Math.abs(a - held) - Math.abs(b - held));
   return new Map(comparison.groups.map((group) => {
     const pool = comparison.pool(group);
-    const stops = pool.below(held, extraCounts) ? nearestFirst : nearestFirst.slice(1);
-    const gaps = stops.map((stop) =>
-      remainingGap(comparison, criterion, pool.counts(stop, extraCounts).weight)
-    );
-    return [group, stops[Math.max(argMin(gaps), 0)]];
+    const isHeldCounted = pool.below(held, extra_counts) !== undefined;
+    const cutoffs = isHeldCounted ? [held, ...nearestFirst] : nearestFirst;
+    const best = argMin(cutoffs.map((cutoff) => gapOf(pool.counts(cutoff, extra_counts).weight)));
+    return [group, cutoffs[best < 0 ? 0 : best]];
   }));
 }

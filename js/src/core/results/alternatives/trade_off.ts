@@ -1,5 +1,6 @@
-/** Equation 2.6 and the three strategies. */
+/** The impossibility result: prevalence ties PPV, FPR and FNR together (equation 2.6). */
 
+import { NOISE } from "@python/core/arrays.ts";
 import {
   LEAST_SHARE,
   REACH,
@@ -15,6 +16,7 @@ import { value } from "../../metrics.ts";
 export type Tied = typeof TIED[number];
 export type Rates = Record<Tied, number>;
 
+/** Equation 2.6 as a line: FPR = slope * (1 - FNR). */
 export const slope = (prevalence: number, ppv: number): number =>
   divide(prevalence * (1 - ppv), (1 - prevalence) * ppv);
 
@@ -32,39 +34,66 @@ export const tiedRates = (comparison: Comparison, group: Group): Rates => ({
   ppv: comparison.rate("ppv", group),
 });
 
+export interface Pair {
+  cutoff: number;
+  referenceCutoff: number;
+  /** In the worse of the two rates that are to be kept equal. */
+  gap: number;
+}
+
+const NO_PAIR: Pair = { cutoff: NaN, referenceCutoff: NaN, gap: NaN };
+
 /** The cutoffs that best match the two kept rates, holding the reference's if that is enough. */
-export function closestPair(comparison: Comparison, group: Group, givenUp: Tied) {
-  let best = { cutoff: NaN, referenceCutoff: NaN, gap: NaN };
-  if (comparison.about.decided) return best;
-  const kept = TIED.filter((name) => name !== givenUp).map((name) => comparison.study.metric(name));
-  const candidate = (cutoff: number, cells: Cells) => {
-    const selected = value(comparison.study.metric("selection_rate"), cells);
-    const decides = selected >= LEAST_SHARE && selected <= 1 - LEAST_SHARE;
-    return decides ? [{ cutoff, rates: kept.map((metric) => value(metric, cells)) }] : [];
+export function closestPair(comparison: Comparison, group: Group, givenUp: Tied): Pair {
+  if (comparison.about.decided) return NO_PAIR;
+  const { reference } = comparison;
+  const stops = thin(comparison.scale.stops, SEARCHED_STOPS);
+  const across = (member: Group) => {
+    const pool = comparison.pool(member);
+    const tables = stops.map((cutoff) => ({ cutoff, cells: pool.counts(cutoff).weight }));
+    return keptRates(comparison, tables, givenUp);
   };
-  const across = (member: Group) =>
-    thin(comparison.scale.stops, SEARCHED_STOPS)
-      .flatMap((stop) => candidate(stop, comparison.pool(member).counts(stop).weight));
   const own = across(group);
-  const search = (bases: typeof own) => {
-    for (const { cutoff, rates } of own) {
-      for (const base of bases) {
-        const gap = Math.max(
-          Math.abs(rates[0] - base.rates[0]),
-          Math.abs(rates[1] - base.rates[1]),
-        );
-        if (!Number.isNaN(gap) && !(gap >= best.gap - 1e-12)) {
-          best = { cutoff, referenceCutoff: base.cutoff, gap };
-        }
+  const now = { cutoff: comparison.cutoff(reference), cells: comparison.counts(reference).weight };
+  const held = closest(own, keptRates(comparison, [now], givenUp), NO_PAIR);
+  return held.gap <= REACH ? held : closest(own, across(reference), held);
+}
+
+/** A cutoff, and the two rates there that are to be kept equal. */
+interface Candidate {
+  cutoff: number;
+  first: number;
+  second: number;
+}
+
+/** A cutoff that flags almost nobody, or almost everybody, decides nothing and is left out. */
+function keptRates(
+  { study }: Comparison,
+  tables: { cutoff: number; cells: Cells }[],
+  givenUp: Tied,
+): Candidate[] {
+  const selection = study.metric("selection_rate");
+  const [first, second] = TIED.filter((name) => name !== givenUp).map((name) => study.metric(name));
+  const deciding = tables.filter(({ cells }) => {
+    const selected = value(selection, cells);
+    return selected >= LEAST_SHARE && selected <= 1 - LEAST_SHARE;
+  });
+  return deciding.map(({ cutoff, cells }) => (
+    { cutoff, first: value(first, cells), second: value(second, cells) }
+  ));
+}
+
+/** The first of the closest pairs, or `toBeat` if none is closer. */
+function closest(ofGroup: Candidate[], ofReference: Candidate[], toBeat: Pair): Pair {
+  let best = toBeat;
+  for (const own of ofGroup) {
+    for (const base of ofReference) {
+      const gap = Math.max(Math.abs(own.first - base.first), Math.abs(own.second - base.second));
+      if (Number.isNaN(gap)) continue;
+      if (Number.isNaN(best.gap) || gap < best.gap - NOISE) {
+        best = { cutoff: own.cutoff, referenceCutoff: base.cutoff, gap };
       }
     }
-  };
-  search(
-    candidate(
-      comparison.cutoff(comparison.reference),
-      comparison.counts(comparison.reference).weight,
-    ),
-  );
-  if (!(best.gap <= REACH)) search(across(comparison.reference));
+  }
   return best;
 }

@@ -21,40 +21,50 @@ export const isProbability = ({ scale }: Comparison): boolean => scale.low >= 0 
 
 export function bandRates(comparison: Comparison, group: Group): Band[] {
   const { bands, band_levels, low, high } = comparison.scale;
-  return comparison.pool(group).bands(bands).map(({ negatives, positives }, index) => {
-    const [from, to] = [index, index + 1]
-      .map((edge) => band_levels?.[index] ?? clamp(bands[edge], low, high));
+  return comparison.pool(group).bands(bands).map(({ negatives, positives }, band) => {
+    // Where scores are few, each band is one of them.
+    const from = band_levels?.[band] ?? clamp(bands[band], low, high);
+    const to = band_levels?.[band] ?? clamp(bands[band + 1], low, high);
+    const mean = meanScore(comparison, group, bands[band], bands[band + 1]);
     return {
       ...proportionOf(positives, negatives),
       from,
       to,
       people: negatives.people + positives.people,
-      meanScore: clamp(meanScore(comparison, group, bands[index], bands[index + 1]), from, to),
+      // Sums of equal scores can stray just outside the band.
+      meanScore: clamp(mean, from, to),
     };
   });
 }
 
+/** Between two of the stops, from the weight at each step between them. */
 function meanScore(comparison: Comparison, group: Group, from: number, to: number): number {
   const { stops, complete, low, high } = comparison.scale;
   const edges = stops.filter((stop) => stop >= from && stop <= to);
-  const weights = comparison.pool(group).bands(edges).map((slice) => addParts(slice).weight);
-  const scoreOf = (slice: number) =>
-    complete
-      ? edges[comparison.about.inclusive ? slice : slice + 1]
-      : (clamp(edges[slice], low, high) + clamp(edges[slice + 1], low, high)) / 2;
-  return divide(sum(weights.map((weight, slice) => weight * scoreOf(slice))), sum(weights));
+  const weights = comparison.pool(group).bands(edges).map((step) => addParts(step).weight);
+  const scoreAt = (step: number) => {
+    const lower = edges[step];
+    const upper = edges[step + 1];
+    // If every score is a stop, all in this step have the one that its lower edge just flags.
+    if (complete) return comparison.about.inclusive ? lower : upper;
+    return (clamp(lower, low, high) + clamp(upper, low, high)) / 2;
+  };
+  return divide(sum(weights.map((weight, step) => weight * scoreAt(step))), sum(weights));
 }
 
 /** The mean score and the outcome rate of all who are compared, if they clearly disagree. */
 export function misstatedProbability(comparison: Comparison): [number, number] | undefined {
   if (comparison.about.decided || !isProbability(comparison)) return undefined;
   const pools = comparison.groups.map(comparison.pool);
-  const { mean } = poolMoments(
-    pools.flatMap((pool) =>
-      OUTCOMES.map((y) => ({ ...pool.scoreMoments(y), weight: pool.total(y).weight }))
-    ),
+  const parts = pools.flatMap((pool) =>
+    OUTCOMES.map((outcome) => ({
+      ...pool.scoreMoments(outcome),
+      weight: pool.total(outcome).weight,
+    }))
   );
-  const [negatives, positives] = OUTCOMES.map((y) => addTotals(pools.map((pool) => pool.total(y))));
+  const { mean } = poolMoments(parts);
+  const negatives = addTotals(pools.map(({ totals }) => totals.negatives));
+  const positives = addTotals(pools.map(({ totals }) => totals.positives));
   const { value, low, high } = wilson(proportionOf(positives, negatives), comparison.z);
   const { tolerance } = comparison.state;
   return mean < low * tolerance || mean > high / tolerance ? [mean, value] : undefined;

@@ -1,4 +1,10 @@
-/** Does a score mean the same in a group as in the reference? */
+/**
+ * Does a score mean the same in a group as in the reference?
+ *
+ * The score is cut into thin slices, and the two groups' outcome rates are compared within each.
+ * Mantel and Haenszel's method pools those comparisons into one ratio. The ten or so wider *bands*
+ * of the chart then show whether that ratio holds all along the score.
+ */
 
 import {
   FEWEST_SLICES,
@@ -10,112 +16,152 @@ import type { Comparison } from "../../comparison.ts";
 import type { Pool } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
 import { effectiveSize, effectiveSizeOfMean, proportionOf } from "../../stats/effective_size.ts";
-import { type Estimate, type Proportion, type Verdict, verdict } from "../../stats/intervals.ts";
+import {
+  type Estimate,
+  type Proportion,
+  safeExp,
+  type Verdict,
+  verdict,
+} from "../../stats/intervals.ts";
+
+/** Anything smaller than this is rounding. */
+const ROUNDING = 1e-9;
 
 export interface CalibrationGap {
   verdict: Verdict;
+  /** Of outcome rates at equal scores, pooled over all scores. */
   ratio: Estimate;
   /** The ratio differs along the score, so that the pooled one can hide a gap. */
   isUneven: boolean;
 }
 
-/** Parts of the ratio's top and bottom, and of Greenland and Robins's variance. */
-interface Sums {
+/** What Mantel and Haenszel's ratio is made of. Each adds up over slices. */
+interface RatioSums {
   top: number;
   bottom: number;
+  /** The numerator of Greenland and Robins's (1985) variance of the ratio's logarithm. */
   spread: number;
 }
 
 export function calibrationGap(comparison: Comparison, group: Group): CalibrationGap {
-  const [{ z, scale: { bands }, state: { tolerance } }, pools] = [
-    comparison,
-    [group, comparison.reference].map(comparison.pool),
-  ];
-  const edges = sliceEdges(comparison, pools);
-  const overall = pools.map((pool) =>
-    comparison.about.cluster === null ? undefined : sizePerWeight(pool, bands)
-  );
-  const byBand = range(bands.length - 1).map((band) => {
-    const inside = edges.filter((edge) => edge >= bands[band] && edge <= bands[band + 1]);
-    const [own, base] = pools.map((pool, side) => sliceRates(pool, inside, overall[side]));
-    return added(own.map((rate, slice) => mantelHaenszel(rate, base[slice])));
-  });
-  const [ratio, ...ofBands] = [added(byBand), ...byBand].map((sums) => pooledRatio(sums, z));
-  const strays = ofBands.some(({ value }) => value < tolerance || value > 1 / tolerance);
-  const pooled = verdict(ratio, tolerance);
-  const oneOutside = pooled === "within" &&
-    ofBands.some((band) => verdict(band, tolerance) === "outside");
-  const isUneven = oneOutside || (strays && hasTrend(byBand, ratio.value, z));
-  return { ratio, isUneven, verdict: pooled === "within" && isUneven ? "inconclusive" : pooled };
+  const { z, state: { tolerance } } = comparison;
+  const byBand = sumsByBand(comparison, group);
+  const ratio = pooledRatio(addSums(byBand), z);
+  const overall = verdict(ratio, tolerance);
+
+  const bands = byBand.map((sums) => pooledRatio(sums, z));
+  const isABandOutside = bands.some((band) => verdict(band, tolerance) === "outside");
+  const doesABandStray = bands.some(({ value }) => value < tolerance || value > 1 / tolerance);
+  const isUneven = (overall === "within" && isABandOutside) ||
+    (doesABandStray && hasTrend(byBand, ratio.value, z));
+  return { ratio, isUneven, verdict: overall === "within" && isUneven ? "inconclusive" : overall };
 }
 
-function mantelHaenszel(own: Proportion, base: Proportion): Sums {
-  if (!(own.n > 0 && base.n > 0)) return added([]);
-  const [total, events, refEvents] = [own.n + base.n, own.p * own.n, base.p * base.n];
+/** One slice's part. A slice that lacks either group adds nothing. */
+function mantelHaenszel(own: Proportion, base: Proportion): RatioSums {
+  if (!(own.n > 0 && base.n > 0)) return { top: 0, bottom: 0, spread: 0 };
+  const total = own.n + base.n;
+  const events = own.p * own.n;
+  const baseEvents = base.p * base.n;
   return {
     top: events * base.n / total,
-    bottom: refEvents * own.n / total,
-    spread: (own.n * base.n * (events + refEvents) - events * refEvents * total) / total ** 2,
+    bottom: baseEvents * own.n / total,
+    spread: (own.n * base.n * (events + baseEvents) - events * baseEvents * total) / total ** 2,
   };
 }
 
-const added = (parts: Sums[]): Sums => ({
-  top: sum(parts.map(({ top }) => top)),
-  bottom: sum(parts.map(({ bottom }) => bottom)),
-  spread: sum(parts.map(({ spread }) => spread)),
+const addSums = (each: RatioSums[]): RatioSums => ({
+  top: sum(each.map(({ top }) => top)),
+  bottom: sum(each.map(({ bottom }) => bottom)),
+  spread: sum(each.map(({ spread }) => spread)),
 });
 
-function pooledRatio({ top, bottom, spread }: Sums, z: number): Estimate {
+function pooledRatio({ top, bottom, spread }: RatioSums, z: number): Estimate {
   const value = divide(top, bottom);
-  const variance = spread > 1e-9 ? divide(spread, top * bottom) : NaN;
-  const factor = Math.exp(Math.min(z * Math.sqrt(variance), 700));
+  const logVariance = spread > ROUNDING ? divide(spread, top * bottom) : NaN;
+  const factor = safeExp(z * Math.sqrt(logVariance));
   return { value, low: value / factor, high: value * factor };
 }
 
-function sliceEdges({ scale, about }: Comparison, pools: Pool[]): number[] {
-  const size = Math.max(
-    ...pools.map((pool) => effectiveSize(pool.everyone)),
+function sumsByBand(comparison: Comparison, group: Group): RatioSums[] {
+  const edges = sliceEdges(comparison, group);
+  const own = sliceRates(comparison, group, edges);
+  const base = sliceRates(comparison, comparison.reference, edges);
+  return own.map((slices, band) =>
+    addSums(slices.map((rate, slice) => mantelHaenszel(rate, base[band][slice])))
   );
-  const each = about.weighted ? WEIGHTED_PER_SLICE : PEOPLE_PER_SLICE;
-  const slices = Math.max(Math.floor(size / each + 1e-9), FEWEST_SLICES);
+}
+
+/** As many as the larger group can fill. The bands' edges are among them. */
+function sliceEdges({ scale, about, pool, reference }: Comparison, group: Group): number[] {
+  const size = Math.max(
+    effectiveSize(pool(group).everyone),
+    effectiveSize(pool(reference).everyone),
+  );
+  const perSlice = about.weighted ? WEIGHTED_PER_SLICE : PEOPLE_PER_SLICE;
+  const slices = Math.max(Math.floor(size / perSlice + ROUNDING), FEWEST_SLICES);
   return union(scale.bands, thin(scale.stops, slices + 1));
 }
 
-/** For all bands at once, since one cluster reaches across them. */
-function sizePerWeight(pool: Pool, edges: number[]): number {
-  const residuals = pool.bands(edges).flatMap(({ negatives, positives }) => {
-    const { p } = proportionOf(positives, negatives);
-    return [{ value: -p || 0, totals: negatives }, { value: 1 - p || 0, totals: positives }];
-  });
-  return divide(effectiveSizeOfMean(residuals), pool.everyone.weight);
-}
-
-/** Each slice's outcome rate, and its share of its band's effective size. */
-function sliceRates(pool: Pool, edges: number[], overall?: number): Proportion[] {
-  const [{ negatives, positives }] = pool.bands([edges[0], edges[edges.length - 1]]);
-  const perWeight = overall ?? divide(
-    proportionOf(positives, negatives).n,
-    negatives.weight + positives.weight,
-  );
-  return pool.bands(edges).map((slice) => {
-    const weight = slice.negatives.weight + slice.positives.weight;
-    return { p: divide(slice.positives.weight, weight), n: weight * perWeight };
+/**
+ * The outcome rate and effective size, by band and then by slice.
+ *
+ * A slice has too few people to tell its own effective size, so it gets a share of its band's.
+ */
+function sliceRates(comparison: Comparison, group: Group, edges: number[]): Proportion[][] {
+  const { bands } = comparison.scale;
+  const pool = comparison.pool(group);
+  const perWeight = sizesPerWeight(comparison, pool);
+  return range(bands.length - 1).map((band) => {
+    const inside = edges.filter((edge) => edge >= bands[band] && edge <= bands[band + 1]);
+    return pool.bands(inside).map(({ negatives, positives }) => {
+      const weight = negatives.weight + positives.weight;
+      return { p: divide(positives.weight, weight), n: weight * perWeight[band] };
+    });
   });
 }
 
-/** Whether the ratio rises, falls or bends along the bands by more than chance would make it. */
-function hasTrend(byBand: Sums[], ratio: number, z: number): boolean {
-  const total = (of: (sums: Sums, band: number) => number) => sum(byBand.map(of));
-  const all = total(({ spread }) => spread);
-  if (!(ratio > 0 && all > 1e-9)) return false;
+/** The effective size that a unit of weight is worth, in each band. */
+function sizesPerWeight({ about, scale }: Comparison, pool: Pool): number[] {
+  const bands = pool.bands(scale.bands);
+  if (about.cluster === null) {
+    return bands.map(({ negatives, positives }) =>
+      divide(proportionOf(positives, negatives).n, negatives.weight + positives.weight)
+    );
+  }
+  // One cluster reaches across the bands, so a single size is found for all of them: that of the
+  // outcome less its band's rate.
+  const residuals = bands.flatMap(({ negatives, positives }) => {
+    const weight = negatives.weight + positives.weight;
+    if (weight === 0) return [];
+    const rate = positives.weight / weight;
+    return [{ value: -rate, totals: negatives }, { value: 1 - rate, totals: positives }];
+  });
+  const perWeight = divide(effectiveSizeOfMean(residuals), pool.everyone.weight);
+  return bands.map(() => perWeight);
+}
+
+/**
+ * Whether the ratio rises, falls or bends along the bands by more than chance would make it.
+ *
+ * These are score tests of a straight line, and of a parabola, in the band's position.
+ */
+function hasTrend(byBand: RatioSums[], ratio: number, z: number): boolean {
+  const spreads = byBand.map(({ spread }) => spread);
+  if (!(ratio > 0 && sum(spreads) > ROUNDING)) return false;
   const centred = (values: number[]) => {
-    const mean = total(({ spread }, band) => spread * values[band]) / all;
+    const mean = dot(values, spreads) / sum(spreads);
     return values.map((value) => value - mean);
   };
-  const along = centred(range(byBand.length));
-  return [along, centred(along.map((place) => place ** 2))].some((shape) => {
-    const variance = ratio * total(({ spread }, band) => spread * shape[band] ** 2);
-    const excess = total(({ top, bottom }, band) => shape[band] * (top - ratio * bottom));
-    return variance > 1e-9 && excess ** 2 > z ** 2 * variance;
+  const residuals = byBand.map(({ top, bottom }) => top - ratio * bottom);
+  const line = centred(range(byBand.length));
+  const parabola = centred(squares(line));
+  return [line, parabola].some((shape) => {
+    const variance = ratio * dot(squares(shape), spreads);
+    return variance > ROUNDING && dot(shape, residuals) ** 2 > z ** 2 * variance;
   });
 }
+
+const squares = (values: number[]): number[] => values.map((value) => value ** 2);
+const dot = (first: number[], second: number[]): number =>
+  sum(first.map((value, index) => value * second[index]));

@@ -1,4 +1,4 @@
-/** The gaps that stand out from chance, allowing for everything that was looked at. */
+/** Choose the findings: the claims that stand out from chance, allowing for all that were tried. */
 
 import {
   MOST_CLAIMS,
@@ -6,152 +6,191 @@ import {
   TIERS,
 } from "@python/core/results/findings/ranking.ts";
 import { USUAL_DEPTH, USUAL_MIN_SIZE } from "@python/core/results/findings/subgroups.ts";
-import { remember, sortedBy, sum } from "../../arrays.ts";
+import { sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
 import { ratioOf, sharedConfidence, verdict } from "../../stats/intervals.ts";
-import { harmMetric, isBenefit } from "../gaps/direction.ts";
 import type { Exact } from "../exact.ts";
+import { harmMetric, isBenefit } from "../gaps/direction.ts";
 import { isTwoValued } from "../gaps/impact.ts";
 import {
-  conditionsOf,
-  inDepth,
-  isClaim,
-  isUnknown,
-  judgeGroups,
-  type Judgement,
-  loneColumns,
+  againstOthers,
+  againstReference,
+  type Claim,
+  type GroupClaim,
+  groupsInDepth,
+  otherGroupColumns,
   rateKinds,
+  standsOut,
 } from "./claims.ts";
-import { type Conditions, explanations, liveDepth, partsOf, search } from "./subgroups.ts";
+import { type Conditions, conditionsOf, isUnknown, keyOf, partsOf } from "./conditions.ts";
+import { explanations, liveDepth, search } from "./subgroups.ts";
 
 export interface Findings {
-  claims: Judgement[];
-  /** Claims that there was no room for. */
+  /** Those that stand out, the gravest first. */
+  claims: Claim[];
+  /** How many more there was no room for. */
   more: number;
-  /** Each group compared against the reference, whatever came of it. */
-  judged: [Group, Judgement][];
-  /** Those of them with no gap claimed, and not within tolerance on everything. */
+  /** Each group against the reference, whatever came of it. */
+  judged: GroupClaim[];
+  /** The groups that no finding names, and that are not within tolerance on everything. */
   unsettled: Group[];
   comparisons: number;
-  /** Whether some gap is real, and is not claimed because it is within tolerance. */
+  /** Whether some gap is real, and is not a finding because it is within tolerance. */
   hasTolerated: boolean;
 }
 
 export function find(given: Comparison, exact: Exact): Findings {
   const comparison = given.at({ favorable: isBenefit(given) });
-  const [confidence, together] = groupLevel(comparison);
-  const [judged, others] = judgeGroups(comparison.at({ confidence }), exact);
-  const [ofScan, searched] = subgroupClaims(comparison);
-  const every = [...judged.map(([, each]) => each), ...others, ...ofScan];
-  const claims = every.filter(isClaim);
-  const distinctClaims = distinct(comparison, claims);
-  const shown = withRoom(comparison, distinctClaims);
-  const named = new Set(claims.map(({ who }) => String(who)));
-  const groupsWhere = (test: (each: Judgement) => boolean) =>
-    new Set(judged.filter(([, each]) => test(each)).map(([group]) => group));
-  const claimed = groupsWhere(isClaim);
-  const unsettled = [...groupsWhere((each) => each.verdict !== "within")].filter((group) =>
-    !claimed.has(group) &&
-    !partsOf(conditionsOf(comparison, group)).some((part) => named.has(String(part)))
-  );
+  const { confidence, together } = groupLevel(comparison);
+  const corrected = comparison.at({ confidence });
+  const judged = againstReference(corrected, exact);
+  const scan = subgroupClaims(comparison);
+  const every = [...judged.map(([, claim]) => claim), ...againstOthers(corrected), ...scan.claims];
+
+  const standingOut = every.filter(standsOut);
+  const distinct = withoutRepeats(comparison, standingOut);
+  const shown = withRoom(comparison, distinct);
   return {
     claims: shown,
-    more: distinctClaims.length - shown.length,
+    more: distinct.length - shown.length,
     judged,
-    unsettled,
-    comparisons: together + searched,
-    hasTolerated: every.some((each) => each.sureGap > 0 && !isClaim(each)),
+    unsettled: unsettled(comparison, judged, standingOut),
+    comparisons: together + scan.searched,
+    hasTolerated: every.some((claim) => claim.sureGap > 0 && !standsOut(claim)),
   };
 }
 
-/** The confidence that each comparison of groups needs, and their number. */
-function groupLevel(comparison: Comparison): [number, number] {
-  const { study, about, groups, state } = comparison;
-  const sizes = [
-    groups.length,
-    ...loneColumns(comparison).map((column) => study.factors[column].labels.length),
+/**
+ * The confidence that each comparison of groups needs, and their number.
+ *
+ * They get half of the chance of error, and the scan, where there is one, gets the other half.
+ */
+function groupLevel(comparison: Comparison): { confidence: number; together: number } {
+  const { study, about, state } = comparison;
+  const groupings = [
+    comparison.groups.length,
+    ...otherGroupColumns(comparison).map((column) => study.factors[column].labels.length),
   ];
-  let together = sum(
-    sizes.map((size) => size * (size - 1) / 2 + (size - 1) * (rateKinds(comparison).size - 1)),
-  );
+  const otherRates = rateKinds(comparison).size - 1;
+  let together = 0;
+  for (const groups of groupings) {
+    // On selection any pair could have been met, since the best group is a benchmark too.
+    const pairs = groups * (groups - 1) / 2;
+    together += pairs + (groups - 1) * otherRates;
+  }
   if (about.outcome !== null) {
-    together += inDepth(comparison).length * (+!about.decided + +!isTwoValued(comparison));
+    const inDepth = groupsInDepth(comparison).length;
+    if (!about.decided) together += inDepth; // Calibration.
+    if (!isTwoValued(comparison)) together += inDepth; // Δ.
   }
-  return [
-    sharedConfidence(state.confidence, (study.factors.length > 1 ? 2 : 1) * together),
-    together,
-  ];
+  const halves = hasScan(comparison) ? 2 : 1;
+  return { confidence: sharedConfidence(state.confidence, halves * together), together };
 }
 
-/** Those that no broader one explains, and that owe something to a group column. */
-function subgroupClaims(comparison: Comparison): [Judgement[], number] {
+const hasScan = ({ study }: Comparison): boolean => study.factors.length > 1;
+
+/**
+ * The subgroups worth a finding, and how many were searched.
+ *
+ * Such a one is not explained by a broader one, and owes something to a group column.
+ */
+function subgroupClaims(comparison: Comparison): { claims: Claim[]; searched: number } {
+  if (!hasScan(comparison)) return { claims: [], searched: 0 };
   const { study, state } = comparison;
-  if (study.factors.length < 2) return [[], 0];
-  const [metric, depth] = [harmMetric(comparison), liveDepth(study, USUAL_DEPTH)];
-  const found = search(
-    comparison,
-    study.metric(metric),
-    depth,
-    USUAL_MIN_SIZE,
-    sharedConfidence(state.confidence, 2),
-  );
-  const claims = [...explanations(found, comparison.z)].flatMap(
-    ([subgroup, cause]): Judgement[] => {
-      const { conditions: who, own, rest, sureGap, excess } = subgroup;
-      const stratum = who.filter(([column]) => column >= study.layout.groups.length);
-      if (cause || who.length < 2 || stratum.length === who.length) return [];
-      if (stratum.length && !found.standsOut(who, stratum, found.z)) return [];
-      const figures = { value: own.value, base: rest.value, sureGap, excess, sizeAgainst: 0 };
-      return [{
-        kind: "subgroup",
-        metric,
-        verdict: verdict(ratioOf(own, rest), state.tolerance),
-        who,
-        ...figures,
-      }];
-    },
-  );
-  return [claims, found.subgroups.length];
+  const metric = study.metric(harmMetric(comparison));
+  const confidence = sharedConfidence(state.confidence, 2);
+  const depth = liveDepth(study, USUAL_DEPTH);
+  const found = search(comparison, metric, depth, USUAL_MIN_SIZE, confidence);
+  const claims: Claim[] = [];
+  for (const [subgroup, explainedBy] of explanations(found, comparison.z)) {
+    const who = subgroup.conditions;
+    const stratum = who.filter(([column]) => column >= study.layout.groups.length);
+    const isWholeGroup = who.length === 1; // It has claims of its own, against other groups.
+    if (explainedBy || isWholeGroup || stratum.length === who.length) continue;
+    // Everyone in that stratum may fare as badly, whatever their group.
+    if (stratum.length && !found.standsOut(who, stratum, found.z)) continue;
+    claims.push({
+      kind: "subgroup",
+      metric: metric.name,
+      verdict: verdict(ratioOf(subgroup.own, subgroup.rest), state.tolerance),
+      who,
+      value: subgroup.own.value,
+      base: subgroup.rest.value,
+      sureGap: subgroup.sureGap,
+      excess: subgroup.excess,
+      sizeAgainst: 0,
+    });
+  }
+  return { claims, searched: found.subgroups.length };
 }
 
-/** In order, without those that say again what another does. */
-function distinct(comparison: Comparison, claims: Judgement[]): Judgement[] {
-  const keyOf = (...parts: (string | Conditions | undefined)[]) => parts.join("/");
-  const harm = harmMetric(comparison);
-  const harmed = new Set(
-    claims.filter(({ metric }) => metric === harm).map(({ who, against }) => keyOf(who, against)),
-  );
-  const best = new Map<string, Judgement>();
-  for (
-    const claim of sortedBy(
-      claims,
-      (each) => [each.verdict !== "outside", !!each.against, -each.sizeAgainst],
-    )
-  ) {
-    const isTradeOff = claim.metric === "ppv" && harmed.has(keyOf(claim.against, claim.who));
-    if (!isTradeOff && !isUnknown(comparison, claim.against ?? [])) {
-      remember(best, keyOf(claim.metric, claim.who), () => claim);
+const victimKey = (metric: string, who: Conditions): string => `${metric}/${keyOf(who)}`;
+const sidesKey = (worse: Conditions = [], better: Conditions = []): string =>
+  `${keyOf(worse)}/${keyOf(better)}`;
+
+/** The gravest first, and without those that say again what another does. */
+function withoutRepeats(comparison: Comparison, claims: Claim[]): Claim[] {
+  const gravity = (claim: Claim) => [
+    claim.verdict !== "outside",
+    isUnknown(comparison.study, claim.who),
+    TIERS[claim.kind],
+    -claim.sureGap,
+  ];
+  const kept = new Map<string, Claim>();
+  for (const claim of sortedBy(oneForEachVictim(comparison, claims), gravity)) {
+    const hasBroader = partsOf(claim.who).some((part) => kept.has(victimKey(claim.metric, part)));
+    // The scan has already dropped the subgroups that a broader one explains.
+    if (claim.kind === "subgroup" || !hasBroader) {
+      kept.set(victimKey(claim.metric, claim.who), claim);
     }
-  }
-  const rank = (
-    { verdict, who, kind, sureGap }: Judgement,
-  ) => [verdict !== "outside", isUnknown(comparison, who), TIERS[kind], -sureGap];
-  const kept = new Map<string, Judgement>();
-  for (const claim of sortedBy([...best.values()], rank)) {
-    const hasBroader = partsOf(claim.who).some((part) => kept.has(keyOf(claim.metric, part)));
-    if (claim.kind === "subgroup" || !hasBroader) kept.set(keyOf(claim.metric, claim.who), claim);
   }
   return [...kept.values()];
 }
 
-function withRoom(comparison: Comparison, claims: Judgement[]): Judgement[] {
-  const shown: Judgement[] = [];
+/** The same people can be worse off on one measure than several others. One claim says it. */
+function oneForEachVictim(comparison: Comparison, claims: Claim[]): Claim[] {
+  const harm = harmMetric(comparison);
+  const onHarm = claims.filter(({ metric }) => metric === harm);
+  const harmed = new Set(onHarm.map(({ who, against }) => sidesKey(who, against)));
+  // A sure verdict; then the scan's, against everyone; then against the largest group.
+  const preference = (claim: Claim) => [
+    claim.verdict !== "outside",
+    claim.against !== undefined,
+    -claim.sizeAgainst,
+  ];
+  const best = new Map<string, Claim>();
+  for (const claim of sortedBy(claims, preference)) {
+    // Where prevalence differs, one group's higher error rate forces a PPV that looks worse for
+    // the other (equation 2.6). That is the same gap, and not a second victim.
+    const isTradeOff = claim.metric === "ppv" && harmed.has(sidesKey(claim.against, claim.who));
+    if (isTradeOff || isUnknown(comparison.study, claim.against ?? [])) continue;
+    const key = victimKey(claim.metric, claim.who);
+    if (!best.has(key)) best.set(key, claim);
+  }
+  return [...best.values()];
+}
+
+/** Gaps on other measures mostly follow from those on the harmful error, so each gets only a few. */
+function withRoom(comparison: Comparison, claims: Claim[]): Claim[] {
+  const harm = harmMetric(comparison);
+  const shown: Claim[] = [];
   for (const claim of claims) {
-    const echoes = shown.filter(({ metric }) => metric === claim.metric).length;
-    if (claim.metric === harmMetric(comparison) || echoes < MOST_PER_OTHER_METRIC) {
-      shown.push(claim);
-    }
+    const onSameMetric = shown.filter(({ metric }) => metric === claim.metric);
+    if (claim.metric === harm || onSameMetric.length < MOST_PER_OTHER_METRIC) shown.push(claim);
   }
   return shown.slice(0, MOST_CLAIMS);
+}
+
+function unsettled(comparison: Comparison, judged: GroupClaim[], found: Claim[]): Group[] {
+  const notCleared = new Set<Group>();
+  const withAGap = new Set<Group>();
+  for (const [group, claim] of judged) {
+    if (claim.verdict !== "within") notCleared.add(group);
+    if (standsOut(claim)) withAGap.add(group);
+  }
+  const named = new Set(found.map(({ who }) => keyOf(who)));
+  const isNamed = (group: Group) =>
+    partsOf(conditionsOf(comparison, group)).some((part) => named.has(keyOf(part)));
+  return [...notCleared].filter((group) => !withAGap.has(group) && !isNamed(group));
 }

@@ -3,39 +3,42 @@
 import { WITHHELD } from "@python/core/counts/factor.ts";
 import { MOST_SUBGROUPS_LIVE } from "@python/core/results/findings/subgroups.ts";
 import type { Metric } from "@python/types.ts";
-import { combinations, range, remember, sortedBy } from "../../arrays.ts";
+import { combinations, range, sortedBy, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import type { Study } from "../../counts/study.ts";
 import { addCells, byCell, type Counts, countsOf, poolCounts } from "../../counts/cells.ts";
+import type { Study } from "../../counts/study.ts";
 import { mapSums, subtractTotals } from "../../counts/totals.ts";
 import { proportion } from "../../metrics.ts";
 import {
   clopperPearson,
   differenceOf,
   type Estimate,
+  type Interval,
   newcombe,
   sharedConfidence,
 } from "../../stats/intervals.ts";
 import { zValue } from "../../stats/special.ts";
 import { worseSign } from "../gaps/direction.ts";
-
-/** Pairs of a column's position among the study's factors, and the code of a level; by position. */
-export type Conditions = (readonly [number, number])[];
+import { type Conditions, type Counted, crossed, keyOf, partsOf } from "./conditions.ts";
 
 export interface Subgroup {
   conditions: Conditions;
   /** The weight in the rate's denominator. */
   size: number;
   own: Estimate;
+  /** The rate of everyone else. */
   rest: Estimate;
+  /** Of `own` less `rest`. */
   difference: Estimate;
   /** The least that it is worse off by; above zero, it surely is. */
   sureGap: number;
+  /** How many would fare better at the rate of the rest. */
   excess: number;
 }
 
 export interface Search {
   metric: Metric;
+  /** 1 where a higher rate is worse, and -1 where a lower one is. */
   sign: number;
   z: number;
   /** With the surest harm first. */
@@ -44,43 +47,22 @@ export interface Search {
   standsOut(narrow: Conditions, broad: Conditions, z: number): boolean;
 }
 
-/** Every conjunction of some of these conditions, ending with all of them. */
-export const partsOf = (conditions: Conditions): Conditions[] =>
-  range(conditions.length).flatMap((size) => combinations(conditions, size + 1));
-
-const columnSets = ({ factors }: Study, depth: number): number[][] =>
-  range(depth).flatMap((size) => combinations(range(factors.length), size + 1));
+/** The most subgroups that there can be, known before any is counted. */
+function sizeOfSearch(study: Study, depth: number): number {
+  const combinationsOf = (columns: number[]) =>
+    columns.reduce((product, column) => product * study.factors[column].labels.length, 1);
+  return sum(
+    columnSets(study, depth).map((columns) => Math.min(combinationsOf(columns), study.bucketCount)),
+  );
+}
 
 /** The greatest depth, up to this one, that is quick enough for a page. */
 export function liveDepth(study: Study, depth: number): number {
-  const widths = study.factors.map(({ labels }) => labels.length);
-  const size = columnSets(study, depth)
-    .map((columns) =>
-      Math.min(columns.reduce((total, at) => total * widths[at], 1), study.bucketCount)
-    )
-    .reduce((a, b) => a + b);
-  return depth === 1 || size <= MOST_SUBGROUPS_LIVE ? depth : liveDepth(study, depth - 1);
+  while (depth > 1 && sizeOfSearch(study, depth) > MOST_SUBGROUPS_LIVE) depth--;
+  return depth;
 }
 
-/** The combinations of some columns' levels that have anyone, and their counts. */
-export function crossed(comparison: Comparison, columns: number[]): [Conditions, Counts][] {
-  const { study } = comparison;
-  const widths = study.factors.map(({ labels }) => labels.length);
-  const members = new Map<number, { bucket: number; parts: Counts[] }>();
-  for (const [bucket, counts] of comparison.bucketCounts) {
-    const key = columns.reduce(
-      (sofar, column) => sofar * widths[column] + study.code(bucket, column),
-      0,
-    );
-    remember(members, key, () => ({ bucket, parts: [] })).parts.push(counts);
-  }
-  return [...members].sort(([a], [b]) => a - b).map(([, { bucket, parts }]) => [
-    columns.map((column) => [column, study.code(bucket, column)] as const),
-    poolCounts(parts),
-  ]);
-}
-
-/** Intervals hold over the whole search, at `confidence`. */
+/** Each subgroup against everyone else. Intervals hold over the whole search, at `confidence`. */
 export function search(
   comparison: Comparison,
   metric: Metric,
@@ -88,88 +70,100 @@ export function search(
   minSize: number,
   confidence: number,
 ): Search {
-  const { factors } = comparison.study;
-  const every = columnSets(comparison.study, depth).flatMap((columns) =>
-    crossed(comparison, columns)
-  )
-    .filter(([conditions]) =>
-      conditions.every(([column, code]) => factors[column].labels[code] !== WITHHELD)
-    );
-  const known = new Map(every.map(([conditions, counts]) => [String(conditions), counts]));
+  const every = conjunctions(comparison, depth);
   const everyone = poolCounts(comparison.bucketCounts.map(([, counts]) => counts));
   const people = (counts: Counts) => addCells(counts.people, metric.denominator);
-  const kept = every.filter(([, counts]) =>
-    people(counts) >= minSize && people(counts) < people(everyone)
-  );
-  const [z, sign] = [
-    zValue(sharedConfidence(confidence, kept.length)),
-    worseSign(comparison, metric.name),
-  ];
-  const sureOf = ({ low, high }: Estimate) => sign > 0 ? low : -high;
-  const subgroups = kept.map(([conditions, counts]) => {
-    const [own, rest] = [counts, without(everyone, counts)].map((side) =>
-      clopperPearson(proportion(metric, side), z)
-    );
-    const [difference, size] = [
-      differenceOf(own, rest),
-      addCells(counts.weight, metric.denominator),
-    ];
-    return {
-      conditions,
-      size,
-      own,
-      rest,
-      difference,
-      sureGap: sureOf(difference),
-      excess: sign * difference.value * size,
-    };
+  const tested = every.filter(({ counts }) => {
+    const leavesOthers = people(counts) < people(everyone);
+    return people(counts) >= minSize && leavesOthers;
   });
+  const z = zValue(sharedConfidence(confidence, tested.length));
+  const sign = worseSign(comparison, metric.name);
+
+  const subgroups = tested.map(({ who, counts }): Subgroup => {
+    const own = clopperPearson(proportion(metric, counts), z);
+    const rest = clopperPearson(proportion(metric, without(everyone, counts)), z);
+    const difference = differenceOf(own, rest);
+    const size = addCells(counts.weight, metric.denominator);
+    const sureGap = leastHarm(difference, sign);
+    const excess = sign * difference.value * size;
+    return { conditions: who, size, own, rest, difference, sureGap, excess };
+  });
+  const tables = new Map(every.map(({ who, counts }) => [keyOf(who), counts]));
   return {
     metric,
     sign,
     z,
     subgroups: sortedBy(subgroups, ({ sureGap }) => [-sureGap]),
-    standsOut(narrow, broad, at) {
-      const [own, whole] = [narrow, broad].map((each) => known.get(String(each)) as Counts);
-      return sureOf(
-        newcombe(proportion(metric, own), proportion(metric, without(whole, own)), at),
-      ) > 0;
+    standsOut(narrow, broad, atZ) {
+      const own = tables.get(keyOf(narrow)) as Counts;
+      const others = without(tables.get(keyOf(broad)) as Counts, own);
+      const gap = newcombe(proportion(metric, own), proportion(metric, others), atZ);
+      return leastHarm(gap, sign) > 0;
     },
   };
 }
 
-/** For each subgroup that is surely worse off: the broader one that explains it, if any. */
+/** Every set of up to `depth` conditions that has anyone, and a table for each. */
+function conjunctions(comparison: Comparison, depth: number): Counted[] {
+  const { study } = comparison;
+  const every = columnSets(study, depth).flatMap((columns) => crossed(comparison, columns));
+  // The pool of small strata is no subgroup: it means other people in each group.
+  return every.filter(({ who }) =>
+    who.every(([column, code]) => study.factors[column].labels[code] !== WITHHELD)
+  );
+}
+
+/**
+ * For each subgroup that is surely worse off: the broader one that explains it, if any.
+ *
+ * That is one which ranks higher, or from whose other people it does not stand out. The very
+ * worst off stay in sight as long as they stand out.
+ */
 export function explanations(found: Search, z: number): Map<Subgroup, Subgroup | undefined> {
   const sure = found.subgroups.filter(({ sureGap }) => sureGap > 0);
-  const place = new Map(sure.map(({ conditions }, at) => [String(conditions), at]));
-  const roots = new Map<number, number>();
-  for (const at of sortedBy(range(sure.length), (each) => [sure[each].conditions.length])) {
-    const narrow = sure[at].conditions;
-    const causes = partsOf(narrow).slice(0, -1).flatMap((broad) => {
-      const cause = place.get(String(broad));
-      if (cause === undefined || (cause > at && found.standsOut(narrow, broad, z))) return [];
-      return [roots.get(cause) ?? cause];
-    });
-    if (causes.length) roots.set(at, Math.min(...causes));
+  const ranks = new Map(sure.map(({ conditions }, rank) => [keyOf(conditions), rank]));
+  // From a subgroup's rank to that of its explanation.
+  const causeOf = new Map<number, number>();
+  // The broadest first, so that their own causes are known.
+  for (const rank of sortedBy(range(sure.length), (each) => [sure[each].conditions.length])) {
+    const narrow = sure[rank].conditions;
+    const causes = [];
+    for (const broad of partsOf(narrow).slice(0, -1)) {
+      const broadRank = ranks.get(keyOf(broad));
+      if (broadRank === undefined) continue;
+      if (broadRank < rank || !found.standsOut(narrow, broad, z)) {
+        causes.push(causeOf.get(broadRank) ?? broadRank);
+      }
+    }
+    if (causes.length) causeOf.set(rank, Math.min(...causes));
   }
-  const explained = new Map(
-    sure.map((each, at): [Subgroup, Subgroup | undefined] => [each, sure[roots.get(at) ?? -1]]),
-  );
+
   const worst = worstOff(found, sure);
-  const root = worst && explained.get(worst);
-  if (root && found.standsOut(worst.conditions, root.conditions, z)) {
-    explained.set(worst, undefined);
-  }
-  return explained;
+  return new Map(sure.map((subgroup, rank) => {
+    const causeRank = causeOf.get(rank);
+    if (causeRank === undefined) return [subgroup, undefined];
+    const cause = sure[causeRank];
+    const staysInSight = subgroup === worst &&
+      found.standsOut(subgroup.conditions, cause.conditions, z);
+    return [subgroup, staysInSight ? undefined : cause];
+  }));
 }
 
 /** The one with the worst rate. */
 export const worstOff = ({ sign }: Search, among: Subgroup[]): Subgroup | undefined =>
   sortedBy(among, ({ own }) => [-sign * own.value])[0];
 
-/** Weights leave rounding behind where nobody is left. */
-const without = (whole: Counts, part: Counts): Counts =>
-  countsOf(byCell((cell) => {
+/** Every choice of up to `depth` columns. */
+const columnSets = ({ factors }: Study, depth: number): number[][] =>
+  range(depth).flatMap((size) => combinations(range(factors.length), size + 1));
+
+const leastHarm = (gap: Interval, sign: number): number => sign > 0 ? gap.low : -gap.high;
+
+function without(whole: Counts, part: Counts): Counts {
+  return countsOf(byCell((cell) => {
     const left = subtractTotals(whole[cell], part[cell]);
+    // Where nobody is left, subtracting sums of weights leaves rounding, which must be zero.
     return left.people > 0 ? left : mapSums(left, () => 0);
   }));
+}

@@ -1,4 +1,4 @@
-/** The paper's four criteria. */
+/** The paper's four criteria, each judged against the reference and a stated tolerance. */
 
 import { CRITERIA } from "@python/core/results/gaps/criteria.ts";
 import type { Comparison } from "../../comparison.ts";
@@ -28,15 +28,13 @@ export function judge(
 export const criterionNames = (comparison: Comparison): Criterion[] =>
   comparison.about.outcome === null ? ["statistical_parity"] : Object.keys(CRITERIA) as Criterion[];
 
-export const criterionVerdict = (
+export function criterionVerdict(
   comparison: Comparison,
   criterion: Criterion,
   group: Group,
   exact: Exact,
-): Verdict =>
-  criterion === "calibration" ? exact.calibration(group).verdict : judge(
-    comparison,
-    criterion,
-    comparison.counts(group),
-    comparison.counts(comparison.reference),
-  );
+): Verdict {
+  if (criterion === "calibration") return exact.calibration(group).verdict;
+  const base = comparison.counts(comparison.reference);
+  return judge(comparison, criterion, comparison.counts(group), base);
+}

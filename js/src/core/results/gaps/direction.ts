@@ -1,15 +1,18 @@
 /** Which side of a gap is worse off. That follows from whether being flagged is a harm. */
 
 import { ERRORS, RISE_WITH_FLAGS } from "@python/core/results/gaps/direction.ts";
+import type { CellName } from "@python/types.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Outcome } from "../../counts/parts.ts";
 
+/** Unless it is stated: a risk score's flag is a harm, and a bare selection is a benefit. */
 export const isBenefit = ({ state, about }: Comparison): boolean =>
   state.favorable ?? about.outcome === null;
 
 /** The outcome of those whom a mistake hurts. */
 export const wrongedOutcome = (comparison: Comparison): Outcome => isBenefit(comparison) ? 1 : 0;
 
+/** The mistake that hurts the person: a wrong flag, or a benefit wrongly refused. */
 export function harmMetric(comparison: Comparison): string {
   if (comparison.about.outcome === null) return "selection_rate";
   return isBenefit(comparison) ? "fnr" : "fpr";
@@ -22,19 +25,27 @@ export function leadingMetric(comparison: Comparison): string {
 }
 
 /** 1 if a higher rate is worse for the people concerned, and -1 if a lower one is. */
-export function worseSign(comparison: Comparison, metric: string): number {
+export const worseSign = (comparison: Comparison, metric: string): number =>
+  isHigherWorse(comparison, metric) ? 1 : -1;
+
+function isHigherWorse(comparison: Comparison, metric: string): boolean {
   const isAmong = (names: readonly string[]) => names.includes(metric);
-  const isUnstated = comparison.state.favorable === null;
-  if (comparison.about.formulas.some(([name]) => name === metric)) {
-    const countsOnly = (...cells: string[]) =>
-      comparison.study.metric(metric).numerator.every((cell) => cells.includes(cell));
-    if (countsOnly("tp", "fp") || countsOnly("fn", "tn")) {
-      return countsOnly("tp", "fp") !== isBenefit(comparison) ? 1 : -1;
-    }
-    return countsOnly("fp", "fn") ? 1 : -1;
+  const isUsersOwn = comparison.about.formulas.some(([name]) => name === metric);
+  if (isUsersOwn) {
+    return isMoreWorse(comparison.study.metric(metric).numerator, isBenefit(comparison));
   }
-  if (metric === "accuracy" || (isUnstated && !isAmong(["prevalence", "selection_rate"]))) {
-    return isAmong(ERRORS) ? 1 : -1;
+  if (metric === "accuracy") return false;
+  if (comparison.state.favorable === null && !isAmong(["prevalence", "selection_rate"])) {
+    // With no direction stated, all that is sure is that mistakes are bad.
+    return isAmong(ERRORS);
   }
-  return isAmong(RISE_WITH_FLAGS) !== isBenefit(comparison) ? 1 : -1;
+  return isBenefit(comparison) ? !isAmong(RISE_WITH_FLAGS) : isAmong(RISE_WITH_FLAGS);
+}
+
+/** A rate of the user's own is judged by the cells that it counts. */
+function isMoreWorse(counted: CellName[], flagIsBenefit: boolean): boolean {
+  const countsOnly = (...cells: CellName[]) => counted.every((cell) => cells.includes(cell));
+  if (countsOnly("tp", "fp")) return !flagIsBenefit; // Only people who are flagged.
+  if (countsOnly("fn", "tn")) return flagIsBenefit; // Only people who are not.
+  return countsOnly("fp", "fn"); // Only mistakes.
 }

@@ -1,10 +1,11 @@
-/** A metric against the reference. */
+/** Each metric against the reference group: difference, ratio, their intervals and a test. */
 
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import {
   REFERENCE_IS_UNDEFINED,
   REFERENCE_IS_ZERO,
 } from "@python/core/results/gaps/disparities.ts";
+import type { Metric } from "@python/types.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
 import { proportion, whoIsAbsent } from "../../metrics.ts";
@@ -51,21 +52,29 @@ export function metricValue(comparison: Comparison, name: string, group: Group, 
   return (auc?.(group) ?? aucOf(comparison.pool(group))).value;
 }
 
-export const whyUndefined = (comparison: Comparison, name: string, group: Group): string =>
-  comparison.isWithheld(group) ? NOT_SHOWN : whoIsAbsent(
-    comparison.study.metric(name),
-    comparison.counts(group).weight,
-    comparison.about.phrases,
-  );
+export function whyUndefined(comparison: Comparison, name: string, group: Group): string {
+  if (comparison.isWithheld(group)) return NOT_SHOWN;
+  const cells = comparison.counts(group).weight;
+  return whoIsAbsent(comparison.study.metric(name), cells, comparison.about.phrases);
+}
 
 /** How many gaps these metrics have. An undefined one is not a comparison. */
-export const comparisons = (comparison: Comparison, names: string[], auc?: AucOf): number =>
-  names.flatMap((name) => {
+export function comparisons(comparison: Comparison, names: string[], auc?: AucOf): number {
+  let defined = 0;
+  for (const name of names) {
     const base = metricValue(comparison, name, comparison.reference, auc);
-    return comparison.others.map((group) => metricValue(comparison, name, group, auc) - base);
-  }).filter(Number.isFinite).length;
+    for (const group of comparison.others) {
+      if (Number.isFinite(metricValue(comparison, name, group, auc) - base)) defined++;
+    }
+  }
+  return defined;
+}
 
-/** With `together`, intervals and tests hold for that many comparisons at once. */
+/**
+ * One metric for some groups. The reference is not tested against itself.
+ *
+ * With `together`, intervals and tests hold for that many comparisons at once.
+ */
 export function gaps(
   comparison: Comparison,
   name: string,
@@ -73,44 +82,36 @@ export function gaps(
   auc: AucOf = (group) => aucOf(comparison.pool(group)),
   together = 0,
 ): Gap[] {
-  const [metric, { reference }] = [comparison.study.metric(name), comparison];
-  const z = zValue(sharedConfidence(comparison.state.confidence, together));
-  const limitsOf = (group: Group): Limits => {
-    if (name === "auc") return aucLimits(auc(group));
-    const draws = resample(metric, comparison.counts(group));
-    return percentiles(draws, comparison.rate(name, group), metric.domain);
-  };
-  const base = metric.is_rate ? undefined : limitsOf(reference);
-  const contrast = (group: Group): Contrast => {
-    if (!base) {
-      const [own, against] = [group, reference].map((side) =>
-        proportion(metric, comparison.counts(side))
-      );
-      return rateContrast(comparison, own, against, together);
-    }
-    const own = group === reference ? base : limitsOf(group);
-    return {
-      ...combined(own(z), base(z)),
-      pValue: () => allowingFor(together, pFromIntervals(own, base, z)),
-    };
-  };
-  return groups.map((group) => {
-    const found = contrast(group);
-    const reason = Number.isNaN(found.value.value)
-      ? whyUndefined(comparison, name, group)
-      : Number.isNaN(found.ratio.value)
-      ? metricValue(comparison, name, comparison.reference, auc) === 0
-        ? REFERENCE_IS_ZERO
-        : REFERENCE_IS_UNDEFINED
-      : "";
+  const metric = comparison.study.metric(name);
+  const contrasts = metric.is_rate
+    ? rateGaps(comparison, metric, groups, together)
+    : otherGaps(comparison, metric, groups, auc, together);
+  return groups.map((group, at): Gap => {
+    const contrast = contrasts[at];
+    const reason = whyMissing(comparison, name, group, contrast, auc);
     if (group !== comparison.reference) {
-      return { ...found, group, reason, verdict: verdict(found.ratio, comparison.state.tolerance) };
+      const found = verdict(contrast.ratio, comparison.state.tolerance);
+      return { ...contrast, group, reason, verdict: found };
     }
-    const [difference, ratio] = [bare(found.difference.value), bare(found.ratio.value)];
-    return { ...found, difference, ratio, pValue: () => NaN, group, reason, verdict: "reference" };
+    return {
+      value: contrast.value,
+      difference: bare(contrast.difference.value),
+      ratio: bare(contrast.ratio.value),
+      pValue: () => NaN,
+      group,
+      reason,
+      verdict: "reference",
+    };
   });
 }
 
+function rateGaps(comparison: Comparison, metric: Metric, groups: Group[], together: number) {
+  const rateOf = (group: Group) => proportion(metric, comparison.counts(group));
+  const base = rateOf(comparison.reference);
+  return groups.map((group) => rateContrast(comparison, rateOf(group), base, together));
+}
+
+/** One rate against another, as one of so many comparisons. */
 export function rateContrast(
   comparison: Comparison,
   own: Proportion,
@@ -119,7 +120,11 @@ export function rateContrast(
 ): Contrast {
   const z = zValue(sharedConfidence(comparison.state.confidence, together));
   const pValue = () => rateTest(comparison, own, base, together);
-  return together > 1 ? { ...combined(clopperPearson(own, z), clopperPearson(base, z)), pValue } : {
+  if (together > 1) {
+    // At the high levels that many comparisons call for, Katz's interval is too short.
+    return { ...fromOwnIntervals(clopperPearson(own, z), clopperPearson(base, z)), pValue };
+  }
+  return {
     value: wilson(own, z),
     difference: newcombe(own, base, z),
     ratio: katz(own, base, z),
@@ -132,10 +137,46 @@ export const rateTest = (
   own: Proportion,
   base: Proportion,
   together: number,
-): number => allowingFor(together, proportionsP(own, base, hasEffectiveSizes(about)));
+): number => bonferroni(proportionsP(own, base, hasEffectiveSizes(about)), together);
 
-const combined = (own: Estimate, base: Estimate): Record<Mode, Estimate> => (
+/** For a metric that is no proportion, whose test comes from its intervals at many levels. */
+function otherGaps(
+  comparison: Comparison,
+  metric: Metric,
+  groups: Group[],
+  auc: AucOf,
+  together: number,
+): Contrast[] {
+  const z = zValue(sharedConfidence(comparison.state.confidence, together));
+  const limitsOf = (group: Group): Limits => {
+    if (metric.name === "auc") return aucLimits(auc(group));
+    const draws = resample(metric, comparison.counts(group));
+    return percentiles(draws, comparison.rate(metric.name, group), metric.domain);
+  };
+  const base = limitsOf(comparison.reference);
+  return groups.map((group) => {
+    const own = group === comparison.reference ? base : limitsOf(group);
+    const pValue = () => bonferroni(pFromIntervals(own, base, z), together);
+    return { ...fromOwnIntervals(own(z), base(z)), pValue };
+  });
+}
+
+const fromOwnIntervals = (own: Estimate, base: Estimate): Record<Mode, Estimate> => (
   { value: own, difference: differenceOf(own, base), ratio: ratioOf(own, base) }
 );
 
-const allowingFor = (together: number, p: number): number => Math.min(p * Math.max(together, 1), 1);
+const bonferroni = (p: number, together: number): number => Math.min(p * Math.max(together, 1), 1);
+
+/** Why a group has no value, or no ratio. Empty if it has both. */
+function whyMissing(
+  comparison: Comparison,
+  name: string,
+  group: Group,
+  { value, ratio }: Contrast,
+  auc: AucOf,
+): string {
+  if (Number.isNaN(value.value)) return whyUndefined(comparison, name, group);
+  if (!Number.isNaN(ratio.value)) return "";
+  const isZero = metricValue(comparison, name, comparison.reference, auc) === 0;
+  return isZero ? REFERENCE_IS_ZERO : REFERENCE_IS_UNDEFINED;
+}

@@ -1,13 +1,27 @@
-/** How far apart two groups' scores are. */
+/** How far apart two groups' score distributions are. */
 
 import { divide, sum } from "../../arrays.ts";
-import { poolMoments } from "../../stats/moments.ts";
 import type { Comparison } from "../../comparison.ts";
 import { type Outcome, partWith } from "../../counts/parts.ts";
+import type { Pool } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
 import { addTotals } from "../../counts/totals.ts";
 import { effectiveSize, effectiveSizeOfMean } from "../../stats/effective_size.ts";
+import { type Moments, poolMoments } from "../../stats/moments.ts";
 
+export interface Distance {
+  mean: number;
+  cohensD: number;
+  /** Half the width of the interval of Cohen's d. */
+  margin: number;
+  totalVariation: number;
+}
+
+/**
+ * Edges of the classes that distributions are compared on.
+ *
+ * Continuous scores never coincide, so comparing them value by value would always give 1.
+ */
 export const comparableEdges = ({ scale }: Comparison): number[] =>
   scale.complete ? scale.stops : scale.bands;
 
@@ -18,42 +32,67 @@ export function shares(
   outcomes: Outcome[],
   edges: number[],
 ): number[] {
-  const weights = comparison.pool(group).bands(edges, comparison.current.extra_counts)
-    .map((band) => sum(outcomes.map((outcome) => band[partWith(outcome)].weight)));
+  const bands = comparison.pool(group).bands(edges, comparison.current.extra_counts);
+  const weights = bands.map((band) => sum(outcomes.map((each) => band[partWith(each)].weight)));
   const total = sum(weights);
   return weights.map((weight) => divide(weight, total));
 }
 
+/** Half the absolute difference of two sets of shares. */
 export const totalVariation = (own: number[], base: number[]): number =>
   sum(own.map((share, index) => Math.abs(share - base[index]))) / 2;
 
-export function distance(comparison: Comparison, group: Group, outcomes: Outcome[]) {
-  const [own, base] = [group, comparison.reference].map((member) => {
-    const pool = comparison.pool(member);
-    const parts = outcomes.map((y) => ({ ...pool.scoreMoments(y), weight: pool.total(y).weight }));
-    return {
-      ...poolMoments(parts),
-      n: effectiveSize(addTotals(outcomes.map((y) => pool.total(y)))),
-      size: sizeBehindMean(comparison, member, outcomes),
-      shares: shares(comparison, member, outcomes, comparableEdges(comparison)),
-    };
-  });
-  const freedom = Math.max(own.n + base.n - 2, 0);
-  const pooled = Math.sqrt(divide(own.variance * own.n + base.variance * base.n, freedom));
-  const cohensD = divide(own.mean - base.mean, pooled);
-  const ofMeans = sum([own, base].map(({ variance, size }) => divide(variance, size - 1)));
-  const variance = divide(ofMeans, pooled ** 2) + cohensD ** 2 / (2 * (own.size + base.size));
+/** A group's scores against the reference's, among people with these outcomes. */
+export function distance(comparison: Comparison, group: Group, outcomes: Outcome[]): Distance {
+  const { reference } = comparison;
+  const own = summary(comparison.pool(group), outcomes);
+  const base = summary(comparison.pool(reference), outcomes);
+
+  // Cohen's d is in the deviation within the two groups.
+  const freedom = Math.max(own.size + base.size - 2, 0);
+  const within = Math.sqrt(divide(own.variance * own.size + base.variance * base.size, freedom));
+  const cohensD = divide(own.mean - base.mean, within);
+  // Its variance comes from the two means, and from the deviation, which is itself an estimate.
+  const ofMeans = divide(own.variance, own.sizeOfMean - 1) +
+    divide(base.variance, base.sizeOfMean - 1);
+  const ofDeviation = cohensD ** 2 / (2 * (own.sizeOfMean + base.sizeOfMean));
+  const error = Math.sqrt(divide(ofMeans, within ** 2) + ofDeviation);
+
+  const edges = comparableEdges(comparison);
   return {
     mean: own.mean,
     cohensD,
-    margin: group === comparison.reference ? NaN : comparison.z * Math.sqrt(variance),
-    totalVariation: totalVariation(own.shares, base.shares),
+    margin: group === reference ? NaN : comparison.z * error,
+    totalVariation: totalVariation(
+      shares(comparison, group, outcomes, edges),
+      shares(comparison, reference, outcomes, edges),
+    ),
   };
 }
 
-/** As far as the histogram's bars tell. At least 1. */
-function sizeBehindMean({ scale: { bars }, pool }: Comparison, group: Group, outcomes: Outcome[]) {
-  const classes = pool(group).bands(bars).map((band, bar) => ({
+/** Of some people's scores. */
+interface Summary extends Moments {
+  /** Kish's effective size. */
+  size: number;
+  sizeOfMean: number;
+}
+
+function summary(pool: Pool, outcomes: Outcome[]): Summary {
+  const parts = outcomes.map((outcome) => ({
+    ...pool.scoreMoments(outcome),
+    weight: pool.total(outcome).weight,
+  }));
+  return {
+    ...poolMoments(parts),
+    size: effectiveSize(addTotals(outcomes.map((outcome) => pool.total(outcome)))),
+    sizeOfMean: sizeOfMean(pool, outcomes),
+  };
+}
+
+/** The effective size behind a mean score, as far as the histogram's bars tell. At least 1. */
+function sizeOfMean(pool: Pool, outcomes: Outcome[]): number {
+  const { bars } = pool.tally.scale;
+  const classes = pool.bands(bars).map((band, bar) => ({
     value: bars[bar + 1],
     totals: addTotals(outcomes.map((outcome) => band[partWith(outcome)])),
   }));

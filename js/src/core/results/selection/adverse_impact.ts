@@ -1,17 +1,19 @@
-/** How often each group gets the favourable decision, against a benchmark. */
+/** Adverse impact: how often each group gets the favourable decision, against a benchmark. */
 
+import { NOISE } from "@python/core/arrays.ts";
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { MARGINS } from "@python/core/metrics.ts";
 import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/selection/adverse_impact.ts";
 import type { ViewOptions } from "@python/types.ts";
-import { divide } from "../../arrays.ts";
+import { compareInTurn, divide } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { addCells, type Counts, totalsOf } from "../../counts/cells.ts";
 import { proportionOf } from "../../stats/effective_size.ts";
-import { bare, type Estimate } from "../../stats/intervals.ts";
+import type { Group } from "../../counts/study.ts";
+import { bare, type Estimate, type Proportion } from "../../stats/intervals.ts";
 import { rateContrast, rateTest } from "../gaps/disparities.ts";
 
-interface Category {
+export interface Category {
   label: string;
   counts: Counts;
   /** Why it has no ratio, if it has none. */
@@ -30,6 +32,7 @@ export interface Selection extends Category {
   /** Computed on request: exact limits and tests are slow beside the rest. */
   interval: () => Estimate;
   pValue: () => number;
+  /** How many more must be selected to reach an impact ratio of four fifths, and of 1. */
   toFourFifths: number;
   toParity: number;
 }
@@ -44,60 +47,77 @@ export function selections(
   categories: Category[],
   benchmark?: number,
 ): Selection[] {
-  const sides = [MARGINS.flagged, MARGINS.clear];
-  if (comparison.state.favorable === false) sides.reverse();
-  const rows = categories.map((category) => {
-    const [hits, misses] = sides.map((cells) => totalsOf(category.counts, cells));
-    const own = proportionOf(hits, misses);
-    const rated = category.note ? { p: NaN, n: own.n } : own;
-    return {
-      ...category,
-      rated,
-      rate: own.p,
-      n: addCells(category.counts.weight),
-      selected: hits.weight,
-    };
-  });
-  const height = (row: typeof rows[0]) => Number.isNaN(row.rated.p) ? -1 : row.rated.p;
-  const top = benchmark === undefined
-    ? rows.reduce((a, b) => (height(b) - height(a) || b.n - a.n) > 0 ? b : a)
-    : rows[benchmark];
-  const known = rows.filter((row) => height(row) >= 0).length;
-  const pairs = benchmark === undefined ? known * (known - 1) / 2 : 1;
+  const rows = categories.map((category) => rated(comparison, category));
+  let pairs = 1;
+  if (benchmark === undefined) {
+    // The highest is partly the luckiest, so allow for every pair that could have been met.
+    const withRates = rows.filter(({ compared }) => !Number.isNaN(compared.p)).length;
+    pairs = withRates * (withRates - 1) / 2;
+  }
+  const base = benchmark === undefined ? highest(rows) : rows[benchmark];
   return rows.map((row) => {
-    const ratio = divide(row.rated.p, top.rated.p);
-    const needed = (share: number) => {
-      const missing = Number.isNaN(ratio) ? NaN : (share * top.rated.p - row.rate) * row.n;
-      return Math.max(comparison.about.weighted ? missing : Math.ceil(missing - 1e-7), 0);
+    const ratio = divide(row.compared.p, base.compared.p);
+    const moreNeeded = (wanted: number) => {
+      if (Number.isNaN(ratio)) return NaN;
+      const shortfall = (wanted * base.compared.p - row.rate) * row.n;
+      // Rounding error must not ask for one more.
+      return Math.max(comparison.about.weighted ? shortfall : Math.ceil(shortfall - 1e-7), 0);
     };
+    const isBase = row === base;
     return {
       ...row,
       ratio,
-      isBenchmark: row === top && !Number.isNaN(ratio),
-      isBelow: ratio < FOUR_FIFTHS - 1e-12,
-      isTested: row !== top && !Number.isNaN(row.rated.p + top.rated.p),
+      isBenchmark: isBase && !Number.isNaN(ratio),
+      isBelow: ratio < FOUR_FIFTHS - NOISE,
+      isTested: !isBase && !Number.isNaN(row.compared.p) && !Number.isNaN(base.compared.p),
       interval: () =>
-        row === top ? bare(ratio) : rateContrast(comparison, row.rated, top.rated, pairs).ratio,
-      pValue: () => row === top ? NaN : rateTest(comparison, row.rated, top.rated, pairs),
-      toFourFifths: needed(FOUR_FIFTHS),
-      toParity: needed(1),
+        isBase ? bare(ratio) : rateContrast(comparison, row.compared, base.compared, pairs).ratio,
+      pValue: () => isBase ? NaN : rateTest(comparison, row.compared, base.compared, pairs),
+      toFourFifths: moreNeeded(FOUR_FIFTHS),
+      toParity: moreNeeded(1),
     };
   });
+}
+
+interface Rated extends Category, Pick<Selection, "n" | "selected" | "rate"> {
+  /** Its rate as ratios use it, which is NaN if it has a note. */
+  compared: Proportion;
+}
+
+function rated({ state }: Comparison, category: Category): Rated {
+  const flagged = totalsOf(category.counts, MARGINS.flagged);
+  const spared = totalsOf(category.counts, MARGINS.clear);
+  // Where a flag is a harm, those not flagged are the ones selected.
+  const [selected, refused] = state.favorable === false ? [spared, flagged] : [flagged, spared];
+  const own = proportionOf(selected, refused);
+  return {
+    ...category,
+    n: addCells(category.counts.weight),
+    selected: selected.weight,
+    rate: own.p,
+    compared: category.note ? { p: NaN, n: own.n } : own,
+  };
+}
+
+/** Of those tied for the highest rate, the largest, which gives the strongest test. */
+function highest(rows: Rated[]): Rated {
+  const standing = ({ compared, n }: Rated) => [Number.isNaN(compared.p) ? -1 : compared.p, n];
+  return rows.reduce((best, row) => compareInTurn(standing(row), standing(best)) > 0 ? row : best);
 }
 
 export function adverseImpact(
   comparison: Comparison,
   against: ViewOptions["AdverseImpact"]["against"] = "highest",
 ): Selection[] {
-  const chosen = against === "reference" ? comparison.reference : undefined;
+  const benchmark = against === "reference" ? comparison.reference : undefined;
+  const noteOn = (group: Group) => {
+    if (comparison.isWithheld(group)) return NOT_SHOWN;
+    return group.isUnknown && group !== benchmark ? UNKNOWN : "";
+  };
   const categories = comparison.groups.map((group) => ({
     label: group.label,
     counts: comparison.counts(group),
-    note: comparison.isWithheld(group)
-      ? NOT_SHOWN
-      : group.isUnknown && group !== chosen
-      ? UNKNOWN
-      : "",
+    note: noteOn(group),
   }));
-  return selections(comparison, categories, chosen && comparison.groups.indexOf(chosen));
+  return selections(comparison, categories, benchmark && comparison.groups.indexOf(benchmark));
 }

@@ -1,7 +1,6 @@
 /** Adverse impact in the layout of New York City's Local Law 144. */
 
-import { NOT_SHOWN } from "@python/core/counts/factor.ts";
-import { MISSING } from "@python/core/counts/factor.ts";
+import { MISSING, NOT_SHOWN } from "@python/core/counts/factor.ts";
 import {
   ABOVE,
   IN_NO_CATEGORY,
@@ -15,12 +14,13 @@ import type { Comparison } from "../../comparison.ts";
 import { idOf } from "../../counts/study.ts";
 import { addCells, type Counts, poolCounts } from "../../counts/cells.ts";
 import type { BucketTotals } from "../../counts/tally.ts";
-import { benefit, type Selection, selections } from "./adverse_impact.ts";
+import { benefit, type Category, type Selection, selections } from "./adverse_impact.ts";
 
 export interface Median {
   value: number;
-  /** Empty where there is no filter to make that a question. */
+  /** Whose it is. Empty where there is no filter to make that a question. */
   whose: string;
+  /** False where the scores are on a grid, and it is the nearest cutoff of that. */
   is_exact: boolean;
   /** Those at or below it. */
   totals: BucketTotals;
@@ -31,48 +31,74 @@ export function selectedAs(comparison: Comparison, median?: Median): string {
   return comparison.state.favorable === false ? NOT_ABOVE : ABOVE;
 }
 
-/** Each group column alone and then their crossing, each ending with its unknowns. */
+/** A group of all the group columns crossed. Every row of every table is made of these. */
+interface FinestGroup {
+  /** Its labels in some of the columns. */
+  labelsIn(columns: string[]): Labels;
+  counts: Counts;
+}
+
+/** A table for each category, under its title, over everyone whom the filter keeps. */
 export function localLaw144(
   comparison: Comparison,
   median: Median | undefined,
   excludeSmall: boolean,
 ): [string, Selection[]][] {
+  const names = comparison.study.layout.groups.map((factor) => factor.name);
+  const finest = finestGroups(comparison, names, median);
+  return categories(names).map((columns) => [
+    columns.join(" × "),
+    categoryTable(comparison, finest, columns, excludeSmall),
+  ]);
+}
+
+/** Each group column alone, and then their crossing. */
+function categories(names: string[]): string[][] {
+  const alone = names.map((name) => [name]);
+  return names.length > 1 ? [...alone, names] : alone;
+}
+
+/** With a median, to be above it is to be flagged. Otherwise the audit's own cutoffs decide. */
+function finestGroups(comparison: Comparison, names: string[], median?: Median): FinestGroup[] {
   const { study, state, current } = comparison;
-  const names = study.layout.groups.map((factor) => factor.name);
-  const part = (labels: Labels, columns: string[]) => columns.map((n) => labels[names.indexOf(n)]);
-  const finest = [...study.grouping(names).values()].map((group) => {
+  return [...study.grouping(names).values()].map((group) => {
+    const labelsIn = (columns: string[]) =>
+      columns.map((column) => group.labels[names.indexOf(column)]);
     const pool = comparison.pool(group);
-    const cutoff = comparison.cutoff(comparison.find(part(group.labels, state.group_by)));
-    const counts = median
-      ? pool.countsAbove(median.totals)
-      : pool.counts(cutoff, current.extra_counts);
-    return { labels: group.labels, counts };
+    if (median) return { labelsIn, counts: pool.countsAbove(median.totals) };
+    const cutoff = comparison.cutoff(comparison.find(labelsIn(state.group_by)));
+    return { labelsIn, counts: pool.counts(cutoff, current.extra_counts) };
   });
+}
+
+/** A row for each known group, and a last one for all whose group is not known. */
+function categoryTable(
+  comparison: Comparison,
+  finest: FinestGroup[],
+  columns: string[],
+  excludeSmall: boolean,
+): Selection[] {
+  const { study, state } = comparison;
+  const grouping = study.grouping(columns);
+  const tablesOfGroup = new Map<string, Counts[]>();
+  const tablesOfUnknown: Counts[] = [];
+  for (const { labelsIn, counts } of finest) {
+    const id = idOf(labelsIn(columns));
+    if (grouping.get(id)?.isUnknown) tablesOfUnknown.push(counts);
+    else remember(tablesOfGroup, id, () => []).push(counts);
+  }
+
   const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));
-  return [...names.map((name) => [name]), ...names.length > 1 ? [names] : []].map((columns) => {
-    const [grouping, members] = [study.grouping(columns), new Map<string, Counts[]>()];
-    for (const { labels, counts } of finest) {
-      const id = idOf(part(labels, columns));
-      remember(members, grouping.get(id)?.isUnknown ? MISSING : id, () => []).push(counts);
-    }
-    const known = [...grouping.values()].filter(({ isUnknown }) => !isUnknown).map(
-      ({ id, label, buckets }) => {
-        const counts = poolCounts(members.get(id) ?? []);
-        const isSmall = excludeSmall && addCells(counts.weight) < SMALL_CATEGORY * everyone;
-        return {
-          label,
-          counts,
-          note: study.isWithheld(buckets, state.where) ? NOT_SHOWN : isSmall ? TOO_SMALL : "",
-        };
-      },
-    );
-    const unknown = {
-      label: MISSING,
-      counts: poolCounts(members.get(MISSING) ?? []),
-      note: IN_NO_CATEGORY,
-    };
-    const rows = selections(comparison, [...known, unknown]);
-    rows[known.length].rate = NaN;
-    return [columns.join(" × "), rows];
+  const least = excludeSmall ? SMALL_CATEGORY * everyone : 0;
+  const known = [...grouping.values()].filter(({ isUnknown }) => !isUnknown);
+  const ofKnown = known.map(({ id, label, buckets }): Category => {
+    const counts = poolCounts(tablesOfGroup.get(id) ?? []);
+    if (study.isWithheld(buckets, state.where)) return { label, counts, note: NOT_SHOWN };
+    return { label, counts, note: addCells(counts.weight) < least ? TOO_SMALL : "" };
   });
+  const unknown = { label: MISSING, counts: poolCounts(tablesOfUnknown), note: IN_NO_CATEGORY };
+  const rows = selections(comparison, [...ofKnown, unknown]);
+  // The unknown are counted, but given no rate.
+  rows[ofKnown.length].rate = NaN;
+  return rows;
 }
