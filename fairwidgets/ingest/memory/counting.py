@@ -15,10 +15,10 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.ingest import factors, values, yes_no
 from fairwidgets.ingest.bands import as_bands
 from fairwidgets.ingest.buckets import Buckets, cross
-from fairwidgets.ingest.clusters import with_clusters
 from fairwidgets.ingest.columns import Columns
 from fairwidgets.ingest.exclusions import NO_ROWS, Exclusions
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.memory.clusters import with_clusters
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.summary_table import numbers_selected
 from fairwidgets.ingest.memory.tallies import tallies_of
