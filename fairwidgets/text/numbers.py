@@ -1,10 +1,15 @@
-"""Numbers as text, digit for digit as the page writes them. An undefined value is a dash."""
+"""Numbers as text, digit for digit as the page writes them. An undefined value is a dash.
+
+Figures that are read side by side share one `Digits`, so that a sentence, its table and its chart
+round alike. `sentences.metric_digits` gives those of a metric.
+"""
 
 import math
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,6 +22,11 @@ Format = Callable[[float], str]
 _HALF_UP = Context(prec=400, rounding=ROUND_HALF_UP)
 # Sums taken in another order can land on either side of an exact half.
 NUDGE = 1e-11
+# A gap is shown as at least so many steps of the last digit, or rounding could hide it.
+STEPS_IN_A_GAP = 3
+# A gap within so many standard errors may be chance, and further digits of it would be noise.
+ERRORS_IN_NOISE = 2
+MOST_DECIMALS = 8
 
 
 def plain(value: float) -> str:
@@ -72,15 +82,118 @@ def rough_percent(share: float) -> str:
     return f"{plain(math.floor(1000 * share) / 10) if whole == '100' else whole}%"
 
 
+def _clear_of(thresholds: Sequence[float], decimals: int, size: float) -> str:
+    """With further decimals where it would read as a threshold that it is not: 0.798, not 0.80."""
+    others = [threshold for threshold in thresholds if abs(size - threshold) > NUDGE]
+    while decimals < MOST_DECIMALS:
+        text = _with_decimals(decimals, size)
+        if all(text != _with_decimals(decimals, threshold) for threshold in others):
+            break
+        decimals += 1
+    return _with_decimals(decimals, size)
+
+
+def ratio_format(tolerance: float) -> Format:
+    """A ratio, or an end of its interval, reads as on its true side of 1 and of the tolerance."""
+    return _defined(partial(_clear_of, (0, tolerance, 1, 1 / tolerance), 2))
+
+
+def tolerance_range(tolerance: float) -> str:
+    """The ratios that pass. A limit that two decimals would move gets four."""
+    ends = (tolerance, 1 / tolerance)
+    return " to ".join(
+        fixed(2 if abs(100 * end - round(100 * end)) < NUDGE else 4)(end) for end in ends
+    )
+
+
+class Digits(NamedTuple):
+    """How some figures that are read together, and the gaps between them, are written."""
+
+    # Counted on the figure itself: 2 is a whole percentage.
+    decimals: int
+    # A figure: "45%".
+    value: Format
+    # A gap, without its unit: "22", for 22 points.
+    size: Format
+
+    def gap(self, own: float, base: float) -> float:
+        """Between two figures as they are written, so that a reader who subtracts them agrees."""
+        return self._as_written(own) - self._as_written(base)
+
+    def gap_within(self, own: float, base: float, low: float, high: float) -> list[float]:
+        """That gap and the ends of its interval, which rounding must not leave it outside."""
+        gap = self.gap(own, base)
+        return [gap, gap if gap < low else low, gap if gap > high else high]
+
+    def at_least(self, gap: float) -> str:
+        """The least that a gap can be, rounded down. Under one step it keeps one more decimal."""
+        steps = 10**self.decimals
+        if gap * steps + NUDGE < 1:
+            steps *= 10
+        return self.size(math.floor(gap * steps + NUDGE) / steps)
+
+    def _as_written(self, value: float) -> float:
+        if not math.isfinite(value):
+            return value
+        steps: int = 10**self.decimals
+        return math.copysign(math.floor((abs(value) + NUDGE) * steps + 0.5) / steps, value)
+
+
+def in_percent(decimals: int) -> Digits:
+    """Percentages with so many decimals. A few never read as none, nor most as all."""
+    return Digits(
+        decimals=decimals + 2,
+        value=_defined(lambda share: f"{_clear_of((0, 100), decimals, 100 * share)}%"),
+        size=_defined(lambda gap: _clear_of((0,), decimals, 100 * gap)),
+    )
+
+
+def in_units(decimals: int) -> Digits:
+    size = _defined(partial(_clear_of, (0,), decimals))
+    return Digits(decimals=decimals, value=fixed(decimals), size=size)
+
+
+class Rates(NamedTuple):
+    """Two rates that are compared."""
+
+    own: float
+    base: float
+    # The standard error of their gap. Without it, the gap is taken to be real.
+    error: float = 0.0
+
+
+def rate_digits(pairs: Iterable[Rates]) -> Digits:
+    """The fewest decimals that serve every pair: 45% against 23%, and 1.4% against 0.7%."""
+    step = min(map(_widest_step, pairs), default=math.inf)
+    decimals = 2
+    while decimals < MOST_DECIMALS and 10**-decimals > step + NUDGE:
+        decimals += 1
+    return in_percent(decimals - 2)
+
+
+def _widest_step(pair: Rates) -> float:
+    """The most that one step of the last digit may be worth."""
+    # How far each rate is from 0% or 100%. One that is undefined, or at the very end, needs nothing.
+    rooms = [min(rate, 1 - rate) for rate in (pair.own, pair.base) if NUDGE < rate < 1 - NUDGE]
+    if not rooms:
+        return math.inf
+    # The rate that is further from the end gets two digits of its own, and the nearer at least one.
+    step = min(max(rooms) / 10, min(rooms))
+    gap = abs(pair.own - pair.base)
+    if ERRORS_IN_NOISE * pair.error > gap:
+        gap = ERRORS_IN_NOISE * pair.error
+    return min(step, gap / STEPS_IN_A_GAP) if gap > NUDGE else step
+
+
 def signed(form: Format) -> Format:
     return lambda value: (
         ("+" if value > 0 and re.search("[1-9]", form(value)) else "") + form(value)
     )
 
 
-def on_scale(width: float) -> Format:
-    """Enough decimals to show a hundredth of this range."""
-    return fixed(min(max(3 - math.floor(math.log10(width or 1)), 0), 8))
+def on_scale(width: float) -> Digits:
+    """Enough decimals to show a thousandth of this range."""
+    return in_units(min(max(3 - math.floor(math.log10(width or 1)), 0), MOST_DECIMALS))
 
 
 def with_interval(estimate: Iterable[float], form: Format) -> str:

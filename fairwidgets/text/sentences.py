@@ -7,6 +7,9 @@ its own file.
 import math
 from collections.abc import Iterable, Sequence
 
+import numpy as np
+
+from fairwidgets.core.arrays import divide
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
@@ -17,7 +20,7 @@ from fairwidgets.core.results.gaps.disparities import why_undefined
 from fairwidgets.core.results.gaps.impact import policy_range
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.core.stats.effective_size import batches_with_people
+from fairwidgets.core.stats.effective_size import Proportion, batches_with_people
 from fairwidgets.text import numbers
 
 SMALL_GROUP = 50
@@ -266,6 +269,31 @@ def metric_lead(comparison: Comparison, name: str) -> str:
     return of_pair(comparison, share, metric.rests_on)
 
 
+def metric_digits(comparison: Comparison, name: str, *also: numbers.Rates) -> numbers.Digits:
+    """How a metric is written wherever it is shown. It does not depend on the focus.
+
+    `also` are further pairs that are shown with the groups, such as a subgroup and everyone else.
+    """
+    metric = comparison.study.metrics[name]
+    if not metric.is_rate:
+        digits = numbers.in_units(3)
+        return digits._replace(size=numbers.in_percent(1).size) if metric.is_bounded else digits
+    pairs = rates_against(metric.proportion(comparison.counts), comparison.reference)
+    return numbers.rate_digits([*pairs, *also])
+
+
+def rates_against(rates: Proportion, base: int) -> list[numbers.Rates]:
+    """One of some rates, paired with each of the others, or else alone."""
+    variances = divide(rates.rate * (1 - rates.rate), rates.size)
+    errors = np.sqrt(np.maximum(variances + variances[base], 0))
+    pairs = [
+        numbers.Rates(own=float(rate), base=float(rates.rate[base]), error=float(error))
+        for rate, error in zip(rates.rate, errors, strict=True)
+    ]
+    del pairs[base]
+    return pairs or [numbers.Rates(own=float(rates.rate[base]), base=math.nan)]
+
+
 def gap_text(metric: Metric, gap: float, is_signed: bool = False) -> str:
     """In points, unless the metric has units of its own."""
     form = numbers.points if metric.is_bounded else numbers.thousandths
@@ -279,7 +307,7 @@ def gap_unit(metric: Metric) -> str:
 def amount_format(comparison: Comparison) -> numbers.Format:
     """How to write an amount of the policy in force."""
     low, high = policy_range(comparison)
-    return numbers.on_scale(high - low)
+    return numbers.on_scale(high - low).value
 
 
 def unit_suffix(comparison: Comparison) -> str:

@@ -75,7 +75,7 @@ function figures(study: Study, { figures: { groups } }: Note): Table {
       ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),
       ...outcomes.map((
         name,
-      ): Table["columns"][0] => [`Δ, ${name}`, signed(onScale(2 * largest(deltas, 0.5)))]),
+      ): Table["columns"][0] => [`Δ, ${name}`, signed(onScale(2 * largest(deltas, 0.5)).value)]),
     ],
     rows: groups.map(({ group, counts, delta, withheld }) => [
       labelOf(group),

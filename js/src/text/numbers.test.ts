@@ -32,5 +32,5 @@ Deno.test("an interval is shown only when both ends are known", () => {
 });
 
 Deno.test("a narrower scale gets more decimals", () => {
-  equal([1000, 24, 1].map((width) => format.onScale(width)(5.12345)), ["5", "5.12", "5.123"]);
+  equal([1000, 24, 1].map((width) => format.onScale(width).value(5.12345)), ["5", "5.12", "5.123"]);
 });

@@ -9,7 +9,9 @@ import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells, totalsOf } from "../core/counts/cells.ts";
 import { batchesWithPeople } from "../core/stats/effective_size.ts";
-import { value } from "../core/metrics.ts";
+import { remember } from "../core/arrays.ts";
+import { proportion, value } from "../core/metrics.ts";
+import type { Proportion } from "../core/stats/intervals.ts";
 import { misstatedProbability } from "../core/results/calibration/by_band.ts";
 import { type AucOf, metricValue, whyUndefined } from "../core/results/gaps/disparities.ts";
 import { policyRange } from "../core/results/gaps/impact.ts";
@@ -18,9 +20,14 @@ import { pooledNow } from "../core/results/alternatives/sweep.ts";
 import {
   count,
   decimal,
+  Digits,
   type Format,
+  inPercent,
+  inUnits,
   onScale,
   points,
+  rateDigits,
+  type Rates,
   roughPercent,
   roundedTo,
   thousandths,
@@ -186,10 +193,44 @@ export function metricLead(comparison: Comparison, name: string, auc?: AucOf): s
   return ofPair(comparison, share, rests_on);
 }
 
+// Every cell of a table asks for its digits, on every frame of a drag.
+const pairsOf = new WeakMap<Comparison, Map<string, { pairs: Rates[]; digits: Digits }>>();
+
+/**
+ * How a metric is written wherever it is shown. It does not depend on the focus.
+ *
+ * `also` are further pairs that are shown with the groups, such as a subgroup and everyone else.
+ */
+export function metricDigits(comparison: Comparison, name: string, ...also: Rates[]): Digits {
+  const metric = comparison.study.metric(name);
+  if (!metric.is_rate) {
+    const { decimals, value, size } = inUnits(3);
+    return new Digits(decimals, value, metric.is_bounded ? inPercent(1).size : size);
+  }
+  if (!pairsOf.has(comparison)) pairsOf.set(comparison, new Map());
+  const { pairs, digits } = remember(pairsOf.get(comparison)!, name, () => {
+    const rates = comparison.groups.map((group) => proportion(metric, comparison.counts(group)));
+    const pairs = ratesAgainst(rates, comparison.groups.indexOf(comparison.reference));
+    return { pairs, digits: rateDigits(pairs) };
+  });
+  return also.length ? rateDigits([...pairs, ...also]) : digits;
+}
+
+/** One of some rates, paired with each of the others, or else alone. */
+export function ratesAgainst(rates: Proportion[], base: number): Rates[] {
+  const variances = rates.map(({ p, n }) => p * (1 - p) / n);
+  const pairs = rates.map(({ p }, at) => ({
+    own: p,
+    base: rates[base].p,
+    error: Math.sqrt(Math.max(variances[at] + variances[base], 0)),
+  })).toSpliced(base, 1);
+  return pairs.length ? pairs : [{ own: rates[base].p, base: NaN }];
+}
+
 /** How to write an amount of the policy in force. */
 export function amountFormat(comparison: Comparison): Format {
   const [low, high] = policyRange(comparison);
-  return onScale(high - low);
+  return onScale(high - low).value;
 }
 
 export const unitSuffix = ({ state: { policy } }: Comparison): string =>

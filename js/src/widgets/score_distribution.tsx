@@ -22,7 +22,7 @@ import type { Table } from "../text/table.ts";
 type Options = ViewOptions["ScoreDistribution"];
 
 function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Table {
-  const score = onScale(10 * (comparison.scale.high - comparison.scale.low));
+  const score = onScale(10 * (comparison.scale.high - comparison.scale.low)).value;
   const classes = comparison.about.outcome === null ? [] : OUTCOMES;
   return {
     columns: [
