@@ -12,7 +12,12 @@ from fairwidgets.widgets.options import choice, switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
-LEAD = "Against {base}, {metric} is {parts}."
+OF_PAIR = {
+    "outside": "The gap is beyond the tolerance.",
+    "within": "The gap is within the tolerance.",
+    "inconclusive": "The gap may be within the tolerance, or beyond it.",
+}
+OF_OTHERS = "Against {base}, {metric} is {parts}."
 PART = "{verdict} for {groups}"
 MOST_IN_LEAD = 2
 ORDER = ("outside", "within", "inconclusive")
@@ -48,26 +53,29 @@ class Disparities(ChartView):
         return comparisons(comparison, names) if self.simultaneous else 0
 
     def _lead(self, comparison: Comparison) -> str:
-        metric, pair = comparison.metric, sentences.metric_lead(comparison, comparison.state.metric)
-        together = self._together(comparison)
-        verdicts = gap_table(comparison, [metric.name], together)["verdict"].tolist()
+        """The pair in focus and its verdict, and then the verdicts of the other groups."""
+        metric = comparison.metric
+        table = gap_table(comparison, [metric.name], self._together(comparison))
+        verdicts = table["verdict"].tolist()
+        has_gap = comparison.focus != comparison.reference and pd.notna(
+            table["difference"].iloc[comparison.focus]
+        )
+        others = [group for group in comparison.ranked if group not in comparison.pair]
         parts = []
         for verdict in ORDER:
-            if labels := [
-                comparison.labels[g] for g in comparison.ranked if verdicts[g] == verdict
-            ]:
-                parts.append(
-                    PART.format(
-                        verdict=sentences.VERDICTS[verdict],
-                        groups=sentences.first_few(labels, MOST_IN_LEAD),
-                    )
-                )
-        lead = LEAD.format(
+            if labels := [comparison.labels[g] for g in others if verdicts[g] == verdict]:
+                groups = sentences.first_few(labels, MOST_IN_LEAD)
+                parts.append(PART.format(verdict=sentences.VERDICTS[verdict], groups=groups))
+        of_others = OF_OTHERS.format(
             metric=metric.name_in_sentence,
             base=comparison.labels[comparison.reference],
             parts="; ".join(parts),
         )
-        return sentences.joined(lead, pair) if parts else pair
+        return sentences.joined(
+            sentences.metric_lead(comparison, metric.name),
+            OF_PAIR[verdicts[comparison.focus]] if has_gap else "",
+            of_others if parts else "",
+        )
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         metrics = None if self.overview else comparison.state.metric

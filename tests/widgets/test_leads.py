@@ -7,6 +7,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.core.words import words_from
+from fairwidgets.widgets.disparities import OF_PAIR
 from fairwidgets.wire import catalogue
 from tests.samples.awkward import AWKWARD
 from tests.samples.cases import CASES
@@ -57,7 +58,7 @@ def test_no_lead_has_a_hole_or_an_impossible_figure(odd, name):
 def test_nothing_is_claimed_of_nobody_and_little_of_a_few(odd, name):
     lead, figures, _ = shown(getattr(fw, name), odd)
     if not sizes(odd).all():
-        assert figures == [] or name == "Disparities"  # It also speaks of the other groups.
+        assert figures == []
     elif sizes(odd).min() < 50 and (figures or name == "Criteria"):
         assert re.search(r"small number of people: \d in g1", lead)
 
@@ -81,6 +82,12 @@ def test_no_two_views_open_alike(audit):
 def test_disparities(odd):
     lead, _, table = shown(fw.Disparities, odd)
     verdicts = table.verdict.droplevel("metric").drop(odd.reference)
+    if is_comparable(odd) and "undefined" not in lead:
+        assert re.match(rf"Of those .*? of {odd.focus} defendants", lead)
+        assert OF_PAIR[verdicts[odd.focus]] in lead
+    else:
+        assert "The gap" not in lead
+    verdicts = verdicts.drop(odd.focus, errors="ignore")
     for verdict in ("outside", "within", "inconclusive"):
         part = re.search(rf"{verdict}(?: tolerance)? for ([^;.]*?)(?: and (\d+) more)?[;.]", lead)
         groups, more = (re.findall(r"g\d+", part[1]), int(part[2] or 0)) if part else ([], 0)

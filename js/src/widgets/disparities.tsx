@@ -36,24 +36,23 @@ import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Disparities"];
 
+/** The pair in focus and its verdict, and then the verdicts of the other groups. */
 export function lead(comparison: Comparison, options: Options, { auc }: Exact): string {
-  const { metric, reference, ranked } = comparison;
-  const pair = metricLead(comparison, metric.name, auc);
+  const { metric, reference, ranked, pair } = comparison;
   const found = gaps(comparison, metric.name, ranked, auc, together(comparison, options, auc));
+  const [ofFocus] = found;
+  const others = found.filter(({ group }) => !pair.includes(group));
   const parts = wording.ORDER.flatMap((verdict) => {
-    const labels = found.filter((gap) => gap.verdict === verdict).map(({ group }) => group.label);
-    return labels.length
-      ? [
-        fill(wording.PART, {
-          verdict: VERDICTS[verdict],
-          groups: firstFew(labels, wording.MOST_IN_LEAD),
-        }),
-      ]
-      : [];
+    const labels = others.filter((gap) => gap.verdict === verdict).map(({ group }) => group.label);
+    const groups = firstFew(labels, wording.MOST_IN_LEAD);
+    return labels.length ? [fill(wording.PART, { verdict: VERDICTS[verdict], groups })] : [];
   }).join("; ");
   return joined(
-    parts && fill(wording.LEAD, { metric: metric.name_in_sentence, base: reference.label, parts }),
-    pair,
+    metricLead(comparison, metric.name, auc),
+    ofFocus.verdict !== "reference" && !Number.isNaN(ofFocus.difference.value) &&
+      wording.OF_PAIR[ofFocus.verdict],
+    parts &&
+      fill(wording.OF_OTHERS, { metric: metric.name_in_sentence, base: reference.label, parts }),
   );
 }
 
