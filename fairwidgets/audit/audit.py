@@ -223,7 +223,12 @@ class Audit(traitlets.HasTraits):
         return findings_table(self._comparison)
 
     def scan(
-        self, metric: str | None = None, *, depth: int = 3, min_size: int = 30
+        self,
+        metric: str | None = None,
+        *,
+        depth: int = 3,
+        min_size: int = 30,
+        worse: Literal["higher", "lower"] | None = None,
     ) -> pd.DataFrame:
         """Each conjunction of levels of the group columns and covariates, against everyone else.
 
@@ -239,13 +244,16 @@ class Audit(traitlets.HasTraits):
             The most levels in one conjunction.
         min_size
             The fewest people in a subgroup's denominator.
+        worse
+            The side of the rate to search for, "higher" or "lower". By default it follows
+            `favorable`.
 
         Examples
         --------
         >>> audit.scan(depth=1).loc[0, "where"]
         {'priors_count': '>10'}
         """
-        return scan(self._comparison, metric, depth, min_size)
+        return scan(self._comparison, metric, depth, min_size, worse)
 
     def confusion(self, *, by: str | None = None) -> pd.DataFrame:
         """Each group's `tp`, `fp`, `fn` and `tn`; with `by`, within each level of a column.

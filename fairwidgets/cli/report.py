@@ -13,6 +13,7 @@ from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from, policy
 from fairwidgets.cli.summary import preamble, summary
 from fairwidgets.core.errors import DataWarning, InputError
+from fairwidgets.core.results.findings.subgroups import WORSE_SIGNS
 from fairwidgets.core.results.gaps.disparities import CORRECTIONS
 from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS
 from fairwidgets.core.results.selection.layouts import selection_table
@@ -35,7 +36,7 @@ _STRATIFIED: dict[str, Callable[..., pd.DataFrame]] = {
 }
 _WHOLE: dict[str, Callable[..., pd.DataFrame]] = {
     "findings": lambda audit: _ranked(audit.findings()),
-    "scan": lambda audit: _ranked(audit.scan()),
+    "scan": lambda audit, **options: _ranked(audit.scan(**options)),
     "calibration": Audit.calibration,
     "calibration_summary": Audit.calibration_summary,
     "decision_curve": Audit.decision_curve,
@@ -71,6 +72,7 @@ def add_to(commands: Any) -> None:
     add("--correction", choices=CORRECTIONS, help="for --table disparities")
     add("--overall", action="store_true", help="for --table metrics: add a row for everyone")
     add("--match", choices=["selection_rate"], help="for --table models: flag equal shares")
+    add("--worse", choices=list(WORSE_SIGNS), help="for --table scan: the side to search for")
     add("--save", metavar="FILE", help="also save the audit, for compare or fw.load")
 
     add = parser.add_argument_group("an HTML report").add_argument
@@ -153,6 +155,7 @@ def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
         "--correction needs --table disparities.": args.correction and args.table != "disparities",
         "--overall needs --table metrics.": args.overall and args.table != "metrics",
         "--match needs --table models.": args.match and args.table != "models",
+        "--worse needs --table scan.": args.worse and args.table != "scan",
         "--against needs --table adverse_impact.": args.against != "highest" and not has_ratios,
         "--title, --author and --sections need an HTML report: -o report.html.": kind != "html"
         and (args.title or args.author or args.sections),
@@ -164,7 +167,7 @@ def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
 def _table(audit: Audit, args: argparse.Namespace, name: str, by: str | None) -> pd.DataFrame:
     options = {
         flag: getattr(args, flag)
-        for flag in ("correction", "overall", "match")
+        for flag in ("correction", "overall", "match", "worse")
         if getattr(args, flag)
     }
     if name in _LAYOUTS:

@@ -9,7 +9,9 @@ from fairwidgets.core.results.findings.subgroups import (
     MOST_DEPTH,
     USUAL_DEPTH,
     USUAL_MIN_SIZE,
+    WORSE_SIGNS,
     Search,
+    checked_side,
     explanations,
     live_depth,
     scan,
@@ -22,10 +24,14 @@ from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Tab
 
-LEAD = "Of {searched} subgroups searched, {count} clearly worse off than everyone else. {worst}"
+LEAD = (
+    "Of {searched} subgroups searched, {count} clearly worse off than everyone else, "
+    "with a {side} {metric}. {worst}"
+)
 ONE, SEVERAL = "1 is", "{count} are"
 LEAD_NONE = (
-    "None of the {searched} subgroups searched is clearly worse off than everyone else on {metric}."
+    "None of the {searched} subgroups searched is clearly worse off than everyone else, "
+    "taking a {side} {metric} as worse."
 )
 LEAD_EMPTY = "No subgroup has {least} people to count, and others to set them against."
 MOST_ROWS = 12
@@ -38,8 +44,8 @@ def _metric(view: View, _: str, name: str | None) -> str | None:
 class Subgroups(View):
     """`Audit.scan`, with each subgroup folded under a broader one that explains it.
 
-    Clicking one sets the audit to it. `metric`, `depth` and `min_size` are as in `Audit.scan`, but
-    a search of more than 5,000 subgroups stops at a lesser depth here.
+    Clicking one sets the audit to it. `metric`, `depth`, `min_size` and `worse` are as in
+    `Audit.scan`, but a search of more than 5,000 subgroups stops at a lesser depth here.
 
     Examples
     --------
@@ -56,13 +62,16 @@ class Subgroups(View):
     min_size = Option(
         USUAL_MIN_SIZE, schema.COUNT, lambda _, name, given: whole_number(name, given, 1)
     )
+    worse = Option(None, schema.among(None, *WORSE_SIGNS), lambda _, __, side: checked_side(side))
 
     def _search(self, comparison: Comparison) -> Search:
         metric, depth = (
             searched_metric(comparison, self.metric),
             live_depth(comparison.study, self.depth),
         )
-        return search(comparison, metric, depth, self.min_size, comparison.state.confidence)
+        return search(
+            comparison, metric, depth, self.min_size, comparison.state.confidence, self.worse
+        )
 
     def _lead(self, comparison: Comparison) -> str:
         found = self._search(comparison)
@@ -72,8 +81,9 @@ class Subgroups(View):
         searched, worst = numbers.count(len(found.conditions)), worst_off(found, roots)
         if not found.conditions:
             return LEAD_EMPTY.format(least=self.min_size)
+        side, metric = "higher" if found.sign > 0 else "lower", found.metric.title.lower()
         if worst is None:
-            return LEAD_NONE.format(searched=searched, metric=found.metric.title.lower())
+            return LEAD_NONE.format(searched=searched, side=side, metric=metric)
         count, who = (
             int((found.sure_gaps > 0).sum()),
             findings.named(comparison, found.conditions[worst]),
@@ -81,6 +91,8 @@ class Subgroups(View):
         sides = who, found.own.value[worst], findings.EVERYONE_ELSE, found.rest.value[worst]
         return LEAD.format(
             searched=searched,
+            side=side,
+            metric=metric,
             count=(SEVERAL if count > 1 else ONE).format(count=numbers.count(count)),
             worst=sentences.capitalised(
                 findings.rate_headline(comparison, found.metric.name, *sides)
@@ -89,7 +101,7 @@ class Subgroups(View):
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         depth = live_depth(comparison.study, self.depth)
-        table = scan(comparison, self.metric, depth, self.min_size).head(MOST_ROWS)
+        table = scan(comparison, self.metric, depth, self.min_size, self.worse).head(MOST_ROWS)
         names = [
             ", ".join(f"{name}: {level}" for name, level in where.items())
             for where in table.pop("where")

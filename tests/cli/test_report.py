@@ -182,7 +182,9 @@ def test_local_law_144_has_its_options(on_compas, compas):
     assert women["Asian"]["impact_ratio"] is None
 
 
-@pytest.mark.parametrize("flag", ["--exclude-small", "--median-rule off", "--correction holm"])
+@pytest.mark.parametrize(
+    "flag", ["--exclude-small", "--median-rule off", "--correction holm", "--worse lower"]
+)
 def test_a_flag_that_would_do_nothing_is_refused(on_compas, flag):
     status, _, err = on_compas("report", flag)
     assert status == 2
@@ -205,3 +207,5 @@ def test_the_summary_leads_with_the_findings(on_compas):
     first = json.loads(on_compas("report", f"{flags} --format json").out)["scan"][0]
     assert first["where"] == {"race": "African-American", "age_cat": "Less than 25"}
     assert "race=African-American, age_cat=Less than 25" in on_compas("report", flags).out
+    lowest = json.loads(on_compas("report", f"{flags} --worse lower --format json").out)["scan"][0]
+    assert lowest["difference"] < 0 < first["difference"]

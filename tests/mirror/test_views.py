@@ -27,6 +27,7 @@ VARIANTS = [
     ("RocCurves", {"curve": "precision_recall"}),
     ("ScoreDistribution", {"outcome": 1}),
     ("Strata", {"delta": True}),
+    ("Subgroups", {"worse": "lower"}),
 ]
 # With very many buckets the page has fewer stops, and so fewer points on these curves.
 ALONG_STOPS = {"CutoffSweep", "RocCurves", "ModelComparison", "DecisionCurve"}

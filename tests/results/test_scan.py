@@ -84,6 +84,15 @@ def test_the_order_follows_the_direction_of_harm():
     assert table.high.is_monotonic_increasing
 
 
+@pytest.mark.parametrize("favorable", [True, False])
+@pytest.mark.parametrize(("worse", "like"), [("higher", False), ("lower", True)])
+def test_either_side_can_be_searched(favorable, worse, like):
+    audit = planted(favorable=favorable)
+    pd.testing.assert_frame_equal(audit.scan(worse=worse), planted(favorable=like).scan())
+    view = fw.Subgroups(audit, worse=worse)
+    assert f"a {worse} selection rate" in view._lead(audit._comparison)
+
+
 def test_a_benefit_is_scanned_for_those_wrongly_refused(crossed):
     crossed.favorable = True
     pd.testing.assert_frame_equal(crossed.scan(), crossed.scan("fnr"))
@@ -119,8 +128,8 @@ def test_a_search_past_the_limit_is_refused():
 
 
 @pytest.mark.parametrize(
-    "options", [{"metric": "auc"}, {"depth": 0}, {"depth": 1.5}, {"min_size": 0}]
+    "options", [{"metric": "auc"}, {"depth": 0}, {"depth": 1.5}, {"min_size": 0}, {"worse": 1}]
 )
 def test_bad_options_are_refused(options):
-    with pytest.raises(fw.InputError, match=r"rate|depth|min_size"):
+    with pytest.raises(fw.InputError, match=r"rate|depth|min_size|worse"):
         fw.Audit(people(1), score="s", outcome="y", group="g").scan(**options)

@@ -25,6 +25,7 @@ BAD = [
     ("RocCurves", {"curve": "lift"}),
     ("ScoreDistribution", {"outcome": 2}),
     ("Strata", {"by": "age"}),
+    ("Subgroups", {"worse": "high"}),
     ("Exercise", {"prompt": "", "metric": "auc"}),
     ("Exercise", {"prompt": "", "metric": []}),
     ("Exercise", {"prompt": "", "metric": None}),

@@ -45,24 +45,27 @@ function searched(comparison: Comparison, options: Options): Search {
     liveDepth(study, options.depth),
     options.min_size,
     state.confidence,
+    options.worse,
   );
 }
+
+const sideOf = ({ sign }: Search) => sign > 0 ? "higher" : "lower";
 
 function leadOf(comparison: Comparison, options: Options, found: Search): string {
   const roots = [...explanations(found, comparison.z)].filter(([, cause]) => !cause);
   const { subgroups, metric } = found;
   const worst = worstOff(found, roots.map(([root]) => root));
   if (!subgroups.length) return fill(wording.LEAD_EMPTY, { least: options.min_size });
-  if (!worst) {
-    return fill(wording.LEAD_NONE, {
-      searched: count(subgroups.length),
-      metric: metric.title.toLowerCase(),
-    });
-  }
+  const sought = {
+    searched: count(subgroups.length),
+    side: sideOf(found),
+    metric: metric.title.toLowerCase(),
+  };
+  if (!worst) return fill(wording.LEAD_NONE, sought);
   const sure = subgroups.filter(({ sureGap }) => sureGap > 0).length;
   const who = named(comparison, worst.conditions);
   return fill(wording.LEAD, {
-    searched: count(subgroups.length),
+    ...sought,
     count: fill(sure > 1 ? wording.SEVERAL : wording.ONE, { count: count(sure) }),
     worst: capitalised(
       rateHeadline(comparison, metric.name, who, worst.own.value, EVERYONE_ELSE, worst.rest.value),
@@ -104,7 +107,7 @@ export function Subgroups() {
   const [found, explained, said] = useMemo(() => {
     const result = searched(comparison, options);
     return [result, [...explanations(result, comparison.z)], leadOf(comparison, options, result)];
-  }, [comparison, options.metric, options.depth, options.min_size]);
+  }, [comparison, options.metric, options.depth, options.min_size, options.worse]);
   const roots = explained.filter(([, cause]) => !cause).map(([subgroup]) => subgroup);
   const [shown, more] = useFirst(
     roots.length ? roots : found.subgroups.slice(0, NEAREST),
@@ -126,7 +129,17 @@ export function Subgroups() {
           choices={comparison.about.metrics.filter(({ is_rate }) => is_rate).map((
             { name, title },
           ) => [name, title] as const)}
-          onChange={(name) => setOption("metric", name)}
+          onChange={(name) => {
+            setOption("metric", name);
+            // The side that was worse on one rate need not be on the next.
+            setOption("worse", null);
+          }}
+        />
+        <Select<Options["worse"]>
+          label="Worse is"
+          value={sideOf(found)}
+          choices={[["higher", "higher"], ["lower", "lower"]]}
+          onChange={(side) => setOption("worse", side)}
         />
         <NumberBox
           label="At least"

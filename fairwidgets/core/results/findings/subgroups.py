@@ -15,7 +15,7 @@ from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import Totals
-from fairwidgets.core.errors import InputError, listing, whole_number
+from fairwidgets.core.errors import InputError, listing, one_of, whole_number
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.findings.conditions import Conditions, crossed, parts_of
 from fairwidgets.core.results.gaps.direction import leading_metric, worse_sign
@@ -37,6 +37,8 @@ MOST_DEPTH = 6
 MOST_SUBGROUPS = 50_000
 # A page searches again at each release, so it stops at a lesser depth.
 MOST_SUBGROUPS_LIVE = 5_000
+# The side of a rate that a search can take as worse, and its sign.
+WORSE_SIGNS = {"higher": 1, "lower": -1}
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +113,22 @@ def searched_metric(comparison: Comparison, given: str | None) -> Metric:
     return metric
 
 
+def checked_side(worse: object) -> str | None:
+    return None if worse is None else one_of("value of worse", worse, list(WORSE_SIGNS))
+
+
 def search(
-    comparison: Comparison, metric: Metric, depth: int, min_size: int, confidence: float
+    comparison: Comparison,
+    metric: Metric,
+    depth: int,
+    min_size: int,
+    confidence: float,
+    worse: str | None = None,
 ) -> Search:
-    """Each subgroup against everyone else. Intervals hold over the whole search."""
+    """Each subgroup against everyone else. Intervals hold over the whole search.
+
+    `worse` is the side to search for. By default it follows from whether a flag is a harm.
+    """
     every, every_count = _conjunctions(comparison, depth)
     every_rest = _without(comparison.bucket_counts.pooled(), every_count)
     is_large = every_count.people.total(metric.denominator) >= min_size
@@ -127,7 +141,8 @@ def search(
         return Estimate(rate, *clopper_pearson(rate, size, z))
 
     own, rest = estimate(every_count), estimate(every_rest)
-    gap, sign = difference_of(own, rest), worse_sign(comparison, metric.name)
+    gap = difference_of(own, rest)
+    sign = worse_sign(comparison, metric.name) if worse is None else WORSE_SIGNS[worse]
     # Rounded, so that the page's arithmetic breaks a tie in the same way.
     order = np.argsort(-_least_harm(gap, sign).round(9), kind="stable")
     return Search(
@@ -197,7 +212,9 @@ def worst_off(found: Search, among: list[int]) -> int | None:
     )
 
 
-def scan(comparison: Comparison, name: str | None, depth: int, min_size: int) -> pd.DataFrame:
+def scan(
+    comparison: Comparison, name: str | None, depth: int, min_size: int, worse: str | None = None
+) -> pd.DataFrame:
     study, metric = comparison.study, searched_metric(comparison, name)
     depth = whole_number("depth", depth, 1, MOST_DEPTH)
     min_size = whole_number("min_size", min_size, 1)
@@ -206,7 +223,9 @@ def scan(comparison: Comparison, name: str | None, depth: int, min_size: int) ->
             f"At depth {depth} there can be more than {MOST_SUBGROUPS:,} subgroups, which is the "
             "limit. Lower depth=, use fewer columns, or merge levels with bins=."
         )
-    found = search(comparison, metric, depth, min_size, comparison.state.confidence)
+    found = search(
+        comparison, metric, depth, min_size, comparison.state.confidence, checked_side(worse)
+    )
     own, rest = metric.proportion(found.counts), metric.proportion(found.rest_counts)
     pairs = np.column_stack([own.rate, own.size, rest.rate, rest.size]).tolist()
     weighted = study.has_effective_sizes

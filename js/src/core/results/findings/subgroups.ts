@@ -1,7 +1,7 @@
 /** Search every conjunction of a few levels for those who are worse off than everyone else. */
 
 import { WITHHELD } from "@python/core/counts/factor.ts";
-import { MOST_SUBGROUPS_LIVE } from "@python/core/results/findings/subgroups.ts";
+import { MOST_SUBGROUPS_LIVE, WORSE_SIGNS } from "@python/core/results/findings/subgroups.ts";
 import type { Metric } from "@python/types.ts";
 import { combinations, range, sortedBy, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
@@ -62,13 +62,18 @@ export function liveDepth(study: Study, depth: number): number {
   return depth;
 }
 
-/** Each subgroup against everyone else. Intervals hold over the whole search, at `confidence`. */
+/**
+ * Each subgroup against everyone else. Intervals hold over the whole search, at `confidence`.
+ *
+ * `worse` is the side to search for. By default it follows from whether a flag is a harm.
+ */
 export function search(
   comparison: Comparison,
   metric: Metric,
   depth: number,
   minSize: number,
   confidence: number,
+  worse: keyof typeof WORSE_SIGNS | null = null,
 ): Search {
   const every = conjunctions(comparison, depth);
   const everyone = poolCounts(comparison.bucketCounts.map(([, counts]) => counts));
@@ -78,7 +83,7 @@ export function search(
     return people(counts) >= minSize && leavesOthers;
   });
   const z = zValue(sharedConfidence(confidence, tested.length));
-  const sign = worseSign(comparison, metric.name);
+  const sign = worse ? WORSE_SIGNS[worse] : worseSign(comparison, metric.name);
 
   const subgroups = tested.map(({ who, counts }): Subgroup => {
     const own = clopperPearson(proportion(metric, counts), z);
