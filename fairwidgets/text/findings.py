@@ -8,7 +8,7 @@ import pandas as pd
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.findings.claims import Claim
+from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
@@ -35,7 +35,6 @@ RIGHT = "got the right decision"
 POINTS = "{points} points"
 ASSUMED = "Being {acted} is taken as a {side}."
 SIDES = ("harm", "benefit")
-MORE_CLAIMS = "Further gaps that stand out from chance, and are not listed: {count}."
 WITHIN = "{title} is within tolerance for {groups}, against {base}."
 OPPOSITES = (
     "But that is a ratio of two high rates, whose opposites differ more: "
@@ -56,6 +55,8 @@ class Said(NamedTuple):
     headline: str
     detail: str = ""
     claim: Claim | None = None
+    # True for a claim that a short list has no room for.
+    is_further: bool = False
 
 
 def named(comparison: Comparison, who: Conditions) -> str:
@@ -78,13 +79,21 @@ def named(comparison: Comparison, who: Conditions) -> str:
 
 
 def rate_headline(
-    comparison: Comparison, name: str, who: str, value: float, others: str, base: float
+    comparison: Comparison,
+    name: str,
+    who: str,
+    value: float,
+    others: str,
+    base: float,
+    is_spared: bool = False,
 ) -> str:
     metric, phrases = comparison.study.metrics[name], comparison.study.words.phrases
     among = metric.given and sentences.METRIC_SHARE_AMONG.format(
         those=phrases[f"those_{metric.given}"]
     )
     event = phrases[f"were_{metric.event}"] if metric.event else RIGHT
+    if is_spared:
+        event = phrases["were_clear"]
     shares = {"value": numbers.rough_percent(value), "base": numbers.rough_percent(base)}
     return RATE.format(among=among, who=who, event=event, others=others, **shares)
 
@@ -103,14 +112,14 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
     elif comparison.state.favorable is None:
         assumed = sentences.say(comparison, ASSUMED, side=SIDES[is_benefit(comparison)])
         said[0] = said[0]._replace(detail=sentences.joined(said[0].detail, assumed))
-    if found.more:
-        said.append(Said("more", None, "inconclusive", MORE_CLAIMS.format(count=found.more)))
+    said += [_claim(comparison, claim)._replace(is_further=True) for claim in found.further]
     return [*said, *_unclaimed(comparison, found)]
 
 
 def first_findings(comparison: Comparison) -> list[str]:
     """What a summary opens with."""
-    said = in_words(comparison, find(comparison))[:FIRST_FEW]
+    found = find(comparison)
+    said = in_words(comparison, found._replace(further=found.further[:FIRST_FEW]))[:FIRST_FEW]
     return [sentences.joined(each.headline, each.detail) for each in said]
 
 
@@ -120,16 +129,20 @@ def findings_table(comparison: Comparison) -> pd.DataFrame:
         return levels if len(levels) > 1 else levels[0]
 
     rows = [
-        (kind, claim and key(claim.who), metric, verdict, sentences.joined(headline, detail))
-        for kind, metric, verdict, headline, detail, claim in in_words(comparison, find(comparison))
+        {
+            "kind": said.kind,
+            "group": said.claim and key(said.claim.who),
+            "metric": said.metric,
+            "verdict": said.verdict,
+            "sentence": sentences.joined(said.headline, said.detail),
+        }
+        for said in in_words(comparison, find(comparison))
     ]
-    return pd.DataFrame(
-        rows, columns=["kind", "group", "metric", "verdict", "sentence"], dtype=object
-    )
+    return pd.DataFrame(rows, dtype=object)
 
 
 def _claim(comparison: Comparison, claim: Claim) -> Said:
-    who, gap = named(comparison, claim.who), claim.value - claim.base
+    who, gap = named(comparison, claim.who), claim.gap.value
     others = EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
     least, most = policy_range(comparison)
 
@@ -138,7 +151,7 @@ def _claim(comparison: Comparison, claim: Claim) -> Said:
 
     if claim.metric == "delta":
         those = sentences.those_with(comparison, int(is_benefit(comparison)))
-        means = {"value": amount(claim.value), "base": amount(claim.base)}
+        means = {"value": amount(claim.own.value), "base": amount(claim.other.value)}
         headline = sentences.say(comparison, IMPACT, those=those, who=who, others=others, **means)
         size = SIZE_IN_AMOUNT.format(
             amount=amount(abs(gap)), direction=HIGHER if gap > 0 else LOWER
@@ -146,10 +159,18 @@ def _claim(comparison: Comparison, claim: Claim) -> Said:
         surely = amount(claim.sure_gap * (most - least))
     else:
         if claim.metric == "calibration":
-            ratio = numbers.decimal(claim.value / claim.base)
+            ratio = numbers.decimal(claim.ratio.value)
             headline = sentences.say(comparison, CALIBRATION, who=who, others=others, ratio=ratio)
         else:
-            headline = rate_headline(comparison, claim.metric, who, claim.value, others, claim.base)
+            headline = rate_headline(
+                comparison,
+                claim.metric,
+                who,
+                claim.own.value,
+                others,
+                claim.other.value,
+                claim.is_spared,
+            )
         has_cost = (
             claim.metric in ("fpr", "fnr")
             and is_two_valued(comparison)
@@ -216,7 +237,7 @@ def _wider_opposites(comparison: Comparison, judged: list[Claim]) -> str:
     """92% against 98% who repay is within tolerance, and is four times as many defaults."""
 
     def is_wide(each: Claim) -> bool:
-        rarer = 1 - max(each.value, each.base)
+        rarer = 1 - max(each.own.value, each.other.value)
         is_beyond = rarer < comparison.state.tolerance * (rarer + each.sure_gap)
         return each.verdict == "within" and each.metric != "delta" and is_beyond
 
@@ -224,8 +245,8 @@ def _wider_opposites(comparison: Comparison, judged: list[Claim]) -> str:
     if widest is None or widest.against is None:
         return ""
     return OPPOSITES.format(
-        value=numbers.rough_percent(1 - widest.value),
-        base=numbers.rough_percent(1 - widest.base),
+        value=numbers.rough_percent(1 - widest.own.value),
+        base=numbers.rough_percent(1 - widest.other.value),
         who=named(comparison, widest.who),
         others=named(comparison, widest.against),
     )

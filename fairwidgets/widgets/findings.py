@@ -27,7 +27,7 @@ class Findings(View):
         found = find(comparison)
         if not found.claims:
             return findings.in_words(comparison, found)[0].headline
-        count = len(found.claims) + found.more
+        count = len(found.claims) + len(found.further)
         counted = (SEVERAL if count > 1 else ONE).format(count=count)
         return LEAD.format(count=counted, comparisons=numbers.count(found.comparisons))
 

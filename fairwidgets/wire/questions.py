@@ -200,7 +200,12 @@ _TERM_FIGURES = _figures(
 _TERM = named("Term", record({"term": TEXT, "note": TEXT, **_TERM_FIGURES}))
 _VERDICT = among("within", "outside", "inconclusive")
 _CALIBRATION_GAP = record(
-    {"verdict": _VERDICT, **_figures("ratio", "low", "high"), "is_uneven": FLAG}
+    {
+        "verdict": _VERDICT,
+        **_figures("ratio", "low", "high"),
+        "is_uneven": FLAG,
+        **_figures("over_group", "over_group_margin", "over_reference", "over_reference_margin"),
+    }
 )
 _MEDIAN = record({"value": NUMBER, "whose": TEXT, "is_exact": FLAG, "totals": TOTALS})
 _CRITERION = named("Equalized", among(*EQUALIZED))

@@ -45,7 +45,14 @@ function calibration(
   const row = answer?.rows?.[comparison.groups.indexOf(group)];
   if (!row) return { ...calibrationFromCounts(comparison, group, given), isRough };
   const ratio = { value: row.ratio ?? NaN, low: row.low ?? NaN, high: row.high ?? NaN };
-  return { ratio, verdict: row.verdict, isUneven: row.is_uneven, isRough: false };
+  return {
+    ratio,
+    verdict: row.verdict,
+    isUneven: row.is_uneven,
+    overGroup: { value: row.over_group ?? NaN, margin: row.over_group_margin ?? NaN },
+    overReference: { value: row.over_reference ?? NaN, margin: row.over_reference_margin ?? NaN },
+    isRough: false,
+  };
 }
 
 /** The page's own figure. It is slow to work out, so it is kept as long as Python's would be. */

@@ -11,7 +11,7 @@ import { addCells } from "../core/counts/cells.ts";
 import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
-import type { Claim } from "../core/results/findings/claims.ts";
+import { type Claim, excess } from "../core/results/findings/claim.ts";
 import { type Conditions, conditionsOf } from "../core/results/findings/conditions.ts";
 import type { Verdict } from "../core/stats/intervals.ts";
 import { count, decimal, fixed, points, roughPercent } from "./numbers.ts";
@@ -34,6 +34,8 @@ export interface Said {
   headline: string;
   detail?: string;
   claim?: Claim;
+  /** True for a claim that a short list has no room for. */
+  isFurther?: boolean;
 }
 
 /** Some people, by their groups and then by their strata. */
@@ -63,11 +65,12 @@ export function rateHeadline(
   value: number,
   others: string,
   base: number,
+  isSpared = false,
 ): string {
   const [{ given, event }, { phrases }] = [comparison.study.metric(name), comparison.about];
   return fill(wording.RATE, {
     among: given && fill(shared.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] }),
-    event: event ? phrases[`were_${event}`] : wording.RIGHT,
+    event: event ? phrases[`were_${isSpared ? "clear" : event}`] : wording.RIGHT,
     value: roughPercent(value),
     base: roughPercent(base),
     who,
@@ -93,18 +96,15 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
       say(comparison, wording.ASSUMED, { side: wording.SIDES[+isBenefit(comparison)] }),
     );
   }
-  if (found.more) {
-    said.push({
-      kind: "more",
-      verdict: "inconclusive",
-      headline: fill(wording.MORE_CLAIMS, { count: found.more }),
-    });
-  }
-  return [...said, ...unclaimed(comparison, found)];
+  const further = found.further.map((claim) => ({
+    ...ofClaim(comparison, claim),
+    isFurther: true,
+  }));
+  return [...said, ...further, ...unclaimed(comparison, found)];
 }
 
 function ofClaim(comparison: Comparison, claim: Claim): Said {
-  const [who, gap] = [named(comparison, claim.who), claim.value - claim.base];
+  const [who, gap] = [named(comparison, claim.who), claim.gap.value];
   const others = claim.against ? named(comparison, claim.against) : wording.EVERYONE_ELSE;
   const [least, most] = policyRange(comparison);
   const amount = (value: number) => amountFormat(comparison)(value) + unitSuffix(comparison);
@@ -115,8 +115,8 @@ function ofClaim(comparison: Comparison, claim: Claim): Said {
       those,
       who,
       others,
-      value: amount(claim.value),
-      base: amount(claim.base),
+      value: amount(claim.own.value),
+      base: amount(claim.other.value),
     });
     size = fill(wording.SIZE_IN_AMOUNT, {
       amount: amount(Math.abs(gap)),
@@ -128,16 +128,24 @@ function ofClaim(comparison: Comparison, claim: Claim): Said {
       ? say(comparison, wording.CALIBRATION, {
         who,
         others,
-        ratio: decimal(claim.value / claim.base),
+        ratio: decimal(claim.ratio.value),
       })
-      : rateHeadline(comparison, claim.metric, who, claim.value, others, claim.base);
+      : rateHeadline(
+        comparison,
+        claim.metric,
+        who,
+        claim.own.value,
+        others,
+        claim.other.value,
+        claim.isSpared,
+      );
     const hasCost = ["fpr", "fnr"].includes(claim.metric) && isTwoValued(comparison) &&
       !hasNoRange(comparison);
     const direction = isBenefit(comparison) ? wording.LOWER : wording.HIGHER;
     size = fill(wording.SIZE, {
       points: points(Math.abs(gap)),
       direction: gap > 0 ? wording.MORE : wording.FEWER,
-      excess: fixed(0)(claim.excess),
+      excess: fixed(0)(excess(claim)),
       people: comparison.about.phrases.people || counted(comparison),
       cost: hasCost
         ? say(comparison, wording.COST, {
@@ -209,16 +217,16 @@ function unclaimed(comparison: Comparison, { judged, claims, unsettled }: Findin
 
 /** 92% against 98% who repay is within tolerance, and is four times as many defaults. */
 function widerOpposites(comparison: Comparison, judged: Claim[]): string {
-  const wide = judged.filter(({ value, base, sureGap, verdict, metric }) => {
-    const rarer = 1 - Math.max(value, base);
+  const wide = judged.filter(({ own, other, sureGap, verdict, metric }) => {
+    const rarer = 1 - Math.max(own.value, other.value);
     const isBeyond = rarer < comparison.state.tolerance * (rarer + sureGap);
     return verdict === "within" && metric !== "delta" && isBeyond;
   });
   const [widest] = sortedBy(wide, ({ sureGap }) => [-sureGap]);
   if (!widest?.against) return "";
   return fill(wording.OPPOSITES, {
-    value: roughPercent(1 - widest.value),
-    base: roughPercent(1 - widest.base),
+    value: roughPercent(1 - widest.own.value),
+    base: roughPercent(1 - widest.other.value),
     who: named(comparison, widest.who),
     others: named(comparison, widest.against),
   });

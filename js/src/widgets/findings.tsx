@@ -7,7 +7,7 @@ import { Announces, Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { find, type Findings as Found } from "../core/results/findings/ranking.ts";
-import type { Claim } from "../core/results/findings/claims.ts";
+import type { Claim } from "../core/results/findings/claim.ts";
 import { patchToShow } from "../core/state/evidence.ts";
 import { useStore, useSurroundings } from "../store/context.ts";
 import { exactFigures } from "../store/exact.ts";
@@ -17,7 +17,7 @@ import { fill, joined } from "../text/sentences.ts";
 
 function leadOf(comparison: Comparison, found: Found): string {
   if (!found.claims.length) return inWords(comparison, found)[0].headline;
-  const total = found.claims.length + found.more;
+  const total = found.claims.length + found.further.length;
   const counted = fill(total > 1 ? wording.SEVERAL : wording.ONE, { count: total });
   return fill(wording.LEAD, { count: counted, comparisons: count(found.comparisons) });
 }

@@ -3,6 +3,9 @@
 The score is cut into thin slices, and the two groups' outcome rates are compared within each.
 Mantel and Haenszel's method pools those comparisons into one ratio. The ten or so wider *bands* of
 the chart then show whether that ratio holds all along the score.
+
+The ratio rests most on the scores where both groups are many, so it does not say how many people
+are affected. For that, the gap in each slice is summed over one group's own people.
 """
 
 import math
@@ -15,7 +18,6 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.stats import intervals
 from fairwidgets.core.stats.effective_size import (
-    Proportion,
     effective_size,
     effective_size_of_mean,
     proportion_of,
@@ -35,6 +37,36 @@ class CalibrationGap(NamedTuple):
     high: float
     # The ratio differs along the score, so that the pooled one can hide a gap.
     is_uneven: bool
+    # The group's outcome rate less the reference's at the same score, averaged over the group's
+    # people and over the reference's. Each has the half-width of its interval.
+    over_group: float
+    over_group_margin: float
+    over_reference: float
+    over_reference_margin: float
+
+
+class Slices(NamedTuple):
+    """One group's people, with an entry for each slice of the score."""
+
+    weight: Floats
+    # Their outcome rate, and the effective size behind it.
+    rate: Floats
+    size: Floats
+
+
+class SlicedPair(NamedTuple):
+    group: Slices
+    reference: Slices
+    # Where each band begins among the slices.
+    first_slices: Ints
+
+    def by_band(self, by_slice: Floats) -> Floats:
+        return floats(np.add.reduceat(by_slice, self.first_slices))
+
+    def band_total(self, by_slice: Floats) -> Floats:
+        """For each slice, the sum over its whole band."""
+        slices_in_band = np.diff(self.first_slices, append=len(by_slice))
+        return np.repeat(self.by_band(by_slice), slices_in_band)
 
 
 class RatioSums(NamedTuple):
@@ -50,8 +82,13 @@ class RatioSums(NamedTuple):
 
 
 def calibration_gap(comparison: Comparison, group: int) -> CalibrationGap:
-    tolerance, z = comparison.state.tolerance, comparison.z
-    by_band = _sums_by_band(comparison, group)
+    return judge_slices(sliced(comparison, group), comparison.state.tolerance, comparison.z)
+
+
+def judge_slices(pair: SlicedPair, tolerance: float, z: float) -> CalibrationGap:
+    own, base = pair.group, pair.reference
+    by_slice = mantel_haenszel(own.rate, own.size, base.rate, base.size)
+    by_band = RatioSums(*(pair.by_band(part) for part in by_slice))
     overall = pooled_ratio(by_band.pooled(), z)
     verdict = intervals.verdict(overall.low, overall.high, tolerance).item()
 
@@ -63,13 +100,42 @@ def calibration_gap(comparison: Comparison, group: int) -> CalibrationGap:
     )
     if verdict == "within" and is_uneven:
         verdict = "inconclusive"
+    over_group, group_error = _mean_gap(pair, own.weight)
+    over_reference, reference_error = _mean_gap(pair, base.weight)
     return CalibrationGap(
         verdict=verdict,
         ratio=float(overall.value),
         low=float(overall.low),
         high=float(overall.high),
         is_uneven=bool(is_uneven),
+        over_group=over_group,
+        over_group_margin=z * group_error,
+        over_reference=over_reference,
+        over_reference_margin=z * reference_error,
     )
+
+
+def _mean_gap(pair: SlicedPair, weight: Floats) -> tuple[float, float]:
+    """The gap in outcome rates, averaged over people of these weights, and its standard error.
+
+    People whose slice lacks either group get the mean gap of their band. If the whole band lacks
+    one, no gap is counted for them.
+    """
+    has_both = (pair.group.size > 0) & (pair.reference.size > 0)
+    matched = np.where(has_both, weight, 0)
+    stands_for = matched * divide(pair.band_total(weight), pair.band_total(matched))
+    share = divide(stands_for, weight.sum())[has_both]
+    gap = (pair.group.rate - pair.reference.rate)[has_both]
+
+    def variance_of_rate(side: Slices) -> Floats:
+        # A slice is too small to show its own variance, so its band's rate is used. With one
+        # person added on each side, a band where nobody has the outcome does not look certain.
+        events = np.nan_to_num(side.rate * side.size)
+        rate = (pair.band_total(events) + 1) / (pair.band_total(side.size) + 2)
+        return divide(rate * (1 - rate), side.size)[has_both]
+
+    variance = variance_of_rate(pair.group) + variance_of_rate(pair.reference)
+    return float(share @ gap), math.sqrt(share**2 @ variance)
 
 
 def mantel_haenszel(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats) -> RatioSums:
@@ -92,13 +158,14 @@ def pooled_ratio(sums: RatioSums, z: float) -> intervals.Estimate:
     return intervals.Estimate(ratio, low=ratio / factor, high=ratio * factor)
 
 
-def _sums_by_band(comparison: Comparison, group: int) -> RatioSums:
+def sliced(comparison: Comparison, group: int) -> SlicedPair:
     edges = _slice_edges(comparison, group)
     first_slices = edges.searchsorted(comparison.scale.bands[:-1])
-    own = _slice_rates(comparison, group, edges, first_slices)
-    base = _slice_rates(comparison, comparison.reference, edges, first_slices)
-    by_slice = mantel_haenszel(own.rate, own.size, base.rate, base.size)
-    return RatioSums(*(np.add.reduceat(part, first_slices) for part in by_slice))
+    return SlicedPair(
+        group=_slice_rates(comparison, group, edges, first_slices),
+        reference=_slice_rates(comparison, comparison.reference, edges, first_slices),
+        first_slices=first_slices,
+    )
 
 
 def _slice_edges(comparison: Comparison, group: int) -> Floats:
@@ -110,9 +177,7 @@ def _slice_edges(comparison: Comparison, group: int) -> Floats:
     return np.union1d(comparison.scale.bands, thin(comparison.scale.stops, slices + 1))
 
 
-def _slice_rates(
-    comparison: Comparison, group: int, edges: Floats, first_slices: Ints
-) -> Proportion:
+def _slice_rates(comparison: Comparison, group: int, edges: Floats, first_slices: Ints) -> Slices:
     """Each slice's outcome rate and effective size. `first_slices` are where the bands begin.
 
     A slice has too few people to tell its own effective size, so it gets a share of its band's.
@@ -132,7 +197,8 @@ def _slice_rates(
         by_band = divide(bands.size, np.add.reduceat(weights, first_slices))
         slices_in_band = np.diff(first_slices, append=len(weights))
         size_per_weight = np.repeat(by_band, slices_in_band)
-    return Proportion(divide(slices.positives.weight, weights), weights * size_per_weight)
+    rate = divide(slices.positives.weight, weights)
+    return Slices(weight=weights, rate=rate, size=weights * size_per_weight)
 
 
 def _has_trend(by_band: RatioSums, ratio: float, z: float) -> bool:

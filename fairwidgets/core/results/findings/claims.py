@@ -1,8 +1,8 @@
 """The comparisons of two groups that a finding can come from.
 
 Each is a `Claim`, whether or not its gap turns out to be real. `ranking.py` adds claims about
-subgroups and chooses among them all. It calls this module with the confidence already raised to
-allow for their number, and with `state.favorable` settled: true if being flagged is a benefit.
+subgroups and chooses among them all. It gives this module a `level`, the confidence that allows for
+their number, and has `state.favorable` settled: true if being flagged is a benefit.
 
 A `Comparison` has the groups in force, each known by its position, and one of them is the
 reference. Its `counts` are a confusion table for each, and its `splits` each one's scores by
@@ -11,15 +11,24 @@ outcome. Its study's `groups` are the columns, such as race and sex, that groups
 
 import math
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import divide
+from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.calibration.gap import calibration_gap
+from fairwidgets.core.results.calibration.gap import judge_slices, sliced
+from fairwidgets.core.results.findings.claim import (
+    Claim,
+    Pairs,
+    Quantity,
+    Side,
+    distance_from_zero,
+    no_surer,
+    rate_claims,
+    rates_of,
+)
 from fairwidgets.core.results.findings.conditions import (
     Conditions,
     crossed,
@@ -27,10 +36,15 @@ from fairwidgets.core.results.findings.conditions import (
     is_unknown,
 )
 from fairwidgets.core.results.gaps.direction import worse_sign
-from fairwidgets.core.results.gaps.disparities import exact_rate_gaps
-from fairwidgets.core.results.gaps.impact import impact, is_two_valued, policy_range
-from fairwidgets.core.stats.effective_size import Proportion
-from fairwidgets.core.stats.intervals import clopper_pearson, verdict, worst_verdict
+from fairwidgets.core.results.gaps.impact import (
+    Sample,
+    impact,
+    is_two_valued,
+    mean_penalty,
+    penalty_samples,
+    policy_range,
+)
+from fairwidgets.core.stats.intervals import verdict, z_value
 
 # Calibration and Δ are costly, and their intervals are approximate. So only this many groups get
 # them, and only with this many people who have the outcome in question.
@@ -38,60 +52,30 @@ MOST_GROUPS_IN_DEPTH = 12
 FEWEST_IN_DEPTH = 50
 
 
-class Claim(NamedTuple):
-    """That some people are worse off than some others, on one measure."""
-
-    # "gap" for the error that hurts the person, and "adverse_impact" for the share selected.
-    # "criterion" for the paper's other measures, and "impact" for the penalty that people get.
-    # "subgroup" for people in several levels at once.
-    kind: str
-    # A rate, or "calibration" or "delta".
-    metric: str
-    # "within", "outside" or "inconclusive": where the interval of the two sides' ratio lies against
-    # the tolerated range, by default 0.8 to 1.25. It is the same whichever side is on top.
-    verdict: str
-    # The side that is worse off in the sample, such as (race is Black, sex is female).
-    who: Conditions
-    # The other side. For a subgroup it is None, which means everyone else.
-    against: Conditions | None
-    # The measure for `who`, and for the other side.
-    value: float
-    base: float
-    # How far the gap's interval stays from zero, where 0.1 is ten points. Above zero, it is real.
-    sure_gap: float
-    # The weight of those in `who` who would fare differently at the other side's rate.
-    excess: float
-    # The number of people on the other side.
-    size_against: float
-
-    @property
-    def stands_out(self) -> bool:
-        """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
-        return self.sure_gap > 0 and self.verdict != "within"
-
-
 # A position among some groups, and that group's claim against their reference.
 GroupClaim = tuple[int, Claim]
 
 
-def against_reference(comparison: Comparison) -> list[GroupClaim]:
+def against_reference(comparison: Comparison, level: float) -> list[GroupClaim]:
     """Each group that is compared against the reference, on every measure."""
     groups = group_conditions(comparison)
     claims: list[GroupClaim] = []
     for rate in rate_kinds(comparison):
-        claims += _on_rate(comparison, rate, groups, comparison.counts, comparison.reference)
-    return [*claims, *_on_calibration(comparison), *_on_impact(comparison)]
+        claims += _on_rate(comparison, level, rate, groups, comparison.counts, comparison.reference)
+    return [*claims, *_on_calibration(comparison, level), *_on_impact(comparison, level)]
 
 
-def against_others(comparison: Comparison) -> list[Claim]:
+def against_others(comparison: Comparison, level: float) -> list[Claim]:
     """Claims against the best-selected group, and within each group column alone.
 
     They show what the user's own choice of reference and of grouping could hide.
     """
     groups = group_conditions(comparison)
-    claims = _against_best_selected(comparison, groups, comparison.counts, comparison.reference)
+    claims = _against_best_selected(
+        comparison, level, groups, comparison.counts, comparison.reference
+    )
     for column in other_group_columns(comparison):
-        claims += _by_one_column(comparison, column)
+        claims += _by_one_column(comparison, level, column)
     return claims
 
 
@@ -125,7 +109,7 @@ def groups_in_depth(comparison: Comparison) -> list[int]:
     return largest_first[:MOST_GROUPS_IN_DEPTH]
 
 
-def _by_one_column(comparison: Comparison, column: int) -> list[Claim]:
+def _by_one_column(comparison: Comparison, level: float, column: int) -> list[Claim]:
     """The rates of one column's groups: men and women, say, where race and sex are crossed."""
     groups, counts = crossed(comparison.study, comparison.bucket_counts, (column,))
     if len(groups) < 2:
@@ -142,18 +126,20 @@ def _by_one_column(comparison: Comparison, column: int) -> list[Claim]:
     reference = max(range(len(groups)), key=suits_as_reference)
     claims = []
     for rate in rate_kinds(comparison):
-        claims += [claim for _, claim in _on_rate(comparison, rate, groups, counts, reference)]
-    return claims + _against_best_selected(comparison, groups, counts, reference)
+        claims += [
+            claim for _, claim in _on_rate(comparison, level, rate, groups, counts, reference)
+        ]
+    return claims + _against_best_selected(comparison, level, groups, counts, reference)
 
 
 def _against_best_selected(
-    comparison: Comparison, groups: list[Conditions], counts: Counts, reference: int
+    comparison: Comparison, level: float, groups: list[Conditions], counts: Counts, reference: int
 ) -> list[Claim]:
     """Selection against the known group that surely fares best, unless that is the reference.
 
     The very best rate may be a tiny group's luck, so groups go by the worse end of their interval.
     """
-    share_flagged = clopper_pearson(*METRICS["selection_rate"].proportion(counts), comparison.z)
+    share_flagged = rates_of(METRICS["selection_rate"], counts, z_value(level))
     surely_favoured = share_flagged.low if comparison.state.favorable else 1 - share_flagged.high
     is_known = np.array([not is_unknown(comparison.study, group) for group in groups])
     is_eligible = is_known & ~np.isnan(surely_favoured)
@@ -161,92 +147,90 @@ def _against_best_selected(
     best = int(np.where(is_eligible, surely_favoured.round(9), -1).argmax())
     if best == reference:
         return []
-    return [claim for _, claim in _on_rate(comparison, "selection_rate", groups, counts, best)]
+    return [
+        claim for _, claim in _on_rate(comparison, level, "selection_rate", groups, counts, best)
+    ]
 
 
 def _on_rate(
-    comparison: Comparison, name: str, groups: list[Conditions], counts: Counts, reference: int
+    comparison: Comparison,
+    level: float,
+    name: str,
+    groups: list[Conditions],
+    counts: Counts,
+    reference: int,
 ) -> Iterator[GroupClaim]:
-    """Each of some groups against one of them. `counts` has each group's confusion table.
-
-    The intervals rest on Clopper and Pearson's exact limits, which hold at a very high confidence.
-    """
-    metric, tolerance = METRICS[name], comparison.state.tolerance
-    rates = metric.proportion(counts)
-    gaps = exact_rate_gaps(rates, reference, comparison.z)
-    verdicts = verdict(gaps["ratio_low"], gaps["ratio_high"], tolerance)
-    if name == "selection_rate" and not comparison.state.favorable:
-        # Statistical parity judges the share flagged, and adverse impact the share spared.
-        # Either ratio can fail where the other passes, so the worse verdict stands.
-        spared = exact_rate_gaps(Proportion(1 - rates.rate, rates.size), reference, comparison.z)
-        spared_verdicts = verdict(spared["ratio_low"], spared["ratio_high"], tolerance)
-        verdicts = worst_verdict([verdicts, spared_verdicts])
-
-    kind = rate_kinds(comparison)[name]
+    """Each of some groups against one of them. `counts` has each group's confusion table."""
+    rates = rates_of(METRICS[name], counts, z_value(level))
+    others = np.delete(np.arange(len(groups)), reference)
     sign = worse_sign(comparison, name)  # 1 if a higher rate is worse, and -1 if a lower one is.
-    denominators = counts.weight.total(metric.denominator)
-    people = counts.people.total()
-    for group in range(len(groups)):
-        if group == reference:
-            continue
-        gap = gaps["difference"][group]
-        worse, better = _order_by_harm(group, reference, harm_to_group=sign * gap)
-        claim = Claim(
-            kind=kind,
-            metric=name,
-            verdict=str(verdicts[group]),
-            who=groups[worse],
-            against=groups[better],
-            value=rates.rate[worse],
-            base=rates.rate[better],
-            sure_gap=_sure_gap(gaps["difference_low"][group], gaps["difference_high"][group]),
-            excess=abs(gap) * denominators[worse],
-            size_against=people[better],
-        )
-        yield group, claim
+    is_reference_worse_off = sign * (rates.value[others] - rates.value[reference]) < 0
+    worse = np.where(is_reference_worse_off, reference, others)
+    better = np.where(is_reference_worse_off, others, reference)
+    pairs = Pairs(
+        who=[groups[group] for group in worse],
+        against=[groups[group] for group in better],
+        own=rates.take(worse),
+        other=rates.take(better),
+    )
+    claims = rate_claims(comparison, rate_kinds(comparison)[name], name, pairs)
+    return zip(others.tolist(), claims, strict=True)
 
 
-def _on_calibration(comparison: Comparison) -> Iterator[GroupClaim]:
+def _on_calibration(comparison: Comparison, level: float) -> Iterator[GroupClaim]:
     """Worse off are those whose score overstates a risk, or understates a merit.
 
-    The gap is Mantel and Haenszel's ratio of the two groups' outcome rates at equal scores.
+    The ratio is Mantel and Haenszel's, of the two groups' outcome rates at equal scores. The gap is
+    summed score by score, over the people who are worse off.
     """
     has_scores = not comparison.study.decided  # Otherwise there are only yes-or-no decisions.
     if comparison.study.outcome is None or not has_scores:
         return
-    groups, prevalences = group_conditions(comparison), comparison.values("prevalence")
+    groups, tolerance, z = group_conditions(comparison), comparison.state.tolerance, z_value(level)
+    outcome_rates = rates_of(METRICS["prevalence"], comparison.counts, z).sides()
     for group in _large_enough(comparison, outcome=1):
-        gap = calibration_gap(comparison, group)
-        if math.isnan(gap.low):
+        slices = sliced(comparison, group)
+        found = judge_slices(slices, tolerance, z)
+        if math.isnan(found.low):
             continue
+        ratio = Quantity(found.ratio, found.low, found.high)
         # Above 1, the group has the outcome more often than the reference at the same score. It is
         # then flagged too seldom, which hurts if a flag is a benefit.
-        is_group_worse_off = gap.ratio > 1 if comparison.state.favorable else gap.ratio <= 1
+        is_group_worse_off = ratio.value > 1 if comparison.state.favorable else ratio.value <= 1
         if is_group_worse_off:
             worse, better = group, comparison.reference
-            ratio, low, high = gap.ratio, gap.low, gap.high
+            gap = _around(found.over_group, found.over_group_margin)
         else:
             worse, better = comparison.reference, group
-            ratio, low, high = 1 / gap.ratio, 1 / gap.high, 1 / gap.low
-        rate = prevalences[worse]
-        # The outcome rate that the worse off would have, were they like the others at each score.
-        like_others = min(rate / ratio, 1)
+            gap = _around(-found.over_reference, found.over_reference_margin)
+            ratio = _reciprocal(ratio)
+        own = outcome_rates[worse]
+        like_others = outcome_rates[better]._replace(
+            value=_as_share(own.value - gap.value),
+            low=_as_share(own.value - gap.high),
+            high=_as_share(own.value - gap.low),
+            count=math.nan,
+        )
+        alone = judge_slices(slices, tolerance, comparison.z).verdict
         claim = Claim(
             kind="criterion",
             metric="calibration",
-            verdict=gap.verdict,
+            is_spared=False,
             who=groups[worse],
             against=groups[better],
-            value=rate,
-            base=like_others,
-            sure_gap=_sure_gap(low=rate - rate / low, high=rate - rate / high),
-            excess=abs(rate - like_others) * float(comparison.splits[worse].total.weight),
-            size_against=float(comparison.splits[better].total.people),
+            own=own,
+            other=like_others,
+            gap=gap,
+            ratio=ratio,
+            verdict=no_surer(found.verdict, alone),
+            verdict_alone=alone,
+            # Where the ratio changes along the score, the summed gap can run the other way.
+            sure_gap=gap.low if comparison.state.favorable else -gap.high,
         )
         yield group, claim
 
 
-def _on_impact(comparison: Comparison) -> Iterator[GroupClaim]:
+def _on_impact(comparison: Comparison, level: float) -> Iterator[GroupClaim]:
     """The gap in the mean amount that people get, such as months in prison, which is called Δ.
 
     The user's policy turns each score into such an amount. Δ is taken among those who can be
@@ -259,32 +243,70 @@ def _on_impact(comparison: Comparison) -> Iterator[GroupClaim]:
     groups, reference = group_conditions(comparison), comparison.reference
     large = _large_enough(comparison, outcome)
     # Only these are worked out. The focus is dropped, since it may not be among them.
-    compared = tuple(comparison.groups[group] for group in (*large, reference))
-    table = impact(comparison.at(groups=compared, focus=None))
-    rows = table[table.index.get_level_values("outcome") == outcome].to_dict("records")
+    compared = [*large, reference]
+    few = comparison.at(groups=tuple(comparison.groups[group] for group in compared), focus=None)
+    sides = {
+        group: _mean_amount(comparison, group, outcome, samples[outcome], level)
+        for group, samples in zip(compared, penalty_samples(few), strict=True)
+    }
+    deltas, deltas_alone = _deltas(few.at(confidence=level), outcome), _deltas(few, outcome)
     least, most = policy_range(comparison)
-    for group, row in zip(large, rows[:-1], strict=True):  # The last row is the reference's own.
-        harm = -row["delta"] if comparison.state.favorable else row["delta"]
-        worse, better = _order_by_harm(group, reference, harm_to_group=harm)
-        means = {group: row["mean"], reference: row["reference_mean"]}
-        # The verdict is on the ratio of the two means, above the least that anyone gets:
+
+    def ratio_of(delta: Quantity) -> Quantity:
+        # The ratio of the two means, above the least that anyone gets:
         # (group - least) / (reference - least) = 1 + Δ / (reference - least). Only Δ's own interval
         # is carried over, so the divisor is taken as known.
-        ratio_low, ratio_high = 1 + divide([row["low"], row["high"]], means[reference] - least)
+        return Quantity(*(1 + divide(delta, sides[reference].value - least)).tolist())
+
+    def verdict_on(delta: Quantity) -> str:
+        _, low, high = floats(ratio_of(delta))
+        return str(verdict(low, high, comparison.state.tolerance))
+
+    for at, group in enumerate(large):
+        delta, alone = deltas[at], verdict_on(deltas_alone[at])
+        harm_to_group = -delta.value if comparison.state.favorable else delta.value
+        if harm_to_group < 0:
+            worse, better = reference, group
+            gap = Quantity(-delta.value, low=-delta.high, high=-delta.low)
+            ratio = _reciprocal(ratio_of(delta))
+        else:
+            worse, better = group, reference
+            gap, ratio = delta, ratio_of(delta)
         claim = Claim(
             kind="impact",
             metric="delta",
-            verdict=verdict(ratio_low, ratio_high, comparison.state.tolerance).item(),
+            is_spared=False,
             who=groups[worse],
             against=groups[better],
-            value=means[worse],
-            base=means[better],
+            own=sides[worse],
+            other=sides[better],
+            gap=gap,
+            ratio=ratio,
+            verdict=no_surer(verdict_on(delta), alone),
+            verdict_alone=alone,
             # As a share of the policy's range, so that it ranks beside gaps in rates.
-            sure_gap=float(divide(_sure_gap(row["low"], row["high"]), most - least)),
-            excess=math.nan,  # An amount is no count of people.
-            size_against=float(comparison.splits[better].total.people),
+            sure_gap=float(divide(distance_from_zero(gap), most - least)),
         )
         yield group, claim
+
+
+def _deltas(comparison: Comparison, outcome: int) -> list[Quantity]:
+    """Each group's Δ among those with one outcome."""
+    table = impact(comparison)
+    rows = table[table.index.get_level_values("outcome") == outcome]
+    return [Quantity(*row) for row in rows[["delta", "low", "high"]].to_numpy().tolist()]
+
+
+def _mean_amount(
+    comparison: Comparison, group: int, outcome: int, sample: Sample, level: float
+) -> Side:
+    split = comparison.splits[group]
+    return Side(
+        *mean_penalty(sample, level),
+        count=math.nan,
+        out_of=float(split[outcome].total.people),
+        people=float(split.total.people),
+    )
 
 
 def _large_enough(comparison: Comparison, outcome: int) -> list[int]:
@@ -298,11 +320,18 @@ def _large_enough(comparison: Comparison, outcome: int) -> list[int]:
     return [group for group in groups_in_depth(comparison) if is_large(group)]
 
 
-def _order_by_harm(group: int, reference: int, harm_to_group: float) -> tuple[int, int]:
-    """The one that is worse off, and then the other."""
-    return (reference, group) if harm_to_group < 0 else (group, reference)
+def _around(value: float, margin: float) -> Quantity:
+    return Quantity(value, low=value - margin, high=value + margin)
 
 
-def _sure_gap(low: float, high: float) -> float:
-    """How far an interval stays from zero. It is negative if the interval holds zero."""
-    return max(low, -high)
+def _as_share(value: float) -> float:
+    return min(max(value, 0), 1)
+
+
+def _reciprocal(ratio: Quantity) -> Quantity:
+    """The same ratio with the other side on top. An end that reaches zero becomes infinite."""
+
+    def flipped(end: float) -> float:
+        return math.inf if end <= 0 else 1 / end
+
+    return Quantity(flipped(ratio.value), low=flipped(ratio.high), high=flipped(ratio.low))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
+from fairwidgets.core.results.findings.claim import Claim, Pairs, rate_claims, rates_of
 from fairwidgets.core.results.findings.claims import (
-    Claim,
     GroupClaim,
     against_others,
     against_reference,
@@ -29,7 +29,7 @@ from fairwidgets.core.results.findings.subgroups import (
 )
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.core.results.gaps.impact import is_two_valued
-from fairwidgets.core.stats.intervals import shared_confidence, verdict
+from fairwidgets.core.stats.intervals import shared_confidence
 
 MOST_CLAIMS = 10
 # Gaps on other measures mostly follow from those on the harmful error, so each gets only so many.
@@ -41,8 +41,8 @@ TIERS = {"gap": 0, "subgroup": 0, "impact": 0, "adverse_impact": 1, "criterion":
 class Findings(NamedTuple):
     # Those that stand out, the gravest first.
     claims: list[Claim]
-    # How many more there was no room for.
-    more: int
+    # The others that stand out, for which a short list has no room.
+    further: list[Claim]
     # Each group against the reference, whatever came of it.
     judged: list[GroupClaim]
     # The groups that no finding names, and that are not within tolerance on everything.
@@ -54,22 +54,21 @@ class Findings(NamedTuple):
 
 def find(comparison: Comparison) -> Findings:
     comparison = comparison.at(favorable=is_benefit(comparison))
-    confidence, group_comparisons = group_level(comparison)
-    corrected = comparison.at(confidence=confidence)
-    judged = against_reference(corrected)
+    level, group_comparisons = group_level(comparison)
+    judged = against_reference(comparison, level)
     subgroups, searched = _subgroup_claims(comparison)
-    every = [*(claim for _, claim in judged), *against_others(corrected), *subgroups]
+    every = [*(claim for _, claim in judged), *against_others(comparison, level), *subgroups]
 
-    standing_out = [claim for claim in every if claim.stands_out]
+    standing_out = [claim for claim in every if _stands_out(claim)]
     distinct = _without_repeats(comparison, standing_out)
-    shown = _with_room(comparison, distinct)
+    shown, further = _by_room(comparison, distinct)
     return Findings(
         claims=shown,
-        more=len(distinct) - len(shown),
+        further=further,
         judged=judged,
         unsettled=_unsettled(comparison, judged, standing_out),
         comparisons=group_comparisons + searched,
-        has_tolerated=any(claim.sure_gap > 0 and not claim.stands_out for claim in every),
+        has_tolerated=any(claim.is_real and not _stands_out(claim) for claim in every),
     )
 
 
@@ -94,6 +93,11 @@ def group_level(comparison: Comparison) -> tuple[float, int]:
     return shared_confidence(comparison.state.confidence, halves * together), together
 
 
+def _stands_out(claim: Claim) -> bool:
+    """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
+    return claim.is_real and claim.verdict != "within"
+
+
 def _has_scan(comparison: Comparison) -> bool:
     return len(comparison.study.factors) > 1
 
@@ -108,8 +112,7 @@ def _subgroup_claims(comparison: Comparison) -> tuple[list[Claim], int]:
     study, metric = comparison.study, METRICS[harm_metric(comparison)]
     confidence = shared_confidence(comparison.state.confidence, 2)
     found = search(comparison, metric, live_depth(study, USUAL_DEPTH), USUAL_MIN_SIZE, confidence)
-    verdicts = verdict(found.ratios.low, found.ratios.high, comparison.state.tolerance)
-    claims = []
+    worthy = []
     for index, explained_by in explanations(found, comparison.z).items():
         who = found.conditions[index]
         stratum = tuple(each for each in who if each.column >= len(study.groups))
@@ -118,20 +121,14 @@ def _subgroup_claims(comparison: Comparison) -> tuple[list[Claim], int]:
             continue
         if stratum and not found.stands_out(who, stratum, found.z):
             continue  # Everyone in that stratum fares as badly, whatever their group.
-        claims.append(
-            Claim(
-                kind="subgroup",
-                metric=metric.name,
-                verdict=str(verdicts[index]),
-                who=who,
-                against=None,
-                value=float(found.own.value[index]),
-                base=float(found.rest.value[index]),
-                sure_gap=float(found.sure_gaps[index]),
-                excess=float(found.excess[index]),
-                size_against=0,
-            )
-        )
+        worthy.append(index)
+    pairs = Pairs(
+        who=[found.conditions[index] for index in worthy],
+        against=[None] * len(worthy),
+        own=rates_of(metric, found.counts[worthy], found.z),
+        other=rates_of(metric, found.rest_counts[worthy], found.z),
+    )
+    claims = rate_claims(comparison, "subgroup", metric.name, pairs)
     return claims, len(found.conditions)
 
 
@@ -160,7 +157,7 @@ def _one_for_each_victim(comparison: Comparison, claims: list[Claim]) -> list[Cl
 
     def preference(claim: Claim) -> tuple[bool, bool, float]:
         """A sure verdict; then the scan's, against everyone; then against the largest group."""
-        return claim.verdict != "outside", claim.against is not None, -claim.size_against
+        return claim.verdict != "outside", claim.against is not None, -claim.other.people
 
     best: dict[tuple[str, Conditions], Claim] = {}
     for claim in sorted(claims, key=preference):
@@ -172,19 +169,25 @@ def _one_for_each_victim(comparison: Comparison, claims: list[Claim]) -> list[Cl
     return list(best.values())
 
 
-def _with_room(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+def _by_room(comparison: Comparison, claims: list[Claim]) -> tuple[list[Claim], list[Claim]]:
+    """Those that a short list has room for, and the rest."""
+    harm = harm_metric(comparison)
     shown: list[Claim] = []
+    further: list[Claim] = []
     for claim in claims:
         on_same_metric = [other for other in shown if other.metric == claim.metric]
-        if claim.metric == harm_metric(comparison) or len(on_same_metric) < MOST_PER_OTHER_METRIC:
+        has_metric_room = claim.metric == harm or len(on_same_metric) < MOST_PER_OTHER_METRIC
+        if has_metric_room and len(shown) < MOST_CLAIMS:
             shown.append(claim)
-    return shown[:MOST_CLAIMS]
+        else:
+            further.append(claim)
+    return shown, further
 
 
 def _unsettled(comparison: Comparison, judged: list[GroupClaim], found: list[Claim]) -> set[int]:
     groups, named = group_conditions(comparison), {claim.who for claim in found}
     not_cleared = {group for group, claim in judged if claim.verdict != "within"}
-    with_a_gap = {group for group, claim in judged if claim.stands_out}
+    with_a_gap = {group for group, claim in judged if _stands_out(claim)}
     return {
         group for group in not_cleared - with_a_gap if named.isdisjoint(parts_of(groups[group]))
     }

@@ -25,7 +25,6 @@ from fairwidgets.core.stats.intervals import (
     clopper_pearson,
     difference_of,
     newcombe,
-    ratio_of,
     shared_confidence,
     z_value,
 )
@@ -74,10 +73,6 @@ class Search:
     def excess(self) -> Floats:
         """How many would fare better at the rate of the rest. Adding zero turns -0.0 into 0.0."""
         return floats(self.sign * (self.own.value - self.rest.value) * self.sizes + 0.0)
-
-    @cached_property
-    def ratios(self) -> Interval:
-        return ratio_of(self.own, self.rest)
 
     def stands_out(self, narrow: Conditions, broad: Conditions, z: float) -> bool:
         """Whether a subgroup is clearly worse off than the others in one that holds it."""

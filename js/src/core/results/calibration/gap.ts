@@ -4,6 +4,9 @@
  * The score is cut into thin slices, and the two groups' outcome rates are compared within each.
  * Mantel and Haenszel's method pools those comparisons into one ratio. The ten or so wider *bands*
  * of the chart then show whether that ratio holds all along the score.
+ *
+ * The ratio rests most on the scores where both groups are many, so it does not say how many people
+ * are affected. For that, the gap in each slice is summed over one group's own people.
  */
 
 import {
@@ -33,7 +36,26 @@ export interface CalibrationGap {
   ratio: Estimate;
   /** The ratio differs along the score, so that the pooled one can hide a gap. */
   isUneven: boolean;
+  /** Averaged over the group's people. */
+  overGroup: MeanGap;
+  /** Averaged over the reference's people. */
+  overReference: MeanGap;
 }
+
+/** The group's outcome rate less the reference's at the same score. */
+interface MeanGap {
+  value: number;
+  /** The half-width of its interval. */
+  margin: number;
+}
+
+/** One group's people in one slice of the score, and their outcome rate. */
+interface Slice extends Proportion {
+  weight: number;
+}
+
+/** The slices of one band. */
+type Band = { group: Slice; reference: Slice }[];
 
 /** What Mantel and Haenszel's ratio is made of. Each adds up over slices. */
 interface RatioSums {
@@ -45,7 +67,10 @@ interface RatioSums {
 
 export function calibrationGap(comparison: Comparison, group: Group): CalibrationGap {
   const { z, state: { tolerance } } = comparison;
-  const byBand = sumsByBand(comparison, group);
+  const slices = sliced(comparison, group);
+  const byBand = slices.map((band) =>
+    addSums(band.map((slice) => mantelHaenszel(slice.group, slice.reference)))
+  );
   const ratio = pooledRatio(addSums(byBand), z);
   const overall = verdict(ratio, tolerance);
 
@@ -54,7 +79,48 @@ export function calibrationGap(comparison: Comparison, group: Group): Calibratio
   const doesABandStray = bands.some(({ value }) => value < tolerance || value > 1 / tolerance);
   const isUneven = (overall === "within" && isABandOutside) ||
     (doesABandStray && hasTrend(byBand, ratio.value, z));
-  return { ratio, isUneven, verdict: overall === "within" && isUneven ? "inconclusive" : overall };
+  return {
+    ratio,
+    isUneven,
+    verdict: overall === "within" && isUneven ? "inconclusive" : overall,
+    overGroup: meanGap(slices, "group", z),
+    overReference: meanGap(slices, "reference", z),
+  };
+}
+
+/**
+ * The gap in outcome rates, averaged over one side's people.
+ *
+ * People whose slice lacks either group get the mean gap of their band. If the whole band lacks
+ * one, no gap is counted for them.
+ */
+function meanGap(bands: Band[], over: "group" | "reference", z: number): MeanGap {
+  const weightOf = (slices: Band) => sum(slices.map((slice) => slice[over].weight));
+  const everyone = sum(bands.map(weightOf));
+  let value = 0;
+  let variance = 0;
+  for (const band of bands) {
+    const matched = band.filter(({ group, reference }) => group.n > 0 && reference.n > 0);
+    const sharePerWeight = weightOf(band) / weightOf(matched) / everyone;
+    const ofGroup = varianceOfOne(band.map(({ group }) => group));
+    const ofReference = varianceOfOne(band.map(({ reference }) => reference));
+    for (const slice of matched) {
+      const share = slice[over].weight * sharePerWeight;
+      value += share * (slice.group.p - slice.reference.p);
+      variance += share ** 2 * (ofGroup / slice.group.n + ofReference / slice.reference.n);
+    }
+  }
+  return { value, margin: z * Math.sqrt(variance) };
+}
+
+/**
+ * A slice is too small to show its own variance, so its band's rate is used. With one person added
+ * on each side, a band where nobody has the outcome does not look certain.
+ */
+function varianceOfOne(band: Slice[]): number {
+  const filled = band.filter(({ n }) => n > 0);
+  const rate = (sum(filled.map(({ p, n }) => p * n)) + 1) / (sum(filled.map(({ n }) => n)) + 2);
+  return rate * (1 - rate);
 }
 
 /** One slice's part. A slice that lacks either group adds nothing. */
@@ -83,12 +149,12 @@ function pooledRatio({ top, bottom, spread }: RatioSums, z: number): Estimate {
   return { value, low: value / factor, high: value * factor };
 }
 
-function sumsByBand(comparison: Comparison, group: Group): RatioSums[] {
+function sliced(comparison: Comparison, group: Group): Band[] {
   const edges = sliceEdges(comparison, group);
   const own = sliceRates(comparison, group, edges);
   const base = sliceRates(comparison, comparison.reference, edges);
   return own.map((slices, band) =>
-    addSums(slices.map((rate, slice) => mantelHaenszel(rate, base[band][slice])))
+    slices.map((slice, at) => ({ group: slice, reference: base[band][at] }))
   );
 }
 
@@ -108,7 +174,7 @@ function sliceEdges({ scale, about, pool, reference }: Comparison, group: Group)
  *
  * A slice has too few people to tell its own effective size, so it gets a share of its band's.
  */
-function sliceRates(comparison: Comparison, group: Group, edges: number[]): Proportion[][] {
+function sliceRates(comparison: Comparison, group: Group, edges: number[]): Slice[][] {
   const { bands } = comparison.scale;
   const pool = comparison.pool(group);
   const perWeight = sizesPerWeight(comparison, pool);
@@ -116,7 +182,7 @@ function sliceRates(comparison: Comparison, group: Group, edges: number[]): Prop
     const inside = edges.filter((edge) => edge >= bands[band] && edge <= bands[band + 1]);
     return pool.bands(inside).map(({ negatives, positives }) => {
       const weight = negatives.weight + positives.weight;
-      return { p: divide(positives.weight, weight), n: weight * perWeight[band] };
+      return { weight, p: divide(positives.weight, weight), n: weight * perWeight[band] };
     });
   });
 }

@@ -2,8 +2,8 @@
  * The comparisons of two groups that a finding can come from.
  *
  * Each is a `Claim`, whether or not its gap turns out to be real. `ranking.ts` adds claims about
- * subgroups and chooses among them all. It calls this module with the confidence already raised to
- * allow for their number, and with `state.favorable` settled: true if being flagged is a benefit.
+ * subgroups and chooses among them all. It gives this module a `level`, the confidence that allows
+ * for their number, and has `state.favorable` settled: true if being flagged is a benefit.
  *
  * A `Comparison` has the groups in force, and one of them is the reference. It gives each group's
  * `counts`, a confusion table, and its `pool`, its scores by outcome. Its study's `layout.groups`
@@ -11,85 +11,46 @@
  */
 
 import { FEWEST_IN_DEPTH, MOST_GROUPS_IN_DEPTH } from "@python/core/results/findings/claims.ts";
-import { divide, range, sortedBy } from "../../arrays.ts";
+import { clamp, divide, range, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { addCells } from "../../counts/cells.ts";
 import type { Outcome } from "../../counts/parts.ts";
 import type { Group } from "../../counts/study.ts";
-import { proportion } from "../../metrics.ts";
-import {
-  clopperPearson,
-  differenceOf,
-  type Estimate,
-  type Interval,
-  ratioOf,
-  type Verdict,
-  verdict,
-  worstVerdict,
-} from "../../stats/intervals.ts";
+import { type Estimate, verdict } from "../../stats/intervals.ts";
+import { zValue } from "../../stats/special.ts";
 import type { Exact } from "../exact.ts";
 import { isBenefit, worseSign, wrongedOutcome } from "../gaps/direction.ts";
-import { impact, isTwoValued, policyRange } from "../gaps/impact.ts";
+import { impact, isTwoValued, meanPenalty, policyRange } from "../gaps/impact.ts";
 import {
-  type Conditions,
-  conditionsOf,
-  type Counted,
-  crossed,
-  isUnknown,
-  keyOf,
-} from "./conditions.ts";
-
-/**
- * "gap" for the error that hurts the person, and "adverse_impact" for the share selected.
- * "criterion" for the paper's other measures, and "impact" for the penalty that people get.
- * "subgroup" for people in several levels at once.
- */
-export type ClaimKind = "gap" | "subgroup" | "impact" | "adverse_impact" | "criterion";
-
-/** That some people are worse off than some others, on one measure. */
-export interface Claim {
-  kind: ClaimKind;
-  /** A rate, or "calibration" or "delta". */
-  metric: string;
-  /**
-   * Where the interval of the two sides' ratio lies against the tolerated range, by default 0.8 to
-   * 1.25. It is the same whichever side is on top.
-   */
-  verdict: Verdict;
-  /** The side that is worse off in the sample, such as (race is Black, sex is female). */
-  who: Conditions;
-  /** The other side. For a subgroup it is undefined, which means everyone else. */
-  against?: Conditions;
-  /** The measure for `who`. */
-  value: number;
-  /** The measure for the other side. */
-  base: number;
-  /** How far the gap's interval stays from zero, where 0.1 is ten points. Above zero, it is real. */
-  sureGap: number;
-  /** The weight of those in `who` who would fare differently at the other side's rate. */
-  excess: number;
-  /** The number of people on the other side. */
-  sizeAgainst: number;
-}
-
-/** Whether a claim is worth reporting: the gap is real, and not known to be tolerable. */
-export const standsOut = ({ sureGap, verdict }: Claim): boolean =>
-  sureGap > 0 && verdict !== "within";
+  type Claim,
+  type ClaimKind,
+  distanceFromZero,
+  noSurer,
+  type Rate,
+  rateClaim,
+  rateOf,
+  type Side,
+} from "./claim.ts";
+import { conditionsOf, type Counted, crossed, isUnknown, keyOf } from "./conditions.ts";
 
 /** A group, and its claim against the reference. Either of the two may be the worse off. */
 export type GroupClaim = [group: Group, claim: Claim];
 
 /** Each group that is compared against the reference, on every measure. */
-export function againstReference(comparison: Comparison, exact: Exact): GroupClaim[] {
+export function againstReference(
+  comparison: Comparison,
+  level: number,
+  exact: Exact,
+): GroupClaim[] {
   const { others } = comparison;
   const groups = countedGroups(comparison);
   const reference = comparison.groups.indexOf(comparison.reference);
   const onRates: GroupClaim[] = [];
   for (const rate of rateKinds(comparison).keys()) {
-    const claims = onRate(comparison, rate, groups, reference);
+    const claims = onRate(comparison, level, rate, groups, reference);
     claims.forEach((claim, at) => onRates.push([others[at], claim]));
   }
-  return [...onRates, ...onCalibration(comparison, exact), ...onImpact(comparison)];
+  return [...onRates, ...onCalibration(comparison, level, exact), ...onImpact(comparison, level)];
 }
 
 /**
@@ -97,11 +58,11 @@ export function againstReference(comparison: Comparison, exact: Exact): GroupCla
  *
  * They show what the user's own choice of reference and of grouping could hide.
  */
-export function againstOthers(comparison: Comparison): Claim[] {
+export function againstOthers(comparison: Comparison, level: number): Claim[] {
   const reference = comparison.groups.indexOf(comparison.reference);
   return [
-    ...againstBestSelected(comparison, countedGroups(comparison), reference),
-    ...otherGroupColumns(comparison).flatMap((column) => byOneColumn(comparison, column)),
+    ...againstBestSelected(comparison, level, countedGroups(comparison), reference),
+    ...otherGroupColumns(comparison).flatMap((column) => byOneColumn(comparison, level, column)),
   ];
 }
 
@@ -140,7 +101,7 @@ const countedGroups = (comparison: Comparison): Counted[] =>
   }));
 
 /** The rates of one column's groups: men and women, say, where race and sex are crossed. */
-function byOneColumn(comparison: Comparison, column: number): Claim[] {
+function byOneColumn(comparison: Comparison, level: number, column: number): Claim[] {
   const groups = crossed(comparison, [column]);
   if (groups.length < 2) return [];
   const usersLevels = conditionsOf(comparison, comparison.reference).map((each) => keyOf([each]));
@@ -152,8 +113,8 @@ function byOneColumn(comparison: Comparison, column: number): Claim[] {
   });
   const rates = [...rateKinds(comparison).keys()];
   return [
-    ...rates.flatMap((rate) => onRate(comparison, rate, groups, reference)),
-    ...againstBestSelected(comparison, groups, reference),
+    ...rates.flatMap((rate) => onRate(comparison, level, rate, groups, reference)),
+    ...againstBestSelected(comparison, level, groups, reference),
   ];
 }
 
@@ -164,10 +125,11 @@ function byOneColumn(comparison: Comparison, column: number): Claim[] {
  */
 function againstBestSelected(
   comparison: Comparison,
+  level: number,
   groups: Counted[],
   reference: number,
 ): Claim[] {
-  const shareFlagged = exactRates(comparison, "selection_rate", groups);
+  const shareFlagged = exactRates(comparison, level, "selection_rate", groups);
   const [best] = sortedBy(range(groups.length), (group) => {
     const { low, high } = shareFlagged[group];
     const surelyFavoured = comparison.state.favorable ? low : 1 - high;
@@ -175,88 +137,92 @@ function againstBestSelected(
       !isUnknown(comparison.study, groups[group].who);
     return [isEligible ? -surelyFavoured : 1];
   });
-  return best === reference ? [] : onRate(comparison, "selection_rate", groups, best);
+  return best === reference ? [] : onRate(comparison, level, "selection_rate", groups, best);
 }
 
 /** Each of some groups against one of them. There is a claim for all but that one, in order. */
 function onRate(
   comparison: Comparison,
+  level: number,
   name: string,
   groups: Counted[],
   reference: number,
 ): Claim[] {
-  const { denominator } = comparison.study.metric(name);
   const kind = rateKinds(comparison).get(name) as ClaimKind;
   // 1 if a higher rate is worse, and -1 if a lower one is.
   const sign = worseSign(comparison, name);
-  const rates = exactRates(comparison, name, groups);
+  const rates = exactRates(comparison, level, name, groups);
   const others = range(groups.length).filter((group) => group !== reference);
   return others.map((group) => {
-    const gap = differenceOf(rates[group], rates[reference]);
-    const { worse, better } = orderByHarm(group, reference, sign * gap.value);
-    return {
+    const isReferenceWorseOff = sign * (rates[group].value - rates[reference].value) < 0;
+    const [worse, better] = isReferenceWorseOff ? [reference, group] : [group, reference];
+    return rateClaim(comparison, {
       kind,
       metric: name,
-      verdict: verdictOnRate(comparison, name, rates[group], rates[reference]),
       who: groups[worse].who,
       against: groups[better].who,
-      value: rates[worse].value,
-      base: rates[better].value,
-      sureGap: sureGap(gap),
-      excess: Math.abs(gap.value) * addCells(groups[worse].counts.weight, denominator),
-      sizeAgainst: addCells(groups[better].counts.people),
-    };
+      own: rates[worse],
+      other: rates[better],
+    });
   });
 }
 
-/** With Clopper and Pearson's exact limits, which hold at a very high confidence. */
-function exactRates(comparison: Comparison, name: string, groups: Counted[]): Estimate[] {
+function exactRates(
+  comparison: Comparison,
+  level: number,
+  name: string,
+  groups: Counted[],
+): Rate[] {
   const metric = comparison.study.metric(name);
-  return groups.map(({ counts }) => clopperPearson(proportion(metric, counts), comparison.z));
-}
-
-function verdictOnRate({ state }: Comparison, name: string, own: Estimate, base: Estimate) {
-  const ofRate = verdict(ratioOf(own, base), state.tolerance);
-  if (name !== "selection_rate" || state.favorable) return ofRate;
-  // Statistical parity judges the share flagged, and adverse impact the share spared.
-  // Either ratio can fail where the other passes, so the worse verdict stands.
-  const ofSpared = verdict(ratioOf(complement(own), complement(base)), state.tolerance);
-  return worstVerdict([ofRate, ofSpared]);
+  const z = zValue(level);
+  return groups.map(({ counts }) => rateOf(metric, counts, z));
 }
 
 /**
  * Worse off are those whose score overstates a risk, or understates a merit.
  *
- * The gap is Mantel and Haenszel's ratio of the two groups' outcome rates at equal scores.
+ * The ratio is Mantel and Haenszel's, of the two groups' outcome rates at equal scores. The gap is
+ * summed score by score, over the people who are worse off.
  */
-function onCalibration(comparison: Comparison, exact: Exact): GroupClaim[] {
-  const { about, reference, state } = comparison;
+function onCalibration(comparison: Comparison, level: number, exact: Exact): GroupClaim[] {
+  const { about, reference, state, study } = comparison;
   const hasScores = !about.decided; // Otherwise there are only yes-or-no decisions.
   if (about.outcome === null || !hasScores) return [];
+  const outcomeRate = (group: Group) =>
+    rateOf(study.metric("prevalence"), comparison.counts(group), zValue(level));
   const claims: GroupClaim[] = [];
   for (const group of largeEnough(comparison, 1)) {
-    const gap = exact.calibration(group, state.confidence);
+    const found = exact.calibration(group, level);
+    const alone = exact.calibration(group, state.confidence);
     // It is rough until Python answers, where the page has fewer stops. Python might take it back.
-    if (gap.isRough || Number.isNaN(gap.ratio.low)) continue;
+    if (found.isRough || alone.isRough || Number.isNaN(found.ratio.low)) continue;
     // Above 1, the group has the outcome more often than the reference at the same score. It is
     // then flagged too seldom, which hurts if a flag is a benefit.
-    const isGroupWorseOff = state.favorable ? gap.ratio.value > 1 : gap.ratio.value <= 1;
+    const isGroupWorseOff = state.favorable ? found.ratio.value > 1 : found.ratio.value <= 1;
     const [worse, better] = isGroupWorseOff ? [group, reference] : [reference, group];
-    const ratio = isGroupWorseOff ? gap.ratio : reciprocal(gap.ratio);
-    const rate = comparison.rate("prevalence", worse);
-    // The outcome rate that the worse off would have, were they like the others at each score.
-    const likeOthers = Math.min(rate / ratio.value, 1);
+    const gap = isGroupWorseOff ? around(found.overGroup) : negated(around(found.overReference));
+    const own = outcomeRate(worse);
+    const likeOthers = {
+      ...outcomeRate(better),
+      value: clamp(own.value - gap.value, 0, 1),
+      low: clamp(own.value - gap.high, 0, 1),
+      high: clamp(own.value - gap.low, 0, 1),
+      count: NaN,
+    };
     claims.push([group, {
       kind: "criterion",
       metric: "calibration",
-      verdict: gap.verdict,
+      isSpared: false,
       who: conditionsOf(comparison, worse),
       against: conditionsOf(comparison, better),
-      value: rate,
-      base: likeOthers,
-      sureGap: sureGap({ low: rate - rate / ratio.low, high: rate - rate / ratio.high }),
-      excess: Math.abs(rate - likeOthers) * addCells(comparison.counts(worse).weight),
-      sizeAgainst: comparison.pool(better).people,
+      own,
+      other: likeOthers,
+      gap,
+      ratio: isGroupWorseOff ? found.ratio : reciprocal(found.ratio),
+      verdict: noSurer(found.verdict, alone.verdict),
+      verdictAlone: alone.verdict,
+      // Where the ratio changes along the score, the summed gap can run the other way.
+      sureGap: state.favorable ? gap.low : -gap.high,
     }]);
   }
   return claims;
@@ -269,34 +235,44 @@ function onCalibration(comparison: Comparison, exact: Exact): GroupClaim[] {
  * wronged: people without the outcome for a penalty, and people with it for a benefit. Under a
  * policy of just two amounts it is only a gap in error rates, which has its own claim.
  */
-function onImpact(comparison: Comparison): GroupClaim[] {
+function onImpact(comparison: Comparison, level: number): GroupClaim[] {
   if (comparison.about.outcome === null || isTwoValued(comparison)) return [];
+  const { reference, state } = comparison;
+  const strict = comparison.at({ confidence: level });
   const outcome = wrongedOutcome(comparison);
   const [least, most] = policyRange(comparison);
+  const meanAmount = (group: Group): Side => ({
+    ...meanPenalty(strict, group, outcome),
+    count: NaN,
+    outOf: comparison.pool(group).total(outcome).people,
+    people: comparison.pool(group).people,
+  });
   return largeEnough(comparison, outcome).map((group) => {
-    const { mean, referenceMean, delta } = impact(comparison, group, outcome);
-    const { worse, better } = orderByHarm(
-      { group, mean },
-      { group: comparison.reference, mean: referenceMean },
-      isBenefit(comparison) ? -delta.value : delta.value,
-    );
-    // The verdict is on the ratio of the two means, above the least that anyone gets:
+    const { referenceMean, delta } = impact(strict, group, outcome);
+    // The ratio of the two means, above the least that anyone gets:
     // (group - least) / (reference - least) = 1 + Δ / (reference - least). Only Δ's own interval
     // is carried over, so the divisor is taken as known.
     const ratioAt = (gap: number) => 1 + divide(gap, referenceMean - least);
-    const ratio = { low: ratioAt(delta.low), high: ratioAt(delta.high) };
+    const ratioOf = ({ value, low, high }: Estimate) => (
+      { value: ratioAt(value), low: ratioAt(low), high: ratioAt(high) }
+    );
+    const alone = verdict(ratioOf(impact(comparison, group, outcome).delta), state.tolerance);
+    const isReferenceWorseOff = (isBenefit(comparison) ? -delta.value : delta.value) < 0;
+    const [worse, better] = isReferenceWorseOff ? [reference, group] : [group, reference];
     return [group, {
       kind: "impact",
       metric: "delta",
-      verdict: verdict(ratio, comparison.state.tolerance),
-      who: conditionsOf(comparison, worse.group),
-      against: conditionsOf(comparison, better.group),
-      value: worse.mean,
-      base: better.mean,
+      isSpared: false,
+      who: conditionsOf(comparison, worse),
+      against: conditionsOf(comparison, better),
+      own: meanAmount(worse),
+      other: meanAmount(better),
+      gap: isReferenceWorseOff ? negated(delta) : delta,
+      ratio: isReferenceWorseOff ? reciprocal(ratioOf(delta)) : ratioOf(delta),
+      verdict: noSurer(verdict(ratioOf(delta), state.tolerance), alone),
+      verdictAlone: alone,
       // As a share of the policy's range, so that it ranks beside gaps in rates.
-      sureGap: divide(sureGap(delta), most - least),
-      excess: NaN, // An amount is no count of people.
-      sizeAgainst: comparison.pool(better.group).people,
+      sureGap: divide(distanceFromZero(delta), most - least),
     }];
   });
 }
@@ -307,18 +283,16 @@ function largeEnough(comparison: Comparison, outcome: Outcome): Group[] {
   return isLarge(comparison.reference) ? groupsInDepth(comparison).filter(isLarge) : [];
 }
 
-function orderByHarm<T>(group: T, reference: T, harmToGroup: number): { worse: T; better: T } {
-  if (harmToGroup < 0) return { worse: reference, better: group };
-  return { worse: group, better: reference };
+const around = ({ value, margin }: { value: number; margin: number }): Estimate => (
+  { value, low: value - margin, high: value + margin }
+);
+
+const negated = ({ value, low, high }: Estimate): Estimate => (
+  { value: -value, low: -high, high: -low }
+);
+
+/** The same ratio with the other side on top. An end that reaches zero becomes infinite. */
+function reciprocal({ value, low, high }: Estimate): Estimate {
+  const flipped = (end: number) => end <= 0 ? Infinity : 1 / end;
+  return { value: flipped(value), low: flipped(high), high: flipped(low) };
 }
-
-/** How far an interval stays from zero. It is negative if the interval holds zero. */
-const sureGap = ({ low, high }: Interval): number => Math.max(low, -high);
-
-const complement = ({ value, low, high }: Estimate): Estimate => (
-  { value: 1 - value, low: 1 - high, high: 1 - low }
-);
-
-const reciprocal = ({ value, low, high }: Estimate): Estimate => (
-  { value: 1 / value, low: 1 / high, high: 1 / low }
-);

@@ -9,19 +9,18 @@ import { USUAL_DEPTH, USUAL_MIN_SIZE } from "@python/core/results/findings/subgr
 import { sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
-import { ratioOf, sharedConfidence, verdict } from "../../stats/intervals.ts";
+import { sharedConfidence } from "../../stats/intervals.ts";
 import type { Exact } from "../exact.ts";
 import { harmMetric, isBenefit } from "../gaps/direction.ts";
 import { isTwoValued } from "../gaps/impact.ts";
+import { type Claim, isReal, rateClaim, rateOf } from "./claim.ts";
 import {
   againstOthers,
   againstReference,
-  type Claim,
   type GroupClaim,
   groupsInDepth,
   otherGroupColumns,
   rateKinds,
-  standsOut,
 } from "./claims.ts";
 import { type Conditions, conditionsOf, isUnknown, keyOf, partsOf } from "./conditions.ts";
 import { explanations, liveDepth, search } from "./subgroups.ts";
@@ -29,8 +28,8 @@ import { explanations, liveDepth, search } from "./subgroups.ts";
 export interface Findings {
   /** Those that stand out, the gravest first. */
   claims: Claim[];
-  /** How many more there was no room for. */
-  more: number;
+  /** The others that stand out, for which a short list has no room. */
+  further: Claim[];
   /** Each group against the reference, whatever came of it. */
   judged: GroupClaim[];
   /** The groups that no finding names, and that are not within tolerance on everything. */
@@ -43,21 +42,24 @@ export interface Findings {
 export function find(given: Comparison, exact: Exact): Findings {
   const comparison = given.at({ favorable: isBenefit(given) });
   const { confidence, together } = groupLevel(comparison);
-  const corrected = comparison.at({ confidence });
-  const judged = againstReference(corrected, exact);
+  const judged = againstReference(comparison, confidence, exact);
   const scan = subgroupClaims(comparison);
-  const every = [...judged.map(([, claim]) => claim), ...againstOthers(corrected), ...scan.claims];
+  const every = [
+    ...judged.map(([, claim]) => claim),
+    ...againstOthers(comparison, confidence),
+    ...scan.claims,
+  ];
 
   const standingOut = every.filter(standsOut);
   const distinct = withoutRepeats(comparison, standingOut);
-  const shown = withRoom(comparison, distinct);
+  const { shown, further } = byRoom(comparison, distinct);
   return {
     claims: shown,
-    more: distinct.length - shown.length,
+    further,
     judged,
     unsettled: unsettled(comparison, judged, standingOut),
     comparisons: together + scan.searched,
-    hasTolerated: every.some((claim) => claim.sureGap > 0 && !standsOut(claim)),
+    hasTolerated: every.some((claim) => isReal(claim) && !standsOut(claim)),
   };
 }
 
@@ -88,6 +90,9 @@ function groupLevel(comparison: Comparison): { confidence: number; together: num
   return { confidence: sharedConfidence(state.confidence, halves * together), together };
 }
 
+/** Whether a claim is worth reporting: the gap is real, and not known to be tolerable. */
+const standsOut = (claim: Claim): boolean => isReal(claim) && claim.verdict !== "within";
+
 const hasScan = ({ study }: Comparison): boolean => study.factors.length > 1;
 
 /**
@@ -110,17 +115,13 @@ function subgroupClaims(comparison: Comparison): { claims: Claim[]; searched: nu
     if (explainedBy || isWholeGroup || stratum.length === who.length) continue;
     // Everyone in that stratum may fare as badly, whatever their group.
     if (stratum.length && !found.standsOut(who, stratum, found.z)) continue;
-    claims.push({
+    claims.push(rateClaim(comparison, {
       kind: "subgroup",
       metric: metric.name,
-      verdict: verdict(ratioOf(subgroup.own, subgroup.rest), state.tolerance),
       who,
-      value: subgroup.own.value,
-      base: subgroup.rest.value,
-      sureGap: subgroup.sureGap,
-      excess: subgroup.excess,
-      sizeAgainst: 0,
-    });
+      own: rateOf(metric, subgroup.counts, found.z),
+      other: rateOf(metric, subgroup.restCounts, found.z),
+    }));
   }
   return { claims, searched: found.subgroups.length };
 }
@@ -157,7 +158,7 @@ function oneForEachVictim(comparison: Comparison, claims: Claim[]): Claim[] {
   const preference = (claim: Claim) => [
     claim.verdict !== "outside",
     claim.against !== undefined,
-    -claim.sizeAgainst,
+    -claim.other.people,
   ];
   const best = new Map<string, Claim>();
   for (const claim of sortedBy(claims, preference)) {
@@ -171,15 +172,18 @@ function oneForEachVictim(comparison: Comparison, claims: Claim[]): Claim[] {
   return [...best.values()];
 }
 
-/** Gaps on other measures mostly follow from those on the harmful error, so each gets only a few. */
-function withRoom(comparison: Comparison, claims: Claim[]): Claim[] {
+/** Those that a short list has room for, and the rest. */
+function byRoom(comparison: Comparison, claims: Claim[]): { shown: Claim[]; further: Claim[] } {
   const harm = harmMetric(comparison);
   const shown: Claim[] = [];
+  const further: Claim[] = [];
   for (const claim of claims) {
     const onSameMetric = shown.filter(({ metric }) => metric === claim.metric);
-    if (claim.metric === harm || onSameMetric.length < MOST_PER_OTHER_METRIC) shown.push(claim);
+    const hasMetricRoom = claim.metric === harm || onSameMetric.length < MOST_PER_OTHER_METRIC;
+    if (hasMetricRoom && shown.length < MOST_CLAIMS) shown.push(claim);
+    else further.push(claim);
   }
-  return shown.slice(0, MOST_CLAIMS);
+  return { shown, further };
 }
 
 function unsettled(comparison: Comparison, judged: GroupClaim[], found: Claim[]): Group[] {

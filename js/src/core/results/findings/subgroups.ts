@@ -23,6 +23,9 @@ import { type Conditions, type Counted, crossed, keyOf, partsOf } from "./condit
 
 export interface Subgroup {
   conditions: Conditions;
+  counts: Counts;
+  /** Of everyone else. */
+  restCounts: Counts;
   /** The weight in the rate's denominator. */
   size: number;
   own: Estimate;
@@ -87,12 +90,13 @@ export function search(
 
   const subgroups = tested.map(({ who, counts }): Subgroup => {
     const own = clopperPearson(proportion(metric, counts), z);
-    const rest = clopperPearson(proportion(metric, without(everyone, counts)), z);
+    const restCounts = without(everyone, counts);
+    const rest = clopperPearson(proportion(metric, restCounts), z);
     const difference = differenceOf(own, rest);
     const size = addCells(counts.weight, metric.denominator);
     const sureGap = leastHarm(difference, sign);
     const excess = sign * difference.value * size;
-    return { conditions: who, size, own, rest, difference, sureGap, excess };
+    return { conditions: who, counts, restCounts, size, own, rest, difference, sureGap, excess };
   });
   const tables = new Map(every.map(({ who, counts }) => [keyOf(who), counts]));
   return {
