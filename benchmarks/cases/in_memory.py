@@ -3,7 +3,7 @@
 import itertools
 import tempfile
 import tracemalloc
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -57,9 +57,39 @@ def scaling() -> Iterator[Row]:
     small, large = people(10**6), people(10**7)
     times = fastest(lambda: full_audit(large), lambda: full_audit(small), repeats=5)
     yield within("Full audit, 1e7 rows", times[0], "1e6 rows", times[1], 13)
-    tracemalloc.start()
-    full_audit(large)
-    per_row = tracemalloc.get_traced_memory()[1] / len(large)
-    tracemalloc.stop()
+    per_row = _peak_memory(lambda: full_audit(large)) / len(large)
     ours = f"{per_row:.0f} bytes a row"
     yield Row("Peak extra memory, 1e7 rows", ours, target="under 60", holds=per_row < 60)
+
+
+@case()
+def clusters() -> Iterator[Row]:
+    frame = people(500_000)
+    frame["patient"] = np.random.default_rng(1).integers(100_000, size=len(frame))
+
+    def usual_results(**changes: str) -> None:
+        audit = full_audit(frame, **changes)
+        audit.criteria()
+        audit.impact()
+        audit.findings()
+
+    usual_results()  # So that what it imports is not counted.
+    plain = _peak_memory(usual_results)
+    clustered = _peak_memory(lambda: usual_results(cluster="patient"))
+    yield Row(
+        "Peak extra memory with `cluster=`, 5e5 rows",
+        ours=f"{clustered / 1e6:.0f} MB",
+        beside=f"without: {plain / 1e6:.0f} MB",
+        result=f"{clustered / plain:.1f}× its memory",
+        target="at most 3×",
+        holds=clustered <= 3 * plain,
+    )
+
+
+def _peak_memory(job: Callable[[], object]) -> int:
+    """In bytes, beyond what was held before."""
+    tracemalloc.start()
+    job()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return peak

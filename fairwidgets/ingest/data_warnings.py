@@ -94,9 +94,12 @@ def _even_sample(parts: list[Distribution]) -> Distribution:
     """Every nth score of each part, merged. A part with counts or weights is kept whole."""
     step = 1 + sum(len(part.scores) for part in parts) // _AUC_SAMPLE
     first = step // 2  # The middle of each step, since its start would favour low scores.
-    return merge(
-        [
-            Distribution(part.scores[first::step]) if part.per_score is None else part
-            for part in parts
-        ]
-    )
+
+    def sample(part: Distribution) -> Distribution:
+        if part.per_score is None:
+            return Distribution(part.scores[first::step])
+        if part.per_score.is_one_person_each:
+            return Distribution(part.scores[first::step], part.per_score[first::step])
+        return part
+
+    return merge([sample(part) for part in parts])

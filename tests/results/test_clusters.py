@@ -8,6 +8,8 @@ import pytest
 import statsmodels.formula.api as smf
 
 import fairwidgets as fw
+from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.totals import BATCHES, Totals
 from tests.samples.cases import CASES
 
 
@@ -69,3 +71,26 @@ def test_rows_are_not_called_people_and_few_clusters_are_named_wherever_figures_
     for text in (table.attrs["caption"], fw.Disparities(audit)._snapshot()):
         assert "Too few clusters for steady intervals: b." in text
     audit.close()
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+def test_rows_that_hold_their_batch_add_up_as_if_every_batch_were_written_out(weighted):
+    rng = np.random.default_rng(0)
+    batch, weight = rng.integers(BATCHES, size=200), rng.gamma(1, size=200)
+    sums = {"people": np.ones(200), "weight": weight, "squared_weight": weight**2}
+    rows = Totals(**(sums if weighted else {}), cluster_weight=weight, batch=batch.astype(np.int8))
+    written_out = Totals(
+        **rows.without_clusters.sums,
+        cluster_weight=weight,
+        batch_weights=np.eye(BATCHES)[batch] * rows.weight[:, None],
+    )
+    for add_up in (
+        Totals.pooled,
+        lambda totals: totals.pooled_from([0, 7, 150]),
+        lambda totals: totals.pooled_by(batch % 4, length=6),
+        lambda totals: Distribution(np.arange(200.0), totals).first(np.array([90, 0, 200, 90, 3])),
+    ):
+        ours, expected = add_up(rows).sums, add_up(written_out).sums
+        assert ours.keys() == expected.keys()
+        for name in expected:
+            np.testing.assert_allclose(ours[name], expected[name])

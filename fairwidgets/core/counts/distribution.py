@@ -34,7 +34,9 @@ class Distribution:
     @property
     def weights(self) -> Floats | None:
         """The weight at each score, or None where all are 1."""
-        return None if self.per_score is None else self.per_score.weight
+        if self.per_score is None or self.per_score.is_one_person_each:
+            return None
+        return self.per_score.weight
 
     @property
     def entries(self) -> Totals:
@@ -46,18 +48,30 @@ class Distribution:
     @cached_property
     def _running_totals(self) -> Totals:
         """For n scores, n + 1 totals: of none of the entries, of the first, of the first two..."""
-
-        def running(values: Floats) -> Floats:
-            # One of the sums has a second axis, for the batches that clusters are dealt into.
-            sums = np.zeros((len(values) + 1, *values.shape[1:]))
-            np.cumsum(values, axis=0, out=sums[1:])
-            return sums
-
-        return self.entries.map(running)
+        entries = self.entries
+        # Kept for every row, the sums of clusters would take many times the memory of the scores.
+        return (entries.without_clusters if entries.has_batch_numbers else entries).map(_running)
 
     def first(self, lengths: Ints) -> Totals:
         """The totals of the first so many entries, for each of the lengths."""
-        if self.per_score is None:
+        totals = self._looked_up(lengths)
+        if self.per_score is None or not self.per_score.has_batch_numbers:
+            return totals
+        # In one pass, add up the rows between each length and the next, and then those sums.
+        ends = np.union1d(lengths, [len(self.scores)])
+        run_of_row = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0))
+        up_to_ends = self.per_score.pooled_by(run_of_row, len(ends)).map(_running)[1:]
+        added = up_to_ends[ends.searchsorted(lengths)]
+        return Totals(
+            **totals.sums, cluster_weight=added.cluster_weight, batch_weights=added.batch_weights
+        )
+
+    def weight_of_first(self, lengths: Ints) -> Floats:
+        """As `first`, for the weight alone, which costs little however many lengths there are."""
+        return self._looked_up(lengths).weight
+
+    def _looked_up(self, lengths: Ints) -> Totals:
+        if self.weights is None:
             return Totals(people=floats(lengths))
         return self._running_totals[lengths]
 
@@ -108,7 +122,7 @@ class Distribution:
         # A sum of weights can land just either side of an exact share. This makes the choice sure.
         nudge = 1 + 1e-12 if upper else 1 - 1e-12
         wanted_weight = shares * self.total.weight * nudge
-        if self.per_score is None:
+        if self.weights is None:
             positions = np.floor(wanted_weight).astype(np.intp)
         else:
             weight_up_to_entry = self._running_totals.weight[1:]
@@ -137,6 +151,13 @@ class Distribution:
             found.append(score)
             position = int(self.scores.searchsorted(score, "right"))
         return floats(found)
+
+
+def _running(values: Floats) -> Floats:
+    # One of the sums has a second axis, for the batches that clusters are dealt into.
+    sums = np.zeros((len(values) + 1, *values.shape[1:]))
+    np.cumsum(values, axis=0, out=sums[1:])
+    return sums
 
 
 def pooled_moments(parts: Sequence[Distribution]) -> Moments:

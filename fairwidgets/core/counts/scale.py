@@ -90,7 +90,9 @@ def scale_of_parts(parts: Sequence[Distribution], precision: str, inclusive: boo
         if sample.distinct(MOST_LEVELS) is None:
             [median] = _as_typed([_exact_median(runs, sample)], precision).tolist()
             return replace(continuous_scale(sample, precision, inclusive), median=median)
-    return scale_of(merge(parts), precision, inclusive)
+    # Clusters have no bearing on a scale, and bare scores take far less memory to merge.
+    bare = [Distribution(part.scores) if part.weights is None else part for part in parts]
+    return scale_of(merge(bare), precision, inclusive)
 
 
 def _exact_median(runs: Sequence[Floats], sample: Distribution) -> float:

@@ -20,6 +20,10 @@ class Totals:
     It works like an array: every sum has the same shape, such as one entry for each group, and
     indexing or adding acts on all of them. A sum that would only repeat `people` is not stored.
     To keep one more sum, pass it by name where rows are counted, and give it a property here.
+
+    A single row lies in one batch of clusters. So the totals of clustered rows hold that batch's
+    number, as `batch`, in place of `batch_weights`, and they leave out `people` where each row is
+    one person. They can be indexed and concatenated. For any other arithmetic, pool them first.
     """
 
     __slots__ = ("sums",)
@@ -29,21 +33,40 @@ class Totals:
 
     @property
     def people(self) -> Floats:
+        if self.is_one_person_each:
+            return np.broadcast_to(1.0, self.cluster_weight.shape)
         return self.sums["people"]
+
+    @property
+    def is_one_person_each(self) -> bool:
+        """Whether these are clustered rows with no counts or weights."""
+        return "people" not in self.sums
 
     @property
     def weight(self) -> Floats:
         """The sum of the sampling weights. Rates are taken from this."""
-        return self.sums.get("weight", self.sums["people"])
+        return self.sums.get("weight", self.people)
 
     @property
     def squared_weight(self) -> Floats:
         """The sum of the squared weights, which shows how unequal they are."""
-        return self.sums.get("squared_weight", self.sums["people"])
+        return self.sums.get("squared_weight", self.people)
 
     @property
     def has_clusters(self) -> bool:
-        return "batch_weights" in self.sums
+        return "cluster_weight" in self.sums
+
+    @property
+    def has_batch_numbers(self) -> bool:
+        """Whether these are clustered rows, each with the number of its batch."""
+        return "batch" in self.sums
+
+    @property
+    def without_clusters(self) -> "Totals":
+        """The sums that there would be if the rows were independent."""
+        of_clusters = ("cluster_weight", "batch_weights", "batch")
+        others = {name: values for name, values in self.sums.items() if name not in of_clusters}
+        return Totals(**({"people": self.people} | others))
 
     @property
     def cluster_weight(self) -> Floats:
@@ -57,6 +80,15 @@ class Totals:
     def batch_weights(self) -> Floats:
         """The weight in each batch of clusters, along one more axis, which comes last."""
         return self.sums["batch_weights"]
+
+    def sum_by_batch(self, values: Floats) -> Floats:
+        """The weighted sum of a quantity in each batch, given its value for each set of people.
+
+        The sets along the first axis are added up, and the batches make a last axis.
+        """
+        if self.has_batch_numbers:
+            return floats(np.bincount(self.sums["batch"], self.weight * values, BATCHES))
+        return floats(np.einsum("c...b,c...->...b", self.batch_weights, values))
 
     def map(self, change: Callable[[Floats], Floats]) -> "Totals":
         """The same change made to every sum. It must number axes from the first, not the last."""
@@ -78,10 +110,15 @@ class Totals:
 
     def pooled(self) -> "Totals":
         """All the sets along the first axis, taken as one."""
+        if self.has_batch_numbers:
+            return self.pooled_by(np.zeros(len(self.people), dtype=np.intp), length=1)[0]
         return self.map(lambda values: values.sum(axis=0))
 
     def pooled_from(self, starts: Any) -> "Totals":
         """Runs of neighbouring sets, each taken as one. A run begins at each of `starts`."""
+        if self.has_batch_numbers:
+            lengths = np.diff(starts, append=len(self.people))
+            return self.pooled_by(np.repeat(np.arange(len(starts)), lengths))
         return self.map(lambda values: np.add.reduceat(values, starts, axis=0))
 
     def pooled_by(self, classes: Any, length: int = 0) -> "Totals":
@@ -92,7 +129,16 @@ class Totals:
                 return floats(np.bincount(classes, values, length))
             return np.column_stack([np.bincount(classes, column, length) for column in values.T])
 
-        return self.map(pool)
+        if not self.has_batch_numbers:
+            return self.map(pool)
+        pooled = self.without_clusters.map(pool)
+        class_and_batch = classes * BATCHES + self.sums["batch"]
+        by_batch = np.bincount(class_and_batch, self.weight, len(pooled.people) * BATCHES)
+        return Totals(
+            **pooled.sums,
+            cluster_weight=pool(self.cluster_weight),
+            batch_weights=floats(by_batch).reshape(-1, BATCHES),
+        )
 
     def differences(self) -> "Totals":
         """From running totals, what each step adds."""

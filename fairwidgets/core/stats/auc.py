@@ -86,7 +86,7 @@ def _placements(
 
     `under` says how many of the negatives' entries are taken to lie below each positive.
     """
-    of_positives = negatives.first(under).weight / negatives.total.weight
+    of_positives = negatives.weight_of_first(under) / negatives.total.weight
     # A positive with k entries below it lies below entry k and all that follow.
     arriving = np.bincount(under, positives.weights, len(negatives.scores) + 1)
     of_negatives = arriving.cumsum(out=arriving)[:-1] / positives.total.weight

@@ -77,7 +77,7 @@ def _size_by_batches(classes: Totals, residuals: Floats, variance: Floats) -> Fl
     """The size that the scatter between batches implies, or zero where they are too few."""
     totals = classes.pooled()
     batches = batches_with_people(totals)
-    residual_of_batch = np.einsum("c...b,c...->...b", classes.batch_weights, residuals)
+    residual_of_batch = classes.sum_by_batch(residuals)
     scatter = (residual_of_batch**2).sum(axis=-1)
     # The mean's variance is scatter / weight², times k / (k - 3) for k batches. See above.
     size = divide(variance * totals.weight**2 * (batches - TOO_FEW_BATCHES), scatter * batches)

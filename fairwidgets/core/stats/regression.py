@@ -164,7 +164,7 @@ def _design_effect(influence: Floats, per_row: Totals) -> Floats:
 
     batches = np.count_nonzero(total.batch_weights)
     if batches > TOO_FEW_BATCHES:
-        scatter = ((influence @ per_row.batch_weights) ** 2).sum(axis=1)
+        scatter = floats([(per_row.sum_by_batch(of_term) ** 2).sum() for of_term in influence])
         widened = scatter * batches / (batches - TOO_FEW_BATCHES)
         by_clusters = divide(widened, variance * total.squared_weight)
     else:  # Each cluster then counts as one person.

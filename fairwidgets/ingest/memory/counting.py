@@ -243,10 +243,10 @@ def _read_factor(
     return factors.as_factor(series, is_group)
 
 
-def _group_of_row(buckets: Buckets, group_columns: int) -> Ints:
+def _group_of_row(buckets: Buckets, group_columns: int) -> NDArray[Any]:
     """A number for each row's combination of the group columns, whatever its covariates."""
     _, group_of_bucket = np.unique(buckets.levels[:, :group_columns], axis=0, return_inverse=True)
-    group: Ints = group_of_bucket.ravel()[buckets.of_row]
+    group: NDArray[Any] = group_of_bucket.ravel().astype(buckets.of_row.dtype)[buckets.of_row]
     return group
 
 

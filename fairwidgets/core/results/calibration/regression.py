@@ -29,11 +29,12 @@ def calibration_test(comparison: Comparison) -> pd.DataFrame:
     """Outcome on score, group and their interaction, with the score centred at its median."""
     comparison.study.need_outcome("The calibration test")
     comparison.study.need_score("The calibration test")
-    parts = [_distinct(split[outcome]) for split in comparison.splits for outcome in OUTCOMES]
-    has_too_many = sum(len(part.scores) for part in parts) > _MOST_SCORES
+    parts = [split[outcome] for split in comparison.splits for outcome in OUTCOMES]
+    has_too_many = sum(len(np.unique(part.scores)) for part in parts) > _MOST_SCORES
     is_coarsened = has_too_many and comparison.scale.levels is None
-    if is_coarsened:
-        parts = [_between_stops(comparison, part) for part in parts]
+    parts = [
+        _between_stops(comparison, part) if is_coarsened else _distinct(part) for part in parts
+    ]
 
     # A row for each group, outcome and score.
     lengths = [len(part.scores) for part in parts]
