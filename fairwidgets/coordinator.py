@@ -3,11 +3,13 @@
 import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any, Literal
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError
+from fairwidgets.core.results.findings.shown import as_shown
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import with_settings
@@ -17,7 +19,13 @@ from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.ingest.memory.another_covariate import with_covariate
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.notes.choices import Chooser
-from fairwidgets.notes.entries import figures_of, is_current, same_deltas, state_to_restore
+from fairwidgets.notes.entries import (
+    figures_of,
+    following_again,
+    is_current,
+    same_deltas,
+    state_to_restore,
+)
 from fairwidgets.notes.store import NoteStore
 
 Event = Literal["state", "notes", "close"]
@@ -54,6 +62,11 @@ class Coordinator:
     def state(self) -> State:
         return self.comparison.state
 
+    @property
+    def shown(self) -> Comparison:
+        """The comparison as views show it. The findings are searched only when this is read."""
+        return self._shown()
+
     def listen(self, event: Event, listener: Listener) -> None:
         self._listeners.append((event, listener))
 
@@ -81,6 +94,8 @@ class Coordinator:
                     f"{note['state']['policy']['name']}, and code is never stored. "
                     "Set audit.policy to that function first."
                 )
+            as_written = Comparison(self.study, state)
+            state = following_again(as_written, note.get("unchosen", []))
             self.patch(portable.encode(self.study, state))
             if "choices" in note:
                 self.restored_choices = note["choices"]
@@ -114,6 +129,7 @@ class Coordinator:
         with self.lock:
             # Replaced whole, so that a reader on another thread never needs the lock.
             self.comparison = Comparison(self.study, state)
+            self._shown = cache(partial(as_shown, self.comparison))
             self.restored_choices = {}
             if isinstance(state.policy, ScoreFunction):
                 self.functions[state.policy.name] = state.policy

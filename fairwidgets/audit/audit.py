@@ -89,7 +89,8 @@ class Audit(traitlets.HasTraits):
         Flag when `score >= cutoff`, and not only when `score > cutoff`.
     favorable
         True if being flagged is a benefit, False if it is a harm. It decides who is worse off.
-        Left out, findings take a flag as a harm, and adverse impact as a benefit; each says so.
+        Left out, views and findings take a flag as a harm, or with no outcome as a benefit, and
+        `adverse_impact` takes it as a benefit. Each says so.
     labels
         Your words for the decision, the outcome and the people:
         `("high risk", "rearrested", "defendants")`. Write an outcome that people do as
@@ -669,7 +670,7 @@ class Audit(traitlets.HasTraits):
         >>> audit.annotate("Not rearrested.", group="African-American", cell="fp")
         <Note 'Not rearrested.'>
         """
-        comparison = self._comparison
+        comparison = self._coordinator.shown
         anchor = anchor_of(comparison, list(catalogue.results()), view, group, cell, metric)
         entry = new_note(comparison, text, author, anchor, self._coordinator.choices(view))
         self._coordinator.notes.apply({"op": "add", "note": entry})

@@ -1,14 +1,17 @@
 """What `Audit.check` returns, and what `fairwidgets check` prints."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.results.findings.conditions import group_conditions
+from fairwidgets.core.results.findings.ranking import find
 from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, metric_names
 from fairwidgets.core.tables import stack
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import findings, numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text
 
 
@@ -55,14 +58,17 @@ class Check:
         found = set(self.gaps["verdict"])
         self.verdict = next((v for v in ("outside", "inconclusive") if v in found), "within")
         self._passes = self.verdict == "within" if require else self.verdict != "outside"
-        self._conclusion = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
+        self._of_gaps = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
         if require and self.verdict == "inconclusive":
-            self._conclusion += " That fails, since every gap is required to be within."
-        if not metrics and names == ["fpr"] and comparison.state.favorable:
-            self._conclusion += (
-                " Being flagged is a benefit, so the mistake that hurts people is a false negative,"
-                " which was not checked: see check('fnr') (--metric fnr)."
-            )
+            self._of_gaps += " That fails, since every gap is required to be within."
+        self._comparison, self._names_metrics = comparison, bool(metrics)
+
+    @cached_property
+    def _conclusion(self) -> str:
+        """Worked out when it is read, since a test that only asserts has no use for findings."""
+        if self._names_metrics:
+            return self._of_gaps
+        return sentences.joined(self._of_gaps, _unchecked_finding(self._comparison))
 
     def __bool__(self) -> bool:
         return self._passes
@@ -89,6 +95,30 @@ class Check:
             ]
             blocks += [self._contexts[model], pd.DataFrame(columns, index=groups)]
         return [*blocks, self._legend]
+
+
+def _unchecked_finding(comparison: Comparison) -> str:
+    """A check that names no metric may be taken to cover everything, so it says if it does not."""
+    claims = find(comparison).claims
+    if not claims:
+        return ""
+    leading, groups = claims[0], group_conditions(comparison)
+    sides = {leading.who, leading.against}
+    is_against_reference = groups[comparison.reference] in sides and sides <= set(groups)
+    if is_against_reference and leading.metric == comparison.state.metric:
+        return ""
+    metric = comparison.study.metrics.get(leading.metric)
+    measure = (
+        metric.name_in_sentence if metric else {"delta": "Δ"}.get(leading.metric, leading.metric)
+    )
+    way = "findings() (fairwidgets report)"
+    if metric and is_against_reference:
+        way = f"check({metric.name!r}) (--metric {metric.name})"
+    who = findings.named(comparison, leading.who)
+    others = findings.named(comparison, leading.against) if leading.against else "everyone else"
+    return (
+        f"The leading finding, on {measure} for {who} against {others}, was not checked: see {way}."
+    )
 
 
 def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:

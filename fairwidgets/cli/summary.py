@@ -7,6 +7,7 @@ import pandas as pd
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.output import as_text, figure, keyed, printable
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
@@ -27,7 +28,8 @@ _IMPACT = ["mean", "reference_mean", "delta", "low", "high"]
 
 
 def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes: list[str]) -> str:
-    comparison, metric = coordinator_of(audit).comparison, audit.metric
+    comparison = coordinator_of(audit).shown
+    metric = comparison.state.metric
     has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
     heads = ["people"] if comparison.study.weighted else []
     parts = [
@@ -63,7 +65,8 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
             by,
         )
     if len(comparison.study.tallies) > 1:
-        add("Models", audit.compare_models()[["cutoff", metric, "gap"]])
+        models = compare_models(comparison, coordinator_of(audit).rows)
+        add("Models", models[["cutoff", metric, "gap"]])
     if notes:
         parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
     if is_compared:
@@ -76,6 +79,7 @@ def preamble(comparison: Comparison, median: Median | None = None) -> str:
     policy = setting.policy_of(comparison)
     lines = [
         f"{rule}.",
+        sentences.assumption(comparison),
         sentences.filters(comparison),
         setting.REFERENCE.format(group=comparison.labels[comparison.reference]),
         setting.POLICY.format(policy=policy) if policy else "",

@@ -29,10 +29,12 @@ class Comparison:
 
     study: Study
     state: State
+    # In a comparison as it is shown, the fields of the state that the user did not choose.
+    filled_in: tuple[str, ...] = ()
 
     def at(self, **settings: Any) -> "Comparison":
         """The same study with some fields of the state replaced. They are not checked."""
-        return Comparison(self.study, replace(self.state, **settings))
+        return Comparison(self.study, replace(self.state, **settings), self.filled_in)
 
     @property
     def tally(self) -> Tally:

@@ -13,9 +13,11 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
+from fairwidgets.core.results.findings.shown import UNCHOSEN, as_shown
 from fairwidgets.core.results.gaps.impact import deltas
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
+from fairwidgets.core.state.fields import State
 from fairwidgets.core.tables import count_column
 from fairwidgets.text import sentences
 
@@ -27,15 +29,22 @@ ABSOLUTE_ROUNDING = 1e-9
 def new_note(
     comparison: Comparison, text: str, author: str | None, anchor: Json | None, choices: Json
 ) -> Json:
-    """A note on the present state, as a file stores it."""
+    """A note on a comparison as it is shown, as a file stores it.
+
+    Its state has the focus and the metric that its author saw, and no direction but a stated one.
+    """
     if author is not None and not isinstance(author, str):
         raise InputError(f"author must be text, not {author!r}.")
+    state = portable.encode(comparison.study, comparison.state)
+    if "favorable" in comparison.filled_in:
+        state["favorable"] = None
     return {
         "id": uuid.uuid4().hex,
         "text": checked_text(text),
         "author": author,
         "time": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
-        "state": portable.encode(comparison.study, comparison.state),
+        "state": state,
+        "unchosen": [name for name in comparison.filled_in if name in UNCHOSEN],
         "anchor": anchor,
         "figures": figures_of(comparison),
         "fingerprint": comparison.study.fingerprint,
@@ -62,6 +71,22 @@ def state_to_restore(note: Json) -> Json:
     """The note's state, open at the view that it is pinned to."""
     state: Json = note["state"]
     return state | {"tab": note["anchor"]["view"]} if note["anchor"] else state
+
+
+def following_again(as_written: Comparison, unchosen: Sequence[str]) -> State:
+    """A note's state, with what its author had not chosen left open again.
+
+    If the findings now lead elsewhere it stays chosen, so that the note shows what its author saw.
+    """
+    study, written = as_written.study, as_written.state
+    state = written
+    for name, change in UNCHOSEN.items():
+        if name in unchosen:
+            state = portable.with_patch(study, state, change, functions={})
+    if state is written:
+        return written
+    shown = as_shown(Comparison(study, state)).state
+    return state if (shown.focus, shown.metric) == (written.focus, written.metric) else written
 
 
 def checked_text(text: object) -> str:

@@ -8,6 +8,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import minimum_of, same_data
 from fairwidgets.core.errors import InputError
+from fairwidgets.core.results.findings.shown import UNCHOSEN
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import initial_state
@@ -101,6 +102,8 @@ def _redacted_note(study: Study, note: Json, is_current: bool) -> Json:
         fingerprint = "earlier"  # Guesses at withheld counts could be tried against the hash.
 
     redacted = _only(note, "id", "text", "author", "time", "inclusive")
+    if "unchosen" in note:
+        redacted["unchosen"] = [name for name in note["unchosen"] if name in UNCHOSEN]
     if is_current and "choices" in note:
         redacted["choices"] = without_withheld(study, note["choices"])
     return redacted | {

@@ -29,7 +29,7 @@ _FIELDS = {
 }
 CHOICES = named("Choices", schema.OBJECT)
 # Older files lack these.
-_NEWER_FIELDS = {"choices": CHOICES, "inclusive": schema.FLAG}
+_NEWER_FIELDS = {"choices": CHOICES, "inclusive": schema.FLAG, "unchosen": many(TEXT)}
 NOTE = named("Note", record(_FIELDS | {"state": STATE}, _NEWER_FIELDS))
 # In a file the state may lack fields. They are filled in before a page gets the note.
 _STORED_NOTE = record(_FIELDS | {"state": STORED_STATE}, _NEWER_FIELDS)

@@ -46,7 +46,7 @@ class Outline(NamedTuple):
 
 def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
     """`own` is the author's audit, with its open views. `shared` is as readers may see it."""
-    comparison, study, today = shared.comparison, shared.study, date.today()
+    comparison, study, today = shared.shown, shared.study, date.today()
 
     def choices(view: object = None) -> Json:
         made = own.choices(view) | (outline.choices or {})
@@ -59,7 +59,11 @@ def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
         "title": _text("title", outline.title) or f"A fairness audit of {subject}",
         "author": _text("author", outline.author),
         "date": f"{today.day} {today:%B %Y}",
-        "summary": sentences.joined(method.who_is_counted(comparison), setting.setting(comparison)),
+        "summary": sentences.joined(
+            method.who_is_counted(comparison),
+            setting.setting(comparison),
+            sentences.assumption(comparison),
+        ),
         "choices": choices(),
         "sections": [
             {"view": name, "heading": catalogue.LISTINGS[name].question, "choices": choices(view)}

@@ -68,7 +68,7 @@ def report(
     coordinator: Coordinator, outline: Outline, least: int | None = None, site: Links = ()
 ) -> str:
     shared = for_readers(coordinator, least)
-    comparison, written = shared.comparison, document(coordinator, shared, outline)
+    comparison, written = shared.shown, document(coordinator, shared, outline)
     choices = [written["choices"], *(section["choices"] for section in written["sections"])]
     payload = {
         "view": "Report",
@@ -86,7 +86,7 @@ class Pages:
     """A page for each view of one audit. What they carry is worked out once."""
 
     def __init__(self, coordinator: Coordinator) -> None:
-        comparison = coordinator.comparison
+        comparison = coordinator.shown
         self._audit = messages.stored_audit(coordinator, [{}])
         self._snapshot = snapshot.html(
             sentences.metric_lead(comparison, comparison.state.metric),

@@ -148,7 +148,8 @@ def _opened(path: Path) -> tuple[Coordinator, list[Json]]:
             counts.decode_function(own, len(study.buckets)) for own in document["functions"]
         ]
         functions = {policy.name: policy for policy in policies}
-        state = portable.decode(study, document["state"], functions)
+        stored_state = portable.with_earlier_choices(study, document["state"])
+        state = portable.decode(study, stored_state, functions)
     except KeyError as error:
         raise json_formats.damaged(
             path, json_formats.AUDIT, f"{error} is missing or unknown"

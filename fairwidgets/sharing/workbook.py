@@ -21,6 +21,7 @@ from fairwidgets.core.results.calibration.summary import calibration_summary
 from fairwidgets.core.results.explanations.label_bias import label_bias
 from fairwidgets.core.results.findings.subgroups import USUAL_DEPTH, USUAL_MIN_SIZE, scan
 from fairwidgets.core.results.gaps.criteria import criteria
+from fairwidgets.core.results.gaps.direction import shown_rate
 from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
@@ -68,7 +69,7 @@ _RESULTS = {
     ),
     "Subgroups": _Result(
         "Each subgroup against everyone else, the worst off first.",
-        lambda comparison: scan(comparison, None, USUAL_DEPTH, USUAL_MIN_SIZE),
+        lambda comparison: scan(comparison, shown_rate(comparison), USUAL_DEPTH, USUAL_MIN_SIZE),
     ),
     "Impact": _Result(
         "Δ under the policy, for each outcome.", lambda now: impact(now, None), _OUTCOME
@@ -121,13 +122,13 @@ def write_workbook(coordinator: Coordinator, given: object, least: int | None) -
     sheets, contents = _result_sheets(shared)
     if shared.notes.readable_entries():
         sheets["Notes"] = _notes(shared)
-    disk.write_atomically(path, workbook({"About": _about(shared.comparison, contents)} | sheets))
+    disk.write_atomically(path, workbook({"About": _about(shared.shown, contents)} | sheets))
     return path
 
 
 def _result_sheets(shared: Coordinator) -> tuple[dict[str, Sheet], list[method.Entry]]:
     """The sheets, and a line on each: what it holds, or why it is not there."""
-    comparison, study, sheets, contents = shared.comparison, shared.study, {}, []
+    comparison, study, sheets, contents = shared.shown, shared.study, {}, []
     models = _Result(
         "Every model at its own cutoff.", partial(compare_models, rows=shared.rows), (Need.MODELS,)
     )

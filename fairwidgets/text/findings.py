@@ -33,8 +33,6 @@ CERTAINTY = {
 AT_LEAST, REAL = "at least {size}", "real"
 RIGHT = "got the right decision"
 POINTS = "{points} points"
-ASSUMED = "Being {acted} is taken as a {side}."
-SIDES = ("harm", "benefit")
 WITHIN = "{title} is within tolerance for {groups}, against {base}."
 OPPOSITES = (
     "But that is a ratio of two high rates, whose opposites differ more: "
@@ -110,7 +108,9 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
         is_clear = all(claim.verdict == "within" for _, claim in found.judged)
         said = [Said("none", None, "within" if is_clear else "inconclusive", nothing)]
     elif comparison.state.favorable is None:
-        assumed = sentences.say(comparison, ASSUMED, side=SIDES[is_benefit(comparison)])
+        assumed = sentences.say(
+            comparison, sentences.ASSUMED, side=sentences.SIDES[is_benefit(comparison)]
+        )
         said[0] = said[0]._replace(detail=sentences.joined(said[0].detail, assumed))
     said += [_claim(comparison, claim)._replace(is_further=True) for claim in found.further]
     return [*said, *_unclaimed(comparison, found)]

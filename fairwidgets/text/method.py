@@ -2,6 +2,7 @@
 
 from fairwidgets._version import __version__
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.text import numbers, sentences, setting
 
 # A heading and its text.
@@ -120,13 +121,10 @@ def limits(comparison: Comparison) -> list[str]:
 
 
 def _direction(comparison: Comparison) -> str:
-    wording = {
-        True: "Being {acted} is a benefit.",
-        False: "Being {acted} is a harm.",
-        None: "Nobody said whether being {acted} is a benefit or a harm. Impact ratios take it "
-        "for a benefit.",
-    }
-    return sentences.say(comparison, wording[comparison.state.favorable])
+    wording = "Being {acted} is a {side}."
+    if "favorable" in comparison.filled_in:
+        wording = "Nobody said whether being {acted} is a benefit or a harm. It counts as a {side}."
+    return sentences.say(comparison, wording, side=sentences.SIDES[is_benefit(comparison)])
 
 
 def _intervals(comparison: Comparison) -> str:

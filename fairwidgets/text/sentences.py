@@ -16,6 +16,7 @@ from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.calibration.by_band import misstated_probability
+from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.gaps.disparities import why_undefined
 from fairwidgets.core.results.gaps.impact import policy_range
 from fairwidgets.core.results.selection.local_law_144 import Median
@@ -44,6 +45,8 @@ RULE_OF_MEDIAN = "Selected when {model} is {side} its median{whose}, {median}"
 MEDIAN_SIDES = ("above", "at or below")
 MEDIAN_WHOSE, MEDIAN_ROUGHLY = " among {whose}", "about "
 RULE_EACH_OWN = "{acted} when {model} {cutoffs}"
+ASSUMED = "Being {acted} is taken as a {side}."
+SIDES = ("harm", "benefit")
 FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
 LEFT_OUT = "Rows left out: {reasons}."
@@ -174,9 +177,22 @@ def exclusions(comparison: Comparison) -> str:
     return joined(left_out, comparison.study.withheld)
 
 
+def assumption(comparison: Comparison) -> str:
+    """The direction of a comparison as it is shown, if nobody stated it."""
+    if "favorable" not in comparison.filled_in:
+        return ""
+    return say(comparison, ASSUMED, side=SIDES[is_benefit(comparison)])
+
+
 def context(comparison: Comparison, rule: str) -> str:
-    """What a figure must not be read without: its rule, its filter and who is left out."""
-    return joined(f"{rule}.", filters(comparison), exclusions(comparison), clustering(comparison))
+    """What a figure must not be read without: its rule and filter, and who is left out."""
+    return joined(
+        f"{rule}.",
+        assumption(comparison),
+        filters(comparison),
+        exclusions(comparison),
+        clustering(comparison),
+    )
 
 
 def counted(comparison: Comparison) -> str:

@@ -48,7 +48,6 @@ OF_ONLY = ", of only {people}"
 BY_CHANCE = "Chance alone could explain that."
 SOME_UNRATED = "Categories under 2% are not in the ratios."
 SOME_WITHHELD = "Small groups are withheld, and are not in the ratios."
-ASSUMED = "Being {selected} is taken as the benefit."
 LEAD_NOBODY = "Nobody in {where} is {selected}, so there are no impact ratios."
 NOBODY_WHERE = {"highest": "any known group", "reference": "the reference group"}
 LEAD_ALONE = "Impact ratios compare two known groups, and there are not two here."
@@ -103,7 +102,6 @@ class AdverseImpact(ChartView):
         )
         is_trimmed = any((table["note"].str.startswith(TOO_SMALL)).any() for _, table in sections)
         return sentences.joined(
-            ASSUMED.format(selected=selected) if comparison.state.favorable is None else "",
             self._finding(comparison, sections, selected),
             SOME_UNRATED if is_trimmed else "",
             SOME_WITHHELD if has_withheld_groups(comparison.study) else "",

@@ -1,7 +1,7 @@
 """Who gets a right decision, and who a wrong one."""
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.gaps.direction import leading_metric
+from fairwidgets.core.results.gaps.direction import shown_rate
 from fairwidgets.text import sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import View
@@ -30,4 +30,4 @@ class ConfusionTables(View):
     shares = switch()
 
     def _lead(self, comparison: Comparison) -> str:
-        return sentences.metric_lead(comparison, leading_metric(comparison))
+        return sentences.metric_lead(comparison, shown_rate(comparison))

@@ -29,7 +29,7 @@ from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.read_only import ReadOnlyList
 from fairwidgets.core.results.alternatives.sweep import expected_cost, sweep
 from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE
-from fairwidgets.core.results.gaps.direction import leading_metric
+from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.stats import intervals
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option, amount
@@ -92,8 +92,7 @@ class CutoffSweep(ChartView):
         return list(dict.fromkeys(self.metrics)) if has_outcome else ["selection_rate"]
 
     def _lead(self, comparison: Comparison) -> str:
-        shared = leading_metric(comparison) if comparison.metric.is_rate else comparison.metric.name
-        metric = comparison.study.metrics[shared if shared in self._swept else self._swept[0]]
+        metric = comparison.study.metrics[metric_among(comparison, self._swept)]
         now = sentences.metric_lead(comparison, metric.name)
         cells = comparison.counts_across(browser_stops(comparison.study, comparison.tally)).weight
         flagged = METRICS["selection_rate"].value(cells.pooled())

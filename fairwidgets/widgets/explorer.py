@@ -27,7 +27,7 @@ class Explorer(View):
         return set(choices)  # It holds the options of all its views.
 
     def _snapshot(self) -> str:
-        comparison = self._coordinator.comparison
+        comparison = self._coordinator.shown
         lead, *more = findings.first_findings(comparison)
         context = sentences.context(comparison, self._rule(comparison))
         return snapshot.html(lead, self._table(comparison), context, more)

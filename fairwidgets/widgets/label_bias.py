@@ -14,6 +14,7 @@ from fairwidgets.core.errors import number
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.results.explanations.label_bias import AFFECTED, label_bias
+from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.state.group_kinds import LABELS
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import Option
@@ -117,4 +118,4 @@ class LabelBias(ChartView):
 
 
 def _affected_metric(comparison: Comparison) -> Metric:
-    return comparison.metric if comparison.state.metric in AFFECTED else METRICS[AFFECTED[0]]
+    return METRICS[metric_among(comparison, AFFECTED)]

@@ -25,7 +25,7 @@ from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
-from fairwidgets.wire.questions import models_on_page
+from fairwidgets.wire.questions import compared_metric, models_on_page
 
 LEAD = "{cut} {metric} gap between {group} and {base} is {gaps}."
 MATCHED, UNMATCHED = "With about the same share {acted}, the", "At each model's own cutoff, the"
@@ -67,7 +67,7 @@ class ModelComparison(ChartView):
     match = switch(True)
 
     def _lead(self, comparison: Comparison) -> str:
-        metric, labels = _compared_metric(comparison), comparison.labels
+        metric, labels = compared_metric(comparison), comparison.labels
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
         gaps, shares = [], []
@@ -97,13 +97,14 @@ class ModelComparison(ChartView):
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         match = "selection_rate" if self.match and not comparison.study.decided else None
+        comparison = comparison.at(metric=compared_metric(comparison).name)
         table = compare_models(comparison, self._coordinator.rows, match)
         return table.filter(
             ["cutoff", "selection_rate", "accuracy", "auc", "fpr", "fnr", "ppv", "gap"]
         )
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
-        metric, series = _compared_metric(comparison), _series(comparison)
+        metric, series = compared_metric(comparison), _series(comparison)
         models = {model.state.model: model for model in models_on_page(comparison, self.match)}
         across = {
             name: _measures(
@@ -152,10 +153,6 @@ def _around(values: list[float]) -> tuple[float, float]:
     """Whole tenths, with room above for a name."""
     lowest, highest = -largest((-value for value in values), -1), largest(values, 0)
     return math.floor(10 * min(lowest, highest) + 1e-9) / 10, math.ceil(10 * highest + 0.2) / 10
-
-
-def _compared_metric(comparison: Comparison) -> Metric:
-    return comparison.metric if comparison.metric.follows_cutoff else METRICS["fpr"]
 
 
 def _measures(model: Comparison, metric: Metric, cells: Cells) -> Floats:

@@ -21,7 +21,8 @@ from fairwidgets.core.arrays import NOISE, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import true_or_false
 from fairwidgets.core.metrics import MARGINS
-from fairwidgets.core.results.gaps.direction import is_benefit
+from fairwidgets.core.results.explanations.adjusted import ADJUSTABLE
+from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
 from fairwidgets.core.results.gaps.disparities import disparities, gaps
 from fairwidgets.core.results.gaps.impact import deltas, impact, policy_range
 from fairwidgets.text import numbers, sentences
@@ -83,10 +84,10 @@ class Strata(ChartView):
         --------
         >>> chart = fw.Strata(audit).odds_ratio_chart(["age", "sex", "priors_count"])
         """
-        comparison = self._coordinator.comparison
+        comparison = self._coordinator.shown
         if covariates is None:
             covariates = [factor.name for factor in comparison.study.covariates]
-        table = self.audit.adjusted(comparison.state.metric, covariates).iloc[1:]
+        table = self.audit.adjusted(metric_among(comparison, ADJUSTABLE), covariates).iloc[1:]
         everyone = series_of(comparison, range(len(comparison.groups)))
         groups = dict(zip(comparison.keys, everyone, strict=True))
         rows = [

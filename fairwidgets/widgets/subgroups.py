@@ -19,6 +19,7 @@ from fairwidgets.core.results.findings.subgroups import (
     searched_metric,
     worst_off,
 )
+from fairwidgets.core.results.gaps.direction import shown_rate
 from fairwidgets.text import findings, numbers, sentences
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import View
@@ -66,7 +67,7 @@ class Subgroups(View):
 
     def _search(self, comparison: Comparison) -> Search:
         metric, depth = (
-            searched_metric(comparison, self.metric),
+            searched_metric(comparison, self.metric or shown_rate(comparison)),
             live_depth(comparison.study, self.depth),
         )
         return search(
@@ -101,7 +102,9 @@ class Subgroups(View):
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         depth = live_depth(comparison.study, self.depth)
-        table = scan(comparison, self.metric, depth, self.min_size, self.worse).head(MOST_ROWS)
+        table = scan(
+            comparison, self.metric or shown_rate(comparison), depth, self.min_size, self.worse
+        ).head(MOST_ROWS)
         names = [
             ", ".join(f"{name}: {level}" for name, level in where.items())
             for where in table.pop("where")

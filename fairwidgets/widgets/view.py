@@ -166,7 +166,7 @@ class View(BundledWidget):
         return sentences.rule(comparison)
 
     def _snapshot(self) -> str:
-        comparison = self._coordinator.comparison
+        comparison = self._coordinator.shown
         context = sentences.context(comparison, self._rule(comparison))
         if reason := catalogue.why_not(comparison.study, self._declared_as):
             return snapshot.html(reason, None, context)
@@ -182,7 +182,7 @@ class ChartView(View):
         >>> fw.Disparities(audit).chart().to_dict()["title"]
         'Rated high risk when decile_score > 4'
         """
-        comparison = self._coordinator.comparison
+        comparison = self._coordinator.shown
         if reason := catalogue.why_not(comparison.study, self._declared_as):
             raise InputError(reason)
         return self._drawn(comparison, self._figures(comparison, comparison.ranked))

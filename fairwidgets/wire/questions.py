@@ -14,6 +14,7 @@ import pandas as pd
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import collect_warnings, number
+from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.alternatives.capacity import cutoff_for, matching
 from fairwidgets.core.results.alternatives.compare_models import gap_difference
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED, choose_cutoffs
@@ -23,6 +24,7 @@ from fairwidgets.core.results.calibration.regression import calibration_test
 from fairwidgets.core.results.calibration.summary import SUMMARISED, calibration_summary
 from fairwidgets.core.results.explanations.adjusted import adjusted
 from fairwidgets.core.results.findings.ranking import group_level
+from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.results.selection.local_law_144 import median_for
 from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
 from fairwidgets.core.state.context import Context
@@ -159,6 +161,13 @@ def _calibration_summary(_: Coordinator, comparison: Comparison) -> list[Json]:
     return records(calibration_summary(comparison).to_dict("records"))
 
 
+def compared_metric(comparison: Comparison) -> Metric:
+    """Models are compared across cutoffs, and so on a metric that follows the cutoff."""
+    metrics = comparison.study.metrics
+    names = [name for name, metric in metrics.items() if metric.follows_cutoff]
+    return metrics[metric_among(comparison, names)]
+
+
 def models_on_page(comparison: Comparison, match: bool) -> list[Comparison]:
     """Each model, at its own cutoff or at the page's stop that matches the one in view."""
     study = comparison.study
@@ -216,7 +225,16 @@ _GAP_DIFFERENCE = _figures("gap_difference", "gap_difference_low", "gap_differen
 
 # These say how results are shown, judged and priced. A question that needs one of them takes it as
 # an argument.
-_PRESENTATION = ("focus", "metric", "policy", "tolerance", "favorable", "tab", "selection")
+_PRESENTATION = (
+    "focus",
+    "metric_chosen",
+    "metric",
+    "policy",
+    "tolerance",
+    "favorable",
+    "tab",
+    "selection",
+)
 _CUTOFFS = ("cutoffs", "group_cutoffs")
 
 QUESTIONS = {

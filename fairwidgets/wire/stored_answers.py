@@ -11,9 +11,11 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED
 from fairwidgets.core.results.calibration.regression import MOST_GROUPS_UNASKED
 from fairwidgets.core.results.explanations.adjusted import ADJUSTABLE
+from fairwidgets.core.results.findings.shown import as_shown
+from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.schema import Json, among, record
 from fairwidgets.core.state import portable
-from fairwidgets.wire.questions import QUESTIONS, Asked, answer, for_exact_figures
+from fairwidgets.wire.questions import QUESTIONS, Asked, answer, compared_metric, for_exact_figures
 
 # Its state lacks the fields that the question ignores.
 STORED_ANSWER = record(
@@ -45,13 +47,13 @@ def _all_asked(
     coordinator: Coordinator, choices: Sequence[Json]
 ) -> list[tuple[Comparison, list[Asked]]]:
     """Each comparison that the page can open at, and what its views would then ask."""
-    now, study = coordinator.comparison, coordinator.study
+    now, study = coordinator.shown, coordinator.study
     asked = [(now, _usual(coordinator))]
     asked += [(now, _in_view(now, each)) for each in choices]
     for note in coordinator.notes.entries():
         with suppress(InputError):  # A note on other data; the page says so.
             then = Comparison(study, portable.decode(study, note["state"], coordinator.functions))
-            asked.append((then, _in_view(then, note.get("choices", {}))))
+            asked.append((then, _in_view(as_shown(then), note.get("choices", {}))))
     return asked
 
 
@@ -94,14 +96,14 @@ def _in_view(comparison: Comparison, choices: Json) -> list[Asked]:
 
 
 def _of_models(comparison: Comparison, choices: Json) -> Asked:
-    metric = comparison.state.metric if comparison.metric.follows_cutoff else "fpr"
+    metric = compared_metric(comparison).name
     focus = comparison.grouping.labels(comparison.groups[comparison.focus])
     match = choices.get("match", True)
     return "gap_differences", {"metric": metric, "focus": focus, "match": match}
 
 
 def _of_regression(comparison: Comparison, choices: Json) -> Asked:
-    metric = comparison.state.metric if comparison.state.metric in ADJUSTABLE else ADJUSTABLE[0]
+    metric = metric_among(comparison, ADJUSTABLE)
     declared = [factor.name for factor in comparison.study.covariates]
     # A note may come from anyone, and must not bring another column into the page.
     names = [name for name in declared if name in choices.get("adjust_for", declared)]

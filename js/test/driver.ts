@@ -8,6 +8,8 @@ import { toMarkdown } from "../src/notes/markdown.ts";
 import { compiled } from "../src/core/formula.ts";
 import { cellsOf } from "../src/core/counts/cells.ts";
 import { simulatedAuc, simulatedCells } from "../src/core/simulation.ts";
+import { find } from "../src/core/results/findings/ranking.ts";
+import { asShown } from "../src/core/results/findings/shown.ts";
 import { withPatch } from "../src/core/state/changes.ts";
 import { Answers } from "../src/store/answers.ts";
 import { exactFigures } from "../src/store/exact.ts";
@@ -48,8 +50,9 @@ function answer(line: string): unknown {
   const { comparison, exact } = opened(audit);
   if (markdown) return toMarkdown(comparison.study, audit.notes.entries);
   if (views) {
+    const shown = asShown(comparison, () => find(comparison, exact));
     return views.map(([view, options]: [ViewName, unknown]) =>
-      shownBy(view, comparison, options, exact)
+      shownBy(view, shown, options, exact)
     );
   }
   if (patches) {

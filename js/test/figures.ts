@@ -10,7 +10,7 @@ import { type Outcome, OUTCOMES } from "../src/core/counts/parts.ts";
 import { adverseImpact, type Selection } from "../src/core/results/selection/adverse_impact.ts";
 import { bandRates } from "../src/core/results/calibration/by_band.ts";
 import { criterionNames, criterionVerdict } from "../src/core/results/gaps/criteria.ts";
-import { leadingMetric } from "../src/core/results/gaps/direction.ts";
+import { harmMetric, shownRate } from "../src/core/results/gaps/direction.ts";
 import { type AucOf, comparisons, type Gap, gaps } from "../src/core/results/gaps/disparities.ts";
 import { distance } from "../src/core/results/gaps/distances.ts";
 import {
@@ -181,7 +181,9 @@ const findingRows = (comparison: Comparison, exact: Exact) =>
   ));
 
 function scanRows(comparison: Comparison) {
-  const metric = comparison.study.metric(leadingMetric(comparison));
+  // As `Audit.scan`, where "fpr" stands for the harmful error.
+  const rate = shownRate(comparison);
+  const metric = comparison.study.metric(rate === "fpr" ? harmMetric(comparison) : rate);
   const found = search(comparison, metric, SCAN_DEPTH, SCAN_MIN_SIZE, comparison.state.confidence);
   return found.subgroups.map(({ size, own, rest, difference, excess }) => ({
     n: size,

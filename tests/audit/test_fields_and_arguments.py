@@ -30,7 +30,9 @@ def test_a_file_that_lacks_a_field_gets_the_default(tmp_path, name):
     audit.annotate("Old.")
     path = audit.save(tmp_path / "audit.json")
     whole, document = json.loads(path.read_text()), json.loads(path.read_text())
-    del document["state"][name], document["notes"][0]["state"][name]
+    del document["state"][name]
+    if name != "focus":  # A note has the focus that was shown, which is not the default.
+        del document["notes"][0]["state"][name]
     path.write_text(json.dumps(document))
 
     loaded = fw.load(path)

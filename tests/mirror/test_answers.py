@@ -42,6 +42,7 @@ def random_value(rng, field, audit):
         "focus": others,
         "group_cutoffs": [[[model, any_of(every), 0.4]] for model in MODELS],
         "where": [[], [["stratum", ["low", "mid"]]]],
+        "metric_chosen": [True, False],
         "metric": ["fpr", "fnr", "ppv"],
         "policy": [in_months | {"kind": kind} for kind in ("minmax", "interpolation")],
         "tolerance": [0.5, 0.8, 0.95],

@@ -26,6 +26,8 @@ def random_patch(rng, audit):
             {"groups": [group for group in every if rng.random() < 0.6] or None},
             {"reference": any_of(compared)},
             {"focus": any_of([*others, None])},
+            {"metric": any_of(["fpr", "ppv"])},
+            {"metric_chosen": False},
             {"selection": [any_of(compared), "fp"]},
             {"group_cutoffs": [[audit.model, any_of(every), 3]]},
             {"model": any_of(["decile", "tenths"]), "where": [["stratum", ["low"]]]},

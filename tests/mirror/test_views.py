@@ -54,7 +54,7 @@ def assert_near_mean_scores(page, python, slack):
 
 def test_leads_and_figures(stored, ask_deno):
     audit, sent = stored
-    comparison, has_outcome = audit._comparison, sent["about"]["outcome"] is not None
+    comparison, has_outcome = audit._coordinator.shown, sent["about"]["outcome"] is not None
     views = [
         getattr(fw, name)(audit, **options)
         for name, options in VARIANTS

@@ -89,7 +89,7 @@ def test_users_text_is_never_a_formula(awkward, tmp_path):
 def test_with_no_outcome_it_says_what_it_assumed(build, tmp_path):
     sheets = pd.read_excel(build(outcome=None).to_excel(tmp_path / "audit.xlsx"), sheet_name=None)
     assert "Confusion" not in sheets
-    assert "Impact ratios take it for a benefit" in sheets["About"].to_csv()
+    assert "It counts as a benefit" in sheets["About"].to_csv()
 
 
 def test_a_workbook_that_someone_has_worked_on_is_not_replaced(audit, tmp_path):

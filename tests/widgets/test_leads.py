@@ -239,7 +239,7 @@ def test_the_users_words_make_sentences(labels, flagged, negative):
 
 def test_the_sweeps_range_is_that_of_every_cutoff():
     audit = CASES["few_clusters"]()
-    audit.metric = "ppv"
+    audit.update(metric="ppv", focus=audit.focus)
     sweep = audit.sweep()
     totals = sweep.groupby("cutoff")[["flagged", "n"]].sum()
     decides = (totals["flagged"] / totals["n"]).between(0.05, 0.95)

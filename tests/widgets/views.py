@@ -85,7 +85,7 @@ def dots(chart, groups=None):
 
 
 def figures(view):
-    comparison = view.audit._comparison
+    comparison = view.audit._coordinator.shown
     return view._figures(comparison, comparison.ranked)
 
 

@@ -62,6 +62,8 @@ def with_fields(
     This goes down the table once. Every field, given or not, is made to agree with those above it:
     a reference that is no longer among the groups, for example, gives way to one that is.
     """
+    if "metric" in given:  # To give a metric is to choose it, unless the change says otherwise.
+        given = {"metric_chosen": given["metric"] is not None, **given}
     state = before
     for name, field in FIELDS.items():
         if field.kind.per_grouping and state.group_by != before.group_by:

@@ -43,12 +43,20 @@ class State:
     group_by: tuple[str, ...] = _row(group_kinds.GroupBy(), "The columns that form groups.")
     groups: tuple[Codes, ...] | None = _row(group_kinds.Groups(), "The groups compared.")
     reference: Codes = _row(group_kinds.Reference(), "The group that others are compared with.")
-    focus: Codes | None = _row(group_kinds.Focus(), "The group that sentences speak of.")
+    focus: Codes | None = _row(
+        group_kinds.Focus(),
+        "The group that sentences speak of. Until it is set, they follow the findings.",
+    )
     group_cutoffs: CutoffsByModel = _row(
         group_kinds.GroupCutoffs(), "Groups that have a cutoff of their own."
     )
     where: Where = _row(kinds.Filter(), "The filter: {covariate: [values]}.")
-    metric: str = _row(kinds.MetricChoice(), "The metric that views show.")
+    # While this is false, `metric` is at its default, and views follow the leading finding.
+    metric_chosen: bool = _row(kinds.Switch(), ignorable=True)
+    metric: str = _row(
+        kinds.MetricChoice(),
+        "The metric that views show. Until it is set, they follow the findings.",
+    )
     policy: Policy = _row(PolicyChoice(), "How a score becomes a penalty.")
     tolerance: float = _row(
         kinds.Number(0.8, least=0.01, most=1), "Ratios from this to its reciprocal pass."

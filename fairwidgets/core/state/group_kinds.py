@@ -109,7 +109,10 @@ class Reference(_OneGroup):
 
 
 class Focus(_OneGroup):
-    """The group that sentences speak of. None means the largest known one besides the reference."""
+    """The group that sentences speak of, or None if it is not chosen.
+
+    Views then follow the findings, and a program reads the largest known one but the reference.
+    """
 
     shape = schema.nullable(LABELS)
 

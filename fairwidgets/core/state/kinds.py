@@ -89,6 +89,16 @@ class Number(NamesNobody):
         return number(context.name, given, self.least, self.most)
 
 
+class Switch(NamesNobody):
+    shape = schema.FLAG
+
+    def default(self, context: Context) -> bool:
+        return False
+
+    def from_user(self, context: Context, given: object) -> bool:
+        return true_or_false(context.name, given)
+
+
 class Text(Kind):
     """Free text. It could name anyone, so redaction resets it."""
 
@@ -224,7 +234,10 @@ class MetricChoice(NamesNobody):
         return "selection_rate" if context.study.outcome is None else "fpr"
 
     def from_user(self, context: Context, given: object) -> str:
-        return context.study.metric(given).name
+        return self.default(context) if given is None else context.study.metric(given).name
+
+    def reconciled(self, context: Context, value: str) -> str:
+        return value if context.state.metric_chosen else self.default(context)
 
 
 def as_list(value: Any) -> list[Any]:

@@ -4,6 +4,7 @@ Pages, notes and saved audits all use this one form; docs/formats.md describes i
 """
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from fairwidgets.core import schema
@@ -68,4 +69,24 @@ def with_defaults(study: Study, stored: Json) -> Json:
         defaults = decode(study, grouping, functions={})
     except InputError:  # It was written on other data, and will say so when it is restored.
         defaults = initial_state(study)
-    return encode(study, defaults) | stored
+    return encode(study, defaults) | with_earlier_choices(study, stored)
+
+
+def with_earlier_choices(study: Study, stored: Json) -> Json:
+    """A stored state. One from before views followed the findings gets what its author saw.
+
+    That was the stored metric, and with no focus the largest group.
+    """
+    if "metric_chosen" in stored:
+        return stored
+    pinned = stored | {"metric_chosen": True}
+    if stored.get("focus") is None:
+        compared = {
+            name: stored[name] for name in ("group_by", "groups", "reference") if name in stored
+        }
+        with suppress(InputError):  # It was written on other data.
+            state = decode(study, compared, functions={})
+            largest = state.focused(study)
+            if largest != state.reference:
+                pinned["focus"] = study.grouping(state.group_by).labels(largest)
+    return pinned

@@ -38,7 +38,12 @@ export class Comparison {
   #scope?: string;
   #bucketCounts?: [number, Counts][];
 
-  constructor(readonly study: Study, readonly current: Current) {
+  constructor(
+    readonly study: Study,
+    readonly current: Current,
+    /** In a comparison as it is shown, the fields of the state that the user did not choose. */
+    readonly filledIn: readonly Field[] = [],
+  ) {
     const { state } = current;
     this.state = state;
     this.about = study.about;
@@ -63,7 +68,8 @@ export class Comparison {
 
   /** The same study, with some fields of the state changed. */
   at(patch: Patch): Comparison {
-    return new Comparison(this.study, { ...this.current, state: { ...this.state, ...patch } });
+    const state = { ...this.state, ...patch };
+    return new Comparison(this.study, { ...this.current, state }, this.filledIn);
   }
 
   find(labels: Labels): Group {

@@ -75,7 +75,7 @@ export function mount(
   root.addEventListener("keydown", keepFromHost);
   const { store } = given;
   if (store && (isExplorer || makesChoices(view))) {
-    const shown = () => isExplorer ? viewAt(store.study, store.settled.value.state.tab) : view;
+    const shown = () => isExplorer ? viewAt(store.study, store.chosen.value.state.tab) : view;
     const chooser = { ...given, isExplorer, view: shown };
     const use = () => store.choosers.use(chooser);
     use();

@@ -2,6 +2,7 @@
 
 import { DATA_CHANGED, RULE_CHANGED } from "@python/notes/markdown.ts";
 import type { Study } from "../core/counts/study.ts";
+import { UNCHOSEN } from "@python/core/results/findings/shown.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { Anchor, Choices, Note, NoteChange } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
@@ -33,7 +34,11 @@ export function randomId(): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-/** A note on the present state, as a file stores it. */
+/**
+ * A note on a comparison as it is shown, as a file stores it.
+ *
+ * Its state has the focus and the metric that its author saw, and no direction but a stated one.
+ */
 export function newNote(
   comparison: Comparison,
   text: string,
@@ -45,12 +50,14 @@ export function newNote(
   if (comparison.groups.some((group) => comparison.cutoff(group) !== comparison.asked(group))) {
     throw new Error("The cutoff is still being counted. Save the note again in a moment.");
   }
+  const { state, filledIn } = comparison;
   return {
     id: randomId(),
     text,
     author: author.trim() || null,
     time: new Date().toISOString().replace(/\.\d+/, ""), // In whole seconds, as Python writes it.
-    state: comparison.state,
+    state: filledIn.includes("favorable") ? { ...state, favorable: null } : state,
+    unchosen: filledIn.filter((name) => name in UNCHOSEN),
     anchor,
     figures: figuresOf(comparison),
     fingerprint: comparison.about.fingerprint,

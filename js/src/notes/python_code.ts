@@ -5,6 +5,7 @@ import { ADJUSTABLE } from "@python/core/results/explanations/adjusted.ts";
 import { SETTINGS } from "@python/core/state/fields.ts";
 import type { Choices, Labels, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
+import { metricAmong } from "../core/results/gaps/direction.ts";
 
 /** Code that brings an audit to what the page shows. `views` are those on the page. */
 export function toPython(
@@ -32,7 +33,7 @@ function otherModelsCode(state: State): string[] {
 
 /** One call that assigns every setting. */
 function stateCode(comparison: Comparison): string {
-  const { state } = comparison;
+  const { state, filledIn } = comparison;
   // These settings are given in another form than the portable one. Any other is written as it is.
   const special: Partial<Record<keyof State, string>> = {
     cutoffs: state.cutoffs.length > 1
@@ -44,8 +45,10 @@ function stateCode(comparison: Comparison): string {
     focus: state.focus ? groupCode(state.focus) : "None",
     group_cutoffs: groupCutoffsCode(state, state.model),
     where: dict(state.where.map(([name, kept]) => `${text(name)}: ${textList(kept)}`)),
+    metric: state.metric_chosen ? text(state.metric) : "None",
     policy: policyCode(state.policy),
   };
+  for (const field of filledIn) special[field] = "None";
   const lines = Object.entries(SETTINGS).map(([setting, field]) =>
     `    ${setting}=${special[field] ?? literal(state[field])},\n`
   );
@@ -81,12 +84,13 @@ function policyCode(policy: Policy): string {
 }
 
 /** The calls behind the folds that are open. */
-function foldsCode({ state, study }: Comparison, choices: Choices, views: string[]): string[] {
+function foldsCode(comparison: Comparison, choices: Choices, views: string[]): string[] {
+  const { study } = comparison;
   const isOpen = (view: string, fold: string) => views.includes(view) && Boolean(choices[fold]);
   const calls: string[] = [];
   if (isOpen("Calibration", "open_calibration_test")) calls.push("audit.calibration_test()");
   if (isOpen("Strata", "open_regression")) {
-    const metric = ADJUSTABLE.find((name) => name === state.metric) ?? ADJUSTABLE[0];
+    const metric = metricAmong(comparison, ADJUSTABLE);
     const covariates = choices.adjust_for ?? study.layout.covariates.map(({ name }) => name);
     calls.push(`audit.adjusted(${text(metric)}, ${literal(covariates)})`);
   }

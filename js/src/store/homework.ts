@@ -40,7 +40,7 @@ export class Homework {
     effect(() => {
       const tasks = this.works.map(({ options, store }) => ({
         options: options.value,
-        state: store?.settled.value.state,
+        state: store?.chosen.value.state,
       }));
       const text = JSON.stringify({ name: this.name.value, tasks } satisfies Kept);
       this.#stored(() => localStorage.setItem(this.#key, text));

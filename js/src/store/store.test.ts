@@ -11,9 +11,10 @@ const STATE = {
   group_by: ["g"],
   groups: null,
   reference: ["a"],
-  focus: null,
+  focus: ["b"],
   group_cutoffs: [],
   where: [],
+  metric_chosen: true,
   metric: "fpr",
   policy: { kind: "function", name: "<lambda>" },
   confidence: 0.95,
@@ -179,6 +180,6 @@ Deno.test("what is cached outlasts a drag, and is made without sight of the cuto
   store.drag(at(3));
   ok(seen() === first);
   equal(first.shared, 1);
-  store.commit({ reference: ["b"] });
+  store.commit({ reference: ["b"], focus: ["a"] });
   equal([first.focus.label, seen().focus.label], ["b", "a"]);
 });

@@ -13,11 +13,14 @@ import type {
 } from "@python/types.ts";
 import { Comparison } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
+import { find, type Findings } from "../core/results/findings/ranking.ts";
+import { asShown, leftOpen } from "../core/results/findings/shown.ts";
 import { withPatch } from "../core/state/changes.ts";
 import { withChange } from "../notes/entries.ts";
 import { LACKS_POLICY, lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
 import { Choosers } from "./choosers.ts";
+import { exactFigures } from "./exact.ts";
 import { fieldsThatDiffer, History, onlyLooks } from "./history.ts";
 import { type Kernel, messageOf } from "./kernel.ts";
 import { ReaderNotes } from "./reader_notes.ts";
@@ -55,8 +58,11 @@ export class Store {
   /** The change under the pointer, until it is released. */
   readonly #dragged = signal<Patch | null>(null);
 
-  /** The state as of the last release. */
-  readonly settled = computed(() => {
+  /** A report's sections have one state, and so share a store and its search for findings. */
+  readonly #fixed = new WeakMap<State, Store>();
+
+  /** What the user has chosen, as of the last release. Changes and Undo start from this. */
+  readonly chosen = computed(() => {
     const known = this.#known.value;
     try {
       const state = this.#sent.value.reduce<State>(
@@ -70,7 +76,13 @@ export class Store {
     }
   });
 
-  /** The state as of this moment of a drag. */
+  /** As of the last release: a search is too much for each frame of a drag. */
+  readonly findings = computed(() => this.#findingsOf(this.chosen.value));
+
+  /** The state as it is shown, as of the last release. */
+  readonly settled = computed(() => asShown(this.chosen.value, () => this.findings.value));
+
+  /** The same as of this moment of a drag, which so keeps its pair and its metric. */
   readonly now = computed(() =>
     this.#dragged.value ? this.settled.value.at(this.#dragged.value) : this.settled.value
   );
@@ -79,7 +91,8 @@ export class Store {
   readonly tour = computed(() => {
     const restored = this.#restored.value;
     if (!restored) return undefined;
-    const changes = fieldsThatDiffer(this.now.value.state, restored.state);
+    const now = { ...this.chosen.value.state, ...this.#dragged.value };
+    const changes = fieldsThatDiffer(now, restored.state);
     const hasSameChoices = restored.choices === JSON.stringify(this.choosers.made);
     const isShown = hasSameChoices && changes.every(onlyLooks);
     return { id: restored.id, isShown };
@@ -101,7 +114,10 @@ export class Store {
     const current = { ...this.#known.peek(), state };
     const noNotes = { file: null, entries: [], error: "" };
     // It has no kernel, so it can change nothing. It shares the answers, so it can still ask.
-    return new Store(this.study, current, noNotes, undefined, this.answers);
+    const store = this.#fixed.get(state) ??
+      new Store(this.study, current, noNotes, undefined, this.answers);
+    this.#fixed.set(state, store);
+    return store;
   }
 
   /** With no kernel, the browser keeps a reader's notes, or else asks before they are lost. */
@@ -139,7 +155,7 @@ export class Store {
   }
 
   undo(): void {
-    const step = this.history.last(this.settled.peek().state);
+    const step = this.history.last(this.chosen.peek().state);
     if (!step) return;
     this.history.drop(step);
     if ("change" in step) {
@@ -164,7 +180,7 @@ export class Store {
       this.error.value = "";
       this.caveat.value = "";
       try {
-        const before = this.settled.peek();
+        const before = this.chosen.peek();
         const next = before.at(withPatch(this.study, before.state, patch));
         // These throw if the page could not draw the new state, before anything has changed.
         next.counts(next.reference);
@@ -187,27 +203,29 @@ export class Store {
 
   /** Set the state, and with it any choices of the views, as one step to undo. */
   commit(patch: Patch, choices?: Choices): void {
-    const before = this.settled.peek().state;
+    const before = this.chosen.peek().state;
     batch(() => {
       this.#apply(patch);
       if (this.error.peek()) return;
       const undoChoices = choices && this.choosers.choose(suitedChoices(this.study, choices));
-      this.history.record(before, this.settled.peek().state, undoChoices);
+      this.history.record(before, this.chosen.peek().state, undoChoices);
     });
   }
 
   /** Go to the state that a note was written at. */
   async restore(note: Note): Promise<void> {
-    const before = this.settled.peek();
-    const state = stateToRestore(note);
+    const before = this.chosen.peek();
+    let state = stateToRestore(note);
     try {
       // Only Python can tell whether a function of that name is still the same function.
       if (this.kernel && state.policy.kind === "function") {
         await this.kernel.request("restore", { note: note.id });
+        state = this.#followingAgain(state, note);
         this.history.record(before.state, state);
       } else {
         const isLacking = lacksPolicy(before, note);
         if (isLacking) state.policy = this.study.about.defaults.policy;
+        state = this.#followingAgain(state, note);
         this.commit(state, note.choices);
         if (isLacking) this.caveat.value = LACKS_POLICY;
       }
@@ -215,6 +233,23 @@ export class Store {
       this.error.value = messageOf(error);
     }
     this.#restored.value = { id: note.id, state, choices: JSON.stringify(this.choosers.made) };
+  }
+
+  /**
+   * A note's state, with what its author had not chosen left open again.
+   *
+   * If the findings now lead elsewhere it stays chosen, so that the note shows what its author saw.
+   */
+  #followingAgain(written: State, { unchosen = [] }: Note): State {
+    const asWritten = this.chosen.peek().at(written);
+    const open = asWritten.at(leftOpen(asWritten, unchosen));
+    const shown = asShown(open, () => this.#findingsOf(open));
+    const isSame = shown.focus === asWritten.focus && shown.state.metric === written.metric;
+    return isSame ? open.state : written;
+  }
+
+  #findingsOf(comparison: Comparison): Findings {
+    return find(comparison, exactFigures(comparison, this.answers));
   }
 
   async changeNotes(change: NoteChange): Promise<void> {
@@ -232,7 +267,7 @@ export class Store {
 
   /** Python's answer for the settled state, or undefined while it is on its way. */
   ask<Name extends Question>(question: Name, given: Asked<Name>): Answer<Name> | undefined {
-    return this.answers.ask(this.settled.value, question, given);
+    return this.answers.ask(this.chosen.value, question, given);
   }
 
   /** The patch is shown until Python replies. A refusal so undoes it. */

@@ -5,6 +5,6 @@ import { Store } from "./store.ts";
 /** The store of an audit that came with its page. */
 export function openStore({ about, layout, counts, current, notes, answers }: StoredAudit): Store {
   const store = new Store(unpacked(about, layout, counts), current, notes);
-  store.answers.keep(store.settled.peek(), answers);
+  store.answers.keep(store.chosen.peek(), answers);
   return store;
 }

@@ -8,6 +8,7 @@ import { sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
+import { ASSUMED, SIDES } from "@python/text/sentences.ts";
 import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
@@ -93,7 +94,7 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
   } else if (comparison.state.favorable === null) {
     said[0].detail = joined(
       said[0].detail ?? "",
-      say(comparison, wording.ASSUMED, { side: wording.SIDES[+isBenefit(comparison)] }),
+      say(comparison, ASSUMED, { side: SIDES[+isBenefit(comparison)] }),
     );
   }
   const further = found.further.map((claim) => ({

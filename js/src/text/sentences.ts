@@ -121,6 +121,13 @@ export function filters({ state }: Pick<Comparison, "state">): string {
   return conditions && fill(wording.FILTER, { conditions });
 }
 
+/** The direction of a comparison as it is shown, if nobody stated it. */
+export function assumption(comparison: Comparison): string {
+  if (!comparison.filledIn.includes("favorable")) return "";
+  const side = wording.SIDES[Number(comparison.state.favorable)];
+  return say(comparison, wording.ASSUMED, { side });
+}
+
 export function exclusions({ about }: Comparison): string {
   const reasons = about.excluded.map(([reason, rows]) => `${count(rows)} (${reason})`).join(", ");
   return joined(reasons && fill(wording.LEFT_OUT, { reasons }), about.withheld);

@@ -22,7 +22,7 @@ import { addCells } from "../core/counts/cells.ts";
 import { adverseImpact, type Selection } from "../core/results/selection/adverse_impact.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { localLaw144, selectedAs } from "../core/results/selection/local_law_144.ts";
-import { useComparison, useExact, useOptions } from "../store/context.ts";
+import { useComparison, useExact, useOptions, useSurroundings } from "../store/context.ts";
 import { count, decimal, percent, pValue, roughPercent, thousandths } from "../text/numbers.ts";
 import {
   capitalised,
@@ -95,7 +95,6 @@ export function lead(comparison: Comparison, options: Options, exact: Exact): st
   const selected = selectedAs(comparison, medianOf(options, exact));
   const tables = sectionsOf(comparison, options, exact).map(([, rows]) => rows);
   return joined(
-    comparison.state.favorable === null && fill(wording.ASSUMED, { selected }),
     finding(comparison, options, tables, selected),
     tables.flat().some(({ note }) => note === TOO_SMALL) && wording.SOME_UNRATED,
     comparison.about.groups_withheld && wording.SOME_WITHHELD,
@@ -247,7 +246,7 @@ function Choices() {
   }
   return (
     <Row>
-      <Direction />
+      {!useSurroundings().isExplorer && <Direction />}
       <Segmented
         label="Layout"
         value={options.ll144}

@@ -13,7 +13,7 @@ import { labelOf } from "../core/counts/factor.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
 import { proportion } from "../core/metrics.ts";
-import { harmMetric, leadingMetric } from "../core/results/gaps/direction.ts";
+import { harmMetric, shownRate } from "../core/results/gaps/direction.ts";
 import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { wilson } from "../core/stats/intervals.ts";
 import {
@@ -31,7 +31,7 @@ import type { Table } from "../text/table.ts";
 const VIEW = "ConfusionTables";
 
 export const lead = (comparison: Comparison): string =>
-  metricLead(comparison, leadingMetric(comparison));
+  metricLead(comparison, shownRate(comparison));
 
 function shownRates(comparison: Comparison): Metric[] {
   const names = new Set([
@@ -204,7 +204,7 @@ function Rate({ comparison, group, rate }: Part & { rate: Metric }) {
     <Press
       class="rate"
       data-rate={rate.name}
-      aria-pressed={leadingMetric(comparison) === rate.name}
+      aria-pressed={shownRate(comparison) === rate.name}
       title={`${rate.title}: ${reason || fraction.join(" of ")}`}
       onPointerEnter={point}
       onFocus={point}

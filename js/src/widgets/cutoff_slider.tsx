@@ -1,5 +1,6 @@
 import { Source } from "../components/frame/panel.tsx";
 import { LEGAL_NOTE } from "@python/text/sentences.ts";
+import type { Patch } from "@python/types.ts";
 import { useState } from "preact/hooks";
 import { useCapacity } from "../components/controls/capacity.tsx";
 import { Check, NumberBox, Track, useFirst } from "../components/controls/basic.tsx";
@@ -38,13 +39,19 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
     return <p class="fw-rule">{rule(comparison)}. There is no cutoff to move.</p>;
   }
 
+  const change = (to: number, group?: Group): Patch => {
+    const settled = store.settled.peek();
+    // The sliders stand in the order of the pair, so moving a group's own keeps that pair.
+    const keepsPair = group && !only && settled.others.length > 1;
+    return { ...settled.withCutoff(to, group), ...keepsPair && { focus: settled.focus.labels } };
+  };
   const type = (typed: number, group?: Group) => {
     const known = (group ? [group] : comparison.groups).every((g) =>
       comparison.pool(g).below(typed, comparison.current.extra_counts)
     );
     const to = known || store.kernel ? typed : nearest(comparison.scale.stops, typed);
     setSnapped(to === typed ? null : { typed, to });
-    store.commit(comparison.withCutoff(to, group));
+    store.commit(change(to, group));
   };
   const box = (group?: Group) =>
     !comparison.bandNames.length && (
@@ -57,7 +64,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
       />
     );
   const mover = (group?: Group) => (to: number, released: boolean) =>
-    store.move(store.settled.peek().withCutoff(to, group), released);
+    store.move(change(to, group), released);
   const track = (group?: Group) => {
     const value = group ? comparison.asked(group) : comparison.shared;
     return (

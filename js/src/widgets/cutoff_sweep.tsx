@@ -24,7 +24,7 @@ import { argMin, largest, nearest, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { proportion, value } from "../core/metrics.ts";
-import { leadingMetric } from "../core/results/gaps/direction.ts";
+import { metricAmong } from "../core/results/gaps/direction.ts";
 import { expectedCost, pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { bare, wilson } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
@@ -77,9 +77,8 @@ function gapsByCutoff(comparison: Comparison, metric: Metric): number[] {
 }
 
 export function lead(comparison: Comparison, options: Options): string {
-  const metrics = swept(comparison, options);
-  const shared = comparison.metric.is_rate ? leadingMetric(comparison) : comparison.metric.name;
-  const metric = metrics.find(({ name }) => name === shared) ?? metrics[0];
+  const names = swept(comparison, options).map(({ name }) => name);
+  const metric = comparison.study.metric(metricAmong(comparison, names));
   const now = metricLead(comparison, metric.name);
   const { focus, reference } = comparison;
   const gaps = comparison.cached(

@@ -1,11 +1,12 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Segmented } from "../components/controls/basic.tsx";
+import { DirectionQuestion } from "../components/controls/direction.tsx";
 import { Boundary } from "../components/frame/notices.tsx";
 import { Announces } from "../components/frame/panel.tsx";
 import { ReportDrawer } from "../components/frame/report_drawer.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import { useLastingState, useStore, useSurroundings } from "../store/context.ts";
-import { exclusions, filters, howCounted, joined } from "../text/sentences.ts";
+import { assumption, exclusions, filters, howCounted, joined } from "../text/sentences.ts";
 import { declared, tabsFor, viewAt } from "../wire/catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";
 import { CutoffSlider } from "./cutoff_slider.tsx";
@@ -14,11 +15,13 @@ import { GroupPicker } from "./group_picker.tsx";
 import { ImpactReadout } from "./impact_readout.tsx";
 import { Notes, Tour, useTakesNotes } from "./notes.tsx";
 
-/** Who is left out. Every view shows this, so that no figure is read without it. */
+/** What is assumed, and who is left out. Every view shows this, so that no figure lacks it. */
 export function Caveats() {
   const store = useStore();
   const comparison = store.settled.value;
+  const { isExplorer } = useSurroundings();
   const text = joined(
+    !isExplorer && assumption(comparison), // The Explorer asks.
     filters(comparison),
     exclusions(comparison),
     howCounted(comparison),
@@ -74,6 +77,7 @@ export function Explorer() {
           {kernel && opener("report", "Report")}
         </div>
       </GroupPicker>
+      <DirectionQuestion onAnswer={() => panel.current?.focus({ preventScroll: true })} />
       <Caveats />
       {drawer === "notes" && (
         <div class="fw-drawer">

@@ -10,7 +10,6 @@ import { find, type Findings as Found } from "../core/results/findings/ranking.t
 import type { Claim } from "../core/results/findings/claim.ts";
 import { patchToShow } from "../core/state/evidence.ts";
 import { useStore, useSurroundings } from "../store/context.ts";
-import { exactFigures } from "../store/exact.ts";
 import { inWords, type Said } from "../text/findings.ts";
 import { count } from "../text/numbers.ts";
 import { fill, joined } from "../text/sentences.ts";
@@ -30,7 +29,7 @@ function useFindings() {
   const store = useStore();
   return useComputed(() => {
     const comparison = store.settled.value;
-    const found = find(comparison, exactFigures(comparison, store.answers));
+    const found = store.findings.value;
     return { comparison, found, said: inWords(comparison, found) };
   }).value;
 }

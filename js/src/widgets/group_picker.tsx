@@ -8,7 +8,7 @@ import { Name, Size } from "../components/display/marks.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import { usePageOption, useStore } from "../store/context.ts";
+import { usePageOption, useStore, useSurroundings } from "../store/context.ts";
 
 const MOST_CHIPS = 6;
 
@@ -30,6 +30,9 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
   // No cutoff shows here, so a drag need not redraw it.
   const store = useStore();
   const comparison = store.settled.value;
+  const chosen = store.chosen.value.state;
+  const isPinned = chosen.metric_chosen || (chosen.focus !== null && comparison.others.length > 1);
+  const isAskedElsewhere = useSurroundings().isExplorer && chosen.favorable === null;
   const { groups: columns, covariates, models } = comparison.study.layout;
   const bySize = [...comparison.grouping.values()].sort((a, b) => a.rank - b.rank);
   const [chips, more] = useFirst(bySize, MOST_CHIPS, "_all_chips");
@@ -39,8 +42,13 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
   const compared = new Set(comparison.groups);
   const choices = (groups: Group[]) => groups.map((group) => [group, group.label] as const);
   const toggle = (group: Group) => {
-    const chosen = bySize.filter((each) => compared.has(each) !== (each === group));
-    if (chosen.length) store.commit(comparing(comparison, chosen));
+    const kept = bySize.filter((each) => compared.has(each) !== (each === group));
+    if (kept.length) store.commit(comparing(comparison, kept));
+  };
+  const follow = ({ currentTarget }: Event) => {
+    // The button goes away, so the list before it takes over the keyboard's focus.
+    (currentTarget as HTMLElement).previousElementSibling?.querySelector("select")?.focus();
+    store.commit({ focus: null, metric_chosen: false });
   };
   return (
     <div class="fw-picker" data-view="GroupPicker">
@@ -74,7 +82,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
             choices={crossings(columns.map(({ name }) => name), comparison.state.group_by)
               .map((names) => [idOf(names), names.join(" × ")] as const)}
             onChange={(id) => {
-              if (comparison.state.group_cutoffs.length) setBefore(comparison.state);
+              if (comparison.state.group_cutoffs.length) setBefore(chosen);
               store.commit({ group_by: JSON.parse(id) });
             }}
           />
@@ -95,11 +103,12 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
           onChange={(group) =>
             store.commit({
               reference: group.labels,
-              focus: group === comparison.focus
-                ? comparison.reference.labels
-                : comparison.state.focus,
+              focus: group === comparison.focus ? comparison.reference.labels : chosen.focus,
             })}
         />
+        {isPinned && (
+          <button type="button" class="fw-link" onClick={follow}>Follow the findings</button>
+        )}
         {comparison.grouping.size > 2 && (
           <button
             type="button"
@@ -142,7 +151,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
         <div class="fw-card fw-settings">
           {covariates.map((factor) => <Filter key={factor.name} factor={factor} />)}
           <Row>
-            <Direction />
+            {!isAskedElsewhere && <Direction />}
             <NumberBox
               label="Tolerance (ratio)"
               value={comparison.state.tolerance}

@@ -13,6 +13,7 @@ import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
 import { scenarios, vanishingShare } from "../core/results/explanations/label_bias.ts";
 import { bare } from "../core/stats/intervals.ts";
+import { metricAmong } from "../core/results/gaps/direction.ts";
 import { useComparison, useOptions, useStyles } from "../store/context.ts";
 import { percent, points, roughPercent, signed } from "../text/numbers.ts";
 import { fill, ofPair, say } from "../text/sentences.ts";
@@ -20,7 +21,7 @@ import { fill, ofPair, say } from "../text/sentences.ts";
 type Options = ViewOptions["LabelBias"];
 
 const affectedMetric = (comparison: Comparison): Metric =>
-  comparison.study.metric(AFFECTED.find((name) => name === comparison.state.metric) ?? AFFECTED[0]);
+  comparison.study.metric(metricAmong(comparison, AFFECTED));
 
 const hiddenShare = ({ hidden }: Options, group: Group): number =>
   typeof hidden === "number"

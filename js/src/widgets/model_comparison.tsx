@@ -25,6 +25,7 @@ import { addCells, type Cells, poolCells } from "../core/counts/cells.ts";
 import { value } from "../core/metrics.ts";
 import { pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { aucOf } from "../core/stats/auc.ts";
+import { metricAmong } from "../core/results/gaps/direction.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
 import { percent, signed, thousandths, withInterval } from "../text/numbers.ts";
 import {
@@ -106,8 +107,12 @@ const modelsOf = (comparison: Comparison, { match }: Options): Comparison[] =>
   comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }))
     .map((model) => match ? matching(comparison, model) : model);
 
-const comparedMetric = ({ metric, study }: Comparison): Metric =>
-  metric.follows_cutoff ? metric : study.metric("fpr");
+/** Models are compared across cutoffs, and so on a metric that follows the cutoff. */
+const comparable = ({ about }: Comparison): string[] =>
+  about.metrics.filter(({ follows_cutoff }) => follows_cutoff).map(({ name }) => name);
+
+const comparedMetric = (comparison: Comparison): Metric =>
+  comparison.study.metric(metricAmong(comparison, comparable(comparison)));
 
 export function lead(comparison: Comparison, options: Options): string {
   const metric = comparedMetric(comparison);
@@ -232,9 +237,6 @@ export function ModelComparison() {
   const [options, setOption] = useOptions("ModelComparison");
   const models = modelsOf(comparison, options);
   const metric = comparedMetric(comparison);
-  const offered = comparison.about.metrics.filter((each) => each.follows_cutoff).map(({ name }) =>
-    name
-  );
   return (
     <Panel
       name="ModelComparison"
@@ -243,7 +245,7 @@ export function ModelComparison() {
       item={metric.name}
     >
       <Row>
-        <MetricPicker among={["fpr", ...offered]} />
+        <MetricPicker among={comparable(comparison)} />
         {!comparison.about.decided && (
           <Check
             label="Flag equal shares"

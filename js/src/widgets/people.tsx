@@ -7,7 +7,7 @@ import { range } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells, type Cells } from "../core/counts/cells.ts";
-import { harmMetric, isBenefit } from "../core/results/gaps/direction.ts";
+import { metricAmong } from "../core/results/gaps/direction.ts";
 import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { useComparison, useStyles } from "../store/context.ts";
 import { count, roughPercent } from "../text/numbers.ts";
@@ -30,18 +30,23 @@ function hundred(comparison: Comparison, group: Group): Cells {
   return { tp, fp, fn: positives - tp, tn: 100 - positives - fp };
 }
 
+/** The rate of the mistake that is counted. */
+const mistakeOf = (comparison: Comparison) =>
+  metricAmong(comparison, Object.keys(wording.LEADS)) as keyof typeof wording.LEADS;
+
 export function lead(comparison: Comparison): string {
   const counted = comparison.about.phrases.people
     ? wording.OF_A_HUNDRED
     : wording.OF_A_HUNDRED_UNNAMED;
-  const wronged = isBenefit(comparison) ? "fn" : "fp";
+  const mistake = mistakeOf(comparison);
+  const wronged = mistake === "fnr" ? "fn" : "fp";
   const [own, base] = comparison.pair.map((group) => {
     const count = hundred(comparison, group)[wronged] ||
-      (comparison.rate(harmMetric(comparison), group) > 0 ? wording.UNDER_ONE : 0);
+      (comparison.rate(mistake, group) > 0 ? wording.UNDER_ONE : 0);
     return fill(counted, { count, members: members(comparison, group) });
   });
   const against = base ? fill(wording.LEAD_AGAINST, { base }) : "";
-  return ofPair(comparison, capitalised(say(comparison, wording.LEADS[wronged], { own, against })));
+  return ofPair(comparison, capitalised(say(comparison, wording.LEADS[mistake], { own, against })));
 }
 
 export function People() {
@@ -152,8 +157,8 @@ function Crowd({ group }: { group: Group }) {
       </svg>
       <Fraction
         group={group}
-        name={harmMetric(comparison)}
-        place={isBenefit(comparison) ? "the top row" : "the bottom row"}
+        name={mistakeOf(comparison)}
+        place={mistakeOf(comparison) === "fnr" ? "the top row" : "the bottom row"}
       />
       <Fraction group={group} name="ppv" place="the right column" />
     </div>

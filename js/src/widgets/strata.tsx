@@ -18,7 +18,7 @@ import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { OUTCOMES } from "../core/counts/parts.ts";
 import type { Group } from "../core/counts/study.ts";
-import { wrongedOutcome } from "../core/results/gaps/direction.ts";
+import { metricAmong, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { gaps, metricValue } from "../core/results/gaps/disparities.ts";
 import { impact, policyRange } from "../core/results/gaps/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
@@ -190,7 +190,7 @@ function Adjusted({ names }: { names: string[] }) {
   const store = useStore();
   const comparison = store.settled.value;
   const [covariates, setCovariates] = usePageOption("adjust_for", names);
-  const metric = ADJUSTABLE.find((name) => name === comparison.state.metric) ?? ADJUSTABLE[0];
+  const metric = metricAmong(comparison, ADJUSTABLE);
   const answer = store.ask("adjusted", { metric, covariates });
   const terms = answer?.rows ?? [];
   const rows = terms.slice(1).map(({ term, odds_ratio: value, low, high }) => ({

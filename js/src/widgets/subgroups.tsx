@@ -15,7 +15,7 @@ import {
 import { IntervalBar } from "../components/display/marks.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { leadingMetric } from "../core/results/gaps/direction.ts";
+import { shownRate } from "../core/results/gaps/direction.ts";
 import {
   explanations,
   liveDepth,
@@ -38,7 +38,7 @@ const NEAREST = 3;
 
 function searched(comparison: Comparison, options: Options): Search {
   const { study, state } = comparison;
-  const metric = study.metric(options.metric ?? leadingMetric(comparison));
+  const metric = study.metric(options.metric ?? shownRate(comparison));
   return search(
     comparison,
     metric,

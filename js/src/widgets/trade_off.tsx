@@ -314,7 +314,11 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
               <button
                 type="button"
                 class="fw-link"
-                onClick={() => store.commit(comparison.withCutoffs(cutoffs))}
+                onClick={() =>
+                  store.commit({
+                    ...comparison.withCutoffs(cutoffs),
+                    focus: comparison.focus.labels,
+                  })}
               >
                 Use them
               </button>

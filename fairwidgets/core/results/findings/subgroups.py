@@ -18,7 +18,7 @@ from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, listing, one_of, whole_number
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.findings.conditions import Conditions, crossed, parts_of
-from fairwidgets.core.results.gaps.direction import leading_metric, worse_sign
+from fairwidgets.core.results.gaps.direction import harm_metric, shown_rate, worse_sign
 from fairwidgets.core.stats.intervals import (
     Estimate,
     Interval,
@@ -101,7 +101,10 @@ def live_depth(study: Study, depth: int) -> int:
 
 
 def searched_metric(comparison: Comparison, given: str | None) -> Metric:
-    metric = comparison.study.metric(leading_metric(comparison) if given is None else given)
+    if given is None:  # As `Audit.scan` promises, "fpr" then stands for the harmful error.
+        rate = shown_rate(comparison)
+        given = harm_metric(comparison) if rate == "fpr" else rate
+    metric = comparison.study.metric(given)
     if not metric.is_rate:
         rates = [name for name, each in comparison.study.metrics.items() if each.is_rate]
         raise InputError(f"A scan needs a rate, and {given!r} is none. Use {listing(rates, 12)}.")

@@ -1,5 +1,7 @@
 """Which side of a gap is worse off. That follows from whether being flagged is a harm."""
 
+from collections.abc import Sequence
+
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import METRICS
 
@@ -21,10 +23,18 @@ def harm_metric(comparison: Comparison) -> str:
     return "fnr" if is_benefit(comparison) else "fpr"
 
 
-def leading_metric(comparison: Comparison) -> str:
-    """The audit's metric where that is a rate other than the default, and otherwise the harm."""
-    metric = comparison.metric
-    return metric.name if metric.is_rate and metric.name != "fpr" else harm_metric(comparison)
+def metric_among(comparison: Comparison, names: Sequence[str]) -> str:
+    """For a view that can show only these: the metric in force, or the harm, or else the first."""
+    for name in (comparison.state.metric, harm_metric(comparison)):
+        if name in names:
+            return name
+    return names[0]
+
+
+def shown_rate(comparison: Comparison) -> str:
+    """For a view that can show any rate, and no other metric."""
+    rates = [name for name, metric in comparison.study.metrics.items() if metric.is_rate]
+    return metric_among(comparison, rates)
 
 
 def worse_sign(comparison: Comparison, metric: str) -> int:

@@ -6,13 +6,14 @@ const NAMES: Partial<Record<keyof State, string>> = {
   cutoffs: "cutoff",
   group_cutoffs: "cutoffs",
   where: "filter",
+  metric_chosen: "metric",
   favorable: "direction",
 };
 
 /** Takes back the last change to the audit that was made on this page, in whichever view. */
 export function Undo() {
   const store = useStore();
-  const step = store.history.last(store.settled.value.state);
+  const step = store.history.last(store.chosen.value.state);
   const fields = step && "back" in step ? Object.keys(step.back) as (keyof State)[] : [];
   const field = fields.includes("group_by") ? "group_by" : fields.find((name) => name !== "tab");
   return (

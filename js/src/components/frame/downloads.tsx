@@ -44,7 +44,7 @@ export function DownloadLink({ view }: { view: string }) {
 async function drawn(view: string, live: Surroundings, place: HTMLElement) {
   const sheet = place.appendChild(document.createElement("div"));
   sheet.className = "fw fw-sheet";
-  const state = live.store?.settled.peek().state;
+  const state = live.store?.chosen.peek().state;
   render(
     <Context.Provider value={{ ...live, theme: signal("light") }}>
       <StaticView view={view} state={state} choices={live.options.peek()} use="picture" />

@@ -5,7 +5,7 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { idOf } from "../../core/counts/study.ts";
 import { useComparison, useStore, useSurroundings } from "../../store/context.ts";
-import { exclusions, filters, howCounted, joined } from "../../text/sentences.ts";
+import { assumption, exclusions, filters, howCounted, joined } from "../../text/sentences.ts";
 import { type Table, toCsv, withConstants } from "../../text/table.ts";
 import type { ViewName } from "../../wire/catalogue.ts";
 import { DataTable } from "../display/data_table.tsx";
@@ -109,7 +109,12 @@ export function Source({ rule }: { rule?: string }) {
   if (useSurroundings().staticUse !== "picture") return null;
   return (
     <p class="fw-source">
-      {joined(setting(comparison, rule), exclusions(comparison), howCounted(comparison))}
+      {joined(
+        setting(comparison, rule),
+        assumption(comparison),
+        exclusions(comparison),
+        howCounted(comparison),
+      )}
     </p>
   );
 }

@@ -32,6 +32,9 @@ export function withPatch(study: Study, before: State, patch: Patch): State {
     const [selectedGroup] = state.selection;
     if (!isCompared(selectedGroup)) state.selection = null;
   }
+  // To give a metric is to choose it, unless the patch says otherwise.
+  if (patch.metric !== undefined) state.metric_chosen = patch.metric_chosen ?? true;
+  if (!state.metric_chosen) state.metric = defaults.metric;
   state.favorable ??= defaults.favorable;
   return state;
 }

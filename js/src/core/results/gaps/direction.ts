@@ -18,10 +18,16 @@ export function harmMetric(comparison: Comparison): string {
   return isBenefit(comparison) ? "fnr" : "fpr";
 }
 
-/** The audit's metric where that is a rate other than the default, and otherwise the harm. */
-export function leadingMetric(comparison: Comparison): string {
-  const { is_rate, name } = comparison.metric;
-  return is_rate && name !== "fpr" ? name : harmMetric(comparison);
+/** For a view that can show only these: the metric in force, or the harm, or else the first. */
+export function metricAmong(comparison: Comparison, names: readonly string[]): string {
+  const preferred = [comparison.state.metric, harmMetric(comparison)];
+  return preferred.find((name) => names.includes(name)) ?? names[0];
+}
+
+/** For a view that can show any rate, and no other metric. */
+export function shownRate(comparison: Comparison): string {
+  const rates = comparison.about.metrics.filter(({ is_rate }) => is_rate);
+  return metricAmong(comparison, rates.map(({ name }) => name));
 }
 
 /** 1 if a higher rate is worse for the people concerned, and -1 if a lower one is. */
