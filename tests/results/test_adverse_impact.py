@@ -48,7 +48,7 @@ def test_an_unstated_direction_is_assumed_aloud_and_can_be_switched():
         table = audit.adverse_impact()
     assert table.impact_ratio.tolist() == [1, 0.25]
     assert set(table.benefit) == {"flagged (assumed)"}
-    assert "Being flagged is taken as the benefit." in Snapshot(fw.AdverseImpact(audit)).lead
+    assert "Being flagged is taken as a benefit." in Snapshot(fw.AdverseImpact(audit)).texts[-1]
     audit.favorable = False
     assert "0.667, for older" in Snapshot(fw.AdverseImpact(audit)).lead
     audit.close()

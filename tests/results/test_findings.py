@@ -100,6 +100,17 @@ def test_a_real_gap_between_high_rates_is_not_called_no_gap():
     assert "opposites differ more: 2% for the A group, against 8% for the B group" in said
 
 
-def test_a_check_says_when_its_default_is_not_the_harmful_error():
-    assert "false negative, which was not checked" in " ".join(repr(repayers().check()).split())
-    assert "was not checked" not in repr(repayers().check("fpr"))
+def test_a_check_says_when_it_leaves_out_the_leading_finding():
+    refused = from_cells(a=(900, 100, 100, 900), b=(600, 100, 400, 900)).copy(favorable=True)
+    assert refused.check().gaps.index.unique("metric").tolist() == ["fpr"]
+    assert (
+        "The leading finding, on FNR for the b group against the a group, was not checked: "
+        "see check('fnr') (--metric fnr)."
+    ) in " ".join(repr(refused.check()).split())
+    wrongly_flagged = from_cells(a=(500, 100, 500, 900), b=(500, 400, 500, 600))
+    for check in (
+        refused.check("fpr"),
+        refused.copy(metric="fnr").check(),
+        wrongly_flagged.check(),
+    ):
+        assert "leading finding" not in repr(check)

@@ -100,18 +100,10 @@ def test_delta_speaks_of_points_until_a_range_is_given(report):
 
 
 @pytest.mark.parametrize("name", ["Disparities", "Strata", "ModelComparison", "LabelBias"])
-def test_a_lender_is_led_from_bad_loans_approved_to_good_loans_refused(report, name):
+def test_a_lenders_views_open_on_good_loans_refused(report, name):
     view = open_view(report(lender(4000)), name)
-    view.get_by_role("button", name="Show FNR").click()
     metric = view.get_by_role("combobox", name="Metric").first
     expect(metric.locator("option:checked")).to_have_text("False negative rate")
-    expect(metric).to_be_focused()
-    expect(view.get_by_role("button", name="Show FNR")).to_have_count(0)
-
-
-def test_where_a_flag_is_a_harm_no_other_mistake_is_urged(explorer):
-    view = open_view(explorer, "Disparities")
-    expect(view.get_by_role("button", name="Show FNR")).to_have_count(0)
 
 
 def test_a_table_with_no_outcome_opens_on_its_findings(report):

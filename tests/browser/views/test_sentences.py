@@ -27,7 +27,8 @@ def test_the_direction_can_be_switched(report):
     view.get_by_label("Against").select_option(label="the reference")
     expect(view.locator(".fw-lead")).to_contain_text("65% not rated high risk")
     expect(view.get_by_role("row", name="African-American")).to_contain_text("0.632")
-    view.get_by_role("button", name="A benefit").click()
+    view.page.get_by_role("button", name="Filter and settings").click()
+    view.page.get_by_role("button", name="A benefit").click()
     expect(view.get_by_role("row", name="African-American")).to_contain_text("1.690")
 
 
