@@ -91,7 +91,11 @@ def _aligned(old: Comparison, new: Comparison) -> tuple[Comparison, Comparison]:
             "Choose one that both have, and cut any bins at the same edges."
         )
     if alone := sorted(earlier.keys() ^ later.keys()):
-        warn(f"Only one audit has {listing(map(' · '.join, alone))}, which is left out.")
+        names = [
+            (old if labels in earlier else new).study.group_named(old.state.group_by, labels)
+            for labels in alone
+        ]
+        warn(f"Only one audit has {listing(names)}, which is left out.")
     both = [labels for labels in earlier if labels in later]
     first, second = (
         side.at(

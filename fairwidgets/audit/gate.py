@@ -13,6 +13,7 @@ from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, me
 from fairwidgets.core.tables import stack
 from fairwidgets.text import findings, numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text
+from fairwidgets.text.named_table import with_names
 
 
 class Check:
@@ -50,6 +51,9 @@ class Check:
         self._tables = corrected
         if correction is None:
             self._tables = {name: gap_table(each, names) for name, each in by_model.items()}
+        self._named_tables = {
+            name: with_names(comparison, table) for name, table in self._tables.items()
+        }
         self._contexts = {
             name: sentences.context(each, sentences.rule(each)) for name, each in by_model.items()
         }
@@ -81,7 +85,7 @@ class Check:
 
     def _blocks(self) -> list[Block]:
         blocks: list[Block] = [self._conclusion]
-        for model, table in self._tables.items():
+        for model, table in self._named_tables.items():
             ratios = table[["ratio", "ratio_low", "ratio_high"]].to_numpy()
             columns = {
                 "metric": table.index.get_level_values("metric"),
@@ -89,10 +93,7 @@ class Check:
                 "ratio": [numbers.with_interval(ratio, numbers.decimal) for ratio in ratios],
                 "verdict": table["verdict"].tolist(),
             } | ({"note": table["note"].tolist()} if any(table["note"]) else {})
-            groups = [
-                " · ".join(map(str, key)) if isinstance(key, tuple) else str(key)
-                for key, _ in table.index
-            ]
+            groups = table.index.get_level_values("group").tolist()
             blocks += [self._contexts[model], pd.DataFrame(columns, index=groups)]
         return [*blocks, self._legend]
 
@@ -130,7 +131,7 @@ def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:
             "The filter leaves nobody in the reference group, so no gap can be checked."
         )
     if len(present) < 2:
-        only = comparison.keys[comparison.reference]
+        only = comparison.labels[comparison.reference]
         raise InputError(f"There is only the group {only!r}, so no gap can be checked.")
     flagged, spared = people.flagged.sum(), people.not_flagged.sum()
     if any(comparison.study.metrics[name].follows_cutoff for name in names) and not (

@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
         text = output.as_csv(table)
     else:
         parts = []
-        for model, own in check._tables.items():
+        for model, own in check._named_tables.items():
             parts += [preamble(comparison.at(model=model)), output.as_text(gaps(own))]
         text = "\n\n".join([*parts, check._legend, check._conclusion]) + "\n"
     output.write(text, None, for_programs=args.format != "text")

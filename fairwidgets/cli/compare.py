@@ -3,8 +3,10 @@
 import argparse
 from typing import Any
 
+from fairwidgets.audit.audit import coordinator_of, load
 from fairwidgets.audit.compare import compare
 from fairwidgets.cli import output
+from fairwidgets.text.named_table import with_names
 
 
 def add_to(commands: Any) -> None:
@@ -19,10 +21,13 @@ def add_to(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    table = compare(args.before, args.after, args.metric)
+    before = load(args.before)
+    table = compare(before, args.after, args.metric)
     if args.format == "json":
         text = output.as_json({"changes": output.records(table)})
+    elif args.format == "csv":
+        text = output.as_csv(table)
     else:
-        text = output.as_csv(table) if args.format == "csv" else f"{output.as_text(table)}\n"
+        text = f"{output.as_text(with_names(coordinator_of(before).comparison, table))}\n"
     output.write(text, None, for_programs=args.format != "text")
     return 0

@@ -18,6 +18,7 @@ from fairwidgets.core.results.gaps.disparities import CORRECTIONS
 from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import MedianRule, median_for
+from fairwidgets.text.named_table import with_names
 
 _FORMATS = {
     ".txt": "text",
@@ -123,7 +124,8 @@ def run(args: argparse.Namespace) -> int:
         heading = preamble(comparison, median_for(comparison, rule))
         if rule == "filtered" and args.by and not comparison.study.decided:
             heading = "\n".join(["Each stratum has its own median.", *heading.splitlines()[1:]])
-        text = f"{heading}\n\n{output.as_text(_table(audit, args, args.table, args.by))}\n"
+        table = with_names(comparison, _table(audit, args, args.table, args.by), args.by)
+        text = f"{heading}\n\n{output.as_text(table)}\n"
     else:
         text = summary(audit, args.by, args.policy is not None, args.against, notes)
     output.write(text, args.output, for_programs=kind != "text")

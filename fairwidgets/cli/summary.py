@@ -13,6 +13,7 @@ from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.text import sentences, setting
 from fairwidgets.text.findings import first_findings
+from fairwidgets.text.named_table import with_names
 from fairwidgets.text.snapshot import marked_withheld
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
@@ -31,6 +32,7 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
     comparison = coordinator_of(audit).shown
     metric = comparison.state.metric
     has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
+    reference = printable(comparison.labels[comparison.reference])
     heads = ["people"] if comparison.study.weighted else []
     parts = [
         preamble(comparison),
@@ -39,7 +41,9 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
     parts.append(printable(sentences.metric_lead(comparison, metric)))
 
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
-        parts.append(f"{title}\n{as_text(keyed(audit, table, split))}")
+        parts.append(
+            f"{title}\n{as_text(with_names(comparison, keyed(audit, table, split), split))}"
+        )
 
     def counted(build: Callable[[Comparison], pd.DataFrame]) -> pd.DataFrame:
         return comparison.table(lambda part: marked_withheld(part, build(part)), by)
@@ -48,7 +52,7 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
         add("Rates", counted(metrics)[heads + _RATES], by)
         add("Confusion tables", counted(confusion), by)
     if is_compared:
-        title = f"{comparison.metric.title} against {printable(audit.reference)}"
+        title = f"{comparison.metric.title} against {reference}"
         add(title, gaps(audit.disparities(metric, by=by).droplevel(-1)), by)
     if has_outcome and is_compared:
         add("Criteria", _criteria(audit))
@@ -58,7 +62,7 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
         needed = {} if comparison.study.weighted else {"to_four_fifths": "Int64"}
         table = selection_table(comparison, "groups", against, by, True, False)
         shown = table[heads + _ADVERSE + ["note"] * any(table["note"])].astype(needed)
-        base = "the highest rate" if against == "highest" else printable(audit.reference)
+        base = "the highest rate" if against == "highest" else reference
         add(
             f"Selection against {base}. The benefit: {printable(table['benefit'].iloc[0])}",
             shown,

@@ -10,7 +10,7 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.cells import ByOutcome, Counts
-from fairwidgets.core.counts.factor import Factor, label_of
+from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
 from fairwidgets.core.counts.tally import OUTCOMES, Split, Tally
@@ -267,7 +267,7 @@ class Comparison:
     def labelled_strata(self, by: str) -> dict[str, "Comparison"]:
         factor = self.study.covariate(by)
         return {
-            label_of([factor.labels[factor.code(level)]]): part
+            self.study.stratum_named(by, factor.labels[factor.code(level)]): part
             for level, part in self.strata(by).items()
         }
 

@@ -6,7 +6,8 @@ The page writes the same, character for character, so the patterns suit both lan
 import math
 import re
 
-from fairwidgets.core.counts.factor import NOT_SHOWN, label_of
+from fairwidgets.core.counts.factor import NOT_SHOWN
+from fairwidgets.core.counts.names import quoted
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.entries import has_same_rule
@@ -40,44 +41,47 @@ def to_markdown(study: Study, entries: list[Json]) -> str:
 
 def _blocks_of_note(study: Study, entry: Json) -> list[str]:
     note = Note(entry, study)
-    has_outcome = study.outcome is not None
     time = f"{note.time:%Y-%m-%d %H:%M} UTC"
     byline = f"{note.author}, {time}" if note.author else time
-    stated = setting.stated(note.rule, entry["state"], has_outcome)
+    stated = setting.stated(study, note.rule, entry["state"])
     blocks = [
         _paragraphs(note.text),
         _inline(byline),
-        _inline(sentences.joined(stated, _pinned(entry["anchor"]))),
+        _inline(sentences.joined(stated, _pinned(study, entry))),
     ]
     if note.data_changed:
         blocks.append(f"**{DATA_CHANGED if has_same_rule(study, entry) else RULE_CHANGED}**")
     if entry["figures"]["groups"]:
-        blocks.append(_table(entry["figures"]["groups"], has_outcome))
+        blocks.append(_table(study, entry))
     return blocks
 
 
-def _pinned(anchor: Json | None) -> str:
+def _pinned(study: Study, entry: Json) -> str:
+    anchor = entry["anchor"]
     if not anchor:
         return ""
-    parts = [anchor["view"], label_of(anchor["group"] or ()), anchor["item"]]
+    group = study.group_named(entry["state"]["group_by"], anchor["group"] or ())
+    parts = [anchor["view"], quoted(group), anchor["item"]]
     return PINNED.format(place=", ".join(filter(None, parts)))
 
 
-def _table(groups: list[Json], has_outcome: bool) -> str:
+def _table(study: Study, entry: Json) -> str:
+    has_outcome = study.outcome is not None
     headings = HEADINGS if has_outcome else HEADINGS_WITHOUT_OUTCOME
     rows = [
         ["group", *headings],
         ["---", *["---:"] * len(headings)],  # Figures are aligned to the right.
-        *(_row(group, has_outcome) for group in groups),
     ]
+    for group in entry["figures"]["groups"]:
+        name = study.group_named(entry["state"]["group_by"], group["group"])
+        rows.append([_inline(name), *_figures(group, has_outcome)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
-def _row(group: Json, has_outcome: bool) -> list[str]:
+def _figures(group: Json, has_outcome: bool) -> list[str]:
     tp, fp, fn, tn = group["counts"]
     counts = [tp, fp, fn, tn] if has_outcome else [tp + fp + fn + tn, tp + fp]
-    row = [_inline(label_of(group["group"]))]
-    row += [NOT_SHOWN if group.get("withheld") else _count(count) for count in counts]
+    row = [NOT_SHOWN if group.get("withheld") else _count(count) for count in counts]
     if has_outcome:
         row += [numbers.thousandths(math.nan if gap is None else gap) for gap in group["delta"]]
     return row

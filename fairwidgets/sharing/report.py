@@ -15,6 +15,7 @@ from fairwidgets.sharing.document import Outline, document
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.storage import disk
 from fairwidgets.text import findings, sentences, snapshot
+from fairwidgets.text.named_table import with_names
 from fairwidgets.wire import bundle, messages
 
 _PAGE = """<!doctype html>
@@ -78,7 +79,9 @@ def report(
     }
     lead, *more = findings.first_findings(comparison)
     context = sentences.joined(written["summary"], sentences.exclusions(comparison))
-    fallback = snapshot.html(lead, snapshot.main_table(comparison), context, more)
+    fallback = snapshot.html(
+        lead, with_names(comparison, snapshot.main_table(comparison)), context, more
+    )
     return standalone(written["title"], payload, fallback + _NEEDS_SCRIPTS, site)
 
 
@@ -90,7 +93,7 @@ class Pages:
         self._audit = messages.stored_audit(coordinator, [{}])
         self._snapshot = snapshot.html(
             sentences.metric_lead(comparison, comparison.state.metric),
-            snapshot.main_table(comparison),
+            with_names(comparison, snapshot.main_table(comparison)),
             sentences.context(comparison, sentences.rule(comparison)),
         )
 

@@ -180,11 +180,10 @@ def _strata(comparison: Comparison) -> Sheet:
 
 
 def _notes(shared: Coordinator) -> Sheet:
-    has_outcome = shared.study.outcome is not None
     rows = [
         [
             note["text"],
-            setting.stated(note["figures"]["rule"], note["state"], has_outcome),
+            setting.stated(shared.study, note["figures"]["rule"], note["state"]),
             note["author"],
             note["time"],
         ]

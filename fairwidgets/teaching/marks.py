@@ -82,7 +82,7 @@ def _of_exercise(task: ExerciseTask, own: dict[str, Any]) -> list[str]:
     )
     return [
         f"Predicted for the {watched} gap: {_tally(own['prediction'].replace('', 'nothing'))}.",
-        f"Cutoffs for {' and '.join(start.labels)}: {where}.",
+        f"Cutoffs for {sentences.first_few(start.labels)}: {where}.",
     ]
 
 

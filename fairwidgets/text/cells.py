@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fairwidgets.core.counts.names import key_text
+
 # What makes a spreadsheet take text for a formula.
 FORMULA_STARTS = tuple("=+-@")
 
@@ -26,7 +28,7 @@ def rows(table: pd.DataFrame) -> Iterator[list[Any]]:
 def as_label(value: object) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name}={level}" for name, level in value.items())
-    return " · ".join(map(str, value)) if isinstance(value, tuple) else str(value)
+    return key_text(value)
 
 
 def plain(value: Any) -> Any:

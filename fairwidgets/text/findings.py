@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.factor import label_of
+from fairwidgets.core.counts.names import members_name
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
@@ -60,17 +60,14 @@ class Said(NamedTuple):
 def named(comparison: Comparison, who: Conditions) -> str:
     """Some people, by their groups and then by their strata."""
     study, people = comparison.study, comparison.study.words.people
-    levels = [(study.factors[column], code, column < len(study.groups)) for column, code in who]
-    group = label_of([factor.labels[code] for factor, code, is_group in levels if is_group])
-    wording = sentences.MEMBERS if people else sentences.MEMBERS_UNNAMED
-    members = wording.format(group=group, people=people) if group else people or ANYONE
-    strata = [
-        sentences.FILTER_CONDITION.format(
-            covariate=factor.name, levels=label_of([factor.labels[code]])
-        )
-        for factor, code, is_group in levels
-        if not is_group
-    ]
+    levels, strata = [], []
+    for column, code in who:
+        factor = study.factors[column]
+        if column < len(study.groups):
+            levels.append(study.level_names[column][code])
+        else:
+            strata.append(sentences.condition(study, factor.name, [factor.labels[code]]))
+    members = members_name(levels, people) if levels else people or ANYONE
     return (
         WITH_STRATUM.format(members=members, conditions=" and ".join(strata)) if strata else members
     )

@@ -80,7 +80,7 @@ _LIMIT_OF_COUNTS = (
 def who_is_counted(comparison: Comparison) -> str:
     state, people = comparison.state, comparison.study.words.people or sentences.counted(comparison)
     total = numbers.count(comparison.counts.people.total().sum())
-    return f"{total} {people}, compared by {sentences.listed(state.group_by)}."
+    return f"{total} {people}, compared by {sentences.first_few(state.group_by)}."
 
 
 def terms(comparison: Comparison) -> list[Entry]:

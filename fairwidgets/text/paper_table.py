@@ -2,13 +2,15 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.names import key_text
+from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.results.gaps.disparities import gaps, metric_names
 from fairwidgets.text import numbers, sentences, setting
 from fairwidgets.text.snapshot import marked_withheld
@@ -33,14 +35,22 @@ _IN_LATEX = {
 
 
 class PaperTable(pd.DataFrame):
+    # Each group's name by its key. pandas hands what is in `_metadata` on to tables made from this.
+    _metadata = ["_group_names"]  # noqa: RUF012
+    _group_names: Mapping[Hashable, str] = ReadOnlyDict()
+
     @property
     def _constructor(self) -> type["PaperTable"]:
         return PaperTable
 
     def to_latex(self, buf: Any = None, **options: Any) -> Any:
         """As pandas does it, with every name escaped and with the caption."""
+
+        def heading(key: Hashable) -> str:
+            return _latex(self._group_names.get(key, key_text(key)))
+
         names = [name if name is None else _latex(name) for name in self.index.names]
-        escaped = pd.DataFrame(self).map(_latex).rename(index=_latex, columns=_latex)
+        escaped = pd.DataFrame(self).map(_latex).rename(index=heading, columns=heading)
         caption = {"caption": _latex(self.attrs["caption"])} if "caption" in self.attrs else {}
         options = caption | options | {"escape": False}
         return escaped.rename_axis(names).to_latex(buf, **options)
@@ -61,6 +71,7 @@ def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> 
             numbers.with_interval(estimate, form).replace("−", "-") for estimate in estimates
         ]
     table = PaperTable(marked_withheld(comparison, pd.DataFrame(columns, comparison.index())))
+    table._group_names = dict(zip(comparison.keys, comparison.labels, strict=True))
     table.attrs["caption"] = sentences.joined(
         setting.setting(comparison),
         sentences.exclusions(comparison),

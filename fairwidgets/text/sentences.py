@@ -11,7 +11,8 @@ import numpy as np
 
 from fairwidgets.core.arrays import divide
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.factor import label_of
+from fairwidgets.core.counts.names import ENDS_AN_ALTERNATIVE, members_name, quoted
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import METRICS, Metric
@@ -35,8 +36,6 @@ VERDICTS = {
     "inconclusive": "inconclusive",
 }
 BENEFIT, PENALTY = "benefit", "penalty"
-MEMBERS = "{group} {people}"
-MEMBERS_UNNAMED = "the {group} group"
 RULE = "{acted} when {model} {sign} {cutoff}"
 RULE_DECIDED = "{acted}, according to the column {model}"
 RULE_OF_GROUP = "{sign} {cutoff} for {group}"
@@ -93,9 +92,8 @@ def say(comparison: Comparison, wording: str, **blanks: object) -> str:
 
 
 def members(comparison: Comparison, group: int) -> str:
-    people = comparison.study.words.people
-    wording = MEMBERS if people else MEMBERS_UNNAMED
-    return wording.format(group=comparison.labels[group], people=people)
+    levels = comparison.grouping.levels(comparison.groups[group])
+    return members_name(levels, comparison.study.words.people)
 
 
 def those_with(comparison: Comparison, outcome: int) -> str:
@@ -120,7 +118,7 @@ def rule(comparison: Comparison) -> str:
         RULE_OF_GROUP.format(
             sign=sign,
             cutoff=cutoff_text(comparison, cutoff),
-            group=comparison.grouping.label(codes),
+            group=quoted(comparison.grouping.label(codes)),
         )
         for codes, cutoff in cutoffs.items()
         if cutoff != shared
@@ -155,20 +153,23 @@ def median_rule(comparison: Comparison, median: Median | None) -> str:
 
 
 def filters(comparison: Comparison) -> str:
-    return filters_of(
-        (name, [comparison.study.covariate(name).labels[code] for code in codes])
+    study = comparison.study
+    where = [
+        (name, [study.covariate(name).labels[code] for code in codes])
         for name, codes in comparison.state.where
-    )
+    ]
+    return filters_of(study, where)
 
 
-def filters_of(where: Iterable[tuple[str, Sequence[str]]]) -> str:
-    conditions = " and ".join(
-        FILTER_CONDITION.format(
-            covariate=name, levels=" or ".join(label_of([each]) for each in labels)
-        )
-        for name, labels in where
-    )
+def filters_of(study: Study, where: Iterable[tuple[str, Sequence[str]]]) -> str:
+    conditions = " and ".join(condition(study, name, labels) for name, labels in where)
     return conditions and FILTER.format(conditions=conditions)
+
+
+def condition(study: Study, covariate: str, labels: Sequence[str]) -> str:
+    """That a covariate has one of these levels."""
+    levels = [quoted(study.stratum_named(covariate, each), ENDS_AN_ALTERNATIVE) for each in labels]
+    return FILTER_CONDITION.format(covariate=covariate, levels=" or ".join(levels))
 
 
 def exclusions(comparison: Comparison) -> str:
@@ -250,7 +251,7 @@ def of_pair(comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]]
             )
         count = min(round(float(people.total(cells))) for cells in rests_on)
         if count < SMALL_GROUP:
-            few.append(FEW_IN.format(count=count, group=label))
+            few.append(FEW_IN.format(count=count, group=quoted(label)))
     if not few:
         return lead
     return joined(lead, RESTS_ON_FEW.format(counted=counted(comparison), counts=listed(few)))
@@ -339,9 +340,10 @@ def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
-def first_few(items: Sequence[str], most: int) -> str:
-    rest = [AND_MORE.format(count=len(items) - most)] if len(items) > most else []
-    return listed([*items[:most], *rest])
+def first_few(names: Sequence[str], most: int = MOST_NAMED) -> str:
+    """A list of names. Use `listed` for phrases, which are never quoted."""
+    rest = [AND_MORE.format(count=len(names) - most)] if len(names) > most else []
+    return listed([*map(quoted, names[:most]), *rest])
 
 
 def capitalised(text: str) -> str:

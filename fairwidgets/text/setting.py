@@ -1,7 +1,7 @@
 """What a figure that leaves the screen must take with it: rule, filter, reference and policy."""
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.factor import label_of
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.text import numbers, sentences
@@ -20,15 +20,16 @@ POLICY_SCALE = ", over scores of {low} to {high}"
 
 def setting(comparison: Comparison) -> str:
     state = portable.encode(comparison.study, comparison.state)
-    return stated(sentences.rule(comparison), state, comparison.study.outcome is not None)
+    return stated(comparison.study, sentences.rule(comparison), state)
 
 
-def stated(rule: str, state: Json, has_outcome: bool) -> str:
+def stated(study: Study, rule: str, state: Json) -> str:
     """From a state in portable form, which may be of other data. A policy needs an outcome."""
+    has_outcome = study.outcome is not None
     return sentences.joined(
         f"{rule}.",
-        sentences.filters_of(state["where"]),
-        REFERENCE.format(group=label_of(state["reference"])),
+        sentences.filters_of(study, state["where"]),
+        REFERENCE.format(group=study.group_named(state["group_by"], state["reference"])),
         POLICY.format(policy=policy_in_words(state["policy"])) if has_outcome else "",
     )
 

@@ -30,7 +30,7 @@ class Explorer(View):
         comparison = self._coordinator.shown
         lead, *more = findings.first_findings(comparison)
         context = sentences.context(comparison, self._rule(comparison))
-        return snapshot.html(lead, self._table(comparison), context, more)
+        return snapshot.html(lead, self._named_table(comparison), context, more)
 
 
 def default_display(audit: Audit) -> Explorer:

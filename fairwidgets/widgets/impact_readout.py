@@ -91,6 +91,9 @@ class ImpactReadout(ChartView):
         lead = sentences.say(comparison, LEAD_IN_POINTS if in_points else LEAD, **blanks)
         return sentences.of_pair(comparison, lead, [cells])
 
+    def _split_by(self, comparison: Comparison) -> str | None:
+        return _ranges_follow(comparison)
+
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         return comparison.table(impact, _ranges_follow(comparison))
 

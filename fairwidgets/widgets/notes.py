@@ -24,11 +24,10 @@ class Notes(View):
         return "Notes" if self._coordinator.notes.readable_entries() else "There are no notes yet."
 
     def _table(self, comparison: Comparison) -> pd.DataFrame | None:
-        has_outcome = comparison.study.outcome is not None
         rows = [
             (
                 note["text"],
-                setting.stated(note["figures"]["rule"], note["state"], has_outcome),
+                setting.stated(comparison.study, note["figures"]["rule"], note["state"]),
                 note["author"] or "",
                 note["time"],
             )

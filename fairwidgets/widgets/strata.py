@@ -141,6 +141,9 @@ class Strata(ChartView):
         values = stratum.values(stratum.state.metric)
         return float(values[stratum.focus] - values[stratum.reference])
 
+    def _split_by(self, comparison: Comparison) -> str:
+        return self._by
+
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         if self.delta:
             return comparison.table(impact, self._by)[["mean", "delta", "low", "high", "p_value"]]

@@ -21,6 +21,7 @@ from fairwidgets.core.results.findings.subgroups import (
 )
 from fairwidgets.core.results.gaps.direction import shown_rate
 from fairwidgets.text import findings, numbers, sentences
+from fairwidgets.text.named_table import subgroup_name
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Tab
@@ -105,8 +106,5 @@ class Subgroups(View):
         table = scan(
             comparison, self.metric or shown_rate(comparison), depth, self.min_size, self.worse
         ).head(MOST_ROWS)
-        names = [
-            ", ".join(f"{name}: {level}" for name, level in where.items())
-            for where in table.pop("where")
-        ]
+        names = [subgroup_name(comparison.study, where) for where in table.pop("where")]
         return table.set_axis(names)

@@ -17,6 +17,7 @@ from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.choices import TRANSIENT_PREFIX
 from fairwidgets.text import sentences, snapshot
+from fairwidgets.text.named_table import with_names
 from fairwidgets.widgets.link import BundleHolder, Link
 from fairwidgets.widgets.options import Option
 from fairwidgets.wire import bundle, catalogue
@@ -162,6 +163,14 @@ class View(BundledWidget):
         """What the snapshot shows under that sentence."""
         return snapshot.main_table(comparison)
 
+    def _split_by(self, comparison: Comparison) -> str | None:
+        """The covariate whose strata that table is split by, if it is."""
+        return None
+
+    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
+        table = self._table(comparison)
+        return None if table is None else with_names(comparison, table, self._split_by(comparison))
+
     def _rule(self, comparison: Comparison) -> str:
         return sentences.rule(comparison)
 
@@ -170,7 +179,7 @@ class View(BundledWidget):
         context = sentences.context(comparison, self._rule(comparison))
         if reason := catalogue.why_not(comparison.study, self._declared_as):
             return snapshot.html(reason, None, context)
-        return snapshot.html(self._lead(comparison), self._table(comparison), context)
+        return snapshot.html(self._lead(comparison), self._named_table(comparison), context)
 
 
 class ChartView(View):

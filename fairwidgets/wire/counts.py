@@ -7,7 +7,7 @@ import base64
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from fairwidgets.core.arrays import Floats, floats, thin
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.names import Part
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.counts.totals import BATCHES, Totals
@@ -70,7 +71,14 @@ _SLICE = named(
         }
     ),
 )
-_FACTOR = named("Factor", record({"name": TEXT, "labels": many(TEXT), "unknown": many(TEXT)}))
+_LEVEL_NAME = named(
+    "LevelName",
+    record({"value": TEXT, "name": TEXT, "phrase": TEXT, "part": among(*get_args(Part))}),
+)
+_FACTOR = named(
+    "Factor",
+    record({"name": TEXT, "labels": many(TEXT), "names": many(_LEVEL_NAME), "unknown": many(TEXT)}),
+)
 _SCALE = record(
     {
         "name": TEXT,
@@ -182,6 +190,7 @@ def _factors(study: Study, factors: Iterable[Factor]) -> list[Json]:
         {
             "name": factor.name,
             "labels": list(factor.labels),
+            "names": [level._asdict() for level in study.level_names[study.factors.index(factor)]],
             "unknown": study.unknown_labels(factor),
         }
         for factor in factors

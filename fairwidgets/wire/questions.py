@@ -13,6 +13,7 @@ import pandas as pd
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.names import key_text
 from fairwidgets.core.errors import collect_warnings, number
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.alternatives.capacity import cutoff_for, matching
@@ -20,7 +21,7 @@ from fairwidgets.core.results.alternatives.compare_models import gap_difference
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED, choose_cutoffs
 from fairwidgets.core.results.alternatives.hardt import randomised_optimum
 from fairwidgets.core.results.calibration.gap import calibration_gap
-from fairwidgets.core.results.calibration.regression import calibration_test
+from fairwidgets.core.results.calibration.regression import SLOPE, calibration_test
 from fairwidgets.core.results.calibration.summary import SUMMARISED, calibration_summary
 from fairwidgets.core.results.explanations.adjusted import adjusted
 from fairwidgets.core.results.findings.ranking import group_level
@@ -124,8 +125,11 @@ def _adjusted(
 
 
 def _terms(comparison: Comparison, table: pd.DataFrame) -> list[Json]:
-    """A row for each term of a regression. A group's term is named by the group's label."""
+    """A row for each term of a regression. A group's terms get the group's name."""
     labels = dict(zip(comparison.keys, comparison.labels, strict=True))
+    labels |= {
+        SLOPE.format(group=key_text(key)): SLOPE.format(group=name) for key, name in labels.items()
+    }
     return [
         {
             "term": labels.get(term, str(term)),

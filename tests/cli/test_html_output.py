@@ -37,9 +37,9 @@ def test_a_report_keeps_hostile_names_as_data(tmp_path):
     columns = ["--score", "__proto__", "--outcome", "y", "--group", "a.b[0]", "--cutoff", "3"]
     assert main(["report", str(source), *columns, "-o", str(page)]) == 0
     audit = payload(page)["audit"]
-    assert audit["layout"]["groups"] == [
-        {"name": "a.b[0]", "labels": sorted(HOSTILE), "unknown": []}
-    ]
+    [column] = audit["layout"]["groups"]
+    assert [level["name"] for level in column.pop("names")] == sorted(HOSTILE)
+    assert column == {"name": "a.b[0]", "labels": sorted(HOSTILE), "unknown": []}
     assert audit["current"]["state"]["cutoffs"] == [["__proto__", 3]]
     assert HOSTILE[0] not in page.read_text(encoding="utf-8")
 

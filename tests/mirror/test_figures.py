@@ -8,9 +8,9 @@ import pytest
 from scipy import stats
 
 from fairwidgets.core import schema
-from fairwidgets.core.counts.factor import label_of
 from fairwidgets.core.formula import CELLS, evaluate, parse
 from fairwidgets.core.results.gaps.impact import penalty_samples
+from fairwidgets.text.named_table import with_names
 from fairwidgets.wire.messages import STORED_AUDIT
 from tests.mirror.agreement import assert_rows_match, close_to
 from tests.samples.cases import mean_score_slack
@@ -92,9 +92,8 @@ def test_adverse_impact(case):
         assert_rows_match(rows, table, only_python=words)
     for rows, rule in zip(browser["ll144"], (True, False, "filtered"), strict=True):
         table = audit.adverse_impact(layout="ll144", median_rule=rule, exclude_small=rule is True)
-        table = table.reset_index()
-        labels = [label_of(key if isinstance(key, tuple) else [str(key)]) for key in table["group"]]
-        assert_rows_match(rows, table.assign(label=labels), only_python=words)
+        labels = with_names(audit._comparison, table).index.get_level_values("group")
+        assert_rows_match(rows, table.reset_index().assign(label=labels), only_python=words)
 
 
 def test_distances(case):

@@ -58,3 +58,15 @@ def named_groups(names, rows=4000):
             "site": np.array(names[:3], dtype=object)[random.integers(3, size=rows)],
         }
     )
+
+
+def with_unclear_names(frame):
+    """Adds columns whose levels mean nothing alone, hold the noun "drivers", or read as two."""
+    random = np.random.default_rng(0)
+    kinds = ["Black drivers", "Drivers over 65", "Other", "Smith, Jones"]
+    return frame.assign(
+        in_a=(frame["risk"] + random.normal(0, 0.3, len(frame)) > 0.6).astype(int),
+        in_b=random.integers(2, size=len(frame)),
+        kind=random.choice(kinds, len(frame)),
+        county=random.choice(["Lewis and Clark", "1", "Park"], len(frame)),
+    )

@@ -10,7 +10,7 @@ import pandas as pd
 
 import fairwidgets as fw
 from fairwidgets.wire import counts, messages, questions, stored_answers
-from tests.samples.awkward import AWKWARD
+from tests.samples.awkward import AWKWARD, with_unclear_names
 from tests.samples.simple import repayers
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
@@ -217,6 +217,15 @@ CASES = {
     ),
     "own_rate": lambda: audit_of("decile", formulas=FORMULAS, metric="missed", favorable=True),
     "each_its_own": lambda: audit_of("decile", group_cutoffs={"a": 3, "b": 4, "c": 7}),
+    "unclear_names": lambda: audit_of(
+        "decile",
+        with_unclear_names(people(9, 3000)),
+        group=["in_a", "in_b", "kind"],
+        covariates="county",
+        labels=("stopped", "charged", "drivers"),
+        group_cutoffs={(1, 0, "Smith, Jones"): 3, (0, 1, "Other"): 6},
+        where={"county": ["Lewis and Clark", "1"]},
+    ),
     "hostile": lambda: audit_of(
         "__proto__",
         with_hostile_names(),

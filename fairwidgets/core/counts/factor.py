@@ -1,7 +1,5 @@
 """A column that splits people: its values, and the text that stands for each."""
 
-import math
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
@@ -13,13 +11,6 @@ MISSING = "(missing)"
 WITHHELD = "(withheld)"
 # Shown in place of a figure for people who are, or may be, in the level `WITHHELD`.
 NOT_SHOWN = "withheld"
-# The label of a bin, such as "<=3", ">10" or "(3, 10]".
-_EDGE = r"(-?[0-9]+(?:\.[0-9]+)?)"
-BIN = rf"(?:<=|>){_EDGE}|\({_EDGE}, {_EDGE}\]"
-BIN_ENDS = {"<": "up to {edge}", ">": "over {edge}"}
-# An edge with seven significant digits or more is shown with about five.
-LONG_NUMBER = "[1-9][0-9]{6}"
-BIN_DIGITS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,35 +40,6 @@ class Factor:
         if label not in self.labels:
             raise unknown(f"{self.name!r} value", label, self.labels)
         return self.labels.index(label)
-
-
-def label_of(labels: Sequence[str]) -> str:
-    """What people read for a group, or for one level."""
-    return " · ".join(map(_readable, labels))
-
-
-def _readable(label: str) -> str:
-    """The label, or for a bin with long edges, a rounded form of it.
-
-    The label itself must hold every digit, since saved files know the bin by it.
-    """
-    found = re.fullmatch(BIN, label)
-    if not found or not re.search(LONG_NUMBER, label.replace(".", "")):
-        return label
-    edges = [float(edge) for edge in found.groups() if edge]
-    for digits in range(BIN_DIGITS, 17):  # More, until the two edges look different.
-        texts = [_rounded(edge, digits) for edge in edges]
-        if len(set(texts)) == len(texts):
-            break
-    if len(texts) == 1:
-        return BIN_ENDS[label[0]].format(edge=texts[0])
-    return " to ".join(texts)
-
-
-def _rounded(edge: float, digits: int) -> str:
-    decimals = max(digits - 1 - math.floor(math.log10(abs(edge) or 1)), 0)
-    text = f"{edge * (1 + 1e-12):,.{decimals}f}"  # Halves go up, as in the browser.
-    return text.rstrip("0").rstrip(".") if decimals else text
 
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:

@@ -12,7 +12,14 @@ import numpy as np
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Bools, Floats, Ints
 from fairwidgets.core.counts.distribution import Distribution
-from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor, label_of
+from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
+from fairwidgets.core.counts.names import (
+    LevelName,
+    absent_level,
+    group_name,
+    names_of_groups,
+    names_of_strata,
+)
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.unknown import means_unknown
 from fairwidgets.core.errors import InputError, number, one_of, unknown
@@ -32,6 +39,8 @@ class Grouping:
     """The groups that one column, or a crossing of several, divides the buckets into."""
 
     factors: tuple[Factor, ...]
+    # For each of the factors, the names of its levels.
+    level_names: tuple[tuple[LevelName, ...], ...]
     buckets: dict[Codes, tuple[int, ...]]
     people: dict[Codes, float]
     # Groups with a level that means "not known". They are no benchmark for anyone.
@@ -55,8 +64,12 @@ class Grouping:
     def labels(self, codes: Codes) -> list[str]:
         return [f.labels[code] for f, code in zip(self.factors, codes, strict=True)]
 
+    def levels(self, codes: Codes) -> list[LevelName]:
+        return [levels[code] for levels, code in zip(self.level_names, codes, strict=True)]
+
     def label(self, codes: Codes) -> str:
-        return label_of(self.labels(codes))
+        """What people read for the group."""
+        return group_name(self.levels(codes))
 
     def find(self, key: object) -> Codes:
         """The group that a user names by its value, or by a tuple of values."""
@@ -174,6 +187,31 @@ class Study:
         """In the order of the columns of `buckets`."""
         return (*self.groups, *self.covariates)
 
+    @cached_property
+    def level_names(self) -> list[tuple[LevelName, ...]]:
+        """For each of the `factors`, what people read for its levels."""
+        of_groups = names_of_groups(self.groups, self.words.people)
+        return [*of_groups, *map(names_of_strata, self.covariates)]
+
+    def group_named(self, columns: Sequence[str], labels: Sequence[str]) -> str:
+        """What people read for a group in portable form, which may be of other data."""
+        levels = [
+            self._level_name(column, label, first=0)
+            for column, label in zip(columns, labels, strict=False)
+        ]
+        return group_name(levels)
+
+    def stratum_named(self, covariate: str, label: str) -> str:
+        """The same for a covariate's level, where the covariate is named beside it."""
+        return self._level_name(covariate, label, first=len(self.groups)).value
+
+    def _level_name(self, column: str, label: str, first: int) -> LevelName:
+        """It looks among the `factors` from the `first` on."""
+        for factor, levels in zip(self.factors[first:], self.level_names[first:], strict=True):
+            if factor.name == column and label in factor.labels:
+                return levels[factor.labels.index(label)]
+        return absent_level(column, label)
+
     @property
     def any_tally(self) -> Tally:
         return next(iter(self.tallies.values()))
@@ -197,6 +235,7 @@ class Study:
             unknown_groups.update(codes for codes in groups if codes[column] in unknown_levels)
         return Grouping(
             factors=factors,
+            level_names=tuple(self.level_names[position] for position in positions),
             buckets={codes: tuple(members[codes]) for codes in groups},
             people={codes: float(self.any_tally.people[members[codes]].sum()) for codes in groups},
             unknown=frozenset(unknown_groups),

@@ -70,13 +70,14 @@ class Remaining:
 
     @cached_property
     def groups(self) -> list[list[str]]:
-        """Every group under the state's grouping, the largest first."""
+        """Every group under the state's grouping, the largest first and the unknown last."""
         grouping = self.study.grouping(tuple(self.state["group_by"]))
-        return [grouping.labels(codes) for codes in grouping.by_size]
+        in_order = sorted(grouping.by_size, key=lambda codes: codes in grouping.unknown)
+        return [grouping.labels(codes) for codes in in_order]
 
     @cached_property
     def compared(self) -> list[list[str]]:
-        """The groups that the state compares, the largest first."""
+        """The groups that the state compares, in the same order."""
         chosen = self.state["groups"]
         return [group for group in self.groups if chosen is None or group in chosen]
 

@@ -104,8 +104,8 @@ class Reference(_OneGroup):
     def redacted(self, remaining: Remaining, portable: list[str]) -> Kept:
         if portable in remaining.compared:
             return Kept(portable)
-        largest = remaining.compared[0]
-        return Kept(largest, is_replaced=True)
+        largest_known = remaining.compared[0]
+        return Kept(largest_known, is_replaced=True)
 
 
 class Focus(_OneGroup):

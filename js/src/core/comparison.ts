@@ -4,7 +4,6 @@ import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { About, Current, Labels, Metric, Patch, Scale, State } from "@python/types.ts";
 import { nearest, remember } from "./arrays.ts";
 import type { Pool } from "./counts/pool.ts";
-import { labelOf } from "./counts/factor.ts";
 import { found, type Group, idOf, largestFirst, largestOf, type Study } from "./counts/study.ts";
 import type { Counts } from "./counts/cells.ts";
 import { value } from "./metrics.ts";
@@ -73,7 +72,7 @@ export class Comparison {
   }
 
   find(labels: Labels): Group {
-    return found(this.grouping.get(idOf(labels)), `group ${labelOf(labels)}`);
+    return found(this.grouping.get(idOf(labels)), `group ${labels.join(", ")}`);
   }
 
   get others(): Group[] {
@@ -200,7 +199,9 @@ export class Comparison {
   }
 
   labelledStrata(by: string): [string, Comparison][] {
-    return this.strata(by).map((label) => [labelOf([label]), this.stratum(by, label)]);
+    return this.strata(by).map((
+      label,
+    ) => [this.study.stratumNamed(by, label), this.stratum(by, label)]);
   }
 
   /** The change that moves the shared cutoff, or one group's own. */

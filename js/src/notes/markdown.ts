@@ -2,8 +2,8 @@
 
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import * as shared from "@python/notes/markdown.ts";
-import type { Anchor, Note } from "@python/types.ts";
-import { labelOf } from "../core/counts/factor.ts";
+import type { Note } from "@python/types.ts";
+import { quoted } from "../core/counts/names.ts";
 import type { Study } from "../core/counts/study.ts";
 import { count, thousandths } from "../text/numbers.ts";
 import { fill, joined } from "../text/sentences.ts";
@@ -27,36 +27,38 @@ function blocksOfNote(study: Study, note: Note): string[] {
   const blocks = [
     paragraphs(note.text),
     inline(byline),
-    inline(joined(settingOfNote(study, note), pinned(note.anchor))),
+    inline(joined(settingOfNote(study, note), pinned(study, note))),
   ];
   const change = whatChanged(study, note);
   if (change) blocks.push(`**${change}**`);
-  const { groups } = note.figures;
-  if (groups.length) blocks.push(table(groups, study.about.outcome !== null));
+  if (note.figures.groups.length) blocks.push(table(study, note));
   return blocks;
 }
 
-function pinned(anchor: Anchor | null): string {
+function pinned(study: Study, { anchor, state }: Note): string {
   if (!anchor) return "";
-  const parts = [anchor.view, labelOf(anchor.group ?? []), anchor.item];
+  const group = study.groupNamed(state.group_by, anchor.group ?? []);
+  const parts = [anchor.view, quoted(group), anchor.item];
   return fill(shared.PINNED, { place: parts.filter(Boolean).join(", ") });
 }
 
-function table(groups: GroupFigures[], hasOutcome: boolean): string {
+function table(study: Study, { figures, state }: Note): string {
+  const hasOutcome = study.about.outcome !== null;
   const headings = hasOutcome ? shared.HEADINGS : shared.HEADINGS_WITHOUT_OUTCOME;
   const rows = [
     ["group", ...headings],
     ["---", ...headings.map(() => "---:")], // Figures are aligned to the right.
-    ...groups.map((group) => row(group, hasOutcome)),
+    ...figures.groups.map((
+      group,
+    ) => [inline(study.groupNamed(state.group_by, group.group)), ...figuresOf(group, hasOutcome)]),
   ];
   return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }
 
-function row(figures: GroupFigures, hasOutcome: boolean): string[] {
+function figuresOf(figures: GroupFigures, hasOutcome: boolean): string[] {
   const [tp, fp, fn, tn] = figures.counts;
   const counts = hasOutcome ? [tp, fp, fn, tn] : [tp + fp + fn + tn, tp + fp];
-  const cells = [inline(labelOf(figures.group))];
-  cells.push(...counts.map((people) => figures.withheld ? NOT_SHOWN : countText(people)));
+  const cells = counts.map((people) => figures.withheld ? NOT_SHOWN : countText(people));
   if (hasOutcome) cells.push(...figures.delta.map((gap) => thousandths(gap ?? NaN)));
   return cells;
 }

@@ -7,7 +7,6 @@ import { DataTable } from "../components/display/data_table.tsx";
 import { StaticView } from "../components/frame/static_view.tsx";
 import { largest, sum } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { labelOf } from "../core/counts/factor.ts";
 import type { Study } from "../core/counts/study.ts";
 import { cellsOf } from "../core/counts/cells.ts";
 import { value } from "../core/metrics.ts";
@@ -61,7 +60,7 @@ function viewOf(now: Comparison, note: Note): string | undefined {
   return tab === "ImpactReadout" && !whyNot(study, tab) ? tab : viewAt(study, tab);
 }
 
-function figures(study: Study, { figures: { groups } }: Note): Table {
+function figures(study: Study, { figures: { groups }, state }: Note): Table {
   const { outcome, phrases, weighted } = study.about;
   const rates = (outcome === null ? [] : ["fpr", "fnr", "ppv"]).map((name) => study.metric(name));
   const deltas = groups.flatMap(({ delta }) => delta.map((each) => Math.abs(each ?? 0)));
@@ -78,7 +77,7 @@ function figures(study: Study, { figures: { groups } }: Note): Table {
       ): Table["columns"][0] => [`Δ, ${name}`, signed(onScale(2 * largest(deltas, 0.5)).value)]),
     ],
     rows: groups.map(({ group, counts, delta, withheld }) => [
-      labelOf(group),
+      study.groupNamed(state.group_by, group),
       ...withheld ? [NOT_SHOWN, NaN] : [sum(counts), counts[0] + counts[1]],
       ...[study.metric("selection_rate"), ...rates].map((rate) => value(rate, cellsOf(counts))),
       ...outcomes.map((_, y) => delta[y] ?? NaN),

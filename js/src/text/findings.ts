@@ -1,6 +1,6 @@
 /** Findings in words. */
 
-import { readable } from "../core/counts/factor.ts";
+import { membersName } from "../core/counts/names.ts";
 import * as wording from "@python/text/findings.ts";
 import { VISIBLE_GAP } from "@python/text/numbers.ts";
 import * as shared from "@python/text/sentences.ts";
@@ -19,6 +19,7 @@ import { count, decimal, fixed, points, roughPercent } from "./numbers.ts";
 import {
   amountFormat,
   capitalised,
+  condition,
   confidenceLevel,
   counted,
   fill,
@@ -44,18 +45,14 @@ export function named(
   { study, about: { phrases: { people } } }: Comparison,
   who: Conditions,
 ): string {
-  const levels = who.map(([column, code]) => ({
-    covariate: study.factors[column].name,
-    levels: readable(study.factors[column].labels[code]),
-    isGroup: column < study.layout.groups.length,
-  }));
-  const group = levels.filter(({ isGroup }) => isGroup).map(({ levels }) => levels).join(" · ");
-  const members = group
-    ? fill(people ? shared.MEMBERS : shared.MEMBERS_UNNAMED, { group, people })
-    : people || wording.ANYONE;
-  const conditions = levels.filter(({ isGroup }) => !isGroup).map((level) =>
-    fill(shared.FILTER_CONDITION, level)
-  ).join(" and ");
+  const groupColumns = study.layout.groups.length;
+  const levels = who.filter(([column]) => column < groupColumns)
+    .map(([column, code]) => study.factors[column].names[code]);
+  const members = levels.length ? membersName(levels, people) : people || wording.ANYONE;
+  const conditions = who.filter(([column]) => column >= groupColumns).map(([column, code]) => {
+    const { name, labels } = study.factors[column];
+    return condition(study, name, [labels[code]]);
+  }).join(" and ");
   return conditions ? fill(wording.WITH_STRATUM, { members, conditions }) : members;
 }
 

@@ -1,12 +1,13 @@
 /** Sentences that several views share. All wording comes from Python. */
 
 import { FEWEST_CLUSTERS } from "@python/core/counts/totals.ts";
-import { readable } from "../core/counts/factor.ts";
+import { ENDS_AN_ALTERNATIVE } from "@python/core/counts/names.ts";
+import { membersName, quoted } from "../core/counts/names.ts";
 import { CELLS } from "@python/core/formula.ts";
 import * as wording from "@python/text/sentences.ts";
 import type { CellName, Metric, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
-import type { Group } from "../core/counts/study.ts";
+import type { Group, Study } from "../core/counts/study.ts";
 import { addCells, totalsOf } from "../core/counts/cells.ts";
 import { batchesWithPeople } from "../core/stats/effective_size.ts";
 import { remember } from "../core/arrays.ts";
@@ -58,9 +59,8 @@ export function say<Wording extends string>(
   return fill<string>(text, { ...comparison.about.phrases, focus, reference, stake, ...blanks });
 }
 
-export function members({ about: { phrases: { people } } }: Comparison, { label }: Group): string {
-  return fill(people ? wording.MEMBERS : wording.MEMBERS_UNNAMED, { group: label, people });
-}
+export const members = ({ about }: Comparison, { levels }: Group): string =>
+  membersName(levels, about.phrases.people);
 
 export const outcomeName = ({ about }: Comparison, outcome: number): string =>
   about.phrases[wording.OUTCOME_NAMES[outcome]];
@@ -86,7 +86,7 @@ export function rule(comparison: Comparison): string {
       fill(wording.RULE_OF_GROUP, {
         sign: sign(comparison),
         cutoff: comparison.cutoffText(comparison.cutoff(group)),
-        group: group.label,
+        group: quoted(group.label),
       })
     );
   const isUnused = own.length === all.length;
@@ -114,10 +114,9 @@ export function medianRule(comparison: Comparison, median?: Median): string {
   });
 }
 
-export function filters({ state }: Pick<Comparison, "state">): string {
-  const conditions = state.where.map(([covariate, labels]) =>
-    fill(wording.FILTER_CONDITION, { covariate, levels: labels.map(readable).join(" or ") })
-  ).join(" and ");
+export function filters({ study, state }: Pick<Comparison, "study" | "state">): string {
+  const conditions = state.where.map(([covariate, labels]) => condition(study, covariate, labels))
+    .join(" and ");
   return conditions && fill(wording.FILTER, { conditions });
 }
 
@@ -126,6 +125,13 @@ export function assumption(comparison: Comparison): string {
   if (!comparison.filledIn.includes("favorable")) return "";
   const side = wording.SIDES[Number(comparison.state.favorable)];
   return say(comparison, wording.ASSUMED, { side });
+}
+
+/** That a covariate has one of these levels. */
+export function condition(study: Study, covariate: string, labels: string[]): string {
+  const levels = labels
+    .map((label) => quoted(study.stratumNamed(covariate, label), ENDS_AN_ALTERNATIVE));
+  return fill(wording.FILTER_CONDITION, { covariate, levels: levels.join(" or ") });
 }
 
 export function exclusions({ about }: Comparison): string {
@@ -160,7 +166,9 @@ export function ofPair(
     const count = Math.min(
       ...restsOn.map((cells) => Math.round(addCells(comparison.counts(group).people, cells))),
     );
-    return count < wording.SMALL_GROUP ? [fill(wording.FEW_IN, { count, group: group.label })] : [];
+    return count < wording.SMALL_GROUP
+      ? [fill(wording.FEW_IN, { count, group: quoted(group.label) })]
+      : [];
   });
   return joined(
     lead,
@@ -249,12 +257,11 @@ export const joined = (...sentences: (string | false)[]): string =>
 export const listed = (items: readonly string[]): string =>
   items.length < 2 ? items.join("") : `${items.slice(0, -1).join(", ")} and ${items.at(-1)}`;
 
-export const firstFew = (items: readonly string[], most: number): string =>
-  listed(
-    items.length > most
-      ? [...items.slice(0, most), fill(wording.AND_MORE, { count: items.length - most })]
-      : items,
-  );
+/** A list of names. Use `listed` for phrases, which are never quoted. */
+export function firstFew(names: readonly string[], most: number = wording.MOST_NAMED): string {
+  const rest = names.length > most ? [fill(wording.AND_MORE, { count: names.length - most })] : [];
+  return listed([...names.slice(0, most).map((name) => quoted(name)), ...rest]);
+}
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

@@ -3,7 +3,6 @@
 import * as wording from "@python/text/setting.ts";
 import type { Note, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { labelOf } from "../core/counts/factor.ts";
 import type { Study } from "../core/counts/study.ts";
 import { fill, filters, joined, rule } from "./sentences.ts";
 
@@ -23,12 +22,12 @@ export function settingParts(comparison: Comparison, ownRule = rule(comparison))
   return about.outcome === null ? parts : [...parts, ["Policy", policyInWords(state.policy)]];
 }
 
-function stated({ about }: Study, ownRule: string, state: State): string {
+function stated(study: Study, ownRule: string, state: State): string {
   return joined(
     `${ownRule}.`,
-    filters({ state }),
-    fill(wording.REFERENCE, { group: labelOf(state.reference) }),
-    about.outcome !== null && fill(wording.POLICY, { policy: policyInWords(state.policy) }),
+    filters({ study, state }),
+    fill(wording.REFERENCE, { group: study.groupNamed(state.group_by, state.reference) }),
+    study.about.outcome !== null && fill(wording.POLICY, { policy: policyInWords(state.policy) }),
   );
 }
 

@@ -9,7 +9,6 @@ import { IntervalBar, Name, Size } from "../components/display/marks.tsx";
 import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
 import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
-import { labelOf } from "../core/counts/factor.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
 import { proportion } from "../core/metrics.ts";
@@ -76,7 +75,9 @@ export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
     : pointed
     ? `${comparison.study.metric(pointed).title}: the solid cells over all the outlined cells.`
     : selection && reachesRows
-    ? `The ${CELL_NAMES[selection[1]]} of ${labelOf(selection[0])} are in audit.selected_rows.`
+    ? `The ${CELL_NAMES[selection[1]]} of ${
+      comparison.find(selection[0]).label
+    } are in audit.selected_rows.`
     : `Intervals are ${confidenceLevel(comparison)}. Point at a rate for its fraction${
       reachesRows ? "; click a cell for its rows" : ""
     }.`;

@@ -1,4 +1,3 @@
-import { readable } from "../core/counts/factor.ts";
 import type { Factor, Patch, State } from "@python/types.ts";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
@@ -175,7 +174,7 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
   );
 }
 
-function Filter({ factor: { name, labels } }: { factor: Factor }) {
+function Filter({ factor: { name, labels, names } }: { factor: Factor }) {
   const store = useStore();
   const { where } = store.settled.value.state;
   const kept = new Map(where).get(name) ?? labels;
@@ -186,10 +185,10 @@ function Filter({ factor: { name, labels } }: { factor: Factor }) {
   return (
     <div class="fw-row" role="group" aria-label={`Filter by ${name}`}>
       <b>{name}</b>
-      {labels.map((label) => (
+      {labels.map((label, code) => (
         <Check
           key={label}
-          label={readable(label)}
+          label={names[code].value}
           value={kept.includes(label)}
           lockedBecause={String(kept) === label ? "A filter must keep somebody." : undefined}
           onChange={() => keep(labels.filter((each) => kept.includes(each) !== (each === label)))}

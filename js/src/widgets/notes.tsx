@@ -22,6 +22,9 @@ export function useTakesNotes(): void {
   }, []);
 }
 
+const placeOf = ({ study, state }: Comparison, anchor: Anchor | null): string =>
+  anchorText(study, anchor, state.group_by);
+
 function anchors(comparison: Comparison, asked: Anchor | null): (Anchor | null)[] {
   const { selection, metric, tab } = comparison.state;
   const offered: (Anchor | null)[] = [null, asked];
@@ -31,7 +34,7 @@ function anchors(comparison: Comparison, asked: Anchor | null): (Anchor | null)[
   }
   if (tab) offered.push({ view: tab, group: null, item: null });
   return [
-    ...new Map(offered.map((anchor) => [anchorText(comparison.study, anchor), anchor])).values(),
+    ...new Map(offered.map((anchor) => [placeOf(comparison, anchor), anchor])).values(),
   ];
 }
 
@@ -184,13 +187,13 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
         </button>
         <Select
           label="Pin to"
-          value={anchorText(comparison.study, anchor)}
+          value={placeOf(comparison, anchor)}
           choices={choices.map((each) =>
-            [anchorText(comparison.study, each), anchorText(comparison.study, each)] as const
+            [placeOf(comparison, each), placeOf(comparison, each)] as const
           )}
           onChange={(chosen) =>
-            store.anchor.value =
-              choices.find((each) => anchorText(comparison.study, each) === chosen) ?? null}
+            store.anchor.value = choices.find((each) => placeOf(comparison, each) === chosen) ??
+              null}
         />
         <label class="fw-field">
           <span>Author</span>

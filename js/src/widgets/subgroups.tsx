@@ -1,4 +1,4 @@
-import { readable } from "../core/counts/factor.ts";
+import { groupName } from "../core/counts/names.ts";
 import { EVERYONE_ELSE } from "@python/text/findings.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/subgroups.ts";
@@ -76,14 +76,8 @@ function leadOf(comparison: Comparison, options: Options, found: Search): string
 export const lead = (comparison: Comparison, options: Options): string =>
   leadOf(comparison, options, searched(comparison, options));
 
-function nameOf({ study: { factors, layout } }: Comparison, { conditions }: Subgroup): string {
-  return conditions.map(([column, code]) => {
-    const { name, labels } = factors[column];
-    return column < layout.groups.length
-      ? readable(labels[code])
-      : `${name}: ${readable(labels[code])}`;
-  }).join(" · ");
-}
+const nameOf = ({ study }: Comparison, { conditions }: Subgroup): string =>
+  groupName(conditions.map(([column, code]) => study.factors[column].names[code]));
 
 const table = (comparison: Comparison, { subgroups, metric }: Search): Table => ({
   columns: [

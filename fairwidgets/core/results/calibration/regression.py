@@ -1,13 +1,12 @@
 """A regression that asks whether the group matters, once the score is known."""
 
-from collections.abc import Hashable
-
 import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.names import key_text
 from fairwidgets.core.counts.tally import OUTCOMES
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
@@ -15,6 +14,7 @@ from fairwidgets.core.results.group_terms import check_groups_vary, group_terms
 from fairwidgets.core.stats.log_odds import log_odds
 from fairwidgets.core.stats.regression import Terms, check_size, logistic
 
+SLOPE = "{group} × score"
 # With more groups a regression takes seconds, so an export does not run one unasked.
 MOST_GROUPS_UNASKED = 12
 # With more scores than this, those between two stops are taken as one.
@@ -45,7 +45,9 @@ def calibration_test(comparison: Comparison) -> pd.DataFrame:
     groups = group_terms(comparison, group_of_row)
     check_groups_vary(comparison, group_of_row, events)
     score = _centred(comparison, np.concatenate([part.scores for part in parts]))
-    slopes: Terms = [(f"{_text(name)} × score", column * score) for name, column in groups]
+    slopes: Terms = [
+        (SLOPE.format(group=key_text(name)), column * score) for name, column in groups
+    ]
     terms: Terms = [("score", score), *groups, *slopes]
 
     table = logistic(terms, floats(events), per_row, comparison.z)
@@ -133,7 +135,3 @@ def _knots(ranks: Floats, events: Ints, people: Floats) -> Floats:
         if is_filled((ranks > knots[-1]) & (ranks <= knot)) and is_filled(ranks > knot):
             knots.append(knot)
     return floats(knots[1:])
-
-
-def _text(key: Hashable) -> str:
-    return " · ".join(map(str, key)) if isinstance(key, tuple) else str(key)

@@ -1,7 +1,7 @@
 import { setting, settingOfNote } from "../../text/setting.ts";
 import type { Anchor, CellName, Note, NoteChange } from "@python/types.ts";
 import { useState } from "preact/hooks";
-import { labelOf } from "../../core/counts/factor.ts";
+import { quoted } from "../../core/counts/names.ts";
 import { idOf, type Study } from "../../core/counts/study.ts";
 import { cellsOf } from "../../core/counts/cells.ts";
 import { value } from "../../core/metrics.ts";
@@ -12,14 +12,16 @@ import { CELL_NAMES } from "../../text/cell_names.ts";
 import { Row } from "../controls/basic.tsx";
 import { DataTable } from "../display/data_table.tsx";
 
-export function anchorText({ about }: Study, anchor: Anchor | null): string {
+export function anchorText(study: Study, anchor: Anchor | null, groupBy: string[]): string {
+  const { about } = study;
   if (!anchor) return "the whole state";
   const { view, group, item } = anchor;
   const what = item &&
     (CELL_NAMES[item as CellName] ?? about.metrics.find(({ name }) => name === item)?.short_title ??
       item);
   const where = view.replace(/\B[A-Z]/g, " $&").toLowerCase();
-  return [group && labelOf(group), what, !group && where].filter(Boolean).join(", ");
+  return [group && quoted(study.groupNamed(groupBy, group)), what, !group && where].filter(Boolean)
+    .join(", ");
 }
 
 interface Props {
@@ -67,7 +69,11 @@ export function NoteCard({ note, index, apply }: Props) {
         )}
       <small>{settingOfNote(store.study, note)}</small>
       <small>
-        {[note.anchor && `Pinned to ${anchorText(store.study, note.anchor)}`, note.author, time]
+        {[
+          note.anchor && `Pinned to ${anchorText(store.study, note.anchor, note.state.group_by)}`,
+          note.author,
+          time,
+        ]
           .filter(Boolean).join(" · ")}
       </small>
       {change && <small class="changed">{change}</small>}
@@ -116,7 +122,7 @@ function ThenAndNow({ note }: { note: Note }) {
             ...columns.map(([title]): [string, typeof String] => [title, String]),
           ],
           rows: note.figures.groups.map((then) => [
-            labelOf(then.group),
+            comparison.study.groupNamed(note.state.group_by, then.group),
             ...columns.map(([, show]) => `${show(then)} → ${show(present.get(idOf(then.group)))}`),
           ]),
         }}

@@ -1,9 +1,18 @@
 /** The counts as Python packed them, and the ways of grouping them. */
 
 import { WITHHELD } from "@python/core/counts/factor.ts";
-import type { About, Factor, Labels, Layout, Metric, Slice, Where } from "@python/types.ts";
+import type {
+  About,
+  Factor,
+  Labels,
+  Layout,
+  LevelName,
+  Metric,
+  Slice,
+  Where,
+} from "@python/types.ts";
 import { compareInTurn, range, remember } from "../arrays.ts";
-import { labelOf } from "./factor.ts";
+import { absentLevel, groupName } from "./names.ts";
 import { Pool } from "./pool.ts";
 import { type Numbers, readTally, type Tally } from "./tally.ts";
 
@@ -21,6 +30,8 @@ const MOST_FILTERS_KEPT = 256;
 export interface Group {
   id: string;
   labels: Labels;
+  /** What people read for each of its levels, and for the group. */
+  levels: LevelName[];
   label: string;
   buckets: number[];
   /** Its place by size in the whole audit, which fixes its colour. */
@@ -80,6 +91,18 @@ export class Study {
     );
   }
 
+  /** What people read for a group in portable form, which may be of other data. */
+  groupNamed(columns: readonly string[], labels: readonly string[]): string {
+    const levels = labels.slice(0, columns.length)
+      .map((label, at) => levelName(this.layout.groups, columns[at], label));
+    return groupName(levels);
+  }
+
+  /** The same for a covariate's level, where the covariate is named beside it. */
+  stratumNamed(covariate: string, label: string): string {
+    return levelName(this.layout.covariates, covariate, label).value;
+  }
+
   /** The level that a bucket has in one of the `factors`. */
   code(bucket: number, column: number): number {
     return this.#codes[bucket * this.factors.length + column];
@@ -137,10 +160,12 @@ export class Study {
     const bySize = range(sizes.length).sort((a, b) => sizes[b] - sizes[a]);
     return crossing.map(({ codes, buckets }, index) => {
       const labels = codes.map((code, at) => factors[at].labels[code]);
+      const levels = codes.map((code, at) => factors[at].names[code]);
       return {
         id: idOf(labels),
         labels,
-        label: labelOf(labels),
+        levels,
+        label: groupName(levels),
         buckets,
         rank: bySize.indexOf(index),
         isUnknown: labels.some((label, at) => factors[at].unknown.includes(label)),
@@ -157,6 +182,11 @@ export class Study {
     }
     return [...members.values()].sort((a, b) => compareInTurn(a.codes, b.codes));
   }
+}
+
+function levelName(factors: Factor[], column: string, label: string): LevelName {
+  const factor = factors.find(({ name }) => name === column);
+  return factor?.names[factor.labels.indexOf(label)] ?? absentLevel(column, label);
 }
 
 /** The value, or an error that names what is missing. */
