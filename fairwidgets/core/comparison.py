@@ -10,10 +10,11 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.cells import ByOutcome, Counts
+from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
-from fairwidgets.core.counts.tally import OUTCOMES, Split, Tally
+from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import Metric
@@ -125,9 +126,8 @@ class Comparison:
     def _count_each(self, splits: Sequence[Split], cutoffs: Floats | Sequence[Floats]) -> Counts:
         """A table for each split at its own cutoff, or a row of tables at its own row of them."""
         exact = self.scale.exact(cutoffs)
-        flagged, not_flagged = [], []
-        for outcome in OUTCOMES:
-            parts = [split[outcome] for split in splits]
+
+        def flagged_and_not(parts: Sequence[Distribution]) -> tuple[Totals, Totals]:
             below = [
                 part.below(own, self.study.inclusive)
                 for part, own in zip(parts, exact, strict=True)
@@ -135,9 +135,16 @@ class Comparison:
             everyone = Totals.stack([part.total for part in parts])
             if exact.ndim > 1:
                 everyone = everyone[:, np.newaxis]
-            not_flagged.append(Totals.stack(below))
-            flagged.append(everyone - not_flagged[outcome])
-        return Counts(tp=flagged[1], fp=flagged[0], fn=not_flagged[1], tn=not_flagged[0])
+            not_flagged = Totals.stack(below)
+            return everyone - not_flagged, not_flagged
+
+        tp, fn = flagged_and_not([split.positives for split in splits])
+        fp, tn = flagged_and_not([split.negatives for split in splits])
+        unknown = [split.unknown for split in splits if split.unknown is not None]
+        flagged, not_flagged = flagged_and_not(unknown) if unknown else (None, None)
+        return Counts(
+            tp=tp, fp=fp, fn=fn, tn=tn, unknown_flagged=flagged, unknown_not_flagged=not_flagged
+        )
 
     @cached_property
     def counts(self) -> Counts:
@@ -180,9 +187,11 @@ class Comparison:
     def bands_across(self, edges: Floats) -> ByOutcome:
         """As `bands`, for each group and then for each band."""
         by_group = [self.bands(split, edges) for split in self.splits]
+        unknown = [bands.unknown for bands in by_group if bands.unknown is not None]
         return ByOutcome(
             negatives=Totals.stack([bands.negatives for bands in by_group]),
             positives=Totals.stack([bands.positives for bands in by_group]),
+            unknown=Totals.stack(unknown) if unknown else None,
         )
 
     def exact_at(self, cutoffs: Sequence[float]) -> "Comparison":

@@ -3,9 +3,10 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeVar
 
 from fairwidgets.core.arrays import Floats, floats
-from fairwidgets.core.counts.cells import Cells, Counts
+from fairwidgets.core.counts.cells import UNKNOWN, Cells, Counts
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.formula import CELLS, Tree, as_proportion, evaluate, parse
 from fairwidgets.core.stats.effective_size import Proportion, effective_size_of_mean
@@ -19,6 +20,8 @@ MARGINS = {
 }
 # JSON has no infinity.
 UNBOUNDED = (-1e300, 1e300)
+NO_KNOWN_OUTCOME = "nobody in this group has a known outcome"
+AMONG_KNOWN = ", among its known outcomes"
 _LONGEST_FORMULA = 300
 # Columns of the tables that metrics appear in.
 _TAKEN = (
@@ -26,6 +29,7 @@ _TAKEN = (
     "n",
     "people",
     "flagged",
+    "outcome_unknown",
     "cutoff",
     "cost",
     "gap",
@@ -33,6 +37,7 @@ _TAKEN = (
     "delta",
     "calibration",
 )
+_Table = TypeVar("_Table", Cells, Counts)
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,8 @@ class Metric:
     formula: str | None
     # The values that it can take, for the axis of a chart.
     domain: tuple[float, float] = (0, 1)
+    # False for the selection rate alone. It counts everyone, and the others those with an outcome.
+    needs_outcome: bool = True
 
     @cached_property
     def tree(self) -> Tree | None:
@@ -50,12 +57,18 @@ class Metric:
 
     @cached_property
     def numerator(self) -> tuple[str, ...]:
-        """The cells above the line of a proportion; none for any other metric."""
-        return as_proportion(self.tree)[0] if self.tree else ()
+        """The counts above the line of a proportion; none for any other metric."""
+        above, _ = self._as_proportion
+        return above if self.needs_outcome else (*above, "unknown_flagged")
 
     @cached_property
     def denominator(self) -> tuple[str, ...]:
-        return as_proportion(self.tree)[1] if self.tree else ()
+        _, below = self._as_proportion
+        return below if self.needs_outcome else (*below, *UNKNOWN)
+
+    @cached_property
+    def _as_proportion(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        return as_proportion(self.tree) if self.tree else ((), ())
 
     @property
     def is_rate(self) -> bool:
@@ -98,30 +111,38 @@ class Metric:
     @property
     def event(self) -> str:
         """The margin that a rate counts, if it can be put in that sentence. Accuracy cannot."""
-        among = set(self.denominator)
+        counted, among = map(set, self._as_proportion)
         if self.given or among == set(CELLS):
             for margin, cells in MARGINS.items():
-                if among & set(cells) == set(self.numerator):
+                if among & set(cells) == counted:
                     return margin
         return ""
 
     def value(self, cells: Cells) -> Floats:
         assert self.tree is not None, "AUC is not a function of the cells"
-        return evaluate(self.tree, cells.by_name)
+        return evaluate(self.tree, self.table(cells).by_name)
+
+    def table(self, counts: _Table) -> _Table:
+        """The four cells that the formula is applied to."""
+        return counts.known if self.needs_outcome else counts.by_decision
 
     def proportion(self, counts: Counts) -> Proportion:
         """For a rate: its value, and the effective size that it rests on."""
-        is_counted = floats([cell in self.numerator for cell in self.denominator])
-        size = effective_size_of_mean(is_counted, counts.as_classes(self.denominator))
+        above, below = self._as_proportion
+        is_counted = floats([cell in above for cell in below])
+        size = effective_size_of_mean(is_counted, self.table(counts).as_classes(below))
         return Proportion(self.value(counts.weight), size)
 
     def why_undefined(self, cells: Cells, phrases: dict[str, str]) -> str:
         """Which people are absent from one table, for a value that came out as NaN."""
         if not cells.total():
             return phrases["none_at_all"]
+        if not cells.known.total():
+            return NO_KNOWN_OUTCOME
         for margin in [self.given] if self.given else MARGINS:
             if not cells.total(MARGINS[margin]):
-                return phrases[f"none_{margin}"]
+                lacks_some = cells.total() > cells.known.total()
+                return phrases[f"none_{margin}"] + (AMONG_KNOWN if lacks_some else "")
         return phrases["none_to_divide_by"]
 
 
@@ -129,7 +150,7 @@ METRICS = {
     metric.name: metric
     for metric in (
         Metric("prevalence", "Prevalence", "(tp + fn) / n"),
-        Metric("selection_rate", "Selection rate", "(tp + fp) / n"),
+        Metric("selection_rate", "Selection rate", "(tp + fp) / n", needs_outcome=False),
         Metric("tpr", "True positive rate", "tp / (tp + fn)"),
         Metric("fpr", "False positive rate", "fp / (fp + tn)"),
         Metric("fnr", "False negative rate", "fn / (tp + fn)"),

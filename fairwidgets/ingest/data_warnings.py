@@ -22,6 +22,12 @@ def warn_about_data(study: Study) -> None:
     if study.excluded:
         reasons = ", ".join(f"{rows:,} with {reason}" for reason, rows in study.excluded.items())
         warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.")
+    if study.outcomes_unknown:
+        warn(
+            f"The outcome {study.outcome!r} is not known for {study.outcomes_unknown:,} of "
+            f"{study.any_tally.people.sum():,.0f} people. They count in selection rates, and in "
+            "nothing that needs an outcome."
+        )
     _warn_if_a_group_tells_the_outcome(study)
     for model, tally in study.tallies.items():
         _warn_of_stray_codes(model, tally)

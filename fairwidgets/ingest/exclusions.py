@@ -6,6 +6,8 @@ from fairwidgets.core.arrays import Bools, Floats, Ints
 from fairwidgets.core.errors import InputError
 
 NO_ROWS = "The data has no rows. Check the file, or the filter that made it."
+# In an outcome column's `attrs`: rows that lack one are left out, as the R package leaves them.
+NEEDS_OUTCOME = "fairwidgets: leave out rows with no outcome"
 
 
 def nothing_left(excluded: dict[str, int]) -> InputError:

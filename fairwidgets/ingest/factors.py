@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import Bools, Floats, floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.counts.totals import Totals
@@ -74,7 +74,13 @@ def _factorize_in_parallel(series: "pd.Series[Any]") -> tuple[NDArray[Any], list
     return np.concatenate(translated), list(shared_codes)
 
 
-def as_bins(series: "pd.Series[Any]", bins: Any, people: Floats | None, is_group: bool) -> Coded:
+def as_bins(
+    series: "pd.Series[Any]",
+    bins: Any,
+    people: Floats | None,
+    is_group: bool,
+    has_outcome: Bools | None = None,
+) -> Coded:
     """Right-closed bins. Values past the outer edges get open bins, so nobody is dropped.
 
     `bins` is a list of edges, or a number of bins that are to hold equally many people. `people`
@@ -83,7 +89,7 @@ def as_bins(series: "pd.Series[Any]", bins: Any, people: Floats | None, is_group
     name = str(series.name)
     column = values.numbers("binned column", series)
     if isinstance(bins, numbers.Integral):
-        edges = _quantile_edges(name, column, bins, people)
+        edges = _quantile_edges(name, column, bins, people, has_outcome)
     else:
         edges = given_edges(name, bins)
     limits.check_levels(name, len(edges) + 1, is_group)
@@ -103,14 +109,19 @@ def as_bins(series: "pd.Series[Any]", bins: Any, people: Floats | None, is_group
     return _recoded(name, codes, [labels[code] for code in used], level_of_code)
 
 
-def _quantile_edges(name: str, column: NDArray[Any], bins: Any, people: Floats | None) -> Floats:
+def _quantile_edges(
+    name: str, column: NDArray[Any], bins: Any, people: Floats | None, has_outcome: Bools | None
+) -> Floats:
     shares = quantile_shares(name, bins)
-    is_finite = np.isfinite(column)
-    finite = column[is_finite]
+    is_used = np.isfinite(column)
+    # Old notes and homework name bins that were cut among the people with a known outcome.
+    if has_outcome is not None and (is_used & has_outcome).any():
+        is_used &= has_outcome
+    finite = column[is_used]
     if not len(finite):
         return floats([])
     order = np.argsort(finite)
-    per_score = None if people is None else Totals(people=people[is_finite][order])
+    per_score = None if people is None else Totals(people=people[is_used][order])
     everyone = Distribution(floats(finite[order]), per_score)
     return edges_at(name, everyone.quantiles(shares), column.dtype.name)
 

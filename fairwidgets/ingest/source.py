@@ -1,10 +1,15 @@
 """Open the data, settle the columns' roles, and count it in memory or in its engine."""
 
 import os
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.tally import Split
 from fairwidgets.core.counts.withholding import withhold
+from fairwidgets.core.errors import warn
 from fairwidgets.ingest.arguments import Arguments
 from fairwidgets.ingest.data_warnings import warn_about_data, warn_of_unknown_labels
 from fairwidgets.ingest.engines.sources import engine_for
@@ -18,6 +23,8 @@ from fairwidgets.ingest.roles import Header, header_of, resolve
 def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     """The counts, and the rows too where they are held in memory."""
     study, rows = _count_everyone(data, arguments)
+    if study.outcomes_unknown == study.any_tally.people.sum():
+        study, rows = _without_outcome(study, rows)
     warn_about_data(study)
     if arguments.min_group_size is not None:
         study, new_buckets = withhold(study, arguments.min_group_size)
@@ -25,6 +32,20 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
             rows = rows.regrouped(new_buckets)
     warn_of_unknown_labels(study)
     return study, rows
+
+
+def _without_outcome(study: Study, rows: Rows | None) -> tuple[Study, Rows | None]:
+    """An outcome column that is wholly empty is as good as none."""
+    warn(f"The outcome {study.outcome!r} is missing in every row, so only selection is audited.")
+
+    def all_negative(split: Split) -> Split:
+        assert split.unknown is not None
+        return Split(negatives=split.unknown, positives=split.positives)
+
+    tallies = {name: tally.map(all_negative) for name, tally in study.tallies.items()}
+    if rows is not None:
+        rows = replace(rows, outcome=np.zeros(len(rows.outcome), dtype=bool))
+    return replace(study, outcome=None, formulas=(), tallies=tallies), rows
 
 
 def _count_everyone(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:

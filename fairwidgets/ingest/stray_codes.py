@@ -7,8 +7,7 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.counts.scale import Scale
-from fairwidgets.core.counts.tally import Tally
-from fairwidgets.ingest.parts import parts_of
+from fairwidgets.core.counts.tally import Tally, parts_of_all
 
 # Codes come in short sequences, such as -9, -8 and -7, or 997 to 999.
 _MOST_CODES = 3
@@ -26,7 +25,7 @@ def stray_codes(tally: Tally) -> list[int]:
     if has_few_values or tally.people.sum() < _FEWEST_PEOPLE:
         return []
     # Each part's scores are sorted already. Searching them one by one spares a sort of everyone.
-    parts = [part.scores for part in parts_of(tally.buckets) if len(part.scores)]
+    parts = [part.scores for part in parts_of_all(tally.buckets) if len(part.scores)]
     codes = []
     if _is_stray_zero(parts, scale) or _is_stray_negative(parts, scale):
         codes.append(int(scale.low))

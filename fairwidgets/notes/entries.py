@@ -9,7 +9,9 @@ from typing import Any
 
 import numpy as np
 
+from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import UNKNOWN
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
@@ -47,7 +49,7 @@ def new_note(
         "unchosen": [name for name in comparison.filled_in if name in UNCHOSEN],
         "anchor": anchor,
         "figures": figures_of(comparison),
-        "fingerprint": comparison.study.fingerprint,
+        **comparison.study.fingerprints,
         "inclusive": comparison.study.inclusive,
         "choices": json.loads(json.dumps(choices)),  # A copy, as a file would give it back.
     }
@@ -62,9 +64,14 @@ def has_same_rule(study: Study, note: Json) -> bool:
     return study.decided or bool(stated == study.inclusive)
 
 
+def fingerprint_of(note: Json) -> str:
+    """The one that covers the most people. An older note's covers those with a known outcome."""
+    return str(note.get("full_fingerprint", note["fingerprint"]))
+
+
 def is_current(study: Study, note: Json) -> bool:
     """Whether the note's state still gives the figures that it was written on."""
-    return note["fingerprint"] == study.fingerprint and has_same_rule(study, note)
+    return fingerprint_of(note) in study.fingerprints.values() and has_same_rule(study, note)
 
 
 def state_to_restore(note: Json) -> Json:
@@ -111,6 +118,10 @@ def figures_of(comparison: Comparison) -> Json:
             "counts": cells_by_group[position],
             "delta": [delta if math.isfinite(delta) else None for delta in by_outcome],
         }
+        if study.outcomes_unknown:
+            held = comparison.counts.weight[position].held
+            unknown = floats([held[name] for name in UNKNOWN])
+            group["unknown"] = count_column(unknown, study.weighted).tolist()
         if comparison.is_withheld(position):
             group["withheld"] = True
         groups.append(group)

@@ -75,6 +75,8 @@ class Note:
             table = table.astype(np.int64)  # JSON does not tell 20 from 20.0.
         if self._study.outcome is None:
             return pd.DataFrame({"n": table.sum(axis=1), "flagged": table["tp"] + table["fp"]})
+        if any("unknown" in entry for entry in groups):
+            table["outcome_unknown"] = [sum(entry.get("unknown", ())) for entry in groups]
         for outcome in (0, 1):
             deltas = [entry["delta"][outcome] for entry in groups]
             table[f"delta_{outcome}"] = [math.nan if d is None else float(d) for d in deltas]

@@ -16,7 +16,7 @@ from fairwidgets.core.state.context import Remaining
 from fairwidgets.core.state.fields import FIELDS
 from fairwidgets.core.state.kinds import Kept
 from fairwidgets.notes.choices import without_withheld
-from fairwidgets.notes.entries import figures_of, has_same_rule
+from fairwidgets.notes.entries import figures_of, fingerprint_of, has_same_rule
 
 # Stands in place of a note's rule, whose words could name a withheld group's own cutoff.
 _NO_FIGURES = "Figures withheld"
@@ -65,13 +65,13 @@ def presenter(study: Study) -> Callable[[Json], Json]:
         if not same_rule:
             # An older note says this only in the words of its rule, which redaction may remove.
             note["inclusive"] = not study.inclusive
-        if note["fingerprint"] == study.fingerprint:
+        if fingerprint_of(note) == study.full_fingerprint:
             return note
-        on_same_data = is_same_data(note["fingerprint"])
+        on_same_data = is_same_data(fingerprint_of(note))
         if minimum_of(study):
             return _redacted_note(study, note, is_current=on_same_data and same_rule)
-        if on_same_data:  # A reader wrote it on a copy with small groups withheld.
-            return note | {"fingerprint": study.fingerprint}
+        if on_same_data and minimum_of(note["fingerprint"]):
+            return note | study.fingerprints  # It was written on a copy with small groups withheld.
         return note
 
     return present
@@ -95,11 +95,12 @@ def _redacted_note(study: Study, note: Json, is_current: bool) -> Json:
             figures = _written_figures(remaining, note)
 
     if is_current:
-        fingerprint = study.fingerprint
+        fingerprints = study.fingerprints
     elif met_the_minimum:
-        fingerprint = f"earlier-{minimum_then}"
+        fingerprints = {"fingerprint": f"earlier-{minimum_then}"}
     else:
-        fingerprint = "earlier"  # Guesses at withheld counts could be tried against the hash.
+        # Guesses at withheld counts could be tried against the hash.
+        fingerprints = {"fingerprint": "earlier"}
 
     redacted = _only(note, "id", "text", "author", "time", "inclusive")
     if "unchosen" in note:
@@ -110,7 +111,7 @@ def _redacted_note(study: Study, note: Json, is_current: bool) -> Json:
         "state": state,
         "anchor": _redacted_anchor(remaining, note["anchor"]),
         "figures": figures or {"rule": _NO_FIGURES, "groups": []},
-        "fingerprint": fingerprint,
+        **fingerprints,
     }
 
 
@@ -125,7 +126,7 @@ def _redacted_anchor(remaining: Remaining, anchor: Json | None) -> Json | None:
 def _written_figures(remaining: Remaining, note: Json) -> Json:
     """For a note on older data, which cannot be counted again but met the minimum at the time."""
     groups = [
-        _only(entry, "group", "counts", "delta", "withheld")
+        _only(entry, "group", "counts", "unknown", "delta", "withheld")
         for entry in note["figures"]["groups"]
         if remaining.has_group(entry["group"])
     ]

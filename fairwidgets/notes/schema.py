@@ -16,7 +16,8 @@ _GROUP_FIGURES = record(
         "counts": row(NUMBER, NUMBER, NUMBER, NUMBER),
         "delta": row(nullable(NUMBER), nullable(NUMBER)),
     },
-    optional={"withheld": schema.FLAG},
+    # `unknown` is those with no known outcome: flagged, and not.
+    optional={"withheld": schema.FLAG, "unknown": row(NUMBER, NUMBER)},
 )
 _FIELDS = {
     "id": TEXT | {"minLength": 1},
@@ -28,8 +29,8 @@ _FIELDS = {
     "fingerprint": TEXT,
 }
 CHOICES = named("Choices", schema.OBJECT)
-# Older files lack these.
-_NEWER_FIELDS = {"choices": CHOICES, "inclusive": schema.FLAG, "unchosen": many(TEXT)}
+# Older files lack these. The last is only for data with unknown outcomes.
+_NEWER_FIELDS = {"choices": CHOICES, "inclusive": schema.FLAG, "unchosen": many(TEXT), "full_fingerprint": TEXT}
 NOTE = named("Note", record(_FIELDS | {"state": STATE}, _NEWER_FIELDS))
 # In a file the state may lack fields. They are filled in before a page gets the note.
 _STORED_NOTE = record(_FIELDS | {"state": STORED_STATE}, _NEWER_FIELDS)

@@ -14,6 +14,7 @@ from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.ingest import factors, limits, values
 from fairwidgets.ingest.columns import Columns
+from fairwidgets.ingest.exclusions import NEEDS_OUTCOME
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.roles import header_of, one_column
 
@@ -53,6 +54,8 @@ def audit_of(
     positive = _other_level(outcomes, outcome_base)
     # As in R, a level called "Unknown" is a group like any other.
     as_in_r: dict[str, Any] = {"missing": {groups.name: []}}
+    outcomes = outcomes.copy(deep=False)
+    outcomes.attrs = outcomes.attrs | {NEEDS_OUTCOME: True}
     audit = Audit(data, outcome=outcomes, positive=positive, group=groups, **as_in_r | model)
     ordered = _in_level_order(audit.groups, groups)
     audit.reference = ordered[0] if base is None else base

@@ -7,7 +7,7 @@ import numpy as np
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import Scale
-from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.counts.tally import Split, Tally, parts_of_all
 from fairwidgets.core.counts.totals import BATCHES, Totals
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state.policies import Penalties, ScoreFunction
@@ -19,9 +19,8 @@ _SCALE_CUTS = ("stops", "bars", "bands")
 
 def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
     """`tally` must come from `as_counts`: whatever scores it holds are written."""
-    scale, parts = tally.scale, [bucket[y] for bucket in tally.buckets for y in (0, 1)]
+    scale, parts = tally.scale, parts_of_all(tally.buckets)
     points = np.unique(np.concatenate([part.scores for part in parts]))
-    encoded = [_encode_part(part, points, weighted) for part in parts]
     return {
         "name": name,
         "precision": scale.precision,
@@ -30,7 +29,10 @@ def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
         "levels": None if scale.levels is None else scale.levels.tolist(),
         "edges": None if tally.edges is None else tally.edges.tolist(),
         "points": points.tolist(),
-        "counts": [encoded[at : at + 2] for at in range(0, len(encoded), 2)],
+        "counts": [
+            [_encode_part(part, points, weighted) for part in bucket.parts]
+            for bucket in tally.buckets
+        ],
     }
 
 
@@ -42,9 +44,11 @@ def decode_model(data: Json, buckets: int, weighted: bool, clustered: bool) -> T
     points = _rising(data, "points")
     if len(data["counts"]) != buckets:
         raise ValueError(f"{data['name']!r} does not have counts for each of the {buckets} buckets")
+    if {len(parts) for parts in data["counts"]} not in ({2}, {3}):
+        raise ValueError("every bucket must have two parts, or else every one three")
     splits = [
-        Split(*(_decode_part(p, points, weighted, clustered) for p in pair))
-        for pair in data["counts"]
+        Split(*(_decode_part(part, points, weighted, clustered) for part in parts))
+        for parts in data["counts"]
     ]
     return Tally(scale, tuple(splits), edges)
 

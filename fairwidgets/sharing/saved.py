@@ -49,7 +49,7 @@ _SAVED = record(
         "functions": many(record({"name": TEXT, "results": many(_RESULT)})),
         "state": portable.STORED_STATE,
     },
-    optional=FACT_SHAPES,
+    optional=FACT_SHAPES | {"full_fingerprint": TEXT},
 )
 
 
@@ -91,7 +91,7 @@ def _with_notes_of(
         return coordinator
     study = coordinator.study
     # A function's results are stored by bucket, so they carry over only to the very same buckets.
-    is_same = study.fingerprint == earlier.study.fingerprint and np.array_equal(
+    is_same = study.fingerprints == earlier.study.fingerprints and np.array_equal(
         study.buckets, earlier.study.buckets
     )
     functions = (earlier.functions if is_same else {}) | coordinator.functions
@@ -109,7 +109,7 @@ def _encode(coordinator: Coordinator) -> Json:
     return {
         **json_formats.heading(json_formats.AUDIT, requires),
         "written_by": f"fairwidgets {__version__}",
-        "fingerprint": study.fingerprint,
+        **study.fingerprints,
         **study.facts,
         "words": asdict(study.words),
         "excluded": [[reason, int(rows)] for reason, rows in study.excluded.items()],
@@ -170,7 +170,7 @@ def _decode_study(document: Json) -> Study:
         model["name"]: counts.decode_model(model, len(buckets), document["weighted"], clustered)
         for model in document["models"]
     }
-    people = [tally.people for tally in tallies.values()]
+    people = [(tally.people, tally.people_unknown) for tally in tallies.values()]
     has_repeats = len(np.unique(buckets, axis=0)) < len(buckets)
     models_differ = np.ptp(people, axis=0).any()
     if has_repeats or models_differ:
@@ -184,6 +184,7 @@ def _decode_study(document: Json) -> Study:
         words=Words(**{key: document["words"][key] for key in _WORDS}),
         minimums=minimums_of(document["fingerprint"]),
         saved_fingerprint=document["fingerprint"],
+        saved_full_fingerprint=document.get("full_fingerprint", ""),
         lacks_groups=notice_tells_of_groups(document.get("withheld", "")),
         **{name: document[name] for name in FACT_SHAPES if name in document},
     )

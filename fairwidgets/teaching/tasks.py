@@ -2,16 +2,21 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.arrays import NOISE, floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.withholding import known_then_withheld, minimum_of, whole_of
 from fairwidgets.core.errors import InputError, number, unknown, warn
 from fairwidgets.core.results.alternatives.equalize import with_cutoffs
 from fairwidgets.core.schema import NUMBER, TEXT, Json, among, record, row
 from fairwidgets.core.simulation import meets_both_criteria
+from fairwidgets.core.state import portable
 from fairwidgets.core.state.policies import MinMax
+from fairwidgets.notes.redaction import redacted_state
 from fairwidgets.widgets.exercise import PREDICTIONS, Exercise
 from fairwidgets.widgets.simulator import Simulator
 from fairwidgets.wire import messages
@@ -107,7 +112,7 @@ class ExerciseTask(Task):
     )
 
     def identity(self) -> list[Any]:
-        goal, study = self.exercise._goal, self.exercise._start.study
+        goal, study = self.exercise._goal, self.exercise._coordinator.study
         return [
             *super().identity(),
             study.fingerprint,
@@ -115,10 +120,22 @@ class ExerciseTask(Task):
             *(goal[name] for name in ("metrics", "gap", "watch", "scope")),
         ]
 
+    @cached_property
+    def _start(self) -> Comparison:
+        """As the exercise began, on the very counts that the fingerprint is of."""
+        start = self.exercise._start.at(policy=MinMax(0, 1), selection=None)
+        study = self.exercise._coordinator.study
+        if not (minimum_of(study) and whole_of(study).outcomes_unknown):
+            return start
+        shared = known_then_withheld(study)
+        state, _ = redacted_state(shared, portable.encode(start.study, start.state))
+        if any(state[name] != value for name, value in self.exercise._goal["scope"].items()):
+            return start  # The goal names people whose known outcomes alone would be withheld.
+        return Comparison(shared, portable.decode(shared, state, functions={}))
+
     def for_page(self) -> Json:
-        """As the exercise began, and with none of the teacher's own moves, answers or notes."""
-        start = self.exercise._start
-        blank = Coordinator(start.study, replace(start.state, policy=MinMax(0, 1), selection=None))
+        """With none of the teacher's own moves, answers or notes."""
+        blank = Coordinator(self._start.study, self._start.state)
         audit = messages.stored_audit(blank, with_answers=False)
         options = {"_goal": self.exercise._goal, "per_group": True}
         return super().for_page() | {"options": options, "audit": audit}
@@ -126,7 +143,7 @@ class ExerciseTask(Task):
     def marks(self, work: Json) -> Json:
         focus, reference = cutoffs = work["cutoffs"]
         attempt = self.exercise._judged(
-            with_cutoffs(self.exercise._start.exact_at(cutoffs), floats(cutoffs))
+            with_cutoffs(self._start.exact_at(cutoffs), floats(cutoffs))
         )
         return {
             "passed": attempt.passed,

@@ -56,7 +56,7 @@ _OUTCOME_TERMS = {
         "with the same outcome."
     ),
 }
-_CELLS = "tp, fp, fn and tn count true and false positives and negatives, and n everyone."
+_CELLS = "tp, fp, fn and tn count true and false positives and negatives, and n all four."
 _LIMITS = [
     "A gap is a difference in rates. It does not show what caused it, and the absence of one "
     "does not show that a decision is fair.",

@@ -11,10 +11,10 @@ import numpy as np
 
 from fairwidgets.core.arrays import divide
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.counts.names import ENDS_AN_ALTERNATIVE, members_name, quoted
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
-from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.calibration.by_band import misstated_probability
 from fairwidgets.core.results.gaps.direction import is_benefit
@@ -237,7 +237,9 @@ def verdict_legend(comparison: Comparison, together: int = 0) -> str:
     )
 
 
-def of_pair(comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]] = (CELLS,)) -> str:
+def of_pair(
+    comparison: Comparison, lead: str, rests_on: Sequence[Sequence[str]] = (EVERYONE,)
+) -> str:
     """A lead about the focus and the reference, with a caution where they are few.
 
     It is as steady as the smallest of the sets of cells that it `rests_on`.

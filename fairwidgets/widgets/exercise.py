@@ -19,6 +19,7 @@ from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE
 from fairwidgets.core.schema import NUMBER, TEXT
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.fields import State
+from fairwidgets.core.state.group_kinds import DefaultGroup
 from fairwidgets.notes.entries import is_current
 from fairwidgets.widgets.options import Option, choice, switch
 from fairwidgets.widgets.view import View
@@ -71,7 +72,8 @@ class Exercise(View):
     """A goal on an audit. The student predicts, moves the cutoffs, and explains in a note.
 
     The goal is between the audit's focus and reference, under its model and filter, as they stand
-    when the exercise is made. Each group must have between 5% and 95% flagged.
+    when the exercise is made. Each group must have between 5% and 95% flagged. Only people with a
+    known outcome count.
 
     A kept answer is a note. If the audit has a notes file, the same exercise in a later kernel
     opens with that answer and its cutoffs.
@@ -129,7 +131,7 @@ class Exercise(View):
         hints: Sequence[str] = (),
         **options: Any,
     ) -> None:
-        comparison = _before_resuming(self._coordinator_of(audit))
+        comparison = _on_known_outcomes(_before_resuming(self._coordinator_of(audit)))
         if comparison.focus == comparison.reference:
             raise InputError("An exercise is about a gap, so the audit must compare two groups.")
         names = _texts("metric", metric)
@@ -242,6 +244,18 @@ def _before_resuming(coordinator: Coordinator) -> Comparison:
     if before is not None and after is coordinator.state:
         return Comparison(coordinator.study, before)
     return coordinator.comparison
+
+
+def _on_known_outcomes(comparison: Comparison) -> Comparison:
+    """A goal is judged on those with a known outcome, and its default pair are the most of them.
+
+    That has always been so, and homework that was set earlier must be marked as it was then.
+    """
+    study, state = comparison.study.with_known_outcomes(), comparison.state
+    known = Comparison(study, state)
+    if study is comparison.study or not isinstance(state.reference, DefaultGroup):
+        return known
+    return known.at(reference=known.grouping.largest(known.groups))
 
 
 def _texts(name: str, given: object) -> list[str]:

@@ -21,7 +21,7 @@ from fairwidgets.charts.figure import (
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Floats, divide
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.formula import CELLS
+from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.text import numbers, sentences
@@ -75,7 +75,7 @@ class ScoreDistribution(ChartView):
         variation, d = numbers.percent(distance["total_variation"]), distance["cohens_d"]
         effect = "" if math.isnan(d) else EFFECT.format(d=numbers.decimal(d))
         lead = sentences.say(comparison, LEAD, among=among, variation=variation, effect=effect)
-        cells = CELLS if self.outcome is None else MARGINS[sentences.OUTCOME_NAMES[self.outcome]]
+        cells = EVERYONE if self.outcome is None else MARGINS[sentences.OUTCOME_NAMES[self.outcome]]
         return sentences.of_pair(comparison, sentences.capitalised(lead), [cells])
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:

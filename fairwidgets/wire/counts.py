@@ -35,7 +35,7 @@ from fairwidgets.core.schema import (
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.state.policies import ScoreFunction
 
-# The parts that a bucket's people are counted in.
+# The parts that a bucket's people are counted in. The last is sent only by an audit that has it.
 PARTS = tuple(part.name for part in fields(Split))
 
 # With base64, about 0.9 MB.
@@ -49,14 +49,18 @@ _SHORT_FRACTION_BYTES = 4
 _FRACTION_BYTES = 8
 
 
+def _by_part_shape(shape: Json) -> Json:
+    return record({"negatives": shape, "positives": shape}, optional={"unknown": shape})
+
+
 def _sums_shape(array: Json) -> Json:
     optional = dict.fromkeys(["weight", "squared_weight", "cluster_weight"], array)
     by_name = record({"people": array}, optional | {"batch_weights": many(array)})
-    return record(dict.fromkeys(PARTS, by_name))
+    return _by_part_shape(by_name)
 
 
 def _moments_shape(array: Json) -> Json:
-    return record(dict.fromkeys(PARTS, record({"mean": array, "variance": array})))
+    return _by_part_shape(record({"mean": array, "variance": array}))
 
 
 _NUMBERS = many(NUMBER)
@@ -217,7 +221,7 @@ def _sums_by_part(
 ) -> Json:
     """What `count` finds in each of the buckets: by part, and then by the sum's name."""
     sent = {}
-    for part in PARTS:
+    for part in PARTS[: len(buckets[0].parts)]:
         totals = Totals.stack([count(getattr(bucket, part)) for bucket in buckets])
         sent[part] = _sums(totals, write)
     return sent
@@ -237,7 +241,7 @@ def _sums(totals: Totals, write: _Writer) -> Json:
 def _moments_by_part(moments: Floats, write: _Writer = np.ndarray.tolist) -> Json:
     """From a mean and a variance for each bucket and, within that, each part."""
     sent = {}
-    for position, part in enumerate(PARTS):
+    for position, part in enumerate(PARTS[: moments.shape[1]]):
         means, variances = moments[:, position].T
         sent[part] = {"mean": write(means), "variance": write(variances)}
     return sent
@@ -264,7 +268,8 @@ def _stops_that_fit(study: Study, fraction_bytes: int) -> int:
         bytes_of_totals = _COUNT_BYTES + (2 + cluster_sums) * fraction_bytes
     else:
         bytes_of_totals = _LARGE_COUNT_BYTES + cluster_sums * _COUNT_BYTES
-    bytes_of_stop = bytes_of_totals * len(PARTS) * len(study.buckets) * len(study.tallies)
+    parts = len(study.any_tally.nobody.parts)
+    bytes_of_stop = bytes_of_totals * parts * len(study.buckets) * len(study.tallies)
     return (_BUDGET_WITH_CLUSTERS if has_clusters else _BUDGET_BYTES) // bytes_of_stop
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fairwidgets._version import __version__
 from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.counts.study import FACT_SHAPES
 from fairwidgets.core.counts.withholding import has_withheld_groups, minimum_of
 from fairwidgets.core.errors import InputError
@@ -25,12 +26,12 @@ from fairwidgets.core.schema import (
 )
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import initial_state
-from fairwidgets.core.state.group_kinds import CELL
 from fairwidgets.core.words import Words
 from fairwidgets.notes.schema import NOTE
 from fairwidgets.wire import catalogue, counts
 from fairwidgets.wire.stored_answers import STORED_ANSWER, stored_answers
 
+_COUNTED = named("CountName", among(*EVERYONE))
 # The attributes of a `Metric` that the page gets.
 _METRIC_FIELDS = {
     "name": TEXT,
@@ -39,12 +40,13 @@ _METRIC_FIELDS = {
     "name_in_sentence": TEXT,
     "tree": {},
     "domain": row(NUMBER, NUMBER),
-    "numerator": many(CELL),
-    "denominator": many(CELL),
-    "rests_on": many(many(CELL)),
+    "numerator": many(_COUNTED),
+    "denominator": many(_COUNTED),
+    "rests_on": many(many(_COUNTED)),
     "is_rate": FLAG,
     "is_bounded": FLAG,
     "follows_cutoff": FLAG,
+    "needs_outcome": FLAG,
     "given": among("", *MARGINS),
     "event": among("", *MARGINS),
 }
@@ -63,7 +65,9 @@ ABOUT = named(
             "phrases": named("Phrases", record(dict.fromkeys(Words().phrases, TEXT))),
             "metrics": many(named("Metric", record(_METRIC_FIELDS))),
             "defaults": portable.STATE,
-        }
+        },
+        # Only where some outcomes are not known.
+        optional={"full_fingerprint": TEXT, "outcomes_unknown": COUNT},
     ),
 )
 CURRENT = named(
@@ -110,7 +114,8 @@ def about(coordinator: Coordinator) -> Json:
     reasons = {view: catalogue.why_not(study, view) for view in catalogue.LISTINGS}
     return {
         "version": __version__,
-        "fingerprint": study.fingerprint,
+        **study.fingerprints,
+        **({"outcomes_unknown": study.outcomes_unknown} if study.outcomes_unknown else {}),
         **study.facts,
         "groups_withheld": has_withheld_groups(study),
         "min_group_size": minimum_of(study),

@@ -165,9 +165,9 @@ function localLawRows(comparison: Comparison, exact: Exact, medianRule: boolean 
   );
 }
 
-const distanceRows = (comparison: Comparison, outcomes: Outcome[]) =>
+const distanceRows = (comparison: Comparison, outcome: Outcome | null) =>
   comparison.groups.map((group) => {
-    const { mean, cohensD, margin, totalVariation } = distance(comparison, group, outcomes);
+    const { mean, cohensD, margin, totalVariation } = distance(comparison, group, outcome);
     return {
       mean,
       ...columns("cohens_d", { value: cohensD, low: cohensD - margin, high: cohensD + margin }),

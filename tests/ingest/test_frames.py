@@ -137,7 +137,7 @@ def test_nan_and_null_are_both_missing_in_arrow(pa):
     for values in (column, pd.arrays.ArrowExtensionArray(column)):
         with pytest.warns(fw.DataWarning):
             audit = fw.Audit(score=COLUMNS["s"], outcome=values, group=COLUMNS["g"])
-        assert audit.excluded == {"missing outcome": 2}
+        assert audit.metrics()["outcome_unknown"].sum() == 2
 
 
 def test_polars_needs_no_pyarrow():

@@ -70,7 +70,7 @@ def as_categories(frame, _):
     return frame.astype({"code": "category", "stratum": "category"})
 
 
-@pytest.mark.filterwarnings("ignore:Rows were left out")
+@pytest.mark.filterwarnings("ignore:Rows were left out", "ignore:The outcome 'y' is not known")
 @pytest.mark.parametrize(
     "held", [lambda frame, _: frame, as_categories, in_a_file, in_duckdb, in_polars, in_dask]
 )
@@ -80,7 +80,8 @@ def test_declared_values_count_as_empty_cells(held, tmp_path):
     audit = fw.Audit(held(coded(), tmp_path), **columns, missing=missing)
     emptied = coded().replace({"s": -1, "y": 9, "code": 9, "stratum": "Refused"}, np.nan)
     clean = fw.Audit(emptied, **columns)
-    assert audit.excluded == clean.excluded == {"missing outcome": 5, "missing score": 10}
+    assert audit.excluded == clean.excluded == {"missing score": 10}
+    assert audit.metrics()["outcome_unknown"].sum() == 5
     assert audit.groups == [1, 2, "(missing)"]
     assert audit.confusion(by="stratum").to_dict() == clean.confusion(by="stratum").to_dict()
 

@@ -54,8 +54,6 @@ def test_scores_held_as_text_keep_their_last_digit():
         ({"score": pd.array([0.2, None, 0.9], dtype="Float64")}, "missing score"),
         ({"score": np.ma.array([0.2, 0.5, 0.9], mask=[0, 1, 0])}, "missing score"),
         ({"score": [0.2, np.inf, 0.9]}, "infinite score"),
-        ({"outcome": [0, None, 1]}, "missing outcome"),
-        ({"outcome": pd.array([False, None, True], dtype="boolean")}, "missing outcome"),
         ({"score": None, "prediction": [0, np.nan, 1]}, "missing prediction"),
         ({"weight": [1, np.nan, 1]}, "missing weight"),
         ({"weight": [1, 0, 1]}, "zero weight"),

@@ -56,6 +56,18 @@ def with_odd_groups():
     return frame
 
 
+def with_recent_decisions():
+    """A quarter have no outcome yet, whatever their score; nor has anyone in one small group."""
+    frame = people(9, 1500)
+    frame.loc[:11, "g"] = "new"
+    return frame.assign(y=frame.y.mask((frame.n < 750) | (frame.g == "new")))
+
+
+def with_outcomes_only_if(hired):
+    frame = people(10, 1500)
+    return frame.assign(y=frame.y.where(frame.hired == hired))
+
+
 def with_few_clusters():
     frame = people()
     return frame.assign(site=frame["site"].mask(frame["g"] == "b", 100 + frame["site"] % 8))
@@ -216,6 +228,21 @@ CASES = {
         ["decile", "risk"], formulas=FORMULAS, metric="profit", cluster="site"
     ),
     "own_rate": lambda: audit_of("decile", formulas=FORMULAS, metric="missed", favorable=True),
+    "recent": lambda: audit_of(
+        ["risk", "decile"], with_recent_decisions(), **CROSSED, cutoff={"risk": 0.4567}
+    ),
+    "recent_weighted": lambda: audit_of(
+        "risk", with_recent_decisions(), weight="w", cluster="site", policy=squared
+    ),
+    "recent_withheld": lambda: loaded(
+        audit_of("decile", with_recent_decisions(), min_group_size=90, formulas=FORMULAS)
+    ),
+    "only_the_hired": lambda: audit_of(
+        None, with_outcomes_only_if(hired=1), prediction="hired", favorable=True
+    ),
+    "only_the_released": lambda: audit_of(
+        ["risk", "decile"], with_outcomes_only_if(hired=0), policy=fw.Interpolation(0, 24)
+    ),
     "each_its_own": lambda: audit_of("decile", group_cutoffs={"a": 3, "b": 4, "c": 7}),
     "unclear_names": lambda: audit_of(
         "decile",

@@ -9,14 +9,13 @@ import fairwidgets as fw
 from tests.samples.compas import compas_with_two_models
 
 
-def lender(rows=40_000):
-    """Skewed probabilities, a benefit, a long name and a tiny group."""
+def loans(rows):
     rng = np.random.default_rng(1)
     races = ["White", "Black", "Hispanic", "Asian", "Native Hawaiian or Pacific Islander"]
     race = rng.choice(races, rows, p=[0.62, 0.15, 0.14, 0.089, 0.001])
     shift = np.select([race == "Black", race == "Hispanic"], [1, 0.5])
     repays = 1 / (1 + np.exp(rng.normal(shift - 4, 1.4)))
-    loans = {
+    columns = {
         "race": race,
         "sex": rng.choice(["Female", "Male"], rows),
         "chance_of_repaying": repays,
@@ -24,8 +23,26 @@ def lender(rows=40_000):
         "repaid": rng.random(rows) < repays,
         "product": rng.choice(["auto", "card", "mortgage"], rows),
     }
+    return pd.DataFrame(columns)
+
+
+def lender(rows=40_000):
+    """Skewed probabilities, a benefit, a long name and a tiny group."""
+    return _audit_of_loans(loans(rows))
+
+
+def lender_of_the_approved(rows=40_000):
+    """The same, as a lender really has it: only those who got a loan could repay it."""
+    frame = loans(rows)
+    frame["repaid"] = frame["repaid"].where(frame["chance_of_repaying"] > 0.92)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The outcome 'repaid' is not known")
+        return _audit_of_loans(frame)
+
+
+def _audit_of_loans(frame):
     return fw.Audit(
-        pd.DataFrame(loans),
+        frame,
         score=["chance_of_repaying", "old_model"],
         outcome="repaid",
         group=["race", "sex"],

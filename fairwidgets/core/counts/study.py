@@ -3,9 +3,10 @@
 import dataclasses
 import hashlib
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any
+from operator import attrgetter
+from typing import Any, Self
 
 import numpy as np
 
@@ -216,6 +217,18 @@ class Study:
     def any_tally(self) -> Tally:
         return next(iter(self.tallies.values()))
 
+    @cached_property
+    def outcomes_unknown(self) -> int:
+        """How many people have a decision and no known outcome."""
+        return round(self.any_tally.people_unknown.sum())
+
+    def with_known_outcomes(self) -> Self:
+        """Without those people. Every bucket keeps its place, so any state serves for both."""
+        if not self.any_tally.has_unknown:
+            return self
+        tallies = {name: tally.map(attrgetter("known")) for name, tally in self.tallies.items()}
+        return replace(self, tallies=tallies)
+
     def grouping(self, columns: tuple[str, ...]) -> Grouping:
         """The groups that these columns form. Only combinations that occur are groups."""
         if columns not in self._groupings:
@@ -288,13 +301,33 @@ class Study:
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes when the counts do, and not with row order, dtype or frame library."""
+        """Changes when the counts do, and not with row order, dtype or frame library.
+
+        It covers those with a known outcome, as it did when old notes and homework were written.
+        """
+        return self.with_known_outcomes().hash_of_counts()
+
+    @cached_property
+    def full_fingerprint(self) -> str:
+        """One that covers everyone. It is the same where every outcome is known."""
+        return self.hash_of_counts() if self.outcomes_unknown else self.fingerprint
+
+    @property
+    def fingerprints(self) -> dict[str, str]:
+        """As a note, a saved audit and a page hold them: the second only where it differs."""
+        if self.full_fingerprint == self.fingerprint:
+            return {"fingerprint": self.fingerprint}
+        return {"fingerprint": self.fingerprint, "full_fingerprint": self.full_fingerprint}
+
+    def hash_of_counts(self) -> str:
         digest = hashlib.sha256()
         names = [
             repr([f.labels[code] for f, code in zip(self.factors, row, strict=True)])
             for row in self.buckets.tolist()
         ]
         for bucket in np.argsort(names):
+            if not self.any_tally.people[bucket]:  # All its people lacked an outcome.
+                continue
             figures = [
                 f"{figure:.9g}"
                 for tally in self.tallies.values()

@@ -24,11 +24,20 @@ class Split:
 
     negatives: Distribution
     positives: Distribution
+    # Those with no known outcome. It is None in every split of an audit that has no such people.
+    unknown: Distribution | None = None
 
     @property
     def parts(self) -> tuple[Distribution, ...]:
         """Between them they hold everyone."""
-        return self.negatives, self.positives
+        if self.unknown is None:
+            return self.negatives, self.positives
+        return self.negatives, self.positives, self.unknown
+
+    @property
+    def known(self) -> "Split":
+        """Only those whose outcome is known."""
+        return self if self.unknown is None else Split(self.negatives, self.positives)
 
     def __getitem__(self, outcome: int) -> Distribution:
         return self.positives if outcome else self.negatives
@@ -38,7 +47,9 @@ class Split:
 
     @property
     def total(self) -> Totals:
-        return self.negatives.total + self.positives.total
+        """Of everyone."""
+        known = self.negatives.total + self.positives.total
+        return known if self.unknown is None else known + self.unknown.total
 
     @cached_property
     def auc(self) -> Auc:
@@ -46,10 +57,8 @@ class Split:
 
 
 def merge_splits(splits: Sequence[Split]) -> Split:
-    return Split(
-        negatives=merge([split.negatives for split in splits]),
-        positives=merge([split.positives for split in splits]),
-    )
+    part_by_part = zip(*(split.parts for split in splits), strict=True)
+    return Split(*map(merge, part_by_part))
 
 
 def parts_of_all(splits: Sequence[Split]) -> list[Distribution]:
@@ -75,6 +84,22 @@ class Tally:
     def people(self) -> Floats:
         """The number in each bucket."""
         return floats([bucket.total.people for bucket in self.buckets])
+
+    @property
+    def has_unknown(self) -> bool:
+        """Whether it keeps a part for people with no known outcome."""
+        return self.buckets[0].unknown is not None
+
+    @cached_property
+    def people_unknown(self) -> Floats:
+        """The number in each bucket whose outcome is not known."""
+        return floats([each.unknown.total.people if each.unknown else 0 for each in self.buckets])
+
+    def map(self, change: Callable[[Split], Split]) -> "Tally":
+        """The same change made to every bucket, now and after any recount."""
+        source = self.recount
+        recount = None if source is None else lambda edges: source(edges).map(change)
+        return Tally(self.scale, tuple(map(change, self.buckets)), self.edges, recount)
 
     @cached_property
     def nobody(self) -> Split:

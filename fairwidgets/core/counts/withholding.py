@@ -27,6 +27,7 @@ class SharedStudy(Study):
     whole: Study | None = None
     # The one in the file that it was loaded from, since a grid could move the counts' own.
     saved_fingerprint: str = ""
+    saved_full_fingerprint: str = ""
     # Whether whole groups are gone, and not only pooled within.
     lacks_groups: bool = False
 
@@ -36,7 +37,33 @@ class SharedStudy(Study):
 
         A hash that covered the withheld counts too would let a reader test guesses at them.
         """
-        return self.saved_fingerprint or "-".join([super().fingerprint, *map(str, self.minimums)])
+        return self.saved_fingerprint or self._with_minimums(known_then_withheld(self))
+
+    @cached_property
+    def full_fingerprint(self) -> str:
+        if not self.outcomes_unknown:
+            return self.saved_full_fingerprint or self.fingerprint
+        return self.saved_full_fingerprint or self._with_minimums(self)
+
+    def _with_minimums(self, hashed: Study) -> str:
+        return "-".join([hashed.hash_of_counts(), *map(str, self.minimums)])
+
+
+def known_then_withheld(study: Study) -> Study:
+    """Those with a known outcome, withheld by their own numbers: what release 0.2.0 counted.
+
+    Known outcomes are fewer than people, so this shows no more of them than the study does.
+    """
+    whole = whole_of(study)
+    if not whole.outcomes_unknown:
+        return study
+    known = whole.with_known_outcomes()
+    try:
+        for least in minimums_of(study):
+            known, _ = withhold(known, least)
+    except InputError:  # No group has enough of them.
+        return study.with_known_outcomes()
+    return known
 
 
 def minimums_of(source: Study | str) -> tuple[int, ...]:
@@ -75,8 +102,8 @@ def notice_tells_of_groups(notice: str) -> bool:
 
 
 def same_data(study: Study, fingerprint: str) -> bool:
-    """Whether a fingerprint is of this study's data, with more or less of it withheld."""
-    if fingerprint == study.fingerprint:
+    """Whether either kind of fingerprint is of this study's data, with more or less withheld."""
+    if fingerprint in study.fingerprints.values():
         return True
     study = whole_of(study)
     try:
@@ -84,7 +111,7 @@ def same_data(study: Study, fingerprint: str) -> bool:
             study, _ = withhold(study, least)
     except InputError:
         return False
-    return fingerprint == study.fingerprint
+    return fingerprint in study.fingerprints.values()
 
 
 class _Bucket(NamedTuple):
@@ -144,6 +171,7 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
 def _remaining_buckets(study: Study, least: int, pool_codes: list[int]) -> list[_Bucket]:
     """`pool_codes` are those of the level `WITHHELD` in each covariate."""
     people = study.any_tally.people
+    with_outcome = people - study.any_tally.people_unknown
     grouping = study.grouping(tuple(factor.name for factor in study.groups))
 
     def is_earlier_pool(bucket: int) -> bool:
@@ -155,12 +183,13 @@ def _remaining_buckets(study: Study, least: int, pool_codes: list[int]) -> list[
         if grouping.people[group] < least:
             continue
         pool = [bucket for bucket in buckets if is_earlier_pool(bucket)]
-        others = set(buckets) - set(pool)
-        for bucket in sorted(others, key=lambda bucket: (people[bucket], bucket)):
+        # In order of known outcomes, so that `known_then_withheld` pools all that is pooled here.
+        others = sorted(set(buckets) - set(pool), key=lambda bucket: (with_outcome[bucket], bucket))
+        pool += [bucket for bucket in others if people[bucket] < least]
+        for bucket in [bucket for bucket in others if people[bucket] >= least]:
             # A pool that is itself too small would give its members away, so it takes the next
             # smallest stratum too.
-            is_pool_too_small = 0 < people[pool].sum() < least
-            if people[bucket] < least or is_pool_too_small:
+            if 0 < people[pool].sum() < least:
                 pool.append(bucket)
             else:
                 remaining.append(_Bucket(codes=study.buckets[bucket].tolist(), members=[bucket]))

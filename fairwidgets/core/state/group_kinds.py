@@ -84,13 +84,17 @@ class _OneGroup(Kind):
         return None if value is None else context.grouping.labels(value)
 
 
+class DefaultGroup(Codes):
+    """A group that holds its place because nobody has chosen one. It equals the group's codes."""
+
+
 class Reference(_OneGroup):
     """The group that the others are compared with. It is always among those compared."""
 
     shape = LABELS
 
     def default(self, context: Context) -> Codes:
-        return context.grouping.largest(set(context.state.compared(context.study)))
+        return DefaultGroup(context.grouping.largest(set(context.state.compared(context.study))))
 
     def from_user(self, context: Context, given: object) -> Codes:
         return self.default(context) if given is None else _compared_group(context, given)

@@ -47,6 +47,7 @@ def resample(counts: Counts, as_reference: bool = False) -> Cells:
 
     Those drawn `as_reference` are independent of the others, so the two can be subtracted.
     """
+    counts = counts.known
     group = counts.total()
     inflation = _inflation_by_clusters(counts) if group.has_clusters else 1.0
     drawn = {}

@@ -16,7 +16,7 @@ from fairwidgets.ingest.engines.failures import SourceChangedError
 from fairwidgets.ingest.engines.slot_totals import SlotTotals
 from fairwidgets.ingest.engines.table import NO_EXCLUSION, PreparedTable
 from fairwidgets.ingest.exclusions import NO_ROWS, nothing_left
-from fairwidgets.ingest.parts import NEGATIVE, POSITIVE, part_numbers
+from fairwidgets.ingest.parts import NEGATIVE, NOT_KNOWN, POSITIVE, Parts
 
 # Our code for each of the values that an engine gave for a column. None stands for missing.
 Codes = dict[Hashable, int]
@@ -45,6 +45,7 @@ class Codebook:
         self.factors = tuple(each.factor for each in coded)
         # Each bucket's level codes, as a Study holds them.
         self.buckets = cross(coded, len(table.groups), len(table.models)).levels
+        self.parts = Parts(len(self.buckets), has_unknown=bool(_lacks_outcome(kept).any()))
         self._level_codes = {
             column: _codes_given(kept[column], each.codes)
             for column, each in zip(table.factors, coded, strict=True)
@@ -56,7 +57,7 @@ class Codebook:
             scores = floats(self._are_flagging(model, result["slot"]))
             result = result.assign(low=scores, high=scores)
         kept = result[_is_kept(result)]
-        part = part_numbers(self._bucket_of(kept), self._outcome_of(kept), len(self.buckets))
+        part = self.parts.numbers(self._bucket_of(kept), self._outcome_of(kept))
         return as_slot_totals(kept, part.astype(np.intp), centre)
 
     def check_exclusions(self, result: pd.DataFrame) -> None:
@@ -74,7 +75,8 @@ class Codebook:
     def _outcome_of(self, lines: pd.DataFrame) -> Ints:
         if self._outcome_codes is None:
             return np.full(len(lines), NEGATIVE, dtype=np.intp)
-        return _encoded(lines["outcome"], self._outcome_codes)
+        of_missing: Codes = {None: NOT_KNOWN} if self.parts.has_unknown else {}
+        return _encoded(lines["outcome"], self._outcome_codes | of_missing)
 
     def _are_flagging(self, model: str, decisions: "pd.Series[Any]") -> Bools:
         codes, distinct = values.factorize(decisions)
@@ -144,18 +146,15 @@ def _exclusion_codes(result: pd.DataFrame) -> Ints:
 
 
 def _is_kept(result: pd.DataFrame) -> Bools:
-    is_kept: Bools = (_exclusion_codes(result) == NO_EXCLUSION) & ~_lacks_outcome(result)
+    is_kept: Bools = _exclusion_codes(result) == NO_EXCLUSION
     return is_kept
 
 
 def _excluded(table: PreparedTable, result: pd.DataFrame) -> dict[str, int]:
-    """How many people are left out for each reason. As in memory, a missing outcome comes first."""
+    """How many people are left out for each reason."""
     people = floats(result["people" if "people" in result else "rows"])
-    lacks_outcome = _lacks_outcome(result)
     codes = _exclusion_codes(result)
-    lost = {"missing outcome": people[lacks_outcome].sum()}
-    for code, reason in table.reasons.items():
-        lost[reason] = people[(codes == code) & ~lacks_outcome].sum()
+    lost = {reason: people[codes == code].sum() for code, reason in table.reasons.items()}
     return {reason: int(number) for reason, number in lost.items() if number}
 
 

@@ -33,6 +33,8 @@ class CountQueries:
     bin_edges: dict[str, Floats] = field(default_factory=dict)
     # If set, only this many rows are looked at.
     first_rows: int | None = None
+    # Whether people with no known outcome are passed over.
+    known_only: bool = False
 
     def combinations(self, most: int) -> pd.DataFrame:
         """Up to `most` of the combinations of levels, outcome, exclusion and decisions."""
@@ -114,7 +116,7 @@ class CountQueries:
 
     def _is_kept(self) -> nw.Expr:
         is_kept = nw.col("exclusion") == NO_EXCLUSION
-        if "outcome" not in self.table.names:
+        if not self.known_only or "outcome" not in self.table.names:
             return is_kept
         return is_kept & ~is_missing("outcome", self.table.schema["outcome"].is_float())
 

@@ -65,9 +65,13 @@ def _bin_edges(table: PreparedTable, column: str, progress: Progress) -> Floats:
 
     shares = factors.quantile_shares(name, bins)
     progress.step(f"Finding the quantiles of {name!r}")
-    queries = CountQueries(table)
-    previewed = replace(queries, first_rows=PREVIEW_ROWS).pooled(column, by_value).everyone
-    counted = queries.pooled(column, _grid_for(table, column, previewed))
+    # As in memory, the quantiles are those of the people with a known outcome, if there are any.
+    for known_only in (True, False):
+        queries = CountQueries(table, known_only=known_only)
+        previewed = replace(queries, first_rows=PREVIEW_ROWS).pooled(column, by_value).everyone
+        counted = queries.pooled(column, _grid_for(table, column, previewed))
+        if len(counted.low):
+            break
     if not len(counted.low):
         return floats([])
     counted = counted.with_exact_quantiles(
@@ -125,7 +129,7 @@ class _ModelCounter:
 
         if plan.grid is None or counted.are_single_values:
             scale = scale_of(counted.everyone, precision, self._inclusive)
-            return Tally(scale, counted.splits(len(self.codebook.buckets), edges=None))
+            return Tally(scale, counted.splits(self.codebook.parts, edges=None))
         return self._tally_on_grid(model, plan.grid, plan.centre, counted)
 
     def _tally_on_grid(

@@ -8,7 +8,7 @@ import numpy as np
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import Scale
-from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.counts.tally import Split, Tally, parts_of_all
 from fairwidgets.ingest.engines.codebook import Codebook
 from fairwidgets.ingest.engines.count_queries import CountQueries
 from fairwidgets.ingest.engines.failures import SourceChangedError, explaining_failures
@@ -16,7 +16,6 @@ from fairwidgets.ingest.engines.progress import Progress
 from fairwidgets.ingest.engines.slot_totals import SlotTotals
 from fairwidgets.ingest.engines.slots import RoundSlots, also_at
 from fairwidgets.ingest.engines.table import PreparedTable
-from fairwidgets.ingest.parts import parts_of
 
 # Two passes over the same rows may differ by this much, since an engine adds up in any order.
 _SUM_TOLERANCE = 1e-9  # As a share of the sum.
@@ -53,7 +52,7 @@ class GridCount:
         return counted
 
     def _splits(self, counted: SlotTotals, edges: Floats) -> tuple[Split, ...]:
-        return counted.splits(len(self.codebook.buckets), np.unique(self.scale.exact(edges)))
+        return counted.splits(self.codebook.parts, np.unique(self.scale.exact(edges)))
 
     def _recount(self, old_edges: Floats, old_splits: tuple[Split, ...], wanted: Floats) -> Tally:
         """Count at the wanted edges too, and check that nothing has changed at the old ones."""
@@ -64,7 +63,7 @@ class GridCount:
             reopened = replace(self.queries, table=PreparedTable(table.engine, table.roles))
             counted = self.count_exactly_at(reopened, edges)
             new_splits = self._splits(counted, old_edges)
-            for old, new in zip(parts_of(old_splits), parts_of(new_splits), strict=True):
+            for old, new in zip(parts_of_all(old_splits), parts_of_all(new_splits), strict=True):
                 if not self._agree(old, new):
                     raise SourceChangedError
         return self.tally(counted, edges)

@@ -15,7 +15,7 @@ from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.stats.moments import pool_moments
 from fairwidgets.ingest.engines.failures import SourceChangedError
 from fairwidgets.ingest.engines.slots import Slots, by_value, subdivided
-from fairwidgets.ingest.parts import number_of_parts, splits_of
+from fairwidgets.ingest.parts import Parts
 
 # Up to this many rows around a quantile are counted value by value; more are subdivided first.
 MOST_CLOSE_ROWS = 500_000
@@ -131,7 +131,7 @@ class SlotTotals:
             variance=np.append(self.variance[stays], new.variance),
         )
 
-    def splits(self, buckets: int, edges: Floats | None) -> tuple[Split, ...]:
+    def splits(self, parts: Parts, edges: Floats | None) -> tuple[Split, ...]:
         """Each bucket's scores by outcome, as a tally holds them.
 
         With `edges`, at which the counts must be exact, a stand-in score serves for everyone
@@ -139,8 +139,8 @@ class SlotTotals:
         """
         scores = self.low if edges is None else _stand_ins(self.low, edges)
         order = np.lexsort((scores, self.part))  # By part, and within a part by score.
-        bounds = self.part[order].searchsorted(np.arange(number_of_parts(buckets) + 1))
-        parts = []
+        bounds = self.part[order].searchsorted(np.arange(parts.count + 1))
+        by_part = []
         for start, end in pairwise(bounds):
             lines = order[start:end]
             distinct, firsts = np.unique(scores[lines], return_index=True)
@@ -149,8 +149,8 @@ class SlotTotals:
             if edges is not None:
                 weights = self.totals.weight[lines]
                 true_moments = pool_moments(weights, self.mean[lines], self.variance[lines])
-            parts.append(Distribution(distinct, per_score, true_moments))
-        return splits_of(parts)
+            by_part.append(Distribution(distinct, per_score, true_moments))
+        return parts.splits(by_part)
 
     def people_by_part(self) -> Floats:
         return np.bincount(self.part, weights=self.totals.people).astype(np.float64)

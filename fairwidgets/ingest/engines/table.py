@@ -26,8 +26,7 @@ class PreparedTable:
     Columns are named by role: `outcome`, `count`, `weight`, `score0`, `group0`, `covariates0` and
     so on. So the user's own names, which could hold anything, never reach a query.
 
-    One more column, `exclusion`, has the code of the first reason to leave the row out. A missing
-    outcome is not among those reasons, since it shows in the outcome's own column.
+    One more column, `exclusion`, has the code of the first reason to leave the row out.
     """
 
     def __init__(self, engine: Engine, roles: Roles) -> None:

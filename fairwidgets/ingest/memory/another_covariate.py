@@ -35,7 +35,7 @@ def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> Comparison:
     tallies = tallies_of(
         {state.model: rows.scores[state.model]},
         bucket=bucket,
-        positive=rows.positive,
+        outcome=rows.outcome,
         per_row=rows.per_row,
         buckets=len(pairs),
         inclusive=study.inclusive,

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Floats, Ints, floats
+from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
@@ -16,12 +16,13 @@ from fairwidgets.ingest import factors, values, yes_no
 from fairwidgets.ingest.bands import as_bands
 from fairwidgets.ingest.buckets import Buckets, cross
 from fairwidgets.ingest.columns import Columns
-from fairwidgets.ingest.exclusions import NO_ROWS, Exclusions
+from fairwidgets.ingest.exclusions import NEEDS_OUTCOME, NO_ROWS, Exclusions
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.clusters import with_clusters
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.summary_table import numbers_selected
 from fairwidgets.ingest.memory.tallies import tallies_of
+from fairwidgets.ingest.parts import NOT_KNOWN
 from fairwidgets.ingest.roles import Roles
 
 
@@ -40,7 +41,8 @@ class _Counted:
 
     # By model. A decision is a score of 1 if it flags, and 0 if not.
     scores: dict[str, NDArray[Any]]
-    positive: Bools
+    # Each row's outcome, as `ingest.parts` codes it.
+    outcome: NDArray[Any]
     # The columns that count= and weight= gave.
     people: Floats | None
     weight: Floats | None
@@ -52,7 +54,7 @@ class _Counted:
             return self
         return _Counted(
             scores={model: column.take(rows) for model, column in self.scores.items()},
-            positive=self.positive.take(rows),
+            outcome=self.outcome.take(rows),
             people=None if self.people is None else self.people.take(rows),
             weight=None if self.weight is None else self.weight.take(rows),
             positions=rows if self.positions is None else self.positions.take(rows),
@@ -85,7 +87,7 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
     tallies = tallies_of(
         counted.scores,
         bucket=buckets.of_row,
-        positive=counted.positive,
+        outcome=counted.outcome,
         per_row=per_row,
         buckets=len(buckets.levels),
         inclusive=roles.arguments.inclusive,
@@ -103,7 +105,7 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         columns=columns,
         kept=counted.positions,
         bucket=buckets.of_row,
-        positive=counted.positive,
+        outcome=counted.outcome,
         scores=counted.scores,
         per_row=per_row,
         raw={str(series.name): series for series in (*given.groups, *given.covariates)},
@@ -128,10 +130,12 @@ def _read_rows(
     given: _Given, columns: Columns, roles: Roles
 ) -> tuple[_Counted, dict[str, int], dict[str, list[str]]]:
     """The rows to count, the people left out by reason, and the names of any model's bands."""
-    # The order of reading is the order of the reasons: outcome, models, count, weight. A row that
+    # The order of reading is the order of the reasons: models, count, weight. A row that
     # one model cannot score is left out for all, so that the models meet the same people.
     exclusions = Exclusions()
-    positive, outcomes = _read_outcome(given, roles, exclusions)
+    outcome, outcomes = _read_outcome(given, roles)
+    if given.outcome is not None and given.outcome.attrs.get(NEEDS_OUTCOME):
+        exclusions.add("missing outcome", outcome == NOT_KNOWN)
     selected = _read_numbers_selected(given, columns, roles)
     band_names: dict[str, list[str]] = {}
     if selected is not None:
@@ -145,22 +149,22 @@ def _read_rows(
     weight = _read_amount("weight", columns, roles, exclusions)
 
     kept, excluded = exclusions.settle(people)
-    counted = _Counted(scores=scores, positive=positive, people=people, weight=weight).take(kept)
+    counted = _Counted(scores=scores, outcome=outcome, people=people, weight=weight).take(kept)
     if selected is not None:
         counted = _one_row_per_decision(counted)
     return counted, excluded, band_names
 
 
-def _read_outcome(
-    given: _Given, roles: Roles, exclusions: Exclusions
-) -> tuple[Bools, list[Any] | None]:
-    """Whether each row is positive, and the distinct outcomes. With no column, none is positive."""
+def _read_outcome(given: _Given, roles: Roles) -> tuple[NDArray[Any], list[Any] | None]:
+    """Each row's outcome as a code, and the distinct outcomes. With no column, none is positive."""
     if given.outcome is None:
         return np.zeros(len(given.groups[0]), dtype=bool), None
     codes, outcomes = yes_no.binary(given.outcome)
-    exclusions.add("missing outcome", codes == values.MISSING_CODE)
     meanings = yes_no.outcome_meanings(str(given.outcome.name), outcomes, roles.arguments.positive)
-    return yes_no.apply_meanings(codes, meanings), outcomes
+    is_positive = yes_no.apply_meanings(codes, meanings)
+    if codes.min() == values.MISSING_CODE:
+        return np.where(codes == values.MISSING_CODE, np.int8(NOT_KNOWN), is_positive), outcomes
+    return is_positive, outcomes
 
 
 def _read_numbers_selected(given: _Given, columns: Columns, roles: Roles) -> Floats | None:
@@ -238,9 +242,10 @@ def _read_factor(
     series: "pd.Series[Any]", counted: _Counted, bins: Mapping[str, Any], is_group: bool
 ) -> factors.Coded:
     series = counted.rows_of(series)
-    if series.name in bins:
-        return factors.as_bins(series, bins[str(series.name)], counted.people, is_group)
-    return factors.as_factor(series, is_group)
+    if series.name not in bins:
+        return factors.as_factor(series, is_group)
+    is_known = counted.outcome != NOT_KNOWN
+    return factors.as_bins(series, bins[str(series.name)], counted.people, is_group, is_known)
 
 
 def _group_of_row(buckets: Buckets, group_columns: int) -> NDArray[Any]:

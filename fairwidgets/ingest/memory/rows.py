@@ -9,20 +9,28 @@ from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Ints
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import EVERYONE, FLAGGED, NOT_FLAGGED
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import one_of, unknown
 from fairwidgets.core.formula import CELLS
-from fairwidgets.core.metrics import MARGINS
 from fairwidgets.ingest.columns import Columns
+from fairwidgets.ingest.parts import NEGATIVE, NOT_KNOWN, POSITIVE
 
 # The bucket of a row that is withheld, and the group of one that is not being compared.
 _NOWHERE = -1
 # The cells that each name stands for, in `Rows.of`.
 _CELLS_NAMED = {
     **{cell: (cell,) for cell in CELLS},
-    "flagged": MARGINS["flagged"],
-    "not_flagged": MARGINS["clear"],
+    "flagged": FLAGGED,
+    "not_flagged": NOT_FLAGGED,
 }
+# By the outcome's code: where those who are not flagged are counted, and where those who are.
+_COUNTED_IN = {
+    NEGATIVE: ("tn", "fp"),
+    POSITIVE: ("fn", "tp"),
+    NOT_KNOWN: ("unknown_not_flagged", "unknown_flagged"),
+}
+_POSITIONS = np.array([list(map(EVERYONE.index, names)) for names in _COUNTED_IN.values()])
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +40,8 @@ class Rows:
     kept: Ints | None
     # One entry per counted row. A bucket of -1 is withheld.
     bucket: NDArray[Any]
-    positive: Bools
+    # As `ingest.parts` codes it.
+    outcome: NDArray[Any]
     scores: dict[str, NDArray[Any]]
     # None where each row is one person with a weight of 1.
     per_row: Totals | None
@@ -40,7 +49,7 @@ class Rows:
     raw: "dict[str, pd.Series[Any]]"
 
     def classify(self, comparison: Comparison) -> tuple[Ints, Ints]:
-        """Each row's position among the compared groups (or -1), and its position in `CELLS`."""
+        """Each row's position among the compared groups (or -1), and its position in `EVERYONE`."""
         # The extra entry, at the end, is the one that withheld rows look up.
         group_of_bucket = np.full(len(comparison.study.buckets) + 1, _NOWHERE, dtype=np.intp)
         for group, buckets in enumerate(comparison.buckets):
@@ -50,11 +59,7 @@ class Rows:
         scores = self.scores[comparison.state.model]
         cutoffs = comparison.scale.exact(comparison.cutoffs)[group_of_row]
         flagged = scores >= cutoffs if comparison.study.inclusive else scores > cutoffs
-        tp, fp, fn, tn = (np.int8(CELLS.index(cell)) for cell in ("tp", "fp", "fn", "tn"))
-        cell_of_row = np.where(
-            flagged, np.where(self.positive, tp, fp), np.where(self.positive, fn, tn)
-        )
-        return group_of_row, cell_of_row.astype(np.intp)
+        return group_of_row, _POSITIONS[self.outcome.view(np.int8), flagged.view(np.int8)]
 
     def totals(self, chosen: Bools) -> Totals:
         """Who stands behind each of the chosen rows."""
@@ -77,7 +82,7 @@ class Rows:
             wanted = _CELLS_NAMED[one_of("cell", cell, list(_CELLS_NAMED))]
             if cell in CELLS:
                 comparison.study.need_outcome(f"The cell {cell!r}")
-            is_wanted = np.isin(CELLS, wanted)
+            is_wanted = np.isin(EVERYONE, wanted)
             chosen &= is_wanted[cells]
         return self._take(chosen)
 

@@ -6,32 +6,33 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Ints, floats
+from fairwidgets.core.arrays import Ints, floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import scale_of_parts
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.parallel import for_each
-from fairwidgets.ingest.parts import number_of_parts, part_numbers, splits_of
+from fairwidgets.ingest.parts import Parts, lack_outcome
 
 
 def tallies_of(
     scores: dict[str, NDArray[Any]],
     *,
     bucket: NDArray[Any],
-    positive: Bools,
+    outcome: NDArray[Any],
     per_row: Totals | None,
     buckets: int,
     inclusive: bool,
 ) -> dict[str, Tally]:
     """A tally for each model. The arrays have an entry for each row."""
-    rows_by_part = _rows_by_part(part_numbers(bucket, positive, buckets), number_of_parts(buckets))
+    numbering = Parts(buckets, has_unknown=lack_outcome(outcome))
+    rows_by_part = _rows_by_part(numbering.numbers(bucket, outcome), numbering.count)
     sizes = [len(rows) for rows in rows_by_part]
     tallies = {}
     for model, column in scores.items():
         parts = for_each(partial(_sorted_scores, column, per_row), rows_by_part, sizes)
         scale = scale_of_parts(parts, column.dtype.name, inclusive)
-        tallies[model] = Tally(scale, splits_of(parts))
+        tallies[model] = Tally(scale, numbering.splits(parts))
     return tallies
 
 

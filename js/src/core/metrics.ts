@@ -1,7 +1,9 @@
 /** Metrics from confusion counts. Each one's formula comes from Python. */
 
-import { MARGINS } from "@python/core/metrics.ts";
+import { AMONG_KNOWN, MARGINS, NO_KNOWN_OUTCOME } from "@python/core/metrics.ts";
+import { CELLS } from "@python/core/formula.ts";
 import type { Metric, Phrases } from "@python/types.ts";
+import { divide } from "./arrays.ts";
 import { addCells, type Cells, type Counts, totalsOf } from "./counts/cells.ts";
 import { compiled, type Tree } from "./formula.ts";
 import { proportionOf } from "./stats/effective_size.ts";
@@ -11,6 +13,7 @@ const formulas = new WeakMap<Metric, (cells: Cells) => number>();
 
 /** Any metric but AUC. */
 export function value(metric: Metric, cells: Cells): number {
+  if (!metric.needs_outcome) return divide(addCells(cells, metric.numerator), addCells(cells));
   let formula = formulas.get(metric);
   if (!formula) {
     formula = compiled(metric.tree as Tree);
@@ -28,7 +31,10 @@ export function proportion(metric: Metric, counts: Counts): Proportion {
 /** Which people are absent, for a value that came out as NaN. */
 export function whoIsAbsent(metric: Metric, cells: Cells, phrases: Phrases): string {
   if (!addCells(cells)) return phrases.none_at_all;
+  const known = addCells(cells, CELLS);
+  if (!known) return NO_KNOWN_OUTCOME;
   const margins = metric.given ? [metric.given] : Object.keys(MARGINS) as (keyof typeof MARGINS)[];
   const empty = margins.find((margin) => !addCells(cells, MARGINS[margin]));
-  return phrases[`none_${empty ?? "to_divide_by"}`];
+  if (!empty) return phrases.none_to_divide_by;
+  return phrases[`none_${empty}`] + (addCells(cells) > known ? AMONG_KNOWN : "");
 }

@@ -3,9 +3,11 @@
 import { DATA_CHANGED, RULE_CHANGED } from "@python/notes/markdown.ts";
 import type { Study } from "../core/counts/study.ts";
 import { UNCHOSEN } from "@python/core/results/findings/shown.ts";
+import { UNKNOWN } from "@python/core/counts/cells.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { Anchor, Choices, Note, NoteChange } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
+import { type Cells, cellsOf } from "../core/counts/cells.ts";
 import { OUTCOMES } from "../core/counts/parts.ts";
 import { sample } from "../core/results/gaps/impact.ts";
 import { rule } from "../text/sentences.ts";
@@ -13,6 +15,7 @@ import { rule } from "../text/sentences.ts";
 /** What a note keeps of the results: the rule in words, and each group's cells and Δ. */
 export function figuresOf(comparison: Comparison): Note["figures"] {
   const hasOutcome = comparison.about.outcome !== null;
+  const lacksOutcomes = comparison.about.outcomes_unknown !== undefined;
   const referenceMeans = OUTCOMES.map((outcome) =>
     sample(comparison, comparison.reference, outcome).mean
   );
@@ -22,11 +25,17 @@ export function figuresOf(comparison: Comparison): Note["figures"] {
       const gap = sample(comparison, group, outcome).mean - referenceMeans[outcome];
       return hasOutcome && !Number.isNaN(gap) ? gap : null;
     });
-    const figures = { group: group.labels, counts, delta };
+    const { weight } = comparison.counts(group);
+    const unknown = UNKNOWN.map((name) => weight[name]);
+    const figures = { group: group.labels, counts, delta, ...lacksOutcomes ? { unknown } : {} };
     return comparison.isWithheld(group) ? { ...figures, withheld: true } : figures;
   });
   return { rule: rule(comparison), groups } as Note["figures"];
 }
+
+/** A group's counts, as a note kept them. */
+export const cellsKept = ({ counts, unknown }: Note["figures"]["groups"][0]): Cells =>
+  cellsOf([...counts, ...unknown ?? []]);
 
 /** 32 hexadecimal digits. `crypto.randomUUID` is missing from pages served without HTTPS. */
 export function randomId(): string {
@@ -51,6 +60,7 @@ export function newNote(
     throw new Error("The cutoff is still being counted. Save the note again in a moment.");
   }
   const { state, filledIn } = comparison;
+  const { fingerprint, full_fingerprint } = comparison.about;
   return {
     id: randomId(),
     text,
@@ -60,7 +70,8 @@ export function newNote(
     unchosen: filledIn.filter((name) => name in UNCHOSEN),
     anchor,
     figures: figuresOf(comparison),
-    fingerprint: comparison.about.fingerprint,
+    fingerprint,
+    ...full_fingerprint ? { full_fingerprint } : {},
     inclusive: comparison.about.inclusive,
     choices,
   };
@@ -70,7 +81,9 @@ export function newNote(
 export function whatChanged({ about }: Study, note: Note): string {
   const wasInclusive = note.inclusive ?? about.inclusive;
   if (!about.decided && wasInclusive !== about.inclusive) return RULE_CHANGED;
-  return note.fingerprint === about.fingerprint ? "" : DATA_CHANGED;
+  // An older note's fingerprint covers only those with a known outcome.
+  const written = note.full_fingerprint ?? note.fingerprint;
+  return written === about.fingerprint || written === about.full_fingerprint ? "" : DATA_CHANGED;
 }
 
 /** A time with no zone is in UTC, where JavaScript would take it for local time. */

@@ -1,16 +1,17 @@
 /** A note in the report, with its own view and figures. */
 
+import { FLAGGED } from "@python/core/counts/cells.ts";
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { Note } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import { DataTable } from "../components/display/data_table.tsx";
 import { StaticView } from "../components/frame/static_view.tsx";
-import { largest, sum } from "../core/arrays.ts";
+import { largest } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
-import { cellsOf } from "../core/counts/cells.ts";
+import { addCells } from "../core/counts/cells.ts";
 import { value } from "../core/metrics.ts";
-import { timeOf, whatChanged } from "../notes/entries.ts";
+import { cellsKept, timeOf, whatChanged } from "../notes/entries.ts";
 import { lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { useStore } from "../store/context.ts";
 import { count, onScale, percent, signed } from "../text/numbers.ts";
@@ -76,11 +77,14 @@ function figures(study: Study, { figures: { groups }, state }: Note): Table {
         name,
       ): Table["columns"][0] => [`Δ, ${name}`, signed(onScale(2 * largest(deltas, 0.5)).value)]),
     ],
-    rows: groups.map(({ group, counts, delta, withheld }) => [
-      study.groupNamed(state.group_by, group),
-      ...withheld ? [NOT_SHOWN, NaN] : [sum(counts), counts[0] + counts[1]],
-      ...[study.metric("selection_rate"), ...rates].map((rate) => value(rate, cellsOf(counts))),
-      ...outcomes.map((_, y) => delta[y] ?? NaN),
-    ]),
+    rows: groups.map((entry) => {
+      const cells = cellsKept(entry);
+      return [
+        study.groupNamed(state.group_by, entry.group),
+        ...entry.withheld ? [NOT_SHOWN, NaN] : [addCells(cells), addCells(cells, FLAGGED)],
+        ...[study.metric("selection_rate"), ...rates].map((rate) => value(rate, cells)),
+        ...outcomes.map((_, y) => entry.delta[y] ?? NaN),
+      ];
+    }),
   };
 }

@@ -3,9 +3,9 @@
 import { FEWEST_CLUSTERS } from "@python/core/counts/totals.ts";
 import { ENDS_AN_ALTERNATIVE } from "@python/core/counts/names.ts";
 import { membersName, quoted } from "../core/counts/names.ts";
-import { CELLS } from "@python/core/formula.ts";
+import { EVERYONE } from "@python/core/counts/cells.ts";
 import * as wording from "@python/text/sentences.ts";
-import type { CellName, Metric, Phrases } from "@python/types.ts";
+import type { CountName, Metric, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group, Study } from "../core/counts/study.ts";
 import { addCells, totalsOf } from "../core/counts/cells.ts";
@@ -154,7 +154,7 @@ export function decidesNothing(before: Comparison, after: Comparison): string {
 export function ofPair(
   comparison: Comparison,
   lead: string,
-  restsOn: readonly (readonly CellName[])[] = [CELLS],
+  restsOn: readonly (readonly CountName[])[] = [EVERYONE],
 ): string {
   const empty = comparison.pair.find((group) => !comparison.pool(group).people);
   if (empty) {

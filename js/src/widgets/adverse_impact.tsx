@@ -1,7 +1,7 @@
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
-import { MARGINS } from "@python/core/metrics.ts";
+import { FLAGGED } from "@python/core/counts/cells.ts";
 import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/selection/adverse_impact.ts";
 import { OF_EVERYONE, TOO_SMALL } from "@python/core/results/selection/local_law_144.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
@@ -199,7 +199,7 @@ export function AdverseImpact() {
           {medianRule(comparison, median)}. The cutoff does not apply here.
           {options.median_rule === "filtered" && median.whose === OF_EVERYONE &&
             " This page holds no median for this filter."}
-          {sections[0][1].every(({ counts }) => !addCells(counts.people, MARGINS.flagged)) &&
+          {sections[0][1].every(({ counts }) => !addCells(counts.people, FLAGGED)) &&
             " Nobody is above the median."}
         </Notice>
       )}

@@ -164,7 +164,7 @@ function Cell({ comparison, group, cell }: Part & { cell: CellName }) {
   const store = useStore();
   const [{ shares: asShares }] = useOptions(VIEW);
   const cells = comparison.counts(group).weight;
-  const share = divide(cells[cell], addCells(cells));
+  const share = divide(cells[cell], addCells(cells, CELLS));
   const pointed = store.pointed.value ? comparison.study.metric(store.pointed.value) : undefined;
   const role = pointed?.numerator.includes(cell)
     ? "numerator"

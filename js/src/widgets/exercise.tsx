@@ -4,7 +4,9 @@ import { Row, Segmented } from "../components/controls/basic.tsx";
 import { Badge } from "../components/display/marks.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
-import { idOf } from "../core/counts/study.ts";
+import { knownCells } from "../core/counts/cells.ts";
+import { type Group, idOf } from "../core/counts/study.ts";
+import { value } from "../core/metrics.ts";
 import { newNote } from "../notes/entries.ts";
 import { useComparison, useLastingState, useOptions, useStore } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
@@ -13,8 +15,11 @@ import { percent, points } from "../text/numbers.ts";
 import { listed } from "../text/sentences.ts";
 import { CutoffSlider } from "./cutoff_slider.tsx";
 
+/** A goal is judged on those with a known outcome, as Python marks it. */
+const rateOf = (comparison: Comparison, name: string, group: Group) =>
+  value(comparison.study.metric(name), knownCells(comparison.counts(group).weight));
 const gapOf = (comparison: Comparison, name: string) =>
-  Math.abs(comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference));
+  Math.abs(rateOf(comparison, name, comparison.focus) - rateOf(comparison, name, comparison.reference));
 const inSentence = ({ study }: Comparison, name: string): string =>
   study.metric(name).name_in_sentence;
 const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about the same"], [
@@ -62,7 +67,7 @@ export function Exercise() {
   const start = goal.watch_start ?? NaN;
   const watched = gapOf(comparison, goal.watch);
   const decides = comparison.pair.every((group) =>
-    Math.abs(comparison.rate("selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
+    Math.abs(rateOf(comparison, "selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
   );
   const isMet = decides && goal.metrics.every((name) => gapOf(comparison, name) < goal.gap);
   const happened = Math.abs(watched - start) < 0.01 ? "stay" : watched > start ? "grow" : "shrink";
@@ -93,7 +98,7 @@ export function Exercise() {
       <span>
         {comparison.study.metric(name).short_title} gap <b>{points(gapOf(comparison, name))}</b>
         {" "}
-        points ({comparison.pair.map((group) => percent(comparison.rate(name, group))).join(
+        points ({comparison.pair.map((group) => percent(rateOf(comparison, name, group))).join(
           " against ",
         )})
       </span>

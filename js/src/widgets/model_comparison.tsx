@@ -1,3 +1,4 @@
+import { FLAGGED } from "@python/core/counts/cells.ts";
 import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
@@ -88,7 +89,7 @@ function table(models: Comparison[], metric: string): Table {
   };
 }
 
-const flaggedIn = (cells: Cells): number => addCells(cells, ["tp", "fp"]);
+const flaggedIn = (cells: Cells): number => addCells(cells, FLAGGED);
 
 /** A model, cut to flag as nearly as it can as many as the one in view. */
 function matching(comparison: Comparison, other: Comparison): Comparison {

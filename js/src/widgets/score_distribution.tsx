@@ -1,5 +1,5 @@
 import { MANY_TICKS } from "@python/charts/figure.ts";
-import { CELLS } from "@python/core/formula.ts";
+import { EVERYONE } from "@python/core/counts/cells.ts";
 import { MARGINS } from "@python/core/metrics.ts";
 import { OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
@@ -21,7 +21,7 @@ import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["ScoreDistribution"];
 
-function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Table {
+function table(comparison: Comparison, groups: Group[], outcome: Outcome | null): Table {
   const score = onScale(10 * (comparison.scale.high - comparison.scale.low)).value;
   const classes = comparison.about.outcome === null ? [] : OUTCOMES;
   return {
@@ -37,7 +37,7 @@ function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Ta
       ["Total variation", percent],
     ],
     rows: groups.map((group) => {
-      const { mean, cohensD, margin, totalVariation } = distance(comparison, group, outcomes);
+      const { mean, cohensD, margin, totalVariation } = distance(comparison, group, outcome);
       return [
         group.label,
         mean,
@@ -51,10 +51,8 @@ function table(comparison: Comparison, groups: Group[], outcomes: Outcome[]): Ta
   };
 }
 
-const outcomesOf = ({ outcome }: Options): Outcome[] => outcome === null ? OUTCOMES : [outcome];
-
 export function lead(comparison: Comparison, options: Options): string {
-  const { cohensD, totalVariation } = distance(comparison, comparison.focus, outcomesOf(options));
+  const { cohensD, totalVariation } = distance(comparison, comparison.focus, options.outcome);
   if (comparison.focus === comparison.reference || Number.isNaN(totalVariation)) {
     return wording.LEAD_UNDEFINED;
   }
@@ -67,7 +65,7 @@ export function lead(comparison: Comparison, options: Options): string {
     variation: percent(totalVariation),
     effect,
   });
-  const cells = options.outcome === null ? CELLS : MARGINS[OUTCOME_NAMES[options.outcome]];
+  const cells = options.outcome === null ? EVERYONE : MARGINS[OUTCOME_NAMES[options.outcome]];
   return ofPair(comparison, capitalised(found), [cells]);
 }
 
@@ -88,7 +86,7 @@ function sparedLevels({ scale, about }: Comparison, levels: number[], cutoff: nu
 
 function outlines(comparison: Comparison, options: Options, edges: number[]) {
   const { pair, focus, reference, scale } = comparison;
-  const heights = pair.map((group) => shares(comparison, group, outcomesOf(options), scale.bars));
+  const heights = pair.map((group) => shares(comparison, group, options.outcome, scale.bars));
   const rows = pair.flatMap(({ label }, side) =>
     line(label, heights[side].flatMap((y, bar) => [{ x: edges[bar], y }, { x: edges[bar + 1], y }]))
   );
@@ -129,12 +127,11 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
 export function ScoreDistribution() {
   const comparison = useComparison();
   const [options, setOption] = useOptions("ScoreDistribution");
-  const outcomes = outcomesOf(options);
   return (
     <Panel
       name="ScoreDistribution"
       lead={lead(comparison, options)}
-      table={() => table(comparison, comparison.groups, outcomes)}
+      table={() => table(comparison, comparison.groups, options.outcome)}
     >
       <Row>
         {comparison.about.outcome !== null && (
@@ -158,7 +155,7 @@ export function ScoreDistribution() {
           " The figure uses tenths of the whole audit, which chance moves less than these bars."}
       </p>
       <DataTable
-        table={table(comparison, comparison.pair, outcomes)}
+        table={table(comparison, comparison.pair, options.outcome)}
         label="Mean scores and distances"
       />
     </Panel>

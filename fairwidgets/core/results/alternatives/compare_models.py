@@ -10,7 +10,6 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import one_of
-from fairwidgets.core.formula import CELLS
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.alternatives.capacity import matching
 from fairwidgets.core.results.explanations.adjusted import RowSource
@@ -68,8 +67,9 @@ def _variance_of_change(base: Comparison, other: Comparison, rows: RowSource | N
     before = _influences(base.metric, base.counts.weight)
     after = _influences(base.metric, other.counts.weight)
     if rows is None:
-        return _variance(before, base.counts.as_classes()) + _variance(
-            after, other.counts.as_classes()
+        names = list(base.counts.held)
+        return _variance(before, base.counts.as_classes(names)) + _variance(
+            after, other.counts.as_classes(names)
         )
     # Both models see the same people, and only those whom they treat differently add variance.
     paired = floats([new - old for old in before for new in after])
@@ -80,8 +80,8 @@ def _influences(metric: Metric, cells: Cells) -> Floats:
     """How far one more person moves the metric: for each cell, and then for each group."""
     step = 1e-6 * cells.total()
     moved = [
-        metric.value(Cells(**(cells.by_name | {name: cell + step})))
-        for name, cell in cells.by_name.items()
+        metric.value(Cells(**(cells.held | {name: cell + step})))
+        for name, cell in cells.held.items()
     ]
     return divide(floats(moved) - metric.value(cells), step)
 
@@ -99,7 +99,7 @@ def _by_pair_of_cells(base: Comparison, other: Comparison, rows: RowSource) -> T
     group, cell_before = rows.classify(base)
     _, cell_after = rows.classify(other)
     compared = group >= 0
-    pair = cell_before * len(CELLS) + cell_after
-    pairs, groups = len(CELLS) ** 2, len(base.groups)
+    pair = cell_before * len(base.counts.held) + cell_after
+    pairs, groups = len(base.counts.held) ** 2, len(base.groups)
     totals = rows.totals(compared).pooled_by((pair * groups + group)[compared], pairs * groups)
     return totals.map(lambda values: values.reshape(pairs, groups, *values.shape[1:]))

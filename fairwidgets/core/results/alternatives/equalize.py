@@ -126,8 +126,9 @@ def gaps_to_expect(comparison: Comparison, criterion: str) -> Estimate:
     Cutoffs that were fitted to a sample also cancel its chance errors, which new people lack.
     """
     reference, z = comparison.reference, floats(comparison.z)
-    own = _rates(criterion, resample(comparison.counts))
-    base = _rates(criterion, resample(comparison.counts[[reference]], as_reference=True))
+    counts = METRICS[EQUALIZED[criterion][0]].table(comparison.counts)
+    own = _rates(criterion, resample(counts))
+    base = _rates(criterion, resample(counts[[reference]], as_reference=True))
     held = comparison.cutoffs[reference]
     is_beyond_every_score = held in comparison.scale.stops[[0, -1]]
     found = []

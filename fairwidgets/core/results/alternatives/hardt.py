@@ -22,9 +22,11 @@ def randomised_optimum(
     """
     undefined = dict.fromkeys(["cost", "accuracy", *equal], math.nan)
     across = comparison.counts_across(comparison.scale.stops).weight
-    sizes = comparison.counts.weight.total()
+    sizes = comparison.counts.weight.known.total()
     if "ppv" in equal or comparison.study.outcome is None or not sizes.any():
         return undefined
+    if "selection_rate" in equal and comparison.study.outcomes_unknown:
+        return undefined  # The rate and the cost are then of different people.
     by_group = [_corners(across[group]) for group in np.flatnonzero(sizes)]
     corners = Cells(*np.concatenate([each.as_array() for each in by_group], axis=1))
     rates = [METRICS[name].value(corners) for name in equal]

@@ -39,5 +39,5 @@ def total_cost(cells: Cells, cost_ratio: float) -> Floats:
 
 
 def expected_cost(cells: Cells, cost_ratio: float) -> Floats:
-    """The expected cost of errors per person."""
-    return divide(total_cost(cells, cost_ratio), cells.total())
+    """The expected cost of errors per person with a known outcome."""
+    return divide(total_cost(cells, cost_ratio), cells.known.total())

@@ -77,7 +77,7 @@ def misstated_probability(comparison: Comparison) -> tuple[float, float] | None:
     """The mean score and the outcome rate of all who are compared, if they clearly disagree."""
     if comparison.study.decided or not comparison.scale.is_probability:
         return None
-    mean = pooled_moments(parts_of_all(comparison.splits)).mean
+    mean = pooled_moments(parts_of_all([split.known for split in comparison.splits])).mean
     rate, size = METRICS["prevalence"].proportion(comparison.counts.pooled())
     low, high = intervals.wilson(rate, size, comparison.z)
     tolerance = comparison.state.tolerance

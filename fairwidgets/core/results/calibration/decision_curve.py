@@ -31,6 +31,7 @@ def net_benefit(comparison: Comparison, counts: Counts, cutoffs: Floats) -> dict
 
     `cutoffs` are those of the last axis of `counts`.
     """
+    counts = counts.known
     everyone = counts.weight.total()
     shares = counts.weight.map(lambda cell: divide(cell, everyone))
     odds = np.broadcast_to(divide(cutoffs, 1 - cutoffs), everyone.shape)

@@ -171,7 +171,7 @@ def sliced(comparison: Comparison, group: int) -> SlicedPair:
 def _slice_edges(comparison: Comparison, group: int) -> Floats:
     """As many as the larger group can fill. The bands' edges are among them."""
     pair = comparison.splits[group], comparison.splits[comparison.reference]
-    size = max(float(effective_size(split.total)) for split in pair)
+    size = max(float(effective_size(split.known.total)) for split in pair)
     per_slice = WEIGHTED_PER_SLICE if comparison.study.weighted else PEOPLE_PER_SLICE
     slices = max(math.floor(size / per_slice + 1e-9), FEWEST_SLICES)
     return np.union1d(comparison.scale.bands, thin(comparison.scale.stops, slices + 1))

@@ -32,7 +32,7 @@ class _Fit(NamedTuple):
 def calibration_summary(comparison: Comparison) -> pd.DataFrame:
     """The intercept is fitted with the slope held at 1, so it says whether scores are too high."""
     comparison.need_probability("A summary of calibration")
-    splits, z = comparison.splits, comparison.z
+    splits, z = [split.known for split in comparison.splits], comparison.z
     rate, size = METRICS["prevalence"].proportion(comparison.counts)
     rates = Estimate(rate, *wilson(rate, size, z))
     means = floats([_mean_score(split) for split in splits])

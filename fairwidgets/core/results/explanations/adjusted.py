@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Ints, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, one_of, warn
-from fairwidgets.core.formula import CELLS
 from fairwidgets.core.results.group_terms import check_groups_vary, group_terms
 from fairwidgets.core.stats.regression import Terms, check_size, logistic
 
@@ -40,11 +40,11 @@ def adjusted(
     names = [covariates] if isinstance(covariates, str) else list(dict.fromkeys(covariates))
     study = comparison.study
     groups, cells = rows.classify(comparison)
-    is_in_denominator = np.isin(CELLS, rate.denominator)[cells]
+    is_in_denominator = np.isin(EVERYONE, rate.denominator)[cells]
     chosen = _with_every_covariate(study, rows, names, (groups >= 0) & is_in_denominator)
     if not chosen.any():
         raise InputError("Nobody is left for the regression. Widen the groups or the filter.")
-    events = np.isin(CELLS, rate.numerator)[cells[chosen]]
+    events = np.isin(EVERYONE, rate.numerator)[cells[chosen]]
     columns = [(str(name), _column(study, rows, name, chosen)) for name in names]
     pooled = study.pooled[rows.bucket[chosen]]
     if pooled.any() and not pooled.all() and any(_is_stratum(study, name) for name in names):

@@ -61,7 +61,7 @@ def impact(comparison: Comparison, reference_outcome: int | None = None) -> pd.D
         is_itself = (group, outcome) == (reference, against)
         test = _Test() if is_itself else _test(comparison, own, base)
         distance = total_variation(
-            classes[outcome].weight[group], classes[against].weight[reference]
+            classes.among(outcome).weight[group], classes.among(against).weight[reference]
         )
         rows.append(
             {

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.cells import Counts
+from fairwidgets.core.counts.cells import UNKNOWN, Counts
 from fairwidgets.core.counts.tally import merge_splits
 from fairwidgets.core.tables import count_column, flat_index
 
@@ -53,6 +53,8 @@ def metric_columns(comparison: Comparison, counts: Counts) -> dict[str, Any]:
     columns = {"n": count_column(cells.total(), weighted)}
     if weighted:
         columns["people"] = count_column(counts.people.total())
+    if comparison.study.outcomes_unknown:
+        columns["outcome_unknown"] = count_column(cells.total(UNKNOWN), weighted)
     for name, metric in comparison.study.metrics.items():
         if name == "selection_rate":
             columns["flagged"] = count_column(cells.flagged, weighted)

@@ -70,6 +70,7 @@ def selections(
     The benchmark is by default the highest rate among the others.
     """
     weighted = comparison.study.weighted
+    counts = counts.by_decision
     if comparison.state.favorable is False:  # Those not flagged are then the ones selected.
         counts = Counts(tp=counts.tn, fp=counts.fn, fn=counts.fp, tn=counts.tp)
     rate, size = METRICS["selection_rate"].proportion(counts)

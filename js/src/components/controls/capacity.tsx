@@ -1,5 +1,6 @@
 /** Sets the cutoff from how many people can be taken: "5%" or "200". */
 
+import { FLAGGED } from "@python/core/counts/cells.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import { IGNORED_FIELDS } from "@python/wire/questions.ts";
 import { useState } from "preact/hooks";
@@ -24,14 +25,13 @@ function peopleIn(text: string, everyone: number): number {
 
 function lowestStopWithin(comparison: Comparison, people: number): number {
   const { stops } = comparison.scale;
-  const fits = (stop: number) =>
-    addCells(pooledAt(comparison, stop), ["tp", "fp"]) <= people + NOISE;
+  const fits = (stop: number) => addCells(pooledAt(comparison, stop), FLAGGED) <= people + NOISE;
   return stops.find(fits) ?? stops[stops.length - 1];
 }
 
 function whatWasReached(comparison: Comparison, people: number, isExact: boolean): string {
   const cells = pooledNow(comparison);
-  const flagged = addCells(cells, ["tp", "fp"]);
+  const flagged = addCells(cells, FLAGGED);
   const everyone = addCells(cells);
   const found = `This cutoff takes ${count(flagged)} of ${count(everyone)} (${
     percent(flagged / everyone)

@@ -1,11 +1,11 @@
 /** The scores that a slider cuts. The bars are drawn once; a drag only moves a clip. */
 
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
+import { PARTS } from "@python/wire/counts.ts";
 import type { Scale } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
 import { clamp, countUpTo, largest, nearest, sum } from "../../core/arrays.ts";
 import type { Comparison } from "../../core/comparison.ts";
-import { OUTCOMES, partWith } from "../../core/counts/parts.ts";
 import type { Group } from "../../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../../core/results/gaps/direction.ts";
 import { useComparison, useStyles } from "../../store/context.ts";
@@ -13,6 +13,8 @@ import { count, roughPercent } from "../../text/numbers.ts";
 import { capitalised } from "../../text/sentences.ts";
 import { useDragging } from "./dragging.ts";
 import { Name } from "./marks.tsx";
+
+const UNKNOWN = PARTS.indexOf("unknown");
 
 /** A score's place along the slider, in percent. */
 export const place = ({ stops }: Scale, value: number): number =>
@@ -26,12 +28,12 @@ export function stopAt({ scale: { stops, band_levels }, about }: Comparison, at:
   return stops[along < (about.inclusive ? 0.75 : 0.25) ? after - 1 : after];
 }
 
-/** Each group's bars by outcome, and its share of the room. The groups share one vertical scale. */
+/** Each group's bars by part, and its share of the room. The groups share one vertical scale. */
 function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; room: number }[] {
   const edges = comparison.scale.bars.map((edge) => place(comparison.scale, edge));
   const heights = groups.map((group) => {
     const bars = comparison.pool(group).bands(comparison.scale.bars).map((bar) =>
-      OUTCOMES.map((outcome) => bar[partWith(outcome)].weight)
+      PARTS.map((part) => bar[part]?.weight ?? 0)
     );
     const total = sum(bars.flat());
     return bars.map((bar) => bar.map((weight) => weight / total));
@@ -39,14 +41,17 @@ function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; r
   const peaks = heights.map((bars) => largest(bars.map(sum), 0.01));
   // Those whom a mistake hurts stand on the axis, where two groups are easiest to compare.
   const first = comparison.about.outcome === null ? 0 : wrongedOutcome(comparison);
+  const fromAxis = [first, 1 - first, UNKNOWN];
+  const beneath = (bar: number[], part: number) =>
+    sum(fromAxis.slice(0, fromAxis.indexOf(part)).map((lower) => bar[lower]));
   return heights.map((bars, side) => ({
     room: peaks[side] * groups.length / sum(peaks),
-    paths: OUTCOMES.map((outcome) =>
+    paths: PARTS.map((_, part) =>
       bars.map((bar, at) => {
         const gap = Math.min(0.15, (edges[at + 1] - edges[at]) / 8);
-        const foot = 100 - (outcome === first ? 0 : 100 * bar[first] / peaks[side]);
-        const top = foot - 100 * bar[outcome] / peaks[side];
-        return bar[outcome] > 0
+        const foot = 100 - 100 * beneath(bar, part) / peaks[side];
+        const top = foot - 100 * bar[part] / peaks[side];
+        return bar[part] > 0
           ? `M${edges[at] + gap} ${foot}V${top}H${edges[at + 1] - gap}V${foot}z`
           : "";
       }).join("")
@@ -117,6 +122,7 @@ export function Histogram({ comparison, groups, onMove }: Props) {
             </div>
             <div class="bars" style={{ "--room": room }} {...dragging}>
               {layer("pale", paths[0])}
+              {paths[UNKNOWN] && layer("unknown", paths[UNKNOWN])}
               {outcome === null ? layer("solid", paths[0], flagged) : (
                 <>
                   {layer("solid", paths[1])}
@@ -145,7 +151,8 @@ export function StaticHistogram() {
   );
 }
 
-export function HistogramKey({ comparison: { about: { phrases } } }: { comparison: Comparison }) {
+export function HistogramKey({ comparison }: { comparison: Comparison }) {
+  const { phrases, outcomes_unknown } = comparison.about;
   return (
     <p class="fw-histogram-key">
       <span>
@@ -156,6 +163,7 @@ export function HistogramKey({ comparison: { about: { phrases } } }: { compariso
         <i class="pale" />
         {capitalised(phrases.negative)}
       </span>
+      {outcomes_unknown && <span><i class="unknown" />Outcome not known</span>}
       <span>
         <i class="wrong" />Wrong decision
       </span>

@@ -3,9 +3,8 @@ import type { Anchor, CellName, Note, NoteChange } from "@python/types.ts";
 import { useState } from "preact/hooks";
 import { quoted } from "../../core/counts/names.ts";
 import { idOf, type Study } from "../../core/counts/study.ts";
-import { cellsOf } from "../../core/counts/cells.ts";
 import { value } from "../../core/metrics.ts";
-import { figuresOf, timeOf, whatChanged } from "../../notes/entries.ts";
+import { cellsKept, figuresOf, timeOf, whatChanged } from "../../notes/entries.ts";
 import { useComparison, useLastingState, useStore } from "../../store/context.ts";
 import { percent, significant } from "../../text/numbers.ts";
 import { CELL_NAMES } from "../../text/cell_names.ts";
@@ -103,7 +102,7 @@ function ThenAndNow({ note }: { note: Note }) {
   type Entry = Note["figures"]["groups"][0] | undefined;
   const columns: [string, (entry: Entry) => string][] = names.map((name) => [
     comparison.study.metric(name).short_title,
-    (entry) => percent(entry ? value(comparison.study.metric(name), cellsOf(entry.counts)) : NaN),
+    (entry) => percent(entry ? value(comparison.study.metric(name), cellsKept(entry)) : NaN),
   ]);
   if (hasOutcome) {
     columns.push([

@@ -4,9 +4,20 @@ import type { ExtraCount } from "@python/types.ts";
 import { countUpTo, range, sum } from "../arrays.ts";
 import { type Moments, poolMoments } from "../stats/moments.ts";
 import { type Counts, countsOf } from "./cells.ts";
-import { addParts, type ByPart, byPart, type Outcome, type Part, partWith } from "./parts.ts";
+import {
+  addParts,
+  type ByPart,
+  KNOWN_PARTS,
+  mapParts,
+  type Outcome,
+  type Part,
+  partWith,
+} from "./parts.ts";
 import type { BucketMoments, BucketTotals, Numbers, Tally } from "./tally.ts";
-import { completed, mapSums, subtractTotals, type Sums, type Totals } from "./totals.ts";
+import { completed, mapSums, NOBODY, subtractTotals, type Sums, type Totals } from "./totals.ts";
+
+const subtractParts = (whole: ByPart<Totals>, some: ByPart<Totals>): ByPart<Totals> =>
+  mapParts(whole, (totals, part) => subtractTotals(totals, some[part] ?? NOBODY));
 
 export class Pool {
   /** The totals of all its people, whatever their score. */
@@ -18,7 +29,7 @@ export class Pool {
 
   constructor(readonly tally: Tally, readonly buckets: number[]) {
     this.#stepCount = tally.scale.stops.length - 1;
-    this.#running = byPart((part) => mapSums(tally.steps[part], (steps) => this.#run(steps)));
+    this.#running = mapParts(tally.steps, (sums) => mapSums(sums, (steps) => this.#run(steps)));
     // The last stop flags nobody.
     this.totals = this.#belowStop(this.#stepCount);
   }
@@ -31,18 +42,30 @@ export class Pool {
     return addParts(this.totals);
   }
 
+  /** The totals of those whose outcome is known. */
+  get known(): Totals {
+    return addParts(this.totals, KNOWN_PARTS);
+  }
+
   get people(): number {
     return this.everyone.people;
   }
 
   /** The moments of some quantity among those with this outcome, from its moments in each bucket. */
   momentsOf(table: BucketMoments, outcome: Outcome): Moments {
-    return this.#pooledMoments(table, partWith(outcome));
+    return this.#pooledMoments(table[partWith(outcome)], partWith(outcome));
   }
 
   scoreMoments(outcome: Outcome): Moments {
-    this.#scoreMoments ??= byPart((part) => this.#pooledMoments(this.tally.scoreMoments, part));
-    return this.#scoreMoments[partWith(outcome)];
+    return this.momentsByPart[partWith(outcome)];
+  }
+
+  /** The moments of the scores in each part. */
+  get momentsByPart(): ByPart<Moments> {
+    return this.#scoreMoments ??= mapParts(
+      this.tally.scoreMoments,
+      (table, part) => this.#pooledMoments(table, part),
+    );
   }
 
   /** The totals of those whom a cutoff does not flag. Undefined if only Python can count them. */
@@ -75,9 +98,7 @@ export class Pool {
   /** The totals between each edge and the next. `below` must know every edge. */
   bands(edges: readonly number[], extraCounts: ExtraCount[] = []): ByPart<Totals>[] {
     const below = edges.map((edge) => this.#surelyBelow(edge, extraCounts));
-    return range(edges.length - 1).map((band) =>
-      byPart((part) => subtractTotals(below[band + 1][part], below[band][part]))
-    );
+    return range(edges.length - 1).map((band) => subtractParts(below[band + 1], below[band]));
   }
 
   /** Add up the steps of this pool's buckets, and then accumulate them from the lowest stop. */
@@ -93,7 +114,7 @@ export class Pool {
   }
 
   #belowStop(stop: number): ByPart<Totals> {
-    return byPart((part) => mapSums(this.#running[part], (running) => running[stop]));
+    return mapParts(this.#running, (sums) => mapSums(sums, (running) => running[stop]));
   }
 
   #surelyBelow(cutoff: number, extraCounts: ExtraCount[]): ByPart<Totals> {
@@ -111,28 +132,31 @@ export class Pool {
 
   /** Add up the entries of a table from Python that belong to this pool's buckets. */
   #addEntries(table: BucketTotals, entries: number[]): ByPart<Totals> {
-    return byPart((part) => {
+    return mapParts(table, (sums, part) => {
       const added = mapSums(
-        completed(table[part]),
+        completed(sums),
         (values) => sum(entries.map((entry) => values[entry])),
       );
       // Weights that are added in another order differ in the last digit. Where these are all of
       // the people, use the pool's own totals, so that those left to be flagged are exactly zero.
-      return added.people === this.totals[part].people ? this.totals[part] : added;
+      const all = this.totals[part];
+      return added.people === all?.people ? all : added;
     });
   }
 
   #confusion(below: ByPart<Totals>): Counts {
+    const above = subtractParts(this.totals, below);
     return countsOf({
-      tp: subtractTotals(this.totals.positives, below.positives),
-      fp: subtractTotals(this.totals.negatives, below.negatives),
+      tp: above.positives,
+      fp: above.negatives,
       fn: below.positives,
       tn: below.negatives,
+      unknown_flagged: above.unknown,
+      unknown_not_flagged: below.unknown,
     });
   }
 
-  #pooledMoments(table: BucketMoments, part: Part): Moments {
-    const { mean, variance } = table[part];
+  #pooledMoments({ mean, variance }: BucketMoments["positives"], part: Part): Moments {
     return poolMoments(this.buckets.map((bucket) => ({
       weight: this.#bucketWeight(bucket, part),
       mean: mean[bucket],
@@ -141,7 +165,8 @@ export class Pool {
   }
 
   #bucketWeight(bucket: number, part: Part): number {
-    const steps = this.tally.steps[part].weight;
+    const steps = this.tally.steps[part]?.weight;
+    if (!steps) return 0;
     const first = bucket * this.#stepCount;
     let weight = 0;
     for (let step = 0; step < this.#stepCount; step++) weight += steps[first + step];

@@ -1,7 +1,7 @@
 /** One model's scores, as Python counted them for each bucket and part. */
 
 import type { Scale, Slice } from "@python/types.ts";
-import { type ByPart, byPart } from "./parts.ts";
+import { type ByPart, mapParts } from "./parts.ts";
 import { completed, mapSums, type SentSums, type Sums } from "./totals.ts";
 
 export type Numbers = ArrayLike<number>;
@@ -27,15 +27,14 @@ export interface Tally {
 /** A model's arrays. The scale says where each lies in the packed bytes, and `read` fetches it. */
 export function readTally(scale: Scale, inclusive: boolean, read: (at: Slice) => Numbers): Tally {
   const readSums = (sent: ByPart<SentSums<Slice>>) =>
-    byPart((part) => mapSums(completed(sent[part]), read));
+    mapParts(sent, (sums) => mapSums(completed(sums), read));
   return {
     scale,
     inclusive,
     steps: readSums(scale.steps),
-    scoreMoments: byPart((part) => {
-      const { mean, variance } = scale.moments[part];
-      return { mean: read(mean), variance: read(variance) };
-    }),
+    scoreMoments: mapParts(scale.moments, ({ mean, variance }) => (
+      { mean: read(mean), variance: read(variance) }
+    )),
     upToMedian: readSums(scale.up_to_median),
   };
 }

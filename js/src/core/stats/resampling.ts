@@ -9,7 +9,7 @@ import { CELLS } from "@python/core/formula.ts";
 import { DRAWS, SEED, TRUSTED_Z } from "@python/core/stats/resampling.ts";
 import type { CellName, Metric } from "@python/types.ts";
 import { clamp, divide, interpolate, range } from "../arrays.ts";
-import { byCell, type Counts, totalsOf } from "../counts/cells.ts";
+import { byCell, byDecision, type Counts, totalsOf } from "../counts/cells.ts";
 import { hasClusters } from "../counts/totals.ts";
 import { value } from "../metrics.ts";
 import { effectiveSize, effectiveSizeOfMean } from "./effective_size.ts";
@@ -50,12 +50,13 @@ function normalDraws(): { own: Normals; reference: Normals } {
 /** The metric in each draw. Those drawn `asReference` are independent of the others. */
 export function resample(
   metric: Metric,
-  counts: Counts,
+  all: Counts,
   { asReference = false } = {},
 ): Float64Array {
   knownNormals ??= normalDraws();
   const normals = asReference ? knownNormals.reference : knownNormals.own;
-  const everyone = totalsOf(counts);
+  const counts = metric.needs_outcome ? all : byDecision(all);
+  const everyone = totalsOf(counts, CELLS);
   const inflation = hasClusters(everyone) ? inflationByClusters(counts) : 1;
   const { tp, fp, fn, tn } = byCell((cell) => {
     // A cell's people vary as if each had its typical weight. An empty cell takes the group's.
@@ -74,7 +75,7 @@ function inflationByClusters(counts: Counts): number {
     effectiveSizeOfMean(
       CELLS.map((cell) => ({ value: cell === counted ? 1 : 0, totals: counts[cell] })),
     );
-  return divide(effectiveSize(totalsOf(counts)), Math.min(...CELLS.map(sizeOfShare)));
+  return divide(effectiveSize(totalsOf(counts, CELLS)), Math.min(...CELLS.map(sizeOfShare)));
 }
 
 /** Wilson and Hilferty's cube turns a normal draw into a gamma draw. */

@@ -2,11 +2,11 @@
 
 import { divide } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import { addCells, type Cells, poolCells } from "../../counts/cells.ts";
+import { addCells, type Cells, knownCells, poolCells } from "../../counts/cells.ts";
 
 /** The cost of errors per person, where a false negative costs 1 and a false positive `costRatio`. */
 export const expectedCost = (cells: Cells, costRatio: number): number =>
-  divide(costRatio * cells.fp + cells.fn, addCells(cells));
+  divide(costRatio * cells.fp + cells.fn, addCells(knownCells(cells)));
 
 /** Everyone compared, each group at its own cutoff. */
 export const pooledNow = (comparison: Comparison): Cells =>

@@ -3,7 +3,7 @@
 import { clamp, divide, sum } from "../../arrays.ts";
 import { poolMoments } from "../../stats/moments.ts";
 import type { Comparison } from "../../comparison.ts";
-import { addParts, OUTCOMES } from "../../counts/parts.ts";
+import { addParts, KNOWN_PARTS, OUTCOMES } from "../../counts/parts.ts";
 import type { Group } from "../../counts/study.ts";
 import { addTotals } from "../../counts/totals.ts";
 import { proportionOf } from "../../stats/effective_size.ts";
@@ -41,7 +41,9 @@ export function bandRates(comparison: Comparison, group: Group): Band[] {
 function meanScore(comparison: Comparison, group: Group, from: number, to: number): number {
   const { stops, complete, low, high } = comparison.scale;
   const edges = stops.filter((stop) => stop >= from && stop <= to);
-  const weights = comparison.pool(group).bands(edges).map((step) => addParts(step).weight);
+  const weights = comparison.pool(group).bands(edges).map((step) =>
+    addParts(step, KNOWN_PARTS).weight
+  );
   const scoreAt = (step: number) => {
     const lower = edges[step];
     const upper = edges[step + 1];

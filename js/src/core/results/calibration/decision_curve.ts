@@ -2,7 +2,7 @@
 
 import { CELLS } from "@python/core/formula.ts";
 import { divide } from "../../arrays.ts";
-import { addCells, byCell, type Cells, type Counts } from "../../counts/cells.ts";
+import { addCells, byCell, type Cells, type Counts, knownCells } from "../../counts/cells.ts";
 import { effectiveSizeOfMean } from "../../stats/effective_size.ts";
 import type { Estimate } from "../../stats/intervals.ts";
 
@@ -13,7 +13,7 @@ export interface NetBenefit extends Estimate {
 
 /** True positives per person, less false positives at the odds of the cutoff. */
 export function netBenefit(counts: Counts, cutoff: number, z: number): NetBenefit {
-  const everyone = addCells(counts.weight);
+  const everyone = addCells(knownCells(counts.weight));
   const shares = byCell((cell) => divide(counts.weight[cell], everyone));
   const odds = divide(cutoff, 1 - cutoff);
   const value = shares.tp - odds * shares.fp;

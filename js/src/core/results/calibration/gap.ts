@@ -161,8 +161,8 @@ function sliced(comparison: Comparison, group: Group): Band[] {
 /** As many as the larger group can fill. The bands' edges are among them. */
 function sliceEdges({ scale, about, pool, reference }: Comparison, group: Group): number[] {
   const size = Math.max(
-    effectiveSize(pool(group).everyone),
-    effectiveSize(pool(reference).everyone),
+    effectiveSize(pool(group).known),
+    effectiveSize(pool(reference).known),
   );
   const perSlice = about.weighted ? WEIGHTED_PER_SLICE : PEOPLE_PER_SLICE;
   const slices = Math.max(Math.floor(size / perSlice + ROUNDING), FEWEST_SLICES);
@@ -203,7 +203,7 @@ function sizesPerWeight({ about, scale }: Comparison, pool: Pool): number[] {
     const rate = positives.weight / weight;
     return [{ value: -rate, totals: negatives }, { value: 1 - rate, totals: positives }];
   });
-  const perWeight = divide(effectiveSizeOfMean(residuals), pool.everyone.weight);
+  const perWeight = divide(effectiveSizeOfMean(residuals), pool.known.weight);
   return bands.map(() => perWeight);
 }
 

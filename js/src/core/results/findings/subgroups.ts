@@ -5,9 +5,9 @@ import { MOST_SUBGROUPS_LIVE, WORSE_SIGNS } from "@python/core/results/findings/
 import type { Metric } from "@python/types.ts";
 import { combinations, range, sortedBy, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import { addCells, byCell, type Counts, countsOf, poolCounts } from "../../counts/cells.ts";
+import { addCells, mapTable, type Counts, countsOf, poolCounts } from "../../counts/cells.ts";
 import type { Study } from "../../counts/study.ts";
-import { mapSums, subtractTotals } from "../../counts/totals.ts";
+import { mapSums, NOBODY, subtractTotals } from "../../counts/totals.ts";
 import { proportion } from "../../metrics.ts";
 import {
   clopperPearson,
@@ -170,8 +170,8 @@ const columnSets = ({ factors }: Study, depth: number): number[][] =>
 const leastHarm = (gap: Interval, sign: number): number => sign > 0 ? gap.low : -gap.high;
 
 function without(whole: Counts, part: Counts): Counts {
-  return countsOf(byCell((cell) => {
-    const left = subtractTotals(whole[cell], part[cell]);
+  return countsOf(mapTable(whole, (everyone, name) => {
+    const left = subtractTotals(everyone, part[name] ?? NOBODY);
     // Where nobody is left, subtracting sums of weights leaves rounding, which must be zero.
     return left.people > 0 ? left : mapSums(left, () => 0);
   }));

@@ -2,10 +2,9 @@
 
 import { divide, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import { type Outcome, partWith } from "../../counts/parts.ts";
+import { addParts, type Outcome, partsAmong } from "../../counts/parts.ts";
 import type { Pool } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { addTotals } from "../../counts/totals.ts";
 import { effectiveSize, effectiveSizeOfMean } from "../../stats/effective_size.ts";
 import { type Moments, poolMoments } from "../../stats/moments.ts";
 
@@ -25,15 +24,15 @@ export interface Distance {
 export const comparableEdges = ({ scale }: Comparison): number[] =>
   scale.complete ? scale.stops : scale.bands;
 
-/** The share of a group's people with these outcomes that lies in each class. */
+/** The share of a group's people in each class: of those with an outcome, or else of all. */
 export function shares(
   comparison: Comparison,
   group: Group,
-  outcomes: Outcome[],
+  outcome: Outcome | null,
   edges: number[],
 ): number[] {
   const bands = comparison.pool(group).bands(edges, comparison.current.extra_counts);
-  const weights = bands.map((band) => sum(outcomes.map((each) => band[partWith(each)].weight)));
+  const weights = bands.map((band) => addParts(band, partsAmong(outcome)).weight);
   const total = sum(weights);
   return weights.map((weight) => divide(weight, total));
 }
@@ -42,11 +41,11 @@ export function shares(
 export const totalVariation = (own: number[], base: number[]): number =>
   sum(own.map((share, index) => Math.abs(share - base[index]))) / 2;
 
-/** A group's scores against the reference's, among people with these outcomes. */
-export function distance(comparison: Comparison, group: Group, outcomes: Outcome[]): Distance {
+/** A group's scores against the reference's, among people with one outcome, or else among all. */
+export function distance(comparison: Comparison, group: Group, outcome: Outcome | null): Distance {
   const { reference } = comparison;
-  const own = summary(comparison.pool(group), outcomes);
-  const base = summary(comparison.pool(reference), outcomes);
+  const own = summary(comparison.pool(group), outcome);
+  const base = summary(comparison.pool(reference), outcome);
 
   // Cohen's d is in the deviation within the two groups.
   const freedom = Math.max(own.size + base.size - 2, 0);
@@ -64,8 +63,8 @@ export function distance(comparison: Comparison, group: Group, outcomes: Outcome
     cohensD,
     margin: group === reference ? NaN : comparison.z * error,
     totalVariation: totalVariation(
-      shares(comparison, group, outcomes, edges),
-      shares(comparison, reference, outcomes, edges),
+      shares(comparison, group, outcome, edges),
+      shares(comparison, reference, outcome, edges),
     ),
   };
 }
@@ -77,24 +76,24 @@ interface Summary extends Moments {
   sizeOfMean: number;
 }
 
-function summary(pool: Pool, outcomes: Outcome[]): Summary {
-  const parts = outcomes.map((outcome) => ({
-    ...pool.scoreMoments(outcome),
-    weight: pool.total(outcome).weight,
-  }));
+function summary(pool: Pool, outcome: Outcome | null): Summary {
+  const parts = partsAmong(outcome).flatMap((part) => {
+    const moments = pool.momentsByPart[part];
+    return moments ? { ...moments, weight: addParts(pool.totals, [part]).weight } : [];
+  });
   return {
     ...poolMoments(parts),
-    size: effectiveSize(addTotals(outcomes.map((outcome) => pool.total(outcome)))),
-    sizeOfMean: sizeOfMean(pool, outcomes),
+    size: effectiveSize(addParts(pool.totals, partsAmong(outcome))),
+    sizeOfMean: sizeOfMean(pool, outcome),
   };
 }
 
 /** The effective size behind a mean score, as far as the histogram's bars tell. At least 1. */
-function sizeOfMean(pool: Pool, outcomes: Outcome[]): number {
+function sizeOfMean(pool: Pool, outcome: Outcome | null): number {
   const { bars } = pool.tally.scale;
   const classes = pool.bands(bars).map((band, bar) => ({
     value: bars[bar + 1],
-    totals: addTotals(outcomes.map((outcome) => band[partWith(outcome)])),
+    totals: addParts(band, partsAmong(outcome)),
   }));
   return Math.max(effectiveSizeOfMean(classes), 1);
 }

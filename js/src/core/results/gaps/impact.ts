@@ -238,8 +238,8 @@ function bound(
   // The penalty jumps at the cutoff, so no class may reach across it.
   const edges = union(comparableEdges(comparison), isMinMax && !scale.complete ? [cutoff] : []);
   const distance = totalVariation(
-    shares(comparison, group, [outcome], edges),
-    shares(comparison, reference, [against], edges),
+    shares(comparison, group, outcome, edges),
+    shares(comparison, reference, against, edges),
   );
   const most = sharedWidth(own, base) * distance;
   if (isMinMax || scale.complete) return most;

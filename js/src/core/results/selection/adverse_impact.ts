@@ -2,7 +2,7 @@
 
 import { NOISE } from "@python/core/arrays.ts";
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
-import { MARGINS } from "@python/core/metrics.ts";
+import { FLAGGED, NOT_FLAGGED } from "@python/core/counts/cells.ts";
 import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/selection/adverse_impact.ts";
 import type { ViewOptions } from "@python/types.ts";
 import { compareInTurn, divide } from "../../arrays.ts";
@@ -85,8 +85,8 @@ interface Rated extends Category, Pick<Selection, "n" | "selected" | "rate"> {
 }
 
 function rated({ state }: Comparison, category: Category): Rated {
-  const flagged = totalsOf(category.counts, MARGINS.flagged);
-  const spared = totalsOf(category.counts, MARGINS.clear);
+  const flagged = totalsOf(category.counts, FLAGGED);
+  const spared = totalsOf(category.counts, NOT_FLAGGED);
   // Where a flag is a harm, those not flagged are the ones selected.
   const [selected, refused] = state.favorable === false ? [spared, flagged] : [flagged, spared];
   const own = proportionOf(selected, refused);
