@@ -45,7 +45,7 @@ const HIDDEN_SHARE = 0.15;
 const SCAN_DEPTH = 2;
 const SCAN_MIN_SIZE = 5;
 const MEDIAN_RULES = [true, false, "filtered"] as const;
-const OUTCOME_SETS: Outcome[][] = [OUTCOMES, [0], [1]];
+const OUTCOME_SETS: (Outcome | null)[] = [null, 0, 1];
 
 /** An estimate as three columns: `name`, and its limits under a prefix. */
 const columns = (name: string, { value, low, high }: Estimate, prefix = `${name}_`) => ({
@@ -223,7 +223,7 @@ function ofAnyAudit(comparison: Comparison, exact: Exact) {
     simultaneous: simultaneous(comparison, metrics, exact.auc),
     adverse: BENCHMARKS.map((against) => adverseImpact(comparison, against).map(selectionRow)),
     ll144: MEDIAN_RULES.map((medianRule) => localLawRows(comparison, exact, medianRule)),
-    distances: OUTCOME_SETS.map((outcomes) => distanceRows(comparison, outcomes)),
+    distances: OUTCOME_SETS.map((outcome) => distanceRows(comparison, outcome)),
     equalized: byName(toEqualize, (criterion) => equalized(comparison, criterion)),
     findings: findingRows(comparison, exact),
     scan: scanRows(comparison),

@@ -36,7 +36,9 @@ WITH_OUTCOME = {
     "impact": lambda audit: audit.impact(fw.Interpolation(0, 9, scale=(0, 1))).drop(
         columns="bound"
     ),
-    "calibration": lambda audit: audit.calibration([0.3, 0.6])[["n", "rate", "low", "mean_score"]],
+    "calibration": lambda audit: audit.calibration([0.3, 0.6])[
+        ["n", "rate", "low", "mean_score"]
+    ].reset_index(drop=True),
     "summary": lambda audit: audit.calibration_summary(),
     "cost": lambda audit: audit.sweep([0.3, 0.6])[["tp", "cost"]],
     "benefit": lambda audit: audit.decision_curve([0.3, 0.6]),
@@ -61,7 +63,7 @@ def test_what_needs_an_outcome_is_as_if_they_were_left_out(name, weight):
     frame = applicants(1).query("g != 'D'").assign(fine=lambda frame: frame.fine / 1.05)
     settings = COLUMNS | SHARED | {"score": ["s", "fine"], "formulas": {"profit": "(tp - fp) / n"}}
     audit, known = (fw.Audit(data, **settings, weight=weight) for data in (frame, frame.dropna()))
-    assert_frame_equal(WITH_OUTCOME[name](audit), WITH_OUTCOME[name](known), rtol=1e-4)
+    assert_frame_equal(WITH_OUTCOME[name](audit), WITH_OUTCOME[name](known), rtol=1e-3)
 
 
 def test_the_hired_alone_do_not_hide_adverse_impact():

@@ -19,12 +19,53 @@ SETTINGS = {
     "withheld and crossed": {"group": ["g", "sex"], "group_by": "sex", "min_group_size": 20},
     "withheld and filtered": {
         "covariates": "site",
-        "min_group_size": 30,
+        "min_group_size": 20,
         "where": {"site": ["north", "south"]},
     },
 }
 # From release 0.2.0: the fingerprint, the assignment's hash, and why an answer fails.
-RELEASED = {}
+RELEASED = {
+    "plain": (
+        "7cba4be24a654b46",
+        "fb1f22ff4cd7b461",
+        "The selection rate gap is 44.4 points; the goal is under 0.1.",
+    ),
+    "continuous": (
+        "ff02bddc476fce71",
+        "64d062f15452319b",
+        "The selection rate gap is 47.1 points; the goal is under 0.1.",
+    ),
+    "chosen reference": (
+        "7cba4be24a654b46",
+        "3aaf57fbd954465e",
+        "The selection rate gap is 20.1 points; the goal is under 0.1.",
+    ),
+    "quantile bins": (
+        "ac4a1572d8797de9",
+        "132a5ebdf3000cce",
+        "The selection rate gap is 44.4 points; the goal is under 0.1.",
+    ),
+    "an empty stratum": (
+        "eca3ee724caf11c8",
+        "a4e0fbdfa4a91def",
+        "The selection rate gap is 44.4 points; the goal is under 0.1.",
+    ),
+    "withheld": (
+        "09badf835743b1b9-20",
+        "bd3ab35985b3a1b9",
+        "The selection rate gap is 44.4 points; the goal is under 0.1.",
+    ),
+    "withheld and crossed": (
+        "5891bacde83fe827-20",
+        "769086f6332aee11",
+        "The selection rate gap is 19.2 points; the goal is under 0.1.",
+    ),
+    "withheld and filtered": (
+        "09badf835743b1b9-20",
+        "0e1050cb629bfca1",
+        "The selection rate gap is 44.8 points; the goal is under 0.1.",
+    ),
+}
 
 
 def as_made_now(name):
@@ -48,7 +89,7 @@ def test_an_old_note_matches_and_a_new_one_notices_the_people_with_no_outcome(le
     def has_changed(data, **settings):
         return fw.Audit(data, **COLUMNS, notes=path, **settings).notes[0].data_changed
 
-    fw.Audit(frame, **COLUMNS, notes=path, min_group_size=least).note("Seen.")
+    fw.Audit(frame, **COLUMNS, notes=path, min_group_size=least).notes.add("Seen.")
     assert not has_changed(frame)
     assert not has_changed(frame, min_group_size=20)
     assert has_changed(one_fewer)

@@ -127,7 +127,9 @@ def _as_fractions(powers: Floats) -> tuple[Floats, Floats]:
 
 def plan_slots(seen: Distribution, is_float32: bool) -> RoundSlots:
     """A grid that suits the scores seen so far: each stretch gets a power of ten as its step."""
-    low, high = seen.scores[[0, -1]].tolist() if len(seen.scores) else (0.0, 1.0)
+    if not len(seen.scores):
+        seen = Distribution(floats([0, 1]))
+    low, high = seen.scores[[0, -1]].tolist()
     if high > low:
         width = high - low
         quantiles = seen.quantiles(np.arange(1, _STRETCHES) / _STRETCHES)

@@ -19,7 +19,9 @@ import { CutoffSlider } from "./cutoff_slider.tsx";
 const rateOf = (comparison: Comparison, name: string, group: Group) =>
   value(comparison.study.metric(name), knownCells(comparison.counts(group).weight));
 const gapOf = (comparison: Comparison, name: string) =>
-  Math.abs(rateOf(comparison, name, comparison.focus) - rateOf(comparison, name, comparison.reference));
+  Math.abs(
+    rateOf(comparison, name, comparison.focus) - rateOf(comparison, name, comparison.reference),
+  );
 const inSentence = ({ study }: Comparison, name: string): string =>
   study.metric(name).name_in_sentence;
 const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about the same"], [

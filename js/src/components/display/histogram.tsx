@@ -163,7 +163,11 @@ export function HistogramKey({ comparison }: { comparison: Comparison }) {
         <i class="pale" />
         {capitalised(phrases.negative)}
       </span>
-      {outcomes_unknown && <span><i class="unknown" />Outcome not known</span>}
+      {outcomes_unknown && (
+        <span>
+          <i class="unknown" />Outcome not known
+        </span>
+      )}
       <span>
         <i class="wrong" />Wrong decision
       </span>

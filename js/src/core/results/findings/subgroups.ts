@@ -5,7 +5,7 @@ import { MOST_SUBGROUPS_LIVE, WORSE_SIGNS } from "@python/core/results/findings/
 import type { Metric } from "@python/types.ts";
 import { combinations, range, sortedBy, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
-import { addCells, mapTable, type Counts, countsOf, poolCounts } from "../../counts/cells.ts";
+import { addCells, type Counts, countsOf, mapTable, poolCounts } from "../../counts/cells.ts";
 import type { Study } from "../../counts/study.ts";
 import { mapSums, NOBODY, subtractTotals } from "../../counts/totals.ts";
 import { proportion } from "../../metrics.ts";

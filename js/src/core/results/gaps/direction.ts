@@ -1,7 +1,7 @@
 /** Which side of a gap is worse off. That follows from whether being flagged is a harm. */
 
 import { ERRORS, RISE_WITH_FLAGS } from "@python/core/results/gaps/direction.ts";
-import type { CellName } from "@python/types.ts";
+import type { CountName } from "@python/types.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Outcome } from "../../counts/parts.ts";
 
@@ -49,8 +49,8 @@ function isHigherWorse(comparison: Comparison, metric: string): boolean {
 }
 
 /** A rate of the user's own is judged by the cells that it counts. */
-function isMoreWorse(counted: CellName[], flagIsBenefit: boolean): boolean {
-  const countsOnly = (...cells: CellName[]) => counted.every((cell) => cells.includes(cell));
+function isMoreWorse(counted: CountName[], flagIsBenefit: boolean): boolean {
+  const countsOnly = (...cells: CountName[]) => counted.every((cell) => cells.includes(cell));
   if (countsOnly("tp", "fp")) return !flagIsBenefit; // Only people who are flagged.
   if (countsOnly("fn", "tn")) return flagIsBenefit; // Only people who are not.
   return countsOnly("fp", "fn"); // Only mistakes.
