@@ -227,7 +227,7 @@ def _spelled_as_wanted(names: dict[int, str], wanted: Collection[str]) -> dict[i
 def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> None:
     """Refuse now what the audit would refuse later. `series` is indexed by the file's row numbers,
     so here the message can name the row."""
-    if len(series) and series.isna().all():
+    if role != "outcome" and len(series) and series.isna().all():
         raise InputError(
             f"Column {series.name!r} has no values. If it holds formulas, open the file in a "
             "spreadsheet program and save it, so that their results are stored."
