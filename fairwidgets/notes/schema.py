@@ -30,7 +30,12 @@ _FIELDS = {
 }
 CHOICES = named("Choices", schema.OBJECT)
 # Older files lack these. The last is only for data with unknown outcomes.
-_NEWER_FIELDS = {"choices": CHOICES, "inclusive": schema.FLAG, "unchosen": many(TEXT), "full_fingerprint": TEXT}
+_NEWER_FIELDS = {
+    "choices": CHOICES,
+    "inclusive": schema.FLAG,
+    "unchosen": many(TEXT),
+    "full_fingerprint": TEXT,
+}
 NOTE = named("Note", record(_FIELDS | {"state": STATE}, _NEWER_FIELDS))
 # In a file the state may lack fields. They are filled in before a page gets the note.
 _STORED_NOTE = record(_FIELDS | {"state": STORED_STATE}, _NEWER_FIELDS)

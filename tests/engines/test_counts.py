@@ -91,7 +91,8 @@ def test_models_counts_weights_and_exclusions(scored, both, same_at_every_stop):
     counted, held = both(
         frame, score=["s", "t"], outcome="y", positive="BAD", group="g", count="k", weight="w"
     )
-    assert len(counted.excluded) == 6
+    assert len(counted.excluded) == 5
+    assert counted.metrics()["outcome_unknown"].sum() > 0
     assert counted.groups == ["a", "b", "c", "(missing)"]
     for model in ("s", "t"):
         counted.model = held.model = model

@@ -142,7 +142,7 @@ def test_spellings_are_merged_aloud_and_any_of_them_finds_the_group(saved):
 
 def test_na_is_a_name_in_a_group_and_missing_elsewhere(saved):
     path = saved("g,s,y\n1,1,no\nNA,2,yes\nNone,3,yes\n,4,yes\n1,n/a,no\n1,#DIV/0!,no\n1,5,NA\n")
-    with pytest.warns(fw.DataWarning, match="left out|not known to mean"):
+    with pytest.warns(fw.DataWarning, match="left out|'NA' seems to mean|not known for 1"):
         audit = fw.Audit(path, score="s", outcome="y", group="g")
     assert audit.groups == ["1", "NA", "None", "(missing)"]
     assert audit.excluded == {"missing score": 2}

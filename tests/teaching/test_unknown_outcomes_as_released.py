@@ -89,7 +89,7 @@ def test_an_old_note_matches_and_a_new_one_notices_the_people_with_no_outcome(le
     def has_changed(data, **settings):
         return fw.Audit(data, **COLUMNS, notes=path, **settings).notes[0].data_changed
 
-    fw.Audit(frame, **COLUMNS, notes=path, min_group_size=least).add_note("Seen.")
+    fw.Audit(frame, **COLUMNS, notes=path, min_group_size=least).annotate("Seen.")
     assert not has_changed(frame)
     assert not has_changed(frame, min_group_size=20)
     assert has_changed(one_fewer)
