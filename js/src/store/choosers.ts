@@ -5,13 +5,17 @@ import { TRANSIENT_PREFIX } from "@python/notes/choices.ts";
 import type { Choices } from "@python/types.ts";
 import { VIEWS } from "@python/views.ts";
 
-export interface Chooser {
+/** Where one view, or one Explorer, keeps its choices. */
+export interface ChoiceHolder {
+  options: Signal<Choices>;
+  saveOptions(changes: Choices): void;
+}
+
+export interface Chooser extends ChoiceHolder {
   /** The view that it shows now. */
   view(): string;
   /** An Explorer holds the options of all its views. */
   isExplorer: boolean;
-  options: Signal<Choices>;
-  saveOptions(changes: Choices): void;
 }
 
 /** The choices that are an option of some view's class. Others, such as folds, are the page's. */
@@ -58,6 +62,18 @@ export class Choosers {
   }
 }
 
+/** Change some of one holder's choices, and leave its others. Returns the way back. */
+export function amend(holder: ChoiceHolder, changes: Choices): () => void {
+  const before = holder.options.peek();
+  const back = Object.fromEntries(Object.keys(changes).map((name) => [name, before[name]]));
+  const set = (some: Choices) => {
+    const all = { ...holder.options.peek(), ...some };
+    replace(holder, only(all, (name) => all[name] !== undefined));
+  };
+  set(changes);
+  return () => set(back);
+}
+
 /** A view's choices once it has taken a note's. */
 function afterTaking({ view, isExplorer, options }: Chooser, ofNote: Choices): Choices {
   const held = options.peek();
@@ -73,7 +89,7 @@ function afterTaking({ view, isExplorer, options }: Chooser, ofNote: Choices): C
 const sameChoices = (a: Choices, b: Choices): boolean =>
   Object.keys({ ...a, ...b }).every((name) => JSON.stringify(a[name]) === JSON.stringify(b[name]));
 
-function replace({ options, saveOptions }: Chooser, choices: Choices): void {
+function replace({ options, saveOptions }: ChoiceHolder, choices: Choices): void {
   // Saving an undefined value takes that choice away in Python too.
   const gone = Object.keys(options.peek()).map((name) => [name, undefined]);
   options.value = choices;

@@ -19,7 +19,7 @@ import { withPatch } from "../core/state/changes.ts";
 import { withChange } from "../notes/entries.ts";
 import { LACKS_POLICY, lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
-import { Choosers } from "./choosers.ts";
+import { amend, type ChoiceHolder, Choosers } from "./choosers.ts";
 import { exactFigures } from "./exact.ts";
 import { fieldsThatDiffer, History, onlyLooks } from "./history.ts";
 import { type Kernel, messageOf } from "./kernel.ts";
@@ -203,11 +203,21 @@ export class Store {
 
   /** Set the state, and with it any choices of the views, as one step to undo. */
   commit(patch: Patch, choices?: Choices): void {
+    this.#step(patch, () => choices && this.choosers.choose(suitedChoices(this.study, choices)));
+  }
+
+  /** As `commit`, for a few choices of one view. All other choices stay as they are. */
+  commitFrom(holder: ChoiceHolder, patch: Patch, changes: Choices): void {
+    this.#step(patch, () => amend(holder, changes));
+  }
+
+  /** `choose` makes the step's choices, and returns the way back from them. */
+  #step(patch: Patch, choose: () => (() => void) | undefined): void {
     const before = this.chosen.peek().state;
     batch(() => {
       this.#apply(patch);
       if (this.error.peek()) return;
-      const undoChoices = choices && this.choosers.choose(suitedChoices(this.study, choices));
+      const undoChoices = choose();
       this.history.record(before, this.chosen.peek().state, undoChoices);
     });
   }

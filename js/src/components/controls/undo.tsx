@@ -16,6 +16,7 @@ export function Undo() {
   const step = store.history.last(store.chosen.value.state);
   const fields = step && "back" in step ? Object.keys(step.back) as (keyof State)[] : [];
   const field = fields.includes("group_by") ? "group_by" : fields.find((name) => name !== "tab");
+  const otherwise = step && "back" in step ? "view" : "notes";
   return (
     <button
       type="button"
@@ -23,7 +24,7 @@ export function Undo() {
       // Not `disabled`: the last undo would then take the focus away.
       aria-disabled={!step}
       title={step
-        ? `Undo the change to the ${field ? NAMES[field] ?? field : "notes"}`
+        ? `Undo the change to the ${field ? NAMES[field] ?? field : otherwise}`
         : "Nothing to undo"}
       onClick={() => store.undo()}
     >
