@@ -35,6 +35,11 @@ VERDICTS = {
     "outside": "outside tolerance",
     "inconclusive": "inconclusive",
 }
+GAP_VERDICTS = {
+    "within": "The gap is within the tolerance.",
+    "outside": "The gap is beyond the tolerance.",
+    "inconclusive": "The gap may be within the tolerance, or beyond it.",
+}
 BENEFIT, PENALTY = "benefit", "penalty"
 RULE = "{acted} when {model} {sign} {cutoff}"
 RULE_DECIDED = "{acted}, according to the column {model}"

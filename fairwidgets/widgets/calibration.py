@@ -62,7 +62,8 @@ class Calibration(ChartView):
         wording = LEAD_UNEVEN if gap.is_uneven else LEAD
         lead = sentences.say(comparison, wording, ratio=numbers.decimal(gap.ratio))
         lead = sentences.of_pair(comparison, lead, [MARGINS["positive"]])
-        return sentences.joined(lead, sentences.score_is_off(comparison))
+        verdict = sentences.GAP_VERDICTS[gap.verdict]
+        return sentences.joined(lead, verdict, sentences.score_is_off(comparison))
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         return calibration(comparison, None)[["n", "mean_score", "rate", "low", "high"]]

@@ -12,11 +12,6 @@ from fairwidgets.widgets.options import choice, switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
-OF_PAIR = {
-    "outside": "The gap is beyond the tolerance.",
-    "within": "The gap is within the tolerance.",
-    "inconclusive": "The gap may be within the tolerance, or beyond it.",
-}
 OF_OTHERS = "Against {base}, {metric} is {parts}."
 PART = "{verdict} for {groups}"
 MOST_IN_LEAD = 2
@@ -73,7 +68,7 @@ class Disparities(ChartView):
         )
         return sentences.joined(
             sentences.metric_lead(comparison, metric.name),
-            OF_PAIR[verdicts[comparison.focus]] if has_gap else "",
+            sentences.GAP_VERDICTS[verdicts[comparison.focus]] if has_gap else "",
             of_others if parts else "",
         )
 

@@ -13,7 +13,7 @@ ONE, SEVERAL = "1 gap stands", "{count} gaps stand"
 
 
 class Findings(View):
-    """`Audit.findings` as a list. Clicking one sets the audit to it, and shows its evidence.
+    """`Audit.findings` as a list. A click on one opens its evidence.
 
     Examples
     --------

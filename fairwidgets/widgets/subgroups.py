@@ -28,7 +28,7 @@ from fairwidgets.wire.catalogue import Listing, Tab
 
 LEAD = (
     "Of {searched} subgroups searched, {count} clearly worse off than everyone else, "
-    "with a {side} {metric}. {worst}"
+    "with a {side} {metric}."
 )
 ONE, SEVERAL = "1 is", "{count} are"
 LEAD_NONE = (
@@ -46,7 +46,7 @@ def _metric(view: View, _: str, name: str | None) -> str | None:
 class Subgroups(View):
     """`Audit.scan`, with each subgroup folded under a broader one that explains it.
 
-    Clicking one sets the audit to it. `metric`, `depth`, `min_size` and `worse` are as in
+    A click on one opens its evidence. `metric`, `depth`, `min_size` and `worse` are as in
     `Audit.scan`, but a search of more than 5,000 subgroups stops at a lesser depth here.
 
     Examples
@@ -91,14 +91,15 @@ class Subgroups(View):
             findings.named(comparison, found.conditions[worst]),
         )
         sides = who, found.own.value[worst], findings.EVERYONE_ELSE, found.rest.value[worst]
-        return LEAD.format(
+        summary = LEAD.format(
             searched=searched,
             side=side,
             metric=metric,
             count=(SEVERAL if count > 1 else ONE).format(count=numbers.count(count)),
-            worst=sentences.capitalised(
-                findings.rate_headline(comparison, found.metric.name, *sides)
-            ),
+        )
+        return sentences.joined(
+            summary,
+            sentences.capitalised(findings.rate_headline(comparison, found.metric.name, *sides)),
         )
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:

@@ -7,7 +7,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.core.words import words_from
-from fairwidgets.widgets.disparities import OF_PAIR
+from fairwidgets.text.sentences import GAP_VERDICTS
 from fairwidgets.wire import catalogue
 from tests.samples.awkward import AWKWARD
 from tests.samples.cases import CASES
@@ -84,7 +84,7 @@ def test_disparities(odd):
     verdicts = table.verdict.droplevel("metric").drop(odd.reference)
     if is_comparable(odd) and "undefined" not in lead:
         assert re.match(rf"Of those .*? of {odd.focus} defendants", lead)
-        assert OF_PAIR[verdicts[odd.focus]] in lead
+        assert GAP_VERDICTS[verdicts[odd.focus]] in lead
     else:
         assert "The gap" not in lead
     verdicts = verdicts.drop(odd.focus, errors="ignore")

@@ -101,7 +101,7 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
   return [...said, ...further, ...unclaimed(comparison, found)];
 }
 
-function ofClaim(comparison: Comparison, claim: Claim): Said {
+export function ofClaim(comparison: Comparison, claim: Claim): Said {
   const [who, gap] = [named(comparison, claim.who), claim.gap.value];
   const others = claim.against ? named(comparison, claim.against) : wording.EVERYONE_ELSE;
   const [least, most] = policyRange(comparison);

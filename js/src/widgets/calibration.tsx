@@ -1,5 +1,6 @@
 import { DIAGONAL } from "@python/charts/figure.ts";
 import { MARGINS } from "@python/core/metrics.ts";
+import { GAP_VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/calibration.ts";
 import { axis, cutoffRules, type Figure, figure, scoreAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
@@ -34,14 +35,18 @@ function scoreText({ from, to }: Band): string {
 }
 
 export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
-  const { ratio, isUneven } = exact.calibration(comparison.focus);
+  const { ratio, verdict, isUneven, isRough } = exact.calibration(comparison.focus);
   if (comparison.focus === comparison.reference || Number.isNaN(ratio.value)) {
     return joined(say(comparison, wording.LEAD_UNDEFINED, {}), scoreIsOff(comparison));
   }
   const found = say(comparison, isUneven ? wording.LEAD_UNEVEN : wording.LEAD, {
     ratio: decimal(ratio.value),
   });
-  return joined(ofPair(comparison, found, [MARGINS.positive]), scoreIsOff(comparison));
+  return joined(
+    ofPair(comparison, found, [MARGINS.positive]),
+    !isRough && GAP_VERDICTS[verdict],
+    scoreIsOff(comparison),
+  );
 }
 
 function points(comparison: Comparison, group: Group) {

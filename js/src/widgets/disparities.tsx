@@ -1,6 +1,6 @@
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { DASH } from "@python/text/numbers.ts";
-import { HOLD_TOGETHER, NOT_CORRECTED, VERDICTS } from "@python/text/sentences.ts";
+import { GAP_VERDICTS, HOLD_TOGETHER, NOT_CORRECTED, VERDICTS } from "@python/text/sentences.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/disparities.ts";
 import { estimates, ratioAxis } from "../charts/estimates.ts";
@@ -50,7 +50,7 @@ export function lead(comparison: Comparison, options: Options, { auc }: Exact): 
   return joined(
     metricLead(comparison, metric.name, auc),
     ofFocus.verdict !== "reference" && !Number.isNaN(ofFocus.difference.value) &&
-      wording.OF_PAIR[ofFocus.verdict],
+      GAP_VERDICTS[ofFocus.verdict],
     parts &&
       fill(wording.OF_OTHERS, { metric: metric.name_in_sentence, base: reference.label, parts }),
   );

@@ -1,15 +1,18 @@
-import { Live, Press } from "../components/controls/basic.tsx";
 import { useComputed } from "@preact/signals";
 import { FIRST_FEW } from "@python/text/findings.ts";
+import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/findings.ts";
-import { useState } from "preact/hooks";
-import { Announces, Panel } from "../components/frame/panel.tsx";
+import { aboutIntervals, WithEvidence } from "../components/claims/evidence.tsx";
+import { FullerLink, ViewBeneath } from "../components/claims/fuller_view.tsx";
+import { TwoRates } from "../components/claims/two_rates.tsx";
+import { Fold, Live } from "../components/controls/basic.tsx";
+import { Badge } from "../components/display/marks.tsx";
+import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { find, type Findings as Found } from "../core/results/findings/ranking.ts";
-import type { Claim } from "../core/results/findings/claim.ts";
-import { patchToShow } from "../core/state/evidence.ts";
-import { useStore, useSurroundings } from "../store/context.ts";
+import { keyOf } from "../core/results/findings/conditions.ts";
+import { useLastingState, useStore, useSurroundings } from "../store/context.ts";
 import { inWords, type Said } from "../text/findings.ts";
 import { count } from "../text/numbers.ts";
 import { fill, joined } from "../text/sentences.ts";
@@ -34,48 +37,49 @@ function useFindings() {
   }).value;
 }
 
-function evidenceOf({ metric, kind }: Claim): string {
-  if (metric === "calibration") return "Calibration";
-  if (metric === "delta") return "ImpactReadout";
-  return kind === "adverse_impact" ? "AdverseImpact" : "Disparities";
-}
-
-/** Turns the audit to a claim, and returns the view that shows it. */
-function useOpening() {
-  const store = useStore();
-  return (claim: Claim): string => {
-    const comparison = store.settled.peek();
-    const view = evidenceOf(claim);
-    const isRate = comparison.about.metrics.some(({ name }) => name === claim.metric);
-    const tab = view === "ImpactReadout" ? "ConfusionTables" : view;
-    store.commit({
-      ...patchToShow(comparison, claim.who, claim.against),
-      ...isRate && { metric: claim.metric },
-      tab,
-    });
-    return view;
-  };
-}
-
-function Finding({ said, onOpen }: { said: Said; onOpen(claim: Claim): void }) {
-  const { claim, headline, detail, verdict } = said;
+/** A picture and a sentence, which open on the evidence. A static view has it open. */
+function Finding({ comparison, said }: { comparison: Comparison; said: Said }) {
+  const { claim, headline, detail } = said;
+  const [isOpen, setOpen] = useLastingState(`evidence of ${keyFor(said)}`, false);
+  const { staticUse } = useSurroundings();
   if (!claim) return <li class="remark">{headline}</li>;
   return (
-    <li class={verdict}>
-      <Press onClick={() => onOpen(claim)}>
-        <span class="headline">{headline}</span> <small>{detail}</small>
-      </Press>
+    <li>
+      <WithEvidence
+        comparison={comparison}
+        claim={claim}
+        isOpen={isOpen || !!staticUse}
+        onToggle={() => setOpen(!isOpen)}
+        detail={detail}
+        link={<FullerLink comparison={comparison} claim={claim} />}
+      >
+        <TwoRates comparison={comparison} claim={claim} />
+        <span class="headline">{headline}</span>
+      </WithEvidence>
     </li>
+  );
+}
+
+/** The same while a finding's figures and its place change, so that it stays open. */
+const keyFor = ({ claim, headline }: Said): string =>
+  claim ? `${claim.metric} ${keyOf(claim.who)} ${keyOf(claim.against ?? [])}` : headline;
+
+function List(props: { comparison: Comparison; said: Said[]; label?: string }) {
+  const { comparison, said, label } = props;
+  const { isDragging } = useStore();
+  if (!said.length) return null;
+  return (
+    <ol class={isDragging ? "fw-findings fw-stale" : "fw-findings"} aria-label={label}>
+      {said.map((each) => <Finding key={keyFor(each)} comparison={comparison} said={each} />)}
+    </ol>
   );
 }
 
 export function Findings() {
   const { comparison, found, said } = useFindings();
-  const open = useOpening();
-  const store = useStore();
-  const { isExplorer, componentOf } = useSurroundings();
-  const [evidence, setEvidence] = useState("");
-  const Evidence = evidence && !isExplorer ? componentOf(evidence) : undefined;
+  const listed = said.filter(({ claim, isFurther }) => claim && !isFurther);
+  const further = said.filter(({ isFurther }) => isFurther);
+  const remarks = said.filter(({ claim, kind }) => !claim && kind !== "none");
   const rows = said.map((
     { verdict, headline, detail = "" },
   ) => [joined(headline, detail), verdict]);
@@ -86,42 +90,48 @@ export function Findings() {
         lead={leadOf(comparison, found)}
         table={() => ({ columns: [["Finding"], ["Verdict"]], rows })}
       >
-        <ol class={store.isDragging ? "fw-findings fw-stale" : "fw-findings"}>
-          {said.filter(({ kind }) => kind !== "none").map((each, place) => (
-            <Finding
-              key={place}
-              said={each}
-              onOpen={(claim) => setEvidence(open(claim))}
-            />
-          ))}
-        </ol>
+        <List comparison={comparison} said={listed} />
+        {further.length > 0 && <Further comparison={comparison} said={further} />}
+        <List comparison={comparison} said={remarks} />
         <p class="fw-small">
-          <Live>{found.claims.length > 0 && "Click a finding for its evidence. "}</Live>
+          <Live otherwise={listed.length > 0 && `${aboutIntervals(comparison)} `} />
           A gap is a difference in rates. It does not show what caused it, and no list shows that a
           score is fair.
         </p>
       </Panel>
-      {Evidence && (
-        <Announces.Provider value={false}>
-          <Evidence />
-        </Announces.Provider>
-      )}
+      <ViewBeneath />
     </>
+  );
+}
+
+/** The findings that the list has no room for. On paper each is only its sentence and verdict. */
+function Further({ comparison, said }: { comparison: Comparison; said: Said[] }) {
+  const onPaper = (
+    <ol class="fw-findings">
+      {said.map((each) => (
+        <li key={keyFor(each)} class="further">
+          {each.headline} <Badge verdict={each.verdict} text={VERDICTS[each.verdict]} />
+        </li>
+      ))}
+    </ol>
+  );
+  return (
+    <Live otherwise={onPaper}>
+      <Fold title={`Show the rest (${count(said.length)})`} name="open_further_findings">
+        {() => <List comparison={comparison} said={said} />}
+      </Fold>
+    </Live>
   );
 }
 
 /** What the Explorer opens with. */
 export function FirstFindings() {
-  const { said } = useFindings();
-  const open = useOpening();
-  const store = useStore();
-  const claims = said.filter(({ claim }) => claim);
+  const { comparison, said } = useFindings();
+  const claims = said.filter(({ claim, isFurther }) => claim && !isFurther);
   const shown = (claims.length ? claims : said).slice(0, FIRST_FEW);
   return (
-    <div class={store.isDragging ? "fw-first fw-stale" : "fw-first"}>
-      <ol class="fw-findings" aria-label="Findings">
-        {shown.map((each, place) => <Finding key={place} said={each} onOpen={open} />)}
-      </ol>
+    <div class="fw-first">
+      <List comparison={comparison} said={shown} label="Findings" />
     </div>
   );
 }

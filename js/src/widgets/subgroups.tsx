@@ -1,21 +1,18 @@
-import { groupName } from "../core/counts/names.ts";
-import { EVERYONE_ELSE } from "@python/text/findings.ts";
-import type { ViewOptions } from "@python/types.ts";
+import { GAP_VERDICTS } from "@python/text/sentences.ts";
+import type { Choices, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/subgroups.ts";
 import { useMemo } from "preact/hooks";
-import {
-  Fold,
-  Live,
-  NumberBox,
-  Press,
-  Row,
-  Select,
-  useFirst,
-} from "../components/controls/basic.tsx";
+import { WithEvidence } from "../components/claims/evidence.tsx";
+import { SideName, useColorOf } from "../components/claims/two_rates.tsx";
+import { Fold, Live, NumberBox, Row, Select, useFirst } from "../components/controls/basic.tsx";
 import { IntervalBar } from "../components/display/marks.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { shownRate } from "../core/results/gaps/direction.ts";
+import type { Exact } from "../core/results/exact.ts";
+import { asGiven, type Claim, excess, isReal, rateOf } from "../core/results/findings/claim.ts";
+import { keyOf } from "../core/results/findings/conditions.ts";
+import { find, type Findings } from "../core/results/findings/ranking.ts";
 import {
   explanations,
   liveDepth,
@@ -24,11 +21,12 @@ import {
   type Subgroup,
   worstOff,
 } from "../core/results/findings/subgroups.ts";
-import { patchToShow } from "../core/state/evidence.ts";
-import { useOptions, useStore } from "../store/context.ts";
-import { named, rateHeadline } from "../text/findings.ts";
-import { count, fixed, percent, points, signed, withInterval } from "../text/numbers.ts";
-import { capitalised, confidenceLevel, fill } from "../text/sentences.ts";
+import { MARKED_SUBGROUP } from "../core/state/evidence.ts";
+import { useLastingState, useOptions, usePageOption, useStore } from "../store/context.ts";
+import { evidenceOf, rowName } from "../text/evidence.ts";
+import { ofClaim } from "../text/findings.ts";
+import { count, fixed, percent, points, signed } from "../text/numbers.ts";
+import { confidenceLevel, counted, fill, joined } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Subgroups"];
@@ -51,33 +49,58 @@ function searched(comparison: Comparison, options: Options): Search {
 
 const sideOf = ({ sign }: Search) => sign > 0 ? "higher" : "lower";
 
-function leadOf(comparison: Comparison, options: Options, found: Search): string {
-  const roots = [...explanations(found, comparison.z)].filter(([, cause]) => !cause);
-  const { subgroups, metric } = found;
-  const worst = worstOff(found, roots.map(([root]) => root));
-  if (!subgroups.length) return fill(wording.LEAD_EMPTY, { least: options.min_size });
-  const sought = {
-    searched: count(subgroups.length),
-    side: sideOf(found),
-    metric: metric.title.toLowerCase(),
-  };
-  if (!worst) return fill(wording.LEAD_NONE, sought);
-  const sure = subgroups.filter(({ sureGap }) => sureGap > 0).length;
-  const who = named(comparison, worst.conditions);
-  return fill(wording.LEAD, {
-    ...sought,
-    count: fill(sure > 1 ? wording.SEVERAL : wording.ONE, { count: count(sure) }),
-    worst: capitalised(
-      rateHeadline(comparison, metric.name, who, worst.own.value, EVERYONE_ELSE, worst.rest.value),
-    ),
+/** A subgroup that is a finding is shown as that finding, so that the two cannot disagree. */
+function findingOn(findings: Findings, found: Search, { conditions }: Subgroup): Claim | undefined {
+  return [...findings.claims, ...findings.further].find(({ metric, who, against, isSpared }) =>
+    !against && !isSpared && metric === found.metric.name && keyOf(who) === keyOf(conditions)
+  );
+}
+
+function claimOf(comparison: Comparison, found: Search, subgroup: Subgroup): Claim {
+  return asGiven(comparison, {
+    kind: "subgroup",
+    metric: found.metric.name,
+    who: subgroup.conditions,
+    own: rateOf(found.metric, subgroup.counts, found.z),
+    other: rateOf(found.metric, subgroup.restCounts, found.z),
   });
 }
 
-export const lead = (comparison: Comparison, options: Options): string =>
-  leadOf(comparison, options, searched(comparison, options));
+/** The subgroup that a finding's link has pointed to, if this search has it. */
+const markedIn = (found: Search, options: Choices): Subgroup | undefined =>
+  found.subgroups.find(({ conditions }) => keyOf(conditions) === options[MARKED_SUBGROUP]);
 
-const nameOf = ({ study }: Comparison, { conditions }: Subgroup): string =>
-  groupName(conditions.map(([column, code]) => study.factors[column].names[code]));
+/** It quotes the marked subgroup first, or else the worst off last. */
+function leadOf(
+  comparison: Comparison,
+  options: Options,
+  found: Search,
+  findings: Findings,
+): string {
+  const { subgroups, metric } = found;
+  if (!subgroups.length) return fill(wording.LEAD_EMPTY, { least: options.min_size });
+  const sure = subgroups.filter(({ sureGap }) => sureGap > 0).length;
+  const summary = fill(sure ? wording.LEAD : wording.LEAD_NONE, {
+    searched: count(subgroups.length),
+    count: fill(sure > 1 ? wording.SEVERAL : wording.ONE, { count: count(sure) }),
+    side: sideOf(found),
+    metric: metric.title.toLowerCase(),
+  });
+  const marked = markedIn(found, { ...options });
+  if (marked) {
+    const claim = findingOn(findings, found, marked) ?? claimOf(comparison, found, marked);
+    return joined(ofClaim(comparison, claim).headline, GAP_VERDICTS[claim.verdict], summary);
+  }
+  const roots = [...explanations(found, comparison.z)].filter(([, cause]) => !cause);
+  const worst = worstOff(found, roots.map(([root]) => root));
+  return joined(
+    summary,
+    !!worst && ofClaim(comparison, claimOf(comparison, found, worst)).headline,
+  );
+}
+
+export const lead = (comparison: Comparison, options: Options, exact: Exact): string =>
+  leadOf(comparison, options, searched(comparison, options), find(comparison, exact));
 
 const table = (comparison: Comparison, { subgroups, metric }: Search): Table => ({
   columns: [
@@ -90,32 +113,60 @@ const table = (comparison: Comparison, { subgroups, metric }: Search): Table => 
   ],
   rows: subgroups.map((each) => {
     const { size, own, rest, difference: { value, low, high }, excess } = each;
-    return [nameOf(comparison, each), size, own.value, rest.value, value, low, high, excess];
+    return [
+      rowName(comparison, each.conditions),
+      size,
+      own.value,
+      rest.value,
+      value,
+      low,
+      high,
+      excess,
+    ];
   }),
 });
 
 export function Subgroups() {
   const store = useStore();
   const comparison = store.settled.value;
+  const findings = store.findings.value;
   const [options, setOption] = useOptions("Subgroups");
+  const [mark, setMark] = usePageOption(MARKED_SUBGROUP, "");
   const [found, explained, said] = useMemo(() => {
     const result = searched(comparison, options);
-    return [result, [...explanations(result, comparison.z)], leadOf(comparison, options, result)];
-  }, [comparison, options.metric, options.depth, options.min_size, options.worse]);
+    const said = leadOf(comparison, options, result, findings);
+    return [result, [...explanations(result, comparison.z)], said];
+  }, [comparison, findings, options.metric, options.depth, options.min_size, options.worse, mark]);
   const roots = explained.filter(([, cause]) => !cause).map(([subgroup]) => subgroup);
+  const marked = markedIn(found, { ...options });
+  const inOrder = roots.length ? roots : found.subgroups.slice(0, NEAREST);
   const [shown, more] = useFirst(
-    roots.length ? roots : found.subgroups.slice(0, NEAREST),
+    marked ? [marked, ...inOrder.filter((subgroup) => subgroup !== marked)] : inOrder,
     wording.MOST_ROWS,
     "all_subgroups",
     "subgroups",
   );
   const depth = liveDepth(comparison.study, options.depth);
+  const searchAgain: typeof setOption = (name, value) => {
+    setMark("");
+    setOption(name, value);
+  };
+  // All rows share one axis, from zero to the furthest that any of them reaches.
+  const drawn = [...shown, ...explained.map(([subgroup]) => subgroup)];
+  const axisEnd = Math.max(...drawn.map(({ own, rest }) => Math.max(own.high, rest.value)));
+  const line = (subgroup: Subgroup) => (
+    <Line
+      key={keyOf(subgroup.conditions)}
+      comparison={comparison}
+      found={found}
+      subgroup={subgroup}
+      finding={findingOn(findings, found, subgroup)}
+      axisEnd={axisEnd}
+      isMarked={subgroup === marked}
+    />
+  );
   return (
-    <Panel
-      name="Subgroups"
-      lead={said}
-      table={() => table(comparison, found)}
-    >
+    <Panel name="Subgroups" lead={said} table={() => table(comparison, found)}>
       <Row>
         <Select
           label="Metric"
@@ -124,7 +175,7 @@ export function Subgroups() {
             { name, title },
           ) => [name, title] as const)}
           onChange={(name) => {
-            setOption("metric", name);
+            searchAgain("metric", name);
             // The side that was worse on one rate need not be on the next.
             setOption("worse", null);
           }}
@@ -133,14 +184,14 @@ export function Subgroups() {
           label="Worse is"
           value={sideOf(found)}
           choices={[["higher", "higher"], ["lower", "lower"]]}
-          onChange={(side) => setOption("worse", side)}
+          onChange={(side) => searchAgain("worse", side)}
         />
         <NumberBox
           label="At least"
           name="Fewest people counted"
           value={options.min_size}
           min={1}
-          onChange={(least) => setOption("min_size", Math.round(least))}
+          onChange={(least) => searchAgain("min_size", Math.round(least))}
         />
       </Row>
       {!roots.length && shown.length > 0 && (
@@ -148,25 +199,18 @@ export function Subgroups() {
       )}
       <ol class={store.isDragging ? "fw-subgroups fw-stale" : "fw-subgroups"}>
         {shown.map((root) => {
-          const within = explained.filter(([, cause]) => cause === root).map(([subgroup]) =>
-            subgroup
-          );
+          const within = explained
+            .filter(([subgroup, cause]) => cause === root && subgroup !== marked)
+            .map(([subgroup]) => subgroup);
           return (
-            <li key={String(root.conditions)}>
-              <Line subgroup={root} metric={found.metric.name} />
+            <li key={keyOf(root.conditions)} aria-current={root === marked || undefined}>
+              {line(root)}
               {within.length > 0 && (
                 <Fold
-                  title={`${within.length} within ${nameOf(comparison, root)}`}
+                  title={`${within.length} within ${rowName(comparison, root.conditions)}`}
                   name={`open_subgroup_${roots.indexOf(root)}`}
                 >
-                  {() =>
-                    within.map((each) => (
-                      <Line
-                        key={String(each.conditions)}
-                        subgroup={each}
-                        metric={found.metric.name}
-                      />
-                    ))}
+                  {() => within.map(line)}
                 </Fold>
               )}
             </li>
@@ -175,33 +219,61 @@ export function Subgroups() {
       </ol>
       {more}
       <p class="fw-small">
-        Each is set against everyone else (the tick), and the surest gap comes first. The{" "}
-        {confidenceLevel(comparison)} intervals hold over the whole search, of up to {depth}{" "}
-        {depth > 1 ? "columns" : "column"} at a time. <Live>Click one to set the audit to it.</Live>
+        Each is set against everyone else (the tick), and the surest gap comes{" "}
+        {marked ? "next after the marked one" : "first"}. The {confidenceLevel(comparison)}{" "}
+        intervals hold over the whole search, of up to {depth} {depth > 1 ? "columns" : "column"}
+        {" "}
+        at a time.
       </p>
     </Panel>
   );
 }
 
-function Line({ subgroup, metric }: { subgroup: Subgroup; metric: string }) {
-  const store = useStore();
-  const comparison = store.settled.value;
-  const { conditions, own, rest, difference, excess, size, sureGap } = subgroup;
+interface LineProps {
+  comparison: Comparison;
+  found: Search;
+  subgroup: Subgroup;
+  /** Its claim, if it is one of the findings. */
+  finding?: Claim;
+  axisEnd: number;
+  /** Its evidence then starts open. */
+  isMarked: boolean;
+}
+
+function Line({ comparison, found, subgroup, finding, axisEnd, isMarked }: LineProps) {
+  const claim = finding ?? claimOf(comparison, found, subgroup);
+  const { own, other, gap } = evidenceOf(comparison, claim);
+  const color = useColorOf(comparison)(claim.who) ?? "var(--ink)";
+  const name = `evidence of ${isMarked ? "the marked " : ""}subgroup ${keyOf(claim.who)}`;
+  const [isOpen, setOpen] = useLastingState(name, isMarked);
   return (
-    <Press
-      class={sureGap > 0 ? "fw-subgroup outside" : "fw-subgroup inconclusive"}
-      onClick={() =>
-        store.commit({ ...patchToShow(comparison, conditions), metric, tab: "Disparities" })}
+    <WithEvidence
+      comparison={comparison}
+      claim={claim}
+      isOpen={isOpen}
+      onToggle={() => setOpen(!isOpen)}
+      detail={finding ? ofClaim(comparison, finding).detail : sizeOf(comparison, claim)}
     >
-      <b>{nameOf(comparison, subgroup)}</b>
-      <IntervalBar estimate={own} tick={rest.value} />
-      <span>
-        <b>{percent(own.value)}</b> of {count(size)}, against {percent(rest.value)}
+      <b>
+        <SideName {...own} />
+      </b>
+      <span class="rate-among" style={{ "--group": color }}>
+        <IntervalBar estimate={claim.own} tick={claim.other.value} domain={[0, axisEnd]} />
+        <span>
+          <b>{own.value}</b>, against {other.value}
+          <Live
+            otherwise={!isOpen && <small>{own.counted}; {gap.value} points ({gap.interval})</small>}
+          />
+        </span>
       </span>
-      <small>
-        {withInterval(difference, signed(points))}{" "}
-        points{excess > 0 && `; about ${fixed(0)(excess)} more affected`}
-      </small>
-    </Press>
+    </WithEvidence>
   );
+}
+
+function sizeOf(comparison: Comparison, claim: Claim): string {
+  if (!isReal(claim)) return "Chance could explain this gap.";
+  const people = comparison.about.phrases.people || counted(comparison);
+  return `About ${
+    fixed(0)(excess(claim))
+  } ${people} would fare differently at everyone else's rate.`;
 }

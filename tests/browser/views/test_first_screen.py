@@ -26,36 +26,13 @@ def centre(locator):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def test_a_finding_opens_its_evidence_and_undo_comes_back(explorer):
-    open_view(explorer, "Findings").get_by_role("button", name="51% of Female").press("Enter")
-    lead = explorer.locator("[data-view=Disparities] .fw-lead")
-    expect(lead).to_contain_text("51% of Female defendants were rearrested, against 64% of Male")
-    expect(explorer.get_by_role("tabpanel")).to_be_focused()
-    explorer.get_by_role("button", name="Undo").click()
-    expect(explorer.get_by_label("Reference", exact=True).locator(":checked")).to_have_text(
-        "Caucasian"
-    )
-    expect(explorer.locator("[data-view=Findings]")).to_be_visible()
-
-
 def test_findings_follow_the_cutoff_with_no_kernel(explorer):
     set_cutoff(explorer, 7)
     sentence = compas_with_two_models().copy(cutoff=7).findings().sentence[0]
-    expect(explorer.get_by_label("Findings").get_by_role("button").first).to_have_text(sentence)
-
-
-def test_a_subgroup_sets_the_audit_and_keeps_each_persons_cutoff(report):
-    audit = compas_with_two_models(group_cutoffs={"African-American": 3})
-    view = open_view(report(audit), "Subgroups")
-    view.get_by_text("within African-American", exact=False).last.click()
-    view.get_by_role("button", name="African-American · Male 5").click()
-    rate = next(
-        row.value
-        for row in audit.scan().itertuples()
-        if row.where == {"race": "African-American", "sex": "Male"}
-    )
-    expect(view.page.locator(".fw-explorer .fw-lead")).to_contain_text(
-        f"{rate:.0%} of African-American · Male"
+    first = explorer.get_by_label("Findings").get_by_role("listitem").first
+    first.get_by_role("button").click()
+    assert (
+        " ".join(first.locator(".headline, .said > p:first-child").all_text_contents()) == sentence
     )
 
 

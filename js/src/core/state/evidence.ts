@@ -1,79 +1,82 @@
-/** The change of state that shows the people whom a finding or a subgroup is about. */
+/** The fuller view of a claim, and the state and the choices under which it shows that claim. */
 
-import type { Labels, Patch, State } from "@python/types.ts";
+import { NOISE } from "@python/core/arrays.ts";
+import { USUAL_DEPTH, USUAL_MIN_SIZE } from "@python/core/results/findings/subgroups.ts";
+import { FOUR_FIFTHS } from "@python/core/results/selection/adverse_impact.ts";
+import type { Choices, Patch } from "@python/types.ts";
 import type { Comparison } from "../comparison.ts";
-import { type Group, largestOf, type Study } from "../counts/study.ts";
-import type { Conditions } from "../results/findings/conditions.ts";
+import type { Claim } from "../results/findings/claim.ts";
+import { type Conditions, conditionsOf, keyOf } from "../results/findings/conditions.ts";
+import { wrongedOutcome } from "../results/gaps/direction.ts";
+import { impact } from "../results/gaps/impact.ts";
+import { withPatch } from "./changes.ts";
 
-/**
- * The group of the people `who` becomes the focus, and their strata become the filter. `against`
- * are the people whom they are compared with, if that is one group. Nobody's cutoff changes.
- */
-export function patchToShow(comparison: Comparison, who: Conditions, against?: Conditions): Patch {
-  const { study, state } = comparison;
-  const where = filteredTo(study, state.where, who);
-  const named = onGroupColumns(study, who).map(([column]) => study.factors[column].name);
-  if (!named.length) return { where };
+/** The choice that names the subgroup which Subgroups opens with. Notes do not keep it. */
+export const MARKED_SUBGROUP = "_marked_subgroup";
 
-  // Groups with cutoffs of their own can be divided further, but not merged.
-  const needed = new Set(state.group_cutoffs.length ? [...named, ...state.group_by] : named);
-  const keepsGrouping = needed.size === state.group_by.length &&
-    state.group_by.every((name) => needed.has(name));
-  const group_by = keepsGrouping
-    ? state.group_by
-    : study.layout.groups.map(({ name }) => name).filter((name) => needed.has(name));
-  const groups = keepsGrouping ? comparison.groups : [...study.grouping(group_by).values()];
-
-  const focus = largestOf(groupsMeeting(study, who, groups));
-  const others = groups.filter((group) => group !== focus);
-  const keepsReference = keepsGrouping && !against && focus !== comparison.reference;
-  const reference = keepsReference
-    ? comparison.reference
-    : largestOf(groupsMeeting(study, against ?? [], others));
-
-  const patch = { where, reference: reference.labels, focus: focus.labels };
-  if (keepsGrouping) return patch;
-  return { ...patch, group_by, group_cutoffs: inheritedCutoffs(state, group_by, groups) };
+export interface FullerView {
+  view: "Subgroups" | "Disparities" | "AdverseImpact" | "Calibration" | "ImpactReadout";
+  patch: Patch;
+  choices: Choices;
 }
 
-/** Among a study's factors, the group columns come first and the covariates after them. */
-const isGroupColumn = (study: Study, column: number) => column < study.layout.groups.length;
+/** There is none if no view would show the claim's own figures, for the same people. */
+export function fullerView(comparison: Comparison, claim: Claim): FullerView | undefined {
+  if (!claim.against) return amongSubgroups(claim);
+  const patch = patchToPair(comparison, claim.who, claim.against);
+  if (!patch) return undefined;
+  const turned = comparison.at(withPatch(comparison.study, comparison.state, patch));
 
-const onGroupColumns = (study: Study, conditions: Conditions): Conditions =>
-  conditions.filter(([column]) => isGroupColumn(study, column));
-
-/** The filter, with each covariate that the conditions name set to that one level. */
-function filteredTo(study: Study, where: State["where"], conditions: Conditions): State["where"] {
-  const strata: State["where"] = [];
-  for (const [column, code] of conditions) {
-    const { name, labels } = study.factors[column];
-    if (!isGroupColumn(study, column)) strata.push([name, [labels[code]]]);
+  if (claim.metric === "calibration") return { view: "Calibration", patch, choices: {} };
+  if (claim.metric === "delta") {
+    // Where ranges differ by stratum, Δ with the two sides swapped need not be its opposite.
+    const { delta } = impact(turned, turned.focus, wrongedOutcome(turned));
+    const isSame = Math.abs(delta.value - claim.gap.value) < NOISE;
+    return isSame ? { view: "ImpactReadout", patch, choices: {} } : undefined;
   }
-  const replaced = new Set(strata.map(([name]) => name));
-  return [...where.filter(([name]) => !replaced.has(name)), ...strata];
-}
-
-/** The groups that meet every condition on a group column, judged by any one of their buckets. */
-function groupsMeeting(study: Study, conditions: Conditions, groups: Group[]): Group[] {
-  const levels = onGroupColumns(study, conditions);
-  return groups.filter(({ buckets }) =>
-    levels.every(([column, code]) => study.code(buckets[0], column) === code)
-  );
-}
-
-/** Under a finer grouping, each group takes the cutoff of the old group that it was part of. */
-function inheritedCutoffs(
-  before: State,
-  groupBy: string[],
-  groups: Group[],
-): State["group_cutoffs"] {
-  const isPartOf = (labels: Labels, oldLabels: Labels) =>
-    before.group_by.every((name, at) => labels[groupBy.indexOf(name)] === oldLabels[at]);
-  const cutoffs: State["group_cutoffs"] = [];
-  for (const [model, oldLabels, cutoff] of before.group_cutoffs) {
-    for (const { labels } of groups) {
-      if (isPartOf(labels, oldLabels)) cutoffs.push([model, labels, cutoff]);
-    }
+  if (claim.isSpared) {
+    // Only AdverseImpact shows this share. It judges by four fifths, and rates no unknown group.
+    if (turned.state.tolerance !== FOUR_FIFTHS || turned.focus.isUnknown) return undefined;
+    return { view: "AdverseImpact", patch, choices: { against: "reference", ll144: false } };
   }
-  return cutoffs;
+  return {
+    view: "Disparities",
+    patch: { ...patch, metric: claim.metric },
+    choices: { overview: false, simultaneous: false },
+  };
+}
+
+function amongSubgroups(claim: Claim): FullerView | undefined {
+  if (claim.isSpared) return undefined; // Subgroups shows the share flagged.
+  const choices = {
+    metric: claim.metric,
+    worse: claim.gap.value > 0 ? "higher" : "lower",
+    depth: USUAL_DEPTH,
+    min_size: USUAL_MIN_SIZE,
+    [MARKED_SUBGROUP]: keyOf(claim.who),
+  };
+  return { view: "Subgroups", patch: {}, choices };
+}
+
+/** The change that makes `who` the focus and `against` the reference, if there is one. */
+function patchToPair(
+  comparison: Comparison,
+  who: Conditions,
+  against: Conditions,
+): Patch | undefined {
+  const { study, state, groups, grouping } = comparison;
+  const groupOf = (people: Conditions) =>
+    groups.find((group) => keyOf(conditionsOf(comparison, group)) === keyOf(people));
+  const [focus, reference] = [groupOf(who), groupOf(against)];
+  if (focus && reference) return { focus: focus.labels, reference: reference.labels };
+
+  // Grouping anew would bring back any group that is switched off, and drop groups' own cutoffs.
+  if (groups.length < grouping.size || state.group_cutoffs.length) return undefined;
+  const labelsOf = (people: Conditions) =>
+    people.map(([column, code]) => study.factors[column].labels[code]);
+  return {
+    group_by: who.map(([column]) => study.factors[column].name),
+    focus: labelsOf(who),
+    reference: labelsOf(against),
+  };
 }

@@ -135,7 +135,8 @@ export function rateClaim(comparison: Comparison, pair: Pair): Claim {
   return SEVERITY[spared.verdict] > SEVERITY[claim.verdict] ? { ...spared, isSpared: true } : claim;
 }
 
-function asGiven({ state: { tolerance }, z }: Comparison, pair: Pair): Claim {
+/** A claim on the two rates as they are given, never on their opposites. */
+export function asGiven({ state: { tolerance }, z }: Comparison, pair: Pair): Claim {
   const { own, other } = pair;
   const gap = differenceOf(own, other);
   const ratio = ratioOf(own, other);

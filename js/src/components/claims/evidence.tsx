@@ -1,0 +1,96 @@
+/** A claim that opens, in place, on the figures that it rests on. */
+
+import { VERDICTS } from "@python/text/sentences.ts";
+import type { ComponentChildren } from "preact";
+import type { Comparison } from "../../core/comparison.ts";
+import type { Claim } from "../../core/results/findings/claim.ts";
+import { evidenceOf, type Written, type WrittenSide } from "../../text/evidence.ts";
+import { toleranceRange } from "../../text/numbers.ts";
+import { confidenceLevel, countHeading, joined } from "../../text/sentences.ts";
+import { Live, Press } from "../controls/basic.tsx";
+import { Badge } from "../display/marks.tsx";
+import { SideName } from "./two_rates.tsx";
+
+interface Props {
+  comparison: Comparison;
+  claim: Claim;
+  isOpen: boolean;
+  onToggle(): void;
+  /** What is always in sight. */
+  children: ComponentChildren;
+  /** The claim's size and certainty, in words. */
+  detail?: string;
+  /** The way to a fuller view. */
+  link?: ComponentChildren;
+}
+
+export function WithEvidence({ isOpen, onToggle, children, ...rest }: Props) {
+  return (
+    <div class={`fw-claim ${rest.claim.verdict}`}>
+      <Press aria-expanded={isOpen} onClick={onToggle}>{children}</Press>
+      {isOpen && <Evidence {...rest} />}
+    </div>
+  );
+}
+
+export const aboutIntervals = (comparison: Comparison): string =>
+  `The ${confidenceLevel(comparison)} intervals allow for the whole search. ` +
+  `A ratio of ${toleranceRange(comparison.state.tolerance)} is within tolerance.`;
+
+function Evidence(props: Pick<Props, "comparison" | "claim" | "detail" | "link">) {
+  const { comparison, claim, detail = "", link } = props;
+  const { measure, own, other, gap, ratio, takenAlone } = evidenceOf(comparison, claim);
+  const words = joined(detail, takenAlone);
+  return (
+    <div class="fw-evidence">
+      <div class="said">
+        {words && <p>{words}</p>}
+        <p class="fw-row">
+          <Badge verdict={claim.verdict} text={VERDICTS[claim.verdict]} />
+          <Live>{link}</Live>
+        </p>
+        <Live>
+          <small>{aboutIntervals(comparison)}</small>
+        </Live>
+      </div>
+      <table aria-label="Evidence">
+        <thead>
+          <tr>
+            <td />
+            <th scope="col">{countHeading(comparison)}</th>
+            <th scope="col">{measure}</th>
+          </tr>
+        </thead>
+        <tbody>
+          <SideRow {...own} />
+          <SideRow {...other} />
+          <ContrastRow {...gap} />
+          <ContrastRow {...ratio} />
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+const SideRow = (side: WrittenSide) => (
+  <tr>
+    <th scope="row">
+      <SideName {...side} />
+    </th>
+    <td>{side.counted}</td>
+    <Figure {...side} />
+  </tr>
+);
+
+const ContrastRow = (contrast: Written) => (
+  <tr>
+    <th scope="row" colSpan={2}>{contrast.name}</th>
+    <Figure {...contrast} />
+  </tr>
+);
+
+const Figure = ({ value, interval }: Written) => (
+  <td>
+    <b>{value}</b> {interval && <small>({interval})</small>}
+  </td>
+);

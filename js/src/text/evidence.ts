@@ -1,0 +1,114 @@
+/** A claim's own figures, as they are shown. None of them is worked out here. */
+
+import { EVERYONE_ELSE } from "@python/text/findings.ts";
+import { SMALL_GROUP } from "@python/text/sentences.ts";
+import type { Comparison } from "../core/comparison.ts";
+import { groupName } from "../core/counts/names.ts";
+import type { Claim, Side } from "../core/results/findings/claim.ts";
+import type { Conditions } from "../core/results/findings/conditions.ts";
+import { policyRange } from "../core/results/gaps/impact.ts";
+import type { Estimate } from "../core/stats/intervals.ts";
+import {
+  count,
+  type Format,
+  interval,
+  onScale,
+  rateDigits,
+  ratioFormat,
+  signed,
+} from "./numbers.ts";
+import { capitalised, say, unitSuffix } from "./sentences.ts";
+
+/** A number and its interval, written out. */
+export interface Written {
+  name: string;
+  value: string;
+  interval: string;
+}
+
+export interface WrittenSide extends Written {
+  /** Such as "805 of 1,795". */
+  counted: string;
+  isSmall: boolean;
+}
+
+export interface Evidence {
+  /** What the two sides' figures are of. */
+  measure: string;
+  own: WrittenSide;
+  other: WrittenSide;
+  gap: Written;
+  ratio: Written;
+  /** Empty unless a view of this pair alone would give another verdict. */
+  takenAlone: string;
+}
+
+const TAKEN_ALONE = {
+  outside: "Taken alone this gap is beyond the tolerance; allowing for the search, it may not be.",
+  within: "Taken alone this gap is within the tolerance; allowing for the search, it may not be.",
+  inconclusive: "",
+};
+
+/** A short name for some people, for the head of a row. */
+export const rowName = ({ study }: Comparison, who: Conditions): string =>
+  groupName(who.map(([column, code]) => study.factors[column].names[code]));
+
+function claimDigits(comparison: Comparison, { metric, own, other }: Claim) {
+  const [least, most] = policyRange(comparison);
+  return metric === "delta"
+    ? onScale(most - least)
+    : rateDigits([{ own: own.value, base: other.value }]);
+}
+
+export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
+  const { own, other, verdict, verdictAlone } = claim;
+  const digits = claimDigits(comparison, claim);
+  const isCalibration = claim.metric === "calibration";
+  const side = (name: string, figures: Side, counted: string): WrittenSide => ({
+    ...written(name, figures, digits.value),
+    counted,
+    isSmall: figures.outOf < SMALL_GROUP,
+  });
+  const others = claim.against ? rowName(comparison, claim.against) : capitalised(EVERYONE_ELSE);
+  return {
+    measure: measureOf(comparison, claim),
+    own: side(rowName(comparison, claim.who), own, countsOf(own)),
+    // For calibration the second figure is not the other side's own, so no count goes with it.
+    other: isCalibration
+      ? side(`If like ${others}`, other, "")
+      : side(others, other, countsOf(other)),
+    gap: written(
+      claim.metric === "delta" ? "Gap" : "Gap, in points",
+      digits.gapWithin(own.value, other.value, claim.gap),
+      signed(digits.size),
+    ),
+    ratio: written(ratioName(claim), claim.ratio, ratioFormat(comparison.state.tolerance)),
+    takenAlone: verdict === verdictAlone ? "" : TAKEN_ALONE[verdictAlone],
+  };
+}
+
+const written = (name: string, estimate: Estimate, format: Format): Written => (
+  { name, value: format(estimate.value), interval: interval(estimate, format) }
+);
+
+const countsOf = (side: Side): string =>
+  Number.isNaN(side.count) ? count(side.outOf) : `${count(side.count)} of ${count(side.outOf)}`;
+
+function measureOf(comparison: Comparison, { metric, isSpared }: Claim): string {
+  const { phrases, weighted } = comparison.about;
+  let name;
+  if (metric === "delta") {
+    const unit = unitSuffix(comparison);
+    name = say(comparison, "mean {stake}", {}) + (unit && `, in${unit}`);
+  } else if (metric === "calibration") name = phrases.positive;
+  else if (metric === "selection_rate") name = isSpared ? phrases.clear : phrases.flagged;
+  else name = comparison.study.metric(metric).title;
+  return capitalised(name) + (weighted ? ", weighted" : "");
+}
+
+/** These two are not the one side's figure over the other's, so they say what they are. */
+function ratioName({ metric, own, other, ratio }: Claim): string {
+  if (metric === "calibration") return "Ratio at the same score";
+  const isPlain = metric !== "delta" || Math.abs(ratio.value - own.value / other.value) < 1e-6;
+  return isPlain ? "Ratio" : "Ratio, above the minimum";
+}
