@@ -7,7 +7,7 @@ import hashlib
 import json
 import threading
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -18,8 +18,6 @@ from fairwidgets.notes.entries import checked_text
 from fairwidgets.notes.redaction import presenter
 from fairwidgets.notes.schema import check_notes
 from fairwidgets.storage import abilities, disk, json_formats
-
-_LOCK_SECONDS = 20
 
 
 class NoteStore:
@@ -142,7 +140,7 @@ class NoteStore:
         On failure the error quotes `text`, so that what the user typed is not lost.
         """
         try:
-            with self._lock, _locked(self.path):
+            with self._lock, disk.locked(self.path) if self.path else nullcontext():
                 self._refresh()
                 notes = list(self._document["notes"])
                 yield notes
@@ -184,18 +182,6 @@ def notes_of(document: Json, path: Path, known: list[Json] | None = None) -> lis
     return list(document["notes"])
 
 
-@contextmanager
-def _locked(path: Path | None) -> Iterator[None]:
-    """Keep other processes from changing the file, by a lock file beside it."""
-    if path is None:
-        yield
-        return
-    from filelock import FileLock
-
-    with FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS):
-        yield
-
-
 def _one_note_to_a_line(document: Json) -> str:
     """The file's text, laid out so that version control shows which note changed."""
     other_fields = {key: value for key, value in document.items() if key != "notes"}
@@ -222,6 +208,9 @@ def _add_if_reworded(notes: list[Json], note: Json) -> None:
     # The copy's id follows from its text, so merging the same file twice adds nothing.
     digest = hashlib.sha256(ascii(note["text"]).encode()).hexdigest()[:8]
     reworded = note | {"id": f"{note['id']}-{digest}"}
+    if note["author"] and note["author"] == notes[at]["author"]:
+        # An edit keeps the name on a note, whoever makes it, so these words may be anyone's.
+        reworded["author"] = f"Another wording of a note by {note['author']}"
     if _position(notes, reworded["id"]) is None:
         notes.insert(at + 1, reworded)
 

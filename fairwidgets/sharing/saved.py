@@ -65,12 +65,16 @@ def open_saved(path: object, notes_path: object) -> Coordinator:
 def save(coordinator: Coordinator, given: object, least: int | None) -> Path:
     """Write the audit to the path `given`, withholding groups of fewer than `least` people."""
     path = destination(coordinator, given)
-    if disk.contents(path):
-        # Only a sound saved audit, which this release can read, may be replaced.
-        earlier, earlier_notes = _opened(path)
-        coordinator = _with_notes_of(coordinator, earlier, earlier_notes)
+    # Made first, so that a refusal leaves no trace and other processes do not wait for a count.
     document = _encode(for_readers(coordinator, least))
-    disk.write_atomically(path, _one_field_to_a_line(document))
+    with disk.locked(path):
+        if disk.contents(path):
+            # Only a sound saved audit, which this release can read, may be replaced.
+            earlier, earlier_notes = _opened(path)
+            together = _with_notes_of(coordinator, earlier, earlier_notes)
+            if together is not coordinator:
+                document = _encode(for_readers(together, least))
+        disk.write_atomically(path, _one_field_to_a_line(document))
     return path
 
 

@@ -3,9 +3,13 @@
 import os
 import shutil
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from fairwidgets.core.errors import InputError
+
+_LOCK_SECONDS = 20
 
 
 def as_path(given: object) -> Path:
@@ -27,6 +31,15 @@ def contents(path: Path) -> bytes:
     except FileNotFoundError:
         return b""
     return raw if raw.strip() else b""
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Keep other processes from changing the file, by a lock file beside it."""
+    from filelock import FileLock
+
+    with FileLock(path.with_name(f".{path.name}.lock"), timeout=_LOCK_SECONDS):
+        yield
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
