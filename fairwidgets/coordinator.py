@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import InputError, warn
 from fairwidgets.core.results.findings.shown import as_shown
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
@@ -20,7 +20,9 @@ from fairwidgets.ingest.memory.another_covariate import with_covariate
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.notes.choices import Chooser
 from fairwidgets.notes.entries import (
+    POOL_LEFT_OUT,
     figures_of,
+    filters_on_absent_pool,
     following_again,
     is_current,
     same_deltas,
@@ -76,6 +78,9 @@ class Coordinator:
     def update(self, **settings: Any) -> None:
         """Change the state by values as the user gives them. If one is refused, none changes."""
         with self.lock:
+            # A loaded audit holds a function's results without its code, and knows it by name.
+            if isinstance(name := settings.get("policy"), str) and name in self.functions:
+                settings["policy"] = self.functions[name]
             after = with_settings(self.study, self.state, settings)
             warn_of_odd_cutoffs(self.study, self.state, after)
             self.adopt(after)
@@ -87,7 +92,7 @@ class Coordinator:
 
     def restore(self, note: Json) -> None:
         with self.lock:
-            state = portable.decode(self.study, state_to_restore(note), self.functions)
+            state = portable.decode(self.study, state_to_restore(self.study, note), self.functions)
             if self.has_another_function(note):
                 raise InputError(
                     "This note was written with another function named "
@@ -101,6 +106,8 @@ class Coordinator:
                 self.restored_choices = note["choices"]
                 for chooser in self.choosers:
                     chooser._choose(note["choices"])
+            if filters_on_absent_pool(self.study, note):
+                warn(POOL_LEFT_OUT)
 
     def has_another_function(self, note: Json) -> bool:
         """A function is known by its name alone, and every lambda has the same one."""
@@ -123,6 +130,11 @@ class Coordinator:
         for chooser in [*self.choosers, *given]:
             made |= chooser._choices_made()
         return made
+
+    def tab_in_view(self) -> str:
+        """The view that a note is written beside: the newest lone one, or else the open tab."""
+        shown = [tab for chooser in self.choosers if (tab := chooser._tab_shown()) is not None]
+        return shown[-1] if shown else self.state.tab
 
     def adopt(self, state: State) -> None:
         """Put a state in force that has passed its checks."""

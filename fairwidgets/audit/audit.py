@@ -670,7 +670,7 @@ class Audit(traitlets.HasTraits):
         >>> audit.annotate("Not rearrested.", group="African-American", cell="fp")
         <Note 'Not rearrested.'>
         """
-        comparison = self._coordinator.shown
+        comparison = self._coordinator.shown.at(tab=self._coordinator.tab_in_view())
         anchor = anchor_of(comparison, list(catalogue.results()), view, group, cell, metric)
         entry = new_note(comparison, text, author, anchor, self._coordinator.choices(view))
         self._coordinator.notes.apply({"op": "add", "note": entry})

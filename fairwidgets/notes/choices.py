@@ -19,6 +19,8 @@ class Chooser(Protocol):
 
     def _choose(self, choices: Json) -> None: ...
 
+    def _tab_shown(self) -> str | None: ...
+
 
 def without_withheld(study: Study, choices: Json) -> Json:
     """The choices that cannot name anything withheld.

@@ -12,6 +12,7 @@ import numpy as np
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import UNKNOWN
+from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
@@ -26,6 +27,10 @@ from fairwidgets.text import sentences
 # Two values of Δ count as the same if they differ by no more than this, which is rounding.
 RELATIVE_ROUNDING = 1e-6
 ABSOLUTE_ROUNDING = 1e-9
+POOL_LEFT_OUT = (
+    "This note was written on a copy with small strata pooled, and its filter kept that pool. "
+    "There is no such pool here, so the figures may differ from the note's."
+)
 
 
 def new_note(
@@ -74,9 +79,14 @@ def is_current(study: Study, note: Json) -> bool:
     return fingerprint_of(note) in study.fingerprints.values() and has_same_rule(study, note)
 
 
-def state_to_restore(note: Json) -> Json:
+def state_to_restore(study: Study, note: Json) -> Json:
     """The note's state, open at the view that it is pinned to."""
-    state: Json = note["state"]
+    where = []
+    for name, labels in note["state"]["where"]:
+        left = [label for label in labels if not _is_absent_pool(study, name, label)]
+        if left:
+            where.append([name, left])
+    state: Json = note["state"] | {"where": where}
     return state | {"tab": note["anchor"]["view"]} if note["anchor"] else state
 
 
@@ -94,6 +104,18 @@ def following_again(as_written: Comparison, unchosen: Sequence[str]) -> State:
         return written
     shown = as_shown(Comparison(study, state)).state
     return state if (shown.focus, shown.metric) == (written.focus, written.metric) else written
+
+
+def filters_on_absent_pool(study: Study, note: Json) -> bool:
+    """Whether it was written on a shared copy, under a filter that kept the pooled strata."""
+    where = note["state"]["where"]
+    return any(_is_absent_pool(study, name, label) for name, labels in where for label in labels)
+
+
+def _is_absent_pool(study: Study, covariate: str, label: str) -> bool:
+    return label == WITHHELD and not any(
+        factor.name == covariate and label in factor.labels for factor in study.covariates
+    )
 
 
 def checked_text(text: object) -> str:

@@ -16,7 +16,12 @@ from fairwidgets.core.state.context import Remaining
 from fairwidgets.core.state.fields import FIELDS
 from fairwidgets.core.state.kinds import Kept
 from fairwidgets.notes.choices import without_withheld
-from fairwidgets.notes.entries import figures_of, fingerprint_of, has_same_rule
+from fairwidgets.notes.entries import (
+    figures_of,
+    filters_on_absent_pool,
+    fingerprint_of,
+    has_same_rule,
+)
 
 # Stands in place of a note's rule, whose words could name a withheld group's own cutoff.
 _NO_FIGURES = "Figures withheld"
@@ -70,8 +75,11 @@ def presenter(study: Study) -> Callable[[Json], Json]:
         on_same_data = is_same_data(fingerprint_of(note))
         if minimum_of(study):
             return _redacted_note(study, note, is_current=on_same_data and same_rule)
-        if on_same_data and minimum_of(note["fingerprint"]):
-            return note | study.fingerprints  # It was written on a copy with small groups withheld.
+        # The figures of a note on a copy with small groups withheld hold here too, unless they
+        # count that copy's pool.
+        is_from_copy = on_same_data and minimum_of(note["fingerprint"])
+        if is_from_copy and not filters_on_absent_pool(study, note):
+            return note | study.fingerprints
         return note
 
     return present

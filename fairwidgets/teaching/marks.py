@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from fairwidgets.teaching.tasks import ChoiceTask, ExerciseTask, Task
+from fairwidgets.teaching.tasks import UNREADABLE, ChoiceTask, ExerciseTask, NumberTask, Task
 from fairwidgets.text import cells, sentences
 
 MARKED, DUPLICATE = "marked", "duplicate"
@@ -54,6 +54,10 @@ def at_a_glance(tasks: Sequence[Task], marks: pd.DataFrame) -> list[str]:
             if "passed" in own
             else f"{own['answer'].str.strip().astype(bool).sum()} of {len(marked)} answered."
         ]
+        if isinstance(task, NumberTask):
+            names = marked.loc[own["read_as"] == UNREADABLE, "name"].tolist()
+            if names:
+                parts.append(f"Unreadable, so mark by hand: {', '.join(names)}.")
         if isinstance(task, ChoiceTask):
             parts.append(f"Chosen: {_tally(own['answer'].replace('', 'nothing'))}.")
         if isinstance(task, ExerciseTask):

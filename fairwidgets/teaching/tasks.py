@@ -1,6 +1,5 @@
 """The kinds of task in an assignment: what the page is told of each, and how it is marked."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,10 +16,12 @@ from fairwidgets.core.simulation import meets_both_criteria
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.policies import MinMax
 from fairwidgets.notes.redaction import redacted_state
+from fairwidgets.teaching.typed_numbers import readings
 from fairwidgets.widgets.exercise import PREDICTIONS, Exercise
 from fairwidgets.widgets.simulator import Simulator
 from fairwidgets.wire import messages
 
+UNREADABLE = "unreadable"
 _PAIR = row(NUMBER, NUMBER)
 _SIMULATOR_PROMPT = "Make predictive parity and error rate balance hold at once. Why do they?"
 _FIELDS = ("question", "answer", "tolerance", "choices")
@@ -59,30 +60,18 @@ class NumberTask(Task):
     kind: ClassVar[str] = "number"
 
     def marks(self, work: Json) -> Json:
-        errors = (abs(each - self.answer) for each in _readings(work["answer"], self.answer))
+        found = readings(work["answer"])
+        values = [reading.value for reading in found]
+        read_as = " or ".join(f"{value:.10g}" for value in values)
+        if not values and work["answer"].strip():
+            read_as = UNREADABLE
+        if abs(self.answer) > 1:  # The key is no share, so "45%" may also mean 45.
+            values += [reading.without_percent for reading in found]
         return {
-            "passed": any(error <= self.tolerance + NOISE for error in errors),
+            "passed": any(abs(value - self.answer) <= self.tolerance + NOISE for value in values),
             **super().marks(work),
+            "read_as": read_as,
         }
-
-
-def _readings(typed: str, key: float) -> list[float]:
-    """All that it can mean: a comma may group or divide, and 45% is 45 if the key is no share."""
-    if typed.count("/") == 1:
-        above, below = (_readings(part, key) for part in typed.split("/"))
-        return [top / bottom for top in above for bottom in below if bottom]
-    found = re.fullmatch(
-        r"([-+]?[\d.,]+)(%?)[a-z]*", re.sub(r"\s", "", typed).replace("−", "-").lower()
-    )
-    if found is None:
-        return []
-    texts = [found[1].replace(",", ".")]
-    if re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", found[1]):
-        texts.append(found[1].replace(",", ""))
-    values = [float(text) for text in texts if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)", text)]
-    if not found[2]:
-        return values
-    return [value / 100 for value in values] + (values if abs(key) > 1 else [])
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,9 @@ class Explorer(View):
     def _keeps_choices(self) -> bool:
         return True
 
+    def _tab_shown(self) -> str:
+        return self._coordinator.state.tab
+
     def _undeclared(self, choices: Json) -> set[str]:
         return set(choices)  # It holds the options of all its views.
 

@@ -120,6 +120,10 @@ class View(BundledWidget):
     def _keeps_choices(self) -> bool:
         return self._listing.kind in ("result", "control")
 
+    def _tab_shown(self) -> str | None:
+        """The state's `tab` for the results that this shows; None if it shows none."""
+        return self._declared_as if self._listing.kind == "result" else None
+
     def _choices_made(self) -> Json:
         made = self._choices | (self._option_values() if self._options else {})
         return {

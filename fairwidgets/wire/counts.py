@@ -117,7 +117,13 @@ EXTRA_COUNT = named(
     "ExtraCount", record({"model": TEXT, "cutoff": NUMBER, "buckets": many(COUNT), "below": TOTALS})
 )
 PENALTIES = record(
-    {"name": TEXT, "model": TEXT, "range": row(NUMBER, NUMBER), "moments": _moments_shape(_NUMBERS)}
+    {
+        "name": TEXT,
+        "has_code": FLAG,
+        "model": TEXT,
+        "range": row(NUMBER, NUMBER),
+        "moments": _moments_shape(_NUMBERS),
+    }
 )
 
 
@@ -328,6 +334,7 @@ def penalties(functions: Iterable[ScoreFunction]) -> list[Json]:
     return [
         {
             "name": function.name,
+            "has_code": function.function is not None,
             "model": model,
             "range": [result.low, result.high],
             "moments": _moments_by_part(result.moments),

@@ -22,6 +22,7 @@ import {
   roughPercent,
   signed,
 } from "../src/text/numbers.ts";
+import { readings } from "../src/teaching/typed_numbers.ts";
 import type { ViewName } from "../src/wire/catalogue.ts";
 import { answersAlong } from "./answers.ts";
 import { everyFigure } from "./figures.ts";
@@ -36,11 +37,14 @@ function opened({ about, layout, counts, current, answers }: StoredAudit) {
 }
 
 function answer(line: string): unknown {
-  const { simulate, formula, numbers, audit, views, patches, markdown, steps } = JSON.parse(line);
+  const { simulate, formula, numbers, audit, views, patches, markdown, steps, typed } = JSON.parse(
+    line,
+  );
   if (simulate) {
     const [prevalence, separation, cutoff] = simulate;
     return { ...simulatedCells(prevalence, separation, cutoff), auc: simulatedAuc(separation) };
   }
+  if (typed) return typed.map(readings);
   if (formula) return formula.cells.map(cellsOf).map(compiled(formula.tree));
   if (numbers) {
     const formats = [count, decimal, percent, signed(points), roughPercent, fixed(0)];

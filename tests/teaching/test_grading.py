@@ -64,12 +64,23 @@ def test_goals_are_judged_again(audit, tmp_path, hand_in):
     ("typed", "is_right"),
     [
         *((text, True) for text in ("0.448", " .45 ", "44.8 %", "0,448", "805 / 1,795")),
+        *((text, True) for text in ("44.8 percent", "0.448.", "805/1795 = 0.448", "about 45%.")),
+        *((text, True) for text in ("0.448 percent", "0.448 (805 of 1,795)", ".٤٥")),
+        *((text, False) for text in ("0.448 = 0.9", "not 0.448", "0.448 or 0.9")),
         *((text, False) for text in ("44.8", "0.448%", "1/0", "1/2/3", "0.46", "", "nan", "1.2.3")),
     ],
 )
 def test_a_number_as_people_type_it(audit, tmp_path, hand_in, typed, is_right):
     hand_in("a", {2: {"answer": typed}})
     assert fw.grade(homework(audit), tmp_path).loc["a", "task_2_passed"] == is_right
+
+
+def test_the_teacher_sees_how_each_number_was_read(audit, tmp_path, hand_in):
+    for name, typed in {"a": "45%", "b": "nearly half", "c": " ", "d": "1,795"}.items():
+        hand_in(name, {2: {"answer": typed}})
+    marks = fw.grade(homework(audit), tmp_path)
+    assert marks["task_2_read_as"].tolist() == ["0.45", "unreadable", "", "1795 or 1.795"]
+    assert "Task 2: 1 of 4 passed. Unreadable, so mark by hand: b." in marks.attrs["class"]
 
 
 def test_no_file_stops_the_rest(audit, tmp_path, hand_in):

@@ -1,14 +1,18 @@
 /** An assignment's page: each task on its own, and then the way to hand them in. */
 
 import { signal } from "@preact/signals";
+import type { ViewOptions } from "@python/types.ts";
+import { VIEWS } from "@python/views.ts";
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Row } from "../components/controls/basic.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import { download } from "../components/frame/save_menu.tsx";
 import { answerOf, type Assignment, Homework, type Work } from "../store/homework.ts";
+import { howItIsRead } from "../teaching/typed_numbers.ts";
 import { listed } from "../text/sentences.ts";
-import { Simulator } from "../widgets/simulator.tsx";
+import { meetsGoal } from "../widgets/exercise.tsx";
+import { judged, Simulator } from "../widgets/simulator.tsx";
 import { mount } from "./mount.tsx";
 import { Standalone } from "./standalone.tsx";
 
@@ -49,7 +53,10 @@ function TaskView({ work }: { work: Work }) {
       <p class="fw-lead">{prompt}</p>
       {kind === "Simulator" && <Simulator isTask />}
       {kind === "number" && (
-        <input type="text" placeholder="Such as 12, 0.3, 30% or 3/10" {...box} />
+        <>
+          <input type="text" placeholder="Such as 12, 0.3, 30% or 3/10" {...box} />
+          <p class="fw-small" role="status">{howItIsRead(box.value)}</p>
+        </>
       )}
       {(kind === "text" || kind === "Simulator") && (
         <textarea rows={4} placeholder="Your answer" {...box} />
@@ -73,6 +80,27 @@ function TaskView({ work }: { work: Work }) {
   );
 }
 
+/** Undefined for a task that has no goal. */
+function isMet({ task, options, store }: Work): boolean | undefined {
+  if (task.kind === "Simulator") {
+    const settings = { ...VIEWS.Simulator.defaults, ...options.value };
+    return judged(settings as ViewOptions["Simulator"]).isMet;
+  }
+  const goal = options.value._goal as ViewOptions["Exercise"]["_goal"];
+  return store && goal ? meetsGoal(store.settled.value, goal) : undefined;
+}
+
+/** What would be handed in now, so that a slip of the finger is seen before it costs a mark. */
+function Standing({ works }: { works: Work[] }) {
+  const lines = works.flatMap((work, place) => {
+    const met = isMet(work);
+    const reading = work.task.kind === "number" && howItIsRead(answerOf(work));
+    const said = met === undefined ? reading : met ? "Goal met" : "Goal not met";
+    return said ? [`Task ${place + 1}: ${said}`] : [];
+  });
+  return lines.length ? <ul>{lines.map((line) => <li key={line}>{line}</li>)}</ul> : null;
+}
+
 function HandIn({ homework }: { homework: Homework }) {
   const [status, setStatus] = useState("");
   const { name, unanswered, assignment: { title } } = homework;
@@ -87,6 +115,7 @@ function HandIn({ homework }: { homework: Homework }) {
   };
   return (
     <>
+      <Standing works={homework.works} />
       {unanswered.length > 0 && (
         <Notice>
           No answer yet to task{unanswered.length > 1 && "s"} {listed(unanswered.map(String))}.

@@ -3,6 +3,7 @@
 import { signal } from "@preact/signals";
 import type { Choices, StoredAudit } from "@python/types.ts";
 import { openStore } from "../store/stored.ts";
+import { resumeExercise } from "../teaching/kept_answer.ts";
 import { mount } from "./mount.tsx";
 import { Standalone } from "./standalone.tsx";
 
@@ -24,7 +25,7 @@ export function startLesson(root: HTMLElement, { audits, slots }: Lesson): void 
     mount(
       holder,
       view,
-      { store, options: signal(options), saveOptions() {} },
+      { store, options: signal(resumeExercise(store, options)), saveOptions() {} },
       <Standalone view={view} isCell />,
     );
   });

@@ -4,6 +4,7 @@ import { Report } from "../report/report.tsx";
 import { signal } from "@preact/signals";
 import type { Choices, ReportDocument, StoredAudit } from "@python/types.ts";
 import { openStore } from "../store/stored.ts";
+import { resumeExercise } from "../teaching/kept_answer.ts";
 import { type Assignment, startAssignment } from "./assignment.tsx";
 import { type Lesson, startLesson } from "./lesson.tsx";
 import { mount } from "./mount.tsx";
@@ -33,5 +34,6 @@ export function startPage(): void {
   const content = written && audit && (
     <Report document={written} state={audit.current.state} notes={audit.notes.entries} />
   );
-  mount(root, view, { store, options: signal(page.options), saveOptions() {} }, content);
+  const options = signal(resumeExercise(store, page.options));
+  mount(root, view, { store, options, saveOptions() {} }, content);
 }

@@ -3,7 +3,7 @@
 import { VIEWS } from "@python/views.ts";
 import { ADJUSTABLE } from "@python/core/results/explanations/adjusted.ts";
 import { SETTINGS } from "@python/core/state/fields.ts";
-import type { Choices, Labels, Policy, State } from "@python/types.ts";
+import type { Choices, Labels, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
 
@@ -17,7 +17,7 @@ export function toPython(
     ...otherModelsCode(comparison.state),
     stateCode(comparison),
     ...foldsCode(comparison, choices, views),
-    ...viewsCode(choices, views),
+    ...viewsCode(choices, views, comparison.state.tab),
   ].join("\n");
 }
 
@@ -46,7 +46,7 @@ function stateCode(comparison: Comparison): string {
     group_cutoffs: groupCutoffsCode(state, state.model),
     where: dict(state.where.map(([name, kept]) => `${text(name)}: ${textList(kept)}`)),
     metric: state.metric_chosen ? text(state.metric) : "None",
-    policy: policyCode(state.policy),
+    policy: policyCode(comparison),
   };
   for (const field of filledIn) special[field] = "None";
   const lines = Object.entries(SETTINGS).map(([setting, field]) =>
@@ -60,8 +60,13 @@ function groupCutoffsCode(state: State, model: string): string {
   return dict(own.map(([, labels, cutoff]) => `${groupCode(labels)}: ${cutoff}`));
 }
 
-function policyCode(policy: Policy): string {
+function policyCode({ state: { policy }, current }: Comparison): string {
   if (policy.kind === "function") {
+    // A loaded audit has the function's results and not its code, so it is named as text.
+    const hasCode = current.penalties.some(({ name, has_code }) =>
+      name === policy.name && has_code
+    );
+    if (!hasCode) return text(policy.name);
     // A name such as "<lambda>" cannot be written, so that policy is left as it is.
     return /^\w+$/.test(policy.name) ? policy.name : "audit.policy";
   }
@@ -107,15 +112,19 @@ function foldsCode(comparison: Comparison, choices: Choices, views: string[]): s
   return calls;
 }
 
-/** Each view whose options are not its defaults. Those on the page come last, and so display. */
-function viewsCode(choices: Choices, views: string[]): string[] {
+/**
+ * Each view whose options are not its defaults, and that of the open tab. Those on the page come
+ * last, and so display.
+ */
+function viewsCode(choices: Choices, views: string[], tab: string): string[] {
   const resultViews = Object.entries(VIEWS).filter(([, { kind }]) => kind === "result");
   resultViews.sort(([a], [b]) => views.indexOf(a) - views.indexOf(b));
   return resultViews.flatMap(([view, { defaults }]) => {
     const options = Object.entries(defaults)
       .filter(([name, usual]) => name in choices && literal(choices[name]) !== literal(usual))
       .map(([name]) => `${name}=${optionCode(choices[name])}`);
-    return options.length ? [`fw.${view}(audit, ${options.join(", ")})`] : [];
+    const isOpenTab = view === tab && views.includes(view);
+    return options.length || isOpenTab ? [`fw.${view}(${["audit", ...options].join(", ")})`] : [];
   });
 }
 

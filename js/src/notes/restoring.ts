@@ -1,5 +1,6 @@
 /** Bringing back what a note was written on, as far as this audit can show it. */
 
+import { WITHHELD } from "@python/core/counts/factor.ts";
 import { ABSOLUTE_ROUNDING, RELATIVE_ROUNDING } from "@python/notes/entries.ts";
 import type { Choices, Note, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
@@ -10,10 +11,22 @@ export const LACKS_POLICY =
   "This note's policy was a formula that this page does not hold, so Δ is shown without it.";
 
 /** The note's state, open at the view that it is pinned to. */
-export const stateToRestore = ({ state, anchor }: Note): State => ({
-  ...state,
-  tab: anchor?.view ?? state.tab,
-});
+export function stateToRestore(study: Study, { state, anchor }: Note): State {
+  const where: State["where"] = [];
+  for (const [name, labels] of state.where) {
+    const left = labels.filter((label) => !isAbsentPool(study, name, label));
+    if (left.length) where.push([name, left]);
+  }
+  return { ...state, where, tab: anchor?.view ?? state.tab };
+}
+
+/** Whether it was written on a shared copy, under a filter that kept the pooled strata. */
+export const filtersOnAbsentPool = (study: Study, { state }: Note): boolean =>
+  state.where.some(([name, labels]) => labels.some((label) => isAbsentPool(study, name, label)));
+
+const isAbsentPool = ({ layout }: Study, covariate: string, label: string): boolean =>
+  label === WITHHELD &&
+  !layout.covariates.some(({ name, labels }) => name === covariate && labels.includes(label));
 
 /**
  * Whether the note's policy was a function whose results this page does not hold.

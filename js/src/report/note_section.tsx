@@ -57,7 +57,7 @@ export function NoteSection(
 function viewOf(now: Comparison, note: Note): string | undefined {
   const { study } = now;
   if (whatChanged(study, note) || !note.figures.groups.length || lacksPolicy(now, note)) return;
-  const { tab } = stateToRestore(note);
+  const { tab } = stateToRestore(study, note);
   return tab === "ImpactReadout" && !whyNot(study, tab) ? tab : viewAt(study, tab);
 }
 

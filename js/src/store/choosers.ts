@@ -51,6 +51,14 @@ export class Choosers {
     return this.#open.value.map(({ view }) => view());
   }
 
+  /** The view of results that was used last, if it stands alone and not in an Explorer. */
+  get loneView(): string | undefined {
+    const showsResults = ({ view }: Chooser) =>
+      VIEWS[view() as keyof typeof VIEWS].kind === "result";
+    const last = this.#open.value.findLast(showsResults);
+    return last?.isExplorer ? undefined : last?.view();
+  }
+
   /** Hand a note's choices to every view. Returns the way back, if anything changed. */
   choose(choices: Choices): (() => void) | undefined {
     const before = this.#open.peek().map((chooser) => ({ chooser, old: chooser.options.peek() }));

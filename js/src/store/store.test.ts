@@ -165,7 +165,13 @@ Deno.test("two functions of one name have different keys, unless the policy is i
   const withHighestPenalty = (highest: number) =>
     new Comparison(study(), {
       ...current(STATE),
-      penalties: [{ name: "<lambda>", model: "s", range: [0, highest], moments: NO_MOMENTS }],
+      penalties: [{
+        name: "<lambda>",
+        has_code: true,
+        model: "s",
+        range: [0, highest],
+        moments: NO_MOMENTS,
+      }],
     });
   const [first, second] = [1, 2].map(withHighestPenalty);
   notEqual(first.keyIgnoring([]), second.keyIgnoring([]));

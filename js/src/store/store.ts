@@ -1,6 +1,7 @@
 /** One audit's state on this page, shared by all of its views. */
 
 import { batch, computed, type Signal, signal } from "@preact/signals";
+import { POOL_LEFT_OUT } from "@python/notes/entries.ts";
 import type {
   Anchor,
   Choices,
@@ -17,7 +18,13 @@ import { find, type Findings } from "../core/results/findings/ranking.ts";
 import { asShown, leftOpen } from "../core/results/findings/shown.ts";
 import { withPatch } from "../core/state/changes.ts";
 import { withChange } from "../notes/entries.ts";
-import { LACKS_POLICY, lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
+import {
+  filtersOnAbsentPool,
+  LACKS_POLICY,
+  lacksPolicy,
+  stateToRestore,
+  suitedChoices,
+} from "../notes/restoring.ts";
 import { type Answer, Answers, type Asked, type Question } from "./answers.ts";
 import { amend, type ChoiceHolder, Choosers } from "./choosers.ts";
 import { exactFigures } from "./exact.ts";
@@ -122,13 +129,12 @@ export class Store {
 
   /** With no kernel, the browser keeps a reader's notes, or else asks before they are lost. */
   keepNotesInBrowser(name = this.study.about.fingerprint): void {
-    const kept = new ReaderNotes(name);
+    const kept = new ReaderNotes(name, this.notes.peek().entries);
     this.readerNotes = kept;
-    this.notes.value = {
-      ...this.notes.peek(),
-      file: null,
-      entries: kept.replayed(this.notes.peek().entries),
-    };
+    const catchUp = () =>
+      this.notes.value = { ...this.notes.peek(), file: null, entries: kept.replayed() };
+    catchUp();
+    kept.watch(catchUp);
     addEventListener("beforeunload", (event) => {
       if (kept.hasUnsaved || this.draft.peek().text.trim()) event.preventDefault();
     });
@@ -225,7 +231,7 @@ export class Store {
   /** Go to the state that a note was written at. */
   async restore(note: Note): Promise<void> {
     const before = this.chosen.peek();
-    let state = stateToRestore(note);
+    let state = stateToRestore(this.study, note);
     try {
       // Only Python can tell whether a function of that name is still the same function.
       if (this.kernel && state.policy.kind === "function") {
@@ -239,6 +245,7 @@ export class Store {
         this.commit(state, note.choices);
         if (isLacking) this.caveat.value = LACKS_POLICY;
       }
+      if (filtersOnAbsentPool(this.study, note)) this.caveat.value = POOL_LEFT_OUT;
     } catch (error) {
       this.error.value = messageOf(error);
     }
@@ -269,9 +276,10 @@ export class Store {
   }
 
   async #applyToNotes(change: NoteChange): Promise<void> {
+    if (this.kernel) return void await this.kernel.request("note", { change });
     const notes = this.notes.peek();
-    if (this.kernel) await this.kernel.request("note", { change });
-    else this.notes.value = { ...notes, entries: withChange(notes.entries, change) };
+    const entries = withChange(notes.entries, change);
+    this.notes.value = { ...notes, entries: this.readerNotes?.attributed(entries) ?? entries };
     this.readerNotes?.keep(change);
   }
 

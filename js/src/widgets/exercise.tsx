@@ -1,4 +1,5 @@
 import { LEAST_SHARE } from "@python/core/results/alternatives/trade_off.ts";
+import type { ViewOptions } from "@python/types.ts";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { Row, Segmented } from "../components/controls/basic.tsx";
 import { Badge } from "../components/display/marks.tsx";
@@ -29,6 +30,19 @@ const PREDICTIONS = [["shrink", "It will shrink"], ["stay", "It will stay about 
   "It will grow",
 ]] as const;
 const OUTCOMES = { shrink: "shrank", stay: "stayed about the same", grow: "grew" };
+
+type Goal = NonNullable<ViewOptions["Exercise"]["_goal"]>;
+
+const decidesSomething = (comparison: Comparison): boolean =>
+  comparison.pair.every((group) =>
+    Math.abs(rateOf(comparison, "selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
+  );
+
+export function meetsGoal(now: Comparison, goal: Goal): boolean {
+  const comparison = now.at(goal.scope);
+  return decidesSomething(comparison) &&
+    goal.metrics.every((name) => gapOf(comparison, name) < goal.gap);
+}
 
 function whereKept({ notes, kernel, readerNotes }: Store): string {
   const { file } = notes.peek();
@@ -68,10 +82,8 @@ export function Exercise() {
   const watch = inSentence(comparison, goal.watch);
   const start = goal.watch_start ?? NaN;
   const watched = gapOf(comparison, goal.watch);
-  const decides = comparison.pair.every((group) =>
-    Math.abs(rateOf(comparison, "selection_rate", group) - 0.5) <= 0.5 - LEAST_SHARE + 1e-12
-  );
-  const isMet = decides && goal.metrics.every((name) => gapOf(comparison, name) < goal.gap);
+  const decides = decidesSomething(comparison);
+  const isMet = meetsGoal(now, goal);
   const happened = Math.abs(watched - start) < 0.01 ? "stay" : watched > start ? "grow" : "shrink";
   const result = `The ${watch} gap ${OUTCOMES[happened]}: from ${points(start)} to ${
     points(watched)

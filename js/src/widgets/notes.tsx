@@ -160,10 +160,11 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
   useEffect(() => anchor ? box.current?.focus() : undefined, [anchor]);
   const save = async () => {
     setSaving(true);
+    const inView = comparison.at({ tab: store.choosers.loneView ?? comparison.state.tab });
     if (
       await apply(() => ({
         op: "add",
-        note: newNote(comparison, text, author, anchor, store.choosers.made),
+        note: newNote(inView, text, author, anchor, store.choosers.made),
       }))
     ) {
       if (store.draft.peek().text === text) write({ text: "" });

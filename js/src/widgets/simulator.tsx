@@ -1,6 +1,7 @@
 import { DownloadLink } from "../components/frame/downloads.tsx";
 import { LEAST_SHARE, TIED } from "@python/core/results/alternatives/trade_off.ts";
 import { EQUAL } from "@python/core/simulation.ts";
+import type { ViewOptions } from "@python/types.ts";
 import { useState } from "preact/hooks";
 import { Live, percentStops, Slider } from "../components/controls/basic.tsx";
 import { Badge, Name } from "../components/display/marks.tsx";
@@ -30,12 +31,8 @@ function ratesOf(prevalence: number, separation: number, cutoff: number) {
   };
 }
 
-/** As a task it keeps back its presets and its reason, which are the answer. */
-export function Simulator({ isTask = false }) {
-  const styleOf = useStyles();
-  const [options, setOption] = useOptions("Simulator");
-  const { prevalence, separation, cutoffs } = options;
-  const [isHeld, setHeld] = useState(false);
+/** Each group's rates, and how they stand against the two criteria. */
+export function judged({ prevalence, separation, cutoffs }: ViewOptions["Simulator"]) {
   const rates = GROUPS.map(({ rank }) =>
     ratesOf(prevalence[rank], separation[rank], cutoffs[rank])
   );
@@ -43,6 +40,16 @@ export function Simulator({ isTask = false }) {
   const parity = gap("ppv") <= EQUAL;
   const balance = gap("fpr") <= EQUAL && gap("fnr") <= EQUAL;
   const decides = rates.every(({ flagged }) => Math.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-3);
+  return { rates, gap, parity, balance, decides, isMet: decides && parity && balance };
+}
+
+/** As a task it keeps back its presets and its reason, which are the answer. */
+export function Simulator({ isTask = false }) {
+  const styleOf = useStyles();
+  const [options, setOption] = useOptions("Simulator");
+  const { prevalence, separation, cutoffs } = options;
+  const [isHeld, setHeld] = useState(false);
+  const { rates, gap, parity, balance, decides } = judged(options);
   const why = prevalence[0] === prevalence[1]
     ? "the groups have the same prevalence"
     : rates.every(({ fpr, fnr }) => Math.max(fpr, fnr) < HARDLY)
@@ -82,6 +89,7 @@ export function Simulator({ isTask = false }) {
         setHeld(!released);
         setOption(name, options[name].with(rank, to) as Pair, released);
       }}
+      onCancel={() => setHeld(false)}
     />
   );
   return (

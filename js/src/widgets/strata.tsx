@@ -174,7 +174,8 @@ export function Strata() {
       {more}
       <p class="fw-small">
         Lines are {confidenceLevel(comparison)}{" "}
-        intervals. A missing mark means that the group has nobody to count there.
+        intervals. A missing mark means that the group has nobody to count there
+        {comparison.about.withheld && ", or that its people there are withheld"}.
         {metric.name === "auc" && !comparison.scale.complete &&
           " AUC within strata is approximate, from the slider's stops."}
       </p>

@@ -4,6 +4,7 @@ import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
 import { useRef, useState } from "preact/hooks";
 import { clamp, countUpTo, nearest } from "../../core/arrays.ts";
 import { usePageOption, useSurroundings } from "../../store/context.ts";
+import { usePress } from "../display/dragging.ts";
 
 interface Choice<T> {
   label: string;
@@ -187,6 +188,8 @@ interface TrackProps {
   /** The stop for a place along the track; by default the nearest. */
   snap?(place: number): number;
   onMove(value: number, released: boolean): void;
+  /** The browser took the touch for a scroll, and whatever it had moved has been put back. */
+  onCancel?(): void;
 }
 
 const KEY_STEPS: Record<string, number> = {
@@ -199,16 +202,34 @@ const KEY_STEPS: Record<string, number> = {
 };
 
 /** A range input whose value is the number itself, so that it lines up with a chart above it. */
-export function Track(
-  { name, value, text, stops, snap = (place) => nearest(stops, place), onMove }: TrackProps,
-) {
+export function Track(props: TrackProps) {
+  const { name, value, text, stops, snap = (place) => nearest(stops, place), onMove } = props;
+  const press = usePress();
   const held = useRef<number | null>(null);
+  // The input goes on reporting a finger that scrolls, until that finger lifts.
+  const isScrolling = useRef(false);
   const move = (to: number) => onMove(held.current = to, false);
   // A drag that ends where it began fires no change event, so every way of letting go counts.
   const release = () => {
     if (held.current !== null) onMove(held.current, true);
     held.current = null;
+    press.end();
   };
+  const hear = (input: HTMLInputElement) => {
+    const to = snap(input.valueAsNumber);
+    const mayYetScroll = press.isDown() && !press.isDrag();
+    if (!isScrolling.current && !mayYetScroll) return move(to);
+    // The browser moves the thumb as soon as a finger lands. Only a tap or a drag should.
+    if (mayYetScroll) held.current = to;
+    input.valueAsNumber = value;
+  };
+  const cancel = (event: PointerEvent) => {
+    held.current = null;
+    isScrolling.current = event.pointerType === "touch";
+    press.cancel();
+    props.onCancel?.();
+  };
+  const endScroll = () => isScrolling.current = false;
   const step = (event: KeyboardEvent) => {
     const steps = KEY_STEPS[event.key];
     if (!steps) return;
@@ -224,12 +245,16 @@ export function Track(
       max={stops.at(-1)}
       step="any"
       value={value}
-      onInput={(event) => move(snap(event.currentTarget.valueAsNumber))}
+      onInput={(event) => hear(event.currentTarget)}
       onKeyDown={step}
       onKeyUp={release}
       onChange={release}
+      onPointerDown={(event) => (endScroll(), press.begin(event))}
+      onPointerMove={press.follow}
       onPointerUp={release}
-      onPointerCancel={release}
+      onPointerCancel={cancel}
+      onTouchEnd={endScroll}
+      onTouchCancel={endScroll}
       onBlur={release}
     />
   );

@@ -1,34 +1,57 @@
-/** Dragging inside a picture, in a way that leaves a finger free to scroll. */
+/** Dragging a slider or inside a picture, in a way that leaves a finger free to scroll. */
 
 import { useRef } from "preact/hooks";
-import { useStore } from "../../store/context.ts";
+import { useSurroundings } from "../../store/context.ts";
 
 /** How far a finger goes sideways before it drags. Upwards, the browser takes it for a scroll. */
 const SIDEWAYS = 8;
 
+/** Follows one press, and puts back whatever it moved if the browser takes it for a scroll. */
+export function usePress() {
+  const { store, options } = useSurroundings();
+  const press = useRef<{ x: number; isDrag: boolean; before: typeof options.value } | null>(null);
+  return {
+    isDown: () => press.current !== null,
+    /** A mouse drags at once. A finger may yet be scrolling, until it has gone sideways. */
+    isDrag: () => press.current?.isDrag ?? false,
+    begin({ clientX, pointerType }: PointerEvent) {
+      press.current = { x: clientX, isDrag: pointerType === "mouse", before: options.peek() };
+    },
+    follow({ clientX }: PointerEvent) {
+      if (press.current) press.current.isDrag ||= Math.abs(clientX - press.current.x) > SIDEWAYS;
+    },
+    end() {
+      press.current = null;
+    },
+    /** A drag changes the state or the view's own choices, and Python has heard of neither yet. */
+    cancel() {
+      if (press.current?.isDrag) {
+        store?.abandonDrag();
+        options.value = press.current.before;
+      }
+      press.current = null;
+    },
+  };
+}
+
 export function useDragging(onMove?: (event: PointerEvent, released: boolean) => void) {
-  const store = useStore();
-  const press = useRef<{ x: number; isDrag: boolean } | null>(null);
+  const press = usePress();
   if (!onMove) return {};
   return {
     onPointerDown(event: PointerEvent) {
       if (event.button) return;
       (event.currentTarget as HTMLElement).setPointerCapture(event.pointerId);
-      press.current = { x: event.clientX, isDrag: event.pointerType !== "touch" };
-      if (press.current.isDrag) onMove(event, false);
+      press.begin(event);
+      if (press.isDrag()) onMove(event, false);
     },
     onPointerMove(event: PointerEvent) {
-      if (!press.current) return;
-      press.current.isDrag ||= Math.abs(event.clientX - press.current.x) > SIDEWAYS;
-      if (press.current.isDrag) onMove(event, false);
+      press.follow(event);
+      if (press.isDrag()) onMove(event, false);
     },
     onPointerUp(event: PointerEvent) {
-      if (press.current) onMove(event, true);
-      press.current = null;
+      if (press.isDown()) onMove(event, true);
+      press.end();
     },
-    onPointerCancel() {
-      press.current = null;
-      store.abandonDrag();
-    },
+    onPointerCancel: press.cancel,
   };
 }
