@@ -42,6 +42,10 @@ class Parts:
         np.add(part, outcome, out=part, casting="unsafe")
         return part
 
+    def buckets_of(self, part: NDArray[Any]) -> NDArray[Any]:
+        """The bucket that each of these parts is in."""
+        return part // self._per_bucket
+
     def splits(self, parts: Sequence[Distribution]) -> tuple[Split, ...]:
         """Each bucket's scores by outcome, from every part's in the order of their numbers."""
         firsts = range(0, self.count, self._per_bucket)

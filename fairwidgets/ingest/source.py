@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from fairwidgets.core.counts.remaining_scale import with_remaining_scales
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split
 from fairwidgets.core.counts.withholding import withhold
@@ -28,6 +29,8 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     warn_about_data(study)
     if arguments.min_group_size is not None:
         study, new_buckets = withhold(study, arguments.min_group_size)
+        if (new_buckets < 0).any():
+            study = with_remaining_scales(study, cutoffs={})
         if rows is not None:
             rows = rows.regrouped(new_buckets)
     warn_of_unknown_labels(study)

@@ -5,12 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.counts.remaining_scale import with_remaining_scales
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import withheld_labels, withhold
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
-from fairwidgets.core.state.policies import ScoreFunction, pooled_function
+from fairwidgets.core.state.policies import ScoreFunction, pooled_function, with_remaining_range
 from fairwidgets.notes.redaction import redacted_state
 from fairwidgets.storage import disk
 
@@ -29,6 +30,12 @@ def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:
         for name, policy in functions_in_use(coordinator, notes).items()
     }
     state, replaced = redacted_state(study, portable.encode(whole, coordinator.state))
+    if (moved < 0).any():
+        states = [state, *(redacted_state(study, note["state"]).state for note in notes)]
+        cutoffs = {model: cutoffs_in(states, model) for model in study.tallies}
+        study = with_remaining_scales(study, cutoffs)
+        functions = {name: with_remaining_range(each, study) for name, each in functions.items()}
+        _warn_of_new_spans(whole, study, states)
     if replaced:
         warn(
             f"min_group_size={least} withholds what the {' and the '.join(replaced)} named, so "
@@ -36,6 +43,31 @@ def shareable(coordinator: Coordinator, least: int | None) -> Coordinator:
         )
     rows = coordinator.rows and coordinator.rows.regrouped(moved)
     return Coordinator(study, portable.decode(study, state, functions), rows, functions, notes)
+
+
+def cutoffs_in(states: list[Json], model: str) -> list[float]:
+    """Every cutoff that these portable states have for a model."""
+    cutoffs = []
+    for state in states:
+        cutoffs += [float(cutoff) for name, cutoff in state["cutoffs"] if name == model]
+        cutoffs += [float(cutoff) for name, _, cutoff in state["group_cutoffs"] if name == model]
+    return cutoffs
+
+
+def _warn_of_new_spans(whole: Study, shared: Study, states: list[Json]) -> None:
+    """An interpolating policy with no scale of its own stretches over the range of the scores."""
+    for model, tally in shared.tallies.items():
+        policies = [state["policy"] for state in states if state["model"] == model]
+        follows_range = any(
+            policy["kind"] == "interpolation" and not policy["scale"] for policy in policies
+        )
+        before, after = whole.tallies[model].scale.span, tally.scale.span
+        if follows_range and before != after:
+            warn(
+                f"In the shared audit {model!r} runs from {after[0]:g} to {after[1]:g}, and not "
+                f"from {before[0]:g} to {before[1]:g}, so Δ under fw.Interpolation differs from "
+                "yours. To keep it, give the policy the instrument's own scale=(lowest, highest)."
+            )
 
 
 def _with_its_own_function(coordinator: Coordinator, note: Json) -> Json:

@@ -16,7 +16,7 @@ from fairwidgets.core.state import portable
 from fairwidgets.core.words import Words
 from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
-from fairwidgets.sharing.export import destination, for_readers, functions_in_use
+from fairwidgets.sharing.export import cutoffs_in, destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
 from fairwidgets.storage import abilities, disk, json_formats
 
@@ -134,11 +134,7 @@ def _as_counts(model: str, tally: Tally, states: list[Json]) -> Tally:
     """The tally as counts on a grid, exact at every cutoff that these states use for the model."""
     if tally.edges is not None and tally.recount is None:
         return tally  # Already counts, and no further cutoff can be counted.
-    cutoffs = []
-    for state in states:
-        cutoffs += [float(cutoff) for name, cutoff in state["cutoffs"] if name == model]
-        cutoffs += [float(cutoff) for name, _, cutoff in state["group_cutoffs"] if name == model]
-    return tally.as_counts([*cutoffs, tally.scale.median])
+    return tally.as_counts([*cutoffs_in(states, model), tally.scale.median])
 
 
 def _opened(path: Path) -> tuple[Coordinator, list[Json]]:

@@ -7,7 +7,16 @@ from fairwidgets.teaching.typed_numbers import readings
 
 pytestmark = pytest.mark.xdist_group("mirror")
 
-PIECES = [*"0178.,%/=−-~$() ", "85", "1,795", "٨٥", "\uff18", " Percent", "about ", "percentage points"]
+PIECES = [
+    *"0178.,%/=−-~$() ",
+    "85",
+    "1,795",
+    "٨٥",
+    "\uff18",
+    " Percent",
+    "about ",
+    "percentage points",
+]
 
 
 def test_typed_numbers_are_read_alike(ask_deno):

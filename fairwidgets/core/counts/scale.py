@@ -114,17 +114,29 @@ def continuous_scale(everyone: Distribution, precision: str, inclusive: bool) ->
     """Stops at round numbers and at quantiles, for scores that are not all equal."""
     low, high, median = _low_high_and_median(everyone, precision)
     bars = round_numbers(low, high, _BARS)
-    round_stops = round_numbers(bars[0], bars[-1], _ROUND_STOPS)
+    even_stops = round_stops(low, high)
     # The ends must flag everybody and nobody. One that equals the outermost score may not.
-    step = (round_stops[-1] - round_stops[0]) / (len(round_stops) - 1)
+    step = (even_stops[-1] - even_stops[0]) / (len(even_stops) - 1)
     if inclusive and _rounded(bars[-1], precision) <= _rounded(high, precision):
         bars[-1] = _beyond(bars[-1], step, precision)
     if not inclusive and _rounded(bars[0], precision) >= _rounded(low, precision):
         bars[0] = _beyond(bars[0], -step, precision)
     bands = _between(bars, rounded_quantiles(everyone, _BANDS))
-    inner = np.concatenate([round_stops, bands, rounded_quantiles(everyone, _QUANTILE_STOPS)])
+    inner = np.concatenate([even_stops, bands, rounded_quantiles(everyone, _QUANTILE_STOPS)])
     stops = np.union1d(bars, _between(bars, inner))
     return Scale(low, high, median, precision, levels=None, stops=stops, bars=bars, bands=bands)
+
+
+def round_stops(low: float, high: float) -> Floats:
+    """Those of a continuous scale's stops that are round numbers, and not quantiles."""
+    bars = round_numbers(low, high, _BARS)
+    return round_numbers(bars[0], bars[-1], _ROUND_STOPS)
+
+
+def nearest_points(points: Floats, cutoffs: Floats) -> Floats:
+    """The nearest of some ascending points to each cutoff, without repeats."""
+    midpoints = points[:-1] + np.diff(points) / 2
+    return np.unique(points[midpoints.searchsorted(cutoffs)])
 
 
 def round_numbers(low: float, high: float, most: int) -> Floats:

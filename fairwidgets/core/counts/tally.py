@@ -74,6 +74,8 @@ class Tally:
     edges: Floats | None = None
     # Counts the source again so that the given edges are exact; None when the source is gone.
     recount: "Callable[[Floats], Tally] | None" = None
+    # Likewise counts only the given buckets again, on the scale that their people alone would have.
+    rescale: "Callable[[Sequence[int]], Tally] | None" = None
     _pooled: dict[tuple[int, ...], Split] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -97,9 +99,10 @@ class Tally:
 
     def map(self, change: Callable[[Split], Split]) -> "Tally":
         """The same change made to every bucket, now and after any recount."""
-        source = self.recount
-        recount = None if source is None else lambda edges: source(edges).map(change)
-        return Tally(self.scale, tuple(map(change, self.buckets)), self.edges, recount)
+        count, fit = self.recount, self.rescale
+        recount = None if count is None else lambda edges: count(edges).map(change)
+        rescale = None if fit is None else lambda kept: fit(kept).map(change)
+        return Tally(self.scale, tuple(map(change, self.buckets)), self.edges, recount, rescale)
 
     @cached_property
     def nobody(self) -> Split:
@@ -144,13 +147,14 @@ class Tally:
     def as_counts(self, cutoffs: Sequence[float]) -> "Tally":
         """Forget individual scores: keep counts that are exact at the stops and `cutoffs`."""
         if self.edges is not None:
-            return replace(self.exact_at(cutoffs), recount=None)
+            return replace(self.exact_at(cutoffs), recount=None, rescale=None)
         if self.scale.levels is not None:  # A count at each level is exact at every cutoff.
-            return Tally(self.scale, self._on_grid(self.scale.levels))
+            return Tally(self.scale, self.on_grid(self.scale.levels))
         edges = np.union1d(self.scale.stops, [*cutoffs, self.scale.median])
-        return Tally(self.scale, self._on_grid(edges), edges)
+        return Tally(self.scale, self.on_grid(edges), edges)
 
-    def _on_grid(self, edges: Floats) -> tuple[Split, ...]:
+    def on_grid(self, edges: Floats) -> tuple[Split, ...]:
+        """The buckets as counts that are exact at these edges, as they must be already."""
         exact = np.unique(self.scale.exact(edges))
         return tuple(bucket.map(lambda part: _on_grid(part, exact)) for bucket in self.buckets)
 

@@ -1,5 +1,6 @@
 """Withhold small groups and strata from the counts themselves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -25,7 +26,7 @@ class SharedStudy(Study):
     minimums: tuple[int, ...] = ()
     # The study before anything was withheld, where it is in memory. It is never exported.
     whole: Study | None = None
-    # The one in the file that it was loaded from, since a grid could move the counts' own.
+    # As they were before the counts were saved or given a new scale, which could move the hash.
     saved_fingerprint: str = ""
     saved_full_fingerprint: str = ""
     # Whether whole groups are gone, and not only pooled within.
@@ -224,8 +225,18 @@ def _regrouped(tally: Tally, members: list[list[int]]) -> Tally:
         assert source is not None
         return _regrouped(source(edges), members)
 
+    def rescale(kept: Sequence[int]) -> Tally:
+        assert tally.rescale is not None
+        return _regrouped(tally.rescale([old for new in kept for old in members[new]]), members)
+
     buckets = tuple(merge_splits([tally.buckets[bucket] for bucket in pool]) for pool in members)
-    return Tally(tally.scale, buckets, tally.edges, recount if source else None)
+    return Tally(
+        tally.scale,
+        buckets,
+        tally.edges,
+        recount if source else None,
+        rescale if tally.rescale else None,
+    )
 
 
 def _notice(least: int, dropped: int, pooled: int, crossed: bool) -> str:

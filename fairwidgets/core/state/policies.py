@@ -180,6 +180,25 @@ def pooled_function(policy: ScoreFunction, study: Study, moved: Ints) -> ScoreFu
     return replace(policy, penalties=pooled)
 
 
+def with_remaining_range(policy: ScoreFunction, study: Study) -> ScoreFunction:
+    """The policy with the range of those in `study`. A withheld person's amount may be an end."""
+    narrowed = {}
+    for model, penalties in policy.penalties.items():
+        tally = study.tallies[model]
+        if policy.function is not None and tally.edges is None:
+            narrowed[model] = penalties_of(policy.function, study, model, policy.name)
+            continue
+        # Without the code, all that is known of each part's amounts is their moments.
+        means = [
+            float(mean)
+            for bucket, moments in zip(tally.buckets, penalties.moments, strict=True)
+            for part, (mean, _) in zip(bucket.parts, moments, strict=False)
+            if len(part.scores)
+        ]
+        narrowed[model] = replace(penalties, low=min(means), high=max(means))
+    return replace(policy, penalties=narrowed)
+
+
 def _pooled_penalties(penalties: Penalties, tally: Tally, pools: list[Ints]) -> Penalties:
     """Each pool lists the old buckets that make up one new bucket."""
     moments = np.zeros((len(pools), 2, 2))

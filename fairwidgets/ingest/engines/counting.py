@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import Distribution
-from fairwidgets.core.counts.scale import continuous_scale, scale_of
+from fairwidgets.core.counts.scale import scale_of
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.errors import InputError
@@ -22,10 +22,10 @@ from fairwidgets.ingest.engines.failures import (
     explaining_failures,
 )
 from fairwidgets.ingest.engines.progress import Progress
-from fairwidgets.ingest.engines.recount import GridCount
-from fairwidgets.ingest.engines.slot_totals import Ranges, SlotTotals
+from fairwidgets.ingest.engines.recount import GridSource
+from fairwidgets.ingest.engines.slot_totals import SlotTotals
 from fairwidgets.ingest.engines.slots import RoundSlots, Slots, by_value, plan_slots
-from fairwidgets.ingest.engines.stops import fit_to_grid, is_fine_enough
+from fairwidgets.ingest.engines.stops import is_fine_enough
 from fairwidgets.ingest.engines.table import PreparedTable
 from fairwidgets.ingest.roles import Roles
 
@@ -130,33 +130,16 @@ class _ModelCounter:
         if plan.grid is None or counted.are_single_values:
             scale = scale_of(counted.everyone, precision, self._inclusive)
             return Tally(scale, counted.splits(self.codebook.parts, edges=None))
-        return self._tally_on_grid(model, plan.grid, plan.centre, counted)
-
-    def _tally_on_grid(
-        self, model: str, grid: RoundSlots, centre: float, counted: SlotTotals
-    ) -> Tally:
-        def count_within(slots: Slots, ranges: Ranges) -> SlotTotals:
-            result = self._queries.by_bucket(model, slots, centre, within=ranges)
-            return self.codebook.read(model, result, centre)
-
-        self._progress.step(f"Finding the median of {self._table.names[model]!r}")
-        refined = counted.with_exact_quantiles(floats([0.5]), count_within)
-        as_in_memory = continuous_scale(
-            refined.everyone, self._table.precision(model), self._inclusive
-        )
-        scale, edges = fit_to_grid(as_in_memory, grid, counted)
-        grid_count = GridCount(
+        self._progress.step(f"Finding the median of {name!r}")
+        source = GridSource(
             queries=self._queries,
             codebook=self.codebook,
             model=model,
-            grid=grid,
-            centre=centre,
+            grid=plan.grid,
+            centre=plan.centre,
             by_grid_alone=counted,
-            scale=scale,
         )
-        if not refined.exact_at(scale.exact(edges)).all():
-            refined = grid_count.count_exactly_at(self._queries, edges)
-        return grid_count.tally(refined, edges)
+        return source.first_tally()
 
     def _first_count(self, model: str) -> tuple[_Plan, SlotTotals]:
         """Try the plan that the first rows suggest. If too much would come back, look at all."""

@@ -1,7 +1,7 @@
 """What comes back from an engine: one line of totals for each bucket, outcome and slot."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -118,6 +118,9 @@ class SlotTotals:
         upper = self.everyone.quantiles(shares, upper=True)
         positions = np.unique(self.ranges.low.searchsorted(np.concatenate([lower, upper])))
         return positions[self.ranges.low[positions] < self.ranges.high[positions]]
+
+    def only(self, lines: Bools) -> "SlotTotals":
+        return SlotTotals(**{each.name: getattr(self, each.name)[lines] for each in fields(self)})
 
     def _replacing(self, is_replaced: Bools, new: "SlotTotals") -> "SlotTotals":
         stays = ~is_replaced

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from fairwidgets.core.arrays import Floats
-from fairwidgets.core.counts.scale import Scale, continuous_scale
+from fairwidgets.core.counts.scale import Scale, continuous_scale, nearest_points
 from fairwidgets.ingest.engines.slot_totals import SlotTotals
 from fairwidgets.ingest.engines.slots import RoundSlots
 
@@ -33,13 +33,7 @@ def fit_to_grid(scale: Scale, grid: RoundSlots, counted: SlotTotals) -> tuple[Sc
     is_exact = counted.exact_at(scale.exact(candidates))
     points = np.union1d(candidates[is_inside & is_exact], scale.bars)
 
-    bands = _nearest(points, scale.bands)
-    stops = np.unique(np.concatenate([_nearest(points, scale.stops), scale.bars, bands]))
+    bands = nearest_points(points, scale.bands)
+    stops = np.unique(np.concatenate([nearest_points(points, scale.stops), scale.bars, bands]))
     edges = np.union1d(points, [scale.median, scale.default_cutoff])
     return replace(scale, stops=stops, bands=bands), edges
-
-
-def _nearest(points: Floats, cutoffs: Floats) -> Floats:
-    """The nearest of some ascending points to each cutoff, without repeats."""
-    midpoints = points[:-1] + np.diff(points) / 2
-    return np.unique(points[midpoints.searchsorted(cutoffs)])
