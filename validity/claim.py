@@ -20,9 +20,10 @@ class Target(NamedTuple):
     most: float = 1
 
     def __str__(self) -> str:
+        least, most = f"{100 * self.least:g}%", f"{100 * self.most:g}%"
         if self.least and self.most < 1:
-            return f"{self.least:.0%} to {self.most:.0%}"
-        return f"at least {self.least:.0%}" if self.least else f"at most {self.most:.0%}"
+            return f"{least} to {most}"
+        return f"at least {least}" if self.least else f"at most {most}"
 
     def is_met(self, rate: float, runs: int) -> bool:
         """False only when the rate misses by more than chance explains."""
@@ -50,6 +51,14 @@ COVERAGE = Target(least=0.93)
 
 def groups_of(*sizes: int) -> np.ndarray[Any, np.dtype[np.intp]]:
     return np.repeat(np.arange(len(sizes)), sizes)
+
+
+def warned_of(words: str, **arguments: Any) -> tuple[fw.Audit, bool]:
+    """An audit, and whether building it gave a warning with these words."""
+    with warnings.catch_warnings(record=True) as given:
+        warnings.simplefilter("always")
+        audit = fw.Audit(**arguments)
+    return audit, any(words in str(warning.message) for warning in given)
 
 
 def covers(row: "pd.Series[Any]", truth: float, prefix: str = "") -> bool:

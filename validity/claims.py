@@ -1,6 +1,6 @@
 """Every claim, in the order of the table."""
 
-from validity import calibration, intervals, many_groups, related_rows, search
+from validity import calibration, clusters, intervals, many_groups, related_rows, search, weights
 
 CLAIMS = [
     *calibration.CLAIMS,
@@ -8,4 +8,6 @@ CLAIMS = [
     *many_groups.CLAIMS,
     *search.CLAIMS,
     *related_rows.CLAIMS,
+    *clusters.CLAIMS,
+    *weights.CLAIMS,
 ]

@@ -78,6 +78,21 @@ def _two_models(rng: Rng) -> dict[str, bool]:
     }
 
 
+def _a_few_changes(lost: float, gained: float, rng: Rng) -> dict[str, bool]:
+    """In the small group alone, the new model drops some flags and adds others."""
+    group = groups_of(2000, 40)
+    old = rng.random(len(group)) < 0.4
+    is_changed = (group == 1) & (rng.random(len(group)) < np.where(old, lost, gained))
+    audit = fw.Audit(
+        prediction={"old": old, "new": old ^ is_changed},
+        group=group,
+        metric="selection_rate",
+        reference=0,
+    )
+    truth = 0.6 * gained - 0.4 * lost
+    return {MODELS: covers(audit.compare_models().loc["new"].iloc[1], truth, "gap_difference_")}
+
+
 CLAIMS = [
     Claim(
         "A probability up to 0.3, in a group of 100",
@@ -99,5 +114,15 @@ CLAIMS = [
         "Two related scores, and two samples; groups of 600",
         _two_models,
         {MODELS: COVERAGE, CHANGE: COVERAGE},
+    ),
+    Claim(
+        "A second model changes about one decision in a group of 40",
+        partial(_a_few_changes, 0, 0.045),
+        {MODELS: COVERAGE},
+    ),
+    Claim(
+        "A second model changes about five, mostly one way",
+        partial(_a_few_changes, 0.02, 0.2),
+        {MODELS: COVERAGE},
     ),
 ]

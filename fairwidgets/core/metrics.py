@@ -5,11 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-from fairwidgets.core.arrays import Floats, floats
+import numpy as np
+
+from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.counts.cells import UNKNOWN, Cells, Counts
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.formula import CELLS, Tree, as_proportion, evaluate, parse
-from fairwidgets.core.stats.effective_size import Proportion, effective_size_of_mean
+from fairwidgets.core.stats.correlation import correlation_of
+from fairwidgets.core.stats.effective_size import Proportion, batch_pulls, effective_size_of_mean
 
 # The rows and columns of a confusion table, under the names that `Words.phrases` gives them.
 MARGINS = {
@@ -22,6 +26,8 @@ MARGINS = {
 UNBOUNDED = (-1e300, 1e300)
 NO_KNOWN_OUTCOME = "nobody in this group has a known outcome"
 AMONG_KNOWN = ", among its known outcomes"
+# A formula's slope is taken over this share of a table's people.
+INFLUENCE_STEP = 1e-6
 _LONGEST_FORMULA = 300
 # Columns of the tables that metrics appear in.
 _TAKEN = (
@@ -128,10 +134,34 @@ class Metric:
 
     def proportion(self, counts: Counts) -> Proportion:
         """For a rate: its value, and the effective size that it rests on."""
-        above, below = self._as_proportion
-        is_counted = floats([cell in above for cell in below])
-        size = effective_size_of_mean(is_counted, self.table(counts).as_classes(below))
+        size = effective_size_of_mean(*self._hits_and_misses(counts))
         return Proportion(self.value(counts.weight), size)
+
+    def _hits_and_misses(self, counts: Counts) -> tuple[Floats, Totals]:
+        """For each cell of a rate's denominator: 1 or 0 for whether it counts, and its people."""
+        above, below = self._as_proportion
+        return floats([cell in above for cell in below]), self.table(counts).as_classes(below)
+
+    def influences(self, cells: Cells) -> Floats:
+        """How far one more person moves the metric, with a first axis for the cell they are in."""
+        step = INFLUENCE_STEP * cells.total()
+        moved = [
+            self.value(Cells(**(cells.held | {name: cell + step})))
+            for name, cell in cells.held.items()
+        ]
+        return divide(floats(moved) - self.value(cells), step)
+
+    def correlation(self, own: Counts, base: Counts) -> Floats:
+        """Of the metric in some tables with that in a base: one for them all, or one for each."""
+        return correlation_of(self.pulls(own), self.pulls(base))
+
+    def pulls(self, counts: Counts) -> Floats:
+        """The metric's `batch_pulls` in each table."""
+        if not counts.tp.has_clusters:
+            return np.zeros((*counts.tp.people.shape, 0))
+        if self.is_rate:
+            return batch_pulls(*self._hits_and_misses(counts))
+        return batch_pulls(self.influences(counts.known.weight), counts.as_classes())
 
     def why_undefined(self, cells: Cells, phrases: dict[str, str]) -> str:
         """Which people are absent from one table, for a value that came out as NaN."""

@@ -2,12 +2,14 @@
 
 import math
 
-from fairwidgets.core.arrays import floats
+from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.counts.distribution import Distribution, merge
 from fairwidgets.core.counts.factor import MISSING
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.tally import Split, Tally
+from fairwidgets.core.counts.tally import Split, Tally, parts_of_all
+from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import listing, warn
+from fairwidgets.core.stats.effective_size import effective_size
 from fairwidgets.ingest.stray_codes import stray_codes
 
 # An AUC from about this many people of each outcome is enough to tell its direction.
@@ -16,6 +18,10 @@ _AUC_SAMPLE = 20_000
 _STANDARD_ERRORS = 3
 # With fewer people than this in the average group, each can have one outcome by chance.
 _FEWEST_PER_GROUP = 10
+# A row is heavy at this many times its group's mean weight. Surveys trim their weights below that.
+_HEAVY = 10
+# Up to this many heavy rows are too few to show how the people whom they stand for vary.
+_FEW_HEAVY_ROWS = 10
 
 
 def warn_about_data(study: Study) -> None:
@@ -45,6 +51,39 @@ def warn_of_unknown_labels(study: Study) -> None:
                 f"with missing={ {factor.name: labels} }, or that every label is a real group with "
                 f"missing={ {factor.name: []} } (--missing on the command line)."
             )
+
+
+def warn_of_heavy_rows(study: Study) -> None:
+    """Call this too after small groups are withheld."""
+    if not study.weighted:
+        return
+    grouping = study.grouping(tuple(factor.name for factor in study.groups))
+    found = []
+    for codes, buckets in grouping.buckets.items():
+        parts = parts_of_all([study.any_tally.buckets[bucket] for bucket in buckets])
+        if share := _share_of_a_few_heavy_rows(parts):
+            found.append(f"{grouping.label(codes)} ({share:.0%})")
+    if found:
+        warn(
+            f"A few rows carry much of the weight in {listing(found)}. Rates there hang on those "
+            "rows, and intervals can be too narrow. Check weight=, or trim the largest weights."
+        )
+
+
+def _share_of_a_few_heavy_rows(parts: list[Distribution]) -> float:
+    """Their share of the weight, if they make most of a rate's variance. Otherwise zero.
+
+    An engine adds up the rows that have much the same score. Kish's formula then tells how many
+    rows such an entry is worth, and a heavy row among very many light ones goes unseen.
+    """
+    entries = Totals.concatenate([part.entries.without_clusters for part in parts])
+    everyone = entries.pooled()
+    typical_weight = divide(entries.squared_weight, entries.weight)
+    heavy = entries[typical_weight >= _HEAVY * divide(everyone.weight, everyone.people)]
+    are_few = effective_size(heavy).sum() <= _FEW_HEAVY_ROWS + 1e-9
+    # The variance of a weighted mean follows the squared weights.
+    make_most = heavy.squared_weight.sum() > everyone.squared_weight / 2
+    return float(heavy.weight.sum() / everyone.weight) if are_few and make_most else 0.0
 
 
 def _warn_if_a_group_tells_the_outcome(study: Study) -> None:

@@ -12,7 +12,11 @@ from fairwidgets.core.counts.tally import Split
 from fairwidgets.core.counts.withholding import withhold
 from fairwidgets.core.errors import warn
 from fairwidgets.ingest.arguments import Arguments
-from fairwidgets.ingest.data_warnings import warn_about_data, warn_of_unknown_labels
+from fairwidgets.ingest.data_warnings import (
+    warn_about_data,
+    warn_of_heavy_rows,
+    warn_of_unknown_labels,
+)
 from fairwidgets.ingest.engines.sources import engine_for
 from fairwidgets.ingest.files.tables import read_for_audit
 from fairwidgets.ingest.frames import Frame
@@ -34,6 +38,7 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
         if rows is not None:
             rows = rows.regrouped(new_buckets)
     warn_of_unknown_labels(study)
+    warn_of_heavy_rows(study)
     return study, rows
 
 

@@ -22,7 +22,7 @@ from fairwidgets.core.results.gaps.disparities import why_undefined
 from fairwidgets.core.results.gaps.impact import policy_range
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.core.stats.effective_size import Proportion, batches_with_people
+from fairwidgets.core.stats.effective_size import Proportion, effective_clusters
 from fairwidgets.text import numbers
 
 SMALL_GROUP = 50
@@ -210,8 +210,8 @@ def counted(comparison: Comparison) -> str:
 def clustering(comparison: Comparison) -> str:
     if comparison.study.cluster is None:
         return ""
-    batches = batches_with_people(comparison.counts.total())
-    few = [comparison.labels[g] for g in comparison.ranked if 0 < batches[g] < FEWEST_CLUSTERS]
+    clusters = effective_clusters(comparison.counts.total()).round(6)
+    few = [comparison.labels[g] for g in comparison.ranked if 0 < clusters[g] < FEWEST_CLUSTERS]
     return joined(
         CLUSTERED.format(cluster=comparison.study.cluster),
         FEW_CLUSTERS.format(groups=first_few(few, MOST_NAMED)) if few else "",

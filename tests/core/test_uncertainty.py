@@ -176,3 +176,12 @@ def test_resampled_intervals_are_close_to_a_plain_bootstrap(seed, metric):
 )
 def test_a_verdict_needs_the_whole_interval(low, high, verdict):
     assert intervals.verdict(np.float64(low), np.float64(high), 0.8) == verdict
+
+
+@pytest.mark.parametrize("correlation", [-1, -0.4, 0.8])
+def test_a_ratio_of_related_figures_agrees_with_their_difference(correlation):
+    own = intervals.Estimate(*np.array([0.3, 0.22, 0.41]))
+    base = intervals.Estimate(*np.array([0.5, 0.42, 0.56]))
+    for end, ratio in enumerate(intervals.ratio_of(own, base, correlation)):
+        scaled = intervals.Estimate(*(ratio * part for part in base))
+        assert intervals.difference_of(own, scaled, correlation)[end] == pytest.approx(0, abs=1e-9)

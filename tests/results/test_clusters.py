@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 import pytest
 import statsmodels.formula.api as smf
+from scipy.stats import norm
+from statsmodels.stats.contingency_tables import mcnemar
 
 import fairwidgets as fw
 from fairwidgets.core.counts.distribution import Distribution
@@ -94,3 +96,68 @@ def test_rows_that_hold_their_batch_add_up_as_if_every_batch_were_written_out(we
         assert ours.keys() == expected.keys()
         for name in expected:
             np.testing.assert_allclose(ours[name], expected[name])
+
+
+def hiring(vacancies, share_of_b, seed=0):
+    """Each vacancy has a candidate from each group, and hires one of the two."""
+    b_is_hired = np.random.default_rng(seed).random(vacancies) < share_of_b
+    return pd.DataFrame(
+        {
+            "vacancy": np.tile(np.arange(vacancies), 2),
+            "g": np.repeat(["a", "b"], vacancies),
+            "hired": np.append(~b_is_hired, b_is_hired),
+        }
+    )
+
+
+@pytest.mark.parametrize(("vacancies", "share_of_b"), [(60, 0.3), (210, 0.44), (900, 0.47)])
+def test_rivals_for_one_vacancy_get_mcnemars_test(vacancies, share_of_b):
+    rows = hiring(vacancies, share_of_b)
+    hired = rows.groupby("g")["hired"].sum()
+    audit = fw.Audit(
+        rows, prediction="hired", group="g", cluster="vacancy", reference="a", favorable=True
+    )
+    expected = mcnemar([[0, hired["a"]], [hired["b"], 0]], exact=False, correction=False)
+    gap = audit.disparities("selection_rate").loc["b"].iloc[0]
+    # The batches can only make a group's size smaller than its number of rows.
+    statistic = norm.isf(gap["p_value"] / 2) ** 2
+    assert 0.6 * expected.statistic < statistic <= expected.statistic * (1 + 1e-9)
+    # One group's rate is one less the other's, so the gap is twice as unsure as either.
+    assert gap["difference_high"] - gap["difference_low"] == pytest.approx(
+        2 * (gap["high"] - gap["low"])
+    )
+    selection = audit.adverse_impact(against="reference").loc["b"]
+    parity = audit.criteria().loc["b"].iloc[0]
+    assert selection["p_value"] == pytest.approx(gap["p_value"])
+    assert [selection["ratio_high"], parity["ratio_high"]] == pytest.approx([gap["ratio_high"]] * 2)
+    assert audit.scan()["p_value"][0] == pytest.approx(min(2 * gap["p_value"], 1))
+
+
+@pytest.mark.parametrize("sharing", [-1, 0.5, 1])
+def test_a_gap_is_as_unsure_as_leaving_out_each_site_shows(sharing):
+    rng = np.random.default_rng(1)
+    site = np.repeat(np.arange(BATCHES), rng.integers(200, 900, BATCHES))
+    group = np.arange(len(site)) % 2
+    chance = 0.5 + rng.uniform(-0.2, 0.2, BATCHES)[site] * np.where(group, sharing, 1)
+    flagged = rng.random(len(site)) < chance
+    without_each = [
+        flagged[(site != out) & (group == 1)].mean() - flagged[(site != out) & (group == 0)].mean()
+        for out in range(BATCHES)
+    ]
+    jackknife = np.sqrt((BATCHES - 1) * np.var(without_each))
+    audit = fw.Audit(prediction=flagged, group=group, cluster=site, reference=0)
+    gap = audit.disparities("selection_rate").loc[1].iloc[0]
+    error = (gap["difference_high"] - gap["difference_low"]) / 2 / 1.96
+    if sharing < 0:
+        assert error == pytest.approx(jackknife, rel=0.05)
+    else:  # What would narrow the interval is doubted, but most of it counts.
+        own_error = (gap["high"] - gap["low"]) / 2 / 1.96
+        assert jackknife < error < 0.85 * np.hypot(own_error, own_error / sharing)
+
+
+def test_clusters_of_unequal_size_count_as_fewer():
+    site = np.repeat(np.arange(60), [300, *[10] * 59])
+    arguments = {"score": np.linspace(0, 1, len(site)), "group": site % 2, "cluster": site}
+    with pytest.warns(fw.DataWarning, match="1 of the 2 groups has in effect fewer than 20"):
+        audit = fw.Audit(**arguments)  # 590² / (300² + 29 × 10²) is 3.7.
+    assert "Too few clusters for steady intervals: 0." in audit.table().attrs["caption"]

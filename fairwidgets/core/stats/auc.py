@@ -10,9 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.arrays import Floats, Ints, divide, floats
+from fairwidgets.core.counts.cells import ByOutcome
 from fairwidgets.core.counts.distribution import Distribution
-from fairwidgets.core.stats.effective_size import effective_size_of_mean
+from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.stats.effective_size import batch_pulls, effective_size_of_mean
 from fairwidgets.core.stats.intervals import Estimate, wilson
 
 # With fewer people in a class, DeLong's variance is too unsteady to rest an interval on.
@@ -121,6 +123,17 @@ def _without_ties(under: Floats, negatives: int) -> Auc:
     variance_of_negatives = value * (1 - value) - rank_term
     variance = variance_of_positives / (positives - 1) + variance_of_negatives / (negatives - 1)
     return Auc(value, float(variance), grid_error=0.0, negatives=negatives, positives=positives)
+
+
+def auc_pulls(bands: ByOutcome) -> Floats:
+    """AUC's `batch_pulls`, from the totals in bands of the score. A band's people are tied."""
+
+    def share_below(totals: Totals) -> Floats:
+        return divide(totals.weight.cumsum() - totals.weight / 2, totals.weight.sum())
+
+    of_positives = batch_pulls(share_below(bands.negatives), bands.positives)
+    of_negatives = batch_pulls(share_below(bands.positives), bands.negatives)
+    return of_positives - of_negatives  # A negative who is placed high lowers the AUC.
 
 
 def auc_limits(auc: Auc, z: Floats) -> Estimate:

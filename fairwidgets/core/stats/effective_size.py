@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, divide, floats
+from fairwidgets.core.arrays import Bools, Floats, divide, floats
 from fairwidgets.core.counts.totals import Totals
 
 # A variance estimated from k batches gives Student's t with k - 1 degrees of freedom, whose own
@@ -19,6 +19,14 @@ class Proportion(NamedTuple):
     rate: Floats
     # The effective size behind it.
     size: Floats
+
+
+class _Spread(NamedTuple):
+    """Of a quantity about its weighted mean."""
+
+    residuals: Floats
+    variance: Floats
+    varies: Bools
 
 
 def effective_size(totals: Totals) -> Floats:
@@ -42,14 +50,7 @@ def effective_size_of_mean(values: Floats, classes: Totals) -> Floats:
     shrink it further. It never exceeds Kish's.
     """
     totals = classes.pooled()
-    if values.ndim == 1:
-        other_axes = tuple(range(1, classes.weight.ndim))
-        values = np.expand_dims(values, other_axes)
-    mean = divide((classes.weight * values).sum(axis=0), totals.weight)
-    residuals = values - mean
-    variance = divide((classes.weight * residuals**2).sum(axis=0), totals.weight)
-    # Where everyone has one value, the variance is only rounding, and tells nothing.
-    varies = variance > 1e-24 * mean**2
+    residuals, variance, varies = _spread(values, classes)
 
     # The variance of a weighted mean follows the squared weights.
     variance_by_squares = divide(
@@ -61,25 +62,69 @@ def effective_size_of_mean(values: Floats, classes: Totals) -> Floats:
     if not classes.has_clusters:
         return size
 
-    by_batches = np.where(varies, _size_by_batches(classes, residuals, variance), 0)
+    by_batches = np.where(varies, _size_by_batches(values, classes, variance), 0)
     # At worst, and wherever the batches cannot tell, each cluster counts as one person.
-    one_per_cluster = np.nan_to_num(divide(totals.weight**2, totals.cluster_weight))
-    return floats(np.minimum(size, np.maximum(by_batches, one_per_cluster)))
+    return floats(np.minimum(size, np.maximum(by_batches, _one_per_cluster(totals))))
 
 
-def batches_with_people(totals: Totals) -> Floats:
+def batch_pulls(values: Floats, classes: Totals) -> Floats:
+    """The jackknife: the mean, less what it would be without each batch, along a last axis.
+
+    The arguments are those of `effective_size_of_mean`. Without clusters there are no batches.
+    """
+    if not classes.has_clusters:
+        return np.zeros((*classes.weight.shape[1:], 0))
+    totals = classes.pooled()
+    residuals, variance, varies = _spread(values, classes)
+    residual_of_batch = classes.sum_by_batch(residuals)
+    weight = np.expand_dims(totals.weight, -1)
+    weight_of_rest = weight - totals.batch_weights
+    # Rounding is no pull, and neither is that of a batch which holds everyone.
+    rounding = 1e-9 * weight * np.expand_dims(np.sqrt(np.abs(variance)), -1)
+    does_pull = (abs(residual_of_batch) > rounding) & (weight_of_rest > 1e-9 * weight)
+    does_pull &= np.expand_dims(varies, -1)
+    return np.where(does_pull, divide(residual_of_batch, weight_of_rest), 0)
+
+
+def effective_clusters(totals: Totals) -> Floats:
+    """How many clusters of equal weight some people's are worth, up to the number of batches.
+
+    A filter keeps only part of each cluster, which `cluster_weight` cannot know. The batches then
+    tell more.
+    """
+    equal_batches = np.nan_to_num(divide(totals.weight**2, (totals.batch_weights**2).sum(axis=-1)))
+    worth = np.maximum(_one_per_cluster(totals), equal_batches)
+    return floats(np.minimum(worth, _batches_with_people(totals)))
+
+
+def _spread(values: Floats, classes: Totals) -> _Spread:
+    if values.ndim == 1:
+        other_axes = tuple(range(1, classes.weight.ndim))
+        values = np.expand_dims(values, other_axes)
+    weight = classes.weight.sum(axis=0)
+    mean = divide((classes.weight * values).sum(axis=0), weight)
+    residuals = values - mean
+    variance = divide((classes.weight * residuals**2).sum(axis=0), weight)
+    # Where everyone has one value, the variance is only rounding, and tells nothing.
+    return _Spread(residuals, variance, varies=variance > 1e-24 * mean**2)
+
+
+def _one_per_cluster(totals: Totals) -> Floats:
+    """Kish's size, were each cluster one person."""
+    return floats(np.nan_to_num(divide(totals.weight**2, totals.cluster_weight)))
+
+
+def _batches_with_people(totals: Totals) -> Floats:
     """How many batches have anyone. Subtracting totals leaves rounding where there is nobody."""
     is_filled = totals.batch_weights > 1e-9 * np.expand_dims(totals.weight, -1)
     return floats(is_filled.sum(axis=-1))
 
 
-def _size_by_batches(classes: Totals, residuals: Floats, variance: Floats) -> Floats:
+def _size_by_batches(values: Floats, classes: Totals, variance: Floats) -> Floats:
     """The size that the scatter between batches implies, or zero where they are too few."""
-    totals = classes.pooled()
-    batches = batches_with_people(totals)
-    residual_of_batch = classes.sum_by_batch(residuals)
-    scatter = (residual_of_batch**2).sum(axis=-1)
-    # The mean's variance is scatter / weight², times k / (k - 3) for k batches. See above.
-    size = divide(variance * totals.weight**2 * (batches - TOO_FEW_BATCHES), scatter * batches)
+    batches = _batches_with_people(classes.pooled())
+    jackknife = (batch_pulls(values, classes) ** 2).sum(axis=-1) * divide(batches - 1, batches)
+    widened = jackknife * divide(batches - 1, batches - TOO_FEW_BATCHES)  # As for t. See above.
     # With no scatter at all, the batches set no limit.
-    return np.where(batches > TOO_FEW_BATCHES, np.nan_to_num(size, nan=np.inf), 0)
+    size = np.nan_to_num(divide(variance, widened), nan=np.inf)
+    return np.where(batches > TOO_FEW_BATCHES, size, 0)

@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from fairwidgets.core.arrays import Floats
+from fairwidgets.core.stats.correlation import error_of_gap
 from fairwidgets.core.stats.intervals import Estimate
 from fairwidgets.core.stats.significance import normal_p
 
@@ -21,12 +22,12 @@ def z_grid(z_in_use: float) -> Floats:
     return np.union1d(LARGEST_Z * (np.arange(Z_STEPS + 1) / Z_STEPS) ** 2, [z_in_use])
 
 
-def p_from_intervals(own: Estimate, base: Estimate, grid: Floats) -> float:
+def p_from_intervals(own: Estimate, base: Estimate, grid: Floats, correlation: float) -> float:
     """Both figures come with their limits at each z of the grid."""
     gap = float(own.value - base.value)
     higher, lower = (own, base) if gap > 0 else (base, own)
     # How far the gap's interval extends towards zero, as in `difference_of`.
-    reach = np.hypot(higher.value - higher.low, lower.high - lower.value)
+    reach = error_of_gap(higher.value - higher.low, lower.high - lower.value, correlation)
     if math.isnan(reach[0]):
         return math.nan
     if abs(gap) <= reach[0]:

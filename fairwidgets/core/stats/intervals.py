@@ -1,7 +1,8 @@
 """Intervals for proportions, their differences and their ratios, and the verdict they support.
 
 `p` is a proportion, and `n` the (effective) number of people that it rests on. `ref_p` and `ref_n`
-are those of the group that it is compared with.
+are those of the group that it is compared with. `correlation` is that of the two sides, which is
+zero unless they share clusters.
 """
 
 from collections.abc import Sequence
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, divide
+from fairwidgets.core.stats.correlation import error_of_gap
 from fairwidgets.core.stats.significance import normal_p
 
 
@@ -62,45 +64,47 @@ def clopper_pearson(p: Floats, n: Floats, z: float) -> Interval:
     )
 
 
-def newcombe(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float) -> Interval:
+def newcombe(
+    p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float, correlation: Floats | float = 0.0
+) -> Interval:
     """For the difference of two proportions."""
     own = Estimate(p, *wilson(p, n, z))
     base = Estimate(ref_p, *wilson(ref_p, ref_n, z))
-    return difference_of(own, base)
+    return difference_of(own, base, correlation)
 
 
-def difference_of(own: Estimate, base: Estimate) -> Interval:
-    """For `own - base`, from the intervals of two independent figures (the method known as MOVER).
+def difference_of(own: Estimate, base: Estimate, correlation: Floats | float = 0.0) -> Interval:
+    """For `own - base`, from the intervals of two figures (the method known as MOVER).
 
     Each figure's margin on the side that matters stands for its standard error, and the two add
     as standard errors do.
     """
     gap = own.value - base.value
     return Interval(
-        low=gap - np.hypot(own.value - own.low, base.high - base.value),
-        high=gap + np.hypot(own.high - own.value, base.value - base.low),
+        low=gap - error_of_gap(own.value - own.low, base.high - base.value, correlation),
+        high=gap + error_of_gap(own.high - own.value, base.value - base.low, correlation),
     )
 
 
-def ratio_of(own: Estimate, base: Estimate) -> Interval:
+def ratio_of(own: Estimate, base: Estimate, correlation: Floats | float = 0.0) -> Interval:
     """Every r for which `own - r * base` could be zero by `difference_of`, so the two agree."""
     # The greatest ratio of a figure is the least of its negative, negated. Subtracting from zero
     # does that without making -0.0.
     return Interval(
-        low=_least_ratio(own.value, own.low, base),
-        high=0.0 - _least_ratio(-own.value, -own.high, base),
+        low=_least_ratio(own.value, own.low, base, correlation),
+        high=0.0 - _least_ratio(-own.value, -own.high, base, -correlation),
     )
 
 
-def _least_ratio(value: Floats, low: Floats, base: Estimate) -> Floats:
-    """The smaller root r of (value - r * base)² = (value - low)² + r² * margin².
+def _least_ratio(value: Floats, low: Floats, base: Estimate, correlation: Floats | float) -> Floats:
+    """The smaller root r of value - r * base = error_of_gap(value - low, r * margin).
 
     The margin is the base's, on the side that makes the ratio smaller.
     """
     margin = np.where(low > 0, base.high - base.value, base.value - base.low)
     # As a quadratic: a * r² - 2 * b * r + c = 0.
     a = base.value**2 - margin**2
-    b = value * base.value
+    b = value * base.value - correlation * (value - low) * margin
     c = low * (2 * value - low)
     root = np.sqrt(np.maximum(b**2 - a * c, 0))
     with np.errstate(divide="ignore", invalid="ignore"):
@@ -113,7 +117,9 @@ def _least_ratio(value: Floats, low: Floats, base: Estimate) -> Floats:
     return np.where(is_undefined, np.nan, least)
 
 
-def katz(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float) -> Interval:
+def katz(
+    p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float, correlation: Floats | float = 0.0
+) -> Interval:
     """The log interval for a ratio of two proportions.
 
     An empty cell would make it infinite or falsely narrow, so half a person is then added to all
@@ -125,7 +131,9 @@ def katz(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float) -> Interv
     ref_count, ref_size = ref_p * ref_n + added, ref_n + 2 * added
     with np.errstate(divide="ignore", invalid="ignore"):
         centre = (count / size) / (ref_count / ref_size)
-        factor = np.exp(z * np.sqrt(1 / count - 1 / size + 1 / ref_count - 1 / ref_size))
+        log_error = np.sqrt(1 / count - 1 / size)
+        ref_log_error = np.sqrt(1 / ref_count - 1 / ref_size)
+        factor = np.exp(z * error_of_gap(log_error, ref_log_error, correlation))
         observed = p / ref_p
     return Interval(np.minimum(centre / factor, observed), np.maximum(centre * factor, observed))
 

@@ -52,12 +52,10 @@ def resample(counts: Counts, as_reference: bool = False) -> Cells:
     inflation = _inflation_by_clusters(counts) if group.has_clusters else 1.0
     drawn = {}
     for name, cell in counts.by_name.items():
-        # A cell's people vary as if each had its typical weight. An empty cell takes the group's.
-        typical_weight = inflation * np.where(
-            cell.people > 0,
-            divide(cell.squared_weight, cell.weight),
-            divide(group.squared_weight, group.weight),
-        )
+        # A cell's people vary as if each had its typical weight, and at least the group's, since
+        # a cell can lack heavy people by chance. An empty cell takes the group's.
+        of_cell = np.where(cell.people > 0, divide(cell.squared_weight, cell.weight), 0)
+        typical_weight = inflation * np.maximum(of_cell, divide(group.squared_weight, group.weight))
         people = cell.weight / typical_weight + 0.5
         drawn_people = _gamma_draws(people[..., None], _normal_draws()[as_reference, name])
         drawn[name] = typical_weight[..., None] * drawn_people

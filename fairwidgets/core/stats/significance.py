@@ -5,28 +5,34 @@ import math
 import numpy as np
 
 from fairwidgets.core.arrays import Floats
+from fairwidgets.core.stats.correlation import error_of_gap
 
 
 def normal_p(statistic: float) -> float:
     return math.erfc(abs(statistic) / math.sqrt(2))
 
 
-def proportions_p(p: float, n: float, ref_p: float, ref_n: float, weighted: bool) -> float:
-    """Fisher's exact test, or the score test where weights leave no whole counts."""
+def proportions_p(
+    p: float, n: float, ref_p: float, ref_n: float, weighted: bool, correlation: float = 0.0
+) -> float:
+    """Fisher's exact test, or the score test where weights or clusters leave no whole counts."""
     if math.isnan(p) or math.isnan(ref_p):
         return math.nan
     if weighted:
-        return score_p(p, n, ref_p, ref_n)
+        return score_p(p, n, ref_p, ref_n, correlation)
     return fisher_p(
         count=round(p * n), size=round(n), ref_count=round(ref_p * ref_n), ref_size=round(ref_n)
     )
 
 
-def score_p(p: float, n: float, ref_p: float, ref_n: float) -> float:
+def score_p(p: float, n: float, ref_p: float, ref_n: float, correlation: float) -> float:
     """The z test of two proportions, with their pooled variance."""
     pooled = (p * n + ref_p * ref_n) / (n + ref_n)
-    variance = pooled * (1 - pooled) * (1 / n + 1 / ref_n)
-    return normal_p((p - ref_p) / math.sqrt(variance)) if variance > 0 else 1.0
+    variance = pooled * (1 - pooled)
+    if not variance > 0:
+        return 1.0
+    error = error_of_gap(math.sqrt(variance / n), math.sqrt(variance / ref_n), correlation)
+    return normal_p(float((p - ref_p) / error))
 
 
 def fisher_p(count: int, size: int, ref_count: int, ref_size: int) -> float:

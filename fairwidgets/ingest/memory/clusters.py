@@ -1,6 +1,5 @@
 """Rows that are not independent, such as one patient's visits, go into a batch together."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -73,8 +72,7 @@ def _warn_of_few_clusters(
     effective = np.bincount(group, weight) ** 2 / np.bincount(group, cluster_weight)
     if few := np.count_nonzero(effective < FEWEST_CLUSTERS - 1e-9):
         warn(
-            f"{few} of the {len(effective)} groups {'has' if few == 1 else 'have'} fewer than "
-            f"{FEWEST_CLUSTERS} clusters of {name!r}, once clusters of unequal size are counted as "
-            f"fewer (the least is {math.floor(effective.min() + 1e-9)}): too few for steady "
-            "intervals."
+            f"{few} of the {len(effective)} groups {'has' if few == 1 else 'have'} in effect fewer "
+            f"than {FEWEST_CLUSTERS} clusters of {name!r}: too few for steady intervals. Clusters "
+            "of unequal size count as fewer."
         )

@@ -1,12 +1,12 @@
 /** Metrics from confusion counts. Each one's formula comes from Python. */
 
-import { AMONG_KNOWN, MARGINS, NO_KNOWN_OUTCOME } from "@python/core/metrics.ts";
+import { AMONG_KNOWN, INFLUENCE_STEP, MARGINS, NO_KNOWN_OUTCOME } from "@python/core/metrics.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { Metric, Phrases } from "@python/types.ts";
 import { divide } from "./arrays.ts";
 import { addCells, type Cells, type Counts, totalsOf } from "./counts/cells.ts";
 import { compiled, type Tree } from "./formula.ts";
-import { proportionOf } from "./stats/effective_size.ts";
+import { batchPulls, proportionOf } from "./stats/effective_size.ts";
 import type { Proportion } from "./stats/intervals.ts";
 
 const formulas = new WeakMap<Metric, (cells: Cells) => number>();
@@ -26,6 +26,16 @@ export function value(metric: Metric, cells: Cells): number {
 export function proportion(metric: Metric, counts: Counts): Proportion {
   const misses = metric.denominator.filter((cell) => !metric.numerator.includes(cell));
   return proportionOf(totalsOf(counts, metric.numerator), totalsOf(counts, misses));
+}
+
+/** The `batchPulls` of any metric but AUC, from how far one more person in each cell moves it. */
+export function formulaPulls(metric: Metric, counts: Counts): number[] {
+  const cells = counts.weight;
+  const step = INFLUENCE_STEP * addCells(cells, CELLS);
+  return batchPulls(CELLS.map((cell) => {
+    const moved = value(metric, { ...cells, [cell]: cells[cell] + step });
+    return { value: (moved - value(metric, cells)) / step, totals: counts[cell] };
+  }));
 }
 
 /** Which people are absent, for a value that came out as NaN. */

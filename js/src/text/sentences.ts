@@ -9,7 +9,7 @@ import type { CountName, Metric, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group, Study } from "../core/counts/study.ts";
 import { addCells, totalsOf } from "../core/counts/cells.ts";
-import { batchesWithPeople } from "../core/stats/effective_size.ts";
+import { effectiveClusters } from "../core/stats/effective_size.ts";
 import { remember } from "../core/arrays.ts";
 import { proportion, value } from "../core/metrics.ts";
 import type { Proportion } from "../core/stats/intervals.ts";
@@ -280,8 +280,8 @@ export function clustering(comparison: Comparison): string {
   const { cluster } = comparison.about;
   if (cluster === null) return "";
   const few = comparison.ranked.filter((group) => {
-    const batches = batchesWithPeople(totalsOf(comparison.counts(group)));
-    return batches > 0 && batches < FEWEST_CLUSTERS;
+    const clusters = effectiveClusters(totalsOf(comparison.counts(group)));
+    return clusters > 0 && Number(clusters.toFixed(6)) < FEWEST_CLUSTERS;
   }).map(({ label }) => label);
   return joined(
     fill(wording.CLUSTERED, { cluster }),

@@ -7,19 +7,21 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import one_of
-from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.alternatives.capacity import matching
 from fairwidgets.core.results.explanations.adjusted import RowSource
 from fairwidgets.core.results.gaps.metric_table import metrics
+from fairwidgets.core.stats.correlation import correlation_of, error_of_gap
 from fairwidgets.core.stats.effective_size import (
     effective_size_of_mean,
 )
 from fairwidgets.core.tables import stack
 
 _UNPAIRED = "wider than need be: the rows are not held, so the models are taken as unrelated"
+# A second model can change a person's decision, and never their outcome.
+_CHANGES_OF_NEGATIVES = [("fp", "tn"), ("tn", "fp")]
+_CHANGES_OF_POSITIVES = [("tp", "fn"), ("fn", "tp")]
 
 
 def compare_models(
@@ -50,8 +52,10 @@ def gap_difference(base: Comparison, other: Comparison, rows: RowSource | None) 
     if metric.name == "auc":
         note = "no interval for AUC"
     elif other.state.model != base.state.model:
-        variances = _variance_of_change(base, other, rows)
-        half_width = base.z * np.sqrt(variances + variances[reference])
+        errors = np.sqrt(_variance_of_change(base, other, rows))
+        pulls = metric.pulls(other.counts) - metric.pulls(base.counts)
+        correlation = correlation_of(pulls, pulls[reference])
+        half_width = base.z * error_of_gap(errors, errors[reference], correlation)
         half_width[reference] = np.nan
         note = _UNPAIRED if rows is None else ""
     return {
@@ -64,8 +68,8 @@ def gap_difference(base: Comparison, other: Comparison, rows: RowSource | None) 
 
 def _variance_of_change(base: Comparison, other: Comparison, rows: RowSource | None) -> Floats:
     """Of each group's metric under one model less that under the other, by the delta method."""
-    before = _influences(base.metric, base.counts.weight)
-    after = _influences(base.metric, other.counts.weight)
+    before = base.metric.influences(base.counts.weight)
+    after = base.metric.influences(other.counts.weight)
     if rows is None:
         names = list(base.counts.held)
         return _variance(before, base.counts.as_classes(names)) + _variance(
@@ -73,17 +77,23 @@ def _variance_of_change(base: Comparison, other: Comparison, rows: RowSource | N
         )
     # Both models see the same people, and only those whom they treat differently add variance.
     paired = floats([new - old for old in before for new in after])
-    return _variance(paired, _by_pair_of_cells(base, other, rows))
+    classes = _by_pair_of_cells(base, other, rows)
+    return _variance(paired, classes) + _variance_of_unseen(base, paired, classes)
 
 
-def _influences(metric: Metric, cells: Cells) -> Floats:
-    """How far one more person moves the metric: for each cell, and then for each group."""
-    step = 1e-6 * cells.total()
-    moved = [
-        metric.value(Cells(**(cells.held | {name: cell + step})))
-        for name, cell in cells.held.items()
-    ]
-    return divide(floats(moved) - metric.value(cells), step)
+def _variance_of_unseen(base: Comparison, paired: Floats, classes: Totals) -> Floats:
+    """What one more person would add for each way in which a decision can change.
+
+    A few changes, or none, say little of how often the models differ. Without these people, a
+    small group in which they happen to agree would seem certain.
+    """
+    person = divide(classes.weight.sum(axis=0), effective_size_of_mean(paired, classes))
+    changes = _CHANGES_OF_NEGATIVES  # To a metric that needs no outcome, everyone is a negative.
+    if base.metric.needs_outcome:
+        changes = [*changes, *_CHANGES_OF_POSITIVES]
+    cells = list(base.counts.held)
+    changed = [cells.index(old) * len(cells) + cells.index(new) for old, new in changes]
+    return floats(((person * paired[changed]) ** 2).sum(axis=0))
 
 
 def _variance(influences: Floats, classes: Totals) -> Floats:

@@ -17,7 +17,9 @@ from fairwidgets.core.arrays import Floats, Ints, divide, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.stats import intervals
+from fairwidgets.core.stats.correlation import correlation_of, error_of_gap
 from fairwidgets.core.stats.effective_size import (
+    batch_pulls,
     effective_size,
     effective_size_of_mean,
     proportion_of,
@@ -59,6 +61,8 @@ class SlicedPair(NamedTuple):
     reference: Slices
     # Where each band begins among the slices.
     first_slices: Ints
+    # The gap's variance, over what it would be if the two groups shared no clusters.
+    inflation: float
 
     def by_band(self, by_slice: Floats) -> Floats:
         return floats(np.add.reduceat(by_slice, self.first_slices))
@@ -88,6 +92,7 @@ def calibration_gap(comparison: Comparison, group: int) -> CalibrationGap:
 def judge_slices(pair: SlicedPair, tolerance: float, z: float) -> CalibrationGap:
     own, base = pair.group, pair.reference
     by_slice = mantel_haenszel(own.rate, own.size, base.rate, base.size)
+    by_slice = by_slice._replace(spread=by_slice.spread * pair.inflation)
     by_band = RatioSums(*(pair.by_band(part) for part in by_slice))
     overall = pooled_ratio(by_band.pooled(), z)
     verdict = intervals.verdict(overall.low, overall.high, tolerance).item()
@@ -135,7 +140,7 @@ def _mean_gap(pair: SlicedPair, weight: Floats) -> tuple[float, float]:
         return divide(rate * (1 - rate), side.size)[has_both]
 
     variance = variance_of_rate(pair.group) + variance_of_rate(pair.reference)
-    return float(share @ gap), math.sqrt(share**2 @ variance)
+    return float(share @ gap), math.sqrt(share**2 @ variance * pair.inflation)
 
 
 def mantel_haenszel(p: Floats, n: Floats, ref_p: Floats, ref_n: Floats) -> RatioSums:
@@ -165,7 +170,27 @@ def sliced(comparison: Comparison, group: int) -> SlicedPair:
         group=_slice_rates(comparison, group, edges, first_slices),
         reference=_slice_rates(comparison, comparison.reference, edges, first_slices),
         first_slices=first_slices,
+        inflation=_inflation_by_sharing(comparison, group),
     )
+
+
+def _inflation_by_sharing(comparison: Comparison, group: int) -> float:
+    if comparison.study.cluster is None:
+        return 1.0
+    own, base = (_residuals(comparison, side) for side in (group, comparison.reference))
+    correlation = correlation_of(batch_pulls(*own), batch_pulls(*base))
+    if not correlation:  # One of the groups may have nobody.
+        return 1.0
+    error, base_error = (1 / np.sqrt(effective_size_of_mean(*side)) for side in (own, base))
+    return float(error_of_gap(error, base_error, correlation) ** 2 / (error**2 + base_error**2))
+
+
+def _residuals(comparison: Comparison, group: int) -> tuple[Floats, Totals]:
+    """The outcome less its band's rate, and the people who have each such value."""
+    bands = comparison.bands(comparison.splits[group], comparison.scale.bands)
+    rates = divide(bands.positives.weight, bands.positives.weight + bands.negatives.weight)
+    residuals = np.nan_to_num(np.append(1 - rates, -rates))
+    return residuals, Totals.concatenate([bands.positives, bands.negatives])
 
 
 def _slice_edges(comparison: Comparison, group: int) -> Floats:
@@ -184,16 +209,15 @@ def _slice_rates(comparison: Comparison, group: int, edges: Floats, first_slices
     """
     slices = comparison.bands(comparison.splits[group], edges)
     weights = slices.positives.weight + slices.negatives.weight
-    positives = slices.positives.pooled_from(first_slices)
-    negatives = slices.negatives.pooled_from(first_slices)
-    bands = proportion_of(hits=positives, misses=negatives)
-    if positives.has_clusters:
-        # One cluster reaches across the bands, so a single size is found for all of them: that of
-        # the outcome less its band's rate.
-        residuals = np.nan_to_num(np.append(1 - bands.rate, -bands.rate))
-        size = effective_size_of_mean(residuals, Totals.concatenate([positives, negatives]))
+    if slices.positives.has_clusters:
+        # One cluster reaches across the bands, so a single size is found for all of them.
+        size = effective_size_of_mean(*_residuals(comparison, group))
         size_per_weight = divide(size, weights.sum())
     else:
+        bands = proportion_of(
+            hits=slices.positives.pooled_from(first_slices),
+            misses=slices.negatives.pooled_from(first_slices),
+        )
         by_band = divide(bands.size, np.add.reduceat(weights, first_slices))
         slices_in_band = np.diff(first_slices, append=len(weights))
         size_per_weight = np.repeat(by_band, slices_in_band)

@@ -13,6 +13,7 @@ from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.findings.conditions import Conditions
 from fairwidgets.core.stats import intervals
+from fairwidgets.core.stats.correlation import correlation_of
 from fairwidgets.core.stats.intervals import Estimate
 
 # Verdicts, from the best to the worst.
@@ -101,6 +102,8 @@ class Rates(NamedTuple):
     out_of: Floats
     people: Floats
     size: Floats
+    # The rate's `batch_pulls`, which show how it moves with another.
+    pulls: Floats
 
     @property
     def estimate(self) -> Estimate:
@@ -116,6 +119,7 @@ class Rates(NamedTuple):
             low=1 - self.high,
             high=1 - self.low,
             count=self.out_of - self.count,
+            pulls=-self.pulls,
         )
 
     def sides(self) -> list[Side]:
@@ -144,6 +148,7 @@ def rates_of(metric: Metric, counts: Counts, z: float) -> Rates:
         out_of=counts.people.total(metric.denominator),
         people=counts.people.total(),
         size=size,
+        pulls=metric.pulls(counts),
     )
 
 
@@ -164,9 +169,12 @@ def rate_claims(comparison: Comparison, kind: str, metric: str, pairs: Pairs) ->
 
 def _as_given(comparison: Comparison, kind: str, metric: str, pairs: Pairs) -> list[Claim]:
     own, other, tolerance = pairs.own, pairs.other, comparison.state.tolerance
-    gap = intervals.difference_of(own.estimate, other.estimate)
-    ratio = intervals.ratio_of(own.estimate, other.estimate)
-    ratio_alone = intervals.katz(own.value, own.size, other.value, other.size, comparison.z)
+    correlation = correlation_of(own.pulls, other.pulls)
+    gap = intervals.difference_of(own.estimate, other.estimate, correlation)
+    ratio = intervals.ratio_of(own.estimate, other.estimate, correlation)
+    ratio_alone = intervals.katz(
+        own.value, own.size, other.value, other.size, comparison.z, correlation
+    )
 
     own_sides, other_sides = own.sides(), other.sides()
     gaps = _quantities(own.value - other.value, gap)

@@ -78,7 +78,10 @@ class Search:
         """Whether a subgroup is clearly worse off than the others in one that holds it."""
         own = self.every_count[self.places[narrow]]
         others = _without(self.every_count[self.places[broad]], own)
-        gap = newcombe(*self.metric.proportion(own), *self.metric.proportion(others), z)
+        correlation = self.metric.correlation(own, others)
+        gap = newcombe(
+            *self.metric.proportion(own), *self.metric.proportion(others), z, correlation
+        )
         return bool(_least_harm(gap, self.sign) > 0)
 
 
@@ -139,7 +142,8 @@ def search(
         return Estimate(rate, *clopper_pearson(rate, size, z))
 
     own, rest = estimate(every_count), estimate(every_rest)
-    gap = difference_of(own, rest)
+    correlation = metric.correlation(every_count, every_rest)[tested]
+    gap = difference_of(own, rest, correlation)
     sign = worse_sign(comparison, metric.name) if worse is None else WORSE_SIGNS[worse]
     # Rounded, so that the page's arithmetic breaks a tie in the same way.
     order = np.argsort(-_least_harm(gap, sign).round(9), kind="stable")
@@ -225,9 +229,12 @@ def scan(
         comparison, metric, depth, min_size, comparison.state.confidence, checked_side(worse)
     )
     own, rest = metric.proportion(found.counts), metric.proportion(found.rest_counts)
-    pairs = np.column_stack([own.rate, own.size, rest.rate, rest.size]).tolist()
+    correlation = metric.correlation(found.counts, found.rest_counts)
+    pairs = np.column_stack([own.rate, own.size, rest.rate, rest.size, correlation]).tolist()
     weighted = study.has_effective_sizes
-    tests = floats([proportions_p(p, n, ref_p, ref_n, weighted) for p, n, ref_p, ref_n in pairs])
+    tests = floats(
+        [proportions_p(p, n, ref_p, ref_n, weighted, r) for p, n, ref_p, ref_n, r in pairs]
+    )
     where = [
         {study.factors[column].name: study.factors[column].levels[code] for column, code in each}
         for each in found.conditions

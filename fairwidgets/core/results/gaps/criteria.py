@@ -52,10 +52,11 @@ def judge(
     comparison: Comparison, name: str, counts: Counts
 ) -> tuple[NDArray[np.str_], list[Columns]]:
     """A criterion's verdict for each group, and the gaps behind it. `counts` may be by cutoff."""
-    gaps = [
-        rate_gaps(METRICS[rate].proportion(counts), comparison.reference, comparison.z)
-        for rate in CRITERIA[name]
-    ]
+    reference, gaps = comparison.reference, []
+    for rate in CRITERIA[name]:
+        metric = METRICS[rate]
+        correlation = metric.correlation(counts, counts[reference])
+        gaps.append(rate_gaps(metric.proportion(counts), reference, comparison.z, correlation))
     tolerance = comparison.state.tolerance
     each = [intervals.verdict(gap["ratio_low"], gap["ratio_high"], tolerance) for gap in gaps]
     return intervals.worst_verdict(each), gaps

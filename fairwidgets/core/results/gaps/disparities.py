@@ -11,7 +11,8 @@ from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.stats import intervals
-from fairwidgets.core.stats.auc import auc_limits
+from fairwidgets.core.stats.auc import auc_limits, auc_pulls
+from fairwidgets.core.stats.correlation import correlation_of
 from fairwidgets.core.stats.effective_size import (
     Proportion,
 )
@@ -98,36 +99,50 @@ def gaps(
     """One metric for every group. The reference is not tested against itself."""
     metric, reference = comparison.study.metrics[name], comparison.reference
     z = z_value(shared_confidence(comparison.state.confidence, together))
+    correlation = _correlations(comparison, metric)
     if metric.is_rate:
         rates = metric.proportion(comparison.counts)
         compare = exact_rate_gaps if together > 1 else rate_gaps
-        columns = compare(rates, reference, z)
-        columns["p_value"] = _rate_tests(comparison, rates) if p_values is None else p_values.copy()
+        columns = compare(rates, reference, z, correlation)
+        if p_values is None:
+            p_values = _rate_tests(comparison, rates, correlation)
+        columns["p_value"] = p_values.copy()
     else:
-        columns = _other_gaps(comparison, metric, z)
+        columns = _other_gaps(comparison, metric, z, correlation)
     for column in ("difference_low", "difference_high", "ratio_low", "ratio_high", "p_value"):
         columns[column][reference] = np.nan
     return columns
 
 
-def rate_gaps(rates: Proportion, reference: int, z: float) -> Columns:
+def _correlations(comparison: Comparison, metric: Metric) -> Floats:
+    """Of each group's value with the reference's."""
+    if metric.name != "auc":
+        return metric.correlation(comparison.counts, comparison.counts[comparison.reference])
+    if comparison.study.cluster is None:
+        return np.zeros(len(comparison.groups))
+    bars = comparison.scale.bars
+    pulls = floats([auc_pulls(comparison.bands(split, bars)) for split in comparison.splits])
+    return correlation_of(pulls, pulls[comparison.reference])
+
+
+def rate_gaps(rates: Proportion, reference: int, z: float, correlation: Floats) -> Columns:
     """The usual intervals: Wilson's for a rate, Newcombe's for a difference, Katz's for a ratio."""
     p, n = rates
     return _columns(
         Estimate(p, *intervals.wilson(p, n, z)),
         reference,
-        difference=intervals.newcombe(p, n, p[reference], n[reference], z),
-        ratio=intervals.katz(p, n, p[reference], n[reference], z),
+        difference=intervals.newcombe(p, n, p[reference], n[reference], z, correlation),
+        ratio=intervals.katz(p, n, p[reference], n[reference], z, correlation),
     )
 
 
-def exact_rate_gaps(rates: Proportion, reference: int, z: float) -> Columns:
+def exact_rate_gaps(rates: Proportion, reference: int, z: float, correlation: Floats) -> Columns:
     """For the high levels that many comparisons call for, where Katz's interval is too short."""
     limits = intervals.clopper_pearson(rates.rate, rates.size, z)
-    return _from_own_intervals(Estimate(rates.rate, *limits), reference)
+    return _from_own_intervals(Estimate(rates.rate, *limits), reference, correlation)
 
 
-def _other_gaps(comparison: Comparison, metric: Metric, z: float) -> Columns:
+def _other_gaps(comparison: Comparison, metric: Metric, z: float, correlation: Floats) -> Columns:
     """For a metric that is no proportion, whose test comes from its intervals at many levels."""
     grid = z_grid(z)
     by_group = _limits(comparison, metric, grid)
@@ -138,17 +153,22 @@ def _other_gaps(comparison: Comparison, metric: Metric, z: float) -> Columns:
         high=floats([own.high[in_use] for own in by_group]),
     )
     base = by_group[comparison.reference]
-    tests = floats([p_from_intervals(own, base, grid) for own in by_group])
-    return _from_own_intervals(estimates, comparison.reference) | {"p_value": tests}
+    tests = floats(
+        [
+            p_from_intervals(own, base, grid, correlation[group])
+            for group, own in enumerate(by_group)
+        ]
+    )
+    return _from_own_intervals(estimates, comparison.reference, correlation) | {"p_value": tests}
 
 
-def _from_own_intervals(own: Estimate, reference: int) -> Columns:
+def _from_own_intervals(own: Estimate, reference: int, correlation: Floats) -> Columns:
     base = own.take(reference)
     return _columns(
         own,
         reference,
-        difference=intervals.difference_of(own, base),
-        ratio=intervals.ratio_of(own, base),
+        difference=intervals.difference_of(own, base, correlation),
+        ratio=intervals.ratio_of(own, base, correlation),
     )
 
 
@@ -166,12 +186,14 @@ def _columns(own: Estimate, reference: int, difference: Interval, ratio: Interva
     }
 
 
-def _rate_tests(comparison: Comparison, rates: Proportion) -> Floats:
+def _rate_tests(comparison: Comparison, rates: Proportion, correlation: Floats) -> Floats:
     p, n = rates
     reference, weighted = comparison.reference, comparison.study.has_effective_sizes
     tests = np.full(len(p), np.nan)
     for group in comparison.others:
-        tests[group] = proportions_p(p[group], n[group], p[reference], n[reference], weighted)
+        tests[group] = proportions_p(
+            p[group], n[group], p[reference], n[reference], weighted, correlation[group]
+        )
     return tests
 
 

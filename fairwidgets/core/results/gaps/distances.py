@@ -12,7 +12,9 @@ from fairwidgets.core.counts.distribution import Distribution, pooled_moments
 from fairwidgets.core.counts.tally import Split
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
+from fairwidgets.core.stats.correlation import correlation_of, error_of_gap
 from fairwidgets.core.stats.effective_size import (
+    batch_pulls,
     effective_size,
     effective_size_of_mean,
 )
@@ -52,8 +54,13 @@ def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
     splits, reference = comparison.splits, comparison.reference
     mean, variance, n = floats([_summary(_parts(split, outcome)) for split in splits]).T
     difference = mean - mean[reference]
-    sizes = floats([_size_of_mean(comparison, split, outcome) for split in splits])
-    error = np.sqrt(divide(variance, sizes - 1) + divide(variance[reference], sizes[reference] - 1))
+    # The histogram's bars stand for the scores, in the effective size and in the batches' pulls.
+    bars = comparison.scale.bars
+    by_bar = [comparison.bands(split, bars).among(outcome) for split in splits]
+    sizes = np.maximum([effective_size_of_mean(bars[1:], totals) for totals in by_bar], 1)
+    pulls = floats([batch_pulls(bars[1:], totals) for totals in by_bar])
+    errors = np.sqrt(divide(variance, sizes - 1))
+    error = error_of_gap(errors, errors[reference], correlation_of(pulls, pulls[reference]))
     error[reference] = np.nan
 
     def standardised(name: str, deviation: Floats, size: Floats) -> dict[str, Floats]:
@@ -83,13 +90,6 @@ def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
 
 def _parts(split: Split, outcome: int | None) -> list[Distribution]:
     return list(split.parts) if outcome is None else [split[outcome]]
-
-
-def _size_of_mean(comparison: Comparison, split: Split, outcome: int | None) -> float:
-    """The effective size behind a mean score, as far as the histogram's bars tell. At least 1."""
-    bars = comparison.scale.bars
-    totals = comparison.bands(split, bars).among(outcome)
-    return max(float(effective_size_of_mean(bars[1:], totals)), 1)
 
 
 def _summary(parts: list[Distribution]) -> _Summary:

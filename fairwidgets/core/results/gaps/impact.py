@@ -13,16 +13,20 @@ from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.tally import OUTCOMES
-from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.counts.totals import BATCHES, Totals
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.gaps.distances import comparable_edges, total_variation
 from fairwidgets.core.state.policies import Interpolation, MinMax, ScoreFunction, bucket_ranges
+from fairwidgets.core.stats.correlation import correlation_of, error_of_gap
 from fairwidgets.core.stats.effective_size import (
+    batch_pulls,
     effective_size_of_mean,
 )
 from fairwidgets.core.stats.intervals import newcombe
 from fairwidgets.core.stats.moments import pool_moments
 from fairwidgets.core.stats.significance import score_p
+
+_NO_PULLS = np.zeros(BATCHES)
 
 
 class Sample(NamedTuple):
@@ -34,6 +38,8 @@ class Sample(NamedTuple):
     # The policy's range, which is NaN where these people face several.
     t_min: float
     t_max: float
+    # The mean's `batch_pulls`.
+    pulls: Floats
 
 
 class _Test(NamedTuple):
@@ -93,7 +99,14 @@ def _sample(
     splits = comparison.tally.buckets
     buckets = [bucket for bucket in buckets if len(splits[bucket][outcome].scores)]
     if not buckets:
-        return Sample(mean=math.nan, variance=math.nan, size=0, t_min=math.nan, t_max=math.nan)
+        return Sample(
+            mean=math.nan,
+            variance=math.nan,
+            size=0,
+            t_min=math.nan,
+            t_max=math.nan,
+            pulls=_NO_PULLS,
+        )
     parts, ranges = [splits[bucket][outcome] for bucket in buckets], ranges[buckets]
     t_min, t_max = ranges.T
 
@@ -107,12 +120,15 @@ def _sample(
     totals = Totals.stack([part.total for part in parts])
     mean, variance = pool_moments(totals.weight, means, variances)
 
-    size = float(totals.people.sum())
+    size, pulls = float(totals.people.sum()), _NO_PULLS
     if comparison.study.has_effective_sizes:
-        size = _effective_size(comparison, parts, cutoff, ranges)
+        penalties, classes = _by_penalty(comparison, parts, cutoff, ranges)
+        size = float(effective_size_of_mean(penalties, classes))
+        if classes.has_clusters:
+            pulls = batch_pulls(penalties, classes)
     if (ranges == ranges[0]).all():
-        return Sample(mean, variance, size, t_min=t_min[0], t_max=t_max[0])
-    return Sample(mean, variance, size, t_min=math.nan, t_max=math.nan)
+        return Sample(mean, variance, size, t_min=t_min[0], t_max=t_max[0], pulls=pulls)
+    return Sample(mean, variance, size, t_min=math.nan, t_max=math.nan, pulls=pulls)
 
 
 def _shares_of_range(
@@ -130,10 +146,10 @@ def _shares_of_range(
     return flagged, flagged * (1 - flagged)
 
 
-def _effective_size(
+def _by_penalty(
     comparison: Comparison, parts: list[Distribution], cutoff: float, ranges: Floats
-) -> float:
-    """Behind the mean penalty. A graded policy is taken to rise evenly across the histogram."""
+) -> tuple[Floats, Totals]:
+    """Penalties, and who gets each. A graded policy is taken to rise evenly across the bars."""
     scale, inclusive = comparison.scale, comparison.study.inclusive
     if isinstance(comparison.state.policy, MinMax):
         edges, shares = floats([-np.inf, cutoff, np.inf]), floats([0, 1])
@@ -141,7 +157,7 @@ def _effective_size(
         edges, shares = scale.bars, np.linspace(0, 1, len(scale.bars) - 1)
     classes = Totals.concatenate([part.between(scale.exact(edges), inclusive) for part in parts])
     penalties = np.concatenate([t_min + shares * (t_max - t_min) for t_min, t_max in ranges])
-    return float(effective_size_of_mean(penalties, classes))
+    return penalties, classes
 
 
 def deltas(comparison: Comparison) -> Floats:
@@ -194,21 +210,23 @@ def _shared_width(own: Sample, base: Sample) -> float:
 
 
 def _test(comparison: Comparison, own: Sample, base: Sample) -> _Test:
-    width = _shared_width(own, base)
+    width, correlation = _shared_width(own, base), float(correlation_of(own.pulls, base.pulls))
     is_all_or_nothing = isinstance(comparison.state.policy, MinMax) and width > 0
     if is_all_or_nothing and 0 in (own.variance, base.variance):
         # Welch would take "nobody of two was flagged" for certainty. Δ is a gap in rates here.
         p, ref_p = (min(max((side.mean - side.t_min) / width, 0), 1) for side in (own, base))
-        gap = newcombe(floats(p), floats(own.size), floats(ref_p), floats(base.size), comparison.z)
+        gap = newcombe(
+            floats(p), floats(own.size), floats(ref_p), floats(base.size), comparison.z, correlation
+        )
         return _Test(
             low=float(gap.low) * width,
             high=float(gap.high) * width,
-            p_value=score_p(p, own.size, ref_p, base.size),
+            p_value=score_p(p, own.size, ref_p, base.size, correlation),
         )
-    return _welch(own, base, comparison.state.confidence)
+    return _welch(own, base, comparison.state.confidence, correlation)
 
 
-def _welch(own: Sample, base: Sample, confidence: float) -> _Test:
+def _welch(own: Sample, base: Sample, confidence: float, correlation: float) -> _Test:
     from scipy import special
 
     if not (min(own.size, base.size) > 1 + 1e-9 and own.variance + base.variance > 0):
@@ -216,7 +234,8 @@ def _welch(own: Sample, base: Sample, confidence: float) -> _Test:
     # The variance of each mean, and Satterthwaite's degrees of freedom.
     first, second = (side.variance / (side.size - 1) for side in (own, base))
     freedom = (first + second) ** 2 / (first**2 / (own.size - 1) + second**2 / (base.size - 1))
-    delta, error = own.mean - base.mean, math.sqrt(first + second)
+    delta = own.mean - base.mean
+    error = float(error_of_gap(math.sqrt(first), math.sqrt(second), correlation))
     half = float(special.stdtrit(freedom, 0.5 + confidence / 2)) * error
     p_value = 2 * float(special.stdtr(freedom, -abs(delta) / error))
     return _Test(low=delta - half, high=delta + half, p_value=p_value)

@@ -83,8 +83,9 @@ def selections(
         pairs = max(math.comb(np.isfinite(compared.rate).sum(), 2), 1)
     z = z_value(shared_confidence(comparison.state.confidence, pairs))
     compare = exact_rate_gaps if pairs > 1 else rate_gaps
-    gaps = compare(compared, benchmark, z)
-    tests = _tests(compared, benchmark, comparison.study.has_effective_sizes)
+    correlation = METRICS["selection_rate"].correlation(counts, counts[benchmark])
+    gaps = compare(compared, benchmark, z, correlation)
+    tests = _tests(compared, benchmark, comparison.study.has_effective_sizes, correlation)
     for column in (gaps["ratio_low"], gaps["ratio_high"], tests):
         column[benchmark] = np.nan
     has_no_ratio = np.isnan(gaps["ratio"])
@@ -120,8 +121,11 @@ def _highest(rates: Floats, sizes: Floats) -> int:
     return max(range(len(rates)), key=lambda group: (defined[group], sizes[group]))
 
 
-def _tests(rates: Proportion, benchmark: int, weighted: bool) -> Floats:
+def _tests(rates: Proportion, benchmark: int, weighted: bool, correlation: Floats) -> Floats:
     base, base_size = rates.rate[benchmark], rates.size[benchmark]
     return floats(
-        [proportions_p(p, n, base, base_size, weighted) for p, n in zip(*rates, strict=True)]
+        [
+            proportions_p(p, n, base, base_size, weighted, correlation[row])
+            for row, (p, n) in enumerate(zip(*rates, strict=True))
+        ]
     )

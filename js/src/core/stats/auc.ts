@@ -3,7 +3,7 @@
 import { FEW_FOR_DELONG, SCORE_STEPS } from "@python/core/stats/auc.ts";
 import { poolMoments } from "./moments.ts";
 import type { Pool } from "../counts/pool.ts";
-import { effectiveSizeOfMean, type ValueClass } from "./effective_size.ts";
+import { batchPulls, effectiveSizeOfMean, type ValueClass } from "./effective_size.ts";
 import type { Limits } from "./gaps.ts";
 import { type Estimate, safeExp, wilson } from "./intervals.ts";
 
@@ -38,20 +38,7 @@ export function aucOf(pool: Pool): Auc {
  */
 function delong(pool: Pool): Auc {
   const { stops, complete } = pool.tally.scale;
-  const ofNegatives: ValueClass[] = [];
-  const ofPositives: ValueClass[] = [];
-  let negativesBelow = 0;
-  let positivesBelow = 0;
-  let halfOfTies = 0;
-  for (const band of pool.bands(stops)) {
-    const negativesHere = band.negatives.weight / pool.totals.negatives.weight;
-    const positivesHere = band.positives.weight / pool.totals.positives.weight;
-    ofNegatives.push({ value: positivesBelow + positivesHere / 2, totals: band.negatives });
-    ofPositives.push({ value: negativesBelow + negativesHere / 2, totals: band.positives });
-    negativesBelow += negativesHere;
-    positivesBelow += positivesHere;
-    halfOfTies += negativesHere * positivesHere / 2;
-  }
+  const { ofNegatives, ofPositives, halfOfTies } = placementsIn(pool, stops);
   const negatives = meanPlacement(ofNegatives);
   const positives = meanPlacement(ofPositives);
   const variance = negatives.varianceOfMean + positives.varianceOfMean;
@@ -64,6 +51,33 @@ function delong(pool: Pool): Auc {
     negatives: negatives.size,
     positives: positives.size,
   };
+}
+
+/** AUC's `batchPulls`, from the histogram's bars. */
+export function aucPulls(pool: Pool): number[] {
+  const { ofNegatives, ofPositives } = placementsIn(pool, pool.tally.scale.bars);
+  const onNegatives = batchPulls(ofNegatives);
+  // A negative who is placed high lowers the AUC.
+  return batchPulls(ofPositives).map((pull, batch) => pull - (onNegatives[batch] ?? 0));
+}
+
+/** People between the same two edges count as tied. */
+function placementsIn(pool: Pool, edges: number[]) {
+  const ofNegatives: ValueClass[] = [];
+  const ofPositives: ValueClass[] = [];
+  let negativesBelow = 0;
+  let positivesBelow = 0;
+  let halfOfTies = 0;
+  for (const band of pool.bands(edges)) {
+    const negativesHere = band.negatives.weight / pool.totals.negatives.weight;
+    const positivesHere = band.positives.weight / pool.totals.positives.weight;
+    ofNegatives.push({ value: positivesBelow + positivesHere / 2, totals: band.negatives });
+    ofPositives.push({ value: negativesBelow + negativesHere / 2, totals: band.positives });
+    negativesBelow += negativesHere;
+    positivesBelow += positivesHere;
+    halfOfTies += negativesHere * positivesHere / 2;
+  }
+  return { ofNegatives, ofPositives, halfOfTies };
 }
 
 function meanPlacement(placements: ValueClass[]) {

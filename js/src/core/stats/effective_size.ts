@@ -38,56 +38,82 @@ export const effectiveSize = ({ weight, squared_weight }: Totals): number =>
  * shrink it further. It never exceeds Kish's.
  */
 export function effectiveSizeOfMean(classes: ValueClass[]): number {
-  const everyone = addTotals(classes.map(({ totals }) => totals));
-  const average = (by: "weight" | "squared_weight", of: (value: number) => number) =>
-    divide(sum(classes.map(({ value, totals }) => totals[by] * of(value))), everyone[by]);
-  const mean = average("weight", (value) => value);
-  const squaredDeviation = (value: number) => (value - mean) ** 2;
-  const variance = average("weight", squaredDeviation);
-  const varies = variance > ROUNDING_IN_VARIANCE * mean ** 2;
+  const { everyone, mean, variance, varies } = spreadOf(classes);
 
   // The variance of a weighted mean follows the squared weights.
-  const inflation = divide(average("squared_weight", squaredDeviation), variance);
+  const bySquares = sum(
+    classes.map(({ value, totals }) => totals.squared_weight * (value - mean) ** 2),
+  );
+  const inflation = divide(divide(bySquares, everyone.squared_weight), variance);
   const size = effectiveSize(everyone) / (varies && inflation > 1 + ROUNDING ? inflation : 1);
   if (!hasClusters(everyone)) return size;
 
   // At worst, and where the batches cannot tell, a whole cluster counts as one person.
-  const onePerCluster = divide(everyone.weight ** 2, everyone.cluster_weight) || 0;
-  const byBatches = varies ? sizeByBatches(classes, everyone, mean, variance) : 0;
-  return Math.min(size, Math.max(byBatches, onePerCluster));
+  const byBatches = varies ? sizeByBatches(classes, everyone, variance) : 0;
+  return Math.min(size, Math.max(byBatches, onePerCluster(everyone)));
 }
 
-/** How many batches have anyone. Subtracting totals leaves rounding where there is nobody. */
-export const batchesWithPeople = ({ weight, batch_weights = [] }: Totals): number =>
-  batch_weights.filter((inBatch) => inBatch > ROUNDING * weight).length;
+/** The jackknife: the mean, less what it would be without each batch. None without clusters. */
+export function batchPulls(classes: ValueClass[]): number[] {
+  const { everyone, mean, variance, varies } = spreadOf(classes);
+  const { weight, batch_weights = [] } = everyone;
+  return batch_weights.map((weightOfBatch, batch) => {
+    const residual = sum(
+      classes.map(({ value, totals }) => (totals.batch_weights?.[batch] ?? 0) * (value - mean)),
+    );
+    const weightOfRest = weight - weightOfBatch;
+    // Rounding is no pull, and neither is that of a batch which holds everyone.
+    const doesPull = varies && Math.abs(residual) > ROUNDING * weight * Math.sqrt(variance) &&
+      weightOfRest > ROUNDING * weight;
+    return doesPull ? residual / weightOfRest : 0;
+  });
+}
 
 /**
- * The size that the scatter between batches implies; zero where they are too few to tell.
+ * How many clusters of equal weight some people's are worth, up to the number of batches.
  *
- * No cluster lies in two batches, so the batches are independent, and their summed deviations
- * from the mean show the mean's variance.
+ * A filter keeps only part of each cluster, which `cluster_weight` cannot know. The batches then
+ * tell more.
  */
-function sizeByBatches(
-  classes: ValueClass[],
-  everyone: Required<Totals>,
-  mean: number,
-  variance: number,
-): number {
+export function effectiveClusters(totals: Totals): number {
+  const { weight, batch_weights = [] } = totals;
+  const equalBatches = divide(weight ** 2, sum(batch_weights.map((each) => each ** 2))) || 0;
+  return Math.min(Math.max(onePerCluster(totals), equalBatches), batchesWithPeople(totals));
+}
+
+/** Of a quantity about its weighted mean. */
+function spreadOf(classes: ValueClass[]) {
+  const everyone = addTotals(classes.map(({ totals }) => totals));
+  const average = (of: (value: number) => number) =>
+    divide(sum(classes.map(({ value, totals }) => totals.weight * of(value))), everyone.weight);
+  const mean = average((value) => value);
+  const variance = average((value) => (value - mean) ** 2);
+  return { everyone, mean, variance, varies: variance > ROUNDING_IN_VARIANCE * mean ** 2 };
+}
+
+/** Kish's size, were each cluster one person. */
+const onePerCluster = ({ weight, cluster_weight = 0 }: Totals): number =>
+  divide(weight ** 2, cluster_weight) || 0;
+
+/** How many batches have anyone. Subtracting totals leaves rounding where there is nobody. */
+const batchesWithPeople = ({ weight, batch_weights = [] }: Totals): number =>
+  batch_weights.filter((inBatch) => inBatch > ROUNDING * weight).length;
+
+/** The size that the scatter between batches implies; zero where they are too few to tell. */
+function sizeByBatches(classes: ValueClass[], everyone: Totals, variance: number): number {
   const batches = batchesWithPeople(everyone);
   if (batches <= TOO_FEW_BATCHES) return 0;
-  const deviationIn = (batch: number) =>
-    sum(classes.map(({ value, totals }) => (totals.batch_weights?.[batch] ?? 0) * (value - mean)));
-  const scatter = sum(everyone.batch_weights.map((_, batch) => deviationIn(batch) ** 2));
-  // The mean's variance is scatter / weight², times k / (k - 3) for k batches, as for Student's t.
-  return variance * everyone.weight ** 2 * (batches - TOO_FEW_BATCHES) / (scatter * batches);
+  const jackknife = sum(batchPulls(classes).map((pull) => pull ** 2)) * (batches - 1) / batches;
+  // Widened by the variance of Student's t.
+  return variance / (jackknife * (batches - 1) / (batches - TOO_FEW_BATCHES));
 }
 
 /** The share of hits, and the effective size behind it. */
 export function proportionOf(hits: Totals, misses: Totals): Proportion {
   const p = divide(hits.weight, hits.weight + misses.weight);
   if (isPlainCount(hits) && isPlainCount(misses)) return { p, n: hits.people + misses.people };
-  const n = effectiveSizeOfMean([{ value: 1, totals: hits }, { value: 0, totals: misses }]);
-  return { p, n };
+  const classes = [{ value: 1, totals: hits }, { value: 0, totals: misses }];
+  return { p, n: effectiveSizeOfMean(classes), pulls: batchPulls(classes) };
 }
 
 const isPlainCount = (totals: Totals): boolean =>

@@ -9,6 +9,7 @@ import { LARGEST_Z, Z_STEPS } from "@python/core/stats/gaps.ts";
 import { interpolate, range, union } from "../arrays.ts";
 import type { Estimate } from "./intervals.ts";
 import { normalP } from "./special.ts";
+import { errorOfGap } from "./correlation.ts";
 
 /** A figure's interval at any number of standard errors. */
 export type Limits = (z: number) => Estimate;
@@ -17,7 +18,12 @@ export type Limits = (z: number) => Estimate;
 const Z_GRID = range(Z_STEPS + 1).map((step) => LARGEST_Z * (step / Z_STEPS) ** 2);
 
 /** The z in use is tried too, so the test rejects just when the interval shown excludes zero. */
-export function pFromIntervals(own: Limits, base: Limits, zInUse: number): number {
+export function pFromIntervals(
+  own: Limits,
+  base: Limits,
+  zInUse: number,
+  correlation: number,
+): number {
   const grid = union(Z_GRID, [zInUse]);
   const gap = own(0).value - base(0).value;
   const [higherLimits, lowerLimits] = gap > 0 ? [own, base] : [base, own];
@@ -25,7 +31,7 @@ export function pFromIntervals(own: Limits, base: Limits, zInUse: number): numbe
   const reach = grid.map((z) => {
     const higher = higherLimits(z);
     const lower = lowerLimits(z);
-    return Math.hypot(higher.value - higher.low, lower.high - lower.value);
+    return errorOfGap(higher.value - higher.low, lower.high - lower.value, correlation);
   });
   if (Number.isNaN(reach[0])) return NaN;
   if (Math.abs(gap) <= reach[0]) return 1;

@@ -2,9 +2,10 @@
 
 import { divide } from "../arrays.ts";
 import { betaQuantile, normalP } from "./special.ts";
+import { correlationOf, errorOfGap, type Pulled } from "./correlation.ts";
 
 /** A rate, and the effective number of people that it rests on. */
-export interface Proportion {
+export interface Proportion extends Pulled {
   p: number;
   n: number;
 }
@@ -52,45 +53,45 @@ export function clopperPearson({ p, n }: Proportion, z: number): Estimate {
 
 /** Newcombe's interval for a difference of proportions, built from Wilson's for each. */
 export const newcombe = (own: Proportion, base: Proportion, z: number): Estimate =>
-  differenceOf(wilson(own, z), wilson(base, z));
+  differenceOf(wilson(own, z), wilson(base, z), correlationOf(own, base));
 
 /**
- * For `own - base`, from the intervals of two independent figures (the method known as MOVER).
+ * For `own - base`, from the intervals of two figures (the method known as MOVER).
  *
  * Each figure's margin on the side that matters stands for its standard error, and the two add
  * as standard errors do.
  */
-export function differenceOf(own: Estimate, base: Estimate): Estimate {
+export function differenceOf(own: Estimate, base: Estimate, correlation: number): Estimate {
   const value = own.value - base.value;
   return {
     value,
-    low: value - Math.hypot(own.value - own.low, base.high - base.value),
-    high: value + Math.hypot(own.high - own.value, base.value - base.low),
+    low: value - errorOfGap(own.value - own.low, base.high - base.value, correlation),
+    high: value + errorOfGap(own.high - own.value, base.value - base.low, correlation),
   };
 }
 
 /** Every r for which `own - r * base` could be zero by `differenceOf`, so the two agree. */
-export function ratioOf(own: Estimate, base: Estimate): Estimate {
+export function ratioOf(own: Estimate, base: Estimate, correlation: number): Estimate {
   return {
     value: divide(own.value, base.value),
-    low: leastRatio(own.value, own.low, base),
+    low: leastRatio(own.value, own.low, base, correlation),
     // The greatest ratio is the least for the negated figure. Subtracting from 0 avoids a -0.
-    high: 0 - leastRatio(-own.value, -own.high, base),
+    high: 0 - leastRatio(-own.value, -own.high, base, -correlation),
   };
 }
 
 /**
  * The r at which the lower limit of `value - r * base` is zero. That is the lesser root of
- * (value - r * base.value)² = (value - low)² + (r * margin)², or a r² - 2 b r + c = 0.
+ * value - r * base.value = errorOfGap(value - low, r * margin), or a r² - 2 b r + c = 0.
  */
-function leastRatio(value: number, low: number, base: Estimate): number {
+function leastRatio(value: number, low: number, base: Estimate, correlation: number): number {
   // A base that may be negative leaves even the ratio's sign unknown.
   if (Number.isNaN(low + base.low) || base.low < 0) return NaN;
   if (low === 0) return 0;
   // A positive ratio is least where the base is high, and a negative one where it is low.
   const margin = low > 0 ? base.high - base.value : base.value - base.low;
   const a = base.value ** 2 - margin ** 2;
-  const b = value * base.value;
+  const b = value * base.value - correlation * (value - low) * margin;
   const c = low * (2 * value - low);
   const root = Math.sqrt(Math.max(b ** 2 - a * c, 0));
   // This form of the root still holds where `a` is zero.
@@ -113,7 +114,9 @@ export function katz(own: Proportion, base: Proportion, z: number): Estimate {
   const baseCount = base.p * base.n + added;
   const baseSize = base.n + 2 * added;
   const centre = count / size / (baseCount / baseSize);
-  const factor = Math.exp(z * Math.sqrt(1 / count - 1 / size + 1 / baseCount - 1 / baseSize));
+  const logError = Math.sqrt(1 / count - 1 / size);
+  const baseLogError = Math.sqrt(1 / baseCount - 1 / baseSize);
+  const factor = Math.exp(z * errorOfGap(logError, baseLogError, correlationOf(own, base)));
   const observed = own.p / base.p;
   return {
     value: divide(own.p, base.p),

@@ -59,9 +59,12 @@ export function resample(
   const everyone = totalsOf(counts, CELLS);
   const inflation = hasClusters(everyone) ? inflationByClusters(counts) : 1;
   const { tp, fp, fn, tn } = byCell((cell) => {
-    // A cell's people vary as if each had its typical weight. An empty cell takes the group's.
-    const totals = counts[cell].people > 0 ? counts[cell] : everyone;
-    const typicalWeight = inflation * divide(totals.squared_weight, totals.weight);
+    // A cell's people vary as if each had its typical weight, and at least the group's, since a
+    // cell can lack heavy people by chance. An empty cell takes the group's.
+    const { people, weight, squared_weight } = counts[cell];
+    const ofCell = people > 0 ? divide(squared_weight, weight) : 0;
+    const typicalWeight = inflation *
+      Math.max(ofCell, divide(everyone.squared_weight, everyone.weight));
     return gammaDraws(normals[cell], counts[cell].weight / typicalWeight + 0.5, typicalWeight);
   });
   return new Float64Array(DRAWS).map((_, draw) =>

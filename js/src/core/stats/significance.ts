@@ -3,11 +3,12 @@
 import { largest, range, sum } from "../arrays.ts";
 import type { Proportion } from "./intervals.ts";
 import { normalP } from "./special.ts";
+import { correlationOf, errorOfGap } from "./correlation.ts";
 
 /** Two tables whose log chances differ by less than this are equally likely. */
 const ROUNDING_IN_LOGS = 1e-7;
 
-/** Fisher's exact test, or the score test where weights leave no whole counts. */
+/** Fisher's exact test, or the score test where weights or clusters leave no whole counts. */
 export function proportionsP(own: Proportion, base: Proportion, weighted: boolean): number {
   if (Number.isNaN(own.p) || Number.isNaN(base.p)) return NaN;
   if (weighted) return scoreP(own, base);
@@ -18,8 +19,11 @@ export function proportionsP(own: Proportion, base: Proportion, weighted: boolea
 /** The z test of two proportions, with the variance that they would have if they were equal. */
 export function scoreP(own: Proportion, base: Proportion): number {
   const pooled = (own.p * own.n + base.p * base.n) / (own.n + base.n);
-  const variance = pooled * (1 - pooled) * (1 / own.n + 1 / base.n);
-  return variance > 0 ? normalP((own.p - base.p) / Math.sqrt(variance)) : 1;
+  const variance = pooled * (1 - pooled);
+  if (!(variance > 0)) return 1;
+  const errorOf = ({ n }: Proportion) => Math.sqrt(variance / n);
+  const error = errorOfGap(errorOf(own), errorOf(base), correlationOf(own, base));
+  return normalP((own.p - base.p) / error);
 }
 
 /** Given the table's margins, the chance of a count that is no more likely than the one seen. */

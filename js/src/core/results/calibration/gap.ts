@@ -18,7 +18,13 @@ import { divide, range, sum, thin, union } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Pool } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { effectiveSize, effectiveSizeOfMean, proportionOf } from "../../stats/effective_size.ts";
+import {
+  batchPulls,
+  effectiveSize,
+  effectiveSizeOfMean,
+  proportionOf,
+  type ValueClass,
+} from "../../stats/effective_size.ts";
 import {
   type Estimate,
   type Proportion,
@@ -26,6 +32,7 @@ import {
   type Verdict,
   verdict,
 } from "../../stats/intervals.ts";
+import { correlationOf, errorOfGap } from "../../stats/correlation.ts";
 
 /** Anything smaller than this is rounding. */
 const ROUNDING = 1e-9;
@@ -68,9 +75,11 @@ interface RatioSums {
 export function calibrationGap(comparison: Comparison, group: Group): CalibrationGap {
   const { z, state: { tolerance } } = comparison;
   const slices = sliced(comparison, group);
-  const byBand = slices.map((band) =>
-    addSums(band.map((slice) => mantelHaenszel(slice.group, slice.reference)))
-  );
+  const inflation = inflationBySharing(comparison, group);
+  const byBand = slices.map((band) => {
+    const sums = addSums(band.map((slice) => mantelHaenszel(slice.group, slice.reference)));
+    return { ...sums, spread: sums.spread * inflation };
+  });
   const ratio = pooledRatio(addSums(byBand), z);
   const overall = verdict(ratio, tolerance);
 
@@ -83,8 +92,8 @@ export function calibrationGap(comparison: Comparison, group: Group): Calibratio
     ratio,
     isUneven,
     verdict: overall === "within" && isUneven ? "inconclusive" : overall,
-    overGroup: meanGap(slices, "group", z),
-    overReference: meanGap(slices, "reference", z),
+    overGroup: meanGap(slices, "group", z, inflation),
+    overReference: meanGap(slices, "reference", z, inflation),
   };
 }
 
@@ -94,7 +103,12 @@ export function calibrationGap(comparison: Comparison, group: Group): Calibratio
  * People whose slice lacks either group get the mean gap of their band. If the whole band lacks
  * one, no gap is counted for them.
  */
-function meanGap(bands: Band[], over: "group" | "reference", z: number): MeanGap {
+function meanGap(
+  bands: Band[],
+  over: "group" | "reference",
+  z: number,
+  inflation: number,
+): MeanGap {
   const weightOf = (slices: Band) => sum(slices.map((slice) => slice[over].weight));
   const everyone = sum(bands.map(weightOf));
   let value = 0;
@@ -110,7 +124,7 @@ function meanGap(bands: Band[], over: "group" | "reference", z: number): MeanGap
       variance += share ** 2 * (ofGroup / slice.group.n + ofReference / slice.reference.n);
     }
   }
-  return { value, margin: z * Math.sqrt(variance) };
+  return { value, margin: z * Math.sqrt(variance * inflation) };
 }
 
 /**
@@ -195,16 +209,31 @@ function sizesPerWeight({ about, scale }: Comparison, pool: Pool): number[] {
       divide(proportionOf(positives, negatives).n, negatives.weight + positives.weight)
     );
   }
-  // One cluster reaches across the bands, so a single size is found for all of them: that of the
-  // outcome less its band's rate.
-  const residuals = bands.flatMap(({ negatives, positives }) => {
+  // One cluster reaches across the bands, so a single size is found for all of them.
+  const perWeight = divide(effectiveSizeOfMean(residualsIn(pool)), pool.known.weight);
+  return bands.map(() => perWeight);
+}
+
+/** The outcome less its band's rate, and the people who have each such value. */
+function residualsIn(pool: Pool): ValueClass[] {
+  return pool.bands(pool.tally.scale.bands).flatMap(({ negatives, positives }) => {
     const weight = negatives.weight + positives.weight;
     if (weight === 0) return [];
     const rate = positives.weight / weight;
     return [{ value: -rate, totals: negatives }, { value: 1 - rate, totals: positives }];
   });
-  const perWeight = divide(effectiveSizeOfMean(residuals), pool.known.weight);
-  return bands.map(() => perWeight);
+}
+
+/** The gap's variance, over what it would be if the two groups shared no clusters. */
+function inflationBySharing({ about, pool, reference }: Comparison, group: Group): number {
+  if (about.cluster === null) return 1;
+  const [own, base] = [group, reference].map((side) => {
+    const residuals = residualsIn(pool(side));
+    return { pulls: batchPulls(residuals), error: 1 / Math.sqrt(effectiveSizeOfMean(residuals)) };
+  });
+  const correlation = correlationOf(own, base);
+  if (!correlation) return 1; // One of the groups may have nobody.
+  return errorOfGap(own.error, base.error, correlation) ** 2 / (own.error ** 2 + base.error ** 2);
 }
 
 /**

@@ -20,6 +20,7 @@ import {
   verdict,
 } from "../../stats/intervals.ts";
 import type { Conditions } from "./conditions.ts";
+import { correlationOf, type Pulled } from "../../stats/correlation.ts";
 
 /**
  * "gap" for the error that hurts the person, and "adverse_impact" for the share selected.
@@ -94,7 +95,7 @@ export function isReal({ metric, ratio, sureGap }: Claim): boolean {
 export const excess = ({ gap, own }: Claim): number => Math.abs(gap.value) * own.outOf;
 
 /** A rate, with the effective size that it rests on. */
-export interface Rate extends Side {
+export interface Rate extends Pulled, Side {
   size: number;
 }
 
@@ -113,6 +114,7 @@ export function rateOf(metric: Metric, counts: Counts, z: number): Rate {
     outOf: addCells(counts.people, metric.denominator),
     people: addCells(counts.people),
     size: rate.n,
+    pulls: rate.pulls,
   };
 }
 
@@ -123,6 +125,7 @@ const opposite = (rate: Rate): Rate => ({
   low: 1 - rate.high,
   high: 1 - rate.low,
   count: rate.outOf - rate.count,
+  pulls: rate.pulls?.map((pull) => -pull),
 });
 
 export function rateClaim(comparison: Comparison, pair: Pair): Claim {
@@ -138,9 +141,11 @@ export function rateClaim(comparison: Comparison, pair: Pair): Claim {
 /** A claim on the two rates as they are given, never on their opposites. */
 export function asGiven({ state: { tolerance }, z }: Comparison, pair: Pair): Claim {
   const { own, other } = pair;
-  const gap = differenceOf(own, other);
-  const ratio = ratioOf(own, other);
-  const ratioAlone = katz({ p: own.value, n: own.size }, { p: other.value, n: other.size }, z);
+  const correlation = correlationOf(own, other);
+  const gap = differenceOf(own, other, correlation);
+  const ratio = ratioOf(own, other, correlation);
+  const asProportion = ({ value, size, pulls }: Rate) => ({ p: value, n: size, pulls });
+  const ratioAlone = katz(asProportion(own), asProportion(other), z);
   const verdictAlone = verdict(ratioAlone, tolerance);
   return {
     ...pair,

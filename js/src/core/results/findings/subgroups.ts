@@ -20,6 +20,7 @@ import {
 import { zValue } from "../../stats/special.ts";
 import { worseSign } from "../gaps/direction.ts";
 import { type Conditions, type Counted, crossed, keyOf, partsOf } from "./conditions.ts";
+import { correlationOf } from "../../stats/correlation.ts";
 
 export interface Subgroup {
   conditions: Conditions;
@@ -89,10 +90,10 @@ export function search(
   const sign = worse ? WORSE_SIGNS[worse] : worseSign(comparison, metric.name);
 
   const subgroups = tested.map(({ who, counts }): Subgroup => {
-    const own = clopperPearson(proportion(metric, counts), z);
     const restCounts = without(everyone, counts);
-    const rest = clopperPearson(proportion(metric, restCounts), z);
-    const difference = differenceOf(own, rest);
+    const [ownRate, restRate] = [proportion(metric, counts), proportion(metric, restCounts)];
+    const [own, rest] = [clopperPearson(ownRate, z), clopperPearson(restRate, z)];
+    const difference = differenceOf(own, rest, correlationOf(ownRate, restRate));
     const size = addCells(counts.weight, metric.denominator);
     const sureGap = leastHarm(difference, sign);
     const excess = sign * difference.value * size;

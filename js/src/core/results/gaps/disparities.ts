@@ -8,9 +8,9 @@ import {
 import type { Metric } from "@python/types.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
-import { proportion, whoIsAbsent } from "../../metrics.ts";
+import { formulaPulls, proportion, whoIsAbsent } from "../../metrics.ts";
 import { hasEffectiveSizes } from "../../stats/effective_size.ts";
-import { type Auc, aucLimits, aucOf } from "../../stats/auc.ts";
+import { type Auc, aucLimits, aucOf, aucPulls } from "../../stats/auc.ts";
 import { type Limits, pFromIntervals } from "../../stats/gaps.ts";
 import {
   bare,
@@ -29,6 +29,7 @@ import {
 import { percentiles, resample } from "../../stats/resampling.ts";
 import { proportionsP } from "../../stats/significance.ts";
 import { zValue } from "../../stats/special.ts";
+import { correlationOf } from "../../stats/correlation.ts";
 
 export type Mode = "value" | "difference" | "ratio";
 
@@ -122,7 +123,11 @@ export function rateContrast(
   const pValue = () => rateTest(comparison, own, base, together);
   if (together > 1) {
     // At the high levels that many comparisons call for, Katz's interval is too short.
-    return { ...fromOwnIntervals(clopperPearson(own, z), clopperPearson(base, z)), pValue };
+    const correlation = correlationOf(own, base);
+    return {
+      ...fromOwnIntervals(clopperPearson(own, z), clopperPearson(base, z), correlation),
+      pValue,
+    };
   }
   return {
     value: wilson(own, z),
@@ -153,16 +158,31 @@ function otherGaps(
     const draws = resample(metric, comparison.counts(group));
     return percentiles(draws, comparison.rate(metric.name, group), metric.domain);
   };
+  const pullsOf = (group: Group) => {
+    if (comparison.about.cluster === null) return [];
+    if (metric.name === "auc") return aucPulls(comparison.pool(group));
+    return formulaPulls(metric, comparison.counts(group));
+  };
   const base = limitsOf(comparison.reference);
+  const basePulls = pullsOf(comparison.reference);
   return groups.map((group) => {
     const own = group === comparison.reference ? base : limitsOf(group);
-    const pValue = () => bonferroni(pFromIntervals(own, base, z), together);
-    return { ...fromOwnIntervals(own(z), base(z)), pValue };
+    const correlation = correlationOf({ pulls: pullsOf(group) }, { pulls: basePulls });
+    const pValue = () => bonferroni(pFromIntervals(own, base, z, correlation), together);
+    return { ...fromOwnIntervals(own(z), base(z), correlation), pValue };
   });
 }
 
-const fromOwnIntervals = (own: Estimate, base: Estimate): Record<Mode, Estimate> => (
-  { value: own, difference: differenceOf(own, base), ratio: ratioOf(own, base) }
+const fromOwnIntervals = (
+  own: Estimate,
+  base: Estimate,
+  correlation: number,
+): Record<Mode, Estimate> => (
+  {
+    value: own,
+    difference: differenceOf(own, base, correlation),
+    ratio: ratioOf(own, base, correlation),
+  }
 );
 
 const bonferroni = (p: number, together: number): number => Math.min(p * Math.max(together, 1), 1);

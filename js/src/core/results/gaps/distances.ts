@@ -5,8 +5,9 @@ import type { Comparison } from "../../comparison.ts";
 import { addParts, type Outcome, partsAmong } from "../../counts/parts.ts";
 import type { Pool } from "../../counts/pool.ts";
 import type { Group } from "../../counts/study.ts";
-import { effectiveSize, effectiveSizeOfMean } from "../../stats/effective_size.ts";
+import { batchPulls, effectiveSize, effectiveSizeOfMean } from "../../stats/effective_size.ts";
 import { type Moments, poolMoments } from "../../stats/moments.ts";
+import { correlationOf, errorOfGap, type Pulled } from "../../stats/correlation.ts";
 
 export interface Distance {
   mean: number;
@@ -52,8 +53,9 @@ export function distance(comparison: Comparison, group: Group, outcome: Outcome 
   const within = Math.sqrt(divide(own.variance * own.size + base.variance * base.size, freedom));
   const cohensD = divide(own.mean - base.mean, within);
   // Its variance comes from the two means, and from the deviation, which is itself an estimate.
-  const ofMeans = divide(own.variance, own.sizeOfMean - 1) +
-    divide(base.variance, base.sizeOfMean - 1);
+  const errorOf = ({ variance, sizeOfMean }: Summary) =>
+    Math.sqrt(divide(variance, sizeOfMean - 1));
+  const ofMeans = errorOfGap(errorOf(own), errorOf(base), correlationOf(own, base)) ** 2;
   const ofDeviation = cohensD ** 2 / (2 * (own.sizeOfMean + base.sizeOfMean));
   const error = Math.sqrt(divide(ofMeans, within ** 2) + ofDeviation);
 
@@ -70,7 +72,7 @@ export function distance(comparison: Comparison, group: Group, outcome: Outcome 
 }
 
 /** Of some people's scores. */
-interface Summary extends Moments {
+interface Summary extends Moments, Pulled {
   /** Kish's effective size. */
   size: number;
   sizeOfMean: number;
@@ -84,16 +86,16 @@ function summary(pool: Pool, outcome: Outcome | null): Summary {
   return {
     ...poolMoments(parts),
     size: effectiveSize(addParts(pool.totals, partsAmong(outcome))),
-    sizeOfMean: sizeOfMean(pool, outcome),
+    ...steadiness(pool, outcome),
   };
 }
 
-/** The effective size behind a mean score, as far as the histogram's bars tell. At least 1. */
-function sizeOfMean(pool: Pool, outcome: Outcome | null): number {
+/** Of a mean score, as far as the histogram's bars tell. The size is at least 1. */
+function steadiness(pool: Pool, outcome: Outcome | null): Pick<Summary, "sizeOfMean" | "pulls"> {
   const { bars } = pool.tally.scale;
   const classes = pool.bands(bars).map((band, bar) => ({
     value: bars[bar + 1],
     totals: addParts(band, partsAmong(outcome)),
   }));
-  return Math.max(effectiveSizeOfMean(classes), 1);
+  return { sizeOfMean: Math.max(effectiveSizeOfMean(classes), 1), pulls: batchPulls(classes) };
 }

@@ -10,6 +10,7 @@ import { type Outcome, partWith } from "../../counts/parts.ts";
 import type { Pool } from "../../counts/pool.ts";
 import { found, type Group } from "../../counts/study.ts";
 import {
+  batchPulls,
   effectiveSizeOfMean,
   hasEffectiveSizes,
   type ValueClass,
@@ -19,6 +20,7 @@ import { type Moments, poolMoments } from "../../stats/moments.ts";
 import { scoreP } from "../../stats/significance.ts";
 import { studentP, tValue } from "../../stats/special.ts";
 import { comparableEdges, shares, totalVariation } from "./distances.ts";
+import { correlationOf, errorOfGap, type Pulled } from "../../stats/correlation.ts";
 
 /** The least and the most that a policy gives. */
 interface Range {
@@ -29,7 +31,7 @@ interface Range {
 const NO_RANGE: Range = { tMin: NaN, tMax: NaN };
 
 /** The penalties of one group's people with one outcome. The range is NaN if they face several. */
-export interface Sample extends Moments, Range {
+export interface Sample extends Moments, Range, Pulled {
   size: number;
 }
 
@@ -68,14 +70,18 @@ export function impact(
 
 export function sample(comparison: Comparison, group: Group, outcome: Outcome): Sample {
   const { policy } = comparison.state;
-  const size = hasEffectiveSizes(comparison.about)
-    ? effectiveSize(comparison, group, outcome)
-    : comparison.pool(group).total(outcome).people;
+  const { size, pulls } = steadiness(comparison, group, outcome);
   if (policy.kind === "function") {
     const penalties = penaltiesOf(comparison, policy.name);
     if (!penalties) return { mean: NaN, variance: NaN, size, ...NO_RANGE };
     const [tMin, tMax] = penalties.range;
-    return { ...comparison.pool(group).momentsOf(penalties.moments, outcome), size, tMin, tMax };
+    return {
+      ...comparison.pool(group).momentsOf(penalties.moments, outcome),
+      size,
+      pulls,
+      tMin,
+      tMax,
+    };
   }
 
   const parts = [];
@@ -89,7 +95,7 @@ export function sample(comparison: Comparison, group: Group, outcome: Outcome): 
   }
   const [first = NO_RANGE] = parts;
   const { tMin, tMax } = parts.every((part) => isSameRange(part, first)) ? first : NO_RANGE;
-  return { ...poolMoments(parts), size, tMin, tMax };
+  return { ...poolMoments(parts), size, pulls, tMin, tMax };
 }
 
 /** A group's people, split into strata if the policy's range differs between them. */
@@ -131,8 +137,15 @@ function shareOfRange(
   return { mean: flagged, variance: flagged * (1 - flagged) };
 }
 
-/** Behind the mean penalty. A graded policy is taken to rise evenly across the histogram. */
-function effectiveSize(comparison: Comparison, group: Group, outcome: Outcome): number {
+/** Of the mean penalty. A graded policy is taken to rise evenly across the histogram. */
+function steadiness(
+  comparison: Comparison,
+  group: Group,
+  outcome: Outcome,
+): Pick<Sample, "size" | "pulls"> {
+  if (!hasEffectiveSizes(comparison.about)) {
+    return { size: comparison.pool(group).total(outcome).people };
+  }
   const isMinMax = comparison.state.policy.kind === "minmax";
   const edges = isMinMax ? [-Infinity, comparison.cutoff(group), Infinity] : comparison.scale.bars;
   const classes: ValueClass[] = [];
@@ -144,7 +157,7 @@ function effectiveSize(comparison: Comparison, group: Group, outcome: Outcome): 
       if (totals.people > 0) classes.push({ value: tMin + (tMax - tMin) * step / rises, totals });
     });
   }
-  return effectiveSizeOfMean(classes);
+  return { size: effectiveSizeOfMean(classes), pulls: batchPulls(classes) };
 }
 
 /** A group's mean penalty, with its t interval. */
@@ -198,8 +211,8 @@ function test(comparison: Comparison, own: Sample, base: Sample): Test {
   if (!(isAllOrNothing && hasNoSpread)) return welch(own, base, comparison.state.confidence);
 
   // Welch would take "nobody of two was flagged" for certainty. Δ is a gap in rates here.
-  const flagged = ({ mean, tMin, size }: Sample): Proportion => (
-    { p: clamp((mean - tMin) / width, 0, 1), n: size }
+  const flagged = ({ mean, tMin, size, pulls }: Sample): Proportion => (
+    { p: clamp((mean - tMin) / width, 0, 1), n: size, pulls }
   );
   const gap = newcombe(flagged(own), flagged(base), comparison.z);
   return {
@@ -217,7 +230,7 @@ function welch(own: Sample, base: Sample, confidence: number): Test {
   const freedom = (first + second) ** 2 /
     (first ** 2 / (own.size - 1) + second ** 2 / (base.size - 1));
   const value = own.mean - base.mean;
-  const error = Math.sqrt(first + second);
+  const error = errorOfGap(Math.sqrt(first), Math.sqrt(second), correlationOf(own, base));
   const half = tValue(confidence, freedom) * error;
   return {
     delta: { value, low: value - half, high: value + half },

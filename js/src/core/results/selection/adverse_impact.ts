@@ -95,7 +95,7 @@ function rated({ state }: Comparison, category: Category): Rated {
     n: addCells(category.counts.weight),
     selected: selected.weight,
     rate: own.p,
-    compared: category.note ? { p: NaN, n: own.n } : own,
+    compared: category.note ? { ...own, p: NaN } : own,
   };
 }
 
