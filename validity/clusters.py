@@ -94,7 +94,7 @@ CLAIMS = [
     Claim(
         "60 sites as clusters, each moving two groups alike", partial(_sites, 1), _SITES, runs=400
     ),
-    Claim("The same sites, each moving them opposite ways", partial(_sites, -1), _SITES, runs=400),
+    Claim("The same sites, each moving them opposite ways", partial(_sites, -1), _SITES),
     Claim(
         "30 clusters a group, of lognormal size (σ = 1.2); no true gap",
         _unequal_clusters,

@@ -160,4 +160,18 @@ def test_clusters_of_unequal_size_count_as_fewer():
     arguments = {"score": np.linspace(0, 1, len(site)), "group": site % 2, "cluster": site}
     with pytest.warns(fw.DataWarning, match="1 of the 2 groups has in effect fewer than 20"):
         audit = fw.Audit(**arguments)  # 590² / (300² + 29 × 10²) is 3.7.
-    assert "Too few clusters for steady intervals: 0." in audit.table().attrs["caption"]
+    assert "Too few clusters for steady intervals: group 0." in audit.table().attrs["caption"]
+
+
+def test_the_regression_is_as_unsure_as_fitting_it_without_each_site_shows():
+    rng = np.random.default_rng(2)
+    site = np.repeat(np.arange(BATCHES), np.ceil(60 * rng.lognormal(size=BATCHES)).astype(int))
+    chance = rng.uniform(0.2, 0.6, BATCHES)[site]
+    rows = pd.DataFrame({"site": site, "g": site % 2, "y": 1 * (rng.random(len(site)) < chance)})
+    without_each = [
+        smf.logit("y ~ g", rows[site != out]).fit(disp=0).params["g"] for out in range(BATCHES)
+    ]
+    widened = (BATCHES - 1) * np.var(without_each) * (BATCHES - 1) / (BATCHES - 3)
+    with pytest.warns(fw.DataWarning, match="too few for steady"):
+        audit = fw.Audit(rows, prediction="y", group="g", cluster="site", reference=0)
+    assert audit.adjusted("selection_rate")["se"].iloc[1] == pytest.approx(widened**0.5, rel=0.03)

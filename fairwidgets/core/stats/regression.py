@@ -31,13 +31,16 @@ class _Fit(NamedTuple):
     covariance: Floats
     # By coefficient and then by row: how far one more unit of weight in that row moves it.
     influence: Floats
+    # By coefficient and then by batch of clusters: how far leaving that batch out would move it.
+    pulls: Floats
 
     def standard_errors(self, gradients: Floats, per_row: Totals) -> Floats:
         """Of figures with these gradients in `estimate`, by the delta method."""
         # Converting the covariance instead would lose every digit for a term far from zero.
         rescaled = gradients @ self.to_units
         variances = np.diag(rescaled @ self.covariance @ rescaled.T)
-        return floats(np.sqrt(variances * _design_effect(rescaled @ self.influence, per_row)))
+        effect = _design_effect(rescaled @ self.influence, rescaled @ self.pulls, per_row)
+        return floats(np.sqrt(variances * effect))
 
 
 def logistic(
@@ -60,9 +63,7 @@ def logistic(
         )
     names = ["Intercept", *(name for name, _ in terms)]
     design = np.column_stack([np.ones(len(events)), *(column for _, column in terms)])
-    # Scaled to Kish's effective size, which leaves plain counts as they are.
-    weights = per_row.weight * per_row.weight.sum() / per_row.squared_weight.sum()
-    fit = _fitted(design, names, events, weights, controls)
+    fit = _fitted(design, names, events, per_row, controls)
 
     se = fit.standard_errors(np.eye(len(names)), per_row)
     with np.errstate(over="ignore"):
@@ -75,7 +76,7 @@ def logistic(
             "high": np.exp(fit.estimate + z * se),
         }
     if levels is not None:
-        shares = weights / weights.sum()
+        shares = per_row.weight / per_row.weight.sum()
         effects, gradients = _marginal_effects(design, fit.estimate, shares, levels)
         errors = fit.standard_errors(gradients, per_row)
         columns["marginal_effect"] = effects
@@ -85,7 +86,7 @@ def logistic(
 
 
 def _fitted(
-    design: Floats, names: list[Hashable], events: Floats, weights: Floats, controls: Floats | None
+    design: Floats, names: list[Hashable], events: Floats, per_row: Totals, controls: Floats | None
 ) -> _Fit:
     from statsmodels.genmod.families import Binomial
     from statsmodels.genmod.generalized_linear_model import GLM
@@ -100,6 +101,8 @@ def _fitted(
     if controls is not None:
         rescaled = np.column_stack([rescaled, controls])
 
+    # Scaled to Kish's effective size, which leaves plain counts as they are.
+    weights = per_row.weight * per_row.weight.sum() / per_row.squared_weight.sum()
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Separation is reported below, by name.
         model = GLM(events, rescaled, family=Binomial(), var_weights=weights)
@@ -109,13 +112,39 @@ def _fitted(
     # This matrix undoes the rescaling, and drops the controls.
     to_units = np.eye(len(names), rescaled.shape[1]) / spans[:, None]
     to_units[0, : len(names)] -= origins / spans
-    covariance = fit.cov_params()
+    covariance, chance = fit.cov_params(), fit.fittedvalues
+    influence = covariance @ rescaled.T * (events - chance)
     return _Fit(
         estimate=to_units @ fit.params,
         to_units=to_units,
         covariance=covariance,
-        influence=covariance @ rescaled.T * (events - fit.fittedvalues),
+        influence=influence,
+        pulls=_pulls(rescaled, chance, influence, per_row),
     )
+
+
+def _pulls(design: Floats, chance: Floats, influence: Floats, per_row: Totals) -> Floats:
+    """The jackknife over batches, by one step of Newton's method for each. None without clusters.
+
+    A large batch draws the fit towards itself, so its residuals understate how far it moves it.
+    They are enlarged by the share of the information that the batch holds.
+    """
+    terms = design.shape[1]
+    if not per_row.has_clusters:
+        return np.zeros((terms, 0))
+    information = []
+    for weights in per_row.batch_weights.T:
+        rows = weights > 0
+        steepness = weights[rows] * chance[rows] * (1 - chance[rows])
+        information.append(design[rows].T * steepness @ design[rows])
+    inverse = np.linalg.inv(np.sum(information, axis=0))
+    pulls = []
+    for own, weights in zip(information, per_row.batch_weights.T, strict=True):
+        left = np.eye(terms) - inverse @ own
+        # Least squares, since nothing is left of a term whose people are all in this batch.
+        pull, *_ = np.linalg.lstsq(left, influence @ weights, rcond=1e-6)
+        pulls.append(pull)
+    return np.column_stack(pulls)
 
 
 def _marginal_effects(
@@ -150,7 +179,7 @@ def _marginal_effects(
     return effects, gradients
 
 
-def _design_effect(influence: Floats, per_row: Totals) -> Floats:
+def _design_effect(influence: Floats, pulls: Floats, per_row: Totals) -> Floats:
     """For each term, the factor by which weights and clusters raise its variance. At least 1.
 
     It is `effective_size_of_mean`'s reasoning, with each row's influence as the quantity.
@@ -164,8 +193,8 @@ def _design_effect(influence: Floats, per_row: Totals) -> Floats:
 
     batches = np.count_nonzero(total.batch_weights)
     if batches > TOO_FEW_BATCHES:
-        scatter = floats([(per_row.sum_by_batch(of_term) ** 2).sum() for of_term in influence])
-        widened = scatter * batches / (batches - TOO_FEW_BATCHES)
+        jackknife = (pulls**2).sum(axis=1) * (batches - 1) / batches
+        widened = jackknife * (batches - 1) / (batches - TOO_FEW_BATCHES)
         by_clusters = divide(widened, variance * total.squared_weight)
     else:  # Each cluster then counts as one person.
         by_clusters = total.cluster_weight / total.squared_weight
