@@ -446,6 +446,7 @@ class Audit(traitlets.HasTraits):
     def decide(self, data: Any) -> "pd.Series[Any]":
         """Whether the cutoffs in force flag each row of `data`, a frame or a file.
 
+        Cells are read as the audit read its own, with its `bins` and `missing`.
         A group that the audit has not seen gets the shared cutoff, and a row with no score gets
         `pd.NA`, each with a warning. The filter does not apply. A loaded audit can decide too.
 

@@ -1,44 +1,75 @@
-"""What `Audit.decide` does: apply the cutoffs in force to new rows."""
+"""What `Audit.decide` does: apply the cutoffs in force to new rows.
+
+A cell becomes a score or a group by the functions of `ingest` that the audit's own cells went
+through, so on the audit's own rows the decisions are those that it counted.
+"""
 
 import math
 import os
 import re
-from contextlib import suppress
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.factor import MISSING, Factor
-from fairwidgets.core.errors import InputError, listing, warn
+from fairwidgets.core.counts.factor import Bin, Factor
+from fairwidgets.core.counts.names import key_text
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.errors import InputError, listing, unknown, warn
 from fairwidgets.ingest import values
-from fairwidgets.ingest.files.tables import read_table
+from fairwidgets.ingest.bands import places_among
+from fairwidgets.ingest.factors import codes_among
+from fairwidgets.ingest.files.column_types import ANY, Reading
+from fairwidgets.ingest.files.tables import read_for_decisions
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.missing import without
-from fairwidgets.ingest.spelling import fold
+from fairwidgets.ingest.spelling import column_meant
 
-_EDGE = r"(-?[0-9.]+(?:e[-+]?[0-9]+)?)"
-# The forms of a bin's label, and the ends that each stands for: above the first, up to the second.
-_BINS: dict[str, Any] = {
-    f"<={_EDGE}": lambda end: (-math.inf, end),
-    f">{_EDGE}": lambda start: (start, math.inf),
-    rf"\({_EDGE}, {_EDGE}\]": lambda start, end: (start, end),
-    f"{_EDGE}(?:-| to ){_EDGE}": lambda first, end: (first - 1, end),
-    _EDGE: lambda only: (only - 1, only),
+_EDGE = r"(-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?)"
+# The forms of a bin's label, and the bin that each stands for.
+_BIN_OF_LABEL: dict[str, Any] = {
+    f"<={_EDGE}": lambda end: Bin(-math.inf, end),
+    f">{_EDGE}": lambda start: Bin(start, math.inf),
+    rf"\({_EDGE}, {_EDGE}\]": Bin,
+    f"{_EDGE}(?:-| to ){_EDGE}": lambda first, end: Bin(first - 1, end),
+    _EDGE: lambda only: Bin(only - 1, only),
 }
+
+
+class _Wanted(NamedTuple):
+    """A column that the rule needs."""
+
+    # Its name in the audit's table, and then in results. The new rows may use either.
+    names: tuple[str, ...]
+    reading: Reading
+
+    def is_in(self, frame: Frame) -> bool:
+        return column_meant(self.names, frame.names) is not None
+
+    def read(self, frame: Frame) -> "pd.Series[Any]":
+        found = column_meant(self.names, frame.names)
+        if found is None:
+            raise unknown("column", self.names[0], frame.names)
+        series, missing = frame.column(found), self.reading.missing
+        return without(series, missing) if missing else series
 
 
 def decide(comparison: Comparison, data: Any) -> "pd.Series[Any]":
     study, state = comparison.study, comparison.state
     study.need_score("Deciding")
-    frame = Frame(read_table(data) if isinstance(data, str | os.PathLike) else data)
-    scores = _scores(comparison, frame.column(state.model))
-    cutoffs = np.full(len(scores), state.cutoffs[state.model])
-    if state.group_cutoffs.get(state.model) or all(name in frame for name in state.group_by):
-        cutoffs = _cutoffs(comparison, frame)
-    cutoffs = cutoffs.astype(scores.dtype)
+    score = _score_column(study, state.model)
+    groups = [_group_column(study, factor) for factor in comparison.grouping.factors]
+    if isinstance(data, str | os.PathLike):
+        frame = read_for_decisions(data, {each.names: each.reading for each in (*groups, score)})
+    else:
+        frame = Frame(data)
+    scores = _scores(comparison, score.read(frame))
+    cutoffs = _cutoffs(comparison, groups, frame).astype(scores.dtype)
     flagged = scores >= cutoffs if study.inclusive else scores > cutoffs
     decisions = pd.Series(flagged, index=frame.index, name="flagged")
     if unscored := int((~np.isfinite(scores)).sum()):
@@ -50,13 +81,28 @@ def decide(comparison: Comparison, data: Any) -> "pd.Series[Any]":
     return decisions
 
 
-def _scores(comparison: Comparison, column: "pd.Series[Any]") -> Any:
-    study, model = comparison.study, comparison.state.model
-    if not_scored := dict(study.not_scored).get(model):
-        column = without(column, not_scored)
-    if model in dict(study.band_names):
-        codes, found = values.factorize(column)
-        return floats([*(study.cutoff_of(model, str(name)) for name in found), math.nan])[codes]
+def _score_column(study: Study, model: str) -> _Wanted:
+    # A file's score must be numbers, or words whose order is known. The audit may know other bands.
+    role = ANY if model in dict(study.band_names) else "score"
+    missing = dict(study.not_scored).get(model, ())
+    return _Wanted(_names(study, "score", model), Reading(model, role, missing))
+
+
+def _group_column(study: Study, factor: Factor) -> _Wanted:
+    role = "bins" if factor.bins else "group"
+    missing = dict(study.not_known).get(factor.name, ())
+    return _Wanted(_names(study, "group", factor.name), Reading(factor.name, role, missing))
+
+
+def _names(study: Study, role: str, name: str) -> tuple[str, ...]:
+    in_table = [old for its_role, new, old in study.renamed if (its_role, new) == (role, name)]
+    return (*in_table, name)
+
+
+def _scores(comparison: Comparison, column: "pd.Series[Any]") -> NDArray[Any]:
+    model = comparison.state.model
+    if bands := dict(comparison.study.band_names).get(model):
+        return places_among(bands, column)
     scores = values.numbers("score", column)
     low, high = comparison.scale.span
     if strays := int(((scores < 2 * low - high) | (scores > 2 * high - low)).sum()):
@@ -66,18 +112,21 @@ def _scores(comparison: Comparison, column: "pd.Series[Any]") -> Any:
     return scores
 
 
-def _cutoffs(comparison: Comparison, frame: Frame) -> Floats:
+def _cutoffs(comparison: Comparison, wanted: Sequence[_Wanted], frame: Frame) -> Floats:
+    """Each row's. The groups are needed only if some have cutoffs of their own."""
     grouping, state = comparison.grouping, comparison.state
-    if absent := [factor.name for factor in grouping.factors if factor.name not in frame]:
+    if absent := [each.names[0] for each in wanted if not each.is_in(frame)]:
+        if not state.group_cutoffs.get(state.model):
+            return np.full(len(frame.index), state.cutoffs[state.model])
         raise InputError(f"Groups have cutoffs of their own, so the data needs {listing(absent)}.")
-    columns = [frame.column(factor.name) for factor in grouping.factors]
+    columns = [each.read(frame) for each in wanted]
     codes = np.column_stack(list(map(_codes, grouping.factors, columns)))
     groups, first, group_of_row = np.unique(codes, axis=0, return_index=True, return_inverse=True)
     is_unseen = np.array(
         [tuple(group) not in grouping.buckets for group in groups.tolist()], dtype=bool
     )
     if is_unseen.any():
-        example = " · ".join(str(column.iloc[first[is_unseen][0]]) for column in columns)
+        example = key_text(tuple(column.iloc[first[is_unseen][0]] for column in columns))
         warn(
             f"{is_unseen[group_of_row].sum():,} of the rows are in groups that the audit has not "
             f"seen, such as {example!r}. They get the shared cutoff."
@@ -87,27 +136,18 @@ def _cutoffs(comparison: Comparison, frame: Frame) -> Floats:
 
 
 def _codes(factor: Factor, column: "pd.Series[Any]") -> Ints:
-    """Each row's level, or -1. A saved audit knows its bins only by their labels."""
-    codes, found = values.factorize(column)
-    by_spelling = {values.plain_spelling(label): code for code, label in enumerate(factor.labels)}
-    bins = {code: ends for code, level in enumerate(factor.levels) if (ends := _ends(level))}
-
-    def code_of(value: Any) -> int:
-        if bins and isinstance(value, int | float):
-            return next((code for code, (start, end) in bins.items() if start < value <= end), -1)
-        try:
-            return factor.code(value)
-        except InputError:
-            return by_spelling.get(values.plain_spelling(value), -1)
-
-    known = [*map(code_of, found), by_spelling.get(fold(MISSING), -1)]
-    levels: Ints = np.array(known, dtype=np.intp)[codes]
-    return levels
+    has_only_text_levels = all(isinstance(level, str) for level in factor.levels)
+    holds_numbers = pd.api.types.is_numeric_dtype(column.infer_objects())
+    if not factor.bins and has_only_text_levels and holds_numbers:
+        factor = replace(factor, bins=_bins_by_label(factor))
+    return codes_among(factor, column)
 
 
-def _ends(level: object) -> Any:
-    for form, ends in _BINS.items() if isinstance(level, str) else ():
-        if found := re.fullmatch(form, str(level)):
-            with suppress(ValueError):
-                return ends(*map(float, found.groups()))
-    return None
+def _bins_by_label(factor: Factor) -> dict[str, Bin]:
+    """An audit that release 0.2.0 saved knows its bins only by their labels."""
+    bins = {}
+    for label in factor.labels:
+        for form, bin_of in _BIN_OF_LABEL.items():
+            if found := re.fullmatch(form, label):
+                bins[label] = bin_of(*map(float, found.groups()))
+    return bins

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.scale import MOST_BANDS
+from fairwidgets.core.errors import unknown
 from fairwidgets.ingest.missing import numbers_among
 from fairwidgets.ingest.spelling import fold_name
 from fairwidgets.ingest.values import factorize
@@ -51,7 +52,7 @@ def as_bands(series: "pd.Series[Any]") -> Bands | None:
     """The column as bands, or None if it does not hold names whose order is known."""
     if series.dtype.kind != "O":
         return None
-    codes, distinct = factorize(series)
+    _, distinct = factorize(series)
     ordered = _in_order(series, distinct)
     if not ordered or numbers_among(ordered):
         return None
@@ -59,9 +60,18 @@ def as_bands(series: "pd.Series[Any]") -> Bands | None:
     name_by_word: dict[str, str] = {}
     for name in ordered:
         name_by_word.setdefault(fold_name(name), str(name))
-    words = list(name_by_word)
-    places = [words.index(fold_name(name)) + 1 for name in distinct]
-    return Bands(scores=floats([*places, np.nan])[codes], names=list(name_by_word.values()))
+    names = list(name_by_word.values())
+    return Bands(scores=places_among(names, series), names=names)
+
+
+def places_among(names: Sequence[str], series: "pd.Series[Any]") -> Floats:
+    """Each row's place among the bands, from 1 and in any spelling, or NaN where it has none."""
+    codes, distinct = factorize(series)
+    place_of = {fold_name(name): place for place, name in enumerate(names, start=1)}
+    for value in distinct:
+        if fold_name(value) not in place_of:
+            raise unknown(f"band of {series.name!r} named", value, names)
+    return floats([*(place_of[fold_name(value)] for value in distinct), np.nan])[codes]
 
 
 def _in_order(series: "pd.Series[Any]", distinct: list[Any]) -> list[Any]:

@@ -52,8 +52,10 @@ class Columns:
             assert self.frame is not None
             return self.frame.column(column.key).rename(column.name)
         self._check_alignment(column.role, column.values, column.has_index)
-        unused_name = distinct_names([*self.loose, column.name])[-1]
-        self.loose[unused_name] = column.values
+        was_read_before = any(values is column.values for values in self.loose.values())
+        if not was_read_before:
+            unused_name = distinct_names([*self.loose, column.name])[-1]
+            self.loose[unused_name] = column.values
         return column.values.rename(column.name)
 
     def _check_alignment(self, role: str, series: "pd.Series[Any]", has_index: bool) -> None:

@@ -3,6 +3,7 @@
 import math
 import numbers
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -10,9 +11,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Floats, floats
+from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.counts.distribution import Distribution
-from fairwidgets.core.counts.factor import MISSING, Factor
+from fairwidgets.core.counts.factor import MISSING, Bin, Factor
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.core.parallel import CORES, for_each
@@ -24,6 +25,8 @@ from fairwidgets.text.numbers import plain
 # A column of at least this many rows is worth a look at its start, and worth sharing among cores.
 _MANY_ROWS = 100_000
 _FIRST_ROWS = 10_000
+# The code of a value that is in none of a factor's levels.
+UNSEEN = -1
 
 
 class Coded(NamedTuple):
@@ -93,9 +96,7 @@ def as_bins(
     else:
         edges = given_edges(name, bins)
     limits.check_levels(name, len(edges) + 1, is_group)
-    # Edges take the column's precision, so that a float32 0.3 is not above an edge of 0.3.
-    bin_of_row = edges.astype(column.dtype).searchsorted(column)
-    codes = np.where(np.isnan(column), values.MISSING_CODE, bin_of_row)
+    codes = _bin_of_each(column, edges)
 
     finite = column[np.isfinite(column)]
     labels = bin_labels(
@@ -106,7 +107,56 @@ def as_bins(
     is_used[codes] = True
     used = np.flatnonzero(is_used[:-1])
     level_of_code = used.searchsorted(np.arange(len(labels)))
-    return _recoded(name, codes, [labels[code] for code in used], level_of_code)
+    coded = _recoded(name, codes, [labels[code] for code in used], level_of_code)
+    if not is_group:
+        return coded
+    every_bin = _bins_between(edges)
+    used_bins = {labels[code]: every_bin[code] for code in used}
+    return coded._replace(factor=replace(coded.factor, bins=used_bins))
+
+
+def _bin_of_each(column: NDArray[Any], edges: Floats) -> Ints:
+    """A position among `_bins_between` the edges, or the code of a missing value."""
+    # Edges take the column's precision, so that a float32 0.3 is not above an edge of 0.3.
+    bin_of_row = edges.astype(column.dtype).searchsorted(column)
+    return np.where(np.isnan(column), values.MISSING_CODE, bin_of_row)
+
+
+def _bins_between(edges: Floats) -> list[Bin]:
+    return [Bin(*pair) for pair in pairwise([-math.inf, *edges.tolist(), math.inf])]
+
+
+def codes_among(factor: Factor, series: "pd.Series[Any]") -> Ints:
+    """Each row's position among the levels that an audit already has, or `UNSEEN`."""
+    missing = factor.levels.index(MISSING) if MISSING in factor.levels else UNSEEN
+    holds_labels = series.dtype.kind == "O" and series.dropna().isin(factor.labels).all()
+    if factor.bins and not holds_labels:
+        edges = np.unique(floats(list(factor.bins.values())))
+        edges = edges[np.isfinite(edges)]
+        codes = _bin_of_each(values.numbers("binned column", series), edges)
+        level_of = {each: factor.code(label) for label, each in factor.bins.items()}
+        levels = [level_of.get(each, UNSEEN) for each in _bins_between(edges)]
+    else:
+        codes, distinct = values.factorize(series)
+        levels = [
+            missing if is_no_value_mark(value) else level
+            for value, level in zip(distinct, _levels_of(factor, distinct), strict=True)
+        ]
+    found: Ints = np.array([*levels, missing], dtype=np.intp)[codes]
+    return found
+
+
+def _levels_of(factor: Factor, distinct: Sequence[Any]) -> list[int]:
+    """Each value's own level, or else the only one that is the same word in another spelling."""
+    by_spelling: dict[str, int] = {}
+    for code, label in enumerate(factor.labels):
+        spelling = values.plain_spelling(label)
+        by_spelling[spelling] = UNSEEN if spelling in by_spelling else code
+    levels = []
+    for value in distinct:
+        own = factor.find(value)
+        levels.append(by_spelling.get(values.plain_spelling(value), UNSEEN) if own is None else own)
+    return levels
 
 
 def _quantile_edges(

@@ -76,6 +76,16 @@ class Roles:
                 for model in self.models
                 if model.missing
             ],
+            "not_known": [
+                [group.name, list(map(str, group.missing))]
+                for group in self.columns["group"]
+                if group.missing
+            ],
+            "renamed": [
+                [column.role, column.name, str(column.key)]
+                for column in (*self.columns["score"], *self.columns["group"])
+                if column.key is not None and str(column.key) != column.name
+            ],
             "missing_stated": [
                 group.name for group in self.columns["group"] if group.missing is not None
             ],

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
 from fairwidgets.core.counts.factor import Factor
 
@@ -33,6 +33,16 @@ def fold(value: object) -> str:
 def fold_name(name: object) -> str:
     """Equal for `risk_score`, `Risk Score` and `riskScore`."""
     return re.sub(r"[\s_-]+", "", fold(name))
+
+
+def column_meant(candidates: Sequence[str], names: Sequence[Hashable]) -> Hashable | None:
+    """The first candidate that a table has, as it is or else in another spelling."""
+    for candidate in candidates:
+        for spelling in (str, fold_name):
+            alike = {name for name in names if spelling(name) == spelling(candidate)}
+            if len(alike) == 1:
+                return alike.pop()
+    return None
 
 
 class ForgivingFactor(Factor):

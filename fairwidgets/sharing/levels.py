@@ -8,20 +8,26 @@ from typing import Any
 
 import pandas as pd
 
-from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.factor import Bin, Factor
 from fairwidgets.core.schema import Json
 
 
 def encode_factor(factor: Factor) -> Json:
     levels = map(_encode, factor.levels, factor.labels)
-    return {"name": factor.name, "levels": list(levels)}
+    encoded: Json = {"name": factor.name, "levels": list(levels)}
+    if factor.bins:  # As text, since JSON has no infinity.
+        encoded["bins"] = [[label, *map(str, edges)] for label, edges in factor.bins.items()]
+    return encoded
 
 
 def decode_factor(data: Json) -> Factor:
     levels = tuple(map(_decode, data["levels"]))
     if len(set(levels)) < len(levels):
         raise ValueError(f"{data['name']!r} has a level twice")
-    return Factor(data["name"], levels)
+    bins = {label: Bin(float(above), float(up_to)) for label, above, up_to in data.get("bins", ())}
+    if not bins.keys() <= set(levels):
+        raise ValueError(f"{data['name']!r} has a bin that is no level")
+    return Factor(data["name"], levels, bins)
 
 
 def _encode(level: object, label: str) -> Any:

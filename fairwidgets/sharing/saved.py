@@ -24,7 +24,7 @@ from fairwidgets.storage import abilities, disk, json_formats
 _BUCKETS = "cells"
 # Long lists of numbers are checked as arrays when they are read, which is far quicker.
 _LIST = {"type": "array"}
-_FACTOR = record({"name": TEXT, "levels": _LIST})
+_FACTOR = record({"name": TEXT, "levels": _LIST}, optional={"bins": many(row(TEXT, TEXT, TEXT))})
 _WORDS = {field.name: FLAG if field.name == "favorable" else TEXT for field in fields(Words)}
 _MODEL = record(
     {

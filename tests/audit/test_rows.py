@@ -36,3 +36,8 @@ def test_rows_agree_with_the_table_on_ties():
 def test_a_misspelt_cell_is_refused(audit):
     with pytest.raises(fw.InputError, match="Did you mean 'fp'"):
         audit.rows(cell="FP")
+
+
+def test_each_array_is_one_column_of_the_rows():
+    counts = {"prediction": [0, 1, 0, 1], "group": list("aabb"), "count": [3, 4, 5, 6]}
+    assert fw.Audit(**counts, favorable=True).rows().to_dict("list") == counts

@@ -106,7 +106,7 @@ def test_findings_say_which_column_they_mean():
     audit = fw.Audit(two_flags(), group=["in_a", "in_b"], covariates="sex", **settings)
     said = " ".join(audit.findings()["sentence"])
     assert "applicants with in_a = 1" in said
-    assert "1 applicants" not in said.replace("1 applicants.", "")
+    assert "of 1 " not in said
     audit.where = {"sex": 1}
     assert sentences.filters(audit._comparison) == "Only where sex is 1."
 
@@ -176,3 +176,24 @@ def test_a_withheld_reference_gives_way_to_a_known_group(tmp_path):
     audit = audit_of({"g": ["tiny"] * 2 + ["Unknown"] * 30 + ["b"] * 20}, reference="tiny")
     audit.save(tmp_path / "audit.json", min_group_size=10)
     assert fw.load(tmp_path / "audit.json").reference == "b"
+
+
+def adjusted_for(name, values):
+    frame = two_flags(600)
+    frame[name] = values.sample(600, replace=True, random_state=0).array
+    return fw.Audit(frame, prediction="flagged", group="in_a").adjusted("selection_rate", name)
+
+
+@pytest.mark.parametrize(
+    ("name", "codes"), [("office", [1, 2, 4, 31, 32]), ("x", [1, 2, 9.0]), ("job_code", [1, 2, 3])]
+)
+def test_codes_in_a_regression_are_warned_of(name, codes):
+    with pytest.warns(fw.DataWarning, match=r"one slope.*astype\('category'\)"):
+        assert name in adjusted_for(name, pd.Series(codes)).index
+    assert f"{name}[{codes[-1]}]" in adjusted_for(name, pd.Series(codes, dtype="category")).index
+
+
+@pytest.mark.filterwarnings("error::fairwidgets.DataWarning")
+@pytest.mark.parametrize("amounts", [[12, 24, 36, 60], [36, 600], [0, 1, 2, 3] * 100 + [20]])
+def test_amounts_in_a_regression_are_not(amounts):
+    adjusted_for("months", pd.Series(amounts))

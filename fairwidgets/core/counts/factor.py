@@ -1,9 +1,10 @@
 """A column that splits people: its values, and the text that stands for each."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime, time
 from functools import cached_property
+from typing import NamedTuple
 
 from fairwidgets.core.errors import unknown
 
@@ -13,10 +14,19 @@ WITHHELD = "(withheld)"
 NOT_SHOWN = "withheld"
 
 
+class Bin(NamedTuple):
+    """The numbers above one edge, and up to another. An outer bin has an infinite edge."""
+
+    above: float
+    up_to: float
+
+
 @dataclass(frozen=True, eq=False)
 class Factor:
     name: str
     levels: tuple[Hashable, ...]
+    # For a group column that `bins=` cut, each level's edges. Its label may have rounded them.
+    bins: Mapping[str, Bin] = field(default_factory=dict)
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -28,13 +38,26 @@ class Factor:
         by_label: dict[Hashable, int] = {label: code for code, label in enumerate(self.labels)}
         return by_label | {level: code for code, level in enumerate(self.levels)}
 
-    def code(self, value: object) -> int:
+    def find(self, value: object) -> int | None:
         """The position of a level, given as its value or else as its label."""
         if isinstance(value, Hashable):
             for candidate in (value, _label(value)):
                 if candidate in self._codes:
                     return self._codes[candidate]
-        raise unknown(f"{self.name!r} value", value, self.levels)
+        return None
+
+    def code(self, value: object) -> int:
+        """As `find`, but a value that is no level is an error."""
+        code = self.find(value)
+        if code is None:
+            raise unknown(f"{self.name!r} value", value, self.levels)
+        return code
+
+    def narrowed(self, codes: Iterable[int]) -> "Factor":
+        """With only these levels, and no trace of the others."""
+        levels = tuple(self.levels[code] for code in codes)
+        bins = {label: edges for label, edges in self.bins.items() if label in levels}
+        return Factor(self.name, levels, bins)
 
     def code_of_label(self, label: str) -> int:
         if label not in self.labels:

@@ -128,6 +128,15 @@ class Study:
     formulas: Sequence[Any] = _fact(schema.many(schema.row(schema.TEXT, schema.TEXT)), default=())
     # For each score column that `missing=` named, the values that mean "not scored".
     not_scored: Sequence[Any] = _fact(_LISTS_BY_NAME, default=())
+    # Only `decide` needs these two, to read new rows as the audit read its own. First, for each
+    # group column that `missing=` named, the values that mean "not known".
+    not_known: Sequence[Any] = _fact(_LISTS_BY_NAME, default=(), ignorable=True)
+    # For each model or group column that a dict gave another name, its name in the table.
+    renamed: Sequence[Any] = _fact(
+        schema.many(schema.row(schema.among("score", "group"), schema.TEXT, schema.TEXT)),
+        default=(),
+        ignorable=True,
+    )
     _groupings: dict[tuple[str, ...], Grouping] = field(
         default_factory=dict, init=False, repr=False
     )

@@ -209,7 +209,7 @@ def _without_unused_levels(
     for column, factor in enumerate(factors):
         used, renumbered = np.unique(codes[:, column], return_inverse=True)
         codes[:, column] = renumbered
-        narrowed.append(Factor(factor.name, tuple(factor.levels[code] for code in used)))
+        narrowed.append(factor.narrowed(used))
     return narrowed, codes
 
 

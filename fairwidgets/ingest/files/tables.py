@@ -23,7 +23,7 @@ from fairwidgets.ingest.files.formats import FilePath, open_table
 from fairwidgets.ingest.files.interpret import interpret
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
-from fairwidgets.ingest.spelling import MERGED, fold_name
+from fairwidgets.ingest.spelling import MERGED, column_meant, fold_name
 
 # What a role can ask a column to hold, from the least demanding to the most.
 _DEMANDS = ["ids", "levels", "two values", "bins", "numbers"]
@@ -103,6 +103,20 @@ def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None
     for name, role in role_by_name.items():
         _check_column(role, frame.column(name).set_axis(table.row_numbers), arguments)
     return frame
+
+
+def read_for_decisions(path: FilePath, wanted: Mapping[tuple[str, ...], Reading]) -> Frame:
+    """As `read_for_audit`, but a column is wanted under any of some names, and may be absent."""
+    table = open_table(path, Options(), wanted=[candidates[0] for candidates in wanted])
+    if isinstance(table, pd.DataFrame):
+        return Frame(table)
+    names = _column_names(table, with_unnamed=True)
+    found = {column_meant(each, list(names.values())): wanted[each] for each in wanted}
+    readings = {
+        position: found.get(name, Reading(name, role=UNUSED))._replace(name=name)
+        for position, name in names.items()
+    }
+    return FileFrame(table, readings, decimal=None)
 
 
 class FileFrame(Frame):
