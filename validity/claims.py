@@ -1,6 +1,15 @@
 """Every claim, in the order of the table."""
 
-from validity import calibration, clusters, intervals, many_groups, related_rows, search, weights
+from validity import (
+    calibration,
+    clusters,
+    intervals,
+    many_groups,
+    related_rows,
+    search,
+    unknown_outcomes,
+    weights,
+)
 
 CLAIMS = [
     *calibration.CLAIMS,
@@ -10,4 +19,5 @@ CLAIMS = [
     *related_rows.CLAIMS,
     *clusters.CLAIMS,
     *weights.CLAIMS,
+    *unknown_outcomes.CLAIMS,
 ]

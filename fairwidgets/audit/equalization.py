@@ -111,7 +111,7 @@ class Equalization:
         for when, side in (("before", comparison), ("after", self._after)):
             names = _REPORTED if comparison.study.outcome is not None else _REPORTED[:1]
             values = {name: side.values(name) for name in (*names, *dict(side.study.formulas))}
-            if comparison.study.outcome is not None:
+            if comparison.study.knows_errors:
                 means = impact(side)["mean"].to_numpy().reshape(-1, 2).T
                 values |= {"penalty_negative": means[0], "penalty_positive": means[1]}
             table = floats(list(values.values())).T
@@ -136,7 +136,7 @@ class Equalization:
         return EQUALIZED[self.criterion]
 
     def _cost(self, comparison: Comparison) -> float:
-        if comparison.study.outcome is None:
+        if not comparison.study.knows_errors:
             return float("nan")
         return float(expected_cost(comparison.counts.weight.pooled(), self._cost_ratio))
 

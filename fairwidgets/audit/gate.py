@@ -63,6 +63,17 @@ class Check:
         self.verdict = next((v for v in ("outside", "inconclusive") if v in found), "within")
         self._passes = self.verdict == "within" if require else self.verdict != "outside"
         self._of_gaps = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
+        unknowable = [name for name in names if not comparison.study.can_know(name)]
+        if unknowable == names:  # A gate that has nothing to judge must not pass.
+            self._passes = False
+            self._conclusion = (
+                f"INCONCLUSIVE: nothing was checked, so the check fails. "
+                f"{_why_not_checked(comparison, unknowable)} "
+                "Check selection instead: check('selection_rate') (--metric selection_rate)."
+            )
+            return
+        if unknowable:
+            self._conclusion += f" {_why_not_checked(comparison, unknowable)}"
         if require and self.verdict == "inconclusive":
             self._of_gaps += " That fails, since every gap is required to be within."
         self._comparison, self._names_metrics = comparison, bool(metrics)
@@ -119,6 +130,14 @@ def _unchecked_finding(comparison: Comparison) -> str:
     others = findings.named(comparison, leading.against) if leading.against else "everyone else"
     return (
         f"The leading finding, on {measure} for {who} against {others}, was not checked: see {way}."
+    )
+
+
+def _why_not_checked(comparison: Comparison, names: Sequence[str]) -> str:
+    study = comparison.study
+    said = sentences.listed([study.metrics[name].name_in_sentence for name in names])
+    return sentences.UNKNOWABLE.format(
+        what=sentences.capitalised(said), reason=study.why_errors_unknowable
     )
 
 

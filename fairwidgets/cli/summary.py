@@ -56,9 +56,9 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
         add(title, gaps(audit.disparities(metric, by=by).droplevel(-1)), by)
     if has_outcome and is_compared:
         add("Criteria", _criteria(audit))
-    if has_policy:
+    if has_policy and not comparison.study.why_errors_unknowable:
         add("Impact of the policy", audit.impact(by=by)[_IMPACT], by)
-    if not has_outcome or audit.favorable is not None or against != "highest":
+    if not comparison.study.knows_errors or audit.favorable is not None or against != "highest":
         needed = {} if comparison.study.weighted else {"to_four_fifths": "Int64"}
         table = selection_table(comparison, "groups", against, by, True, False)
         shown = table[heads + _ADVERSE + ["note"] * any(table["note"])].astype(needed)

@@ -174,6 +174,8 @@ class Comparison:
 
     def values(self, metric: str) -> Floats:
         """A metric for each group, at its own cutoff."""
+        if not self.study.can_know(metric):
+            return np.full(len(self.groups), np.nan)
         if metric == "auc":
             sizes = [sum(len(part.scores) for part in split.parts) for split in self.splits]
             return floats(for_each(lambda split: split.auc.value, self.splits, sizes))

@@ -84,6 +84,14 @@ def evaluate(tree: Tree, cells: Mapping[str, Floats]) -> Floats:
     return floats(_OPERATIONS[operation](*(evaluate(operand, cells) for operand in operands)))
 
 
+def cells_in(tree: Tree) -> set[str]:
+    """The cells that a formula uses."""
+    if isinstance(tree, list):
+        _, *operands = tree
+        return {cell for operand in operands for cell in cells_in(operand)}
+    return {tree} if isinstance(tree, str) else set()
+
+
 def as_proportion(tree: Tree) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The cells above and below the line; none, unless the formula is some people out of more."""
     match tree:

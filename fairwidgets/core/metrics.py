@@ -1,6 +1,7 @@
 """Every metric, defined once as a formula. The page receives these definitions as data."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -11,7 +12,7 @@ from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.counts.cells import UNKNOWN, Cells, Counts
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
-from fairwidgets.core.formula import CELLS, Tree, as_proportion, evaluate, parse
+from fairwidgets.core.formula import CELLS, Tree, as_proportion, cells_in, evaluate, parse
 from fairwidgets.core.stats.correlation import correlation_of
 from fairwidgets.core.stats.effective_size import Proportion, batch_pulls, effective_size_of_mean
 
@@ -56,6 +57,8 @@ class Metric:
     domain: tuple[float, float] = (0, 1)
     # False for the selection rate alone. It counts everyone, and the others those with an outcome.
     needs_outcome: bool = True
+    # Why one audit cannot know it, if it cannot. Its value is then NaN. See `Study.metrics`.
+    why_unknowable: str = ""
 
     @cached_property
     def tree(self) -> Tree | None:
@@ -126,7 +129,14 @@ class Metric:
 
     def value(self, cells: Cells) -> Floats:
         assert self.tree is not None, "AUC is not a function of the cells"
-        return evaluate(self.tree, self.table(cells).by_name)
+        values = evaluate(self.tree, self.table(cells).by_name)
+        return np.full_like(values, np.nan) if self.why_unknowable else values
+
+    def needs_any(self, cells: Sequence[str]) -> bool:
+        """Whether it depends on the outcomes of the people in any of these cells."""
+        if self.tree is None:  # AUC ranks everyone.
+            return bool(cells)
+        return self.needs_outcome and not cells_in(self.tree).isdisjoint(cells)
 
     def table(self, counts: _Table) -> _Table:
         """The four cells that the formula is applied to."""
@@ -165,6 +175,8 @@ class Metric:
 
     def why_undefined(self, cells: Cells, phrases: dict[str, str]) -> str:
         """Which people are absent from one table, for a value that came out as NaN."""
+        if self.why_unknowable:
+            return self.why_unknowable
         if not cells.total():
             return phrases["none_at_all"]
         if not cells.known.total():
@@ -222,6 +234,6 @@ def own_metric(name: object, formula: object) -> Metric:
             f"The formula for {name!r} must be text of up to {_LONGEST_FORMULA} characters."
         )
     metric = Metric(name, name[0].upper() + name[1:], formula)
-    if not any(cell in str(metric.tree) for cell in CELLS):
+    if not metric.needs_any(CELLS):
         raise InputError(f"The formula for {name!r} must use tp, fp, fn, tn or n.")
     return metric if metric.is_rate else replace(metric, domain=UNBOUNDED)

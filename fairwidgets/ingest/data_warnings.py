@@ -28,16 +28,12 @@ def warn_about_data(study: Study) -> None:
     if study.excluded:
         reasons = ", ".join(f"{rows:,} with {reason}" for reason, rows in study.excluded.items())
         warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.")
-    if study.outcomes_unknown:
-        warn(
-            f"The outcome {study.outcome!r} is not known for {study.outcomes_unknown:,} of "
-            f"{study.any_tally.people.sum():,.0f} people. They count in selection rates, and in "
-            "nothing that needs an outcome."
-        )
+    _warn_of_unknown_outcomes(study)
     _warn_if_a_group_tells_the_outcome(study)
     for model, tally in study.tallies.items():
         _warn_of_stray_codes(model, tally)
-        _warn_if_reversed(model, tally)
+        if study.knows_errors:
+            _warn_if_reversed(model, tally)
 
 
 def warn_of_unknown_labels(study: Study) -> None:
@@ -84,6 +80,19 @@ def _share_of_a_few_heavy_rows(parts: list[Distribution]) -> float:
     # The variance of a weighted mean follows the squared weights.
     make_most = heavy.squared_weight.sum() > everyone.squared_weight / 2
     return float(heavy.weight.sum() / everyone.weight) if are_few and make_most else 0.0
+
+
+def _warn_of_unknown_outcomes(study: Study) -> None:
+    if not study.outcomes_unknown:
+        return
+    message = (
+        f"The outcome {study.outcome!r} is not known for {study.outcomes_unknown:,} of "
+        f"{study.any_tally.people.sum():,.0f} people. They count in selection rates, and in "
+        "nothing that needs an outcome."
+    )
+    if reason := study.why_errors_unknowable:
+        message += f" Error rates cannot be known, since {reason}."
+    warn(message)
 
 
 def _warn_if_a_group_tells_the_outcome(study: Study) -> None:

@@ -129,7 +129,7 @@ def figures_of(comparison: Comparison) -> Json:
     study = comparison.study
     cells_by_group = count_column(comparison.counts.weight.as_array(), study.weighted).T.tolist()
     deltas_by_group = np.full((len(comparison.groups), 2), np.nan)
-    if study.outcome is not None:
+    if study.knows_errors:
         deltas_by_group = deltas(comparison)
 
     groups = []

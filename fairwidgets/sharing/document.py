@@ -89,7 +89,7 @@ def _views(study: Study, sections: object) -> Sequence[object]:
     possible = [name for name in listings if not catalogue.why_not(study, name)]
     # As on the Explorer's first screen, which also holds the views that have no tab.
     opens = [name for name in possible if listings[name].opens_without_outcome]
-    first = possible[:1] if study.outcome is not None else opens
+    first = possible[:1] if study.knows_errors else opens
     return list(
         dict.fromkeys([*first, *(name for name in possible if not listings[name].tab), *possible])
     )

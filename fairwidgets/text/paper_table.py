@@ -59,7 +59,7 @@ class PaperTable(pd.DataFrame):
 def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> pd.DataFrame:
     study = comparison.study
     usual = [
-        name for name in _USUAL if name in study.metrics and not (study.decided and name == "auc")
+        name for name in _USUAL if study.can_know(name) and not (study.decided and name == "auc")
     ]
     heading = sentences.capitalised(sentences.counted(comparison))
     columns = {heading: list(map(numbers.count, comparison.counts.people.total()))}

@@ -11,7 +11,7 @@ import numpy as np
 
 from fairwidgets.core.arrays import divide
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.cells import EVERYONE
+from fairwidgets.core.counts.cells import EVERYONE, UNKNOWN
 from fairwidgets.core.counts.names import ENDS_AN_ALTERNATIVE, members_name, quoted
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
@@ -54,6 +54,12 @@ SIDES = ("harm", "benefit")
 FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
 LEFT_OUT = "Rows left out: {reasons}."
+UNKNOWABLE = "{what} cannot be known: {reason}."
+ERROR_RATES = "Error rates"
+LACK_OUTCOME = "In all, {count} lack one."
+REST_ON_KNOWN = (
+    "Error rates rest on the {known} with a known outcome; {count} more count in selection."
+)
 CLUSTERED = "Intervals allow for rows with the same {cluster}."
 FEW_CLUSTERS = "Too few clusters for steady intervals: {groups}."
 LEGAL_NOTE = (
@@ -180,7 +186,26 @@ def condition(study: Study, covariate: str, labels: Sequence[str]) -> str:
 def exclusions(comparison: Comparison) -> str:
     reasons = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
     left_out = LEFT_OUT.format(reasons=", ".join(reasons)) if reasons else ""
-    return joined(left_out, comparison.study.withheld)
+    return joined(left_out, _unknown_outcomes(comparison), comparison.study.withheld)
+
+
+def _unknown_outcomes(comparison: Comparison) -> str:
+    """How many of those in view have no known outcome, and what follows from that."""
+    study = comparison.study
+    if not study.outcomes_unknown:
+        return ""
+    people = comparison.counts.people.pooled()
+    known, unknown = float(people.known.total()), float(people.total(UNKNOWN))
+    count = numbers.count(unknown)
+    if reason := study.why_errors_unknowable:
+        why = UNKNOWABLE.format(what=ERROR_RATES, reason=reason)
+        return joined(why, LACK_OUTCOME.format(count=count) if unknown else "")
+    return REST_ON_KNOWN.format(known=numbers.count(known), count=count) if unknown else ""
+
+
+def unknowable(metric: Metric) -> str:
+    """The lead of any view of a metric that cannot be known."""
+    return UNKNOWABLE.format(what=metric.title, reason=metric.why_unknowable)
 
 
 def assumption(comparison: Comparison) -> str:
@@ -275,6 +300,8 @@ def score_is_off(comparison: Comparison) -> str:
 
 def metric_lead(comparison: Comparison, name: str) -> str:
     metric, values = comparison.study.metrics[name], comparison.values(name)
+    if metric.why_unknowable:
+        return unknowable(metric)
     for group in comparison.pair:
         if math.isnan(values[group]):
             who, reason = members(comparison, group), why_undefined(comparison, name, group)

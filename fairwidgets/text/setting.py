@@ -24,19 +24,18 @@ def setting(comparison: Comparison) -> str:
 
 
 def stated(study: Study, rule: str, state: Json) -> str:
-    """From a state in portable form, which may be of other data. A policy needs an outcome."""
-    has_outcome = study.outcome is not None
+    """From a state in portable form, which may be of other data. A policy needs error rates."""
     return sentences.joined(
         f"{rule}.",
         sentences.filters_of(study, state["where"]),
         REFERENCE.format(group=study.group_named(state["group_by"], state["reference"])),
-        POLICY.format(policy=policy_in_words(state["policy"])) if has_outcome else "",
+        POLICY.format(policy=policy_in_words(state["policy"])) if study.knows_errors else "",
     )
 
 
 def policy_of(comparison: Comparison) -> str | None:
     state = portable.encode(comparison.study, comparison.state)
-    return None if comparison.study.outcome is None else policy_in_words(state["policy"])
+    return policy_in_words(state["policy"]) if comparison.study.knows_errors else None
 
 
 def policy_in_words(policy: Json) -> str:

@@ -10,12 +10,13 @@ from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 
 _MOST_ROWS = 60
+_RATES = ("selection_rate", "fpr", "fnr", "ppv")
 
 
 def main_table(comparison: Comparison) -> pd.DataFrame:
     table = comparison.table(metrics)
     if comparison.study.outcome is not None:
-        rates = table[["n", "selection_rate", "fpr", "fnr", "ppv"]]
+        rates = table[["n", *filter(comparison.study.can_know, _RATES)]]
         table = comparison.table(confusion).join(rates)
     return marked_withheld(comparison, table)
 

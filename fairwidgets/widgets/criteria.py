@@ -14,6 +14,7 @@ LEAD = "For {group} against {base}, {findings}."
 FINDING = "{criteria} {are} {verdict}"
 OTHERS_OUTSIDE = "Among the other groups, a criterion is outside tolerance for {groups}."
 MOST_IN_LEAD = 3
+CANNOT_BE_KNOWN = "These outcomes cannot answer that."
 LEAD_ALONE = "Criteria compare two groups, and only one is chosen."
 
 

@@ -88,8 +88,9 @@ class CutoffSweep(ChartView):
 
     @property
     def _swept(self) -> list[str]:
-        has_outcome = self._coordinator.study.outcome is not None
-        return list(dict.fromkeys(self.metrics)) if has_outcome else ["selection_rate"]
+        study = self._coordinator.study
+        names = self.metrics if study.knows_errors else ["selection_rate", *self.metrics]
+        return list(dict.fromkeys(filter(study.can_know, names)))
 
     def _lead(self, comparison: Comparison) -> str:
         metric = comparison.study.metrics[metric_among(comparison, self._swept)]
@@ -123,7 +124,7 @@ class CutoffSweep(ChartView):
             _by_cutoff(comparison, groups, comparison.study.metrics[name], has_key=position == 0)
             for position, name in enumerate(self._swept)
         ]
-        if comparison.study.outcome is not None:
+        if comparison.study.knows_errors:
             figures.append(_cost(comparison, groups, self.cost_ratio))
         return figures
 

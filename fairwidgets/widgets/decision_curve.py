@@ -61,7 +61,7 @@ class DecisionCurve(ChartView):
         question="Is the score worth acting on?",
         tab=Tab.ALTERNATIVES,
         place=5,
-        needs=(Need.SCORE, Need.OUTCOME, Need.PROBABILITY),
+        needs=(Need.SCORE, Need.OUTCOME, Need.PROBABILITY, Need.ERRORS),
     )
 
     def _lead(self, comparison: Comparison) -> str:

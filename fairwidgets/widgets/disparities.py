@@ -50,6 +50,8 @@ class Disparities(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         """The pair in focus and its verdict, and then the verdicts of the other groups."""
         metric = comparison.metric
+        if metric.why_unknowable:
+            return sentences.unknowable(metric)
         table = gap_table(comparison, [metric.name], self._together(comparison))
         verdicts = table["verdict"].tolist()
         has_gap = comparison.focus != comparison.reference and pd.notna(

@@ -57,7 +57,7 @@ class ImpactReadout(ChartView):
     _listing = Listing(
         "Impact",
         question="What does the gap cost people?",
-        needs=(Need.OUTCOME,),
+        needs=(Need.OUTCOME, Need.ERRORS),
     )
 
     def _lead(self, comparison: Comparison) -> str:

@@ -77,7 +77,7 @@ class LabelBias(ChartView):
         question="What if the recorded outcomes are wrong?",
         tab=Tab.LABELS,
         place=1,
-        needs=(Need.OUTCOME,),
+        needs=(Need.OUTCOME, Need.ERRORS),
     )
 
     hidden = Option(0.1, _SHARES, _shares, to_json=_shares_to_json, from_json=_shares_from_json)

@@ -70,6 +70,8 @@ class ModelComparison(ChartView):
         metric, labels = compared_metric(comparison), comparison.labels
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
+        if metric.why_unknowable:
+            return sentences.unknowable(metric)
         gaps, shares = [], []
         for model in models_on_page(comparison, self.match)[:MOST_IN_LEAD]:
             share, gap, _ = np.abs(_measures(model, metric, model.counts.weight))
@@ -118,7 +120,7 @@ class ModelComparison(ChartView):
         x = Axis(sentences.say(comparison, ACROSS_TITLE))
         titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
         figures = []
-        for measure, title in enumerate(titles[: 1 if comparison.study.outcome is None else 2], 1):
+        for measure, title in enumerate(titles[: 2 if comparison.study.knows_errors else 1], 1):
             is_share = measure > 1 or metric.is_bounded
             rows = [
                 row for name, own in across.items() for row in line(name, x=own[0], y=own[measure])

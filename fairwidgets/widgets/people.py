@@ -33,7 +33,7 @@ class People(View):
         question="Each group as 100 people",
         tab=Tab.WHO,
         place=4,
-        needs=(Need.OUTCOME,),
+        needs=(Need.OUTCOME, Need.ERRORS),
     )
 
     def _lead(self, comparison: Comparison) -> str:

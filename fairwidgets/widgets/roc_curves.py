@@ -36,7 +36,7 @@ class RocCurves(ChartView):
         question="How well does the score rank people?",
         tab=Tab.ALTERNATIVES,
         place=3,
-        needs=(Need.SCORE, Need.OUTCOME),
+        needs=(Need.SCORE, Need.OUTCOME, Need.ERRORS),
     )
 
     curve = choice(*CURVES)

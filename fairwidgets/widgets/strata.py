@@ -53,7 +53,7 @@ def _covariate(view: View, _: str, name: object) -> str | None:
 
 def _delta(view: View, name: str, given: object) -> bool:
     if true_or_false(name, given):
-        view._coordinator.study.need_outcome("Δ")
+        view._coordinator.study.need_errors("Δ")
     return bool(given)
 
 
@@ -104,6 +104,8 @@ class Strata(ChartView):
         return str(self.by or self._coordinator.study.covariates[0].name)
 
     def _lead(self, comparison: Comparison) -> str:
+        if comparison.metric.why_unknowable:
+            return sentences.unknowable(comparison.metric)
         differences = floats(
             [self._difference(part) for part in comparison.strata(self._by).values()]
         )

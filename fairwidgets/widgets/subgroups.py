@@ -77,6 +77,8 @@ class Subgroups(View):
 
     def _lead(self, comparison: Comparison) -> str:
         found = self._search(comparison)
+        if found.metric.why_unknowable:
+            return sentences.unknowable(found.metric)
         roots = [
             index for index, cause in explanations(found, comparison.z).items() if cause is None
         ]

@@ -48,7 +48,7 @@ class TradeOff(ChartView):
         question="Why the criteria cannot all hold",
         tab=Tab.ALTERNATIVES,
         place=1,
-        needs=(Need.OUTCOME,),
+        needs=(Need.OUTCOME, Need.ERRORS),
     )
 
     show_impact = switch(True)

@@ -21,6 +21,8 @@ class Need(Enum):
     """Something that not every audit has, and the argument that provides it."""
 
     OUTCOME = "to know what happened", "outcome="
+    # Met where there is an outcome, unless having one follows the decision.
+    ERRORS = "error rates", "outcome="
     SCORE = "a score", "score= in place of prediction="
     PROBABILITY = "a probability", "a score from 0 to 1"
     COVARIATE = "a covariate", "covariates=[...]"
@@ -29,6 +31,7 @@ class Need(Enum):
     def is_met(self, study: Study) -> bool:
         return {
             Need.OUTCOME: study.outcome is not None,
+            Need.ERRORS: study.knows_errors,
             Need.SCORE: not study.decided,
             Need.PROBABILITY: any(tally.scale.is_probability for tally in study.tallies.values()),
             Need.COVARIATE: bool(study.covariates),
@@ -50,7 +53,7 @@ class Listing:
     # Its order within the tab.
     place: int = 0
     needs: tuple[Need, ...] = ()
-    # Whether the Explorer opens on it when the audit has no outcome.
+    # Whether the Explorer opens on it when the audit has no error rates.
     opens_without_outcome: bool = False
 
 
@@ -69,6 +72,8 @@ def why_not(study: Study, view: str) -> str | None:
     """Why an audit cannot have a view, if it cannot."""
     for need in LISTINGS[view].needs:
         if not need.is_met(study):
+            if need is Need.ERRORS and (reason := study.why_errors_unknowable):
+                return f"{view} needs error rates, which cannot be known: {reason}."
             what, fix = need.value
             return f"{view} needs {what}. Build the audit with {fix} to see it."
     return None

@@ -46,10 +46,11 @@ _METRIC_FIELDS = {
     "is_rate": FLAG,
     "is_bounded": FLAG,
     "follows_cutoff": FLAG,
-    "needs_outcome": FLAG,
     "given": among("", *MARGINS),
     "event": among("", *MARGINS),
 }
+# Each is sent only where it holds.
+_RARE_METRIC_FIELDS = {"counts_everyone": FLAG, "why_unknowable": TEXT}
 ABOUT = named(
     "About",
     record(
@@ -63,11 +64,15 @@ ABOUT = named(
             "excluded": many(row(TEXT, COUNT)),
             "unsupported": many(row(TEXT, TEXT)),
             "phrases": named("Phrases", record(dict.fromkeys(Words().phrases, TEXT))),
-            "metrics": many(named("Metric", record(_METRIC_FIELDS))),
+            "metrics": many(named("Metric", record(_METRIC_FIELDS, _RARE_METRIC_FIELDS))),
             "defaults": portable.STATE,
         },
         # Only where some outcomes are not known.
-        optional={"full_fingerprint": TEXT, "outcomes_unknown": COUNT},
+        optional={
+            "full_fingerprint": TEXT,
+            "outcomes_unknown": COUNT,
+            "why_errors_unknowable": TEXT,
+        },
     ),
 )
 CURRENT = named(
@@ -115,7 +120,12 @@ def about(coordinator: Coordinator) -> Json:
     return {
         "version": __version__,
         **study.fingerprints,
-        **({"outcomes_unknown": study.outcomes_unknown} if study.outcomes_unknown else {}),
+        **_those_that_hold(
+            {
+                "outcomes_unknown": study.outcomes_unknown,
+                "why_errors_unknowable": study.why_errors_unknowable,
+            }
+        ),
         **study.facts,
         "groups_withheld": has_withheld_groups(study),
         "min_group_size": minimum_of(study),
@@ -163,4 +173,9 @@ def stored_audit(
 
 
 def _metric(metric: Metric) -> Json:
-    return {name: getattr(metric, name) for name in _METRIC_FIELDS}
+    rare = {"counts_everyone": not metric.needs_outcome, "why_unknowable": metric.why_unknowable}
+    return {name: getattr(metric, name) for name in _METRIC_FIELDS} | _those_that_hold(rare)
+
+
+def _those_that_hold(fields: Json) -> Json:
+    return {name: value for name, value in fields.items() if value}

@@ -68,7 +68,7 @@ def _usual(coordinator: Coordinator) -> list[Asked]:
         asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
     if study.covariates and comparison.tally.people.sum() <= _MOST_PEOPLE_UNASKED:
         names = [factor.name for factor in study.covariates]
-        rates = [name for name in ADJUSTABLE if name in study.metrics]
+        rates = [name for name in ADJUSTABLE if study.can_know(name)]
         asked += [("adjusted", {"metric": name, "covariates": names}) for name in rates]
     return asked
 

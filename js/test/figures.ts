@@ -1,5 +1,6 @@
 /** Every figure of the core for one state, laid out as the rows of Python's tables. */
 
+import { knowsErrors } from "../src/core/metrics.ts";
 import { BENCHMARKS } from "@python/core/results/selection/adverse_impact.ts";
 import { EQUALIZED } from "@python/core/results/alternatives/equalize.ts";
 import { AFFECTED } from "@python/core/results/explanations/label_bias.ts";
@@ -206,7 +207,7 @@ const bandRows = (comparison: Comparison) =>
 function ofAnyAudit(comparison: Comparison, exact: Exact) {
   const { groups, about, state } = comparison;
   const metrics = about.metrics.map(({ name }) => name);
-  const toEqualize: Equalized[] = about.outcome === null
+  const toEqualize: Equalized[] = !knowsErrors(about)
     ? ["selection_rate"]
     : Object.keys(EQUALIZED) as Equalized[];
   return {
@@ -252,6 +253,6 @@ function needingAnOutcome(comparison: Comparison, exact: Exact) {
 
 export function everyFigure(comparison: Comparison, exact: Exact) {
   const figures = ofAnyAudit(comparison, exact);
-  if (comparison.about.outcome === null) return figures;
+  if (!knowsErrors(comparison.about)) return figures;
   return { ...figures, ...needingAnOutcome(comparison, exact) };
 }

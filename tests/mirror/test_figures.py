@@ -43,7 +43,9 @@ def test_disparities(case):
         part = table[names == name]
         assert_rows_match(rows, part, only_page=["reason"], only_python=["note"])
         for row, note in zip(rows, part["note"], strict=True):
-            if np.isnan(row["value"]):
+            if not audit._comparison.study.can_know(name):
+                assert note == f"cannot be known: {row['reason']}"
+            elif np.isnan(row["value"]):
                 assert note == f"undefined: {row['reason']}"
             elif np.isnan(row["ratio"]):
                 assert note == f"no ratio: {row['reason']}"
@@ -60,7 +62,7 @@ def test_strata(case):
     for factor in audit._comparison.study.covariates[:1]:
         table = audit.disparities(audit.metric, by=factor.name)
         assert_rows_match(browser["strata"], table, only_page=["reason"], only_python=["note"])
-        if audit._comparison.study.outcome:
+        if audit._comparison.study.knows_errors:
             assert_rows_match(
                 browser["impact_strata"],
                 audit.impact(by=factor.name),
@@ -107,7 +109,7 @@ def test_distances(case):
 
 def test_figures_that_need_an_outcome(case):
     audit, browser = case
-    if audit._comparison.study.outcome is None:
+    if not audit._comparison.study.knows_errors:
         assert "impact" not in browser
         return
     for rows, against in zip(browser["impact"], (None, 0, 1), strict=True):

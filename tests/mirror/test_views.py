@@ -59,7 +59,8 @@ def test_leads_and_figures(stored, ask_deno):
         getattr(fw, name)(audit, **options)
         for name, options in VARIANTS
         if not catalogue.why_not(comparison.study, name)
-        and (has_outcome or not options.keys() & {"outcome", "delta"})
+        and (has_outcome or "outcome" not in options)
+        and (comparison.study.knows_errors or "delta" not in options)
     ]
     asked = [[view._declared_as, view._option_values()] for view in views]
     for view, shown in zip(views, ask_deno(audit=sent, views=asked), strict=True):

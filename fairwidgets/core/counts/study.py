@@ -21,10 +21,11 @@ from fairwidgets.core.counts.names import (
     names_of_groups,
     names_of_strata,
 )
+from fairwidgets.core.counts.scarce_outcomes import scarce_ends
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.unknown import means_unknown
 from fairwidgets.core.errors import InputError, number, one_of, unknown
-from fairwidgets.core.metrics import METRICS, OTHER_NAMES, Metric, own_metric
+from fairwidgets.core.metrics import MARGINS, METRICS, OTHER_NAMES, Metric, own_metric
 from fairwidgets.core.words import Words
 
 # A group, as the code of its level in each column that is grouped by.
@@ -32,6 +33,8 @@ Codes = tuple[int, ...]
 # Pairs of a covariate and the codes of the levels that are kept.
 Where = tuple[tuple[str, Codes], ...]
 
+# The margin of a confusion table that lies at each end of the score.
+_DECISION_AT = {"low": "clear", "high": "flagged"}
 _LISTS_BY_NAME = schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT)))
 
 
@@ -147,10 +150,40 @@ class Study:
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
-        """The metrics that this study can give."""
+        """The metrics that this study has. One that cannot be known says why, and gives NaN."""
         if self.outcome is None:
             return {"selection_rate": METRICS["selection_rate"]}
-        return METRICS | {name: own_metric(name, formula) for name, formula in self.formulas}
+        every = METRICS | {name: own_metric(name, formula) for name, formula in self.formulas}
+        unseen = [cell for end in self._scarce_ends for cell in MARGINS[_DECISION_AT[end]]]
+        return every | {
+            name: replace(metric, why_unknowable=self.why_errors_unknowable)
+            for name, metric in every.items()
+            if metric.needs_any(unseen)
+        }
+
+    def can_know(self, metric: str) -> bool:
+        """False without an outcome, or if the metric needs outcomes that the decision hides."""
+        return metric in self.metrics and not self.metrics[metric].why_unknowable
+
+    @property
+    def knows_errors(self) -> bool:
+        """Whether outcomes are known on both sides of the decision, as error rates and Δ need."""
+        return self.outcome is not None and not self._scarce_ends
+
+    @cached_property
+    def _scarce_ends(self) -> list[str]:
+        """Outcomes that follow one model's decision are as selective for any other model."""
+        return next(filter(None, map(scarce_ends, self.tallies.values())), [])
+
+    @property
+    def why_errors_unknowable(self) -> str:
+        """Empty unless having an outcome follows the decision."""
+        ends, phrases = self._scarce_ends, self.words.phrases
+        if not ends:
+            return ""
+        if self.decided:
+            return f"outcomes are mostly missing for {phrases[f'those_{_DECISION_AT[ends[0]]}']}"
+        return f"outcomes are mostly missing at {' and '.join(ends)} scores"
 
     @property
     def has_effective_sizes(self) -> bool:
@@ -300,6 +333,24 @@ class Study:
                 f"{what} needs to know what happened, and this audit has no outcome. Build it "
                 "with outcome=, or use selection rates and adverse_impact()."
             )
+
+    def need_errors(self, what: str) -> None:
+        self.need_outcome(what)
+        if not self.knows_errors:
+            raise self._unknowable(f"{what} rests on error rates, which")
+
+    def knowable_metric(self, given: object) -> Metric:
+        """As `metric`, for a result that would mean nothing if the metric cannot be known."""
+        metric = self.metric(given)
+        if metric.why_unknowable:
+            raise self._unknowable(f"The metric {metric.name!r}")
+        return metric
+
+    def _unknowable(self, subject: str) -> InputError:
+        return InputError(
+            f"{subject} cannot be known: {self.why_errors_unknowable}. "
+            "Use selection rates and adverse_impact()."
+        )
 
     def need_score(self, what: str) -> None:
         if self.decided:

@@ -2,18 +2,34 @@
 
 import { AMONG_KNOWN, INFLUENCE_STEP, MARGINS, NO_KNOWN_OUTCOME } from "@python/core/metrics.ts";
 import { CELLS } from "@python/core/formula.ts";
-import type { Metric, Phrases } from "@python/types.ts";
+import type { About, Metric, Phrases } from "@python/types.ts";
 import { divide } from "./arrays.ts";
 import { addCells, type Cells, type Counts, totalsOf } from "./counts/cells.ts";
+import { NOBODY } from "./counts/totals.ts";
 import { compiled, type Tree } from "./formula.ts";
 import { batchPulls, proportionOf } from "./stats/effective_size.ts";
 import type { Proportion } from "./stats/intervals.ts";
 
 const formulas = new WeakMap<Metric, (cells: Cells) => number>();
 
-/** Any metric but AUC. */
-export function value(metric: Metric, cells: Cells): number {
-  if (!metric.needs_outcome) return divide(addCells(cells, metric.numerator), addCells(cells));
+/** Whether outcomes are known on both sides of the decision, as error rates and Δ need. */
+export const knowsErrors = (about: About): boolean =>
+  about.outcome !== null && !about.why_errors_unknowable;
+
+export const knowableMetrics = (about: About): Metric[] =>
+  about.metrics.filter((metric) => !metric.why_unknowable);
+
+/** False without an outcome, or if the metric needs outcomes that the decision hides. */
+export const canKnow = (about: About, name: string): boolean =>
+  about.metrics.some((metric) => metric.name === name && !metric.why_unknowable);
+
+/** Any metric but AUC. It is NaN if it cannot be known. */
+export const value = (metric: Metric, cells: Cells): number =>
+  metric.why_unknowable ? NaN : asCounted(metric, cells);
+
+/** What the formula gives, whether or not that means anything. */
+export function asCounted(metric: Metric, cells: Cells): number {
+  if (metric.counts_everyone) return divide(addCells(cells, metric.numerator), addCells(cells));
   let formula = formulas.get(metric);
   if (!formula) {
     formula = compiled(metric.tree as Tree);
@@ -24,6 +40,7 @@ export function value(metric: Metric, cells: Cells): number {
 
 /** A rate, and the effective size that it rests on. */
 export function proportion(metric: Metric, counts: Counts): Proportion {
+  if (metric.why_unknowable) return proportionOf(NOBODY, NOBODY);
   const misses = metric.denominator.filter((cell) => !metric.numerator.includes(cell));
   return proportionOf(totalsOf(counts, metric.numerator), totalsOf(counts, misses));
 }
@@ -40,6 +57,7 @@ export function formulaPulls(metric: Metric, counts: Counts): number[] {
 
 /** Which people are absent, for a value that came out as NaN. */
 export function whoIsAbsent(metric: Metric, cells: Cells, phrases: Phrases): string {
+  if (metric.why_unknowable) return metric.why_unknowable;
   if (!addCells(cells)) return phrases.none_at_all;
   const known = addCells(cells, CELLS);
   if (!known) return NO_KNOWN_OUTCOME;

@@ -1,5 +1,6 @@
 /** Making a note from the present state, and changing a list of notes. */
 
+import { knowsErrors } from "../core/metrics.ts";
 import { DATA_CHANGED, RULE_CHANGED } from "@python/notes/markdown.ts";
 import type { Study } from "../core/counts/study.ts";
 import { UNCHOSEN } from "@python/core/results/findings/shown.ts";
@@ -14,7 +15,7 @@ import { rule } from "../text/sentences.ts";
 
 /** What a note keeps of the results: the rule in words, and each group's cells and Δ. */
 export function figuresOf(comparison: Comparison): Note["figures"] {
-  const hasOutcome = comparison.about.outcome !== null;
+  const hasDelta = knowsErrors(comparison.about);
   const lacksOutcomes = comparison.about.outcomes_unknown !== undefined;
   const referenceMeans = OUTCOMES.map((outcome) =>
     sample(comparison, comparison.reference, outcome).mean
@@ -23,7 +24,7 @@ export function figuresOf(comparison: Comparison): Note["figures"] {
     const counts = CELLS.map((cell) => comparison.counts(group).weight[cell]);
     const delta = OUTCOMES.map((outcome) => {
       const gap = sample(comparison, group, outcome).mean - referenceMeans[outcome];
-      return hasOutcome && !Number.isNaN(gap) ? gap : null;
+      return hasDelta && !Number.isNaN(gap) ? gap : null;
     });
     const { weight } = comparison.counts(group);
     const unknown = UNKNOWN.map((name) => weight[name]);

@@ -10,7 +10,7 @@ import type { Comparison } from "../core/comparison.ts";
 import type { Group, Study } from "../core/counts/study.ts";
 import { addCells, totalsOf } from "../core/counts/cells.ts";
 import { effectiveClusters } from "../core/stats/effective_size.ts";
-import { remember } from "../core/arrays.ts";
+import { remember, sum } from "../core/arrays.ts";
 import { proportion, value } from "../core/metrics.ts";
 import type { Proportion } from "../core/stats/intervals.ts";
 import { misstatedProbability } from "../core/results/calibration/by_band.ts";
@@ -134,10 +134,31 @@ export function condition(study: Study, covariate: string, labels: string[]): st
   return fill(wording.FILTER_CONDITION, { covariate, levels: levels.join(" or ") });
 }
 
-export function exclusions({ about }: Comparison): string {
+export function exclusions(comparison: Comparison): string {
+  const { about } = comparison;
   const reasons = about.excluded.map(([reason, rows]) => `${count(rows)} (${reason})`).join(", ");
-  return joined(reasons && fill(wording.LEFT_OUT, { reasons }), about.withheld);
+  return joined(
+    reasons && fill(wording.LEFT_OUT, { reasons }),
+    unknownOutcomes(comparison),
+    about.withheld,
+  );
 }
+
+/** How many of those in view have no known outcome, and what follows from that. */
+function unknownOutcomes({ about, groups, pool }: Comparison): string {
+  if (!about.outcomes_unknown) return "";
+  const known = sum(groups.map((group) => pool(group).known.people));
+  const unknown = sum(groups.map((group) => pool(group).people)) - known;
+  const blanks = { known: count(known), count: count(unknown) };
+  const reason = about.why_errors_unknowable;
+  if (!reason) return unknown ? fill(wording.REST_ON_KNOWN, blanks) : "";
+  const why = fill(wording.UNKNOWABLE, { what: wording.ERROR_RATES, reason });
+  return joined(why, unknown > 0 && fill(wording.LACK_OUTCOME, blanks));
+}
+
+/** The lead of any view of a metric that cannot be known. */
+export const unknowable = ({ title, why_unknowable }: Metric): string =>
+  fill(wording.UNKNOWABLE, { what: title, reason: why_unknowable ?? "" });
 
 /** A warning for proposed cutoffs that equalize by flagging nobody, or everybody. */
 export function decidesNothing(before: Comparison, after: Comparison): string {
@@ -184,7 +205,9 @@ export function scoreIsOff(comparison: Comparison): string {
 }
 
 export function metricLead(comparison: Comparison, name: string, auc?: AucOf): string {
-  const { title, given, event, rests_on } = comparison.study.metric(name);
+  const metric = comparison.study.metric(name);
+  if (metric.why_unknowable) return unknowable(metric);
+  const { title, given, event, rests_on } = metric;
   const values = comparison.pair.map((group) => metricValue(comparison, name, group, auc));
   const missing = comparison.pair[values.findIndex(Number.isNaN)];
   if (missing) {

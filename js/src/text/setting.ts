@@ -1,5 +1,6 @@
 /** What a figure that leaves the screen must take with it: rule, filter, reference and policy. */
 
+import { knowsErrors } from "../core/metrics.ts";
 import * as wording from "@python/text/setting.ts";
 import type { Note, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
@@ -19,7 +20,7 @@ export function settingParts(comparison: Comparison, ownRule = rule(comparison))
     "Reference group",
     reference.label,
   ]];
-  return about.outcome === null ? parts : [...parts, ["Policy", policyInWords(state.policy)]];
+  return !knowsErrors(about) ? parts : [...parts, ["Policy", policyInWords(state.policy)]];
 }
 
 function stated(study: Study, ownRule: string, state: State): string {
@@ -27,7 +28,7 @@ function stated(study: Study, ownRule: string, state: State): string {
     `${ownRule}.`,
     filters({ study, state }),
     fill(wording.REFERENCE, { group: study.groupNamed(state.group_by, state.reference) }),
-    study.about.outcome !== null && fill(wording.POLICY, { policy: policyInWords(state.policy) }),
+    knowsErrors(study.about) && fill(wording.POLICY, { policy: policyInWords(state.policy) }),
   );
 }
 

@@ -41,7 +41,9 @@ function shownRates(comparison: Comparison): Metric[] {
     "selection_rate",
     comparison.state.metric,
   ]);
-  return [...names].map((name) => comparison.study.metric(name)).filter((rate) => rate.is_rate);
+  return [...names].map((name) => comparison.study.metric(name)).filter((rate) =>
+    rate.is_rate && !rate.why_unknowable
+  );
 }
 
 function table(comparison: Comparison): Table {

@@ -1,3 +1,4 @@
+import { canKnow } from "../core/metrics.ts";
 import { CRITERIA } from "@python/core/results/gaps/criteria.ts";
 import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/criteria.ts";
@@ -32,6 +33,9 @@ import type { Table } from "../text/table.ts";
 
 const title = (criterion: string) => criterion.replaceAll("_", " ");
 
+const isUnknowable = ({ about }: Comparison, criterion: Criterion): boolean =>
+  CRITERIA[criterion].some((name: string) => !canKnow(about, name));
+
 function meaning({ about: { phrases } }: Comparison, criterion: Criterion): string {
   return {
     calibration:
@@ -53,6 +57,7 @@ function evidence(comparison: Comparison, criterion: Criterion, exact: Exact): s
     }`;
     return isUneven ? [pooled, "The ratio changes along the score, so gaps may cancel."] : [pooled];
   }
+  if (isUnknowable(comparison, criterion)) return [wording.CANNOT_BE_KNOWN];
   return CRITERIA[criterion].map((name) => {
     const [{ value, ratio, reason }] = gaps(comparison, name, [comparison.focus]);
     const rates = `${percent(value.value)} against ${
@@ -137,7 +142,9 @@ export function Criteria() {
                     <small>The same at every cutoff</small>
                   </div>
                 )
-                : !comparison.about.decided && <Strip criterion={criterion} />}
+                : !comparison.about.decided && !isUnknowable(comparison, criterion) && (
+                  <Strip criterion={criterion} />
+                )}
             </div>
           ))}
         </div>

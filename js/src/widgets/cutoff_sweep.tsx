@@ -23,7 +23,7 @@ import { Panel } from "../components/frame/panel.tsx";
 import { argMin, largest, nearest, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { proportion, value } from "../core/metrics.ts";
+import { canKnow, knowableMetrics, knowsErrors, proportion, value } from "../core/metrics.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
 import { expectedCost, pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { bare, wilson } from "../core/stats/intervals.ts";
@@ -58,8 +58,10 @@ function table(comparison: Comparison, metrics: Metric[]): Table {
 }
 
 function swept({ study, about }: Comparison, options: Options): Metric[] {
-  const names = about.outcome === null ? ["selection_rate"] : [...new Set(options.metrics)];
-  return names.map((name) => study.metric(name));
+  const names = knowsErrors(about) ? options.metrics : ["selection_rate", ...options.metrics];
+  return [...new Set(names)].filter((name) => canKnow(about, name)).map((name) =>
+    study.metric(name)
+  );
 }
 
 /** The focus's gap at each stop where it is defined, but for those that flag nearly all or none. */
@@ -103,9 +105,7 @@ export function lead(comparison: Comparison, options: Options): string {
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   const panels = swept(comparison, options)
     .map((metric, position) => byCutoff(comparison, groups, metric, position === 0));
-  return comparison.about.outcome === null
-    ? panels
-    : [...panels, cost(comparison, groups, options)];
+  return !knowsErrors(comparison.about) ? panels : [...panels, cost(comparison, groups, options)];
 }
 
 function byCutoff(
@@ -174,7 +174,7 @@ export function CutoffSweep() {
   const onDrag = useCutoffDrag();
   const [groups, choice] = useLines();
   const [options, setOption] = useOptions("CutoffSweep");
-  const offered = comparison.about.metrics.filter((metric) => metric.follows_cutoff);
+  const offered = knowableMetrics(comparison.about).filter((metric) => metric.follows_cutoff);
   const names = options.metrics;
   const chosen = swept(comparison, options);
   const toggle = (name: string) => {
@@ -208,7 +208,7 @@ export function CutoffSweep() {
           <Chart key={panel.label} figure={panel} onDrag={onDrag} />
         ))}
       </div>
-      {comparison.about.outcome !== null && <Cheapest />}
+      {knowsErrors(comparison.about) && <Cheapest />}
       {comparison.about.formulas.map(([name]) => comparison.study.metric(name))
         .map((metric) => <Extremes key={metric.name} metric={metric} />)}
       <p class="fw-small">

@@ -1,3 +1,4 @@
+import { knowableMetrics } from "../core/metrics.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { DASH } from "@python/text/numbers.ts";
 import { GAP_VERDICTS, HOLD_TOGETHER, NOT_CORRECTED, VERDICTS } from "@python/text/sentences.ts";
@@ -31,7 +32,14 @@ import {
   useSurroundings,
 } from "../store/context.ts";
 import { decimal, points, pValue, signed, thousandths, withInterval } from "../text/numbers.ts";
-import { confidenceLevel, fill, firstFew, joined, metricLead } from "../text/sentences.ts";
+import {
+  confidenceLevel,
+  fill,
+  firstFew,
+  joined,
+  metricLead,
+  unknowable,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Disparities"];
@@ -39,6 +47,7 @@ type Options = ViewOptions["Disparities"];
 /** The pair in focus and its verdict, and then the verdicts of the other groups. */
 export function lead(comparison: Comparison, options: Options, { auc }: Exact): string {
   const { metric, reference, ranked, pair } = comparison;
+  if (metric.why_unknowable) return unknowable(metric);
   const found = gaps(comparison, metric.name, ranked, auc, together(comparison, options, auc));
   const [ofFocus] = found;
   const others = found.filter(({ group }) => !pair.includes(group));
@@ -250,7 +259,7 @@ function Overview(
           </tr>
         </thead>
         <tbody>
-          {comparison.about.metrics.map(({ name, title }) => (
+          {knowableMetrics(comparison.about).map(({ name, title }) => (
             <tr key={name}>
               <th scope="row">{title}</th>
               {gaps(comparison, name, others, auc, together).map((

@@ -7,7 +7,7 @@ import { Notice } from "../components/frame/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { knownCells } from "../core/counts/cells.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import { value } from "../core/metrics.ts";
+import { asCounted } from "../core/metrics.ts";
 import { newNote } from "../notes/entries.ts";
 import { useComparison, useLastingState, useOptions, useStore } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
@@ -18,7 +18,7 @@ import { CutoffSlider } from "./cutoff_slider.tsx";
 
 /** A goal is judged on those with a known outcome, as Python marks it. */
 const rateOf = (comparison: Comparison, name: string, group: Group) =>
-  value(comparison.study.metric(name), knownCells(comparison.counts(group).weight));
+  asCounted(comparison.study.metric(name), knownCells(comparison.counts(group).weight));
 const gapOf = (comparison: Comparison, name: string) =>
   Math.abs(
     rateOf(comparison, name, comparison.focus) - rateOf(comparison, name, comparison.reference),

@@ -7,7 +7,7 @@ import { ReportDrawer } from "../components/frame/report_drawer.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import { useLastingState, useStore, useSurroundings } from "../store/context.ts";
 import { assumption, exclusions, filters, howCounted, joined } from "../text/sentences.ts";
-import { declared, tabsFor, viewAt } from "../wire/catalogue.ts";
+import { declared, tabsFor, viewAt, whyNot } from "../wire/catalogue.ts";
 import { Cards, ConfusionTables } from "./confusion_tables.tsx";
 import { CutoffSlider } from "./cutoff_slider.tsx";
 import { FirstFindings } from "./findings.tsx";
@@ -138,9 +138,11 @@ function FirstScreen() {
   return (
     <>
       <ConfusionTables onlyPair />
-      <Announces.Provider value={false}>
-        <ImpactReadout />
-      </Announces.Provider>
+      {!whyNot(useStore().study, "ImpactReadout") && (
+        <Announces.Provider value={false}>
+          <ImpactReadout />
+        </Announces.Provider>
+      )}
       {rest.length > 0 && (
         <div class="fw-panel">
           <p class="fw-subheading">The other groups</p>

@@ -23,7 +23,7 @@ import { argMin, largest, range, thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells, type Cells, poolCells } from "../core/counts/cells.ts";
-import { value } from "../core/metrics.ts";
+import { knowsErrors, value } from "../core/metrics.ts";
 import { pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { aucOf } from "../core/stats/auc.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
@@ -37,6 +37,7 @@ import {
   listed,
   ofPair,
   say,
+  unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
@@ -55,8 +56,8 @@ function table(models: Comparison[], metric: string): Table {
     figure: (comparison: Comparison) => string,
   ) => [title, ...models.map(figure)];
   const { focus, reference, pair, study, about } = models[0];
-  const hasOutcome = about.outcome !== null;
-  const gaps = new Set([metric, "selection_rate", ...hasOutcome ? ["fpr", "fnr", "ppv"] : []]);
+  const hasErrors = knowsErrors(about);
+  const gaps = new Set([metric, "selection_rate", ...hasErrors ? ["fpr", "fnr", "ppv"] : []]);
   const cutoffOf = (model: Comparison) =>
     model.cutoffText(model.cutoff(reference)) + (model.overrides.size ? ", by group" : "");
   return {
@@ -64,8 +65,8 @@ function table(models: Comparison[], metric: string): Table {
     rows: [
       each("Cutoff", (model) => model.about.decided ? "none" : cutoffOf(model)),
       each("Share flagged", (model) => percent(shareOf(model))),
-      ...hasOutcome ? [each("Accuracy", (model) => percent(accuracyOf(model)))] : [],
-      ...(hasOutcome ? pair : []).map((group) =>
+      ...hasErrors ? [each("Accuracy", (model) => percent(accuracyOf(model)))] : [],
+      ...(hasErrors ? pair : []).map((group) =>
         each(
           `AUC, ${group.label}`,
           (comparison) =>
@@ -118,6 +119,7 @@ const comparedMetric = (comparison: Comparison): Metric =>
 export function lead(comparison: Comparison, options: Options): string {
   const metric = comparedMetric(comparison);
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
+  if (metric.why_unknowable) return unknowable(metric);
   const models = modelsOf(comparison, options).slice(0, wording.MOST_IN_LEAD);
   const gaps = models.map((model) => {
     const gap = Math.abs(gapOf(model, metric.name));
@@ -183,7 +185,7 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
   const x = axis(say(comparison, wording.ACROSS_TITLE, {}), [0, 1]);
   const titles = [
     fill(wording.GAP_TITLE, { metric: metric.name_in_sentence }),
-    ...comparison.about.outcome === null ? [] : [comparison.study.metric("accuracy").title],
+    ...!knowsErrors(comparison.about) ? [] : [comparison.study.metric("accuracy").title],
   ];
   return titles.map((title, panel) => {
     const isShare = panel > 0 || metric.is_bounded;

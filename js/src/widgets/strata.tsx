@@ -1,3 +1,4 @@
+import { knowsErrors } from "../core/metrics.ts";
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NEUTRAL_RANK } from "@python/charts/palette.ts";
 import { NOISE } from "@python/core/arrays.ts";
@@ -36,6 +37,7 @@ import {
   say,
   thoseWith,
   unitSuffix,
+  unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 import { impactTable } from "./impact_readout.tsx";
@@ -49,6 +51,7 @@ const covariateOf = ({ study }: Comparison, { by }: Options): string =>
 export function lead(comparison: Comparison, options: Options): string {
   const by = covariateOf(comparison, options);
   const { focus, reference, metric } = comparison;
+  if (metric.why_unknowable) return unknowable(metric);
   const outcome = wrongedOutcome(comparison);
   const differences = comparison.labelledStrata(by).map(([, stratum]) =>
     options.delta
@@ -159,7 +162,7 @@ export function Strata() {
           choices={names.map((name) => [name, name] as const)}
           onChange={(chosen) => setOption("by", chosen)}
         />
-        {comparison.about.outcome !== null && (
+        {knowsErrors(comparison.about) && (
           <Segmented
             label="Quantity"
             value={showsDelta}

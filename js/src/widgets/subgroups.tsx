@@ -1,3 +1,4 @@
+import { knowableMetrics } from "../core/metrics.ts";
 import { GAP_VERDICTS } from "@python/text/sentences.ts";
 import type { Choices, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/subgroups.ts";
@@ -26,7 +27,7 @@ import { useLastingState, useOptions, usePageOption, useStore } from "../store/c
 import { evidenceOf, rowName } from "../text/evidence.ts";
 import { ofClaim } from "../text/findings.ts";
 import { count, fixed, percent, points, signed } from "../text/numbers.ts";
-import { confidenceLevel, counted, fill, joined } from "../text/sentences.ts";
+import { confidenceLevel, counted, fill, joined, unknowable } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Subgroups"];
@@ -77,6 +78,7 @@ function leadOf(
   found: Search,
   findings: Findings,
 ): string {
+  if (found.metric.why_unknowable) return unknowable(found.metric);
   const { subgroups, metric } = found;
   if (!subgroups.length) return fill(wording.LEAD_EMPTY, { least: options.min_size });
   const sure = subgroups.filter(({ sureGap }) => sureGap > 0).length;
@@ -171,7 +173,7 @@ export function Subgroups() {
         <Select
           label="Metric"
           value={found.metric.name}
-          choices={comparison.about.metrics.filter(({ is_rate }) => is_rate).map((
+          choices={knowableMetrics(comparison.about).filter(({ is_rate }) => is_rate).map((
             { name, title },
           ) => [name, title] as const)}
           onChange={(name) => {

@@ -1,5 +1,6 @@
 /** The views, as their Python classes declare them. */
 
+import { knowsErrors } from "../core/metrics.ts";
 import { TABS, VIEWS } from "@python/views.ts";
 import { found, type Study } from "../core/counts/study.ts";
 
@@ -17,9 +18,7 @@ export const whyNot = ({ about }: Study, view: string): string | undefined =>
 /** The Explorer's tabs and their views, without those that this audit cannot have. */
 export function tabsFor(study: Study): [string, string[]][] {
   const tabOf = (view: string) =>
-    study.about.outcome === null && declared(view).opensWithoutOutcome
-      ? TABS[0]
-      : declared(view).tab;
+    !knowsErrors(study.about) && declared(view).opensWithoutOutcome ? TABS[0] : declared(view).tab;
   const isMoved = (view: string) => tabOf(view) !== declared(view).tab;
   const supported = Object.keys(VIEWS).filter((view) => !whyNot(study, view));
   // A view that was moved to the first tab leads it, and so is the one that the Explorer opens on.

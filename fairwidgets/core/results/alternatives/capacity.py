@@ -45,7 +45,9 @@ def cutoff_for(comparison: Comparison, target: Mapping[str, float]) -> Reached:
     everyone = merge_splits(comparison.splits)
     cutoffs = _candidates(comparison, everyone)
     cells = comparison.count(everyone, cutoffs).weight
-    values = cells.flagged if name == "flagged" else comparison.study.metric(name).value(cells)
+    values = (
+        cells.flagged if name == "flagged" else comparison.study.knowable_metric(name).value(cells)
+    )
     meeting = np.flatnonzero(values <= wanted + NOISE if is_ceiling else values >= wanted - NOISE)
     if not len(meeting):
         raise InputError(f"{given} is undefined for the people in view, so no cutoff meets it.")

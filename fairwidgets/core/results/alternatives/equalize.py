@@ -53,8 +53,10 @@ def choose_cutoffs(
     if maximize is not None and within is None:
         within = USUAL_GAP
     comparison.study.need_score("Equalizing")
-    if criterion != "selection_rate" or within is not None:
+    if criterion != "selection_rate":
         comparison.study.need_outcome("This way of equalizing")
+    if within is not None or not all(map(comparison.study.can_know, EQUALIZED[criterion])):
+        comparison.study.need_errors("This way of equalizing")
     stops = np.union1d(comparison.scale.stops, comparison.cutoffs[comparison.reference])
     cells = comparison.counts_across(stops).weight
     rates = _rates(criterion, cells)

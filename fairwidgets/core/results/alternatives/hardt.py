@@ -23,7 +23,7 @@ def randomised_optimum(
     undefined = dict.fromkeys(["cost", "accuracy", *equal], math.nan)
     across = comparison.counts_across(comparison.scale.stops).weight
     sizes = comparison.counts.weight.known.total()
-    if "ppv" in equal or comparison.study.outcome is None or not sizes.any():
+    if "ppv" in equal or not comparison.study.knows_errors or not sizes.any():
         return undefined
     if "selection_rate" in equal and comparison.study.outcomes_unknown:
         return undefined  # The rate and the cost are then of different people.

@@ -29,6 +29,8 @@ def sweep(
     columns = metric_columns(comparison, counts)
     if comparison.study.outcome is not None:
         cost = expected_cost(counts.weight, cost_ratio)
+        if not comparison.study.knows_errors:
+            cost = np.full_like(cost, np.nan)
         columns = cell_columns(comparison, counts) | columns | {"cost": cost}
     return pd.DataFrame(columns, index=comparison.index(cutoff=stops.tolist()))
 

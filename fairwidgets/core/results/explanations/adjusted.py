@@ -43,7 +43,7 @@ class RowSource(Protocol):
 def adjusted(
     comparison: Comparison, rows: RowSource, metric: str, covariates: str | Sequence[str]
 ) -> pd.DataFrame:
-    rate = comparison.study.metric(one_of("metric to adjust named", metric, ADJUSTABLE))
+    rate = comparison.study.knowable_metric(one_of("metric to adjust named", metric, ADJUSTABLE))
     names = [covariates] if isinstance(covariates, str) else list(dict.fromkeys(covariates))
     study = comparison.study
     groups, cells = rows.classify(comparison)

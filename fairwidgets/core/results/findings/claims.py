@@ -84,15 +84,14 @@ def rate_kinds(comparison: Comparison) -> dict[str, str]:
 
     Their complements are left out, since TPR would only say again what FNR does.
     """
-    if comparison.study.outcome is None:
-        return {"selection_rate": "adverse_impact"}
     harmful_error, other_error = ("fnr", "fpr") if comparison.state.favorable else ("fpr", "fnr")
-    return {
+    kinds = {
         harmful_error: "gap",
         "selection_rate": "adverse_impact",
         other_error: "criterion",
         "ppv": "criterion",
     }
+    return {rate: kind for rate, kind in kinds.items() if comparison.study.can_know(rate)}
 
 
 def other_group_columns(comparison: Comparison) -> list[int]:
@@ -237,7 +236,7 @@ def _on_impact(comparison: Comparison, level: float) -> Iterator[GroupClaim]:
     wronged: people without the outcome for a penalty, and people with it for a benefit. Under a
     policy of just two amounts it is only a gap in error rates, which has its own claim.
     """
-    if comparison.study.outcome is None or is_two_valued(comparison):
+    if not comparison.study.knows_errors or is_two_valued(comparison):
         return
     outcome = 1 if comparison.state.favorable else 0
     groups, reference = group_conditions(comparison), comparison.reference

@@ -87,7 +87,7 @@ def group_level(comparison: Comparison) -> tuple[float, int]:
         together += math.comb(groups, 2) + (groups - 1) * other_rates
     if study.outcome is not None and not study.decided:
         together += len(groups_in_depth(comparison))  # Calibration.
-    if study.outcome is not None and not is_two_valued(comparison):
+    if study.knows_errors and not is_two_valued(comparison):
         together += len(groups_in_depth(comparison))  # Δ.
     halves = 2 if _has_scan(comparison) else 1
     return shared_confidence(comparison.state.confidence, halves * together), together

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Counts
-from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.calibration.gap import calibration_gap
-from fairwidgets.core.results.gaps.disparities import Columns, rate_gaps
+from fairwidgets.core.results.gaps.disparities import UNKNOWABLE, Columns, rate_gaps
 from fairwidgets.core.stats import intervals
 
 # The rates that each criterion asks to be equal. Calibration compares within score bands instead.
@@ -45,7 +44,18 @@ def criteria(comparison: Comparison) -> pd.DataFrame:
     }
     rows = [found[name][group] for group in comparison.others for name in names]
     index = comparison.index(comparison.others, criterion=names)
-    return pd.DataFrame(rows, index=index, columns=list(_Row._fields))
+    table = pd.DataFrame(rows, index=index, columns=list(_Row._fields))
+    if reason := comparison.study.why_errors_unknowable:
+        unknowable = unknowable_criteria(comparison)
+        notes = [UNKNOWABLE.format(reason=reason) if name in unknowable else "" for name in names]
+        table["note"] = notes * len(comparison.others)
+    return table
+
+
+def unknowable_criteria(comparison: Comparison) -> list[str]:
+    """Those that ask about a rate which cannot be known. They are always inconclusive."""
+    can_know = comparison.study.can_know
+    return [name for name in criterion_names(comparison) if not all(map(can_know, CRITERIA[name]))]
 
 
 def judge(
@@ -54,7 +64,7 @@ def judge(
     """A criterion's verdict for each group, and the gaps behind it. `counts` may be by cutoff."""
     reference, gaps = comparison.reference, []
     for rate in CRITERIA[name]:
-        metric = METRICS[rate]
+        metric = comparison.study.metrics[rate]
         correlation = metric.correlation(counts, counts[reference])
         gaps.append(rate_gaps(metric.proportion(counts), reference, comparison.z, correlation))
     tolerance = comparison.state.tolerance

@@ -17,8 +17,11 @@ def is_benefit(comparison: Comparison) -> bool:
 
 
 def harm_metric(comparison: Comparison) -> str:
-    """The mistake that hurts the person: a wrong flag, or a benefit wrongly refused."""
-    if comparison.study.outcome is None:
+    """The mistake that hurts the person: a wrong flag, or a benefit wrongly refused.
+
+    Where mistakes cannot be known, it is selection itself.
+    """
+    if not comparison.study.knows_errors:
         return "selection_rate"
     return "fnr" if is_benefit(comparison) else "fpr"
 

@@ -25,6 +25,7 @@ from fairwidgets.core.stats.significance import holm, proportions_p
 Columns = dict[str, Floats]
 REFERENCE_IS_ZERO = "the reference's value is zero"
 REFERENCE_IS_UNDEFINED = "the reference's value is undefined"
+UNKNOWABLE = "cannot be known: {reason}"
 CORRECTIONS = ("holm", "simultaneous")
 _COMPLEMENTS = {"fnr": "tpr", "tnr": "fpr", "fdr": "ppv", "for": "npv"}
 
@@ -100,7 +101,11 @@ def gaps(
     metric, reference = comparison.study.metrics[name], comparison.reference
     z = z_value(shared_confidence(comparison.state.confidence, together))
     correlation = _correlations(comparison, metric)
-    if metric.is_rate:
+    if metric.why_unknowable:
+        nothing = np.full(len(comparison.groups), np.nan)
+        columns = _from_own_intervals(Estimate(nothing, nothing, nothing), reference, correlation)
+        columns["p_value"] = nothing.copy()
+    elif metric.is_rate:
         rates = metric.proportion(comparison.counts)
         compare = exact_rate_gaps if together > 1 else rate_gaps
         columns = compare(rates, reference, z, correlation)
@@ -217,6 +222,8 @@ def why_undefined(comparison: Comparison, name: str, group: int) -> str:
 
 
 def _note(comparison: Comparison, name: str, columns: Columns, group: int) -> str:
+    if reason := comparison.study.metrics[name].why_unknowable:
+        return UNKNOWABLE.format(reason=reason)
     if np.isnan(columns["value"][group]):
         return f"undefined: {why_undefined(comparison, name, group)}"
     if np.isnan(columns["ratio"][group]):

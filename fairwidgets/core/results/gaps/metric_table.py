@@ -1,5 +1,6 @@
 """Each group's confusion cells and metrics, at the cutoffs in force."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import UNKNOWN, Counts
 from fairwidgets.core.counts.tally import merge_splits
+from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.tables import count_column, flat_index
 
 OVERALL = "(all)"
@@ -38,7 +40,7 @@ def metrics_with_overall(comparison: Comparison) -> pd.DataFrame:
     columns = metric_columns(comparison, as_one_row)
     if comparison.study.outcome is not None:
         auc = merge_splits(comparison.splits).auc
-        columns["auc"] = auc.value
+        columns["auc"] = auc.value if comparison.study.can_know("auc") else np.nan
         if comparison.tally.edges is not None:
             columns["auc_error"] = auc.grid_error
     width = len(comparison.state.group_by)
@@ -58,6 +60,8 @@ def metric_columns(comparison: Comparison, counts: Counts) -> dict[str, Any]:
     for name, metric in comparison.study.metrics.items():
         if name == "selection_rate":
             columns["flagged"] = count_column(cells.flagged, weighted)
-        if name != "auc":
+        if name not in METRICS:  # A user's formula is their own arithmetic on the known outcomes.
+            columns[name] = replace(metric, why_unknowable="").value(cells)
+        elif name != "auc":
             columns[name] = metric.value(cells)
     return columns

@@ -6,7 +6,8 @@ import { Select } from "./basic.tsx";
 export function MetricPicker({ among }: { among?: readonly string[] }) {
   const store = useStore();
   const comparison = store.settled.value;
-  const metrics = comparison.about.metrics.filter(({ name }) => among?.includes(name) ?? true);
+  const metrics = comparison.about.metrics.filter(({ name }) => among?.includes(name) ?? true)
+    .filter(({ name, why_unknowable }) => !why_unknowable || name === comparison.state.metric);
   return (
     <Select
       label="Metric"

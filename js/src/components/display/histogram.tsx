@@ -1,5 +1,6 @@
 /** The scores that a slider cuts. The bars are drawn once; a drag only moves a clip. */
 
+import { knowsErrors } from "../../core/metrics.ts";
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import { PARTS } from "@python/wire/counts.ts";
 import type { Scale } from "@python/types.ts";
@@ -112,7 +113,7 @@ export function Histogram({ comparison, groups, onMove }: Props) {
               {comparison.isWithheld(group) ? <span>{NOT_SHOWN}</span> : (
                 <span>
                   <b>{roughPercent(comparison.rate("selection_rate", group))}</b> {phrases.flagged}
-                  {outcome !== null && (
+                  {knowsErrors(comparison.about) && (
                     <>
                       , <b>{count(wronged)}</b> {isBenefit(comparison) ? "missed" : "wrongly"}
                     </>

@@ -55,7 +55,7 @@ export function resample(
 ): Float64Array {
   knownNormals ??= normalDraws();
   const normals = asReference ? knownNormals.reference : knownNormals.own;
-  const counts = metric.needs_outcome ? all : byDecision(all);
+  const counts = metric.counts_everyone ? byDecision(all) : all;
   const everyone = totalsOf(counts, CELLS);
   const inflation = hasClusters(everyone) ? inflationByClusters(counts) : 1;
   const { tp, fp, fn, tn } = byCell((cell) => {

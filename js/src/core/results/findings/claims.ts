@@ -10,6 +10,7 @@
  * are the columns, such as race and sex, that groups are formed from.
  */
 
+import { canKnow, knowsErrors } from "../../metrics.ts";
 import { FEWEST_IN_DEPTH, MOST_GROUPS_IN_DEPTH } from "@python/core/results/findings/claims.ts";
 import { clamp, divide, range, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
@@ -72,14 +73,14 @@ export function againstOthers(comparison: Comparison, level: number): Claim[] {
  * Their complements are left out, since TPR would only say again what FNR does.
  */
 export function rateKinds(comparison: Comparison): Map<string, ClaimKind> {
-  if (comparison.about.outcome === null) return new Map([["selection_rate", "adverse_impact"]]);
   const [harmfulError, otherError] = isBenefit(comparison) ? ["fnr", "fpr"] : ["fpr", "fnr"];
-  return new Map([
+  const kinds: [string, ClaimKind][] = [
     [harmfulError, "gap"],
     ["selection_rate", "adverse_impact"],
     [otherError, "criterion"],
     ["ppv", "criterion"],
-  ]);
+  ];
+  return new Map(kinds.filter(([rate]) => canKnow(comparison.about, rate)));
 }
 
 /** The group columns that would each, alone, form other groups than those being compared. */
@@ -236,7 +237,7 @@ function onCalibration(comparison: Comparison, level: number, exact: Exact): Gro
  * policy of just two amounts it is only a gap in error rates, which has its own claim.
  */
 function onImpact(comparison: Comparison, level: number): GroupClaim[] {
-  if (comparison.about.outcome === null || isTwoValued(comparison)) return [];
+  if (!knowsErrors(comparison.about) || isTwoValued(comparison)) return [];
   const { reference, state } = comparison;
   const strict = comparison.at({ confidence: level });
   const outcome = wrongedOutcome(comparison);

@@ -1,5 +1,6 @@
 /** Choose the findings: the claims that stand out from chance, allowing for all that were tried. */
 
+import { knowsErrors } from "../../metrics.ts";
 import {
   MOST_CLAIMS,
   MOST_PER_OTHER_METRIC,
@@ -84,7 +85,7 @@ function groupLevel(comparison: Comparison): { confidence: number; together: num
   if (about.outcome !== null) {
     const inDepth = groupsInDepth(comparison).length;
     if (!about.decided) together += inDepth; // Calibration.
-    if (!isTwoValued(comparison)) together += inDepth; // Δ.
+    if (knowsErrors(about) && !isTwoValued(comparison)) together += inDepth; // Δ.
   }
   const halves = hasScan(comparison) ? 2 : 1;
   return { confidence: sharedConfidence(state.confidence, halves * together), together };

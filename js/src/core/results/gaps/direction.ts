@@ -1,5 +1,6 @@
 /** Which side of a gap is worse off. That follows from whether being flagged is a harm. */
 
+import { knowsErrors } from "../../metrics.ts";
 import { ERRORS, RISE_WITH_FLAGS } from "@python/core/results/gaps/direction.ts";
 import type { CountName } from "@python/types.ts";
 import type { Comparison } from "../../comparison.ts";
@@ -14,7 +15,7 @@ export const wrongedOutcome = (comparison: Comparison): Outcome => isBenefit(com
 
 /** The mistake that hurts the person: a wrong flag, or a benefit wrongly refused. */
 export function harmMetric(comparison: Comparison): string {
-  if (comparison.about.outcome === null) return "selection_rate";
+  if (!knowsErrors(comparison.about)) return "selection_rate";
   return isBenefit(comparison) ? "fnr" : "fpr";
 }
 

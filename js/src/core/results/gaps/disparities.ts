@@ -45,10 +45,18 @@ export interface Gap extends Contrast {
   reason: string;
 }
 
+const UNKNOWABLE: Contrast = {
+  value: bare(NaN),
+  difference: bare(NaN),
+  ratio: bare(NaN),
+  pValue: () => NaN,
+};
+
 /** Where a group's AUC comes from: the page's own counts, or Python's exact answer. */
 export type AucOf = (group: Group) => Auc;
 
 export function metricValue(comparison: Comparison, name: string, group: Group, auc?: AucOf) {
+  if (comparison.study.metric(name).why_unknowable) return NaN;
   if (name !== "auc") return comparison.rate(name, group);
   return (auc?.(group) ?? aucOf(comparison.pool(group))).value;
 }
@@ -84,7 +92,9 @@ export function gaps(
   together = 0,
 ): Gap[] {
   const metric = comparison.study.metric(name);
-  const contrasts = metric.is_rate
+  const contrasts = metric.why_unknowable
+    ? groups.map(() => UNKNOWABLE)
+    : metric.is_rate
     ? rateGaps(comparison, metric, groups, together)
     : otherGaps(comparison, metric, groups, auc, together);
   return groups.map((group, at): Gap => {
