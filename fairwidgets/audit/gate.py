@@ -63,25 +63,25 @@ class Check:
         self.verdict = next((v for v in ("outside", "inconclusive") if v in found), "within")
         self._passes = self.verdict == "within" if require else self.verdict != "outside"
         self._of_gaps = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
+        if require and self.verdict == "inconclusive":
+            self._of_gaps += " That fails, since every gap is required to be within."
         unknowable = [name for name in names if not comparison.study.can_know(name)]
         if unknowable == names:  # A gate that has nothing to judge must not pass.
             self._passes = False
-            self._conclusion = (
-                f"INCONCLUSIVE: nothing was checked, so the check fails. "
+            self._of_gaps = (
+                "INCONCLUSIVE: nothing was checked, so the check fails. "
                 f"{_why_not_checked(comparison, unknowable)} "
                 "Check selection instead: check('selection_rate') (--metric selection_rate)."
             )
-            return
-        if unknowable:
-            self._conclusion += f" {_why_not_checked(comparison, unknowable)}"
-        if require and self.verdict == "inconclusive":
-            self._of_gaps += " That fails, since every gap is required to be within."
-        self._comparison, self._names_metrics = comparison, bool(metrics)
+        elif unknowable:
+            self._of_gaps += f" {_why_not_checked(comparison, unknowable)}"
+        self._comparison = comparison
+        self._points_to_findings = not metrics and not unknowable
 
     @cached_property
     def _conclusion(self) -> str:
         """Worked out when it is read, since a test that only asserts has no use for findings."""
-        if self._names_metrics:
+        if not self._points_to_findings:
             return self._of_gaps
         return sentences.joined(self._of_gaps, _unchecked_finding(self._comparison))
 

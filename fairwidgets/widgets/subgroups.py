@@ -104,10 +104,11 @@ class Subgroups(View):
             sentences.capitalised(findings.rate_headline(comparison, found.metric.name, *sides)),
         )
 
-    def _table(self, comparison: Comparison) -> pd.DataFrame:
+    def _table(self, comparison: Comparison) -> pd.DataFrame | None:
+        metric = self.metric or shown_rate(comparison)
+        if not comparison.study.can_know(metric):
+            return None
         depth = live_depth(comparison.study, self.depth)
-        table = scan(
-            comparison, self.metric or shown_rate(comparison), depth, self.min_size, self.worse
-        ).head(MOST_ROWS)
+        table = scan(comparison, metric, depth, self.min_size, self.worse).head(MOST_ROWS)
         names = [subgroup_name(comparison.study, where) for where in table.pop("where")]
         return table.set_axis(names)

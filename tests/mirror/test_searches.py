@@ -28,7 +28,7 @@ def gap_at(now, names, group, cutoff, reference_cutoff):
 def test_trade_off(case):
     audit, browser = case
     now = audit._comparison
-    if now.study.outcome is None:
+    if not now.study.knows_errors:
         assert "trade_off" not in browser
         return
     rows, table = browser["trade_off"], audit.trade_off()

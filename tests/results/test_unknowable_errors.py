@@ -32,7 +32,7 @@ def test_only_selection_and_rates_among_the_hired_stand(a, b, of):
     assert knowable(audit) == knowable(loaded(audit)) == {"selection_rate", "ppv", "fdr", "gain"}
     assert audit.metrics()[["prevalence", "tpr", "fpr", "auc"]].isna().all(axis=None)
     assert audit.metrics()["profit"].tolist() == pytest.approx(list(2 * audit.metrics()["ppv"] - 1))
-    assert set(audit.findings()["metric"]) <= {"selection_rate"}
+    assert set(audit.findings()["metric"].dropna()) <= {"selection_rate", "ppv"}
     assert audit.disparities("tpr").loc[("B", "tpr"), "verdict"] == "inconclusive"
     balance = audit.criteria().loc[("B", "error_rate_balance")]
     assert (balance["verdict"], balance["note"][:15]) == ("inconclusive", "cannot be known")

@@ -63,7 +63,7 @@ def test_what_needs_an_outcome_is_as_if_they_were_left_out(name, weight):
     frame = applicants(1).query("g != 'D'").assign(fine=lambda frame: frame.fine / 1.05)
     settings = COLUMNS | SHARED | {"score": ["s", "fine"], "formulas": {"profit": "(tp - fp) / n"}}
     audit, known = (fw.Audit(data, **settings, weight=weight) for data in (frame, frame.dropna()))
-    assert_frame_equal(WITH_OUTCOME[name](audit), WITH_OUTCOME[name](known), rtol=1e-3)
+    assert_frame_equal(WITH_OUTCOME[name](audit), WITH_OUTCOME[name](known))
 
 
 def test_the_hired_alone_do_not_hide_adverse_impact():

@@ -7,8 +7,10 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import one_of
+from fairwidgets.core.formula import CELLS
 from fairwidgets.core.results.alternatives.capacity import matching
 from fairwidgets.core.results.explanations.adjusted import RowSource
 from fairwidgets.core.results.gaps.metric_table import metrics
@@ -22,6 +24,8 @@ _UNPAIRED = "wider than need be: the rows are not held, so the models are taken 
 # A second model can change a person's decision, and never their outcome.
 _CHANGES_OF_NEGATIVES = [("fp", "tn"), ("tn", "fp")]
 _CHANGES_OF_POSITIVES = [("tp", "fn"), ("fn", "tp")]
+# For each of `EVERYONE`, its position in `CELLS` when an unknown outcome is taken as a negative.
+_AS_CELL = np.array([CELLS.index(cell) for cell in (*CELLS, "fp", "tn")])
 
 
 def compare_models(
@@ -68,13 +72,11 @@ def gap_difference(base: Comparison, other: Comparison, rows: RowSource | None) 
 
 def _variance_of_change(base: Comparison, other: Comparison, rows: RowSource | None) -> Floats:
     """Of each group's metric under one model less that under the other, by the delta method."""
-    before = base.metric.influences(base.counts.weight)
-    after = base.metric.influences(other.counts.weight)
+    metric = base.metric
+    old_table, new_table = metric.table(base.counts), metric.table(other.counts)
+    before, after = metric.influences(old_table.weight), metric.influences(new_table.weight)
     if rows is None:
-        names = list(base.counts.held)
-        return _variance(before, base.counts.as_classes(names)) + _variance(
-            after, other.counts.as_classes(names)
-        )
+        return _variance(before, old_table.as_classes()) + _variance(after, new_table.as_classes())
     # Both models see the same people, and only those whom they treat differently add variance.
     paired = floats([new - old for old in before for new in after])
     classes = _by_pair_of_cells(base, other, rows)
@@ -91,8 +93,7 @@ def _variance_of_unseen(base: Comparison, paired: Floats, classes: Totals) -> Fl
     changes = _CHANGES_OF_NEGATIVES  # To a metric that needs no outcome, everyone is a negative.
     if base.metric.needs_outcome:
         changes = [*changes, *_CHANGES_OF_POSITIVES]
-    cells = list(base.counts.held)
-    changed = [cells.index(old) * len(cells) + cells.index(new) for old, new in changes]
+    changed = [CELLS.index(old) * len(CELLS) + CELLS.index(new) for old, new in changes]
     return floats(((person * paired[changed]) ** 2).sum(axis=0))
 
 
@@ -109,7 +110,10 @@ def _by_pair_of_cells(base: Comparison, other: Comparison, rows: RowSource) -> T
     group, cell_before = rows.classify(base)
     _, cell_after = rows.classify(other)
     compared = group >= 0
-    pair = cell_before * len(base.counts.held) + cell_after
-    pairs, groups = len(base.counts.held) ** 2, len(base.groups)
+    if base.metric.needs_outcome:
+        compared &= np.isin(EVERYONE, CELLS)[cell_before]
+    cell_before, cell_after = _AS_CELL[cell_before], _AS_CELL[cell_after]
+    pair = cell_before * len(CELLS) + cell_after
+    pairs, groups = len(CELLS) ** 2, len(base.groups)
     totals = rows.totals(compared).pooled_by((pair * groups + group)[compared], pairs * groups)
     return totals.map(lambda values: values.reshape(pairs, groups, *values.shape[1:]))
