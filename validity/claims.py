@@ -3,6 +3,7 @@
 from validity import (
     calibration,
     clusters,
+    findings,
     intervals,
     many_groups,
     related_rows,
@@ -16,6 +17,7 @@ CLAIMS = [
     *intervals.CLAIMS,
     *many_groups.CLAIMS,
     *search.CLAIMS,
+    *findings.CLAIMS,
     *related_rows.CLAIMS,
     *clusters.CLAIMS,
     *weights.CLAIMS,

@@ -2,6 +2,7 @@
 
 import itertools
 import tempfile
+import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -50,6 +51,25 @@ def report() -> Iterator[Row]:
             repeats=3,
         )
     yield within("`to_html`, 1e5 rows and 50 groups", many, "6 groups", six, 3)
+
+
+@case()
+def findings() -> Iterator[Row]:
+    def search_of(groups: int) -> Callable[[], object]:
+        """A third of the groups are scored too high, so the findings grow in number too."""
+        frame = people(100 * groups)
+        frame["branch"] = np.random.default_rng(1).integers(groups, size=len(frame))
+        frame["half"] = np.arange(len(frame)) % 2
+        frame["score"] = frame["score"] ** np.where(frame["branch"] % 3, 1, 0.2)
+
+        def search() -> object:
+            audit = audit_of(frame, group="branch", covariates="half")
+            return audit.findings(), audit.scan()
+
+        return search
+
+    many, few = fastest(search_of(2000), search_of(200), repeats=3, clock=time.process_time)
+    yield within("`findings()` and `scan()`, 2,000 groups of 100", many, "200 groups", few, 13)
 
 
 @case()

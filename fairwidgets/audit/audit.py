@@ -213,8 +213,9 @@ class Audit(traitlets.HasTraits):
         """What an auditor would say first: the gaps that stand out from chance, the worst first.
 
         `group` is the one that is worse off. `verdict` is "outside" where the gap is surely beyond
-        the tolerance, and "inconclusive" where it is real but may not be. Both allow for every
-        comparison made. The last rows, with no `group`, say what is within tolerance or unsettled.
+        the tolerance, and "inconclusive" where it is real but may not be. It is "within" where only
+        the opposite shares are beyond it. All allow for every comparison made. The last rows, with
+        no `group`, say what was set aside, and what is within tolerance or unsettled.
 
         Examples
         --------

@@ -1,18 +1,23 @@
 """Findings in words."""
 
+import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
 import pandas as pd
 
+from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.names import members_name
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import Claim
+from fairwidgets.core.results.findings.claims import rate_kinds
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
+from fairwidgets.core.results.findings.order import opposites_differ, stands_out
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
+from fairwidgets.core.stats.intervals import newcombe
 from fairwidgets.text import numbers, sentences
 
 FIRST_FEW = 3
@@ -22,26 +27,50 @@ ANYONE, EVERYONE_ELSE = "people", "everyone else"
 RATE = "{among}{value} of {who} {event}, against {base} of {others}."
 CALIBRATION = "At the same score, {who} {were_positive} {ratio} times as often as {others}."
 IMPACT = "Among {those}, the expected {stake} is {value} for {who}, against {base} for {others}."
-SIZE = "That is {points} points {direction}, or about {excess} {people}{cost}."
+SIZE = "That is {points} points {direction}{excess}{cost}."
+EXCESS = ", or about {count} {people}"
+WORKS_AGAINST = "So the score works against {who}."
+SUMMED = "Summed score by score, the gap is {points} points{excess}."
+OUTCOME_RATES = "The shares who {were_positive} are {value} and {base}."
 SIZE_IN_AMOUNT = "That is {amount} {direction}."
 MORE, FEWER, HIGHER, LOWER = "more", "fewer", "higher", "lower"
 COST = ", and a mean {stake} {amount} {direction}"
 CERTAINTY = {
     "outside": "With {level} confidence the gap is {least}, and beyond the tolerance.",
     "inconclusive": "With {level} confidence the gap is {least}, but may be within the tolerance.",
+    "within": "With {level} confidence the gap is {least}, and within the tolerance.",
 }
 AT_LEAST, REAL = "at least {size}", "real"
 RIGHT = "got the right decision"
 POINTS = "{points} points"
+SMALL = {
+    "own": "The first group is small: {counts} {people}.",
+    "other": "The second group is small: {counts} {people}.",
+    "both": "Both groups are small: {counts} {people}.",
+}
+OPPOSED = "The finding on {measure} points the other way{why}."
+WHY_OPPOSED = ": the groups differ in how many {were_positive}, so the measures cannot all be equal"
+SET_ASIDE = "Set aside, since {reason}: {headline}"
+REASONS = {
+    "unknown": "an unknown group is no benchmark",
+    "stratum": "it is not about a group",
+    "other": "it adds nothing sure to the comparisons of groups",
+}
 WITHIN = "{title} is within tolerance for {groups}, against {base}."
 OPPOSITES = (
     "But that is a ratio of two high rates, whose opposites differ more: "
     "{value} for {who}, against {base} for {others}."
 )
+OPPOSITES_AT_SCORE = (
+    "But that is a ratio of two high rates, whose opposites differ more: "
+    "{value} for {who}, against {base} for {others} with the same scores."
+)
 UNSETTLED = "Unsettled for {groups}: no gap is shown, but one cannot be ruled out."
+ON_MEASURES = "{group} ({measures})"
 TOO_SMALL = "Too few people to tell: {groups}."
 NOTHING = "No gap stands out from chance, in {count} {comparisons}."
-TOLERATED = "In {count} {comparisons}, every gap that stands out from chance is within tolerance."
+NO_FINDING = "In {count} {comparisons}, every gap that stands out from chance is {why}."
+TOLERATED, ALL_SET_ASIDE = "within tolerance", "set aside"
 ALONE = "Findings compare groups, and there are not two here."
 TITLES = {"calibration": "Calibration", "delta": "Δ"}
 
@@ -95,22 +124,28 @@ def rate_headline(
 
 def in_words(comparison: Comparison, found: Findings) -> list[Said]:
     """The claims, and then what was not claimed. It is never empty."""
-    if not found.judged and not found.claims:
+    if not found.judged and not found.claims and not found.set_aside:
         return [Said("none", None, "inconclusive", ALONE)]
     said = [_claim(comparison, claim) for claim in found.claims]
+
+    def add_to(place: int, sentence: str) -> None:
+        said[place] = said[place]._replace(detail=sentences.joined(said[place].detail, sentence))
+
+    if opposed := _first_opposed(found.claims):
+        earlier, later = opposed
+        add_to(later, _points_the_other_way(comparison, found.claims[earlier]))
     if not said:
-        noun = "comparison" if found.comparisons == 1 else "comparisons"
-        wording = TOLERATED if found.has_tolerated else NOTHING
-        nothing = wording.format(count=numbers.count(found.comparisons), comparisons=noun)
-        is_clear = all(claim.verdict == "within" for _, claim in found.judged)
-        said = [Said("none", None, "within" if is_clear else "inconclusive", nothing)]
+        said = [_no_finding(found)]
     elif comparison.state.favorable is None:
-        assumed = sentences.say(
-            comparison, sentences.ASSUMED, side=sentences.SIDES[is_benefit(comparison)]
-        )
-        said[0] = said[0]._replace(detail=sentences.joined(said[0].detail, assumed))
+        side = sentences.SIDES[is_benefit(comparison)]
+        add_to(0, sentences.say(comparison, sentences.ASSUMED, side=side))
     said += [_claim(comparison, claim)._replace(is_further=True) for claim in found.further]
-    return [*said, *_unclaimed(comparison, found)]
+    return [
+        *said,
+        *_set_aside(comparison, found),
+        *_within(comparison, found),
+        *_open(comparison, found),
+    ]
 
 
 def first_findings(comparison: Comparison) -> list[str]:
@@ -138,112 +173,247 @@ def findings_table(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object)
 
 
-def _claim(comparison: Comparison, claim: Claim) -> Said:
-    who, gap = named(comparison, claim.who), claim.gap.value
+def _headline(comparison: Comparison, claim: Claim) -> str:
+    who = named(comparison, claim.who)
     others = EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
-    least, most = policy_range(comparison)
-
-    def amount(value: float) -> str:
-        return sentences.amount_format(comparison)(value) + sentences.unit_suffix(comparison)
-
+    value, base = claim.own.value, claim.other.value
     if claim.metric == "delta":
         those = sentences.those_with(comparison, int(is_benefit(comparison)))
-        means = {"value": amount(claim.own.value), "base": amount(claim.other.value)}
-        headline = sentences.say(comparison, IMPACT, those=those, who=who, others=others, **means)
-        size = SIZE_IN_AMOUNT.format(
-            amount=amount(abs(gap)), direction=HIGHER if gap > 0 else LOWER
-        )
-        surely = amount(claim.sure_gap * (most - least))
-    else:
-        if claim.metric == "calibration":
-            ratio = numbers.decimal(claim.ratio.value)
-            headline = sentences.say(comparison, CALIBRATION, who=who, others=others, ratio=ratio)
-        else:
-            headline = rate_headline(
-                comparison,
-                claim.metric,
-                who,
-                claim.own.value,
-                others,
-                claim.other.value,
-                claim.is_spared,
-            )
-        has_cost = (
-            claim.metric in ("fpr", "fnr")
-            and is_two_valued(comparison)
-            and not has_no_range(comparison)
-        )
-        direction = LOWER if is_benefit(comparison) else HIGHER
-        cost = sentences.say(
-            comparison, COST, amount=amount(abs(gap) * (most - least)), direction=direction
-        )
-        size = SIZE.format(
-            points=numbers.points(abs(gap)),
-            direction=MORE if gap > 0 else FEWER,
-            excess=numbers.fixed(0)(claim.excess),
-            people=comparison.study.words.people or sentences.counted(comparison),
-            cost=cost if has_cost else "",
-        )
-        surely = POINTS.format(points=numbers.points(claim.sure_gap))
-    least_gap = AT_LEAST.format(size=surely) if claim.sure_gap >= numbers.VISIBLE_GAP else REAL
-    certainty = CERTAINTY[claim.verdict].format(
-        level=sentences.confidence_level(comparison), least=least_gap
+        means = {"value": _amount(comparison, value), "base": _amount(comparison, base)}
+        return sentences.say(comparison, IMPACT, those=those, who=who, others=others, **means)
+    if claim.metric == "calibration":
+        ratio = numbers.decimal(claim.ratio.value)
+        return sentences.say(comparison, CALIBRATION, who=who, others=others, ratio=ratio)
+    return rate_headline(comparison, claim.metric, who, value, others, base, claim.is_spared)
+
+
+def _claim(comparison: Comparison, claim: Claim) -> Said:
+    detail = sentences.joined(
+        _size(comparison, claim),
+        _certainty(comparison, claim),
+        _opposites(comparison, claim) if claim.verdict == "within" else "",
+        _outcome_rates(comparison, claim),
+        _smallness(comparison, claim),
     )
-    detail = sentences.joined(size, certainty)
-    return Said(
-        claim.kind, claim.metric, claim.verdict, sentences.capitalised(headline), detail, claim
+    headline = sentences.capitalised(_headline(comparison, claim))
+    return Said(claim.kind, claim.metric, claim.verdict, headline, detail, claim)
+
+
+def _amount(comparison: Comparison, value: float) -> str:
+    return sentences.amount_format(comparison)(value) + sentences.unit_suffix(comparison)
+
+
+def _people(comparison: Comparison) -> str:
+    return comparison.study.words.people or sentences.counted(comparison)
+
+
+def _size(comparison: Comparison, claim: Claim) -> str:
+    gap = claim.gap.value
+    if claim.metric == "delta":
+        direction = HIGHER if gap > 0 else LOWER
+        return SIZE_IN_AMOUNT.format(amount=_amount(comparison, abs(gap)), direction=direction)
+    points, excess = numbers.points(abs(gap)), ""
+    # Weights may be on any scale, so they give no number of people.
+    if not comparison.study.weighted:
+        excess = EXCESS.format(count=numbers.fixed(0)(claim.excess), people=_people(comparison))
+    if claim.metric == "calibration":
+        return sentences.joined(
+            WORKS_AGAINST.format(who=named(comparison, claim.who)),
+            SUMMED.format(points=points, excess=excess) if claim.sure_gap > 0 else "",
+        )
+    direction = MORE if gap > 0 else FEWER
+    return SIZE.format(
+        points=points, direction=direction, excess=excess, cost=_cost(comparison, claim)
     )
 
 
-def _unclaimed(comparison: Comparison, found: Findings) -> list[Said]:
-    def labels(groups: set[int]) -> str:
-        names = [
-            comparison.labels[group] for group in sorted(groups, key=comparison.ranks.__getitem__)
-        ]
-        return sentences.first_few(names, sentences.MOST_NAMED)
-
-    said, base = [], comparison.labels[comparison.reference]
-    for name in dict.fromkeys(claim.metric for _, claim in found.judged):
-        if groups := {
-            g for g, each in found.judged if (each.metric, each.verdict) == (name, "within")
-        }:
-            title = TITLES.get(name) or comparison.study.metrics[name].title
-            headline = WITHIN.format(title=title, base=base, groups=labels(groups))
-            judged = [each for _, each in found.judged if each.metric == name]
-            headline = sentences.joined(headline, _wider_opposites(comparison, judged))
-            said.append(Said("within", name, "within", headline))
-    sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
-    conditions, listed = group_conditions(comparison), {claim.who for claim in found.claims}
-    small = {
-        group
-        for group, each in found.judged
-        if min(sizes[[group, comparison.reference]]) < sentences.SMALL_GROUP
-        and each.verdict != "within"
-        and conditions[group] not in listed
-    }
-    for kind, wording, which in (
-        ("open", UNSETTLED, found.unsettled - small),
-        ("too_small", TOO_SMALL, small),
+def _cost(comparison: Comparison, claim: Claim) -> str:
+    """Under a policy of two amounts, a gap in error rates is also one in amounts."""
+    if (
+        claim.metric not in ("fpr", "fnr")
+        or not is_two_valued(comparison)
+        or has_no_range(comparison)
     ):
-        if which:
-            said.append(Said(kind, None, "inconclusive", wording.format(groups=labels(which))))
+        return ""
+    least, most = policy_range(comparison)
+    amount = _amount(comparison, abs(claim.gap.value) * (most - least))
+    direction = LOWER if is_benefit(comparison) else HIGHER
+    return sentences.say(comparison, COST, amount=amount, direction=direction)
+
+
+def _certainty(comparison: Comparison, claim: Claim) -> str:
+    if claim.sure_gap < numbers.VISIBLE_GAP:
+        least_gap = REAL
+    elif claim.metric == "delta":
+        least, most = policy_range(comparison)
+        least_gap = AT_LEAST.format(size=_amount(comparison, claim.sure_gap * (most - least)))
+    else:
+        least_gap = AT_LEAST.format(size=POINTS.format(points=numbers.points(claim.sure_gap)))
+    level = sentences.confidence_level(comparison)
+    return CERTAINTY[claim.verdict].format(level=level, least=least_gap)
+
+
+def _opposites(comparison: Comparison, claim: Claim) -> str:
+    wording = OPPOSITES_AT_SCORE if claim.metric == "calibration" else OPPOSITES
+    value, base = 1 - claim.own.value, 1 - claim.other.value
+    digits = numbers.rate_digits([numbers.Rates(value, base)])
+    return wording.format(
+        value=digits.value(value),
+        base=digits.value(base),
+        who=named(comparison, claim.who),
+        others=EVERYONE_ELSE if claim.against is None else named(comparison, claim.against),
+    )
+
+
+def _knows_outcome_rates(comparison: Comparison) -> bool:
+    """They can be known wherever the error rates can."""
+    return "fpr" in rate_kinds(comparison)
+
+
+def _outcome_rates(comparison: Comparison, claim: Claim) -> str:
+    """A gap in selection compares whole groups, which may differ in who has the outcome."""
+    value, base = claim.own.outcome_rate, claim.other.outcome_rate
+    if claim.metric != "selection_rate" or not _knows_outcome_rates(comparison):
+        return ""
+    if math.isnan(value) or math.isnan(base):
+        return ""
+    # Each gets the digits that it needs, and no more where the two are nearly equal.
+    digits = numbers.rate_digits([numbers.Rates(rate, rate) for rate in (value, base)])
+    return sentences.say(
+        comparison, OUTCOME_RATES, value=digits.value(value), base=digits.value(base)
+    )
+
+
+def _smallness(comparison: Comparison, claim: Claim) -> str:
+    sizes = {"own": claim.own.out_of, "other": claim.other.out_of}
+    small = [side for side, size in sizes.items() if size < sentences.SMALL_GROUP]
+    if not small:
+        return ""
+    counts = sentences.listed([numbers.count(sizes[side]) for side in small])
+    return SMALL["both" if len(small) > 1 else small[0]].format(
+        counts=counts, people=_people(comparison)
+    )
+
+
+def _first_opposed(claims: list[Claim]) -> tuple[int, int] | None:
+    """The places of the first two claims that each find the other's better side worse off."""
+    for later, second in enumerate(claims):
+        for earlier, first in enumerate(claims[:later]):
+            if (first.who, first.against) == (second.against, second.who):
+                return earlier, later
+    return None
+
+
+def _points_the_other_way(comparison: Comparison, earlier: Claim) -> str:
+    """With the reason, if it holds: unequal outcome rates force some gap (equation 2.6)."""
+    own, other = earlier.own, earlier.other
+    rates_and_sizes = floats([own.outcome_rate, own.people, other.outcome_rate, other.people])
+    rate, size, other_rate, other_size = rates_and_sizes
+    gap = newcombe(rate, size, other_rate, other_size, comparison.z)
+    why = sentences.say(comparison, WHY_OPPOSED) if gap.low > 0 or gap.high < 0 else ""
+    return OPPOSED.format(measure=_in_sentence(comparison, earlier.metric), why=why)
+
+
+def _title(comparison: Comparison, metric: str) -> str:
+    return TITLES.get(metric) or comparison.study.metrics[metric].title
+
+
+def _in_sentence(comparison: Comparison, metric: str) -> str:
+    title = _title(comparison, metric)
+    return title if metric == "delta" else title.lower()
+
+
+def _no_finding(found: Findings) -> Said:
+    reasons = []
+    if found.has_tolerated:
+        reasons.append(TOLERATED)
+    if found.set_aside:
+        reasons.append(ALL_SET_ASIDE)
+    headline = (NO_FINDING if reasons else NOTHING).format(
+        count=numbers.count(found.comparisons),
+        comparisons="comparison" if found.comparisons == 1 else "comparisons",
+        why=" or ".join(reasons),
+    )
+    is_clear = not found.set_aside and all(claim.verdict == "within" for _, claim in found.judged)
+    return Said("none", None, "within" if is_clear else "inconclusive", headline)
+
+
+def _set_aside(comparison: Comparison, found: Findings) -> list[Said]:
+    said = []
+    for reason, claim in found.set_aside.items():
+        headline = _headline(comparison, claim)
+        sentence = SET_ASIDE.format(
+            reason=REASONS[reason], headline=headline[0].lower() + headline[1:]
+        )
+        sentence = sentences.joined(sentence, _smallness(comparison, claim))
+        said.append(Said("set_aside", claim.metric, "inconclusive", sentence))
     return said
 
 
-def _wider_opposites(comparison: Comparison, judged: list[Claim]) -> str:
-    """92% against 98% who repay is within tolerance, and is four times as many defaults."""
+def _largest_first(comparison: Comparison, names: dict[int, str]) -> str:
+    in_order = [names[group] for group in sorted(names, key=comparison.ranks.__getitem__)]
+    return sentences.first_few(in_order, sentences.MOST_NAMED)
 
-    def is_wide(each: Claim) -> bool:
-        rarer = 1 - max(each.own.value, each.other.value)
-        is_beyond = rarer < comparison.state.tolerance * (rarer + each.sure_gap)
-        return each.verdict == "within" and each.metric != "delta" and is_beyond
 
-    widest = max(filter(is_wide, judged), key=lambda each: round(each.sure_gap, 9), default=None)
-    if widest is None or widest.against is None:
-        return ""
-    return OPPOSITES.format(
-        value=numbers.rough_percent(1 - widest.own.value),
-        base=numbers.rough_percent(1 - widest.other.value),
-        who=named(comparison, widest.who),
-        others=named(comparison, widest.against),
-    )
+def _within(comparison: Comparison, found: Findings) -> list[Said]:
+    """For each measure, the groups that are within tolerance and have no finding on it."""
+    tolerance = comparison.state.tolerance
+    cleared: dict[str, dict[int, Claim]] = {claim.metric: {} for _, claim in found.judged}
+    for group, claim in found.judged:
+        if claim.verdict == "within" and not stands_out(claim, tolerance):
+            cleared[claim.metric][group] = claim
+
+    said = []
+    for metric, claims in cleared.items():
+        if not claims:
+            continue
+        headline = WITHIN.format(
+            title=_title(comparison, metric),
+            groups=_largest_first(
+                comparison, {group: comparison.labels[group] for group in claims}
+            ),
+            base=comparison.labels[comparison.reference],
+        )
+        wide = [claim for claim in claims.values() if opposites_differ(claim, tolerance)]
+        if wide:
+            widest = max(wide, key=lambda claim: round(claim.sure_gap, 9))
+            headline = sentences.joined(headline, _opposites(comparison, widest))
+        said.append(Said("within", metric, "within", headline))
+    return said
+
+
+def _open(comparison: Comparison, found: Findings) -> list[Said]:
+    """The groups of which nothing sure can be said."""
+    open_measures: dict[int, list[str]] = {}
+    partly_within = set()
+    for group, claim in found.judged:
+        if claim.verdict == "within":
+            partly_within.add(group)
+        else:
+            open_measures.setdefault(group, []).append(_in_sentence(comparison, claim.metric))
+
+    def name(group: int) -> str:
+        """If a group is called within tolerance on some measures, the others are named."""
+        if group not in partly_within:
+            return comparison.labels[group]
+        measures = sentences.listed(open_measures[group])
+        return ON_MEASURES.format(group=comparison.labels[group], measures=measures)
+
+    sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
+    conditions = group_conditions(comparison)
+    has_finding = {claim.who for claim in [*found.claims, *found.further]}
+    small = {
+        group
+        for group in open_measures
+        if min(sizes[group], sizes[comparison.reference]) < sentences.SMALL_GROUP
+        and conditions[group] not in has_finding
+    }
+    said = []
+    for kind, wording, groups in (
+        ("open", UNSETTLED, found.unsettled - small),
+        ("too_small", TOO_SMALL, small),
+    ):
+        if groups:
+            names = _largest_first(comparison, {group: name(group) for group in groups})
+            said.append(Said(kind, None, "inconclusive", wording.format(groups=names)))
+    return said

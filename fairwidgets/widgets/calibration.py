@@ -29,6 +29,9 @@ LEAD_UNEVEN = (
     "but the ratio changes along the score."
 )
 LEAD_UNDEFINED = "The share who {were_positive}, at each score."
+LEAD_TOO_FEW = "There are too few to tell: {count} of {people} in {group} {were_positive}."
+# With fewer who have the outcome in either group, no ratio is given.
+FEWEST_WITH_OUTCOME = 5
 HEIGHT = 260
 # Very rare or very common outcomes would crowd into a corner of axes that run to 1.
 ZOOM_UNDER = 0.55
@@ -54,6 +57,8 @@ class Calibration(ChartView):
     )
 
     def _lead(self, comparison: Comparison) -> str:
+        if too_few := _too_few(comparison):
+            return sentences.joined(too_few, sentences.score_is_off(comparison))
         gap = calibration_gap(comparison, comparison.focus)
         if comparison.focus == comparison.reference or math.isnan(gap.ratio):
             return sentences.joined(
@@ -94,6 +99,20 @@ class Calibration(ChartView):
         if comparison.scale.is_probability and 0 < ends[1] - ends[0] < ZOOM_UNDER:
             x, y = replace(x, domain=ends), replace(y, domain=ends)
         return [Figure("curves", LABEL, series_of(comparison, groups), x, y, data, height=HEIGHT)]
+
+
+def _too_few(comparison: Comparison) -> str:
+    if comparison.focus == comparison.reference:
+        return ""
+    for group in comparison.pair:
+        people = comparison.counts.people[group]
+        count, known = float(people.positives), float(people.positives + people.negatives)
+        if known and count < FEWEST_WITH_OUTCOME:
+            figures = {"count": numbers.count(count), "people": numbers.count(known)}
+            return sentences.say(
+                comparison, LEAD_TOO_FEW, group=comparison.labels[group], **figures
+            )
+    return ""
 
 
 def _point(group: str, order: int, band: dict[Any, Any]) -> Row:

@@ -79,9 +79,7 @@ class Subgroups(View):
         found = self._search(comparison)
         if found.metric.why_unknowable:
             return sentences.unknowable(found.metric)
-        roots = [
-            index for index, cause in explanations(found, comparison.z).items() if cause is None
-        ]
+        roots = [index for index, cause in explanations(found).items() if cause is None]
         searched, worst = numbers.count(len(found.conditions)), worst_off(found, roots)
         if not found.conditions:
             return LEAD_EMPTY.format(least=self.min_size)

@@ -1,12 +1,16 @@
 """What is said first."""
 
+import re
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import fairwidgets as fw
+from fairwidgets.core.results.findings.ranking import find
 from tests.samples.industries import hiring, lender
-from tests.samples.simple import from_cells, repayers
-from tests.widgets.views import Snapshot
+from tests.samples.simple import SEEDS, audit_of, from_cells, people, repayers
+from tests.widgets.views import VIEWS, Snapshot
 
 
 def claims(audit):
@@ -22,7 +26,8 @@ def test_compas(audit):
     assert not claims(audit).duplicated(["group", "metric"]).any()
     assert set(table.metric).isdisjoint({"tnr", "tpr", "fdr", "delta"})
     assert "calibration" in set(table[table.verdict == "within"].metric)
-    assert table[table.kind == "too_small"].sentence.item().endswith("Asian and Native American.")
+    assert table[table.kind == "too_small"].sentence.item() == "Too few people to tell: Asian."
+    assert "Native American" in set(claims(audit).group)
     assert Snapshot(fw.Explorer(audit)).lead == table.sentence[0]
 
 
@@ -32,16 +37,16 @@ def test_the_group_named_is_the_one_worse_off_even_as_the_reference(audit):
     assert "23% of Caucasian" in claims(audit).sentence[0]
 
 
-def test_crossing_points_to_young_caucasian_women_and_to_each_column(compas):
+def test_crossing_points_to_each_column_and_not_to_the_worst_of_many_parts(compas):
     columns = {
         "score": "decile_score",
         "outcome": "two_year_recid",
         "group": ["race", "sex", "age_cat"],
     }
-    first = claims(fw.Audit(compas, **columns, cutoff=4, favorable=False)).group[:4].tolist()
-    assert {("Caucasian", "Female", "Less than 25"), "African-American", "Less than 25"} < set(
-        first
-    )
+    found = claims(fw.Audit(compas, **columns, cutoff=4, favorable=False)).group.tolist()
+    assert {"African-American", "Less than 25"} < set(found[:4])
+    # They are 42 of 60, against 53% of the other young: no more than the worst of many may be.
+    assert ("Caucasian", "Female", "Less than 25") not in found
 
 
 def test_a_lender_hears_first_of_good_loans_refused():
@@ -97,7 +102,7 @@ def test_an_unstated_direction_is_said():
 def test_a_real_gap_between_high_rates_is_not_called_no_gap():
     said = " ".join(repayers().findings()["sentence"])
     assert "No gap" not in said
-    assert "opposites differ more: 2% for the A group, against 8% for the B group" in said
+    assert "opposites differ more: 2.0% for the A group, against 8.0% for the B group" in said
 
 
 def test_a_check_says_when_it_leaves_out_the_leading_finding():
@@ -114,3 +119,187 @@ def test_a_check_says_when_it_leaves_out_the_leading_finding():
         wrongly_flagged.check(),
     ):
         assert "leading finding" not in repr(check)
+
+
+def fico():
+    table = fw.datasets.fico()
+    columns = {"score": "score", "outcome": "repaid", "group": "race", "count": "count"}
+    return fw.Audit(table, **columns, cutoff=50, favorable=True)
+
+
+def test_the_gap_in_calibration_is_summed_score_by_score():
+    table = fw.datasets.fico().assign(repayers=lambda rows: rows["count"] * rows["repaid"])
+    by_score = table.groupby(["race", "score"])[["count", "repayers"]].sum()
+    white, black = by_score.loc["White"], by_score.loc["Black"]
+    excess = (white.repayers - white["count"] * black.repayers / black["count"]).sum()
+
+    found = find(fico()._comparison)
+    claim = next(claim for claim in found.claims if claim.metric == "calibration")
+    assert claim.excess == pytest.approx(excess, rel=1e-3)
+    assert claim.gap.low < excess / white["count"].sum() < claim.gap.high
+    said = claims(fico())
+    assert said.loc[0, ["group", "metric"]].tolist() == ["Black", "fnr"]
+    sentence = said.query("metric == 'calibration'").sentence.iloc[0]
+    assert "works against the White group" in sentence
+    assert "false negative rate points the other way" in sentence
+
+
+def test_a_claim_holds_both_sides_whole(audit):
+    claim = find(audit._comparison).claims[0]
+    assert (claim.own.count, claim.own.out_of) == (805, 1795)
+    assert (claim.other.count, claim.other.out_of) == (349, 1488)
+    assert claim.gap.value == pytest.approx(805 / 1795 - 349 / 1488)
+    assert claim.ratio.value == pytest.approx(805 / 1795 / (349 / 1488))
+    assert all(each.low < each.value < each.high for each in (claim.own, claim.gap, claim.ratio))
+
+
+@pytest.mark.parametrize(
+    ("flagged", "is_spared", "says"),
+    [((500, 1000), False, "were flagged"), ((9000, 9500), True, "were not flagged")],
+)
+def test_selection_is_stated_as_the_ratio_that_decided_it(flagged, is_spared, says):
+    decisions = np.concatenate([np.arange(10_000) < count for count in flagged])
+    audit = fw.Audit(prediction=decisions, group=np.repeat(["a", "b"], 10_000), favorable=False)
+    [claim] = find(audit._comparison).claims
+    assert (claim.is_spared, claim.verdict) == (is_spared, "outside")
+    assert claim.own.count == (10_000 - flagged[1] if is_spared else flagged[1])
+    assert f"of the b group {says}" in audit.findings().sentence[0]
+
+
+def test_every_gap_that_is_counted_is_listed():
+    group = np.repeat(np.arange(15), 500)
+    hired = np.tile(np.arange(500), 15) < np.where(group, 100, 400)
+    audit = fw.Audit(prediction=hired, group=group, favorable=True, reference=0)
+    assert sorted(claims(audit).group) == list(range(1, 15))
+
+
+def care_by_cost(seed, size, is_reversed=False):
+    """B is sicker at each score, and still gets more care than A."""
+    rng = np.random.default_rng(seed)
+    group = rng.choice(["A", "B"], size, p=[0.8, 0.2])
+    need = rng.gamma(np.where(group == "B", 2, 1))
+    score = need * np.where(group == "B", 0.8, 1) * rng.lognormal(0, 0.5, size)
+    frame = pd.DataFrame({"s": score, "y": need > 2, "g": group})
+    return described(frame, np.quantile(score, 0.95), is_reversed)
+
+
+def described(frame, cutoff, is_reversed):
+    """A benefit that is given, or the same decision as a harm to those who are refused it."""
+    sign = -1 if is_reversed else 1
+    return fw.Audit(
+        score=sign * frame.s,
+        outcome=frame.y.astype(bool) ^ is_reversed,
+        group=frame.g,
+        cutoff=sign * cutoff,
+        favorable=not is_reversed,
+    )
+
+
+@pytest.mark.parametrize("is_reversed", [False, True])
+@pytest.mark.parametrize("size", [5000, 50_000])
+def test_those_who_are_sicker_at_the_same_score_come_first(size, is_reversed):
+    found = claims(care_by_cost(0, size, is_reversed))
+    assert found.loc[0, ["group", "metric"]].tolist() == ["B", "calibration"]
+    selection = found.query("metric == 'selection_rate'").iloc[0]
+    assert selection.group == "A"
+    assert re.search(r"The shares who had the outcome are \d+% and \d+%", selection.sentence)
+    assert found.sentence.str.contains("points the other way: the groups differ").sum() == 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_victim_is_the_same_with_the_decision_described_the_other_way_round(seed):
+    rng = np.random.default_rng(seed)
+    frame = people(2 * seed + 1, size=rng.choice([2000, 20_000]))
+    frame["s"] *= np.where(frame.g == "b", rng.uniform(0.6, 1.2), 1)
+    cutoff = frame.s.quantile(rng.uniform(0.05, 0.95)) + 1e-9
+    given, refused = (described(frame, cutoff, way).findings() for way in (False, True))
+    assert given.group[0] == refused.group[0]
+
+
+def test_a_gap_against_an_unknown_group_is_named():
+    decisions = np.concatenate([np.arange(1000) < count for count in (400, 40)])
+    with pytest.warns(fw.DataWarning, match="not known"):
+        audit = fw.Audit(
+            prediction=decisions, group=np.repeat(["B", "Unknown"], 1000), favorable=False
+        )
+    first, second = audit.findings().sentence
+    assert first.endswith("every gap that stands out from chance is set aside.")
+    assert second.startswith("Set aside, since an unknown group is no benchmark: 40% of the B")
+
+
+@pytest.mark.parametrize(("rate", "reason"), [(0.6, "not about a group"), (0.05, "adds nothing")])
+def test_a_gap_of_covariates_alone_is_named(rate, reason):
+    g, site, place = np.indices((2, 20, 200)).reshape(3, -1)
+    flagged = place < 200 * np.where(site == 7, rate, 0.3)
+    frame = pd.DataFrame({"g": g, "site": site, "flagged": flagged})
+    found = fw.Audit(
+        frame, prediction="flagged", group="g", covariates="site", favorable=False
+    ).findings()
+    assert "No gap" not in found.sentence[0]
+    assert reason in found.sentence[1]
+    assert "site is 7" in found.sentence[1]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_allowing_for_the_search_never_makes_a_verdict_surer(seed):
+    frame = people(seed, size=1500 * (seed + 1))
+    audit = audit_of(frame, tolerance=0.6 + seed / 20, policy=fw.Interpolation(0, 24))
+    found = find(audit._comparison)
+    rates, criteria = audit.disparities().verdict, audit.criteria().verdict
+    for group, claim in found.judged:
+        assert claim.verdict in (claim.verdict_alone, "inconclusive")
+        key = audit._comparison.keys[group]
+        if claim.metric == "calibration":
+            assert claim.verdict_alone == criteria[key, "calibration"]
+        elif claim.metric != "delta":
+            assert claim.verdict_alone == rates[key, claim.metric]
+    assert all(claim.verdict in (claim.verdict_alone, "inconclusive") for claim in found.claims)
+
+
+def test_calibration_among_compas_men_is_no_surer_than_the_criterion(compas):
+    columns = {"score": "decile_score", "outcome": "two_year_recid", "group": "race"}
+    men = fw.Audit(compas.query("sex == 'Male'"), **columns, cutoff=4, reference="Caucasian")
+    assert men.criteria().verdict["African-American", "calibration"] == "inconclusive"
+    within = men.findings().query("kind == 'within' and metric == 'calibration'")
+    assert not within.sentence.str.contains("African-American").any()
+
+
+def test_nine_people_with_no_outcome_are_too_few_to_tell():
+    nine = people(1, size=9).assign(g="z", y=0)
+    audit = audit_of(pd.concat([people(1, size=3000), nine]), focus="z")
+    assert audit.findings().query("kind == 'too_small'").sentence.item().endswith(" z.")
+    assert Snapshot(fw.Calibration(audit)).lead.startswith("There are too few to tell: 0 of 9 in z")
+
+
+def test_a_finding_about_a_small_group_says_so(audit):
+    [sentence] = claims(audit).query("group == 'Native American'").sentence
+    assert "The first group is small: 18 defendants." in sentence
+
+
+def test_a_group_that_is_within_on_some_measures_is_unsettled_on_named_ones():
+    said = lender().findings().query("kind == 'open'").sentence.item()
+    assert said.startswith("Unsettled for Asian (false positive rate)")
+
+
+def test_a_claim_against_the_reference_is_preferred_to_one_as_good():
+    sizes, hired = [500, 500, 5000], [250, 50, 3000]
+    decisions = np.concatenate(
+        [np.arange(size) < count for size, count in zip(sizes, hired, strict=True)]
+    )
+    audit = fw.Audit(
+        prediction=decisions, group=np.repeat(list("abc"), sizes), favorable=True, reference="a"
+    )
+    assert "against 50% of the a group" in audit.findings().sentence[0]
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_scaling_the_weights_changes_no_sentence(seed):
+    frame = people(seed, size=4000)
+
+    def sentences(scale):
+        audit = audit_of(frame.assign(w=frame.w * scale), weight="w")
+        views = [getattr(fw, name) for name in VIEWS if name != "ModelComparison"]
+        leads = [Snapshot(view(audit)).lead for view in views]
+        return [*audit.findings().sentence, *leads]
+
+    assert sentences(1 / frame.w.sum()) == sentences(1) == sentences(1000)

@@ -60,7 +60,7 @@ def test_nothing_is_claimed_of_nobody_and_little_of_a_few(odd, name):
     if not sizes(odd).all():
         assert figures == []
     elif sizes(odd).min() < 50 and (figures or name == "Criteria"):
-        assert re.search(r"small number of people: \d in g1", lead)
+        assert re.search(r"(small number of people:|too few to tell: \d of) \d in g1", lead)
 
 
 @pytest.mark.parametrize("view", [fw.ConfusionTables, fw.RocCurves])
@@ -144,7 +144,10 @@ def test_criteria(odd):
 
 
 def test_calibration(odd):
-    _, figures, _ = shown(fw.Calibration, odd)
+    lead, figures, _ = shown(fw.Calibration, odd)
+    if lead.startswith("There are too few to tell"):
+        assert any(odd.confusion().loc[[odd.focus, odd.reference]].eval("tp + fn") < 5)
+        return
     ratios = odd.criteria().ratio.dropna()
     expected = [ratios[key] for key in [(odd.focus, "calibration")] if key in ratios]
     assert figures == pytest.approx(expected, abs=0.0051)

@@ -197,6 +197,13 @@ class Study:
             text for text in factor.labels if text == MISSING or (may_guess and means_unknown(text))
         ]
 
+    @cached_property
+    def unknown_codes(self) -> list[set[int]]:
+        """For each group column, the codes of its `unknown_labels`."""
+        return [
+            set(map(factor.code_of_label, self.unknown_labels(factor))) for factor in self.groups
+        ]
+
     def metric(self, given: object) -> Metric:
         """The metric that a user names, or an error that says why there is none."""
         is_ours = isinstance(given, str) and given in self.metrics

@@ -77,6 +77,8 @@ class Tally:
     # Likewise counts only the given buckets again, on the scale that their people alone would have.
     rescale: "Callable[[Sequence[int]], Tally] | None" = None
     _pooled: dict[tuple[int, ...], Split] = field(default_factory=dict, init=False, repr=False)
+    # The buckets in `_pooled`, each as often as it is held there.
+    _held: list[int] = field(default_factory=list, init=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # An engine's connection cannot be pickled, so a pickle holds the counts so far.
@@ -117,11 +119,12 @@ class Tally:
         split = self._pooled.get(buckets)
         if split is None:
             # Each merge copies scores, so hold no more than about two copies of the tally.
-            buckets_held = sum(len(held) for held in list(self._pooled))
-            if buckets_held > 2 * len(self.buckets):
+            if len(self._held) > 2 * len(self.buckets):
                 self._pooled.clear()
+                self._held.clear()
             split = merge_splits([self.buckets[bucket] for bucket in buckets])
             self._pooled[buckets] = split
+            self._held.extend(buckets)
         return split
 
     def exact_at(self, cutoffs: Sequence[float]) -> "Tally":

@@ -4,7 +4,7 @@ import { membersName } from "../core/counts/names.ts";
 import * as wording from "@python/text/findings.ts";
 import { VISIBLE_GAP } from "@python/text/numbers.ts";
 import * as shared from "@python/text/sentences.ts";
-import { sortedBy } from "../core/arrays.ts";
+import { remember, sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
@@ -12,10 +12,12 @@ import { ASSUMED, SIDES } from "@python/text/sentences.ts";
 import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
-import { type Claim, excess } from "../core/results/findings/claim.ts";
-import { type Conditions, conditionsOf } from "../core/results/findings/conditions.ts";
-import type { Verdict } from "../core/stats/intervals.ts";
-import { count, decimal, fixed, points, roughPercent } from "./numbers.ts";
+import { type Claim, excess, type Side } from "../core/results/findings/claim.ts";
+import { type Conditions, conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
+import { rateKinds } from "../core/results/findings/claims.ts";
+import { oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
+import { newcombe, type Verdict } from "../core/stats/intervals.ts";
+import { count, decimal, fixed, points, rateDigits, roughPercent } from "./numbers.ts";
 import {
   amountFormat,
   capitalised,
@@ -25,6 +27,7 @@ import {
   fill,
   firstFew,
   joined,
+  listed,
   say,
   thoseWith,
   unitSuffix,
@@ -78,154 +81,254 @@ export function rateHeadline(
 
 /** The claims, and then what was not claimed. It is never empty. */
 export function inWords(comparison: Comparison, found: Findings): Said[] {
-  if (!found.judged.length && !found.claims.length) {
+  if (!found.judged.length && !found.claims.length && !found.setAside.length) {
     return [{ kind: "none", verdict: "inconclusive", headline: wording.ALONE }];
   }
   const said = found.claims.map((claim) => ofClaim(comparison, claim));
-  if (!said.length) {
-    const comparisons = found.comparisons === 1 ? "comparison" : "comparisons";
-    const isClear = found.judged.every(([, { verdict }]) => verdict === "within");
-    const text = found.hasTolerated ? wording.TOLERATED : wording.NOTHING;
-    const headline = fill(text, { count: count(found.comparisons), comparisons });
-    said.push({ kind: "none", verdict: isClear ? "within" : "inconclusive", headline });
-  } else if (comparison.state.favorable === null) {
-    said[0].detail = joined(
-      said[0].detail ?? "",
-      say(comparison, ASSUMED, { side: SIDES[+isBenefit(comparison)] }),
-    );
-  }
-  const further = found.further.map((claim) => ({
-    ...ofClaim(comparison, claim),
-    isFurther: true,
-  }));
-  return [...said, ...further, ...unclaimed(comparison, found)];
-}
-
-export function ofClaim(comparison: Comparison, claim: Claim): Said {
-  const [who, gap] = [named(comparison, claim.who), claim.gap.value];
-  const others = claim.against ? named(comparison, claim.against) : wording.EVERYONE_ELSE;
-  const [least, most] = policyRange(comparison);
-  const amount = (value: number) => amountFormat(comparison)(value) + unitSuffix(comparison);
-  let headline, size, surely;
-  if (claim.metric === "delta") {
-    const those = thoseWith(comparison, wrongedOutcome(comparison));
-    headline = say(comparison, wording.IMPACT, {
-      those,
-      who,
-      others,
-      value: amount(claim.own.value),
-      base: amount(claim.other.value),
-    });
-    size = fill(wording.SIZE_IN_AMOUNT, {
-      amount: amount(Math.abs(gap)),
-      direction: gap > 0 ? wording.HIGHER : wording.LOWER,
-    });
-    surely = amount(claim.sureGap * (most - least));
-  } else {
-    headline = claim.metric === "calibration"
-      ? say(comparison, wording.CALIBRATION, {
-        who,
-        others,
-        ratio: decimal(claim.ratio.value),
-      })
-      : rateHeadline(
-        comparison,
-        claim.metric,
-        who,
-        claim.own.value,
-        others,
-        claim.other.value,
-        claim.isSpared,
-      );
-    const hasCost = ["fpr", "fnr"].includes(claim.metric) && isTwoValued(comparison) &&
-      !hasNoRange(comparison);
-    const direction = isBenefit(comparison) ? wording.LOWER : wording.HIGHER;
-    size = fill(wording.SIZE, {
-      points: points(Math.abs(gap)),
-      direction: gap > 0 ? wording.MORE : wording.FEWER,
-      excess: fixed(0)(excess(claim)),
-      people: comparison.about.phrases.people || counted(comparison),
-      cost: hasCost
-        ? say(comparison, wording.COST, {
-          amount: amount(Math.abs(gap) * (most - least)),
-          direction,
-        })
-        : "",
-    });
-    surely = fill(wording.POINTS, { points: points(claim.sureGap) });
-  }
-  const certainty = fill(
-    wording.CERTAINTY[claim.verdict === "outside" ? "outside" : "inconclusive"],
-    {
-      level: confidenceLevel(comparison),
-      least: claim.sureGap >= VISIBLE_GAP ? fill(wording.AT_LEAST, { size: surely }) : wording.REAL,
-    },
-  );
-  return {
-    kind: claim.kind,
-    verdict: claim.verdict,
-    headline: capitalised(headline),
-    detail: joined(size, certainty),
-    claim,
+  const addTo = (place: number, sentence: string) => {
+    said[place].detail = joined(said[place].detail ?? "", sentence);
   };
-}
-
-function unclaimed(comparison: Comparison, { judged, claims, unsettled }: Findings): Said[] {
-  const { study, reference } = comparison;
-  const labels = (groups: Group[]) =>
-    firstFew(
-      [...new Set(groups)].sort((a, b) => a.rank - b.rank).map(({ label }) => label),
-      shared.MOST_NAMED,
-    );
-  const groupsWhere = (test: (each: Claim, group: Group) => boolean) =>
-    judged.filter(([group, each]) => test(each, group)).map(([group]) => group);
-  const within = [...new Set(judged.map(([, { metric }]) => metric))].flatMap((name): Said[] => {
-    const groups = labels(
-      groupsWhere(({ metric, verdict }) => metric === name && verdict === "within"),
-    );
-    const title = name === "calibration" || name === "delta"
-      ? wording.TITLES[name]
-      : study.metric(name).title;
-    const own = judged.map(([, each]) => each).filter(({ metric }) => metric === name);
-    const headline = joined(
-      fill(wording.WITHIN, { title, base: reference.label, groups }),
-      widerOpposites(comparison, own),
-    );
-    return groups ? [{ kind: "within", verdict: "within", headline }] : [];
-  });
-  const { denominator } = study.metric(harmMetric(comparison));
-  const listed = new Set(claims.map(({ who }) => String(who)));
-  const small = groupsWhere(({ verdict }, group) =>
-    [group, reference].some((side) =>
-      addCells(comparison.counts(side).people, denominator) < shared.SMALL_GROUP
-    ) &&
-    verdict !== "within" && !listed.has(String(conditionsOf(comparison, group)))
-  );
-  const rest = [
-    ["open", wording.UNSETTLED, unsettled.filter((group) => !small.includes(group))],
-    ["too_small", wording.TOO_SMALL, small],
-  ] as const;
+  const opposed = firstOpposed(found.claims);
+  if (opposed) addTo(opposed.later, pointsTheOtherWay(comparison, found.claims[opposed.earlier]));
+  if (!said.length) said.push(noFinding(found));
+  else if (comparison.state.favorable === null) {
+    addTo(0, say(comparison, ASSUMED, { side: SIDES[+isBenefit(comparison)] }));
+  }
   return [
-    ...within,
-    ...rest.filter(([, , groups]) => groups.length).map(([kind, text, groups]): Said => (
-      { kind, verdict: "inconclusive", headline: fill(text, { groups: labels(groups) }) }
-    )),
+    ...said,
+    ...found.further.map((claim) => ({ ...ofClaim(comparison, claim), isFurther: true })),
+    ...setAside(comparison, found),
+    ...within(comparison, found),
+    ...open(comparison, found),
   ];
 }
 
-/** 92% against 98% who repay is within tolerance, and is four times as many defaults. */
-function widerOpposites(comparison: Comparison, judged: Claim[]): string {
-  const wide = judged.filter(({ own, other, sureGap, verdict, metric }) => {
-    const rarer = 1 - Math.max(own.value, other.value);
-    const isBeyond = rarer < comparison.state.tolerance * (rarer + sureGap);
-    return verdict === "within" && metric !== "delta" && isBeyond;
+const namesOf = (comparison: Comparison, { who, against }: Claim) => ({
+  who: named(comparison, who),
+  others: against ? named(comparison, against) : wording.EVERYONE_ELSE,
+});
+
+function headlineOf(comparison: Comparison, claim: Claim): string {
+  const { who, others } = namesOf(comparison, claim);
+  const { own: { value }, other: { value: base } } = claim;
+  if (claim.metric === "delta") {
+    const those = thoseWith(comparison, wrongedOutcome(comparison));
+    const means = { value: amount(comparison, value), base: amount(comparison, base) };
+    return say(comparison, wording.IMPACT, { those, who, others, ...means });
+  }
+  if (claim.metric === "calibration") {
+    return say(comparison, wording.CALIBRATION, { who, others, ratio: decimal(claim.ratio.value) });
+  }
+  return rateHeadline(comparison, claim.metric, who, value, others, base, claim.isSpared);
+}
+
+export function ofClaim(comparison: Comparison, claim: Claim): Said {
+  const detail = joined(
+    size(comparison, claim),
+    certainty(comparison, claim),
+    claim.verdict === "within" && opposites(comparison, claim),
+    outcomeRates(comparison, claim),
+    smallness(comparison, claim),
+  );
+  const headline = capitalised(headlineOf(comparison, claim));
+  return { kind: claim.kind, verdict: claim.verdict, headline, detail, claim };
+}
+
+const amount = (comparison: Comparison, value: number): string =>
+  amountFormat(comparison)(value) + unitSuffix(comparison);
+
+const peopleOf = (comparison: Comparison): string =>
+  comparison.about.phrases.people || counted(comparison);
+
+function size(comparison: Comparison, claim: Claim): string {
+  const gap = claim.gap.value;
+  if (claim.metric === "delta") {
+    const direction = gap > 0 ? wording.HIGHER : wording.LOWER;
+    return fill(wording.SIZE_IN_AMOUNT, { amount: amount(comparison, Math.abs(gap)), direction });
+  }
+  const figures = {
+    points: points(Math.abs(gap)),
+    // Weights may be on any scale, so they give no number of people.
+    excess: comparison.about.weighted
+      ? ""
+      : fill(wording.EXCESS, { count: fixed(0)(excess(claim)), people: peopleOf(comparison) }),
+  };
+  if (claim.metric === "calibration") {
+    return joined(
+      fill(wording.WORKS_AGAINST, { who: named(comparison, claim.who) }),
+      claim.sureGap > 0 && fill(wording.SUMMED, figures),
+    );
+  }
+  const direction = gap > 0 ? wording.MORE : wording.FEWER;
+  return fill(wording.SIZE, { ...figures, direction, cost: cost(comparison, claim) });
+}
+
+/** Under a policy of two amounts, a gap in error rates is also one in amounts. */
+function cost(comparison: Comparison, { metric, gap }: Claim): string {
+  const isError = ["fpr", "fnr"].includes(metric);
+  if (!isError || !isTwoValued(comparison) || hasNoRange(comparison)) return "";
+  const [least, most] = policyRange(comparison);
+  return say(comparison, wording.COST, {
+    amount: amount(comparison, Math.abs(gap.value) * (most - least)),
+    direction: isBenefit(comparison) ? wording.LOWER : wording.HIGHER,
   });
-  const [widest] = sortedBy(wide, ({ sureGap }) => [-sureGap]);
-  if (!widest?.against) return "";
-  return fill(wording.OPPOSITES, {
-    value: roughPercent(1 - widest.own.value),
-    base: roughPercent(1 - widest.other.value),
-    who: named(comparison, widest.who),
-    others: named(comparison, widest.against),
+}
+
+function certainty(comparison: Comparison, claim: Claim): string {
+  let size = fill(wording.POINTS, { points: points(claim.sureGap) });
+  if (claim.metric === "delta") {
+    const [least, most] = policyRange(comparison);
+    size = amount(comparison, claim.sureGap * (most - least));
+  }
+  return fill(wording.CERTAINTY[claim.verdict], {
+    level: confidenceLevel(comparison),
+    least: claim.sureGap < VISIBLE_GAP ? wording.REAL : fill(wording.AT_LEAST, { size }),
   });
+}
+
+function opposites(comparison: Comparison, claim: Claim): string {
+  const text = claim.metric === "calibration" ? wording.OPPOSITES_AT_SCORE : wording.OPPOSITES;
+  const own = 1 - claim.own.value;
+  const base = 1 - claim.other.value;
+  const digits = rateDigits([{ own, base }]);
+  const shares = { value: digits.value(own), base: digits.value(base) };
+  return fill(text, { ...shares, ...namesOf(comparison, claim) });
+}
+
+/** They can be known wherever the error rates can. */
+const knowsOutcomeRates = (comparison: Comparison): boolean => rateKinds(comparison).has("fpr");
+
+/** A gap in selection compares whole groups, which may differ in who has the outcome. */
+function outcomeRates(comparison: Comparison, { metric, own, other }: Claim): string {
+  const rates = [own.outcomeRate, other.outcomeRate];
+  if (metric !== "selection_rate" || !knowsOutcomeRates(comparison)) return "";
+  if (rates.some(Number.isNaN)) return "";
+  // Each gets the digits that it needs, and no more where the two are nearly equal.
+  const digits = rateDigits(rates.map((rate) => ({ own: rate, base: rate })));
+  const [value, base] = rates.map((rate) => digits.value(rate));
+  return say(comparison, wording.OUTCOME_RATES, { value, base });
+}
+
+function smallness(comparison: Comparison, claim: Claim): string {
+  const small = (["own", "other"] as const).filter((side) =>
+    claim[side].outOf < shared.SMALL_GROUP
+  );
+  if (!small.length) return "";
+  const counts = listed(small.map((side) => count(claim[side].outOf)));
+  const text = wording.SMALL[small.length > 1 ? "both" : small[0]];
+  return fill(text, { counts, people: peopleOf(comparison) });
+}
+
+/** The places of the first two claims that each find the other's better side worse off. */
+function firstOpposed(claims: Claim[]): { earlier: number; later: number } | undefined {
+  const sides = claims.map(({ who, against }) => sidesKey(who, against));
+  for (const [later, { who, against }] of claims.entries()) {
+    const earlier = sides.slice(0, later).indexOf(sidesKey(against, who));
+    if (earlier >= 0) return { earlier, later };
+  }
+}
+
+/** With the reason, if it holds: unequal outcome rates force some gap (equation 2.6). */
+function pointsTheOtherWay(comparison: Comparison, earlier: Claim): string {
+  const outcomes = ({ outcomeRate, people }: Side) => ({ p: outcomeRate, n: people });
+  const gap = newcombe(outcomes(earlier.own), outcomes(earlier.other), comparison.z);
+  const why = gap.low > 0 || gap.high < 0 ? say(comparison, wording.WHY_OPPOSED, {}) : "";
+  return fill(wording.OPPOSED, { measure: inSentence(comparison, earlier.metric), why });
+}
+
+function titleOf({ study }: Comparison, metric: string): string {
+  if (metric === "calibration" || metric === "delta") return wording.TITLES[metric];
+  return study.metric(metric).title;
+}
+
+function inSentence(comparison: Comparison, metric: string): string {
+  const title = titleOf(comparison, metric);
+  return metric === "delta" ? title : title.toLowerCase();
+}
+
+function noFinding(found: Findings): Said {
+  const reasons = [];
+  if (found.hasTolerated) reasons.push(wording.TOLERATED);
+  if (found.setAside.length) reasons.push(wording.ALL_SET_ASIDE);
+  const headline = fill(reasons.length ? wording.NO_FINDING : wording.NOTHING, {
+    count: count(found.comparisons),
+    comparisons: found.comparisons === 1 ? "comparison" : "comparisons",
+    why: reasons.join(" or "),
+  });
+  const isClear = !found.setAside.length &&
+    found.judged.every(([, { verdict }]) => verdict === "within");
+  return { kind: "none", verdict: isClear ? "within" : "inconclusive", headline };
+}
+
+const setAside = (comparison: Comparison, found: Findings): Said[] =>
+  found.setAside.map(([reason, claim]) => {
+    const headline = headlineOf(comparison, claim);
+    const sentence = fill(wording.SET_ASIDE, {
+      reason: wording.REASONS[reason],
+      headline: headline[0].toLowerCase() + headline.slice(1),
+    });
+    return {
+      kind: "set_aside",
+      verdict: "inconclusive",
+      headline: joined(sentence, smallness(comparison, claim)),
+    };
+  });
+
+const largestFirst = (groups: Group[], name: (group: Group) => string): string =>
+  firstFew(groups.toSorted((a, b) => a.rank - b.rank).map(name), shared.MOST_NAMED);
+
+/** For each measure, the groups that are within tolerance and have no finding on it. */
+function within(comparison: Comparison, { judged }: Findings): Said[] {
+  const { tolerance } = comparison.state;
+  const said: Said[] = [];
+  for (const metric of new Set(judged.map(([, claim]) => claim.metric))) {
+    const cleared = judged.filter(([, claim]) =>
+      claim.metric === metric && claim.verdict === "within" && !standsOut(claim, tolerance)
+    );
+    if (!cleared.length) continue;
+    const sentence = fill(wording.WITHIN, {
+      title: titleOf(comparison, metric),
+      groups: largestFirst(cleared.map(([group]) => group), ({ label }) => label),
+      base: comparison.reference.label,
+    });
+    const wide = cleared.map(([, claim]) => claim).filter((each) =>
+      oppositesDiffer(each, tolerance)
+    );
+    const [widest] = sortedBy(wide, ({ sureGap }) => [-sureGap]);
+    const headline = joined(sentence, widest ? opposites(comparison, widest) : "");
+    said.push({ kind: "within", verdict: "within", headline });
+  }
+  return said;
+}
+
+/** The groups of which nothing sure can be said. */
+function open(comparison: Comparison, found: Findings): Said[] {
+  const openMeasures = new Map<Group, string[]>();
+  const partlyWithin = new Set<Group>();
+  for (const [group, { verdict, metric }] of found.judged) {
+    if (verdict === "within") partlyWithin.add(group);
+    else remember(openMeasures, group, () => []).push(inSentence(comparison, metric));
+  }
+
+  /** If a group is called within tolerance on some measures, the others are named. */
+  function name(group: Group): string {
+    if (!partlyWithin.has(group)) return group.label;
+    const measures = listed(openMeasures.get(group) ?? []);
+    return fill(wording.ON_MEASURES, { group: group.label, measures });
+  }
+
+  const { denominator } = comparison.study.metric(harmMetric(comparison));
+  const sizeOf = (group: Group) => addCells(comparison.counts(group).people, denominator);
+  const hasFinding = new Set([...found.claims, ...found.further].map(({ who }) => keyOf(who)));
+  const small = [...openMeasures.keys()].filter((group) =>
+    Math.min(sizeOf(group), sizeOf(comparison.reference)) < shared.SMALL_GROUP &&
+    !hasFinding.has(keyOf(conditionsOf(comparison, group)))
+  );
+  const rows = [
+    ["open", wording.UNSETTLED, found.unsettled.filter((group) => !small.includes(group))],
+    ["too_small", wording.TOO_SMALL, small],
+  ] as const;
+  return rows.filter(([, , groups]) => groups.length).map(([kind, text, groups]) => (
+    { kind, verdict: "inconclusive", headline: fill(text, { groups: largestFirst(groups, name) }) }
+  ));
 }

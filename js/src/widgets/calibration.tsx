@@ -34,7 +34,23 @@ function scoreText({ from, to }: Band): string {
   return from === to ? roundedTo(15, from) : `${roundedTo(4, from)} to ${roundedTo(4, to)}`;
 }
 
+function tooFew(comparison: Comparison): string {
+  if (comparison.focus === comparison.reference) return "";
+  for (const group of [comparison.focus, comparison.reference]) {
+    const { tp, fp, fn, tn } = comparison.counts(group).people;
+    const positives = tp + fn;
+    const known = positives + fp + tn;
+    if (known && positives < wording.FEWEST_WITH_OUTCOME) {
+      const figures = { count: count(positives), people: count(known) };
+      return say(comparison, wording.LEAD_TOO_FEW, { group: group.label, ...figures });
+    }
+  }
+  return "";
+}
+
 export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
+  const few = tooFew(comparison);
+  if (few) return joined(few, scoreIsOff(comparison));
   const { ratio, verdict, isUneven, isRough } = exact.calibration(comparison.focus);
   if (comparison.focus === comparison.reference || Number.isNaN(ratio.value)) {
     return joined(say(comparison, wording.LEAD_UNDEFINED, {}), scoreIsOff(comparison));

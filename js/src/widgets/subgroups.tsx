@@ -93,7 +93,7 @@ function leadOf(
     const claim = findingOn(findings, found, marked) ?? claimOf(comparison, found, marked);
     return joined(ofClaim(comparison, claim).headline, GAP_VERDICTS[claim.verdict], summary);
   }
-  const roots = [...explanations(found, comparison.z)].filter(([, cause]) => !cause);
+  const roots = [...explanations(found)].filter(([, cause]) => !cause);
   const worst = worstOff(found, roots.map(([root]) => root));
   return joined(
     summary,
@@ -137,7 +137,7 @@ export function Subgroups() {
   const [found, explained, said] = useMemo(() => {
     const result = searched(comparison, options);
     const said = leadOf(comparison, options, result, findings);
-    return [result, [...explanations(result, comparison.z)], said];
+    return [result, [...explanations(result)], said];
   }, [comparison, findings, options.metric, options.depth, options.min_size, options.worse, mark]);
   const roots = explained.filter(([, cause]) => !cause).map(([subgroup]) => subgroup);
   const marked = markedIn(found, { ...options });

@@ -10,7 +10,7 @@ import numpy as np
 from fairwidgets.core.arrays import Floats, Ints, divide
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Counts
-from fairwidgets.core.metrics import Metric
+from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.findings.conditions import Conditions
 from fairwidgets.core.stats import intervals
 from fairwidgets.core.stats.correlation import correlation_of
@@ -41,6 +41,8 @@ class Side(NamedTuple):
     out_of: float
     # Everyone on this side.
     people: float
+    # The share of them who have the outcome. It means nothing in an audit that has none.
+    outcome_rate: float
 
 
 class Claim(NamedTuple):
@@ -78,6 +80,8 @@ class Claim(NamedTuple):
     verdict_alone: str
     # How far the gap's interval stays from zero, where 0.1 is ten points. Claims rank by it.
     sure_gap: float
+    # How two rates move together, which they do only where the sides share clusters.
+    correlation: float = 0.0
 
     @property
     def is_real(self) -> bool:
@@ -101,6 +105,7 @@ class Rates(NamedTuple):
     count: Floats  # type: ignore[assignment]
     out_of: Floats
     people: Floats
+    outcome_rate: Floats
     size: Floats
     # The rate's `batch_pulls`, which show how it moves with another.
     pulls: Floats
@@ -147,6 +152,7 @@ def rates_of(metric: Metric, counts: Counts, z: float) -> Rates:
         count=counts.people.total(metric.numerator),
         out_of=counts.people.total(metric.denominator),
         people=counts.people.total(),
+        outcome_rate=METRICS["prevalence"].value(counts.weight),
         size=size,
         pulls=metric.pulls(counts),
     )
@@ -195,6 +201,7 @@ def _as_given(comparison: Comparison, kind: str, metric: str, pairs: Pairs) -> l
             verdict=no_surer(searched[at], alone[at]),
             verdict_alone=alone[at],
             sure_gap=distance_from_zero(gaps[at]),
+            correlation=float(correlation[at]),
         )
         for at in range(len(pairs.who))
     ]

@@ -305,6 +305,7 @@ def _mean_amount(
         count=math.nan,
         out_of=float(split[outcome].total.people),
         people=float(split.total.people),
+        outcome_rate=float(METRICS["prevalence"].value(comparison.counts.weight[group])),
     )
 
 

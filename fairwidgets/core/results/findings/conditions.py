@@ -36,12 +36,9 @@ def group_conditions(comparison: Comparison) -> list[Conditions]:
 
 def is_unknown(study: Study, who: Conditions) -> bool:
     """Whether their level in a group column means "not known"."""
-    for column, code in who:
-        if column < len(study.groups):
-            factor = study.groups[column]
-            if factor.labels[code] in study.unknown_labels(factor):
-                return True
-    return False
+    return any(
+        column < len(study.groups) and code in study.unknown_codes[column] for column, code in who
+    )
 
 
 def crossed(

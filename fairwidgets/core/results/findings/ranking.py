@@ -4,8 +4,7 @@ import math
 from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.metrics import METRICS
-from fairwidgets.core.results.findings.claim import Claim, Pairs, rate_claims, rates_of
+from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.claims import (
     GroupClaim,
     against_others,
@@ -15,18 +14,12 @@ from fairwidgets.core.results.findings.claims import (
     rate_kinds,
 )
 from fairwidgets.core.results.findings.conditions import (
-    Conditions,
     group_conditions,
     is_unknown,
     parts_of,
 )
-from fairwidgets.core.results.findings.subgroups import (
-    USUAL_DEPTH,
-    USUAL_MIN_SIZE,
-    explanations,
-    live_depth,
-    search,
-)
+from fairwidgets.core.results.findings.order import in_order, stands_out
+from fairwidgets.core.results.findings.subgroup_claims import Scanned, subgroup_claims
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.core.results.gaps.impact import is_two_valued
 from fairwidgets.core.stats.intervals import shared_confidence
@@ -34,8 +27,6 @@ from fairwidgets.core.stats.intervals import shared_confidence
 MOST_CLAIMS = 10
 # Gaps on other measures mostly follow from those on the harmful error, so each gets only so many.
 MOST_PER_OTHER_METRIC = 2
-# Kinds of claim, by how directly they hurt the person.
-TIERS = {"gap": 0, "subgroup": 0, "impact": 0, "adverse_impact": 1, "criterion": 2}
 
 
 class Findings(NamedTuple):
@@ -43,6 +34,9 @@ class Findings(NamedTuple):
     claims: list[Claim]
     # The others that stand out, for which a short list has no room.
     further: list[Claim]
+    # Gaps that stand out and are no findings: the gravest for each reason. "unknown" is one against
+    # an unknown group, "stratum" is one of covariates alone, and "other" is any other subgroup's.
+    set_aside: dict[str, Claim]
     # Each group against the reference, whatever came of it.
     judged: list[GroupClaim]
     # The groups that no finding names, and that are not within tolerance on everything.
@@ -56,19 +50,33 @@ def find(comparison: Comparison) -> Findings:
     comparison = comparison.at(favorable=is_benefit(comparison))
     level, group_comparisons = group_level(comparison)
     judged = against_reference(comparison, level)
-    subgroups, searched = _subgroup_claims(comparison)
-    every = [*(claim for _, claim in judged), *against_others(comparison, level), *subgroups]
+    scanned = _scan(comparison)
+    every = [*(claim for _, claim in judged), *against_others(comparison, level), *scanned.worthy]
 
-    standing_out = [claim for claim in every if _stands_out(claim)]
-    distinct = _without_repeats(comparison, standing_out)
-    shown, further = _by_room(comparison, distinct)
+    tolerance = comparison.state.tolerance
+    standing_out, against_unknown = [], []
+    for claim in every:
+        if not stands_out(claim, tolerance):
+            continue
+        if is_unknown(comparison.study, claim.against or ()):
+            against_unknown.append(claim)
+        else:
+            standing_out.append(claim)
+    shown, further = _by_room(comparison, in_order(comparison, standing_out))
+
+    set_aside = _gravest_of_each(comparison, unknown=against_unknown, stratum=scanned.strata)
+    if not shown and not set_aside:
+        # Beside a finding, the scan's other gaps mostly repeat it.
+        set_aside = _gravest_of_each(comparison, other=scanned.plainest)
+    real = [claim for claim in [*every, *scanned.plainest] if claim.is_real]
     return Findings(
         claims=shown,
         further=further,
+        set_aside=set_aside,
         judged=judged,
         unsettled=_unsettled(comparison, judged, standing_out),
-        comparisons=group_comparisons + searched,
-        has_tolerated=any(claim.is_real and not _stands_out(claim) for claim in every),
+        comparisons=group_comparisons + scanned.searched,
+        has_tolerated=any(not stands_out(claim, tolerance) for claim in real),
     )
 
 
@@ -93,80 +101,23 @@ def group_level(comparison: Comparison) -> tuple[float, int]:
     return shared_confidence(comparison.state.confidence, halves * together), together
 
 
-def _stands_out(claim: Claim) -> bool:
-    """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
-    return claim.is_real and claim.verdict != "within"
-
-
 def _has_scan(comparison: Comparison) -> bool:
     return len(comparison.study.factors) > 1
 
 
-def _subgroup_claims(comparison: Comparison) -> tuple[list[Claim], int]:
-    """The subgroups worth a finding, and how many were searched.
-
-    Such a one is not explained by a broader one, and owes something to a group column.
-    """
+def _scan(comparison: Comparison) -> Scanned:
     if not _has_scan(comparison):
-        return [], 0
-    study, metric = comparison.study, METRICS[harm_metric(comparison)]
-    confidence = shared_confidence(comparison.state.confidence, 2)
-    found = search(comparison, metric, live_depth(study, USUAL_DEPTH), USUAL_MIN_SIZE, confidence)
-    worthy = []
-    for index, explained_by in explanations(found, comparison.z).items():
-        who = found.conditions[index]
-        stratum = tuple(each for each in who if each.column >= len(study.groups))
-        is_whole_group = len(who) == 1  # It has claims of its own, against other groups.
-        if explained_by is not None or is_whole_group or stratum == who:
-            continue
-        if stratum and not found.stands_out(who, stratum, found.z):
-            continue  # Everyone in that stratum fares as badly, whatever their group.
-        worthy.append(index)
-    pairs = Pairs(
-        who=[found.conditions[index] for index in worthy],
-        against=[None] * len(worthy),
-        own=rates_of(metric, found.counts[worthy], found.z),
-        other=rates_of(metric, found.rest_counts[worthy], found.z),
-    )
-    claims = rate_claims(comparison, "subgroup", metric.name, pairs)
-    return claims, len(found.conditions)
+        return Scanned(worthy=[], strata=[], plainest=[], searched=0)
+    return subgroup_claims(comparison, shared_confidence(comparison.state.confidence, 2))
 
 
-def _without_repeats(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
-    """The gravest first, and without those that say again what another does."""
-
-    def gravity(claim: Claim) -> tuple[bool, bool, int, float]:
-        is_of_unknowns = is_unknown(comparison.study, claim.who)
-        # Rounded, so that the page's arithmetic breaks a tie in the same way.
-        gap = round(claim.sure_gap, 9)
-        return claim.verdict != "outside", is_of_unknowns, TIERS[claim.kind], -gap
-
-    kept: dict[tuple[str, Conditions], Claim] = {}
-    for claim in sorted(_one_for_each_victim(comparison, claims), key=gravity):
-        has_broader = any((claim.metric, part) in kept for part in parts_of(claim.who))
-        # The scan has already dropped the subgroups that a broader one explains.
-        if claim.kind == "subgroup" or not has_broader:
-            kept[claim.metric, claim.who] = claim
-    return list(kept.values())
-
-
-def _one_for_each_victim(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
-    """The same people can be worse off on one measure than several others. One claim says it."""
-    harm = harm_metric(comparison)
-    harmed = {(claim.who, claim.against) for claim in claims if claim.metric == harm}
-
-    def preference(claim: Claim) -> tuple[bool, bool, float]:
-        """A sure verdict; then the scan's, against everyone; then against the largest group."""
-        return claim.verdict != "outside", claim.against is not None, -claim.other.people
-
-    best: dict[tuple[str, Conditions], Claim] = {}
-    for claim in sorted(claims, key=preference):
-        # Where prevalence differs, one group's higher error rate forces a PPV that looks worse for
-        # the other (equation 2.6). That is the same gap, and not a second victim.
-        is_trade_off = claim.metric == "ppv" and (claim.against, claim.who) in harmed
-        if not is_trade_off and not is_unknown(comparison.study, claim.against or ()):
-            best.setdefault((claim.metric, claim.who), claim)
-    return list(best.values())
+def _gravest_of_each(comparison: Comparison, **by_reason: list[Claim]) -> dict[str, Claim]:
+    gravest = {}
+    for reason, claims in by_reason.items():
+        standing_out = [claim for claim in claims if stands_out(claim, comparison.state.tolerance)]
+        if standing_out:
+            gravest[reason] = in_order(comparison, standing_out)[0]
+    return gravest
 
 
 def _by_room(comparison: Comparison, claims: list[Claim]) -> tuple[list[Claim], list[Claim]]:
@@ -187,7 +138,7 @@ def _by_room(comparison: Comparison, claims: list[Claim]) -> tuple[list[Claim], 
 def _unsettled(comparison: Comparison, judged: list[GroupClaim], found: list[Claim]) -> set[int]:
     groups, named = group_conditions(comparison), {claim.who for claim in found}
     not_cleared = {group for group, claim in judged if claim.verdict != "within"}
-    with_a_gap = {group for group, claim in judged if _stands_out(claim)}
+    with_a_gap = {group for group, claim in judged if stands_out(claim, comparison.state.tolerance)}
     return {
         group for group in not_cleared - with_a_gap if named.isdisjoint(parts_of(groups[group]))
     }

@@ -7,7 +7,7 @@ What a program reads from an audit does not: its defaults never depend on what i
 from dataclasses import replace
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.findings.claims import Claim
+from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit

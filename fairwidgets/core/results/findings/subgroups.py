@@ -48,6 +48,9 @@ class Search:
     # 1 where a higher rate is worse, and -1 where a lower one is.
     sign: int
     z: float
+    # For asking whether a part of a subgroup is worse off than the rest of it. Some part is always
+    # the worst by chance, so this too allows for the whole search. The question is one-sided.
+    z_of_part: float
     conditions: list[Conditions]
     counts: Counts
     # Of everyone else.
@@ -151,6 +154,7 @@ def search(
         metric=metric,
         sign=sign,
         z=z,
+        z_of_part=z_value(1 - 2 * (1 - comparison.state.confidence) / max(len(tested), 2)),
         conditions=[every[place] for place in tested[order]],
         counts=every_count[tested[order]],
         rest_counts=every_rest[tested[order]],
@@ -180,7 +184,7 @@ def _conjunctions(comparison: Comparison, depth: int) -> tuple[list[Conditions],
     return [every[place] for place in named], Counts.combine(tables, Totals.concatenate)[named]
 
 
-def explanations(found: Search, z: float) -> dict[int, int | None]:
+def explanations(found: Search) -> dict[int, int | None]:
     """For each subgroup that is surely worse off: the broader one that explains it, if any.
 
     That is one which ranks higher, or from whose other people it does not stand out. The very
@@ -193,7 +197,7 @@ def explanations(found: Search, z: float) -> dict[int, int | None]:
         for broad in parts_of(narrow)[:-1]:
             if broad not in rank:
                 continue
-            if rank[broad] < rank[narrow] or not found.stands_out(narrow, broad, z):
+            if rank[broad] < rank[narrow] or not found.stands_out(narrow, broad, found.z_of_part):
                 its_own_cause = explained[rank[broad]]
                 causes.append(rank[broad] if its_own_cause is None else its_own_cause)
         explained[rank[narrow]] = min(causes, default=None)
@@ -202,7 +206,7 @@ def explanations(found: Search, z: float) -> dict[int, int | None]:
     if worst is not None:
         cause = explained[worst]
         who = found.conditions[worst]
-        if cause is not None and found.stands_out(who, found.conditions[cause], z):
+        if cause is not None and found.stands_out(who, found.conditions[cause], found.z_of_part):
             explained[worst] = None
     return dict(sorted(explained.items()))
 

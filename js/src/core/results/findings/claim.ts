@@ -4,8 +4,10 @@
  * Whatever shows a claim takes its figures from here, and works out none of its own.
  */
 
+import { MARGINS } from "@python/core/metrics.ts";
 import { SEVERITY } from "@python/core/results/findings/claim.ts";
 import type { Metric } from "@python/types.ts";
+import { divide } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { addCells, type Counts } from "../../counts/cells.ts";
 import { proportion } from "../../metrics.ts";
@@ -40,6 +42,8 @@ export interface Side extends Estimate {
   outOf: number;
   /** Everyone on this side. */
   people: number;
+  /** The share of them who have the outcome. It means nothing in an audit that has none. */
+  outcomeRate: number;
 }
 
 /**
@@ -83,6 +87,8 @@ export interface Claim {
   verdictAlone: Verdict;
   /** How far the gap's interval stays from zero, where 0.1 is ten points. Claims rank by it. */
   sureGap: number;
+  /** How two rates move together, which they do only where the sides share clusters. */
+  correlation?: number;
 }
 
 /** Whether the two sides differ by more than chance explains. */
@@ -113,6 +119,10 @@ export function rateOf(metric: Metric, counts: Counts, z: number): Rate {
     count: addCells(counts.people, metric.numerator),
     outOf: addCells(counts.people, metric.denominator),
     people: addCells(counts.people),
+    outcomeRate: divide(
+      addCells(counts.weight, MARGINS.positive),
+      addCells(counts.weight, [...MARGINS.positive, ...MARGINS.negative]),
+    ),
     size: rate.n,
     pulls: rate.pulls,
   };
@@ -155,6 +165,7 @@ export function asGiven({ state: { tolerance }, z }: Comparison, pair: Pair): Cl
     verdict: noSurer(verdict(ratio, tolerance), verdictAlone),
     verdictAlone,
     sureGap: distanceFromZero(gap),
+    correlation,
   };
 }
 

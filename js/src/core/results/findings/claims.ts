@@ -247,6 +247,7 @@ function onImpact(comparison: Comparison, level: number): GroupClaim[] {
     count: NaN,
     outOf: comparison.pool(group).total(outcome).people,
     people: comparison.pool(group).people,
+    outcomeRate: comparison.rate("prevalence", group),
   });
   return largeEnough(comparison, outcome).map((group) => {
     const { referenceMean, delta } = impact(strict, group, outcome);

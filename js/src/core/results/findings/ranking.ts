@@ -1,20 +1,14 @@
 /** Choose the findings: the claims that stand out from chance, allowing for all that were tried. */
 
+import { MOST_CLAIMS, MOST_PER_OTHER_METRIC } from "@python/core/results/findings/ranking.ts";
 import { knowsErrors } from "../../metrics.ts";
-import {
-  MOST_CLAIMS,
-  MOST_PER_OTHER_METRIC,
-  TIERS,
-} from "@python/core/results/findings/ranking.ts";
-import { USUAL_DEPTH, USUAL_MIN_SIZE } from "@python/core/results/findings/subgroups.ts";
-import { sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
 import { sharedConfidence } from "../../stats/intervals.ts";
 import type { Exact } from "../exact.ts";
 import { harmMetric, isBenefit } from "../gaps/direction.ts";
 import { isTwoValued } from "../gaps/impact.ts";
-import { type Claim, isReal, rateClaim, rateOf } from "./claim.ts";
+import { type Claim, isReal } from "./claim.ts";
 import {
   againstOthers,
   againstReference,
@@ -23,14 +17,23 @@ import {
   otherGroupColumns,
   rateKinds,
 } from "./claims.ts";
-import { type Conditions, conditionsOf, isUnknown, keyOf, partsOf } from "./conditions.ts";
-import { explanations, liveDepth, search } from "./subgroups.ts";
+import { conditionsOf, isUnknown, keyOf, partsOf } from "./conditions.ts";
+import { inOrder, standsOut } from "./order.ts";
+import { type Scanned, subgroupClaims } from "./subgroup_claims.ts";
+
+/**
+ * Why a gap that stands out is no finding. "unknown" is one against an unknown group, "stratum" is
+ * one of covariates alone, and "other" is any other subgroup's.
+ */
+type Reason = "unknown" | "stratum" | "other";
 
 export interface Findings {
   /** Those that stand out, the gravest first. */
   claims: Claim[];
   /** The others that stand out, for which a short list has no room. */
   further: Claim[];
+  /** Gaps that stand out and are no findings: the gravest for each reason. */
+  setAside: [Reason, Claim][];
   /** Each group against the reference, whatever came of it. */
   judged: GroupClaim[];
   /** The groups that no finding names, and that are not within tolerance on everything. */
@@ -44,23 +47,38 @@ export function find(given: Comparison, exact: Exact): Findings {
   const comparison = given.at({ favorable: isBenefit(given) });
   const { confidence, together } = groupLevel(comparison);
   const judged = againstReference(comparison, confidence, exact);
-  const scan = subgroupClaims(comparison);
+  const scanned = scan(comparison);
   const every = [
     ...judged.map(([, claim]) => claim),
     ...againstOthers(comparison, confidence),
-    ...scan.claims,
+    ...scanned.worthy,
   ];
 
-  const standingOut = every.filter(standsOut);
-  const distinct = withoutRepeats(comparison, standingOut);
-  const { shown, further } = byRoom(comparison, distinct);
+  const { tolerance } = comparison.state;
+  const standingOut: Claim[] = [];
+  const againstUnknown: Claim[] = [];
+  for (const claim of every) {
+    if (!standsOut(claim, tolerance)) continue;
+    if (isUnknown(comparison.study, claim.against ?? [])) againstUnknown.push(claim);
+    else standingOut.push(claim);
+  }
+  const { shown, further } = byRoom(comparison, inOrder(comparison, standingOut));
+
+  let setAside = [
+    ...gravest(comparison, "unknown", againstUnknown),
+    ...gravest(comparison, "stratum", scanned.strata),
+  ];
+  // Beside a finding, the scan's other gaps mostly repeat it.
+  if (!shown.length && !setAside.length) setAside = gravest(comparison, "other", scanned.plainest);
+  const real = [...every, ...scanned.plainest].filter(isReal);
   return {
     claims: shown,
     further,
+    setAside,
     judged,
     unsettled: unsettled(comparison, judged, standingOut),
-    comparisons: together + scan.searched,
-    hasTolerated: every.some((claim) => isReal(claim) && !standsOut(claim)),
+    comparisons: together + scanned.searched,
+    hasTolerated: real.some((claim) => !standsOut(claim, tolerance)),
   };
 }
 
@@ -91,86 +109,16 @@ function groupLevel(comparison: Comparison): { confidence: number; together: num
   return { confidence: sharedConfidence(state.confidence, halves * together), together };
 }
 
-/** Whether a claim is worth reporting: the gap is real, and not known to be tolerable. */
-const standsOut = (claim: Claim): boolean => isReal(claim) && claim.verdict !== "within";
-
 const hasScan = ({ study }: Comparison): boolean => study.factors.length > 1;
 
-/**
- * The subgroups worth a finding, and how many were searched.
- *
- * Such a one is not explained by a broader one, and owes something to a group column.
- */
-function subgroupClaims(comparison: Comparison): { claims: Claim[]; searched: number } {
-  if (!hasScan(comparison)) return { claims: [], searched: 0 };
-  const { study, state } = comparison;
-  const metric = study.metric(harmMetric(comparison));
-  const confidence = sharedConfidence(state.confidence, 2);
-  const depth = liveDepth(study, USUAL_DEPTH);
-  const found = search(comparison, metric, depth, USUAL_MIN_SIZE, confidence);
-  const claims: Claim[] = [];
-  for (const [subgroup, explainedBy] of explanations(found, comparison.z)) {
-    const who = subgroup.conditions;
-    const stratum = who.filter(([column]) => column >= study.layout.groups.length);
-    const isWholeGroup = who.length === 1; // It has claims of its own, against other groups.
-    if (explainedBy || isWholeGroup || stratum.length === who.length) continue;
-    // Everyone in that stratum may fare as badly, whatever their group.
-    if (stratum.length && !found.standsOut(who, stratum, found.z)) continue;
-    claims.push(rateClaim(comparison, {
-      kind: "subgroup",
-      metric: metric.name,
-      who,
-      own: rateOf(metric, subgroup.counts, found.z),
-      other: rateOf(metric, subgroup.restCounts, found.z),
-    }));
-  }
-  return { claims, searched: found.subgroups.length };
+function scan(comparison: Comparison): Scanned {
+  if (!hasScan(comparison)) return { worthy: [], strata: [], plainest: [], searched: 0 };
+  return subgroupClaims(comparison, sharedConfidence(comparison.state.confidence, 2));
 }
 
-const victimKey = (metric: string, who: Conditions): string => `${metric}/${keyOf(who)}`;
-const sidesKey = (worse: Conditions = [], better: Conditions = []): string =>
-  `${keyOf(worse)}/${keyOf(better)}`;
-
-/** The gravest first, and without those that say again what another does. */
-function withoutRepeats(comparison: Comparison, claims: Claim[]): Claim[] {
-  const gravity = (claim: Claim) => [
-    claim.verdict !== "outside",
-    isUnknown(comparison.study, claim.who),
-    TIERS[claim.kind],
-    -claim.sureGap,
-  ];
-  const kept = new Map<string, Claim>();
-  for (const claim of sortedBy(oneForEachVictim(comparison, claims), gravity)) {
-    const hasBroader = partsOf(claim.who).some((part) => kept.has(victimKey(claim.metric, part)));
-    // The scan has already dropped the subgroups that a broader one explains.
-    if (claim.kind === "subgroup" || !hasBroader) {
-      kept.set(victimKey(claim.metric, claim.who), claim);
-    }
-  }
-  return [...kept.values()];
-}
-
-/** The same people can be worse off on one measure than several others. One claim says it. */
-function oneForEachVictim(comparison: Comparison, claims: Claim[]): Claim[] {
-  const harm = harmMetric(comparison);
-  const onHarm = claims.filter(({ metric }) => metric === harm);
-  const harmed = new Set(onHarm.map(({ who, against }) => sidesKey(who, against)));
-  // A sure verdict; then the scan's, against everyone; then against the largest group.
-  const preference = (claim: Claim) => [
-    claim.verdict !== "outside",
-    claim.against !== undefined,
-    -claim.other.people,
-  ];
-  const best = new Map<string, Claim>();
-  for (const claim of sortedBy(claims, preference)) {
-    // Where prevalence differs, one group's higher error rate forces a PPV that looks worse for
-    // the other (equation 2.6). That is the same gap, and not a second victim.
-    const isTradeOff = claim.metric === "ppv" && harmed.has(sidesKey(claim.against, claim.who));
-    if (isTradeOff || isUnknown(comparison.study, claim.against ?? [])) continue;
-    const key = victimKey(claim.metric, claim.who);
-    if (!best.has(key)) best.set(key, claim);
-  }
-  return [...best.values()];
+function gravest(comparison: Comparison, reason: Reason, claims: Claim[]): [Reason, Claim][] {
+  const standingOut = claims.filter((claim) => standsOut(claim, comparison.state.tolerance));
+  return standingOut.length ? [[reason, inOrder(comparison, standingOut)[0]]] : [];
 }
 
 /** Those that a short list has room for, and the rest. */
@@ -192,7 +140,7 @@ function unsettled(comparison: Comparison, judged: GroupClaim[], found: Claim[])
   const withAGap = new Set<Group>();
   for (const [group, claim] of judged) {
     if (claim.verdict !== "within") notCleared.add(group);
-    if (standsOut(claim)) withAGap.add(group);
+    if (standsOut(claim, comparison.state.tolerance)) withAGap.add(group);
   }
   const named = new Set(found.map(({ who }) => keyOf(who)));
   const isNamed = (group: Group) =>

@@ -45,6 +45,11 @@ export interface Search {
   /** 1 where a higher rate is worse, and -1 where a lower one is. */
   sign: number;
   z: number;
+  /**
+   * For asking whether a part of a subgroup is worse off than the rest of it. Some part is always
+   * the worst by chance, so this too allows for the whole search. The question is one-sided.
+   */
+  zOfPart: number;
   /** With the surest harm first. */
   subgroups: Subgroup[];
   /** Whether a subgroup is clearly worse off than the others in one that holds it. */
@@ -104,6 +109,7 @@ export function search(
     metric,
     sign,
     z,
+    zOfPart: zValue(1 - 2 * (1 - comparison.state.confidence) / Math.max(tested.length, 2)),
     subgroups: sortedBy(subgroups, ({ sureGap }) => [-sureGap]),
     standsOut(narrow, broad, atZ) {
       const own = tables.get(keyOf(narrow)) as Counts;
@@ -130,7 +136,7 @@ function conjunctions(comparison: Comparison, depth: number): Counted[] {
  * That is one which ranks higher, or from whose other people it does not stand out. The very
  * worst off stay in sight as long as they stand out.
  */
-export function explanations(found: Search, z: number): Map<Subgroup, Subgroup | undefined> {
+export function explanations(found: Search): Map<Subgroup, Subgroup | undefined> {
   const sure = found.subgroups.filter(({ sureGap }) => sureGap > 0);
   const ranks = new Map(sure.map(({ conditions }, rank) => [keyOf(conditions), rank]));
   // From a subgroup's rank to that of its explanation.
@@ -142,7 +148,7 @@ export function explanations(found: Search, z: number): Map<Subgroup, Subgroup |
     for (const broad of partsOf(narrow).slice(0, -1)) {
       const broadRank = ranks.get(keyOf(broad));
       if (broadRank === undefined) continue;
-      if (broadRank < rank || !found.standsOut(narrow, broad, z)) {
+      if (broadRank < rank || !found.standsOut(narrow, broad, found.zOfPart)) {
         causes.push(causeOf.get(broadRank) ?? broadRank);
       }
     }
@@ -155,7 +161,7 @@ export function explanations(found: Search, z: number): Map<Subgroup, Subgroup |
     if (causeRank === undefined) return [subgroup, undefined];
     const cause = sure[causeRank];
     const staysInSight = subgroup === worst &&
-      found.standsOut(subgroup.conditions, cause.conditions, z);
+      found.standsOut(subgroup.conditions, cause.conditions, found.zOfPart);
     return [subgroup, staysInSight ? undefined : cause];
   }));
 }

@@ -1,0 +1,155 @@
+"""Which claims are worth reporting, in what order, and which only say again what another does."""
+
+from fairwidgets.core.arrays import floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.findings.claim import Claim, Side
+from fairwidgets.core.results.findings.conditions import (
+    Conditions,
+    group_conditions,
+    is_unknown,
+    parts_of,
+)
+from fairwidgets.core.results.gaps.direction import harm_metric, worse_sign
+from fairwidgets.core.stats.intervals import Estimate, ratio_of, verdict
+
+# Kinds of claim, by how directly they hurt the person.
+TIERS = {"gap": 0, "subgroup": 0, "impact": 0, "adverse_impact": 1, "criterion": 2}
+# Which of two opposite shares these give depends only on how the user describes the decision or
+# the outcome: approved or refused, repaid or defaulted. That must not decide who is found harmed.
+TWO_SIDED = ("selection_rate", "calibration")
+
+# A measure, and the people who are worse off on it.
+Victim = tuple[str, Conditions]
+
+
+def stands_out(claim: Claim, tolerance: float) -> bool:
+    """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
+    return claim.is_real and (claim.verdict != "within" or _is_grave(claim, tolerance))
+
+
+def opposites_differ(claim: Claim, tolerance: float) -> bool:
+    """92% against 98% who repay is within tolerance, and is four times as many defaults."""
+
+    def opposite(side: Side) -> Estimate:
+        return Estimate(floats(1 - side.value), floats(1 - side.high), floats(1 - side.low))
+
+    if claim.metric == "delta" or claim.sure_gap <= 0:
+        return False
+    ratio = ratio_of(opposite(claim.own), opposite(claim.other), floats(claim.correlation))
+    return bool(verdict(ratio.low, ratio.high, tolerance) == "outside")
+
+
+def _is_grave(claim: Claim, tolerance: float) -> bool:
+    """Whether it is surely beyond the tolerance, however the decision is described."""
+    if claim.verdict == "outside":
+        return True
+    return claim.metric in TWO_SIDED and opposites_differ(claim, tolerance)
+
+
+def in_order(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+    """The gravest first, and without those that say again what another does."""
+    ranked = _by_gravity(comparison, _one_for_each_victim(comparison, claims))
+    # The scan has already dropped the subgroups that a broader one explains.
+    from_scan = {(claim.metric, claim.who) for claim in claims if claim.kind == "subgroup"}
+    return _like_for_like_first(_without_narrower(comparison, ranked, from_scan))
+
+
+def _one_for_each_victim(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+    """The same people can be worse off on one measure than several others. One claim says it."""
+    harm, tolerance = harm_metric(comparison), comparison.state.tolerance
+    harmed = {(claim.who, claim.against) for claim in claims if claim.metric == harm}
+    reference_and_its_levels = parts_of(group_conditions(comparison)[comparison.reference])
+
+    def preference(claim: Claim) -> tuple[bool, bool, bool, float]:
+        return (
+            not _is_grave(claim, tolerance),
+            claim.against not in reference_and_its_levels,  # The views show that pair.
+            claim.against is not None,  # The scan's is against everyone.
+            -claim.other.people,
+        )
+
+    best: dict[Victim, Claim] = {}
+    for claim in sorted(claims, key=preference):
+        # Where prevalence differs, one group's higher error rate forces a PPV that looks worse for
+        # the other (equation 2.6). That is the same gap, and not a second victim.
+        is_trade_off = claim.metric == "ppv" and (claim.against, claim.who) in harmed
+        if not is_trade_off:
+            best.setdefault((claim.metric, claim.who), claim)
+    return list(best.values())
+
+
+def _by_gravity(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
+    def gravity(claim: Claim) -> tuple[bool, bool, bool, int, bool, float]:
+        return (
+            # PPV mostly follows from the outcome rates, and is another measure altogether once
+            # the decision is described the other way round.
+            claim.metric == "ppv",
+            not _is_grave(claim, comparison.state.tolerance),
+            is_unknown(comparison.study, claim.who),
+            TIERS[claim.kind],
+            not _is_like_for_like(claim),
+            # Rounded, so that the page's arithmetic breaks a tie in the same way.
+            -round(claim.sure_gap, 9),
+        )
+
+    return sorted(claims, key=gravity)
+
+
+def _without_narrower(
+    comparison: Comparison, ranked: list[Claim], exempt: set[Victim]
+) -> list[Claim]:
+    """A claim about Black women adds to one about Black people only if they surely fare worse."""
+    places = {(claim.metric, claim.who): place for place, claim in enumerate(ranked)}
+    tolerance = comparison.state.tolerance
+
+    def adds_to(narrow: int, broad: int) -> bool:
+        if broad < narrow:
+            return False
+        if not _is_grave(ranked[broad], tolerance) and _is_grave(ranked[narrow], tolerance):
+            return True
+        part, whole = _as_counted(ranked[narrow]), _as_counted(ranked[broad])
+        is_higher_worse = worse_sign(comparison, ranked[narrow].metric) > 0
+        return part.low > whole.value if is_higher_worse else part.high < whole.value
+
+    kept = []
+    for place, claim in enumerate(ranked):
+        broader = [(claim.metric, part) for part in parts_of(claim.who)[:-1]]
+        adds_to_all = all(adds_to(place, places[each]) for each in broader if each in places)
+        if adds_to_all or (claim.metric, claim.who) in exempt:
+            kept.append(claim)
+    return kept
+
+
+def _as_counted(claim: Claim) -> Side:
+    """The worse side's rate as its metric counts it, even if the claim gives the share spared."""
+    own = claim.own
+    if not claim.is_spared:
+        return own
+    return own._replace(value=1 - own.value, low=1 - own.high, high=1 - own.low)
+
+
+def _is_like_for_like(claim: Claim) -> bool:
+    """Whether it shows harm among people with the same outcome, or with the same score."""
+    if claim.metric == "selection_rate":
+        return False
+    return claim.kind != "criterion" or claim.metric == "calibration"
+
+
+def _like_for_like_first(ranked: list[Claim]) -> list[Claim]:
+    """A group can be selected less only because fewer of it have the outcome.
+
+    So if like is compared with like, and only the other group is then worse off, that comes first.
+    """
+    harmed: dict[tuple[Conditions | None, Conditions | None], int] = {}
+    for place, claim in enumerate(ranked):
+        if _is_like_for_like(claim):
+            harmed.setdefault((claim.who, claim.against), place)
+
+    def new_place(place: int) -> float:
+        claim = ranked[place]
+        reversed_at = harmed.get((claim.against, claim.who))
+        if reversed_at is None or (claim.who, claim.against) in harmed:
+            return place
+        return max(place, reversed_at + 0.5)
+
+    return [ranked[place] for place in sorted(range(len(ranked)), key=new_place)]
