@@ -71,7 +71,8 @@ def places_among(names: Sequence[str], series: "pd.Series[Any]") -> Floats:
     for value in distinct:
         if fold_name(value) not in place_of:
             raise unknown(f"band of {series.name!r} named", value, names)
-    return floats([*(place_of[fold_name(value)] for value in distinct), np.nan])[codes]
+    places = floats([*(place_of[fold_name(value)] for value in distinct), np.nan])
+    return floats(places[codes])
 
 
 def _in_order(series: "pd.Series[Any]", distinct: list[Any]) -> list[Any]:

@@ -14,6 +14,7 @@ import { Panel } from "../components/frame/panel.tsx";
 import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { type Outcome, OUTCOMES } from "../core/counts/parts.ts";
+import { quoted } from "../core/counts/names.ts";
 import type { Group } from "../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { hasNoRange, impact, meanPenalty, policyRange } from "../core/results/gaps/impact.ts";
@@ -101,8 +102,9 @@ export function impactTable(
       (onlyFocus ? [comparison.focus] : comparison.others).flatMap((group) =>
         OUTCOMES.map((outcome) => {
           const { mean, referenceMean, delta, pValue, bound } = impact(comparison, group, outcome);
-          const name = [stratum, !onlyFocus && group.label].filter(Boolean).join(", ");
+          const names = [stratum, onlyFocus ? "" : group.label].filter(Boolean);
           const figures = [mean, referenceMean, delta.value, delta.low, delta.high, pValue, bound];
+          const name = names.length > 1 ? names.map((each) => quoted(each)).join(", ") : names[0];
           return [name, outcomeName(comparison, outcome), ...figures];
         })
       )
@@ -301,8 +303,9 @@ function Guidelines({ by }: { by: string }) {
   return (
     <>
       <p class="fw-small">
-        The range follows {by}:{" "}
-        {ranges.map(([name, from, to]) => `${name} ${from}–${to}`).join(", ")}
+        The range follows {by}: {ranges.map(([label, from, to]) =>
+          `${from}–${to} for ${quoted(comparison.study.stratumNamed(by, label))}`
+        ).join(", ")}
         {unitSuffix(comparison)}.
       </p>
       <div class="fw-grid">

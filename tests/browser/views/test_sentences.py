@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.pages import every_view, open_view
 from tests.samples.awkward import AWKWARD
+from tests.samples.cases import CASES
 from tests.samples.compas import compas_with_two_models
 
 
@@ -38,3 +39,11 @@ def test_the_equalizer_says_what_new_people_would_meet(report):
     view.get_by_text("Equalize with a cutoff").click()
     gap = audit.equalize("error_rates").expected_gaps.loc["Hispanic", "gap"]
     expect(view.get_by_role("row", name="Hispanic")).to_contain_text(f"{100 * gap:.1f} (")
+
+
+def test_no_view_names_a_group_by_its_bare_codes(report):
+    page = report(CASES["unclear_names"]())
+    for view in every_view(page):
+        text = page.locator(".fw-explorer").inner_text()
+        assert "in_a = " in text
+        assert not re.findall(r"\b[01] · [01]\b|drivers drivers|65 drivers", text), view
