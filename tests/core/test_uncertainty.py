@@ -7,6 +7,7 @@ from statsmodels.stats import proportion
 from statsmodels.stats.multitest import multipletests
 
 from fairwidgets.core.stats import intervals, significance
+from fairwidgets.core.stats.resampling import draws_of_gap
 from tests.samples.simple import SEEDS, audit_of, from_cells, people
 
 LEVELS = st.sampled_from([0.8, 0.95, 0.99])
@@ -185,3 +186,11 @@ def test_a_ratio_of_related_figures_agrees_with_their_difference(correlation):
     for end, ratio in enumerate(intervals.ratio_of(own, base, correlation)):
         scaled = intervals.Estimate(*(ratio * part for part in base))
         assert intervals.difference_of(own, scaled, correlation)[end] == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("correlation", [-1, 0, 0.6])
+def test_draws_of_a_gap_vary_as_related_figures_do(correlation):
+    own, base = np.random.default_rng(0).normal([[0.4], [0.1]], [[0.03], [0.02]], (2, 20_000))
+    draws = draws_of_gap(own, base, correlation)
+    assert draws.mean() == pytest.approx(0.3, abs=0.001)
+    assert draws.var() == pytest.approx(0.03**2 + 0.02**2 - 2 * correlation * 0.0006, rel=0.03)

@@ -12,6 +12,7 @@ import numpy as np
 from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.counts.cells import Cells, Counts
 from fairwidgets.core.formula import CELLS
+from fairwidgets.core.stats.correlation import error_of_gap
 from fairwidgets.core.stats.effective_size import effective_size, effective_size_of_mean
 from fairwidgets.core.stats.intervals import Estimate
 
@@ -60,6 +61,16 @@ def resample(counts: Counts, as_reference: bool = False) -> Cells:
         drawn_people = _gamma_draws(people[..., None], _normal_draws()[as_reference, name])
         drawn[name] = typical_weight[..., None] * drawn_people
     return Cells(**drawn)
+
+
+def draws_of_gap(own: Floats, base: Floats, correlation: float) -> Floats:
+    """`own - base` for independent draws, spread as wide as figures with this correlation are."""
+    gaps = own - base
+    if not correlation:
+        return gaps
+    error = error_of_gap(own.std(), base.std(), correlation)
+    stretch = error / np.hypot(own.std(), base.std())
+    return floats(gaps.mean() + (gaps - gaps.mean()) * stretch)
 
 
 def _inflation_by_clusters(counts: Counts) -> Floats:

@@ -10,7 +10,7 @@ from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.alternatives.sweep import total_cost
 from fairwidgets.core.state.group_kinds import with_group_cutoffs
 from fairwidgets.core.stats.intervals import Estimate
-from fairwidgets.core.stats.resampling import percentiles, resample
+from fairwidgets.core.stats.resampling import draws_of_gap, percentiles, resample
 
 USUAL_GAP = 0.02
 # The rates that each criterion makes equal.
@@ -131,6 +131,9 @@ def gaps_to_expect(comparison: Comparison, criterion: str) -> Estimate:
     counts = METRICS[EQUALIZED[criterion][0]].table(comparison.counts)
     own = _rates(criterion, resample(counts))
     base = _rates(criterion, resample(counts[[reference]], as_reference=True))
+    correlations = [
+        METRICS[name].correlation(counts, counts[reference]) for name in EQUALIZED[criterion]
+    ]
     held = comparison.cutoffs[reference]
     is_beyond_every_score = held in comparison.scale.stops[[0, -1]]
     found = []
@@ -142,7 +145,11 @@ def gaps_to_expect(comparison: Comparison, criterion: str) -> Estimate:
         elif is_beyond_every_score and comparison.cutoffs[group] == held:
             found.append([0.0, 0.0, 0.0])  # Both flag all or none, whoever comes.
         else:
-            found.append(_size_of_gap(own[group] - base[0], z))
+            differences = [
+                draws_of_gap(own[group, :, rate], base[0, :, rate], correlation[group])
+                for rate, correlation in enumerate(correlations)
+            ]
+            found.append(_size_of_gap(np.column_stack(differences), z))
     return Estimate(*floats(found).T)
 
 

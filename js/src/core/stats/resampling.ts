@@ -8,10 +8,11 @@
 import { CELLS } from "@python/core/formula.ts";
 import { DRAWS, SEED, TRUSTED_Z } from "@python/core/stats/resampling.ts";
 import type { CellName, Metric } from "@python/types.ts";
-import { clamp, divide, interpolate, range } from "../arrays.ts";
+import { clamp, divide, interpolate, range, sum } from "../arrays.ts";
 import { byCell, byDecision, type Counts, totalsOf } from "../counts/cells.ts";
 import { hasClusters } from "../counts/totals.ts";
 import { value } from "../metrics.ts";
+import { errorOfGap } from "./correlation.ts";
 import { effectiveSize, effectiveSizeOfMean } from "./effective_size.ts";
 import type { Limits } from "./gaps.ts";
 import { normalQuantile } from "./special.ts";
@@ -70,6 +71,23 @@ export function resample(
   return new Float64Array(DRAWS).map((_, draw) =>
     value(metric, { tp: tp[draw], fp: fp[draw], fn: fn[draw], tn: tn[draw] })
   );
+}
+
+/** `own - base` for independent draws, spread as wide as figures with this correlation are. */
+export function drawsOfGap(own: Float64Array, base: Float64Array, correlation: number) {
+  const gaps = own.map((value, draw) => value - base[draw]);
+  if (!correlation) return gaps;
+  const error = errorOfGap(deviation(own), deviation(base), correlation);
+  const stretch = error / Math.hypot(deviation(own), deviation(base));
+  const centre = mean(gaps);
+  return gaps.map((gap) => centre + (gap - centre) * stretch);
+}
+
+const mean = (draws: Float64Array): number => sum([...draws]) / draws.length;
+
+function deviation(draws: Float64Array): number {
+  const centre = mean(draws);
+  return Math.sqrt(mean(draws.map((value) => (value - centre) ** 2)));
 }
 
 /** How many times the clusters raise the variance, in the cell where they raise it most. */

@@ -6,9 +6,10 @@ import { argMin, sum } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
 import type { Cells } from "../../counts/cells.ts";
-import { value } from "../../metrics.ts";
+import { proportion, value } from "../../metrics.ts";
+import { correlationOf } from "../../stats/correlation.ts";
 import { bare, type Estimate } from "../../stats/intervals.ts";
-import { percentiles, resample } from "../../stats/resampling.ts";
+import { drawsOfGap, percentiles, resample } from "../../stats/resampling.ts";
 
 const NO_GAP: Estimate = { value: 0, low: 0, high: 0 };
 
@@ -39,7 +40,11 @@ export function gapToExpect(comparison: Comparison, criterion: Equalized, group:
   const differences = EQUALIZED[criterion].map((name) => {
     const metric = comparison.study.metric(name);
     const base = resample(metric, comparison.counts(reference), { asReference: true });
-    return resample(metric, own).map((rate, draw) => rate - base[draw]);
+    const correlation = correlationOf(
+      proportion(metric, own),
+      proportion(metric, comparison.counts(reference)),
+    );
+    return drawsOfGap(resample(metric, own), base, correlation);
   });
   return sizeOfGap(differences, comparison.z);
 }
