@@ -14,6 +14,7 @@ from fairwidgets.core.tables import stack
 from fairwidgets.text import findings, numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text
 from fairwidgets.text.named_table import with_names
+from fairwidgets.text.tables import written
 
 
 class Check:
@@ -54,6 +55,7 @@ class Check:
         self._named_tables = {
             name: with_names(comparison, table) for name, table in self._tables.items()
         }
+        self._shown = {name: _shown(self._named_tables[name], each) for name, each in by_model.items()}
         self._contexts = {
             name: sentences.context(each, sentences.rule(each)) for name, each in by_model.items()
         }
@@ -96,16 +98,8 @@ class Check:
 
     def _blocks(self) -> list[Block]:
         blocks: list[Block] = [self._conclusion]
-        for model, table in self._named_tables.items():
-            ratios = table[["ratio", "ratio_low", "ratio_high"]].to_numpy()
-            columns = {
-                "metric": table.index.get_level_values("metric"),
-                "value": list(map(numbers.thousandths, table["value"])),
-                "ratio": [numbers.with_interval(ratio, numbers.decimal) for ratio in ratios],
-                "verdict": table["verdict"].tolist(),
-            } | ({"note": table["note"].tolist()} if any(table["note"]) else {})
-            groups = table.index.get_level_values("group").tolist()
-            blocks += [self._contexts[model], pd.DataFrame(columns, index=groups)]
+        for model, table in self._shown.items():
+            blocks += [self._contexts[model], table]
         return [*blocks, self._legend]
 
 
@@ -139,6 +133,18 @@ def _why_not_checked(comparison: Comparison, names: Sequence[str]) -> str:
     return sentences.UNKNOWABLE.format(
         what=sentences.capitalised(said), reason=study.why_errors_unknowable
     )
+
+
+def _shown(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+    ratios = table[["ratio", "ratio_low", "ratio_high"]].to_numpy()
+    form = sentences.ratio_format(comparison)
+    columns = {
+        "metric": table.index.get_level_values("metric"),
+        "value": written(table, [comparison])["value"].tolist(),
+        "ratio": [numbers.with_interval(ratio, form) for ratio in ratios],
+        "verdict": table["verdict"].tolist(),
+    } | ({"note": table["note"].tolist()} if any(table["note"]) else {})
+    return pd.DataFrame(columns, index=table.index.get_level_values("group").tolist())
 
 
 def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:

@@ -10,7 +10,6 @@ import numpy as np
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import UNBOUNDED, Metric
-from fairwidgets.text import numbers
 
 Family = Literal["estimates", "ratios", "curves", "strata", "histograms", "plane"]
 Row = dict[str, Any]
@@ -74,10 +73,6 @@ def fitted(axis: Axis, values: Iterable[float]) -> Axis:
     step = 10.0 ** math.floor(math.log10(max(finite) - min(finite) or 1) + 1e-9) / 2
     ends = math.floor(min(finite) / step + 1e-9), math.floor(max(finite) / step + 1e-9) + 1
     return replace(axis, domain=[end * step for end in ends])
-
-
-def metric_format(metric: Metric) -> numbers.Format:
-    return numbers.percent if metric.is_rate else numbers.thousandths
 
 
 def score_axis(comparison: Comparison, title: str) -> Axis:

@@ -38,7 +38,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         parts = []
         for model, own in check._named_tables.items():
-            parts += [preamble(comparison.at(model=model)), output.as_text(gaps(own))]
+            judged = comparison.at(model=model)
+            parts += [preamble(judged), output.as_text(gaps(own, [judged]))]
         text = "\n\n".join([*parts, check._legend, check._conclusion]) + "\n"
     output.write(text, None, for_programs=args.format != "text")
     return int(not check)

@@ -14,6 +14,7 @@ import pandas as pd
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.tables import flat_index
 from fairwidgets.text import cells, setting
+from fairwidgets.text.numbers import DASH
 
 
 def printable(value: object) -> str:
@@ -75,24 +76,27 @@ def as_text(table: pd.DataFrame) -> str:
         values = [row[name] for row in rows]
         is_key = name in table.index.names
         texts = [name, *map(printable if is_key else figure, values)]
-        align = (
-            str.ljust
-            if is_key or any(isinstance(v, str | tuple | dict) for v in values)
-            else str.rjust
-        )
+        align = str.ljust if is_key or any(map(_is_words, values)) else str.rjust
         width = max(map(len, texts))
         columns.append([align(text, width) for text in texts])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
+def _is_words(value: Any) -> bool:
+    """A figure that is text already is still set to the right."""
+    if isinstance(value, str):
+        return any(sign.isalpha() for sign in value)
+    return isinstance(value, tuple | dict)
+
+
 def figure(value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    if value is None or value != value:
+    if value is None or value != value or value == DASH:
         return "-"
     if isinstance(value, int | float):
         return f"{value:,}" if isinstance(value, int) else f"{value:,.3f}"
-    return printable(value)
+    return printable(value).replace("−", "-")  # Not every terminal has the minus sign.
 
 
 def write(text: str, path: Path | None, for_programs: bool) -> None:

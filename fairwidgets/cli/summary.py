@@ -1,13 +1,14 @@
 """An audit's main findings, for a terminal."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
-from fairwidgets.cli.output import as_text, figure, keyed, printable
+from fairwidgets.cli.output import as_text, keyed, printable
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.alternatives.compare_models import compare_models
+from fairwidgets.core.results.alternatives.capacity import each_model
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
@@ -15,6 +16,7 @@ from fairwidgets.text import sentences, setting
 from fairwidgets.text.findings import first_findings
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.snapshot import marked_withheld
+from fairwidgets.text.tables import written
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
 _ADVERSE = [
@@ -40,24 +42,28 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
     ]
     parts.append(printable(sentences.metric_lead(comparison, metric)))
 
+    strata = [comparison] if by is None else list(comparison.strata(by).values())
+
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
         parts.append(
             f"{title}\n{as_text(with_names(comparison, keyed(audit, table, split), split))}"
         )
 
     def counted(build: Callable[[Comparison], pd.DataFrame]) -> pd.DataFrame:
-        return comparison.table(lambda part: marked_withheld(part, build(part)), by)
+        return comparison.table(
+            lambda part: marked_withheld(part, written(build(part), strata)), by
+        )
 
     if has_outcome:
         add("Rates", counted(metrics)[heads + _RATES], by)
         add("Confusion tables", counted(confusion), by)
     if is_compared:
         title = f"{comparison.metric.title} against {reference}"
-        add(title, gaps(audit.disparities(metric, by=by).droplevel(-1)), by)
+        add(title, gaps(audit.disparities(metric, by=by), strata).droplevel(-1), by)
     if has_outcome and is_compared:
         add("Criteria", _criteria(audit))
     if has_policy and not comparison.study.why_errors_unknowable:
-        add("Impact of the policy", audit.impact(by=by)[_IMPACT], by)
+        add("Impact of the policy", written(audit.impact(by=by)[_IMPACT], strata), by)
     if not comparison.study.knows_errors or audit.favorable is not None or against != "highest":
         needed = {} if comparison.study.weighted else {"to_four_fifths": "Int64"}
         table = selection_table(comparison, "groups", against, by, True, False)
@@ -70,7 +76,7 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
         )
     if len(comparison.study.tallies) > 1:
         models = compare_models(comparison, coordinator_of(audit).rows)
-        add("Models", models[["cutoff", metric, "gap"]])
+        add("Models", written(models[["cutoff", metric, "gap"]], each_model(comparison, match=False)))
     if notes:
         parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
     if is_compared:
@@ -94,10 +100,13 @@ def preamble(comparison: Comparison, median: Median | None = None) -> str:
     return "\n".join(printable(line) for line in lines if line)
 
 
-def gaps(disparities: pd.DataFrame) -> pd.DataFrame:
-    ends = zip(disparities["ratio_low"], disparities["ratio_high"], strict=True)
-    spans = [f"{figure(low)} to {figure(high)}" if low == low else "-" for low, high in ends]
-    shown = disparities[["value", "ratio"]].assign(interval=spans, verdict=disparities["verdict"])
+def gaps(disparities: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFrame:
+    """`comparisons` are those that the table's rows come from."""
+    text = written(disparities, comparisons)
+    spans = (text["ratio_low"] + " to " + text["ratio_high"]).where(
+        disparities["ratio_low"].notna(), "-"
+    )
+    shown = text[["value", "ratio"]].assign(interval=spans, verdict=disparities["verdict"])
     return shown.assign(note=disparities["note"]) if (disparities["note"] != "").any() else shown
 
 

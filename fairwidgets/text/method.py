@@ -94,7 +94,7 @@ def terms(comparison: Comparison) -> list[Entry]:
         "column": next((factor.name for factor in study.covariates), ""),
         "base": comparison.labels[comparison.reference],
         "level": sentences.confidence_level(comparison),
-        "tolerance": f"{numbers.decimal(tolerance)} to {numbers.decimal(1 / tolerance)}",
+        "tolerance": numbers.tolerance_range(tolerance),
     }
     ordered = sorted(used, key=str.casefold)
     own = [(name, f"The author's own: {formula}. {_CELLS}") for name, formula in study.formulas]

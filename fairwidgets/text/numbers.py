@@ -27,6 +27,8 @@ STEPS_IN_A_GAP = 3
 # A gap within so many standard errors may be chance, and further digits of it would be noise.
 ERRORS_IN_NOISE = 2
 MOST_DECIMALS = 8
+# A figure that so many further decimals cannot tell from a threshold is on it.
+MOST_FURTHER = 4
 
 
 def plain(value: float) -> str:
@@ -84,12 +86,10 @@ def rough_percent(share: float) -> str:
 
 def _clear_of(thresholds: Sequence[float], decimals: int, size: float) -> str:
     """With further decimals where it would read as a threshold that it is not: 0.798, not 0.80."""
-    others = [threshold for threshold in thresholds if abs(size - threshold) > NUDGE]
-    while decimals < MOST_DECIMALS:
-        text = _with_decimals(decimals, size)
-        if all(text != _with_decimals(decimals, threshold) for threshold in others):
-            break
-        decimals += 1
+    for more in range(decimals, decimals + MOST_FURTHER + 1):
+        text = _with_decimals(more, size)
+        if all(text != _with_decimals(more, threshold) for threshold in thresholds):
+            return text
     return _with_decimals(decimals, size)
 
 
@@ -173,7 +173,7 @@ def rate_digits(pairs: Iterable[Rates]) -> Digits:
 
 def _widest_step(pair: Rates) -> float:
     """The most that one step of the last digit may be worth."""
-    # How far each rate is from 0% or 100%. One that is undefined, or at the very end, needs nothing.
+    # How far each rate is from 0% or 100%. One that is undefined, or at the very end, needs none.
     rooms = [min(rate, 1 - rate) for rate in (pair.own, pair.base) if NUDGE < rate < 1 - NUDGE]
     if not rooms:
         return math.inf
@@ -183,6 +183,21 @@ def _widest_step(pair: Rates) -> float:
     if ERRORS_IN_NOISE * pair.error > gap:
         gap = ERRORS_IN_NOISE * pair.error
     return min(step, gap / STEPS_IN_A_GAP) if gap > NUDGE else step
+
+
+def share(rate: float) -> str:
+    """A rate that stands alone."""
+    return rate_digits([Rates(own=rate, base=math.nan)]).value(rate)
+
+
+def fine_share(rate: float) -> str:
+    """One of a series that runs from rare to common: a decimal, or two digits of its own."""
+    return finest([in_percent(1), rate_digits([Rates(own=rate, base=math.nan)])]).value(rate)
+
+
+def finest(each: Iterable[Digits]) -> Digits:
+    """For several sets of figures in one table."""
+    return max(each, key=lambda digits: digits.decimals)
 
 
 def signed(form: Format) -> Format:

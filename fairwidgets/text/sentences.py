@@ -19,7 +19,7 @@ from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.calibration.by_band import misstated_probability
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.gaps.disparities import why_undefined
-from fairwidgets.core.results.gaps.impact import policy_range
+from fairwidgets.core.results.gaps.impact import has_no_range, policy_range
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.core.stats.effective_size import Proportion, effective_clusters
@@ -29,6 +29,8 @@ SMALL_GROUP = 50
 MOST_NAMED = 6
 FAR_FEWER = 10
 OUTCOME_NAMES = ("negative", "positive")
+# The share flagged, among those with each outcome.
+FLAGGED_GIVEN = ("fpr", "tpr")
 
 VERDICTS = {
     "within": "within tolerance",
@@ -81,6 +83,10 @@ SCORE_IS_OFF = (
 DECIDES_NOTHING = (
     "These cutoffs flag {share}, so the gaps close only because hardly anyone is told "
     "apart. Allow a wider gap, or change the cost of a false positive."
+)
+ROUGHLY = "roughly "
+FEWER_STOPS = (
+    "This page searches fewer cutoffs than Python does, so its best may be a little worse."
 )
 METRIC_UNDEFINED = "{title} is undefined for {members}: {reason}."
 METRIC_VALUE = "{title} is {own} for {focus}{against}."
@@ -252,7 +258,7 @@ def decides_nothing(before: Comparison, after: Comparison) -> str:
     if proposed <= now / FAR_FEWER or 1 - proposed <= (1 - now) / FAR_FEWER:
         share = {0.0: "nobody", 1.0: "everybody"}.get(proposed)
         return DECIDES_NOTHING.format(
-            share=share or OF_PEOPLE.format(share=numbers.rough_percent(proposed))
+            share=share or OF_PEOPLE.format(share=numbers.share(proposed))
         )
     return ""
 
@@ -262,7 +268,7 @@ def verdict_legend(comparison: Comparison, together: int = 0) -> str:
     state = comparison.state
     return (
         f"A verdict sets the {confidence_level(comparison)} interval of a ratio against the range "
-        f"{state.tolerance:g} to {1 / state.tolerance:.3g}.\n"
+        f"{numbers.tolerance_range(state.tolerance)}.\n"
         + (HOLD_TOGETHER.format(count=together) if together > 1 else NOT_CORRECTED)
     )
 
@@ -294,7 +300,7 @@ def score_is_off(comparison: Comparison) -> str:
     found = misstated_probability(comparison)
     if found is None:
         return ""
-    mean, rate = map(numbers.rough_percent, found)
+    mean, rate = map(numbers.rate_digits([numbers.Rates(*found)]).value, found)
     return say(comparison, SCORE_IS_OFF, mean=mean, rate=rate)
 
 
@@ -306,7 +312,7 @@ def metric_lead(comparison: Comparison, name: str) -> str:
         if math.isnan(values[group]):
             who, reason = members(comparison, group), why_undefined(comparison, name, group)
             return METRIC_UNDEFINED.format(title=metric.title, members=who, reason=reason)
-    form = numbers.rough_percent if metric.event else numbers.decimal
+    form = metric_digits(comparison, name).value
     own, base = form(values[comparison.focus]), form(values[comparison.reference])
     against = METRIC_SHARE_AGAINST if metric.event else METRIC_VALUE_AGAINST
     against = say(comparison, against, base=base) if len(comparison.pair) > 1 else ""
@@ -345,10 +351,25 @@ def rates_against(rates: Proportion, base: int) -> list[numbers.Rates]:
     return pairs or [numbers.Rates(own=float(rates.rate[base]), base=math.nan)]
 
 
-def gap_text(metric: Metric, gap: float, is_signed: bool = False) -> str:
-    """In points, unless the metric has units of its own."""
-    form = numbers.points if metric.is_bounded else numbers.thousandths
-    return (numbers.signed(form) if is_signed else form)(gap)
+def shared_digits(comparisons: Iterable[Comparison], name: str) -> numbers.Digits:
+    """For a metric in several strata, or under several models, side by side."""
+    return numbers.finest(metric_digits(each, name) for each in comparisons)
+
+
+def ratio_format(comparison: Comparison) -> numbers.Format:
+    return numbers.ratio_format(comparison.state.tolerance)
+
+
+def delta_digits(comparison: Comparison, outcome: int) -> numbers.Digits:
+    """With no range set, a mean is the chance of a flag and Δ a gap in it: they read as rates."""
+    if has_no_range(comparison):
+        return metric_digits(comparison, FLAGGED_GIVEN[outcome])
+    return amount_digits(comparison)
+
+
+def amount_digits(comparison: Comparison) -> numbers.Digits:
+    low, high = policy_range(comparison)
+    return numbers.on_scale(high - low)
 
 
 def gap_unit(metric: Metric) -> str:
@@ -357,8 +378,7 @@ def gap_unit(metric: Metric) -> str:
 
 def amount_format(comparison: Comparison) -> numbers.Format:
     """How to write an amount of the policy in force."""
-    low, high = policy_range(comparison)
-    return numbers.on_scale(high - low).value
+    return amount_digits(comparison).value
 
 
 def unit_suffix(comparison: Comparison) -> str:

@@ -8,6 +8,7 @@ import pandas as pd
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
+from fairwidgets.text.tables import written
 
 _MOST_ROWS = 60
 _RATES = ("selection_rate", "fpr", "fnr", "ppv")
@@ -18,7 +19,7 @@ def main_table(comparison: Comparison) -> pd.DataFrame:
     if comparison.study.outcome is not None:
         rates = table[["n", *filter(comparison.study.can_know, _RATES)]]
         table = comparison.table(confusion).join(rates)
-    return marked_withheld(comparison, table)
+    return marked_withheld(comparison, written(table, [comparison]))
 
 
 def marked_withheld(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:

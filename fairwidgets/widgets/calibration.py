@@ -65,7 +65,9 @@ class Calibration(ChartView):
                 sentences.say(comparison, LEAD_UNDEFINED), sentences.score_is_off(comparison)
             )
         wording = LEAD_UNEVEN if gap.is_uneven else LEAD
-        lead = sentences.say(comparison, wording, ratio=numbers.decimal(gap.ratio))
+        lead = sentences.say(
+            comparison, wording, ratio=sentences.ratio_format(comparison)(gap.ratio)
+        )
         lead = sentences.of_pair(comparison, lead, [MARGINS["positive"]])
         verdict = sentences.GAP_VERDICTS[gap.verdict]
         return sentences.joined(lead, verdict, sentences.score_is_off(comparison))
@@ -118,7 +120,7 @@ def _too_few(comparison: Comparison) -> str:
 def _point(group: str, order: int, band: dict[Any, Any]) -> Row:
     ends = dict.fromkeys([band["score_low"], band["score_high"]])
     score = " to ".join(numbers.rounded_to(4 if len(ends) > 1 else 15, end) for end in ends)
-    rate = numbers.with_interval((band["rate"], band["low"], band["high"]), numbers.percent)
+    rate = numbers.with_interval((band["rate"], band["low"], band["high"]), numbers.fine_share)
     tip = TIP.format(group=group, score=score, rate=rate, people=numbers.count(band["n"]))
     position = {
         "x": band["mean_score"],

@@ -6,7 +6,7 @@ from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, 
 from fairwidgets.charts.figure import Figure, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.gaps.criteria import CRITERIA, criteria, criterion_names
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
@@ -78,4 +78,6 @@ def _figure(comparison: Comparison, groups: list[int], table: pd.DataFrame, name
         f"{name.replace('_', ' ').capitalize()}: ratio to {comparison.labels[comparison.reference]}"
     )
     tolerance = comparison.state.tolerance
-    return estimates(rows, ratio_axis(title), numbers.decimal, 1, (tolerance, 1 / tolerance))
+    return estimates(
+        rows, ratio_axis(title), sentences.ratio_format(comparison), 1, (tolerance, 1 / tolerance)
+    )

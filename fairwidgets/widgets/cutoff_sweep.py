@@ -16,7 +16,6 @@ from fairwidgets.charts.figure import (
     largest,
     line,
     metric_axis,
-    metric_format,
     score_axis,
     series_of,
 )
@@ -39,7 +38,7 @@ from fairwidgets.wire.counts import browser_stops
 
 LEAD = (
     "Over cutoffs that flag 5% to 95% of people, the {metric} gap between {group} and {base} runs "
-    "from {low} to {high}{unit}."
+    "from {roughly}{low} to {high}{unit}."
 )
 LABEL = "{metric} by cutoff"
 COST_LABEL = "Expected cost by cutoff"
@@ -95,20 +94,23 @@ class CutoffSweep(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         metric = comparison.study.metrics[metric_among(comparison, self._swept)]
         now = sentences.metric_lead(comparison, metric.name)
-        cells = comparison.counts_across(browser_stops(comparison.study, comparison.tally)).weight
+        stops = browser_stops(comparison.study, comparison.tally)
+        cells = comparison.counts_across(stops).weight
         flagged = METRICS["selection_rate"].value(cells.pooled())
         values = metric.value(cells)[:, abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + NOISE]
         gaps = values[comparison.focus] - values[comparison.reference]
         if comparison.focus == comparison.reference or np.isfinite(gaps).sum() < 2:
             return now
-        low, high = (
-            sentences.gap_text(metric, gap, True) for gap in (np.nanmin(gaps), np.nanmax(gaps))
-        )
+        # Each group's figure is taken as written, so that the present gap lies in the range.
+        digits = sentences.metric_digits(comparison, metric.name)
+        written = [digits.gap(own, base) for own, base in values[comparison.pair].T]
+        low, high = map(numbers.signed(digits.size), (np.nanmin(written), np.nanmax(written)))
         group, base = (comparison.labels[side] for side in comparison.pair)
         span = LEAD.format(
             metric=metric.name_in_sentence,
             group=group,
             base=base,
+            roughly=sentences.ROUGHLY if len(stops) < len(comparison.scale.stops) else "",
             low=low,
             high=high,
             unit=sentences.gap_unit(metric),
@@ -136,11 +138,12 @@ def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_ke
     low = high = np.full_like(values, np.nan)
     if metric.is_rate:
         low, high = intervals.wilson(*metric.proportion(counts), comparison.z)
+    form = sentences.metric_digits(comparison, metric.name).value
     rows, points = [], []
     for group in groups:
         label = comparison.labels[group]
         rows += line(label, x=stops, y=values[group], low=low[group], high=high[group])
-        tip = f"{label}: {metric_format(metric)(now[group])}"
+        tip = f"{label}: {form(now[group])}"
         points.append({"group": label, "x": comparison.cutoffs[group], "y": now[group], "tip": tip})
     return Figure(
         "curves",

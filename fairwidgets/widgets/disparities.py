@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, ratio_axis
-from fairwidgets.charts.figure import Axis, Figure, metric_axis, metric_format, series_of
+from fairwidgets.charts.figure import Axis, Figure, metric_axis, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.gaps.disparities import comparisons, disparities, gap_table
@@ -95,23 +95,31 @@ def _figure(
         gap_table(comparison, [metric.name], together),
         "" if mode == "value" else f"{mode}_",
     )
-    found = table[[mode, f"{prefix}low", f"{prefix}high"]].to_numpy()
+    digits = sentences.metric_digits(comparison, metric.name)
+    tolerance, base = comparison.state.tolerance, table["value"].iloc[comparison.reference]
+    found = table[[mode, f"{prefix}low", f"{prefix}high"]].to_numpy().tolist()
+    if mode == "difference":
+        found = [
+            digits.gap_within(value, base, low, high)
+            for value, (_, low, high) in zip(table["value"], found, strict=True)
+        ]
     rows = [
         EstimateRow(series.label, series, found[group], VERDICT_SIGNS[table["verdict"].iloc[group]])
         for group, series in zip(groups, series_of(comparison, groups), strict=True)
     ]
     names = {"metric": metric.title, "group": comparison.labels[comparison.reference]}
-    tolerance, base = comparison.state.tolerance, table["value"].iloc[comparison.reference]
     if mode == "ratio":
         axis = ratio_axis(RATIO_TITLE.format(**names))
-        return estimates(rows, axis, numbers.decimal, 1, (tolerance, 1 / tolerance))
+        return estimates(
+            rows, axis, sentences.ratio_format(comparison), 1, (tolerance, 1 / tolerance)
+        )
     low, high = base * tolerance, base / tolerance
     if mode == "value":
-        return estimates(rows, metric_axis(metric), metric_format(metric), base, (low, high))
+        return estimates(rows, metric_axis(metric), digits.value, base, (low, high))
     axis = Axis(
         DIFFERENCE_TITLE.format(**names),
         DIFFERENCE_DOMAIN if metric.is_bounded else metric.domain,
         f"+{metric_axis(metric).format}",
     )
-    form = numbers.signed(numbers.points if metric.is_rate else numbers.thousandths)
+    form = numbers.signed(digits.size if metric.is_rate else digits.value)
     return estimates(rows, axis, form, 0, (low - base, high - base))

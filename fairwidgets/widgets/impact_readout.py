@@ -72,17 +72,17 @@ class ImpactReadout(ChartView):
         if math.isnan(delta):
             has_both = comparison.counts.people.total(cells)[comparison.pair].all()
             return LEAD_NO_RANGE if has_both else LEAD_UNDEFINED.format(those=those)
-        form, in_points = sentences.amount_format(comparison), has_no_range(comparison)
-        is_even = form(delta) == form(0)
+        digits, in_points = sentences.delta_digits(comparison, outcome), has_no_range(comparison)
+        written = delta
+        if in_points:
+            chances = comparison.values(sentences.FLAGGED_GIVEN[outcome])
+            written = digits.gap(chances[comparison.focus], chances[comparison.reference])
+        is_even = abs(written) <= NOISE
         side = "above" if delta > 0 else "below"
         if is_even:
             side = "near" if abs(delta) > NOISE else "equal"
         size = (IN_POINTS if in_points else IN_AMOUNTS)[side]
-        amount = (
-            numbers.points(abs(delta))
-            if in_points
-            else form(abs(delta)) + sentences.unit_suffix(comparison)
-        )
+        amount = digits.size(abs(written)) + sentences.unit_suffix(comparison)
         blanks = {
             "those": those,
             "size": size.format(amount=amount),
@@ -138,5 +138,5 @@ def _deltas(comparison: Comparison, groups: list[int], outcome: int) -> Figure:
         f"Δ{sentences.unit_suffix(comparison)} against {comparison.labels[comparison.reference]}, "
         f"{sentences.outcome_name(comparison, outcome)}"
     )
-    form = numbers.signed(sentences.amount_format(comparison))
+    form = numbers.signed(sentences.amount_digits(comparison).size)
     return estimates(rows, Axis(title, (-reach, reach), PLAIN_TICKS), form, centre=0)

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.charts.estimates import EstimateRow, estimates
-from fairwidgets.charts.figure import Figure, metric_axis, metric_format, series_of
+from fairwidgets.charts.figure import Figure, metric_axis, series_of
 from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import number
@@ -29,7 +29,7 @@ LEAD_SURVIVES = (
     "The {metric} gap of {gap} points would survive any share of wrong labels among "
     "{those_negative}."
 )
-LEAD_UNDEFINED = "There is no gap here to put to the test."
+LEAD_UNDEFINED = "There is no gap here that is large enough to put to the test."
 RECORDED, ADJUSTED = "{group}, recorded", "{group}, adjusted"
 
 
@@ -85,17 +85,19 @@ class LabelBias(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         metric = _affected_metric(comparison)
         found = self._table(comparison).xs(metric.name, level="metric").iloc[comparison.focus]
-        if (
-            comparison.focus == comparison.reference
-            or not abs(found["observed_gap"]) >= numbers.VISIBLE_GAP
-        ):
+        digits, values = (
+            sentences.metric_digits(comparison, metric.name),
+            comparison.values(metric.name),
+        )
+        gap = abs(digits.gap(values[comparison.focus], values[comparison.reference]))
+        if not gap > 0:
             return LEAD_UNDEFINED
         lead = sentences.say(
             comparison,
             LEAD_SURVIVES if math.isnan(found["vanishes_at"]) else LEAD,
             metric=metric.name_in_sentence,
-            gap=numbers.points(abs(found["observed_gap"])),
-            share=numbers.percent(found["vanishes_at"]),
+            gap=digits.size(gap),
+            share=numbers.fine_share(found["vanishes_at"]),
         )
         return sentences.of_pair(comparison, lead, metric.rests_on)
 
@@ -114,7 +116,11 @@ class LabelBias(ChartView):
                 ),
                 EstimateRow(ADJUSTED.format(group=series.label), series, adjusted),
             ]
-        return [estimates(rows, metric_axis(metric), metric_format(metric))]
+        return [
+            estimates(
+                rows, metric_axis(metric), sentences.metric_digits(comparison, metric.name).value
+            )
+        ]
 
 
 def _affected_metric(comparison: Comparison) -> Metric:

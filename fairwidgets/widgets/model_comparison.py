@@ -2,7 +2,6 @@
 
 import math
 
-import numpy as np
 import pandas as pd
 
 from fairwidgets.charts.figure import (
@@ -20,12 +19,13 @@ from fairwidgets.core.arrays import NOISE, Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.metrics import METRICS, Metric
+from fairwidgets.core.results.alternatives.capacity import each_model
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
-from fairwidgets.wire.questions import compared_metric, models_on_page
+from fairwidgets.wire.questions import compared_metric
 
 LEAD = "{cut} {metric} gap between {group} and {base} is {gaps}."
 MATCHED, UNMATCHED = "With about the same share {acted}, the", "At each model's own cutoff, the"
@@ -33,6 +33,9 @@ NEAREST = "With the shares {acted} as near as they can be, though not equal, the
 # The most that two shares differ by and are still about the same.
 ABOUT_EQUAL = 0.01
 GAP_OF_MODEL = "{gap}{unit} for {model}"
+# Until Python has matched a model, the page does so among its stops, and marks the figures.
+ROUGHLY = "≈"
+ROUGHLY_MEANS = "≈ marks a figure that is worked out from the slider's stops, and is only near."
 NO_GAP_OF_MODEL = "undefined for {model}"
 LEAD_ALONE = "Models are compared by the gap between two groups, and only one is chosen."
 MOST_IN_LEAD = 4
@@ -73,13 +76,16 @@ class ModelComparison(ChartView):
         if metric.why_unknowable:
             return sentences.unknowable(metric)
         gaps, shares = [], []
-        for model in models_on_page(comparison, self.match)[:MOST_IN_LEAD]:
-            share, gap, _ = np.abs(_measures(model, metric, model.counts.weight))
+        models = self._side_by_side(comparison)
+        digits = sentences.shared_digits(models, metric.name)
+        for model in models[:MOST_IN_LEAD]:
+            share = _measures(model, metric, model.counts.weight)[0]
+            gap = abs(digits.gap(*model.values(metric.name)[model.pair]))
             shares.append(share)
             wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
             gaps.append(
                 wording.format(
-                    gap=sentences.gap_text(metric, gap),
+                    gap=digits.size(gap),
                     unit=sentences.gap_unit(metric),
                     model=model.state.model,
                 )
@@ -97,6 +103,9 @@ class ModelComparison(ChartView):
         )
         return sentences.of_pair(comparison, lead, metric.rests_on)
 
+    def _side_by_side(self, comparison: Comparison) -> list[Comparison]:
+        return each_model(comparison, self.match)
+
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         match = "selection_rate" if self.match and not comparison.study.decided else None
         comparison = comparison.at(metric=compared_metric(comparison).name)
@@ -107,7 +116,7 @@ class ModelComparison(ChartView):
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         metric, series = compared_metric(comparison), _series(comparison)
-        models = {model.state.model: model for model in models_on_page(comparison, self.match)}
+        models = {model.state.model: model for model in self._side_by_side(comparison)}
         across = {
             name: _measures(
                 model, metric, model.counts_across(thin(model.scale.stops, DRAWN_STOPS)).weight
@@ -117,6 +126,7 @@ class ModelComparison(ChartView):
         now = {
             name: _measures(model, metric, model.counts.weight) for name, model in models.items()
         }
+        texts = _as_text(list(models.values()), metric)
         x = Axis(sentences.say(comparison, ACROSS_TITLE))
         titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
         figures = []
@@ -130,8 +140,8 @@ class ModelComparison(ChartView):
                 | {
                     "tip": TIP.format(
                         model=name,
-                        value=(numbers.percent if is_share else numbers.thousandths)(own[measure]),
-                        share=numbers.percent(own[0]),
+                        value=texts[name][measure],
+                        share=texts[name][0],
                     )
                 }
                 for name, own in now.items()
@@ -162,6 +172,22 @@ def _measures(model: Comparison, metric: Metric, cells: Cells) -> Floats:
     values, pooled = metric.value(cells), cells.pooled()
     flagged, accuracy = (METRICS[name].value(pooled) for name in ("selection_rate", "accuracy"))
     return floats([flagged, values[model.focus] - values[model.reference], accuracy])
+
+
+def _as_text(models: list[Comparison], metric: Metric) -> dict[str, list[str]]:
+    """Each model's measures, as its table has them."""
+    digits = sentences.shared_digits(models, metric.name)
+    texts = {}
+    for model in models:
+        share, _, accuracy = _measures(model, metric, model.counts.weight)
+        values = model.values(metric.name)
+        gap = numbers.signed(digits.size)(digits.gap(values[model.focus], values[model.reference]))
+        texts[model.state.model] = [
+            numbers.fine_share(share),
+            gap + sentences.gap_unit(metric),
+            numbers.fine_share(accuracy),
+        ]
+    return texts
 
 
 def _series(comparison: Comparison) -> list[Series]:

@@ -1,5 +1,7 @@
 """How well the score ranks the people of each group."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
 from fairwidgets.charts.figure import DIAGONAL, DRAWN_STOPS, Figure, line, metric_axis, series_of
@@ -44,11 +46,8 @@ class RocCurves(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         if self.curve == "roc":
             return sentences.metric_lead(comparison, "auc")
-        rates = [comparison.values(name) for name in ("ppv", "tpr")]
-        precision, recall = (numbers.rough_percent(each[comparison.focus]) for each in rates)
-        base = sentences.listed(
-            [numbers.rough_percent(each[comparison.reference]) for each in rates]
-        )
+        precision, recall = _rates(comparison, comparison.focus, ("ppv", "tpr"))
+        base = sentences.listed(_rates(comparison, comparison.reference, ("ppv", "tpr")))
         against = sentences.say(comparison, sentences.METRIC_VALUE_AGAINST, base=base)
         lead = sentences.say(
             comparison,
@@ -72,9 +71,8 @@ class RocCurves(ChartView):
             label, cutoff = comparison.labels[group], numbers.plain(comparison.cutoffs[group])
             rows += line(label, x=across.value(cells[group]), y=up.value(cells[group]))
             x, y = (comparison.values(metric.name)[group] for metric in (across, up))
-            tip = TIP.format(
-                group=label, cutoff=cutoff, across=numbers.percent(x), up=numbers.percent(y)
-            )
+            x_text, y_text = _rates(comparison, group, CURVES[self.curve])
+            tip = TIP.format(group=label, cutoff=cutoff, across=x_text, up=y_text)
             points.append({"group": label, "x": x, "y": y, "tip": tip})
         data = {"rows": rows, "points": points, "guide": DIAGONAL if self.curve == "roc" else []}
         label, series = (
@@ -86,3 +84,10 @@ class RocCurves(ChartView):
                 "curves", label, series, metric_axis(across), metric_axis(up), data, height=HEIGHT
             )
         ]
+
+
+def _rates(comparison: Comparison, group: int, names: Sequence[str]) -> list[str]:
+    return [
+        sentences.metric_digits(comparison, name).value(comparison.values(name)[group])
+        for name in names
+    ]

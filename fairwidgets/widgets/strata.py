@@ -12,7 +12,6 @@ from fairwidgets.charts.figure import (
     Figure,
     Series,
     metric_axis,
-    metric_format,
     series_of,
 )
 from fairwidgets.charts.palette import NEUTRAL_RANK
@@ -96,7 +95,7 @@ class Strata(ChartView):
             else EstimateRow(str(term), Series(COVARIATES_LABEL, NEUTRAL_RANK), estimate)
             for term, *estimate in table[["odds_ratio", "low", "high"]].itertuples()
         ]
-        figure = estimates(rows, ratio_axis(ODDS_TITLE), numbers.decimal, centre=1)
+        figure = estimates(rows, ratio_axis(ODDS_TITLE), numbers.ratio_format(1), centre=1)
         return self._drawn(comparison, [figure])
 
     @property
@@ -162,7 +161,8 @@ class Strata(ChartView):
                 [found[end][group] for end in ("value", "low", "high")] for group in groups
             ]
         series = series_of(comparison, groups)
-        return [by_stratum(self._by, strata, series, metric_axis(metric), metric_format(metric))]
+        digits = sentences.shared_digits(self._side_by_side(comparison), metric.name)
+        return [by_stratum(self._by, strata, series, metric_axis(metric), digits.value)]
 
 
 def _deltas(comparison: Comparison, groups: list[int], by: str, outcome: int) -> Figure:
@@ -179,5 +179,5 @@ def _deltas(comparison: Comparison, groups: list[int], by: str, outcome: int) ->
         unit=sentences.unit_suffix(comparison), outcome=sentences.outcome_name(comparison, outcome)
     )
     axis = Axis(title, (low - high, high - low), PLAIN_TICKS)
-    form = numbers.signed(sentences.amount_format(comparison))
+    form = numbers.signed(sentences.amount_digits(comparison).size)
     return by_stratum(by, strata, series_of(comparison, groups), axis, form, has_key=outcome == 0)

@@ -15,7 +15,7 @@ from fairwidgets.core.results.alternatives.trade_off import (
     slope,
     trade_off,
 )
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -56,7 +56,8 @@ class TradeOff(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
-        own, base = map(numbers.rough_percent, comparison.values("prevalence")[comparison.pair])
+        digits = sentences.metric_digits(comparison, "prevalence")
+        own, base = map(digits.value, comparison.values("prevalence")[comparison.pair])
         return sentences.of_pair(comparison, sentences.say(comparison, LEAD, own=own, base=base))
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
@@ -83,11 +84,12 @@ class TradeOff(ChartView):
             for group in comparison.pair
             for fnr in (0, 1)
         ]
+        forms = {name: sentences.metric_digits(comparison, name).value for name in TIED}
         points = [
             {"group": labels[group], "x": own["fnr"], "y": own["fpr"]}
             | {
                 "tip": TIP.format(
-                    group=labels[group], **{name: numbers.percent(own[name]) for name in TIED}
+                    group=labels[group], **{name: forms[name](own[name]) for name in TIED}
                 )
             }
             for group, own in rates.items()

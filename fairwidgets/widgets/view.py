@@ -18,6 +18,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.notes.choices import TRANSIENT_PREFIX
 from fairwidgets.text import sentences, snapshot
 from fairwidgets.text.named_table import with_names
+from fairwidgets.text.tables import written
 from fairwidgets.widgets.link import BundleHolder, Link
 from fairwidgets.widgets.options import Option
 from fairwidgets.wire import bundle, catalogue
@@ -171,8 +172,17 @@ class View(BundledWidget):
         """The covariate whose strata that table is split by, if it is."""
         return None
 
-    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
+    def _side_by_side(self, comparison: Comparison) -> list[Comparison]:
+        """The comparisons that the table's rows come from, and which so share their digits."""
+        by = self._split_by(comparison)
+        return [comparison] if by is None else list(comparison.strata(by).values())
+
+    def _written_table(self, comparison: Comparison) -> pd.DataFrame | None:
         table = self._table(comparison)
+        return None if table is None else written(table, self._side_by_side(comparison))
+
+    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
+        table = self._written_table(comparison)
         return None if table is None else with_names(comparison, table, self._split_by(comparison))
 
     def _rule(self, comparison: Comparison) -> str:

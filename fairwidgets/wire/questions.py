@@ -16,7 +16,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.names import key_text
 from fairwidgets.core.errors import collect_warnings, number
 from fairwidgets.core.metrics import Metric
-from fairwidgets.core.results.alternatives.capacity import cutoff_for, matching
+from fairwidgets.core.results.alternatives.capacity import cutoff_for, each_model
 from fairwidgets.core.results.alternatives.compare_models import gap_difference
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED, choose_cutoffs
 from fairwidgets.core.results.alternatives.hardt import randomised_optimum
@@ -32,7 +32,7 @@ from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.fields import FIELDS
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
-from fairwidgets.wire.counts import TOTALS, browser_stops, totals_up_to
+from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.
 Asked = tuple[str, Json]
@@ -75,6 +75,8 @@ def for_exact_figures(comparison: Comparison) -> list[Asked]:
     asked: list[Asked] = []
     if state.where and not study.decided:
         asked.append(("filtered_median", {}))
+    if len(study.tallies) > 1 and not study.decided:
+        asked.append(("matched_cutoffs", {}))
     if study.outcome is None:
         return asked
     asked.append(("auc", {}))
@@ -172,15 +174,15 @@ def compared_metric(comparison: Comparison) -> Metric:
     return metrics[metric_among(comparison, names)]
 
 
-def models_on_page(comparison: Comparison, match: bool) -> list[Comparison]:
-    """Each model, at its own cutoff or at the page's stop that matches the one in view."""
-    study = comparison.study
-    if not match:
-        return [comparison.at(model=name) for name in study.tallies]
-    return [
-        matching(comparison, name, browser_stops(study, tally))
-        for name, tally in study.tallies.items()
-    ]
+def _matched_cutoffs(_: Coordinator, comparison: Comparison) -> list[Json]:
+    """For each model, the cutoff that flags as many as the one in view, and its counts."""
+    rows = []
+    for model in each_model(comparison, match=True):
+        name = model.state.model
+        counts = extra_counts(model.study, [model.state])
+        own = [count for count in counts if count["model"] == name]
+        rows.append({"cutoff": model.state.cutoffs[name], "extra_counts": own})
+    return rows
 
 
 def _gap_differences(
@@ -190,7 +192,7 @@ def _gap_differences(
     base = comparison.at(metric=comparison.study.metric(metric).name)
     group = base.groups.index(base.grouping.find_labels(focus))
     rows = []
-    for model in models_on_page(base, match):
+    for model in each_model(base, match):
         by_group = gap_difference(base, model, coordinator.rows)
         figures = {name: by_group[name][group] for name in _GAP_DIFFERENCE}
         rows.append(figures | {"note": by_group["note"]})
@@ -252,6 +254,12 @@ QUESTIONS = {
         _gap_differences,
         arguments={"metric": TEXT, "focus": many(TEXT), "match": FLAG},
         row=record(_GAP_DIFFERENCE | {"note": TEXT}),
+        ignores=_PRESENTATION,
+    ),
+    "matched_cutoffs": Question(
+        _matched_cutoffs,
+        arguments={},
+        row=record({"cutoff": NUMBER, "extra_counts": many(EXTRA_COUNT)}),
         ignores=_PRESENTATION,
     ),
     "capacity": Question(

@@ -50,6 +50,8 @@ def _all_asked(
     now, study = coordinator.shown, coordinator.study
     asked = [(now, _usual(coordinator))]
     asked += [(now, _in_view(now, each)) for each in choices]
+    if study.outcome is not None:  # Models are shown side by side.
+        asked += [(now.at(model=name), [("auc", {})]) for name in study.tallies]
     for note in coordinator.notes.entries():
         with suppress(InputError):  # A note on other data; the page says so.
             then = Comparison(study, portable.decode(study, note["state"], coordinator.functions))

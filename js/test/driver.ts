@@ -16,10 +16,15 @@ import { exactFigures } from "../src/store/exact.ts";
 import {
   count,
   decimal,
+  fineShare,
   fixed,
+  inPercent,
+  inUnits,
   percent,
   points,
+  ratioFormat,
   roughPercent,
+  share,
   signed,
 } from "../src/text/numbers.ts";
 import { readings } from "../src/teaching/typed_numbers.ts";
@@ -47,7 +52,17 @@ function answer(line: string): unknown {
   if (typed) return typed.map(readings);
   if (formula) return formula.cells.map(cellsOf).map(compiled(formula.tree));
   if (numbers) {
-    const formats = [count, decimal, percent, signed(points), roughPercent, fixed(0)];
+    const formats = [
+      count,
+      decimal,
+      percent,
+      signed(points),
+      roughPercent,
+      fixed(0),
+      share,
+      fineShare,
+    ];
+    formats.push(ratioFormat(0.8), inPercent(0).size, inUnits(2).size);
     return formats.map((format) => numbers.map(Number).map(format));
   }
   if (steps) return answersAlong(audit, steps);

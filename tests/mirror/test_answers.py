@@ -63,6 +63,7 @@ def every_question(audit):
         ("calibration_summary", {}),
         ("calibration_test", {}),
         ("filtered_median", {}),
+        ("matched_cutoffs", {}),
         ("capacity", {"target": "flagged", "amount": 100}),
         ("adjusted", {"metric": "fpr", "covariates": ["stratum"]}),
         ("cheapest", {"criterion": "fpr", "within": 0.1, "cost_ratio": 1, "maximize": None}),
@@ -111,8 +112,11 @@ def test_a_kept_answer_is_never_stale(ask_deno, seed):
     [
         ({"tab": "Calibration"}, set()),
         ({"metric": "fnr", "tolerance": 0.9, "favorable": True}, set()),
-        ({"cutoffs": [["tenths", 0.3]]}, {"adjusted", "gap_differences"}),
-        ({"group_cutoffs": [["tenths", ["b"], 0.3]]}, {"adjusted", "gap_differences"}),
+        ({"cutoffs": [["tenths", 0.3]]}, {"adjusted", "gap_differences", "matched_cutoffs"}),
+        (
+            {"group_cutoffs": [["tenths", ["b"], 0.3]]},
+            {"adjusted", "gap_differences", "matched_cutoffs"},
+        ),
     ],
 )
 def test_a_report_loses_only_the_answers_that_a_change_bears_on(ask_deno, patch, lost):

@@ -12,23 +12,23 @@ PLAIN_TAGS = {"div", "p", "strong", "small", "table", "thead", "tbody", "tr", "t
 # A piece of each view's lead, and one cell of its table, on COMPAS at the paper's cutoff.
 ON_COMPAS = {
     "AdverseImpact": ("2 groups are below four fifths of the highest", "0.521"),
-    "Calibration": ("were rearrested", "0.794"),
+    "Calibration": ("were rearrested", "79.4%"),
     "ConfusionTables": ("45% of African-American defendants", "805"),
-    "Criteria": ("error rate balance and statistical parity are outside", "1.912"),
+    "Criteria": ("error rate balance and statistical parity are outside", "1.91"),
     "CutoffSlider": ("59% of African-American defendants", "2174"),
-    "CutoffSweep": ("against 23% of Caucasian", "0.448"),
-    "Disparities": ("Of those not rearrested", "1.912"),
+    "CutoffSweep": ("against 23% of Caucasian", "45%"),
+    "Disparities": ("Of those not rearrested", "1.91"),
     "Explorer": ("45% of African-American defendants", "1369"),
     "Findings": ("stand out from chance", "outside"),
     "Subgroups": ("clearly worse off", "priors_count: >10"),
     "GroupPicker": ("the reference is Caucasian", "3696"),
-    "ImpactReadout": ("21.4 points more likely", "0.214"),
-    "LabelBias": ("could vanish if up to 21.4%", "0.387"),
+    "ImpactReadout": ("22 points more likely", "+22%"),
+    "LabelBias": ("could vanish if up to 21.4%", "39%"),
     "People": ("22 of every 100 African-American defendants", "990"),
-    "RocCurves": ("0.69 for African-American", "0.692"),
-    "ScoreDistribution": ("24.0%, and a Cohen's d of 0.60", "0.240"),
-    "Strata": ("in 5 of 5 strata of priors_count", "0.307"),
-    "TradeOff": ("51% of African-American defendants were rearrested", "0.680"),
+    "RocCurves": ("0.692 for African-American", "0.692"),
+    "ScoreDistribution": ("24.0%, and a Cohen's d of 0.60", "24.0%"),
+    "Strata": ("in 5 of 5 strata of priors_count", "31%"),
+    "TradeOff": ("51% of African-American defendants were rearrested", "68%"),
 }
 
 

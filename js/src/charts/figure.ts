@@ -13,7 +13,6 @@ import type { Metric } from "@python/types.ts";
 import { sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
-import { type Format, percent, thousandths } from "../text/numbers.ts";
 
 /** Anything that is drawn in a group's colours. */
 export interface Series {
@@ -63,8 +62,6 @@ export function fitted(given: Axis, values: () => number[]): Axis {
   const ends = [Math.floor(least / step + 1e-9), Math.floor(most / step + 1e-9) + 1];
   return { ...given, domain: ends.map((end) => end * step) };
 }
-
-export const metricFormat = (metric: Metric): Format => metric.is_rate ? percent : thousandths;
 
 export function scoreAxis({ scale: { stops }, bandNames }: Comparison, title: string): Axis {
   const key = bandNames.map((name, place) => `${place + 1} ${name}`).join(", ");

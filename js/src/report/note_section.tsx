@@ -14,8 +14,8 @@ import { value } from "../core/metrics.ts";
 import { cellsKept, timeOf, whatChanged } from "../notes/entries.ts";
 import { lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { useStore } from "../store/context.ts";
-import { count, onScale, percent, signed } from "../text/numbers.ts";
-import { capitalised, countHeading } from "../text/sentences.ts";
+import { count, onScale, signed } from "../text/numbers.ts";
+import { capitalised, countHeading, noteDigits } from "../text/sentences.ts";
 import { settingOfNote } from "../text/setting.ts";
 import type { Table } from "../text/table.ts";
 import { viewAt, whyNot } from "../wire/catalogue.ts";
@@ -61,7 +61,8 @@ function viewOf(now: Comparison, note: Note): string | undefined {
   return tab === "ImpactReadout" && !whyNot(study, tab) ? tab : viewAt(study, tab);
 }
 
-function figures(study: Study, { figures: { groups }, state }: Note): Table {
+function figures(study: Study, note: Note): Table {
+  const { figures: { groups }, state } = note;
   const { outcome, phrases, weighted } = study.about;
   const rates = (outcome === null ? [] : ["fpr", "fnr", "ppv"]).map((name) => study.metric(name));
   const deltas = groups.flatMap(({ delta }) => delta.map((each) => Math.abs(each ?? 0)));
@@ -71,8 +72,8 @@ function figures(study: Study, { figures: { groups }, state }: Note): Table {
       ["As the note saw it"],
       [countHeading(study) + (weighted ? ", weighted" : ""), count],
       [capitalised(phrases.flagged), count],
-      ["Rate", percent],
-      ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),
+      ["Rate", noteDigits(note, study.metric("selection_rate")).value],
+      ...rates.map((rate): Table["columns"][0] => [rate.short_title, noteDigits(note, rate).value]),
       ...outcomes.map((
         name,
       ): Table["columns"][0] => [`Δ, ${name}`, signed(onScale(2 * largest(deltas, 0.5)).value)]),

@@ -13,6 +13,8 @@ import type { Answers, Asked } from "./answers.ts";
 export function exactFigures(comparison: Comparison, answers: Answers): Exact {
   return {
     auc: (group) => auc(comparison, answers, group),
+    under: (model) => exactFigures(comparison.at({ model }), answers),
+    matched: (now, model) => matched(comparison, answers, now, model),
     calibration: (group, confidence = comparison.state.confidence) =>
       calibration(comparison, answers, group, confidence),
     median: (rule) => median(comparison, answers, rule),
@@ -31,6 +33,19 @@ function auc(comparison: Comparison, answers: Answers, group: Group): ReturnType
     negatives: row.negatives ?? NaN,
     positives: row.positives ?? NaN,
   };
+}
+
+function matched(
+  settled: Comparison,
+  answers: Answers,
+  now: Comparison,
+  model: string,
+): ReturnType<Exact["matched"]> {
+  const ignored = IGNORED_FIELDS.matched_cutoffs;
+  // A drag has moved on from the state that Python is asked about.
+  if (now.keyIgnoring(ignored) !== settled.keyIgnoring(ignored)) return undefined;
+  const position = settled.study.layout.models.findIndex(({ name }) => name === model);
+  return answers.ask(settled, "matched_cutoffs", {})?.rows?.[position];
 }
 
 function calibration(

@@ -4,6 +4,7 @@ import {
   DASH,
   ERRORS_IN_NOISE,
   MOST_DECIMALS,
+  MOST_FURTHER,
   NUDGE,
   STEPS_IN_A_GAP,
 } from "@python/text/numbers.ts";
@@ -44,11 +45,9 @@ export const roughPercent = defined((value) => {
 
 /** With further decimals where it would read as a threshold that it is not: 0.798, not 0.80. */
 function clearOf(thresholds: number[], decimals: number, size: number): string {
-  const others = thresholds.filter((threshold) => Math.abs(size - threshold) > NUDGE);
-  while (decimals < MOST_DECIMALS) {
-    const text = withDecimals(decimals, size);
-    if (others.every((threshold) => text !== withDecimals(decimals, threshold))) break;
-    decimals++;
+  for (let more = decimals; more <= decimals + MOST_FURTHER; more++) {
+    const text = withDecimals(more, size);
+    if (thresholds.every((threshold) => text !== withDecimals(more, threshold))) return text;
   }
   return withDecimals(decimals, size);
 }
@@ -56,6 +55,10 @@ function clearOf(thresholds: number[], decimals: number, size: number): string {
 /** A ratio, or an end of its interval, reads as on its true side of 1 and of the tolerance. */
 export const ratioFormat = (tolerance: number): Format =>
   defined((ratio) => clearOf([0, tolerance, 1, 1 / tolerance], 2, ratio));
+
+/** A gap in points, which reads as on its true side of a goal. */
+export const pointsAgainst = (goal: number): Format =>
+  defined((gap) => clearOf([100 * goal], 1, 100 * gap));
 
 /** The ratios that pass. A limit that two decimals would move gets four. */
 export const toleranceRange = (tolerance: number): string =>
@@ -137,6 +140,17 @@ function widestStep({ own, base, error = 0 }: Rates): number {
   if (ERRORS_IN_NOISE * error > gap) gap = ERRORS_IN_NOISE * error;
   return gap > NUDGE ? Math.min(step, gap / STEPS_IN_A_GAP) : step;
 }
+
+/** A rate that stands alone. */
+export const share: Format = (rate) => rateDigits([{ own: rate, base: NaN }]).value(rate);
+
+/** One of a series that runs from rare to common: a decimal, or two digits of its own. */
+export const fineShare: Format = (rate) =>
+  finest([inPercent(1), rateDigits([{ own: rate, base: NaN }])]).value(rate);
+
+/** For several sets of figures in one table. */
+export const finest = (each: Digits[]): Digits =>
+  each.reduce((best, digits) => digits.decimals > best.decimals ? digits : best);
 
 export const signed = (format: Format): Format => (value) =>
   (value > 0 && /[1-9]/.test(format(value)) ? "+" : "") + format(value);

@@ -1,7 +1,7 @@
 /** A regression that Python ran. */
 
 import type { Term } from "@python/types.ts";
-import { decimal, points, pValue, signed, thousandths } from "./numbers.ts";
+import { points, pValue, ratioFormat, signed, thousandths } from "./numbers.ts";
 import type { Table } from "./table.ts";
 
 export function termsTable(terms: Term[]): Table {
@@ -9,7 +9,7 @@ export function termsTable(terms: Term[]): Table {
     ["Term"],
     ["Estimate", thousandths],
     ["SE", thousandths],
-    ["Odds ratio", decimal],
+    ["Odds ratio", ratioFormat(1)],
     ["p", pValue],
   ];
   if (terms.some((term) => term.marginal_effect !== null)) {

@@ -5,33 +5,32 @@ import { ENDS_AN_ALTERNATIVE } from "@python/core/counts/names.ts";
 import { membersName, quoted } from "../core/counts/names.ts";
 import { EVERYONE } from "@python/core/counts/cells.ts";
 import * as wording from "@python/text/sentences.ts";
-import type { CountName, Metric, Phrases } from "@python/types.ts";
+import type { CountName, Metric, Note, Phrases } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
-import type { Group, Study } from "../core/counts/study.ts";
-import { addCells, totalsOf } from "../core/counts/cells.ts";
+import { type Group, idOf, type Study } from "../core/counts/study.ts";
+import { addCells, cellsOf, totalsOf } from "../core/counts/cells.ts";
 import { effectiveClusters } from "../core/stats/effective_size.ts";
 import { remember, sum } from "../core/arrays.ts";
 import { proportion, value } from "../core/metrics.ts";
 import type { Proportion } from "../core/stats/intervals.ts";
 import { misstatedProbability } from "../core/results/calibration/by_band.ts";
 import { type AucOf, metricValue, whyUndefined } from "../core/results/gaps/disparities.ts";
-import { policyRange } from "../core/results/gaps/impact.ts";
+import { hasNoRange, policyRange } from "../core/results/gaps/impact.ts";
 import type { Median } from "../core/results/selection/local_law_144.ts";
 import { pooledNow } from "../core/results/alternatives/sweep.ts";
 import {
   count,
-  decimal,
   Digits,
+  finest,
   type Format,
   inPercent,
   inUnits,
   onScale,
-  points,
   rateDigits,
   type Rates,
-  roughPercent,
+  ratioFormat,
   roundedTo,
-  thousandths,
+  share as loneShare,
 } from "./numbers.ts";
 
 type BlankNames<Wording> = Wording extends `${string}{${infer Name}}${infer Rest}`
@@ -167,7 +166,7 @@ export function decidesNothing(before: Comparison, after: Comparison): string {
   const few = 1 / wording.FAR_FEWER;
   if (!(proposed <= now * few || 1 - proposed <= (1 - now) * few)) return "";
   const share = ["nobody", "everybody"][proposed] ??
-    fill(wording.OF_PEOPLE, { share: roughPercent(proposed) });
+    fill(wording.OF_PEOPLE, { share: loneShare(proposed) });
   return fill(wording.DECIDES_NOTHING, { share });
 }
 
@@ -200,8 +199,10 @@ export function ofPair(
 
 /** Groups can agree with each other on a probability that is wrong for all of them. */
 export function scoreIsOff(comparison: Comparison): string {
-  const [mean, rate] = misstatedProbability(comparison)?.map(roughPercent) ?? [];
-  return mean ? say(comparison, wording.SCORE_IS_OFF, { mean, rate }) : "";
+  const found = misstatedProbability(comparison);
+  if (!found) return "";
+  const [mean, rate] = found.map(rateDigits([{ own: found[0], base: found[1] }]).value);
+  return say(comparison, wording.SCORE_IS_OFF, { mean, rate });
 }
 
 export function metricLead(comparison: Comparison, name: string, auc?: AucOf): string {
@@ -214,7 +215,7 @@ export function metricLead(comparison: Comparison, name: string, auc?: AucOf): s
     const reason = whyUndefined(comparison, name, missing);
     return fill(wording.METRIC_UNDEFINED, { title, members: members(comparison, missing), reason });
   }
-  const [own, base] = values.map(event ? roughPercent : decimal);
+  const [own, base] = values.map(metricDigits(comparison, name).value);
   const compared = event ? wording.METRIC_SHARE_AGAINST : wording.METRIC_VALUE_AGAINST;
   const against = base ? say(comparison, compared, { base }) : "";
   if (!event) {
@@ -265,10 +266,34 @@ export function ratesAgainst(rates: Proportion[], base: number): Rates[] {
   return pairs.length ? pairs : [{ own: rates[base].p, base: NaN }];
 }
 
+/** For a rate as a note saw it. A note holds only its cells, which stand in for the sizes. */
+export function noteDigits({ figures: { groups }, state }: Note, metric: Metric): Digits {
+  const rates = groups.map(({ counts, unknown = [] }) => cellsOf([...counts, ...unknown]))
+    .map((cells) => ({ p: value(metric, cells), n: addCells(cells, metric.denominator) }));
+  const base = groups.findIndex(({ group }) => idOf(group) === idOf(state.reference));
+  return rateDigits(rates.length ? ratesAgainst(rates, Math.max(base, 0)) : []);
+}
+
+/** For a metric in several strata, or under several models, side by side. */
+export const sharedDigits = (comparisons: Comparison[], name: string): Digits =>
+  finest(comparisons.map((each) => metricDigits(each, name)));
+
+export const ratioFormatOf = ({ state }: Comparison): Format => ratioFormat(state.tolerance);
+
+/** With no range set, a mean is the chance of a flag and Δ a gap in it: they read as rates. */
+export function deltaDigits(comparison: Comparison, outcome: number): Digits {
+  if (hasNoRange(comparison)) return metricDigits(comparison, wording.FLAGGED_GIVEN[outcome]);
+  return amountDigits(comparison);
+}
+
+export function amountDigits(comparison: Comparison): Digits {
+  const [low, high] = policyRange(comparison);
+  return onScale(high - low);
+}
+
 /** How to write an amount of the policy in force. */
 export function amountFormat(comparison: Comparison): Format {
-  const [low, high] = policyRange(comparison);
-  return onScale(high - low).value;
+  return amountDigits(comparison).value;
 }
 
 export const unitSuffix = ({ state: { policy } }: Comparison): string =>
@@ -288,8 +313,6 @@ export function firstFew(names: readonly string[], most: number = wording.MOST_N
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** In points, unless the metric has units of its own. */
-export const gapFormat = ({ is_bounded }: Metric): Format => is_bounded ? points : thousandths;
 export const gapUnit = ({ is_bounded }: Metric): string => is_bounded ? " points" : "";
 
 /** What a count is of. With clusters, a row may be one of a person's several visits. */
@@ -311,6 +334,10 @@ export function clustering(comparison: Comparison): string {
     few.length > 0 && fill(wording.FEW_CLUSTERS, { groups: firstFew(few, wording.MOST_NAMED) }),
   );
 }
+
+/** For whatever searches the cutoffs. */
+export const fewerStops = ({ scale }: Comparison): string =>
+  scale.has_every_stop ? "" : wording.FEWER_STOPS;
 
 export const howCounted = (comparison: Comparison): string =>
   joined(comparison.about.weighted && "Counts are weighted.", clustering(comparison));

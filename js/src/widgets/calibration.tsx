@@ -1,6 +1,6 @@
 import { DIAGONAL } from "@python/charts/figure.ts";
 import { MARGINS } from "@python/core/metrics.ts";
-import { GAP_VERDICTS } from "@python/text/sentences.ts";
+import { GAP_VERDICTS, ROUGHLY } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/calibration.ts";
 import { axis, cutoffRules, type Figure, figure, scoreAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
@@ -15,7 +15,14 @@ import { type Band, bandRates, isProbability } from "../core/results/calibration
 import type { Exact } from "../core/results/exact.ts";
 import { wilson } from "../core/stats/intervals.ts";
 import { useComparison, useExact, useStore } from "../store/context.ts";
-import { count, decimal, percent, roundedTo, thousandths, withInterval } from "../text/numbers.ts";
+import {
+  count,
+  decimal,
+  fineShare,
+  roundedTo,
+  thousandths,
+  withInterval,
+} from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
 import {
   capitalised,
@@ -25,6 +32,7 @@ import {
   joined,
   ofPair,
   outcomeName,
+  ratioFormatOf,
   say,
   scoreIsOff,
 } from "../text/sentences.ts";
@@ -56,7 +64,7 @@ export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
     return joined(say(comparison, wording.LEAD_UNDEFINED, {}), scoreIsOff(comparison));
   }
   const found = say(comparison, isUneven ? wording.LEAD_UNEVEN : wording.LEAD, {
-    ratio: decimal(ratio.value),
+    ratio: (isRough ? ROUGHLY : "") + ratioFormatOf(comparison)(ratio.value),
   });
   return joined(
     ofPair(comparison, found, [MARGINS.positive]),
@@ -71,7 +79,7 @@ function points(comparison: Comparison, group: Group) {
     const tip = fill(wording.TIP, {
       group: group.label,
       score: scoreText(band),
-      rate: withInterval(rate, percent),
+      rate: withInterval(rate, fineShare),
       people: count(band.people),
     });
     const position = { x: band.meanScore, y: band.p, low: rate.low, high: rate.high };
@@ -108,9 +116,9 @@ function table(comparison: Comparison): Table {
       ["Group"],
       ["Score"],
       [countHeading(comparison), count],
-      ["Rate", percent],
-      ["Low", percent],
-      ["High", percent],
+      ["Rate", fineShare],
+      ["Low", fineShare],
+      ["High", fineShare],
     ],
     rows: comparison.groups.flatMap((group) =>
       bandRates(comparison, group).filter((band) => band.people).map((band) => {
@@ -137,9 +145,11 @@ export function Calibration() {
       <p class="fw-small">
         Bands are {confidenceLevel(comparison)} intervals.
         {comparison.others.length > 0 &&
-          ` Pooled ratio: ${isRough ? "roughly " : ""}${withInterval(ratio, decimal)}.`}
+          ` Pooled ratio: ${isRough ? ROUGHLY : ""}${
+            withInterval(ratio, ratioFormatOf(comparison))
+          }.`}
         {!comparison.scale.band_levels &&
-          " Each point is a tenth of the whole audit, at the group's own mean score there."}
+          " Each point is a tenth of the whole audit, at about the group's own mean score there."}
         {isProbability(comparison) && " On the dotted line a score equals its outcome rate."}
       </p>
       {isProbability(comparison) && <Summary />}

@@ -22,8 +22,8 @@ import {
   useStyles,
   useSurroundings,
 } from "../store/context.ts";
-import { count, interval, percent } from "../text/numbers.ts";
-import { capitalised, confidenceLevel, metricLead } from "../text/sentences.ts";
+import { count, inPercent, interval } from "../text/numbers.ts";
+import { capitalised, confidenceLevel, metricDigits, metricLead } from "../text/sentences.ts";
 import { CELL_NAMES } from "../text/cell_names.ts";
 import type { Table } from "../text/table.ts";
 
@@ -52,7 +52,9 @@ function table(comparison: Comparison): Table {
     columns: [
       ["Group"],
       ...CELLS.map((cell): Table["columns"][0] => [cell.toUpperCase(), count]),
-      ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),
+      ...rates.map((
+        { name, short_title },
+      ): Table["columns"][0] => [short_title, metricDigits(comparison, name).value]),
     ],
     rows: comparison.groups.map((group) => [
       group.label,
@@ -173,7 +175,11 @@ function Cell({ comparison, group, cell }: Part & { cell: CellName }) {
     : pointed?.denominator.includes(cell)
     ? "denominator"
     : pointed && "unused";
-  const text = comparison.isWithheld(group) ? DASH : asShares ? percent(share) : count(cells[cell]);
+  const text = comparison.isWithheld(group)
+    ? DASH
+    : asShares
+    ? inPercent(1).value(share)
+    : count(cells[cell]);
   const { selection } = comparison.state;
   const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
   return (
@@ -198,6 +204,7 @@ function Rate({ comparison, group, rate }: Part & { rate: Metric }) {
   const fraction = [rate.numerator, rate.denominator].map((cells) =>
     count(addCells(counts.weight, cells))
   );
+  const format = metricDigits(comparison, rate.name).value;
   const isPointed = store.pointed.value === rate.name;
   const point = () => store.pointed.value = rate.name;
   const leave = () => store.pointed.value = null;
@@ -221,7 +228,7 @@ function Rate({ comparison, group, rate }: Part & { rate: Metric }) {
           : rate.short_title}
         <Markers at={isAt(VIEW, group.labels, rate.name)} />
       </span>
-      <b>{percent(estimate.value)}</b>
+      <b>{format(estimate.value)}</b>
       {!reason && (
         <IntervalBar
           estimate={estimate}
@@ -232,7 +239,7 @@ function Rate({ comparison, group, rate }: Part & { rate: Metric }) {
       )}
       <small class={reason ? "reason" : undefined}>
         {reason ||
-          (isPointed ? fraction.join(" / ") : interval(estimate, percent).replace("% to ", "–"))}
+          (isPointed ? fraction.join(" / ") : interval(estimate, format).replace("% to ", "–"))}
       </small>
     </Press>
   );

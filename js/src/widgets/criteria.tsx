@@ -18,7 +18,7 @@ import { gaps } from "../core/results/gaps/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import type { Verdict } from "../core/stats/intervals.ts";
 import { useComparison, useExact } from "../store/context.ts";
-import { decimal, percent, withInterval } from "../text/numbers.ts";
+import { withInterval } from "../text/numbers.ts";
 import {
   capitalised,
   confidenceLevel,
@@ -26,7 +26,9 @@ import {
   firstFew,
   joined,
   listed,
+  metricDigits,
   ofPair,
+  ratioFormatOf,
   scoreIsOff,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -53,18 +55,19 @@ function evidence(comparison: Comparison, criterion: Criterion, exact: Exact): s
   if (criterion === "calibration") {
     const { ratio, isUneven, isRough } = exact.calibration(comparison.focus);
     const pooled = `Pooled over scores: ratio ${isRough ? "roughly " : ""}${
-      withInterval(ratio, decimal)
+      withInterval(ratio, ratioFormatOf(comparison))
     }`;
     return isUneven ? [pooled, "The ratio changes along the score, so gaps may cancel."] : [pooled];
   }
   if (isUnknowable(comparison, criterion)) return [wording.CANNOT_BE_KNOWN];
   return CRITERIA[criterion].map((name) => {
     const [{ value, ratio, reason }] = gaps(comparison, name, [comparison.focus]);
-    const rates = `${percent(value.value)} against ${
-      percent(comparison.rate(name, comparison.reference))
+    const format = metricDigits(comparison, name).value;
+    const rates = `${format(value.value)} against ${
+      format(comparison.rate(name, comparison.reference))
     }`;
     return `${comparison.study.metric(name).short_title} ${rates}: ${
-      reason || `ratio ${withInterval(ratio, decimal)}`
+      reason || `ratio ${withInterval(ratio, ratioFormatOf(comparison))}`
     }`;
   });
 }

@@ -1,6 +1,7 @@
 import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NEUTRAL_RANK } from "@python/charts/palette.ts";
 import { NOISE } from "@python/core/arrays.ts";
+import { ROUGHLY } from "@python/text/sentences.ts";
 import { LEAST_SHARE } from "@python/core/results/alternatives/trade_off.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/cutoff_sweep.ts";
@@ -12,7 +13,6 @@ import {
   fitted,
   line,
   metricAxis,
-  metricFormat,
   scoreAxis,
 } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
@@ -31,10 +31,11 @@ import { useComparison, useOptions, useStore } from "../store/context.ts";
 import { signed, thousandths } from "../text/numbers.ts";
 import {
   confidenceLevel,
+  fewerStops,
   fill,
-  gapFormat,
   gapUnit,
   joined,
+  metricDigits,
   metricLead,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -46,7 +47,9 @@ function table(comparison: Comparison, metrics: Metric[]): Table {
     columns: [
       ["Group"],
       ["Cutoff", String],
-      ...metrics.map((metric): Table["columns"][0] => [metric.title, metricFormat(metric)]),
+      ...metrics.map((
+        metric,
+      ): Table["columns"][0] => [metric.title, metricDigits(comparison, metric.name).value]),
     ],
     rows: comparison.groups.flatMap((group) =>
       comparison.scale.stops.map((stop) => {
@@ -64,8 +67,8 @@ function swept({ study, about }: Comparison, options: Options): Metric[] {
   );
 }
 
-/** The focus's gap at each stop where it is defined, but for those that flag nearly all or none. */
-function gapsByCutoff(comparison: Comparison, metric: Metric): number[] {
+/** The pair's figures at each stop that has both, but for those that flag nearly all or none. */
+function pairsByCutoff(comparison: Comparison, metric: Metric): number[][] {
   const { focus, reference, scale, study } = comparison;
   const dividesPeople = (stop: number) => {
     const flagged = value(study.metric("selection_rate"), pooledAt(comparison, stop));
@@ -74,8 +77,8 @@ function gapsByCutoff(comparison: Comparison, metric: Metric): number[] {
   const valueAt = (group: Group, stop: number) =>
     value(metric, comparison.pool(group).counts(stop).weight);
   return scale.stops.filter(dividesPeople)
-    .map((stop) => valueAt(focus, stop) - valueAt(reference, stop))
-    .filter(Number.isFinite);
+    .map((stop) => [valueAt(focus, stop), valueAt(reference, stop)])
+    .filter((pair) => pair.every(Number.isFinite));
 }
 
 export function lead(comparison: Comparison, options: Options): string {
@@ -83,17 +86,21 @@ export function lead(comparison: Comparison, options: Options): string {
   const metric = comparison.study.metric(metricAmong(comparison, names));
   const now = metricLead(comparison, metric.name);
   const { focus, reference } = comparison;
-  const gaps = comparison.cached(
-    ["gaps by cutoff", metric.name],
-    (comparison) => gapsByCutoff(comparison, metric),
+  const pairs = comparison.cached(
+    ["pairs by cutoff", metric.name],
+    (comparison) => pairsByCutoff(comparison, metric),
   );
-  if (focus === reference || gaps.length < 2) return now;
-  const [low, high] = [Math.min(...gaps), Math.max(...gaps)].map(signed(gapFormat(metric)));
+  if (focus === reference || pairs.length < 2) return now;
+  // Each group's figure is taken as written, so that the present gap lies in the range.
+  const digits = metricDigits(comparison, metric.name);
+  const gaps = pairs.map(([own, base]) => digits.gap(own, base));
+  const [low, high] = [Math.min(...gaps), Math.max(...gaps)].map(signed(digits.size));
   return joined(
     fill(wording.LEAD, {
       metric: metric.name_in_sentence,
       group: focus.label,
       base: reference.label,
+      roughly: comparison.scale.has_every_stop ? "" : ROUGHLY,
       low,
       high,
       unit: gapUnit(metric),
@@ -128,7 +135,7 @@ function byCutoff(
   );
   const points = groups.map((group) => {
     const y = comparison.rate(metric.name, group);
-    const tip = `${group.label}: ${metricFormat(metric)(y)}`;
+    const tip = `${group.label}: ${metricDigits(comparison, metric.name).value(y)}`;
     return { group: group.label, x: comparison.cutoff(group), y, tip };
   });
   return figure({
@@ -214,7 +221,7 @@ export function CutoffSweep() {
       <p class="fw-small">
         <Live>Drag in a chart to move the cutoff.</Live> Bands are {confidenceLevel(comparison)}
         {" "}
-        intervals.
+        intervals. {fewerStops(comparison)}
       </p>
     </Panel>
   );
@@ -264,7 +271,7 @@ function Cheapest() {
 function Extremes({ metric }: { metric: Metric }) {
   const store = useStore();
   const comparison = useComparison();
-  const format = metricFormat(metric);
+  const format = metricDigits(comparison, metric.name).value;
   const { stops } = comparison.scale;
   const values = comparison.cached(
     ["pooled", metric.name],

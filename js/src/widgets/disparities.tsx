@@ -2,10 +2,10 @@ import { knowableMetrics } from "../core/metrics.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { DASH } from "@python/text/numbers.ts";
 import { GAP_VERDICTS, HOLD_TOGETHER, NOT_CORRECTED, VERDICTS } from "@python/text/sentences.ts";
-import type { Metric, ViewOptions } from "@python/types.ts";
+import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/disparities.ts";
 import { estimates, ratioAxis } from "../charts/estimates.ts";
-import { axis, type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
+import { axis, type Figure, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { Check, Press, Row, Segmented, useFirst } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
@@ -31,13 +31,15 @@ import {
   useStore,
   useSurroundings,
 } from "../store/context.ts";
-import { decimal, points, pValue, signed, thousandths, withInterval } from "../text/numbers.ts";
+import { pValue, signed, withInterval } from "../text/numbers.ts";
 import {
   confidenceLevel,
   fill,
   firstFew,
   joined,
+  metricDigits,
   metricLead,
+  ratioFormatOf,
   unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -81,30 +83,33 @@ export function figures(
   const { mode, overview } = options;
   const { metric, reference, state: { tolerance } } = comparison;
   if (overview) return [];
+  const digits = metricDigits(comparison, metric.name);
+  const base = metricValue(comparison, metric.name, reference, auc);
   const rows = gaps(comparison, metric.name, groups, auc, together(comparison, options, auc)).map((
     gap,
   ) => (
     {
       label: gap.group.label,
       series: gap.group,
-      estimate: gap[mode],
+      estimate: mode === "difference"
+        ? digits.gapWithin(gap.value.value, base, gap.difference)
+        : gap[mode],
       remark: VERDICT_SIGNS[gap.verdict],
     }
   ));
   const names = { metric: metric.title, group: reference.label };
   if (mode === "ratio") {
     return [
-      estimates(rows, ratioAxis(fill(wording.RATIO_TITLE, names)), decimal, 1, [
+      estimates(rows, ratioAxis(fill(wording.RATIO_TITLE, names)), ratioFormatOf(comparison), 1, [
         tolerance,
         1 / tolerance,
       ]),
     ];
   }
-  const base = metricValue(comparison, metric.name, reference, auc);
   const low = base * tolerance;
   const high = base / tolerance;
   if (mode === "value") {
-    return [estimates(rows, metricAxis(metric), metricFormat(metric), base, [low, high])];
+    return [estimates(rows, metricAxis(metric), digits.value, base, [low, high])];
   }
   const x = axis(
     fill(wording.DIFFERENCE_TITLE, names),
@@ -112,12 +117,17 @@ export function figures(
     `+${metricAxis(metric).format}`,
   );
   return [
-    estimates(rows, x, signed(metric.is_rate ? points : thousandths), 0, [low - base, high - base]),
+    estimates(rows, x, signed(metric.is_rate ? digits.size : digits.value), 0, [
+      low - base,
+      high - base,
+    ]),
   ];
 }
 
-function table(metric: Metric, found: Gap[], corrected: boolean): Table {
-  const format = metricFormat(metric);
+function table(comparison: Comparison, found: Gap[], corrected: boolean): Table {
+  const { metric } = comparison;
+  const digits = metricDigits(comparison, metric.name);
+  const format = digits.value;
   const raw = found.map((gap) => gap.pValue());
   const tests = corrected ? holm(raw) : raw;
   const ends = (
@@ -129,7 +139,7 @@ function table(metric: Metric, found: Gap[], corrected: boolean): Table {
       ["Group"],
       ...ends(metric.title),
       ...ends("Difference"),
-      ...ends("Ratio", decimal),
+      ...ends("Ratio", ratioFormatOf(comparison)),
       [corrected ? "p (Holm)" : "p", pValue],
       ["Verdict"],
     ],
@@ -141,6 +151,7 @@ function table(metric: Metric, found: Gap[], corrected: boolean): Table {
       tests[index],
       gap.reason || gap.verdict,
     ]),
+    gap: { column: "Difference", of: metric.title, digits },
   };
 }
 
@@ -164,7 +175,7 @@ export function Disparities() {
     ? Math.max(...shown.map((group) => auc(group).error || 0))
     : 0;
   const everyone = () =>
-    table(metric, gaps(comparison, metric.name, comparison.groups, auc, allowed), corrected);
+    table(comparison, gaps(comparison, metric.name, comparison.groups, auc, allowed), corrected);
   const reasons = found.filter((gap) => gap.reason && Number.isNaN(gap[mode].value));
   return (
     <Panel
@@ -239,6 +250,7 @@ function Overview(
   const store = useStore();
   const comparison = useComparison();
   const { auc } = useExact();
+  const format = ratioFormatOf(comparison);
   const others = groups.filter((group) => group !== comparison.reference);
   return (
     <div
@@ -268,9 +280,9 @@ function Overview(
                 <td key={group.id}>
                   <Press
                     class={`fw-badge ${verdict}`}
-                    title={reason || withInterval(ratio, decimal)}
+                    title={reason || withInterval(ratio, format)}
                     aria-label={`${title}, ${group.label}: ${
-                      reason || decimal(ratio.value)
+                      reason || format(ratio.value)
                     }, ${verdict}`}
                     onClick={({ currentTarget }) => {
                       // This button is about to go, and would take the focus with it.
@@ -281,7 +293,7 @@ function Overview(
                       onOpen();
                     }}
                   >
-                    {decimal(ratio.value)} {verdict !== "reference" && VERDICT_SIGNS[verdict]}
+                    {format(ratio.value)} {verdict !== "reference" && VERDICT_SIGNS[verdict]}
                   </Press>
                   <Markers at={isAt("Disparities", group.labels, name)} />
                 </td>

@@ -12,7 +12,7 @@ import { newNote } from "../notes/entries.ts";
 import { useComparison, useLastingState, useOptions, useStore } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
 import type { Store } from "../store/store.ts";
-import { percent, points } from "../text/numbers.ts";
+import { percent, points, pointsAgainst } from "../text/numbers.ts";
 import { listed } from "../text/sentences.ts";
 import { CutoffSlider } from "./cutoff_slider.tsx";
 
@@ -110,8 +110,8 @@ export function Exercise() {
   const line = (name: string, isGoal: boolean) => (
     <li key={name} data-rate={name}>
       <span>
-        {comparison.study.metric(name).short_title} gap <b>{points(gapOf(comparison, name))}</b>
-        {" "}
+        {comparison.study.metric(name).short_title} gap{" "}
+        <b>{pointsAgainst(goal.gap)(gapOf(comparison, name))}</b>{" "}
         points ({comparison.pair.map((group) => percent(rateOf(comparison, name, group))).join(
           " against ",
         )})

@@ -1,7 +1,7 @@
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import { MARGINS } from "@python/core/metrics.ts";
-import { OUTCOME_NAMES } from "@python/text/sentences.ts";
+import { FLAGGED_GIVEN, OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { RangePolicy } from "@python/types.ts";
 import * as wording from "@python/widgets/impact_readout.ts";
 import { byStratum } from "../charts/estimates.ts";
@@ -20,15 +20,17 @@ import { isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { hasNoRange, impact, meanPenalty, policyRange } from "../core/results/gaps/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 import { useComparison, usePageOption, useStore, useStyles } from "../store/context.ts";
-import { decimal, interval, percent, points, pValue, signed } from "../text/numbers.ts";
+import { finest, interval, pValue, signed } from "../text/numbers.ts";
 import {
   amountFormat,
   capitalised,
   confidenceLevel,
+  deltaDigits,
   fill,
   listed,
   ofPair,
   outcomeName,
+  ratioFormatOf,
   say,
   thoseWith,
   unitSuffix,
@@ -37,20 +39,23 @@ import type { Table } from "../text/table.ts";
 
 export function lead(comparison: Comparison): string {
   const outcome = wrongedOutcome(comparison);
-  const { value: delta } = impact(comparison, comparison.focus, outcome).delta;
+  const { mean, referenceMean, delta: { value: delta } } = impact(
+    comparison,
+    comparison.focus,
+    outcome,
+  );
   const those = thoseWith(comparison, outcome);
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
   if (Number.isNaN(delta)) {
     const hasBoth = comparison.pair.every((group) => comparison.pool(group).total(outcome).people);
     return hasBoth ? wording.LEAD_NO_RANGE : fill(wording.LEAD_UNDEFINED, { those });
   }
-  const format = amountFormat(comparison);
+  const digits = deltaDigits(comparison, outcome);
   const inPoints = hasNoRange(comparison);
-  const isEven = format(delta) === format(0);
+  const written = inPoints ? digits.gap(mean, referenceMean) : delta;
+  const isEven = Math.abs(written) <= NOISE;
   const side = isEven ? Math.abs(delta) > NOISE ? "near" : "equal" : delta > 0 ? "above" : "below";
-  const amount = inPoints
-    ? points(Math.abs(delta))
-    : format(Math.abs(delta)) + unitSuffix(comparison);
+  const amount = digits.size(Math.abs(written)) + unitSuffix(comparison);
   const size = fill((inPoints ? wording.IN_POINTS : wording.IN_AMOUNTS)[side], { amount });
   const found = say(comparison, inPoints ? wording.LEAD_IN_POINTS : wording.LEAD, {
     those,
@@ -85,19 +90,23 @@ export function impactTable(
   parts: [string, Comparison][],
   onlyFocus = false,
 ): Table {
-  const format = amountFormat(parts[0][1]);
+  const digits = finest(parts.flatMap(([, part]) => OUTCOMES.map((y) => deltaDigits(part, y))));
+  const format = digits.value;
+  const inPoints = hasNoRange(parts[0][1]);
+  const size = inPoints ? format : digits.size;
   return {
     columns: [
       [first],
       ["Outcome"],
       ["Mean", format],
       ["Reference", format],
-      ["Δ", signed(format)],
-      ["Low", format],
-      ["High", format],
+      ["Δ", signed(size)],
+      ["Low", size],
+      ["High", size],
       ["p", pValue],
       ["Bound", format],
     ],
+    gap: inPoints ? { column: "Δ", of: "Mean", digits } : undefined,
     rows: parts.flatMap(([stratum, comparison]) =>
       (onlyFocus ? [comparison.focus] : comparison.others).flatMap((group) =>
         OUTCOMES.map((outcome) => {
@@ -149,19 +158,19 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
   const { phrases } = comparison.about;
   const [low, high] = policyRange(comparison);
   const inPoints = hasNoRange(comparison);
-  const [format, unit] = inPoints
-    ? [points, " points"]
-    : [amountFormat(comparison), unitSuffix(comparison)];
+  const digits = finest([outcome, against].map((y) => deltaDigits(comparison, y)));
+  const unit = inPoints ? " points" : unitSuffix(comparison);
   const { mean, referenceMean, delta } = impact(
     comparison,
     comparison.focus,
     outcome,
     against,
   );
-  const flagged = ["fpr", "tpr"];
+  const written = inPoints ? digits.gapWithin(mean, referenceMean, delta) : delta;
+  const ends = interval(written, digits.size);
   const ratio = divide(
-    comparison.rate(flagged[outcome], comparison.focus),
-    comparison.rate(flagged[against], comparison.reference),
+    comparison.rate(FLAGGED_GIVEN[outcome], comparison.focus),
+    comparison.rate(FLAGGED_GIVEN[against], comparison.reference),
   );
   const [own, base] = [outcome, against].map((y) => outcomeName(comparison, y));
   const reach = (high - low) / (outcome === against ? 2 : 1) || 1;
@@ -177,20 +186,20 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
           : `${comparison.focus.label}, ${own}, against ${comparison.reference.label}, ${base}`}
       </small>
       <div class="figure">
-        <b>Δ {signed(format)(delta.value)}</b>
+        <b>Δ {signed(digits.size)(written.value)}</b>
         <span>{unit}</span>
         <small>
-          {interval(delta, format) && `${confidenceLevel(comparison)}: ${interval(delta, format)}`}
+          {ends && `${confidenceLevel(comparison)}: ${ends}`}
         </small>
       </div>
       <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} />
       <small class="likely">
         {Number.isNaN(ratio) ? "“Times as likely” is undefined here." : (
           <>
-            <b>{decimal(ratio)} times as likely</b> to be {phrases.acted}
+            <b>{ratioFormatOf(comparison)(ratio)} times as likely</b> to be {phrases.acted}
             {inPoints
-              ? `: ${percent(mean)} against ${percent(referenceMean)}.`
-              : `. Means ${format(mean)} and ${format(referenceMean)}.`}
+              ? `: ${digits.value(mean)} against ${digits.value(referenceMean)}.`
+              : `. Means ${digits.value(mean)} and ${digits.value(referenceMean)}.`}
           </>
         )}
       </small>
@@ -204,7 +213,7 @@ function Method() {
     const { bound } = impact(comparison, comparison.focus, outcome);
     return Number.isNaN(bound)
       ? ""
-      : `±${amountFormat(comparison)(bound)} for ${thoseWith(comparison, outcome)}`;
+      : `±${deltaDigits(comparison, outcome).value(bound)} for ${thoseWith(comparison, outcome)}`;
   }).filter(Boolean);
   return (
     <p class="fw-small">

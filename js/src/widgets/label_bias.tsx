@@ -1,9 +1,8 @@
-import { VISIBLE_GAP } from "@python/text/numbers.ts";
 import { AFFECTED } from "@python/core/results/explanations/label_bias.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/label_bias.ts";
 import { estimates } from "../charts/estimates.ts";
-import { type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
+import { type Figure, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { percentStops, Row, Slider, useFirst } from "../components/controls/basic.tsx";
 import { Name } from "../components/display/marks.tsx";
@@ -15,8 +14,9 @@ import { scenarios, vanishingShare } from "../core/results/explanations/label_bi
 import { bare } from "../core/stats/intervals.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
 import { useComparison, useOptions, useStyles } from "../store/context.ts";
-import { percent, points, roughPercent, signed } from "../text/numbers.ts";
-import { fill, ofPair, say } from "../text/sentences.ts";
+import { fineShare, share as loneShare, signed } from "../text/numbers.ts";
+import { fill, metricDigits, ofPair, say } from "../text/sentences.ts";
+import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["LabelBias"];
 
@@ -45,13 +45,14 @@ function vanishesAt(comparison: Comparison, group: Group): number {
 export function lead(comparison: Comparison): string {
   const { focus, reference } = comparison;
   const { name, name_in_sentence, rests_on } = affectedMetric(comparison);
-  const gap = comparison.rate(name, focus) - comparison.rate(name, reference);
-  if (focus === reference || !(Math.abs(gap) >= VISIBLE_GAP)) return wording.LEAD_UNDEFINED;
+  const digits = metricDigits(comparison, name);
+  const gap = Math.abs(digits.gap(comparison.rate(name, focus), comparison.rate(name, reference)));
+  if (!(gap > 0)) return wording.LEAD_UNDEFINED;
   const share = vanishesAt(comparison, focus);
   const found = say(comparison, Number.isNaN(share) ? wording.LEAD_SURVIVES : wording.LEAD, {
     metric: name_in_sentence,
-    gap: points(Math.abs(gap)),
-    share: percent(share),
+    gap: digits.size(gap),
+    share: fineShare(share),
   });
   return ofPair(comparison, found, rests_on);
 }
@@ -70,7 +71,7 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
       estimate: adjustedRate(comparison, options, series),
     },
   ]);
-  return [estimates(rows, metricAxis(metric), metricFormat(metric))];
+  return [estimates(rows, metricAxis(metric), metricDigits(comparison, metric.name).value)];
 }
 
 export function LabelBias() {
@@ -80,6 +81,8 @@ export function LabelBias() {
   const [groups, more] = useFirst(comparison.ranked, 2, "all_shares");
   const { phrases } = comparison.about;
   const metric = affectedMetric(comparison);
+  const digits = metricDigits(comparison, metric.name);
+  const gapOf = (own: number, base: number) => signed(digits.size)(digits.gap(own, base));
   const shareOf = (group: Group) => hiddenShare(options, group);
   const [own, base] = [comparison.focus, comparison.reference]
     .map((group) => adjustedRate(comparison, options, group));
@@ -91,9 +94,11 @@ export function LabelBias() {
       table={() => ({
         columns: [
           ["Group"],
-          ...["Hidden", "Recorded", "If unrelated", "Lowest", "Highest", "Gap could vanish at"].map(
-            (name): [string, typeof percent] => [name, percent],
+          ["Hidden", loneShare],
+          ...["Recorded", "If unrelated", "Lowest", "Highest"].map(
+            (name): Table["columns"][0] => [name, digits.value],
           ),
+          ["Gap could vanish at", fineShare],
         ],
         rows: comparison.groups.map((group) => {
           const { value, low, high } = adjustedRate(comparison, options, group);
@@ -120,7 +125,7 @@ export function LabelBias() {
           name={`Hidden share for ${group.label}`}
           color={styleOf(group.rank).color}
           value={shareOf(group)}
-          text={roughPercent(shareOf(group))}
+          text={loneShare(shareOf(group))}
           stops={percentStops(0, 99)}
           onMove={(to, released) =>
             setOption(
@@ -133,11 +138,9 @@ export function LabelBias() {
       {more}
       <Chart figure={figures(comparison, options, groups)[0]} />
       <p data-gap>
-        The gap is then <b>{signed(points)(own.value - base.value)}</b>{" "}
+        The gap is then <b>{gapOf(own.value, base.value)}</b>{" "}
         points if those people are unrelated to the score, and anywhere from{" "}
-        <b>{signed(points)(own.low - base.high)}</b> to <b>{signed(points)(own.high - base.low)}</b>
-        {" "}
-        if not.
+        <b>{gapOf(own.low, base.high)}</b> to <b>{gapOf(own.high, base.low)}</b> if not.
       </p>
       <p class="fw-small">
         Assumptions: every recorded positive is right; only recorded negatives can be wrong; the

@@ -10,7 +10,6 @@ import {
   figure,
   fitted,
   line,
-  metricFormat,
   type Series,
 } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
@@ -20,72 +19,76 @@ import { MetricPicker } from "../components/controls/metric_picker.tsx";
 import { AnswerStatus } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import { argMin, largest, range, thin } from "../core/arrays.ts";
-import type { Comparison } from "../core/comparison.ts";
+import { Comparison } from "../core/comparison.ts";
+import type { Exact } from "../core/results/exact.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells, type Cells, poolCells } from "../core/counts/cells.ts";
 import { knowsErrors, value } from "../core/metrics.ts";
 import { pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
-import { aucOf } from "../core/stats/auc.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
-import { useComparison, useOptions, useStore } from "../store/context.ts";
-import { percent, signed, thousandths, withInterval } from "../text/numbers.ts";
-import {
-  confidenceLevel,
-  fill,
-  gapFormat,
-  gapUnit,
-  listed,
-  ofPair,
-  say,
-  unknowable,
-} from "../text/sentences.ts";
+import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
+import { type Digits, fineShare, signed, thousandths, withInterval } from "../text/numbers.ts";
+import { confidenceLevel, fill, gapUnit, listed, ofPair, say, sharedDigits, unknowable } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["ModelComparison"];
 
-const gapOf = (comparison: Comparison, name: string) =>
-  comparison.rate(name, comparison.focus) - comparison.rate(name, comparison.reference);
+/** A model at the cutoff at which it is compared. */
+interface Cut {
+  model: Comparison;
+  /** The mark for its figures, where that cutoff is only near Python's. */
+  mark: string;
+}
+
+const digitsOf = (cuts: Cut[], name: string): Digits =>
+  sharedDigits(cuts.map(({ model }) => model), name);
+const gapOf = (model: Comparison, name: string, digits: Digits) =>
+  digits.gap(model.rate(name, model.focus), model.rate(name, model.reference));
 const shareOf = (comparison: Comparison) =>
   value(comparison.study.metric("selection_rate"), pooledNow(comparison));
 const accuracyOf = (comparison: Comparison) =>
   value(comparison.study.metric("accuracy"), pooledNow(comparison));
 
-function table(models: Comparison[], metric: string): Table {
-  const each = (
-    title: string,
-    figure: (comparison: Comparison) => string,
-  ) => [title, ...models.map(figure)];
-  const { focus, reference, pair, study, about } = models[0];
+function table(cuts: Cut[], metric: string, exact: Exact): Table {
+  const each = (title: string, figure: (model: Comparison) => string) => [
+    title,
+    ...cuts.map(({ model, mark }) => mark + figure(model)),
+  ];
+  const { focus, reference, pair, study, about } = cuts[0].model;
   const hasErrors = knowsErrors(about);
   const gaps = new Set([metric, "selection_rate", ...hasErrors ? ["fpr", "fnr", "ppv"] : []]);
   const cutoffOf = (model: Comparison) =>
     model.cutoffText(model.cutoff(reference)) + (model.overrides.size ? ", by group" : "");
+  const aucText = ({ state }: Comparison, group: Group) => {
+    const { value, error } = exact.under(state.model).auc(group);
+    return (error > 0 ? wording.ROUGHLY : "") + thousandths(value);
+  };
   return {
-    columns: [["Model"], ...models.map(({ state }): Table["columns"][0] => [state.model, String])],
+    columns: [
+      ["Model"],
+      ...cuts.map(({ model }): Table["columns"][0] => [model.state.model, String]),
+    ],
     rows: [
       each("Cutoff", (model) => model.about.decided ? "none" : cutoffOf(model)),
-      each("Share flagged", (model) => percent(shareOf(model))),
-      ...hasErrors ? [each("Accuracy", (model) => percent(accuracyOf(model)))] : [],
-      ...(hasErrors ? pair : []).map((group) =>
-        each(
-          `AUC, ${group.label}`,
-          (comparison) =>
-            (comparison.scale.complete ? "" : "≈") +
-            thousandths(aucOf(comparison.pool(group)).value),
-        )
-      ),
+      each("Share flagged", (model) => fineShare(shareOf(model))),
+      ...hasErrors ? [each("Accuracy", (model) => fineShare(accuracyOf(model)))] : [],
+      ...(hasErrors ? pair : []).map((group) => [
+        `AUC, ${group.label}`,
+        ...cuts.map(({ model }) => aucText(model, group)),
+      ]),
       ...pair.map((group) =>
         each(
           `${study.metric(metric).short_title}, ${group.label}`,
-          (comparison) => metricFormat(study.metric(metric))(comparison.rate(metric, group)),
+          (model) => digitsOf(cuts, metric).value(model.rate(metric, group)),
         )
       ),
-      ...(focus === reference ? [] : [...gaps]).map((name) =>
-        each(
+      ...(focus === reference ? [] : [...gaps]).map((name) => {
+        const digits = digitsOf(cuts, name);
+        return each(
           `${study.metric(name).short_title} gap${gapUnit(study.metric(name)).replace(" ", ", ")}`,
-          (comparison) => signed(gapFormat(study.metric(name)))(gapOf(comparison, name)),
-        )
-      ),
+          (model) => signed(digits.size)(gapOf(model, name, digits)),
+        );
+      }),
     ],
   };
 }
@@ -93,8 +96,23 @@ function table(models: Comparison[], metric: string): Table {
 const flaggedIn = (cells: Cells): number => addCells(cells, FLAGGED);
 
 /** A model, cut to flag as nearly as it can as many as the one in view. */
-function matching(comparison: Comparison, other: Comparison): Comparison {
-  if (other.state.model === comparison.state.model || comparison.about.decided) return other;
+function matching(comparison: Comparison, other: Comparison, exact: Exact): Cut {
+  const { model } = other.state;
+  if (model === comparison.state.model || comparison.about.decided) {
+    return { model: other, mark: "" };
+  }
+  // With a stop at every distinct score, the page's own match is exact.
+  const { complete } = other.scale;
+  const answer = complete ? undefined : exact.matched(comparison, model);
+  if (!answer) {
+    return { model: nearestStop(comparison, other), mark: complete ? "" : wording.ROUGHLY };
+  }
+  const { current } = other.at(other.withOneCutoff(answer.cutoff));
+  const extra_counts = [...answer.extra_counts, ...current.extra_counts];
+  return { model: new Comparison(other.study, { ...current, extra_counts }), mark: "" };
+}
+
+function nearestStop(comparison: Comparison, other: Comparison): Comparison {
   const { stops } = other.scale;
   const wanted = flaggedIn(pooledNow(comparison));
   const flagged = other.cached(
@@ -105,9 +123,13 @@ function matching(comparison: Comparison, other: Comparison): Comparison {
   return other.at(other.withOneCutoff(stops[nearest]));
 }
 
-const modelsOf = (comparison: Comparison, { match }: Options): Comparison[] =>
-  comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }))
-    .map((model) => match ? matching(comparison, model) : model);
+const modelsOf = (comparison: Comparison): Comparison[] =>
+  comparison.study.layout.models.map(({ name }) => comparison.at({ model: name }));
+
+const cutsOf = (comparison: Comparison, { match }: Options, exact: Exact): Cut[] =>
+  modelsOf(comparison).map((model) =>
+    match ? matching(comparison, model, exact) : { model, mark: "" }
+  );
 
 /** Models are compared across cutoffs, and so on a metric that follows the cutoff. */
 const comparable = ({ about }: Comparison): string[] =>
@@ -116,23 +138,25 @@ const comparable = ({ about }: Comparison): string[] =>
 const comparedMetric = (comparison: Comparison): Metric =>
   comparison.study.metric(metricAmong(comparison, comparable(comparison)));
 
-export function lead(comparison: Comparison, options: Options): string {
+export function lead(comparison: Comparison, options: Options, exact: Exact): string {
   const metric = comparedMetric(comparison);
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
   if (metric.why_unknowable) return unknowable(metric);
-  const models = modelsOf(comparison, options).slice(0, wording.MOST_IN_LEAD);
-  const gaps = models.map((model) => {
-    const gap = Math.abs(gapOf(model, metric.name));
+  const cuts = cutsOf(comparison, options, exact);
+  const digits = digitsOf(cuts, metric.name);
+  const named = cuts.slice(0, wording.MOST_IN_LEAD);
+  const gaps = named.map(({ model, mark }) => {
+    const gap = Math.abs(gapOf(model, metric.name, digits));
     const said = Number.isNaN(gap) ? wording.NO_GAP_OF_MODEL : wording.GAP_OF_MODEL;
     return fill(said, {
-      gap: gapFormat(metric)(gap),
+      gap: mark + digits.size(gap),
       unit: gapUnit(metric),
       model: model.state.model,
     });
   });
   const group = comparison.focus.label;
   const base = comparison.reference.label;
-  const shares = models.map(shareOf);
+  const shares = named.map(({ model }) => shareOf(model));
   const matched = Math.max(...shares) - Math.min(...shares) > wording.ABOUT_EQUAL + NOISE
     ? wording.NEAREST
     : wording.MATCHED;
@@ -179,9 +203,15 @@ function around(values: number[]): number[] {
   ];
 }
 
-export function figures(comparison: Comparison, options: Options): Figure[] {
-  const models = modelsOf(comparison, options);
+export function figures(
+  comparison: Comparison,
+  options: Options,
+  _: Group[],
+  exact: Exact,
+): Figure[] {
+  const cuts = cutsOf(comparison, options, exact);
   const metric = comparedMetric(comparison);
+  const digits = digitsOf(cuts, metric.name);
   const x = axis(say(comparison, wording.ACROSS_TITLE, {}), [0, 1]);
   const titles = [
     fill(wording.GAP_TITLE, { metric: metric.name_in_sentence }),
@@ -196,7 +226,7 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
     const rows = comparison.cached(
       ["models", title],
       (comparison) =>
-        modelsOf(comparison, { match: false }).flatMap((model) =>
+        modelsOf(comparison).flatMap((model) =>
           line(
             model.state.model,
             thin(model.scale.stops, DRAWN_STOPS).map((stop) =>
@@ -205,7 +235,8 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
           )
         ),
     );
-    const marks = models.map((model) => {
+    const marks = cuts.map(({ model, mark }) => {
+      const gap = signed(digits.size)(gapOf(model, metric.name, digits)) + gapUnit(metric);
       const group = model.state.model;
       const point = pointOf(model, (each) => model.counts(each).weight);
       return {
@@ -213,8 +244,8 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
         ...point,
         tip: fill(wording.TIP, {
           model: group,
-          value: (isShare ? percent : thousandths)(point.y),
-          share: percent(point.x),
+          value: mark + (panel === 0 ? gap : fineShare(point.y)),
+          share: fineShare(point.x),
         }),
       };
     });
@@ -238,13 +269,16 @@ export function figures(comparison: Comparison, options: Options): Figure[] {
 export function ModelComparison() {
   const comparison = useComparison();
   const [options, setOption] = useOptions("ModelComparison");
-  const models = modelsOf(comparison, options);
+  const exact = useExact();
+  const cuts = cutsOf(comparison, options, exact);
   const metric = comparedMetric(comparison);
+  const sideBySide = table(cuts, metric.name, exact);
+  const isRough = sideBySide.rows.flat().some((cell) => String(cell).startsWith(wording.ROUGHLY));
   return (
     <Panel
       name="ModelComparison"
-      lead={lead(comparison, options)}
-      table={() => table(models, metric.name)}
+      lead={lead(comparison, options, exact)}
+      table={() => sideBySide}
       item={metric.name}
     >
       <Row>
@@ -258,14 +292,17 @@ export function ModelComparison() {
         )}
       </Row>
       <div class="fw-grid">
-        {figures(comparison, options).map((panel) => <Chart key={panel.label} figure={panel} />)}
+        {figures(comparison, options, [], exact).map((panel) => (
+          <Chart key={panel.label} figure={panel} />
+        ))}
       </div>
       <p class="fw-small">
         Each mark is the model's cutoff. One that flags fewer people can have a smaller gap for that
         reason alone.
       </p>
-      <DataTable table={table(models, metric.name)} label="Models side by side" />
+      <DataTable table={sideBySide} label="Models side by side" />
       {comparison.focus !== comparison.reference && <GapDifferences match={options.match} />}
+      {isRough && <p class="fw-small">{wording.ROUGHLY_MEANS}</p>}
     </Panel>
   );
 }
@@ -275,22 +312,27 @@ function GapDifferences({ match }: Options) {
   const store = useStore();
   const comparison = store.settled.value;
   const metric = comparedMetric(comparison);
-  const { focus, state, study } = comparison;
+  const exact = useExact();
+  const { focus, state } = comparison;
   const answer = store.ask("gap_differences", { metric: metric.name, focus: focus.labels, match });
   if (!answer?.rows) return <AnswerStatus answer={answer} />;
+  const cuts = cutsOf(comparison, { match }, exact);
+  const digits = digitsOf(cuts, metric.name);
+  const format = signed(digits.size);
+  const gapNow = gapOf(comparison, metric.name, digits);
   const parts = answer.rows.flatMap((row, position) => {
-    const { name } = study.layout.models[position];
-    const [value, low, high] = [row.gap_difference, row.gap_difference_low, row.gap_difference_high]
-      .map((figure) => figure ?? NaN);
-    const text = withInterval({ value, low, high }, signed(gapFormat(metric)));
-    return name === state.model ? [] : [`${text}${gapUnit(metric)} for ${name}`];
+    const { model } = cuts[position];
+    const ends = { low: row.gap_difference_low ?? NaN, high: row.gap_difference_high ?? NaN };
+    const move = digits.gapWithin(gapOf(model, metric.name, digits), gapNow, ends);
+    const text = `${withInterval(move, format)}${gapUnit(metric)} for ${model.state.model}`;
+    return model.state.model === state.model ? [] : [text];
   });
   const note = answer.rows.find((row) => row.note)?.note;
   return (
     <p class={store.isDragging ? "fw-small fw-stale" : "fw-small"}>
-      From {signed(gapFormat(metric))(gapOf(comparison, metric.name))} under {state.model}, the{" "}
-      {metric.name_in_sentence} gap moves by {listed(parts)}. The {confidenceLevel(comparison)}{" "}
-      intervals {note ? `are ${note}` : "allow for scoring the same people"}.
+      From {format(gapNow)} under {state.model}, the {metric.name_in_sentence} gap moves by{" "}
+      {listed(parts)}. The {confidenceLevel(comparison)} intervals{" "}
+      {note ? `are ${note}` : "allow for scoring the same people"}.
     </p>
   );
 }

@@ -10,8 +10,8 @@ import { addCells, type Cells } from "../core/counts/cells.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
 import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { useComparison, useStyles } from "../store/context.ts";
-import { count, roughPercent } from "../text/numbers.ts";
-import { capitalised, fill, members, ofPair, say } from "../text/sentences.ts";
+import { count } from "../text/numbers.ts";
+import { capitalised, fill, members, metricDigits, ofPair, say } from "../text/sentences.ts";
 
 const COLUMNS = 14;
 const ACROSS = 14;
@@ -184,7 +184,7 @@ function Fraction({ group, name, place }: { group: Group; name: string; place: s
   const said = `${some} of the ${all} ${among} ${phrases[`were_${metric.event || "flagged"}`]}`;
   return (
     <p>
-      <b>{metric.short_title} {roughPercent(rate)}</b>
+      <b>{metric.short_title} {metricDigits(comparison, name).value(rate)}</b>
       {Number.isNaN(rate)
         ? `: ${whyUndefined(comparison, name, group)}.`
         : isDrawn

@@ -16,8 +16,15 @@ import { value } from "../core/metrics.ts";
 import { gaps } from "../core/results/gaps/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { useComparison, useExact, useOptions } from "../store/context.ts";
-import { percent, roughPercent, thousandths } from "../text/numbers.ts";
-import { confidenceLevel, fill, listed, metricLead, ofPair, say } from "../text/sentences.ts";
+import {
+  confidenceLevel,
+  fill,
+  listed,
+  metricDigits,
+  metricLead,
+  ofPair,
+  say,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["RocCurves"];
@@ -28,7 +35,7 @@ const axesOf = ({ study }: Comparison, { curve }: Options): Metric[] =>
 export function lead(comparison: Comparison, { curve }: Options, { auc }: Exact): string {
   if (curve === "roc") return metricLead(comparison, "auc", auc);
   const [[precision, recall], base] = comparison.pair.map((group) =>
-    ["ppv", "tpr"].map((name) => roughPercent(comparison.rate(name, group)))
+    ["ppv", "tpr"].map((name) => metricDigits(comparison, name).value(comparison.rate(name, group)))
   );
   const against = base ? say(comparison, METRIC_VALUE_AGAINST, { base: listed(base) }) : "";
   const found = say(comparison, wording.LEAD_PRECISION, { precision, recall, against });
@@ -51,8 +58,8 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
     const tip = fill(wording.TIP, {
       group: group.label,
       cutoff: comparison.cutoff(group),
-      across: percent(x),
-      up: percent(y),
+      across: metricDigits(comparison, across.name).value(x),
+      up: metricDigits(comparison, up.name).value(y),
     });
     return { group: group.label, x, y, tip };
   });
@@ -75,13 +82,16 @@ export function RocCurves() {
   const [options, setOption] = useOptions("RocCurves");
   const [across, up] = axesOf(comparison, options);
   const isRoc = options.curve === "roc";
-  const [quoted, format] = isRoc ? ["auc", thousandths] : ["ppv", percent];
+  const quoted = isRoc ? "auc" : "ppv";
+  const format = metricDigits(comparison, quoted).value;
   const rates = isRoc ? [across, up] : [across];
   const table = (of: Group[]): Table => ({
     columns: [
       ["Group"],
       ...[quoted.toUpperCase(), "Low", "High"].map((name): Table["columns"][0] => [name, format]),
-      ...rates.map(({ short_title }): Table["columns"][0] => [short_title, percent]),
+      ...rates.map((
+        { name, short_title },
+      ): Table["columns"][0] => [short_title, metricDigits(comparison, name).value]),
     ],
     rows: gaps(comparison, quoted, of, auc).map(({ group, value: { value, low, high } }) => [
       group.label,

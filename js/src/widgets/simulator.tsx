@@ -8,7 +8,7 @@ import { Badge, Name } from "../components/display/marks.tsx";
 import { divide, range } from "../core/arrays.ts";
 import { shareUpTo, simulatedAuc, simulatedCells } from "../core/simulation.ts";
 import { useOptions, useStyles } from "../store/context.ts";
-import { decimal, percent, points, roughPercent } from "../text/numbers.ts";
+import { decimal, inPercent, share } from "../text/numbers.ts";
 
 type Pair = [number, number];
 const HARDLY = 0.02;
@@ -37,6 +37,10 @@ export function judged({ prevalence, separation, cutoffs }: ViewOptions["Simulat
     ratesOf(prevalence[rank], separation[rank], cutoffs[rank])
   );
   const gap = (name: typeof TIED[number]) => Math.abs(rates[0][name] - rates[1][name]);
+  // A tenth of a point, since the rates count as equal within one.
+  const digits = inPercent(1);
+  const apart = (name: typeof TIED[number]) =>
+    digits.size(Math.abs(digits.gap(rates[0][name], rates[1][name])));
   const parity = gap("ppv") <= EQUAL;
   const balance = gap("fpr") <= EQUAL && gap("fnr") <= EQUAL;
   const decides = rates.every(({ flagged }) => Math.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-3);
@@ -56,7 +60,7 @@ export function Simulator({ isTask = false }) {
     ? "the score is all but perfect at these cutoffs"
     : rates.every(({ fpr }) => fpr < HARDLY)
     ? `these cutoffs flag hardly anyone wrongly, at the price of missing ${
-      roughPercent(rates[0].fnr)
+      share(rates[0].fnr)
     } of those with the outcome`
     : "the prevalences are so close that the gaps hide within the one point allowed";
   const lead = !decides
@@ -65,7 +69,7 @@ export function Simulator({ isTask = false }) {
     ? `Both criteria hold${isTask ? "" : `, because ${why}`}.`
     : balance
     ? `The error rates balance, but a flag means different things: PPV differs by ${
-      points(gap("ppv"))
+      apart("ppv")
     } points.`
     : parity
     ? "A flag means the same in both groups, but their error rates differ."
@@ -133,7 +137,7 @@ export function Simulator({ isTask = false }) {
                 "Prevalence",
                 "prevalence",
                 percentStops(5, 95),
-                roughPercent(prevalence[rank]),
+                share(prevalence[rank]),
               )}
               {slider(
                 rank,
@@ -152,11 +156,11 @@ export function Simulator({ isTask = false }) {
             <span>
               {name === "ppv" ? "Predictive parity" : "Error rate balance"}: {name.toUpperCase()}
               {" "}
-              <b>{percent(rates[0][name])}</b> against <b>{percent(rates[1][name])}</b>
+              <b>{digits.value(rates[0][name])}</b> against <b>{digits.value(rates[1][name])}</b>
             </span>
             <Badge
               verdict={gap(name) <= EQUAL ? "within" : "outside"}
-              text={gap(name) <= EQUAL ? "equal" : `${points(gap(name))} pts apart`}
+              text={gap(name) <= EQUAL ? "equal" : `${apart(name)} pts apart`}
             />
           </li>
         ))}

@@ -8,7 +8,7 @@ import { OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/strata.ts";
 import { byStratum, estimates, ratioAxis } from "../charts/estimates.ts";
-import { axis, type Figure, metricAxis, metricFormat } from "../charts/figure.ts";
+import { axis, type Figure, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { Check, Fold, Row, Segmented, Select, useFirst } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
@@ -24,10 +24,10 @@ import { gaps, metricValue } from "../core/results/gaps/disparities.ts";
 import { impact, policyRange } from "../core/results/gaps/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, usePageOption, useStore } from "../store/context.ts";
-import { count, decimal, pValue, signed } from "../text/numbers.ts";
+import { count, pValue, ratioFormat, signed } from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
 import {
-  amountFormat,
+  amountDigits,
   confidenceLevel,
   countHeading,
   fill,
@@ -35,6 +35,7 @@ import {
   ofPair,
   outcomeName,
   say,
+  sharedDigits,
   thoseWith,
   unitSuffix,
   unknowable,
@@ -89,7 +90,8 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
     const strata = inEach((stratum) =>
       gaps(stratum, metric.name, groups).map(({ value }) => value)
     );
-    return [byStratum(by, strata, groups, metricAxis(metric), metricFormat(metric))];
+    const digits = sharedDigits(comparison.labelledStrata(by).map(([, part]) => part), metric.name);
+    return [byStratum(by, strata, groups, metricAxis(metric), digits.value)];
   }
   const [low, high] = policyRange(comparison);
   return OUTCOMES.map((outcome) => {
@@ -101,7 +103,7 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
       outcome: outcomeName(comparison, outcome),
     });
     const y = axis(title, [low - high, high - low], PLAIN_TICKS);
-    return byStratum(by, strata, groups, y, signed(amountFormat(comparison)), outcome === 0);
+    return byStratum(by, strata, groups, y, signed(amountDigits(comparison).size), outcome === 0);
   });
 }
 
@@ -112,7 +114,8 @@ function table(
   groups = comparison.groups,
 ): Table {
   const { title } = comparison.metric;
-  const format = metricFormat(comparison.metric);
+  const digits = sharedDigits(parts.map(([, part]) => part), comparison.metric.name);
+  const format = digits.value;
   return {
     columns: [
       [by],
@@ -124,6 +127,7 @@ function table(
       ["Difference", signed(format)],
       ["p", pValue],
     ],
+    gap: { column: "Difference", of: title, digits },
     rows: parts.flatMap(([label, part]) =>
       gaps(part, comparison.state.metric, groups).map(({ group, value, difference, pValue }) => [
         label,
@@ -220,7 +224,7 @@ function Adjusted({ names }: { names: string[] }) {
       <AnswerStatus answer={answer} />
       {rows.length > 0 && (
         <>
-          <Chart figure={estimates(rows, ratioAxis(wording.ODDS_TITLE), decimal, 1)} />
+          <Chart figure={estimates(rows, ratioAxis(wording.ODDS_TITLE), ratioFormat(1), 1)} />
           <DataTable table={termsTable(terms)} label="Logistic regression" />
         </>
       )}

@@ -27,8 +27,17 @@ import {
   useStore,
   useSurroundings,
 } from "../store/context.ts";
-import { percent, points, roughPercent, signed } from "../text/numbers.ts";
-import { amountFormat, fill, listed, ofPair, say, unitSuffix } from "../text/sentences.ts";
+import { inPercent, signed } from "../text/numbers.ts";
+import {
+  amountFormat,
+  fewerStops,
+  fill,
+  listed,
+  metricDigits,
+  ofPair,
+  say,
+  unitSuffix,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 /** The pair, a moved FPR and FNR, another prevalence, and the rate that is given up. */
@@ -47,7 +56,9 @@ function table(comparison: Comparison): Table {
     columns: [
       ["Group"],
       ["Strategy"],
-      ...TIED.map((rate): Table["columns"][0] => [upper(rate), percent]),
+      ...TIED.map((
+        rate,
+      ): Table["columns"][0] => [upper(rate), metricDigits(comparison, rate).value]),
     ],
     rows: comparison.groups.flatMap((group) => [
       [group.label, "observed", ...Object.values(tiedRates(comparison, group))],
@@ -67,7 +78,7 @@ function table(comparison: Comparison): Table {
 export function lead(comparison: Comparison): string {
   if (comparison.focus === comparison.reference) return wording.LEAD_ALONE;
   const [own, base] = comparison.pair.map((group) =>
-    roughPercent(comparison.rate("prevalence", group))
+    metricDigits(comparison, "prevalence").value(comparison.rate("prevalence", group))
   );
   return ofPair(comparison, say(comparison, wording.LEAD, { own, base }));
 }
@@ -101,9 +112,9 @@ function plane(comparison: Comparison, prevalence: number): Figure {
     const { fnr, fpr, ppv } = tiedRates(comparison, group);
     const tip = fill(wording.TIP, {
       group: group.label,
-      fnr: percent(fnr),
-      fpr: percent(fpr),
-      ppv: percent(ppv),
+      fnr: metricDigits(comparison, "fnr").value(fnr),
+      fpr: metricDigits(comparison, "fpr").value(fpr),
+      ppv: metricDigits(comparison, "ppv").value(ppv),
     });
     return { group: group.label, x: fnr, y: fpr, tip };
   });
@@ -166,7 +177,7 @@ export function TradeOff() {
       label={label}
       name={`Suppose ${label}`}
       value={value || 0}
-      text={percent(value)}
+      text={inPercent(1).value(value)}
       stops={stops}
       onMove={onMove}
     />
@@ -222,12 +233,14 @@ export function TradeOff() {
           <ul class="fw-checks">
             {TIED.map((rate) => {
               const gap = probe[rate] - kept[rate];
+              const digits = metricDigits(comparison, rate);
               const holds = Math.abs(gap) <= REACH;
               return (
                 <li key={rate} data-rate={rate}>
                   <span>
                     <small>{rate === "ppv" ? "Predictive parity" : "Error rate balance"}</small>
-                    {upper(rate)} <b>{percent(probe[rate])}</b> against {percent(kept[rate])}
+                    {upper(rate)} <b>{digits.value(probe[rate])}</b> against{" "}
+                    {digits.value(kept[rate])}
                   </span>
                   <Badge
                     verdict={Number.isNaN(gap) ? "inconclusive" : holds ? "within" : "outside"}
@@ -235,7 +248,7 @@ export function TradeOff() {
                       ? "equal"
                       : Number.isNaN(gap)
                       ? "no value"
-                      : `${signed(points)(gap)} pts`}
+                      : `${signed(digits.size)(digits.gap(probe[rate], kept[rate]))} pts`}
                   />
                 </li>
               );
@@ -297,9 +310,9 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
   return (
     <p class="fw-price" role="status">
       {isPossible(needed)
-        ? `${upper(givenUp)} would have to be ${percent(needed)}, against ${
-          percent(needed - gap)
-        }. `
+        ? `${upper(givenUp)} would have to be ${
+          metricDigits(comparison, givenUp).value(needed)
+        }, against ${metricDigits(comparison, givenUp).value(needed - gap)}. `
         : `No ${upper(givenUp)} from 0% to 100% goes with the other two, so no score can do this. `}
       {show_impact && isPossible(needed) && policy.kind === "minmax" && policy.by === null &&
         `${delta} `}
@@ -325,7 +338,9 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
             </Live>
           </>
         )
-        : isPossible(needed) && "No pair of cutoffs reaches it: it needs a different score.")}
+        : isPossible(needed) && (fewerStops(comparison)
+          ? "No pair of this page's cutoffs reaches it. Python's trade_off() searches more."
+          : "No pair of cutoffs reaches it: it needs a different score."))}
     </p>
   );
 }

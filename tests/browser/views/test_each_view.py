@@ -44,7 +44,7 @@ def drag(chart, x, y):
 
 def test_pointing_at_a_rate_shows_its_fraction_and_lights_its_cells(explorer):
     rate = explorer.locator("[data-rate=fpr]").first
-    expect(rate).to_contain_text("42.6–47.2%")
+    expect(rate).to_contain_text("43–47%")
     rate.hover()
     expect(rate).to_contain_text("805 / 1,795")
     for name, role in (("fp", "numerator"), ("tn", "denominator"), ("tp", "unused")):
@@ -145,7 +145,7 @@ def test_criteria(explorer):
     parity = view.locator("[data-criterion=predictive_parity]")
     expect(parity.locator(".fw-badge")).to_contain_text("within")
     set_cutoff(explorer, 7)
-    expect(balance).to_contain_text("FPR 15.8% against 5.4%")
+    expect(balance).to_contain_text("FPR 16% against 5%")
 
 
 def test_calibration(explorer):
@@ -178,7 +178,7 @@ def test_dragging_in_the_sweep_sets_the_cutoff(explorer):
 def test_the_trade_off(explorer):
     view = open_view(explorer, "TradeOff")
     view.get_by_role("button", name="i. FNR", exact=True).click()
-    expect(view.locator(".fw-price")).to_contain_text("FNR would have to be 68.0%")
+    expect(view.locator(".fw-price")).to_contain_text("FNR would have to be 68%")
     expect(view.locator(".fw-price")).to_contain_text("No pair of cutoffs reaches it")
     drag(view.locator(".fw-chart"), 0.477, 0.235)
     expect(view.locator("[data-rate=fpr] .fw-badge")).to_contain_text("equal")

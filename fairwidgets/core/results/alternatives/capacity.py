@@ -80,19 +80,22 @@ def _worth_of_one_person(comparison: Comparison, target: str) -> float:
     return float(mean_weight / everyone.weight.total(comparison.study.metric(target).denominator))
 
 
-def matching(comparison: Comparison, model: str, among: Floats | None = None) -> Comparison:
-    """A model, cut to flag as nearly as it can the share that the one in view flags.
+def each_model(comparison: Comparison, match: bool) -> list[Comparison]:
+    """Each model, at its own cutoff or at one that matches the model in view."""
+    names = comparison.study.tallies
+    return [matching(comparison, name) if match else comparison.at(model=name) for name in names]
 
-    Its cutoff is one of `among`, if that is given.
-    """
+
+def matching(comparison: Comparison, model: str) -> Comparison:
+    """A model, cut to flag as nearly as it can the share that the one in view flags."""
     other = comparison.at(model=model)
     if model == comparison.state.model or comparison.study.decided:
         return other
     everyone = merge_splits(other.splits)
-    cutoffs = _candidates(other, everyone) if among is None else among
+    cutoffs = _candidates(other, everyone)
     misses = other.count(everyone, cutoffs).weight.flagged - comparison.counts.weight.flagged.sum()
     nearest = int(np.abs(misses).round(6).argmin())  # Rounded, so that a tie goes to the first.
-    cutoff = _roundest(other, cutoffs, nearest) if among is None else float(cutoffs[nearest])
+    cutoff = _roundest(other, cutoffs, nearest)
     return other.at(cutoffs={**other.state.cutoffs, model: cutoff}, group_cutoffs={})
 
 

@@ -9,7 +9,7 @@ import { addCells } from "../../core/counts/cells.ts";
 import { pooledAt, pooledNow } from "../../core/results/alternatives/sweep.ts";
 import { useComparison, useStore } from "../../store/context.ts";
 import { messageOf } from "../../store/kernel.ts";
-import { count, percent } from "../../text/numbers.ts";
+import { count, fineShare } from "../../text/numbers.ts";
 import { TextBox } from "./basic.tsx";
 
 const SHARE = /^(\d+(?:[.,]\d+)?) ?%$/;
@@ -34,7 +34,7 @@ function whatWasReached(comparison: Comparison, people: number, isExact: boolean
   const flagged = addCells(cells, FLAGGED);
   const everyone = addCells(cells);
   const found = `This cutoff takes ${count(flagged)} of ${count(everyone)} (${
-    percent(flagged / everyone)
+    fineShare(flagged / everyone)
   }).`;
   if (Math.min(people, everyone) - flagged < 1) return found;
   const cause = isExact

@@ -15,8 +15,23 @@ import {
 import { impact } from "../../core/results/gaps/impact.ts";
 import { expectedCost, pooledNow } from "../../core/results/alternatives/sweep.ts";
 import { useOptions, usePageOption, useStore } from "../../store/context.ts";
-import { percent, points, signed, thousandths, withInterval } from "../../text/numbers.ts";
-import { amountFormat, decidesNothing, outcomeName, unitSuffix } from "../../text/sentences.ts";
+import {
+  fineShare,
+  inPercent,
+  pointsAgainst,
+  signed,
+  thousandths,
+  withInterval,
+} from "../../text/numbers.ts";
+import {
+  amountFormat,
+  decidesNothing,
+  fewerStops,
+  joined,
+  outcomeName,
+  sharedDigits,
+  unitSuffix,
+} from "../../text/sentences.ts";
 import type { Table } from "../../text/table.ts";
 import { CostRatio } from "./cost_ratio.tsx";
 import { Fold, Live, NumberBox, Row, Select } from "./basic.tsx";
@@ -37,12 +52,15 @@ function priceTable(before: Comparison, after: Comparison, withImpact: boolean):
   return {
     columns: [[`${focus.label} less ${reference.label}`], ["Now", String], ["Proposed", String]],
     rows: [
-      ...["selection_rate", "fpr", "fnr", "ppv", "accuracy"].map((name) => [
-        `${study.metric(name).short_title}, points`,
-        ...both((comparison) =>
-          signed(points)(comparison.rate(name, focus) - comparison.rate(name, reference))
-        ),
-      ]),
+      ...["selection_rate", "fpr", "fnr", "ppv", "accuracy"].map((name) => {
+        const digits = sharedDigits([before, after], name);
+        const gapIn = (side: Comparison) =>
+          digits.gap(side.rate(name, focus), side.rate(name, reference));
+        return [
+          `${study.metric(name).short_title}, points`,
+          ...both((side) => signed(digits.size)(gapIn(side))),
+        ];
+      }),
       ...(withImpact ? OUTCOMES : []).map((y) => [
         `Δ${unit}, ${outcomeName(before, y)}`,
         ...both((comparison) => signed(format)(impact(comparison, focus, y).delta.value)),
@@ -56,7 +74,9 @@ const cutoffRows = (before: Comparison, after: Comparison, criterion: Equalized)
     group.label,
     ...[before, after].map((side) => side.cutoffText(side.cutoff(group))),
     remainingGap(after, criterion, after.counts(group).weight),
-    group === after.reference ? "" : withInterval(gapToExpect(after, criterion, group), points),
+    group === after.reference
+      ? ""
+      : withInterval(gapToExpect(after, criterion, group), inPercent(1).size),
   ]);
 
 const criterionTitle = ({ study }: Comparison, name: Equalized): string =>
@@ -134,7 +154,7 @@ function Proposal() {
               Equalizing {criterionTitle(comparison, criterion)}, {within === null
                 ? "holding the reference's cutoff"
                 : `at ${maximize ? `most ${maximize}` : "least cost"}, within ${
-                  points(within)
+                  pointsAgainst(0)(within)
                 } points`}.
             </small>
           }
@@ -160,7 +180,7 @@ function Proposal() {
               table={{
                 columns: [["Group"], ["Now", String], ["Proposed", String], [
                   "Gap left, points",
-                  points,
+                  inPercent(1).size,
                 ], ["On new people", String]],
                 rows,
               }}
@@ -188,7 +208,7 @@ function Proposal() {
               Cost per person: {cost(comparison)} now, {cost(after)} proposed.
               {typeof bound?.cost === "number" &&
                 ` Exact equality costs at least ${thousandths(bound.cost)} (accuracy ${
-                    percent(Number(bound.accuracy))
+                    fineShare(Number(bound.accuracy))
                   }), ` +
                   "by Hardt's randomised optimum, in which every cutoff may move."}
             </small>
@@ -197,7 +217,7 @@ function Proposal() {
       )}
       <p class="fw-small">
         The cutoffs are fitted to these very people, so expect the wider gap on new ones.{" "}
-        {LEGAL_NOTE}
+        {joined(within === null && fewerStops(comparison), LEGAL_NOTE)}
       </p>
     </div>
   );

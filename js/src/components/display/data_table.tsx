@@ -1,13 +1,13 @@
 import { count, interval } from "../../text/numbers.ts";
 import { range } from "../../core/arrays.ts";
-import type { Table } from "../../text/table.ts";
+import { rowsAsWritten, type Table } from "../../text/table.ts";
 import { useFirst } from "../controls/basic.tsx";
 
 /** Columns headed "X low" and "X high" are shown as an interval under X, to save width. */
 export function DataTable(
   { table, label, most = 60 }: { table: Table; label: string; most?: number },
 ) {
-  const [rows, more] = useFirst(table.rows, most, "all_rows", "rows");
+  const [rows, more] = useFirst(rowsAsWritten(table), most, "all_rows", "rows");
   const { columns } = table;
   const hasInterval = (column: number) =>
     columns[column + 1]?.[0] === `${columns[column]?.[0]} low`;

@@ -10,8 +10,8 @@ import type { Comparison } from "../../core/comparison.ts";
 import type { Group } from "../../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../../core/results/gaps/direction.ts";
 import { useComparison, useStyles } from "../../store/context.ts";
-import { count, roughPercent } from "../../text/numbers.ts";
-import { capitalised } from "../../text/sentences.ts";
+import { count } from "../../text/numbers.ts";
+import { capitalised, metricDigits } from "../../text/sentences.ts";
 import { useDragging } from "./dragging.ts";
 import { Name } from "./marks.tsx";
 
@@ -112,7 +112,12 @@ export function Histogram({ comparison, groups, onMove }: Props) {
               <Name of={group} />
               {comparison.isWithheld(group) ? <span>{NOT_SHOWN}</span> : (
                 <span>
-                  <b>{roughPercent(comparison.rate("selection_rate", group))}</b> {phrases.flagged}
+                  <b>
+                    {metricDigits(comparison, "selection_rate").value(
+                      comparison.rate("selection_rate", group),
+                    )}
+                  </b>{" "}
+                  {phrases.flagged}
                   {knowsErrors(comparison.about) && (
                     <>
                       , <b>{count(wronged)}</b> {isBenefit(comparison) ? "missed" : "wrongly"}

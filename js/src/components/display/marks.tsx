@@ -9,7 +9,7 @@ import { clamp } from "../../core/arrays.ts";
 import type { Comparison } from "../../core/comparison.ts";
 import type { Estimate, Verdict } from "../../core/stats/intervals.ts";
 import { useStyles } from "../../store/context.ts";
-import { count } from "../../text/numbers.ts";
+import { count, toleranceRange } from "../../text/numbers.ts";
 
 const SHAPE_PATHS = {
   circle: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
@@ -88,4 +88,4 @@ export const Badge = ({ verdict, text }: { verdict: Verdict; text?: string }) =>
 );
 
 export const toleranceText = ({ state: { tolerance } }: Comparison): string =>
-  `${tolerance.toFixed(2)} to ${(1 / tolerance).toFixed(2)}`;
+  toleranceRange(tolerance);

@@ -6,10 +6,11 @@ import { idOf, type Study } from "../../core/counts/study.ts";
 import { value } from "../../core/metrics.ts";
 import { cellsKept, figuresOf, timeOf, whatChanged } from "../../notes/entries.ts";
 import { useComparison, useLastingState, useStore } from "../../store/context.ts";
-import { percent, significant } from "../../text/numbers.ts";
+import { finest, significant } from "../../text/numbers.ts";
 import { CELL_NAMES } from "../../text/cell_names.ts";
 import { Row } from "../controls/basic.tsx";
 import { DataTable } from "../display/data_table.tsx";
+import { metricDigits, noteDigits } from "../../text/sentences.ts";
 
 export function anchorText(study: Study, anchor: Anchor | null, groupBy: string[]): string {
   const { about } = study;
@@ -100,10 +101,14 @@ function ThenAndNow({ note }: { note: Note }) {
   const hasOutcome = comparison.about.outcome !== null;
   const names = hasOutcome ? ["selection_rate", "fpr", "fnr", "ppv"] : ["selection_rate"];
   type Entry = Note["figures"]["groups"][0] | undefined;
-  const columns: [string, (entry: Entry) => string][] = names.map((name) => [
-    comparison.study.metric(name).short_title,
-    (entry) => percent(entry ? value(comparison.study.metric(name), cellsKept(entry)) : NaN),
-  ]);
+  const columns = names.map((name): [string, (entry: Entry) => string] => {
+    const metric = comparison.study.metric(name);
+    const format = finest([noteDigits(note, metric), metricDigits(comparison, name)]).value;
+    return [
+      metric.short_title,
+      (entry) => format(entry ? value(metric, cellsKept(entry)) : NaN),
+    ];
+  });
   if (hasOutcome) {
     columns.push([
       `Δ, ${comparison.about.phrases.negative}`,

@@ -1,0 +1,107 @@
+"""A table of results as text, rounded as the sentences beside it are."""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+
+import pandas as pd
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.gaps.impact import has_no_range
+from fairwidgets.text import numbers, sentences
+
+_RATIOS = ("ratio", "ratio_low", "ratio_high")
+# In a table with a row for each metric, these hold the row's metric.
+_OF_THE_METRIC = ("value", "low", "high", "observed", "corrected")
+# Each column of gaps, and the column whose figures they are the gaps of.
+_GAPS = {"difference": "value", "observed_gap": "observed"}
+_OTHERS: dict[str, numbers.Format] = {
+    "vanishes_at": numbers.fine_share,
+    "total_variation": numbers.percent,
+    "cohens_d": numbers.decimal,
+}
+
+
+def written(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFrame:
+    """Its rates, ratios and gaps become text. `comparisons` are those that its rows come from."""
+    first = comparisons[0]
+
+    @cache
+    def digits_of(metric: str) -> numbers.Digits:
+        return sentences.shared_digits(comparisons, metric)
+
+    forms = _OTHERS | dict.fromkeys(_RATIOS, sentences.ratio_format(first))
+    forms |= {name: digits_of(name).value for name in table.columns if name in first.study.metrics}
+    if "rate" in table:  # Calibration, band by band.
+        forms |= dict.fromkeys(("rate", "low", "high"), numbers.fine_share)
+    if "delta" in table:
+        table = _with_deltas(table, comparisons)
+    if "metric" in table.index.names:
+        table = _by_row(table, list(map(digits_of, table.index.get_level_values("metric"))))
+    if "reference_value" in table:
+        table = _with_criteria(table, first)
+    elif "gap" in table and first.state.metric in table:  # Models side by side.
+        digits = digits_of(first.state.metric)
+        table = table.assign(
+            gap=_gaps(table[first.state.metric], table["gap"], [digits] * len(table))
+        )
+    return with_formats(table, forms)
+
+
+def with_formats(table: pd.DataFrame, forms: dict[str, numbers.Format]) -> pd.DataFrame:
+    """A cell that is text already, as a withheld one is, stays as it is."""
+    columns = {
+        name: [cell if isinstance(cell, str) else form(cell) for cell in table[name]]
+        for name, form in forms.items()
+        if name in table
+    }
+    return table.assign(**columns)
+
+
+def _by_row(table: pd.DataFrame, digits: list[numbers.Digits]) -> pd.DataFrame:
+    columns = {
+        name: [own.value(cell) for own, cell in zip(digits, table[name], strict=True)]
+        for name in _OF_THE_METRIC
+        if name in table
+    }
+    for name, of in _GAPS.items():
+        if name in table and of in table:
+            columns[name] = _gaps(table[of], table[name], digits)
+    return table.assign(**columns)
+
+
+def _with_criteria(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+    """Each row names its rate in a column. Calibration's row has none, and no figures for one."""
+    named = {
+        name: sentences.metric_digits(comparison, name)
+        for name in set(table["metric"]) & set(comparison.study.metrics)
+    }
+    rows = [
+        (named.get(name, numbers.in_percent(0)), own, base)
+        for name, own, base in table[["metric", "value", "reference_value"]].to_numpy()
+    ]
+    return table.assign(
+        value=[digits.value(own) for digits, own, _ in rows],
+        reference_value=[digits.value(base) for digits, _, base in rows],
+        gap=[digits.value(abs(digits.gap(own, base))) for digits, own, base in rows],
+    )
+
+
+def _gaps(values: pd.Series, gaps: pd.Series, digits: list[numbers.Digits]) -> list[str]:
+    """Each is the gap between two figures as they are written."""
+    return [
+        numbers.signed(own.value)(own.gap(value, value - gap) if math.isfinite(gap) else gap)
+        for own, value, gap in zip(digits, values, gaps, strict=True)
+    ]
+
+
+def _with_deltas(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFrame:
+    digits = numbers.finest(
+        sentences.delta_digits(each, outcome) for each in comparisons for outcome in (0, 1)
+    )
+    forms = dict.fromkeys(("mean", "reference_mean", "bound"), digits.value)
+    if not has_no_range(comparisons[0]):
+        forms |= {"delta": numbers.signed(digits.size), "low": digits.size, "high": digits.size}
+        return with_formats(table, forms)
+    table = table.assign(delta=_gaps(table["mean"], table["delta"], [digits] * len(table)))
+    return with_formats(table, forms | {"low": digits.value, "high": digits.value})
