@@ -55,9 +55,12 @@ class Check:
         self._named_tables = {
             name: with_names(comparison, table) for name, table in self._tables.items()
         }
-        self._shown = {name: _shown(self._named_tables[name], each) for name, each in by_model.items()}
+        self._shown = {
+            name: _shown(self._named_tables[name], each) for name, each in by_model.items()
+        }
         self._contexts = {
-            name: sentences.context(each, sentences.rule(each)) for name, each in by_model.items()
+            name: sentences.context(each, sentences.stated_rule(each))
+            for name, each in by_model.items()
         }
         self._legend = sentences.verdict_legend(comparison, together if correction else 0)
         self.gaps = stack(self._tables, "model") if len(models) > 1 else self._tables[models[0]]

@@ -15,10 +15,12 @@ from fairwidgets.cli.summary import preamble, summary
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.results.findings.subgroups import WORSE_SIGNS
 from fairwidgets.core.results.gaps.disparities import CORRECTIONS
-from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS
+from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS, FOUR_FIFTHS
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import MedianRule, median_for
+from fairwidgets.text import numbers, selection
 from fairwidgets.text.named_table import with_names
+from fairwidgets.text.tables import with_formats, written
 
 _FORMATS = {
     ".txt": "text",
@@ -47,6 +49,7 @@ _WHOLE: dict[str, Callable[..., pd.DataFrame]] = {
 }
 _LAYOUTS = {"adverse_impact": "groups", "ll144": "ll144"}
 _MEDIAN_RULES: dict[str, MedianRule] = {"all": True, "filtered": "filtered", "off": False}
+_ROUNDED_AS_SENTENCES = ("metrics", "disparities", "criteria", "impact")
 
 
 def add_to(commands: Any) -> None:
@@ -119,17 +122,35 @@ def run(args: argparse.Namespace) -> int:
         tables = {name: output.records(_table(audit, args, name, by[name])) for name in names}
         text = output.as_json(output.settings(audit) | {"notes": notes} | tables)
     elif args.table:
-        comparison = coordinator_of(audit).comparison
-        rule = _MEDIAN_RULES[args.median_rule or "all"] if args.table == "ll144" else False
-        heading = preamble(comparison, median_for(comparison, rule))
-        if rule == "filtered" and args.by and not comparison.study.decided:
-            heading = "\n".join(["Each stratum has its own median.", *heading.splitlines()[1:]])
-        table = with_names(comparison, _table(audit, args, args.table, args.by), args.by)
-        text = f"{heading}\n\n{output.as_text(table)}\n"
+        text = _table_as_text(audit, args)
     else:
         text = summary(audit, args.by, args.policy is not None, args.against, notes)
     output.write(text, args.output, for_programs=kind != "text")
     return 0
+
+
+def _table_as_text(audit: Audit, args: argparse.Namespace) -> str:
+    comparison, is_ll144 = coordinator_of(audit).comparison, args.table == "ll144"
+    rule = _MEDIAN_RULES[args.median_rule or "all"] if is_ll144 else False
+    median = median_for(comparison, rule)
+    heading = preamble(comparison, median)
+    if rule == "filtered" and args.by and not comparison.study.decided:
+        heading = "\n".join(["Each stratum has its own median.", *heading.splitlines()[1:]])
+    table = _table(audit, args, args.table, args.by)
+    if args.table in _LAYOUTS and not args.by:
+        layout = selection.Layout(args.against, is_ll144, median, args.exclude_small)
+        heading += f"\n\n{output.printable(selection.lead(comparison, layout))}"
+        table = selection.written_selections(comparison, layout, table)
+    elif args.table in _LAYOUTS:
+        forms = {
+            "impact_ratio": numbers.ratio_format(FOUR_FIFTHS),
+            "selection_rate": numbers.fine_share,
+        }
+        table = with_formats(table, forms)
+    elif args.table in _ROUNDED_AS_SENTENCES:
+        strata = comparison.strata(args.by).values() if args.by else [comparison]
+        table = written(table, list(strata))
+    return f"{heading}\n\n{output.as_text(with_names(comparison, table, args.by))}\n"
 
 
 def _format(args: argparse.Namespace) -> str:

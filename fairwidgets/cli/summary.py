@@ -7,12 +7,12 @@ import pandas as pd
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.output import as_text, keyed, printable
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.alternatives.capacity import each_model
+from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
-from fairwidgets.text import sentences, setting
+from fairwidgets.text import selection, sentences, setting
 from fairwidgets.text.findings import first_findings
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.snapshot import marked_withheld
@@ -69,14 +69,16 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
         table = selection_table(comparison, "groups", against, by, True, False)
         shown = table[heads + _ADVERSE + ["note"] * any(table["note"])].astype(needed)
         base = "the highest rate" if against == "highest" else reference
-        add(
-            f"Selection against {base}. The benefit: {printable(table['benefit'].iloc[0])}",
-            shown,
-            by,
-        )
+        layout = selection.Layout(against)
+        title = f"Selection against {base}. The benefit: {printable(table['benefit'].iloc[0])}"
+        lead = printable(selection.lead(comparison, layout))
+        add(f"{title}\n{lead}", selection.written_selections(comparison, layout, shown), by)
     if len(comparison.study.tallies) > 1:
         models = compare_models(comparison, coordinator_of(audit).rows)
-        add("Models", written(models[["cutoff", metric, "gap"]], each_model(comparison, match=False)))
+        add(
+            "Models",
+            written(models[["cutoff", metric, "gap"]], each_model(comparison, match=False)),
+        )
     if notes:
         parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
     if is_compared:

@@ -94,7 +94,7 @@ class Pages:
         self._snapshot = snapshot.html(
             sentences.metric_lead(comparison, comparison.state.metric),
             with_names(comparison, snapshot.main_table(comparison)),
-            sentences.context(comparison, sentences.rule(comparison)),
+            sentences.context(comparison, sentences.stated_rule(comparison)),
         )
 
     def view(self, name: str, title: str, site: Links, options: Json | None = None) -> str:

@@ -53,6 +53,8 @@ MEDIAN_WHOSE, MEDIAN_ROUGHLY = " among {whose}", "about "
 RULE_EACH_OWN = "{acted} when {model} {cutoffs}"
 ASSUMED = "Being {acted} is taken as a {side}."
 SIDES = ("harm", "benefit")
+BY_DEFAULT = "No cutoff was given, so this one is a default."
+RULE_BY_DEFAULT = "{rule} (a default: no cutoff was given)"
 FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
 LEFT_OUT = "Rows left out: {reasons}."
@@ -152,6 +154,16 @@ def rule(comparison: Comparison) -> str:
     return capitalised(for_all) + (f" ({', '.join(own)})" if own else "")
 
 
+def stated_rule(comparison: Comparison) -> str:
+    """The rule for a reader, who must not take our default cutoff for the author's."""
+    state = comparison.state
+    own = state.group_cutoffs.get(state.model, {})
+    is_used = not comparison.study.decided and any(codes not in own for codes in comparison.groups)
+    if is_used and state.model not in state.cutoffs_chosen:
+        return RULE_BY_DEFAULT.format(rule=rule(comparison))
+    return rule(comparison)
+
+
 def cutoff_text(comparison: Comparison, cutoff: float) -> str:
     return comparison.study.band_at(comparison.state.model, cutoff) or numbers.plain(cutoff)
 
@@ -159,7 +171,7 @@ def cutoff_text(comparison: Comparison, cutoff: float) -> str:
 def median_rule(comparison: Comparison, median: Median | None) -> str:
     """Local Law 144's rule, which takes the place of the cutoff."""
     if median is None:
-        return rule(comparison)
+        return stated_rule(comparison)
     whose = median.whose and MEDIAN_WHOSE.format(whose=median.whose)
     return RULE_OF_MEDIAN.format(
         model=comparison.state.model,

@@ -20,7 +20,7 @@ POLICY_SCALE = ", over scores of {low} to {high}"
 
 def setting(comparison: Comparison) -> str:
     state = portable.encode(comparison.study, comparison.state)
-    return stated(comparison.study, sentences.rule(comparison), state)
+    return stated(comparison.study, sentences.stated_rule(comparison), state)
 
 
 def stated(study: Study, rule: str, state: Json) -> str:

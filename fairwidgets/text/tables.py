@@ -58,12 +58,19 @@ def with_formats(table: pd.DataFrame, forms: dict[str, numbers.Format]) -> pd.Da
     return table.assign(**columns)
 
 
-def _by_row(table: pd.DataFrame, digits: list[numbers.Digits]) -> pd.DataFrame:
-    columns = {
+def _row_by_row(
+    table: pd.DataFrame, names: Sequence[str], digits: list[numbers.Digits]
+) -> dict[str, list[str]]:
+    """Those of these columns that the table has, with each row's own digits."""
+    return {
         name: [own.value(cell) for own, cell in zip(digits, table[name], strict=True)]
-        for name in _OF_THE_METRIC
+        for name in names
         if name in table
     }
+
+
+def _by_row(table: pd.DataFrame, digits: list[numbers.Digits]) -> pd.DataFrame:
+    columns = _row_by_row(table, _OF_THE_METRIC, digits)
     for name, of in _GAPS.items():
         if name in table and of in table:
             columns[name] = _gaps(table[of], table[name], digits)
@@ -96,12 +103,14 @@ def _gaps(values: pd.Series, gaps: pd.Series, digits: list[numbers.Digits]) -> l
 
 
 def _with_deltas(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFrame:
-    digits = numbers.finest(
-        sentences.delta_digits(each, outcome) for each in comparisons for outcome in (0, 1)
-    )
-    forms = dict.fromkeys(("mean", "reference_mean", "bound"), digits.value)
-    if not has_no_range(comparisons[0]):
-        forms |= {"delta": numbers.signed(digits.size), "low": digits.size, "high": digits.size}
-        return with_formats(table, forms)
-    table = table.assign(delta=_gaps(table["mean"], table["delta"], [digits] * len(table)))
-    return with_formats(table, forms | {"low": digits.value, "high": digits.value})
+    by_outcome = [
+        numbers.finest(sentences.delta_digits(each, outcome) for each in comparisons)
+        for outcome in (0, 1)
+    ]
+    digits = [by_outcome[outcome] for outcome in table.index.get_level_values("outcome")]
+    columns = _row_by_row(table, ("mean", "reference_mean", "bound", "low", "high"), digits)
+    if has_no_range(comparisons[0]):
+        return table.assign(**columns, delta=_gaps(table["mean"], table["delta"], digits))
+    size = by_outcome[0].size  # Amounts are written alike for both outcomes.
+    gaps = with_formats(table, {"delta": numbers.signed(size), "low": size, "high": size})
+    return gaps.assign(**_row_by_row(table, ("mean", "reference_mean", "bound"), digits))

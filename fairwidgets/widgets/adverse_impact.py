@@ -8,9 +8,7 @@ import pandas as pd
 from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates
 from fairwidgets.charts.figure import PLAIN_TICKS, Axis, Figure, series_of
 from fairwidgets.core import schema
-from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.results.selection.adverse_impact import (
     BENCHMARKS,
     FOUR_FIFTHS,
@@ -18,7 +16,6 @@ from fairwidgets.core.results.selection.adverse_impact import (
     adverse_impact,
 )
 from fairwidgets.core.results.selection.local_law_144 import (
-    TOO_SMALL,
     Median,
     categories,
     checked_median_rule,
@@ -26,31 +23,11 @@ from fairwidgets.core.results.selection.local_law_144 import (
     median_for,
     selected_as,
 )
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, selection, sentences
 from fairwidgets.widgets.options import Option, choice, switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
-LEAD = (
-    "{below} four fifths of {benchmark} ({top}, {rate} {selected}{caveat}). "
-    "The lowest ratio is {ratio}, for {lowest}."
-)
-NONE_BELOW, ONE_BELOW = "No group is below", "1 group is below"
-SEVERAL_BELOW = "{count} groups are below"
-# Local Law 144's tables hold the same people, so it is tables that are counted and not groups.
-NONE_IN_TABLES, IN_TABLES = (
-    "No category is below",
-    "In {count} of {total} tables, a category is below",
-)
-IN_THE_TABLE = "A category is below"
-BENCHMARK_NAMES = {"highest": "the highest rate", "reference": "the reference's rate"}
-OF_ONLY = ", of only {people}"
-BY_CHANCE = "Chance alone could explain that."
-SOME_UNRATED = "Categories under 2% are not in the ratios."
-SOME_WITHHELD = "Small groups are withheld, and are not in the ratios."
-LEAD_NOBODY = "Nobody in {where} is {selected}, so there are no impact ratios."
-NOBODY_WHERE = {"highest": "any known group", "reference": "the reference group"}
-LEAD_ALONE = "Impact ratios compare two known groups, and there are not two here."
 AXIS_TITLE = "Share {selected}, over {benchmark}"
 AXIS_ENDS = {"highest": 1.25, "reference": 2}
 
@@ -95,50 +72,20 @@ class AdverseImpact(ChartView):
     def _rule(self, comparison: Comparison) -> str:
         return sentences.median_rule(comparison, self._median(comparison))
 
+    def _layout_of(self, comparison: Comparison) -> selection.Layout:
+        return selection.Layout(
+            against=self._against,
+            ll144=self.ll144,
+            median=self._median(comparison),
+            exclude_small=self.exclude_small,
+        )
+
     def _lead(self, comparison: Comparison) -> str:
-        selected, sections = (
-            selected_as(comparison, self._median(comparison)),
-            self._sections(comparison),
-        )
-        is_trimmed = any((table["note"].str.startswith(TOO_SMALL)).any() for _, table in sections)
-        return sentences.joined(
-            self._finding(comparison, sections, selected),
-            SOME_UNRATED if is_trimmed else "",
-            SOME_WITHHELD if has_withheld_groups(comparison.study) else "",
-        )
+        return selection.lead(comparison, self._layout_of(comparison))
 
-    def _finding(self, comparison: Comparison, sections: list[Section], selected: str) -> str:
-        tested = [(part, table) for part, table in sections if table["p_value"].notna().any()]
-        rated = [(part, table) for part, table in tested if table["impact_ratio"].notna().any()]
-        if not rated:
-            nobody = LEAD_NOBODY.format(where=NOBODY_WHERE[self._against], selected=selected)
-            return nobody if tested else LEAD_ALONE
-        part, table = min(rated, key=lambda section: _ratios(section[1]).min())
-        lowest, top = int(_ratios(table).argmin()), _benchmark(table)
-        people = table["people" if "people" in table else "n"].iloc[top]
-        below = [table[table["below_four_fifths"].fillna(False)] for _, table in rated]
-        lead = LEAD.format(
-            below=self._how_many([len(rows) for rows in below]),
-            benchmark=BENCHMARK_NAMES[self._against],
-            top=part.labels[top],
-            rate=numbers.rough_percent(table["selection_rate"].iloc[top]),
-            selected=selected,
-            caveat=OF_ONLY.format(people=people) if people < sentences.SMALL_GROUP else "",
-            ratio=numbers.thousandths(table["impact_ratio"].iloc[lowest]),
-            lowest=part.labels[lowest],
-        )
-        tests = [p for rows in below for p in rows["p_value"]]
-        is_unsure = tests and min(tests) >= 1 - comparison.state.confidence
-        return sentences.joined(lead, BY_CHANCE if is_unsure else "")
-
-    def _how_many(self, below: list[int]) -> str:
-        """From the number of rows below four fifths in each table."""
-        if not self.ll144:
-            return [NONE_BELOW, ONE_BELOW, SEVERAL_BELOW][min(below[0], 2)].format(count=below[0])
-        if not any(below):
-            return NONE_IN_TABLES
-        wording = IN_TABLES if len(below) > 1 else IN_THE_TABLE
-        return wording.format(count=np.count_nonzero(below), total=len(below))
+    def _written_table(self, comparison: Comparison) -> pd.DataFrame:
+        table = self._table(comparison)
+        return selection.written_selections(comparison, self._layout_of(comparison), table)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         table = self._selections(comparison)
@@ -164,7 +111,7 @@ class AdverseImpact(ChartView):
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         selected, against = selected_as(comparison, self._median(comparison)), self._against
-        title = AXIS_TITLE.format(selected=selected, benchmark=BENCHMARK_NAMES[against])
+        title = AXIS_TITLE.format(selected=selected, benchmark=selection.BENCHMARK_NAMES[against])
         if not self.ll144:
             table = self._selections(comparison)
             known = [at for at in groups if not table["note"].iloc[at].startswith(UNKNOWN)]
@@ -179,11 +126,6 @@ class AdverseImpact(ChartView):
             )
             for part, table in self._sections(comparison)
         ]
-
-
-def _ratios(table: pd.DataFrame) -> Floats:
-    """Of the rows that are measured against the benchmark; infinite for the rest."""
-    return floats(table["impact_ratio"].where(table["p_value"].notna()).round(12).fillna(np.inf))
 
 
 def _benchmark(table: pd.DataFrame) -> int:
@@ -208,4 +150,10 @@ def _figure(
         for group, series in zip(groups, series_of(comparison, groups), strict=True)
     ]
     axis = Axis(title, (0, AXIS_ENDS[against]), PLAIN_TICKS)
-    return estimates(rows, axis, numbers.decimal, FOUR_FIFTHS, (FOUR_FIFTHS, AXIS_ENDS[against]))
+    return estimates(
+        rows,
+        axis,
+        numbers.ratio_format(FOUR_FIFTHS),
+        FOUR_FIFTHS,
+        (FOUR_FIFTHS, AXIS_ENDS[against]),
+    )

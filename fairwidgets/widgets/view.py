@@ -186,7 +186,7 @@ class View(BundledWidget):
         return None if table is None else with_names(comparison, table, self._split_by(comparison))
 
     def _rule(self, comparison: Comparison) -> str:
-        return sentences.rule(comparison)
+        return sentences.stated_rule(comparison)
 
     def _snapshot(self) -> str:
         comparison = self._coordinator.shown

@@ -233,6 +233,7 @@ _GAP_DIFFERENCE = _figures("gap_difference", "gap_difference_low", "gap_differen
 # an argument.
 _PRESENTATION = (
     "focus",
+    "cutoffs_chosen",
     "metric_chosen",
     "metric",
     "policy",

@@ -22,6 +22,8 @@ import {
   inUnits,
   percent,
   points,
+  rateDigits,
+  type Rates,
   ratioFormat,
   roughPercent,
   share,
@@ -42,9 +44,10 @@ function opened({ about, layout, counts, current, answers }: StoredAudit) {
 }
 
 function answer(line: string): unknown {
-  const { simulate, formula, numbers, audit, views, patches, markdown, steps, typed } = JSON.parse(
-    line,
-  );
+  const { simulate, formula, numbers, rates, audit, views, patches, markdown, steps, typed } = JSON
+    .parse(
+      line,
+    );
   if (simulate) {
     const [prevalence, separation, cutoff] = simulate;
     return { ...simulatedCells(prevalence, separation, cutoff), auc: simulatedAuc(separation) };
@@ -64,6 +67,18 @@ function answer(line: string): unknown {
     ];
     formats.push(ratioFormat(0.8), inPercent(0).size, inUnits(2).size);
     return formats.map((format) => numbers.map(Number).map(format));
+  }
+  if (rates) {
+    return rates.map((pair: Rates) => {
+      const digits = rateDigits([pair]);
+      const gap = digits.gap(pair.own, pair.base);
+      return [
+        digits.value(pair.own),
+        digits.value(pair.base),
+        digits.size(gap),
+        digits.atLeast(pair.own),
+      ];
+    });
   }
   if (steps) return answersAlong(audit, steps);
   const { comparison, exact } = opened(audit);

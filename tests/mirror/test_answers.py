@@ -42,6 +42,7 @@ def random_value(rng, field, audit):
         "focus": others,
         "group_cutoffs": [[[model, any_of(every), 0.4]] for model in MODELS],
         "where": [[], [["stratum", ["low", "mid"]]]],
+        "cutoffs_chosen": [[], MODELS[:1], MODELS],
         "metric_chosen": [True, False],
         "metric": ["fpr", "fnr", "ppv"],
         "policy": [in_months | {"kind": kind} for kind in ("minmax", "interpolation")],

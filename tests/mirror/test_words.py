@@ -40,9 +40,10 @@ def test_copied_code_restores_the_state(case):
     study = audit._comparison.study
     fresh = fw.Audit._of(Coordinator(study, initial_state(study)))
     exec(browser["code"], {"fw": fw, "audit": fresh, "squared": audit.policy})
-    assert portable.encode(study, fresh._comparison.state) == portable.encode(
-        study, audit._comparison.state
-    )
+    given = audit._comparison.at(
+        cutoffs_chosen=tuple(study.tallies)
+    )  # The code gives every cutoff.
+    assert portable.encode(study, fresh._comparison.state) == portable.encode(study, given.state)
 
 
 def test_markdown_is_the_same(stored, ask_deno):
@@ -66,3 +67,16 @@ def test_numbers_are_written_alike(ask_deno):
     formats += [numbers.ratio_format(0.8), numbers.in_percent(0).size, numbers.in_units(2).size]
     as_text = [json.dumps(value) for value in values]
     assert ask_deno(numbers=as_text) == [[form(value) for value in values] for form in formats]
+
+
+def test_rates_get_the_same_digits(ask_deno):
+    rng = np.random.default_rng(0)
+    rare = 10 ** rng.uniform(-6, 0, (300, 2))
+    rates = [*rare, *(1 - rare), *(rng.integers(0, 401, (300, 2)) / 400)]
+    pairs = [numbers.Rates(*pair.tolist(), error=10 ** rng.uniform(-6, -1)) for pair in rates]
+    expected = []
+    for own, base, error in pairs:
+        digits = numbers.rate_digits([numbers.Rates(own, base, error)])
+        gap = digits.size(digits.gap(own, base))
+        expected.append([digits.value(own), digits.value(base), gap, digits.at_least(own)])
+    assert ask_deno(rates=[pair._asdict() for pair in pairs]) == expected

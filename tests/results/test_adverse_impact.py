@@ -50,7 +50,7 @@ def test_an_unstated_direction_is_assumed_aloud_and_can_be_switched():
     assert set(table.benefit) == {"flagged (assumed)"}
     assert "Being flagged is taken as a benefit." in Snapshot(fw.AdverseImpact(audit)).texts[-1]
     audit.favorable = False
-    assert "0.667, for older" in Snapshot(fw.AdverseImpact(audit)).lead
+    assert "older (0.67) is below" in Snapshot(fw.AdverseImpact(audit)).lead
     audit.close()
 
 
@@ -79,8 +79,8 @@ def test_by_gives_each_stratum_its_own_benchmark(audit):
 def test_the_headline_of_local_law_144_reads_every_table():
     audit = decisions(TWO_RACES, "sr", favorable=True)
     lead = Snapshot(fw.AdverseImpact(audit, ll144=True, exclude_small=True)).lead
-    assert lead.startswith("In 1 of 3 tables, a category is below four fifths")
-    assert "0.404, for B." in lead
+    assert "In 1 of 3 tables, a category is below four fifths" in lead
+    assert "B (0.40) is below" in lead
     audit.close()
 
 

@@ -168,11 +168,14 @@ def test_adverse_impact(odd):
         assert "not two" in lead
         return
     below = (table.below_four_fifths == "yes").sum()
-    assert lead.startswith(f"{below or 'No'} group")
-    assert f"{ratios.min():.3f}, for {ratios.idxmin()}." in lead
-    assert ("Chance" in lead) == (
-        below > 0 and table.p_value[ratios.index[ratios < 0.8]].min() >= 0.05
-    )
+    named = re.search(r"(g\d+) \(([\d.]+)\) (?:is|and (\d+) more are) below four fifths", lead)
+    assert bool(named) == (below > 0) == ("No group is below" not in lead)
+    if named:
+        assert 1 + int(named[3] or 0) == below
+        assert float(named[2]) == pytest.approx(ratios[named[1]], abs=0.0051)
+        is_unsure = table.p_value[ratios.index[ratios < 0.8]].min() >= 0.05
+        assert is_unsure or "chance" not in lead.lower()
+        assert not is_unsure or re.search("[Cc]hance|rests on only", lead)
 
 
 def test_strata(odd):

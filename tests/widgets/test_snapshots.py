@@ -11,7 +11,7 @@ from tests.widgets.views import VIEWS, Snapshot
 PLAIN_TAGS = {"div", "p", "strong", "small", "table", "thead", "tbody", "tr", "th", "td"}
 # A piece of each view's lead, and one cell of its table, on COMPAS at the paper's cutoff.
 ON_COMPAS = {
-    "AdverseImpact": ("2 groups are below four fifths of the highest", "0.521"),
+    "AdverseImpact": ("African-American (0.52) and 1 more are below four fifths", "0.52"),
     "Calibration": ("were rearrested", "79.4%"),
     "ConfusionTables": ("45% of African-American defendants", "805"),
     "Criteria": ("error rate balance and statistical parity are outside", "1.91"),

@@ -47,6 +47,10 @@ def with_settings(study: Study, state: State, settings: Mapping[str, object]) ->
         if setting not in SETTINGS:
             raise unknown("keyword", setting, SETTINGS)
     given = {SETTINGS[setting]: value for setting, value in settings.items()}
+    if "cutoffs" in given:  # To give a cutoff is to choose it, though it be our default.
+        by_model = given["cutoffs"]
+        named = by_model if isinstance(by_model, Mapping) else [given.get("model", state.model)]
+        given["cutoffs_chosen"] = [*state.cutoffs_chosen, *map(str, named)]
 
     def from_user(context: Context, value: Any) -> Any:
         return FIELDS[context.name].kind.from_user(context, value)
@@ -74,6 +78,12 @@ def with_fields(
         value = field.kind.reconciled(context, value)
         if value is not held:
             state = replace(state, **{name: value})
+    if (
+        "cutoffs_chosen" not in given
+    ):  # A page sends every model's cutoff, and chose those it moved.
+        moved = [model for model in study.tallies if state.cutoffs[model] != before.cutoffs[model]]
+        chosen = [model for model in study.tallies if model in (*state.cutoffs_chosen, *moved)]
+        state = replace(state, cutoffs_chosen=tuple(chosen))
     # Count now, so that a cutoff which cannot be counted is refused with the rest of the change.
     for model in study.tallies:
         study.count_at(model, state.cutoffs_in_force(model))

@@ -40,6 +40,8 @@ class State:
     cutoffs: Mapping[str, float] = _row(
         kinds.Cutoffs(), "The present model's cutoff.", trait="cutoff"
     )
+    # The models whose cutoff the user has given. The others' is only our default.
+    cutoffs_chosen: tuple[str, ...] = _row(kinds.SomeModels(), ignorable=True)
     group_by: tuple[str, ...] = _row(group_kinds.GroupBy(), "The columns that form groups.")
     groups: tuple[Codes, ...] | None = _row(group_kinds.Groups(), "The groups compared.")
     reference: Codes = _row(group_kinds.Reference(), "The group that others are compared with.")

@@ -177,6 +177,21 @@ class Cutoffs(NamesNobody):
         return [[model, cutoff] for model, cutoff in value.items()]
 
 
+class SomeModels(NamesNobody):
+    """In the study's order. A name that it lacks, as from a note on other data, is dropped."""
+
+    shape = schema.many(schema.TEXT)
+
+    def default(self, context: Context) -> tuple[str, ...]:
+        return ()
+
+    def from_user(self, context: Context, given: object) -> tuple[str, ...]:
+        return tuple(model for model in context.study.tallies if model in as_list(given))
+
+    def to_portable(self, context: Context, value: tuple[str, ...]) -> list[str]:
+        return list(value)
+
+
 class Filter(Kind):
     """For each covariate that is filtered on, the levels whose people are kept."""
 

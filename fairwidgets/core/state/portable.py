@@ -75,8 +75,11 @@ def with_defaults(study: Study, stored: Json) -> Json:
 def with_earlier_choices(study: Study, stored: Json) -> Json:
     """A stored state. One from before views followed the findings gets what its author saw.
 
-    That was the stored metric, and with no focus the largest group.
+    That was the stored metric, and with no focus the largest group. Nor does it say whether
+    its cutoffs were given, so nothing is said against them.
     """
+    if "cutoffs_chosen" not in stored:
+        stored = stored | {"cutoffs_chosen": list(study.tallies)}
     if "metric_chosen" in stored:
         return stored
     pinned = stored | {"metric_chosen": True}

@@ -12,7 +12,14 @@ import { zValue } from "./stats/special.ts";
 type Field = keyof State;
 
 /** The fields that a curve across all cutoffs does not depend on. Any other makes it anew. */
-const OUT_OF_SCOPE: readonly Field[] = ["cutoffs", "group_cutoffs", "policy", "tab", "selection"];
+const OUT_OF_SCOPE: readonly Field[] = [
+  "cutoffs",
+  "cutoffs_chosen",
+  "group_cutoffs",
+  "policy",
+  "tab",
+  "selection",
+];
 const MOST_CACHED = 64;
 
 export class Comparison {

@@ -3,7 +3,7 @@
 import { Notice } from "../components/frame/notices.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import { useComparison, useStore } from "../store/context.ts";
-import { rule } from "../text/sentences.ts";
+import { statedRule } from "../text/sentences.ts";
 import { CutoffSlider } from "../widgets/cutoff_slider.tsx";
 import { Caveats } from "../widgets/explorer.tsx";
 import { GroupPicker } from "../widgets/group_picker.tsx";
@@ -57,7 +57,7 @@ function Part({ view, kind, isCell }: Placed & { kind: string }) {
 /** Away from the slider, a view says which rule its figures are for. */
 const RuleLine = () => (
   <div class="fw-kicker-row">
-    <p class="fw-kicker">{rule(useComparison())}</p>
+    <p class="fw-kicker">{statedRule(useComparison())}</p>
     <Undo />
   </div>
 );

@@ -14,6 +14,7 @@ const STATE = {
   focus: ["b"],
   group_cutoffs: [],
   where: [],
+  cutoffs_chosen: ["s"],
   metric_chosen: true,
   metric: "fpr",
   policy: { kind: "function", name: "<lambda>" },

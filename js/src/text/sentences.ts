@@ -102,9 +102,20 @@ export function rule(comparison: Comparison): string {
   return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
 }
 
+/** Whether anyone is judged by a cutoff that nobody gave. */
+export const isCutoffOurs = ({ about, state, groups, overrides }: Comparison): boolean =>
+  !about.decided && !state.cutoffs_chosen.includes(state.model) &&
+  groups.some(({ id }) => !overrides.has(id));
+
+/** The rule for a reader, who must not take our default cutoff for the author's. */
+export const statedRule = (comparison: Comparison): string =>
+  isCutoffOurs(comparison)
+    ? fill(wording.RULE_BY_DEFAULT, { rule: rule(comparison) })
+    : rule(comparison);
+
 /** Local Law 144's rule, which takes the place of the cutoff. */
 export function medianRule(comparison: Comparison, median?: Median): string {
-  if (!median) return rule(comparison);
+  if (!median) return statedRule(comparison);
   return fill(wording.RULE_OF_MEDIAN, {
     model: comparison.state.model,
     side: wording.MEDIAN_SIDES[Number(comparison.state.favorable === false)],

@@ -5,16 +5,16 @@ import * as wording from "@python/text/setting.ts";
 import type { Note, Policy, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
-import { fill, filters, joined, rule } from "./sentences.ts";
+import { fill, filters, joined, statedRule } from "./sentences.ts";
 
-export const setting = (comparison: Comparison, ownRule = rule(comparison)): string =>
+export const setting = (comparison: Comparison, ownRule = statedRule(comparison)): string =>
   stated(comparison.study, ownRule, comparison.state);
 
 export const settingOfNote = (study: Study, { figures, state }: Note): string =>
   stated(study, figures.rule, state);
 
 /** The same as named parts, for the columns of a table. */
-export function settingParts(comparison: Comparison, ownRule = rule(comparison)): string[][] {
+export function settingParts(comparison: Comparison, ownRule = statedRule(comparison)): string[][] {
   const { about, state, reference } = comparison;
   const parts = [["Rule", ownRule], ["Filter", filters(comparison)], [
     "Reference group",

@@ -1,13 +1,15 @@
 /** A view's figures as a table, for reading aloud and for download. */
 
-import type { Digits, Format } from "./numbers.ts";
+import type { Digits } from "./numbers.ts";
+
+type Row = (string | number)[];
 
 export interface Table {
   /** A heading, and how its numbers are shown. */
-  columns: [string, Format?][];
-  rows: (string | number)[][];
+  columns: [string, ((value: number, row: Row) => string)?][];
+  rows: Row[];
   /** A column of gaps, each that of another column's figure from some base. */
-  gap?: { column: string; of: string; digits: Digits };
+  gap?: { column: string; of: string; digits: (row: Row) => Digits };
 }
 
 /** The rows to show, in which a gap is that between the figures as written. A file has it in full. */
@@ -18,7 +20,7 @@ export function rowsAsWritten({ columns, rows, gap }: Table): Table["rows"] {
   return rows.map((row) => {
     const own = Number(row[ownAt]);
     const ends = { low: Number(row[lowAt]), high: Number(row[highAt]) };
-    const { value, low, high } = gap.digits.gapWithin(own, own - Number(row[at]), ends);
+    const { value, low, high } = gap.digits(row).gapWithin(own, own - Number(row[at]), ends);
     const written = row.with(at, value);
     return lowAt < 0 ? written : written.with(lowAt, low).with(highAt, high);
   });

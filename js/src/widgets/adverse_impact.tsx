@@ -3,7 +3,8 @@ import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { FLAGGED } from "@python/core/counts/cells.ts";
 import { FOUR_FIFTHS, UNKNOWN } from "@python/core/results/selection/adverse_impact.ts";
-import { OF_EVERYONE, TOO_SMALL } from "@python/core/results/selection/local_law_144.ts";
+import { ABOVE, OF_EVERYONE } from "@python/core/results/selection/local_law_144.ts";
+import { BENCHMARK_NAMES } from "@python/text/selection.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/adverse_impact.ts";
@@ -15,7 +16,6 @@ import { DataTable } from "../components/display/data_table.tsx";
 import { Direction } from "../components/controls/direction.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
-import { argMin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
@@ -23,41 +23,38 @@ import { adverseImpact, type Selection } from "../core/results/selection/adverse
 import type { Exact } from "../core/results/exact.ts";
 import { localLaw144, selectedAs } from "../core/results/selection/local_law_144.ts";
 import { useComparison, useExact, useOptions, useSurroundings } from "../store/context.ts";
-import { count, decimal, percent, pValue, roughPercent, thousandths } from "../text/numbers.ts";
-import {
-  capitalised,
-  confidenceLevel,
-  countHeading,
-  fill,
-  joined,
-  medianRule,
-} from "../text/sentences.ts";
+import { count, type Format, pValue } from "../text/numbers.ts";
+import { capitalised, confidenceLevel, countHeading, fill, medianRule } from "../text/sentences.ts";
+import * as words from "../text/selection.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["AdverseImpact"];
 
-const heads = (row: Selection) => addCells(row.counts.people);
-
 function remark(row: Selection, against: string): string {
   const standing = row.isBenchmark ? against : row.isBelow ? "below 4/5" : "";
-  return row.note || [standing, heads(row) < SMALL_GROUP && "small"].filter(Boolean).join(", ");
+  return row.note || [standing, row.people < SMALL_GROUP && "small"].filter(Boolean).join(", ");
 }
 
 function table(
-  { about }: Comparison,
+  comparison: Comparison,
   heading: string,
   rows: Selection[],
-  selected: string,
-  against: string,
+  { against, median }: words.Layout,
+  format: Format,
 ): Table {
+  const { about, state } = comparison;
+  const selected = selectedAs(comparison, median);
+  // The lead speaks of those who get the harm, so their share has a column too.
+  const isHarm = state.favorable === false;
+  const harmed: Table["columns"] = [[capitalised(median ? ABOVE : about.phrases.flagged), format]];
   return {
     columns: [
       [heading],
       [countHeading({ about }), count],
+      ...isHarm ? harmed : [],
       [capitalised(selected) + (about.weighted ? ", weighted" : ""), count],
-      ["Rate", percent],
-      // A third decimal, so that 0.796 is not shown as 0.80 beside "below four fifths".
-      ["Ratio", thousandths],
+      ["Rate", format],
+      ["Ratio", words.impactRatio],
       ["p", pValue],
       ["More for 4/5", count],
       ["For parity", count],
@@ -67,7 +64,9 @@ function table(
       r,
     ) => [
       r.label,
-      ...r.note === NOT_SHOWN ? [NOT_SHOWN, NaN] : [heads(r), r.selected],
+      r.note === NOT_SHOWN ? NOT_SHOWN : r.people,
+      ...isHarm ? [1 - r.rate] : [],
+      r.note === NOT_SHOWN ? NaN : r.selected,
       r.rate,
       r.ratio,
       r.pValue(),
@@ -91,62 +90,12 @@ const sectionsOf = (
     ? localLaw144(comparison, medianOf(options, exact), options.exclude_small)
     : [["Group", adverseImpact(comparison, options.against)]];
 
-export function lead(comparison: Comparison, options: Options, exact: Exact): string {
-  const selected = selectedAs(comparison, medianOf(options, exact));
-  const tables = sectionsOf(comparison, options, exact).map(([, rows]) => rows);
-  return joined(
-    finding(comparison, options, tables, selected),
-    tables.flat().some(({ note }) => note === TOO_SMALL) && wording.SOME_UNRATED,
-    comparison.about.groups_withheld && wording.SOME_WITHHELD,
-  );
-}
+const layoutOf = (options: Options, exact: Exact): words.Layout => (
+  { against: againstOf(options), ll144: options.ll144, median: medianOf(options, exact) }
+);
 
-function finding(
-  comparison: Comparison,
-  options: Options,
-  tables: Selection[][],
-  selected: string,
-): string {
-  const against = againstOf(options);
-  const tested = tables.filter((rows) => rows.some(({ isTested }) => isTested));
-  const rated = tested.filter((rows) => rows.some(({ isBenchmark }) => isBenchmark));
-  const candidates = rated.flat().filter(({ isTested }) => isTested);
-  const lowest = candidates[argMin(candidates.map(({ ratio }) => ratio))];
-  const top = rated.find((rows) => rows.includes(lowest))?.find(({ isBenchmark }) => isBenchmark);
-  if (!top) {
-    return tested.length
-      ? fill(wording.LEAD_NOBODY, { where: wording.NOBODY_WHERE[against], selected })
-      : wording.LEAD_ALONE;
-  }
-  const below = rated.map((rows) => rows.filter(({ isBelow }) => isBelow));
-  const found = fill(wording.LEAD, {
-    below: howMany(below.map(({ length }) => length), options.ll144),
-    benchmark: wording.BENCHMARK_NAMES[against],
-    top: top.label,
-    rate: roughPercent(top.rate),
-    selected,
-    caveat: heads(top) < SMALL_GROUP ? fill(wording.OF_ONLY, { people: heads(top) }) : "",
-    ratio: thousandths(lowest.ratio),
-    lowest: lowest.label,
-  });
-  const isUnsure = lowest.isBelow &&
-    below.flat().every((row) => row.pValue() >= 1 - comparison.state.confidence);
-  return joined(found, isUnsure && wording.BY_CHANCE);
-}
-
-/** From the number of rows below four fifths in each table. */
-function howMany(below: number[], ll144: boolean): string {
-  if (!ll144) {
-    const counted = [wording.NONE_BELOW, wording.ONE_BELOW, wording.SEVERAL_BELOW] as const;
-    return fill(counted[Math.min(below[0], 2)], { count: below[0] });
-  }
-  const count = below.filter(Boolean).length;
-  if (!count) return wording.NONE_IN_TABLES;
-  return fill(below.length > 1 ? wording.IN_TABLES : wording.IN_THE_TABLE, {
-    count,
-    total: below.length,
-  });
-}
+export const lead = (comparison: Comparison, options: Options, exact: Exact): string =>
+  words.lead(comparison, layoutOf(options, exact), sectionsOf(comparison, options, exact));
 
 /** Local Law 144's layout is shown as tables, and so are unknown groups, which have no ratio. */
 export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
@@ -162,11 +111,14 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
   });
   const title = fill(wording.AXIS_TITLE, {
     selected: selectedAs(comparison),
-    benchmark: wording.BENCHMARK_NAMES[against],
+    benchmark: BENCHMARK_NAMES[against],
   });
   const end = wording.AXIS_ENDS[against];
   return [
-    estimates(rows, axis(title, [0, end], PLAIN_TICKS), decimal, FOUR_FIFTHS, [FOUR_FIFTHS, end]),
+    estimates(rows, axis(title, [0, end], PLAIN_TICKS), words.impactRatio, FOUR_FIFTHS, [
+      FOUR_FIFTHS,
+      end,
+    ]),
   ];
 }
 
@@ -179,15 +131,17 @@ export function AdverseImpact() {
   const { ll144 } = options;
   const against = againstOf(options);
   const [shown, more] = useFirst(comparison.ranked, 20, "all_groups");
+  const layout = layoutOf(options, exact);
+  const digits = words.selectionDigits(comparison, layout, sections);
   const tableOf = (heading: string, rows: Selection[]) =>
-    table(comparison, heading, rows, selectedAs(comparison, median), against);
+    table(comparison, heading, rows, layout, digits.value);
   const labelled = sections.flatMap(([name, part]) =>
     part.map((row) => ({ ...row, label: ll144 ? `${name}: ${row.label}` : row.label }))
   );
   return (
     <Panel
       name="AdverseImpact"
-      lead={lead(comparison, options, exact)}
+      lead={words.lead(comparison, layout, sections)}
       table={() => tableOf("Group", labelled)}
       rule={medianRule(comparison, median)}
     >

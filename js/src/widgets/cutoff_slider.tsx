@@ -1,5 +1,5 @@
 import { Source } from "../components/frame/panel.tsx";
-import { LEGAL_NOTE } from "@python/text/sentences.ts";
+import { BY_DEFAULT, LEGAL_NOTE } from "@python/text/sentences.ts";
 import type { Patch } from "@python/types.ts";
 import { useState } from "preact/hooks";
 import { useCapacity } from "../components/controls/capacity.tsx";
@@ -16,7 +16,7 @@ import { nearest } from "../core/arrays.ts";
 import type { Group } from "../core/counts/study.ts";
 import { useComparison, useOptions, useStore, useSurroundings } from "../store/context.ts";
 import { roundedTo } from "../text/numbers.ts";
-import { rule, sign } from "../text/sentences.ts";
+import { isCutoffOurs, rule, sign } from "../text/sentences.ts";
 
 /** `only` limits the per-group sliders to those groups. */
 export function CutoffSlider({ only }: { only?: Group[] }) {
@@ -131,6 +131,8 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
           </>
         )}
       {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
+      {/* It stays until the drag is released, so that nothing under it moves meanwhile. */}
+      {isCutoffOurs(store.settled.value) && <p class="fw-small">{BY_DEFAULT}</p>}
       {reached && <Notice>{reached}</Notice>}
       {stray !== undefined && (
         <Notice>

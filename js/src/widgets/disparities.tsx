@@ -151,7 +151,7 @@ function table(comparison: Comparison, found: Gap[], corrected: boolean): Table 
       tests[index],
       gap.reason || gap.verdict,
     ]),
-    gap: { column: "Difference", of: metric.title, digits },
+    gap: { column: "Difference", of: metric.title, digits: () => digits },
   };
 }
 

@@ -90,17 +90,20 @@ export function impactTable(
   parts: [string, Comparison][],
   onlyFocus = false,
 ): Table {
-  const digits = finest(parts.flatMap(([, part]) => OUTCOMES.map((y) => deltaDigits(part, y))));
-  const format = digits.value;
-  const inPoints = hasNoRange(parts[0][1]);
-  const size = inPoints ? format : digits.size;
+  const [[, anyPart]] = parts;
+  const inPoints = hasNoRange(anyPart);
+  const byOutcome = OUTCOMES.map((y) => finest(parts.map(([, part]) => deltaDigits(part, y))));
+  type Row = Table["rows"][0];
+  const digits = ([, outcome]: Row) => byOutcome[outcome === outcomeName(anyPart, 0) ? 0 : 1];
+  const format = (value: number, row: Row) => digits(row).value(value);
+  const size = (gap: number, row: Row) => inPoints ? format(gap, row) : digits(row).size(gap);
   return {
     columns: [
       [first],
       ["Outcome"],
       ["Mean", format],
       ["Reference", format],
-      ["Δ", signed(size)],
+      ["Δ", (gap, row) => signed((each) => size(each, row))(gap)],
       ["Low", size],
       ["High", size],
       ["p", pValue],

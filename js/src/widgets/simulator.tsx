@@ -37,10 +37,6 @@ export function judged({ prevalence, separation, cutoffs }: ViewOptions["Simulat
     ratesOf(prevalence[rank], separation[rank], cutoffs[rank])
   );
   const gap = (name: typeof TIED[number]) => Math.abs(rates[0][name] - rates[1][name]);
-  // A tenth of a point, since the rates count as equal within one.
-  const digits = inPercent(1);
-  const apart = (name: typeof TIED[number]) =>
-    digits.size(Math.abs(digits.gap(rates[0][name], rates[1][name])));
   const parity = gap("ppv") <= EQUAL;
   const balance = gap("fpr") <= EQUAL && gap("fnr") <= EQUAL;
   const decides = rates.every(({ flagged }) => Math.abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + 1e-3);
@@ -63,6 +59,10 @@ export function Simulator({ isTask = false }) {
       share(rates[0].fnr)
     } of those with the outcome`
     : "the prevalences are so close that the gaps hide within the one point allowed";
+  // A tenth of a point, since the rates count as equal within one.
+  const digits = inPercent(1);
+  const apart = (name: typeof TIED[number]) =>
+    digits.size(Math.abs(digits.gap(rates[0][name], rates[1][name])));
   const lead = !decides
     ? "Flagging almost nobody, or almost everybody, decides nothing. Move the cutoffs back in."
     : parity && balance

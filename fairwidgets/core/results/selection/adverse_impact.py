@@ -28,6 +28,11 @@ SOME_WITHHELD = "small categories were withheld"
 
 
 def adverse_impact(comparison: Comparison, against: str = "highest") -> pd.DataFrame:
+    return described(comparison, group_table(comparison, against), benefit(comparison), [])
+
+
+def group_table(comparison: Comparison, against: str) -> pd.DataFrame:
+    """The `selections` of the groups that are compared."""
     benchmark = None
     if one_of("benchmark to compare against named", against, BENCHMARKS) == "reference":
         benchmark = comparison.reference
@@ -40,7 +45,6 @@ def adverse_impact(comparison: Comparison, against: str = "highest") -> pd.DataF
         else:
             notes.append("")
     table = selections(comparison, comparison.counts, notes, benchmark)
-    table = described(comparison, table, benefit(comparison), [])
     return table.set_axis(comparison.index())
 
 
@@ -59,7 +63,7 @@ def described(
     if comparison.state.favorable is None:
         benefit = ASSUMED.format(benefit=benefit)
     notes = ["; ".join(filter(None, [own, *remarks])) for own in table["note"]]
-    return table.assign(note=notes, benefit=benefit)
+    return table.drop(columns="effective_size").assign(note=notes, benefit=benefit)
 
 
 def selections(
@@ -112,7 +116,7 @@ def selections(
     }
     if weighted:
         columns["people"] = count_column(counts.people.total())
-    return pd.DataFrame(columns | {"note": notes})
+    return pd.DataFrame(columns | {"effective_size": size, "note": notes})
 
 
 def _highest(rates: Floats, sizes: Floats) -> int:

@@ -65,19 +65,35 @@ def categories(comparison: Comparison) -> list[tuple[str, ...]]:
 def local_law_144(comparison: Comparison, rule: MedianRule, exclude_small: bool) -> pd.DataFrame:
     """A table for each category, over everyone whom `where` keeps."""
     median = median_for(comparison, rule)
-    if median is None:
-        by_bucket = comparison.by_bucket(comparison.grouping.buckets)
-    else:
-        comparison = comparison.exact_at([median.value])
-        by_bucket = _above_the_median(comparison, median.value)
-    tables = {
-        " × ".join(columns): _category_table(comparison, by_bucket, columns, exclude_small)
-        for columns in categories(comparison)
-    }
+    by_bucket = _decisions(comparison, median)
+    tables = _category_tables(comparison, by_bucket, exclude_small)
     remarks = _remarks(median, by_bucket.pooled()) if median else []
     return described(
         comparison, stack(tables, "category"), selected_as(comparison, median), remarks
     )
+
+
+def category_tables(
+    comparison: Comparison, median: Median | None, exclude_small: bool
+) -> dict[str, pd.DataFrame]:
+    """The `selections` of each category, under its title."""
+    return _category_tables(comparison, _decisions(comparison, median), exclude_small)
+
+
+def _decisions(comparison: Comparison, median: Median | None) -> Counts:
+    """A table for each bucket."""
+    if median is None:
+        return comparison.by_bucket(comparison.grouping.buckets)
+    return _above_the_median(comparison.exact_at([median.value]), median.value)
+
+
+def _category_tables(
+    comparison: Comparison, by_bucket: Counts, exclude_small: bool
+) -> dict[str, pd.DataFrame]:
+    return {
+        " × ".join(columns): _category_table(comparison, by_bucket, columns, exclude_small)
+        for columns in categories(comparison)
+    }
 
 
 def _category_table(

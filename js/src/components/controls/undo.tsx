@@ -4,6 +4,7 @@ import { useStore } from "../../store/context.ts";
 const NAMES: Partial<Record<keyof State, string>> = {
   group_by: "grouping",
   cutoffs: "cutoff",
+  cutoffs_chosen: "cutoff",
   group_cutoffs: "cutoffs",
   where: "filter",
   metric_chosen: "metric",

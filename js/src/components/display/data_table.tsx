@@ -17,7 +17,7 @@ export function DataTable(
   const align = (column: number) => columns[column][1] ? "number" : undefined;
   const cell = (row: Table["rows"][0], column: number) => {
     const [value, low, high] = row.slice(column);
-    const format = columns[column][1] ?? count;
+    const format = (figure: number) => (columns[column][1] ?? count)(figure, row);
     const text = typeof value === "string" ? value : format(value);
     if (!column) return <th key={column} scope="row">{text}</th>;
     return (

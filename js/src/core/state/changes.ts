@@ -32,6 +32,14 @@ export function withPatch(study: Study, before: State, patch: Patch): State {
     const [selectedGroup] = state.selection;
     if (!isCompared(selectedGroup)) state.selection = null;
   }
+  if (!patch.cutoffs_chosen) { // To move a cutoff is to choose it.
+    const earlier = new Map(before.cutoffs);
+    state.cutoffs_chosen = state.cutoffs
+      .filter(([model, cutoff]) =>
+        cutoff !== earlier.get(model) || before.cutoffs_chosen.includes(model)
+      )
+      .map(([model]) => model);
+  }
   // To give a metric is to choose it, unless the patch says otherwise.
   if (patch.metric !== undefined) state.metric_chosen = patch.metric_chosen ?? true;
   if (!state.metric_chosen) state.metric = defaults.metric;

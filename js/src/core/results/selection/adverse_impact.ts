@@ -15,15 +15,19 @@ import { rateContrast, rateTest } from "../gaps/disparities.ts";
 
 export interface Category {
   label: string;
+  levels: Group["levels"];
   counts: Counts;
   /** Why it has no ratio, if it has none. */
   note: string;
 }
 
 export interface Selection extends Category {
+  people: number;
   n: number;
   selected: number;
   rate: number;
+  /** Its rate as ratios use it, which is NaN if it has a note. */
+  compared: Proportion;
   ratio: number;
   isBenchmark: boolean;
   isBelow: boolean;
@@ -79,10 +83,7 @@ export function selections(
   });
 }
 
-interface Rated extends Category, Pick<Selection, "n" | "selected" | "rate"> {
-  /** Its rate as ratios use it, which is NaN if it has a note. */
-  compared: Proportion;
-}
+type Rated = Category & Pick<Selection, "people" | "n" | "selected" | "rate" | "compared">;
 
 function rated({ state }: Comparison, category: Category): Rated {
   const flagged = totalsOf(category.counts, FLAGGED);
@@ -92,6 +93,7 @@ function rated({ state }: Comparison, category: Category): Rated {
   const own = proportionOf(selected, refused);
   return {
     ...category,
+    people: addCells(category.counts.people),
     n: addCells(category.counts.weight),
     selected: selected.weight,
     rate: own.p,
@@ -116,6 +118,7 @@ export function adverseImpact(
   };
   const categories = comparison.groups.map((group) => ({
     label: group.label,
+    levels: group.levels,
     counts: comparison.counts(group),
     note: noteOn(group),
   }));

@@ -91,12 +91,17 @@ function categoryTable(
   const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));
   const least = excludeSmall ? SMALL_CATEGORY * everyone : 0;
   const known = [...grouping.values()].filter(({ isUnknown }) => !isUnknown);
-  const ofKnown = known.map(({ id, label, buckets }): Category => {
+  const ofKnown = known.map(({ id, label, levels, buckets }): Category => {
     const counts = poolCounts(tablesOfGroup.get(id) ?? []);
-    if (study.isWithheld(buckets, state.where)) return { label, counts, note: NOT_SHOWN };
-    return { label, counts, note: addCells(counts.weight) < least ? TOO_SMALL : "" };
+    if (study.isWithheld(buckets, state.where)) return { label, levels, counts, note: NOT_SHOWN };
+    return { label, levels, counts, note: addCells(counts.weight) < least ? TOO_SMALL : "" };
   });
-  const unknown = { label: MISSING, counts: poolCounts(tablesOfUnknown), note: IN_NO_CATEGORY };
+  const unknown = {
+    label: MISSING,
+    levels: [],
+    counts: poolCounts(tablesOfUnknown),
+    note: IN_NO_CATEGORY,
+  };
   const rows = selections(comparison, [...ofKnown, unknown]);
   // The unknown are counted, but given no rate.
   rows[ofKnown.length].rate = NaN;
