@@ -110,6 +110,7 @@ def rate_headline(
     others: str,
     base: float,
     is_spared: bool = False,
+    error: float = 0.0,
 ) -> str:
     metric, phrases = comparison.study.metrics[name], comparison.study.words.phrases
     among = metric.given and sentences.METRIC_SHARE_AMONG.format(
@@ -118,7 +119,8 @@ def rate_headline(
     event = phrases[f"were_{metric.event}"] if metric.event else RIGHT
     if is_spared:
         event = phrases["were_clear"]
-    shares = {"value": numbers.rough_percent(value), "base": numbers.rough_percent(base)}
+    digits = sentences.metric_digits(comparison, name, numbers.Rates(value, base, error))
+    shares = {"value": digits.value(value), "base": digits.value(base)}
     return RATE.format(among=among, who=who, event=event, others=others, **shares)
 
 
@@ -173,6 +175,21 @@ def findings_table(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object)
 
 
+def _rates(claim: Claim) -> numbers.Rates:
+    """A sure gap is real. Of any other, digits within half of its interval would be noise."""
+    half_width = 0 if claim.sure_gap > 0 else (claim.gap.high - claim.gap.low) / 2
+    return numbers.Rates(claim.own.value, claim.other.value, half_width / numbers.ERRORS_IN_NOISE)
+
+
+def _digits(comparison: Comparison, claim: Claim) -> numbers.Digits:
+    """Those of the claim's metric in every view, or more if its own two sides need them."""
+    if claim.metric == "delta":
+        return sentences.amount_digits(comparison)
+    if claim.metric == "calibration":
+        return numbers.rate_digits([_rates(claim)])
+    return sentences.metric_digits(comparison, claim.metric, _rates(claim))
+
+
 def _headline(comparison: Comparison, claim: Claim) -> str:
     who = named(comparison, claim.who)
     others = EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
@@ -182,9 +199,11 @@ def _headline(comparison: Comparison, claim: Claim) -> str:
         means = {"value": _amount(comparison, value), "base": _amount(comparison, base)}
         return sentences.say(comparison, IMPACT, those=those, who=who, others=others, **means)
     if claim.metric == "calibration":
-        ratio = numbers.decimal(claim.ratio.value)
+        ratio = sentences.ratio_format(comparison)(claim.ratio.value)
         return sentences.say(comparison, CALIBRATION, who=who, others=others, ratio=ratio)
-    return rate_headline(comparison, claim.metric, who, value, others, base, claim.is_spared)
+    return rate_headline(
+        comparison, claim.metric, who, value, others, base, claim.is_spared, _rates(claim).error
+    )
 
 
 def _claim(comparison: Comparison, claim: Claim) -> Said:
@@ -212,7 +231,8 @@ def _size(comparison: Comparison, claim: Claim) -> str:
     if claim.metric == "delta":
         direction = HIGHER if gap > 0 else LOWER
         return SIZE_IN_AMOUNT.format(amount=_amount(comparison, abs(gap)), direction=direction)
-    points, excess = numbers.points(abs(gap)), ""
+    digits = _digits(comparison, claim)
+    points, excess = digits.size(abs(digits.gap(claim.own.value, claim.other.value))), ""
     # Weights may be on any scale, so they give no number of people.
     if not comparison.study.weighted:
         excess = EXCESS.format(count=numbers.fixed(0)(claim.excess), people=_people(comparison))
@@ -242,13 +262,17 @@ def _cost(comparison: Comparison, claim: Claim) -> str:
 
 
 def _certainty(comparison: Comparison, claim: Claim) -> str:
+    digits = _digits(comparison, claim)
     if claim.sure_gap < numbers.VISIBLE_GAP:
         least_gap = REAL
     elif claim.metric == "delta":
         least, most = policy_range(comparison)
-        least_gap = AT_LEAST.format(size=_amount(comparison, claim.sure_gap * (most - least)))
+        least_gap = AT_LEAST.format(
+            size=digits.at_least(claim.sure_gap * (most - least))
+            + sentences.unit_suffix(comparison)
+        )
     else:
-        least_gap = AT_LEAST.format(size=POINTS.format(points=numbers.points(claim.sure_gap)))
+        least_gap = AT_LEAST.format(size=POINTS.format(points=digits.at_least(claim.sure_gap)))
     level = sentences.confidence_level(comparison)
     return CERTAINTY[claim.verdict].format(level=level, least=least_gap)
 
@@ -256,7 +280,7 @@ def _certainty(comparison: Comparison, claim: Claim) -> str:
 def _opposites(comparison: Comparison, claim: Claim) -> str:
     wording = OPPOSITES_AT_SCORE if claim.metric == "calibration" else OPPOSITES
     value, base = 1 - claim.own.value, 1 - claim.other.value
-    digits = numbers.rate_digits([numbers.Rates(value, base)])
+    digits = _digits(comparison, claim)
     return wording.format(
         value=digits.value(value),
         base=digits.value(base),
@@ -278,7 +302,8 @@ def _outcome_rates(comparison: Comparison, claim: Claim) -> str:
     if math.isnan(value) or math.isnan(base):
         return ""
     # Each gets the digits that it needs, and no more where the two are nearly equal.
-    digits = numbers.rate_digits([numbers.Rates(rate, rate) for rate in (value, base)])
+    alone = [numbers.Rates(rate, rate) for rate in (value, base)]
+    digits = sentences.metric_digits(comparison, "prevalence", *alone)
     return sentences.say(
         comparison, OUTCOME_RATES, value=digits.value(value), base=digits.value(base)
     )

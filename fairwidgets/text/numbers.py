@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 DASH = "–"
-# A smaller gap between rates is shown as 0.0 points.
+# A gap that is only sure to be smaller than this is called real, and given no least size.
 VISIBLE_GAP = 0.0005
 Format = Callable[[float], str]
 
@@ -66,22 +66,12 @@ def fixed(digits: int) -> Format:
 
 decimal, thousandths = fixed(2), fixed(3)
 percent = _defined(lambda share: f"{_with_decimals(1, 100 * share)}%")
-points = _defined(lambda share: _with_decimals(1, 100 * share))
 
 
 @_defined
 def count(people: float) -> str:
     """Whole, unless it is a small sum of weights."""
     return _with_decimals(0, people) if people % 1 == 0 or people >= 100 else rounded_to(3, people)
-
-
-@_defined
-def rough_percent(share: float) -> str:
-    """A whole percentage, unless that would turn a few into none or most into all."""
-    whole = _with_decimals(0, 100 * share)
-    if whole == "0":
-        return f"{rounded_to(1, 100 * share)}%"
-    return f"{plain(math.floor(1000 * share) / 10) if whole == '100' else whole}%"
 
 
 def _clear_of(thresholds: Sequence[float], decimals: int, size: float) -> str:

@@ -6,6 +6,7 @@ its own file.
 
 import math
 from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -96,6 +97,8 @@ METRIC_VALUE_AGAINST = ", against {base} for {reference}"
 METRIC_SHARE = "{among}{own} of {focus} {event}{against}."
 METRIC_SHARE_AMONG = "Of {those}, "
 METRIC_SHARE_AGAINST = ", against {base} of {reference}"
+# Each finding asks for its digits, and there can be thousands.
+_DIGITS: WeakKeyDictionary[Comparison, dict[str, numbers.Digits]] = WeakKeyDictionary()
 
 
 def say(comparison: Comparison, wording: str, **blanks: object) -> str:
@@ -347,8 +350,11 @@ def metric_digits(comparison: Comparison, name: str, *also: numbers.Rates) -> nu
     if not metric.is_rate:
         digits = numbers.in_units(3)
         return digits._replace(size=numbers.in_percent(1).size) if metric.is_bounded else digits
-    pairs = rates_against(metric.proportion(comparison.counts), comparison.reference)
-    return numbers.rate_digits([*pairs, *also])
+    known = _DIGITS.setdefault(comparison, {})
+    if name not in known:
+        pairs = rates_against(metric.proportion(comparison.counts), comparison.reference)
+        known[name] = numbers.rate_digits(pairs)
+    return numbers.finest([known[name], numbers.rate_digits(also)])
 
 
 def rates_against(rates: Proportion, base: int) -> list[numbers.Rates]:

@@ -94,6 +94,15 @@ def _with_criteria(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
     )
 
 
+def written_subgroups(table: pd.DataFrame, of_groups: numbers.Digits) -> pd.DataFrame:
+    """Each row has the digits of the groups' own rates, or more if its gap needs them."""
+    errors = ((table["high"] - table["low"]) / 2 / numbers.ERRORS_IN_NOISE).tolist()
+    pairs = map(numbers.Rates, table["value"], table["rest"], errors)
+    digits = [numbers.finest([of_groups, numbers.rate_digits([pair])]) for pair in pairs]
+    columns = _row_by_row(table, ("value", "rest", "low", "high"), digits)
+    return table.assign(**columns, difference=_gaps(table["value"], table["difference"], digits))
+
+
 def _gaps(values: pd.Series, gaps: pd.Series, digits: list[numbers.Digits]) -> list[str]:
     """Each is the gap between two figures as they are written."""
     return [

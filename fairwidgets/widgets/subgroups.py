@@ -22,6 +22,7 @@ from fairwidgets.core.results.findings.subgroups import (
 from fairwidgets.core.results.gaps.direction import shown_rate
 from fairwidgets.text import findings, numbers, sentences
 from fairwidgets.text.named_table import subgroup_name
+from fairwidgets.text.tables import written_subgroups
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Tab
@@ -101,6 +102,11 @@ class Subgroups(View):
             summary,
             sentences.capitalised(findings.rate_headline(comparison, found.metric.name, *sides)),
         )
+
+    def _written_table(self, comparison: Comparison) -> pd.DataFrame:
+        metric = searched_metric(comparison, self.metric or shown_rate(comparison))
+        digits = sentences.metric_digits(comparison, metric.name)
+        return written_subgroups(self._table(comparison), digits)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame | None:
         metric = self.metric or shown_rate(comparison)

@@ -62,8 +62,13 @@ def test_numbers_are_written_alike(ask_deno):
     values = [0, 1, 4e-4, 0.9996, 1e-9, 1e15, math.nan, math.inf, *halves]
     values += np.random.default_rng(0).lognormal(0, 4, 200).tolist()
     values += [-value for value in values]
-    formats = [numbers.count, numbers.decimal, numbers.percent, numbers.signed(numbers.points)]
-    formats += [numbers.rough_percent, numbers.fixed(0), numbers.share, numbers.fine_share]
+    formats = [
+        numbers.count,
+        numbers.decimal,
+        numbers.percent,
+        numbers.signed(numbers.in_percent(1).size),
+    ]
+    formats += [numbers.fixed(0), numbers.share, numbers.fine_share]
     formats += [numbers.ratio_format(0.8), numbers.in_percent(0).size, numbers.in_units(2).size]
     as_text = [json.dumps(value) for value in values]
     assert ask_deno(numbers=as_text) == [[form(value) for value in values] for form in formats]

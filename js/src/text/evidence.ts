@@ -6,17 +6,9 @@ import type { Comparison } from "../core/comparison.ts";
 import { groupName } from "../core/counts/names.ts";
 import type { Claim, Side } from "../core/results/findings/claim.ts";
 import type { Conditions } from "../core/results/findings/conditions.ts";
-import { policyRange } from "../core/results/gaps/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
-import {
-  count,
-  type Format,
-  interval,
-  onScale,
-  rateDigits,
-  ratioFormat,
-  signed,
-} from "./numbers.ts";
+import { count, type Format, interval, ratioFormat, signed } from "./numbers.ts";
+import { claimDigits } from "./findings.ts";
 import { capitalised, say, unitSuffix } from "./sentences.ts";
 
 /** A number and its interval, written out. */
@@ -52,13 +44,6 @@ const TAKEN_ALONE = {
 /** A short name for some people, for the head of a row. */
 export const rowName = ({ study }: Comparison, who: Conditions): string =>
   groupName(who.map(([column, code]) => study.factors[column].names[code]));
-
-function claimDigits(comparison: Comparison, { metric, own, other }: Claim) {
-  const [least, most] = policyRange(comparison);
-  return metric === "delta"
-    ? onScale(most - least)
-    : rateDigits([{ own: own.value, base: other.value }]);
-}
 
 export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
   const { own, other, verdict, verdictAlone } = claim;

@@ -2,7 +2,7 @@
 
 import { membersName } from "../core/counts/names.ts";
 import * as wording from "@python/text/findings.ts";
-import { VISIBLE_GAP } from "@python/text/numbers.ts";
+import { ERRORS_IN_NOISE, VISIBLE_GAP } from "@python/text/numbers.ts";
 import * as shared from "@python/text/sentences.ts";
 import { remember, sortedBy } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
@@ -16,9 +16,10 @@ import { type Claim, excess, type Side } from "../core/results/findings/claim.ts
 import { type Conditions, conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
 import { rateKinds } from "../core/results/findings/claims.ts";
 import { oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
-import { newcombe, type Verdict } from "../core/stats/intervals.ts";
-import { count, decimal, fixed, points, rateDigits, roughPercent } from "./numbers.ts";
+import { type Estimate, newcombe, type Verdict } from "../core/stats/intervals.ts";
+import { count, type Digits, fixed, rateDigits, type Rates } from "./numbers.ts";
 import {
+  amountDigits,
   amountFormat,
   capitalised,
   condition,
@@ -28,6 +29,8 @@ import {
   firstFew,
   joined,
   listed,
+  metricDigits,
+  ratioFormatOf,
   say,
   thoseWith,
   unitSuffix,
@@ -59,21 +62,22 @@ export function named(
   return conditions ? fill(wording.WITH_STRATUM, { members, conditions }) : members;
 }
 
-export function rateHeadline(
+function rateHeadline(
   comparison: Comparison,
   name: string,
   who: string,
   value: number,
   others: string,
   base: number,
-  isSpared = false,
+  isSpared: boolean,
+  digits: Digits,
 ): string {
   const [{ given, event }, { phrases }] = [comparison.study.metric(name), comparison.about];
   return fill(wording.RATE, {
     among: given && fill(shared.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] }),
     event: event ? phrases[`were_${isSpared ? "clear" : event}`] : wording.RIGHT,
-    value: roughPercent(value),
-    base: roughPercent(base),
+    value: digits.value(value),
+    base: digits.value(base),
     who,
     others,
   });
@@ -117,9 +121,35 @@ function headlineOf(comparison: Comparison, claim: Claim): string {
     return say(comparison, wording.IMPACT, { those, who, others, ...means });
   }
   if (claim.metric === "calibration") {
-    return say(comparison, wording.CALIBRATION, { who, others, ratio: decimal(claim.ratio.value) });
+    return say(comparison, wording.CALIBRATION, {
+      who,
+      others,
+      ratio: ratioFormatOf(comparison)(claim.ratio.value),
+    });
   }
-  return rateHeadline(comparison, claim.metric, who, value, others, base, claim.isSpared);
+  return rateHeadline(
+    comparison,
+    claim.metric,
+    who,
+    value,
+    others,
+    base,
+    claim.isSpared,
+    claimDigits(comparison, claim),
+  );
+}
+
+/** A sure gap is real. Of any other, digits within half of its interval would be noise. */
+export function ratesOf(own: number, base: number, { low, high }: Omit<Estimate, "value">): Rates {
+  const halfWidth = low > 0 || high < 0 ? 0 : (high - low) / 2;
+  return { own, base, error: halfWidth / ERRORS_IN_NOISE };
+}
+
+/** Those of the claim's metric in every view, or more if its own two sides need them. */
+export function claimDigits(comparison: Comparison, { metric, own, other, gap }: Claim): Digits {
+  if (metric === "delta") return amountDigits(comparison);
+  const rates = ratesOf(own.value, other.value, gap);
+  return metric === "calibration" ? rateDigits([rates]) : metricDigits(comparison, metric, rates);
 }
 
 export function ofClaim(comparison: Comparison, claim: Claim): Said {
@@ -146,8 +176,9 @@ function size(comparison: Comparison, claim: Claim): string {
     const direction = gap > 0 ? wording.HIGHER : wording.LOWER;
     return fill(wording.SIZE_IN_AMOUNT, { amount: amount(comparison, Math.abs(gap)), direction });
   }
+  const digits = claimDigits(comparison, claim);
   const figures = {
-    points: points(Math.abs(gap)),
+    points: digits.size(Math.abs(digits.gap(claim.own.value, claim.other.value))),
     // Weights may be on any scale, so they give no number of people.
     excess: comparison.about.weighted
       ? ""
@@ -175,10 +206,11 @@ function cost(comparison: Comparison, { metric, gap }: Claim): string {
 }
 
 function certainty(comparison: Comparison, claim: Claim): string {
-  let size = fill(wording.POINTS, { points: points(claim.sureGap) });
+  const digits = claimDigits(comparison, claim);
+  let size = fill(wording.POINTS, { points: digits.atLeast(claim.sureGap) });
   if (claim.metric === "delta") {
     const [least, most] = policyRange(comparison);
-    size = amount(comparison, claim.sureGap * (most - least));
+    size = digits.atLeast(claim.sureGap * (most - least)) + unitSuffix(comparison);
   }
   return fill(wording.CERTAINTY[claim.verdict], {
     level: confidenceLevel(comparison),
@@ -190,7 +222,7 @@ function opposites(comparison: Comparison, claim: Claim): string {
   const text = claim.metric === "calibration" ? wording.OPPOSITES_AT_SCORE : wording.OPPOSITES;
   const own = 1 - claim.own.value;
   const base = 1 - claim.other.value;
-  const digits = rateDigits([{ own, base }]);
+  const digits = claimDigits(comparison, claim);
   const shares = { value: digits.value(own), base: digits.value(base) };
   return fill(text, { ...shares, ...namesOf(comparison, claim) });
 }
@@ -204,7 +236,11 @@ function outcomeRates(comparison: Comparison, { metric, own, other }: Claim): st
   if (metric !== "selection_rate" || !knowsOutcomeRates(comparison)) return "";
   if (rates.some(Number.isNaN)) return "";
   // Each gets the digits that it needs, and no more where the two are nearly equal.
-  const digits = rateDigits(rates.map((rate) => ({ own: rate, base: rate })));
+  const digits = metricDigits(
+    comparison,
+    "prevalence",
+    ...rates.map((rate) => ({ own: rate, base: rate })),
+  );
   const [value, base] = rates.map((rate) => digits.value(rate));
   return say(comparison, wording.OUTCOME_RATES, { value, base });
 }

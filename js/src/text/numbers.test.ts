@@ -2,8 +2,8 @@ import { deepStrictEqual as equal } from "node:assert";
 import * as format from "./numbers.ts";
 
 Deno.test("an undefined value is a dash in every format", () => {
-  const { count, decimal, percent, points, pValue, roughPercent, signed, significant } = format;
-  for (const each of [count, decimal, percent, pValue, roughPercent, signed(points), significant]) {
+  const { count, decimal, percent, points, pValue, share, signed, significant } = format;
+  for (const each of [count, decimal, percent, pValue, share, signed(points), significant]) {
     equal(each(NaN), "–");
   }
 });
@@ -14,8 +14,8 @@ Deno.test("what rounds to zero has no sign", () => {
 });
 
 Deno.test("a few never become none, nor most all", () => {
-  const texts = [0, 0.0004, 0.448, 0.9996, 1].map(format.roughPercent);
-  equal(texts, ["0%", "0.04%", "45%", "99.9%", "100%"]);
+  const texts = [0, 0.0004, 0.448, 0.9996, 1].map(format.share);
+  equal(texts, ["0%", "0.040%", "45%", "99.960%", "100%"]);
 });
 
 Deno.test("counts are whole unless they are small sums of weights", () => {

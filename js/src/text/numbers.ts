@@ -36,13 +36,6 @@ export const percent = defined((value) => `${withDecimals(1, 100 * value)}%`);
 export const points = defined((value) => withDecimals(1, 100 * value));
 export const significant = defined((value) => roundedTo(3, value));
 
-/** A whole percentage, unless that would turn a few into none or most into all. */
-export const roughPercent = defined((value) => {
-  const whole = Math.round(100 * value + NUDGE);
-  if (whole === 0) return `${roundedTo(1, 100 * value)}%`;
-  return `${whole === 100 ? Math.floor(1000 * value) / 10 : wholes.format(whole)}%`;
-});
-
 /** With further decimals where it would read as a threshold that it is not: 0.798, not 0.80. */
 function clearOf(thresholds: number[], decimals: number, size: number): string {
   for (let more = decimals; more <= decimals + MOST_FURTHER; more++) {

@@ -244,7 +244,7 @@ export function metricLead(comparison: Comparison, name: string, auc?: AucOf): s
 }
 
 // Every cell of a table asks for its digits, on every frame of a drag.
-const pairsOf = new WeakMap<Comparison, Map<string, { pairs: Rates[]; digits: Digits }>>();
+const digitsOf = new WeakMap<Comparison, Map<string, Digits>>();
 
 /**
  * How a metric is written wherever it is shown. It does not depend on the focus.
@@ -257,13 +257,12 @@ export function metricDigits(comparison: Comparison, name: string, ...also: Rate
     const { decimals, value, size } = inUnits(3);
     return new Digits(decimals, value, metric.is_bounded ? inPercent(1).size : size);
   }
-  if (!pairsOf.has(comparison)) pairsOf.set(comparison, new Map());
-  const { pairs, digits } = remember(pairsOf.get(comparison)!, name, () => {
+  if (!digitsOf.has(comparison)) digitsOf.set(comparison, new Map());
+  const digits = remember(digitsOf.get(comparison)!, name, () => {
     const rates = comparison.groups.map((group) => proportion(metric, comparison.counts(group)));
-    const pairs = ratesAgainst(rates, comparison.groups.indexOf(comparison.reference));
-    return { pairs, digits: rateDigits(pairs) };
+    return rateDigits(ratesAgainst(rates, comparison.groups.indexOf(comparison.reference)));
   });
-  return also.length ? rateDigits([...pairs, ...also]) : digits;
+  return finest([digits, rateDigits(also)]);
 }
 
 /** One of some rates, paired with each of the others, or else alone. */

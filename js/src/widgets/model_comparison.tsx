@@ -28,7 +28,16 @@ import { pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
 import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
 import { type Digits, fineShare, signed, thousandths, withInterval } from "../text/numbers.ts";
-import { confidenceLevel, fill, gapUnit, listed, ofPair, say, sharedDigits, unknowable } from "../text/sentences.ts";
+import {
+  confidenceLevel,
+  fill,
+  gapUnit,
+  listed,
+  ofPair,
+  say,
+  sharedDigits,
+  unknowable,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["ModelComparison"];

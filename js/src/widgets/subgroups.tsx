@@ -25,9 +25,16 @@ import {
 import { MARKED_SUBGROUP } from "../core/state/evidence.ts";
 import { useLastingState, useOptions, usePageOption, useStore } from "../store/context.ts";
 import { evidenceOf, rowName } from "../text/evidence.ts";
-import { ofClaim } from "../text/findings.ts";
-import { count, fixed, percent, points, signed } from "../text/numbers.ts";
-import { confidenceLevel, counted, fill, joined, unknowable } from "../text/sentences.ts";
+import { ofClaim, ratesOf } from "../text/findings.ts";
+import { count, fixed, signed } from "../text/numbers.ts";
+import {
+  confidenceLevel,
+  counted,
+  fill,
+  joined,
+  metricDigits,
+  unknowable,
+} from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Subgroups"];
@@ -104,15 +111,31 @@ function leadOf(
 export const lead = (comparison: Comparison, options: Options, exact: Exact): string =>
   leadOf(comparison, options, searched(comparison, options), find(comparison, exact));
 
+/** A row of the table is written as its subgroup's line in the list is. */
+function digitsOf(comparison: Comparison, metric: string, row: Table["rows"][0]) {
+  const [own, rest, , low, high] = row.slice(2).map(Number);
+  return metricDigits(comparison, metric, ratesOf(own, rest, { low, high }));
+}
+
 const table = (comparison: Comparison, { subgroups, metric }: Search): Table => ({
   columns: [
     ["Subgroup"],
     ["Counted", count],
-    [metric.short_title, percent],
-    ["Everyone else", percent],
-    ...["Gap", "Gap low", "Gap high"].map((name): Table["columns"][0] => [name, signed(points)]),
+    ...[metric.short_title, "Everyone else"].map((name): Table["columns"][0] => [
+      name,
+      (rate, row) => digitsOf(comparison, metric.name, row).value(rate),
+    ]),
+    ...["Gap", "Gap low", "Gap high"].map((name): Table["columns"][0] => [
+      name,
+      (gap, row) => signed(digitsOf(comparison, metric.name, row).size)(gap),
+    ]),
     ["Excess", fixed(0)],
   ],
+  gap: {
+    column: "Gap",
+    of: metric.short_title,
+    digits: (row) => digitsOf(comparison, metric.name, row),
+  },
   rows: subgroups.map((each) => {
     const { size, own, rest, difference: { value, low, high }, excess } = each;
     return [

@@ -17,10 +17,10 @@ from tests.samples.industries import FIELDS
 COMPAS_FIGURES = {
     "Right and wrong decisions, by group": "1,369",
     "What does the gap cost people?": "+5.13",
-    "Who is worst off?": "86.0%",
+    "Who is worst off?": "86%",
     "Each group as 100 people": "22 wrongly flagged",
     "How large is each gap?": "1.91 (1.72 to 2.12)",
-    "Does the gap remain among similar people?": "30.7%",
+    "Does the gap remain among similar people?": "31%",
     "The four-fifths rule": "0.521",
     "Which criteria hold?": "ratio 1.06 (1.00 to 1.14)",
     "Does a score mean the same in each group?": "1.05 (0.99 to 1.11)",
@@ -29,7 +29,7 @@ COMPAS_FIGURES = {
     "What would another cutoff do?": "0.346 now",
     "How well does the score rank people?": "0.692",
     "Would another model do better?": "+10.3",
-    "What if the recorded outcomes are wrong?": "38.7% to 49.8%",
+    "What if the recorded outcomes are wrong?": "39% to 50%",
 }
 
 

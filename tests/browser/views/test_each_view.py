@@ -213,7 +213,7 @@ def test_the_roc_operating_point_moves(explorer):
     before = point.get_attribute("transform")
     set_cutoff(explorer, 7)
     expect(point).not_to_have_attribute("transform", before)
-    expected = ["0.692", "0.675", "0.708", "15.8%", "39.0%"]
+    expected = ["0.692", "0.675", "0.708", "16%", "39.0%"]
     expect(row(view, "African-American").get_by_role("cell")).to_have_text(expected)
 
 
