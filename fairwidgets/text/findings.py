@@ -11,7 +11,6 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.names import members_name
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import Claim
-from fairwidgets.core.results.findings.claims import rate_kinds
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
 from fairwidgets.core.results.findings.order import opposites_differ, stands_out
 from fairwidgets.core.results.findings.ranking import Findings, find
@@ -289,15 +288,10 @@ def _opposites(comparison: Comparison, claim: Claim) -> str:
     )
 
 
-def _knows_outcome_rates(comparison: Comparison) -> bool:
-    """They can be known wherever the error rates can."""
-    return "fpr" in rate_kinds(comparison)
-
-
 def _outcome_rates(comparison: Comparison, claim: Claim) -> str:
     """A gap in selection compares whole groups, which may differ in who has the outcome."""
     value, base = claim.own.outcome_rate, claim.other.outcome_rate
-    if claim.metric != "selection_rate" or not _knows_outcome_rates(comparison):
+    if claim.metric != "selection_rate" or not comparison.study.knows_errors:
         return ""
     if math.isnan(value) or math.isnan(base):
         return ""
@@ -335,7 +329,9 @@ def _points_the_other_way(comparison: Comparison, earlier: Claim) -> str:
     rates_and_sizes = floats([own.outcome_rate, own.people, other.outcome_rate, other.people])
     rate, size, other_rate, other_size = rates_and_sizes
     gap = newcombe(rate, size, other_rate, other_size, comparison.z)
-    why = sentences.say(comparison, WHY_OPPOSED) if gap.low > 0 or gap.high < 0 else ""
+    # Where outcomes follow the decision, those that are known do not give a group's outcome rate.
+    do_differ = comparison.study.knows_errors and (gap.low > 0 or gap.high < 0)
+    why = sentences.say(comparison, WHY_OPPOSED) if do_differ else ""
     return OPPOSED.format(measure=_in_sentence(comparison, earlier.metric), why=why)
 
 

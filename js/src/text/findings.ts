@@ -14,7 +14,7 @@ import type { Findings } from "../core/results/findings/ranking.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
 import { type Claim, excess, type Side } from "../core/results/findings/claim.ts";
 import { type Conditions, conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
-import { rateKinds } from "../core/results/findings/claims.ts";
+import { knowsErrors } from "../core/metrics.ts";
 import { oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
 import { type Estimate, newcombe, type Verdict } from "../core/stats/intervals.ts";
 import { count, type Digits, fixed, rateDigits, type Rates } from "./numbers.ts";
@@ -227,13 +227,10 @@ function opposites(comparison: Comparison, claim: Claim): string {
   return fill(text, { ...shares, ...namesOf(comparison, claim) });
 }
 
-/** They can be known wherever the error rates can. */
-const knowsOutcomeRates = (comparison: Comparison): boolean => rateKinds(comparison).has("fpr");
-
 /** A gap in selection compares whole groups, which may differ in who has the outcome. */
 function outcomeRates(comparison: Comparison, { metric, own, other }: Claim): string {
   const rates = [own.outcomeRate, other.outcomeRate];
-  if (metric !== "selection_rate" || !knowsOutcomeRates(comparison)) return "";
+  if (metric !== "selection_rate" || !knowsErrors(comparison.about)) return "";
   if (rates.some(Number.isNaN)) return "";
   // Each gets the digits that it needs, and no more where the two are nearly equal.
   const digits = metricDigits(
@@ -268,7 +265,9 @@ function firstOpposed(claims: Claim[]): { earlier: number; later: number } | und
 function pointsTheOtherWay(comparison: Comparison, earlier: Claim): string {
   const outcomes = ({ outcomeRate, people }: Side) => ({ p: outcomeRate, n: people });
   const gap = newcombe(outcomes(earlier.own), outcomes(earlier.other), comparison.z);
-  const why = gap.low > 0 || gap.high < 0 ? say(comparison, wording.WHY_OPPOSED, {}) : "";
+  // Where outcomes follow the decision, those that are known do not give a group's outcome rate.
+  const doDiffer = knowsErrors(comparison.about) && (gap.low > 0 || gap.high < 0);
+  const why = doDiffer ? say(comparison, wording.WHY_OPPOSED, {}) : "";
   return fill(wording.OPPOSED, { measure: inSentence(comparison, earlier.metric), why });
 }
 
