@@ -119,5 +119,5 @@ def test_the_guide_runs_and_quotes_its_results(run_examples, tmp_path):
     ]
     text = " ".join(guide.read_text("utf-8").split())
     assert [each for each in quoted if each not in text] == []
-    assert audit.findings()["metric"].tolist() == ["selection_rate"]
+    assert audit.findings()["kind"].tolist() == ["adverse_impact", "set_aside"]
     assert "Refusals by age" in (tmp_path / "report.html").read_text("utf-8")
