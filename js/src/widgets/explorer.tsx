@@ -66,18 +66,18 @@ export function Explorer() {
       {text}
     </button>
   );
+  const focusOnPanel = () => panel.current?.focus({ preventScroll: true });
   const { length } = notes.value.entries;
   return (
     <div class="fw-explorer" data-view="Explorer" onFocusIn={keepInSight}>
       <CutoffSlider />
-      <GroupPicker>
+      <GroupPicker question={<DirectionQuestion onAnswer={focusOnPanel} />}>
         <div class="fw-row fw-actions">
           <Undo />
           {opener("notes", length ? `Notes (${length})` : "Notes")}
           {kernel && opener("report", "Report")}
         </div>
       </GroupPicker>
-      <DirectionQuestion onAnswer={() => panel.current?.focus({ preventScroll: true })} />
       <Caveats />
       {drawer === "notes" && (
         <div class="fw-drawer">

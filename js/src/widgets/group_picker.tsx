@@ -7,7 +7,7 @@ import { Name, Size } from "../components/display/marks.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import { usePageOption, useStore, useSurroundings } from "../store/context.ts";
+import { usePageOption, useStore } from "../store/context.ts";
 
 const MOST_CHIPS = 6;
 
@@ -25,13 +25,19 @@ function crossings(names: string[], current: string[]): string[][] {
   return [...new Map(all.map((columns) => [idOf(columns), columns])).values()];
 }
 
-export function GroupPicker({ children }: { children?: ComponentChildren }) {
+interface Props {
+  children?: ComponentChildren;
+  /** What asks for the direction while it is not stated. Open settings hold it, to save room. */
+  question?: ComponentChildren;
+}
+
+export function GroupPicker({ children, question }: Props) {
   // No cutoff shows here, so a drag need not redraw it.
   const store = useStore();
   const comparison = store.settled.value;
   const chosen = store.chosen.value.state;
   const isPinned = chosen.metric_chosen || (chosen.focus !== null && comparison.others.length > 1);
-  const isAskedElsewhere = useSurroundings().isExplorer && chosen.favorable === null;
+  const isAsked = Boolean(question) && chosen.favorable === null;
   const { groups: columns, covariates, models } = comparison.study.layout;
   const bySize = [...comparison.grouping.values()].sort((a, b) => a.rank - b.rank);
   const [chips, more] = useFirst(bySize, MOST_CHIPS, "_all_chips");
@@ -146,11 +152,13 @@ export function GroupPicker({ children }: { children?: ComponentChildren }) {
           </button>
         </Notice>
       )}
+      {!isOpen && question}
       {isOpen && (
         <div class="fw-card fw-settings">
+          {question}
           {covariates.map((factor) => <Filter key={factor.name} factor={factor} />)}
           <Row>
-            {!isAskedElsewhere && <Direction />}
+            {!isAsked && <Direction />}
             <NumberBox
               label="Tolerance (ratio)"
               value={comparison.state.tolerance}
