@@ -44,7 +44,8 @@ class Parts:
 
     def buckets_of(self, part: NDArray[Any]) -> NDArray[Any]:
         """The bucket that each of these parts is in."""
-        return part // self._per_bucket
+        buckets: NDArray[Any] = part // self._per_bucket
+        return buckets
 
     def splits(self, parts: Sequence[Distribution]) -> tuple[Split, ...]:
         """Each bucket's scores by outcome, from every part's in the order of their numbers."""

@@ -60,6 +60,11 @@ def test_copied_code_runs_on_a_loaded_audit_and_shows_the_open_tab(report, build
     loaded.close()
 
 
+def test_strata_does_not_call_withheld_people_nobody(report, build):
+    view = open_view(report(build(), min_group_size=20), "Strata")
+    expect(view).to_contain_text("or that its people there are withheld.")
+
+
 def test_a_note_beside_a_lone_view_prints_that_view(report, build):
     audit = build()
     fw.Strata(audit)
