@@ -79,6 +79,8 @@ def _variance_of_change(base: Comparison, other: Comparison, rows: RowSource | N
         return _variance(before, old_table.as_classes()) + _variance(after, new_table.as_classes())
     # Both models see the same people, and only those whom they treat differently add variance.
     paired = floats([new - old for old in before for new in after])
+    # Where no decision changes, what is left is rounding, which must not set the effective size.
+    paired[abs(paired) < 1e-8 * abs(before).max(axis=0)] = 0
     classes = _by_pair_of_cells(base, other, rows)
     return _variance(paired, classes) + _variance_of_unseen(base, paired, classes)
 
