@@ -64,7 +64,8 @@ class Audit(traitlets.HasTraits):
     prediction
         Decisions already made, in place of `score`. With `count`, it may be the number selected.
     outcome
-        What happened. Without it there are only selection figures.
+        What happened. Without it there are only selection figures. People for whom it is missing
+        count in those figures, and in no others.
     positive
         The outcome value that the score predicts. Inferred for 0/1, -1/1, yes/no and true/false.
         A list, where several codes mean it. With no outcome, the decision that means selected.
@@ -271,7 +272,9 @@ class Audit(traitlets.HasTraits):
         """Every metric for each group. Undefined is NaN. `overall` adds a row, `(all)`.
 
         With weights, `n` and `flagged` are sums of weights and `people` counts heads. Where scores
-        are held on a grid, `auc` is approximate and `auc_error` bounds its error.
+        are held on a grid, `auc` is approximate and `auc_error` bounds its error. `outcome_unknown`,
+        where there are any, counts those with no known outcome. They are in `n`, `flagged` and
+        `selection_rate` alone. If having an outcome follows the decision, error rates are NaN.
 
         Examples
         --------
@@ -314,7 +317,8 @@ class Audit(traitlets.HasTraits):
 
         By default it checks the audit's `metric`, which starts as "fpr": name "fnr" where being
         flagged is a benefit. A gap in either direction fails, in every one of `audit.groups`, so
-        leave out a group such as `(missing)` that should not count.
+        leave out a group such as `(missing)` that should not count. It also fails if none of the
+        metrics can be known, since it has then checked nothing.
 
         Parameters
         ----------

@@ -130,7 +130,7 @@ def _direction(comparison: Comparison) -> str:
 def _intervals(comparison: Comparison) -> str:
     study = comparison.study
     methods = ["Wilson's for a rate", "Newcombe's for a difference", "Katz's for a ratio"]
-    if study.outcome is not None:
+    if study.knows_errors:
         methods += ["DeLong's for AUC", "Welch's for Δ", "seeded resampling for other metrics"]
     return sentences.joined(
         f"{sentences.confidence_level(comparison)}: {sentences.listed(methods)}.",

@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import { useComparisonInSight } from "../components/display/sight.ts";
 import { StaticHistogram } from "../components/display/histogram.tsx";
 import { DASH } from "@python/text/numbers.ts";
+import { UNKNOWN } from "@python/core/counts/cells.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { CellName, Metric } from "@python/types.ts";
 import { Press, Segmented, useFirst } from "../components/controls/basic.tsx";
@@ -154,6 +155,16 @@ function Card({ group }: { group: Group }) {
             </tr>
           ))}
         </tbody>
+        {comparison.about.outcomes_unknown && !comparison.isWithheld(group) && (
+          <tfoot>
+            <tr>
+              <th scope="row">Not known</th>
+              {UNKNOWN.map((name) => (
+                <td key={name}>{count(comparison.counts(group).weight[name] ?? 0)}</td>
+              ))}
+            </tr>
+          </tfoot>
+        )}
       </table>
       <div class="rates">
         {shownRates(comparison).map((rate) => (
