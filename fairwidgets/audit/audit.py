@@ -272,9 +272,10 @@ class Audit(traitlets.HasTraits):
         """Every metric for each group. Undefined is NaN. `overall` adds a row, `(all)`.
 
         With weights, `n` and `flagged` are sums of weights and `people` counts heads. Where scores
-        are held on a grid, `auc` is approximate and `auc_error` bounds its error. `outcome_unknown`,
-        where there are any, counts those with no known outcome. They are in `n`, `flagged` and
-        `selection_rate` alone. If having an outcome follows the decision, error rates are NaN.
+        are held on a grid, `auc` is approximate and `auc_error` bounds its error.
+
+        `outcome_unknown`, where there are any, counts those with no known outcome. They are in `n`,
+        `flagged` and `selection_rate` alone. If having one follows the decision, errors are NaN.
 
         Examples
         --------

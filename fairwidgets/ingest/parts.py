@@ -37,7 +37,7 @@ class Parts:
 
         It has the smallest type that serves, since NumPy sorts such numbers in linear time.
         """
-        part = bucket.astype(np.min_scalar_type(self.count))
+        part: NDArray[Any] = bucket.astype(np.min_scalar_type(self.count))
         part *= self._per_bucket
         np.add(part, outcome, out=part, casting="unsafe")
         return part

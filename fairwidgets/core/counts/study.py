@@ -269,7 +269,7 @@ class Study:
     @cached_property
     def outcomes_unknown(self) -> int:
         """How many people have a decision and no known outcome."""
-        return round(self.any_tally.people_unknown.sum())
+        return round(float(self.any_tally.people_unknown.sum()))
 
     def with_known_outcomes(self) -> Self:
         """Without those people. Every bucket keeps its place, so any state serves for both."""

@@ -97,7 +97,8 @@ class Tally:
     @cached_property
     def people_unknown(self) -> Floats:
         """The number in each bucket whose outcome is not known."""
-        return floats([each.unknown.total.people if each.unknown else 0 for each in self.buckets])
+        unknown = [each.unknown.total.people for each in self.buckets if each.unknown is not None]
+        return floats(unknown) if unknown else np.zeros(len(self.buckets))
 
     def map(self, change: Callable[[Split], Split]) -> "Tally":
         """The same change made to every bucket, now and after any recount."""
