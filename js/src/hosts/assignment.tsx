@@ -98,7 +98,7 @@ function Standing({ works }: { works: Work[] }) {
     const said = met === undefined ? reading : met ? "Goal met" : "Goal not met";
     return said ? [`Task ${place + 1}: ${said}`] : [];
   });
-  return lines.length ? <ul>{lines.map((line) => <li key={line}>{line}</li>)}</ul> : null;
+  return lines.length ? <div>{lines.map((line) => <div key={line}>{line}</div>)}</div> : null;
 }
 
 function HandIn({ homework }: { homework: Homework }) {
