@@ -84,7 +84,7 @@ def with_earlier_choices(study: Study, stored: Json) -> Json:
         return stored
     pinned = stored | {"metric_chosen": True}
     if stored.get("focus") is None:
-        compared = {
+        compared: Json = {
             name: stored[name] for name in ("group_by", "groups", "reference") if name in stored
         }
         with suppress(InputError):  # It was written on other data.
