@@ -30,6 +30,7 @@ import {
 import { readings } from "../src/teaching/typed_numbers.ts";
 import type { ViewName } from "../src/wire/catalogue.ts";
 import { answersAlong } from "./answers.ts";
+import { everyEvidence } from "./evidence.ts";
 import { everyFigure } from "./figures.ts";
 import { shownBy } from "./views.ts";
 import process from "node:process";
@@ -42,7 +43,19 @@ function opened({ about, layout, counts, current, answers }: StoredAudit) {
 }
 
 function answer(line: string): unknown {
-  const { simulate, formula, numbers, rates, audit, views, patches, markdown, steps, typed } = JSON
+  const {
+    simulate,
+    formula,
+    numbers,
+    rates,
+    audit,
+    views,
+    patches,
+    markdown,
+    steps,
+    typed,
+    evidence,
+  } = JSON
     .parse(
       line,
     );
@@ -78,6 +91,7 @@ function answer(line: string): unknown {
     });
   }
   if (steps) return answersAlong(audit, steps);
+  if (evidence) return everyEvidence(evidence);
   const { comparison, exact } = opened(audit);
   if (markdown) return toMarkdown(comparison.study, audit.notes.entries);
   if (views) {
