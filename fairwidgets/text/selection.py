@@ -238,7 +238,7 @@ def _opening_pair(comparison: Comparison, section: Section) -> tuple[list[Row], 
 def _pair_sentence(
     comparison: Comparison, layout: Layout, pair: list[Row], digits: numbers.Digits
 ) -> str:
-    """As the findings put it: of those who are flagged, whether that is a benefit or a harm."""
+    """As the findings put it: of those who are flagged, unless a harm spares only a minority."""
     is_harm, words = comparison.state.favorable is False, comparison.study.words
     own, base = (1 - row.rate if is_harm else row.rate for row in pair)
     hidden = ""
@@ -252,11 +252,14 @@ def _pair_sentence(
             ratio=sentences.ratio_format(comparison)(own / base),
             selected=selected_as(comparison, layout.median),
         )
+    event = WERE.format(side=ABOVE) if layout.median else words.phrases["were_flagged"]
+    if is_harm and not layout.median and own + base > 1 + NOISE:
+        own, base, event = 1 - own, 1 - base, words.phrases["were_clear"]
     who, others = (row.members for row in pair)
     return PAIR.format(
         own=digits.value(own),
         who=who,
-        event=WERE.format(side=ABOVE) if layout.median else words.phrases["were_flagged"],
+        event=event,
         base=digits.value(base),
         others=others,
         hidden=hidden,

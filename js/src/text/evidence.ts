@@ -7,8 +7,8 @@ import { groupName } from "../core/counts/names.ts";
 import type { Claim, Side } from "../core/results/findings/claim.ts";
 import type { Conditions } from "../core/results/findings/conditions.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
-import { count, type Format, interval, ratioFormat, signed } from "./numbers.ts";
 import { claimDigits } from "./findings.ts";
+import { count, type Digits, type Format, interval, ratioFormat, signed } from "./numbers.ts";
 import { capitalised, say, unitSuffix } from "./sentences.ts";
 
 /** A number and its interval, written out. */
@@ -62,11 +62,7 @@ export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
     other: isCalibration
       ? side(`If like ${others}`, other, "")
       : side(others, other, countsOf(other)),
-    gap: written(
-      claim.metric === "delta" ? "Gap" : "Gap, in points",
-      digits.gapWithin(own.value, other.value, claim.gap),
-      signed(digits.size),
-    ),
+    gap: gapOf(claim, digits),
     ratio: written(ratioName(claim), claim.ratio, ratioFormat(comparison.state.tolerance)),
     takenAlone: verdict === verdictAlone ? "" : TAKEN_ALONE[verdictAlone],
   };
@@ -75,6 +71,20 @@ export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
 const written = (name: string, estimate: Estimate, format: Format): Written => (
   { name, value: format(estimate.value), interval: interval(estimate, format) }
 );
+
+function gapOf({ metric, own, other, gap }: Claim, digits: Digits): Written {
+  const format = signed(digits.size);
+  const isAmount = metric === "delta";
+  const { value, low, high } = isAmount ? gap : digits.gapWithin(own.value, other.value, gap);
+  // The end nearer to zero is rounded towards it, as the sentence's "at least" is.
+  const from = gap.low > 0 ? `+${digits.atLeast(gap.low)}` : format(low);
+  const to = gap.high < 0 ? `−${digits.atLeast(-gap.high)}` : format(high);
+  return {
+    name: isAmount ? "Gap" : "Gap, in points",
+    value: format(value),
+    interval: `${from} to ${to}`,
+  };
+}
 
 const countsOf = (side: Side): string =>
   Number.isNaN(side.count) ? count(side.outOf) : `${count(side.count)} of ${count(side.outOf)}`;

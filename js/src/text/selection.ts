@@ -124,7 +124,7 @@ function openingPair(comparison: Comparison, { rows, pair }: Section) {
   return { pair: pair.length ? pair : [worst, best], isSure: false };
 }
 
-/** As the findings put it: of those who are flagged, whether that is a benefit or a harm. */
+/** As the findings put it: of those who are flagged, unless a harm spares only a minority. */
 function pairSentence(
   comparison: Comparison,
   { median }: Layout,
@@ -132,8 +132,8 @@ function pairSentence(
   digits: Digits,
 ): string {
   const isHarm = comparison.state.favorable === false;
-  const { people, were_flagged } = comparison.about.phrases;
-  const [own, base] = pair.map(({ rate }) => isHarm ? 1 - rate : rate);
+  const { people, were_flagged, were_clear } = comparison.about.phrases;
+  let [own, base] = pair.map(({ rate }) => isHarm ? 1 - rate : rate);
   let hidden = "";
   if (isHarm && passes(1 - own, 1 - base) && Math.min(own, base) > 0 && !passes(own, base)) {
     hidden = fill(wording.HIDDEN, {
@@ -141,11 +141,15 @@ function pairSentence(
       selected: selectedAs(comparison, median),
     });
   }
+  let event = median ? fill(wording.WERE, { side: ABOVE }) : were_flagged;
+  if (isHarm && !median && own + base > 1 + NOISE) {
+    [own, base, event] = [1 - own, 1 - base, were_clear];
+  }
   const [who, others] = pair.map(({ levels }) => membersName(levels, people));
   return fill(wording.PAIR, {
     own: digits.value(own),
     who,
-    event: median ? fill(wording.WERE, { side: ABOVE }) : were_flagged,
+    event,
     base: digits.value(base),
     others,
     hidden,

@@ -35,8 +35,12 @@ export function fullerView(comparison: Comparison, claim: Claim): FullerView | u
     return isSame ? { view: "ImpactReadout", patch, choices: {} } : undefined;
   }
   if (claim.isSpared) {
-    // Only AdverseImpact shows this share. It judges by four fifths, and rates no unknown group.
-    if (turned.state.tolerance !== FOUR_FIFTHS || turned.focus.isUnknown) return undefined;
+    // Only AdverseImpact shows this share, and it opens with it only where it is the rarer one. It
+    // judges by four fifths, and rates no unknown group.
+    const isRarer = claim.own.value + claim.other.value < 1 - NOISE;
+    if (!isRarer || turned.state.tolerance !== FOUR_FIFTHS || turned.focus.isUnknown) {
+      return undefined;
+    }
     return { view: "AdverseImpact", patch, choices: { against: "reference", ll144: false } };
   }
   return {
