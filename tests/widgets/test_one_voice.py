@@ -104,7 +104,7 @@ def test_every_lead_speaks_of_the_leading_finding(seed):
     for lead in said.values():
         for sentence in re.split(r"(?<=\.) ", lead):
             words = re.sub(rf"{any_group}|[\d.,]+", "", sentence)
-            named = re.findall(any_group, sentence)
+            named = set(re.findall(any_group, sentence))  # In either order.
             if "small number" not in words:
                 assert named_by_words.setdefault(words, named) == named, sentence
 
