@@ -103,10 +103,11 @@ class Subgroups(View):
             sentences.capitalised(findings.rate_headline(comparison, found.metric.name, *sides)),
         )
 
-    def _written_table(self, comparison: Comparison) -> pd.DataFrame:
+    def _written_table(self, comparison: Comparison) -> pd.DataFrame | None:
         metric = searched_metric(comparison, self.metric or shown_rate(comparison))
         digits = sentences.metric_digits(comparison, metric.name)
-        return written_subgroups(self._table(comparison), digits)
+        table = self._table(comparison)
+        return None if table is None else written_subgroups(table, digits)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame | None:
         metric = self.metric or shown_rate(comparison)
