@@ -227,7 +227,8 @@ def _opening_pair(comparison: Comparison, section: Section) -> tuple[list[Row], 
     low, high = wilson(*_rates(rows), comparison.z)
     best = rows[int(np.argmax(low.round(9)))]
     worst = min(
-        (at for at, row in enumerate(rows) if row is not best), key=lambda at: round(high[at], 9)
+        (at for at, row in enumerate(rows) if row is not best),
+        key=lambda at: round(float(high[at]), 9),
     )
     for own in [*section.pair[:1], rows[worst]]:
         if own.rate < best.rate and _differ(comparison, [own, best], math.comb(len(rows), 2)):

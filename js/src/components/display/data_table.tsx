@@ -1,13 +1,27 @@
+import { useRef } from "preact/hooks";
+import { useSurroundings } from "../../store/context.ts";
 import { count, interval } from "../../text/numbers.ts";
 import { range } from "../../core/arrays.ts";
 import { rowsAsWritten, type Table } from "../../text/table.ts";
 import { useFirst } from "../controls/basic.tsx";
+
+/** The columns' widths as a drag began, so that one more digit moves nothing until it ends. */
+function useHeldWidths() {
+  const head = useRef<HTMLTableRowElement>(null);
+  const held = useRef<number[]>([]);
+  if (!useSurroundings().store?.isDragging) held.current = [];
+  else if (!held.current.length) {
+    held.current = [...head.current?.cells ?? []].map((cell) => cell.getBoundingClientRect().width);
+  }
+  return [head, held.current] as const;
+}
 
 /** Columns headed "X low" and "X high" are shown as an interval under X, to save width. */
 export function DataTable(
   { table, label, most = 60 }: { table: Table; label: string; most?: number },
 ) {
   const [rows, more] = useFirst(rowsAsWritten(table), most, "all_rows", "rows");
+  const [head, widths] = useHeldWidths();
   const { columns } = table;
   const hasInterval = (column: number) =>
     columns[column + 1]?.[0] === `${columns[column]?.[0]} low`;
@@ -36,11 +50,20 @@ export function DataTable(
       aria-label={label}
       tabIndex={0}
     >
-      <table>
+      <table style={widths[0] ? { tableLayout: "fixed" } : undefined}>
         <thead>
-          <tr>
-            {shown.map((column) => (
-              <th key={column} scope="col" class={align(column)}>{columns[column][0]}</th>
+          <tr ref={head}>
+            {shown.map((column, place) => (
+              <th
+                key={column}
+                scope="col"
+                class={align(column)}
+                style={widths[0]
+                  ? { width: `${widths[place]}px`, boxSizing: "border-box" }
+                  : undefined}
+              >
+                {columns[column][0]}
+              </th>
             ))}
           </tr>
         </thead>
