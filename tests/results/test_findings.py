@@ -53,7 +53,7 @@ def test_a_lender_hears_first_of_good_loans_refused():
     found = claims(lender())
     assert found.loc[0, ["group", "metric"]].tolist() == ["Black", "fnr"]
     assert found.sentence[0].startswith(
-        "Of those who repaid, 30% of Black applicants were not approved"
+        "Of those who repaid, 29.5% of Black applicants were not approved"
     )
     assert "White" not in set(found.group)
 
