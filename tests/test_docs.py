@@ -114,7 +114,7 @@ def test_the_guide_runs_and_quotes_its_results(run_examples, tmp_path):
         f"rates is {gap.ratio:.2f}",
         f"{gap.ratio_low:.2f} to {gap.ratio_high:.2f}",
         f"Ours is {gap.verdict}",
-        f"{100 * gap.difference:.1f} points more likely",
+        f"{100 * gap.difference:.0f} points more likely",
         f"{audit.impact().loc[('young', 0), 'delta']:.2f} euros",
     ]
     text = " ".join(guide.read_text("utf-8").split())

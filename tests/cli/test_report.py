@@ -79,7 +79,7 @@ def test_each_layout_in_each_format(on_compas, kind, flags, expected):
 def test_a_hiring_table_gets_impact_ratios(run):
     Path("hiring.csv").write_text("Sex;Hired;N\nF;Yes;30\nF;No;70\nM;Yes;50\nM;No;50\n")
     out = run("report hiring.csv --prediction hired --group sex --count n").out
-    assert ["F", "100", "30", "0.300", "0.600", "yes", "10"] in map(str.split, out.splitlines())
+    assert ["F", "100", "30", "30%", "0.60", "yes", "10"] in map(str.split, out.splitlines())
 
 
 def test_names_cannot_become_formulas_or_terminal_codes(run):
@@ -167,7 +167,7 @@ def test_the_command_says_which_decision_is_the_benefit(on_compas):
     flags = "--cutoff 4 --reference Caucasian --against reference"
     _, out, err = on_compas("report", f"{flags} --unfavorable")
     assert "The benefit: not flagged" in out
-    assert ("0.632" in out, err) == (True, "")
+    assert ("African-American (0.63)" in out, err) == (True, "")
     _, out, err = on_compas("report", f"{flags} --table adverse_impact")
     assert "flagged (assumed)" in out
     assert "--unfavorable" in err
