@@ -67,7 +67,7 @@ def test_results_stay_above_the_fold_with_ten_groups_and_the_filter_open(report,
 
 def test_delta_speaks_of_points_until_a_range_is_given(report):
     view = report(lender()).locator("[data-view=ImpactReadout]")
-    expect(view.locator(".fw-lead")).to_contain_text("18 points less likely for Black")
+    expect(view.locator(".fw-lead")).to_contain_text("17.9 points less likely for Black")
     expect(view).not_to_contain_text("MinMax")
     view.get_by_label("Range to").fill("1000")
     view.get_by_label("Range to").press("Enter")
