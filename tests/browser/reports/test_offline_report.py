@@ -136,7 +136,7 @@ def test_notes_are_edited_reordered_compared_and_deleted_with_undo(report, audit
 
     set_cutoff(page, 7)
     notes.first.get_by_role("button", name="Compare with now").click()
-    expect(notes.first).to_contain_text("45% → 16%")
+    expect(notes.first).to_contain_text("44.8% → 15.8%")
     page.get_by_text("Copy as Python").click()
     exec(page.locator(".fw-notes pre").inner_text(), {"audit": audit, "fw": fw})
     assert audit.cutoff == 7

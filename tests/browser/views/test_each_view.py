@@ -145,7 +145,7 @@ def test_criteria(explorer):
     parity = view.locator("[data-criterion=predictive_parity]")
     expect(parity.locator(".fw-badge")).to_contain_text("within")
     set_cutoff(explorer, 7)
-    expect(balance).to_contain_text("FPR 16% against 5%")
+    expect(balance).to_contain_text("FPR 15.8% against 5.4%")
 
 
 def test_calibration(explorer):
@@ -213,7 +213,7 @@ def test_the_roc_operating_point_moves(explorer):
     before = point.get_attribute("transform")
     set_cutoff(explorer, 7)
     expect(point).not_to_have_attribute("transform", before)
-    expected = ["0.692", "0.675", "0.708", "16%", "39.0%"]
+    expected = ["0.692", "0.675", "0.708", "15.8%", "39%"]
     expect(row(view, "African-American").get_by_role("cell")).to_have_text(expected)
 
 
