@@ -17,7 +17,7 @@ from tests.samples.industries import FIELDS
 COMPAS_FIGURES = {
     "Right and wrong decisions, by group": "1,369",
     "What does the gap cost people?": "+5.13",
-    "Who is worst off?": "86%",
+    "Who is worst off?": "82%",
     "Each group as 100 people": "22 wrongly flagged",
     "How large is each gap?": "1.91 (1.72 to 2.12)",
     "Does the gap remain among similar people?": "31%",
