@@ -11,6 +11,7 @@ from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.formula import CELLS
+from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.alternatives.capacity import matching
 from fairwidgets.core.results.explanations.adjusted import RowSource
 from fairwidgets.core.results.gaps.metric_table import metrics
@@ -82,16 +83,18 @@ def _variance_of_change(base: Comparison, other: Comparison, rows: RowSource | N
     # Where no decision changes, what is left is rounding, which must not set the effective size.
     paired[abs(paired) < 1e-8 * abs(before).max(axis=0)] = 0
     classes = _by_pair_of_cells(base, other, rows)
-    return _variance(paired, classes) + _variance_of_unseen(base, paired, classes)
+    return _variance(paired, classes) + _variance_of_unseen(base, paired)
 
 
-def _variance_of_unseen(base: Comparison, paired: Floats, classes: Totals) -> Floats:
+def _variance_of_unseen(base: Comparison, paired: Floats) -> Floats:
     """What one more person would add for each way in which a decision can change.
 
     A few changes, or none, say little of how often the models differ. Without these people, a
     small group in which they happen to agree would seem certain.
     """
-    person = divide(classes.weight.sum(axis=0), effective_size_of_mean(paired, classes))
+    # The weight of one independent decision, which allows for weights and clusters.
+    counts = base.metric.table(base.counts)
+    person = divide(counts.weight.total(), METRICS["selection_rate"].proportion(counts).size)
     changes = _CHANGES_OF_NEGATIVES  # To a metric that needs no outcome, everyone is a negative.
     if base.metric.needs_outcome:
         changes = [*changes, *_CHANGES_OF_POSITIVES]
