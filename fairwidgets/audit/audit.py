@@ -32,6 +32,7 @@ from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics, metrics_with_overall
 from fairwidgets.core.results.selection.layouts import selection_table
+from fairwidgets.core.results.unknowable import blank_if_unknowable
 from fairwidgets.core.state.changes import starting_state, with_settings
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest import source
@@ -376,7 +377,8 @@ class Audit(traitlets.HasTraits):
         if policy is not None:
             state = with_settings(comparison.study, comparison.state, {"policy": policy})
             comparison = Comparison(comparison.study, state)
-        return comparison.table(lambda stratum: impact(stratum, reference_outcome), by)
+        table = comparison.table(lambda stratum: impact(stratum, reference_outcome), by)
+        return blank_if_unknowable(comparison.study, "Impact", table)
 
     def criteria(self, *, by: str | None = None) -> pd.DataFrame:
         """Each criterion's verdict against the reference: within, outside or inconclusive.
@@ -431,7 +433,8 @@ class Audit(traitlets.HasTraits):
         >>> print(loans.decision_curve([0.2]).loc[(">25", 0.2), "treat_all"].round(2))
         0.09
         """
-        return decision_curve(self._comparison, cutoffs)
+        table = decision_curve(self._comparison, cutoffs)
+        return blank_if_unknowable(self._comparison.study, "A decision curve", table)
 
     def cutoff_for(self, **target: float) -> float:
         """The shared cutoff that comes nearest to one `target`, among the people in view.
@@ -499,7 +502,8 @@ class Audit(traitlets.HasTraits):
         >>> print(audit.trade_off().loc[("African-American", "i"), "fnr"].round(2))
         0.68
         """
-        return trade_off(self._comparison)
+        table = trade_off(self._comparison)
+        return blank_if_unknowable(self._comparison.study, "The trade-off", table)
 
     def equalize(
         self,
@@ -543,7 +547,8 @@ class Audit(traitlets.HasTraits):
         >>> print(audit.label_bias(0.1).loc[("African-American", "fpr"), "low"].round(3))
         0.387
         """
-        return label_bias(self._comparison, hidden)
+        table = label_bias(self._comparison, hidden)
+        return blank_if_unknowable(self._comparison.study, "Label bias", table)
 
     def compare_models(self, *, match: Literal["selection_rate"] | None = None) -> pd.DataFrame:
         """Every model's metrics at its own cutoff, with the `gap` to the reference in `metric`.

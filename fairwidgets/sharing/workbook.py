@@ -52,6 +52,7 @@ def _quick_calibration_test(comparison: Comparison) -> pd.DataFrame:
 
 
 _OUTCOME, _BOTH = (Need.OUTCOME,), (Need.OUTCOME, Need.SCORE)
+_ERRORS = (Need.OUTCOME, Need.ERRORS)
 _RESULTS = {
     "Findings": _Result("The gaps that stand out from chance, the worst first.", findings_table),
     "Metrics": _Result("Every metric for each group.", metrics),
@@ -73,7 +74,7 @@ _RESULTS = {
         lambda comparison: scan(comparison, shown_rate(comparison), USUAL_DEPTH, USUAL_MIN_SIZE),
     ),
     "Impact": _Result(
-        "Δ under the policy, for each outcome.", lambda now: impact(now, None), _OUTCOME
+        "Δ under the policy, for each outcome.", lambda now: impact(now, None), _ERRORS
     ),
     "Calibration": _Result(
         "The outcome rate along the score.", lambda now: calibration(now, None), _BOTH
@@ -87,7 +88,7 @@ _RESULTS = {
     "Decision curve": _Result(
         "Net benefit at each cutoff, against treating all.",
         lambda comparison: decision_curve(comparison, None),
-        (*_BOTH, Need.PROBABILITY),
+        (*_ERRORS, Need.SCORE, Need.PROBABILITY),
     ),
     "Distances": _Result(
         "How far each group's scores are from the reference's.",
@@ -100,12 +101,14 @@ _RESULTS = {
         (Need.SCORE,),
     ),
     "Trade-off": _Result(
-        "What keeping two of PPV, FPR and FNR equal forces on the third.", trade_off, _BOTH
+        "What keeping two of PPV, FPR and FNR equal forces on the third.",
+        trade_off,
+        (*_ERRORS, Need.SCORE),
     ),
     "Label bias": _Result(
         f"The rates if {_HIDDEN_SHARE:.0%} of recorded negatives were really positive.",
         lambda comparison: label_bias(comparison, _HIDDEN_SHARE),
-        _OUTCOME,
+        _ERRORS,
     ),
 }
 

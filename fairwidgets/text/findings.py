@@ -8,7 +8,7 @@ import pandas as pd
 
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.names import members_name
+from fairwidgets.core.counts.names import members_name, quoted
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
@@ -373,7 +373,7 @@ def _set_aside(comparison: Comparison, found: Findings) -> list[Said]:
 
 def _largest_first(comparison: Comparison, names: dict[int, str]) -> str:
     in_order = [names[group] for group in sorted(names, key=comparison.ranks.__getitem__)]
-    return sentences.first_few(in_order, sentences.MOST_NAMED)
+    return sentences.first_few_phrases(in_order)
 
 
 def _within(comparison: Comparison, found: Findings) -> list[Said]:
@@ -391,7 +391,7 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
         headline = WITHIN.format(
             title=_title(comparison, metric),
             groups=_largest_first(
-                comparison, {group: comparison.labels[group] for group in claims}
+                comparison, {group: quoted(comparison.labels[group]) for group in claims}
             ),
             base=comparison.labels[comparison.reference],
         )
@@ -416,9 +416,9 @@ def _open(comparison: Comparison, found: Findings) -> list[Said]:
     def name(group: int) -> str:
         """If a group is called within tolerance on some measures, the others are named."""
         if group not in partly_within:
-            return comparison.labels[group]
+            return quoted(comparison.labels[group])
         measures = sentences.listed(open_measures[group])
-        return ON_MEASURES.format(group=comparison.labels[group], measures=measures)
+        return ON_MEASURES.format(group=quoted(comparison.labels[group]), measures=measures)
 
     sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
     conditions = group_conditions(comparison)

@@ -414,8 +414,12 @@ def listed(items: Sequence[str]) -> str:
 
 def first_few(names: Sequence[str], most: int = MOST_NAMED) -> str:
     """A list of names. Use `listed` for phrases, which are never quoted."""
-    rest = [AND_MORE.format(count=len(names) - most)] if len(names) > most else []
-    return listed([*map(quoted, names[:most]), *rest])
+    return first_few_phrases([quoted(name) for name in names], most)
+
+
+def first_few_phrases(phrases: Sequence[str], most: int = MOST_NAMED) -> str:
+    rest = [AND_MORE.format(count=len(phrases) - most)] if len(phrases) > most else []
+    return listed([*phrases[:most], *rest])
 
 
 def capitalised(text: str) -> str:

@@ -76,6 +76,19 @@ def test_a_check_names_the_part_that_it_could_not_make():
         lambda audit: audit.trade_off(),
         lambda audit: audit.label_bias(0.1),
         lambda audit: audit.decision_curve(),
+    ],
+)
+def test_a_table_that_rests_on_them_is_blank_and_says_why(lender, ask):
+    with pytest.warns(fw.DataWarning, match="cannot be known: outcomes are mostly missing at low"):
+        table = ask(lender)
+    figures = table.select_dtypes("number")
+    assert figures.size > 0
+    assert figures.isna().all(axis=None)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
         lambda audit: audit.equalize("error_rates"),
         lambda audit: audit.cutoff_for(tpr=0.9),
         lambda audit: audit.scan("fnr"),

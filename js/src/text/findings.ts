@@ -5,6 +5,7 @@ import * as wording from "@python/text/findings.ts";
 import { ERRORS_IN_NOISE, VISIBLE_GAP } from "@python/text/numbers.ts";
 import * as shared from "@python/text/sentences.ts";
 import { remember, sortedBy } from "../core/arrays.ts";
+import { quoted } from "../core/counts/names.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
@@ -26,7 +27,7 @@ import {
   confidenceLevel,
   counted,
   fill,
-  firstFew,
+  firstFewPhrases,
   joined,
   listed,
   metricDigits,
@@ -310,7 +311,7 @@ const setAside = (comparison: Comparison, found: Findings): Said[] =>
   });
 
 const largestFirst = (groups: Group[], name: (group: Group) => string): string =>
-  firstFew(groups.toSorted((a, b) => a.rank - b.rank).map(name), shared.MOST_NAMED);
+  firstFewPhrases(groups.toSorted((a, b) => a.rank - b.rank).map(name));
 
 /** For each measure, the groups that are within tolerance and have no finding on it. */
 function within(comparison: Comparison, { judged }: Findings): Said[] {
@@ -323,7 +324,7 @@ function within(comparison: Comparison, { judged }: Findings): Said[] {
     if (!cleared.length) continue;
     const sentence = fill(wording.WITHIN, {
       title: titleOf(comparison, metric),
-      groups: largestFirst(cleared.map(([group]) => group), ({ label }) => label),
+      groups: largestFirst(cleared.map(([group]) => group), ({ label }) => quoted(label)),
       base: comparison.reference.label,
     });
     const wide = cleared.map(([, claim]) => claim).filter((each) =>
@@ -347,9 +348,9 @@ function open(comparison: Comparison, found: Findings): Said[] {
 
   /** If a group is called within tolerance on some measures, the others are named. */
   function name(group: Group): string {
-    if (!partlyWithin.has(group)) return group.label;
+    if (!partlyWithin.has(group)) return quoted(group.label);
     const measures = listed(openMeasures.get(group) ?? []);
-    return fill(wording.ON_MEASURES, { group: group.label, measures });
+    return fill(wording.ON_MEASURES, { group: quoted(group.label), measures });
   }
 
   const { denominator } = comparison.study.metric(harmMetric(comparison));

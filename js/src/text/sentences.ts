@@ -317,8 +317,13 @@ export const listed = (items: readonly string[]): string =>
 
 /** A list of names. Use `listed` for phrases, which are never quoted. */
 export function firstFew(names: readonly string[], most: number = wording.MOST_NAMED): string {
-  const rest = names.length > most ? [fill(wording.AND_MORE, { count: names.length - most })] : [];
-  return listed([...names.slice(0, most).map((name) => quoted(name)), ...rest]);
+  return firstFewPhrases(names.map((name) => quoted(name)), most);
+}
+
+export function firstFewPhrases(phrases: string[], most: number = wording.MOST_NAMED): string {
+  const more = phrases.length - most;
+  const rest = more > 0 ? [fill(wording.AND_MORE, { count: more })] : [];
+  return listed([...phrases.slice(0, most), ...rest]);
 }
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);

@@ -16,7 +16,6 @@ from fairwidgets.core.stats.effective_size import (
 
 def decision_curve(comparison: Comparison, cutoffs: Sequence[float] | None) -> pd.DataFrame:
     comparison.need_probability("A decision curve")
-    comparison.study.need_errors("A decision curve")
     if cutoffs is not None and (not pd.api.types.is_list_like(cutoffs) or not len(cutoffs)):
         raise InputError(f"cutoffs must be a list of numbers, not {cutoffs!r}.")
     given = np.arange(1, 100) / 100 if cutoffs is None else cutoffs
