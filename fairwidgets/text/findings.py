@@ -231,7 +231,7 @@ def _size(comparison: Comparison, claim: Claim) -> str:
         direction = HIGHER if gap > 0 else LOWER
         return SIZE_IN_AMOUNT.format(amount=_amount(comparison, abs(gap)), direction=direction)
     digits = _digits(comparison, claim)
-    points, excess = digits.size(abs(digits.gap(claim.own.value, claim.other.value))), ""
+    points, excess = digits.size(abs(claim.own.value - claim.other.value)), ""
     # Weights may be on any scale, so they give no number of people.
     if not comparison.study.weighted:
         excess = EXCESS.format(count=numbers.fixed(0)(claim.excess), people=_people(comparison))

@@ -103,44 +103,44 @@ class Digits(NamedTuple):
     decimals: int
     # A figure: "45%".
     value: Format
-    # A gap, without its unit: "22", for 22 points.
+    # A gap, without its unit: "21.4", for 21.4 points.
     size: Format
+    size_decimals: int
+    # The least that a gap can be, rounded down.
+    at_least: Format
 
-    def gap(self, own: float, base: float) -> float:
-        """Between two figures as they are written, so that a reader who subtracts them agrees."""
-        return self._as_written(own) - self._as_written(base)
 
-    def gap_within(self, own: float, base: float, low: float, high: float) -> list[float]:
-        """That gap and the ends of its interval, which rounding must not leave it outside."""
-        gap = self.gap(own, base)
-        return [gap, gap if gap < low else low, gap if gap > high else high]
-
-    def at_least(self, gap: float) -> str:
-        """The least that a gap can be, rounded down. Under one step it keeps one more decimal."""
-        steps = 10**self.decimals
-        if gap * steps + NUDGE < 1:
-            steps *= 10
-        return self.size(math.floor(gap * steps + NUDGE) / steps)
-
-    def _as_written(self, value: float) -> float:
-        if not math.isfinite(value):
-            return value
-        steps: int = 10**self.decimals
-        return math.copysign(math.floor((abs(value) + NUDGE) * steps + 0.5) / steps, value)
+def _rounded_down(decimals: int, size: float) -> str:
+    """Under one step it keeps one more decimal, so as not to read as zero."""
+    if size * 10**decimals + 100 * NUDGE < 1:
+        decimals += 1
+    return fixed(decimals)(math.floor(size * 10**decimals + 100 * NUDGE) / 10**decimals)
 
 
 def in_percent(decimals: int) -> Digits:
-    """Percentages with so many decimals. A few never read as none, nor most as all."""
+    """Percentages with so many decimals. A few never read as none, nor most as all.
+
+    A gap has at least one decimal: "45% against 23%, 21 points" would look like a slip.
+    """
+    of_points = max(decimals, 1)
     return Digits(
         decimals=decimals + 2,
         value=_defined(lambda share: f"{_clear_of((0, 100), decimals, 100 * share)}%"),
-        size=_defined(lambda gap: _clear_of((0,), decimals, 100 * gap)),
+        size=_defined(lambda gap: _clear_of((0,), of_points, 100 * gap)),
+        size_decimals=of_points + 2,
+        at_least=lambda gap: _rounded_down(of_points, 100 * gap),
     )
 
 
 def in_units(decimals: int) -> Digits:
     size = _defined(partial(_clear_of, (0,), decimals))
-    return Digits(decimals=decimals, value=fixed(decimals), size=size)
+    return Digits(
+        decimals=decimals,
+        value=fixed(decimals),
+        size=size,
+        size_decimals=decimals,
+        at_least=partial(_rounded_down, decimals),
+    )
 
 
 class Rates(NamedTuple):

@@ -349,7 +349,8 @@ def metric_digits(comparison: Comparison, name: str, *also: numbers.Rates) -> nu
     metric = comparison.study.metrics[name]
     if not metric.is_rate:
         digits = numbers.in_units(3)
-        return digits._replace(size=numbers.in_percent(1).size) if metric.is_bounded else digits
+        gaps = numbers.in_percent(1) if metric.is_bounded else digits
+        return gaps._replace(decimals=digits.decimals, value=digits.value)
     known = _DIGITS.setdefault(comparison, {})
     if name not in known:
         pairs = rates_against(metric.proportion(comparison.counts), comparison.reference)

@@ -1,6 +1,5 @@
 """A table of results as text, rounded as the sentences beside it are."""
 
-import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -13,8 +12,7 @@ from fairwidgets.text import numbers, sentences
 _RATIOS = ("ratio", "ratio_low", "ratio_high")
 # In a table with a row for each metric, these hold the row's metric.
 _OF_THE_METRIC = ("value", "low", "high", "observed", "corrected")
-# Each column of gaps, and the column whose figures they are the gaps of.
-_GAPS = {"difference": "value", "observed_gap": "observed"}
+_GAPS = ("difference", "observed_gap")
 _OTHERS: dict[str, numbers.Format] = {
     "vanishes_at": numbers.fine_share,
     "total_variation": numbers.percent,
@@ -42,9 +40,7 @@ def written(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFr
         table = _with_criteria(table, first)
     elif "gap" in table and first.state.metric in table:  # Models side by side.
         digits = digits_of(first.state.metric)
-        table = table.assign(
-            gap=_gaps(table[first.state.metric], table["gap"], [digits] * len(table))
-        )
+        table = table.assign(gap=_gaps(table["gap"], [digits] * len(table)))
     return with_formats(table, forms)
 
 
@@ -71,9 +67,9 @@ def _row_by_row(
 
 def _by_row(table: pd.DataFrame, digits: list[numbers.Digits]) -> pd.DataFrame:
     columns = _row_by_row(table, _OF_THE_METRIC, digits)
-    for name, of in _GAPS.items():
-        if name in table and of in table:
-            columns[name] = _gaps(table[of], table[name], digits)
+    for name in _GAPS:
+        if name in table:
+            columns[name] = _gaps(table[name], digits)
     return table.assign(**columns)
 
 
@@ -90,7 +86,7 @@ def _with_criteria(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
     return table.assign(
         value=[digits.value(own) for digits, own, _ in rows],
         reference_value=[digits.value(base) for digits, _, base in rows],
-        gap=[digits.value(abs(digits.gap(own, base))) for digits, own, base in rows],
+        gap=[_gap_format(digits)(abs(own - base)) for digits, own, base in rows],
     )
 
 
@@ -100,15 +96,18 @@ def written_subgroups(table: pd.DataFrame, of_groups: numbers.Digits) -> pd.Data
     pairs = map(numbers.Rates, table["value"], table["rest"], errors)
     digits = [numbers.finest([of_groups, numbers.rate_digits([pair])]) for pair in pairs]
     columns = _row_by_row(table, ("value", "rest", "low", "high"), digits)
-    return table.assign(**columns, difference=_gaps(table["value"], table["difference"], digits))
+    return table.assign(**columns, difference=_gaps(table["difference"], digits))
 
 
-def _gaps(values: pd.Series, gaps: pd.Series, digits: list[numbers.Digits]) -> list[str]:
-    """Each is the gap between two figures as they are written."""
-    return [
-        numbers.signed(own.value)(own.gap(value, value - gap) if math.isfinite(gap) else gap)
-        for own, value, gap in zip(digits, values, gaps, strict=True)
-    ]
+def _gaps(gaps: pd.Series, digits: list[numbers.Digits]) -> list[str]:
+    return [numbers.signed(_gap_format(own))(gap) for own, gap in zip(digits, gaps, strict=True)]
+
+
+def _gap_format(digits: numbers.Digits) -> numbers.Format:
+    """In the figures' own unit, with the decimals that a sentence gives the gap."""
+    if digits.size_decimals == digits.decimals:
+        return digits.value
+    return numbers.in_percent(digits.size_decimals - 2).value
 
 
 def _with_deltas(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFrame:
@@ -119,7 +118,7 @@ def _with_deltas(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.D
     digits = [by_outcome[outcome] for outcome in table.index.get_level_values("outcome")]
     columns = _row_by_row(table, ("mean", "reference_mean", "bound", "low", "high"), digits)
     if has_no_range(comparisons[0]):
-        return table.assign(**columns, delta=_gaps(table["mean"], table["delta"], digits))
+        return table.assign(**columns, delta=_gaps(table["delta"], digits))
     size = by_outcome[0].size  # Amounts are written alike for both outcomes.
     gaps = with_formats(table, {"delta": numbers.signed(size), "low": size, "high": size})
     return gaps.assign(**_row_by_row(table, ("mean", "reference_mean", "bound"), digits))

@@ -101,10 +101,8 @@ class CutoffSweep(ChartView):
         gaps = values[comparison.focus] - values[comparison.reference]
         if comparison.focus == comparison.reference or np.isfinite(gaps).sum() < 2:
             return now
-        # Each group's figure is taken as written, so that the present gap lies in the range.
-        digits = sentences.metric_digits(comparison, metric.name)
-        written = [digits.gap(own, base) for own, base in values[comparison.pair].T]
-        low, high = map(numbers.signed(digits.size), (np.nanmin(written), np.nanmax(written)))
+        size = sentences.metric_digits(comparison, metric.name).size
+        low, high = map(numbers.signed(size), (np.nanmin(gaps), np.nanmax(gaps)))
         group, base = (comparison.labels[side] for side in comparison.pair)
         span = LEAD.format(
             metric=metric.name_in_sentence,

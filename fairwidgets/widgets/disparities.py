@@ -98,11 +98,6 @@ def _figure(
     digits = sentences.metric_digits(comparison, metric.name)
     tolerance, base = comparison.state.tolerance, table["value"].iloc[comparison.reference]
     found = table[[mode, f"{prefix}low", f"{prefix}high"]].to_numpy().tolist()
-    if mode == "difference":
-        found = [
-            digits.gap_within(value, base, low, high)
-            for value, (_, low, high) in zip(table["value"], found, strict=True)
-        ]
     rows = [
         EstimateRow(series.label, series, found[group], VERDICT_SIGNS[table["verdict"].iloc[group]])
         for group, series in zip(groups, series_of(comparison, groups), strict=True)

@@ -29,13 +29,11 @@ LEAD_IN_POINTS = "Among {those}, being {acted} is {size} for {focus} {than} for 
 IN_POINTS = {
     "above": "{amount} points more likely",
     "below": "{amount} points less likely",
-    "near": "about as likely",
     "equal": "as likely",
 }
 IN_AMOUNTS = {
     "above": "{amount} higher than",
     "below": "{amount} lower than",
-    "near": "about the same as",
     "equal": "the same as",
 }
 LEAD_ALONE = "Δ compares two groups, and only one is chosen."
@@ -73,16 +71,10 @@ class ImpactReadout(ChartView):
             has_both = comparison.counts.people.total(cells)[comparison.pair].all()
             return LEAD_NO_RANGE if has_both else LEAD_UNDEFINED.format(those=those)
         digits, in_points = sentences.delta_digits(comparison, outcome), has_no_range(comparison)
-        written = delta
-        if in_points:
-            chances = comparison.values(sentences.FLAGGED_GIVEN[outcome])
-            written = digits.gap(chances[comparison.focus], chances[comparison.reference])
-        is_even = abs(written) <= NOISE
-        side = "above" if delta > 0 else "below"
-        if is_even:
-            side = "near" if abs(delta) > NOISE else "equal"
+        is_even = abs(delta) <= NOISE
+        side = "equal" if is_even else "above" if delta > 0 else "below"
         size = (IN_POINTS if in_points else IN_AMOUNTS)[side]
-        amount = digits.size(abs(written)) + sentences.unit_suffix(comparison)
+        amount = digits.size(abs(delta)) + sentences.unit_suffix(comparison)
         blanks = {
             "those": those,
             "size": size.format(amount=amount),

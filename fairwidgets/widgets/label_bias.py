@@ -9,6 +9,7 @@ import pandas as pd
 from fairwidgets.charts.estimates import EstimateRow, estimates
 from fairwidgets.charts.figure import Figure, metric_axis, series_of
 from fairwidgets.core import schema
+from fairwidgets.core.arrays import NOISE
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import number
 from fairwidgets.core.metrics import METRICS, Metric
@@ -89,8 +90,8 @@ class LabelBias(ChartView):
             sentences.metric_digits(comparison, metric.name),
             comparison.values(metric.name),
         )
-        gap = abs(digits.gap(values[comparison.focus], values[comparison.reference]))
-        if not gap > 0:
+        gap = abs(values[comparison.focus] - values[comparison.reference])
+        if not gap > NOISE:
             return LEAD_UNDEFINED
         lead = sentences.say(
             comparison,

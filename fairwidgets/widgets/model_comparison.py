@@ -2,6 +2,7 @@
 
 import math
 
+import numpy as np
 import pandas as pd
 
 from fairwidgets.charts.figure import (
@@ -79,8 +80,7 @@ class ModelComparison(ChartView):
         models = self._side_by_side(comparison)
         digits = sentences.shared_digits(models, metric.name)
         for model in models[:MOST_IN_LEAD]:
-            share = _measures(model, metric, model.counts.weight)[0]
-            gap = abs(digits.gap(*model.values(metric.name)[model.pair]))
+            share, gap, _ = np.abs(_measures(model, metric, model.counts.weight))
             shares.append(share)
             wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
             gaps.append(
@@ -179,12 +179,10 @@ def _as_text(models: list[Comparison], metric: Metric) -> dict[str, list[str]]:
     digits = sentences.shared_digits(models, metric.name)
     texts = {}
     for model in models:
-        share, _, accuracy = _measures(model, metric, model.counts.weight)
-        values = model.values(metric.name)
-        gap = numbers.signed(digits.size)(digits.gap(values[model.focus], values[model.reference]))
+        share, gap, accuracy = _measures(model, metric, model.counts.weight)
         texts[model.state.model] = [
             numbers.fine_share(share),
-            gap + sentences.gap_unit(metric),
+            numbers.signed(digits.size)(gap) + sentences.gap_unit(metric),
             numbers.fine_share(accuracy),
         ]
     return texts

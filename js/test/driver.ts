@@ -81,7 +81,7 @@ function answer(line: string): unknown {
   if (rates) {
     return rates.map((pair: Rates) => {
       const digits = rateDigits([pair]);
-      const gap = digits.gap(pair.own, pair.base);
+      const gap = pair.own - pair.base;
       return [
         digits.value(pair.own),
         digits.value(pair.base),

@@ -38,11 +38,12 @@ def test_a_notes_figures(case):
 def test_copied_code_restores_the_state(case):
     audit, browser = case
     study = audit._comparison.study
-    fresh = fw.Audit._of(Coordinator(study, initial_state(study)))
+    # A loaded audit knows its function by name, as another load of the same file would.
+    functions = audit._coordinator.functions
+    fresh = fw.Audit._of(Coordinator(study, initial_state(study), functions=functions))
     exec(browser["code"], {"fw": fw, "audit": fresh, "squared": audit.policy})
-    given = audit._comparison.at(
-        cutoffs_chosen=tuple(study.tallies)
-    )  # The code gives every cutoff.
+    # The code gives every cutoff.
+    given = audit._comparison.at(cutoffs_chosen=tuple(study.tallies))
     assert portable.encode(study, fresh._comparison.state) == portable.encode(study, given.state)
 
 
@@ -82,6 +83,6 @@ def test_rates_get_the_same_digits(ask_deno):
     expected = []
     for own, base, error in pairs:
         digits = numbers.rate_digits([numbers.Rates(own, base, error)])
-        gap = digits.size(digits.gap(own, base))
+        gap = digits.size(own - base)
         expected.append([digits.value(own), digits.value(base), gap, digits.at_least(own)])
     assert ask_deno(rates=[pair._asdict() for pair in pairs]) == expected

@@ -21,7 +21,7 @@ def test_compas(audit):
     audit.policy = fw.MinMax(0, 24, unit="months")
     table = audit.findings()
     assert list(table) == ["kind", "group", "metric", "verdict", "sentence"]
-    for part in ("45% of African-American", "22 points more", "384 defendants", "5.13 months"):
+    for part in ("45% of African-American", "21.4 points more", "384 defendants", "5.13 months"):
         assert part in table.sentence[0]
     assert not claims(audit).duplicated(["group", "metric"]).any()
     assert set(table.metric).isdisjoint({"tnr", "tpr", "fdr", "delta"})

@@ -21,23 +21,23 @@ def read(text):
 @pytest.mark.parametrize(
     ("own", "base", "error", "expected"),
     [
-        (0.4485, 0.2345, 0.016, "45% 23% 22"),
+        (0.4485, 0.2345, 0.016, "45% 23% 21.4"),
         (0.014, 0.007, 0.001, "1.4% 0.7% 0.7"),
         (0.03, 0.0256, 0.001, "3.0% 2.6% 0.4"),
         (0.986, 0.993, 0.001, "98.6% 99.3% −0.7"),
         (0.502, 0.498, 0.001, "50.2% 49.8% 0.4"),
-        (0.502, 0.498, 0.05, "50% 50% 0"),  # Further digits would be noise.
+        (0.502, 0.498, 0.05, "50% 50% 0.4"),  # Further digits would be noise.
         (0.45, 0.003, 0.01, "45.0% 0.3% 44.7"),
-        (1, 0, 0, "100% 0% 100"),
+        (1, 0, 0, "100% 0% 100.0"),
     ],
 )
 def test_examples(own, base, error, expected):
     digits = numbers.rate_digits([numbers.Rates(own, base, error)])
-    texts = [digits.value(own), digits.value(base), digits.size(digits.gap(own, base))]
+    texts = [digits.value(own), digits.value(base), digits.size(own - base)]
     assert " ".join(texts) == expected
 
 
-def test_rates_that_really_differ_never_read_the_same_and_their_gap_agrees():
+def test_rates_that_really_differ_never_read_the_same_and_their_gap_is_the_true_one():
     rng = np.random.default_rng(0)
     for _ in range(3000):
         size = int(10 ** rng.uniform(1, 7))
@@ -47,12 +47,13 @@ def test_rates_that_really_differ_never_read_the_same_and_their_gap_agrees():
         error = np.sqrt((own * (1 - own) + base * (1 - base)) / size)
         digits = numbers.rate_digits([numbers.Rates(own, base, error)])
         shown = [read(digits.value(rate)) for rate in (own, base)]
-        assert read(digits.size(digits.gap(own, base))) == shown[0] - shown[1]
+        gap = float(read(digits.size(own - base)))
+        assert gap == pytest.approx(100 * (own - base), abs=0.0501)
         assert [each in (0, 100) for each in shown] == [rate in (0, 1) for rate in (own, base)]
         if abs(own - base) > error:
             assert shown[0] != shown[1]
             least = read(digits.at_least(abs(own - base) - error))
-            assert least <= abs(shown[0] - shown[1])
+            assert least <= 100 * (abs(own - base) - error) + 1e-6
 
 
 @pytest.mark.parametrize("tolerance", [0.8, 0.85, 0.9])

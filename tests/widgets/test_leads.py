@@ -3,7 +3,6 @@
 import math
 import re
 
-import numpy as np
 import pytest
 
 import fairwidgets as fw
@@ -34,13 +33,6 @@ def shown(view, audit):
         float(text) for text in re.findall(r"(?<![\w.])−?\d+(?:\.\d+)?", first.replace("−", ""))
     ]
     return lead, figures, widget._table(comparison)
-
-
-def gap_as_written(lead, own, base):
-    """In points: what a reader gets from two rates, at the decimals of the lead's first gap."""
-    decimals = len(re.search(r"\d(?:\.(\d+))? points", lead)[1] or "")
-    own, base = (np.floor(rate * 10 ** (decimals + 2) + 0.5 + 1e-9) for rate in (own, base))
-    return (own - base) / 10**decimals
 
 
 def pair(audit):
@@ -107,8 +99,8 @@ def test_cutoff_sweep(odd):
     lead, _, _ = shown(fw.CutoffSweep, odd)
     if span := re.search(r"runs from (?:roughly )?(\S+) to (\S+) points", lead.replace("−", "-")):
         rates = odd.sweep()[odd.metric]
-        gaps = gap_as_written(lead, rates[odd.focus], rates[odd.reference])
-        assert gaps.min() <= float(span[1]) <= float(span[2]) <= gaps.max()
+        gaps = 100 * (rates[odd.focus] - rates[odd.reference])
+        assert gaps.min() - 0.05 <= float(span[1]) <= float(span[2]) <= gaps.max() + 0.05
     assert bool(span) == bool(
         is_comparable(odd) and odd.metrics()[odd.metric][pair(odd)].notna().all()
     )
@@ -130,7 +122,7 @@ def test_impact(odd):
     elif abs(delta) < 0.0005:
         assert "as likely" in lead
     else:
-        assert figures == [abs(gap_as_written(lead, *odd.metrics().fpr[pair(odd)]))]
+        assert figures == pytest.approx([100 * abs(delta)], abs=0.05)
         assert ("more likely" if delta > 0 else "less likely") in lead
 
 
@@ -189,15 +181,11 @@ def test_strata(odd):
 
 
 def test_label_bias(odd):
-    lead, figures, table = shown(fw.LabelBias, odd)
+    _, figures, table = shown(fw.LabelBias, odd)
     row = table.loc[(odd.focus, odd.metric)]
-    if not abs(row.observed_gap) >= 0.0005:
-        assert figures == []
-        return
-    assert figures[0] == abs(
-        gap_as_written(lead, *table.observed.xs(odd.metric, level=1)[pair(odd)])
-    )
-    assert figures[1:] == pytest.approx((100 * row[["vanishes_at"]].dropna()).tolist(), abs=0.051)
+    expected = row[["observed_gap", "vanishes_at"]].abs().dropna() * 100
+    has_gap = abs(row.observed_gap) >= 0.0005
+    assert figures == pytest.approx(expected.tolist() if has_gap else [], abs=0.051)
 
 
 def test_score_distribution(odd):
@@ -208,12 +196,9 @@ def test_score_distribution(odd):
 
 
 def test_model_comparison(odd):
-    lead, figures, table = shown(fw.ModelComparison, odd)
-    own, base = (table[odd.metric].xs(group, level="group") for group in (odd.focus, odd.reference))
-    if is_comparable(odd) and (own - base).notna().any():
-        assert figures == gap_as_written(lead, own, base).abs().dropna().tolist()
-    else:
-        assert figures == []
+    _, figures, table = shown(fw.ModelComparison, odd)
+    gaps = 100 * table.gap.xs(odd.focus, level="group").abs().dropna()
+    assert figures == pytest.approx(gaps.tolist() if is_comparable(odd) else [], abs=0.051)
 
 
 def test_trade_off(odd):
@@ -265,7 +250,7 @@ def test_the_sweeps_range_is_that_of_every_cutoff():
     totals = sweep.groupby("cutoff")[["flagged", "n"]].sum()
     decides = (totals["flagged"] / totals["n"]).between(0.05, 0.95)
     lead = Snapshot(fw.CutoffSweep(audit)).lead
-    gaps = gap_as_written(lead, *(sweep.loc[group, "ppv"] for group in pair(audit)))[decides]
+    gaps = 100 * (sweep.loc[audit.focus, "ppv"] - sweep.loc[audit.reference, "ppv"])[decides]
     span = re.search(r"from (\S+) to (\S+) points", lead.replace("−", "-"))
-    assert [float(span[1]), float(span[2])] == [gaps.min(), gaps.max()]
+    assert [float(span[1]), float(span[2])] == [round(gaps.min(), 1), round(gaps.max(), 1)]
     audit.close()

@@ -22,7 +22,7 @@ ON_COMPAS = {
     "Findings": ("stand out from chance", "outside"),
     "Subgroups": ("clearly worse off", "priors_count: >10"),
     "GroupPicker": ("the reference is Caucasian", "3696"),
-    "ImpactReadout": ("22 points more likely", "+22%"),
+    "ImpactReadout": ("21.4 points more likely", "+21.4%"),
     "LabelBias": ("could vanish if up to 21.4%", "39%"),
     "People": ("22 of every 100 African-American defendants", "990"),
     "RocCurves": ("0.692 for African-American", "0.692"),

@@ -72,15 +72,14 @@ const written = (name: string, estimate: Estimate, format: Format): Written => (
   { name, value: format(estimate.value), interval: interval(estimate, format) }
 );
 
-function gapOf({ metric, own, other, gap }: Claim, digits: Digits): Written {
+function gapOf({ metric, gap }: Claim, digits: Digits): Written {
   const format = signed(digits.size);
-  const isAmount = metric === "delta";
-  const { value, low, high } = isAmount ? gap : digits.gapWithin(own.value, other.value, gap);
+  const { value, low, high } = gap;
   // The end nearer to zero is rounded towards it, as the sentence's "at least" is.
   const from = gap.low > 0 ? `+${digits.atLeast(gap.low)}` : format(low);
   const to = gap.high < 0 ? `−${digits.atLeast(-gap.high)}` : format(high);
   return {
-    name: isAmount ? "Gap" : "Gap, in points",
+    name: metric === "delta" ? "Gap" : "Gap, in points",
     value: format(value),
     interval: `${from} to ${to}`,
   };

@@ -179,7 +179,7 @@ function size(comparison: Comparison, claim: Claim): string {
   }
   const digits = claimDigits(comparison, claim);
   const figures = {
-    points: digits.size(Math.abs(digits.gap(claim.own.value, claim.other.value))),
+    points: digits.size(Math.abs(claim.own.value - claim.other.value)),
     // Weights may be on any scale, so they give no number of people.
     excess: comparison.about.weighted
       ? ""

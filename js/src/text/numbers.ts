@@ -60,50 +60,43 @@ export const toleranceRange = (tolerance: number): string =>
     .join(" to ");
 
 /** How some figures that are read together, and the gaps between them, are written. */
-export class Digits {
-  constructor(
-    /** Counted on the figure itself: 2 is a whole percentage. */
-    readonly decimals: number,
-    /** A figure: "45%". */
-    readonly value: Format,
-    /** A gap, without its unit: "22", for 22 points. */
-    readonly size: Format,
-  ) {}
-
-  /** Between two figures as they are written, so that a reader who subtracts them agrees. */
-  gap(own: number, base: number): number {
-    return this.#asWritten(own) - this.#asWritten(base);
-  }
-
-  /** That gap and the ends of its interval, which rounding must not leave it outside. */
-  gapWithin(own: number, base: number, { low, high }: Omit<Estimate, "value">): Estimate {
-    const value = this.gap(own, base);
-    return { value, low: value < low ? value : low, high: value > high ? value : high };
-  }
-
-  /** The least that a gap can be, rounded down. Under one step it keeps one more decimal. */
-  atLeast(gap: number): string {
-    let steps = 10 ** this.decimals;
-    if (gap * steps + NUDGE < 1) steps *= 10;
-    return this.size(Math.floor(gap * steps + NUDGE) / steps);
-  }
-
-  #asWritten(value: number): number {
-    const steps = 10 ** this.decimals;
-    return Math.sign(value) * Math.floor((Math.abs(value) + NUDGE) * steps + 0.5) / steps;
-  }
+export interface Digits {
+  /** Counted on the figure itself: 2 is a whole percentage. */
+  decimals: number;
+  /** A figure: "45%". */
+  value: Format;
+  /** A gap, without its unit: "21.4", for 21.4 points. */
+  size: Format;
+  /** The least that a gap can be, rounded down. */
+  atLeast: Format;
 }
 
-/** Percentages with so many decimals. A few never read as none, nor most as all. */
-export const inPercent = (decimals: number): Digits =>
-  new Digits(
-    decimals + 2,
-    defined((share) => `${clearOf([0, 100], decimals, 100 * share)}%`),
-    defined((gap) => clearOf([0], decimals, 100 * gap)),
-  );
+/** Under one step it keeps one more decimal, so as not to read as zero. */
+function roundedDown(decimals: number, size: number): string {
+  if (size * 10 ** decimals + 100 * NUDGE < 1) decimals++;
+  return fixed(decimals)(Math.floor(size * 10 ** decimals + 100 * NUDGE) / 10 ** decimals);
+}
 
-export const inUnits = (decimals: number): Digits =>
-  new Digits(decimals, fixed(decimals), defined((gap) => clearOf([0], decimals, gap)));
+/**
+ * Percentages with so many decimals. A few never read as none, nor most as all.
+ * A gap has at least one decimal: "45% against 23%, 21 points" would look like a slip.
+ */
+export function inPercent(decimals: number): Digits {
+  const ofPoints = Math.max(decimals, 1);
+  return {
+    decimals: decimals + 2,
+    value: defined((share) => `${clearOf([0, 100], decimals, 100 * share)}%`),
+    size: defined((gap) => clearOf([0], ofPoints, 100 * gap)),
+    atLeast: (gap) => roundedDown(ofPoints, 100 * gap),
+  };
+}
+
+export const inUnits = (decimals: number): Digits => ({
+  decimals,
+  value: fixed(decimals),
+  size: defined((gap) => clearOf([0], decimals, gap)),
+  atLeast: (gap) => roundedDown(decimals, gap),
+});
 
 /** Two rates that are compared. */
 export interface Rates {

@@ -20,7 +20,7 @@ import type { Median } from "../core/results/selection/local_law_144.ts";
 import { pooledNow } from "../core/results/alternatives/sweep.ts";
 import {
   count,
-  Digits,
+  type Digits,
   finest,
   type Format,
   inPercent,
@@ -254,8 +254,9 @@ const digitsOf = new WeakMap<Comparison, Map<string, Digits>>();
 export function metricDigits(comparison: Comparison, name: string, ...also: Rates[]): Digits {
   const metric = comparison.study.metric(name);
   if (!metric.is_rate) {
-    const { decimals, value, size } = inUnits(3);
-    return new Digits(decimals, value, metric.is_bounded ? inPercent(1).size : size);
+    const { decimals, value } = inUnits(3);
+    const gaps = metric.is_bounded ? inPercent(1) : inUnits(3);
+    return { ...gaps, decimals, value };
   }
   if (!digitsOf.has(comparison)) digitsOf.set(comparison, new Map());
   const digits = remember(digitsOf.get(comparison)!, name, () => {

@@ -91,9 +91,8 @@ export function lead(comparison: Comparison, options: Options): string {
     (comparison) => pairsByCutoff(comparison, metric),
   );
   if (focus === reference || pairs.length < 2) return now;
-  // Each group's figure is taken as written, so that the present gap lies in the range.
   const digits = metricDigits(comparison, metric.name);
-  const gaps = pairs.map(([own, base]) => digits.gap(own, base));
+  const gaps = pairs.map(([own, base]) => own - base);
   const [low, high] = [Math.min(...gaps), Math.max(...gaps)].map(signed(digits.size));
   return joined(
     fill(wording.LEAD, {

@@ -91,9 +91,7 @@ export function figures(
     {
       label: gap.group.label,
       series: gap.group,
-      estimate: mode === "difference"
-        ? digits.gapWithin(gap.value.value, base, gap.difference)
-        : gap[mode],
+      estimate: gap[mode],
       remark: VERDICT_SIGNS[gap.verdict],
     }
   ));
@@ -151,7 +149,6 @@ function table(comparison: Comparison, found: Gap[], corrected: boolean): Table 
       tests[index],
       gap.reason || gap.verdict,
     ]),
-    gap: { column: "Difference", of: metric.title, digits: () => digits },
   };
 }
 

@@ -39,7 +39,7 @@ import type { Table } from "../text/table.ts";
 
 export function lead(comparison: Comparison): string {
   const outcome = wrongedOutcome(comparison);
-  const { mean, referenceMean, delta: { value: delta } } = impact(
+  const { delta: { value: delta } } = impact(
     comparison,
     comparison.focus,
     outcome,
@@ -52,10 +52,9 @@ export function lead(comparison: Comparison): string {
   }
   const digits = deltaDigits(comparison, outcome);
   const inPoints = hasNoRange(comparison);
-  const written = inPoints ? digits.gap(mean, referenceMean) : delta;
-  const isEven = Math.abs(written) <= NOISE;
-  const side = isEven ? Math.abs(delta) > NOISE ? "near" : "equal" : delta > 0 ? "above" : "below";
-  const amount = digits.size(Math.abs(written)) + unitSuffix(comparison);
+  const isEven = Math.abs(delta) <= NOISE;
+  const side = isEven ? "equal" : delta > 0 ? "above" : "below";
+  const amount = digits.size(Math.abs(delta)) + unitSuffix(comparison);
   const size = fill((inPoints ? wording.IN_POINTS : wording.IN_AMOUNTS)[side], { amount });
   const found = say(comparison, inPoints ? wording.LEAD_IN_POINTS : wording.LEAD, {
     those,
@@ -109,7 +108,6 @@ export function impactTable(
       ["p", pValue],
       ["Bound", format],
     ],
-    gap: inPoints ? { column: "Δ", of: "Mean", digits } : undefined,
     rows: parts.flatMap(([stratum, comparison]) =>
       (onlyFocus ? [comparison.focus] : comparison.others).flatMap((group) =>
         OUTCOMES.map((outcome) => {
@@ -169,8 +167,7 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
     outcome,
     against,
   );
-  const written = inPoints ? digits.gapWithin(mean, referenceMean, delta) : delta;
-  const ends = interval(written, digits.size);
+  const ends = interval(delta, digits.size);
   const ratio = divide(
     comparison.rate(FLAGGED_GIVEN[outcome], comparison.focus),
     comparison.rate(FLAGGED_GIVEN[against], comparison.reference),
@@ -189,7 +186,7 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
           : `${comparison.focus.label}, ${own}, against ${comparison.reference.label}, ${base}`}
       </small>
       <div class="figure">
-        <b>Δ {signed(digits.size)(written.value)}</b>
+        <b>Δ {signed(digits.size)(delta.value)}</b>
         <span>{unit}</span>
         <small>
           {ends && `${confidenceLevel(comparison)}: ${ends}`}

@@ -8,6 +8,7 @@ import { percentStops, Row, Slider, useFirst } from "../components/controls/basi
 import { Name } from "../components/display/marks.tsx";
 import { MetricPicker } from "../components/controls/metric_picker.tsx";
 import { Panel } from "../components/frame/panel.tsx";
+import { NOISE } from "@python/core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
 import { scenarios, vanishingShare } from "../core/results/explanations/label_bias.ts";
@@ -46,8 +47,8 @@ export function lead(comparison: Comparison): string {
   const { focus, reference } = comparison;
   const { name, name_in_sentence, rests_on } = affectedMetric(comparison);
   const digits = metricDigits(comparison, name);
-  const gap = Math.abs(digits.gap(comparison.rate(name, focus), comparison.rate(name, reference)));
-  if (!(gap > 0)) return wording.LEAD_UNDEFINED;
+  const gap = Math.abs(comparison.rate(name, focus) - comparison.rate(name, reference));
+  if (!(gap > NOISE)) return wording.LEAD_UNDEFINED;
   const share = vanishesAt(comparison, focus);
   const found = say(comparison, Number.isNaN(share) ? wording.LEAD_SURVIVES : wording.LEAD, {
     metric: name_in_sentence,
@@ -82,7 +83,7 @@ export function LabelBias() {
   const { phrases } = comparison.about;
   const metric = affectedMetric(comparison);
   const digits = metricDigits(comparison, metric.name);
-  const gapOf = (own: number, base: number) => signed(digits.size)(digits.gap(own, base));
+  const gapOf = (own: number, base: number) => signed(digits.size)(own - base);
   const shareOf = (group: Group) => hiddenShare(options, group);
   const [own, base] = [comparison.focus, comparison.reference]
     .map((group) => adjustedRate(comparison, options, group));

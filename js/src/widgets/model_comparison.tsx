@@ -51,8 +51,8 @@ interface Cut {
 
 const digitsOf = (cuts: Cut[], name: string): Digits =>
   sharedDigits(cuts.map(({ model }) => model), name);
-const gapOf = (model: Comparison, name: string, digits: Digits) =>
-  digits.gap(model.rate(name, model.focus), model.rate(name, model.reference));
+const gapOf = (model: Comparison, name: string) =>
+  model.rate(name, model.focus) - model.rate(name, model.reference);
 const shareOf = (comparison: Comparison) =>
   value(comparison.study.metric("selection_rate"), pooledNow(comparison));
 const accuracyOf = (comparison: Comparison) =>
@@ -95,7 +95,7 @@ function table(cuts: Cut[], metric: string, exact: Exact): Table {
         const digits = digitsOf(cuts, name);
         return each(
           `${study.metric(name).short_title} gap${gapUnit(study.metric(name)).replace(" ", ", ")}`,
-          (model) => signed(digits.size)(gapOf(model, name, digits)),
+          (model) => signed(digits.size)(gapOf(model, name)),
         );
       }),
     ],
@@ -155,7 +155,7 @@ export function lead(comparison: Comparison, options: Options, exact: Exact): st
   const digits = digitsOf(cuts, metric.name);
   const named = cuts.slice(0, wording.MOST_IN_LEAD);
   const gaps = named.map(({ model, mark }) => {
-    const gap = Math.abs(gapOf(model, metric.name, digits));
+    const gap = Math.abs(gapOf(model, metric.name));
     const said = Number.isNaN(gap) ? wording.NO_GAP_OF_MODEL : wording.GAP_OF_MODEL;
     return fill(said, {
       gap: mark + digits.size(gap),
@@ -245,7 +245,7 @@ export function figures(
         ),
     );
     const marks = cuts.map(({ model, mark }) => {
-      const gap = signed(digits.size)(gapOf(model, metric.name, digits)) + gapUnit(metric);
+      const gap = signed(digits.size)(gapOf(model, metric.name)) + gapUnit(metric);
       const group = model.state.model;
       const point = pointOf(model, (each) => model.counts(each).weight);
       return {
@@ -328,11 +328,11 @@ function GapDifferences({ match }: Options) {
   const cuts = cutsOf(comparison, { match }, exact);
   const digits = digitsOf(cuts, metric.name);
   const format = signed(digits.size);
-  const gapNow = gapOf(comparison, metric.name, digits);
+  const gapNow = gapOf(comparison, metric.name);
   const parts = answer.rows.flatMap((row, position) => {
     const { model } = cuts[position];
     const ends = { low: row.gap_difference_low ?? NaN, high: row.gap_difference_high ?? NaN };
-    const move = digits.gapWithin(gapOf(model, metric.name, digits), gapNow, ends);
+    const move = { value: gapOf(model, metric.name) - gapNow, ...ends };
     const text = `${withInterval(move, format)}${gapUnit(metric)} for ${model.state.model}`;
     return model.state.model === state.model ? [] : [text];
   });

@@ -62,7 +62,7 @@ export function Simulator({ isTask = false }) {
   // A tenth of a point, since the rates count as equal within one.
   const digits = inPercent(1);
   const apart = (name: typeof TIED[number]) =>
-    digits.size(Math.abs(digits.gap(rates[0][name], rates[1][name])));
+    digits.size(Math.abs(rates[0][name] - rates[1][name]));
   const lead = !decides
     ? "Flagging almost nobody, or almost everybody, decides nothing. Move the cutoffs back in."
     : parity && balance

@@ -127,7 +127,6 @@ function table(
       ["Difference", signed(format)],
       ["p", pValue],
     ],
-    gap: { column: "Difference", of: title, digits: () => digits },
     rows: parts.flatMap(([label, part]) =>
       gaps(part, comparison.state.metric, groups).map(({ group, value, difference, pValue }) => [
         label,

@@ -131,11 +131,6 @@ const table = (comparison: Comparison, { subgroups, metric }: Search): Table => 
     ]),
     ["Excess", fixed(0)],
   ],
-  gap: {
-    column: "Gap",
-    of: metric.short_title,
-    digits: (row) => digitsOf(comparison, metric.name, row),
-  },
   rows: subgroups.map((each) => {
     const { size, own, rest, difference: { value, low, high }, excess } = each;
     return [

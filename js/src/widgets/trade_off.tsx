@@ -248,7 +248,7 @@ export function TradeOff() {
                       ? "equal"
                       : Number.isNaN(gap)
                       ? "no value"
-                      : `${signed(digits.size)(digits.gap(probe[rate], kept[rate]))} pts`}
+                      : `${signed(digits.size)(probe[rate] - kept[rate])} pts`}
                   />
                 </li>
               );

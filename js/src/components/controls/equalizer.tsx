@@ -54,8 +54,7 @@ function priceTable(before: Comparison, after: Comparison, withImpact: boolean):
     rows: [
       ...["selection_rate", "fpr", "fnr", "ppv", "accuracy"].map((name) => {
         const digits = sharedDigits([before, after], name);
-        const gapIn = (side: Comparison) =>
-          digits.gap(side.rate(name, focus), side.rate(name, reference));
+        const gapIn = (side: Comparison) => side.rate(name, focus) - side.rate(name, reference);
         return [
           `${study.metric(name).short_title}, points`,
           ...both((side) => signed(digits.size)(gapIn(side))),

@@ -2,7 +2,7 @@ import { useRef } from "preact/hooks";
 import { useSurroundings } from "../../store/context.ts";
 import { count, interval } from "../../text/numbers.ts";
 import { range } from "../../core/arrays.ts";
-import { rowsAsWritten, type Table } from "../../text/table.ts";
+import type { Table } from "../../text/table.ts";
 import { useFirst } from "../controls/basic.tsx";
 
 /** The columns' widths as a drag began, so that one more digit moves nothing until it ends. */
@@ -20,7 +20,7 @@ function useHeldWidths() {
 export function DataTable(
   { table, label, most = 60 }: { table: Table; label: string; most?: number },
 ) {
-  const [rows, more] = useFirst(rowsAsWritten(table), most, "all_rows", "rows");
+  const [rows, more] = useFirst(table.rows, most, "all_rows", "rows");
   const [head, widths] = useHeldWidths();
   const { columns } = table;
   const hasInterval = (column: number) =>
