@@ -30,7 +30,9 @@ def estimates(
     band: tuple[float, float] | None = None,
 ) -> Figure:
     """`centre` is the value that means "no gap". A value beyond the axis sits at its edge."""
-    axis = fitted(axis, (each for row in rows for each in row.estimate))
+    if axis.values != RATIO_TICKS:
+        values = [*(row.estimate[0] for row in rows), *(band or ())]
+        axis = fitted(axis, values, ends=(end for row in rows for end in row.estimate[1:]))
     first, last = axis.domain
 
     def mark(row: EstimateRow) -> Row:
@@ -84,5 +86,6 @@ def by_stratum(
     ]
     label = STRATA_LABEL.format(title=axis.title, covariate=covariate)
     x = Axis(covariate, list(strata))
-    axis = fitted(axis, (each for found in strata.values() for ends in found for each in ends))
+    drawn = [estimate for found in strata.values() for estimate in found]
+    axis = fitted(axis, (each[0] for each in drawn), (end for each in drawn for end in each[1:]))
     return Figure("strata", label, series, x, axis, {"rows": rows}, has_key=has_key)

@@ -41,6 +41,8 @@ class AxisInputs:
     tick_count: Any
     # An expression for the format of the ticks.
     format: str
+    # Where each of the domain's numbers is drawn, if there may be more than two.
+    range: Any = alt.Undefined
 
 
 @dataclass(frozen=True)
@@ -73,6 +75,8 @@ class Inputs:
     # An expression for the colours that ranks pick from.
     palette: str
     rows: RowInputs
+    # How the names of strata are turned, so that every one has room.
+    stratum_labels: dict[str, Any]
     paper: Any
     ink: Any
     muted: Any
@@ -127,7 +131,8 @@ class Inputs:
             labelExpr=f"format(datum.value, {inputs.format})",
             **self._axis_look,
         )
-        return {"scale": alt.Scale(domain=inputs.domain, nice=False, **scale), "axis": axis}
+        placed = alt.Scale(domain=inputs.domain, range=inputs.range, nice=False, **scale)
+        return {"scale": placed, "axis": axis}
 
     @property
     def _axis_look(self) -> dict[str, Any]:
@@ -191,13 +196,12 @@ def curves(inputs: Inputs) -> list[alt.Chart]:
         _lines(inputs),
         _cutoffs(inputs),
         _dots(inputs.layer("points"), 80).encode(*position, inputs.color, inputs.shape),
-        *_labels(inputs),
     ]
 
 
 def strata(inputs: Inputs) -> list[alt.Chart]:
     """Groups side by side within each stratum."""
-    names = inputs.names(inputs.x, title=inputs.x.title, labelAngle=0, labelOverlap=True)
+    names = inputs.names(inputs.x, title=inputs.x.title, **inputs.stratum_labels)
     rows = inputs.layer("rows").encode(
         alt.X("label:N", **names),
         alt.XOffset("group:N", scale=alt.Scale(domain=inputs.groups, paddingOuter=1)),

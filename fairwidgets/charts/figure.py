@@ -7,22 +7,29 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats
+from fairwidgets.core.arrays import NOISE, Floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.metrics import UNBOUNDED, Metric
+from fairwidgets.core.metrics import Metric
 
 Family = Literal["estimates", "ratios", "curves", "strata", "histograms", "plane"]
 Row = dict[str, Any]
 
 # Formats of an axis's ticks, in d3's notation.
-PERCENT_TICKS, PLAIN_TICKS = ".0%", ".9~g"
+PERCENT_TICKS, PLAIN_TICKS = ".6~%", ".9~g"
 USUAL_HEIGHT = 220
 # Vega thins the ticks that it is given, down to about this many.
 USUAL_TICK_COUNT, MANY_TICKS = 5, 20
 DRAWN_STOPS = 160
+# In pixels, with a little to spare.
+LETTER_WIDTH = 7
 # The least distance between two names on a chart, as a share of its height.
 LABEL_STEP = 0.075
 DIAGONAL = [{"x": 0, "y": 0}, {"x": 1, "y": 1}]
+BY_PERCENTILE = "spaced by percentile"
+# Rates that are all above this are drawn down from 100%, and not up from zero.
+HIGH_RATE = 2 / 3
+# An interval gets room until it is this many times as far out as the furthest value.
+INTERVAL_REACH = 2
 
 
 class Series(NamedTuple):
@@ -35,7 +42,7 @@ class Series(NamedTuple):
 @dataclass(frozen=True)
 class Axis:
     title: str
-    # Two ends; or, for an axis of names, every name in order.
+    # Two ends; or more numbers, which are drawn evenly spaced; or every name in order.
     domain: Sequence[Any] = (0, 1)
     format: str = PERCENT_TICKS
     # Where to put ticks, if not at round numbers.
@@ -65,22 +72,48 @@ def metric_axis(metric: Metric) -> Axis:
     return Axis(metric.title, metric.domain, PERCENT_TICKS if metric.is_rate else PLAIN_TICKS)
 
 
-def fitted(axis: Axis, values: Iterable[float]) -> Axis:
-    """A metric with units of its own gets an axis around zero and its values, in round steps."""
-    if tuple(axis.domain) != UNBOUNDED:
-        return axis
-    finite = [0, *filter(math.isfinite, values)]
-    step = 10.0 ** math.floor(math.log10(max(finite) - min(finite) or 1) + 1e-9) / 2
-    ends = math.floor(min(finite) / step + 1e-9), math.floor(max(finite) / step + 1e-9) + 1
-    return replace(axis, domain=[end * step for end in ends])
+def fitted(
+    axis: Axis, values: Iterable[float], ends: Iterable[float] = (), is_anchored: bool = True
+) -> Axis:
+    """The part of an axis that the values and their intervals' `ends` need, in round steps.
+
+    It is anchored at zero, so that twice the rate looks like twice. Rates near 100% are anchored
+    there. One small group's wide interval runs off the axis, so as not to flatten the rest.
+    """
+    drawn = list(filter(math.isfinite, values))
+    if not drawn:
+        drawn = [0, 1]
+    if is_anchored:
+        is_high = axis.format == PERCENT_TICKS and min(drawn) > HIGH_RATE
+        drawn.append(1 if is_high else 0)
+    low, high = min(drawn), max(drawn)
+    spare = (INTERVAL_REACH - 1) * (high - low) or math.inf
+    drawn += [min(max(end, low - spare), high + spare) for end in ends if math.isfinite(end)]
+    low, high = min(drawn), max(drawn)
+    # Values that differ only by rounding would get an axis of noise.
+    width = high - low if high - low > NOISE else 1
+    step = 10.0 ** math.floor(math.log10(width) + 1e-9) / 2
+    first, last = math.floor(low / step + 1e-9), math.floor(high / step + 1e-9) + 1
+    least, most = axis.domain
+    end = min(last * step, most)
+    return replace(axis, domain=[max(min(first * step, end - step), least), end])
 
 
 def score_axis(comparison: Comparison, title: str) -> Axis:
+    if (skewed := comparison.percentile_axis) is not None:
+        edges, ticks = skewed.edges.tolist(), skewed.ticks.tolist()
+        return Axis(f"{title}, {BY_PERCENTILE}", edges, PLAIN_TICKS, ticks, MANY_TICKS)
     names = dict(comparison.study.band_names).get(comparison.state.model, ())
     key = ", ".join(f"{place} {name}" for place, name in enumerate(names, start=1))
     return Axis(
         f"{title}: {key}" if key else title, comparison.scale.stops[[0, -1]].tolist(), PLAIN_TICKS
     )
+
+
+def bar_edges(comparison: Comparison) -> Floats:
+    """The stops between which a histogram counts."""
+    skewed = comparison.percentile_axis
+    return comparison.scale.bars if skewed is None else skewed.edges
 
 
 def cutoff_rules(comparison: Comparison, groups: Sequence[int]) -> list[Row]:

@@ -1,15 +1,18 @@
 """Each family over named data sets and parameters, as the build hands it to the page."""
 
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
 from altair.utils.schemapi import debug_mode
 
 from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs, RowInputs
+from fairwidgets.core.counts.percentile_axis import MOST_BARS
 from fairwidgets.core.schema import Json
 
 # Vega-Lite takes a range as a list of expressions, but not as one. No live key is longer than this.
 MOST_SERIES = 20
+_ALONG_SCORE = ("curves", "histograms")
 
 
 def vega_lite_specs() -> dict[str, Json]:
@@ -36,9 +39,14 @@ def _spec(family: Any) -> Json:
         )
         return AxisInputs(title, domain, values, tick_count, form.expr)
 
+    # The numbers of the domain are evenly spaced. Vega ignores the places that are left over.
+    places = [
+        alt.ExprRef(f"width * min(1, {position} / (length(x_domain) - 1))")
+        for position in range(MOST_BARS + 1)
+    ]
     inputs = Inputs(
         data=lambda name: alt.NamedData(name),
-        x=axis("x"),
+        x=replace(axis("x"), range=places) if family in _ALONG_SCORE else axis("x"),
         y=axis("y"),
         groups=parameter("groups"),
         colors=each_of("colors"),
@@ -54,6 +62,12 @@ def _spec(family: Any) -> Json:
             parameter("is_stacked").expr,
             *map(parameter, ["name_dy", "figures_dx", "figures_dy", "figures_align", "name_limit"]),
         ),
+        stratum_labels={
+            "labelAngle": parameter("stratum_angle"),
+            "labelAlign": parameter("stratum_align"),
+            "labelBaseline": parameter("stratum_baseline"),
+            "labelLimit": parameter("stratum_limit"),
+        },
         paper=parameter("paper"),
         ink=parameter("ink"),
         muted=parameter("muted"),

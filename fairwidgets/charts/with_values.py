@@ -2,12 +2,14 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import altair as alt
+import numpy as np
 
 from fairwidgets.charts.families import FAMILIES, AxisInputs, Inputs, RowInputs
-from fairwidgets.charts.figure import Axis, Figure
+from fairwidgets.charts.figure import LETTER_WIDTH, Axis, Figure
 from fairwidgets.charts.palette import COLORS, INKS, style_of
 from fairwidgets.core.tables import records
 
@@ -29,11 +31,14 @@ def draw(figures: Sequence[Figure], title: str) -> Chart:
     return alt.VConcatChart(vconcat=rows, title=title, resolve=apart)
 
 
-def _panel(figure: Figure, **frame: Any) -> alt.LayerChart:
+def _panel(figure: Figure, width: int, **frame: Any) -> alt.LayerChart:
     styles, inks = [style_of(series.rank) for series in figure.series], INKS["light"]
+    x = _axis(figure.x)
+    if figure.family != "strata" and len(figure.x.domain) > 2:
+        x = replace(x, range=np.linspace(0, width, len(figure.x.domain)).tolist())
     inputs = Inputs(
         data=lambda name: alt.NamedData(name),
-        x=_axis(figure.x),
+        x=x,
         y=_axis(figure.y),
         groups=[series.label for series in figure.series],
         colors=[style.color for style in styles],
@@ -42,6 +47,7 @@ def _panel(figure: Figure, **frame: Any) -> alt.LayerChart:
         key={"columns": 3} if figure.has_key else None,
         palette=json.dumps(COLORS["light"]),
         rows=RowInputs(),
+        stratum_labels=_stratum_labels(figure, width),
         **inks,
     )
     layers = FAMILIES[figure.family](inputs)
@@ -51,7 +57,13 @@ def _panel(figure: Figure, **frame: Any) -> alt.LayerChart:
     for layer in layers:
         layer.data = rows.get(layer.data.name, {"values": []})
     view = alt.ViewBackground(stroke=None)
-    return alt.LayerChart(layer=layers, height=figure.height, view=view, **frame)
+    return alt.LayerChart(layer=layers, width=width, height=figure.height, view=view, **frame)
+
+
+def _stratum_labels(figure: Figure, width: int) -> dict[str, Any]:
+    longest = max((len(str(name)) for name in figure.x.domain), default=0)
+    is_crowded = LETTER_WIDTH * (longest + 1) * len(figure.x.domain) > width
+    return {"labelAngle": -90 if is_crowded else 0}
 
 
 def _axis(axis: Axis) -> AxisInputs:

@@ -12,6 +12,7 @@ from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.cells import ByOutcome, Counts
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.percentile_axis import PercentileAxis
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Codes, Grouping, Study
 from fairwidgets.core.counts.tally import Split, Tally
@@ -44,6 +45,10 @@ class Comparison:
     @property
     def scale(self) -> Scale:
         return self.tally.scale
+
+    @property
+    def percentile_axis(self) -> PercentileAxis | None:
+        return self.tally.percentile_axis(self.study.inclusive)
 
     @property
     def grouping(self) -> Grouping:

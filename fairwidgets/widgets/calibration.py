@@ -1,17 +1,16 @@
 """What a score means in each group."""
 
 import math
-from dataclasses import replace
 from typing import Any
 
 import pandas as pd
 
 from fairwidgets.charts.figure import (
-    DIAGONAL,
     Axis,
     Figure,
     Row,
     cutoff_rules,
+    fitted,
     score_axis,
     series_of,
 )
@@ -33,8 +32,6 @@ LEAD_TOO_FEW = "There are too few to tell: {count} of {people} in {group} {were_
 # With fewer who have the outcome in either group, no ratio is given.
 FEWEST_WITH_OUTCOME = 5
 HEIGHT = 260
-# Very rare or very common outcomes would crowd into a corner of axes that run to 1.
-ZOOM_UNDER = 0.55
 LABEL = "Outcome rate by score"
 TIP = "{group}, score {score}: {rate} of {people}"
 
@@ -73,7 +70,12 @@ class Calibration(ChartView):
         return sentences.joined(lead, verdict, sentences.score_is_off(comparison))
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
-        return calibration(comparison, None)[["n", "mean_score", "rate", "low", "high"]]
+        table = calibration(comparison, None)
+        if comparison.scale.band_levels is None:
+            # The result's index is each band's midpoint, and in a long tail nobody is near that.
+            bands = table.iloc[: len(comparison.scale.bands) - 1].to_dict("records")
+            table = table.set_axis(comparison.index(score=list(map(_scores_in, bands))))
+        return table[["n", "mean_score", "rate", "low", "high"]]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         table = calibration(comparison, None).reset_index().to_dict("records")
@@ -84,22 +86,24 @@ class Calibration(ChartView):
             for order, band in enumerate(table[group * bands : (group + 1) * bands])
             if band["n"]
         ]
-        guide = DIAGONAL if comparison.scale.is_probability else []
+        x = score_axis(comparison, comparison.state.model)
+        heights = [row["y"] for row in rows]
+        guide = []
+        if comparison.scale.is_probability:
+            # On an axis by percentile, the line of equal score and rate bends at each edge.
+            guide = [{"x": score, "y": score} for score in x.domain]
+            heights += comparison.scale.bands[1:-1].tolist()
+        y = fitted(
+            Axis(sentences.capitalised(sentences.outcome_name(comparison, 1))),
+            heights,
+            ends=(row[end] for row in rows for end in ("low", "high")),
+        )
         data = {
             "rows": rows,
             "points": rows,
             "guide": guide,
             "rules": cutoff_rules(comparison, groups),
         }
-        x = score_axis(comparison, comparison.state.model)
-        y = Axis(sentences.capitalised(sentences.outcome_name(comparison, 1)))
-        places = [row[end] for row in rows for end in ("x", "low", "high")]
-        ends = (
-            math.floor(10 * min(places, default=0)) / 10,
-            math.ceil(10 * max(places, default=1)) / 10,
-        )
-        if comparison.scale.is_probability and 0 < ends[1] - ends[0] < ZOOM_UNDER:
-            x, y = replace(x, domain=ends), replace(y, domain=ends)
         return [Figure("curves", LABEL, series_of(comparison, groups), x, y, data, height=HEIGHT)]
 
 
@@ -117,9 +121,13 @@ def _too_few(comparison: Comparison) -> str:
     return ""
 
 
-def _point(group: str, order: int, band: dict[Any, Any]) -> Row:
+def _scores_in(band: dict[Any, Any]) -> str:
     ends = dict.fromkeys([band["score_low"], band["score_high"]])
-    score = " to ".join(numbers.rounded_to(4 if len(ends) > 1 else 15, end) for end in ends)
+    return " to ".join(numbers.rounded_to(4 if len(ends) > 1 else 15, end) for end in ends)
+
+
+def _point(group: str, order: int, band: dict[Any, Any]) -> Row:
+    score = _scores_in(band)
     rate = numbers.with_interval((band["rate"], band["low"], band["high"]), numbers.fine_share)
     tip = TIP.format(group=group, score=score, rate=rate, people=numbers.count(band["n"]))
     position = {

@@ -18,7 +18,7 @@ MOST_IN_LEAD = 2
 ORDER = ("outside", "within", "inconclusive")
 RATIO_TITLE = "{metric}: ratio to {group}"
 DIFFERENCE_TITLE = "{metric}: difference from {group}"
-DIFFERENCE_DOMAIN = (-0.6, 0.6)
+DIFFERENCE_DOMAIN = (-1, 1)
 
 
 class Disparities(ChartView):

@@ -7,19 +7,18 @@ import pandas as pd
 
 from fairwidgets.charts.figure import (
     DRAWN_STOPS,
+    PERCENT_TICKS,
     PLAIN_TICKS,
     Axis,
     Figure,
     Series,
-    direct_labels,
     fitted,
-    largest,
     line,
 )
 from fairwidgets.core.arrays import NOISE, Floats, floats, thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Cells
-from fairwidgets.core.metrics import METRICS, Metric
+from fairwidgets.core.metrics import METRICS, UNBOUNDED, Metric
 from fairwidgets.core.results.alternatives.capacity import each_model
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.text import numbers, sentences
@@ -131,7 +130,6 @@ class ModelComparison(ChartView):
         titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
         figures = []
         for measure, title in enumerate(titles[: 2 if comparison.study.knows_errors else 1], 1):
-            is_share = measure > 1 or metric.is_bounded
             rows = [
                 row for name, own in across.items() for row in line(name, x=own[0], y=own[measure])
             ]
@@ -147,24 +145,15 @@ class ModelComparison(ChartView):
                 for name, own in now.items()
             ]
             heights = [row["y"] for row in (*rows, *points)]
-            y = (
-                Axis(title, _around(heights))
-                if is_share
-                else fitted(Axis(title, metric.domain, PLAIN_TICKS), heights)
-            )
-            data = {"rows": rows, "points": points, "labels": direct_labels(points, x, y)}
-            figures.append(
-                Figure(
-                    "curves", LABEL.format(title=title), series, x, y, data, HEIGHT, has_key=False
-                )
-            )
+            if measure == 1:
+                ticks = PERCENT_TICKS if metric.is_bounded else PLAIN_TICKS
+                y = fitted(Axis(title, UNBOUNDED, ticks), heights)
+            else:
+                y = fitted(Axis(title), heights, is_anchored=False)
+            # The lines cross and run together, so a name beside one would lie on another.
+            data = {"rows": rows, "points": points}
+            figures.append(Figure("curves", LABEL.format(title=title), series, x, y, data, HEIGHT))
         return figures
-
-
-def _around(values: list[float]) -> tuple[float, float]:
-    """Whole tenths, with room above for a name."""
-    lowest, highest = -largest((-value for value in values), -1), largest(values, 0)
-    return math.floor(10 * min(lowest, highest) + 1e-9) / 10, math.ceil(10 * highest + 0.2) / 10
 
 
 def _measures(model: Comparison, metric: Metric, cells: Cells) -> Floats:

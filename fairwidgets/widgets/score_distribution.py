@@ -12,6 +12,7 @@ from fairwidgets.charts.figure import (
     MANY_TICKS,
     Axis,
     Figure,
+    bar_edges,
     cutoff_rules,
     largest,
     line,
@@ -87,13 +88,13 @@ class ScoreDistribution(ChartView):
 
 def histograms(comparison: Comparison, outcome: int | None) -> Figure:
     """The focus and the reference, with the parts that do not overlap shaded."""
-    scale, pair = comparison.scale, comparison.pair
-    weights = comparison.bands_across(scale.bars).among(outcome).weight[pair]
+    scale, pair, edges = comparison.scale, comparison.pair, bar_edges(comparison)
+    weights = comparison.bands_across(edges).among(outcome).weight[pair]
     shares, series = (
         divide(weights, weights.sum(axis=1, keepdims=True)),
         series_of(comparison, pair),
     )
-    edges, rules, levels = scale.bars, cutoff_rules(comparison, pair), scale.band_levels
+    rules, levels = cutoff_rules(comparison, pair), scale.band_levels
     x = score_axis(comparison, comparison.state.model)
     if levels is not None:
         # Each bar is centred on its one score, and a cutoff lies between two bars.

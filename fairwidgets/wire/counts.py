@@ -91,6 +91,7 @@ _SCALE = record(
         "span": row(NUMBER, NUMBER),
         **dict.fromkeys(["stops", "bars", "bands"], _NUMBERS),
         "band_levels": nullable(_NUMBERS),
+        "percentile_axis": nullable(record({"edges": _NUMBERS, "ticks": _NUMBERS})),
         # True when no score lies between two stops, so that any cutoff is a lookup.
         "complete": FLAG,
         "has_every_stop": FLAG,
@@ -176,6 +177,7 @@ def _pack_model(study: Study, name: str, buffer: _Buffer) -> Json:
         write=partial(buffer.add, fraction_type=fraction_type),
     )
     moments = floats([[part.moments for part in bucket.parts] for bucket in tally.buckets])
+    axis = tally.percentile_axis(study.inclusive)
     return {
         "name": name,
         "low": scale.low,
@@ -187,6 +189,7 @@ def _pack_model(study: Study, name: str, buffer: _Buffer) -> Json:
         "bars": scale.bars.tolist(),
         "bands": scale.bands.tolist(),
         "band_levels": None if scale.band_levels is None else scale.band_levels.tolist(),
+        "percentile_axis": axis and {"edges": axis.edges.tolist(), "ticks": axis.ticks.tolist()},
         "complete": scale.levels is not None,
         "has_every_stop": len(stops) == len(scale.stops),
         "steps": steps,
@@ -261,8 +264,15 @@ def browser_stops(study: Study, tally: Tally) -> Floats:
     # Distances compare few distinct scores one by one, so the page needs each of them.
     if room >= len(scale.stops) or scale.levels is not None:
         return scale.stops
-    needed = np.union1d(scale.bars, scale.bands)
+    needed = _edges_drawn(study, tally)
     return np.union1d(needed, thin(scale.stops, max(room - len(needed), 2)))
+
+
+def _edges_drawn(study: Study, tally: Tally) -> Floats:
+    """The stops that bound a bar or a band, which the page always gets."""
+    edges = np.union1d(tally.scale.bars, tally.scale.bands)
+    axis = tally.percentile_axis(study.inclusive)
+    return edges if axis is None else np.union1d(edges, axis.edges)
 
 
 def _stops_that_fit(study: Study, fraction_bytes: int) -> int:
@@ -282,7 +292,7 @@ def _stops_that_fit(study: Study, fraction_bytes: int) -> int:
 def _is_crowded(study: Study, tally: Tally) -> bool:
     """Whether sums of weights go with seven digits, as not even the histogram fits otherwise."""
     scale = tally.scale
-    needed = scale.stops if scale.levels is not None else np.union1d(scale.bars, scale.bands)
+    needed = scale.stops if scale.levels is not None else _edges_drawn(study, tally)
     return study.weighted and _stops_that_fit(study, _FRACTION_BYTES) < len(needed)
 
 

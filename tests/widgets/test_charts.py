@@ -225,9 +225,14 @@ def test_twenty_groups_have_twenty_colours(theme):
     assert len(set(COLORS[theme])) == 20
 
 
-@pytest.mark.parametrize("view", [fw.TradeOff, fw.ModelComparison])
-def test_lines_are_named_where_they_are(view):
+def test_the_trade_off_names_its_lines_where_they_are(audit):
+    [figure] = figures(fw.TradeOff(audit))
+    assert {row["group"] for row in figure.data["labels"]} == {s.label for s in figure.series}
+
+
+def test_models_are_named_in_a_key_and_not_on_their_lines():
     audit = CASES["two_models"]()
-    for figure in figures(view(audit)):
-        assert {row["group"] for row in figure.data["labels"]} == {s.label for s in figure.series}
+    for figure in figures(fw.ModelComparison(audit)):
+        assert figure.has_key
+        assert "labels" not in figure.data
     audit.close()

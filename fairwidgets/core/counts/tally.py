@@ -9,6 +9,7 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.distribution import Distribution, merge
+from fairwidgets.core.counts.percentile_axis import PercentileAxis, percentile_axis
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
@@ -79,6 +80,7 @@ class Tally:
     _pooled: dict[tuple[int, ...], Split] = field(default_factory=dict, init=False, repr=False)
     # The buckets in `_pooled`, each as often as it is held there.
     _held: list[int] = field(default_factory=list, init=False, repr=False)
+    _axes: dict[bool, PercentileAxis | None] = field(default_factory=dict, init=False, repr=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # An engine's connection cannot be pickled, so a pickle holds the counts so far.
@@ -88,6 +90,18 @@ class Tally:
     def people(self) -> Floats:
         """The number in each bucket."""
         return floats([bucket.total.people for bucket in self.buckets])
+
+    def percentile_axis(self, inclusive: bool) -> PercentileAxis | None:
+        """How a skewed score is drawn. Few distinct scores each have room on a plain axis."""
+        if self.scale.levels is not None:
+            return None
+        if inclusive not in self._axes:
+            stops = self.scale.exact(self.scale.stops)
+            weights = np.zeros(len(stops) - 1)
+            for part in parts_of_all(self.buckets):
+                weights += part.between(stops, inclusive).weight
+            self._axes[inclusive] = percentile_axis(self.scale.stops, weights)
+        return self._axes[inclusive]
 
     @property
     def has_unknown(self) -> bool:

@@ -15,7 +15,13 @@ export interface EstimateRow {
   remark?: string;
 }
 
-const endsOf = ({ value, low, high }: Estimate): number[] => [value, low, high];
+/** An axis for some estimates, and for any other values that must be in sight. */
+export const fittedTo = (given: Axis, found: Estimate[], others: number[] = []): Axis =>
+  fitted(
+    given,
+    [...found.map(({ value }) => value), ...others],
+    found.flatMap(({ low, high }) => [low, high]),
+  );
 
 /** `centre` is the value that means "no gap". A value beyond the axis sits at its edge. */
 export function estimates(
@@ -25,7 +31,9 @@ export function estimates(
   centre?: number,
   band?: [number, number],
 ): Figure {
-  const x = fitted(across, () => rows.flatMap(({ estimate }) => endsOf(estimate)));
+  const x = across.values === RATIO_TICKS
+    ? across
+    : fittedTo(across, rows.map(({ estimate }) => estimate), band);
   const [first, last] = x.domain;
   const marks = rows.map(({ label, series, estimate, remark = "" }) => {
     const { value, low, high } = estimate;
@@ -71,7 +79,7 @@ export function byStratum(
       return { label, group, ...found[position], tip };
     })
   );
-  const y = fitted(up, () => rows.flatMap(endsOf));
+  const y = fittedTo(up, rows);
   const label = fill(STRATA_LABEL, { title: y.title, covariate });
   const x = axis(covariate, strata.map(([stratum]) => stratum));
   return figure({ family: "strata", label, series, x, y, data: { rows }, has_key });

@@ -1,10 +1,10 @@
 /** Where a chart's parts go at a given width. It depends on no value, so a drag moves nothing. */
 
 import { ROW_HEIGHT } from "@python/charts/estimates.ts";
+import { LETTER_WIDTH } from "@python/charts/figure.ts";
 import { range, sum } from "../core/arrays.ts";
 import type { Figure } from "./figure.ts";
 
-const LETTER_WIDTH = 7;
 const KEY = { entry: 44, row: 17, offset: 8 };
 const AXIS_ROOM = 60;
 
@@ -58,6 +58,23 @@ function rowLayout(figure: Figure, width: number) {
   return { left: 8, right: 8, extra: LINE * lines - 4, text };
 }
 
+const LONGEST_STRATUM = 150;
+
+/** The names of strata stand on end where they would not all fit side by side. */
+function stratumLayout({ x: { domain } }: Figure, plot: number) {
+  const name = LETTER_WIDTH * longest(domain);
+  const isCrowded = (name + LETTER_WIDTH) * domain.length > plot;
+  return {
+    extra: isCrowded ? Math.max(Math.min(name, LONGEST_STRATUM) - LINE, 0) : 0,
+    text: {
+      stratum_angle: isCrowded ? -90 : 0,
+      stratum_align: isCrowded ? "right" : "center",
+      stratum_baseline: isCrowded ? "middle" : "top",
+      stratum_limit: isCrowded ? LONGEST_STRATUM : 0,
+    },
+  };
+}
+
 /** By the name of each of Vega's signals. */
 export function layoutOf(figure: Figure, width: number) {
   const rows = figure.family === "estimates" || figure.family === "ratios"
@@ -68,17 +85,19 @@ export function layoutOf(figure: Figure, width: number) {
   const { left, right } = rows ?? { left: AXIS_ROOM + LINE * (y_title.length - 1), right: 14 };
   const plot = Math.max(width - left - right, 60);
   const x_title = wrapped(figure.x.title, plot + 2 * Math.min(left, right));
+  const strata = figure.family === "strata" ? stratumLayout(figure, plot) : undefined;
   const key_columns = keyColumns(figure, width);
   const key = figure.has_key
     ? KEY.offset + KEY.row * Math.ceil(figure.series.length / key_columns)
     : 0;
   return {
     ...rows?.text,
+    ...strata?.text,
     padding: {
       left,
       right,
       top: (figure.family === "plane" ? 20 : 8) + key + (rows?.extra ?? 0) / 2,
-      bottom: 27 + LINE * x_title.length,
+      bottom: 27 + LINE * x_title.length + (strata?.extra ?? 0),
     },
     width: plot,
     height,

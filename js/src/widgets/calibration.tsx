@@ -1,8 +1,7 @@
-import { DIAGONAL } from "@python/charts/figure.ts";
 import { MARGINS } from "@python/core/metrics.ts";
 import { GAP_VERDICTS, ROUGHLY } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/calibration.ts";
-import { axis, cutoffRules, type Figure, figure, scoreAxis } from "../charts/figure.ts";
+import { axis, cutoffRules, type Figure, figure, fitted, scoreAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { Fold, Row } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
@@ -92,19 +91,22 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
     ["calibration", groups.map(({ id }) => id)],
     (comparison) => groups.flatMap((group) => points(comparison, group)),
   );
-  const guide = isProbability(comparison) ? DIAGONAL : [];
-  const places = rows.flatMap(({ x, low, high }) => [x, low, high]);
-  const from = Math.floor(10 * Math.min(...places)) / 10;
-  const to = Math.ceil(10 * Math.max(...places)) / 10;
-  const zoom = isProbability(comparison) && from < to && to - from < wording.ZOOM_UNDER
-    ? { domain: [from, to] }
-    : {};
+  const x = scoreAxis(comparison, comparison.state.model);
+  const heights = rows.map(({ y }) => y);
+  // On an axis by percentile, the line of equal score and rate bends at each edge.
+  const guide = isProbability(comparison) ? x.domain.map((score) => ({ x: score, y: score })) : [];
+  if (isProbability(comparison)) heights.push(...comparison.scale.bands.slice(1, -1));
+  const y = fitted(
+    axis(capitalised(outcomeName(comparison, 1)), [0, 1]),
+    heights,
+    rows.flatMap(({ low, high }) => [low, high]),
+  );
   return [figure({
     family: "curves",
     label: wording.LABEL,
     series: groups,
-    x: { ...scoreAxis(comparison, comparison.state.model), ...zoom },
-    y: { ...axis(capitalised(outcomeName(comparison, 1)), [0, 1]), ...zoom },
+    x,
+    y,
     data: { rows, points: rows, guide, rules: cutoffRules(comparison, groups) },
     height: wording.HEIGHT,
   })];

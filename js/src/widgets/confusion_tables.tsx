@@ -6,7 +6,7 @@ import { UNKNOWN } from "@python/core/counts/cells.ts";
 import { CELLS } from "@python/core/formula.ts";
 import type { CellName, Metric } from "@python/types.ts";
 import { Press, Segmented, useFirst } from "../components/controls/basic.tsx";
-import { IntervalBar, Name, Size } from "../components/display/marks.tsx";
+import { IntervalBar, Name, Size, useRateDomain } from "../components/display/marks.tsx";
 import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
 import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
@@ -107,7 +107,9 @@ export function Cards({ groups }: { groups: Group[] }) {
   const [shown, more] = useFirst(groups, 6, "all_cards");
   return (
     <>
-      <div class="fw-cards">{shown.map((group) => <Card key={group.id} group={group} />)}</div>
+      <div class="fw-cards">
+        {shown.map((group) => <Card key={group.id} group={group} among={shown} />)}
+      </div>
       {more}
     </>
   );
@@ -118,7 +120,7 @@ interface Part {
   group: Group;
 }
 
-function Card({ group }: { group: Group }) {
+function Card({ group, among }: { group: Group; among: Group[] }) {
   const card = useRef<HTMLDivElement>(null);
   const comparison = useComparisonInSight(card);
   const { phrases } = comparison.about;
@@ -168,7 +170,7 @@ function Card({ group }: { group: Group }) {
       </table>
       <div class="rates">
         {shownRates(comparison).map((rate) => (
-          <Rate key={rate.name} comparison={comparison} group={group} rate={rate} />
+          <Rate key={rate.name} comparison={comparison} group={group} rate={rate} among={among} />
         ))}
       </div>
     </div>
@@ -208,10 +210,11 @@ function Cell({ comparison, group, cell }: Part & { cell: CellName }) {
   );
 }
 
-function Rate({ comparison, group, rate }: Part & { rate: Metric }) {
+function Rate({ comparison, group, rate, among }: Part & { rate: Metric; among: Group[] }) {
   const store = useStore();
   const counts = comparison.counts(group);
   const estimate = wilson(proportion(rate, counts), comparison.z);
+  const domain = useRateDomain(comparison, rate.name, among);
   const fraction = [rate.numerator, rate.denominator].map((cells) =>
     count(addCells(counts.weight, cells))
   );
@@ -243,6 +246,7 @@ function Rate({ comparison, group, rate }: Part & { rate: Metric }) {
       {!reason && (
         <IntervalBar
           estimate={estimate}
+          domain={domain}
           tick={group === comparison.reference
             ? NaN
             : comparison.rate(rate.name, comparison.reference)}

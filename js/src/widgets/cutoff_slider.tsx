@@ -7,6 +7,7 @@ import { Check, NumberBox, Track, useFirst } from "../components/controls/basic.
 import {
   Histogram,
   HistogramKey,
+  onTrack,
   StaticHistogram,
   stopAt,
   Ticks,
@@ -75,6 +76,7 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
           comparison.cutoffText(value)
         }`}
         stops={comparison.scale.stops}
+        place={onTrack(comparison.scale, value)}
         snap={(place) => stopAt(comparison, place)}
         onMove={mover(group)}
       />

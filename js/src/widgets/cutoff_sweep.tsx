@@ -142,7 +142,7 @@ function byCutoff(
     label: fill(wording.LABEL, { metric: metric.title }),
     series: groups,
     x: scoreAxis(comparison, wording.CUTOFF_TITLE),
-    y: fitted(metricAxis(metric), () => rows.map(({ y }) => y)),
+    y: fitted(metricAxis(metric), rows.map(({ y }) => y)),
     data: { rows, points, rules: cutoffRules(comparison, groups) },
     height: wording.HEIGHT,
     has_key,

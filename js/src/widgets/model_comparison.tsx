@@ -1,24 +1,17 @@
 import { FLAGGED } from "@python/core/counts/cells.ts";
-import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
+import { DRAWN_STOPS, PERCENT_TICKS, PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NOISE } from "@python/core/arrays.ts";
+import { UNBOUNDED } from "@python/core/metrics.ts";
 import type { Metric, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/model_comparison.ts";
-import {
-  axis,
-  directLabels,
-  type Figure,
-  figure,
-  fitted,
-  line,
-  type Series,
-} from "../charts/figure.ts";
+import { axis, type Figure, figure, fitted, line, type Series } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { Check, Row } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
 import { MetricPicker } from "../components/controls/metric_picker.tsx";
 import { AnswerStatus } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
-import { argMin, largest, range, thin } from "../core/arrays.ts";
+import { argMin, range, thin } from "../core/arrays.ts";
 import { Comparison } from "../core/comparison.ts";
 import type { Exact } from "../core/results/exact.ts";
 import type { Group } from "../core/counts/study.ts";
@@ -202,16 +195,6 @@ function measures(model: Comparison, metric: Metric, cellsOf: (group: Group) => 
   ];
 }
 
-/** Whole tenths, with room above for a name. */
-function around(values: number[]): number[] {
-  const lowest = -largest(values.map((each) => -each), -1);
-  const highest = largest(values, 0);
-  return [
-    Math.floor(10 * Math.min(lowest, highest) + 1e-9) / 10,
-    Math.ceil(10 * highest + 0.2) / 10,
-  ];
-}
-
 export function figures(
   comparison: Comparison,
   options: Options,
@@ -227,7 +210,6 @@ export function figures(
     ...!knowsErrors(comparison.about) ? [] : [comparison.study.metric("accuracy").title],
   ];
   return titles.map((title, panel) => {
-    const isShare = panel > 0 || metric.is_bounded;
     const pointOf = (model: Comparison, cellsOf: (group: Group) => Cells) => {
       const found = measures(model, metric, cellsOf);
       return { x: found[0], y: found[panel + 1] };
@@ -259,18 +241,18 @@ export function figures(
       };
     });
     const heights = [...rows, ...marks].map((row) => row.y);
-    const y = isShare
-      ? axis(title, around(heights))
-      : fitted(axis(title, metric.domain, PLAIN_TICKS), () => heights);
+    const y = panel === 0
+      ? fitted(axis(title, UNBOUNDED, metric.is_bounded ? PERCENT_TICKS : PLAIN_TICKS), heights)
+      : fitted(axis(title, [0, 1]), heights, [], false);
     return figure({
       family: "curves",
       label: fill(wording.LABEL, { title }),
       series: seriesOf(comparison),
       x,
       y,
-      data: { rows, points: marks, labels: directLabels(marks, x, y) },
+      // The lines cross and run together, so a name beside one would lie on another.
+      data: { rows, points: marks },
       height: wording.HEIGHT,
-      has_key: false,
     });
   });
 }

@@ -4,7 +4,15 @@ import { MARGINS } from "@python/core/metrics.ts";
 import { OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/score_distribution.ts";
-import { axis, cutoffRules, type Figure, figure, line, scoreAxis } from "../charts/figure.ts";
+import {
+  axis,
+  barEdges,
+  cutoffRules,
+  type Figure,
+  figure,
+  line,
+  scoreAxis,
+} from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { Row, Segmented } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
@@ -86,7 +94,7 @@ function sparedLevels({ scale, about }: Comparison, levels: number[], cutoff: nu
 
 function outlines(comparison: Comparison, options: Options, edges: number[]) {
   const { pair, focus, reference, scale } = comparison;
-  const heights = pair.map((group) => shares(comparison, group, options.outcome, scale.bars));
+  const heights = pair.map((group) => shares(comparison, group, options.outcome, barEdges(scale)));
   const rows = pair.flatMap(({ label }, side) =>
     line(label, heights[side].flatMap((y, bar) => [{ x: edges[bar], y }, { x: edges[bar + 1], y }]))
   );
@@ -100,8 +108,8 @@ function outlines(comparison: Comparison, options: Options, edges: number[]) {
 }
 
 export function figures(comparison: Comparison, options: Options): Figure[] {
-  const { bars, band_levels: levels } = comparison.scale;
-  let edges = bars;
+  const { band_levels: levels } = comparison.scale;
+  let edges = barEdges(comparison.scale);
   let rules = cutoffRules(comparison, comparison.pair);
   let x = scoreAxis(comparison, comparison.state.model);
   if (levels) {

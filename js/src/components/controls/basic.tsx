@@ -185,6 +185,8 @@ interface TrackProps {
   text: string;
   /** Ascending values to stop at. They need not be evenly spaced. */
   stops: readonly number[];
+  /** Where the thumb stands, if not at the value itself. */
+  place?: number;
   /** The stop for a place along the track; by default the nearest. */
   snap?(place: number): number;
   onMove(value: number, released: boolean): void;
@@ -204,6 +206,7 @@ const KEY_STEPS: Record<string, number> = {
 /** A range input whose value is the number itself, so that it lines up with a chart above it. */
 export function Track(props: TrackProps) {
   const { name, value, text, stops, snap = (place) => nearest(stops, place), onMove } = props;
+  const thumb = props.place ?? value;
   const press = usePress();
   const held = useRef<number | null>(null);
   // The input goes on reporting a finger that scrolls, until that finger lifts.
@@ -221,7 +224,7 @@ export function Track(props: TrackProps) {
     if (!isScrolling.current && !mayYetScroll) return move(to);
     // The browser moves the thumb as soon as a finger lands. Only a tap or a drag should.
     if (mayYetScroll) held.current = to;
-    input.valueAsNumber = value;
+    input.valueAsNumber = thumb;
   };
   const cancel = (event: PointerEvent) => {
     held.current = null;
@@ -244,7 +247,7 @@ export function Track(props: TrackProps) {
       min={stops[0]}
       max={stops.at(-1)}
       step="any"
-      value={value}
+      value={thumb}
       onInput={(event) => hear(event.currentTarget)}
       onKeyDown={step}
       onKeyUp={release}

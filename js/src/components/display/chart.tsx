@@ -3,13 +3,12 @@
 import { useIsInSight } from "./sight.ts";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { logger, type View, Warn } from "vega";
-import type { Figure } from "../../charts/figure.ts";
+import { type Figure, valueAlong } from "../../charts/figure.ts";
 import { layoutOf } from "../../charts/layout.ts";
 import { createView, parameters } from "../../charts/with_parameters.ts";
-import { clamp } from "../../core/arrays.ts";
 import { useSurroundings } from "../../store/context.ts";
 import { messageOf } from "../../store/kernel.ts";
-import { useDragging } from "./dragging.ts";
+import { useDragging, useHeldDomain } from "./dragging.ts";
 import { Notice } from "../frame/notices.tsx";
 
 interface Props {
@@ -25,7 +24,12 @@ interface Running {
   work: Promise<unknown>;
 }
 
-export function Chart({ figure, onDrag }: Props) {
+export function Chart({ figure: given, onDrag }: Props) {
+  const figure = {
+    ...given,
+    x: { ...given.x, domain: useHeldDomain(given.x.domain) },
+    y: { ...given.y, domain: useHeldDomain(given.y.domain) },
+  };
   const { theme, store } = useSurroundings();
   const holder = useRef<HTMLDivElement>(null);
   const running = useRef<Running>(null);
@@ -79,8 +83,7 @@ export function Chart({ figure, onDrag }: Props) {
   const point = (event: PointerEvent, released: boolean) => {
     const box = event.currentTarget as HTMLElement;
     const { left, top } = box.getBoundingClientRect();
-    const along = ({ domain: [from, to] }: Figure["x"], share: number) =>
-      +from + (+to - +from) * clamp(share, 0, 1);
+    const along = ({ domain }: Figure["x"], share: number) => valueAlong(domain.map(Number), share);
     const across = (event.clientX - left - padding.left) / (width - padding.left - padding.right);
     const up = 1 - (event.clientY - top - padding.top) / height;
     onDrag?.(along(figure.x, across), along(figure.y, up), released);

@@ -2,9 +2,11 @@
 
 import { knowsErrors } from "../../core/metrics.ts";
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
+import { BY_PERCENTILE } from "@python/charts/figure.ts";
 import { PARTS } from "@python/wire/counts.ts";
 import type { Scale } from "@python/types.ts";
 import { useMemo } from "preact/hooks";
+import { barEdges, shareAlong, valueAlong } from "../../charts/figure.ts";
 import { clamp, countUpTo, largest, nearest, sum } from "../../core/arrays.ts";
 import type { Comparison } from "../../core/comparison.ts";
 import type { Group } from "../../core/counts/study.ts";
@@ -18,11 +20,19 @@ import { Name } from "./marks.tsx";
 const UNKNOWN = PARTS.indexOf("unknown");
 
 /** A score's place along the slider, in percent. */
-export const place = ({ stops }: Scale, value: number): number =>
-  100 * clamp((value - stops[0]) / (stops[stops.length - 1] - stops[0]), 0, 1);
+export const place = (scale: Scale, value: number): number =>
+  100 * shareAlong(scale.percentile_axis?.edges ?? endsOf(scale), value);
 
-/** The stop for a place on the scale. On a score's printed label, it is that score. */
-export function stopAt({ scale: { stops, band_levels }, about }: Comparison, at: number): number {
+const endsOf = ({ stops }: Scale): number[] => [stops[0], stops[stops.length - 1]];
+
+/** Where a cutoff lies on a track that runs evenly from the first stop to the last. */
+export const onTrack = (scale: Scale, cutoff: number): number =>
+  scale.percentile_axis ? valueAlong(endsOf(scale), place(scale, cutoff) / 100) : cutoff;
+
+/** The stop for a place on that track. On a score's printed label, it is that score. */
+export function stopAt({ scale, about }: Comparison, at: number): number {
+  const { stops, band_levels, percentile_axis: skewed } = scale;
+  if (skewed) return nearest(stops, valueAlong(skewed.edges, shareAlong(endsOf(scale), at)));
   if (!band_levels) return nearest(stops, at);
   const after = clamp(countUpTo(stops, at), 1, stops.length - 1);
   const along = (at - stops[after - 1]) / (stops[after] - stops[after - 1]);
@@ -31,9 +41,9 @@ export function stopAt({ scale: { stops, band_levels }, about }: Comparison, at:
 
 /** Each group's bars by part, and its share of the room. The groups share one vertical scale. */
 function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; room: number }[] {
-  const edges = comparison.scale.bars.map((edge) => place(comparison.scale, edge));
+  const edges = barEdges(comparison.scale).map((edge) => place(comparison.scale, edge));
   const heights = groups.map((group) => {
-    const bars = comparison.pool(group).bands(comparison.scale.bars).map((bar) =>
+    const bars = comparison.pool(group).bands(barEdges(comparison.scale)).map((bar) =>
       PARTS.map((part) => bar[part]?.weight ?? 0)
     );
     const total = sum(bars.flat());
@@ -181,24 +191,26 @@ export function HistogramKey({ comparison }: { comparison: Comparison }) {
   );
 }
 
-/** Each score under its own bar where there are few; otherwise round numbers. */
-export function Ticks({ comparison: { scale, bandNames } }: { comparison: Comparison }) {
-  const { bars, band_levels } = scale;
+/** Each label's place and value: each score under its own bar if they are few, or round numbers. */
+function ticksOf({ bars, band_levels, percentile_axis }: Scale): number[][] {
+  if (band_levels) return band_levels.map((level, bar) => [(bars[bar] + bars[bar + 1]) / 2, level]);
+  if (percentile_axis) return percentile_axis.ticks.map((tick) => [tick, tick]);
   const every = Math.ceil(bars.length / 11);
   const step = bars[2] - bars[1];
   const isRound = (edge: number) =>
     Math.abs(Math.round(edge / step / every) * every - edge / step) < 1e-6;
   const round = bars.filter(isRound);
-  const ticks = band_levels
-    ? band_levels.map((level, bar) => [(bars[bar] + bars[bar + 1]) / 2, level])
-    : (round.length > 2 ? round : bars.filter((_, bar) => bar % every === 1)).map((
-      edge,
-    ) => [edge, edge]);
+  const edges = round.length > 2 ? round : bars.filter((_, bar) => bar % every === 1);
+  return edges.map((edge) => [edge, edge]);
+}
+
+export function Ticks({ comparison: { scale, bandNames } }: { comparison: Comparison }) {
   let last = -Infinity;
   let lastWhenNarrow = -Infinity;
   return (
     <div class="fw-ticks" aria-hidden="true">
-      {ticks.map(([at, value]) => {
+      {scale.percentile_axis && <small>Scores are {BY_PERCENTILE}</small>}
+      {ticksOf(scale).map(([at, value]) => {
         const left = place(scale, at);
         const text = bandNames[value - 1] ?? String(+value.toPrecision(6));
         if (left - last < 1.5 * text.length + 1) return null;

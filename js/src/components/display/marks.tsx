@@ -4,12 +4,16 @@ import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import type { Group } from "../../core/counts/study.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
-import type { Series } from "../../charts/figure.ts";
+import { PLAIN_TICKS } from "@python/charts/figure.ts";
+import { fittedTo } from "../../charts/estimates.ts";
+import { axis, type Series } from "../../charts/figure.ts";
 import { clamp } from "../../core/arrays.ts";
 import type { Comparison } from "../../core/comparison.ts";
-import type { Estimate, Verdict } from "../../core/stats/intervals.ts";
+import { proportion } from "../../core/metrics.ts";
+import { type Estimate, type Verdict, wilson } from "../../core/stats/intervals.ts";
 import { useStyles } from "../../store/context.ts";
 import { count, toleranceRange } from "../../text/numbers.ts";
+import { useHeldDomain } from "./dragging.ts";
 
 const SHAPE_PATHS = {
   circle: "M-5 0a5 5 0 1 0 10 0a5 5 0 1 0-10 0",
@@ -48,6 +52,20 @@ export function Size({ of: group, within: comparison }: { of: Group; within: Com
       )}
     </span>
   );
+}
+
+/** One scale for these groups' bars of a rate. A bar has no labels, so it always starts at zero. */
+export function useRateDomain(
+  comparison: Comparison,
+  rate: string,
+  groups = comparison.pair,
+): [number, number] {
+  const metric = comparison.study.metric(rate);
+  const found = groups.map((group) =>
+    wilson(proportion(metric, comparison.counts(group)), comparison.z)
+  );
+  const [low, high] = useHeldDomain(fittedTo(axis("", [0, 1], PLAIN_TICKS), found).domain);
+  return [low, high];
 }
 
 interface BarProps {
