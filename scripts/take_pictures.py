@@ -29,8 +29,7 @@ def picture(element: Locator) -> Image.Image:
 
 def film_a_drag(page: Page) -> None:
     explorer, slider = page.locator(".fw").first, page.get_by_role("slider", name="Cutoff")
-    policy = explorer.get_by_label("Policy")
-    height = int(policy.bounding_box()["y"] - explorer.bounding_box()["y"]) - 2  # type: ignore[index]
+    height = picture(explorer).height  # A film's frames are all of one size.
     frames = []
     for cutoff in (4, 5, 6, 7, 6, 5, 4, 3, 2, 3):
         slider.fill(str(cutoff))
@@ -64,8 +63,7 @@ def main() -> None:
         film_a_drag(page)
         run(CELLS)
         views = {name: picture(open_view(page, name)) for name in ON_COMPAS}
-        open_view(page, "ConfusionTables")
-        for name in ("ImpactReadout", "Simulator", "DecisionCurve"):
+        for name in ("Simulator", "DecisionCurve"):
             views[name] = picture(page.locator(f"[data-view={name}]"))
         for name, image in views.items():
             image.save(PICTURES / f"{name}.png", optimize=True)

@@ -20,7 +20,7 @@ class ConfusionTables(View):
     """
 
     _listing = Listing(
-        "Errors and impact",
+        "Confusion tables",
         question="Right and wrong decisions, by group",
         tab=Tab.WHO,
         place=1,

@@ -9,7 +9,7 @@ from fairwidgets.wire.catalogue import Listing
 
 
 class Explorer(View):
-    """The cutoff slider, the group picker and every view in tabs. A bare `audit` displays one.
+    """The cutoff slider, an overview, and every view in tabs. A bare `audit` displays one.
 
     Examples
     --------

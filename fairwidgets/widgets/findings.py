@@ -21,7 +21,7 @@ class Findings(View):
     <Findings>
     """
 
-    _listing = Listing("Findings", question="What stands out?", tab=Tab.WHO, place=2)
+    _listing = Listing("Findings", question="What stands out?", tab=Tab.WHO, place=3)
 
     def _lead(self, comparison: Comparison) -> str:
         found = find(comparison)

@@ -21,7 +21,7 @@ from fairwidgets.core.results.gaps.impact import (
 from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.text import numbers, sentences
 from fairwidgets.widgets.view import ChartView
-from fairwidgets.wire.catalogue import Listing, Need
+from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 LEAD = "Among {those}, the expected {stake} for {focus} is {size} for {reference}."
 # With no range set, Δ is a gap in chances.
@@ -55,6 +55,8 @@ class ImpactReadout(ChartView):
     _listing = Listing(
         "Impact",
         question="What does the gap cost people?",
+        tab=Tab.WHO,
+        place=2,
         needs=(Need.OUTCOME, Need.ERRORS),
     )
 

@@ -32,7 +32,7 @@ class People(View):
         "As 100 people",
         question="Each group as 100 people",
         tab=Tab.WHO,
-        place=4,
+        place=5,
         needs=(Need.OUTCOME, Need.ERRORS),
     )
 

@@ -56,7 +56,7 @@ class Subgroups(View):
     <Subgroups>
     """
 
-    _listing = Listing("Subgroups", question="Who is worst off?", tab=Tab.WHO, place=3)
+    _listing = Listing("Subgroups", question="Who is worst off?", tab=Tab.WHO, place=4)
 
     metric = Option(None, schema.nullable(schema.TEXT), _metric)
     depth = Option(

@@ -8,7 +8,7 @@ from fairwidgets.core.counts.study import Study
 
 
 class Tab(StrEnum):
-    """The Explorer's tabs, in order."""
+    """The Explorer's tabs after its Overview, in order."""
 
     WHO = "Who is affected?"
     GAPS = "How big is the gap?"
@@ -53,7 +53,7 @@ class Listing:
     # Its order within the tab.
     place: int = 0
     needs: tuple[Need, ...] = ()
-    # Whether the Explorer opens on it when the audit has no error rates.
+    # Whether it stands for the Explorer's Overview, as under a note, when the audit has no error rates.
     opens_without_outcome: bool = False
 
 

@@ -18,6 +18,28 @@ def open_view(page, name):
     return view
 
 
+def open_overview(page):
+    page.get_by_role("tab", name="Overview").click()
+    return page.locator("[data-view=Overview]")
+
+
+def _unfold(page, name):
+    opener = page.get_by_role("button", name=name, exact=True)
+    if opener.get_attribute("aria-expanded") == "false":
+        opener.click()
+    return page
+
+
+def settings(page):
+    """The page, with the Explorer's groups, model, filters and settings in sight."""
+    return _unfold(page, "Groups and settings")
+
+
+def cutoff_options(page):
+    """The page, with "Top…" and "One per group" in sight."""
+    return _unfold(page, "Cutoff options")
+
+
 def every_view(page):
     """Open each view that the Explorer offers, with its folds open and its charts drawn."""
     for tab in page.get_by_role("tab").all():

@@ -9,6 +9,7 @@ import base from "../styles/base.css" with { type: "text" };
 import controls from "../styles/controls.css" with { type: "text" };
 import firstScreen from "../styles/first_screen.css" with { type: "text" };
 import findings from "../styles/findings.css" with { type: "text" };
+import overview from "../styles/overview.css" with { type: "text" };
 import print from "../styles/print.css" with { type: "text" };
 import slider from "../styles/slider.css" with { type: "text" };
 import tables from "../styles/tables.css" with { type: "text" };
@@ -21,7 +22,19 @@ import { unclipOutput } from "./unclip.ts";
 
 // A rule and not an inline style, which ipywidgets clears when it applies a widget's layout.
 const HOLDER = "[data-fw-holder] { flex-grow: 1; min-width: 0; }";
-const STYLES = [HOLDER, base, tables, controls, slider, firstScreen, findings, views, report, print]
+const STYLES = [
+  HOLDER,
+  base,
+  tables,
+  controls,
+  slider,
+  firstScreen,
+  overview,
+  findings,
+  views,
+  report,
+  print,
+]
   .join(
     "",
   );

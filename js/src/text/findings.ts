@@ -113,7 +113,7 @@ const namesOf = (comparison: Comparison, { who, against }: Claim) => ({
   others: against ? named(comparison, against) : wording.EVERYONE_ELSE,
 });
 
-function headlineOf(comparison: Comparison, claim: Claim): string {
+export function headlineOf(comparison: Comparison, claim: Claim): string {
   const { who, others } = namesOf(comparison, claim);
   const { own: { value }, other: { value: base } } = claim;
   if (claim.metric === "delta") {
@@ -168,7 +168,7 @@ export function ofClaim(comparison: Comparison, claim: Claim): Said {
 const amount = (comparison: Comparison, value: number): string =>
   amountFormat(comparison)(value) + unitSuffix(comparison);
 
-const peopleOf = (comparison: Comparison): string =>
+export const peopleOf = (comparison: Comparison): string =>
   comparison.about.phrases.people || counted(comparison);
 
 function size(comparison: Comparison, claim: Claim): string {

@@ -12,7 +12,7 @@ import { divide } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
-import { proportion } from "../core/metrics.ts";
+import { knowsErrors, proportion } from "../core/metrics.ts";
 import { harmMetric, shownRate } from "../core/results/gaps/direction.ts";
 import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { wilson } from "../core/stats/intervals.ts";
@@ -23,6 +23,7 @@ import {
   useStyles,
   useSurroundings,
 } from "../store/context.ts";
+import type { Store } from "../store/store.ts";
 import { count, inPercent, interval } from "../text/numbers.ts";
 import { capitalised, confidenceLevel, metricDigits, metricLead } from "../text/sentences.ts";
 import { CELL_NAMES } from "../text/cell_names.ts";
@@ -67,11 +68,19 @@ function table(comparison: Comparison): Table {
   };
 }
 
-export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
+/** After a click on a cell, where Python has put its rows. */
+export function whereRowsAre({ kernel, settled: { value: comparison } }: Store): string {
+  const { selection } = comparison.state;
+  if (!selection || !kernel || !comparison.about.has_rows) return "";
+  const [labels, cell] = selection;
+  return `The ${CELL_NAMES[cell]} of ${comparison.find(labels).label} are in audit.selected_rows.`;
+}
+
+export function ConfusionTables() {
   const store = useStore();
   const comparison = useComparison();
   const [{ shares: asShares }, setOption] = useOptions(VIEW);
-  const { selection } = comparison.state;
+  const [shown, more] = useFirst(comparison.ranked, 6, "all_cards");
   const { staticUse } = useSurroundings();
   const pointed = store.pointed.value;
   const reachesRows = store.kernel && comparison.about.has_rows;
@@ -79,17 +88,17 @@ export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
     ? `Intervals are ${confidenceLevel(comparison)}. Each tick is the reference's rate.`
     : pointed
     ? `${comparison.study.metric(pointed).title}: the solid cells over all the outlined cells.`
-    : selection && reachesRows
-    ? `The ${CELL_NAMES[selection[1]]} of ${
-      comparison.find(selection[0]).label
-    } are in audit.selected_rows.`
-    : `Intervals are ${confidenceLevel(comparison)}. Point at a rate for its fraction${
-      reachesRows ? "; click a cell for its rows" : ""
-    }.`;
+    : whereRowsAre(store) ||
+      `Intervals are ${confidenceLevel(comparison)}. Point at a rate for its fraction${
+        reachesRows ? "; click a cell for its rows" : ""
+      }.`;
   return (
     <Panel name={VIEW} lead={lead(comparison)} table={() => table(comparison)}>
       {staticUse && !comparison.about.decided && <StaticHistogram />}
-      <Cards groups={onlyPair ? comparison.pair : comparison.ranked} />
+      <div class="fw-cards">
+        {shown.map((group) => <Card key={group.id} group={group} among={shown} />)}
+      </div>
+      {more}
       <div class="fw-row under">
         <Segmented
           label="Show cells as"
@@ -103,27 +112,20 @@ export function ConfusionTables({ onlyPair }: { onlyPair?: boolean }) {
   );
 }
 
-export function Cards({ groups }: { groups: Group[] }) {
-  const [shown, more] = useFirst(groups, 6, "all_cards");
-  return (
-    <>
-      <div class="fw-cards">
-        {shown.map((group) => <Card key={group.id} group={group} among={shown} />)}
-      </div>
-      {more}
-    </>
-  );
-}
-
 interface Part {
   comparison: Comparison;
   group: Group;
 }
 
-function Card({ group, among }: { group: Group; among: Group[] }) {
+/** A brief one names only the mistakes, and leaves the rates to the Overview. */
+export function Card(
+  { group, among, isBrief }: { group: Group; among: Group[]; isBrief?: boolean },
+) {
   const card = useRef<HTMLDivElement>(null);
   const comparison = useComparisonInSight(card);
   const { phrases } = comparison.about;
+  const isNamed = (cell: CellName) =>
+    !isBrief || (knowsErrors(comparison.about) && (cell === "fp" || cell === "fn"));
   // A report has both, and they may differ.
   const kind = useSurroundings().staticUse ? "Reported decisions" : "Confusion table";
   return (
@@ -135,7 +137,7 @@ function Card({ group, among }: { group: Group; among: Group[] }) {
       <div class="title">
         <Name of={group} />
         <Size of={group} within={comparison} />
-        {group === comparison.reference && <small>reference</small>}
+        {group === comparison.reference && !isBrief && <small>reference</small>}
       </div>
       <table aria-label={`${kind} for ${group.label}`}>
         <thead>
@@ -152,7 +154,13 @@ function Card({ group, among }: { group: Group; among: Group[] }) {
             <tr key={row}>
               <th scope="row">{capitalised(phrases[row])}</th>
               {cells.map((cell) => (
-                <Cell key={cell} comparison={comparison} group={group} cell={cell} />
+                <Cell
+                  key={cell}
+                  comparison={comparison}
+                  group={group}
+                  cell={cell}
+                  isNamed={isNamed(cell)}
+                />
               ))}
             </tr>
           ))}
@@ -168,16 +176,18 @@ function Card({ group, among }: { group: Group; among: Group[] }) {
           </tfoot>
         )}
       </table>
-      <div class="rates">
-        {shownRates(comparison).map((rate) => (
-          <Rate key={rate.name} comparison={comparison} group={group} rate={rate} among={among} />
-        ))}
-      </div>
+      {!isBrief && (
+        <div class="rates">
+          {shownRates(comparison).map((rate) => (
+            <Rate key={rate.name} comparison={comparison} group={group} rate={rate} among={among} />
+          ))}
+        </div>
+      )}
     </div>
   );
 }
 
-function Cell({ comparison, group, cell }: Part & { cell: CellName }) {
+function Cell({ comparison, group, cell, isNamed }: Part & { cell: CellName; isNamed: boolean }) {
   const store = useStore();
   const [{ shares: asShares }] = useOptions(VIEW);
   const cells = comparison.counts(group).weight;
@@ -195,15 +205,16 @@ function Cell({ comparison, group, cell }: Part & { cell: CellName }) {
     : count(cells[cell]);
   const { selection } = comparison.state;
   const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
+  const isCounted = comparison.study.metric(shownRate(comparison)).numerator.includes(cell);
   return (
-    <td data-cell={cell} data-role={role}>
+    <td data-cell={cell} data-role={role} data-counted={isCounted || undefined}>
       <Press
         aria-pressed={isSelected}
         onClick={() => store.commit({ selection: isSelected ? null : [group.labels, cell] })}
       >
         <i style={{ opacity: (0.45 * (share || 0)).toFixed(2) }} />
         <b style={{ "--digits": Math.max(text.length, 5) }}>{text}</b>
-        <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>
+        {isNamed && <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>}
       </Press>
       <Markers at={isAt(VIEW, group.labels, cell)} />
     </td>

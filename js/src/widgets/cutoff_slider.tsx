@@ -15,7 +15,13 @@ import {
 import { Notice } from "../components/frame/notices.tsx";
 import { nearest } from "../core/arrays.ts";
 import type { Group } from "../core/counts/study.ts";
-import { useComparison, useOptions, useStore, useSurroundings } from "../store/context.ts";
+import {
+  useComparison,
+  useOptions,
+  usePageOption,
+  useStore,
+  useSurroundings,
+} from "../store/context.ts";
 import { roundedTo } from "../text/numbers.ts";
 import { isCutoffOurs, rule, sign } from "../text/sentences.ts";
 
@@ -27,7 +33,9 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
   const [snapped, setSnapped] = useState<{ typed: number; to: number } | null>(null);
   const [shown, more] = useFirst(only ?? comparison.ranked, 6, "_all_sliders");
   const [capacity, reached] = useCapacity();
-  if (useSurroundings().staticUse) {
+  const { staticUse, isExplorer } = useSurroundings();
+  const [isUnfolded, setUnfolded] = usePageOption("_open_cutoff_options", false);
+  if (staticUse) {
     return (
       <>
         <StaticHistogram />
@@ -88,26 +96,49 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
   const waiting = comparison.groups.find((group) =>
     comparison.cutoff(group) !== comparison.asked(group)
   );
+  const showsOptions = !isExplorer || isUnfolded || perGroup;
+  // The box ends the sentence, where it holds the number that the sentence would end with.
+  const stated = rule(comparison);
+  const last = comparison.cutoffText(comparison.shared);
+  const endsInBox = !perGroup && !comparison.bandNames.length && stated.endsWith(` ${last}`);
 
   return (
     <div class={perGroup ? "fw-cutoff several" : "fw-cutoff"} data-view="CutoffSlider">
       <div class="fw-row spread">
-        <p class="fw-rule" title={rule(comparison)}>{rule(comparison)}</p>
-        <div class="fw-row">
+        <div class="stated">
+          <p class="fw-rule">
+            {endsInBox ? stated.slice(0, -last.length) : stated}
+            {endsInBox && <span class="fw-unseen">{last}</span>}
+          </p>{" "}
           {!perGroup && box()}
-          {!perGroup && capacity}
-          <Check
-            label="One per group"
-            value={perGroup}
-            onChange={(wanted) => {
-              setOption("per_group", wanted);
-              if (!wanted && comparison.overrides.size) {
-                store.commit(
-                  comparison.withOverrides(new Map()),
-                );
-              }
-            }}
-          />
+        </div>
+        <div class="fw-row">
+          {isExplorer && !perGroup && (
+            <button
+              type="button"
+              class="fw-link"
+              aria-expanded={isUnfolded}
+              onClick={() => setUnfolded(!isUnfolded)}
+            >
+              Cutoff options
+            </button>
+          )}
+          {showsOptions && !perGroup && capacity}
+          {showsOptions && (
+            <Check
+              label="One per group"
+              value={perGroup}
+              onChange={(wanted) => {
+                setOption("per_group", wanted);
+                setUnfolded(true); // Or this box would go away with the focus in it.
+                if (!wanted && comparison.overrides.size) {
+                  store.commit(
+                    comparison.withOverrides(new Map()),
+                  );
+                }
+              }}
+            />
+          )}
         </div>
       </div>
       {perGroup
@@ -132,10 +163,16 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
             <Ticks comparison={comparison} />
           </>
         )}
-      {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
-      {/* It stays until the drag is released, so that nothing under it moves meanwhile. */}
-      {isCutoffOurs(store.settled.value) && <p class="fw-small">{BY_DEFAULT}</p>}
-      {reached && <Notice>{reached}</Notice>}
+      <div class="beneath">
+        {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
+        {/* It stays until the drag is released, so that nothing under it moves meanwhile. */}
+        {isCutoffOurs(store.settled.value) && <small>{BY_DEFAULT}</small>}
+      </div>
+      {reached && showsOptions && (
+        <div class={store.isDragging ? "fw-unsettled" : undefined}>
+          <Notice>{reached}</Notice>
+        </div>
+      )}
       {stray !== undefined && (
         <Notice>
           A cutoff of {stray} flags {stray < low ? "everyone" : "nobody"}: {comparison.state.model}

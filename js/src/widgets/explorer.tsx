@@ -2,18 +2,18 @@ import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Segmented } from "../components/controls/basic.tsx";
 import { DirectionQuestion } from "../components/controls/direction.tsx";
 import { Boundary } from "../components/frame/notices.tsx";
-import { Announces } from "../components/frame/panel.tsx";
 import { ReportDrawer } from "../components/frame/report_drawer.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import { useLastingState, useStore, useSurroundings } from "../store/context.ts";
 import { assumption, exclusions, filters, howCounted, joined } from "../text/sentences.ts";
-import { declared, tabsFor, viewAt, whyNot } from "../wire/catalogue.ts";
-import { Cards, ConfusionTables } from "./confusion_tables.tsx";
+import { declared, tabsFor } from "../wire/catalogue.ts";
 import { CutoffSlider } from "./cutoff_slider.tsx";
-import { FirstFindings } from "./findings.tsx";
 import { GroupPicker } from "./group_picker.tsx";
-import { ImpactReadout } from "./impact_readout.tsx";
 import { Notes, Tour, useTakesNotes } from "./notes.tsx";
+import { Overview } from "./overview.tsx";
+
+/** The state names no view while the Overview is open. */
+const OVERVIEW: [string, string[]] = ["Overview", [""]];
 
 /** What is assumed, and who is left out. Every view shows this, so that no figure lacks it. */
 export function Caveats() {
@@ -33,15 +33,15 @@ export function Caveats() {
 export function Explorer() {
   const store = useStore();
   const comparison = store.settled.value;
-  const tabs = tabsFor(store.study);
-  const view = viewAt(store.study, comparison.state.tab);
-  const open = tabs.find(([, views]) => views.includes(view)) ?? tabs[0];
+  const tabs = [OVERVIEW, ...tabsFor(store.study)];
+  const open = tabs.find(([, views]) => views.includes(comparison.state.tab)) ?? OVERVIEW;
+  const view = open === OVERVIEW ? "" : comparison.state.tab;
   const { componentOf } = useSurroundings();
-  const View = view === "ConfusionTables" ? FirstScreen : componentOf(view);
+  const View = open === OVERVIEW ? Overview : componentOf(view);
   const [drawer, setDrawer] = useLastingState<"notes" | "report" | null>("drawer", null);
   const { kernel, anchor, notes } = store;
   useTakesNotes();
-  // A finding that opens another view takes its own button away, and the focus with it.
+  // A link that opens another view takes its own button away, and the focus with it.
   const panel = useRef<HTMLDivElement>(null);
   const hadFocus = useRef(false);
   hadFocus.current = !!panel.current?.matches(":focus-within");
@@ -112,7 +112,6 @@ export function Explorer() {
           </div>
         )}
         <Boundary key={view}>
-          {view === tabs[0][1][0] && <FirstFindings />}
           <View />
         </Boundary>
       </div>
@@ -130,25 +129,4 @@ function keepInSight({ target, currentTarget }: FocusEvent): void {
     control.style.scrollMarginTop = `${slider.clientHeight + 8}px`;
     control.scrollIntoView({ block: height > innerHeight / 2 ? "start" : "center" });
   }
-}
-
-/** The two groups in question and their Δ come before the other groups' tables. */
-function FirstScreen() {
-  const rest = useStore().settled.value.ranked.slice(2);
-  return (
-    <>
-      <ConfusionTables onlyPair />
-      {!whyNot(useStore().study, "ImpactReadout") && (
-        <Announces.Provider value={false}>
-          <ImpactReadout />
-        </Announces.Provider>
-      )}
-      {rest.length > 0 && (
-        <div class="fw-panel">
-          <p class="fw-subheading">The other groups</p>
-          <Cards groups={rest} />
-        </div>
-      )}
-    </>
-  );
 }

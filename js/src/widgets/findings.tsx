@@ -1,5 +1,4 @@
 import { useComputed } from "@preact/signals";
-import { FIRST_FEW } from "@python/text/findings.ts";
 import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/findings.ts";
 import { aboutIntervals, WithEvidence } from "../components/claims/evidence.tsx";
@@ -64,12 +63,12 @@ function Finding({ comparison, said }: { comparison: Comparison; said: Said }) {
 const keyFor = ({ claim, headline }: Said): string =>
   claim ? `${claim.metric} ${keyOf(claim.who)} ${keyOf(claim.against ?? [])}` : headline;
 
-function List(props: { comparison: Comparison; said: Said[]; label?: string }) {
-  const { comparison, said, label } = props;
+function List(props: { comparison: Comparison; said: Said[] }) {
+  const { comparison, said } = props;
   const { isDragging } = useStore();
   if (!said.length) return null;
   return (
-    <ol class={isDragging ? "fw-findings fw-stale" : "fw-findings"} aria-label={label}>
+    <ol class={isDragging ? "fw-findings fw-stale" : "fw-findings"}>
       {said.map((each) => <Finding key={keyFor(each)} comparison={comparison} said={each} />)}
     </ol>
   );
@@ -121,17 +120,5 @@ function Further({ comparison, said }: { comparison: Comparison; said: Said[] })
         {() => <List comparison={comparison} said={said} />}
       </Fold>
     </Live>
-  );
-}
-
-/** What the Explorer opens with. */
-export function FirstFindings() {
-  const { comparison, said } = useFindings();
-  const claims = said.filter(({ claim, isFurther }) => claim && !isFurther);
-  const shown = (claims.length ? claims : said).slice(0, FIRST_FEW);
-  return (
-    <div class="fw-first">
-      <List comparison={comparison} said={shown} label="Findings" />
-    </div>
   );
 }

@@ -3,11 +3,11 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import { Check, NumberBox, Row, Select, useFirst } from "../components/controls/basic.tsx";
 import { Direction } from "../components/controls/direction.tsx";
-import { Name, Size } from "../components/display/marks.tsx";
+import { Name, Size, toleranceText } from "../components/display/marks.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import { type Group, idOf } from "../core/counts/study.ts";
-import { usePageOption, useStore } from "../store/context.ts";
+import { usePageOption, useStore, useSurroundings } from "../store/context.ts";
 
 const MOST_CHIPS = 6;
 
@@ -35,6 +35,7 @@ export function GroupPicker({ children, question }: Props) {
   // No cutoff shows here, so a drag need not redraw it.
   const store = useStore();
   const comparison = store.settled.value;
+  const { isExplorer } = useSurroundings();
   const chosen = store.chosen.value.state;
   const isPinned = chosen.metric_chosen || (chosen.focus !== null && comparison.others.length > 1);
   const isAsked = Boolean(question) && chosen.favorable === null;
@@ -55,43 +56,68 @@ export function GroupPicker({ children, question }: Props) {
     (currentTarget as HTMLElement).previousElementSibling?.querySelector("select")?.focus();
     store.commit({ focus: null, metric_chosen: false });
   };
+  // The Explorer shows only the pair, and keeps these three with its settings.
+  const twoOrAll = comparison.grouping.size > 2 && (
+    <button
+      type="button"
+      class="fw-link"
+      onClick={() =>
+        store.commit(
+          comparing(comparison, compared.size < bySize.length ? bySize : comparison.pair),
+        )}
+    >
+      {compared.size < bySize.length ? "Compare all" : "Only these two"}
+    </button>
+  );
+  const everyGroup = (
+    <div class="fw-chips" role="group" aria-label="Groups to compare">
+      {chips.map((group) => (
+        <button
+          type="button"
+          key={group.id}
+          aria-pressed={compared.has(group)}
+          onClick={() => toggle(group)}
+        >
+          <Name of={group} />
+          <Size of={group} within={comparison} />
+        </button>
+      ))}
+      {more}
+      {isExplorer && twoOrAll}
+    </div>
+  );
+  const grouping = (
+    <>
+      {models.length > 1 && (
+        <Select
+          label="Model"
+          value={comparison.state.model}
+          choices={models.map(({ name }) => [name, name] as const)}
+          onChange={(model) => store.commit({ model })}
+        />
+      )}
+      {columns.length > 1 && (
+        <Select
+          label="Group by"
+          value={idOf(comparison.state.group_by)}
+          choices={crossings(columns.map(({ name }) => name), comparison.state.group_by)
+            .map((names) => [idOf(names), names.join(" × ")] as const)}
+          onChange={(id) => {
+            if (comparison.state.group_cutoffs.length) {
+              setBefore(chosen);
+            }
+            store.commit({ group_by: JSON.parse(id) });
+          }}
+        />
+      )}
+    </>
+  );
+  const settings = covariates.length ? "Filter and settings" : "Settings";
   return (
     <div class="fw-picker" data-view="GroupPicker">
-      <div class="fw-chips" role="group" aria-label="Groups to compare">
-        {chips.map((group) => (
-          <button
-            type="button"
-            key={group.id}
-            aria-pressed={compared.has(group)}
-            onClick={() => toggle(group)}
-          >
-            <Name of={group} />
-            <Size of={group} within={comparison} />
-          </button>
-        ))}
-        {more}
-      </div>
+      {!isExplorer && everyGroup}
       <Row>
-        {models.length > 1 && (
-          <Select
-            label="Model"
-            value={comparison.state.model}
-            choices={models.map(({ name }) => [name, name] as const)}
-            onChange={(model) => store.commit({ model })}
-          />
-        )}
-        {columns.length > 1 && (
-          <Select
-            label="Group by"
-            value={idOf(comparison.state.group_by)}
-            choices={crossings(columns.map(({ name }) => name), comparison.state.group_by)
-              .map((names) => [idOf(names), names.join(" × ")] as const)}
-            onChange={(id) => {
-              if (comparison.state.group_cutoffs.length) setBefore(chosen);
-              store.commit({ group_by: JSON.parse(id) });
-            }}
-          />
-        )}
+        {!isExplorer && grouping}
         {comparison.others.length > 0 && (
           <Select
             label="Compare"
@@ -101,7 +127,7 @@ export function GroupPicker({ children, question }: Props) {
           />
         )}
         <Select
-          label="with reference"
+          label={comparison.others.length ? "with" : "Reference"}
           name="Reference"
           value={comparison.reference}
           choices={choices(comparison.groups)}
@@ -114,25 +140,14 @@ export function GroupPicker({ children, question }: Props) {
         {isPinned && (
           <button type="button" class="fw-link" onClick={follow}>Follow the findings</button>
         )}
-        {comparison.grouping.size > 2 && (
-          <button
-            type="button"
-            class="fw-link"
-            onClick={() =>
-              store.commit(
-                comparing(comparison, compared.size < bySize.length ? bySize : comparison.pair),
-              )}
-          >
-            {compared.size < bySize.length ? "Compare all" : "Only these two"}
-          </button>
-        )}
+        {!isExplorer && twoOrAll}
         <button
           type="button"
           class="fw-link"
           aria-expanded={isOpen}
           onClick={() => setOpen(!isOpen)}
         >
-          {covariates.length ? "Filter and settings" : "Settings"}
+          {isExplorer ? "Groups and settings" : settings}
         </button>
         {children}
       </Row>
@@ -153,6 +168,7 @@ export function GroupPicker({ children, question }: Props) {
         </Notice>
       )}
       {!isOpen && question}
+      {isOpen && isExplorer && <Row>{grouping}{everyGroup}</Row>}
       {isOpen && (
         <div class="fw-card fw-settings">
           {question}
@@ -175,6 +191,9 @@ export function GroupPicker({ children, question }: Props) {
               isShare
               onChange={(confidence) => store.commit({ confidence })}
             />
+            <small>
+              A gap is tolerated if one rate is {toleranceText(comparison)} times the other.
+            </small>
           </Row>
         </div>
       )}
@@ -189,6 +208,12 @@ function Filter({ factor: { name, labels, names } }: { factor: Factor }) {
   const keep = (next: string[]) => {
     const others = where.filter(([other]) => other !== name);
     store.commit({ where: next.length < labels.length ? [...others, [name, next]] : others });
+  };
+  const keepAll = ({ currentTarget }: Event) => {
+    // The button goes away, so a box takes over the keyboard's focus.
+    const boxes = (currentTarget as HTMLElement).parentElement;
+    boxes?.querySelector<HTMLElement>("input:enabled")?.focus();
+    keep(labels);
   };
   return (
     <div class="fw-row" role="group" aria-label={`Filter by ${name}`}>
@@ -206,7 +231,7 @@ function Filter({ factor: { name, labels, names } }: { factor: Factor }) {
         <button
           type="button"
           class="fw-link"
-          onClick={() => keep(labels)}
+          onClick={keepAll}
         >
           All
         </button>

@@ -20,7 +20,7 @@ import { isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { hasNoRange, impact, meanPenalty, policyRange } from "../core/results/gaps/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 import { useComparison, usePageOption, useStore, useStyles } from "../store/context.ts";
-import { finest, interval, pValue, signed } from "../text/numbers.ts";
+import { finest, interval, pValue, roundedTo, signed } from "../text/numbers.ts";
 import {
   amountFormat,
   capitalised,
@@ -122,6 +122,45 @@ export function impactTable(
   };
 }
 
+const wrongedFirst = (comparison: Comparison): readonly Outcome[] =>
+  isBenefit(comparison) ? OUTCOMES.toReversed() : OUTCOMES;
+
+/** For the Overview: what Δ is, its two values, and the way to the whole view. */
+export function DeltaInBrief() {
+  const store = useStore();
+  const comparison = useComparison();
+  const { focus, reference } = comparison;
+  const inPoints = hasNoRange(comparison);
+  const [low, high] = policyRange(comparison).map((end) => roundedTo(6, end));
+  const range = `${low} to ${high}${unitSuffix(comparison)}`;
+  const title = inPoints ? "Gap in being {acted}" : "Gap in expected {stake}";
+  const [wronged] = wrongedFirst(comparison);
+  const isUndefined = focus === reference ||
+    Number.isNaN(impact(comparison, focus, wronged).delta.value);
+  return (
+    <div class="fw-card fw-delta-in-brief">
+      <p>
+        <b>{say(comparison, title, {})}</b>
+        <small>{isUndefined ? lead(comparison) : `${focus.label} minus ${reference.label}`}</small>
+      </p>
+      {focus !== reference &&
+        wrongedFirst(comparison).map((outcome) => (
+          <div key={outcome} class="fw-delta" data-outcome={`${outcome}${outcome}`}>
+            <small>Among {thoseWith(comparison, outcome)}</small>
+            <DeltaFigure outcome={outcome} against={outcome} hasInterval={outcome === wronged} />
+          </div>
+        ))}
+      <button
+        type="button"
+        class="fw-link onward"
+        onClick={() => store.commit({ tab: "ImpactReadout" })}
+      >
+        {inPoints ? "Say what is at stake" : `Supposing ${range}`}
+      </button>
+    </div>
+  );
+}
+
 export function ImpactReadout() {
   const comparison = useComparison();
   const by = rangesFollow(comparison);
@@ -134,7 +173,7 @@ export function ImpactReadout() {
       printed={by === null && comparison.others.length > 1 && table}
     >
       <div class="fw-cards">
-        {(isBenefit(comparison) ? OUTCOMES.toReversed() : OUTCOMES).map((outcome) => (
+        {wrongedFirst(comparison).map((outcome) => (
           <Delta key={outcome} outcome={outcome} against={outcome} />
         ))}
       </div>
@@ -154,20 +193,42 @@ export function ImpactReadout() {
   );
 }
 
-function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
+/** The focus's outcome, and the reference's. */
+interface Outcomes {
+  outcome: Outcome;
+  against: Outcome;
+}
+
+const digitsFor = (comparison: Comparison, { outcome, against }: Outcomes) =>
+  finest([outcome, against].map((y) => deltaDigits(comparison, y)));
+
+function DeltaFigure({ outcome, against, hasInterval }: Outcomes & { hasInterval: boolean }) {
+  const comparison = useComparison();
+  const inPoints = hasNoRange(comparison);
+  const digits = digitsFor(comparison, { outcome, against });
+  const { delta } = impact(comparison, comparison.focus, outcome, against);
+  const ends = interval(delta, digits.size);
+  return (
+    <div class="figure">
+      <b>Δ {signed(digits.size)(delta.value)}</b>
+      <span>{inPoints ? " points" : unitSuffix(comparison)}</span>
+      {hasInterval && <small>{ends && `${confidenceLevel(comparison)} interval: ${ends}`}</small>}
+    </div>
+  );
+}
+
+function Delta({ outcome, against }: Outcomes) {
   const comparison = useComparison();
   const { phrases } = comparison.about;
   const [low, high] = policyRange(comparison);
   const inPoints = hasNoRange(comparison);
-  const digits = finest([outcome, against].map((y) => deltaDigits(comparison, y)));
-  const unit = inPoints ? " points" : unitSuffix(comparison);
+  const digits = digitsFor(comparison, { outcome, against });
   const { mean, referenceMean, delta } = impact(
     comparison,
     comparison.focus,
     outcome,
     against,
   );
-  const ends = interval(delta, digits.size);
   const ratio = divide(
     comparison.rate(FLAGGED_GIVEN[outcome], comparison.focus),
     comparison.rate(FLAGGED_GIVEN[against], comparison.reference),
@@ -185,13 +246,7 @@ function Delta({ outcome, against }: { outcome: Outcome; against: Outcome }) {
           ? capitalised(thoseWith(comparison, outcome))
           : `${comparison.focus.label}, ${own}, against ${comparison.reference.label}, ${base}`}
       </small>
-      <div class="figure">
-        <b>Δ {signed(digits.size)(delta.value)}</b>
-        <span>{unit}</span>
-        <small>
-          {ends && `${confidenceLevel(comparison)}: ${ends}`}
-        </small>
-      </div>
+      <DeltaFigure outcome={outcome} against={against} hasInterval />
       <IntervalBar estimate={delta} domain={[-reach, reach]} tick={0} />
       <small class="likely">
         {Number.isNaN(ratio) ? "“Times as likely” is undefined here." : (
@@ -267,6 +322,15 @@ function PolicyControls() {
   if (policy.kind === "function") kinds.push(["function", `Your function ${policy.name}`]);
   return (
     <div class="fw-row under">
+      {!hasNoRange(comparison) && (
+        <small class="fw-invitation">
+          {say(
+            comparison,
+            "The policy turns each score into a {stake}, and Δ is the gap in its mean.",
+            {},
+          )}
+        </small>
+      )}
       {hasNoRange(comparison) && (
         <small class="fw-invitation">
           What does it mean to be {comparison.about.phrases.acted}? Give a range, such as 0 to{" "}

@@ -15,20 +15,20 @@ export const makesChoices = (view: string): boolean =>
 export const whyNot = ({ about }: Study, view: string): string | undefined =>
   about.unsupported.find(([name]) => name === view)?.[1];
 
-/** The Explorer's tabs and their views, without those that this audit cannot have. */
+/** The Explorer's questions and their views, without those that this audit cannot have. */
 export function tabsFor(study: Study): [string, string[]][] {
-  const tabOf = (view: string) =>
-    !knowsErrors(study.about) && declared(view).opensWithoutOutcome ? TABS[0] : declared(view).tab;
-  const isMoved = (view: string) => tabOf(view) !== declared(view).tab;
-  const supported = Object.keys(VIEWS).filter((view) => !whyNot(study, view));
-  // A view that was moved to the first tab leads it, and so is the one that the Explorer opens on.
-  const views = [...supported.filter(isMoved), ...supported.filter((view) => !isMoved(view))];
-  return TABS.map((tab): [string, string[]] => [tab, views.filter((view) => tabOf(view) === tab)])
-    .filter(([, held]) => held.length);
+  const views = Object.keys(VIEWS).filter((view) => !whyNot(study, view));
+  const under = (tab: string) => views.filter((view) => declared(view).tab === tab);
+  return TABS.map((tab): [string, string[]] => [tab, under(tab)]).filter(([, held]) => held.length);
 }
 
-/** The view that the Explorer shows for the state's `tab`. */
+/**
+ * The view that the state's `tab` names. Where it names none the Explorer shows its Overview, and
+ * this is the view that stands for the Overview elsewhere, as under a note.
+ */
 export function viewAt(study: Study, tab: string): string {
   const views = tabsFor(study).flatMap(([, held]) => held);
-  return views.includes(tab) ? tab : views[0];
+  if (views.includes(tab)) return tab;
+  const withoutErrors = views.find((view) => declared(view).opensWithoutOutcome);
+  return !knowsErrors(study.about) && withoutErrors ? withoutErrors : views[0];
 }

@@ -23,7 +23,7 @@ def test_the_quickstart_links_the_slider_and_the_kernel(lab):
     explorer = notebook.page.locator("[data-view=Explorer]").first
     notebook.python("audit.cutoff = 4")
     expect_cutoff(explorer, 4)
-    delta = explorer.locator("[data-view=ImpactReadout] .fw-lead")
+    delta = explorer.locator(".fw-delta .figure b").first
     before = delta.inner_text()
 
     drag_to(slider(explorer), 7)

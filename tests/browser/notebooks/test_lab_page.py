@@ -7,7 +7,7 @@ from nbconvert import HTMLExporter
 from playwright.sync_api import expect
 
 from tests.browser import hosts
-from tests.browser.pages import open_view
+from tests.browser.pages import cutoff_options, open_view
 from tests.browser.steps import COMPAS, drag_to, expect_cutoff, slider
 
 pytestmark = pytest.mark.xdist_group("lab")
@@ -59,7 +59,8 @@ def test_keys_on_controls_are_not_notebook_shortcuts(notebook):
     notebook.expect_python("audit.cutoff == 7")
 
     explorer.get_by_role("button", name="Notes", exact=True).click()
-    explorer.get_by_role("button", name="Table", exact=True).first.click()
+    cutoff_options(explorer)
+    open_view(explorer, "ImpactReadout").get_by_role("button", name="Table", exact=True).click()
     for kind in ("[type=range]", "[type=checkbox]", "button", "select", "summary", "textarea"):
         control = explorer.locator(kind).first
         for key in "xb":  # Cut the cell; add one below.

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 import fairwidgets as fw
-from tests.browser.pages import open_view, set_cutoff
+from tests.browser.pages import open_view, set_cutoff, settings
 from tests.samples.compas import compas_with_two_models
 from tests.samples.industries import FIELDS
 
@@ -54,7 +54,7 @@ def test_the_print_has_every_section_at_the_authors_state(report, paper):
     audit.where = {}
     page = report(audit, None, title="COMPAS in <Broward>", author="The review board")
     set_cutoff(page, 9)
-    page.get_by_label("Group by").select_option(label="sex")
+    settings(page).get_by_label("Group by").select_option(label="sex")
     pages = printed(page, paper)
 
     today = date.today()

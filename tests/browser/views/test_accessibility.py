@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 import fairwidgets as fw
 from fairwidgets.cli import main
-from tests.browser.pages import every_view
+from tests.browser.pages import cutoff_options, every_view
 from tests.samples.awkward import named_groups
 from tests.samples.compas import compas_with_two_models
 
@@ -55,9 +55,9 @@ def test_no_view_of_the_explorer_has_a_serious_violation(report, page, violation
     for view in every_view(page):
         assert violations(page) == [], view
     page.get_by_role("tab", name="How big").click()
-    for name in ("All metrics", "Notes (1)", "Compare with now", "Filter and settings", "Table"):
+    for name in ("All metrics", "Notes (1)", "Compare with now", "Groups and settings", "Table"):
         page.get_by_role("button", name=name, exact=True).click()
-    page.get_by_label("One per group").check()
+    cutoff_options(page).get_by_label("One per group").check()
     assert violations(page) == []
 
 
@@ -95,7 +95,7 @@ def test_nothing_scrolls_sideways_at_600_px(report, page):
 
 def test_a_drag_moves_nothing_and_is_announced_when_it_ends(report, audit):
     page = report(audit)
-    spoken = page.locator("[data-view=ConfusionTables] [role=status]")
+    spoken = page.locator("[data-view=Overview] [role=status]")
     layout = "[...document.querySelectorAll('.fw-card, .fw-tabs')].map((box) => box.offsetTop)"
     before = page.evaluate(layout)
     track = page.get_by_role("slider", name="Cutoff").bounding_box()
@@ -118,11 +118,11 @@ def test_the_keyboard_reaches_tabs_rates_and_cells(report, audit):
     page = report(audit)
     page.locator("[data-cell=fp] button").first.press("Enter")
     expect(page.locator("[data-cell=fp] button").first).to_have_attribute("aria-pressed", "true")
-    for _ in range(2):
+    for _ in range(6):  # Past the last cell of this table, and the four of the other.
         page.keyboard.press("Tab")
     expect(page.locator("[data-rate=fpr]").first).to_contain_text("805 / 1,795")
     page.get_by_role("slider", name="Cutoff").press("End")
     expect(page.locator(".fw-rule")).to_contain_text("> 10")
     page.get_by_role("tab", selected=True).press("ArrowRight")
-    expect(page.get_by_role("tab", name="How big is the gap?")).to_be_focused()
-    expect(page.locator("[data-view=Disparities]")).to_be_visible()
+    expect(page.get_by_role("tab", name="Who is affected?")).to_be_focused()
+    expect(page.locator("[data-view=ConfusionTables]")).to_be_visible()

@@ -27,8 +27,8 @@ def test_every_view_downloads_on_white_with_its_key_and_setting(report, page):
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size({"width": 390, "height": 800})
     report(compas_with_two_models(where={"c_charge_degree": ["F"]}))
-    for name in ["ImpactReadout", *ON_COMPAS]:
-        view = open_view(page, name) if name in ON_COMPAS else page.locator(f"[data-view={name}]")
+    for name in ON_COMPAS:
+        view = open_view(page, name)
         view.get_by_role("button", name="Download").click()
         words = words_of(downloaded(view, "Chart as SVG"))
         assert words.startswith(view.locator(".fw-lead").inner_text()), name

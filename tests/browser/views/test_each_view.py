@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 import fairwidgets as fw
-from tests.browser.pages import every_view, open_view, set_cutoff
+from tests.browser.pages import cutoff_options, every_view, open_view, set_cutoff, settings
 from tests.samples.awkward import named_groups
 from tests.samples.cases import FORMULAS, audit_of
 from tests.samples.compas import compas_with_two_models, under_sentencing_guidelines
@@ -43,7 +43,7 @@ def drag(chart, x, y):
 
 
 def test_pointing_at_a_rate_shows_its_fraction_and_lights_its_cells(explorer):
-    rate = explorer.locator("[data-rate=fpr]").first
+    rate = open_view(explorer, "ConfusionTables").locator("[data-rate=fpr]").first
     expect(rate).to_contain_text("43–47%")
     rate.hover()
     expect(rate).to_contain_text("805 / 1,795")
@@ -54,7 +54,7 @@ def test_pointing_at_a_rate_shows_its_fraction_and_lights_its_cells(explorer):
 
 
 def test_a_slider_per_group(explorer):
-    explorer.get_by_label("One per group").check()
+    cutoff_options(explorer).get_by_label("One per group").check()
     slider = explorer.get_by_role("slider", name="Cutoff for African-American")
     for _ in range(3):
         slider.press("ArrowRight")
@@ -70,26 +70,27 @@ def test_the_picker_filters_regroups_and_changes_the_reference(explorer, compas)
     expect(explorer.locator(".fw-explorer .fw-lead").first).to_contain_text(
         "against 21% of Hispanic"
     )
-    explorer.get_by_role("button", name="Filter and settings").click()
+    settings(explorer)
     explorer.get_by_label("F", exact=True).uncheck()
     expect(cell(explorer, "African-American", "fp")).to_contain_text("262")
     expect(explorer.get_by_text("Only where c_charge_degree is M.").first).to_be_visible()
-    explorer.get_by_label("Group by").select_option(label="race × sex")
+    settings(explorer).get_by_label("Group by").select_option(label="race × sex")
     spared = compas.query("race == 'Caucasian' and sex == 'Male' and c_charge_degree == 'M'")
     expected = len(spared.query("decile_score > 4 and two_year_recid == 0"))
+    open_view(explorer, "ConfusionTables")
     expect(cell(explorer, "Caucasian · Male", "fp").locator("b")).to_have_text(str(expected))
 
 
 def test_regrouping_offers_the_way_back_to_per_group_cutoffs(report):
     page = report(compas_with_two_models(group_cutoffs={"African-American": 7}))
-    page.get_by_label("Group by").select_option(label="sex")
+    settings(page).get_by_label("Group by").select_option(label="sex")
     expect(page.locator(".fw-rule")).to_have_text("Rated high risk when decile_score > 4")
     page.get_by_role("button", name="Go back to them").click()
     expect(cell(page, "African-American", "fp")).to_contain_text("284")
 
 
 def test_impact_follows_the_policy(explorer, paper):
-    view = explorer.locator("[data-view=ImpactReadout]")
+    view = open_view(explorer, "ImpactReadout")
     spared = view.locator("[data-outcome='00']")
     for figure in ("+5.13", "1.91 times as likely"):
         expect(spared).to_contain_text(figure)
@@ -110,9 +111,7 @@ def test_guidelines_show_delta_by_stratum(report):
     set_cutoff(page, 6)
     audit.cutoff = 6
     delta = audit.impact(by="charge_degree").loc[("F3", "African-American", 0), "delta"]
-    expect(row(page.locator("[data-view=ImpactReadout]"), "F3").first).to_contain_text(
-        f"+{delta:.2f}"
-    )
+    expect(row(open_view(page, "ImpactReadout"), "F3").first).to_contain_text(f"+{delta:.2f}")
 
 
 def test_disparities_and_their_overview(explorer):
@@ -221,7 +220,7 @@ def test_each_model_keeps_its_own_cutoff(explorer):
     view = open_view(explorer, "ModelComparison")
     expect(view).to_contain_text("as near as they can be, though not equal")
     view.get_by_label("Flag equal shares").uncheck()
-    explorer.get_by_label("Model", exact=True).select_option(label="priors_count")
+    settings(explorer).get_by_label("Model", exact=True).select_option(label="priors_count")
     set_cutoff(explorer, 2)
     expect(row(view, "Cutoff").get_by_role("cell")).to_have_text(["4", "2"])
     expect(row(view, "FPR gap").get_by_role("cell").first).to_have_text("+21.4")
@@ -252,7 +251,7 @@ def test_an_undefined_rate_shows_a_dash_and_its_reason(explorer):
     rate = explorer.locator("[data-rate=ppv]").first
     expect(rate).to_contain_text("–the group has none of those rated high risk")
     texts = {view: explorer.locator(".fw").inner_text() for view in every_view(explorer)}
-    assert len(texts) == 15
+    assert len(texts) == 17
     assert [view for view, text in texts.items() if "NaN" in text] == []
 
 

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 import fairwidgets as fw
 from tests.browser import steps
-from tests.browser.pages import open_view, set_cutoff
+from tests.browser.pages import open_view, set_cutoff, settings
 from tests.samples.awkward import named_groups
 from tests.samples.compas import compas_with_two_models
 from tests.samples.industries import hiring, lender
@@ -29,7 +29,10 @@ def centre(locator):
 def test_findings_follow_the_cutoff_with_no_kernel(explorer):
     set_cutoff(explorer, 7)
     sentence = compas_with_two_models().copy(cutoff=7).findings().sentence[0]
-    first = explorer.get_by_label("Findings").get_by_role("listitem").first
+    lead = explorer.locator("[data-view=Overview] .fw-lead").inner_text()
+    explorer.get_by_role("button", name="more findings").click()
+    first = explorer.locator("[data-view=Findings]").get_by_role("listitem").first
+    expect(first.locator(".headline")).to_have_text(lead)
     first.get_by_role("button").click()
     assert (
         " ".join(first.locator(".headline, .said > p:first-child").all_text_contents()) == sentence
@@ -46,7 +49,7 @@ def test_the_thumb_dropped_on_a_printed_score_gives_that_score(report, inclusive
 
 def test_the_histograms_line_can_be_dragged(explorer):
     bars = explorer.locator(".fw-histogram .bars").first
-    assert explorer.locator(".fw-histogram").bounding_box()["height"] > 160
+    assert explorer.locator(".fw-histogram").bounding_box()["height"] > 120
     explorer.mouse.move(*centre(bars.locator("i")))
     explorer.mouse.down()
     explorer.mouse.move(centre(explorer.locator(".fw-ticks").get_by_text("7"))[0], centre(bars)[1])
@@ -59,14 +62,14 @@ def test_results_stay_above_the_fold_with_ten_groups_and_the_filter_open(report,
     page.set_viewport_size({"width": 1100, "height": 900})
     frame = named_groups([f"Region number {number}" for number in range(10)])
     report(fw.Audit(frame, score="risk", outcome="y", group="g", covariates=["site", "g"]))
-    page.get_by_role("button", name="Filter and settings").click()
+    settings(page)
     top = page.locator(".fw-explorer").bounding_box()["y"]
     assert page.get_by_role("tabpanel").bounding_box()["y"] - top < 900 * 0.6
-    expect(page.get_by_label("Findings")).to_be_in_viewport(ratio=1)
+    expect(page.locator("[data-view=Overview]")).to_be_in_viewport(ratio=1)
 
 
 def test_delta_speaks_of_points_until_a_range_is_given(report):
-    view = report(lender()).locator("[data-view=ImpactReadout]")
+    view = open_view(report(lender()), "ImpactReadout")
     expect(view.locator(".fw-lead")).to_contain_text("17.9 points less likely for Black")
     expect(view).not_to_contain_text("MinMax")
     view.get_by_label("Range to").fill("1000")
@@ -84,7 +87,9 @@ def test_a_lenders_views_open_on_good_loans_refused(report, name):
 
 
 def test_a_table_with_no_outcome_opens_on_its_findings(report):
-    expect(report(hiring()).get_by_label("Findings")).to_contain_text("17% of Black applicants")
+    overview = report(hiring()).locator("[data-view=Overview]")
+    expect(overview.locator(".fw-lead")).to_contain_text("17% of Black applicants")
+    expect(overview.get_by_role("row", name="Black · Female")).to_contain_text("16%")
 
 
 def test_the_cutoff_box_steps_by_stops_and_shows_every_digit(report):
@@ -102,7 +107,7 @@ def test_the_cutoff_box_steps_by_stops_and_shows_every_digit(report):
 def test_odd_entries_are_understood_or_answered(explorer):
     set_cutoff(explorer, 70)
     expect(explorer.get_by_text("A cutoff of 70 flags nobody")).to_be_visible()
-    explorer.get_by_role("button", name="Filter and settings").click()
+    settings(explorer)
     for name, typed, kept in (
         ("Confidence", "90", "0.9"),
         ("Tolerance", "70", "0.7"),
@@ -116,12 +121,13 @@ def test_odd_entries_are_understood_or_answered(explorer):
 
 
 def test_the_last_value_of_a_filter_stays(explorer):
-    explorer.get_by_role("button", name="Filter and settings").click()
+    settings(explorer)
     degrees = explorer.get_by_role("group", name="Filter by c_charge_degree")
     degrees.get_by_label("M").uncheck()
     expect(degrees.get_by_label("F")).to_be_disabled()
     degrees.get_by_role("button", name="All").click()
     expect(degrees.get_by_label("M")).to_be_checked()
+    expect(degrees.get_by_label("M")).to_be_focused()
 
 
 def test_cutoffs_that_a_click_discards_come_back(report):
@@ -130,7 +136,7 @@ def test_cutoffs_that_a_click_discards_come_back(report):
     expect(rule(page)).not_to_contain_text("Hispanic")
     page.get_by_role("button", name="Undo").click()
     expect(rule(page)).to_contain_text("> 7 for Hispanic")
-    page.get_by_label("Group by").select_option(label="sex")
+    settings(page).get_by_label("Group by").select_option(label="sex")
     set_cutoff(page, 2)
     page.get_by_role("button", name="Go back to them").click()
     expect(rule(page)).to_have_text("Rated high risk when decile_score > 2 (> 7 for Hispanic)")
@@ -139,8 +145,9 @@ def test_cutoffs_that_a_click_discards_come_back(report):
 def test_the_focus_is_never_lost_or_hidden(report, page):
     page.set_viewport_size({"width": 1100, "height": 820})
     report(compas_with_two_models())
-    page.locator(".fw-confusion").last.get_by_role("button").last.focus()
-    for _ in range(60):
+    tables = open_view(page, "ConfusionTables")
+    tables.locator(".fw-confusion").last.get_by_role("button").last.focus()
+    for _ in range(53):  # Back through six tables, to the tabs and the pickers.
         page.keyboard.press("Shift+Tab")
         slider, focused = (page.locator(each).bounding_box() for each in (".fw-cutoff", ":focus"))
         assert focused["y"] >= slider["y"] + slider["height"] - 1
@@ -184,7 +191,7 @@ def test_bands_are_shown_by_name_and_bins_without_their_long_digits(report):
     expect(page.locator(".fw-ticks span")).to_have_text(["Low", "Medium", "High"])
     steps.slider(page).press("ArrowRight")
     expect(rule(page)).to_have_text("Flagged when band > Medium")
-    names = page.locator(".fw-chips .fw-name").all_inner_texts()
+    names = settings(page).locator(".fw-chips .fw-name").all_inner_texts()
     assert sorted(names) == sorted(audit._comparison.labels)
     assert max(map(len, names)) <= len("0.12345 to 0.12345")
     assert audit.sweep().eval("fp + fn").groupby("cutoff").sum().idxmin() == 2

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 import fairwidgets as fw
 from tests.browser import steps
-from tests.browser.pages import add_note, open_view, set_cutoff
+from tests.browser.pages import add_note, cutoff_options, open_view, set_cutoff, settings
 from tests.samples.compas import compas_with_two_models
 from tests.samples.industries import lender
 
@@ -34,7 +34,7 @@ def two_victims():
 
 def expect_focus(page, group):
     expect(page.get_by_label("Compare", exact=True).locator(":checked")).to_have_text(group)
-    expect(page.locator("[data-view=ConfusionTables] .fw-lead")).to_contain_text(group)
+    expect(page.locator("[data-view=Overview] .fw-lead")).to_contain_text(group)
 
 
 def test_the_pair_holds_during_a_drag_and_follows_on_release(report, two_victims):
@@ -66,7 +66,7 @@ def test_a_choice_holds_until_it_is_given_up(report, two_victims):
 
 def test_a_groups_own_slider_stays_where_it_is(report, two_victims):
     page = report(two_victims)
-    page.get_by_label("One per group").check()
+    cutoff_options(page).get_by_label("One per group").check()
     steps.drag_to(page.get_by_role("slider", name="Cutoff for Base"), 2)
     expect_focus(page, "High")
 
@@ -79,7 +79,7 @@ def test_the_direction_is_asked_once_and_adverse_impact_assumes_the_same(report)
     explorer = page.locator(".fw-explorer")
     assert explorer.inner_text().count("is taken as a harm") == 1
     view = open_view(page, "AdverseImpact")
-    page.get_by_role("button", name="Settings").click()
+    settings(page)
     expect(view.locator(".fw-lead")).to_contain_text("not flagged")
     expect(explorer.get_by_role("button", name="A benefit")).to_have_count(1)
     explorer.get_by_role("button", name="A benefit").click()
@@ -98,8 +98,9 @@ def test_a_lenders_screen_and_evidence_are_about_the_group_that_the_findings_nam
     page = report(audit, sections=["Disparities", "Strata"])
     expect(page.locator(".fw-histogram")).to_contain_text("Black")
     expect(page.locator(".fw-histogram")).not_to_contain_text("White")
+    expect(page.locator("[data-view=Overview] .fw-lead")).to_contain_text("Black applicants")
     for view in ("ConfusionTables", "ImpactReadout"):
-        expect(page.locator(f"[data-view={view}] .fw-lead")).to_contain_text("Black applicants")
+        expect(open_view(page, view).locator(".fw-lead")).to_contain_text("Black applicants")
     evidence = page.locator(".evidence .fw-lead")
     expect(evidence).to_contain_text(["FNR", "False negative rate"])
     expect(evidence).to_contain_text(["Black applicants"] * 2)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.browser.pages import every_view
+from tests.browser.pages import every_view, settings
 from tests.samples.industries import FIELDS
 
 FAULTS = (Path(__file__).parents[1] / "layout_faults.js").read_text(encoding="utf-8")
@@ -15,7 +15,7 @@ FAULTS = (Path(__file__).parents[1] / "layout_faults.js").read_text(encoding="ut
 def test_every_view_fits(report, page, field, width):
     page.set_viewport_size({"width": width, "height": 1400})
     report(FIELDS[field]())
-    page.get_by_role("button", name="Filter and settings").click()
+    settings(page)
     faults = {view: found for view in every_view(page) if (found := page.evaluate(FAULTS))}
     assert faults == {}
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import every_view, open_view
+from tests.browser.pages import every_view, open_view, settings
 from tests.samples.awkward import AWKWARD
 from tests.samples.cases import CASES
 from tests.samples.compas import compas_with_two_models
@@ -28,7 +28,7 @@ def test_the_direction_can_be_switched(report):
     view.get_by_label("Against").select_option(label="the reference")
     expect(view.locator(".fw-lead")).to_contain_text("65% not rated high risk")
     expect(view.get_by_role("row", name="African-American")).to_contain_text("0.632")
-    view.page.get_by_role("button", name="Filter and settings").click()
+    settings(view.page)
     view.page.get_by_role("button", name="A benefit").click()
     expect(view.get_by_role("row", name="African-American")).to_contain_text("1.690")
 

@@ -25,11 +25,8 @@ export function FullerLink({ comparison, claim }: { comparison: Comparison; clai
   const { view, patch, choices } = fuller;
   const open = (link: HTMLElement) => {
     const whole = link.closest(".fw-explorer, .fw");
-    if (surroundings.isExplorer) {
-      // Δ has no tab of its own. It is on the first screen.
-      const tab = view === "ImpactReadout" ? "ConfusionTables" : view;
-      store.commitFrom(surroundings, { ...patch, tab }, choices);
-    } else store.commitFrom(surroundings, patch, { ...choices, [BENEATH]: view });
+    if (surroundings.isExplorer) store.commitFrom(surroundings, { ...patch, tab: view }, choices);
+    else store.commitFrom(surroundings, patch, { ...choices, [BENEATH]: view });
     // After a long list, the view's first sentence could otherwise be out of sight.
     requestAnimationFrame(() =>
       whole?.querySelector(`[data-view=${view}] .fw-lead`)?.scrollIntoView({ block: "center" })

@@ -1,8 +1,8 @@
 /** Native, labelled controls. */
 
 import type { ButtonHTMLAttributes, ComponentChildren } from "preact";
-import { useRef, useState } from "preact/hooks";
-import { clamp, countUpTo, nearest } from "../../core/arrays.ts";
+import { useMemo, useRef, useState } from "preact/hooks";
+import { clamp, countUpTo, largest, nearest } from "../../core/arrays.ts";
 import { usePageOption, useSurroundings } from "../../store/context.ts";
 import { usePress } from "../display/dragging.ts";
 
@@ -98,6 +98,8 @@ function Entry(
     type: "number" | "text";
     onKeyDown?(event: KeyboardEvent): void;
     problem?: string;
+    /** The characters to keep room for. */
+    room?: number;
   },
 ) {
   const [draft, setDraft] = useState<string | null>(null);
@@ -121,7 +123,7 @@ function Entry(
           type="number"
           step="any"
           {...shared}
-          style={{ "--digits": value.length }}
+          style={{ "--digits": Math.max(value.length, props.room ?? 0) }}
           onKeyDown={props.onKeyDown}
           // A focused box would take a wheel notch for a step.
           onWheel={(event) => event.currentTarget.blur()}
@@ -146,6 +148,10 @@ interface Numbers extends Typed<number> {
 export function NumberBox(props: Numbers) {
   const { min = -Infinity, max = Infinity, isShare, stops, value } = props;
   const [problem, setProblem] = useState("");
+  // Room for any stop, so that a drag does not resize the box.
+  const room = useMemo(() => stops && largest(stops.map((stop) => String(stop).length), 0), [
+    stops,
+  ]);
   const accept = (text: string) => {
     if (!text.trim() || !Number.isFinite(+text)) return;
     const typed = isShare && +text >= 2 ? +(+text / 100).toPrecision(12) : +text;
@@ -169,6 +175,7 @@ export function NumberBox(props: Numbers) {
       onChange={accept}
       onKeyDown={step}
       problem={problem}
+      room={room}
     />
   );
 }

@@ -3,11 +3,11 @@
 import { FLAGGED } from "@python/core/counts/cells.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import { IGNORED_FIELDS } from "@python/wire/questions.ts";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Comparison } from "../../core/comparison.ts";
 import { addCells } from "../../core/counts/cells.ts";
 import { pooledAt, pooledNow } from "../../core/results/alternatives/sweep.ts";
-import { useComparison, useStore } from "../../store/context.ts";
+import { useStore } from "../../store/context.ts";
 import { messageOf } from "../../store/kernel.ts";
 import { count, fineShare } from "../../text/numbers.ts";
 import { TextBox } from "./basic.tsx";
@@ -51,16 +51,20 @@ const scopeOf = (comparison: Comparison): string => comparison.keyIgnoring(IGNOR
 /** The control, and what it has to say. */
 export function useCapacity() {
   const store = useStore();
-  const comparison = useComparison();
+  const comparison = store.settled.value;
   const [typed, setTyped] = useState<string | null>(null);
   const [result, setResult] = useState<{ people: number; cutoff: number; scope: string } | string>(
     "",
   );
+  // The box takes the button's place, and so its focus.
+  const holder = useRef<HTMLSpanElement>(null);
+  useLayoutEffect(() => holder.current?.querySelector("input")?.focus(), [typed === null]);
   const take = async (text: string) => {
     const now = store.settled.peek();
     const people = peopleIn(text, addCells(pooledNow(now)));
     setTyped(text);
     if (Number.isNaN(people)) return setResult(text.trim() && HOW);
+    setResult("");
     try {
       const reply = now.scale.complete ? undefined : await store.kernel?.request("capacity", {
         target: "flagged",
@@ -74,6 +78,9 @@ export function useCapacity() {
       setResult(messageOf(error));
     }
   };
+  const isStillTrue = typeof result === "string" ||
+    (result.scope === scopeOf(comparison) &&
+      comparison.groups.every((group) => store.now.value.asked(group) === result.cutoff));
   const control = typed === null
     ? (
       <button type="button" class="fw-link" onClick={() => (setTyped(""), setResult(HOW))}>
@@ -81,12 +88,14 @@ export function useCapacity() {
       </button>
     )
     : (
-      <TextBox
-        label="Top"
-        name="Take the top share or number of people"
-        value={typed}
-        onChange={take}
-      />
+      <span ref={holder}>
+        <TextBox
+          label="Top"
+          name="Take the top share or number of people"
+          value={isStillTrue ? typed : ""}
+          onChange={take}
+        />
+      </span>
     );
   if (typeof result === "string") return [control, result] as const;
   const isInForce = result.scope === scopeOf(comparison) &&

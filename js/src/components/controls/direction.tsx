@@ -19,7 +19,7 @@ export function DirectionQuestion({ onAnswer }: { onAnswer(): void }) {
   const assumed = assumption(useStore().settled.value);
   if (!assumed) return null;
   return (
-    <div class="fw-row">
+    <div class="fw-row fw-question">
       <span>{assumed} Which is it?</span>
       <Answers onAnswer={onAnswer} />
     </div>

@@ -25,7 +25,7 @@ const SHAPE_PATHS = {
   "triangle-right": "M5.5 0l-10 5.5v-11z",
 };
 
-function Swatch({ rank }: { rank: number }) {
+export function Swatch({ rank }: { rank: number }) {
   const { color, shape } = useStyles()(rank);
   return (
     <svg class="fw-swatch" width="12" height="12" viewBox="-6 -6 12 12" aria-hidden="true">

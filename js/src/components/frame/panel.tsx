@@ -16,7 +16,7 @@ import { setting, settingParts } from "../../text/setting.ts";
 /** Only the first sentence in view is read aloud; several at once would drown each other. */
 export const Announces = createContext(true);
 
-function Lead({ text }: { text: string }) {
+export function Lead({ text }: { text: string }) {
   const store = useStore();
   const commits = store.commits.value;
   const first = useRef(commits);

@@ -1,0 +1,128 @@
+/** The Overview's one sentence, how large and how sure its gap is, and the way to the findings. */
+
+import { EXCESS } from "@python/text/findings.ts";
+import { VISIBLE_GAP } from "@python/text/numbers.ts";
+import type { Comparison } from "../../core/comparison.ts";
+import { type Claim, excess, isReal } from "../../core/results/findings/claim.ts";
+import { conditionsOf, keyOf } from "../../core/results/findings/conditions.ts";
+import { standsOut } from "../../core/results/findings/order.ts";
+import type { Findings } from "../../core/results/findings/ranking.ts";
+import { shownRate } from "../../core/results/gaps/direction.ts";
+import { useComparison, useStore } from "../../store/context.ts";
+import { claimDigits, headlineOf, peopleOf } from "../../text/findings.ts";
+import { count, fixed } from "../../text/numbers.ts";
+import {
+  capitalised,
+  confidenceLevel,
+  fill,
+  joined,
+  metricLead,
+  ofPair,
+} from "../../text/sentences.ts";
+import { TwoRates } from "../claims/two_rates.tsx";
+import { toleranceText } from "../display/marks.tsx";
+import { Lead } from "../frame/panel.tsx";
+
+/** What the search for findings made of the two groups and the rate on show, if it judged them. */
+function claimOfPair(comparison: Comparison, { judged }: Findings): Claim | undefined {
+  const metric = shownRate(comparison);
+  return judged.find(([group, claim]) =>
+    group.id === comparison.focus.id && claim.metric === metric
+  )?.[1];
+}
+
+const followsFindings = ({ filledIn, others }: Comparison): boolean =>
+  filledIn.includes("metric") && (filledIn.includes("focus") || others.length < 2);
+
+/**
+ * The leading finding, where it is about other people than the pair, or another measure.
+ *
+ * Only the pair's figures follow a drag. So under a slider the sentence stays with the pair, as long
+ * as their gap stands out too.
+ */
+function findingBeyondPair(comparison: Comparison, found: Findings): Claim | undefined {
+  const [leading] = found.claims;
+  const ofThePair = claimOfPair(comparison, found);
+  if (!followsFindings(comparison) || leading === ofThePair) return undefined;
+  const pairStandsOut = ofThePair && standsOut(ofThePair, comparison.state.tolerance);
+  return pairStandsOut && !comparison.about.decided ? undefined : leading;
+}
+
+/** The pair's rates as of this moment, in the words of their finding: the worse off come first. */
+function asFinding(now: Comparison, claim: Claim): string | undefined {
+  const isFocusWorseOff = keyOf(claim.who) === keyOf(conditionsOf(now, now.focus));
+  const [own, other] = (isFocusWorseOff ? now.pair : now.pair.toReversed())
+    .map((group) => now.rate(claim.metric, group))
+    .map((rate) => claim.isSpared ? 1 - rate : rate);
+  if (Number.isNaN(own + other)) return undefined;
+  const moved = { own: { ...claim.own, value: own }, other: { ...claim.other, value: other } };
+  const headline = capitalised(headlineOf(now, { ...claim, ...moved }));
+  return ofPair(now, headline, now.study.metric(claim.metric).rests_on);
+}
+
+function sizeAndCertainty(comparison: Comparison, claim: Claim, found: Findings): string {
+  // These two are no gaps between rates, and their sentences give their size.
+  if (claim.metric === "calibration" || claim.metric === "delta") {
+    return "That is more than chance explains.";
+  }
+  if (Number.isNaN(claim.gap.value)) return "";
+  const digits = claimDigits(comparison, claim);
+  const points = digits.size(Math.abs(claim.own.value - claim.other.value));
+  if (!isReal(claim)) {
+    const among = found.comparisons > 1 ? `, among ${count(found.comparisons)} comparisons` : "";
+    return +points === 0 ? "" : `A gap of ${points} points, which could be chance${among}.`;
+  }
+  // Weights may be on any scale, so they give no number of people.
+  const people = comparison.about.weighted
+    ? ""
+    : fill(EXCESS, { count: fixed(0)(excess(claim)), people: peopleOf(comparison) });
+  const least = claim.sureGap < VISIBLE_GAP ? "real" : `at least ${digits.atLeast(claim.sureGap)}`;
+  return joined(
+    `A gap of ${points} points (${least}, with ${
+      confidenceLevel(comparison)
+    } confidence)${people}.`,
+    !standsOut(claim, comparison.state.tolerance) &&
+      `The ratio is within the tolerated ${toleranceText(comparison)}.`,
+  );
+}
+
+function invitation({ claims, further }: Findings, shown?: Claim): string {
+  const all = [...claims, ...further];
+  const rest = all.filter((claim) => claim !== shown).length;
+  if (!rest) return all.length ? "See the evidence" : "What was checked";
+  return `${count(rest)}${rest < all.length ? " more" : ""} ${rest > 1 ? "findings" : "finding"}`;
+}
+
+export function Sentence() {
+  const store = useStore();
+  const now = useComparison();
+  const settled = store.settled.value;
+  const found = store.findings.value;
+  const beyond = findingBeyondPair(settled, found);
+  const claim = beyond ?? claimOfPair(settled, found);
+  const isFinding = claim && followsFindings(settled) && standsOut(claim, settled.state.tolerance);
+  const text = beyond
+    ? capitalised(headlineOf(settled, beyond))
+    : (isFinding && asFinding(now, claim)) || metricLead(now, shownRate(now));
+  // The search waits for the release. Meanwhile its figures keep their room and are not shown.
+  const searched = store.isDragging ? "fw-unsettled" : undefined;
+  const isStale = store.isDragging && beyond && beyond.metric !== "calibration";
+  return (
+    <>
+      <div class={isStale ? "fw-stale" : undefined}>
+        <Lead text={text} />
+        {beyond && <TwoRates comparison={settled} claim={beyond} />}
+      </div>
+      <p class="fw-certainty">
+        <span class={searched}>{claim && sizeAndCertainty(settled, claim, found)}</span>{" "}
+        <button
+          type="button"
+          class="fw-link onward"
+          onClick={() => store.commit({ tab: "Findings" })}
+        >
+          {invitation(found, claim)}
+        </button>
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+/** The Explorer's first screen: one sentence, the pair's tables and rates, and Δ. */
+
+import { RatesOfPair, SelectionRates } from "../components/overview/rates.tsx";
+import { Sentence } from "../components/overview/sentence.tsx";
+import { useStore } from "../store/context.ts";
+import { whyNot } from "../wire/catalogue.ts";
+import { Card, whereRowsAre } from "./confusion_tables.tsx";
+import { DeltaInBrief } from "./impact_readout.tsx";
+
+export function Overview() {
+  const store = useStore();
+  const comparison = store.settled.value;
+  const rows = whereRowsAre(store);
+  return (
+    <div class="fw-panel fw-glance" data-view="Overview">
+      <Sentence />
+      {whyNot(store.study, "ConfusionTables") ? <SelectionRates /> : (
+        <div class="figures">
+          {comparison.pair.map((group) => (
+            <Card key={group.id} group={group} among={comparison.pair} isBrief />
+          ))}
+          <RatesOfPair />
+          {!whyNot(store.study, "ImpactReadout") && <DeltaInBrief />}
+        </div>
+      )}
+      {rows && <p class="fw-small">{rows}</p>}
+    </div>
+  );
+}
