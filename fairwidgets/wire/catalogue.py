@@ -53,7 +53,7 @@ class Listing:
     # Its order within the tab.
     place: int = 0
     needs: tuple[Need, ...] = ()
-    # Whether it stands for the Explorer's Overview, as under a note, when the audit has no error rates.
+    # Whether it stands for the Overview, as under a note, when the audit has no error rates.
     opens_without_outcome: bool = False
 
 
