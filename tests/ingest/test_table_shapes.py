@@ -118,8 +118,8 @@ def test_quantile_bins_are_shown_short_and_keyed_in_full():
         bins={"income": [24211.123456789, 36285.25987654321]},
     )
     assert audit.reference == "(24211.123456789, 36285.25987654321]"
-    assert audit._comparison.labels[1:] == ["24,211 to 36,285", "over 36,285"]
-    assert "the 24,211 to 36,285 group" in sentences.metric_lead(
+    assert audit._comparison.labels[1:] == ["income 24,211 to 36,285", "income over 36,285"]
+    assert "the group with income 24,211 to 36,285" in sentences.metric_lead(
         audit._comparison, "selection_rate"
     )
 

@@ -15,7 +15,7 @@ GUIDE = FOLDER / "course" / "teachers-guide.md"
 WRITES = {
     "fair-lending.ipynb": ["lending-report.html"],
     "clinical-validation.ipynb": ["decision-curve.json", "validation-table.csv"],
-    "pipeline-gate.ipynb": ["first-quarter.json"],
+    "pipeline-gate.ipynb": [".first-quarter.json.lock", "first-quarter.json"],
 }
 
 # These run in a notebook's kernel, after its own cells.
