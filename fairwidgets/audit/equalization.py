@@ -149,8 +149,8 @@ class Equalization:
     def _blocks(self) -> list[Block]:
         comparison = self._before
         cutoffs = {
-            "cutoff now": [sentences.cutoff_text(comparison, each) for each in comparison.cutoffs],
-            "proposed": [sentences.cutoff_text(comparison, each) for each in self.cutoffs.values()],
+            "cutoff now": [sentences.stop_text(comparison, each) for each in comparison.cutoffs],
+            "proposed": [sentences.stop_text(comparison, each) for each in self.cutoffs.values()],
             "gap that remains": [figure(gap) for gap in self.gaps],
             "gap to expect on new people": [
                 numbers.DASH

@@ -13,7 +13,12 @@ from fairwidgets.core.results.selection.local_law_144 import categories
 from fairwidgets.core.tables import flat_index
 
 
-def with_names(comparison: Comparison, table: pd.DataFrame, by: str | None = None) -> pd.DataFrame:
+def with_names(
+    comparison: Comparison,
+    table: pd.DataFrame,
+    by: str | None = None,
+    renamed: Mapping[str, str] | None = None,
+) -> pd.DataFrame:
     """`by` is the column whose levels are the first level of the index, if the table is split."""
     study, group_by = comparison.study, comparison.state.group_by
     if by is None and len(group_by) > 1 and tuple(table.index.names) == group_by:
@@ -36,6 +41,8 @@ def with_names(comparison: Comparison, table: pd.DataFrame, by: str | None = Non
         columns = tuple(name for name in group_by if name != by or is_covariate)
         names = _groups(study, columns)
         levels[at] = [names.get(key, key_text(key)) for key in levels[at]]
+    if renamed:
+        levels[at] = [renamed.get(name, name) for name in levels[at]]
     if len(levels) == 1:
         return table.set_axis(flat_index(levels[0], "group"))
     return table.set_axis(pd.MultiIndex.from_arrays(levels, names=headings))

@@ -27,6 +27,8 @@ from fairwidgets.core.stats.effective_size import Proportion, effective_clusters
 from fairwidgets.text import numbers
 
 SMALL_GROUP = 50
+SMALL_NAME = "{group} (small)"
+BELOW_ALL, ABOVE_ALL = "below {score}", "above {score}"
 MOST_NAMED = 6
 FAR_FEWER = 10
 OUTCOME_NAMES = ("negative", "positive")
@@ -169,6 +171,27 @@ def stated_rule(comparison: Comparison) -> str:
 
 def cutoff_text(comparison: Comparison, cutoff: float) -> str:
     return comparison.study.band_at(comparison.state.model, cutoff) or numbers.plain(cutoff)
+
+
+def stop_text(comparison: Comparison, stop: float) -> str:
+    """A cutoff of our own choosing. The slider's outer stop may be one such as -0.2 on 0 to 10."""
+    scale = comparison.scale
+    # Where the outermost score is a long decimal, the stop is a round number that reads better.
+    if stop == scale.stops[0] and stop < scale.low == float(f"{scale.low:.6g}"):
+        return BELOW_ALL.format(score=cutoff_text(comparison, scale.low))
+    if stop == scale.stops[-1] and stop > scale.high == float(f"{scale.high:.6g}"):
+        return ABOVE_ALL.format(score=cutoff_text(comparison, scale.high))
+    return cutoff_text(comparison, stop)
+
+
+def small_names(comparison: Comparison) -> dict[str, str]:
+    """By the label of each small group, what a chart or a table calls it."""
+    sizes = comparison.counts.people.total().tolist()
+    return {
+        label: SMALL_NAME.format(group=label)
+        for label, people in zip(comparison.labels, sizes, strict=True)
+        if 0 < people < SMALL_GROUP
+    }
 
 
 def median_rule(comparison: Comparison, median: Median | None) -> str:

@@ -46,6 +46,8 @@ class Criteria(ChartView):
         group, base = (comparison.labels[side] for side in comparison.pair)
         lead = LEAD.format(group=group, base=base, findings="; ".join(findings))
         outside = [comparison.labels[g] for g in comparison.ranked[2:] if "outside" in by_group[g]]
+        small = sentences.small_names(comparison)
+        outside = [small.get(label, label) for label in outside]
         return sentences.joined(
             sentences.of_pair(comparison, lead),
             OTHERS_OUTSIDE.format(groups=sentences.first_few(outside, MOST_IN_LEAD))

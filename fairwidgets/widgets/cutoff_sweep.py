@@ -148,7 +148,11 @@ def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_ke
         LABEL.format(metric=metric.title),
         series_of(comparison, groups),
         score_axis(comparison, CUTOFF_TITLE),
-        fitted(metric_axis(metric), (row["y"] for row in rows)),
+        fitted(
+            metric_axis(metric),
+            (row["y"] for row in rows),
+            ends=(row[end] for row in rows for end in ("low", "high")),
+        ),
         {"rows": rows, "points": points, "rules": cutoff_rules(comparison, groups)},
         HEIGHT,
         has_key,
@@ -161,7 +165,7 @@ def _cost(comparison: Comparison, groups: list[int], cost_ratio: float) -> Figur
     drawn, points = thin(costs, DRAWN_STOPS), []
     if np.isfinite(costs).any():
         best = np.nanargmin(costs.round(12))
-        tip = CHEAPEST_TIP.format(cutoff=numbers.plain(stops[best]))
+        tip = CHEAPEST_TIP.format(cutoff=sentences.stop_text(comparison, stops[best]))
         points.append({"group": EVERYONE, "x": stops[best], "y": costs[best], "tip": tip})
     rows = line(EVERYONE, x=thin(stops, DRAWN_STOPS), y=drawn)
     return Figure(

@@ -11,6 +11,7 @@ import traitlets
 
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.charts.figure import Figure
+from fairwidgets.charts.renaming import renamed
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, unknown
@@ -183,7 +184,10 @@ class View(BundledWidget):
 
     def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
         table = self._written_table(comparison)
-        return None if table is None else with_names(comparison, table, self._split_by(comparison))
+        if table is None:
+            return None
+        small = sentences.small_names(comparison)
+        return with_names(comparison, table, self._split_by(comparison), renamed=small)
 
     def _rule(self, comparison: Comparison) -> str:
         return sentences.stated_rule(comparison)
@@ -218,7 +222,10 @@ class ChartView(View):
         from fairwidgets.charts.with_values import draw  # Altair takes a second to import.
 
         parts = [self._rule(comparison), sentences.filters(comparison)]
-        return draw(figures, title=". ".join(filter(None, parts)))
+        small = sentences.small_names(comparison)
+        return draw(
+            [renamed(figure, small) for figure in figures], title=". ".join(filter(None, parts))
+        )
 
 
 def _layout_from(given: Any) -> Any:

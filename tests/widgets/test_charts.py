@@ -182,6 +182,7 @@ def test_the_cutoff_lies_between_the_bars_that_it_parts(inclusive, line):
 
 def test_models():
     audit = CASES["two_models"]()
+    audit.metric, audit.focus = audit.metric, audit.focus  # Or the view takes a finding's.
     table = audit.compare_models().xs(audit.focus, level="group")
     assert_draws(dots(fw.ModelComparison(audit, match=False).chart())[0], table, y="gap")
     audit.close()

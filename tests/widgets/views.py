@@ -78,7 +78,10 @@ def dots(chart, groups=None):
             strata = list(dict.fromkeys(row["label"] for row in rows)) if by_stratum else None
             rows = sorted(
                 rows,
-                key=lambda row: (strata and strata.index(row["label"]), names.index(row["group"])),
+                key=lambda row: (
+                    strata and strata.index(row["label"]),
+                    names.index(row["group"].removesuffix(" (small)")),
+                ),
             )
         found.append(rows)
     return found

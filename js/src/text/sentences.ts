@@ -102,6 +102,29 @@ export function rule(comparison: Comparison): string {
   return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
 }
 
+/** A cutoff of our own choosing. The slider's outer stop may be one such as -0.2 on 0 to 10. */
+export function stopText(comparison: Comparison, stop: number): string {
+  const { stops, low, high } = comparison.scale;
+  // Where the outermost score is a long decimal, the stop is a round number that reads better.
+  const isShort = (score: number) => +score.toPrecision(6) === score;
+  if (stop === stops[0] && stop < low && isShort(low)) {
+    return fill(wording.BELOW_ALL, { score: comparison.cutoffText(low) });
+  }
+  if (stop === stops.at(-1) && stop > high && isShort(high)) {
+    return fill(wording.ABOVE_ALL, { score: comparison.cutoffText(high) });
+  }
+  return comparison.cutoffText(stop);
+}
+
+/** By the label of each small group, what a chart or a table calls it. */
+export function smallNames(comparison: Comparison): Map<string, string> {
+  const small = comparison.groups.filter((group) => {
+    const { people } = comparison.pool(group);
+    return people > 0 && people < wording.SMALL_GROUP;
+  });
+  return new Map(small.map(({ label }) => [label, fill(wording.SMALL_NAME, { group: label })]));
+}
+
 /** Whether anyone is judged by a cutoff that nobody gave. */
 export const isCutoffOurs = ({ about, state, groups, overrides }: Comparison): boolean =>
   !about.decided && !state.cutoffs_chosen.includes(state.model) &&

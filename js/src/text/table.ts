@@ -6,6 +6,8 @@ export interface Table {
   /** A heading, and how its numbers are shown. */
   columns: [string, ((value: number, row: Row) => string)?][];
   rows: Row[];
+  /** A column of its own says which groups are small, so their names need not. */
+  marksSmallGroups?: boolean;
 }
 
 /** Each heading and text becomes a column, so that no row is read without it. */

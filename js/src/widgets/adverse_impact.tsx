@@ -60,6 +60,7 @@ function table(
       ["For parity", count],
       ["Note"],
     ],
+    marksSmallGroups: true,
     rows: rows.map((
       r,
     ) => [

@@ -1,4 +1,5 @@
 import { canKnow } from "../core/metrics.ts";
+import { BY_PERCENTILE } from "@python/charts/figure.ts";
 import { CRITERIA } from "@python/core/results/gaps/criteria.ts";
 import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/criteria.ts";
@@ -30,6 +31,8 @@ import {
   ofPair,
   ratioFormatOf,
   scoreIsOff,
+  smallNames,
+  stopText,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
@@ -88,11 +91,12 @@ export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
     base: reference.label,
     findings: findings.join("; "),
   });
+  const small = smallNames(comparison);
   const outside = comparison.ranked.slice(2).filter((group) =>
     criterionNames(comparison).some((name) =>
       criterionVerdict(comparison, name, group, exact) === "outside"
     )
-  ).map(({ label }) => label);
+  ).map(({ label }) => small.get(label) ?? label);
   return joined(
     ofPair(comparison, found),
     outside.length > 0 &&
@@ -158,9 +162,19 @@ export function Criteria() {
         {toleranceText(comparison)}. That is a statement about one criterion, not a finding that the
         score is fair.
         {!comparison.about.decided && " Each strip gives the verdict at every shared cutoff."}
+        {comparison.scale.percentile_axis && ` Cutoffs are ${BY_PERCENTILE}.`}
       </p>
     </Panel>
   );
+}
+
+/** Some neighbouring stops. The outer ones lie beyond the scores, and so go unquoted. */
+function spanOf(comparison: Comparison, first: number, last: number): string {
+  const { stops } = comparison.scale;
+  const [from, to] = [first, last].map((stop) => stopText(comparison, stop));
+  if (first === last) return from;
+  if (first === stops[0]) return last === stops.at(-1) ? "anywhere" : `up to ${to}`;
+  return last === stops.at(-1) ? `${from} or more` : `${from} to ${to}`;
 }
 
 /** The verdict at each cutoff, as runs of equal verdicts. */
@@ -183,10 +197,8 @@ function Strip({ criterion }: { criterion: Criterion }) {
     });
     return found;
   }, [comparison.scope, comparison.focus, comparison.state.tolerance]);
-  const spanOf = (first: number, last: number) =>
-    [...new Set([first, last])].map((stop) => comparison.cutoffText(stop)).join(" to ");
   const holds = runs.filter(({ verdict }) => verdict === "within")
-    .map(({ first, last }) => spanOf(first, last));
+    .map(({ first, last }) => spanOf(comparison, first, last));
   const text = holds.length
     ? `Within where the cutoff is ${holds.slice(0, 3).join(", ")}${holds.length > 3 ? ", …" : ""}`
     : "Within at no cutoff";
@@ -197,7 +209,7 @@ function Strip({ criterion }: { criterion: Criterion }) {
           <span
             key={first}
             class={verdict}
-            title={`${spanOf(first, last)}: ${verdict}`}
+            title={`${spanOf(comparison, first, last)}: ${verdict}`}
             style={{ width: `${to - from}%` }}
           />
         ))}

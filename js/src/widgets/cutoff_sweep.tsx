@@ -37,6 +37,7 @@ import {
   joined,
   metricDigits,
   metricLead,
+  stopText,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
@@ -142,7 +143,11 @@ function byCutoff(
     label: fill(wording.LABEL, { metric: metric.title }),
     series: groups,
     x: scoreAxis(comparison, wording.CUTOFF_TITLE),
-    y: fitted(metricAxis(metric), rows.map(({ y }) => y)),
+    y: fitted(
+      metricAxis(metric),
+      rows.map(({ y }) => y),
+      rows.flatMap(({ low, high }) => [low, high]),
+    ),
     data: { rows, points, rules: cutoffRules(comparison, groups) },
     height: wording.HEIGHT,
     has_key,
@@ -155,7 +160,12 @@ function costs(comparison: Comparison, { cost_ratio }: Options) {
     const all = comparison.scale.stops
       .map((x) => ({ x, y: expectedCost(pooledAt(comparison, x), cost_ratio) }));
     const points = [all[argMin(all.map(({ y }) => y))]].filter(Boolean).map(({ x, y }) => (
-      { group: wording.EVERYONE, x, y, tip: fill(wording.CHEAPEST_TIP, { cutoff: x }) }
+      {
+        group: wording.EVERYONE,
+        x,
+        y,
+        tip: fill(wording.CHEAPEST_TIP, { cutoff: stopText(comparison, x) }),
+      }
     ));
     return { rows: line(wording.EVERYONE, [...thin(all, DRAWN_STOPS)]), points };
   });
@@ -248,13 +258,13 @@ function Cheapest() {
     <Row>
       <CostRatio />
       {best && (
-        <Live otherwise={<small>The cheapest cutoff is {comparison.cutoffText(best.x)}.</small>}>
+        <Live otherwise={<small>The cheapest cutoff is {stopText(comparison, best.x)}.</small>}>
           <button
             type="button"
             onClick={() =>
               store.commit(comparison.withOneCutoff(best.x))}
           >
-            Use the cheapest cutoff, {comparison.cutoffText(best.x)}
+            Use the cheapest cutoff, {stopText(comparison, best.x)}
           </button>
         </Live>
       )}
@@ -281,7 +291,7 @@ function Extremes({ metric }: { metric: Metric }) {
   if (!(highest in stops)) return null;
   const ends = Object.entries({ highest, lowest });
   const extremes = ends.map(([end, at]) =>
-    `${end} at ${comparison.cutoffText(stops[at])} (${format(values[at])})`
+    `${end} at ${stopText(comparison, stops[at])} (${format(values[at])})`
   );
   return (
     <>

@@ -9,7 +9,7 @@ import { axis, type Figure, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { Check, Press, Row, Segmented, useFirst } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
-import { Badge, Name, toleranceText } from "../components/display/marks.tsx";
+import { Badge, MarkedName, toleranceText } from "../components/display/marks.tsx";
 import { MetricPicker } from "../components/controls/metric_picker.tsx";
 import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
@@ -262,7 +262,7 @@ function Overview(
             <th scope="col">Ratio to {comparison.reference.label}</th>
             {others.map((group) => (
               <th key={group.id} scope="col">
-                <Name of={group} />
+                <MarkedName of={group} />
               </th>
             ))}
           </tr>

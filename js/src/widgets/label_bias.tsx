@@ -5,7 +5,7 @@ import { estimates } from "../charts/estimates.ts";
 import { type Figure, metricAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { percentStops, Row, Slider, useFirst } from "../components/controls/basic.tsx";
-import { Name } from "../components/display/marks.tsx";
+import { MarkedName } from "../components/display/marks.tsx";
 import { MetricPicker } from "../components/controls/metric_picker.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import { NOISE } from "@python/core/arrays.ts";
@@ -122,7 +122,7 @@ export function LabelBias() {
       {groups.map((group) => (
         <Slider
           key={group.id}
-          label={<Name of={group} />}
+          label={<MarkedName of={group} />}
           name={`Hidden share for ${group.label}`}
           color={styleOf(group.rank).color}
           value={shareOf(group)}

@@ -29,6 +29,7 @@ import {
   ofPair,
   say,
   sharedDigits,
+  stopText,
   unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -60,7 +61,7 @@ function table(cuts: Cut[], metric: string, exact: Exact): Table {
   const hasErrors = knowsErrors(about);
   const gaps = new Set([metric, "selection_rate", ...hasErrors ? ["fpr", "fnr", "ppv"] : []]);
   const cutoffOf = (model: Comparison) =>
-    model.cutoffText(model.cutoff(reference)) + (model.overrides.size ? ", by group" : "");
+    stopText(model, model.cutoff(reference)) + (model.overrides.size ? ", by group" : "");
   const aucText = ({ state }: Comparison, group: Group) => {
     const { value, error } = exact.under(state.model).auc(group);
     return (error > 0 ? wording.ROUGHLY : "") + thousandths(value);

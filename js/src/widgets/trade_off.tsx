@@ -6,11 +6,12 @@ import { directLabels, type Figure, figure, line, metricAxis } from "../charts/f
 import { Chart } from "../components/display/chart.tsx";
 import { Live, percentStops, Slider } from "../components/controls/basic.tsx";
 import { Equalizer } from "../components/controls/equalizer.tsx";
-import { Badge } from "../components/display/marks.tsx";
+import { Badge, toleranceText } from "../components/display/marks.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import { clamp } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
+import { gaps } from "../core/results/gaps/disparities.ts";
 import { policyRange } from "../core/results/gaps/impact.ts";
 import {
   closestPair,
@@ -20,6 +21,7 @@ import {
   type Tied,
   tiedRates,
 } from "../core/results/alternatives/trade_off.ts";
+import { type Verdict, verdict } from "../core/stats/intervals.ts";
 import {
   useComparison,
   useOptions,
@@ -142,6 +144,18 @@ function plane(comparison: Comparison, prevalence: number): Figure {
   });
 }
 
+/** The verdict that every other view gives. */
+function observedVerdict(comparison: Comparison, rate: Tied): Verdict {
+  const [{ ratio }] = gaps(comparison, rate, [comparison.focus]);
+  return verdict(ratio, comparison.state.tolerance);
+}
+
+/** A supposed rate has no sampling error, so its ratio alone is set against the tolerance. */
+function supposedVerdict({ state }: Comparison, own: number, base: number): Verdict {
+  const ratio = own === base ? 1 : own / base;
+  return verdict({ low: ratio, high: ratio }, state.tolerance);
+}
+
 export function TradeOff() {
   const comparison = useComparison();
   const whose = [comparison.focus, comparison.reference].map(({ labels }) => labels);
@@ -164,7 +178,8 @@ export function TradeOff() {
   const moveTo = ({ fpr = probe.fpr || 0, fnr = probe.fnr || 0 }, released: boolean) =>
     suppose([whose, [fpr, fnr], supposed, null], released);
 
-  const isAsObserved = useSurroundings().staticUse && !moved && supposed === null && !strategy;
+  const isObserved = !moved && supposed === null && !strategy;
+  const isAsObserved = useSurroundings().staticUse && isObserved;
   const drawn = plane(comparison, prevalence);
   const data = { ...drawn.data, probe: [{ x: probe.fnr, y: probe.fpr }] };
   const slider = (
@@ -234,7 +249,9 @@ export function TradeOff() {
             {TIED.map((rate) => {
               const gap = probe[rate] - kept[rate];
               const digits = metricDigits(comparison, rate);
-              const holds = Math.abs(gap) <= REACH;
+              const found = isObserved
+                ? observedVerdict(comparison, rate)
+                : supposedVerdict(comparison, probe[rate], kept[rate]);
               return (
                 <li key={rate} data-rate={rate}>
                   <span>
@@ -243,19 +260,23 @@ export function TradeOff() {
                     {digits.value(kept[rate])}
                   </span>
                   <Badge
-                    verdict={Number.isNaN(gap) ? "inconclusive" : holds ? "within" : "outside"}
-                    text={holds
-                      ? "equal"
-                      : Number.isNaN(gap)
+                    verdict={found}
+                    text={Number.isNaN(gap)
                       ? "no value"
-                      : `${signed(digits.size)(probe[rate] - kept[rate])} pts`}
+                      : digits.size(Math.abs(gap)) === digits.size(0)
+                      ? "equal"
+                      : `${signed(digits.size)(gap)} pts`}
                   />
                 </li>
               );
             })}
           </ul>
+          <small>
+            The marks are verdicts on each ratio, against the tolerance of{" "}
+            {toleranceText(comparison)}.
+          </small>
           <Live>
-            <small>To keep two equal (within {100 * REACH} points), give up:</small>
+            <small>To keep two equal, give up:</small>
             <div class="strategies" role="group" aria-label="Strategy">
               {Object.entries(STRATEGIES).map(([name, givenUp]) => (
                 <button
@@ -320,9 +341,8 @@ function Price({ givenUp, needed, isReal }: { givenUp: Tied; needed: number; isR
         ? (
           <>
             Cutoffs of {own} for {comparison.focus.label} and {base} for{" "}
-            {comparison.reference.label} keep the other two equal{pair.referenceCutoff === held
-              ? ""
-              : ", at other rates than these"}.{" "}
+            {comparison.reference.label} keep the other two within {100 * REACH}{" "}
+            points{pair.referenceCutoff === held ? "" : ", at other rates than these"}.{" "}
             <Live>
               <button
                 type="button"

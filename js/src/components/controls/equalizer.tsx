@@ -30,6 +30,7 @@ import {
   joined,
   outcomeName,
   sharedDigits,
+  stopText,
   unitSuffix,
 } from "../../text/sentences.ts";
 import type { Table } from "../../text/table.ts";
@@ -71,7 +72,7 @@ function priceTable(before: Comparison, after: Comparison, withImpact: boolean):
 const cutoffRows = (before: Comparison, after: Comparison, criterion: Equalized): Table["rows"] =>
   before.ranked.map((group) => [
     group.label,
-    ...[before, after].map((side) => side.cutoffText(side.cutoff(group))),
+    ...[before, after].map((side) => stopText(side, side.cutoff(group))),
     remainingGap(after, criterion, after.counts(group).weight),
     group === after.reference
       ? ""

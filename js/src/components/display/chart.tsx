@@ -5,10 +5,12 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { logger, type View, Warn } from "vega";
 import { type Figure, valueAlong } from "../../charts/figure.ts";
 import { layoutOf } from "../../charts/layout.ts";
+import { renamed } from "../../charts/renaming.ts";
 import { createView, parameters } from "../../charts/with_parameters.ts";
 import { useSurroundings } from "../../store/context.ts";
 import { messageOf } from "../../store/kernel.ts";
 import { useDragging, useHeldDomain } from "./dragging.ts";
+import { useSmallNames } from "./marks.tsx";
 import { Notice } from "../frame/notices.tsx";
 
 interface Props {
@@ -25,11 +27,9 @@ interface Running {
 }
 
 export function Chart({ figure: given, onDrag }: Props) {
-  const figure = {
-    ...given,
-    x: { ...given.x, domain: useHeldDomain(given.x.domain) },
-    y: { ...given.y, domain: useHeldDomain(given.y.domain) },
-  };
+  const x = { ...given.x, domain: useHeldDomain(given.x.domain) };
+  const y = { ...given.y, domain: useHeldDomain(given.y.domain) };
+  const figure = renamed({ ...given, x, y }, useSmallNames());
   const { theme, store } = useSurroundings();
   const holder = useRef<HTMLDivElement>(null);
   const running = useRef<Running>(null);
@@ -68,9 +68,11 @@ export function Chart({ figure: given, onDrag }: Props) {
     if (!isVisible && store?.isDragging) return; // Out of sight, it can wait for the release.
     const values = Object.entries(parameters(figure, width, theme.value))
       .filter(([name, value]) => chart.parameters[name] !== JSON.stringify(value));
-    const sets = Object.entries(figure.data).filter(([name, rows]) => chart.data[name] !== rows);
+    const sets = Object.entries(figure.data).filter(([name]) =>
+      chart.data[name] !== given.data[name]
+    );
     for (const [name, value] of values) chart.parameters[name] = JSON.stringify(value);
-    chart.data = figure.data;
+    chart.data = given.data;
     if (!values.length && !sets.length) return;
     chart.work = chart.work.then(() => {
       if (running.current !== chart) return;

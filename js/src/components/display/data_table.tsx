@@ -4,6 +4,7 @@ import { count, interval } from "../../text/numbers.ts";
 import { range } from "../../core/arrays.ts";
 import type { Table } from "../../text/table.ts";
 import { useFirst } from "../controls/basic.tsx";
+import { useSmallNames } from "./marks.tsx";
 
 /** The columns' widths as a drag began, so that one more digit moves nothing until it ends. */
 function useHeldWidths() {
@@ -23,6 +24,10 @@ export function DataTable(
   const [rows, more] = useFirst(table.rows, most, "all_rows", "rows");
   const [head, widths] = useHeldWidths();
   const { columns } = table;
+  const smallNames = useSmallNames();
+  const groupColumn = Math.max(columns.findIndex(([heading]) => heading === "Group"), 0);
+  const named = (text: string, column: number) =>
+    column === groupColumn && !table.marksSmallGroups ? smallNames.get(text) ?? text : text;
   const hasInterval = (column: number) =>
     columns[column + 1]?.[0] === `${columns[column]?.[0]} low`;
   const shown = range(columns.length).filter((column) =>
@@ -32,7 +37,7 @@ export function DataTable(
   const cell = (row: Table["rows"][0], column: number) => {
     const [value, low, high] = row.slice(column);
     const format = (figure: number) => (columns[column][1] ?? count)(figure, row);
-    const text = typeof value === "string" ? value : format(value);
+    const text = typeof value === "string" ? named(value, column) : format(value);
     if (!column) return <th key={column} scope="row">{text}</th>;
     return (
       <td key={column} class={align(column)} data-name={columns[column][0]}>

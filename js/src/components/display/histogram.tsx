@@ -15,7 +15,7 @@ import { useComparison, useStyles } from "../../store/context.ts";
 import { count } from "../../text/numbers.ts";
 import { capitalised, metricDigits } from "../../text/sentences.ts";
 import { useDragging } from "./dragging.ts";
-import { Name } from "./marks.tsx";
+import { MarkedName } from "./marks.tsx";
 
 const UNKNOWN = PARTS.indexOf("unknown");
 
@@ -119,7 +119,7 @@ export function Histogram({ comparison, groups, onMove }: Props) {
             style={{ "--group": styleOf(group.rank).color }}
           >
             <div class="caption">
-              <Name of={group} />
+              <MarkedName of={group} />
               {comparison.isWithheld(group) ? <span>{NOT_SHOWN}</span> : (
                 <span>
                   <b>

@@ -11,8 +11,9 @@ import { clamp } from "../../core/arrays.ts";
 import type { Comparison } from "../../core/comparison.ts";
 import { proportion } from "../../core/metrics.ts";
 import { type Estimate, type Verdict, wilson } from "../../core/stats/intervals.ts";
-import { useStyles } from "../../store/context.ts";
+import { useStyles, useSurroundings } from "../../store/context.ts";
 import { count, toleranceRange } from "../../text/numbers.ts";
+import { smallNames } from "../../text/sentences.ts";
 import { useHeldDomain } from "./dragging.ts";
 
 const SHAPE_PATHS = {
@@ -34,11 +35,22 @@ export function Swatch({ rank }: { rank: number }) {
   );
 }
 
+/** By the label of each small group, what a chart or a table calls it. */
+export function useSmallNames(): Map<string, string> {
+  const { store } = useSurroundings();
+  return store ? smallNames(store.settled.value) : new Map();
+}
+
 export const Name = ({ of }: { of: Series }) => (
   <span class="fw-name">
     <Swatch rank={of.rank} />
     <span>{of.label}</span>
   </span>
+);
+
+/** For where no `Size` stands beside the name to say that the group is small. */
+export const MarkedName = ({ of: { label, rank } }: { of: Series }) => (
+  <Name of={{ label: useSmallNames().get(label) ?? label, rank }} />
 );
 
 export function Size({ of: group, within: comparison }: { of: Group; within: Comparison }) {
