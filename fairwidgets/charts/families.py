@@ -21,7 +21,7 @@ _KEY_LOOK: dict[str, Any] = {
     "rowPadding": 4,
     "columnPadding": 14,
     "labelFontSize": 12.5,
-    "labelLimit": 260,
+    "labelLimit": 400,
     "symbolOpacity": 1,
     "symbolStrokeWidth": 0,
 }

@@ -56,6 +56,8 @@ def _spec(family: Any) -> Json:
             "columns": parameter("key_columns"),
             "values": parameter("key_labels"),
             "labelLimit": parameter("key_label_limit"),
+            # A long name loses its middle, since its end may say that the group is small.
+            "labelExpr": f"truncate(datum.label, {parameter('key_letters').expr}, 'center')",
         },
         palette=parameter("palette").expr,
         rows=RowInputs(

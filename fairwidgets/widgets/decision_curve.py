@@ -15,6 +15,7 @@ from fairwidgets.charts.figure import (
     cutoff_rules,
     largest,
     line,
+    score_axis,
     series_of,
 )
 from fairwidgets.charts.palette import NEUTRAL_RANK
@@ -98,6 +99,8 @@ class DecisionCurve(ChartView):
             Axis(CUTOFF_TITLE, (0, float(stops[-1])), PLAIN_TICKS),
             Axis(TITLE, (-DEPTH * top, top), PLAIN_TICKS),
         )
+        if comparison.percentile_axis is not None:
+            x = score_axis(comparison, CUTOFF_TITLE)
         figures = []
         for group, series in zip(groups, series_of(comparison, groups), strict=True):
             own = {name: values[group] for name, values in across.items()}

@@ -27,7 +27,7 @@ function keyColumns({ series, has_key }: Figure, width: number): number {
 
 const LINE = 15;
 /** For the figures beside a row of estimates, and the least that its plot may have beside them. */
-const [FIGURES_ROOM, LEAST_PLOT] = [176, 220];
+const [FIGURES_ROOM, LEAST_PLOT] = [192, 220];
 
 function wrapped(text: string, room: number): string[] {
   const letters = Math.max(Math.floor(room / (LETTER_WIDTH - 0.4)), 8);
@@ -86,6 +86,7 @@ export function layoutOf(figure: Figure, width: number) {
   const plot = Math.max(width - left - right, 60);
   const x_title = wrapped(figure.x.title, plot + 2 * Math.min(left, right));
   const strata = figure.family === "strata" ? stratumLayout(figure, plot) : undefined;
+  const key_label_limit = width - AXIS_ROOM - KEY.entry;
   const key_columns = keyColumns(figure, width);
   const key = figure.has_key
     ? KEY.offset + KEY.row * Math.ceil(figure.series.length / key_columns)
@@ -105,6 +106,7 @@ export function layoutOf(figure: Figure, width: number) {
     y_title,
     name_limit: plot,
     key_columns,
-    key_label_limit: width - AXIS_ROOM - KEY.entry,
+    key_label_limit,
+    key_letters: Math.floor(key_label_limit / LETTER_WIDTH),
   };
 }

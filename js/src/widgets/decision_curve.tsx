@@ -2,7 +2,7 @@ import { DRAWN_STOPS, PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NEUTRAL_RANK } from "@python/charts/palette.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import * as wording from "@python/widgets/decision_curve.ts";
-import { axis, cutoffRules, type Figure, figure, line } from "../charts/figure.ts";
+import { axis, cutoffRules, type Figure, figure, line, scoreAxis } from "../charts/figure.ts";
 import { Chart } from "../components/display/chart.tsx";
 import { Row } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
@@ -60,7 +60,9 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
   );
   const highest = largest(drawn.map((group) => comparison.rate("prevalence", group)), 0.005);
   const top = Math.ceil(110 * highest - 1e-9) / 100;
-  const x = axis(wording.CUTOFF_TITLE, [0, stops[stops.length - 1]], PLAIN_TICKS);
+  const x = comparison.scale.percentile_axis
+    ? scoreAxis(comparison, wording.CUTOFF_TITLE)
+    : axis(wording.CUTOFF_TITLE, [0, stops[stops.length - 1]], PLAIN_TICKS);
   const y = axis(wording.TITLE, [-wording.DEPTH * top, top], PLAIN_TICKS);
   return drawn.map((group) => {
     const { value } = inForce(comparison, group);

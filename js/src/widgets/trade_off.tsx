@@ -271,10 +271,9 @@ export function TradeOff() {
               );
             })}
           </ul>
-          <small>
-            The marks are verdicts on each ratio, against the tolerance of{" "}
-            {toleranceText(comparison)}.
-          </small>
+          <p class="fw-small">
+            Each mark is the verdict on a ratio, against {toleranceText(comparison)}.
+          </p>
           <Live>
             <small>To keep two equal, give up:</small>
             <div class="strategies" role="group" aria-label="Strategy">
