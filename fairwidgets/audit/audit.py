@@ -737,8 +737,8 @@ class Audit(traitlets.HasTraits):
         title, author
             Plain text, for the first page.
         sections
-            The views to give as evidence, in order: names, classes, or views with their options.
-            By default, every view that this audit can have.
+            The views of the appendix, in order: names, classes, or views with their options. They
+            are printed. By default it has every view, and is printed only if the reader asks.
         min_group_size
             Leave smaller groups out of the file, and pool smaller strata.
 

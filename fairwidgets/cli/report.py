@@ -82,7 +82,7 @@ def add_to(commands: Any) -> None:
     add = parser.add_argument_group("an HTML report").add_argument
     add("--title", help="default: A fairness audit of the score's column")
     add("--author", help="shown under the title")
-    add("--sections", metavar="VIEW", nargs="+", action="extend", help="in order; default: all")
+    add("--sections", metavar="VIEW", nargs="+", action="extend", help="views to print too")
 
     add = parser.add_argument_group("adverse impact").add_argument
     add("--against", choices=BENCHMARKS, default="highest", help="whose rate to divide by")

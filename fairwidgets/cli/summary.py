@@ -12,6 +12,7 @@ from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
+from fairwidgets.core.state import portable
 from fairwidgets.text import selection, sentences, setting
 from fairwidgets.text.findings import first_findings
 from fairwidgets.text.named_table import with_names
@@ -88,13 +89,13 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
 
 def preamble(comparison: Comparison, median: Median | None = None) -> str:
     rule = sentences.median_rule(comparison, median)
-    policy = setting.policy_of(comparison)
+    state = portable.encode(comparison.study, comparison.state)
     lines = [
         f"{rule}.",
         sentences.assumption(comparison),
         sentences.filters(comparison),
         setting.REFERENCE.format(group=comparison.labels[comparison.reference]),
-        setting.POLICY.format(policy=policy) if policy else "",
+        setting.policy_sentence(comparison.study, state),
         sentences.exclusions(comparison),
     ]
     if comparison.study.weighted:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from fairwidgets.core.errors import InputError, one_of
 
+LABELS = ("decision", "outcome", "people", "no_decision", "no_outcome")
+_MOST_VALUES_NAMED = 3
 _IRREGULAR_PARTICIPLES = {
     *("chosen", "cut", "given", "held", "kept", "laid", "let", "paid", "put", "sent", "shown"),
     *("taken", "withdrawn", "withheld"),
@@ -46,6 +48,10 @@ class Words:
     no_decision: str = ""
     no_outcome: str = ""
     favorable: bool = False
+    # These two stand in for an `outcome` that has no label: its column, and the values that
+    # `positive=` gave. An older file has neither, so its sentences say "the outcome".
+    outcome_column: str = ""
+    positive: str = ""
 
     @cached_property
     def phrases(self) -> dict[str, str]:
@@ -58,6 +64,8 @@ class Words:
             positive, negative = _outcome_forms(self.outcome)
             if self.no_outcome:
                 negative, _ = _outcome_forms(self.no_outcome)
+        elif self.outcome_column:
+            positive, negative = _column_forms(self.outcome_column, self.positive)
         not_decided = self.no_decision or f"not {decision}"
         states = {
             "flagged": Forms(decision, f"those {acted}", f"were {acted}"),
@@ -79,7 +87,7 @@ class Words:
 
 
 def words_from(labels: object, favorable: bool) -> Words:
-    names = [field.name for field in fields(Words) if field.name != "favorable"]
+    names = list(LABELS)
     if labels is None:
         labels = {}
     elif isinstance(labels, Sequence) and not isinstance(labels, str) and 1 <= len(labels) <= 3:
@@ -91,6 +99,31 @@ def words_from(labels: object, favorable: bool) -> Words:
         )
     chosen = {one_of("label", key, names): text.strip() for key, text in labels.items()}
     return Words(**chosen, favorable=favorable)
+
+
+def with_outcome_column(words: Words, column: str, positive: Sequence[object]) -> Words:
+    """`positive` is empty for a column of yes and no, however it spells them."""
+    # "outcome" is what values that came with no name are called.
+    if words.outcome or (column == "outcome" and not positive):
+        return words
+    values = sorted(map(str, positive))
+    if len(values) > _MOST_VALUES_NAMED + 1:
+        values[_MOST_VALUES_NAMED:] = [f"{len(values) - _MOST_VALUES_NAMED} more"]
+    return replace(words, outcome_column=column, positive=" or ".join(values))
+
+
+def _column_forms(column: str, positive: str) -> tuple[Forms, Forms]:
+    """A column's name can be anything, so it is quoted with its value unless it is a known verb."""
+    verb = column.casefold().removesuffix("?")
+    if not positive and _ACTIVE.fullmatch(verb):
+        return _outcome_forms(verb)
+
+    def forms(condition: str) -> Forms:
+        return Forms(f"“{condition}”", f"those with “{condition}”", f"had “{condition}”")
+
+    if not positive:
+        return forms(f"{column} = yes"), forms(f"{column} = no")
+    return forms(f"{column} = {positive}"), forms(f"{column} other than {positive}")
 
 
 def _is_participle(phrase: str) -> bool:

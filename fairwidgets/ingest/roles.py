@@ -10,7 +10,7 @@ import pandas as pd
 from fairwidgets.core.counts.factor import distinct_names
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.state.kinds import as_list
-from fairwidgets.core.words import words_from
+from fairwidgets.core.words import with_outcome_column, words_from
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.arguments import ROLES, Arguments
 from fairwidgets.ingest.columns import Column, as_series
@@ -62,12 +62,16 @@ class Roles:
     def study_fields(self) -> dict[str, Any]:
         """The part of a `Study` that does not depend on the rows."""
         outcome, cluster = self.single("outcome"), self.single("cluster")
+        words = words_from(self.arguments.labels, bool(self.arguments.favorable))
+        if outcome:
+            positive = [] if self.arguments.positive is None else as_list(self.arguments.positive)
+            words = with_outcome_column(words, outcome.name, positive)
         return {
             "outcome": outcome.name if outcome else None,
             "decided": self.decided,
             "inclusive": self.arguments.inclusive,
             "weighted": self.single("weight") is not None,
-            "words": words_from(self.arguments.labels, bool(self.arguments.favorable)),
+            "words": words,
             "harmful": self.arguments.favorable is False,
             "cluster": cluster.name if cluster else None,
             "formulas": [[name, formula] for name, formula in self.arguments.formulas.items()],

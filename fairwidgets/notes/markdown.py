@@ -43,7 +43,7 @@ def _blocks_of_note(study: Study, entry: Json) -> list[str]:
     note = Note(entry, study)
     time = f"{note.time:%Y-%m-%d %H:%M} UTC"
     byline = f"{note.author}, {time}" if note.author else time
-    stated = setting.stated(study, note.rule, entry["state"])
+    stated = setting.stated(study, note.rule, entry["state"], shows_delta=True)
     blocks = [
         _paragraphs(note.text),
         _inline(byline),

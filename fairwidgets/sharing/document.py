@@ -1,38 +1,56 @@
-"""What makes a report a document: its first page, its sections and its back matter."""
+"""What makes a report a document: its first page, its evidence, its method and its appendix."""
 
 from collections.abc import Sequence
 from datetime import date
 from typing import Any, NamedTuple
 
 from fairwidgets.coordinator import Coordinator
-from fairwidgets.core.counts.study import Study
+from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.withholding import minimum_of
-from fairwidgets.core.errors import InputError, one_of
-from fairwidgets.core.schema import TEXT, Json, many, named, record, row
+from fairwidgets.core.errors import InputError
+from fairwidgets.core.results.findings.ranking import Findings, find
+from fairwidgets.core.schema import FLAG, TEXT, Json, many, named, nullable, record, row
 from fairwidgets.notes.choices import without_withheld
-from fairwidgets.notes.entries import name_of_view
 from fairwidgets.notes.schema import CHOICES
-from fairwidgets.text import method, sentences, setting
-from fairwidgets.wire import catalogue
+from fairwidgets.sharing import appendix
+from fairwidgets.text import brief, findings, method, numbers, sentences
+from fairwidgets.wire import catalogue, claims
 
 _ENTRIES = many(row(TEXT, TEXT))
-_SECTION = named("Section", record({"view": TEXT, "heading": TEXT, "choices": CHOICES}))
+_BRIEF = record(
+    {
+        **dict.fromkeys(("verdict", "headline", "detail", "caveat"), TEXT),
+        "audited": _ENTRIES,
+        "claim": nullable(claims.CLAIM),
+        "others": many(TEXT),
+        "untold": many(TEXT),
+    }
+)
+_FINDING = record({"heading": TEXT, "headline": TEXT, "detail": TEXT, "claim": claims.CLAIM})
+_EVIDENCE = record({"findings": many(_FINDING), "rest": TEXT, "remarks": many(TEXT)})
+_SECTION = record({"view": TEXT, "heading": TEXT, "preface": TEXT, "choices": CHOICES})
+_APPENDIX = record({"sections": many(_SECTION), "is_printed": FLAG, "terms": _ENTRIES})
 DOCUMENT = named(
     "ReportDocument",
     record(
         {
-            **dict.fromkeys(("title", "author", "date", "summary"), TEXT),
+            **dict.fromkeys(("title", "author", "date"), TEXT),
             "choices": CHOICES,
-            "sections": many(_SECTION),
-            "terms": _ENTRIES,
+            "brief": named("ReportBrief", _BRIEF),
+            "evidence": named("ReportEvidence", _EVIDENCE),
             "method": _ENTRIES,
-            "limits": many(TEXT),
+            "terms": _ENTRIES,
+            "appendix": named("ReportAppendix", _APPENDIX),
         }
     ),
 )
-# Every report opens with it.
-_FINDINGS = "Findings"
 _MOST_MODELS_IN_TITLE = 3
+# With more, the report could run past four pages.
+_MOST_FINDINGS = 6
+_HEADING = "Finding {number}, to the disadvantage of {who}"
+_REST = "These are {shown} of the {count} findings. The report's file has them all."
+# The headings of the table under each note.
+_IN_NOTES = "FPR FNR PPV Δ Reference"
 
 
 class Outline(NamedTuple):
@@ -47,10 +65,32 @@ class Outline(NamedTuple):
 def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
     """`own` is the author's audit, with its open views. `shared` is as readers may see it."""
     comparison, study, today = shared.shown, shared.study, date.today()
+    found = find(comparison)
 
     def choices(view: object = None) -> Json:
         made = own.choices(view) | (outline.choices or {})
         return without_withheld(study, made) if minimum_of(study) else made
+
+    def section(name: str, made: Json) -> Json:
+        return {
+            "view": name,
+            "heading": catalogue.LISTINGS[name].question,
+            "preface": appendix.preface(comparison, name, made, has_findings=bool(found.claims)),
+            "choices": made,
+        }
+
+    evidence = _evidence(comparison, found)
+    sections = [
+        section(name, choices(view))
+        for name, view in appendix.views(study, outline.sections)
+        # The list of findings would only repeat the evidence, unless that left some out.
+        if name != "Findings" or evidence["rest"]
+    ]
+    facts = method.in_short(comparison, found.comparisons)
+    in_notes = _IN_NOTES if shared.notes.readable_entries() else ""
+    printed = sentences.joined(_wording(comparison, evidence), in_notes)
+    terms = method.terms_used(comparison, printed)
+    other_terms = [entry for entry in method.terms(comparison) if entry not in terms]
 
     subject = sentences.first_few(list(study.tallies), _MOST_MODELS_IN_TITLE)
     if study.decided:
@@ -59,44 +99,71 @@ def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
         "title": _text("title", outline.title) or f"A fairness audit of {subject}",
         "author": _text("author", outline.author),
         "date": f"{today.day} {today:%B %Y}",
-        "summary": sentences.joined(
-            method.who_is_counted(comparison),
-            setting.setting(comparison),
-            sentences.assumption(comparison),
-        ),
         "choices": choices(),
-        "sections": [
-            {"view": name, "heading": catalogue.LISTINGS[name].question, "choices": choices(view)}
-            for view in _views(study, outline.sections)
-            if (name := _checked_name(study, view)) != _FINDINGS
-        ],
-        "terms": method.terms(comparison),
-        "method": method.facts(comparison),
-        "limits": method.limits(comparison),
+        "brief": _brief(comparison, found),
+        "evidence": evidence,
+        "method": facts,
+        "terms": terms,
+        "appendix": {
+            "sections": sections,
+            "is_printed": outline.sections is not None,
+            "terms": [*other_terms, ("The views' intervals", method.intervals(comparison))],
+        },
     }
+
+
+def _brief(comparison: Comparison, found: Findings) -> Json:
+    conclusion = brief.conclusion(comparison, found)
+    return {
+        "audited": brief.audited(comparison),
+        "verdict": conclusion.verdict,
+        "claim": conclusion.claim and claims.encode(conclusion.claim),
+        "headline": conclusion.headline,
+        "detail": conclusion.detail,
+        "others": list(conclusion.others),
+        "untold": brief.untold(comparison, found),
+        "caveat": brief.caveat(comparison, found),
+    }
+
+
+def _evidence(comparison: Comparison, found: Findings) -> Json:
+    """It has every finding of the first page, and as many of the gravest others as fit."""
+    every, featured = [*found.claims, *found.further], brief.featured(found)
+    others = [claim for claim in every if claim not in featured]
+    kept = [*featured, *others][:_MOST_FINDINGS]
+    said = findings.in_words(comparison, found)
+    said_of_kept = [each for each in said if each.claim in kept]
+    shown = [
+        {
+            "heading": _HEADING.format(
+                number=number, who=findings.named(comparison, each.claim.who)
+            ),
+            "headline": each.headline,
+            "detail": each.detail,
+            "claim": claims.encode(each.claim),
+        }
+        for number, each in enumerate(said_of_kept, start=1)
+        if each.claim
+    ]
+    rest = _REST.format(shown=len(shown), count=numbers.count(len(every)))
+    return {
+        "findings": shown,
+        "rest": rest if len(every) > len(shown) else "",
+        "remarks": [each.headline for each in said if not each.claim],
+    }
+
+
+def _wording(comparison: Comparison, evidence: Json) -> str:
+    """The words of the evidence, with the measures that head its tables."""
+    words = list(evidence["remarks"])
+    for finding in evidence["findings"]:
+        words += [finding["headline"], finding["detail"], "interval, tolerance"]
+        if finding["claim"]["metric"] not in ("selection_rate", "calibration", "delta"):
+            words.append(comparison.study.metrics[finding["claim"]["metric"]].title)
+    return sentences.joined(*words)
 
 
 def _text(name: str, given: object) -> str:
     if given is not None and not isinstance(given, str):
         raise InputError(f"{name} must be text, not {given!r}.")
     return (given or "").strip()
-
-
-def _views(study: Study, sections: object) -> Sequence[object]:
-    if sections is not None:
-        return sections if isinstance(sections, list | tuple) else [sections]
-    listings = catalogue.results()
-    possible = [name for name in listings if not catalogue.why_not(study, name)]
-    # As on the Explorer's first screen, which also holds the views that have no tab.
-    opens = [name for name in possible if listings[name].opens_without_outcome]
-    first = possible[:1] if study.knows_errors else opens
-    return list(
-        dict.fromkeys([*first, *(name for name in possible if not listings[name].tab), *possible])
-    )
-
-
-def _checked_name(study: Study, view: object) -> str:
-    name = one_of("section", name_of_view(view), list(catalogue.results()))
-    if reason := catalogue.why_not(study, name):
-        raise InputError(reason)
-    return name

@@ -9,12 +9,13 @@ from html import escape
 from pathlib import Path
 
 from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.sharing.document import Outline, document
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.storage import disk
-from fairwidgets.text import findings, sentences, snapshot
+from fairwidgets.text import sentences, snapshot
 from fairwidgets.text.named_table import with_names
 from fairwidgets.wire import bundle, messages
 
@@ -70,19 +71,28 @@ def report(
 ) -> str:
     shared = for_readers(coordinator, least)
     comparison, written = shared.shown, document(coordinator, shared, outline)
-    choices = [written["choices"], *(section["choices"] for section in written["sections"])]
+    sections = written["appendix"]["sections"]
+    choices = [written["choices"], *(section["choices"] for section in sections)]
     payload = {
         "view": "Report",
         "options": written["choices"],
         "audit": messages.stored_audit(shared, choices),
         "document": written,
     }
-    lead, *more = findings.first_findings(comparison)
-    context = sentences.joined(written["summary"], sentences.exclusions(comparison))
-    fallback = snapshot.html(
-        lead, with_names(comparison, snapshot.main_table(comparison)), context, more
-    )
+    fallback = _preview(comparison, written["brief"])
     return standalone(written["title"], payload, fallback + _NEEDS_SCRIPTS, site)
+
+
+def _preview(comparison: Comparison, brief: Json) -> str:
+    """The first page, for where no script runs."""
+    finding = sentences.joined(brief["headline"], brief["detail"])
+    paragraphs = [finding, *brief["others"], *brief["untold"], brief["caveat"]]
+    return snapshot.html(
+        lead=brief["verdict"],
+        table=with_names(comparison, snapshot.main_table(comparison)),
+        context=" ".join(f"{heading}: {text}" for heading, text in brief["audited"]),
+        more=[paragraph for paragraph in paragraphs if paragraph],
+    )
 
 
 class Pages:

@@ -1,7 +1,7 @@
 """Saved audits: counts, state and notes in one JSON file, with no rows and no code."""
 
 import json
-from dataclasses import asdict, fields
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +13,7 @@ from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.withholding import SharedStudy, minimums_of, notice_tells_of_groups
 from fairwidgets.core.schema import COUNT, FLAG, NUMBER, TEXT, Json, among, check, many, record, row
 from fairwidgets.core.state import portable
-from fairwidgets.core.words import Words
+from fairwidgets.core.words import LABELS, Words
 from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
 from fairwidgets.sharing.export import cutoffs_in, destination, for_readers, functions_in_use
@@ -25,7 +25,8 @@ _BUCKETS = "cells"
 # Long lists of numbers are checked as arrays when they are read, which is far quicker.
 _LIST = {"type": "array"}
 _FACTOR = record({"name": TEXT, "levels": _LIST}, optional={"bins": many(row(TEXT, TEXT, TEXT))})
-_WORDS = {field.name: FLAG if field.name == "favorable" else TEXT for field in fields(Words)}
+_WORDS = dict.fromkeys(LABELS, TEXT) | {"favorable": FLAG}
+_NEWER_WORDS = {"outcome_column": TEXT, "positive": TEXT}
 _MODEL = record(
     {
         "name": TEXT,
@@ -40,7 +41,7 @@ _SAVED = record(
     {
         "fingerprint": TEXT,
         **{name: FACT_SHAPES[name] for name in REQUIRED_FACTS},
-        "words": record(_WORDS),
+        "words": record(_WORDS, optional=_NEWER_WORDS),
         "excluded": many(row(TEXT, COUNT)),
         "groups": many(_FACTOR, least=1),
         "covariates": many(_FACTOR),
@@ -181,7 +182,7 @@ def _decode_study(document: Json) -> Study:
         buckets=buckets,
         tallies=tallies,
         excluded=dict(document["excluded"]),
-        words=Words(**{key: document["words"][key] for key in _WORDS}),
+        words=Words(**{key: document["words"].get(key, "") for key in _WORDS | _NEWER_WORDS}),
         minimums=minimums_of(document["fingerprint"]),
         saved_fingerprint=document["fingerprint"],
         saved_full_fingerprint=document.get("full_fingerprint", ""),

@@ -87,7 +87,7 @@ class Said(NamedTuple):
 
 def named(comparison: Comparison, who: Conditions) -> str:
     """Some people, by their groups and then by their strata."""
-    study, people = comparison.study, comparison.study.words.people
+    study, noun = comparison.study, comparison.study.words.people
     levels, strata = [], []
     for column, code in who:
         factor = study.factors[column]
@@ -95,7 +95,7 @@ def named(comparison: Comparison, who: Conditions) -> str:
             levels.append(study.level_names[column][code])
         else:
             strata.append(sentences.condition(study, factor.name, [factor.labels[code]]))
-    members = members_name(levels, people) if levels else people or ANYONE
+    members = members_name(levels, noun) if levels else noun or ANYONE
     return (
         WITH_STRATUM.format(members=members, conditions=" and ".join(strata)) if strata else members
     )
@@ -143,7 +143,7 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
     said += [_claim(comparison, claim)._replace(is_further=True) for claim in found.further]
     return [
         *said,
-        *_set_aside(comparison, found),
+        *set_aside(comparison, found),
         *_within(comparison, found),
         *_open(comparison, found),
     ]
@@ -205,27 +205,38 @@ def _headline(comparison: Comparison, claim: Claim) -> str:
     )
 
 
-def _claim(comparison: Comparison, claim: Claim) -> Said:
-    detail = sentences.joined(
-        _size(comparison, claim),
-        _certainty(comparison, claim),
-        _opposites(comparison, claim) if claim.verdict == "within" else "",
+def stated(comparison: Comparison, claim: Claim) -> str:
+    return sentences.capitalised(_headline(comparison, claim))
+
+
+def cautions(comparison: Comparison, claim: Claim) -> list[str]:
+    """What a claim's verdict must not be read without."""
+    is_misleading = claim.verdict == "within" and opposites_differ(
+        claim, comparison.state.tolerance
+    )
+    return [
+        _opposites(comparison, claim) if is_misleading else "",
         _outcome_rates(comparison, claim),
         _smallness(comparison, claim),
+    ]
+
+
+def _claim(comparison: Comparison, claim: Claim) -> Said:
+    detail = sentences.joined(
+        size(comparison, claim), _certainty(comparison, claim), *cautions(comparison, claim)
     )
-    headline = sentences.capitalised(_headline(comparison, claim))
-    return Said(claim.kind, claim.metric, claim.verdict, headline, detail, claim)
+    return Said(claim.kind, claim.metric, claim.verdict, stated(comparison, claim), detail, claim)
 
 
 def _amount(comparison: Comparison, value: float) -> str:
     return sentences.amount_format(comparison)(value) + sentences.unit_suffix(comparison)
 
 
-def _people(comparison: Comparison) -> str:
+def people(comparison: Comparison) -> str:
     return comparison.study.words.people or sentences.counted(comparison)
 
 
-def _size(comparison: Comparison, claim: Claim) -> str:
+def size(comparison: Comparison, claim: Claim) -> str:
     gap = claim.gap.value
     if claim.metric == "delta":
         direction = HIGHER if gap > 0 else LOWER
@@ -234,7 +245,7 @@ def _size(comparison: Comparison, claim: Claim) -> str:
     points, excess = digits.size(abs(claim.own.value - claim.other.value)), ""
     # Weights may be on any scale, so they give no number of people.
     if not comparison.study.weighted:
-        excess = EXCESS.format(count=numbers.fixed(0)(claim.excess), people=_people(comparison))
+        excess = EXCESS.format(count=numbers.fixed(0)(claim.excess), people=people(comparison))
     if claim.metric == "calibration":
         return sentences.joined(
             WORKS_AGAINST.format(who=named(comparison, claim.who)),
@@ -305,12 +316,12 @@ def _outcome_rates(comparison: Comparison, claim: Claim) -> str:
 
 def _smallness(comparison: Comparison, claim: Claim) -> str:
     sizes = {"own": claim.own.out_of, "other": claim.other.out_of}
-    small = [side for side, size in sizes.items() if size < sentences.SMALL_GROUP]
+    small = [side for side, count in sizes.items() if count < sentences.SMALL_GROUP]
     if not small:
         return ""
     counts = sentences.listed([numbers.count(sizes[side]) for side in small])
     return SMALL["both" if len(small) > 1 else small[0]].format(
-        counts=counts, people=_people(comparison)
+        counts=counts, people=people(comparison)
     )
 
 
@@ -324,15 +335,19 @@ def _first_opposed(claims: list[Claim]) -> tuple[int, int] | None:
 
 
 def _points_the_other_way(comparison: Comparison, earlier: Claim) -> str:
-    """With the reason, if it holds: unequal outcome rates force some gap (equation 2.6)."""
-    own, other = earlier.own, earlier.other
+    measure = _in_sentence(comparison, earlier.metric)
+    return OPPOSED.format(measure=measure, why=why_opposed(comparison, earlier))
+
+
+def why_opposed(comparison: Comparison, claim: Claim) -> str:
+    """The reason, if it holds: unequal outcome rates force some gap (equation 2.6)."""
+    own, other = claim.own, claim.other
     rates_and_sizes = floats([own.outcome_rate, own.people, other.outcome_rate, other.people])
-    rate, size, other_rate, other_size = rates_and_sizes
-    gap = newcombe(rate, size, other_rate, other_size, comparison.z)
+    rate, own_size, other_rate, other_size = rates_and_sizes
+    gap = newcombe(rate, own_size, other_rate, other_size, comparison.z)
     # Where outcomes follow the decision, those that are known do not give a group's outcome rate.
     do_differ = comparison.study.knows_errors and (gap.low > 0 or gap.high < 0)
-    why = sentences.say(comparison, WHY_OPPOSED) if do_differ else ""
-    return OPPOSED.format(measure=_in_sentence(comparison, earlier.metric), why=why)
+    return sentences.say(comparison, WHY_OPPOSED) if do_differ else ""
 
 
 def _title(comparison: Comparison, metric: str) -> str:
@@ -359,7 +374,7 @@ def _no_finding(found: Findings) -> Said:
     return Said("none", None, "within" if is_clear else "inconclusive", headline)
 
 
-def _set_aside(comparison: Comparison, found: Findings) -> list[Said]:
+def set_aside(comparison: Comparison, found: Findings) -> list[Said]:
     said = []
     for reason, claim in found.set_aside.items():
         headline = _headline(comparison, claim)
@@ -403,6 +418,20 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
     return said
 
 
+def too_small(comparison: Comparison, found: Findings) -> set[int]:
+    """The groups with no finding whose verdict is open, and rests on few people."""
+    sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
+    conditions = group_conditions(comparison)
+    has_finding = {claim.who for claim in [*found.claims, *found.further]}
+    return {
+        group
+        for group, claim in found.judged
+        if claim.verdict != "within"
+        and min(sizes[group], sizes[comparison.reference]) < sentences.SMALL_GROUP
+        and conditions[group] not in has_finding
+    }
+
+
 def _open(comparison: Comparison, found: Findings) -> list[Said]:
     """The groups of which nothing sure can be said."""
     open_measures: dict[int, list[str]] = {}
@@ -420,15 +449,7 @@ def _open(comparison: Comparison, found: Findings) -> list[Said]:
         measures = sentences.listed(open_measures[group])
         return ON_MEASURES.format(group=quoted(comparison.labels[group]), measures=measures)
 
-    sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
-    conditions = group_conditions(comparison)
-    has_finding = {claim.who for claim in [*found.claims, *found.further]}
-    small = {
-        group
-        for group in open_measures
-        if min(sizes[group], sizes[comparison.reference]) < sentences.SMALL_GROUP
-        and conditions[group] not in has_finding
-    }
+    small = too_small(comparison, found)
     said = []
     for kind, wording, groups in (
         ("open", UNSETTLED, found.unsettled - small),

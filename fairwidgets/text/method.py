@@ -1,12 +1,18 @@
 """The back matter of a report or a workbook: its terms, its method and its limits."""
 
+import re
+
 from fairwidgets._version import __version__
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.factor import NOT_SHOWN
+from fairwidgets.core.counts.names import quoted
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.text import numbers, sentences, setting
 
 # A heading and its text.
 Entry = tuple[str, str]
+
+_MOST_SIZES = 12
 
 _TERMS = {
     "Selection rate": "The share of a group who {were_flagged}.",
@@ -57,13 +63,15 @@ _OUTCOME_TERMS = {
     ),
 }
 _CELLS = "tp, fp, fn and tn count true and false positives and negatives, and n all four."
-_LIMITS = [
+_LIMIT_OF_GAP = (
     "A gap is a difference in rates. It does not show what caused it, and the absence of one "
-    "does not show that a decision is fair.",
+    "does not show that a decision is fair."
+)
+_LIMIT_OF_SAMPLE = (
     "The figures describe the people in this data. Intervals allow for chance, and not for who "
-    "was left out of the data, or for rows that belong together, unless the method says so.",
-    "These are figures, not legal advice.",
-]
+    "was left out of the data, or for rows that belong together, unless the method says so."
+)
+_LIMIT_OF_LAW = "These are figures, not legal advice."
 _LIMIT_OF_OUTCOME = (
     "Outcomes are taken as recorded. Where the record depends on the group, or on the decision "
     "itself, the error rates carry that bias."
@@ -101,15 +109,56 @@ def terms(comparison: Comparison) -> list[Entry]:
     return [*((term, sentences.say(comparison, used[term], **blanks)) for term in ordered), *own]
 
 
+def terms_used(comparison: Comparison, text: str) -> list[Entry]:
+    """The terms that occur in some text, in full or by the short name in their brackets."""
+
+    def is_used(term: str) -> bool:
+        names = term.removesuffix(")").split(" (")
+        return any(re.search(rf"\b{re.escape(name)}\b", text, re.IGNORECASE) for name in names)
+
+    return [(term, meaning) for term, meaning in terms(comparison) if is_used(term)]
+
+
+def in_short(comparison: Comparison, comparisons: int) -> list[Entry]:
+    """The method behind a report's findings, which came of so many comparisons."""
+    study = comparison.study
+    search = sentences.joined(
+        f"Comparisons made: {numbers.count(comparisons)}. A finding is a gap that stands out from "
+        f"chance at {sentences.confidence_level(comparison)} confidence, allowing for them all. "
+        "Its intervals, in brackets, allow for them too, and are built on Clopper and Pearson's. "
+        "The first page calls the tolerance the limit for a gap.",
+        "Weights enter through an effective sample size." if study.weighted else "",
+        sentences.clustering(comparison),
+    )
+    return [
+        ("Groups", _group_sizes(comparison)),
+        ("Rule", sentences.joined(setting.setting(comparison), direction(comparison))),
+        ("Findings", search),
+        ("Limits", sentences.joined(_LIMIT_OF_SAMPLE, _LIMIT_OF_COUNTS, _LIMIT_OF_LAW)),
+        ("Made with", f"fairwidgets {__version__}, on data with fingerprint {study.fingerprint}."),
+    ]
+
+
+def _group_sizes(comparison: Comparison) -> str:
+    people = comparison.counts.people.total()
+    sizes = []
+    for group in sorted(range(len(people)), key=lambda group: -people[group]):
+        size = NOT_SHOWN if comparison.is_withheld(group) else numbers.count(people[group])
+        sizes.append(f"{quoted(comparison.labels[group])} ({size})")
+    if len(sizes) > _MOST_SIZES:
+        sizes[_MOST_SIZES:] = [sentences.AND_MORE.format(count=len(sizes) - _MOST_SIZES)]
+    return f"{sentences.listed(sizes)}."
+
+
 def facts(comparison: Comparison) -> list[Entry]:
     study = comparison.study
     return [
         ("Data", who_is_counted(comparison)),
-        ("Rule", setting.setting(comparison)),
-        ("Direction", _direction(comparison)),
+        ("Rule", setting.setting(comparison, shows_delta=True)),
+        ("Direction", direction(comparison)),
         ("Outcome", "None." if study.outcome is None else f"The column {study.outcome}."),
         ("Left out", sentences.exclusions(comparison) or "No rows."),
-        ("Intervals", _intervals(comparison)),
+        ("Intervals", intervals(comparison)),
         ("Data fingerprint", f"{study.fingerprint}. The same counts always give the same one."),
         ("Made with", f"fairwidgets {__version__}"),
     ]
@@ -117,17 +166,17 @@ def facts(comparison: Comparison) -> list[Entry]:
 
 def limits(comparison: Comparison) -> list[str]:
     of_outcome = _LIMIT_OF_NO_OUTCOME if comparison.study.outcome is None else _LIMIT_OF_OUTCOME
-    return [*_LIMITS[:-1], of_outcome, _LIMIT_OF_COUNTS, _LIMITS[-1]]
+    return [_LIMIT_OF_GAP, _LIMIT_OF_SAMPLE, of_outcome, _LIMIT_OF_COUNTS, _LIMIT_OF_LAW]
 
 
-def _direction(comparison: Comparison) -> str:
+def direction(comparison: Comparison) -> str:
     wording = "Being {acted} is a {side}."
     if "favorable" in comparison.filled_in:
         wording = "Nobody said whether being {acted} is a benefit or a harm. It counts as a {side}."
     return sentences.say(comparison, wording, side=sentences.SIDES[is_benefit(comparison)])
 
 
-def _intervals(comparison: Comparison) -> str:
+def intervals(comparison: Comparison) -> str:
     study = comparison.study
     methods = ["Wilson's for a rate", "Newcombe's for a difference", "Katz's for a ratio"]
     if study.knows_errors:

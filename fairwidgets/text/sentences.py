@@ -161,12 +161,16 @@ def rule(comparison: Comparison) -> str:
 
 def stated_rule(comparison: Comparison) -> str:
     """The rule for a reader, who must not take our default cutoff for the author's."""
+    if uses_default_cutoff(comparison):
+        return RULE_BY_DEFAULT.format(rule=rule(comparison))
+    return rule(comparison)
+
+
+def uses_default_cutoff(comparison: Comparison) -> bool:
     state = comparison.state
     own = state.group_cutoffs.get(state.model, {})
     is_used = not comparison.study.decided and any(codes not in own for codes in comparison.groups)
-    if is_used and state.model not in state.cutoffs_chosen:
-        return RULE_BY_DEFAULT.format(rule=rule(comparison))
-    return rule(comparison)
+    return is_used and state.model not in state.cutoffs_chosen
 
 
 def cutoff_text(comparison: Comparison, cutoff: float) -> str:
@@ -228,9 +232,13 @@ def condition(study: Study, covariate: str, labels: Sequence[str]) -> str:
 
 
 def exclusions(comparison: Comparison) -> str:
-    reasons = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
-    left_out = LEFT_OUT.format(reasons=", ".join(reasons)) if reasons else ""
+    left_out = rows_left_out(comparison)
     return joined(left_out, _unknown_outcomes(comparison), comparison.study.withheld)
+
+
+def rows_left_out(comparison: Comparison) -> str:
+    reasons = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
+    return LEFT_OUT.format(reasons=", ".join(reasons)) if reasons else ""
 
 
 def _unknown_outcomes(comparison: Comparison) -> str:

@@ -18,19 +18,29 @@ POLICY_RANGE, POLICY_WHERE = "{low} to {high} {unit}", " where {by} is {level}"
 POLICY_SCALE = ", over scores of {low} to {high}"
 
 
-def setting(comparison: Comparison) -> str:
+def setting(comparison: Comparison, *, shows_delta: bool = False) -> str:
     state = portable.encode(comparison.study, comparison.state)
-    return stated(comparison.study, sentences.stated_rule(comparison), state)
+    return stated(
+        comparison.study, sentences.stated_rule(comparison), state, shows_delta=shows_delta
+    )
 
 
-def stated(study: Study, rule: str, state: Json) -> str:
-    """From a state in portable form, which may be of other data. A policy needs error rates."""
+def stated(study: Study, rule: str, state: Json, *, shows_delta: bool = False) -> str:
+    """From a state in portable form, which may be of other data."""
     return sentences.joined(
         f"{rule}.",
         sentences.filters_of(study, state["where"]),
         REFERENCE.format(group=study.group_named(state["group_by"], state["reference"])),
-        POLICY.format(policy=policy_in_words(state["policy"])) if study.knows_errors else "",
+        policy_sentence(study, state, shows_delta=shows_delta),
     )
+
+
+def policy_sentence(study: Study, state: Json, *, shows_delta: bool = False) -> str:
+    """A policy needs error rates. That there is none matters only to someone who reads a Δ."""
+    policy = policy_in_words(state["policy"])
+    if not study.knows_errors or (policy == POLICY_NONE and not shows_delta):
+        return ""
+    return POLICY.format(policy=policy)
 
 
 def policy_of(comparison: Comparison) -> str | None:

@@ -8,15 +8,13 @@ from fairwidgets.text import sentences
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
-# By the rate of the mistake that is counted.
-LEADS = {
-    "fpr": "{own} were {acted} yet {were_negative}{against}.",
-    "fnr": "{own} {were_positive} yet {were_clear}{against}.",
-}
-LEAD_AGAINST = ", against {base}"
-UNDER_ONE = "fewer than 1"
-OF_A_HUNDRED = "{count} of every 100 {members}"
-OF_A_HUNDRED_UNNAMED = "{count} of every 100 in {members}"
+MISTAKES = ("fpr", "fnr")
+# A mistake is counted among those to whom it can happen. Counted among the whole hundred, a wide
+# gap can vanish or turn round, where the groups differ in how many have the outcome.
+DRAWN = "The drawing shows it as {fractions}."
+FRACTION, AGAINST = "{some} of {among}", ", against "
+# How far the drawn figures may be from a rate, and still be quoted for it.
+FAITHFUL = 0.03
 
 
 class People(View):
@@ -37,25 +35,27 @@ class People(View):
     )
 
     def _lead(self, comparison: Comparison) -> str:
-        wording = OF_A_HUNDRED if comparison.study.words.people else OF_A_HUNDRED_UNNAMED
-        mistake = metric_among(comparison, list(LEADS))
-        own, *base = (
-            wording.format(
-                count=_wronged_of_a_hundred(comparison, mistake, group),
-                members=sentences.members(comparison, group),
-            )
-            for group in comparison.pair
-        )
-        against = LEAD_AGAINST.format(base=base[0]) if base else ""
-        lead = sentences.say(comparison, LEADS[mistake], own=own, against=against)
-        return sentences.of_pair(comparison, sentences.capitalised(lead))
+        mistake = metric_among(comparison, MISTAKES)
+        fractions = [_as_drawn(comparison, mistake, group) for group in comparison.pair]
+        drawn = DRAWN.format(fractions=AGAINST.join(fractions)) if all(fractions) else ""
+        return sentences.joined(sentences.metric_lead(comparison, mistake), drawn)
 
 
-def _wronged_of_a_hundred(comparison: Comparison, mistake: str, group: int) -> str:
-    """Outcomes are rounded first, so that a drag never changes them."""
-    rate = float(comparison.values(mistake)[group])
-    if not rate > 0:
-        return "0"
-    positives = math.floor(100 * comparison.values("prevalence")[group] + 0.5)
-    among = positives if mistake == "fnr" else 100 - positives
-    return str(math.floor(among * rate + 0.5) or UNDER_ONE)
+def _as_drawn(comparison: Comparison, mistake: str, group: int) -> str:
+    """Empty where too few are drawn to show the rate. Outcomes are rounded first, as drawn."""
+    if math.isnan(rate := float(comparison.values(mistake)[group])):
+        return ""
+    positives = _rounded(100 * comparison.values("prevalence")[group])
+    if mistake == "fnr":
+        among = positives
+        some = among - _rounded(among * comparison.values("tpr")[group])
+    else:
+        among = 100 - positives
+        some = _rounded(among * rate)
+    is_faithful = among > 0 and abs(some / among - rate) <= FAITHFUL and (some > 0 or rate == 0)
+    return FRACTION.format(some=some, among=among) if is_faithful else ""
+
+
+def _rounded(people: float) -> int:
+    """A half goes up, as it does on the page."""
+    return math.floor(people + 0.5)

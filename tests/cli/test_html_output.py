@@ -52,7 +52,7 @@ def test_the_command_takes_a_title_an_author_and_sections_and_writes_a_workbook(
     assert main([*command, *front, "-o", str(page)]) == 0
     document = payload(page)["document"]
     assert (document["title"], document["author"]) == ("T", "A")
-    assert [section["view"] for section in document["sections"]] == front[-2:]
+    assert [section["view"] for section in document["appendix"]["sections"]] == front[-2:]
     assert main([*command, *front]) == 2
     assert main([*command, "-o", str(tmp_path / "audit.xlsx")]) == 0
     assert pd.read_excel(tmp_path / "audit.xlsx", "Metrics")["n"].sum() == len(compas)

@@ -64,7 +64,7 @@ def test_an_undefined_rate_is_nan_and_has_a_reason():
     for metric in ("tpr", "auc", "balanced_accuracy", "mcc", "f1"):
         assert table.loc[metric, ["value", "difference", "ratio", "p_value"]].isna().all()
         assert table.loc[metric, "verdict"] == "inconclusive"
-        assert "none of those with the outcome" in table.loc[metric, "note"]
+        assert "none of those with “y = yes”" in table.loc[metric, "note"]
 
 
 def test_with_nobody_flagged_the_difference_is_zero_and_the_ratio_undefined():

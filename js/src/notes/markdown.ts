@@ -27,7 +27,7 @@ function blocksOfNote(study: Study, note: Note): string[] {
   const blocks = [
     paragraphs(note.text),
     inline(byline),
-    inline(joined(settingOfNote(study, note), pinned(study, note))),
+    inline(joined(settingOfNote(study, note, { showsDelta: true }), pinned(study, note))),
   ];
   const change = whatChanged(study, note);
   if (change) blocks.push(`**${change}**`);

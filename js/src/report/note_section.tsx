@@ -35,7 +35,9 @@ export function NoteSection(
       <div class="words">
         <h3>Note {number}</h3>
         <p class="text">{note.text}</p>
-        <small>{byline.filter(Boolean).join(" · ")}. {settingOfNote(study, note)}</small>
+        <small>
+          {byline.filter(Boolean).join(" · ")}. {settingOfNote(study, note, { showsDelta: true })}
+        </small>
         {whatChanged(study, note) && <p class="fw-caveats">{whatChanged(study, note)}</p>}
       </div>
       {view && (

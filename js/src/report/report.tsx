@@ -1,20 +1,15 @@
 /** The report: a document at its author's state, around an Explorer that is the reader's own. */
 
-import type { Choices, Note, ReportDocument, State } from "@python/types.ts";
+import type { Note, ReportDocument, State } from "@python/types.ts";
 import type { ComponentChildren } from "preact";
 import { useMemo } from "preact/hooks";
-import { DataTable } from "../components/display/data_table.tsx";
-import { StaticView } from "../components/frame/static_view.tsx";
 import { useStore } from "../store/context.ts";
-import { count } from "../text/numbers.ts";
-import { countHeading, exclusions } from "../text/sentences.ts";
 import { Explorer } from "../widgets/explorer.tsx";
-import { ExploreLink } from "./explore_link.tsx";
+import { Appendix } from "./appendix.tsx";
+import { Brief } from "./brief.tsx";
+import { Entries } from "./entries.tsx";
+import { Evidence } from "./evidence.tsx";
 import { NoteSection } from "./note_section.tsx";
-
-/** Up to this many groups, the evidence leaves none out. */
-const MOST_GROUPS = 24;
-const EVERY_GROUP: Choices = { all_cards: true, all_groups: true, all_rows: true };
 
 interface Props {
   document: ReportDocument;
@@ -27,24 +22,18 @@ export function Report({ document: written, state, notes }: Props) {
   const store = useStore();
   const comparison = useMemo(() => store.fixedAt(state).settled.value, []);
   const added = store.notes.value.entries.filter(({ id }) => !notes.some((note) => note.id === id));
-  const extent = comparison.groups.length <= MOST_GROUPS ? EVERY_GROUP : {};
-  const sizes = comparison.groups.map((
-    group,
-  ) => [group.label, comparison.unlessWithheld(group, comparison.pool(group).people)]);
   return (
     <article class="fw-report">
-      <header>
-        <p class="byline">{[written.author, written.date].filter(Boolean).join(" · ")}</p>
-        <p class="summary">{written.summary} {exclusions(comparison)}</p>
-      </header>
-      <Part heading="Findings">
-        <StaticView view="Findings" state={state} choices={{}} />
-      </Part>
+      <p class="byline">{[written.author, written.date].filter(Boolean).join(" · ")}</p>
+      <Brief comparison={comparison} brief={written.brief} />
       <section class="live" id="explore">
         <h2>Explore it yourself</h2>
         <p>Change anything here. The rest of this report stays as its author wrote it.</p>
         <Explorer />
       </section>
+      <Part heading="Evidence" kind="fw-grounds">
+        <Evidence comparison={comparison} evidence={written.evidence} />
+      </Part>
       {notes.length + added.length > 0 && (
         <Part heading="Notes">
           {[...notes, ...added].map((note, index) => (
@@ -57,33 +46,14 @@ export function Report({ document: written, state, notes }: Props) {
           ))}
         </Part>
       )}
-      {written.sections.length > 0 && (
-        <Part heading="Evidence">
-          {written.sections.map(({ view, heading, choices }, index) => (
-            <section key={index} class="evidence">
-              <h3>{index + 1}. {heading}</h3>
-              <StaticView view={view} state={state} choices={{ ...choices, ...extent }} />
-              <ExploreLink
-                onClick={() =>
-                  store.commit({ ...state, tab: view }, choices)}
-              />
-            </section>
-          ))}
-        </Part>
-      )}
-      <Part heading="Terms" kind="fw-terms">
-        <Entries entries={written.terms} />
-      </Part>
       <Part heading="Method" kind="fw-method">
         <Entries entries={written.method} />
-        <DataTable
-          label="Group sizes"
-          table={{ columns: [["Group"], [countHeading(comparison), count]], rows: sizes }}
-        />
+        {written.terms.length > 0 && <h3>Terms</h3>}
+        <Entries entries={written.terms} />
       </Part>
-      <Part heading="Limits" kind="fw-limits">
-        <ul>{written.limits.map((limit) => <li key={limit}>{limit}</li>)}</ul>
-      </Part>
+      {written.appendix.sections.length > 0 && (
+        <Appendix appendix={written.appendix} state={state} />
+      )}
     </article>
   );
 }
@@ -93,15 +63,4 @@ const Part = (props: { heading: string; kind?: string; children: ComponentChildr
     <h2>{props.heading}</h2>
     {props.children}
   </section>
-);
-
-const Entries = ({ entries }: { entries: [string, string][] }) => (
-  <dl>
-    {entries.map(([term, text]) => (
-      <div key={term}>
-        <dt>{term}</dt>
-        <dd>{text}</dd>
-      </div>
-    ))}
-  </dl>
 );

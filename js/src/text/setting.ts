@@ -7,11 +7,14 @@ import type { Comparison } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
 import { fill, filters, joined, statedRule } from "./sentences.ts";
 
-export const setting = (comparison: Comparison, ownRule = statedRule(comparison)): string =>
-  stated(comparison.study, ownRule, comparison.state);
+export const setting = (
+  comparison: Comparison,
+  { rule = statedRule(comparison), showsDelta = false }: { rule?: string; showsDelta?: boolean } =
+    {},
+): string => stated(comparison.study, rule, comparison.state, showsDelta);
 
-export const settingOfNote = (study: Study, { figures, state }: Note): string =>
-  stated(study, figures.rule, state);
+export const settingOfNote = (study: Study, note: Note, { showsDelta = false } = {}): string =>
+  stated(study, note.figures.rule, note.state, showsDelta);
 
 /** The same as named parts, for the columns of a table. */
 export function settingParts(comparison: Comparison, ownRule = statedRule(comparison)): string[][] {
@@ -23,12 +26,15 @@ export function settingParts(comparison: Comparison, ownRule = statedRule(compar
   return !knowsErrors(about) ? parts : [...parts, ["Policy", policyInWords(state.policy)]];
 }
 
-function stated(study: Study, ownRule: string, state: State): string {
+function stated(study: Study, ownRule: string, state: State, showsDelta: boolean): string {
+  const policy = policyInWords(state.policy);
+  // That there is no policy matters only to someone who reads a Δ.
+  const isTold = knowsErrors(study.about) && (showsDelta || policy !== wording.POLICY_NONE);
   return joined(
     `${ownRule}.`,
     filters({ study, state }),
     fill(wording.REFERENCE, { group: study.groupNamed(state.group_by, state.reference) }),
-    knowsErrors(study.about) && fill(wording.POLICY, { policy: policyInWords(state.policy) }),
+    isTold && fill(wording.POLICY, { policy }),
   );
 }
 

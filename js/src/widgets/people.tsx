@@ -11,14 +11,12 @@ import { metricAmong } from "../core/results/gaps/direction.ts";
 import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { useComparison, useStyles } from "../store/context.ts";
 import { count } from "../text/numbers.ts";
-import { capitalised, fill, members, metricDigits, ofPair, say } from "../text/sentences.ts";
+import { capitalised, fill, joined, metricDigits, metricLead } from "../text/sentences.ts";
 
 const COLUMNS = 14;
 const ACROSS = 14;
 const DOWN = 19;
 const ZONE = 210;
-// How far the drawn figures may be from a rate, and still be quoted for it.
-const FAITHFUL = 0.03;
 const FIGURE = "M0-8a2.7 2.7 0 1 0 .01 0zM-4.2 7.5v-5.3a4.2 4 0 0 1 8.4 0v5.3z";
 
 /** A group as a hundred people. Outcomes are rounded first, so a drag never changes them. */
@@ -31,22 +29,31 @@ function hundred(comparison: Comparison, group: Group): Cells {
 }
 
 /** The rate of the mistake that is counted. */
-const mistakeOf = (comparison: Comparison) =>
-  metricAmong(comparison, Object.keys(wording.LEADS)) as keyof typeof wording.LEADS;
+const mistakeOf = (comparison: Comparison) => metricAmong(comparison, [...wording.MISTAKES]);
+
+function fractionOf(comparison: Comparison, name: string, cells: Cells): number[] {
+  const { numerator, denominator } = comparison.study.metric(name);
+  return [addCells(cells, numerator), addCells(cells, denominator)];
+}
+
+/** A rate as figures of the drawing, unless too few are drawn to show it. */
+function asDrawn(comparison: Comparison, name: string, group: Group): number[] | undefined {
+  const rate = comparison.rate(name, group);
+  const [some, among] = fractionOf(comparison, name, hundred(comparison, group));
+  const isFaithful = Math.abs(some / among - rate) <= wording.FAITHFUL && (some > 0 || rate === 0);
+  return isFaithful ? [some, among] : undefined;
+}
 
 export function lead(comparison: Comparison): string {
-  const counted = comparison.about.phrases.people
-    ? wording.OF_A_HUNDRED
-    : wording.OF_A_HUNDRED_UNNAMED;
   const mistake = mistakeOf(comparison);
-  const wronged = mistake === "fnr" ? "fn" : "fp";
-  const [own, base] = comparison.pair.map((group) => {
-    const count = hundred(comparison, group)[wronged] ||
-      (comparison.rate(mistake, group) > 0 ? wording.UNDER_ONE : 0);
-    return fill(counted, { count, members: members(comparison, group) });
+  const fractions = comparison.pair.map((group) => {
+    const drawn = asDrawn(comparison, mistake, group);
+    return drawn && fill(wording.FRACTION, { some: drawn[0], among: drawn[1] });
   });
-  const against = base ? fill(wording.LEAD_AGAINST, { base }) : "";
-  return ofPair(comparison, capitalised(say(comparison, wording.LEADS[mistake], { own, against })));
+  return joined(
+    metricLead(comparison, mistake),
+    fractions.every(Boolean) && fill(wording.DRAWN, { fractions: fractions.join(wording.AGAINST) }),
+  );
 }
 
 export function People() {
@@ -171,13 +178,10 @@ function Fraction({ group, name, place }: { group: Group; name: string; place: s
   const metric = comparison.study.metric(name);
   const rate = comparison.rate(name, group);
   const { phrases } = comparison.about;
-  const fractionOf = (cells: Cells) =>
-    [metric.numerator, metric.denominator].map((part) => addCells(cells, part));
-  const [drawn, real] = [hundred(comparison, group), comparison.counts(group).weight].map(
-    fractionOf,
+  const drawn = asDrawn(comparison, name, group);
+  const [some, all] = (drawn ?? fractionOf(comparison, name, comparison.counts(group).weight)).map(
+    count,
   );
-  const isDrawn = Math.abs(drawn[0] / drawn[1] - rate) <= FAITHFUL && (drawn[0] > 0 || rate === 0);
-  const [some, all] = (isDrawn ? drawn : real).map(count);
   const among = metric.given === "flagged"
     ? phrases.acted
     : `who ${phrases[`were_${metric.given || "negative"}`]}`;
@@ -187,7 +191,7 @@ function Fraction({ group, name, place }: { group: Group; name: string; place: s
       <b>{metric.short_title} {metricDigits(comparison, name).value(rate)}</b>
       {Number.isNaN(rate)
         ? `: ${whyUndefined(comparison, name, group)}.`
-        : isDrawn
+        : drawn
         ? `, ${place}: ${said}.`
         : `: too few to draw. In the whole group, ${said}.`}
     </p>

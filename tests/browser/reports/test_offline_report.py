@@ -28,7 +28,7 @@ def test_the_slider_works_offline_in_a_small_file(report, audit, tmp_path):
     page.get_by_role("slider", name="Cutoff").fill("7")
     expect(false_positives).to_contain_text("284")
     method = page.locator(".fw-method")
-    for fact in ("decile_score > 4", "Wilson", "3,696", f"fairwidgets {fw.__version__}"):
+    for fact in ("decile_score > 4", "Clopper", "3,696", f"fairwidgets {fw.__version__}"):
         expect(method).to_contain_text(fact)
 
 

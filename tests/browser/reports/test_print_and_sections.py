@@ -12,6 +12,7 @@ import fairwidgets as fw
 from tests.browser.pages import open_view, set_cutoff, settings
 from tests.samples.compas import compas_with_two_models
 from tests.samples.industries import FIELDS
+from tests.samples.reports import REPORTED
 
 # A figure from each section.
 COMPAS_FIGURES = {
@@ -47,28 +48,65 @@ def printed(page, paper="A4"):
     ]
 
 
+def depth_of_text(page):
+    """How far down a printed page its text reaches, as a share, leaving out the page's number."""
+    heights = []
+
+    def visit(text, matrix, text_matrix, *_):
+        if text.strip() and not text.strip().isdigit():
+            heights.append(text_matrix[5] * matrix[3] + matrix[5])
+
+    page.extract_text(visitor_text=visit)
+    return 1 - min(heights) / float(page.mediabox.height) if heights else 0
+
+
+@pytest.mark.parametrize("name", REPORTED)
+def test_a_report_prints_on_four_full_pages_with_its_conclusion_on_the_first(report, name):
+    page = report(REPORTED[name](), None)
+    expect(page.locator(".fw-static")).to_have_count(0)
+    caveat = page.locator(".fw-brief > p").last.inner_text()
+    for paper in ("A4", "Letter"):
+        pages = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
+        assert len(pages) <= 4
+        *depths, last = map(depth_of_text, pages)
+        assert all(depth > 0.7 for depth in depths), depths
+        assert last > 0
+        assert squeezed(caveat) in squeezed(pages[0].extract_text())
+
+
+def test_an_appendix_that_is_only_opened_is_not_printed_and_a_named_one_is(report, audit):
+    page = report(audit, None)
+    page.get_by_role("button", name="other views").click()
+    assert "Appendix" not in "".join(printed(page))
+    assert squeezed("Which criteria hold?") in "".join(printed(report(audit, ["Criteria"])))
+
+
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_the_print_has_every_section_at_the_authors_state(report, paper):
+def test_the_appendix_prints_when_asked_with_every_section_at_the_authors_state(report, paper):
     audit = compas_with_two_models(where={"c_charge_degree": ["M"]})
     audit.annotate("Misdemeanours alone.", author="Audit team")
     audit.where = {}
     page = report(audit, None, title="COMPAS in <Broward>", author="The review board")
     set_cutoff(page, 9)
     settings(page).get_by_label("Group by").select_option(label="sex")
+    page.get_by_label("Print the appendix too").check()
     pages = printed(page, paper)
 
     today = date.today()
     for words in ("COMPAS in <Broward>", "The review board", f"{today.day} {today:%B %Y}"):
         assert squeezed(words) in pages[0]
-    assert squeezed(audit.findings().loc[0, "sentence"]) in pages[0]
-    notes, evidence = "".join(pages).split("Evidence")
+    finding = audit.findings().loc[0, "sentence"]
+    assert squeezed(finding.split(". ")[0]) in pages[0]
+    body, appendix = "".join(pages).split("Appendix")
+    assert squeezed(finding.split(". ", 1)[1]) in body
     for words in ("Misdemeanours alone.", "Only where c_charge_degree is M.", "1,149"):
-        assert squeezed(words) in notes
-    sections = re.split("|".join(re.escape(squeezed(each)) for each in COMPAS_FIGURES), evidence)
+        assert squeezed(words) in body
+    sections = re.split("|".join(re.escape(squeezed(each)) for each in COMPAS_FIGURES), appendix)
     for figure, section in zip(COMPAS_FIGURES.values(), sections[1:], strict=True):
         assert squeezed(figure) in section
+    assert squeezed("Only two of the 6 groups are drawn here") in appendix
     for words in ("False positive rate (FPR)", audit._comparison.study.fingerprint, "Limits"):
-        assert squeezed(words) in sections[-1]
+        assert squeezed(words) in body
     assert ">9" not in "".join(pages)
 
     for table in page.locator(".fw-static .fw-table").all():
@@ -81,7 +119,8 @@ def test_a_reader_meets_no_code_no_overflow_and_no_control_in_print(report, page
     page.set_viewport_size({"width": 360, "height": 740})
     audit = FIELDS[field]()
     audit.annotate("For the file.")
-    report(audit, None).get_by_role("button", name="Notes (1)").click()
+    report(audit, None).get_by_label("Print the appendix too").check()
+    page.get_by_role("button", name="Notes (1)").click()
     if field != "hiring":
         set_cutoff(page, 0.5)
     open_view(page, "Strata").get_by_text("Adjust for covariates").click()

@@ -15,7 +15,7 @@ interface Props {
   comparison: Comparison;
   claim: Claim;
   isOpen: boolean;
-  onToggle(): void;
+  onToggle?(): void;
   /** What is always in sight. */
   children: ComponentChildren;
   /** The claim's size and certainty, in words. */

@@ -131,7 +131,7 @@ function ThenAndNow({ note }: { note: Note }) {
           ]),
         }}
       />
-      <small>Now: {setting(comparison)}</small>
+      <small>Now: {setting(comparison, { showsDelta: true })}</small>
     </>
   );
 }

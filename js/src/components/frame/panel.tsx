@@ -88,7 +88,7 @@ export function Panel(props: PanelProps) {
   return useSurroundings().staticUse ? <StaticPanel {...props} /> : <LivePanel {...props} />;
 }
 
-function StaticPanel({ lead, printed, rule, children }: PanelProps) {
+function StaticPanel({ name, lead, printed, rule, children }: PanelProps) {
   const isPicture = useSurroundings().staticUse === "picture";
   const table = printed && !isPicture && printed();
   const filter = filters(useComparison());
@@ -98,19 +98,19 @@ function StaticPanel({ lead, printed, rule, children }: PanelProps) {
       {filter && !isPicture && <p class="fw-caveats">{filter}</p>}
       {children}
       {table && <DataTable table={table} label="The figures in this view" />}
-      <Source rule={rule} />
+      <Source rule={rule} showsDelta={name === "ImpactReadout"} />
     </div>
   );
 }
 
 /** Under a picture, all that it must not be read without. */
-export function Source({ rule }: { rule?: string }) {
+export function Source(about: { rule?: string; showsDelta?: boolean }) {
   const comparison = useComparison();
   if (useSurroundings().staticUse !== "picture") return null;
   return (
     <p class="fw-source">
       {joined(
-        setting(comparison, rule),
+        setting(comparison, about),
         assumption(comparison),
         exclusions(comparison),
         howCounted(comparison),
