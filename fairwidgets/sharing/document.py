@@ -44,7 +44,6 @@ DOCUMENT = named(
         }
     ),
 )
-_MOST_MODELS_IN_TITLE = 3
 # With more, the report could run past four pages.
 _MOST_FINDINGS = 6
 _HEADING = "Finding {number}, to the disadvantage of {who}"
@@ -92,7 +91,8 @@ def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
     terms = method.terms_used(comparison, printed)
     other_terms = [entry for entry in method.terms(comparison) if entry not in terms]
 
-    subject = sentences.first_few(list(study.tallies), _MOST_MODELS_IN_TITLE)
+    # The findings are of this model alone.
+    subject = comparison.state.model
     if study.decided:
         subject = sentences.say(comparison, "who was {acted}")
     return {

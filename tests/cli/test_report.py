@@ -201,8 +201,8 @@ def test_values_can_be_declared_missing(run):
 
 def test_the_summary_leads_with_the_findings(on_compas):
     lines = on_compas("report", "--cutoff 4 --unfavorable").out.splitlines()
-    assert lines[4] == "Findings"
-    assert "45% of the African-American group" in lines[5]
+    assert lines[3] == "Findings"
+    assert "45% of the African-American group" in lines[4]
     flags = "--cutoff 4 --covariates age_cat --table scan"
     first = json.loads(on_compas("report", f"{flags} --format json").out)["scan"][0]
     assert first["where"] == {"race": "African-American", "age_cat": "Less than 25"}

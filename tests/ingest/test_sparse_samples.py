@@ -10,7 +10,7 @@ def test_a_group_with_no_positives_has_no_tpr_or_auc():
     for metric in ("tpr", "auc"):
         row = audit.disparities().loc[("b", metric)]
         assert np.isnan([row["value"], row["difference"], row["ratio"]]).all()
-        assert "none of those with “y = yes”" in row["note"]
+        assert "none of those with the outcome" in row["note"]
         assert row["verdict"] == "inconclusive"
 
 

@@ -66,8 +66,10 @@ def test_only_the_terms_that_were_used_are_printed():
 def test_a_hundred_people_keep_the_gap_of_the_conclusion():
     audit = REPORTED["fico"]()
     lead = fw.People(audit)._lead(audit._coordinator.shown)
-    assert lead.startswith(written(audit)["brief"]["headline"])
-    assert lead.endswith("15 of 34, against 14 of 76.")
+    assert lead == (
+        "Of 100 Black borrowers, 34 repaid, and 15 of those were not approved: 44.0%. "
+        "For White borrowers it is 14 of 76: 18.2%."
+    )
 
 
 @pytest.mark.parametrize(

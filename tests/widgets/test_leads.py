@@ -107,11 +107,17 @@ def test_cutoff_sweep(odd):
 
 
 def test_people(odd):
-    _, figures, table = shown(fw.People, odd)
-    if sizes(odd).all():
-        wrong = (100 * table.fp / table.n)[pair(odd)]
-        assert figures[::2] == pytest.approx(wrong.tolist(), abs=1)
-        assert [count == 0 for count in figures[::2]] == (wrong == 0).tolist()
+    lead, figures, table = shown(fw.People, odd)
+    table = table.loc[pair(odd)]
+    rates = 100 * table.fp / (table.fp + table.tn)
+    if not sizes(odd).all() or rates.isna().any():
+        return
+    if lead.startswith("Of 100"):
+        _, among, some, rate, *of_reference = figures
+        assert among == pytest.approx((100 * (table.fp + table.tn) / table.n).iloc[0], abs=0.51)
+        assert some == pytest.approx((100 * table.fp / table.n).iloc[0], abs=1)
+        figures = [rate, *of_reference[2:3]]
+    assert figures == pytest.approx(rates.tolist(), abs=0.51)
 
 
 def test_impact(odd):

@@ -24,7 +24,7 @@ ON_COMPAS = {
     "GroupPicker": ("the reference is Caucasian", "3696"),
     "ImpactReadout": ("21.4 points more likely", "+21.4%"),
     "LabelBias": ("could vanish if up to 21.4%", "39%"),
-    "People": ("shows it as 22 of 49, against 14 of 61", "990"),
+    "People": ("49 were not rearrested, and 22 of those were rated high risk: 45%", "990"),
     "RocCurves": ("0.692 for African-American", "0.692"),
     "ScoreDistribution": ("24.0%, and a Cohen's d of 0.60", "24.0%"),
     "Strata": ("in 5 of 5 strata of priors_count", "31%"),

@@ -11,7 +11,16 @@ import { metricAmong } from "../core/results/gaps/direction.ts";
 import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { useComparison, useStyles } from "../store/context.ts";
 import { count } from "../text/numbers.ts";
-import { capitalised, fill, joined, metricDigits, metricLead } from "../text/sentences.ts";
+import {
+  capitalised,
+  fill,
+  joined,
+  members,
+  metricDigits,
+  metricLead,
+  ofPair,
+  say,
+} from "../text/sentences.ts";
 
 const COLUMNS = 14;
 const ACROSS = 14;
@@ -29,7 +38,8 @@ function hundred(comparison: Comparison, group: Group): Cells {
 }
 
 /** The rate of the mistake that is counted. */
-const mistakeOf = (comparison: Comparison) => metricAmong(comparison, [...wording.MISTAKES]);
+const mistakeOf = (comparison: Comparison) =>
+  metricAmong(comparison, Object.keys(wording.LEADS)) as keyof typeof wording.LEADS;
 
 function fractionOf(comparison: Comparison, name: string, cells: Cells): number[] {
   const { numerator, denominator } = comparison.study.metric(name);
@@ -46,14 +56,21 @@ function asDrawn(comparison: Comparison, name: string, group: Group): number[] |
 
 export function lead(comparison: Comparison): string {
   const mistake = mistakeOf(comparison);
-  const fractions = comparison.pair.map((group) => {
-    const drawn = asDrawn(comparison, mistake, group);
-    return drawn && fill(wording.FRACTION, { some: drawn[0], among: drawn[1] });
+  const digits = metricDigits(comparison, mistake);
+  const drawn = comparison.pair.flatMap((group) => {
+    const fraction = asDrawn(comparison, mistake, group);
+    const rate = digits.value(comparison.rate(mistake, group));
+    return fraction ? [{ some: fraction[0], among: fraction[1], rate }] : [];
   });
-  return joined(
-    metricLead(comparison, mistake),
-    fractions.every(Boolean) && fill(wording.DRAWN, { fractions: fractions.join(wording.AGAINST) }),
+  if (drawn.length < comparison.pair.length) return metricLead(comparison, mistake);
+  const [own, base] = drawn;
+  const named = members(comparison, comparison.focus);
+  const who = comparison.about.phrases.people ? named : fill(wording.UNNAMED, { members: named });
+  const both = joined(
+    say(comparison, wording.LEADS[mistake], { who, ...own }),
+    base && say(comparison, wording.AGAINST, base),
   );
+  return ofPair(comparison, both, comparison.study.metric(mistake).rests_on);
 }
 
 export function People() {
