@@ -107,17 +107,20 @@ def test_cutoff_sweep(odd):
 
 
 def test_people(odd):
-    lead, figures, table = shown(fw.People, odd)
+    lead, _, table = shown(fw.People, odd)
     table = table.loc[pair(odd)]
-    rates = 100 * table.fp / (table.fp + table.tn)
-    if not sizes(odd).all() or rates.isna().any():
+    wronged, rest = table.fp, table.tn
+    if odd._coordinator.shown.state.metric == "fnr":
+        wronged, rest = table.fn, table.tp
+    rates = 100 * wronged / (wronged + rest)
+    if rates.isna().any():
+        assert "undefined" in lead
         return
-    if lead.startswith("Of 100"):
-        _, among, some, rate, *of_reference = figures
-        assert among == pytest.approx((100 * (table.fp + table.tn) / table.n).iloc[0], abs=0.51)
-        assert some == pytest.approx((100 * table.fp / table.n).iloc[0], abs=1)
-        figures = [rate, *of_reference[2:3]]
-    assert figures == pytest.approx(rates.tolist(), abs=0.51)
+    written = [float(rate) for rate in re.findall(r"([\d.]+)%", lead)]
+    assert written == pytest.approx(rates.tolist(), abs=0.51)
+    if drawn := re.match(r"Of 100 .*?, (\d+) .*?, and (\d+) of those", lead):
+        of_a_hundred = [(100 * part / table.n).iloc[0] for part in (wronged + rest, wronged)]
+        assert list(map(int, drawn.groups())) == pytest.approx(of_a_hundred, abs=1)
 
 
 def test_impact(odd):

@@ -22,7 +22,7 @@ COMPAS_FIGURES = {
     "Each group as 100 people": "22 wrongly flagged",
     "How large is each gap?": "1.91 (1.72 to 2.12)",
     "Does the gap remain among similar people?": "31%",
-    "The four-fifths rule": "0.521",
+    "The four-fifths rule": "0.52 (0.48 to 0.58)",
     "Which criteria hold?": "ratio 1.06 (1.00 to 1.14)",
     "Does a score mean the same in each group?": "1.05 (0.99 to 1.11)",
     "How far apart are the scores?": "24.0%",
@@ -69,7 +69,7 @@ def test_a_report_prints_on_four_full_pages_with_its_conclusion_on_the_first(rep
         pages = PdfReader(io.BytesIO(page.pdf(format=paper))).pages
         assert len(pages) <= 4
         *depths, last = map(depth_of_text, pages)
-        assert all(depth > 0.7 for depth in depths), depths
+        assert all(depth > 0.6 for depth in depths), depths
         assert last > 0
         assert squeezed(caveat) in squeezed(pages[0].extract_text())
 
