@@ -18,12 +18,13 @@ from tests.samples.reports import REPORTED
 COMPAS_FIGURES = {
     "Right and wrong decisions, by group": "1,369",
     "What does the gap cost people?": "+5.13",
+    "What stands out?": "7 gaps stand out",
     "Who is worst off?": "82%",
     "Each group as 100 people": "22 wrongly flagged",
     "How large is each gap?": "1.91 (1.72 to 2.12)",
     "Does the gap remain among similar people?": "31%",
     "The four-fifths rule": "0.52 (0.48 to 0.58)",
-    "Which criteria hold?": "ratio 1.06 (1.00 to 1.14)",
+    "Which criteria hold?": "ratio 1.06 (0.998 to 1.14)",
     "Does a score mean the same in each group?": "1.05 (0.99 to 1.11)",
     "How far apart are the scores?": "24.0%",
     "Why the criteria cannot all hold": "+21.4 pts",
@@ -101,9 +102,12 @@ def test_the_appendix_prints_when_asked_with_every_section_at_the_authors_state(
     assert squeezed(finding.split(". ", 1)[1]) in body
     for words in ("Misdemeanours alone.", "Only where c_charge_degree is M.", "1,149"):
         assert squeezed(words) in body
-    sections = re.split("|".join(re.escape(squeezed(each)) for each in COMPAS_FIGURES), appendix)
-    for figure, section in zip(COMPAS_FIGURES.values(), sections[1:], strict=True):
-        assert squeezed(figure) in section
+    # A PDF's text is in the order of painting, so the screen shows which section a figure is in.
+    sections = page.locator(".evidence").all()
+    for (heading, figure), section in zip(COMPAS_FIGURES.items(), sections, strict=True):
+        for words in (heading, figure):
+            assert squeezed(words) in squeezed(section.text_content())
+            assert squeezed(words) in appendix
     assert squeezed("Only two of the 6 groups are drawn here") in appendix
     for words in ("False positive rate (FPR)", audit._comparison.study.fingerprint, "Limits"):
         assert squeezed(words) in body
