@@ -12,4 +12,5 @@ def blank_if_unknowable(study: Study, what: str, table: pd.DataFrame) -> pd.Data
     if study.knows_errors:
         return table
     warn(str(study.unknowable(f"{what} rests on error rates, which")))
-    return table.assign(**dict.fromkeys(table.select_dtypes("number"), np.nan))
+    figures = table.select_dtypes("number").columns
+    return table.assign(**dict.fromkeys(figures, np.nan))
