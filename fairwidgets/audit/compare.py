@@ -49,7 +49,8 @@ def compare(
         raise InputError(f"The second audit lacks {listing(unshared)}, or defines it otherwise.")
     columns = ["difference", "difference_low", "difference_high"]
     then, now = (Estimate(*gap_table(side, names)[columns].to_numpy().T) for side in (old, new))
-    change, (low, high) = now.value - then.value, difference_of(now, then)
+    change = now.value - then.value
+    low, high = difference_of(now, then, correlation=0)  # The audits are of different people.
     # From the end of the interval that faces zero, so that the two agree.
     reach = np.where(change > 0, change - low, high - change)
     tests = floats(

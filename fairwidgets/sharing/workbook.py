@@ -9,8 +9,7 @@ import pandas as pd
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.factor import MISSING, NOT_SHOWN
-from fairwidgets.core.counts.withholding import has_withheld_groups
+from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import InputError, collect_warnings
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.alternatives.sweep import sweep
@@ -27,8 +26,8 @@ from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
-from fairwidgets.core.results.selection.adverse_impact import adverse_impact
-from fairwidgets.core.results.selection.local_law_144 import categories, local_law_144, median_for
+from fairwidgets.core.results.selection.adverse_impact import adverse_impact, withheld_rows
+from fairwidgets.core.results.selection.local_law_144 import local_law_144, median_for
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.sharing.spreadsheet import Sheet, is_ours, workbook
 from fairwidgets.storage import disk
@@ -168,23 +167,8 @@ def _sheet(comparison: Comparison, table: pd.DataFrame) -> Sheet:
 
 def _withheld_rows(comparison: Comparison, table: pd.DataFrame) -> list[bool]:
     """For each row, whether its zeros would stand for people who are withheld."""
-    study = comparison.study
-    if "category" in table.index.names:  # Local Law 144 has a table for every way of grouping.
-        groupings = {
-            " × ".join(columns): study.grouping(columns) for columns in categories(comparison)
-        }
-        withheld = {
-            (category, grouping.key(codes))
-            for category, grouping in groupings.items()
-            for codes, buckets in grouping.buckets.items()
-            if study.is_withheld(buckets, comparison.state.where)
-        }
-        for category, grouping in groupings.items():
-            unknown = [bucket for codes in grouping.unknown for bucket in grouping.buckets[codes]]
-            # Those of no known group may themselves be a group that was too small.
-            if has_withheld_groups(study) or study.is_withheld(unknown, comparison.state.where):
-                withheld.add((category, MISSING))
-        return [key in withheld and not size for key, size in table["n"].items()]
+    if "category" in table.index.names:  # Local Law 144 has groups of its own, and marks them.
+        return withheld_rows(table)
     if table.index.name == "rank":
         return [False] * len(table)
     groups = range(len(comparison.groups))

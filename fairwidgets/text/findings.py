@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.names import members_name, quoted
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import Claim
+from fairwidgets.core.results.findings.claims import outcome_rates_differ
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
 from fairwidgets.core.results.findings.order import opposites_differ, stands_out
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
-from fairwidgets.core.stats.intervals import newcombe
 from fairwidgets.text import numbers, sentences
 
 FIRST_FEW = 3
@@ -67,6 +66,7 @@ OPPOSITES_AT_SCORE = (
 UNSETTLED = "Unsettled for {groups}: no gap is shown, but one cannot be ruled out."
 ON_MEASURES = "{group} ({measures})"
 TOO_SMALL = "Too few people to tell: {groups}."
+CALIBRATION_AWAITED = "Calibration is left out of this list until Python has worked it out."
 NOTHING = "No gap stands out from chance, in {count} {comparisons}."
 NO_FINDING = "In {count} {comparisons}, every gap that stands out from chance is {why}."
 TOLERATED, ALL_SET_ASIDE = "within tolerance", "set aside"
@@ -341,12 +341,9 @@ def _points_the_other_way(comparison: Comparison, earlier: Claim) -> str:
 
 def why_opposed(comparison: Comparison, claim: Claim) -> str:
     """The reason, if it holds: unequal outcome rates force some gap (equation 2.6)."""
-    own, other = claim.own, claim.other
-    rates_and_sizes = floats([own.outcome_rate, own.people, other.outcome_rate, other.people])
-    rate, own_size, other_rate, other_size = rates_and_sizes
-    gap = newcombe(rate, own_size, other_rate, other_size, comparison.z)
-    # Where outcomes follow the decision, those that are known do not give a group's outcome rate.
-    do_differ = comparison.study.knows_errors and (gap.low > 0 or gap.high < 0)
+    if claim.against is None:  # No claim is about "everyone else", so none opposes this one.
+        return ""
+    do_differ = outcome_rates_differ(comparison, claim.who, claim.against)
     return sentences.say(comparison, WHY_OPPOSED) if do_differ else ""
 
 

@@ -12,7 +12,10 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.names import members_name
 from fairwidgets.core.counts.study import Codes
 from fairwidgets.core.counts.withholding import has_withheld_groups
-from fairwidgets.core.results.selection.adverse_impact import FOUR_FIFTHS, group_table
+from fairwidgets.core.results.selection.adverse_impact import (
+    FOUR_FIFTHS,
+    group_table,
+)
 from fairwidgets.core.results.selection.local_law_144 import (
     ABOVE,
     TOO_SMALL,
@@ -21,6 +24,7 @@ from fairwidgets.core.results.selection.local_law_144 import (
     category_tables,
     selected_as,
 )
+from fairwidgets.core.stats.correlation import correlation_of
 from fairwidgets.core.stats.effective_size import Proportion
 from fairwidgets.core.stats.intervals import wilson
 from fairwidgets.core.stats.significance import proportions_p
@@ -60,6 +64,8 @@ class Row(NamedTuple):
     people: float
     rate: float
     size: float
+    # The rate's `batch_pulls`, which show how it moves with another.
+    pulls: tuple[float, ...]
     ratio: float
     # Against the benchmark, which itself has none.
     p_value: float
@@ -146,6 +152,7 @@ def _sections(comparison: Comparison, tables: Sequence[_Table]) -> list[Section]
                 people=cells.get("people", cells["n"]),
                 rate=cells["selection_rate"],
                 size=cells["effective_size"],
+                pulls=cells["pulls"],
                 ratio=cells["impact_ratio"],
                 p_value=cells["p_value"],
                 is_below=cells["below_four_fifths"] is True,
@@ -214,7 +221,8 @@ def _differ(comparison: Comparison, pair: Sequence[Row], tests: int) -> bool:
     """Whether two rates differ by more than chance, as one of so many tests."""
     own, base = pair
     weighted = comparison.study.has_effective_sizes
-    p_value = proportions_p(own.rate, own.size, base.rate, base.size, weighted)
+    correlation = float(correlation_of(floats(own.pulls), floats(base.pulls)))
+    p_value = proportions_p(own.rate, own.size, base.rate, base.size, weighted, correlation)
     return p_value * tests < 1 - comparison.state.confidence
 
 

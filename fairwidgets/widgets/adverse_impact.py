@@ -9,11 +9,13 @@ from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates
 from fairwidgets.charts.figure import PLAIN_TICKS, Axis, Figure, series_of
 from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.results.selection.adverse_impact import (
     BENCHMARKS,
     FOUR_FIFTHS,
     UNKNOWN,
     adverse_impact,
+    withheld_rows,
 )
 from fairwidgets.core.results.selection.local_law_144 import (
     Median,
@@ -84,8 +86,12 @@ class AdverseImpact(ChartView):
         return selection.lead(comparison, self._layout_of(comparison))
 
     def _written_table(self, comparison: Comparison) -> pd.DataFrame:
-        table = self._table(comparison)
-        return selection.written_selections(comparison, self._layout_of(comparison), table)
+        layout = self._layout_of(comparison)
+        table = selection.written_selections(comparison, layout, self._table(comparison))
+        if any(withheld := withheld_rows(table)):
+            table = table.astype(object)
+            table.loc[withheld, ["n", "selected"]] = NOT_SHOWN
+        return table
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         table = self._selections(comparison)

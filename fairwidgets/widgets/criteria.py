@@ -5,13 +5,19 @@ import pandas as pd
 from fairwidgets.charts.estimates import VERDICT_SIGNS, EstimateRow, estimates, ratio_axis
 from fairwidgets.charts.figure import Figure, series_of
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.gaps.criteria import CRITERIA, criteria, criterion_names
+from fairwidgets.core.results.gaps.criteria import (
+    CRITERIA,
+    criteria,
+    criterion_names,
+    unknowable_criteria,
+)
 from fairwidgets.text import sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
 LEAD = "For {group} against {base}, {findings}."
 FINDING = "{criteria} {are} {verdict}"
+UNKNOWABLE = "{criteria} cannot be known"
 OTHERS_OUTSIDE = "Among the other groups, a criterion is outside tolerance for {groups}."
 MOST_IN_LEAD = 3
 CANNOT_BE_KNOWN = "These outcomes cannot answer that."
@@ -35,14 +41,15 @@ class Criteria(ChartView):
         names = criterion_names(comparison)
         every = criteria(comparison)["verdict"].to_numpy().reshape(-1, len(names))
         by_group = dict(zip(comparison.others, every.tolist(), strict=True))
+        unknowable = unknowable_criteria(comparison)
+        own = dict(zip(names, by_group[comparison.focus], strict=True))
         findings = []
         for verdict, said in sentences.VERDICTS.items():
-            own = zip(names, by_group[comparison.focus], strict=True)
-            if met := [name.replace("_", " ") for name, found in own if found == verdict]:
+            if met := [name for name in names if own[name] == verdict and name not in unknowable]:
                 are = "are" if len(met) > 1 else "is"
-                findings.append(
-                    FINDING.format(criteria=sentences.listed(met), are=are, verdict=said)
-                )
+                findings.append(FINDING.format(criteria=_listed(met), are=are, verdict=said))
+        if unknowable:
+            findings.append(UNKNOWABLE.format(criteria=_listed(unknowable)))
         group, base = (comparison.labels[side] for side in comparison.pair)
         lead = LEAD.format(group=group, base=base, findings="; ".join(findings))
         outside = [comparison.labels[g] for g in comparison.ranked[2:] if "outside" in by_group[g]]
@@ -63,6 +70,10 @@ class Criteria(ChartView):
         """The live view shows these as cards."""
         table = criteria(comparison)
         return [_figure(comparison, groups, table, name) for name in criterion_names(comparison)]
+
+
+def _listed(names: list[str]) -> str:
+    return sentences.listed([name.replace("_", " ") for name in names])
 
 
 def _figure(comparison: Comparison, groups: list[int], table: pd.DataFrame, name: str) -> Figure:

@@ -32,14 +32,14 @@ def test_wilson_matches_statsmodels(own, level):
 @given(fractions(), fractions(), LEVELS)
 def test_newcombe_matches_statsmodels(own, base, level):
     expected = proportion.confint_proportions_2indep(*own, *base, "newcomb", alpha=1 - level)
-    found = intervals.newcombe(*as_rate(own), *as_rate(base), intervals.z_value(level))
+    found = intervals.newcombe(*as_rate(own), *as_rate(base), intervals.z_value(level), 0)
     assert np.array(found) == pytest.approx(expected, abs=1e-12)
 
 
 @given(fractions(least=1), fractions(least=1), LEVELS)
 def test_katz_matches_scipy(own, base, level):
     expected = stats.contingency.relative_risk(*own, *base).confidence_interval(level)
-    found = intervals.katz(*as_rate(own), *as_rate(base), intervals.z_value(level))
+    found = intervals.katz(*as_rate(own), *as_rate(base), intervals.z_value(level), 0)
     assert np.array(found) == pytest.approx(expected)
 
 
@@ -126,9 +126,9 @@ def test_at_each_end_of_a_ratios_interval_the_difference_just_reaches_zero(own, 
     sides = [
         intervals.Estimate(p, *intervals.wilson(p, n, 1.96)) for p, n in map(as_rate, (own, base))
     ]
-    for end, ratio in enumerate(intervals.ratio_of(*sides)):
+    for end, ratio in enumerate(intervals.ratio_of(*sides, 0)):
         scaled = intervals.Estimate(*(ratio * part for part in sides[1]))
-        assert intervals.difference_of(sides[0], scaled)[end] == pytest.approx(0, abs=1e-7)
+        assert intervals.difference_of(sides[0], scaled, 0)[end] == pytest.approx(0, abs=1e-7)
 
 
 def test_simultaneous_intervals_share_the_level_among_all_gaps():

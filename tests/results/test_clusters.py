@@ -175,3 +175,17 @@ def test_the_regression_is_as_unsure_as_fitting_it_without_each_site_shows():
     with pytest.warns(fw.DataWarning, match="too few for steady"):
         audit = fw.Audit(rows, prediction="y", group="g", cluster="site", reference=0)
     assert audit.adjusted("selection_rate")["se"].iloc[1] == pytest.approx(widened**0.5, rel=0.03)
+
+
+def test_the_sentence_on_adverse_impact_is_no_surer_than_the_table():
+    # As independent groups, 110 hired against 90 would be beyond chance.
+    for seed in range(20):
+        audit = fw.Audit(
+            hiring(200, 0.46, seed),
+            prediction="hired",
+            group="g",
+            cluster="vacancy",
+            favorable=True,
+        )
+        if audit.adverse_impact()["p_value"].min() > 0.05:
+            assert "beyond chance" not in fw.AdverseImpact(audit)._lead(audit._coordinator.shown)

@@ -7,6 +7,8 @@ import pandas as pd
 import pytest
 
 import fairwidgets as fw
+from fairwidgets.core.results.findings.claims import outcome_rates_differ
+from fairwidgets.core.results.findings.conditions import group_conditions
 from fairwidgets.core.results.findings.ranking import find
 from tests.samples.industries import hiring, lender
 from tests.samples.simple import SEEDS, audit_of, from_cells, people, repayers
@@ -303,3 +305,16 @@ def test_scaling_the_weights_changes_no_sentence(seed):
         return [*audit.findings().sentence, *leads]
 
     assert sentences(1 / frame.w.sum()) == sentences(1) == sentences(1000)
+
+
+def test_outcome_rates_are_said_to_differ_only_on_the_outcomes_that_are_known():
+    def differ(known):
+        outcomes = np.concatenate([np.arange(1000) % 10 < count for count in (5, 4)])
+        rows = pd.DataFrame({"g": np.repeat(["a", "b"], 1000), "y": outcomes.astype(float)})
+        rows["y"] = rows["y"].where(rows.index % 1000 < known)
+        audit = fw.Audit(rows, prediction=rows.index // 10 % 2, outcome="y", group="g")
+        return outcome_rates_differ(audit._comparison, *group_conditions(audit._comparison))
+
+    assert differ(known=1000)
+    with pytest.warns(fw.DataWarning):
+        assert not differ(known=40)

@@ -118,3 +118,9 @@ def test_every_view_says_why_and_quotes_no_error_rate(name, metric):
     assert "cannot be known" in said
     assert " 0% of" not in said
     audit.close()
+
+
+def test_the_lead_of_criteria_does_not_call_the_unknowable_inconclusive(lender):
+    lead = fw.Criteria(lender)._lead(lender._coordinator.shown)
+    assert "; error rate balance cannot be known." in lead
+    assert lead.count("error rate balance") == 1

@@ -144,3 +144,6 @@ def test_no_withheld_category_is_a_zero_in_the_workbook(compas, tmp_path):
     sizes = pd.read_excel(path, "Local Law 144", index_col=[0, 1])["n"]
     assert sizes["race", "Asian"] == sizes["sex", "(missing)"] == "withheld"
     assert 0 not in sizes.tolist()
+    view = fw.AdverseImpact(audit, ll144=True)
+    assert view._table(audit._comparison).loc[("sex", "(missing)"), "note"].startswith("withheld")
+    assert 0 not in view._written_table(audit._comparison)["n"].tolist()

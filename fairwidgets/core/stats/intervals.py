@@ -65,7 +65,7 @@ def clopper_pearson(p: Floats, n: Floats, z: float) -> Interval:
 
 
 def newcombe(
-    p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float, correlation: Floats | float = 0.0
+    p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float, correlation: Floats | float
 ) -> Interval:
     """For the difference of two proportions."""
     own = Estimate(p, *wilson(p, n, z))
@@ -73,7 +73,7 @@ def newcombe(
     return difference_of(own, base, correlation)
 
 
-def difference_of(own: Estimate, base: Estimate, correlation: Floats | float = 0.0) -> Interval:
+def difference_of(own: Estimate, base: Estimate, correlation: Floats | float) -> Interval:
     """For `own - base`, from the intervals of two figures (the method known as MOVER).
 
     Each figure's margin on the side that matters stands for its standard error, and the two add
@@ -86,7 +86,7 @@ def difference_of(own: Estimate, base: Estimate, correlation: Floats | float = 0
     )
 
 
-def ratio_of(own: Estimate, base: Estimate, correlation: Floats | float = 0.0) -> Interval:
+def ratio_of(own: Estimate, base: Estimate, correlation: Floats | float) -> Interval:
     """Every r for which `own - r * base` could be zero by `difference_of`, so the two agree."""
     # The greatest ratio of a figure is the least of its negative, negated. Subtracting from zero
     # does that without making -0.0.
@@ -118,7 +118,7 @@ def _least_ratio(value: Floats, low: Floats, base: Estimate, correlation: Floats
 
 
 def katz(
-    p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float, correlation: Floats | float = 0.0
+    p: Floats, n: Floats, ref_p: Floats, ref_n: Floats, z: float, correlation: Floats | float
 ) -> Interval:
     """The log interval for a ratio of two proportions.
 

@@ -13,7 +13,7 @@ def normal_p(statistic: float) -> float:
 
 
 def proportions_p(
-    p: float, n: float, ref_p: float, ref_n: float, weighted: bool, correlation: float = 0.0
+    p: float, n: float, ref_p: float, ref_n: float, weighted: bool, correlation: float
 ) -> float:
     """Fisher's exact test, or the score test where weights or clusters leave no whole counts."""
     if math.isnan(p) or math.isnan(ref_p):

@@ -13,11 +13,12 @@ import { ASSUMED, SIDES } from "@python/text/sentences.ts";
 import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
-import { type Claim, excess, type Side } from "../core/results/findings/claim.ts";
+import { type Claim, excess } from "../core/results/findings/claim.ts";
+import { outcomeRatesDiffer } from "../core/results/findings/claims.ts";
 import { type Conditions, conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
 import { knowsErrors } from "../core/metrics.ts";
 import { oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
-import { type Estimate, newcombe, type Verdict } from "../core/stats/intervals.ts";
+import { type Estimate, type Verdict } from "../core/stats/intervals.ts";
 import { count, type Digits, fixed, rateDigits, type Rates } from "./numbers.ts";
 import {
   amountDigits,
@@ -46,6 +47,12 @@ export interface Said {
   /** True for a claim that a short list has no room for. */
   isFurther?: boolean;
 }
+
+const CALIBRATION_AWAITED: Said = {
+  kind: "open",
+  verdict: "inconclusive",
+  headline: wording.CALIBRATION_AWAITED,
+};
 
 /** Some people, by their groups and then by their strata. */
 export function named(
@@ -105,6 +112,7 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
     ...setAside(comparison, found),
     ...within(comparison, found),
     ...open(comparison, found),
+    ...found.awaitsCalibration ? [CALIBRATION_AWAITED] : [],
   ];
 }
 
@@ -264,10 +272,8 @@ function firstOpposed(claims: Claim[]): { earlier: number; later: number } | und
 
 /** With the reason, if it holds: unequal outcome rates force some gap (equation 2.6). */
 function pointsTheOtherWay(comparison: Comparison, earlier: Claim): string {
-  const outcomes = ({ outcomeRate, people }: Side) => ({ p: outcomeRate, n: people });
-  const gap = newcombe(outcomes(earlier.own), outcomes(earlier.other), comparison.z);
-  // Where outcomes follow the decision, those that are known do not give a group's outcome rate.
-  const doDiffer = knowsErrors(comparison.about) && (gap.low > 0 || gap.high < 0);
+  // No claim is about "everyone else", so none opposes a claim against them.
+  const doDiffer = outcomeRatesDiffer(comparison, earlier.who, earlier.against!);
   const why = doDiffer ? say(comparison, wording.WHY_OPPOSED, {}) : "";
   return fill(wording.OPPOSED, { measure: inSentence(comparison, earlier.metric), why });
 }
@@ -291,7 +297,7 @@ function noFinding(found: Findings): Said {
     comparisons: found.comparisons === 1 ? "comparison" : "comparisons",
     why: reasons.join(" or "),
   });
-  const isClear = !found.setAside.length &&
+  const isClear = !found.setAside.length && !found.awaitsCalibration &&
     found.judged.every(([, { verdict }]) => verdict === "within");
   return { kind: "none", verdict: isClear ? "within" : "inconclusive", headline };
 }

@@ -78,14 +78,18 @@ function evidence(comparison: Comparison, criterion: Criterion, exact: Exact): s
 export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
   const { focus, reference } = comparison;
   if (focus === reference) return wording.LEAD_ALONE;
+  const unknowable = criterionNames(comparison).filter((name) => isUnknowable(comparison, name));
   const findings = Object.entries(VERDICTS).flatMap(([verdict, said]) => {
-    const names = criterionNames(comparison)
+    const names = criterionNames(comparison).filter((name) => !unknowable.includes(name))
       .filter((name) => criterionVerdict(comparison, name, focus, exact) === verdict).map(title);
     const are = names.length > 1 ? "are" : "is";
     return names.length
       ? [fill(wording.FINDING, { criteria: listed(names), are, verdict: said })]
       : [];
   });
+  if (unknowable.length) {
+    findings.push(fill(wording.UNKNOWABLE, { criteria: listed(unknowable.map(title)) }));
+  }
   const found = fill(wording.LEAD, {
     group: focus.label,
     base: reference.label,

@@ -44,7 +44,7 @@ from fairwidgets.core.results.gaps.impact import (
     penalty_samples,
     policy_range,
 )
-from fairwidgets.core.stats.intervals import verdict, z_value
+from fairwidgets.core.stats.intervals import newcombe, verdict, z_value
 
 # Calibration and Δ are costly, and their intervals are approximate. So only this many groups get
 # them, and only with this many people who have the outcome in question.
@@ -106,6 +106,23 @@ def groups_in_depth(comparison: Comparison) -> list[int]:
     """The largest groups besides the reference, which get claims on calibration and Δ too."""
     largest_first = sorted(comparison.others, key=lambda group: comparison.ranks[group])
     return largest_first[:MOST_GROUPS_IN_DEPTH]
+
+
+def outcome_rates_differ(comparison: Comparison, who: Conditions, others: Conditions) -> bool:
+    """Whether two groups of the same columns surely differ in the share who have the outcome."""
+    if not comparison.study.knows_errors:  # Those that are known then give no group's rate.
+        return False
+    columns = tuple(column for column, _ in who)
+    groups, counts = crossed(comparison.study, comparison.bucket_counts, columns)
+    own, other = counts[groups.index(who)], counts[groups.index(others)]
+    prevalence = METRICS["prevalence"]
+    gap = newcombe(
+        *prevalence.proportion(own),
+        *prevalence.proportion(other),
+        comparison.z,
+        prevalence.correlation(own, other),
+    )
+    return bool(gap.low > 0 or gap.high < 0)
 
 
 def _by_one_column(comparison: Comparison, level: float, column: int) -> list[Claim]:

@@ -56,7 +56,7 @@ def _plainest(found: Search, tolerance: float) -> list[int]:
     """The real gap that stays furthest from zero, preferring one that is not within tolerance."""
     # Rounded, so that the page's arithmetic breaks a tie in the same way.
     distances = np.maximum(found.gap.low, -found.gap.high).round(9)
-    ratios = ratio_of(found.own, found.rest)
+    ratios = ratio_of(found.own, found.rest, found.correlation)
     is_within = verdict(ratios.low, ratios.high, tolerance) == "within"
     real: list[int] = np.flatnonzero(distances > 0).tolist()
     return sorted(real, key=lambda index: (is_within[index], -distances[index]))[:1]

@@ -57,6 +57,8 @@ class Search:
     rest_counts: Counts
     own: Estimate
     rest: Estimate
+    # How `own` and `rest` move together, where they share clusters.
+    correlation: Floats
     # Of `own` less `rest`.
     gap: Interval
     # Every conjunction that has anyone, the small ones too: its place in `every_count`.
@@ -160,6 +162,7 @@ def search(
         rest_counts=every_rest[tested[order]],
         own=own.take(order),
         rest=rest.take(order),
+        correlation=correlation[order],
         gap=Interval(gap.low[order], gap.high[order]),
         places={who: place for place, who in enumerate(every)},
         every_count=every_count,
@@ -234,8 +237,7 @@ def scan(
         comparison, metric, depth, min_size, comparison.state.confidence, checked_side(worse)
     )
     own, rest = metric.proportion(found.counts), metric.proportion(found.rest_counts)
-    correlation = metric.correlation(found.counts, found.rest_counts)
-    pairs = np.column_stack([own.rate, own.size, rest.rate, rest.size, correlation]).tolist()
+    pairs = np.column_stack([own.rate, own.size, rest.rate, rest.size, found.correlation]).tolist()
     weighted = study.has_effective_sizes
     tests = floats(
         [proportions_p(p, n, ref_p, ref_n, weighted, r) for p, n, ref_p, ref_n, r in pairs]

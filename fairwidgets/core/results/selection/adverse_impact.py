@@ -13,9 +13,8 @@ from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.gaps.disparities import exact_rate_gaps, rate_gaps
-from fairwidgets.core.stats.effective_size import (
-    Proportion,
-)
+from fairwidgets.core.stats.correlation import correlation_of
+from fairwidgets.core.stats.effective_size import Proportion
 from fairwidgets.core.stats.intervals import shared_confidence, z_value
 from fairwidgets.core.stats.significance import proportions_p
 from fairwidgets.core.tables import count_column
@@ -63,7 +62,12 @@ def described(
     if comparison.state.favorable is None:
         benefit = ASSUMED.format(benefit=benefit)
     notes = ["; ".join(filter(None, [own, *remarks])) for own in table["note"]]
-    return table.drop(columns="effective_size").assign(note=notes, benefit=benefit)
+    return table.drop(columns=["effective_size", "pulls"]).assign(note=notes, benefit=benefit)
+
+
+def withheld_rows(table: pd.DataFrame) -> list[bool]:
+    """For each row of a `described` table, whether its zeros stand for people who are withheld."""
+    return [note.split("; ")[0] == NOT_SHOWN for note in table["note"]]
 
 
 def selections(
@@ -87,7 +91,8 @@ def selections(
         pairs = max(math.comb(np.isfinite(compared.rate).sum(), 2), 1)
     z = z_value(shared_confidence(comparison.state.confidence, pairs))
     compare = exact_rate_gaps if pairs > 1 else rate_gaps
-    correlation = METRICS["selection_rate"].correlation(counts, counts[benchmark])
+    pulls = METRICS["selection_rate"].pulls(counts)
+    correlation = correlation_of(pulls, pulls[benchmark])
     gaps = compare(compared, benchmark, z, correlation)
     tests = _tests(compared, benchmark, comparison.study.has_effective_sizes, correlation)
     for column in (gaps["ratio_low"], gaps["ratio_high"], tests):
@@ -116,7 +121,9 @@ def selections(
     }
     if weighted:
         columns["people"] = count_column(counts.people.total())
-    return pd.DataFrame(columns | {"effective_size": size, "note": notes})
+    # With these, a sentence can test any two rows against each other.
+    for_tests = {"effective_size": size, "pulls": [tuple(row) for row in pulls.tolist()]}
+    return pd.DataFrame(columns | for_tests | {"note": notes})
 
 
 def _highest(rates: Floats, sizes: Floats) -> int:

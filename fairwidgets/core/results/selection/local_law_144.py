@@ -11,6 +11,7 @@ from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.distribution import merge
 from fairwidgets.core.counts.factor import MISSING, NOT_SHOWN
 from fairwidgets.core.counts.tally import parts_of_all
+from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.errors import InputError, true_or_false
 from fairwidgets.core.results.selection.adverse_impact import benefit, described, selections
 from fairwidgets.core.tables import flat_index, stack
@@ -115,7 +116,11 @@ def _category_table(
             notes.append(NOT_SHOWN)
         else:
             notes.append(TOO_SMALL if sizes[row] < least else "")
-    table = selections(comparison, counts, [*notes, IN_NO_CATEGORY])
+    unknown = [bucket for codes in grouping.unknown for bucket in grouping.buckets[codes]]
+    # Those of no known group may themselves be a group that was too small.
+    may_hide_some = has_withheld_groups(study) or study.is_withheld(unknown, comparison.state.where)
+    notes.append(NOT_SHOWN if may_hide_some and not sizes[len(known)] else IN_NO_CATEGORY)
+    table = selections(comparison, counts, notes)
     table.loc[len(known), "selection_rate"] = np.nan
     return table.set_axis(flat_index([*map(grouping.key, known), MISSING], "group"))
 

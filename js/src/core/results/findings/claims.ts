@@ -10,14 +10,14 @@
  * are the columns, such as race and sex, that groups are formed from.
  */
 
-import { canKnow, knowsErrors } from "../../metrics.ts";
+import { canKnow, knowsErrors, proportion } from "../../metrics.ts";
 import { FEWEST_IN_DEPTH, MOST_GROUPS_IN_DEPTH } from "@python/core/results/findings/claims.ts";
 import { clamp, divide, range, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { addCells } from "../../counts/cells.ts";
 import type { Outcome } from "../../counts/parts.ts";
 import type { Group } from "../../counts/study.ts";
-import { type Estimate, verdict } from "../../stats/intervals.ts";
+import { type Estimate, newcombe, verdict } from "../../stats/intervals.ts";
 import { zValue } from "../../stats/special.ts";
 import type { Exact } from "../exact.ts";
 import { isBenefit, worseSign, wrongedOutcome } from "../gaps/direction.ts";
@@ -32,7 +32,14 @@ import {
   rateOf,
   type Side,
 } from "./claim.ts";
-import { conditionsOf, type Counted, crossed, isUnknown, keyOf } from "./conditions.ts";
+import {
+  type Conditions,
+  conditionsOf,
+  type Counted,
+  crossed,
+  isUnknown,
+  keyOf,
+} from "./conditions.ts";
 
 /** A group, and its claim against the reference. Either of the two may be the worse off. */
 export type GroupClaim = [group: Group, claim: Claim];
@@ -186,17 +193,15 @@ function exactRates(
  * summed score by score, over the people who are worse off.
  */
 function onCalibration(comparison: Comparison, level: number, exact: Exact): GroupClaim[] {
-  const { about, reference, state, study } = comparison;
-  const hasScores = !about.decided; // Otherwise there are only yes-or-no decisions.
-  if (about.outcome === null || !hasScores) return [];
+  const { reference, state, study } = comparison;
+  if (awaitsCalibration(comparison, level, exact)) return [];
   const outcomeRate = (group: Group) =>
     rateOf(study.metric("prevalence"), comparison.counts(group), zValue(level));
   const claims: GroupClaim[] = [];
-  for (const group of largeEnough(comparison, 1)) {
+  for (const group of judgedOnCalibration(comparison)) {
     const found = exact.calibration(group, level);
     const alone = exact.calibration(group, state.confidence);
-    // It is rough until Python answers, where the page has fewer stops. Python might take it back.
-    if (found.isRough || alone.isRough || Number.isNaN(found.ratio.low)) continue;
+    if (Number.isNaN(found.ratio.low)) continue;
     // Above 1, the group has the outcome more often than the reference at the same score. It is
     // then flagged too seldom, which hurts if a flag is a benefit.
     const isGroupWorseOff = state.favorable ? found.ratio.value > 1 : found.ratio.value <= 1;
@@ -297,4 +302,34 @@ const negated = ({ value, low, high }: Estimate): Estimate => (
 function reciprocal({ value, low, high }: Estimate): Estimate {
   const flipped = (end: number) => end <= 0 ? Infinity : 1 / end;
   return { value: flipped(value), low: flipped(high), high: flipped(low) };
+}
+
+function judgedOnCalibration(comparison: Comparison): Group[] {
+  const { outcome, decided } = comparison.about;
+  const hasScores = !decided; // Otherwise there are only yes-or-no decisions.
+  return outcome !== null && hasScores ? largeEnough(comparison, 1) : [];
+}
+
+/** Where the page has fewer stops its own figure is rough, and Python might take it back. */
+export const awaitsCalibration = (comparison: Comparison, level: number, exact: Exact): boolean =>
+  judgedOnCalibration(comparison).some((group) => {
+    // Both are asked for before either is read, so that neither waits for the other.
+    const found = [level, comparison.state.confidence].map((at) => exact.calibration(group, at));
+    return found.some(({ isRough }) => isRough);
+  });
+
+/** Whether two groups of the same columns surely differ in the share who have the outcome. */
+export function outcomeRatesDiffer(
+  comparison: Comparison,
+  who: Conditions,
+  others: Conditions,
+): boolean {
+  if (!knowsErrors(comparison.about)) return false; // Those that are known give no group's rate.
+  const groups = crossed(comparison, who.map(([column]) => column));
+  const [own, other] = [who, others].map((side) => {
+    const { counts } = groups.find((group) => keyOf(group.who) === keyOf(side))!;
+    return proportion(comparison.study.metric("prevalence"), counts);
+  });
+  const gap = newcombe(own, other, comparison.z);
+  return gap.low > 0 || gap.high < 0;
 }

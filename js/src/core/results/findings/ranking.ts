@@ -12,6 +12,7 @@ import { type Claim, isReal } from "./claim.ts";
 import {
   againstOthers,
   againstReference,
+  awaitsCalibration,
   type GroupClaim,
   groupsInDepth,
   otherGroupColumns,
@@ -41,6 +42,8 @@ export interface Findings {
   comparisons: number;
   /** Whether some gap is real, and is not a finding because it is within tolerance. */
   hasTolerated: boolean;
+  /** Whether claims on calibration are missing, since only Python can judge them. */
+  awaitsCalibration: boolean;
 }
 
 export function find(given: Comparison, exact: Exact): Findings {
@@ -79,6 +82,7 @@ export function find(given: Comparison, exact: Exact): Findings {
     unsettled: unsettled(comparison, judged, standingOut),
     comparisons: together + scanned.searched,
     hasTolerated: real.some((claim) => !standsOut(claim, tolerance)),
+    awaitsCalibration: awaitsCalibration(comparison, confidence, exact),
   };
 }
 

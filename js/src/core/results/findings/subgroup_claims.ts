@@ -55,8 +55,8 @@ export function subgroupClaims(comparison: Comparison, confidence: number): Scan
 /** The real gap that stays furthest from zero, preferring one that is not within tolerance. */
 function plainest({ subgroups }: Search, tolerance: number): Subgroup[] {
   const real = subgroups.filter(({ difference }) => distanceFromZero(difference) > 0);
-  return sortedBy(real, ({ own, rest, difference }) => [
-    verdict(ratioOf(own, rest, 0), tolerance) === "within",
+  return sortedBy(real, ({ own, rest, correlation, difference }) => [
+    verdict(ratioOf(own, rest, correlation), tolerance) === "within",
     -distanceFromZero(difference),
   ]).slice(0, 1);
 }

@@ -32,6 +32,8 @@ export interface Subgroup {
   own: Estimate;
   /** The rate of everyone else. */
   rest: Estimate;
+  /** How `own` and `rest` move together, where they share clusters. */
+  correlation: number;
   /** Of `own` less `rest`. */
   difference: Estimate;
   /** The least that it is worse off by; above zero, it surely is. */
@@ -98,11 +100,23 @@ export function search(
     const restCounts = without(everyone, counts);
     const [ownRate, restRate] = [proportion(metric, counts), proportion(metric, restCounts)];
     const [own, rest] = [clopperPearson(ownRate, z), clopperPearson(restRate, z)];
-    const difference = differenceOf(own, rest, correlationOf(ownRate, restRate));
+    const correlation = correlationOf(ownRate, restRate);
+    const difference = differenceOf(own, rest, correlation);
     const size = addCells(counts.weight, metric.denominator);
     const sureGap = leastHarm(difference, sign);
     const excess = sign * difference.value * size;
-    return { conditions: who, counts, restCounts, size, own, rest, difference, sureGap, excess };
+    return {
+      conditions: who,
+      counts,
+      restCounts,
+      size,
+      own,
+      rest,
+      correlation,
+      difference,
+      sureGap,
+      excess,
+    };
   });
   const tables = new Map(every.map(({ who, counts }) => [keyOf(who), counts]));
   return {

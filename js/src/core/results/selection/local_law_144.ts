@@ -96,11 +96,15 @@ function categoryTable(
     if (study.isWithheld(buckets, state.where)) return { label, levels, counts, note: NOT_SHOWN };
     return { label, levels, counts, note: addCells(counts.weight) < least ? TOO_SMALL : "" };
   });
+  const counts = poolCounts(tablesOfUnknown);
+  const buckets = [...grouping.values()].flatMap((group) => group.isUnknown ? group.buckets : []);
+  // Those of no known group may themselves be a group that was too small.
+  const mayHideSome = comparison.about.groups_withheld || study.isWithheld(buckets, state.where);
   const unknown = {
     label: MISSING,
     levels: [],
-    counts: poolCounts(tablesOfUnknown),
-    note: IN_NO_CATEGORY,
+    counts,
+    note: mayHideSome && !addCells(counts.weight) ? NOT_SHOWN : IN_NO_CATEGORY,
   };
   const rows = selections(comparison, [...ofKnown, unknown]);
   // The unknown are counted, but given no rate.
