@@ -12,9 +12,10 @@ from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.cells import ByOutcome, Counts
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.grouping import Codes, Grouping
 from fairwidgets.core.counts.percentile_axis import PercentileAxis
 from fairwidgets.core.counts.scale import Scale
-from fairwidgets.core.counts.study import Codes, Grouping, Study
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError

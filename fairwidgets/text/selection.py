@@ -9,8 +9,8 @@ import pandas as pd
 
 from fairwidgets.core.arrays import NOISE, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.grouping import Codes
 from fairwidgets.core.counts.names import members_name
-from fairwidgets.core.counts.study import Codes
 from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.results.selection.adverse_impact import (
     FOUR_FIFTHS,

@@ -2,7 +2,7 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from operator import attrgetter
@@ -14,6 +14,7 @@ from fairwidgets.core import schema
 from fairwidgets.core.arrays import Bools, Floats, Ints
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
+from fairwidgets.core.counts.grouping import Codes, Grouping
 from fairwidgets.core.counts.names import (
     LevelName,
     absent_level,
@@ -28,69 +29,12 @@ from fairwidgets.core.errors import InputError, number, one_of, unknown
 from fairwidgets.core.metrics import MARGINS, METRICS, OTHER_NAMES, Metric, own_metric
 from fairwidgets.core.words import Words
 
-# A group, as the code of its level in each column that is grouped by.
-Codes = tuple[int, ...]
 # Pairs of a covariate and the codes of the levels that are kept.
 Where = tuple[tuple[str, Codes], ...]
 
 # The margin of a confusion table that lies at each end of the score.
 _DECISION_AT = {"low": "clear", "high": "flagged"}
 _LISTS_BY_NAME = schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT)))
-
-
-@dataclass(frozen=True, eq=False)
-class Grouping:
-    """The groups that one column, or a crossing of several, divides the buckets into."""
-
-    factors: tuple[Factor, ...]
-    # For each of the factors, the names of its levels.
-    level_names: tuple[tuple[LevelName, ...], ...]
-    buckets: dict[Codes, tuple[int, ...]]
-    people: dict[Codes, float]
-    # Groups with a level that means "not known". They are no benchmark for anyone.
-    unknown: frozenset[Codes]
-
-    @cached_property
-    def by_size(self) -> list[Codes]:
-        return sorted(self.buckets, key=lambda codes: -self.people[codes])
-
-    def largest(self, among: Collection[Codes]) -> Codes:
-        """The largest known group among some; an unknown one only if there is no other."""
-        candidates = [codes for codes in self.by_size if codes in among]
-        known = [codes for codes in candidates if codes not in self.unknown]
-        return (known or candidates)[0]
-
-    def key(self, codes: Codes) -> Hashable:
-        """The group as Python shows it: its value, or a tuple of values."""
-        values = tuple(f.levels[code] for f, code in zip(self.factors, codes, strict=True))
-        return values if len(values) > 1 else values[0]
-
-    def labels(self, codes: Codes) -> list[str]:
-        return [f.labels[code] for f, code in zip(self.factors, codes, strict=True)]
-
-    def levels(self, codes: Codes) -> list[LevelName]:
-        return [levels[code] for levels, code in zip(self.level_names, codes, strict=True)]
-
-    def label(self, codes: Codes) -> str:
-        """What people read for the group."""
-        return group_name(self.levels(codes))
-
-    def find(self, key: object) -> Codes:
-        """The group that a user names by its value, or by a tuple of values."""
-        crossed = len(self.factors) > 1
-        values = key if crossed and isinstance(key, tuple | list) else (key,)
-        if len(values) == len(self.factors):
-            codes = tuple(f.code(value) for f, value in zip(self.factors, values, strict=True))
-            if codes in self.buckets:
-                return codes
-        raise unknown("group", key, map(self.key, self.buckets))
-
-    def find_labels(self, labels: Sequence[str]) -> Codes:
-        """The group that a page or a file names by its labels."""
-        if len(labels) != len(self.factors):
-            raise unknown("group", labels, map(self.key, self.buckets))
-        codes = tuple(f.code_of_label(text) for f, text in zip(self.factors, labels, strict=True))
-        return self.find(self.key(codes))
 
 
 def _fact(shape: schema.Json, *, ignorable: bool = False, **default: Any) -> Any:

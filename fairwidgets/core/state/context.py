@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from fairwidgets.core.counts.study import Codes, Grouping, Study
+from fairwidgets.core.counts.grouping import Codes, Grouping
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state.policies import ScoreFunction

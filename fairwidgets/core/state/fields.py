@@ -9,7 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, NamedTuple
 
-from fairwidgets.core.counts.study import Codes, Study, Where
+from fairwidgets.core.counts.grouping import Codes
+from fairwidgets.core.counts.study import Study, Where
 from fairwidgets.core.state import group_kinds, kinds
 from fairwidgets.core.state.context import CutoffsByModel
 from fairwidgets.core.state.policies import Policy

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Mapping
 from typing import Any
 
 from fairwidgets.core import schema
-from fairwidgets.core.counts.study import Codes
+from fairwidgets.core.counts.grouping import Codes
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.read_only import ReadOnlyDict, ReadOnlyList
