@@ -11,7 +11,7 @@ from fairwidgets.core.results.findings.conditions import group_conditions
 from fairwidgets.core.results.findings.ranking import find
 from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, metric_names
 from fairwidgets.core.tables import stack
-from fairwidgets.text import findings, numbers, sentences
+from fairwidgets.text import claim_words, numbers, rounding, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.tables import written
@@ -123,8 +123,8 @@ def _unchecked_finding(comparison: Comparison) -> str:
     way = "findings() (fairwidgets report)"
     if metric and is_against_reference:
         way = f"check({metric.name!r}) (--metric {metric.name})"
-    who = findings.named(comparison, leading.who)
-    others = findings.named(comparison, leading.against) if leading.against else "everyone else"
+    who = claim_words.named(comparison, leading.who)
+    others = claim_words.named(comparison, leading.against) if leading.against else "everyone else"
     return (
         f"The leading finding, on {measure} for {who} against {others}, was not checked: see {way}."
     )
@@ -140,7 +140,7 @@ def _why_not_checked(comparison: Comparison, names: Sequence[str]) -> str:
 
 def _shown(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
     ratios = table[["ratio", "ratio_low", "ratio_high"]].to_numpy()
-    form = sentences.ratio_format(comparison)
+    form = rounding.ratio_format(comparison)
     columns = {
         "metric": table.index.get_level_values("metric"),
         "value": written(table, [comparison])["value"].tolist(),

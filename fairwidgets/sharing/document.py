@@ -13,7 +13,7 @@ from fairwidgets.core.schema import FLAG, TEXT, Json, many, named, nullable, rec
 from fairwidgets.notes.choices import without_withheld
 from fairwidgets.notes.schema import CHOICES
 from fairwidgets.sharing import appendix
-from fairwidgets.text import brief, findings, method, numbers, sentences
+from fairwidgets.text import brief, claim_words, findings, method, numbers, sentences
 from fairwidgets.wire import catalogue, claims
 
 _ENTRIES = many(row(TEXT, TEXT))
@@ -136,7 +136,7 @@ def _evidence(comparison: Comparison, found: Findings) -> Json:
     shown = [
         {
             "heading": _HEADING.format(
-                number=number, who=findings.named(comparison, each.claim.who)
+                number=number, who=claim_words.named(comparison, each.claim.who)
             ),
             "headline": each.headline,
             "detail": each.detail,

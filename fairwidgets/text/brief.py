@@ -7,7 +7,7 @@ from fairwidgets.core.counts.cells import UNKNOWN
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.ranking import Findings
 from fairwidgets.core.results.gaps.direction import harm_metric
-from fairwidgets.text import findings, method, numbers, sentences
+from fairwidgets.text import claim_words, findings, method, numbers, sentences
 
 _MOST_OTHERS = 2
 _MOST_NAMED = 4
@@ -81,14 +81,14 @@ def conclusion(comparison: Comparison, found: Findings) -> Conclusion:
         return _without_findings(comparison, found)
     first = found.claims[0]
     detail = sentences.joined(
-        findings.size(comparison, first),
+        claim_words.size(comparison, first),
         _CERTAINTY[first.verdict],
-        *findings.cautions(comparison, first),
+        *claim_words.cautions(comparison, first),
     )
     return Conclusion(
-        verdict=_GAP.format(who=findings.named(comparison, first.who)),
+        verdict=_GAP.format(who=claim_words.named(comparison, first.who)),
         claim=first,
-        headline=findings.stated(comparison, first),
+        headline=claim_words.stated(comparison, first),
         detail=detail,
         others=_other_findings(comparison, found),
     )
@@ -110,7 +110,7 @@ def _without_findings(comparison: Comparison, found: Findings) -> Conclusion:
             return Conclusion(
                 verdict=verdict,
                 claim=claim,
-                headline=findings.stated(comparison, claim),
+                headline=claim_words.stated(comparison, claim),
                 detail=_verdict_on(comparison, claim),
                 others=set_aside,
             )
@@ -118,7 +118,7 @@ def _without_findings(comparison: Comparison, found: Findings) -> Conclusion:
 
 
 def _verdict_on(comparison: Comparison, claim: Claim) -> str:
-    return sentences.joined(_VERDICTS[claim.verdict], *findings.cautions(comparison, claim))
+    return sentences.joined(_VERDICTS[claim.verdict], *claim_words.cautions(comparison, claim))
 
 
 def featured(found: Findings) -> list[Claim]:
@@ -150,9 +150,9 @@ def _other_findings(comparison: Comparison, found: Findings) -> tuple[str, ...]:
     for claim in rest:
         warning = ""
         if _are_opposed(first, claim):
-            who = findings.named(comparison, claim.who)
+            who = claim_words.named(comparison, claim.who)
             warning = _OTHER_WAY.format(who=who, why=findings.why_opposed(comparison, first))
-        headline = findings.stated(comparison, claim)
+        headline = claim_words.stated(comparison, claim)
         others.append(sentences.joined(warning, headline, _verdict_on(comparison, claim)))
     count = len(found.claims) + len(found.further)
     if count > len(rest) + 1:
@@ -185,7 +185,7 @@ def _outcomes(comparison: Comparison) -> str:
         return ""
     reason = study.why_errors_unknowable
     unknown = float(comparison.counts.people.pooled().total(UNKNOWN))
-    how_many = {"count": numbers.count(unknown), "people": findings.people(comparison)}
+    how_many = {"count": numbers.count(unknown), "people": claim_words.people(comparison)}
     return sentences.joined(
         _SCARCE_OUTCOMES.format(reason=reason) if reason else "",
         sentences.say(comparison, _UNKNOWN_OUTCOMES, **how_many) if unknown else "",
@@ -205,7 +205,7 @@ def _undecided_groups(comparison: Comparison, found: Findings) -> list[str]:
     unsettled = (found.unsettled & known) - small
     items = []
     if small:
-        items.append(_TOO_SMALL.format(people=findings.people(comparison), groups=names(small)))
+        items.append(_TOO_SMALL.format(people=claim_words.people(comparison), groups=names(small)))
     if unsettled:
         cleared = {group for group, claim in found.judged if claim.verdict == "within"}
         where = " on some measures" if unsettled & cleared else ""
@@ -225,7 +225,7 @@ def _unknown_groups(comparison: Comparison) -> str:
     columns = [each.name for each in grouping.factors if comparison.study.unknown_labels(each)]
     return _UNKNOWN_GROUP.format(
         count=numbers.count(unknown),
-        people=findings.people(comparison),
+        people=claim_words.people(comparison),
         columns=" or ".join(columns),
     )
 

@@ -1,13 +1,12 @@
-"""Findings in words."""
+"""The list of findings in words: the claims, and then what was not claimed."""
 
-import math
 from collections.abc import Hashable
 from typing import NamedTuple
 
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.names import members_name, quoted
+from fairwidgets.core.counts.names import quoted
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.claims import outcome_rates_differ
@@ -15,37 +14,9 @@ from fairwidgets.core.results.findings.conditions import Conditions, group_condi
 from fairwidgets.core.results.findings.order import opposites_differ, stands_out
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
-from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import claim_words, numbers, sentences
 
 FIRST_FEW = 3
-
-WITH_STRATUM = "{members} where {conditions}"
-ANYONE, EVERYONE_ELSE = "people", "everyone else"
-RATE = "{among}{value} of {who} {event}, against {base} of {others}."
-CALIBRATION = "At the same score, {who} {were_positive} {ratio} times as often as {others}."
-IMPACT = "Among {those}, the expected {stake} is {value} for {who}, against {base} for {others}."
-SIZE = "That is {points} points {direction}{excess}{cost}."
-EXCESS = ", or about {count} {people}"
-WORKS_AGAINST = "So the score works against {who}."
-SUMMED = "Summed score by score, the gap is {points} points{excess}."
-OUTCOME_RATES = "The shares who {were_positive} are {value} and {base}."
-SIZE_IN_AMOUNT = "That is {amount} {direction}."
-MORE, FEWER, HIGHER, LOWER = "more", "fewer", "higher", "lower"
-COST = ", and a mean {stake} {amount} {direction}"
-CERTAINTY = {
-    "outside": "With {level} confidence the gap is {least}, and beyond the tolerance.",
-    "inconclusive": "With {level} confidence the gap is {least}, but may be within the tolerance.",
-    "within": "With {level} confidence the gap is {least}, and within the tolerance.",
-}
-AT_LEAST, REAL = "at least {size}", "real"
-RIGHT = "got the right decision"
-POINTS = "{points} points"
-SMALL = {
-    "own": "The first group is small: {counts} {people}.",
-    "other": "The second group is small: {counts} {people}.",
-    "both": "Both groups are small: {counts} {people}.",
-}
 OPPOSED = "The finding on {measure} points the other way{why}."
 WHY_OPPOSED = ": the groups differ in how many {were_positive}, so the measures cannot all be equal"
 SET_ASIDE = "Set aside, since {reason}: {headline}"
@@ -55,14 +26,6 @@ REASONS = {
     "other": "it adds nothing sure to the comparisons of groups",
 }
 WITHIN = "{title} is within tolerance for {groups}, against {base}."
-OPPOSITES = (
-    "But that is a ratio of two high rates, whose opposites differ more: "
-    "{value} for {who}, against {base} for {others}."
-)
-OPPOSITES_AT_SCORE = (
-    "But that is a ratio of two high rates, whose opposites differ more: "
-    "{value} for {who}, against {base} for {others} with the same scores."
-)
 UNSETTLED = "Unsettled for {groups}: no gap is shown, but one cannot be ruled out."
 ON_MEASURES = "{group} ({measures})"
 TOO_SMALL = "Too few people to tell: {groups}."
@@ -83,44 +46,6 @@ class Said(NamedTuple):
     claim: Claim | None = None
     # True for a claim that a short list has no room for.
     is_further: bool = False
-
-
-def named(comparison: Comparison, who: Conditions) -> str:
-    """Some people, by their groups and then by their strata."""
-    study, noun = comparison.study, comparison.study.words.people
-    levels, strata = [], []
-    for column, code in who:
-        factor = study.factors[column]
-        if column < len(study.groups):
-            levels.append(study.level_names[column][code])
-        else:
-            strata.append(sentences.condition(study, factor.name, [factor.labels[code]]))
-    members = members_name(levels, noun) if levels else noun or ANYONE
-    return (
-        WITH_STRATUM.format(members=members, conditions=" and ".join(strata)) if strata else members
-    )
-
-
-def rate_headline(
-    comparison: Comparison,
-    name: str,
-    who: str,
-    value: float,
-    others: str,
-    base: float,
-    is_spared: bool = False,
-    error: float = 0.0,
-) -> str:
-    metric, phrases = comparison.study.metrics[name], comparison.study.words.phrases
-    among = metric.given and sentences.METRIC_SHARE_AMONG.format(
-        those=phrases[f"those_{metric.given}"]
-    )
-    event = phrases[f"were_{metric.event}"] if metric.event else RIGHT
-    if is_spared:
-        event = phrases["were_clear"]
-    digits = sentences.metric_digits(comparison, name, numbers.Rates(value, base, error))
-    shares = {"value": digits.value(value), "base": digits.value(base)}
-    return RATE.format(among=among, who=who, event=event, others=others, **shares)
 
 
 def in_words(comparison: Comparison, found: Findings) -> list[Said]:
@@ -174,155 +99,10 @@ def findings_table(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows, dtype=object)
 
 
-def _rates(claim: Claim) -> numbers.Rates:
-    """A sure gap is real. Of any other, digits within half of its interval would be noise."""
-    half_width = 0 if claim.sure_gap > 0 else (claim.gap.high - claim.gap.low) / 2
-    return numbers.Rates(claim.own.value, claim.other.value, half_width / numbers.ERRORS_IN_NOISE)
-
-
-def _digits(comparison: Comparison, claim: Claim) -> numbers.Digits:
-    """Those of the claim's metric in every view, or more if its own two sides need them."""
-    if claim.metric == "delta":
-        return sentences.amount_digits(comparison)
-    if claim.metric == "calibration":
-        return numbers.rate_digits([_rates(claim)])
-    return sentences.metric_digits(comparison, claim.metric, _rates(claim))
-
-
-def _headline(comparison: Comparison, claim: Claim) -> str:
-    who = named(comparison, claim.who)
-    others = EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
-    value, base = claim.own.value, claim.other.value
-    if claim.metric == "delta":
-        those = sentences.those_with(comparison, int(is_benefit(comparison)))
-        means = {"value": _amount(comparison, value), "base": _amount(comparison, base)}
-        return sentences.say(comparison, IMPACT, those=those, who=who, others=others, **means)
-    if claim.metric == "calibration":
-        ratio = sentences.ratio_format(comparison)(claim.ratio.value)
-        return sentences.say(comparison, CALIBRATION, who=who, others=others, ratio=ratio)
-    return rate_headline(
-        comparison, claim.metric, who, value, others, base, claim.is_spared, _rates(claim).error
-    )
-
-
-def stated(comparison: Comparison, claim: Claim) -> str:
-    return sentences.capitalised(_headline(comparison, claim))
-
-
-def cautions(comparison: Comparison, claim: Claim) -> list[str]:
-    """What a claim's verdict must not be read without."""
-    is_misleading = claim.verdict == "within" and opposites_differ(
-        claim, comparison.state.tolerance
-    )
-    return [
-        _opposites(comparison, claim) if is_misleading else "",
-        _outcome_rates(comparison, claim),
-        _smallness(comparison, claim),
-    ]
-
-
 def _claim(comparison: Comparison, claim: Claim) -> Said:
-    detail = sentences.joined(
-        size(comparison, claim), _certainty(comparison, claim), *cautions(comparison, claim)
-    )
-    return Said(claim.kind, claim.metric, claim.verdict, stated(comparison, claim), detail, claim)
-
-
-def _amount(comparison: Comparison, value: float) -> str:
-    return sentences.amount_format(comparison)(value) + sentences.unit_suffix(comparison)
-
-
-def people(comparison: Comparison) -> str:
-    return comparison.study.words.people or sentences.counted(comparison)
-
-
-def size(comparison: Comparison, claim: Claim) -> str:
-    gap = claim.gap.value
-    if claim.metric == "delta":
-        direction = HIGHER if gap > 0 else LOWER
-        return SIZE_IN_AMOUNT.format(amount=_amount(comparison, abs(gap)), direction=direction)
-    digits = _digits(comparison, claim)
-    points, excess = digits.size(abs(claim.own.value - claim.other.value)), ""
-    # Weights may be on any scale, so they give no number of people.
-    if not comparison.study.weighted:
-        excess = EXCESS.format(count=numbers.fixed(0)(claim.excess), people=people(comparison))
-    if claim.metric == "calibration":
-        return sentences.joined(
-            WORKS_AGAINST.format(who=named(comparison, claim.who)),
-            SUMMED.format(points=points, excess=excess) if claim.sure_gap > 0 else "",
-        )
-    direction = MORE if gap > 0 else FEWER
-    return SIZE.format(
-        points=points, direction=direction, excess=excess, cost=_cost(comparison, claim)
-    )
-
-
-def _cost(comparison: Comparison, claim: Claim) -> str:
-    """Under a policy of two amounts, a gap in error rates is also one in amounts."""
-    if (
-        claim.metric not in ("fpr", "fnr")
-        or not is_two_valued(comparison)
-        or has_no_range(comparison)
-    ):
-        return ""
-    least, most = policy_range(comparison)
-    amount = _amount(comparison, abs(claim.gap.value) * (most - least))
-    direction = LOWER if is_benefit(comparison) else HIGHER
-    return sentences.say(comparison, COST, amount=amount, direction=direction)
-
-
-def _certainty(comparison: Comparison, claim: Claim) -> str:
-    digits = _digits(comparison, claim)
-    if claim.sure_gap < numbers.VISIBLE_GAP:
-        least_gap = REAL
-    elif claim.metric == "delta":
-        least, most = policy_range(comparison)
-        least_gap = AT_LEAST.format(
-            size=digits.at_least(claim.sure_gap * (most - least))
-            + sentences.unit_suffix(comparison)
-        )
-    else:
-        least_gap = AT_LEAST.format(size=POINTS.format(points=digits.at_least(claim.sure_gap)))
-    level = sentences.confidence_level(comparison)
-    return CERTAINTY[claim.verdict].format(level=level, least=least_gap)
-
-
-def _opposites(comparison: Comparison, claim: Claim) -> str:
-    wording = OPPOSITES_AT_SCORE if claim.metric == "calibration" else OPPOSITES
-    value, base = 1 - claim.own.value, 1 - claim.other.value
-    digits = _digits(comparison, claim)
-    return wording.format(
-        value=digits.value(value),
-        base=digits.value(base),
-        who=named(comparison, claim.who),
-        others=EVERYONE_ELSE if claim.against is None else named(comparison, claim.against),
-    )
-
-
-def _outcome_rates(comparison: Comparison, claim: Claim) -> str:
-    """A gap in selection compares whole groups, which may differ in who has the outcome."""
-    value, base = claim.own.outcome_rate, claim.other.outcome_rate
-    if claim.metric != "selection_rate" or not comparison.study.knows_errors:
-        return ""
-    if math.isnan(value) or math.isnan(base):
-        return ""
-    # Each gets the digits that it needs, and no more where the two are nearly equal.
-    alone = [numbers.Rates(rate, rate) for rate in (value, base)]
-    digits = sentences.metric_digits(comparison, "prevalence", *alone)
-    return sentences.say(
-        comparison, OUTCOME_RATES, value=digits.value(value), base=digits.value(base)
-    )
-
-
-def _smallness(comparison: Comparison, claim: Claim) -> str:
-    sizes = {"own": claim.own.out_of, "other": claim.other.out_of}
-    small = [side for side, count in sizes.items() if count < sentences.SMALL_GROUP]
-    if not small:
-        return ""
-    counts = sentences.listed([numbers.count(sizes[side]) for side in small])
-    return SMALL["both" if len(small) > 1 else small[0]].format(
-        counts=counts, people=people(comparison)
-    )
+    headline = claim_words.stated(comparison, claim)
+    detail = claim_words.detail_of(comparison, claim)
+    return Said(claim.kind, claim.metric, claim.verdict, headline, detail, claim)
 
 
 def _first_opposed(claims: list[Claim]) -> tuple[int, int] | None:
@@ -374,11 +154,11 @@ def _no_finding(found: Findings) -> Said:
 def set_aside(comparison: Comparison, found: Findings) -> list[Said]:
     said = []
     for reason, claim in found.set_aside.items():
-        headline = _headline(comparison, claim)
+        headline = claim_words.headline_of(comparison, claim)
         sentence = SET_ASIDE.format(
             reason=REASONS[reason], headline=headline[0].lower() + headline[1:]
         )
-        sentence = sentences.joined(sentence, _smallness(comparison, claim))
+        sentence = sentences.joined(sentence, claim_words.smallness_of(comparison, claim))
         said.append(Said("set_aside", claim.metric, "inconclusive", sentence))
     return said
 
@@ -410,7 +190,7 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
         wide = [claim for claim in claims.values() if opposites_differ(claim, tolerance)]
         if wide:
             widest = max(wide, key=lambda claim: round(claim.sure_gap, 9))
-            headline = sentences.joined(headline, _opposites(comparison, widest))
+            headline = sentences.joined(headline, claim_words.opposites_of(comparison, widest))
         said.append(Said("within", metric, "within", headline))
     return said
 

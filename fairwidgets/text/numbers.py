@@ -1,7 +1,7 @@
 """Numbers as text, digit for digit as the page writes them. An undefined value is a dash.
 
 Figures that are read side by side share one `Digits`, so that a sentence, its table and its chart
-round alike. `sentences.metric_digits` gives those of a metric.
+round alike. `rounding.metric_digits` gives those of a metric.
 """
 
 import math

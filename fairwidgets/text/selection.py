@@ -28,7 +28,7 @@ from fairwidgets.core.stats.correlation import correlation_of
 from fairwidgets.core.stats.effective_size import Proportion
 from fairwidgets.core.stats.intervals import wilson
 from fairwidgets.core.stats.significance import proportions_p
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.text.tables import with_formats
 
 PAIR = "{own} of {who} {event}, against {base} of {others}{hidden}."
@@ -170,11 +170,11 @@ def _sections(comparison: Comparison, tables: Sequence[_Table]) -> list[Section]
 
 def _digits(comparison: Comparison, layout: Layout, sections: Sequence[Section]) -> numbers.Digits:
     if layout.median is None:
-        return sentences.metric_digits(comparison, "selection_rate")
+        return rounding.metric_digits(comparison, "selection_rate")
     pairs = []
     for section in sections:
         if section.benchmark:
-            pairs += sentences.rates_against(
+            pairs += rounding.rates_against(
                 _rates(section.rows), section.rows.index(section.benchmark)
             )
     return numbers.rate_digits(pairs)
@@ -258,7 +258,7 @@ def _pair_sentence(
         and not _passes(own, base)
     ):
         hidden = HIDDEN.format(
-            ratio=sentences.ratio_format(comparison)(own / base),
+            ratio=rounding.ratio_format(comparison)(own / base),
             selected=selected_as(comparison, layout.median),
         )
     event = WERE.format(side=ABOVE) if layout.median else words.phrases["were_flagged"]

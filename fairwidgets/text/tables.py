@@ -7,7 +7,7 @@ import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.gaps.impact import has_no_range
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding
 
 _RATIOS = ("ratio", "ratio_low", "ratio_high")
 # In a table with a row for each metric, these hold the row's metric.
@@ -26,9 +26,9 @@ def written(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFr
 
     @cache
     def digits_of(metric: str) -> numbers.Digits:
-        return sentences.shared_digits(comparisons, metric)
+        return rounding.shared_digits(comparisons, metric)
 
-    forms = _OTHERS | dict.fromkeys(_RATIOS, sentences.ratio_format(first))
+    forms = _OTHERS | dict.fromkeys(_RATIOS, rounding.ratio_format(first))
     forms |= {name: digits_of(name).value for name in table.columns if name in first.study.metrics}
     if "rate" in table:  # Calibration, band by band.
         forms |= dict.fromkeys(("rate", "low", "high"), numbers.fine_share)
@@ -76,7 +76,7 @@ def _by_row(table: pd.DataFrame, digits: list[numbers.Digits]) -> pd.DataFrame:
 def _with_criteria(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
     """Each row names its rate in a column. Calibration's row has none, and no figures for one."""
     named = {
-        name: sentences.metric_digits(comparison, name)
+        name: rounding.metric_digits(comparison, name)
         for name in set(table["metric"]) & set(comparison.study.metrics)
     }
     rows = [
@@ -112,7 +112,7 @@ def _gap_format(digits: numbers.Digits) -> numbers.Format:
 
 def _with_deltas(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFrame:
     by_outcome = [
-        numbers.finest(sentences.delta_digits(each, outcome) for each in comparisons)
+        numbers.finest(rounding.delta_digits(each, outcome) for each in comparisons)
         for outcome in (0, 1)
     ]
     digits = [by_outcome[outcome] for outcome in table.index.get_level_values("outcome")]

@@ -18,7 +18,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.calibration.by_band import calibration
 from fairwidgets.core.results.calibration.gap import calibration_gap
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
@@ -63,7 +63,7 @@ class Calibration(ChartView):
             )
         wording = LEAD_UNEVEN if gap.is_uneven else LEAD
         lead = sentences.say(
-            comparison, wording, ratio=sentences.ratio_format(comparison)(gap.ratio)
+            comparison, wording, ratio=rounding.ratio_format(comparison)(gap.ratio)
         )
         lead = sentences.of_pair(comparison, lead, [MARGINS["positive"]])
         verdict = sentences.GAP_VERDICTS[gap.verdict]

@@ -11,7 +11,7 @@ from fairwidgets.core.results.gaps.criteria import (
     criterion_names,
     unknowable_criteria,
 )
-from fairwidgets.text import sentences
+from fairwidgets.text import rounding, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
@@ -92,5 +92,5 @@ def _figure(comparison: Comparison, groups: list[int], table: pd.DataFrame, name
     )
     tolerance = comparison.state.tolerance
     return estimates(
-        rows, ratio_axis(title), sentences.ratio_format(comparison), 1, (tolerance, 1 / tolerance)
+        rows, ratio_axis(title), rounding.ratio_format(comparison), 1, (tolerance, 1 / tolerance)
     )

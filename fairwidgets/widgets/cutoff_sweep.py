@@ -30,7 +30,7 @@ from fairwidgets.core.results.alternatives.sweep import expected_cost, sweep
 from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE
 from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.stats import intervals
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.options import Option, amount
 from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -101,7 +101,7 @@ class CutoffSweep(ChartView):
         gaps = values[comparison.focus] - values[comparison.reference]
         if comparison.focus == comparison.reference or np.isfinite(gaps).sum() < 2:
             return now
-        size = sentences.metric_digits(comparison, metric.name).size
+        size = rounding.metric_digits(comparison, metric.name).size
         low, high = map(numbers.signed(size), (np.nanmin(gaps), np.nanmax(gaps)))
         group, base = (comparison.labels[side] for side in comparison.pair)
         span = LEAD.format(
@@ -136,7 +136,7 @@ def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_ke
     low = high = np.full_like(values, np.nan)
     if metric.is_rate:
         low, high = intervals.wilson(*metric.proportion(counts), comparison.z)
-    form = sentences.metric_digits(comparison, metric.name).value
+    form = rounding.metric_digits(comparison, metric.name).value
     rows, points = [], []
     for group in groups:
         label = comparison.labels[group]

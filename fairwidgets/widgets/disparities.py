@@ -7,7 +7,7 @@ from fairwidgets.charts.figure import Axis, Figure, metric_axis, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.gaps.disparities import comparisons, disparities, gap_table
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.options import choice, switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
@@ -95,7 +95,7 @@ def _figure(
         gap_table(comparison, [metric.name], together),
         "" if mode == "value" else f"{mode}_",
     )
-    digits = sentences.metric_digits(comparison, metric.name)
+    digits = rounding.metric_digits(comparison, metric.name)
     tolerance, base = comparison.state.tolerance, table["value"].iloc[comparison.reference]
     found = table[[mode, f"{prefix}low", f"{prefix}high"]].to_numpy().tolist()
     rows = [
@@ -106,7 +106,7 @@ def _figure(
     if mode == "ratio":
         axis = ratio_axis(RATIO_TITLE.format(**names))
         return estimates(
-            rows, axis, sentences.ratio_format(comparison), 1, (tolerance, 1 / tolerance)
+            rows, axis, rounding.ratio_format(comparison), 1, (tolerance, 1 / tolerance)
         )
     low, high = base * tolerance, base / tolerance
     if mode == "value":

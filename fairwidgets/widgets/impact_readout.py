@@ -19,7 +19,7 @@ from fairwidgets.core.results.gaps.impact import (
     policy_range,
 )
 from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
@@ -72,7 +72,7 @@ class ImpactReadout(ChartView):
         if math.isnan(delta):
             has_both = comparison.counts.people.total(cells)[comparison.pair].all()
             return LEAD_NO_RANGE if has_both else LEAD_UNDEFINED.format(those=those)
-        digits, in_points = sentences.delta_digits(comparison, outcome), has_no_range(comparison)
+        digits, in_points = rounding.delta_digits(comparison, outcome), has_no_range(comparison)
         is_even = abs(delta) <= NOISE
         side = "equal" if is_even else "above" if delta > 0 else "below"
         size = (IN_POINTS if in_points else IN_AMOUNTS)[side]
@@ -114,7 +114,7 @@ def _means(comparison: Comparison, groups: list[int], by: str, outcome: int) -> 
     )
     axis, form = (
         Axis(title, policy_range(comparison), PLAIN_TICKS),
-        sentences.amount_format(comparison),
+        rounding.amount_format(comparison),
     )
     return by_stratum(by, strata, series_of(comparison, groups), axis, form, has_key=outcome == 0)
 
@@ -132,5 +132,5 @@ def _deltas(comparison: Comparison, groups: list[int], outcome: int) -> Figure:
         f"Δ{sentences.unit_suffix(comparison)} against {comparison.labels[comparison.reference]}, "
         f"{sentences.outcome_name(comparison, outcome)}"
     )
-    form = numbers.signed(sentences.amount_digits(comparison).size)
+    form = numbers.signed(rounding.amount_digits(comparison).size)
     return estimates(rows, Axis(title, (-reach, reach), PLAIN_TICKS), form, centre=0)

@@ -17,7 +17,7 @@ from fairwidgets.core.read_only import ReadOnlyDict
 from fairwidgets.core.results.explanations.label_bias import AFFECTED, label_bias
 from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.state.group_kinds import LABELS
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -87,7 +87,7 @@ class LabelBias(ChartView):
         metric = _affected_metric(comparison)
         found = self._table(comparison).xs(metric.name, level="metric").iloc[comparison.focus]
         digits, values = (
-            sentences.metric_digits(comparison, metric.name),
+            rounding.metric_digits(comparison, metric.name),
             comparison.values(metric.name),
         )
         gap = abs(values[comparison.focus] - values[comparison.reference])
@@ -119,7 +119,7 @@ class LabelBias(ChartView):
             ]
         return [
             estimates(
-                rows, metric_axis(metric), sentences.metric_digits(comparison, metric.name).value
+                rows, metric_axis(metric), rounding.metric_digits(comparison, metric.name).value
             )
         ]
 

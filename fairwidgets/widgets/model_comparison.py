@@ -21,7 +21,7 @@ from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.metrics import METRICS, UNBOUNDED, Metric
 from fairwidgets.core.results.alternatives.capacity import each_model
 from fairwidgets.core.results.alternatives.compare_models import compare_models
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -77,7 +77,7 @@ class ModelComparison(ChartView):
             return sentences.unknowable(metric)
         gaps, shares = [], []
         models = self._side_by_side(comparison)
-        digits = sentences.shared_digits(models, metric.name)
+        digits = rounding.shared_digits(models, metric.name)
         for model in models[:MOST_IN_LEAD]:
             share, gap, _ = np.abs(_measures(model, metric, model.counts.weight))
             shares.append(share)
@@ -165,7 +165,7 @@ def _measures(model: Comparison, metric: Metric, cells: Cells) -> Floats:
 
 def _as_text(models: list[Comparison], metric: Metric) -> dict[str, list[str]]:
     """Each model's measures, as its table has them."""
-    digits = sentences.shared_digits(models, metric.name)
+    digits = rounding.shared_digits(models, metric.name)
     texts = {}
     for model in models:
         share, gap, accuracy = _measures(model, metric, model.counts.weight)

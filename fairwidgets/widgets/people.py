@@ -4,7 +4,7 @@ import math
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.gaps.direction import metric_among
-from fairwidgets.text import sentences
+from fairwidgets.text import rounding, sentences
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
@@ -64,7 +64,7 @@ def _as_drawn(comparison: Comparison, mistake: str, group: int) -> dict[str, obj
         among = 100 - positives
         some = _rounded(among * rate)
     is_faithful = among > 0 and abs(some / among - rate) <= FAITHFUL and (some > 0 or rate == 0)
-    written = sentences.metric_digits(comparison, mistake).value(rate)
+    written = rounding.metric_digits(comparison, mistake).value(rate)
     return {"some": some, "among": among, "rate": written} if is_faithful else {}
 
 

@@ -9,7 +9,7 @@ from fairwidgets.core.arrays import thin
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import MARGINS, METRICS
 from fairwidgets.core.results.gaps.disparities import disparities
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.options import choice
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -88,6 +88,6 @@ class RocCurves(ChartView):
 
 def _rates(comparison: Comparison, group: int, names: Sequence[str]) -> list[str]:
     return [
-        sentences.metric_digits(comparison, name).value(comparison.values(name)[group])
+        rounding.metric_digits(comparison, name).value(comparison.values(name)[group])
         for name in names
     ]

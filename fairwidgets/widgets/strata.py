@@ -24,7 +24,7 @@ from fairwidgets.core.results.explanations.adjusted import ADJUSTABLE
 from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
 from fairwidgets.core.results.gaps.disparities import disparities, gaps
 from fairwidgets.core.results.gaps.impact import deltas, impact, policy_range
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -161,7 +161,7 @@ class Strata(ChartView):
                 [found[end][group] for end in ("value", "low", "high")] for group in groups
             ]
         series = series_of(comparison, groups)
-        digits = sentences.shared_digits(self._side_by_side(comparison), metric.name)
+        digits = rounding.shared_digits(self._side_by_side(comparison), metric.name)
         return [by_stratum(self._by, strata, series, metric_axis(metric), digits.value)]
 
 
@@ -179,5 +179,5 @@ def _deltas(comparison: Comparison, groups: list[int], by: str, outcome: int) ->
         unit=sentences.unit_suffix(comparison), outcome=sentences.outcome_name(comparison, outcome)
     )
     axis = Axis(title, (low - high, high - low), PLAIN_TICKS)
-    form = numbers.signed(sentences.amount_digits(comparison).size)
+    form = numbers.signed(rounding.amount_digits(comparison).size)
     return by_stratum(by, strata, series_of(comparison, groups), axis, form, has_key=outcome == 0)

@@ -20,7 +20,7 @@ from fairwidgets.core.results.findings.subgroups import (
     worst_off,
 )
 from fairwidgets.core.results.gaps.direction import shown_rate
-from fairwidgets.text import findings, numbers, sentences
+from fairwidgets.text import claim_words, numbers, rounding, sentences
 from fairwidgets.text.named_table import subgroup_name
 from fairwidgets.text.tables import written_subgroups
 from fairwidgets.widgets.options import Option
@@ -89,9 +89,9 @@ class Subgroups(View):
             return LEAD_NONE.format(searched=searched, side=side, metric=metric)
         count, who = (
             int((found.sure_gaps > 0).sum()),
-            findings.named(comparison, found.conditions[worst]),
+            claim_words.named(comparison, found.conditions[worst]),
         )
-        sides = who, found.own.value[worst], findings.EVERYONE_ELSE, found.rest.value[worst]
+        sides = who, found.own.value[worst], claim_words.EVERYONE_ELSE, found.rest.value[worst]
         summary = LEAD.format(
             searched=searched,
             side=side,
@@ -100,12 +100,12 @@ class Subgroups(View):
         )
         return sentences.joined(
             summary,
-            sentences.capitalised(findings.rate_headline(comparison, found.metric.name, *sides)),
+            sentences.capitalised(claim_words.rate_headline(comparison, found.metric.name, *sides)),
         )
 
     def _written_table(self, comparison: Comparison) -> pd.DataFrame | None:
         metric = searched_metric(comparison, self.metric or shown_rate(comparison))
-        digits = sentences.metric_digits(comparison, metric.name)
+        digits = rounding.metric_digits(comparison, metric.name)
         table = self._table(comparison)
         return None if table is None else written_subgroups(table, digits)
 

@@ -15,7 +15,7 @@ from fairwidgets.core.results.alternatives.trade_off import (
     slope,
     trade_off,
 )
-from fairwidgets.text import sentences
+from fairwidgets.text import rounding, sentences
 from fairwidgets.widgets.options import switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -56,7 +56,7 @@ class TradeOff(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
-        digits = sentences.metric_digits(comparison, "prevalence")
+        digits = rounding.metric_digits(comparison, "prevalence")
         own, base = map(digits.value, comparison.values("prevalence")[comparison.pair])
         return sentences.of_pair(comparison, sentences.say(comparison, LEAD, own=own, base=base))
 
@@ -84,7 +84,7 @@ class TradeOff(ChartView):
             for group in comparison.pair
             for fnr in (0, 1)
         ]
-        forms = {name: sentences.metric_digits(comparison, name).value for name in TIED}
+        forms = {name: rounding.metric_digits(comparison, name).value for name in TIED}
         points = [
             {"group": labels[group], "x": own["fnr"], "y": own["fpr"]}
             | {

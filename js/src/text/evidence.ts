@@ -1,13 +1,13 @@
 /** A claim's own figures, as they are shown. None of them is worked out here. */
 
-import { EVERYONE_ELSE } from "@python/text/findings.ts";
+import { EVERYONE_ELSE } from "@python/text/claim_words.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { groupName } from "../core/counts/names.ts";
 import type { Claim, Side } from "../core/results/findings/claim.ts";
 import type { Conditions } from "../core/results/findings/conditions.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
-import { claimDigits } from "./findings.ts";
+import { claimDigits } from "./claim_words.ts";
 import { count, type Digits, type Format, interval, ratioFormat, signed } from "./numbers.ts";
 import { capitalised, say, unitSuffix } from "./sentences.ts";
 

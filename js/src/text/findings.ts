@@ -1,8 +1,6 @@
-/** Findings in words. */
+/** The list of findings in words: the claims, and then what was not claimed. */
 
-import { membersName } from "../core/counts/names.ts";
 import * as wording from "@python/text/findings.ts";
-import { ERRORS_IN_NOISE, VISIBLE_GAP } from "@python/text/numbers.ts";
 import * as shared from "@python/text/sentences.ts";
 import { remember, sortedBy } from "../core/arrays.ts";
 import { quoted } from "../core/counts/names.ts";
@@ -10,33 +8,16 @@ import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
 import { ASSUMED, SIDES } from "@python/text/sentences.ts";
-import { harmMetric, isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
+import { harmMetric, isBenefit } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
-import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
-import { type Claim, excess } from "../core/results/findings/claim.ts";
+import { type Claim } from "../core/results/findings/claim.ts";
 import { outcomeRatesDiffer } from "../core/results/findings/claims.ts";
-import { type Conditions, conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
-import { knowsErrors } from "../core/metrics.ts";
+import { conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
 import { oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
-import { type Estimate, type Verdict } from "../core/stats/intervals.ts";
-import { count, type Digits, fixed, rateDigits, type Rates } from "./numbers.ts";
-import {
-  amountDigits,
-  amountFormat,
-  capitalised,
-  condition,
-  confidenceLevel,
-  counted,
-  fill,
-  firstFewPhrases,
-  joined,
-  listed,
-  metricDigits,
-  ratioFormatOf,
-  say,
-  thoseWith,
-  unitSuffix,
-} from "./sentences.ts";
+import { type Verdict } from "../core/stats/intervals.ts";
+import { count } from "./numbers.ts";
+import { capitalised, fill, firstFewPhrases, joined, listed, say } from "./sentences.ts";
+import { detailOf, headlineOf, oppositesOf, smallnessOf } from "./claim_words.ts";
 
 export interface Said {
   kind: string;
@@ -53,43 +34,6 @@ const CALIBRATION_AWAITED: Said = {
   verdict: "inconclusive",
   headline: wording.CALIBRATION_AWAITED,
 };
-
-/** Some people, by their groups and then by their strata. */
-export function named(
-  { study, about: { phrases: { people } } }: Comparison,
-  who: Conditions,
-): string {
-  const groupColumns = study.layout.groups.length;
-  const levels = who.filter(([column]) => column < groupColumns)
-    .map(([column, code]) => study.factors[column].names[code]);
-  const members = levels.length ? membersName(levels, people) : people || wording.ANYONE;
-  const conditions = who.filter(([column]) => column >= groupColumns).map(([column, code]) => {
-    const { name, labels } = study.factors[column];
-    return condition(study, name, [labels[code]]);
-  }).join(" and ");
-  return conditions ? fill(wording.WITH_STRATUM, { members, conditions }) : members;
-}
-
-function rateHeadline(
-  comparison: Comparison,
-  name: string,
-  who: string,
-  value: number,
-  others: string,
-  base: number,
-  isSpared: boolean,
-  digits: Digits,
-): string {
-  const [{ given, event }, { phrases }] = [comparison.study.metric(name), comparison.about];
-  return fill(wording.RATE, {
-    among: given && fill(shared.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] }),
-    event: event ? phrases[`were_${isSpared ? "clear" : event}`] : wording.RIGHT,
-    value: digits.value(value),
-    base: digits.value(base),
-    who,
-    others,
-  });
-}
 
 /** The claims, and then what was not claimed. It is never empty. */
 export function inWords(comparison: Comparison, found: Findings): Said[] {
@@ -116,149 +60,10 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
   ];
 }
 
-const namesOf = (comparison: Comparison, { who, against }: Claim) => ({
-  who: named(comparison, who),
-  others: against ? named(comparison, against) : wording.EVERYONE_ELSE,
-});
-
-export function headlineOf(comparison: Comparison, claim: Claim): string {
-  const { who, others } = namesOf(comparison, claim);
-  const { own: { value }, other: { value: base } } = claim;
-  if (claim.metric === "delta") {
-    const those = thoseWith(comparison, wrongedOutcome(comparison));
-    const means = { value: amount(comparison, value), base: amount(comparison, base) };
-    return say(comparison, wording.IMPACT, { those, who, others, ...means });
-  }
-  if (claim.metric === "calibration") {
-    return say(comparison, wording.CALIBRATION, {
-      who,
-      others,
-      ratio: ratioFormatOf(comparison)(claim.ratio.value),
-    });
-  }
-  return rateHeadline(
-    comparison,
-    claim.metric,
-    who,
-    value,
-    others,
-    base,
-    claim.isSpared,
-    claimDigits(comparison, claim),
-  );
-}
-
-/** A sure gap is real. Of any other, digits within half of its interval would be noise. */
-export function ratesOf(own: number, base: number, { low, high }: Omit<Estimate, "value">): Rates {
-  const halfWidth = low > 0 || high < 0 ? 0 : (high - low) / 2;
-  return { own, base, error: halfWidth / ERRORS_IN_NOISE };
-}
-
-/** Those of the claim's metric in every view, or more if its own two sides need them. */
-export function claimDigits(comparison: Comparison, { metric, own, other, gap }: Claim): Digits {
-  if (metric === "delta") return amountDigits(comparison);
-  const rates = ratesOf(own.value, other.value, gap);
-  return metric === "calibration" ? rateDigits([rates]) : metricDigits(comparison, metric, rates);
-}
-
 export function ofClaim(comparison: Comparison, claim: Claim): Said {
-  const detail = joined(
-    size(comparison, claim),
-    certainty(comparison, claim),
-    claim.verdict === "within" && opposites(comparison, claim),
-    outcomeRates(comparison, claim),
-    smallness(comparison, claim),
-  );
+  const detail = detailOf(comparison, claim);
   const headline = capitalised(headlineOf(comparison, claim));
   return { kind: claim.kind, verdict: claim.verdict, headline, detail, claim };
-}
-
-const amount = (comparison: Comparison, value: number): string =>
-  amountFormat(comparison)(value) + unitSuffix(comparison);
-
-export const peopleOf = (comparison: Comparison): string =>
-  comparison.about.phrases.people || counted(comparison);
-
-function size(comparison: Comparison, claim: Claim): string {
-  const gap = claim.gap.value;
-  if (claim.metric === "delta") {
-    const direction = gap > 0 ? wording.HIGHER : wording.LOWER;
-    return fill(wording.SIZE_IN_AMOUNT, { amount: amount(comparison, Math.abs(gap)), direction });
-  }
-  const digits = claimDigits(comparison, claim);
-  const figures = {
-    points: digits.size(Math.abs(claim.own.value - claim.other.value)),
-    // Weights may be on any scale, so they give no number of people.
-    excess: comparison.about.weighted
-      ? ""
-      : fill(wording.EXCESS, { count: fixed(0)(excess(claim)), people: peopleOf(comparison) }),
-  };
-  if (claim.metric === "calibration") {
-    return joined(
-      fill(wording.WORKS_AGAINST, { who: named(comparison, claim.who) }),
-      claim.sureGap > 0 && fill(wording.SUMMED, figures),
-    );
-  }
-  const direction = gap > 0 ? wording.MORE : wording.FEWER;
-  return fill(wording.SIZE, { ...figures, direction, cost: cost(comparison, claim) });
-}
-
-/** Under a policy of two amounts, a gap in error rates is also one in amounts. */
-function cost(comparison: Comparison, { metric, gap }: Claim): string {
-  const isError = ["fpr", "fnr"].includes(metric);
-  if (!isError || !isTwoValued(comparison) || hasNoRange(comparison)) return "";
-  const [least, most] = policyRange(comparison);
-  return say(comparison, wording.COST, {
-    amount: amount(comparison, Math.abs(gap.value) * (most - least)),
-    direction: isBenefit(comparison) ? wording.LOWER : wording.HIGHER,
-  });
-}
-
-function certainty(comparison: Comparison, claim: Claim): string {
-  const digits = claimDigits(comparison, claim);
-  let size = fill(wording.POINTS, { points: digits.atLeast(claim.sureGap) });
-  if (claim.metric === "delta") {
-    const [least, most] = policyRange(comparison);
-    size = digits.atLeast(claim.sureGap * (most - least)) + unitSuffix(comparison);
-  }
-  return fill(wording.CERTAINTY[claim.verdict], {
-    level: confidenceLevel(comparison),
-    least: claim.sureGap < VISIBLE_GAP ? wording.REAL : fill(wording.AT_LEAST, { size }),
-  });
-}
-
-function opposites(comparison: Comparison, claim: Claim): string {
-  const text = claim.metric === "calibration" ? wording.OPPOSITES_AT_SCORE : wording.OPPOSITES;
-  const own = 1 - claim.own.value;
-  const base = 1 - claim.other.value;
-  const digits = claimDigits(comparison, claim);
-  const shares = { value: digits.value(own), base: digits.value(base) };
-  return fill(text, { ...shares, ...namesOf(comparison, claim) });
-}
-
-/** A gap in selection compares whole groups, which may differ in who has the outcome. */
-function outcomeRates(comparison: Comparison, { metric, own, other }: Claim): string {
-  const rates = [own.outcomeRate, other.outcomeRate];
-  if (metric !== "selection_rate" || !knowsErrors(comparison.about)) return "";
-  if (rates.some(Number.isNaN)) return "";
-  // Each gets the digits that it needs, and no more where the two are nearly equal.
-  const digits = metricDigits(
-    comparison,
-    "prevalence",
-    ...rates.map((rate) => ({ own: rate, base: rate })),
-  );
-  const [value, base] = rates.map((rate) => digits.value(rate));
-  return say(comparison, wording.OUTCOME_RATES, { value, base });
-}
-
-function smallness(comparison: Comparison, claim: Claim): string {
-  const small = (["own", "other"] as const).filter((side) =>
-    claim[side].outOf < shared.SMALL_GROUP
-  );
-  if (!small.length) return "";
-  const counts = listed(small.map((side) => count(claim[side].outOf)));
-  const text = wording.SMALL[small.length > 1 ? "both" : small[0]];
-  return fill(text, { counts, people: peopleOf(comparison) });
 }
 
 /** The places of the first two claims that each find the other's better side worse off. */
@@ -312,7 +117,7 @@ const setAside = (comparison: Comparison, found: Findings): Said[] =>
     return {
       kind: "set_aside",
       verdict: "inconclusive",
-      headline: joined(sentence, smallness(comparison, claim)),
+      headline: joined(sentence, smallnessOf(comparison, claim)),
     };
   });
 
@@ -337,7 +142,7 @@ function within(comparison: Comparison, { judged }: Findings): Said[] {
       oppositesDiffer(each, tolerance)
     );
     const [widest] = sortedBy(wide, ({ sureGap }) => [-sureGap]);
-    const headline = joined(sentence, widest ? opposites(comparison, widest) : "");
+    const headline = joined(sentence, widest ? oppositesOf(comparison, widest) : "");
     said.push({ kind: "within", verdict: "within", headline });
   }
   return said;

@@ -13,7 +13,8 @@ import type { Selection } from "../core/results/selection/adverse_impact.ts";
 import { type Median, selectedAs } from "../core/results/selection/local_law_144.ts";
 import { wilson } from "../core/stats/intervals.ts";
 import { count, type Digits, rateDigits, ratioFormat } from "./numbers.ts";
-import { counted, fill, joined, metricDigits, ratesAgainst, ratioFormatOf } from "./sentences.ts";
+import { metricDigits, ratesAgainst, ratioFormatOf } from "./rounding.ts";
+import { counted, fill, joined } from "./sentences.ts";
 
 export interface Layout {
   against: keyof typeof wording.BENCHMARK_NAMES;

@@ -23,6 +23,7 @@ import {
   withInterval,
 } from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
+import { ratioFormatOf } from "../text/rounding.ts";
 import {
   capitalised,
   confidenceLevel,
@@ -31,7 +32,6 @@ import {
   joined,
   ofPair,
   outcomeName,
-  ratioFormatOf,
   say,
   scoreIsOff,
 } from "../text/sentences.ts";

@@ -25,7 +25,8 @@ import {
 } from "../store/context.ts";
 import type { Store } from "../store/store.ts";
 import { count, inPercent, interval } from "../text/numbers.ts";
-import { capitalised, confidenceLevel, metricDigits, metricLead } from "../text/sentences.ts";
+import { metricDigits } from "../text/rounding.ts";
+import { capitalised, confidenceLevel, metricLead } from "../text/sentences.ts";
 import { CELL_NAMES } from "../text/cell_names.ts";
 import type { Table } from "../text/table.ts";
 

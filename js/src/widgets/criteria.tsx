@@ -20,6 +20,7 @@ import type { Exact } from "../core/results/exact.ts";
 import type { Verdict } from "../core/stats/intervals.ts";
 import { useComparison, useExact } from "../store/context.ts";
 import { withInterval } from "../text/numbers.ts";
+import { metricDigits, ratioFormatOf } from "../text/rounding.ts";
 import {
   capitalised,
   confidenceLevel,
@@ -27,9 +28,7 @@ import {
   firstFew,
   joined,
   listed,
-  metricDigits,
   ofPair,
-  ratioFormatOf,
   scoreIsOff,
   smallNames,
   stopText,

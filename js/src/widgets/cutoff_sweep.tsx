@@ -29,13 +29,13 @@ import { expectedCost, pooledAt, pooledNow } from "../core/results/alternatives/
 import { bare, wilson } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, useStore } from "../store/context.ts";
 import { signed, thousandths } from "../text/numbers.ts";
+import { metricDigits } from "../text/rounding.ts";
 import {
   confidenceLevel,
   fewerStops,
   fill,
   gapUnit,
   joined,
-  metricDigits,
   metricLead,
   stopText,
 } from "../text/sentences.ts";

@@ -32,14 +32,13 @@ import {
   useSurroundings,
 } from "../store/context.ts";
 import { pValue, signed, withInterval } from "../text/numbers.ts";
+import { metricDigits, ratioFormatOf } from "../text/rounding.ts";
 import {
   confidenceLevel,
   fill,
   firstFew,
   joined,
-  metricDigits,
   metricLead,
-  ratioFormatOf,
   unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";

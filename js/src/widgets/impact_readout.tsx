@@ -1,7 +1,8 @@
 import { PLAIN_TICKS } from "@python/charts/figure.ts";
 import { NOISE } from "@python/core/arrays.ts";
 import { MARGINS } from "@python/core/metrics.ts";
-import { FLAGGED_GIVEN, OUTCOME_NAMES } from "@python/text/sentences.ts";
+import { FLAGGED_GIVEN } from "@python/text/rounding.ts";
+import { OUTCOME_NAMES } from "@python/text/sentences.ts";
 import type { RangePolicy } from "@python/types.ts";
 import * as wording from "@python/widgets/impact_readout.ts";
 import { byStratum } from "../charts/estimates.ts";
@@ -21,16 +22,14 @@ import { hasNoRange, impact, meanPenalty, policyRange } from "../core/results/ga
 import type { Estimate } from "../core/stats/intervals.ts";
 import { useComparison, usePageOption, useStore, useStyles } from "../store/context.ts";
 import { finest, interval, pValue, roundedTo, signed } from "../text/numbers.ts";
+import { amountFormat, deltaDigits, ratioFormatOf } from "../text/rounding.ts";
 import {
-  amountFormat,
   capitalised,
   confidenceLevel,
-  deltaDigits,
   fill,
   listed,
   ofPair,
   outcomeName,
-  ratioFormatOf,
   say,
   thoseWith,
   unitSuffix,

@@ -16,7 +16,8 @@ import { bare } from "../core/stats/intervals.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
 import { useComparison, useOptions, useStyles } from "../store/context.ts";
 import { fineShare, share as loneShare, signed } from "../text/numbers.ts";
-import { fill, metricDigits, ofPair, say } from "../text/sentences.ts";
+import { metricDigits } from "../text/rounding.ts";
+import { fill, ofPair, say } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["LabelBias"];

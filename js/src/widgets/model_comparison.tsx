@@ -21,6 +21,7 @@ import { pooledAt, pooledNow } from "../core/results/alternatives/sweep.ts";
 import { metricAmong } from "../core/results/gaps/direction.ts";
 import { useComparison, useExact, useOptions, useStore } from "../store/context.ts";
 import { type Digits, fineShare, signed, thousandths, withInterval } from "../text/numbers.ts";
+import { sharedDigits } from "../text/rounding.ts";
 import {
   confidenceLevel,
   fill,
@@ -28,7 +29,6 @@ import {
   listed,
   ofPair,
   say,
-  sharedDigits,
   stopText,
   unknowable,
 } from "../text/sentences.ts";

@@ -11,16 +11,8 @@ import { metricAmong } from "../core/results/gaps/direction.ts";
 import { whyUndefined } from "../core/results/gaps/disparities.ts";
 import { useComparison, useStyles } from "../store/context.ts";
 import { count } from "../text/numbers.ts";
-import {
-  capitalised,
-  fill,
-  joined,
-  members,
-  metricDigits,
-  metricLead,
-  ofPair,
-  say,
-} from "../text/sentences.ts";
+import { metricDigits } from "../text/rounding.ts";
+import { capitalised, fill, joined, members, metricLead, ofPair, say } from "../text/sentences.ts";
 
 const COLUMNS = 14;
 const ACROSS = 14;

@@ -16,15 +16,8 @@ import { value } from "../core/metrics.ts";
 import { gaps } from "../core/results/gaps/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { useComparison, useExact, useOptions } from "../store/context.ts";
-import {
-  confidenceLevel,
-  fill,
-  listed,
-  metricDigits,
-  metricLead,
-  ofPair,
-  say,
-} from "../text/sentences.ts";
+import { metricDigits } from "../text/rounding.ts";
+import { confidenceLevel, fill, listed, metricLead, ofPair, say } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["RocCurves"];

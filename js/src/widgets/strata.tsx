@@ -26,8 +26,8 @@ import type { Estimate } from "../core/stats/intervals.ts";
 import { useComparison, useOptions, usePageOption, useStore } from "../store/context.ts";
 import { count, pValue, ratioFormat, signed } from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
+import { amountDigits, sharedDigits } from "../text/rounding.ts";
 import {
-  amountDigits,
   confidenceLevel,
   countHeading,
   fill,
@@ -35,7 +35,6 @@ import {
   ofPair,
   outcomeName,
   say,
-  sharedDigits,
   thoseWith,
   unitSuffix,
   unknowable,

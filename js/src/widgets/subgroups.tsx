@@ -25,16 +25,11 @@ import {
 import { MARKED_SUBGROUP } from "../core/state/evidence.ts";
 import { useLastingState, useOptions, usePageOption, useStore } from "../store/context.ts";
 import { evidenceOf, rowName } from "../text/evidence.ts";
-import { ofClaim, ratesOf } from "../text/findings.ts";
+import { ratesOf } from "../text/claim_words.ts";
+import { ofClaim } from "../text/findings.ts";
 import { count, fixed, signed } from "../text/numbers.ts";
-import {
-  confidenceLevel,
-  counted,
-  fill,
-  joined,
-  metricDigits,
-  unknowable,
-} from "../text/sentences.ts";
+import { metricDigits } from "../text/rounding.ts";
+import { confidenceLevel, counted, fill, joined, unknowable } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Subgroups"];

@@ -30,16 +30,8 @@ import {
   useSurroundings,
 } from "../store/context.ts";
 import { inPercent, signed } from "../text/numbers.ts";
-import {
-  amountFormat,
-  fewerStops,
-  fill,
-  listed,
-  metricDigits,
-  ofPair,
-  say,
-  unitSuffix,
-} from "../text/sentences.ts";
+import { amountFormat, metricDigits } from "../text/rounding.ts";
+import { fewerStops, fill, listed, ofPair, say, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 /** The pair, a moved FPR and FNR, another prevalence, and the rate that is given up. */

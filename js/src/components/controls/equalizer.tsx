@@ -23,13 +23,12 @@ import {
   thousandths,
   withInterval,
 } from "../../text/numbers.ts";
+import { amountFormat, sharedDigits } from "../../text/rounding.ts";
 import {
-  amountFormat,
   decidesNothing,
   fewerStops,
   joined,
   outcomeName,
-  sharedDigits,
   stopText,
   unitSuffix,
 } from "../../text/sentences.ts";

@@ -13,7 +13,8 @@ import type { Group } from "../../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../../core/results/gaps/direction.ts";
 import { useComparison, useStyles } from "../../store/context.ts";
 import { count } from "../../text/numbers.ts";
-import { capitalised, metricDigits } from "../../text/sentences.ts";
+import { metricDigits } from "../../text/rounding.ts";
+import { capitalised } from "../../text/sentences.ts";
 import { useDragging } from "./dragging.ts";
 import { MarkedName } from "./marks.tsx";
 

@@ -10,7 +10,7 @@ import { finest, significant } from "../../text/numbers.ts";
 import { CELL_NAMES } from "../../text/cell_names.ts";
 import { Row } from "../controls/basic.tsx";
 import { DataTable } from "../display/data_table.tsx";
-import { metricDigits, noteDigits } from "../../text/sentences.ts";
+import { metricDigits, noteDigits } from "../../text/rounding.ts";
 
 export function anchorText(study: Study, anchor: Anchor | null, groupBy: string[]): string {
   const { about } = study;

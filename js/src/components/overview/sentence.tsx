@@ -1,6 +1,6 @@
 /** The Overview's one sentence, how large and how sure its gap is, and the way to the findings. */
 
-import { EXCESS } from "@python/text/findings.ts";
+import { EXCESS } from "@python/text/claim_words.ts";
 import { VISIBLE_GAP } from "@python/text/numbers.ts";
 import type { Comparison } from "../../core/comparison.ts";
 import { type Claim, excess, isReal } from "../../core/results/findings/claim.ts";
@@ -9,7 +9,7 @@ import { standsOut } from "../../core/results/findings/order.ts";
 import type { Findings } from "../../core/results/findings/ranking.ts";
 import { shownRate } from "../../core/results/gaps/direction.ts";
 import { useComparison, useStore } from "../../store/context.ts";
-import { claimDigits, headlineOf, peopleOf } from "../../text/findings.ts";
+import { claimDigits, headlineOf, peopleOf } from "../../text/claim_words.ts";
 import { count, fixed } from "../../text/numbers.ts";
 import {
   capitalised,
