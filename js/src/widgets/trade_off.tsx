@@ -37,6 +37,9 @@ import type { Table } from "../text/table.ts";
 /** The pair, a moved FPR and FNR, another prevalence, and the rate that is given up. */
 type Supposition = [Labels[], [number, number] | null, number | null, Tied | null];
 
+/** The sliders move by whole points, so a supposed rate can come no nearer than this. */
+const HALF_STEP = 0.005;
+
 const upper = (rate: string) => rate.toUpperCase();
 const STRATEGIES_IN_WORDS = `Each numbered point keeps two rates equal, and gives up the third: ${
   listed(Object.entries(STRATEGIES).map(([name, givenUp]) => `${upper(givenUp)} at ${name}`))
@@ -244,6 +247,8 @@ export function TradeOff() {
               const found = isObserved
                 ? observedVerdict(comparison, rate)
                 : supposedVerdict(comparison, probe[rate], kept[rate]);
+              const isEqual = gap === 0 ||
+                (!isObserved && found === "within" && Math.abs(gap) <= HALF_STEP);
               return (
                 <li key={rate} data-rate={rate}>
                   <span>
@@ -255,7 +260,7 @@ export function TradeOff() {
                     verdict={found}
                     text={Number.isNaN(gap)
                       ? "no value"
-                      : digits.size(Math.abs(gap)) === digits.size(0)
+                      : isEqual
                       ? "equal"
                       : `${signed(digits.size)(gap)} pts`}
                   />
