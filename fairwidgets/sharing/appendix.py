@@ -44,12 +44,10 @@ def _asked_for(study: Study, sections: object) -> Sequence[object]:
         return sections if isinstance(sections, list | tuple) else [sections]
     listings = catalogue.results()
     possible = [name for name in listings if not catalogue.why_not(study, name)]
-    # As on the Explorer's first screen, which also holds the views that have no tab.
+    # As on the Explorer's Overview.
     opens = [name for name in possible if listings[name].opens_without_outcome]
     first = possible[:1] if study.knows_errors else opens
-    return list(
-        dict.fromkeys([*first, *(name for name in possible if not listings[name].tab), *possible])
-    )
+    return list(dict.fromkeys([*first, *possible]))
 
 
 def _checked_name(study: Study, view: object) -> str:

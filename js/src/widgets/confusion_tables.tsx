@@ -1,3 +1,4 @@
+import { Fragment } from "preact";
 import { useRef } from "preact/hooks";
 import { useComparisonInSight } from "../components/display/sight.ts";
 import { StaticHistogram } from "../components/display/histogram.tsx";
@@ -113,6 +114,10 @@ export function ConfusionTables() {
   );
 }
 
+/** A column's name in a narrow heading then breaks at an underscore, and not within a word. */
+const breakable = (text: string) =>
+  text.split(/(?<=_)/).map((part, at) => <Fragment key={at}>{at > 0 && <wbr />}{part}</Fragment>);
+
 interface Part {
   comparison: Comparison;
   group: Group;
@@ -153,7 +158,7 @@ export function Card(
             [row, ...cells],
           ) => (
             <tr key={row}>
-              <th scope="row">{capitalised(phrases[row])}</th>
+              <th scope="row">{breakable(capitalised(phrases[row]))}</th>
               {cells.map((cell) => (
                 <Cell
                   key={cell}

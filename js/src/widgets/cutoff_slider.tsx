@@ -26,7 +26,9 @@ import { roundedTo } from "../text/numbers.ts";
 import { isCutoffOurs, rule, sign } from "../text/sentences.ts";
 
 /** `only` limits the per-group sliders to those groups. */
-export function CutoffSlider({ only }: { only?: Group[] }) {
+export function CutoffSlider(
+  { only, isBesideTables }: { only?: Group[]; isBesideTables?: boolean },
+) {
   const store = useStore();
   const comparison = useComparison();
   const [options, setOption] = useOptions("CutoffSlider");
@@ -158,7 +160,12 @@ export function CutoffSlider({ only }: { only?: Group[] }) {
         )
         : (
           <>
-            <Histogram comparison={comparison} groups={comparison.pair} onMove={mover()} />
+            <Histogram
+              comparison={comparison}
+              groups={comparison.pair}
+              isBesideTables={isBesideTables}
+              onMove={mover()}
+            />
             {track()}
             <Ticks comparison={comparison} />
           </>

@@ -70,7 +70,7 @@ export function Explorer() {
   const { length } = notes.value.entries;
   return (
     <div class="fw-explorer" data-view="Explorer" onFocusIn={keepInSight}>
-      <CutoffSlider />
+      <CutoffSlider isBesideTables={open === OVERVIEW} />
       <GroupPicker question={<DirectionQuestion onAnswer={focusOnPanel} />}>
         <div class="fw-row fw-actions">
           <Undo />

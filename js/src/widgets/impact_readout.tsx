@@ -145,7 +145,7 @@ export function DeltaInBrief() {
       {focus !== reference &&
         wrongedFirst(comparison).map((outcome) => (
           <div key={outcome} class="fw-delta" data-outcome={`${outcome}${outcome}`}>
-            <small>Among {thoseWith(comparison, outcome)}</small>
+            <small>{capitalised(thoseWith(comparison, outcome))}</small>
             <DeltaFigure outcome={outcome} against={outcome} hasInterval={outcome === wronged} />
           </div>
         ))}

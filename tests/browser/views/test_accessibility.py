@@ -111,7 +111,7 @@ def test_a_drag_moves_nothing_and_is_announced_when_it_ends(report, audit):
         assert page.evaluate(layout) == before, cutoff
     expect(spoken).to_be_empty()
     page.mouse.up()
-    expect(spoken).to_contain_text("16% of African-American defendants")
+    expect(spoken).to_contain_text("15.8% of African-American defendants")
 
 
 def test_the_keyboard_reaches_tabs_rates_and_cells(report, audit):

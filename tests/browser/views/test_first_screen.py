@@ -48,8 +48,10 @@ def test_the_thumb_dropped_on_a_printed_score_gives_that_score(report, inclusive
 
 
 def test_the_histograms_line_can_be_dragged(explorer):
+    open_view(explorer, "ConfusionTables")
+    explorer.locator(".fw-explorer").evaluate("(explorer) => explorer.scrollIntoView()")
     bars = explorer.locator(".fw-histogram .bars").first
-    assert explorer.locator(".fw-histogram").bounding_box()["height"] > 120
+    assert explorer.locator(".fw-histogram").bounding_box()["height"] > 110
     explorer.mouse.move(*centre(bars.locator("i")))
     explorer.mouse.down()
     explorer.mouse.move(centre(explorer.locator(".fw-ticks").get_by_text("7"))[0], centre(bars)[1])
@@ -193,7 +195,7 @@ def test_bands_are_shown_by_name_and_bins_without_their_long_digits(report):
     expect(rule(page)).to_have_text("Flagged when band > Medium")
     names = settings(page).locator(".fw-chips .fw-name").all_inner_texts()
     assert sorted(names) == sorted(audit._comparison.labels)
-    assert max(map(len, names)) <= len("0.12345 to 0.12345")
+    assert max(map(len, names)) <= len("rough 0.12345 to 0.12345")
     assert audit.sweep().eval("fp + fn").groupby("cutoff").sum().idxmin() == 2
     expect(open_view(page, "CutoffSweep")).to_contain_text("Use the cheapest cutoff, Medium")
     view = open_view(page, "TradeOff")

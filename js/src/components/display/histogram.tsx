@@ -74,11 +74,13 @@ function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; r
 interface Props {
   comparison: Comparison;
   groups: Group[];
+  /** True if confusion tables are in sight, and so count the mistakes already. */
+  isBesideTables?: boolean;
   onMove?(cutoff: number, released: boolean): void;
 }
 
 /** One group, or two of them back to back. Dragging in it moves the cutoff. */
-export function Histogram({ comparison, groups, onMove }: Props) {
+export function Histogram({ comparison, groups, isBesideTables, onMove }: Props) {
   const styleOf = useStyles();
   const { scale, about: { outcome, phrases } } = comparison;
   const sides = useMemo(() => outlines(comparison, groups), [
@@ -129,7 +131,7 @@ export function Histogram({ comparison, groups, onMove }: Props) {
                     )}
                   </b>{" "}
                   {phrases.flagged}
-                  {knowsErrors(comparison.about) && (
+                  {knowsErrors(comparison.about) && !isBesideTables && (
                     <>
                       , <b>{count(wronged)}</b> {isBenefit(comparison) ? "missed" : "wrongly"}
                     </>
