@@ -124,7 +124,7 @@ def _unchecked_finding(comparison: Comparison) -> str:
     if metric and is_against_reference:
         way = f"check({metric.name!r}) (--metric {metric.name})"
     who = claim_words.named(comparison, leading.who)
-    others = claim_words.named(comparison, leading.against) if leading.against else "everyone else"
+    others = claim_words.others_of(comparison, leading)
     return (
         f"The leading finding, on {measure} for {who} against {others}, was not checked: see {way}."
     )

@@ -129,19 +129,15 @@ def featured(found: Findings) -> list[Claim]:
     if not found.claims:
         return []
     first, *rest = [*found.claims, *found.further]
-    opposed = [claim for claim in rest if _are_opposed(first, claim)]
+    opposed = [claim for claim in rest if first.opposes(claim)]
     sure = [
         claim
         for claim in rest
         if claim.kind != "criterion"
         and claim.verdict != "inconclusive"
-        and not _are_opposed(first, claim)
+        and not first.opposes(claim)
     ]
     return [first, *sure[:_MOST_OTHERS], *opposed[:1]]
-
-
-def _are_opposed(first: Claim, second: Claim) -> bool:
-    return (first.who, first.against) == (second.against, second.who)
 
 
 def _other_findings(comparison: Comparison, found: Findings) -> tuple[str, ...]:
@@ -149,7 +145,7 @@ def _other_findings(comparison: Comparison, found: Findings) -> tuple[str, ...]:
     others = []
     for claim in rest:
         warning = ""
-        if _are_opposed(first, claim):
+        if first.opposes(claim):
             who = claim_words.named(comparison, claim.who)
             warning = _OTHER_WAY.format(who=who, why=findings.why_opposed(comparison, first))
         headline = claim_words.stated(comparison, claim)

@@ -63,6 +63,10 @@ def named(comparison: Comparison, who: Conditions) -> str:
     )
 
 
+def others_of(comparison: Comparison, claim: Claim) -> str:
+    return EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
+
+
 def rate_headline(
     comparison: Comparison,
     name: str,
@@ -102,7 +106,7 @@ def _digits(comparison: Comparison, claim: Claim) -> numbers.Digits:
 
 def headline_of(comparison: Comparison, claim: Claim) -> str:
     who = named(comparison, claim.who)
-    others = EVERYONE_ELSE if claim.against is None else named(comparison, claim.against)
+    others = others_of(comparison, claim)
     value, base = claim.own.value, claim.other.value
     if claim.metric == "delta":
         those = sentences.those_with(comparison, int(is_benefit(comparison)))
@@ -205,7 +209,7 @@ def opposites_of(comparison: Comparison, claim: Claim) -> str:
         value=digits.value(value),
         base=digits.value(base),
         who=named(comparison, claim.who),
-        others=EVERYONE_ELSE if claim.against is None else named(comparison, claim.against),
+        others=others_of(comparison, claim),
     )
 
 

@@ -106,10 +106,10 @@ def _claim(comparison: Comparison, claim: Claim) -> Said:
 
 
 def _first_opposed(claims: list[Claim]) -> tuple[int, int] | None:
-    """The places of the first two claims that each find the other's better side worse off."""
+    """The places of the first two claims that oppose each other."""
     for later, second in enumerate(claims):
         for earlier, first in enumerate(claims[:later]):
-            if (first.who, first.against) == (second.against, second.who):
+            if first.opposes(second):
                 return earlier, later
     return None
 

@@ -44,6 +44,15 @@ class Side(NamedTuple):
     # The share of them who have the outcome. It means nothing in an audit that has none.
     outcome_rate: float
 
+    def opposite(self) -> "Side":
+        """The share whom this rate does not count."""
+        return self._replace(
+            value=1 - self.value,
+            low=1 - self.high,
+            high=1 - self.low,
+            count=self.out_of - self.count,
+        )
+
 
 class Claim(NamedTuple):
     """That some people are worse off than some others, on one measure.
@@ -94,6 +103,10 @@ class Claim(NamedTuple):
     def excess(self) -> float:
         """For a share: how many of `who` would fare differently at the other side's."""
         return abs(self.gap.value) * self.own.out_of
+
+    def opposes(self, other: "Claim") -> bool:
+        """Whether each finds the other's better side worse off."""
+        return (self.who, self.against) == (other.against, other.who)
 
 
 class Rates(NamedTuple):

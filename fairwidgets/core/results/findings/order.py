@@ -30,12 +30,14 @@ def stands_out(claim: Claim, tolerance: float) -> bool:
 def opposites_differ(claim: Claim, tolerance: float) -> bool:
     """92% against 98% who repay is within tolerance, and is four times as many defaults."""
 
-    def opposite(side: Side) -> Estimate:
-        return Estimate(floats(1 - side.value), floats(1 - side.high), floats(1 - side.low))
+    def estimate(side: Side) -> Estimate:
+        return Estimate(floats(side.value), floats(side.low), floats(side.high))
 
     if claim.metric == "delta" or claim.sure_gap <= 0:
         return False
-    ratio = ratio_of(opposite(claim.own), opposite(claim.other), floats(claim.correlation))
+    ratio = ratio_of(
+        estimate(claim.own.opposite()), estimate(claim.other.opposite()), claim.correlation
+    )
     return bool(verdict(ratio.low, ratio.high, tolerance) == "outside")
 
 
@@ -122,10 +124,7 @@ def _without_narrower(
 
 def _as_counted(claim: Claim) -> Side:
     """The worse side's rate as its metric counts it, even if the claim gives the share spared."""
-    own = claim.own
-    if not claim.is_spared:
-        return own
-    return own._replace(value=1 - own.value, low=1 - own.high, high=1 - own.low)
+    return claim.own.opposite() if claim.is_spared else claim.own
 
 
 def _is_like_for_like(claim: Claim) -> bool:
@@ -150,6 +149,6 @@ def _like_for_like_first(ranked: list[Claim]) -> list[Claim]:
         reversed_at = harmed.get((claim.against, claim.who))
         if reversed_at is None or (claim.who, claim.against) in harmed:
             return place
-        return max(place, reversed_at + 0.5)
+        return max(place, reversed_at + 0.5)  # Just after that claim, unless it is later already.
 
     return [ranked[place] for place in sorted(range(len(ranked)), key=new_place)]
