@@ -10,10 +10,11 @@ from scipy import stats
 from fairwidgets.core import schema
 from fairwidgets.core.formula import CELLS, evaluate, parse
 from fairwidgets.core.results.gaps.impact import penalty_samples
+from fairwidgets.text.findings import CALIBRATION_AWAITED
 from fairwidgets.text.named_table import with_names
 from fairwidgets.wire.messages import STORED_AUDIT
 from tests.mirror.agreement import assert_rows_match, close_to
-from tests.samples.cases import mean_score_slack
+from tests.samples.cases import CASES, mean_score_slack, sent_to_page
 
 pytestmark = [pytest.mark.xdist_group("mirror"), pytest.mark.filterwarnings("ignore:Being ")]
 
@@ -73,6 +74,13 @@ def test_strata(case):
 def test_findings(case):
     audit, browser = case
     assert_rows_match(browser["findings"], audit.findings(), only_python=["group", "metric"])
+
+
+def test_findings_say_when_they_lack_pythons_calibration(ask_deno):
+    sent = sent_to_page(CASES["thinned"]())
+    for answers, is_lacking in ((sent["answers"], False), ([], True)):
+        last = ask_deno(audit=sent | {"answers": answers})["findings"][-1]
+        assert (last["sentence"] == CALIBRATION_AWAITED) == is_lacking
 
 
 def test_scan(case):
