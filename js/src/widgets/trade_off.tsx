@@ -244,8 +244,6 @@ export function TradeOff() {
             {TIED.map((rate) => {
               const gap = probe[rate] - kept[rate];
               const digits = metricDigits(comparison, rate);
-              // A hand cannot place the point exactly, so a gap that rounds to nothing is none.
-              const isEqual = Math.abs(gap) < 0.5 / 10 ** digits.decimals;
               const found = isObserved
                 ? observedVerdict(comparison, rate)
                 : supposedVerdict(comparison, probe[rate], kept[rate]);
