@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 
 import numpy as np
@@ -11,6 +12,7 @@ from fairwidgets.audit.audit import Audit, coordinator_of, load
 from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, listing, warn
+from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.gaps.disparities import gap_table, metric_names
 from fairwidgets.core.stats.intervals import Estimate, difference_of
 from fairwidgets.core.stats.significance import normal_p
@@ -41,9 +43,8 @@ def compare(
     ['before', 'after', 'change', 'low', 'high', 'p_value']
     """
     old, new = _aligned(_comparison_of("before", before), _comparison_of("after", after))
-    shared = [
-        name for name, metric in old.study.metrics.items() if new.study.metrics.get(name) == metric
-    ]
+    later = _definitions(new)
+    shared = [name for name, metric in _definitions(old).items() if later.get(name) == metric]
     names = metric_names(old, metrics or shared)
     if unshared := [name for name in names if name not in shared]:
         raise InputError(f"The second audit lacks {listing(unshared)}, or defines it otherwise.")
@@ -58,6 +59,12 @@ def compare(
     )
     found = {"before": then.value, "after": now.value, "change": change, "low": low, "high": high}
     return pd.DataFrame(found | {"p_value": tests}, index=old.index(metric=names))
+
+
+def _definitions(comparison: Comparison) -> dict[str, Metric]:
+    """A metric that one audit cannot know is still the same metric. Its change is then NaN."""
+    metrics = comparison.study.metrics
+    return {name: replace(metric, why_unknowable="") for name, metric in metrics.items()}
 
 
 def _comparison_of(name: str, given: object) -> Comparison:

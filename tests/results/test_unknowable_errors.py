@@ -124,3 +124,13 @@ def test_the_lead_of_criteria_does_not_call_the_unknowable_inconclusive(lender):
     lead = fw.Criteria(lender)._lead(lender._coordinator.shown)
     assert "; error rate balance cannot be known." in lead
     assert lead.count("error rate balance") == 1
+
+
+def test_a_change_cannot_be_known_if_one_period_cannot():
+    frame = people(1, 2000)
+    settings = {"score": "risk", "outcome": "y", "group": "g", "cutoff": 0.6}
+    before = fw.Audit(frame, **settings)
+    after = fw.Audit(frame.assign(y=frame["y"].where(frame["risk"] < 0.6)), **settings)
+    change = fw.compare(before, after, ["fpr", "selection_rate"]).loc["b"]
+    assert change["change"].tolist() == pytest.approx([np.nan, 0], nan_ok=True)
+    assert change["before"].notna().all()
