@@ -116,7 +116,7 @@ def test_a_subgroup_opens_on_its_own_evidence_on_either_side(report):
 def test_open_evidence_fits_a_phone_and_a_report_has_it_open(report, page):
     page.set_viewport_size({"width": 360, "height": 1400})
     sample = REAL["compas"]()
-    report(sample.audit)
+    report(sample.audit, sections=["Findings"])
     written = page.locator("[data-static-view=Findings]")
     expect(written.locator(".fw-evidence")).to_have_count(written.locator(".fw-claim").count())
     expect(written.locator(".fw-claim, .further")).to_have_count(len(sample.claims))
