@@ -77,9 +77,7 @@ class DecisionCurve(ChartView):
             standing = ahead if value > max(of_all, 0) + NOISE else "all" if of_all > 0 else "none"
             who = sentences.members(comparison, group)
             parts.append(
-                PART.format(
-                    value=numbers.thousandths(value), members=who, standing=STANDINGS[standing]
-                )
+                PART.format(value=_written(value), members=who, standing=STANDINGS[standing])
             )
         return sentences.of_pair(comparison, LEAD.format(parts=sentences.listed(parts)))
 
@@ -108,7 +106,7 @@ class DecisionCurve(ChartView):
                 series.label, x=stops, y=own["net_benefit"], low=own["low"], high=own["high"]
             )
             rows += line(EVERYONE, x=stops, y=own["treat_all"])
-            tip = f"{series.label}: {numbers.thousandths(now[group])}"
+            tip = f"{series.label}: {_written(now[group])}"
             point = {
                 "group": series.label,
                 "x": comparison.cutoffs[group],
@@ -130,6 +128,11 @@ class DecisionCurve(ChartView):
     def _drawn(self, comparison: Comparison, figures: list[Figure]) -> "Chart":
         comparison.need_probability("A decision curve")
         return super()._drawn(comparison, figures)
+
+
+def _written(benefit: float) -> str:
+    """With one more decimal where a rare outcome would leave it a single digit."""
+    return numbers.fixed(4 if 0 < abs(benefit) < 0.01 else 3)(benefit)
 
 
 def _stops(comparison: Comparison) -> Floats:

@@ -14,12 +14,18 @@ import type { Group } from "../core/counts/study.ts";
 import { isProbability } from "../core/results/calibration/by_band.ts";
 import { netBenefit } from "../core/results/calibration/decision_curve.ts";
 import { useComparison } from "../store/context.ts";
-import { thousandths } from "../text/numbers.ts";
+import { fixed } from "../text/numbers.ts";
 import { confidenceLevel, fill, listed, members, ofPair } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 const inForce = (comparison: Comparison, group: Group) =>
   netBenefit(comparison.counts(group), comparison.cutoff(group), comparison.z);
+
+/** With one more decimal where a rare outcome would leave it a single digit. */
+function written(benefit: number): string {
+  const size = Math.abs(benefit);
+  return fixed(size > 0 && size < 0.01 ? 4 : 3)(benefit);
+}
 
 export function lead(comparison: Comparison): string {
   const { pair, state: { model } } = comparison;
@@ -32,7 +38,7 @@ export function lead(comparison: Comparison): string {
     const ahead = low > Math.max(ofAll, 0) ? "best" : "unsure";
     const standing = value > Math.max(ofAll, 0) + NOISE ? ahead : ofAll > 0 ? "all" : "none";
     return fill(wording.PART, {
-      value: thousandths(value),
+      value: written(value),
       members: members(comparison, group),
       standing: wording.STANDINGS[standing],
     });
@@ -66,7 +72,7 @@ export function figures(comparison: Comparison, _: unknown, groups: Group[]): Fi
   const y = axis(wording.TITLE, [-wording.DEPTH * top, top], PLAIN_TICKS);
   return drawn.map((group) => {
     const { value } = inForce(comparison, group);
-    const tip = `${group.label}: ${thousandths(value)}`;
+    const tip = `${group.label}: ${written(value)}`;
     const point = { group: group.label, x: comparison.cutoff(group), y: value, tip };
     return figure({
       family: "curves",
@@ -92,8 +98,8 @@ const table = (comparison: Comparison): Table => ({
   columns: [
     ["Group"],
     ["Cutoff", String],
-    ...["", " low", " high"].map((end): Table["columns"][0] => [wording.TITLE + end, thousandths]),
-    [wording.EVERYONE, thousandths],
+    ...["", " low", " high"].map((end): Table["columns"][0] => [wording.TITLE + end, written]),
+    [wording.EVERYONE, written],
   ],
   rows: (isProbability(comparison) ? comparison.ranked : []).map((group) => {
     const { value, low, high, ofAll } = inForce(comparison, group);

@@ -11,14 +11,7 @@ import { shownRate } from "../../core/results/gaps/direction.ts";
 import { useComparison, useStore } from "../../store/context.ts";
 import { claimDigits, headlineOf, peopleOf } from "../../text/claim_words.ts";
 import { count, fixed } from "../../text/numbers.ts";
-import {
-  capitalised,
-  confidenceLevel,
-  fill,
-  joined,
-  metricLead,
-  ofPair,
-} from "../../text/sentences.ts";
+import { capitalised, fill, joined, metricLead, ofPair } from "../../text/sentences.ts";
 import { TwoRates } from "../claims/two_rates.tsx";
 import { toleranceText } from "../display/marks.tsx";
 import { Lead } from "../frame/panel.tsx";
@@ -78,9 +71,8 @@ function sizeAndCertainty(comparison: Comparison, claim: Claim, found: Findings)
     : fill(EXCESS, { count: fixed(0)(excess(claim)), people: peopleOf(comparison) });
   const least = claim.sureGap < VISIBLE_GAP ? "real" : `at least ${digits.atLeast(claim.sureGap)}`;
   return joined(
-    `A gap of ${points} points (${least}, with ${
-      confidenceLevel(comparison)
-    } confidence)${people}.`,
+    // No level is named: this bound allows for the search, and Δ's own interval is in sight.
+    `A gap of ${points} points (very likely ${least})${people}.`,
     !standsOut(claim, comparison.state.tolerance) &&
       `The ratio is within the tolerated ${toleranceText(comparison)}.`,
   );
