@@ -13,7 +13,7 @@ HOSTILE = [
     "</script><script>window.hacked=1</script>",
     "__proto__",
     "a.b[0]",
-    "=1+1",
+    "=SUM(A1)",
     "\"'+datum.x+'\\",
     "$rows",
     "constructor",
@@ -172,7 +172,7 @@ def test_users_text_stays_text(report):
     view.get_by_role("button", name="Download").click()
     with downloaded(page, "Table as CSV").open(encoding="utf-8-sig") as file:
         names = {row["Group"] for row in csv.DictReader(file)}
-    assert names == {*HOSTILE, "'=1+1"} - {"=1+1"}
+    assert names == {*HOSTILE, "'=SUM(A1)"} - {"=SUM(A1)"}
     assert page.locator("img").count() == 0
     assert page.locator("script").count() == 2
     assert page.evaluate("window.hacked") is None

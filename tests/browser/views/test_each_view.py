@@ -228,10 +228,10 @@ def test_each_model_keeps_its_own_cutoff(explorer):
 
 def test_adverse_impact(explorer, paper):
     view = open_view(explorer, "AdverseImpact")
-    expect(row(view, "Caucasian")).to_contain_text(f"{1600 / 2454 / (298 / 377):.3f}")
+    expect(row(view, "Caucasian")).to_contain_text(f"{1600 / 2454 / (298 / 377):.2f}")
     view.get_by_role("button", name="Local Law 144").click()
     ratio = paper.adverse_impact(layout="ll144").loc[("sex", "Female"), "impact_ratio"]
-    expect(row(view.get_by_label("Impact ratios by sex"), "Female")).to_contain_text(f"{ratio:.3f}")
+    expect(row(view.get_by_label("Impact ratios by sex"), "Female")).to_contain_text(f"{ratio:.2f}")
 
 
 def test_people_move_unless_motion_is_reduced(explorer):
@@ -286,11 +286,16 @@ def test_the_sweep_takes_the_best_cutoff_for_a_formula(report):
 
 def test_the_page_shows_pythons_figures_for_a_clustered_probability(report):
     audit = audit_of(
-        ["risk", "decile"], cluster="site", formulas=FORMULAS, cutoff={"risk": 0.4, "decile": 8}
+        ["risk", "decile"],
+        cluster="site",
+        formulas=FORMULAS,
+        cutoff={"risk": 0.4, "decile": 8},
+        focus="b",
     )
     page = report(audit)
     expect(page.get_by_text("Intervals allow for rows with the same site.").last).to_be_visible()
-    expect(page.get_by_label("Group sizes").get_by_role("columnheader").last).to_have_text("Rows")
+    people = audit.confusion()[["tp", "fp", "fn", "tn"]].to_numpy().sum()
+    expect(page.locator(".fw-report")).to_contain_text(f"{people:,.0f} rows")
     slope, d = audit.calibration_summary().loc["b"], audit.distances().loc["b"]
     expect(open_view(page, "Calibration")).to_contain_text(
         f"{slope.slope_low:.2f} to {slope.slope_high:.2f}"

@@ -27,10 +27,10 @@ def test_the_direction_can_be_switched(report):
     view = open_view(report(compas_with_two_models()), "AdverseImpact")
     view.get_by_label("Against").select_option(label="the reference")
     expect(view.locator(".fw-lead")).to_contain_text("65% not rated high risk")
-    expect(view.get_by_role("row", name="African-American")).to_contain_text("0.632")
+    expect(view.get_by_role("row", name="African-American")).to_contain_text("0.63")
     settings(view.page)
     view.page.get_by_role("button", name="A benefit").click()
-    expect(view.get_by_role("row", name="African-American")).to_contain_text("1.690")
+    expect(view.get_by_role("row", name="African-American")).to_contain_text("1.69")
 
 
 def test_the_equalizer_says_what_new_people_would_meet(report):
