@@ -39,8 +39,10 @@ function study(): Study {
     moments: inEachPart({ mean: slice(0, 0), variance: slice(0, 0) }),
     up_to_median: inEachPart({ people: slice(0, 0) }),
   };
+  const labels = ["a", "b"];
+  const names = labels.map((name) => ({ value: name, name, phrase: name, part: "adjective" }));
   const layout = {
-    groups: [{ name: "g", labels: ["a", "b"], unknown: [] }],
+    groups: [{ name: "g", labels, names, unknown: [] }],
     covariates: [],
     buckets: slice(0, 2),
     models: [model],
