@@ -37,7 +37,6 @@ def test_size_does_not_follow_the_rows(score):
         {"score": ["risk", "logit"], "weight": "w"},
         {"score": "hundredths", "weight": "w"},
     ],
-    ids=str,
 )
 def test_hundreds_of_cells_stay_under_a_megabyte(settings):
     audit = audit_of(frame=people(size=20_000), **{"covariates": "site"} | settings)
@@ -72,7 +71,6 @@ def test_only_a_cutoff_between_stops_is_counted_apart():
         ({"weight": "w"}, {"weight", "squared_weight"}),
         ({"cluster": "site"}, {"cluster_weight", "batch_weights"}),
     ],
-    ids=str,
 )
 def test_a_sum_that_equals_people_is_left_out(settings, others):
     (model,) = counts.pack(audit_of("decile", **settings)._comparison.study).layout["models"]
