@@ -205,7 +205,9 @@ def test_the_r_packages_plots_give_a_group_the_colour_that_views_do(audit, compa
     expected = colors(fw.RocCurves(audit).chart())
     assert len(set(expected.values())) == 6
     for plot in (result.metric_plot, result.probability_plot, result.roc_plot):
-        assert colors(plot) == expected
+        assert colors(plot) == {
+            name.removesuffix(" (small)"): own for name, own in expected.items()
+        }
 
 
 def test_showing_a_view_does_not_import_altair():

@@ -127,7 +127,7 @@ def test_disparities_and_their_overview(explorer):
 def test_strata_and_the_adjusted_regression(explorer, paper):
     view = open_view(explorer, "Strata")
     view.get_by_role("button", name="Table").click()
-    expect(view.get_by_role("row").nth(1)).to_contain_text(f"{175 / 570:.1%}")
+    expect(view.get_by_role("row").nth(1)).to_contain_text(f"{175 / 570:.0%}")
     view.get_by_label("Within").select_option(label="c_charge_degree")
     expect(view.locator(".fw-lead")).to_contain_text("in 2 of 2 strata of c_charge_degree")
     view.get_by_text("Adjust for covariates").click()
@@ -169,7 +169,7 @@ def test_dragging_in_the_sweep_sets_the_cutoff(explorer):
     view = open_view(explorer, "CutoffSweep")
     drag(view.locator(".fw-chart").first, 0.7, 0.5)
     expect(explorer.get_by_role("slider", name="Cutoff on")).to_have_value("7")
-    expect(view.locator(".fw-lead")).to_contain_text("16% of African-American")
+    expect(view.locator(".fw-lead")).to_contain_text("15.8% of African-American")
     view.get_by_role("button", name="Use the cheapest cutoff, 5").click()
     expect(view).to_contain_text("0.342 now, 0.342 at best")
 
