@@ -5,15 +5,37 @@ import math
 import numbers
 import sys
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from types import FrameType
+from typing import Any, NamedTuple
 
 import numpy as np
 
 
-class InputError(ValueError):
+class Remedy(NamedTuple):
+    """One way to settle an error or a warning, which a form can offer as a button."""
+
+    # What the button says, such as "Read the sheet 'Hires'".
+    label: str
+    # Arguments of `Audit` or of `read_table`. A dict among them adds to one that is already given.
+    arguments: Mapping[str, Any]
+
+
+class _Complaint(Exception):
+    """A message about the input, with what a form needs in order to place it and to settle it."""
+
+    def __init__(
+        self, *message: object, about: str | None = None, remedies: Sequence[Remedy] = ()
+    ) -> None:
+        super().__init__(*message)
+        # The argument that it concerns, such as "group", or "data" for the file or frame itself.
+        self.about = about
+        self.remedies = tuple(remedies)
+
+
+class InputError(_Complaint, ValueError):
     """Input that cannot be used. The message names the cause and the fix.
 
     Examples
@@ -26,7 +48,7 @@ class InputError(ValueError):
     """
 
 
-class DataWarning(UserWarning):
+class DataWarning(_Complaint, UserWarning):
     """Input that was used, but deserves a second look.
 
     Examples
@@ -39,14 +61,14 @@ class DataWarning(UserWarning):
     """
 
 
-def warn(message: str) -> None:
+def warn(message: str, *, about: str | None = None, remedies: Sequence[Remedy] = ()) -> None:
     """Warn at the first line of the caller's own code."""
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == "fairwidgets":
         level += 1
         frame = frame.f_back
-    warnings.warn(message, DataWarning, stacklevel=level)
+    warnings.warn(DataWarning(message, about=about, remedies=remedies), stacklevel=level)
 
 
 @contextmanager
