@@ -13,7 +13,10 @@ from fairwidgets.core.words import words_from
 class Role(NamedTuple):
     """What an argument that names columns asks of them."""
 
+    # The sort of column that suits it. `fw.explore` offers those first.
     holds: Literal["levels", "two values", "numbers", "ids"]
+    # How `fw.explore` asks for it, in plain words.
+    question: str
     # Whether it may name more than one column.
     several: bool = False
 
@@ -56,17 +59,17 @@ def _true_false_or_none(name: str, given: object) -> bool | None:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Arguments:
-    score: Any = _columns(Role("numbers", several=True))
-    prediction: Any = _columns(Role("two values", several=True))
-    outcome: Any = _columns(Role("two values"))
+    score: Any = _columns(Role("numbers", "Which column is the score?", several=True))
+    prediction: Any = _columns(Role("two values", "Which column is the decision?", several=True))
+    outcome: Any = _columns(Role("two values", "What happened later?"))
     positive: Any = _option()
-    group: Any = _columns(Role("levels", several=True))
-    covariates: Any = _columns(Role("levels", several=True))
+    group: Any = _columns(Role("levels", "Who is compared?", several=True))
+    covariates: Any = _columns(Role("levels", "What else might explain a gap?", several=True))
     bins: dict[str, Any] = _option(None, _by_column("edges or a number of quantile bins"))
     missing: dict[str, Any] = _option(None, _by_column("[values that mean not known]"))
-    count: Any = _columns(Role("numbers"))
-    weight: Any = _columns(Role("numbers"))
-    cluster: Any = _columns(Role("ids"))
+    count: Any = _columns(Role("numbers", "How many people does a row stand for?"))
+    weight: Any = _columns(Role("numbers", "Which column has the sampling weights?"))
+    cluster: Any = _columns(Role("ids", "If one person has several rows, what links them?"))
     formulas: dict[str, str] = _option(None, _formulas)
     inclusive: bool = _option(False, true_or_false)
     favorable: bool | None = _option(None, _true_false_or_none)
