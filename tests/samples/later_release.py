@@ -19,7 +19,7 @@ def add_field(monkeypatch, name, kind, **details):
 
 def add_fact(monkeypatch, name, shape, *, default, **details):
     """As a new `_fact` of `Study` would. Returns the class of studies that can hold it."""
-    fact = study._fact(shape, default=default, **details)
+    fact = study._fact(shape, study.names_nobody, default=default, **details)
     later = make_dataclass(
         "Study",
         [(name, object, fact)],

@@ -2,7 +2,7 @@
 
 import dataclasses
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from operator import attrgetter
@@ -37,13 +37,32 @@ _DECISION_AT = {"low": "clear", "high": "flagged"}
 _LISTS_BY_NAME = schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT)))
 
 
-def _fact(shape: schema.Json, *, ignorable: bool = False, **default: Any) -> Any:
+# From a fact and the group columns that `min_group_size` leaves, what may be shared of that fact.
+Redaction = Callable[[Any, Sequence[Factor]], Any]
+
+
+def _fact(
+    shape: schema.Json, redacted: Redaction, *, ignorable: bool = False, **default: Any
+) -> Any:
     """A plain value that saved audits and pages carry as it is. An older file gets the default.
+
+    Each must say how it is `redacted`, so that none can carry a withheld name by oversight.
 
     A release that does not know the fact refuses a file in which it is not the default. Declare it
     `ignorable` only if that release would still be right in all that it shows.
     """
-    return field(metadata={"shape": shape, "ignorable": ignorable}, **default)
+    return field(metadata={"shape": shape, "redacted": redacted, "ignorable": ignorable}, **default)
+
+
+def names_nobody(fact: Any, _: Sequence[Factor]) -> Any:
+    """For a fact that can hold no level of a group column or a covariate. It is kept whole."""
+    return fact
+
+
+def _where_unknowns_remain(not_known: Sequence[Any], groups: Sequence[Factor]) -> list[Any]:
+    """These values are the names of a column's unknown group, so they are withheld with it."""
+    remaining = {factor.name for factor in groups if MISSING in factor.labels}
+    return [[column, values] for column, values in not_known if column in remaining]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -56,31 +75,36 @@ class Study:
     tallies: dict[str, Tally]
     excluded: dict[str, int]
     words: Words
-    outcome: str | None = _fact(schema.nullable(schema.TEXT))
+    outcome: str | None = _fact(schema.nullable(schema.TEXT), names_nobody)
     # True for decisions already made: the scores are then 0 and 1, and the cutoff is fixed.
-    decided: bool = _fact(schema.FLAG)
-    inclusive: bool = _fact(schema.FLAG)
-    weighted: bool = _fact(schema.FLAG)
+    decided: bool = _fact(schema.FLAG, names_nobody)
+    inclusive: bool = _fact(schema.FLAG, names_nobody)
+    weighted: bool = _fact(schema.FLAG, names_nobody)
     # What `min_group_size` kept back, in words.
-    withheld: str = _fact(schema.TEXT, default="")
+    withheld: str = _fact(schema.TEXT, names_nobody, default="")
     # The user said that being flagged is a harm. That it is a benefit is among the `words`.
-    harmful: bool = _fact(schema.FLAG, default=False)
+    harmful: bool = _fact(schema.FLAG, names_nobody, default=False)
     # The group columns that `missing=` named, in which no other label is taken for unknown.
-    missing_stated: Sequence[str] = _fact(schema.many(schema.TEXT), default=())
+    missing_stated: Sequence[str] = _fact(schema.many(schema.TEXT), names_nobody, default=())
     # For each model whose scores are ordered names: the names of 1, 2, 3 and so on.
-    band_names: Sequence[Any] = _fact(_LISTS_BY_NAME, default=())
+    band_names: Sequence[Any] = _fact(_LISTS_BY_NAME, names_nobody, default=())
     # The column whose equal values mark rows that are not independent.
-    cluster: str | None = _fact(schema.nullable(schema.TEXT), default=None)
+    cluster: str | None = _fact(schema.nullable(schema.TEXT), names_nobody, default=None)
     # The user's own metrics: each one's name and formula.
-    formulas: Sequence[Any] = _fact(schema.many(schema.row(schema.TEXT, schema.TEXT)), default=())
+    formulas: Sequence[Any] = _fact(
+        schema.many(schema.row(schema.TEXT, schema.TEXT)), names_nobody, default=()
+    )
     # For each score column that `missing=` named, the values that mean "not scored".
-    not_scored: Sequence[Any] = _fact(_LISTS_BY_NAME, default=())
+    not_scored: Sequence[Any] = _fact(_LISTS_BY_NAME, names_nobody, default=())
     # Only `decide` needs these two, to read new rows as the audit read its own. First, for each
     # group column that `missing=` named, the values that mean "not known".
-    not_known: Sequence[Any] = _fact(_LISTS_BY_NAME, default=(), ignorable=True)
+    not_known: Sequence[Any] = _fact(
+        _LISTS_BY_NAME, _where_unknowns_remain, default=(), ignorable=True
+    )
     # For each model or group column that a dict gave another name, its name in the table.
     renamed: Sequence[Any] = _fact(
         schema.many(schema.row(schema.among("score", "group"), schema.TEXT, schema.TEXT)),
+        names_nobody,
         default=(),
         ignorable=True,
     )

@@ -1,7 +1,7 @@
 """Withhold small groups and strata from the counts themselves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints
 from fairwidgets.core.counts.factor import WITHHELD, Factor
-from fairwidgets.core.counts.study import Study
+from fairwidgets.core.counts.study import FACTS, Study
 from fairwidgets.core.counts.tally import Tally, merge_splits
 from fairwidgets.core.errors import InputError, number
 
@@ -151,9 +151,15 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     group_columns = len(study.groups)
     factors, codes = _without_unused_levels([*study.groups, *covariates], remaining)
     notice = _notice(least, dropped, pooled, crossed=group_columns > 1)
-    same = {field.name: getattr(study, field.name) for field in fields(Study) if field.init}
+    groups = tuple(factors[:group_columns])
+    # Nothing is copied unless it is named here, since any field of a study could name a group.
+    facts = {
+        name: fact.metadata["redacted"](getattr(study, name), groups)
+        for name, fact in FACTS.items()
+    }
     changed: dict[str, Any] = {
-        "groups": tuple(factors[:group_columns]),
+        "words": study.words,
+        "groups": groups,
         "covariates": tuple(factors[group_columns:]),
         "buckets": codes,
         "tallies": {name: _regrouped(tally, members) for name, tally in study.tallies.items()},
@@ -161,7 +167,7 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
         "withheld": f"{study.withheld} {notice}".strip(),
     }
     shared = SharedStudy(
-        **(same | changed),
+        **(facts | changed),
         minimums=(*minimums_of(study), least),
         whole=whole_of(study),
         lacks_groups=dropped > 0 or has_withheld_groups(study),
