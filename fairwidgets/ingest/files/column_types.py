@@ -12,11 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.errors import InputError, listing, warn
+from fairwidgets.core.errors import InputError, listing
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.bands import band_order
 from fairwidgets.ingest.files.columns import EXACT_INTEGER_LIMIT, FileColumn
+from fairwidgets.ingest.files.messages import warn
 from fairwidgets.ingest.files.numerals import Numerals, is_missing
 from fairwidgets.ingest.spelling import fold
 

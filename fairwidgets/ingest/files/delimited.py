@@ -27,12 +27,12 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Bools, Ints
-from fairwidgets.core.errors import InputError, warn
 from fairwidgets.ingest.files.columns import NO_HINTS, Hints
 from fairwidgets.ingest.files.decoding import as_utf8
 from fairwidgets.ingest.files.dialect import settle_separator, with_r_row_names
 from fairwidgets.ingest.files.header import Header, Record, read_header
 from fairwidgets.ingest.files.lines import QUOTING_ADVICE, Lines, parse_records, scan_lines
+from fairwidgets.ingest.files.messages import refusal, warn
 from fairwidgets.ingest.files.not_data import TOTAL_WORDS, rows_to_leave_out
 from fairwidgets.ingest.files.options import Options
 
@@ -92,7 +92,7 @@ class Delimited:
         # If pandas and the scan disagree about where rows end, every row number could be wrong.
         expected_rows = self.row_numbers[: hints.most_rows]
         if len(table) != len(expected_rows):
-            raise InputError(f"The file's rows cannot be told apart safely. {QUOTING_ADVICE}")
+            raise refusal(f"The file's rows cannot be told apart safely. {QUOTING_ADVICE}")
         return {position: table[position] for position in positions}
 
     def _read_with_pandas(self, positions: Collection[int], hints: Hints) -> Any:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import NamedTuple
 
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import InputError, Remedy
 from fairwidgets.ingest.files.header import (
     SAMPLE_ROWS,
     Header,
@@ -16,9 +16,11 @@ from fairwidgets.ingest.files.header import (
     names_found,
 )
 from fairwidgets.ingest.files.lines import parse_records
+from fairwidgets.ingest.files.messages import how_to_set, warn
 
 # A tie goes to the first: commas often stand inside values, and tabs hardly ever.
 _SEPARATORS = "\t;,|"
+_RARE_SEPARATORS = ":~^ "
 # Each separator is tried on no more than this much of the file.
 _SAMPLE_BYTES = 1_000_000
 # A first line such as `sep=;`, which tells Excel the separator.
@@ -50,7 +52,27 @@ def _detect_separator(content: bytes, wanted: Collection[str]) -> str:
     if _HEADER_FROM_R.match(content):
         return " "
     start = content[:_SAMPLE_BYTES]
-    return max(_SEPARATORS, key=lambda separator: _fit(start, separator, wanted))
+    fits = {separator: _fit(start, separator, wanted) for separator in _SEPARATORS}
+    best = max(fits, key=lambda separator: fits[separator])
+    if not fits[best].has_full_header:
+        _warn_of_rare_separators(start, best)
+    return best
+
+
+def _warn_of_rare_separators(start: bytes, chosen: str) -> None:
+    """A file that seems to have one column may have a separator that is too rare to assume."""
+    for rare in _RARE_SEPARATORS:
+        fit = _fit(start, rare, wanted=())
+        if fit.has_full_header and fit.regularity == 1:
+            warn(
+                f"The file was read as one column, but {rare!r} may separate its values. "
+                f"If so, use {how_to_set('separator', rare)}.",
+                remedies=[
+                    Remedy(f"Split the rows at each {rare!r}", {"separator": rare}),
+                    Remedy("Keep one column", {"separator": chosen}),
+                ],
+            )
+            return
 
 
 class _Fit(NamedTuple):

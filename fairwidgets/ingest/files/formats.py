@@ -14,9 +14,10 @@ from typing import Any
 
 import pandas as pd
 
-from fairwidgets.core.errors import InputError, listing
+from fairwidgets.core.errors import listing
 from fairwidgets.ingest.files.columns import FileTable
 from fairwidgets.ingest.files.delimited import Delimited
+from fairwidgets.ingest.files.messages import refusal
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.files.typed_formats import PARQUET, TYPED_FORMATS, read_typed
 from fairwidgets.ingest.files.workbook import Workbook
@@ -75,7 +76,7 @@ def open_table(
     separator and the header.
     """
     if not isinstance(path, str | os.PathLike):
-        raise InputError(f"path must be the path of a file, not {type(path).__name__}.")
+        raise refusal(f"path must be the path of a file, not {type(path).__name__}.")
     name = repr(os.fspath(path))
     file = Path(path).expanduser()
     if is_parquet(path):
@@ -84,15 +85,15 @@ def open_table(
         content = _unpacked(name, file.read_bytes())
     except _READING_ERRORS as error:
         reason = getattr(error, "strerror", None) or error
-        raise InputError(f"Cannot read {name}: {reason}.") from None
+        raise refusal(f"Cannot read {name}: {reason}.") from None
 
     for signature, explanation in _REFUSED.items():
         if re.match(signature, content):
-            raise InputError(f"{name} is {explanation}.")
+            raise refusal(f"{name} is {explanation}.")
     if content.startswith((_ZIP_START, _XLS_START)):
         return Workbook(content, options, wanted)
     if options.sheet is not None:
-        raise InputError(f"{name} is not a workbook, so it has no sheets.")
+        raise refusal(f"{name} is not a workbook, so it has no sheets.")
     for kind in TYPED_FORMATS:
         if re.match(kind.signature, content):
             return read_typed(name, io.BytesIO(content), kind)
@@ -121,7 +122,7 @@ def _unzipped(name: str, content: bytes) -> bytes:
             return content
         tables = [file for file in files if not _DOCUMENTATION.search(file)]
         if len(tables) != 1:
-            raise InputError(
+            raise refusal(
                 f"{name} must hold one table, and has {listing(files) or 'none'}. Unpack it."
             )
         [table] = tables
@@ -133,7 +134,7 @@ def _unzipped(name: str, content: bytes) -> bytes:
 
 def _check_unpacked_size(name: str, size: int) -> None:
     if size > MOST_UNPACKED_BYTES:
-        raise InputError(
+        raise refusal(
             f"{name} unpacks to more than the limit of {MOST_UNPACKED_BYTES / 1e9:g} GB. Unpack it "
             "yourself, or save it as Parquet."
         )

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
-from fairwidgets.core.errors import InputError, listing, warn
-from fairwidgets.ingest.files.options import how_to_set
+from fairwidgets.core.errors import Remedy, listing
+from fairwidgets.ingest.files.messages import how_to_set, refusal, warn
 from fairwidgets.ingest.spelling import fold_name, tidy
 
 # How many rows with content are looked at to find the header and the separator.
@@ -80,40 +80,55 @@ def read_header(
         return _header_at(header_row, records)
     sample = list(islice(records, SAMPLE_ROWS))
     if not sample:
-        raise InputError("The file is empty. It needs a row of column names, and rows below it.")
+        raise refusal("The file is empty. It needs a row of column names, and rows below it.")
     header = find_header(sample, wanted)
     if header is None:
         first = sample[0]
-        raise InputError(
+        raise refusal(
             f"No row looks like column names; row {first.row} has {listing(first.filled, 4)}. "
-            f"Add a header, or point to it with {how_to_set('header_row', first.row)}."
+            f"Add a header, or point to it with {how_to_set('header_row', first.row)}.",
+            remedies=_as_header(first),
         )
     position = sample.index(header)
     above, below = sample[:position], sample[position + 1 :]
     _warn_of_full_rows_above(header, above)
     if not wanted and _starts_with_names(below):
         fix = how_to_set("header_row", below[0].row)
-        warn(f"Row {below[0].row} was read as data, but it may be the header. If so, use {fix}.")
+        warn(
+            f"Row {below[0].row} was read as data, but it may be the header. If so, use {fix}.",
+            remedies=_as_header(header, below[0]),
+        )
     return Header(record=header, sample=below)
 
 
 def _header_at(row: int, records: Iterator[Record]) -> Header:
     header = next((record for record in records if record.row >= row), None)
     if header is None or header.row != row:
-        raise InputError(f"Row {row} is empty, so it cannot be the header.")
+        raise refusal(f"Row {row} is empty, so it cannot be the header.")
     return Header(record=header, sample=list(islice(records, SAMPLE_ROWS)))
 
 
 def _warn_of_full_rows_above(header: Record, above: Sequence[Record]) -> None:
     """A skipped row that is about as full as the header may have been the real one, or data."""
     nearly_as_full = max(len(header.filled) - 1, _FEWEST_CELLS_UNLIKE_A_TITLE)
-    full_rows = [record.row for record in above if len(record.filled) >= nearly_as_full]
-    if full_rows:
-        fix = how_to_set("header_row", above[0].row)
+    full = [record for record in above if len(record.filled) >= nearly_as_full]
+    if full:
         warn(
             f"Row {header.row} was taken as the header, and the rows above it "
-            f"({listing(full_rows)}) as titles. To choose another, use {fix}."
+            f"({listing(record.row for record in full)}) as titles. "
+            f"To choose another, use {how_to_set('header_row', full[0].row)}.",
+            remedies=_as_header(header, full[0]),
         )
+
+
+def _as_header(*records: Record) -> list[Remedy]:
+    return [
+        Remedy(
+            f"Take the names from row {record.row}: {listing(record.filled, 3)}",
+            {"header_row": record.row},
+        )
+        for record in records
+    ]
 
 
 def find_header(sample: Sequence[Record], wanted: Collection[str]) -> Record | None:

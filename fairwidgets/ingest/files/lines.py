@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from fairwidgets.core.arrays import Ints
-from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.files.header import Record
+from fairwidgets.ingest.files.messages import refusal
 
 QUOTING_ADVICE = "Close every quote, and double any that is inside a value."
 
@@ -86,7 +86,7 @@ def parse_records(
             yield Record(row, cells)
             row = first_row + reader.line_num
     except csv.Error as error:
-        raise InputError(
+        raise refusal(
             f'Row {row} has a quote (") that is not closed where its value ends ({error}). '
             f"{QUOTING_ADVICE}"
         ) from None

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from fairwidgets.core.errors import InputError, listing, warn
+from fairwidgets.core.errors import listing
 from fairwidgets.ingest.files.header import Header, Record
+from fairwidgets.ingest.files.messages import refusal, warn
 from fairwidgets.ingest.spelling import fold
 
 # The words that a row of totals starts with.
@@ -65,7 +66,7 @@ def _check_width(record: Record, width: int) -> None:
         fix = "Put quotes around values that contain the separator."
     else:
         fix = "Complete the row, or delete it if it is a note."
-    raise InputError(
+    raise refusal(
         f"Row {record.row} has {len(record.cells)} values ({listing(record.cells, 4)}) where "
         f"the table has {width} columns, so they cannot be placed safely. {fix}"
     )

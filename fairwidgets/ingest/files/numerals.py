@@ -12,9 +12,9 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import InputError, Remedy
 from fairwidgets.ingest.files.columns import FileColumn
-from fairwidgets.ingest.files.options import how_to_set
+from fairwidgets.ingest.files.messages import how_to_set, refusal
 from fairwidgets.ingest.missing import NO_VALUE_MARKS
 
 # A float keeps this many digits. A longer number is taken for an id.
@@ -142,10 +142,9 @@ class Numerals:
         if self.is_all_written and mark == "." and not re.search(r"[^0-9.eE+-]", self._all_text):
             return list(map(float, self.written))  # The usual case: Python reads them as they are.
 
-        to_python = str.maketrans({mark: ".", _OTHER_MARK[mark]: None, " ": None, "'": None})
         numbers: dict[Any, float] = {}
         for text, cleaned in zip(self.written, self._cleaned, strict=True):
-            digits = cleaned.translate(to_python)
+            digits = _in_python(cleaned, mark)
             numbers[text] = _hundredth(digits) if _has_percent_sign(text) else float(digits)
         for value in self.stored:
             numbers[value] = float(value)
@@ -162,10 +161,14 @@ class Numerals:
         mark = mark_of_file()
         if mark is None:
             ambiguous = next(text for text in self.written if "." in text or "," in text)
-            raise InputError(
+            raise refusal(
                 f"In column {self.cells.name!r}, {self.cells.cite(ambiguous)}, where the mark "
                 "could set off decimals or thousands. Name the decimal mark with "
-                f"{how_to_set('decimal', ',')}."
+                f"{how_to_set('decimal', ',')}.",
+                remedies=[
+                    Remedy(f"Read {ambiguous} as {_in_python(ambiguous, mark)}", {"decimal": mark})
+                    for mark in marks
+                ],
             )
         return mark
 
@@ -181,7 +184,7 @@ class Numerals:
             fits_the_other_mark = any(wrong not in misfits for misfits in misfits_by_mark)
             if fits_the_other_mark:
                 fix = "Use one decimal mark throughout."
-        return InputError(
+        return refusal(
             f"Column {self.cells.name!r} must hold numbers, but {self.cells.cite(wrong)}. {fix}"
         )
 
@@ -206,7 +209,7 @@ class Numerals:
         for value, number in numbers.items():
             if not has_unit[value] and number != 0:  # Zero is the same in every unit.
                 with_unit = next(other for other in numbers if has_unit[other])
-                raise InputError(
+                raise refusal(
                     f"In column {self.cells.name!r}, {self.cells.cite(with_unit)} but "
                     f"{self.cells.cite(value)}. Write them all in one unit."
                 )
@@ -232,6 +235,13 @@ def usual_mark(
     if has_hundreds and separator != ",":
         return None
     return "."
+
+
+def _in_python(number: str, mark: str) -> str:
+    """With a decimal point, and nothing to set off thousands."""
+    return (
+        number.replace(_OTHER_MARK[mark], "").replace(" ", "").replace("'", "").replace(mark, ".")
+    )
 
 
 def _has_percent_sign(text: str) -> bool:

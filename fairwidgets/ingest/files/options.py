@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fairwidgets.core.errors import InputError
+from fairwidgets.ingest.files.messages import refusal
 
 
 @dataclass(frozen=True)
@@ -17,20 +17,15 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.decimal not in (None, ".", ","):
-            raise InputError(f"decimal must be '.' or ',', not {self.decimal!r}.")
+            raise refusal(f"decimal must be '.' or ',', not {self.decimal!r}.")
         separator = self.separator
         if separator is not None and not _can_separate(separator):
-            raise InputError(f"separator must be one character, such as ';', not {separator!r}.")
+            raise refusal(f"separator must be one character, such as ';', not {separator!r}.")
         row = self.header_row
         if row is not None and (not isinstance(row, int) or row < 1):
-            raise InputError(f"header_row must be a row number, counted from 1, not {row!r}.")
+            raise refusal(f"header_row must be a row number, counted from 1, not {row!r}.")
 
 
 def _can_separate(separator: object) -> bool:
     """Quotes and line breaks already mean something else."""
     return isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n'
-
-
-def how_to_set(option: str, example: object) -> str:
-    """The end of a message, for callers in Python and on the command line alike."""
-    return f"fw.read_table(path, {option}={example!r}) or --{option.replace('_', '-')}"

@@ -21,6 +21,7 @@ from fairwidgets.ingest.files.column_types import BINARY_ROLES, UNUSED, Reading
 from fairwidgets.ingest.files.columns import FileColumn, FileTable
 from fairwidgets.ingest.files.formats import FilePath, open_table
 from fairwidgets.ingest.files.interpret import interpret
+from fairwidgets.ingest.files.messages import refusal
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.spelling import MERGED, column_meant, fold_name
@@ -182,7 +183,7 @@ def _column_names(table: FileTable, with_unnamed: bool) -> dict[int, str]:
         if first_value is None:
             continue
         if position >= header_width:
-            raise InputError(
+            raise refusal(
                 f"The header in row {header.row} names {header_width} columns, but "
                 f"{column.cite(first_value)} beyond them. Name every column, and put quotes around "
                 "values that contain the separator."
@@ -242,7 +243,7 @@ def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> 
     """Refuse now what the audit would refuse later. `series` is indexed by the file's row numbers,
     so here the message can name the row."""
     if role != "outcome" and len(series) and series.isna().all():
-        raise InputError(
+        raise refusal(
             f"Column {series.name!r} has no values. If it holds formulas, open the file in a "
             "spreadsheet program and save it, so that their results are stored."
         )
@@ -263,9 +264,7 @@ def _check_two_values(role: str, series: "pd.Series[Any]", positive: Any) -> Non
         row_counts = np.bincount(codes[codes >= 0])  # A missing value has a negative code.
         rarest = int(row_counts.argmin())
         first_row = series.index[int(np.argmax(codes == rarest))]
-        raise InputError(
-            f"{error} The rarest, {distinct[rarest]!r}, is in row {first_row}."
-        ) from None
+        raise refusal(f"{error} The rarest, {distinct[rarest]!r}, is in row {first_row}.") from None
 
 
 def _frame(readings: Mapping[int, Reading], typed: "Mapping[int, pd.Series[Any]]") -> pd.DataFrame:

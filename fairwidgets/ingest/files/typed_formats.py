@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from fairwidgets.core.errors import InputError
+from fairwidgets.ingest.files.messages import refusal
 
 
 class TypedFormat(NamedTuple):
@@ -53,12 +53,12 @@ def read_typed(name: str, source: Path | io.BytesIO, kind: TypedFormat) -> pd.Da
     try:
         table: pd.DataFrame = kind.read(source)
     except ImportError:
-        raise InputError(
+        raise refusal(
             f"Reading {kind.name} needs the {kind.extra} extra: "
             f'pip install "fairwidgets[{kind.extra}]".'
         ) from None
     except Exception as error:  # Each library has errors of its own.
-        raise InputError(f"Cannot read {name} as {kind.name}: {error}") from None
+        raise refusal(f"Cannot read {name} as {kind.name}: {error}") from None
     if kind is PARQUET:
         return table
     # Stata, SPSS and SAS have no missing value for text, and store empty text in its place.

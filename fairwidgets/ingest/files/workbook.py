@@ -11,11 +11,12 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.errors import InputError, listing, unknown, warn
+from fairwidgets.core.errors import Remedy, listing, unknown
 from fairwidgets.ingest.files.columns import EXACT_INTEGER_LIMIT, NO_HINTS, Hints
 from fairwidgets.ingest.files.header import SAMPLE_ROWS, Record, names_found, read_header
+from fairwidgets.ingest.files.messages import how_to_set, refusal, warn
 from fairwidgets.ingest.files.not_data import rows_to_leave_out
-from fairwidgets.ingest.files.options import Options, how_to_set
+from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.spelling import fold
 
 MOST_SHEET_CELLS = 20_000_000
@@ -84,13 +85,15 @@ def _read_sheets(content: bytes, chosen: str | None) -> list[_Sheet]:
             for each in listed
         ]
     except calamine.PasswordError:
-        raise InputError("The workbook has a password. Save a copy without one.") from None
+        raise refusal("The workbook has a password. Save a copy without one.") from None
     except (calamine.CalamineError, zipfile.BadZipFile, KeyError, ElementTree.ParseError) as error:
-        raise InputError(
+        raise refusal(
             f"The file is not a workbook that can be read ({error}). Save it as .xlsx or CSV."
         ) from None
     if not sheets:
-        raise unknown("sheet", chosen, book.sheet_names)
+        raise refusal(
+            str(unknown("sheet", chosen, book.sheet_names)), remedies=_as_sheet(book.sheet_names)
+        )
     return sheets
 
 
@@ -127,7 +130,7 @@ def _check_size(name: str, xml: bytes) -> None:
     last_column = max({column for column, _ in addresses}, key=_column_number)
     _, last_row = addresses[-1]
     if _column_number(last_column) * int(last_row) > MOST_SHEET_CELLS:
-        raise InputError(
+        raise refusal(
             f"Sheet {name!r} reaches to {last_column.decode()}{last_row.decode()}; the limit is "
             f"{MOST_SHEET_CELLS:,} cells. Save it as CSV."
         )
@@ -193,11 +196,16 @@ def _choose_sheet(sheets: Sequence[_Sheet], wanted: Collection[str]) -> _Sheet:
     best_fit = max(fits.values())
     best = [name for name, fit in fits.items() if fit == best_fit]
     if len(best) > 1:
-        raise InputError(
+        raise refusal(
             f"The table could be on any of the sheets {listing(best)}. "
-            f"Choose one with {how_to_set('sheet', best[0])}."
+            f"Choose one with {how_to_set('sheet', best[0])}.",
+            remedies=_as_sheet(best),
         )
     return next(sheet for sheet in sheets if sheet.name == best[0])
+
+
+def _as_sheet(names: Sequence[str]) -> list[Remedy]:
+    return [Remedy(f"Read the sheet {name!r}", {"sheet": name}) for name in names]
 
 
 def _warn_of_hidden_rows(sheet: _Sheet) -> None:
