@@ -7,6 +7,7 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from types import FrameType
 from typing import Any, NamedTuple
@@ -23,6 +24,20 @@ class Remedy(NamedTuple):
     arguments: Mapping[str, Any]
 
 
+# The argument that is being read, as `concerning` sets it.
+_ARGUMENT: ContextVar[str | None] = ContextVar("argument", default=None)
+
+
+@contextmanager
+def concerning(argument: str) -> Iterator[None]:
+    """Errors and warnings that arise within are about this argument, unless they name another."""
+    token = _ARGUMENT.set(argument)
+    try:
+        yield
+    finally:
+        _ARGUMENT.reset(token)
+
+
 class _Complaint(Exception):
     """A message about the input, with what a form needs in order to place it and to settle it."""
 
@@ -31,7 +46,7 @@ class _Complaint(Exception):
     ) -> None:
         super().__init__(*message)
         # The argument that it concerns, such as "group", or "data" for the file or frame itself.
-        self.about = about
+        self.about = about or _ARGUMENT.get()
         self.remedies = tuple(remedies)
 
 

@@ -1,6 +1,7 @@
 """The labels that forms and registers give to people whose group is not known."""
 
 import re
+from collections.abc import Sequence
 
 _NOT_GIVEN = (
     "known|available|applicable|provided|reported|specified|stated|disclosed|recorded|given"
@@ -18,8 +19,30 @@ _SPELLINGS = re.compile(
     re.VERBOSE,
 )
 _MARKS = {"?", "-", "--", "–"}
+# What registers write in place of an answer: 99, 998, 8888, -9, -99 and the like.
+_CODE = re.compile(r"9+[789]|8{3,}|7{3,}|-9*[789]")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 
 
 def means_unknown(label: str) -> bool:
     words = " ".join(re.findall(r"[^\W_]+", label.casefold()))
     return label.strip() in _MARKS or bool(_SPELLINGS.fullmatch(words))
+
+
+def unknown_among(labels: Sequence[str]) -> list[str]:
+    """Those of one column's labels that mean "not known", in words or as a code.
+
+    A code must lie apart from the column's other numbers: 99 is a real age beside 97 and 98.
+    """
+    in_words = {label for label in labels if means_unknown(label)}
+    codes = {label for label in labels if _CODE.fullmatch(label)}
+    others = set(labels) - in_words - codes
+    numbers = [float(label) for label in others if _NUMBER.fullmatch(label)]
+
+    def lies_apart(code: float) -> bool:
+        if code < 0:
+            return min(numbers, default=0) >= 0
+        return code > 2 * max(numbers, default=0)
+
+    as_codes = {code for code in codes if others and lies_apart(float(code))}
+    return [label for label in labels if label in in_words or label in as_codes]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.errors import number, unknown
+from fairwidgets.core.errors import concerning, number, unknown
 from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.cutoff_warnings import warn_of_odd_cutoffs, warn_of_unchosen_cutoffs
 from fairwidgets.core.state.fields import FIELDS, SETTINGS, TRAITS, State
@@ -32,7 +32,8 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
         cutoff = {in_view: cutoff}
         given["cutoff"] = cutoff
     elif cutoff is not None and not isinstance(cutoff, Mapping) and len(study.tallies) > 1:
-        given["cutoff"] = _for_each_model_it_suits(study, number("cutoff", cutoff), in_view)
+        with concerning("cutoff"):
+            given["cutoff"] = _for_each_model_it_suits(study, number("cutoff", cutoff), in_view)
 
     state = with_settings(study, defaults, given)
     warn_of_odd_cutoffs(study, defaults, state)
@@ -53,7 +54,9 @@ def with_settings(study: Study, state: State, settings: Mapping[str, object]) ->
         given["cutoffs_chosen"] = [*state.cutoffs_chosen, *map(str, named)]
 
     def from_user(context: Context, value: Any) -> Any:
-        return FIELDS[context.name].kind.from_user(context, value)
+        field = FIELDS[context.name]
+        with concerning(field.trait or context.name):
+            return field.kind.from_user(context, value)
 
     return with_fields(study, state, given, from_user)
 

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 from fairwidgets.core.counts.scale import Scale
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.errors import number, warn
+from fairwidgets.core.errors import concerning, number, warn
 from fairwidgets.core.state.fields import State
 
 # A cutoff is extreme if it flags, or leaves unflagged, fewer than one person in this many.
 _ONE_IN = 100
 
 
+@concerning("cutoff")
 def warn_of_odd_cutoffs(study: Study, before: State, after: State) -> None:
     """Warn if a change drops the groups' own cutoffs, or sets a cutoff far from the scores."""
     if before.group_cutoffs and not after.group_cutoffs and before.group_by != after.group_by:
@@ -33,6 +34,7 @@ def warn_of_odd_cutoffs(study: Study, before: State, after: State) -> None:
             )
 
 
+@concerning("cutoff")
 def warn_of_unchosen_cutoffs(study: Study, state: State, given: object) -> None:
     """Warn of a new audit's doubtful cutoffs, where the user did not choose one for that model.
 
