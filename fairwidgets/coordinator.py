@@ -118,9 +118,14 @@ class Coordinator:
 
     def divisible_by(self, column: object) -> Comparison:
         """The comparison with that column among its own, counted from the rows if need be."""
+        comparison, _ = self.divisible_with_rows(column)
+        return comparison
+
+    def divisible_with_rows(self, column: object) -> tuple[Comparison, Rows | None]:
+        """The same, and the rows in that comparison's buckets."""
         is_known = column is None or str(column) in (factor.name for factor in self.study.factors)
         if is_known or self.rows is None:
-            return self.comparison
+            return self.comparison, self.rows
         return with_covariate(self.comparison, self.rows, column)
 
     def choices(self, view: object = None) -> Json:

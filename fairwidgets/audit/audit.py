@@ -19,6 +19,7 @@ from fairwidgets.core.results.alternatives.capacity import cutoff_for
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.alternatives.sweep import sweep
 from fairwidgets.core.results.alternatives.trade_off import trade_off
+from fairwidgets.core.results.amounts.gaps import amounts, check_kind
 from fairwidgets.core.results.calibration.by_band import calibration
 from fairwidgets.core.results.calibration.decision_curve import decision_curve
 from fairwidgets.core.results.calibration.regression import calibration_test
@@ -70,6 +71,9 @@ class Audit(traitlets.HasTraits):
     positive
         The outcome value that the score predicts. Inferred for 0/1, -1/1, yes/no and true/false.
         A list, where several codes mean it. With no outcome, the decision that means selected.
+    amount
+        A column of numbers, such as months or a price, or a list or dict of them. With no score it
+        is what people were given. With a score, it is what the score should predict.
     group
         A column, or a list of columns to cross. Crossed groups are keyed by tuples.
     covariates
@@ -91,6 +95,7 @@ class Audit(traitlets.HasTraits):
         Flag when `score >= cutoff`, and not only when `score > cutoff`.
     favorable
         True if being flagged is a benefit, False if it is a harm. It decides who is worse off.
+        With amounts alone, it says whether more is good.
         Left out, views and findings take a flag as a harm, or with no outcome as a benefit, and
         `adverse_impact` takes it as a benefit. Each says so.
     labels
@@ -141,6 +146,7 @@ class Audit(traitlets.HasTraits):
         prediction: Any = None,
         outcome: Any = None,
         positive: Any = None,
+        amount: Any = None,
         group: Any = None,
         covariates: Any = None,
         bins: Mapping[Any, int | Sequence[float]] | None = None,
@@ -308,6 +314,38 @@ class Audit(traitlets.HasTraits):
         """
         return disparities(self._coordinator.divisible_by(by), metrics, by, correction)
 
+    def amounts(
+        self,
+        kind: Literal["mean", "flagged", "same_score", "error", "absolute_error"] = "mean",
+        *,
+        by: str | None = None,
+    ) -> pd.DataFrame:
+        """Each group's mean amount and its gap to the reference, with intervals and a test.
+
+        `n` counts those who have the amount. `verdict` sets the ratio's interval against the
+        tolerance.
+
+        Parameters
+        ----------
+        kind
+            "flagged" is the mean among those flagged. "same_score" compares people who have the
+            same score: `value` is then the reference's mean plus that gap. "error" is the score
+            less the amount, and "absolute_error" its size. These four need the rows.
+        by
+            A column, for a table within each of its levels.
+
+        Examples
+        --------
+        >>> loans = fw.Audit(fw.datasets.german_credit(), amount="duration_months", group="age",
+        ...                  bins={"age": [25]})
+        >>> print(loans.amounts().loc[("<=25", "duration_months"), "difference"].round(2))
+        -0.67
+        """
+        if check_kind(self._comparison, kind) != "mean":
+            self._coordinator.need_rows(f"amounts({kind!r})")
+        comparison, rows = self._coordinator.divisible_with_rows(by)
+        return amounts(comparison, kind, rows, by)
+
     def check(
         self,
         metrics: str | Sequence[str] | None = None,
@@ -464,6 +502,7 @@ class Audit(traitlets.HasTraits):
         >>> audit.decide({"decile_score": [4, 5], "race": ["Asian", "Other"]}).tolist()
         [False, True]
         """
+        self._comparison.study.need_decision("decide()")
         return decide(self._comparison, data)
 
     def calibration_test(self) -> pd.DataFrame:
@@ -640,6 +679,7 @@ class Audit(traitlets.HasTraits):
         >>> print(fit.loc["African-American", "estimate"].round(3))
         0.547
         """
+        self._comparison.study.need_decision("adjusted()")
         rows = self._coordinator.need_rows("adjusted()")
         return adjusted(self._comparison, rows, metric, covariates)
 

@@ -131,6 +131,7 @@ class Comparison:
 
     def _count_each(self, splits: Sequence[Split], cutoffs: Floats | Sequence[Floats]) -> Counts:
         """A table for each split at its own cutoff, or a row of tables at its own row of them."""
+        self.study.need_decision("This result")
         exact = self.scale.exact(cutoffs)
 
         def flagged_and_not(parts: Sequence[Distribution]) -> tuple[Totals, Totals]:

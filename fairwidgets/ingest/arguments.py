@@ -63,6 +63,9 @@ class Arguments:
     prediction: Any = _columns(Role("two values", "Which column is the decision?", several=True))
     outcome: Any = _columns(Role("two values", "What happened later?"))
     positive: Any = _option()
+    amount: Any = _columns(
+        Role("numbers", "Is there an amount, such as months, a price or a need?", several=True)
+    )
     group: Any = _columns(Role("levels", "Who is compared?", several=True))
     covariates: Any = _columns(Role("levels", "What else might explain a gap?", several=True))
     bins: dict[str, Any] = _option(None, _by_column("edges or a number of quantile bins"))
@@ -83,7 +86,9 @@ class Arguments:
                 object.__setattr__(self, each.name, check(each.name, getattr(self, each.name)))
         # Called only so that bad labels are refused now, and not after a long count.
         words_from(self.labels, bool(self.favorable))
-        if (self.score is None) == (self.prediction is None):
+        if self.amount is not None and self.score is None and self.prediction is None:
+            self._check_amounts_alone()
+        elif (self.score is None) == (self.prediction is None):
             raise InputError(
                 "Give either score= (numbers that a cutoff is applied to) or prediction= "
                 "(decisions already made), and not both."
@@ -92,6 +97,14 @@ class Arguments:
             raise InputError("A formula counts right and wrong decisions, so it needs outcome=.")
         if self.group is None:
             raise InputError("Give group=, the column or columns that say who is compared.")
+
+    def _check_amounts_alone(self) -> None:
+        if self.outcome is not None:
+            raise InputError(
+                "outcome= is what a score or a decision is judged by, and there is neither. Give "
+                "score= or prediction= too, or leave outcome= out to compare the amounts alone.",
+                about="outcome",
+            )
 
     @classmethod
     def among(cls, given: Mapping[str, Any]) -> "Arguments":

@@ -5,6 +5,7 @@ from fairwidgets.core.errors import InputError
 MOST_GROUPS = 2_000
 MOST_STRATA = 200  # For each covariate.
 MOST_MODELS = 20
+MOST_AMOUNTS = 20
 MOST_BUCKETS = 50_000  # Over all the models.
 MOST_CLUSTERED_ROWS = 2_000_000
 
@@ -31,6 +32,11 @@ def check_groups(groups: int) -> None:
 def check_models(models: int) -> None:
     if models > MOST_MODELS:
         raise InputError(f"There are {models} score columns; the limit is {MOST_MODELS} models.")
+
+
+def check_amounts(amounts: int) -> None:
+    if amounts > MOST_AMOUNTS:
+        raise InputError(f"There are {amounts} amounts; the limit is {MOST_AMOUNTS}.")
 
 
 def check_buckets(buckets: int, models: int) -> None:

@@ -69,6 +69,7 @@ class Roles:
         return {
             "outcome": outcome.name if outcome else None,
             "decided": self.decided,
+            "has_decision": bool(self.models),
             "inclusive": self.arguments.inclusive,
             "weighted": self.single("weight") is not None,
             "words": words,
@@ -106,6 +107,7 @@ def resolve(arguments: Arguments, header: Header | None) -> Roles:
     roles = Roles(arguments, columns)
     _check_names_in_missing(roles)
     limits.check_models(len(roles.models))
+    limits.check_amounts(len(columns["amount"]))
     _check_names_in_bins(roles)
     return roles
 

@@ -12,13 +12,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools
-from fairwidgets.core.errors import InputError, listing, warn
+from fairwidgets.core.errors import InputError, Remedy, listing, warn
 from fairwidgets.ingest.values import factorize, plain_spelling
 
 # The most distinct values that a column may have, even when positive= is a list.
 _MOST_CODES = 100
 # The most distinct values that could be mere spellings of two, as "Yes", "yes" and "YES" are.
 MOST_SPELLINGS = 20
+_MOST_USUAL_CODES = 5
 # The codings that need no positive=, by plain spelling: "1" also covers 1.0 and True.
 _CONVENTIONS = (
     {"0": False, "1": True, "no": False, "yes": True},
@@ -58,12 +59,28 @@ def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None)
             "For probabilities or other scores, use score= in place of prediction=. If several "
             "codes mean one decision, list them with positive=[...]."
         )
+    if len(values) > 2 and _are_amounts(values):
+        raise InputError(
+            f"The outcome {name!r} has many numbers ({listing(values)}), and an outcome has two "
+            f"values. To compare the numbers themselves, give amount={name!r} in its place. Or "
+            f"choose a threshold: outcome=data[{name!r}] > {sorted(values)[len(values) // 2]:g}, "
+            "say. If they are codes, list those that the score predicts with positive=[...].",
+            about="outcome",
+            remedies=[Remedy("Compare it as an amount", {"outcome": None, "amount": name})],
+        )
     if len(values) > 2:
         raise InputError(
             f"The outcome {name!r} has {len(values):,} values ({listing(values)}), and an audit "
             "needs two. List those that the score predicts with positive=[...], and unknown ones "
             "with missing=."
         )
+
+
+def _are_amounts(values: Sequence[Any]) -> bool:
+    """More numbers than a list of codes usually has, or some that are not whole."""
+    if not all(isinstance(value, int | float) for value in values):
+        return False
+    return len(values) > _MOST_USUAL_CODES or any(value % 1 for value in values)
 
 
 def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bool]:

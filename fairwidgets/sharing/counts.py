@@ -63,14 +63,14 @@ def encode_function(policy: ScoreFunction) -> Json:
 
 def decode_function(data: Json, buckets: int) -> ScoreFunction:
     penalties = {
-        own["model"]: Penalties(own["low"], own["high"], _numbers(own["moments"], (buckets, 2, 2)))
+        own["model"]: Penalties(own["low"], own["high"], numbers(own["moments"], (buckets, 2, 2)))
         for own in data["results"]
     }
     return ScoreFunction(data["name"], penalties)
 
 
 def indices(values: Any, shape: tuple[int, ...], limits: Any) -> Ints:
-    found = _numbers(values, shape)
+    found = numbers(values, shape)
     if ((found % 1 != 0) | (found < 0) | (found >= limits)).any():
         raise ValueError("a position is out of range")
     return found.astype(np.intp)
@@ -93,15 +93,15 @@ def _encode_part(part: Distribution, points: Floats, weighted: bool) -> Json:
 def _decode_part(data: Json, points: Floats, weighted: bool, clustered: bool) -> Distribution:
     shape = (len(data["at"]),)
     at = indices(data["at"], shape, len(points))
-    sums = {"people": _numbers(data["people"], shape)}
+    sums = {"people": numbers(data["people"], shape)}
     if weighted:
-        sums["weight"] = _numbers(data["weights"], shape)
-        sums["squared_weight"] = _numbers(data["squares"], shape)
+        sums["weight"] = numbers(data["weights"], shape)
+        sums["squared_weight"] = numbers(data["squares"], shape)
     if clustered:
-        cluster_weight, *by_batch = _numbers(data["lots"], (1 + BATCHES, *shape))
+        cluster_weight, *by_batch = numbers(data["lots"], (1 + BATCHES, *shape))
         sums["cluster_weight"] = cluster_weight
         sums["batch_weights"] = np.column_stack(by_batch)
-    moments = Moments(*_numbers([data["mean"], data["variance"]], (2,)).tolist())
+    moments = Moments(*numbers([data["mean"], data["variance"]], (2,)).tolist())
     is_in_order = (np.diff(at) >= 0).all()
     is_negative = moments.variance < 0 or any((values < 0).any() for values in sums.values())
     if not is_in_order or is_negative or (sums["people"] % 1).any():
@@ -109,7 +109,7 @@ def _decode_part(data: Json, points: Floats, weighted: bool, clustered: bool) ->
     return Distribution(points[at], Totals(**sums), moments)
 
 
-def _numbers(values: Any, shape: tuple[int, ...]) -> Floats:
+def numbers(values: Any, shape: tuple[int, ...]) -> Floats:
     array = np.asarray(values)
     if array.shape != shape or array.dtype.kind not in "if":
         raise ValueError(f"expected {' × '.join(map(str, shape))} numbers, not {values!r:.60}")
@@ -117,7 +117,7 @@ def _numbers(values: Any, shape: tuple[int, ...]) -> Floats:
 
 
 def _rising(data: Json, key: str) -> Floats:
-    values = _numbers(data[key], (len(data[key]),))
+    values = numbers(data[key], (len(data[key]),))
     if not len(values) or (np.diff(values) < 0).any():
         raise ValueError(f"{key!r} must rise")
     return values

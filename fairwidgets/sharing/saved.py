@@ -16,6 +16,7 @@ from fairwidgets.core.state import portable
 from fairwidgets.core.words import LABELS, Words
 from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
+from fairwidgets.sharing.amounts import AMOUNT, decode_amount, encode_amounts
 from fairwidgets.sharing.export import cutoffs_in, destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
 from fairwidgets.storage import abilities, disk, json_formats
@@ -50,7 +51,7 @@ _SAVED = record(
         "functions": many(record({"name": TEXT, "results": many(_RESULT)})),
         "state": portable.STORED_STATE,
     },
-    optional=FACT_SHAPES | {"full_fingerprint": TEXT},
+    optional=FACT_SHAPES | {"full_fingerprint": TEXT, "amounts": many(AMOUNT)},
 )
 
 
@@ -125,6 +126,7 @@ def _encode(coordinator: Coordinator) -> Json:
             counts.encode_model(name, _as_counts(name, tally, states), study.weighted)
             for name, tally in study.tallies.items()
         ],
+        **({"amounts": encode_amounts(study)} if study.amounts else {}),
         "functions": [counts.encode_function(policy) for policy in functions.values()],
         "state": state,
         "notes": notes,
@@ -181,6 +183,10 @@ def _decode_study(document: Json) -> Study:
         covariates=covariates,
         buckets=buckets,
         tallies=tallies,
+        amounts={
+            own["name"]: decode_amount(own, len(buckets), document["weighted"], clustered)
+            for own in document.get("amounts", [])
+        },
         excluded=dict(document["excluded"]),
         words=Words(**{key: document["words"].get(key, "") for key in _WORDS | _NEWER_WORDS}),
         minimums=minimums_of(document["fingerprint"]),

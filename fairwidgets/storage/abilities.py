@@ -17,6 +17,7 @@ from fairwidgets.core.state.fields import FIELDS
 
 # The abilities that are neither a fact nor a field, each with the test of whether a study needs it.
 OTHER_ABILITIES: dict[str, Callable[[Study], bool]] = {
+    "amounts": lambda study: bool(study.amounts),
     "clusters": lambda study: study.cluster is not None,
     "unknown_outcomes": lambda study: study.any_tally.has_unknown,
 }

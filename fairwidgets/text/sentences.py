@@ -41,6 +41,7 @@ GAP_VERDICTS = {
 BENEFIT, PENALTY = "benefit", "penalty"
 RULE = "{acted} when {model} {sign} {cutoff}"
 RULE_DECIDED = "{acted}, according to the column {model}"
+RULE_OF_AMOUNTS = "Mean {amounts}, by group"
 RULE_OF_GROUP = "{sign} {cutoff} for {group}"
 RULE_OF_MORE = "{more} more groups have their own"
 RULE_OF_MEDIAN = "Selected when {model} is {side} its median{whose}, {median}"
@@ -125,6 +126,8 @@ def confidence_level(comparison: Comparison) -> str:
 
 def rule(comparison: Comparison) -> str:
     study, state = comparison.study, comparison.state
+    if not study.has_decision:
+        return RULE_OF_AMOUNTS.format(amounts=listed(list(study.amounts)))
     if study.decided:
         return capitalised(say(comparison, RULE_DECIDED, model=state.model))
     sign, shared = "≥" if study.inclusive else ">", state.cutoffs[state.model]

@@ -12,6 +12,7 @@ import numpy as np
 
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import Bools, Floats, Ints
+from fairwidgets.core.counts.amount import FEWEST_SHOWN, Amount, power_sum
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
 from fairwidgets.core.counts.grouping import Codes, Grouping
@@ -75,9 +76,13 @@ class Study:
     tallies: dict[str, Tally]
     excluded: dict[str, int]
     words: Words
+    # By name.
+    amounts: dict[str, Amount] = field(default_factory=dict)
     outcome: str | None = _fact(schema.nullable(schema.TEXT), names_nobody)
     # True for decisions already made: the scores are then 0 and 1, and the cutoff is fixed.
     decided: bool = _fact(schema.FLAG, names_nobody)
+    # False for an audit of amounts alone. It is `decided`, and its one tally only counts people.
+    has_decision: bool = _fact(schema.FLAG, names_nobody, default=True)
     inclusive: bool = _fact(schema.FLAG, names_nobody)
     weighted: bool = _fact(schema.FLAG, names_nobody)
     # What `min_group_size` kept back, in words.
@@ -271,6 +276,11 @@ class Study:
             unknown=frozenset(unknown_groups),
         )
 
+    @property
+    def buckets_of_finest_groups(self) -> list[tuple[int, ...]]:
+        """For each group that all the group columns form together."""
+        return list(self.grouping(tuple(factor.name for factor in self.groups)).buckets.values())
+
     def covariate(self, name: object) -> Factor:
         if not self.covariates:
             raise InputError(f"This audit has no covariates. Build it with covariates=[{name!r}].")
@@ -302,7 +312,19 @@ class Study:
         """Whether a filter finds nobody among these buckets, though some may be in their pool."""
         return not self.kept(tuple(buckets), where) and bool(self.pooled[list(buckets)].any())
 
+    def need_decision(self, what: str) -> None:
+        if not self.has_decision:
+            raise InputError(
+                f"{what} needs a score or a decision, and this audit has only amounts. Build it "
+                "with score= or prediction=, or use amounts() and explain()."
+            )
+
+    def need_amounts(self, what: str) -> None:
+        if not self.amounts:
+            raise InputError(f"{what} needs an amount. Build the audit with amount=.")
+
     def need_outcome(self, what: str) -> None:
+        self.need_decision(what)
         if self.outcome is None:
             raise InputError(
                 f"{what} needs to know what happened, and this audit has no outcome. Build it "
@@ -328,6 +350,10 @@ class Study:
         )
 
     def need_score(self, what: str) -> None:
+        if not self.has_decision:
+            raise InputError(
+                f"{what} needs a score, and this audit has only amounts. Build it with score=."
+            )
         if self.decided:
             raise InputError(
                 f"{what} needs a score, and this audit has decisions that are already made. "
@@ -370,7 +396,18 @@ class Study:
                 for figure in _fingerprinted(part)
             ]
             digest.update(f"{names[bucket]}{figures}".encode())
+        for name, amount in self.amounts.items():
+            digest.update(f"{name}{self._fingerprinted_amount(amount)}".encode())
         return digest.hexdigest()[:16]
+
+    def _fingerprinted_amount(self, amount: Amount) -> list[str]:
+        """Only groups' means, and no tiny group's: a hash would let a reader test a guess."""
+        sums = amount.over(self.buckets_of_finest_groups).sums
+        sums = sums[sums.people >= FEWEST_SHOWN]
+        means = amount.centre + power_sum(sums, 1, 1) / power_sum(sums, 1, 0)
+        # An engine adds up in any order. Rounded, a mean of zero cannot come out as 1e-17.
+        figures = zip(sums.people.tolist(), (means.round(9) + 0.0).tolist(), strict=True)
+        return sorted(f"{people:.0f} {mean:.7g}" for people, mean in figures)
 
 
 FACTS = {each.name: each for each in fields(Study) if each.metadata}

@@ -163,6 +163,10 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
         "covariates": tuple(factors[group_columns:]),
         "buckets": codes,
         "tallies": {name: _regrouped(tally, members) for name, tally in study.tallies.items()},
+        "amounts": {
+            name: amount.regrouped(moved).protected(_buckets_by_group(codes, group_columns), least)
+            for name, amount in study.amounts.items()
+        },
         "excluded": excluded,
         "withheld": f"{study.withheld} {notice}".strip(),
     }
@@ -173,6 +177,13 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
         lacks_groups=dropped > 0 or has_withheld_groups(study),
     )
     return shared, moved
+
+
+def _buckets_by_group(codes: Ints, group_columns: int) -> list[list[int]]:
+    by_group: dict[tuple[int, ...], list[int]] = {}
+    for bucket, group in enumerate(codes[:, :group_columns].tolist()):
+        by_group.setdefault(tuple(group), []).append(bucket)
+    return list(by_group.values())
 
 
 def _remaining_buckets(study: Study, least: int, pool_codes: list[int]) -> list[_Bucket]:

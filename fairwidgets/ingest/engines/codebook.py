@@ -57,14 +57,14 @@ class Codebook:
             scores = floats(self._are_flagging(model, result["slot"]))
             result = result.assign(low=scores, high=scores)
         kept = result[_is_kept(result)]
-        part = self.parts.numbers(self._bucket_of(kept), self._outcome_of(kept))
+        part = self.parts.numbers(self.bucket_of(kept), self._outcome_of(kept))
         return as_slot_totals(kept, part.astype(np.intp), centre)
 
     def check_exclusions(self, result: pd.DataFrame) -> None:
         if _excluded(self._table, result) != self.excluded:
             raise SourceChangedError
 
-    def _bucket_of(self, lines: pd.DataFrame) -> Ints:
+    def bucket_of(self, lines: pd.DataFrame) -> Ints:
         levels = [_encoded(lines[column], codes) for column, codes in self._level_codes.items()]
         known = pd.MultiIndex.from_arrays(list(self.buckets.T))
         bucket = known.get_indexer(pd.MultiIndex.from_arrays(levels))

@@ -81,6 +81,11 @@ class CountQueries:
         result = _count(query, [], slots, {**sums, **ends}, most)
         return as_slot_totals(result, part=np.zeros(len(result), dtype=np.intp), centre=0.0)
 
+    def kept_by_bucket(self) -> Query:
+        """The rows that are counted, with each binned column replaced by its bin's number."""
+        query, _ = self._binned(self._rows.filter(self._is_kept()))
+        return query
+
     @property
     def _rows(self) -> Query:
         query = self.table.query

@@ -14,6 +14,7 @@ from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest import factors, limits
 from fairwidgets.ingest.engines.adapters import Engine
+from fairwidgets.ingest.engines.amounts import count_amount
 from fairwidgets.ingest.engines.codebook import Codebook, check_limits
 from fairwidgets.ingest.engines.count_queries import CountQueries
 from fairwidgets.ingest.engines.failures import (
@@ -42,14 +43,20 @@ def count_in_engine(engine: Engine, roles: Roles) -> Study:
     with Progress() as progress, explaining_failures():
         table = PreparedTable(engine, roles)
         bin_edges = {column: _bin_edges(table, column, progress) for column in table.bins}
-        counter = _ModelCounter(CountQueries(table, bin_edges), progress)
+        queries = CountQueries(table, bin_edges)
+        counter = _ModelCounter(queries, progress)
         tallies = {table.names[model]: counter.tally(model) for model in table.models}
-    codebook = counter.codebook
+        codebook, everyone = counter.codebook, next(iter(tallies.values())).people.sum()
+        amounts = {}
+        for column in table.amounts:
+            progress.step(f"Adding up {table.names[column]!r}")
+            amounts[table.names[column]] = count_amount(queries, codebook, column, everyone)
     return Study(
         groups=codebook.factors[: len(table.groups)],
         covariates=codebook.factors[len(table.groups) :],
         buckets=codebook.buckets,
         tallies=tallies,
+        amounts=amounts,
         excluded=codebook.excluded,
         **roles.study_fields(),
     )

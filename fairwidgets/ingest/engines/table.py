@@ -18,6 +18,7 @@ from fairwidgets.ingest.roles import Roles
 
 # The `exclusion` of a row that has no reason to be left out. The reasons are numbered from 1.
 NO_EXCLUSION = 0
+_NO_DECISION = "no_decision"
 
 
 class PreparedTable:
@@ -45,11 +46,17 @@ class PreparedTable:
             for ours in self.factors
             if self.names[ours] in roles.arguments.bins
         }
-        self._amounts = [role for role in ("count", "weight") if role in columns]
+        self.amounts = [ours for ours, column in columns.items() if column.role == "amount"]
+        self._multipliers = [role for role in ("count", "weight") if role in columns]
 
         query = _select(engine, columns)
         self.schema = query.schema
         query = self._cleaned(query, columns)
+        if not self.models:  # People are then counted as under a decision that flags nobody.
+            self.models = [_NO_DECISION]
+            self.names[_NO_DECISION] = self.names[self.amounts[0]]
+            self.schema[_NO_DECISION] = nw.Int8()
+            query = query.with_columns(nw.lit(0, nw.Int8).alias(_NO_DECISION))
         tests = self._exclusion_tests()
         # The reason for each code in the column `exclusion`.
         self.reasons = dict(enumerate(tests, start=NO_EXCLUSION + 1))
@@ -63,7 +70,7 @@ class PreparedTable:
     def _cleaned(self, query: Query, columns: dict[str, Column]) -> Query:
         """With every number as a float, and the values in `missing=` as nulls."""
         scores = [] if self.decided else self.models
-        numeric = [*scores, *self._amounts, *self.bins]
+        numeric = [*scores, *self.amounts, *self._multipliers, *self.bins]
         self._check_types(numeric)
         if numeric:
             query = query.with_columns(nw.col(*numeric).cast(nw.Float64))
@@ -100,7 +107,7 @@ class PreparedTable:
         """A test for each reason to leave a row out, in the order that memory applies them."""
         # An invalid count or weight is refused, and not left out. It comes first so that no other
         # reason can hide it.
-        tests = {f"invalid {role}": _is_invalid(role) for role in self._amounts}
+        tests = {f"invalid {role}": _is_invalid(role) for role in self._multipliers}
         if self.decided:
             tests["missing prediction"] = any_of(
                 [is_missing(model, self.schema[model].is_float()) for model in self.models]
@@ -110,7 +117,7 @@ class PreparedTable:
             tests["infinite score"] = any_of(
                 [nw.col(model).abs() == math.inf for model in self.models]
             )
-        for role in self._amounts:
+        for role in self._multipliers:
             tests[f"missing {role}"] = is_missing(role)
             tests[f"zero {role}"] = nw.col(role) == 0
         return tests
@@ -122,7 +129,7 @@ class PreparedTable:
         # Built from the last test outwards, so that the first is tried first.
         for code, test in reversed(list(zip(self.reasons, tests, strict=True))):
             first = nw.when(test).then(nw.lit(code, nw.Int8)).otherwise(first)
-        if self._amounts or self.decided:
+        if self._multipliers or self.decided:
             return first
         # Only the scores can be at fault here, so one quick test clears nearly every row.
         has_scores = all_of([nw.col(model).is_finite() for model in self.models])

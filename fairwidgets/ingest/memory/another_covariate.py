@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import Amount
 from fairwidgets.core.counts.withholding import minimum_of
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.state.changes import with_settings
@@ -15,8 +16,11 @@ from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.tallies import tallies_of
 
 
-def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> Comparison:
-    """The same comparison, of the current model alone, with this column as a last covariate."""
+def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> tuple[Comparison, Rows]:
+    """The same comparison, of the current model alone, with this column as a last covariate.
+
+    The rows come back too, each with its new bucket.
+    """
     study, state = comparison.study, comparison.state
     if minimum_of(study):
         raise InputError(
@@ -46,8 +50,12 @@ def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> Comparison:
         buckets=np.column_stack([study.buckets[old_bucket], level]),
         # A scale is chosen from a sample of each bucket, so a fresh one could have other stops.
         tallies={state.model: replace(tallies[state.model], scale=comparison.scale)},
+        amounts={
+            amount: Amount.of_rows(of_rows, bucket, len(pairs), rows.per_row)
+            for amount, of_rows in rows.amounts.items()
+        },
     )
     if isinstance(state.policy, ScoreFunction):
         # Its penalties are held by bucket. Emptied, they are worked out again for the new ones.
         state = with_settings(divided, state, {"policy": replace(state.policy, penalties={})})
-    return Comparison(divided, state)
+    return Comparison(divided, state), replace(rows, bucket=bucket)

@@ -18,10 +18,11 @@ from fairwidgets.ingest.buckets import Buckets, cross
 from fairwidgets.ingest.columns import Columns
 from fairwidgets.ingest.exclusions import NEEDS_OUTCOME, NO_ROWS, Exclusions
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.memory.amounts import count_amount
 from fairwidgets.ingest.memory.clusters import with_clusters
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.summary_table import numbers_selected
-from fairwidgets.ingest.memory.tallies import tallies_of
+from fairwidgets.ingest.memory.tallies import tallies_of, tally_of_people
 from fairwidgets.ingest.parts import NOT_KNOWN
 from fairwidgets.ingest.roles import Roles
 
@@ -76,7 +77,7 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
     covariates = [
         _read_factor(series, counted, bins, is_group=False) for series in given.covariates
     ]
-    buckets = cross([*groups, *covariates], len(groups), len(given.models))
+    buckets = cross([*groups, *covariates], len(groups), max(len(given.models), 1))
 
     per_row = _per_row(counted.people, counted.weight)
     cluster = roles.single("cluster")
@@ -84,19 +85,37 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         ids = counted.rows_of(columns.read(cluster))
         per_row = with_clusters(per_row, ids, _group_of_row(buckets, len(groups)))
 
-    tallies = tallies_of(
-        counted.scores,
-        bucket=buckets.of_row,
-        outcome=counted.outcome,
-        per_row=per_row,
-        buckets=len(buckets.levels),
-        inclusive=roles.arguments.inclusive,
-    )
+    amounts = {
+        column.name: count_amount(
+            columns.read(column),
+            positions=counted.positions,
+            bucket=buckets.of_row,
+            buckets=len(buckets.levels),
+            per_row=per_row,
+            is_frequency_table=counted.people is not None,
+        )
+        for column in roles.columns["amount"]
+    }
+    scores = counted.scores
+    if roles.models:
+        tallies = tallies_of(
+            scores,
+            bucket=buckets.of_row,
+            outcome=counted.outcome,
+            per_row=per_row,
+            buckets=len(buckets.levels),
+            inclusive=roles.arguments.inclusive,
+        )
+    else:
+        name = next(iter(amounts))
+        tallies = {name: tally_of_people(buckets.of_row, per_row, len(buckets.levels))}
+        scores = {name: np.zeros(len(buckets.of_row), dtype=np.int8)}
     study = Study(
         groups=tuple(coded.factor for coded in groups),
         covariates=tuple(coded.factor for coded in covariates),
         buckets=buckets.levels,
         tallies=tallies,
+        amounts={name: counted.amount for name, counted in amounts.items()},
         excluded=excluded,
         band_names=[[model, names] for model, names in band_names.items()],
         **roles.study_fields(),
@@ -106,7 +125,8 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         kept=counted.positions,
         bucket=buckets.of_row,
         outcome=counted.outcome,
-        scores=counted.scores,
+        scores=scores,
+        amounts={name: counted.of_rows for name, counted in amounts.items()},
         per_row=per_row,
         raw={str(series.name): series for series in (*given.groups, *given.covariates)},
     )
@@ -170,7 +190,7 @@ def _read_outcome(given: _Given, roles: Roles) -> tuple[NDArray[Any], list[Any] 
 def _read_numbers_selected(given: _Given, columns: Columns, roles: Roles) -> Floats | None:
     """How many of each row's people were selected, if the data is a summary table."""
     count = roles.single("count")
-    if not roles.decided or len(given.models) > 1 or count is None:
+    if not roles.decided or len(given.models) != 1 or count is None:
         return None
     people = values.amounts("count", columns.read(count))
     keys = [*given.groups, *given.covariates]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Ints
+from fairwidgets.core.arrays import Bools, Floats, Ints
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import EVERYONE, FLAGGED, NOT_FLAGGED
 from fairwidgets.core.counts.totals import Totals
@@ -43,6 +43,8 @@ class Rows:
     # As `ingest.parts` codes it.
     outcome: NDArray[Any]
     scores: dict[str, NDArray[Any]]
+    # By name, with NaN where one is missing.
+    amounts: dict[str, Floats]
     # None where each row is one person with a weight of 1.
     per_row: Totals | None
     # Group columns and covariates before binning, over all rows of the source.
@@ -80,6 +82,7 @@ class Rows:
         chosen = groups != _NOWHERE
         if cell is not None:
             wanted = _CELLS_NAMED[one_of("cell", cell, list(_CELLS_NAMED))]
+            comparison.study.need_decision(f"The cell {cell!r}")
             if cell in CELLS:
                 comparison.study.need_outcome(f"The cell {cell!r}")
             is_wanted = np.isin(EVERYONE, wanted)

@@ -36,6 +36,23 @@ def tallies_of(
     return tallies
 
 
+def tally_of_people(bucket: NDArray[Any], per_row: Totals | None, buckets: int) -> Tally:
+    """For an audit with no score. Everyone has a score of 0, so there is nothing to sort."""
+    if per_row is None:
+        totals = Totals(people=floats(np.bincount(bucket, minlength=buckets)))
+    else:
+        totals = per_row.pooled_by(bucket.astype(np.intp), buckets)
+    [tally] = tallies_of(
+        {"": np.zeros(buckets)},
+        bucket=np.arange(buckets),
+        outcome=np.zeros(buckets, dtype=bool),
+        per_row=totals,
+        buckets=buckets,
+        inclusive=False,
+    ).values()
+    return tally
+
+
 def _rows_by_part(part: NDArray[Any], parts: int) -> list[Ints]:
     """The positions of the rows in each part, given each row's part."""
     order = np.argsort(part, kind="stable")  # A radix sort, for keys this small.

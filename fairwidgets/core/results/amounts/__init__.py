@@ -1,0 +1,1 @@
+"""What were people given, and does a score mean the same amount for everyone?"""

@@ -1,0 +1,233 @@
+"""Each group's mean amount, and its gap to the reference. All that shows amounts starts here."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fairwidgets.core.arrays import Bools, Floats, divide, floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import Amount, AmountSums
+from fairwidgets.core.counts.withholding import minimum_of
+from fairwidgets.core.errors import listing, one_of, warn
+from fairwidgets.core.results.amounts.people import AmountRows, People, people_with
+from fairwidgets.core.results.amounts.same_score import gap_at_same_score
+from fairwidgets.core.stats import intervals, means
+from fairwidgets.core.stats.intervals import Estimate
+from fairwidgets.core.tables import count_column
+
+KINDS = ("mean", "flagged", "same_score", "error", "absolute_error")
+
+
+class AmountGaps(NamedTuple):
+    """One amount, for each compared group. The reference has no interval or test against itself."""
+
+    # How many people each mean is of. Weights do not change it.
+    people: Floats
+    # Those who have an amount and are left out, so that nobody's can be read.
+    withheld: Floats
+    mean: Estimate
+    gap: Estimate
+    # The gap in standard deviations within the two groups, which is Cohen's d.
+    standardized: Floats
+    # NaN unless both means are above zero.
+    ratio: Estimate
+    p_value: Floats
+    # Where the ratio's interval lies against the tolerance.
+    verdict: NDArray[np.str_]
+    # Whether a few large values can carry the mean, so that its interval may be too narrow.
+    has_long_tail: Bools
+
+
+def amount_gaps(
+    comparison: Comparison,
+    name: str,
+    kind: str = "mean",
+    rows: AmountRows | None = None,
+    *,
+    confidence: float | None = None,
+    least: int = 0,
+) -> AmountGaps:
+    """Any kind but "mean" needs the rows. A mean of fewer than `least` people is withheld."""
+    confidence = confidence or comparison.state.confidence
+    least = max(least, minimum_of(comparison.study))
+    if kind == "mean":
+        sums = comparison.study.amounts[name].over(comparison.buckets)
+        return _of_means(comparison, _without_few(sums, least), confidence)
+
+    assert rows is not None
+    people = people_with(comparison, rows, name)
+    sums = _without_few(_sums_of_kind(people, kind, len(comparison.groups)), least)
+    gaps = _of_means(comparison, sums, confidence, has_ratio=kind != "error")
+    if kind == "same_score":
+        return _at_same_score(comparison, people, sums, gaps, confidence)
+    return gaps
+
+
+def _sums_of_kind(people: People, kind: str, groups: int) -> AmountSums:
+    values = people.amount
+    if kind == "flagged":
+        values = np.where(people.is_flagged, values, np.nan)
+    elif kind == "error":
+        values = people.score - values
+    elif kind == "absolute_error":
+        values = abs(people.score - values)
+    by_group = Amount.of_rows(values, people.group, groups, people.who)
+    return AmountSums(sums=by_group.sums, centre=by_group.centre, withheld=np.zeros(groups))
+
+
+def _without_few(given: AmountSums, least: int) -> AmountSums:
+    are_few = given.sums.people < least
+    return given._replace(
+        sums=given.sums.only_where(~are_few),
+        withheld=given.withheld + np.where(are_few, given.sums.people, 0),
+    )
+
+
+def _of_means(
+    comparison: Comparison, given: AmountSums, confidence: float, has_ratio: bool = True
+) -> AmountGaps:
+    reference = comparison.reference
+    figures = means.mean_of(given.sums, given.centre)
+    gaps = means.gap_between(figures, figures.take(reference))
+    mean = means.estimate_of(figures, confidence)
+    base = mean.take(reference)
+    correlation = means.correlation_between(figures, figures.take(reference))
+    ratio = Estimate(divide(mean.value, base.value), *intervals.ratio_of(mean, base, correlation))
+    is_defined = has_ratio & (mean.value >= 0) & (base.value > 0)
+    ratio = Estimate(*(np.where(is_defined, part, np.nan) for part in ratio))
+    return _gathered(comparison, given, mean, gaps, ratio, confidence)
+
+
+def _at_same_score(
+    comparison: Comparison, people: People, given: AmountSums, raw: AmountGaps, confidence: float
+) -> AmountGaps:
+    """A group's mean is then the reference's plus the gap: what it would be at their scores."""
+    reference, groups = comparison.reference, len(comparison.groups)
+    value, error, third_moment, freedom = np.full((4, groups), np.nan)
+    is_shown = raw.people > 0
+    for group in comparison.others:
+        if not (is_shown[group] and is_shown[reference]):
+            continue
+        pair = people.take((people.group == group) | (people.group == reference))
+        if gap := gap_at_same_score(pair, is_own=pair.group == group):
+            value[group], error[group] = gap.value, gap.error
+            third_moment[group], freedom[group] = gap.third_moment, gap.freedom
+    value[reference] = 0.0 if is_shown[reference] else np.nan
+    gaps = means.Figure(value, error, third_moment, freedom, pulls=np.zeros((groups, 0)))
+
+    base = raw.mean.take(reference)
+    mean = Estimate(*(base.value + part for part in means.estimate_of(gaps, confidence)))
+    mean.low[reference], mean.high[reference] = base.low, base.high
+    is_defined = (mean.value >= 0) & (base.value > 0)
+    ratio = Estimate(*(np.where(is_defined, divide(part, base.value), np.nan) for part in mean))
+    return _gathered(comparison, given, mean, gaps, ratio, confidence)
+
+
+def _gathered(
+    comparison: Comparison,
+    given: AmountSums,
+    mean: Estimate,
+    gaps: means.Figure,
+    ratio: Estimate,
+    confidence: float,
+) -> AmountGaps:
+    reference = comparison.reference
+    gap, p_value = means.estimate_of(gaps, confidence), means.p_value_of(gaps)
+    for figures in (gap.low, gap.high, ratio.low, ratio.high, p_value):
+        figures[reference] = np.nan
+    verdict = intervals.verdict(ratio.low, ratio.high, comparison.state.tolerance)
+    spread = means.spread_of(given.sums)
+    of_reference = means.spread_of(given.sums[reference])
+    return AmountGaps(
+        people=given.sums.people,
+        withheld=given.withheld,
+        mean=mean,
+        gap=gap,
+        standardized=divide(gap.value, means.pooled_deviation(spread, of_reference)),
+        ratio=ratio,
+        p_value=p_value,
+        verdict=np.where(np.arange(len(verdict)) == reference, "reference", verdict),
+        has_long_tail=means.have_long_tails(spread),
+    )
+
+
+def check_kind(comparison: Comparison, kind: object) -> str:
+    """The kind, if this audit can have it."""
+    study = comparison.study
+    study.need_amounts("amounts()")
+    name = one_of("kind of amount named", kind, KINDS)
+    if name == "flagged":
+        study.need_decision("The mean among those flagged")
+    elif name != "mean":
+        study.need_score(f"amounts({name!r})")
+    return name
+
+
+def amounts(
+    comparison: Comparison, kind: str, rows: AmountRows | None, by: str | None
+) -> pd.DataFrame:
+    """The table that `Audit.amounts` returns, with a warning for what its columns cannot say."""
+    found: list[tuple[Comparison, str, AmountGaps]] = []
+
+    def table(stratum: Comparison) -> pd.DataFrame:
+        gaps = {name: amount_gaps(stratum, name, kind, rows) for name in stratum.study.amounts}
+        found.extend((stratum, name, each) for name, each in gaps.items())
+        return amount_table(stratum, gaps)
+
+    result = comparison.table(table, by)
+    for name in comparison.study.amounts:
+        _warn_of_limits(name, [(stratum, gaps) for stratum, own, gaps in found if own == name])
+    return result
+
+
+def amount_table(comparison: Comparison, by_name: dict[str, AmountGaps]) -> pd.DataFrame:
+    """A row for each group, and within it for each amount."""
+    by_amount = [
+        {
+            "n": count_column(gaps.people),
+            "value": gaps.mean.value,
+            "low": gaps.mean.low,
+            "high": gaps.mean.high,
+            "difference": gaps.gap.value,
+            "difference_low": gaps.gap.low,
+            "difference_high": gaps.gap.high,
+            "ratio": gaps.ratio.value,
+            "p_value": gaps.p_value,
+            "verdict": gaps.verdict,
+        }
+        for gaps in by_name.values()
+    ]
+    columns = {
+        column: np.stack([each[column] for each in by_amount], axis=1).ravel()
+        for column in by_amount[0]
+    }
+    return pd.DataFrame(columns, index=comparison.index(amount=list(by_name)))
+
+
+def _warn_of_limits(name: str, found: list[tuple[Comparison, AmountGaps]]) -> None:
+    long_tailed = dict.fromkeys(
+        stratum.labels[group]
+        for stratum, gaps in found
+        for group in np.flatnonzero(gaps.has_long_tail)
+    )
+    if long_tailed:
+        warn(
+            f"{name!r} has a long tail. A few extreme values can carry its mean for "
+            f"{listing(long_tailed)}, and the intervals there may be too narrow."
+        )
+    if withheld := floats([gaps.withheld.sum() for _, gaps in found]).sum():
+        warn(
+            f"{name!r} is withheld for {withheld:,.0f} of these people, since they are among so "
+            "few that one person's could be read. They are not in these means, nor in n."
+        )
+    if any(((gaps.people > 1) & _lacks_interval(gaps)).any() for _, gaps in found):
+        warn(
+            f"Some means of {name!r} have no interval. They rest on one cluster, or this is a "
+            "saved audit, which keeps no sums over so few rows that one could be read."
+        )
+
+
+def _lacks_interval(gaps: AmountGaps) -> Bools:
+    return ~np.isnan(gaps.mean.value) & np.isnan(gaps.mean.low)
