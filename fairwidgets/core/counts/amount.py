@@ -170,7 +170,8 @@ class Amount:
         A group's thin buckets are pooled, so its own totals stay exact. If it is too small itself,
         its sums are emptied. `by_batch` protects the sums of each batch of clusters too.
         """
-        pools, emptied = [], []
+        pools: list[list[int]] = []
+        emptied: list[int] = []
         for buckets in groups:
             if self.sums.people[list(buckets)].sum() < least:
                 emptied += buckets

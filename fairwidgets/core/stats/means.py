@@ -186,4 +186,5 @@ def have_long_tails(spread: Spread) -> Bools:
     together = divide(np.nansum(share * spread.third_moment), variance**1.5)
     own = divide(spread.third_moment, spread.variance**1.5)
     squared = np.fmax(own**2, together**2)
-    return (spread.size > 0) & (spread.size < _COCHRAN * np.nan_to_num(squared))
+    are_too_few: Bools = spread.size < _COCHRAN * np.nan_to_num(squared)
+    return are_too_few & (spread.size > 0)
