@@ -7,7 +7,9 @@ import pandas as pd
 import pytest
 
 import fairwidgets as fw
+from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.errors import collect_warnings
+from fairwidgets.core.results.amounts.gaps import amount_gaps
 from tests.samples.amounts import priced_loans
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*long tail")
@@ -88,3 +90,23 @@ def test_the_fingerprint_follows_the_amounts_and_not_their_order():
     loans = priced_loans(300)
     assert fingerprint(loans) == fingerprint(loans[::-1])
     assert fingerprint(loans) != fingerprint(loans.assign(rate=loans.rate + 0.01))
+
+
+@pytest.mark.parametrize("kind", ["mean", "absolute_error"])
+def test_one_filter_less_another_gives_nobody_away_on_a_page(kind):
+    loans = pd.DataFrame({"stratum": list("x" * 30 + "y" + "z" * 9), "group": "a"})
+    loans["rate"] = np.arange(40.0)
+    loans["score"] = -loans.rate
+    audit = fw.Audit(loans, score="score", amount="rate", group="group", covariates="stratum")
+
+    def shown(*strata):
+        audit.where = {"stratum": list(strata)}
+        rows = audit._coordinator.rows
+        gaps = amount_gaps(audit._comparison, "rate", kind, rows, least=FEWEST_SHOWN)
+        return gaps.people[0], gaps.withheld[0], gaps.mean.value[0]
+
+    mean = pytest.approx(14.5 if kind == "mean" else 29)
+    assert shown("x") == (30, 0, mean)
+    assert shown("x", "y") == (30, 1, mean)
+    assert shown("x", "z") == (30, 9, mean)
+    assert shown("x", "y", "z")[:2] == (40, 0)

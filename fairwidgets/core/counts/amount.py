@@ -139,16 +139,19 @@ class Amount:
         return cls(centre=centre, sums=sums, people=sums.people)
 
     def over(self, sets: Sequence[Sequence[int]]) -> AmountSums:
-        """The sums over each set of buckets. A pool counts only in a set that has all of it."""
-        pool_of = {pool[0]: set(pool) for pool in self.pools}
-        totals = []
-        for buckets in sets:
-            members = set(buckets)
-            usable = [bucket for bucket in buckets if pool_of.get(bucket, set()) <= members]
-            totals.append(self.sums[usable].pooled())
-        sums = Totals.stack(totals)
+        """The sums over each set of buckets."""
+        sums = Totals.stack([self.sums[self.usable(buckets)].pooled() for buckets in sets])
         people = floats([self.people[list(buckets)].sum() for buckets in sets])
         return AmountSums(sums=sums, centre=self.centre, withheld=people - sums.people)
+
+    def usable(self, buckets: Sequence[int]) -> list[int]:
+        """Those of a set of buckets whose amounts are not withheld. A pool must be there whole."""
+        members = set(buckets)
+        usable = {bucket for bucket in buckets if self.sums.people[bucket]}
+        for pool in self.pools:
+            if pool[0] in usable:
+                usable = usable.union(pool) if members.issuperset(pool) else usable.difference(pool)
+        return sorted(usable)
 
     def regrouped(self, new_buckets: Ints) -> Self:
         """Given each bucket's new number, or -1 if it is gone. Whole groups go, or none of one."""

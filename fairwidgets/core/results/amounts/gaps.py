@@ -11,7 +11,12 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import Amount, AmountSums
 from fairwidgets.core.counts.withholding import minimum_of
 from fairwidgets.core.errors import listing, one_of, warn
-from fairwidgets.core.results.amounts.people import AmountRows, People, people_with
+from fairwidgets.core.results.amounts.people import (
+    AmountRows,
+    People,
+    people_with,
+    protected_amount,
+)
 from fairwidgets.core.results.amounts.same_score import gap_at_same_score
 from fairwidgets.core.stats import intervals, means
 from fairwidgets.core.stats.intervals import Estimate
@@ -49,23 +54,27 @@ def amount_gaps(
     confidence: float | None = None,
     least: int = 0,
 ) -> AmountGaps:
-    """Any kind but "mean" needs the rows. A mean of fewer than `least` people is withheld."""
+    """Any kind but "mean" needs the rows.
+
+    A mean of fewer than `least` people is withheld, and so is whatever would give one by
+    subtraction. For figures that leave Python, `least` is `FEWEST_SHOWN`.
+    """
     confidence = confidence or comparison.state.confidence
     least = max(least, minimum_of(comparison.study))
+    totals = protected_amount(comparison.study, name, least).over(comparison.buckets)
     if kind == "mean":
-        sums = comparison.study.amounts[name].over(comparison.buckets)
-        return _of_means(comparison, _without_few(sums, least), confidence)
+        return _of_means(comparison, _without_few(totals, least), confidence)
 
     assert rows is not None
-    people = people_with(comparison, rows, name)
-    sums = _without_few(_sums_of_kind(people, kind, len(comparison.groups)), least)
+    people = people_with(comparison, rows, name, least)
+    sums = _without_few(_sums_of_kind(people, kind, totals.withheld), least)
     gaps = _of_means(comparison, sums, confidence, has_ratio=kind != "error")
     if kind == "same_score":
         return _at_same_score(comparison, people, sums, gaps, confidence)
     return gaps
 
 
-def _sums_of_kind(people: People, kind: str, groups: int) -> AmountSums:
+def _sums_of_kind(people: People, kind: str, withheld: Floats) -> AmountSums:
     values = people.amount
     if kind == "flagged":
         values = np.where(people.is_flagged, values, np.nan)
@@ -73,8 +82,8 @@ def _sums_of_kind(people: People, kind: str, groups: int) -> AmountSums:
         values = people.score - values
     elif kind == "absolute_error":
         values = abs(people.score - values)
-    by_group = Amount.of_rows(values, people.group, groups, people.who)
-    return AmountSums(sums=by_group.sums, centre=by_group.centre, withheld=np.zeros(groups))
+    by_group = Amount.of_rows(values, people.group, len(withheld), people.who)
+    return AmountSums(sums=by_group.sums, centre=by_group.centre, withheld=withheld)
 
 
 def _without_few(given: AmountSums, least: int) -> AmountSums:

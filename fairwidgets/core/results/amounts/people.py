@@ -2,18 +2,28 @@
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple, Protocol
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import Amount
 from fairwidgets.core.counts.cells import EVERYONE, FLAGGED
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.counts.withholding import minimum_of
+
+# By an amount's name and the least number of people. Each stratum and each finding asks for it.
+_PROTECTED: WeakKeyDictionary[Study, dict[tuple[str, int], Amount]] = WeakKeyDictionary()
 
 
 class AmountRows(Protocol):
     """What such a result asks of the rows."""
+
+    @property
+    def bucket(self) -> NDArray[Any]: ...
 
     @property
     def amounts(self) -> Mapping[str, Floats]: ...
@@ -46,9 +56,22 @@ class People(NamedTuple):
         )
 
 
-def people_with(comparison: Comparison, rows: AmountRows, amount: str) -> People:
+def protected_amount(study: Study, name: str, least: int) -> Amount:
+    """An amount of which no filter, nor one filter less another, gives under `least` people's."""
+    if least <= minimum_of(study):  # Withholding has already seen to it.
+        return study.amounts[name]
+    known = _PROTECTED.setdefault(study, {})
+    if (name, least) not in known:
+        known[name, least] = study.amounts[name].protected(study.buckets_of_finest_groups, least)
+    return known[name, least]
+
+
+def people_with(comparison: Comparison, rows: AmountRows, amount: str, least: int = 0) -> People:
+    """They are the same people whom the sums of the `protected_amount` count."""
+    protected = protected_amount(comparison.study, amount, least)
+    usable = [bucket for buckets in comparison.buckets for bucket in protected.usable(buckets)]
     group, cell = rows.classify(comparison)
-    chosen = (group >= 0) & ~np.isnan(rows.amounts[amount])
+    chosen = np.isin(rows.bucket, usable) & ~np.isnan(rows.amounts[amount])
     return People(
         group=group[chosen],
         score=floats(rows.scores[comparison.state.model][chosen]),
