@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.entries import name_of_view
@@ -25,9 +25,9 @@ _ANOTHER_QUESTION = {
 }
 
 
-def views(study: Study, sections: object) -> list[tuple[str, object]]:
+def views(shared: Coordinator, sections: object) -> list[tuple[str, object]]:
     """Each view's name, and the view as it was given."""
-    return [(_checked_name(study, view), view) for view in _asked_for(study, sections)]
+    return [(_checked_name(shared, view), view) for view in _asked_for(shared, sections)]
 
 
 def preface(comparison: Comparison, view: str, choices: Json, *, has_findings: bool) -> str:
@@ -39,19 +39,19 @@ def preface(comparison: Comparison, view: str, choices: Json, *, has_findings: b
     return sentences.joined(_ANOTHER_QUESTION.get(view, "") if has_findings else "", two_groups)
 
 
-def _asked_for(study: Study, sections: object) -> Sequence[object]:
+def _asked_for(shared: Coordinator, sections: object) -> Sequence[object]:
     if sections is not None:
         return sections if isinstance(sections, list | tuple) else [sections]
     listings = catalogue.results()
-    possible = [name for name in listings if not catalogue.why_not(study, name)]
+    possible = [name for name in listings if not catalogue.why_not(shared, name)]
     # As on the Explorer's Overview.
     opens = [name for name in possible if listings[name].opens_without_outcome]
-    first = possible[:1] if study.knows_errors else opens
+    first = possible[:1] if shared.study.knows_errors else opens
     return list(dict.fromkeys([*first, *possible]))
 
 
-def _checked_name(study: Study, view: object) -> str:
+def _checked_name(shared: Coordinator, view: object) -> str:
     name = one_of("section", name_of_view(view), list(catalogue.results()))
-    if reason := catalogue.why_not(study, name):
+    if reason := catalogue.why_not(shared, name):
         raise InputError(reason)
     return name

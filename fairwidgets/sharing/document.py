@@ -81,7 +81,7 @@ def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
     evidence = _evidence(comparison, found)
     sections = [
         section(name, choices(view))
-        for name, view in appendix.views(study, outline.sections)
+        for name, view in appendix.views(shared, outline.sections)
         # The list of findings would only repeat the evidence, unless that left some out.
         if name != "Findings" or evidence["rest"]
     ]

@@ -137,7 +137,7 @@ def _result_sheets(shared: Coordinator) -> tuple[dict[str, Sheet], list[method.E
     )
     median_rule = sentences.median_rule(comparison, median_for(comparison, True))
     for name, result in (_RESULTS | {"Models": models}).items():
-        if not all(need.is_met(study) for need in result.needs):
+        if not all(need.is_met(shared) for need in result.needs):
             continue
         try:
             with collect_warnings() as said:

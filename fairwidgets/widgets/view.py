@@ -195,7 +195,7 @@ class View(BundledWidget):
     def _snapshot(self) -> str:
         comparison = self._coordinator.shown
         context = sentences.context(comparison, self._rule(comparison))
-        if reason := catalogue.why_not(comparison.study, self._declared_as):
+        if reason := catalogue.why_not(self._coordinator, self._declared_as):
             return snapshot.html(reason, None, context)
         return snapshot.html(self._lead(comparison), self._named_table(comparison), context)
 
@@ -210,7 +210,7 @@ class ChartView(View):
         'Rated high risk when decile_score > 4'
         """
         comparison = self._coordinator.shown
-        if reason := catalogue.why_not(comparison.study, self._declared_as):
+        if reason := catalogue.why_not(self._coordinator, self._declared_as):
             raise InputError(reason)
         return self._drawn(comparison, self._figures(comparison, comparison.ranked))
 

@@ -4,7 +4,7 @@ from dataclasses import KW_ONLY, dataclass
 from enum import Enum, StrEnum
 from typing import Literal
 
-from fairwidgets.core.counts.study import Study
+from fairwidgets.coordinator import Coordinator
 
 
 class Tab(StrEnum):
@@ -27,8 +27,10 @@ class Need(Enum):
     PROBABILITY = "a probability", "a score from 0 to 1"
     COVARIATE = "a covariate", "covariates=[...]"
     MODELS = "two models or more", "score=[a, b]"
+    ROWS = "the rows", "a frame that is in memory"
 
-    def is_met(self, study: Study) -> bool:
+    def is_met(self, coordinator: Coordinator) -> bool:
+        study = coordinator.study
         return {
             Need.OUTCOME: study.outcome is not None,
             Need.ERRORS: study.knows_errors,
@@ -36,6 +38,7 @@ class Need(Enum):
             Need.PROBABILITY: any(tally.scale.is_probability for tally in study.tallies.values()),
             Need.COVARIATE: bool(study.covariates),
             Need.MODELS: len(study.tallies) > 1,
+            Need.ROWS: coordinator.rows is not None,
         }[self]
 
 
@@ -68,10 +71,11 @@ def results() -> dict[str, Listing]:
     return {name: listing for name, listing in ordered if listing.kind == "result"}
 
 
-def why_not(study: Study, view: str) -> str | None:
+def why_not(coordinator: Coordinator, view: str) -> str | None:
     """Why an audit cannot have a view, if it cannot."""
+    study = coordinator.study
     for need in LISTINGS[view].needs:
-        if not need.is_met(study):
+        if not need.is_met(coordinator):
             if need is Need.ERRORS and (reason := study.why_errors_unknowable):
                 return f"{view} needs error rates, which cannot be known: {reason}."
             what, fix = need.value

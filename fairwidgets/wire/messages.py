@@ -116,7 +116,7 @@ TASK = named(
 def about(coordinator: Coordinator) -> Json:
     """What never changes, apart from the counts."""
     study = coordinator.study
-    reasons = {view: catalogue.why_not(study, view) for view in catalogue.LISTINGS}
+    reasons = {view: catalogue.why_not(coordinator, view) for view in catalogue.LISTINGS}
     return {
         "version": __version__,
         **study.fingerprints,

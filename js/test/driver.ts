@@ -39,7 +39,7 @@ function opened({ about, layout, counts, current, answers }: StoredAudit) {
   const comparison = new Comparison(unpacked(about, layout, counts), current);
   const kept = new Answers();
   kept.keep(comparison, answers);
-  return { comparison, exact: exactFigures(comparison, kept) };
+  return { comparison, exact: exactFigures(comparison, kept), kept };
 }
 
 function answer(line: string): unknown {
@@ -92,12 +92,12 @@ function answer(line: string): unknown {
   }
   if (steps) return answersAlong(audit, steps);
   if (evidence) return everyEvidence(evidence);
-  const { comparison, exact } = opened(audit);
+  const { comparison, exact, kept } = opened(audit);
   if (markdown) return toMarkdown(comparison.study, audit.notes.entries);
   if (views) {
     const shown = asShown(comparison, () => find(comparison, exact));
     return views.map(([view, options]: [ViewName, unknown]) =>
-      shownBy(view, shown, options, exact)
+      shownBy(view, shown, options, exact, kept)
     );
   }
   if (patches) {

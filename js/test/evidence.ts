@@ -33,7 +33,7 @@ function followed(store: Store, { view, patch, choices }: FullerView) {
   const before = decisions(store);
   store.commit(patch);
   const options = { ...VIEWS[view].defaults, ...choices };
-  const { lead } = shownBy(view, store.settled.value, options, exactOf(store));
+  const { lead } = shownBy(view, store.settled.value, options, exactOf(store), store.answers);
   const opened = { view, lead, error: store.error.value, before, after: decisions(store) };
   store.undo();
   return opened;

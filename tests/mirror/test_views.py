@@ -58,7 +58,7 @@ def test_leads_and_figures(stored, ask_deno):
     views = [
         getattr(fw, name)(audit, **options)
         for name, options in VARIANTS
-        if not catalogue.why_not(comparison.study, name)
+        if not catalogue.why_not(audit._coordinator, name)
         and (has_outcome or "outcome" not in options)
         and (comparison.study.knows_errors or "delta" not in options)
     ]

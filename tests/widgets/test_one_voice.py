@@ -66,8 +66,8 @@ def random_audit(seed):
 
 
 def leads(audit):
-    study = audit._comparison.study
-    views = [name for name in catalogue.results() if not catalogue.why_not(study, name)]
+    coordinator = audit._coordinator
+    views = [name for name in catalogue.results() if not catalogue.why_not(coordinator, name)]
     said = {name: Snapshot(getattr(fw, name)(audit)).lead for name in views}
     audit.close()
     return said
