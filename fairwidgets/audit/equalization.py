@@ -16,6 +16,7 @@ from fairwidgets.core.results.alternatives.equalize import (
     criterion_named,
     gaps_to_expect,
     remaining_gaps,
+    why_no_proposal,
     with_cutoffs,
 )
 from fairwidgets.core.results.alternatives.hardt import randomised_optimum
@@ -23,6 +24,7 @@ from fairwidgets.core.results.alternatives.sweep import expected_cost
 from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.text import numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text, figure
+from fairwidgets.text.findings import marked_labels
 
 _REPORTED = ("selection_rate", "fpr", "fnr", "ppv", "accuracy")
 
@@ -53,6 +55,7 @@ class Equalization:
     ) -> None:
         before, criterion = coordinator.comparison, criterion_named(criterion)
         cutoffs = choose_cutoffs(before, criterion, within, cost_ratio, maximize)
+        self._why_none = why_no_proposal(before, criterion, within, maximize)
         self._coordinator, self._cost_ratio = coordinator, cost_ratio
         self._before, self._after = before, with_cutoffs(before, cutoffs)
         self.criterion, self._maximized = criterion, maximize and before.study.metric(maximize)
@@ -148,6 +151,8 @@ class Equalization:
 
     def _blocks(self) -> list[Block]:
         comparison = self._before
+        if self._why_none:
+            return [self._why_none]
         cutoffs = {
             "cutoff now": [sentences.stop_text(comparison, each) for each in comparison.cutoffs],
             "proposed": [sentences.stop_text(comparison, each) for each in self.cutoffs.values()],
@@ -162,7 +167,7 @@ class Equalization:
         blocks: list[Block] = [
             f"Cutoffs that bring {' and '.join(self._equalized)} close to those of "
             f"{comparison.labels[comparison.reference]}. Nothing changes until you call .apply().",
-            pd.DataFrame(cutoffs, index=comparison.labels),
+            pd.DataFrame(cutoffs, index=marked_labels(comparison)),
         ]
         blocks += filter(None, [sentences.decides_nothing(comparison, self._after)])
         if comparison.others:

@@ -53,7 +53,8 @@ class Check:
         if correction is None:
             self._tables = {name: gap_table(each, names) for name, each in by_model.items()}
         self._named_tables = {
-            name: with_names(comparison, table) for name, table in self._tables.items()
+            name: with_names(comparison, table, renamed=sentences.small_names(comparison))
+            for name, table in self._tables.items()
         }
         self._shown = {
             name: _shown(self._named_tables[name], each) for name, each in by_model.items()
@@ -71,7 +72,8 @@ class Check:
         if require and self.verdict == "inconclusive":
             self._of_gaps += " That fails, since every gap is required to be within."
         unknowable = [name for name in names if not comparison.study.can_know(name)]
-        if unknowable == names:  # A gate that has nothing to judge must not pass.
+        self._has_gaps = unknowable != names
+        if not self._has_gaps:  # A gate that has nothing to judge must not pass.
             self._passes = False
             self._of_gaps = (
                 "INCONCLUSIVE: nothing was checked, so the check fails. "
@@ -101,6 +103,8 @@ class Check:
 
     def _blocks(self) -> list[Block]:
         blocks: list[Block] = [self._conclusion]
+        if not self._has_gaps:
+            return blocks
         for model, table in self._shown.items():
             blocks += [self._contexts[model], table]
         return [*blocks, self._legend]

@@ -7,6 +7,7 @@ from fairwidgets.audit.audit import coordinator_of, load
 from fairwidgets.audit.compare import compare
 from fairwidgets.cli import output
 from fairwidgets.text.named_table import with_names
+from fairwidgets.text.sentences import small_names
 
 
 def add_to(commands: Any) -> None:
@@ -21,13 +22,15 @@ def add_to(commands: Any) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    before = load(args.before)
-    table = compare(before, args.after, args.metric)
+    before, after = load(args.before), load(args.after)
+    table = compare(before, after, args.metric)
     if args.format == "json":
         text = output.as_json({"changes": output.records(table)})
     elif args.format == "csv":
         text = output.as_csv(table)
     else:
-        text = f"{output.as_text(with_names(coordinator_of(before).comparison, table))}\n"
+        earlier, later = coordinator_of(before).comparison, coordinator_of(after).comparison
+        small = small_names(earlier) | small_names(later)
+        text = f"{output.as_text(with_names(earlier, table, renamed=small))}\n"
     output.write(text, None, for_programs=args.format != "text")
     return 0

@@ -12,8 +12,10 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.tables import flat_index
-from fairwidgets.text import cells, setting
+from fairwidgets.text import cells, sentences, setting
+from fairwidgets.text.named_table import with_names
 from fairwidgets.text.numbers import DASH
 
 
@@ -80,6 +82,11 @@ def as_text(table: pd.DataFrame) -> str:
         width = max(map(len, texts))
         columns.append([align(text, width) for text in texts])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
+
+
+def as_named_text(comparison: Comparison, table: pd.DataFrame, by: str | None = None) -> str:
+    """With its groups named as people read them, and the small ones marked."""
+    return as_text(with_names(comparison, table, by, renamed=sentences.small_names(comparison)))
 
 
 def _is_words(value: Any) -> bool:

@@ -19,7 +19,6 @@ from fairwidgets.core.results.selection.adverse_impact import BENCHMARKS, FOUR_F
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import MedianRule, median_for
 from fairwidgets.text import numbers, selection
-from fairwidgets.text.named_table import with_names
 from fairwidgets.text.tables import with_formats, written
 
 _FORMATS = {
@@ -150,7 +149,7 @@ def _table_as_text(audit: Audit, args: argparse.Namespace) -> str:
     elif args.table in _ROUNDED_AS_SENTENCES:
         strata = comparison.strata(args.by).values() if args.by else [comparison]
         table = written(table, list(strata))
-    return f"{heading}\n\n{output.as_text(with_names(comparison, table, args.by))}\n"
+    return f"{heading}\n\n{output.as_named_text(comparison, table, args.by)}\n"
 
 
 def _format(args: argparse.Namespace) -> str:

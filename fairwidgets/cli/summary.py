@@ -5,17 +5,17 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
-from fairwidgets.cli.output import as_text, keyed, printable
+from fairwidgets.cli.output import as_named_text, keyed, printable
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.alternatives.capacity import each_model
 from fairwidgets.core.results.alternatives.compare_models import compare_models
+from fairwidgets.core.results.gaps.criteria import as_read, criteria
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state import portable
 from fairwidgets.text import selection, sentences, setting
 from fairwidgets.text.findings import first_findings
-from fairwidgets.text.named_table import with_names
 from fairwidgets.text.snapshot import marked_withheld
 from fairwidgets.text.tables import written
 
@@ -37,18 +37,19 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
     has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
     reference = printable(comparison.labels[comparison.reference])
     heads = ["people"] if comparison.study.weighted else []
+    findings = first_findings(comparison)
     parts = [
         preamble(comparison),
-        "\n".join(["Findings", *(f"- {printable(each)}" for each in first_findings(comparison))]),
+        "\n".join(["Findings", *(f"- {printable(each)}" for each in findings)]),
     ]
-    parts.append(printable(sentences.metric_lead(comparison, metric)))
+    of_pair = sentences.metric_lead(comparison, metric)
+    if not any(finding.startswith(of_pair) for finding in findings):
+        parts.append(printable(of_pair))
 
     strata = [comparison] if by is None else list(comparison.strata(by).values())
 
     def add(title: str, table: pd.DataFrame, split: str | None = None) -> None:
-        parts.append(
-            f"{title}\n{as_text(with_names(comparison, keyed(audit, table, split), split))}"
-        )
+        parts.append(f"{title}\n{as_named_text(comparison, keyed(audit, table, split), split)}")
 
     def counted(build: Callable[[Comparison], pd.DataFrame]) -> pd.DataFrame:
         return comparison.table(
@@ -57,12 +58,12 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
 
     if has_outcome:
         add("Rates", counted(metrics)[heads + _RATES], by)
-        add("Confusion tables", counted(confusion), by)
+        add("Confusion tables", counted(_confusion), by)
     if is_compared:
         title = f"{comparison.metric.title} against {reference}"
         add(title, gaps(audit.disparities(metric, by=by), strata).droplevel(-1), by)
     if has_outcome and is_compared:
-        add("Criteria", _criteria(audit))
+        add("Criteria", _criteria(comparison))
     if has_policy and not comparison.study.why_errors_unknowable:
         add("Impact of the policy", written(audit.impact(by=by)[_IMPACT], strata), by)
     if not comparison.study.knows_errors or audit.favorable is not None or against != "highest":
@@ -113,8 +114,16 @@ def gaps(disparities: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.Dat
     return shown.assign(note=disparities["note"]) if (disparities["note"] != "").any() else shown
 
 
-def _criteria(audit: Audit) -> pd.DataFrame:
-    verdicts = audit.criteria()["verdict"]
+def _confusion(comparison: Comparison) -> pd.DataFrame:
+    """With those whom the cells leave out: a zero could otherwise be read as "no mistakes"."""
+    table = confusion(comparison)
+    if comparison.study.outcomes_unknown:
+        table["outcome_unknown"] = metrics(comparison)["outcome_unknown"]
+    return table
+
+
+def _criteria(comparison: Comparison) -> pd.DataFrame:
+    verdicts = as_read(comparison, criteria(comparison))["verdict"]
     names = verdicts.index.unique("criterion")
     groups = verdicts.index.get_level_values("group")[:: len(names)]
     return pd.DataFrame(verdicts.to_numpy().reshape(-1, len(names)), index=groups, columns=names)

@@ -20,7 +20,7 @@ SIZE = "That is {points} points {direction}{excess}{cost}."
 EXCESS = ", or about {count} {people}"
 WORKS_AGAINST = "So the score works against {who}."
 SUMMED = "Summed score by score, the gap is {points} points{excess}."
-OUTCOME_RATES = "The shares who {were_positive} are {value} and {base}."
+OUTCOME_RATES = "Of the first group, {value} {were_positive}; of the second, {base}."
 SIZE_IN_AMOUNT = "That is {amount} {direction}."
 MORE, FEWER, HIGHER, LOWER = "more", "fewer", "higher", "lower"
 COST = ", and a mean {stake} {amount} {direction}"
@@ -29,6 +29,9 @@ CERTAINTY = {
     "inconclusive": "With {level} confidence the gap is {least}, but may be within the tolerance.",
     "within": "With {level} confidence the gap is {least}, and within the tolerance.",
 }
+# Other views judge one gap at a time, and so can give a verdict where a finding gives none.
+TAKEN_ALONE = "Taken alone it counts as {side}; findings use a stricter test."
+SIDES_OF_TOLERANCE = {"outside": "beyond", "within": "within"}
 AT_LEAST, REAL = "at least {size}", "real"
 RIGHT = "got the right decision"
 POINTS = "{points} points"
@@ -130,10 +133,17 @@ def cautions(comparison: Comparison, claim: Claim) -> list[str]:
         claim, comparison.state.tolerance
     )
     return [
+        _taken_alone(claim),
         opposites_of(comparison, claim) if is_misleading else "",
         _outcome_rates(comparison, claim),
         smallness_of(comparison, claim),
     ]
+
+
+def _taken_alone(claim: Claim) -> str:
+    if claim.verdict == claim.verdict_alone:
+        return ""
+    return TAKEN_ALONE.format(side=SIDES_OF_TOLERANCE[claim.verdict_alone])
 
 
 def detail_of(comparison: Comparison, claim: Claim) -> str:

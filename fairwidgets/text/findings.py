@@ -26,9 +26,11 @@ REASONS = {
     "other": "it adds nothing sure to the comparisons of groups",
 }
 WITHIN = "{title} is within tolerance for {groups}, against {base}."
-UNSETTLED = "Unsettled for {groups}: no gap is shown, but one cannot be ruled out."
+UNSETTLED = "Unsettled for {groups}: allowing for the search, a gap is neither shown nor ruled out."
 ON_MEASURES = "{group} ({measures})"
 TOO_SMALL = "Too few people to tell: {groups}."
+# For a group that another view, judging one gap at a time, does give a verdict.
+TOO_SMALL_IN_SEARCH = "Too few people to tell, allowing for the search: {groups}."
 CALIBRATION_AWAITED = "Calibration is left out of this list until Python has worked it out."
 NOTHING = "No gap stands out from chance, in {count} {comparisons}."
 NO_FINDING = "In {count} {comparisons}, every gap that stands out from chance is {why}."
@@ -163,6 +165,12 @@ def set_aside(comparison: Comparison, found: Findings) -> list[Said]:
     return said
 
 
+def marked_labels(comparison: Comparison) -> list[str]:
+    """Each group's label, with the mark of a small one."""
+    small = sentences.small_names(comparison)
+    return [small.get(label, label) for label in comparison.labels]
+
+
 def _largest_first(comparison: Comparison, names: dict[int, str]) -> str:
     in_order = [names[group] for group in sorted(names, key=comparison.ranks.__getitem__)]
     return sentences.first_few_phrases(in_order)
@@ -176,15 +184,14 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
         if claim.verdict == "within" and not stands_out(claim, tolerance):
             cleared[claim.metric][group] = claim
 
+    names = marked_labels(comparison)
     said = []
     for metric, claims in cleared.items():
         if not claims:
             continue
         headline = WITHIN.format(
             title=_title(comparison, metric),
-            groups=_largest_first(
-                comparison, {group: quoted(comparison.labels[group]) for group in claims}
-            ),
+            groups=_largest_first(comparison, {group: quoted(names[group]) for group in claims}),
             base=comparison.labels[comparison.reference],
         )
         wide = [claim for claim in claims.values() if opposites_differ(claim, tolerance)]
@@ -227,10 +234,13 @@ def _open(comparison: Comparison, found: Findings) -> list[Said]:
         return ON_MEASURES.format(group=quoted(comparison.labels[group]), measures=measures)
 
     small = too_small(comparison, found)
+    is_settled_alone = any(
+        group in small and claim.verdict != claim.verdict_alone for group, claim in found.judged
+    )
     said = []
     for kind, wording, groups in (
         ("open", UNSETTLED, found.unsettled - small),
-        ("too_small", TOO_SMALL, small),
+        ("too_small", TOO_SMALL_IN_SEARCH if is_settled_alone else TOO_SMALL, small),
     ):
         if groups:
             names = _largest_first(comparison, {group: name(group) for group in groups})

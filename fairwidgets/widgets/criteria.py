@@ -7,11 +7,13 @@ from fairwidgets.charts.figure import Figure, series_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.gaps.criteria import (
     CRITERIA,
+    as_read,
     criteria,
     criterion_names,
     unknowable_criteria,
 )
 from fairwidgets.text import rounding, sentences
+from fairwidgets.text.findings import marked_labels
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
@@ -52,9 +54,9 @@ class Criteria(ChartView):
             findings.append(UNKNOWABLE.format(criteria=_listed(unknowable)))
         group, base = (comparison.labels[side] for side in comparison.pair)
         lead = LEAD.format(group=group, base=base, findings="; ".join(findings))
-        outside = [comparison.labels[g] for g in comparison.ranked[2:] if "outside" in by_group[g]]
-        small = sentences.small_names(comparison)
-        outside = [small.get(label, label) for label in outside]
+        labels = marked_labels(comparison)
+        others = [group for group in comparison.ranked if group not in comparison.pair]
+        outside = [labels[group] for group in others if "outside" in by_group[group]]
         return sentences.joined(
             sentences.of_pair(comparison, lead),
             OTHERS_OUTSIDE.format(groups=sentences.first_few(outside, MOST_IN_LEAD))
@@ -64,12 +66,13 @@ class Criteria(ChartView):
         )
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
-        return criteria(comparison)
+        return as_read(comparison, criteria(comparison))
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         """The live view shows these as cards."""
-        table = criteria(comparison)
-        return [_figure(comparison, groups, table, name) for name in criterion_names(comparison)]
+        table, unknowable = criteria(comparison), unknowable_criteria(comparison)
+        names = [name for name in criterion_names(comparison) if name not in unknowable]
+        return [_figure(comparison, groups, table, name) for name in names]
 
 
 def _listed(names: list[str]) -> str:

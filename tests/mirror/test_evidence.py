@@ -18,7 +18,8 @@ def test_on_random_audits(ask_deno, seed):
         headline, evidence, link = finding["headline"], finding["evidence"], finding["link"]
         assert sentences.str.startswith(headline).any(), place
         assert_evidence_agrees(sample, claim, headline, evidence)
-        assert bool(evidence["takenAlone"]) == (claim.verdict != claim.verdict_alone)
+        said = sentences[sentences.str.startswith(headline)].iloc[0]
+        assert ("Taken alone" in said) == (claim.verdict != claim.verdict_alone)
         if link:
             assert not link["error"]
             assert link["after"] == link["before"]  # The same people, with the same decisions.

@@ -204,7 +204,7 @@ def test_those_who_are_sicker_at_the_same_score_come_first(size, is_reversed):
     assert found.loc[0, ["group", "metric"]].tolist() == ["B", "calibration"]
     selection = found.query("metric == 'selection_rate'").iloc[0]
     assert selection.group == "A"
-    assert re.search(r"The shares who had “y = yes” are \d+% and \d+%", selection.sentence)
+    assert re.search(r"first group, \d+% had “y = yes”; of the second, \d+%", selection.sentence)
     assert found.sentence.str.contains("points the other way: the groups differ").sum() == 1
 
 

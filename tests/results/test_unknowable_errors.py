@@ -1,9 +1,12 @@
 """Where having an outcome follows the decision, nothing is claimed from error rates."""
 
+import re
+
 import numpy as np
 import pytest
 
 import fairwidgets as fw
+from fairwidgets.cli.summary import summary
 from fairwidgets.wire import catalogue
 from tests.samples.cases import loaded, people
 from tests.samples.industries import lender_of_the_approved
@@ -76,6 +79,8 @@ def test_a_check_names_the_part_that_it_could_not_make():
         lambda audit: audit.trade_off(),
         lambda audit: audit.label_bias(0.1),
         lambda audit: audit.decision_curve(),
+        lambda audit: audit.scan("fnr"),
+        lambda audit: audit.equalize("error_rates").gaps.to_frame(),
     ],
 )
 def test_a_table_that_rests_on_them_is_blank_and_says_why(lender, ask):
@@ -86,18 +91,28 @@ def test_a_table_that_rests_on_them_is_blank_and_says_why(lender, ask):
     assert figures.isna().all(axis=None)
 
 
-@pytest.mark.parametrize(
-    "ask",
-    [
-        lambda audit: audit.equalize("error_rates"),
-        lambda audit: audit.cutoff_for(tpr=0.9),
-        lambda audit: audit.scan("fnr"),
-        lambda audit: audit.adjusted("fnr", covariates="product"),
-    ],
-)
-def test_a_result_that_rests_on_them_says_why_there_is_none(lender, ask):
+@pytest.mark.parametrize(("criterion", "within"), [("error_rates", None), ("selection_rate", 0.02)])
+def test_no_cutoffs_are_proposed_from_them(lender, criterion, within):
+    with pytest.warns(fw.DataWarning, match="cannot be known.*left as they are"):
+        proposal = lender.equalize(criterion, within=within)
+    assert set(proposal.cutoffs.values()) == {lender.cutoff}
+    assert repr(proposal).endswith("The cutoffs are left as they are.")
+    assert proposal.changes["before"].equals(proposal.changes["after"])
+    assert np.isnan(proposal.cost)
+
+
+def test_a_target_is_met_among_known_outcomes_and_says_so():
+    frame = people(1, 2000)
+    frame["y"] = frame["y"].where(frame["risk"] > 0.4)
+    audit = fw.Audit(frame, score="risk", outcome="y", group="g")
+    with pytest.warns(fw.DataWarning, match="only among those with a known outcome"):
+        cutoff = audit.cutoff_for(tpr=0.9)
+    assert (frame.query("y == 1")["risk"] > cutoff).mean() == pytest.approx(0.9, abs=0.005)
+
+
+def test_a_regression_on_them_says_why_there_is_none(lender):
     with pytest.raises(fw.InputError, match="cannot be known: outcomes are mostly missing at low"):
-        ask(lender)
+        lender.adjusted("fnr", covariates="product")
 
 
 def test_what_stands_is_still_given(lender, tmp_path):
@@ -124,6 +139,14 @@ def test_the_lead_of_criteria_does_not_call_the_unknowable_inconclusive(lender):
     lead = fw.Criteria(lender)._lead(lender._coordinator.shown)
     assert "; error rate balance cannot be known." in lead
     assert lead.count("error rate balance") == 1
+
+
+def test_nor_do_its_table_and_the_commands(lender):
+    table = fw.Criteria(lender)._table(lender._coordinator.shown)
+    assert set(table.xs("error_rate_balance", level="criterion")["verdict"]) == {"cannot be known"}
+    text = summary(lender, None, False, "highest", [])
+    assert re.search(r"\nBlack +\w+ +\w+ +cannot be known +\w+\n", text)
+    assert re.search(r"fn +tn +outcome_unknown\n", text)
 
 
 def test_a_change_cannot_be_known_if_one_period_cannot():

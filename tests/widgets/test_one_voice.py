@@ -210,3 +210,21 @@ def test_an_assumed_direction_is_said_once_and_is_the_same_for_adverse_impact(tm
     with pytest.warns(fw.DataWarning, match="flagged was taken as the benefit"):
         assert set(audit.adverse_impact()["benefit"]) == {"flagged (assumed)"}
     audit.close()
+
+
+def test_a_finding_says_so_where_the_gap_taken_alone_gets_a_verdict():
+    hired = np.arange(800) % 400 < np.repeat([200, 130], 400)
+    hired = np.append(hired, np.arange(2400) % 2 == 0)
+    audit = fw.Audit(prediction=hired, group=np.repeat(list("ABCDEFGH"), 400), favorable=True)
+    assert "The gap is beyond the tolerance." in leads(audit)["Disparities"]
+    said = "may be within the tolerance. Taken alone it counts as beyond; findings use a stricter"
+    assert said in audit.findings().sentence[0]
+    assert said in summary(audit, None, False, "highest", [])
+
+
+def test_a_small_group_is_marked_wherever_it_gets_a_verdict():
+    audit = audit_of(people(0).query("race != 'Unknown'"), favorable=True)
+    assert "Dogwood (small)" in leads(audit)["Disparities"]
+    assert "Dogwood (small)" in repr(audit.check())
+    rows = summary(audit, None, False, "highest", []).splitlines()
+    assert {row[:15] for row in rows if row.startswith("Dogwood")} == {"Dogwood (small)"}

@@ -334,17 +334,17 @@ class Study:
     def need_errors(self, what: str) -> None:
         self.need_outcome(what)
         if not self.knows_errors:
-            raise self.unknowable(f"{what} rests on error rates, which")
+            raise InputError(self.unknowable(f"{what} rests on error rates, which"))
 
     def knowable_metric(self, given: object) -> Metric:
         """As `metric`, for a result that would mean nothing if the metric cannot be known."""
         metric = self.metric(given)
         if metric.why_unknowable:
-            raise self.unknowable(f"The metric {metric.name!r}")
+            raise InputError(self.unknowable(f"The metric {metric.name!r}"))
         return metric
 
-    def unknowable(self, subject: str) -> InputError:
-        return InputError(
+    def unknowable(self, subject: str) -> str:
+        return (
             f"{subject} cannot be known: {self.why_errors_unknowable}. "
             "Use selection rates and adverse_impact()."
         )

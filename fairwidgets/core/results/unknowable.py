@@ -1,4 +1,7 @@
-"""For a result that rests wholly on error rates, where having an outcome follows the decision."""
+"""For a result that rests on error rates, where having an outcome follows the decision.
+
+Such a result warns, and does not raise, so that a program that reads it goes on working.
+"""
 
 import numpy as np
 import pandas as pd
@@ -8,9 +11,13 @@ from fairwidgets.core.errors import warn
 
 
 def blank_if_unknowable(study: Study, what: str, table: pd.DataFrame) -> pd.DataFrame:
-    """The table keeps its rows and columns, so that a program that reads it goes on working."""
     if study.knows_errors:
         return table
-    warn(str(study.unknowable(f"{what} rests on error rates, which")))
+    return blanked(study, f"{what} rests on error rates, which", table)
+
+
+def blanked(study: Study, subject: str, table: pd.DataFrame) -> pd.DataFrame:
+    """The table keeps its rows and columns, and loses its figures."""
+    warn(study.unknowable(subject))
     figures = table.select_dtypes("number").columns
     return table.assign(**dict.fromkeys(figures, np.nan))

@@ -114,10 +114,16 @@ export function detailOf(comparison: Comparison, claim: Claim): string {
   return joined(
     size(comparison, claim),
     certainty(comparison, claim),
+    takenAlone(claim),
     isMisleading && oppositesOf(comparison, claim),
     outcomeRates(comparison, claim),
     smallnessOf(comparison, claim),
   );
+}
+
+function takenAlone({ verdict, verdictAlone }: Claim): string {
+  if (verdict === verdictAlone || verdictAlone === "inconclusive") return "";
+  return fill(wording.TAKEN_ALONE, { side: wording.SIDES_OF_TOLERANCE[verdictAlone] });
 }
 
 const amount = (comparison: Comparison, value: number): string =>

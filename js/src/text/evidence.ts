@@ -31,22 +31,14 @@ export interface Evidence {
   other: WrittenSide;
   gap: Written;
   ratio: Written;
-  /** Empty unless a view of this pair alone would give another verdict. */
-  takenAlone: string;
 }
-
-const TAKEN_ALONE = {
-  outside: "Taken alone this gap is beyond the tolerance; allowing for the search, it may not be.",
-  within: "Taken alone this gap is within the tolerance; allowing for the search, it may not be.",
-  inconclusive: "",
-};
 
 /** A short name for some people, for the head of a row. */
 export const rowName = ({ study }: Comparison, who: Conditions): string =>
   groupName(who.map(([column, code]) => study.factors[column].names[code]));
 
 export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
-  const { own, other, verdict, verdictAlone } = claim;
+  const { own, other } = claim;
   const digits = claimDigits(comparison, claim);
   const isCalibration = claim.metric === "calibration";
   const side = (name: string, figures: Side, counted: string): WrittenSide => ({
@@ -64,7 +56,6 @@ export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
       : side(others, other, countsOf(other)),
     gap: gapOf(claim, digits),
     ratio: written(ratioName(claim), claim.ratio, ratioFormat(comparison.state.tolerance)),
-    takenAlone: verdict === verdictAlone ? "" : TAKEN_ALONE[verdictAlone],
   };
 }
 

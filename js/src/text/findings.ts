@@ -16,7 +16,15 @@ import { conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
 import { oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
 import { type Verdict } from "../core/stats/intervals.ts";
 import { count } from "./numbers.ts";
-import { capitalised, fill, firstFewPhrases, joined, listed, say } from "./sentences.ts";
+import {
+  capitalised,
+  fill,
+  firstFewPhrases,
+  joined,
+  listed,
+  say,
+  smallNames,
+} from "./sentences.ts";
 import { detailOf, headlineOf, oppositesOf, smallnessOf } from "./claim_words.ts";
 
 export interface Said {
@@ -127,6 +135,8 @@ const largestFirst = (groups: Group[], name: (group: Group) => string): string =
 /** For each measure, the groups that are within tolerance and have no finding on it. */
 function within(comparison: Comparison, { judged }: Findings): Said[] {
   const { tolerance } = comparison.state;
+  const small = smallNames(comparison);
+  const name = ({ label }: Group) => quoted(small.get(label) ?? label);
   const said: Said[] = [];
   for (const metric of new Set(judged.map(([, claim]) => claim.metric))) {
     const cleared = judged.filter(([, claim]) =>
@@ -135,7 +145,7 @@ function within(comparison: Comparison, { judged }: Findings): Said[] {
     if (!cleared.length) continue;
     const sentence = fill(wording.WITHIN, {
       title: titleOf(comparison, metric),
-      groups: largestFirst(cleared.map(([group]) => group), ({ label }) => quoted(label)),
+      groups: largestFirst(cleared.map(([group]) => group), name),
       base: comparison.reference.label,
     });
     const wide = cleared.map(([, claim]) => claim).filter((each) =>
@@ -171,9 +181,12 @@ function open(comparison: Comparison, found: Findings): Said[] {
     Math.min(sizeOf(group), sizeOf(comparison.reference)) < shared.SMALL_GROUP &&
     !hasFinding.has(keyOf(conditionsOf(comparison, group)))
   );
+  const isSettledAlone = found.judged.some(([group, { verdict, verdictAlone }]) =>
+    small.includes(group) && verdict !== verdictAlone
+  );
   const rows = [
     ["open", wording.UNSETTLED, found.unsettled.filter((group) => !small.includes(group))],
-    ["too_small", wording.TOO_SMALL, small],
+    ["too_small", isSettledAlone ? wording.TOO_SMALL_IN_SEARCH : wording.TOO_SMALL, small],
   ] as const;
   return rows.filter(([, , groups]) => groups.length).map(([kind, text, groups]) => (
     { kind, verdict: "inconclusive", headline: fill(text, { groups: largestFirst(groups, name) }) }

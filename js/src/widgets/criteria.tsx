@@ -1,6 +1,6 @@
 import { canKnow } from "../core/metrics.ts";
 import { BY_PERCENTILE } from "@python/charts/figure.ts";
-import { CRITERIA } from "@python/core/results/gaps/criteria.ts";
+import { CRITERIA, NO_VERDICT } from "@python/core/results/gaps/criteria.ts";
 import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/criteria.ts";
 import { useMemo } from "preact/hooks";
@@ -9,6 +9,7 @@ import { Badge, toleranceText } from "../components/display/marks.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import { thin } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
+import type { Group } from "../core/counts/study.ts";
 import {
   type Criterion,
   criterionNames,
@@ -110,11 +111,13 @@ export function lead(comparison: Comparison, _: unknown, exact: Exact): string {
 
 function table(comparison: Comparison, exact: Exact): Table {
   const names = criterionNames(comparison);
+  const verdictOn = (name: Criterion, group: Group) =>
+    isUnknowable(comparison, name) ? NO_VERDICT : criterionVerdict(comparison, name, group, exact);
   return {
     columns: [["Group"], ...names.map((name): [string] => [capitalised(title(name))])],
     rows: comparison.others.map((
       group,
-    ) => [group.label, ...names.map((name) => criterionVerdict(comparison, name, group, exact))]),
+    ) => [group.label, ...names.map((name) => verdictOn(name, group))]),
   };
 }
 
@@ -134,7 +137,10 @@ export function Criteria() {
             <div key={criterion} class="fw-card fw-criterion" data-criterion={criterion}>
               <div class="fw-row spread">
                 <b>{capitalised(title(criterion))}</b>
-                <Badge verdict={criterionVerdict(comparison, criterion, comparison.focus, exact)} />
+                <Badge
+                  verdict={criterionVerdict(comparison, criterion, comparison.focus, exact)}
+                  text={isUnknowable(comparison, criterion) ? NO_VERDICT : undefined}
+                />
               </div>
               <p>{meaning(comparison, criterion)}</p>
               {evidence(comparison, criterion, exact).map((line, index) => (

@@ -39,6 +39,7 @@ import {
   firstFew,
   joined,
   metricLead,
+  smallNames,
   unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -52,8 +53,10 @@ export function lead(comparison: Comparison, options: Options, { auc }: Exact): 
   const found = gaps(comparison, metric.name, ranked, auc, together(comparison, options, auc));
   const [ofFocus] = found;
   const others = found.filter(({ group }) => !pair.includes(group));
+  const small = smallNames(comparison);
   const parts = wording.ORDER.flatMap((verdict) => {
-    const labels = others.filter((gap) => gap.verdict === verdict).map(({ group }) => group.label);
+    const labels = others.filter((gap) => gap.verdict === verdict)
+      .map(({ group: { label } }) => small.get(label) ?? label);
     const groups = firstFew(labels, wording.MOST_IN_LEAD);
     return labels.length ? [fill(wording.PART, { verdict: VERDICTS[verdict], groups })] : [];
   }).join("; ");

@@ -1,14 +1,16 @@
 """The cutoff that meets a target, such as flagging 5% of people. Ties are never split."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from fairwidgets.core.arrays import NOISE, Floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.counts.tally import Split, merge_splits
-from fairwidgets.core.errors import InputError, number, one_of
+from fairwidgets.core.errors import InputError, number, one_of, warn
 
 
 class _Target(NamedTuple):
@@ -45,9 +47,7 @@ def cutoff_for(comparison: Comparison, target: Mapping[str, float]) -> Reached:
     everyone = merge_splits(comparison.splits)
     cutoffs = _candidates(comparison, everyone)
     cells = comparison.count(everyone, cutoffs).weight
-    values = (
-        cells.flagged if name == "flagged" else comparison.study.knowable_metric(name).value(cells)
-    )
+    values = cells.flagged if name == "flagged" else _among_known(comparison, name, cells)
     meeting = np.flatnonzero(values <= wanted + NOISE if is_ceiling else values >= wanted - NOISE)
     if not len(meeting):
         raise InputError(f"{given} is undefined for the people in view, so no cutoff meets it.")
@@ -69,6 +69,17 @@ def cutoff_for(comparison: Comparison, target: Mapping[str, float]) -> Reached:
         remark=f"{cause}, so a cutoff of {cutoff:g} gives {given}={values[best]:.6g}, where "
         f"{'at most' if is_ceiling else 'at least'} {wanted:g} was asked for.",
     )
+
+
+def _among_known(comparison: Comparison, name: str, cells: Cells) -> Floats:
+    """A rate as it is counted. If it cannot be known for everyone, the caller is warned."""
+    metric = comparison.study.metric(name)
+    if metric.why_unknowable:
+        warn(
+            f"{comparison.study.unknowable(f'The metric {name!r}')} "
+            "This cutoff meets the target only among those with a known outcome."
+        )
+    return replace(metric, why_unknowable="").value(cells)
 
 
 def _worth_of_one_person(comparison: Comparison, target: str) -> float:

@@ -5,7 +5,7 @@ import numpy as np
 from fairwidgets.core.arrays import NOISE, Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Cells
-from fairwidgets.core.errors import InputError, number, one_of
+from fairwidgets.core.errors import InputError, number, one_of, warn
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.alternatives.sweep import total_cost
 from fairwidgets.core.state.group_kinds import with_group_cutoffs
@@ -53,10 +53,11 @@ def choose_cutoffs(
     if maximize is not None and within is None:
         within = USUAL_GAP
     comparison.study.need_score("Equalizing")
-    if criterion != "selection_rate":
+    if criterion != "selection_rate" or within is not None:
         comparison.study.need_outcome("This way of equalizing")
-    if within is not None or not all(map(comparison.study.can_know, EQUALIZED[criterion])):
-        comparison.study.need_errors("This way of equalizing")
+    if why := why_no_proposal(comparison, criterion, within, maximize):
+        warn(why)
+        return comparison.cutoffs
     stops = np.union1d(comparison.scale.stops, comparison.cutoffs[comparison.reference])
     cells = comparison.counts_across(stops).weight
     rates = _rates(criterion, cells)
@@ -68,6 +69,17 @@ def choose_cutoffs(
     else:
         costs = -_gains(comparison, maximize, cells)
     return _cheapest(comparison, stops, rates, costs, within)
+
+
+def why_no_proposal(
+    comparison: Comparison, criterion: str, within: float | None, maximize: str | None
+) -> str:
+    """Empty unless the criterion, or the choice among cutoffs, needs rates that cannot be known."""
+    study, weighs_errors = comparison.study, within is not None or maximize is not None
+    if all(map(study.can_know, EQUALIZED[criterion])) and (study.knows_errors or not weighs_errors):
+        return ""
+    why = study.unknowable("This way of equalizing rests on error rates, which")
+    return f"{why} The cutoffs are left as they are."
 
 
 def _gains(comparison: Comparison, name: str, cells: Cells) -> Floats:
@@ -118,7 +130,7 @@ def with_cutoffs(comparison: Comparison, cutoffs: Floats) -> Comparison:
 
 def remaining_gaps(comparison: Comparison, criterion: str) -> Floats:
     """Each group's distance from the reference; for two rates, the larger."""
-    rates = _rates(criterion, comparison.counts.weight)
+    rates = np.column_stack([comparison.values(name) for name in EQUALIZED[criterion]])
     return floats(np.abs(rates - rates[comparison.reference]).max(axis=-1))
 
 

@@ -19,6 +19,7 @@ from fairwidgets.core.errors import InputError, listing, one_of, whole_number
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.findings.conditions import Conditions, crossed, parts_of
 from fairwidgets.core.results.gaps.direction import harm_metric, shown_rate, worse_sign
+from fairwidgets.core.results.unknowable import blanked
 from fairwidgets.core.stats.intervals import (
     Estimate,
     Interval,
@@ -225,7 +226,6 @@ def scan(
     comparison: Comparison, name: str | None, depth: int, min_size: int, worse: str | None = None
 ) -> pd.DataFrame:
     study, metric = comparison.study, searched_metric(comparison, name)
-    study.knowable_metric(metric.name)  # Called only for the error that it may raise.
     depth = whole_number("depth", depth, 1, MOST_DEPTH)
     min_size = whole_number("min_size", min_size, 1)
     if size_of_search(study, depth) > MOST_SUBGROUPS:
@@ -257,7 +257,8 @@ def scan(
         "p_value": np.minimum(tests * len(tests), 1),
         "excess": found.excess,
     }
-    return pd.DataFrame(columns)
+    table = pd.DataFrame(columns)
+    return blanked(study, f"The metric {metric.name!r}", table) if metric.why_unknowable else table
 
 
 def _column_sets(columns: int, depth: int) -> Iterator[tuple[int, ...]]:

@@ -19,6 +19,7 @@ CRITERIA = {
     "error_rate_balance": ("fpr", "fnr"),
     "statistical_parity": ("selection_rate",),
 }
+NO_VERDICT = "cannot be known"
 
 
 class _Row(NamedTuple):
@@ -52,8 +53,15 @@ def criteria(comparison: Comparison) -> pd.DataFrame:
     return table
 
 
+def as_read(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:
+    """`criteria` for people. To them "inconclusive" would suggest that more rows could settle it."""
+    names = table.index.get_level_values("criterion")
+    is_unknowable = names.isin(unknowable_criteria(comparison))
+    return table.assign(verdict=table["verdict"].mask(is_unknowable, NO_VERDICT))
+
+
 def unknowable_criteria(comparison: Comparison) -> list[str]:
-    """Those that ask about a rate which cannot be known. They are always inconclusive."""
+    """Those that ask about a rate which cannot be known. Programs read them as inconclusive."""
     can_know = comparison.study.can_know
     return [name for name in criterion_names(comparison) if not all(map(can_know, CRITERIA[name]))]
 

@@ -6,7 +6,7 @@ import type { Comparison } from "../../core/comparison.ts";
 import type { Claim } from "../../core/results/findings/claim.ts";
 import { evidenceOf, type Written, type WrittenSide } from "../../text/evidence.ts";
 import { toleranceRange } from "../../text/numbers.ts";
-import { confidenceLevel, countHeading, joined } from "../../text/sentences.ts";
+import { confidenceLevel, countHeading } from "../../text/sentences.ts";
 import { Live, Press } from "../controls/basic.tsx";
 import { Badge } from "../display/marks.tsx";
 import { SideName } from "./two_rates.tsx";
@@ -38,13 +38,12 @@ export const aboutIntervals = (comparison: Comparison): string =>
   `A ratio of ${toleranceRange(comparison.state.tolerance)} is within tolerance.`;
 
 function Evidence(props: Pick<Props, "comparison" | "claim" | "detail" | "link">) {
-  const { comparison, claim, detail = "", link } = props;
-  const { measure, own, other, gap, ratio, takenAlone } = evidenceOf(comparison, claim);
-  const words = joined(detail, takenAlone);
+  const { comparison, claim, detail, link } = props;
+  const { measure, own, other, gap, ratio } = evidenceOf(comparison, claim);
   return (
     <div class="fw-evidence">
       <div class="said">
-        {words && <p>{words}</p>}
+        {detail && <p>{detail}</p>}
         <p class="fw-row">
           <Badge verdict={claim.verdict} text={VERDICTS[claim.verdict]} />
           <Live>{link}</Live>
