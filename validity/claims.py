@@ -1,6 +1,7 @@
 """Every claim, in the order of the table."""
 
 from validity import (
+    amounts,
     calibration,
     clusters,
     findings,
@@ -22,4 +23,5 @@ CLAIMS = [
     *clusters.CLAIMS,
     *weights.CLAIMS,
     *unknown_outcomes.CLAIMS,
+    *amounts.CLAIMS,
 ]

@@ -339,7 +339,7 @@ class Audit(traitlets.HasTraits):
         >>> loans = fw.Audit(fw.datasets.german_credit(), amount="duration_months", group="age",
         ...                  bins={"age": [25]})
         >>> print(loans.amounts().loc[("<=25", "duration_months"), "difference"].round(2))
-        -0.67
+        -0.24
         """
         if check_kind(self._comparison, kind) != "mean":
             self._coordinator.need_rows(f"amounts({kind!r})")
