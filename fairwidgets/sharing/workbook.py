@@ -50,6 +50,12 @@ def _quick_calibration_test(comparison: Comparison) -> pd.DataFrame:
     return calibration_test(comparison)
 
 
+def _calibration_by_band(comparison: Comparison) -> pd.DataFrame:
+    """A band is named by its ends. Its midpoint may be far from where its people are."""
+    table = calibration(comparison, None).droplevel("score")
+    return table.set_index(["score_low", "score_high"], append=True)
+
+
 _OUTCOME, _BOTH = (Need.OUTCOME,), (Need.OUTCOME, Need.SCORE)
 _ERRORS = (Need.OUTCOME, Need.ERRORS)
 _RESULTS = {
@@ -76,7 +82,7 @@ _RESULTS = {
         "Δ under the policy, for each outcome.", lambda now: impact(now, None), _ERRORS
     ),
     "Calibration": _Result(
-        "The outcome rate along the score.", lambda now: calibration(now, None), _BOTH
+        "The outcome rate and the mean score in each band of scores.", _calibration_by_band, _BOTH
     ),
     "Calibration test": _Result(
         "A logistic regression of the outcome on score and group.", _quick_calibration_test, _BOTH

@@ -50,7 +50,7 @@ MEDIAN_WHOSE, MEDIAN_ROUGHLY = " among {whose}", "about "
 RULE_EACH_OWN = "{acted} when {model} {cutoffs}"
 ASSUMED = "Being {acted} is taken as a {side}."
 SIDES = ("harm", "benefit")
-BY_DEFAULT = "No cutoff was given, so this one is a default."
+BY_DEFAULT = "(by default)"
 RULE_BY_DEFAULT = "{rule} (a default: no cutoff was given)"
 FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
@@ -130,13 +130,11 @@ def rule(comparison: Comparison) -> str:
         return RULE_OF_AMOUNTS.format(amounts=listed(list(study.amounts)))
     if study.decided:
         return capitalised(say(comparison, RULE_DECIDED, model=state.model))
-    sign, shared = "≥" if study.inclusive else ">", state.cutoffs[state.model]
+    shared = state.cutoffs[state.model]
     cutoffs = {codes: state.cutoff_of(codes) for codes in comparison.grouping.buckets}
     own = [
         RULE_OF_GROUP.format(
-            sign=sign,
-            cutoff=cutoff_text(comparison, cutoff),
-            group=quoted(comparison.grouping.label(codes)),
+            **_sign_and_cutoff(comparison, cutoff), group=quoted(comparison.grouping.label(codes))
         )
         for codes, cutoff in cutoffs.items()
         if cutoff != shared
@@ -147,10 +145,19 @@ def rule(comparison: Comparison) -> str:
         return capitalised(
             say(comparison, RULE_EACH_OWN, model=state.model, cutoffs=", ".join(own))
         )
-    for_all = say(
-        comparison, RULE, model=state.model, sign=sign, cutoff=cutoff_text(comparison, shared)
-    )
+    for_all = say(comparison, RULE, model=state.model, **_sign_and_cutoff(comparison, shared))
     return capitalised(for_all) + (f" ({', '.join(own)})" if own else "")
+
+
+def _sign_and_cutoff(comparison: Comparison, cutoff: float) -> dict[str, str]:
+    """An outer stop that no score could be is put another way: "≥ 0", and not "> -0.2"."""
+    scale = comparison.scale
+    if cutoff == scale.stops[0] and cutoff < 0 <= scale.low:
+        return {"sign": "≥", "cutoff": "0"}
+    if cutoff == scale.stops[-1] and cutoff > 1 and scale.is_probability:
+        return {"sign": ">", "cutoff": "1"}
+    sign = "≥" if comparison.study.inclusive else ">"
+    return {"sign": sign, "cutoff": cutoff_text(comparison, cutoff)}
 
 
 def stated_rule(comparison: Comparison) -> str:

@@ -43,6 +43,19 @@ def twelve_groups():
     )
 
 
-FIRST_SCREENS = {
-    make.__name__: make for make in (readme, fico, twelve_groups, hiring, lender_of_the_approved)
-}
+def twelve_groups_and_nothing_else():
+    """With no labels, cutoff or direction, the screen has the most to explain."""
+    return fw.Audit(
+        fw.datasets.compas(), score="decile_score", outcome="two_year_recid", group=["race", "sex"]
+    )
+
+
+_MAKERS = (
+    readme,
+    fico,
+    twelve_groups,
+    twelve_groups_and_nothing_else,
+    hiring,
+    lender_of_the_approved,
+)
+FIRST_SCREENS = {make.__name__: make for make in _MAKERS}

@@ -12,7 +12,7 @@ import { addCells, totalsOf } from "../core/counts/cells.ts";
 import { effectiveClusters } from "../core/stats/effective_size.ts";
 import { sum } from "../core/arrays.ts";
 import { value } from "../core/metrics.ts";
-import { misstatedProbability } from "../core/results/calibration/by_band.ts";
+import { isProbability, misstatedProbability } from "../core/results/calibration/by_band.ts";
 import { type AucOf, metricValue, whyUndefined } from "../core/results/gaps/disparities.ts";
 import type { Median } from "../core/results/selection/local_law_144.ts";
 import { pooledNow } from "../core/results/alternatives/sweep.ts";
@@ -69,8 +69,7 @@ export function rule(comparison: Comparison): string {
   const own = all.filter((group) => overrides.has(group.id) && comparison.cutoff(group) !== shared)
     .map((group) =>
       fill(wording.RULE_OF_GROUP, {
-        sign: sign(comparison),
-        cutoff: comparison.cutoffText(comparison.cutoff(group)),
+        ...signAndCutoff(comparison, comparison.cutoff(group)),
         group: quoted(group.label),
       })
     );
@@ -80,12 +79,18 @@ export function rule(comparison: Comparison): string {
   if (isUnused) {
     return capitalised(say(comparison, wording.RULE_EACH_OWN, { model, cutoffs: own.join(", ") }));
   }
-  const forAll = say(comparison, wording.RULE, {
-    model,
-    sign: sign(comparison),
-    cutoff: comparison.cutoffText(shared),
-  });
+  const forAll = say(comparison, wording.RULE, { model, ...signAndCutoff(comparison, shared) });
   return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
+}
+
+/** An outer stop that no score could be is put another way: "≥ 0", and not "> -0.2". */
+export function signAndCutoff(comparison: Comparison, cutoff: number) {
+  const { stops, low } = comparison.scale;
+  if (cutoff === stops[0] && cutoff < 0 && low >= 0) return { sign: "≥", cutoff: "0" };
+  if (cutoff === stops.at(-1) && cutoff > 1 && isProbability(comparison)) {
+    return { sign: ">", cutoff: "1" };
+  }
+  return { sign: sign(comparison), cutoff: comparison.cutoffText(cutoff) };
 }
 
 /** A cutoff of our own choosing. The slider's outer stop may be one such as -0.2 on 0 to 10. */

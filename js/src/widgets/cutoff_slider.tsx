@@ -23,7 +23,7 @@ import {
   useSurroundings,
 } from "../store/context.ts";
 import { roundedTo } from "../text/numbers.ts";
-import { isCutoffOurs, rule, sign } from "../text/sentences.ts";
+import { isCutoffOurs, rule, signAndCutoff } from "../text/sentences.ts";
 
 /** `only` limits the per-group sliders to those groups. */
 export function CutoffSlider(
@@ -47,7 +47,7 @@ export function CutoffSlider(
   }
   const perGroup = options.per_group || comparison.overrides.size > 0;
   if (comparison.about.decided) {
-    return <p class="fw-rule">{rule(comparison)}. There is no cutoff to move.</p>;
+    return <p class="fw-rule fixed">{rule(comparison)}. There is no cutoff to move.</p>;
   }
 
   const change = (to: number, group?: Group): Patch => {
@@ -64,12 +64,14 @@ export function CutoffSlider(
     setSnapped(to === typed ? null : { typed, to });
     store.commit(change(to, group));
   };
+  const last = signAndCutoff(comparison, comparison.shared).cutoff;
   const box = (group?: Group) =>
     !comparison.bandNames.length && (
       <NumberBox
         label=""
         name={group ? `Exact cutoff for ${group.label}` : "Exact cutoff"}
         value={group ? comparison.asked(group) : comparison.shared}
+        text={group ? undefined : last}
         stops={comparison.scale.stops}
         onChange={(typed) => type(typed, group)}
       />
@@ -78,13 +80,12 @@ export function CutoffSlider(
     store.move(change(to, group), released);
   const track = (group?: Group) => {
     const value = group ? comparison.asked(group) : comparison.shared;
+    const { sign, cutoff } = signAndCutoff(comparison, value);
     return (
       <Track
         name={group ? `Cutoff for ${group.label}` : `Cutoff on ${comparison.state.model}`}
         value={value}
-        text={`${comparison.about.phrases.acted} when ${sign(comparison)} ${
-          comparison.cutoffText(value)
-        }`}
+        text={`${comparison.about.phrases.acted} when ${sign} ${cutoff}`}
         stops={comparison.scale.stops}
         place={onTrack(comparison.scale, value)}
         snap={(place) => stopAt(comparison, place)}
@@ -101,7 +102,6 @@ export function CutoffSlider(
   const showsOptions = !isExplorer || isUnfolded || perGroup;
   // The box ends the sentence, where it holds the number that the sentence would end with.
   const stated = rule(comparison);
-  const last = comparison.cutoffText(comparison.shared);
   const endsInBox = !perGroup && !comparison.bandNames.length && stated.endsWith(` ${last}`);
 
   return (
@@ -112,7 +112,9 @@ export function CutoffSlider(
             {endsInBox ? stated.slice(0, -last.length) : stated}
             {endsInBox && <span class="fw-unseen">{last}</span>}
           </p>{" "}
-          {!perGroup && box()}
+          {!perGroup && box()}{" "}
+          {/* It stays until the drag is released, so that nothing under it moves meanwhile. */}
+          {isCutoffOurs(store.settled.value) && <small>{BY_DEFAULT}</small>}
         </div>
         <div class="fw-row">
           {isExplorer && !perGroup && (
@@ -170,11 +172,7 @@ export function CutoffSlider(
             <Ticks comparison={comparison} />
           </>
         )}
-      <div class="beneath">
-        {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
-        {/* It stays until the drag is released, so that nothing under it moves meanwhile. */}
-        {isCutoffOurs(store.settled.value) && <small>{BY_DEFAULT}</small>}
-      </div>
+      {comparison.about.outcome !== null && <HistogramKey comparison={comparison} />}
       {reached && showsOptions && (
         <div class={store.isDragging ? "fw-unsettled" : undefined}>
           <Notice>{reached}</Notice>

@@ -14,6 +14,14 @@ import { Overview } from "./overview.tsx";
 
 /** The state names no view while the Overview is open. */
 const OVERVIEW: [string, string[]] = ["Overview", [""]];
+/** One word of each question, for a screen on which the questions would not fit in a row. */
+const IN_A_WORD: Record<string, string> = {
+  "Who is affected?": "Who",
+  "How big is the gap?": "Gap",
+  "Which criteria hold?": "Criteria",
+  "What could change?": "Change",
+  "Are labels right?": "Labels",
+};
 
 /** What is assumed, and who is left out. Every view shows this, so that no figure lacks it. */
 export function Caveats() {
@@ -92,11 +100,13 @@ export function Explorer() {
             type="button"
             role="tab"
             key={tab[0]}
+            aria-label={tab[0]}
+            data-word={IN_A_WORD[tab[0]] ?? tab[0]}
             aria-selected={tab === open}
             tabIndex={tab === open ? 0 : -1}
             onClick={() => store.commit({ tab: tab[1][0] })}
           >
-            {tab[0]}
+            <span>{tab[0]}</span>
           </button>
         ))}
       </div>

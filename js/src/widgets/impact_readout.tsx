@@ -154,7 +154,7 @@ export function DeltaInBrief() {
         class="fw-link onward"
         onClick={() => store.commit({ tab: "ImpactReadout" })}
       >
-        {inPoints ? "Say what is at stake" : `Supposing ${range}`}
+        {inPoints ? "Set the stakes" : `Supposing ${range}`}
       </button>
     </div>
   );

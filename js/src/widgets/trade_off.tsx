@@ -29,7 +29,7 @@ import {
   useStore,
   useSurroundings,
 } from "../store/context.ts";
-import { inPercent, signed } from "../text/numbers.ts";
+import { signed } from "../text/numbers.ts";
 import { amountFormat, metricDigits } from "../text/rounding.ts";
 import { fewerStops, fill, listed, ofPair, say, unitSuffix } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
@@ -187,7 +187,7 @@ export function TradeOff() {
       label={label}
       name={`Suppose ${label}`}
       value={value || 0}
-      text={inPercent(1).value(value)}
+      text={metricDigits(comparison, label.toLowerCase()).value(value)}
       stops={stops}
       onMove={onMove}
     />

@@ -64,7 +64,7 @@ def test_the_first_screen_keeps_to_its_budget(lab, page):
         spent = view.evaluate(MEASURE)
         over |= {(name, what): spent[what] for what, most in BUDGET.items() if spent[what] > most}
         assert page.evaluate(FAULTS) == [], name
-        has_delta = name in ("readme", "fico", "twelve_groups")
+        has_delta = name not in ("hiring", "lender_of_the_approved")
         expect(view.locator(".fw-delta")).to_have_count(2 if has_delta else 0)
         if name != "hiring":
             drag_in_sight(view)

@@ -88,7 +88,9 @@ def test_the_direction_is_asked_once_and_adverse_impact_assumes_the_same(report)
 
 
 def test_a_stated_direction_is_not_asked_for(report):
-    expect(report(compas_with_two_models()).get_by_role("button", name="A harm")).to_have_count(0)
+    page = report(compas_with_two_models())
+    expect(page.get_by_role("group", name="Being rated high risk is")).to_have_count(0)
+    expect(settings(page).get_by_role("group", name="Being rated high risk is")).to_have_count(1)
 
 
 def test_a_lenders_screen_and_evidence_are_about_the_group_that_the_findings_name(report):

@@ -33,7 +33,7 @@ def test_every_control_is_one_click_away(report):
         expect(settings(page).get_by_label(name, exact=True)).to_be_visible()
     expect(cutoff_options(page).get_by_label("One per group")).to_be_visible()
     expect(page.get_by_role("button", name="Top…")).to_be_visible()
-    page.get_by_role("button", name="Say what is at stake").press("Enter")
+    page.get_by_role("button", name="Set the stakes").press("Enter")
     expect(page.get_by_label("Policy")).to_be_visible()
     expect(page.get_by_role("tabpanel")).to_be_focused()
 

@@ -54,7 +54,7 @@ def criteria(comparison: Comparison) -> pd.DataFrame:
 
 
 def as_read(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:
-    """`criteria` for people. To them "inconclusive" would suggest that more rows could settle it."""
+    """`criteria` for people. To them "inconclusive" would suggest that more rows could help."""
     names = table.index.get_level_values("criterion")
     is_unknowable = names.isin(unknowable_criteria(comparison))
     return table.assign(verdict=table["verdict"].mask(is_unknowable, NO_VERDICT))

@@ -141,6 +141,8 @@ interface Numbers extends Typed<number> {
   max?: number;
   /** For a share, which people also type as a percentage. */
   isShare?: boolean;
+  /** What the box shows, if not the value itself. */
+  text?: string;
   /** Where the arrow keys go. Otherwise they move by a hundredth for a share, and else by 1. */
   stops?: readonly number[];
 }
@@ -171,7 +173,7 @@ export function NumberBox(props: Numbers) {
     <Entry
       {...props}
       type="number"
-      value={String(value)}
+      value={props.text ?? String(value)}
       onChange={accept}
       onKeyDown={step}
       problem={problem}

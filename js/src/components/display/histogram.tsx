@@ -1,4 +1,4 @@
-/** The scores that a slider cuts. The bars are drawn once; a drag only moves a clip. */
+/** The scores that a slider cuts. The bars are counted once; a drag moves a clip, and parts one bar. */
 
 import { knowsErrors } from "../../core/metrics.ts";
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
@@ -40,35 +40,58 @@ export function stopAt({ scale, about }: Comparison, at: number): number {
   return stops[along < (about.inclusive ? 0.75 : 0.25) ? after - 1 : after];
 }
 
-/** Each group's bars by part, and its share of the room. The groups share one vertical scale. */
-function outlines(comparison: Comparison, groups: Group[]): { paths: string[]; room: number }[] {
-  const edges = barEdges(comparison.scale).map((edge) => place(comparison.scale, edge));
-  const heights = groups.map((group) => {
-    const bars = comparison.pool(group).bands(barEdges(comparison.scale)).map((bar) =>
-      PARTS.map((part) => bar[part]?.weight ?? 0)
-    );
-    const total = sum(bars.flat());
-    return bars.map((bar) => bar.map((weight) => weight / total));
+interface Bar {
+  left: number;
+  right: number;
+  /** The share of the group, by part. */
+  heights: number[];
+}
+
+const weightsBetween = (comparison: Comparison, group: Group, edges: readonly number[]) =>
+  comparison.pool(group).bands(edges, comparison.current.extra_counts)
+    .map((band) => PARTS.map((part) => band[part]?.weight ?? 0));
+
+function barsOf(comparison: Comparison, group: Group): Bar[] {
+  const edges = barEdges(comparison.scale);
+  const weights = weightsBetween(comparison, group, edges);
+  const total = sum(weights.flat());
+  return weights.map((parts, at) => {
+    const [from, to] = [edges[at], edges[at + 1]].map((edge) => place(comparison.scale, edge));
+    const gap = Math.min(0.15, (to - from) / 8);
+    return { left: from + gap, right: to - gap, heights: parts.map((weight) => weight / total) };
   });
-  const peaks = heights.map((bars) => largest(bars.map(sum), 0.01));
+}
+
+/**
+ * A bar that the cutoff runs through keeps its height, and each side shows its own people.
+ * Otherwise a lender's repaid loans would reach below the cutoff, and look wrongly refused.
+ */
+function partedAtCutoff(comparison: Comparison, group: Group, bars: Bar[]): Bar[] {
+  const edges = barEdges(comparison.scale);
+  const cutoff = comparison.cutoff(group);
+  const cut = place(comparison.scale, cutoff);
+  return bars.flatMap((bar, at) => {
+    if (cut <= bar.left || cut >= bar.right) return [bar];
+    const [below, above] = weightsBetween(comparison, group, [edges[at], cutoff, edges[at + 1]])
+      .map((parts) => parts.map((weight) => weight && sum(bar.heights) * weight / sum(parts)));
+    return [{ ...bar, right: cut, heights: below }, { ...bar, left: cut, heights: above }];
+  });
+}
+
+/** A path for each part, in a square of 100 that the `peak` just fills. */
+function outlines(comparison: Comparison, bars: Bar[], peak: number): string[] {
   // Those whom a mistake hurts stand on the axis, where two groups are easiest to compare.
   const first = comparison.about.outcome === null ? 0 : wrongedOutcome(comparison);
   const fromAxis = [first, 1 - first, UNKNOWN];
   const beneath = (bar: number[], part: number) =>
     sum(fromAxis.slice(0, fromAxis.indexOf(part)).map((lower) => bar[lower]));
-  return heights.map((bars, side) => ({
-    room: peaks[side] * groups.length / sum(peaks),
-    paths: PARTS.map((_, part) =>
-      bars.map((bar, at) => {
-        const gap = Math.min(0.15, (edges[at + 1] - edges[at]) / 8);
-        const foot = 100 - 100 * beneath(bar, part) / peaks[side];
-        const top = foot - 100 * bar[part] / peaks[side];
-        return bar[part] > 0
-          ? `M${edges[at] + gap} ${foot}V${top}H${edges[at + 1] - gap}V${foot}z`
-          : "";
-      }).join("")
-    ),
-  }));
+  return PARTS.map((_, part) =>
+    bars.map(({ left, right, heights }) => {
+      const foot = 100 - 100 * beneath(heights, part) / peak;
+      const top = foot - 100 * heights[part] / peak;
+      return heights[part] > 0 ? `M${left} ${foot}V${top}H${right}V${foot}z` : "";
+    }).join("")
+  );
 }
 
 interface Props {
@@ -83,11 +106,11 @@ interface Props {
 export function Histogram({ comparison, groups, isBesideTables, onMove }: Props) {
   const styleOf = useStyles();
   const { scale, about: { outcome, phrases } } = comparison;
-  const sides = useMemo(() => outlines(comparison, groups), [
+  const sides = useMemo(() => groups.map((group) => barsOf(comparison, group)), [
     comparison.scope,
-    isBenefit(comparison),
     groups.map(({ id }) => id).join(),
   ]);
+  const peaks = sides.map((bars) => largest(bars.map(({ heights }) => sum(heights)), 0.01));
   const dragging = useDragging(
     onMove && ((event, released) => {
       const { left, width } = (event.currentTarget as HTMLElement).getBoundingClientRect();
@@ -100,7 +123,10 @@ export function Histogram({ comparison, groups, isBesideTables, onMove }: Props)
     <div class="fw-histogram">
       {groups.map((group, index) => {
         const cut = place(scale, comparison.cutoff(group));
-        const { paths, room } = sides[index];
+        const bars = partedAtCutoff(comparison, group, sides[index]);
+        const paths = outlines(comparison, bars, peaks[index]);
+        // The groups share one vertical scale.
+        const room = peaks[index] * groups.length / sum(peaks);
         const flagged = `inset(0 0 0 ${cut}%)`;
         const spared = `inset(0 ${100 - cut}% 0 0)`;
         const layer = (kind: string, path: string, clipPath = "none") => (
