@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fairwidgets.core.arrays import Bools, Floats, divide, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import Amount, AmountSums
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import minimum_of
 from fairwidgets.core.errors import listing, one_of, warn
 from fairwidgets.core.results.amounts.people import (
@@ -18,6 +19,7 @@ from fairwidgets.core.results.amounts.people import (
     protected_amount,
 )
 from fairwidgets.core.results.amounts.same_score import gap_at_same_score
+from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.stats import intervals, means
 from fairwidgets.core.stats.intervals import Estimate
 from fairwidgets.core.tables import count_column
@@ -32,8 +34,13 @@ class AmountGaps(NamedTuple):
     people: Floats
     # Those who have an amount and are left out, so that nobody's can be read.
     withheld: Floats
+    # Those who have no such amount.
+    lacking: Floats
     mean: Estimate
     gap: Estimate
+    gap_error: Floats
+    # The standard deviation within the group and the reference.
+    deviation: Floats
     # The gap in standard deviations within the two groups, which is Cohen's d.
     standardized: Floats
     # NaN unless both means are above zero.
@@ -63,14 +70,14 @@ def amount_gaps(
     least = max(least, minimum_of(comparison.study))
     totals = protected_amount(comparison.study, name, least).over(comparison.buckets)
     if kind == "mean":
-        return _of_means(comparison, _without_few(totals, least), confidence)
+        return _of_means(comparison, name, _without_few(totals, least), confidence)
 
     assert rows is not None
     people = people_with(comparison, rows, name, least)
     sums = _without_few(_sums_of_kind(people, kind, totals.withheld), least)
-    gaps = _of_means(comparison, sums, confidence, has_ratio=kind != "error")
+    gaps = _of_means(comparison, name, sums, confidence, has_ratio=kind != "error")
     if kind == "same_score":
-        return _at_same_score(comparison, people, sums, gaps, confidence)
+        return _at_same_score(comparison, name, people, sums, gaps, confidence)
     return gaps
 
 
@@ -95,7 +102,7 @@ def _without_few(given: AmountSums, least: int) -> AmountSums:
 
 
 def _of_means(
-    comparison: Comparison, given: AmountSums, confidence: float, has_ratio: bool = True
+    comparison: Comparison, name: str, given: AmountSums, confidence: float, has_ratio: bool = True
 ) -> AmountGaps:
     reference = comparison.reference
     figures = means.mean_of(given.sums, given.centre)
@@ -106,11 +113,16 @@ def _of_means(
     ratio = Estimate(divide(mean.value, base.value), *intervals.ratio_of(mean, base, correlation))
     is_defined = has_ratio & (mean.value >= 0) & (base.value > 0)
     ratio = Estimate(*(np.where(is_defined, part, np.nan) for part in ratio))
-    return _gathered(comparison, given, mean, gaps, ratio, confidence)
+    return _gathered(comparison, name, given, mean, gaps, ratio, confidence)
 
 
 def _at_same_score(
-    comparison: Comparison, people: People, given: AmountSums, raw: AmountGaps, confidence: float
+    comparison: Comparison,
+    name: str,
+    people: People,
+    given: AmountSums,
+    raw: AmountGaps,
+    confidence: float,
 ) -> AmountGaps:
     """A group's mean is then the reference's plus the gap: what it would be at their scores."""
     reference, groups = comparison.reference, len(comparison.groups)
@@ -131,11 +143,12 @@ def _at_same_score(
     mean.low[reference], mean.high[reference] = base.low, base.high
     is_defined = (mean.value >= 0) & (base.value > 0)
     ratio = Estimate(*(np.where(is_defined, divide(part, base.value), np.nan) for part in mean))
-    return _gathered(comparison, given, mean, gaps, ratio, confidence)
+    return _gathered(comparison, name, given, mean, gaps, ratio, confidence)
 
 
 def _gathered(
     comparison: Comparison,
+    name: str,
     given: AmountSums,
     mean: Estimate,
     gaps: means.Figure,
@@ -148,18 +161,44 @@ def _gathered(
         figures[reference] = np.nan
     verdict = intervals.verdict(ratio.low, ratio.high, comparison.state.tolerance)
     spread = means.spread_of(given.sums)
-    of_reference = means.spread_of(given.sums[reference])
+    deviation = means.pooled_deviation(spread, means.spread_of(given.sums[reference]))
+    lacking = comparison.tally.people - comparison.study.amounts[name].people
     return AmountGaps(
         people=given.sums.people,
         withheld=given.withheld,
+        lacking=floats([lacking[list(buckets)].sum() for buckets in comparison.buckets]),
         mean=mean,
         gap=gap,
-        standardized=divide(gap.value, means.pooled_deviation(spread, of_reference)),
+        gap_error=gaps.error,
+        deviation=deviation,
+        standardized=divide(gap.value, deviation),
         ratio=ratio,
         p_value=p_value,
         verdict=np.where(np.arange(len(verdict)) == reference, "reference", verdict),
         has_long_tail=means.have_long_tails(spread),
     )
+
+
+def main_kind(study: Study) -> str:
+    """With no score, an amount is what people were given. With one, it is what that predicts."""
+    return "mean" if study.decided else "same_score"
+
+
+def worse_side(comparison: Comparison, kind: str) -> int:
+    """1 if those with more are worse off, -1 if those with less are, and 0 if that is not known.
+
+    More months are a harm and more pay is a benefit, so for a mean nothing is assumed.
+    """
+    if kind == "same_score":
+        # Whoever has more at the same score is flagged too seldom, and so misses a benefit.
+        return 1 if is_benefit(comparison) else -1
+    if kind == "absolute_error":
+        return 1
+    is_stated = comparison.state.favorable is not None and "favorable" not in comparison.filled_in
+    # With a decision, `favorable` speaks of that and not of the amount.
+    if kind != "mean" or comparison.study.has_decision or not is_stated:
+        return 0
+    return -1 if comparison.state.favorable else 1
 
 
 def check_kind(comparison: Comparison, kind: object) -> str:
