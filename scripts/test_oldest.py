@@ -20,7 +20,7 @@ TEST_TOOLS = [
 ]
 # The kernel and the front end that go with ipywidgets 7.
 OLD_JUPYTER = ["ipython==7.34.0", "ipykernel==6.17.1", "jupyterlab_widgets<2"]
-EXTRAS = ["polars", "duckdb", "dask", "spss", "export"]
+EXTRAS = ["polars", "duckdb", "dask", "export"]
 # The rest, and Spark, need hosts or tools that have requirements of their own.
 SUITES = [
     *("core", "audit", "ingest", "parity", "sharing", "widgets", "wire", "cli", "datasets"),

@@ -4,7 +4,6 @@ import bz2
 import gzip
 import lzma
 import pickle
-import sys
 import zipfile
 
 import openpyxl
@@ -74,13 +73,6 @@ def path(tmp_path):
 def test_formats(kind, path):
     WRITERS[kind](path)
     assert_frame_equal(fw.Audit(path, **NAMES).confusion(), fw.Audit(TABLE, **NAMES).confusion())
-
-
-def test_a_missing_extra_is_named(path, monkeypatch):
-    WRITERS["SPSS"](path)
-    monkeypatch.setitem(sys.modules, "pyreadstat", None)
-    with pytest.raises(fw.InputError, match=r"fairwidgets\[spss\]"):
-        fw.read_table(path)
 
 
 @pytest.mark.parametrize("kind", ["gzip", "bzip2", "xz", "zip", "ods"])

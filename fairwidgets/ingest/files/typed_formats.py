@@ -1,4 +1,4 @@
-"""Formats that store each column's type, so that pandas's reading of them stands as it is."""
+"""Formats that store each column's type, so that a library's reading of them stands as it is."""
 
 import io
 import tempfile
@@ -9,57 +9,82 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from fairwidgets.ingest.files.messages import refusal
+from fairwidgets.ingest.files.value_labels import labelled
 
 
 class TypedFormat(NamedTuple):
     name: str
     signature: bytes  # A regular expression for the first bytes of such a file.
-    read: Callable[[Any], Any]
-    extra: str = ""  # The extra of fairwidgets that installs the library which `read` needs.
+    read: Callable[[Any], pd.DataFrame]
+
+
+def _read_stata(file: io.BytesIO) -> pd.DataFrame:
+    """Unlike pyreadstat, pandas keeps single precision, and knows all of Stata's dates."""
+    reader: Any
+    with pd.read_stata(file, convert_categoricals=False, iterator=True) as reader:
+        table = _without_empty_text(reader.read())
+        label_sets = reader.value_labels()
+        # pandas has no public way to tell which set of labels a column uses.
+        set_names = reader._lbllist
+    for name, set_name in zip(table.columns, set_names, strict=True):
+        if set_name in label_sets:
+            table[name] = labelled(table[name], label_sets[set_name])
+    return table
 
 
 def _read_spss(file: io.BytesIO) -> pd.DataFrame:
-    with tempfile.TemporaryDirectory() as folder:  # pandas reads SPSS only from a path.
-        path = Path(folder, "table.sav")
+    table, metadata = _with_pyreadstat("read_sav", file)
+    for name, labels in metadata.variable_value_labels.items():
+        is_ordinal = metadata.variable_measure[name] == "ordinal"
+        table[name] = labelled(table[name], labels, ordered=is_ordinal)
+    return _without_empty_text(table)
+
+
+def _read_sas(file: io.BytesIO) -> pd.DataFrame:
+    return _without_empty_text(pd.read_sas(file, format="sas7bdat", encoding="infer"))
+
+
+def _read_sas_transport(file: io.BytesIO) -> pd.DataFrame:
+    """pandas would read 0 as 5.4e-79, and can lose the last row of a narrow table."""
+    options = {"encoding": "windows-1252", "disable_datetime_conversion": True}
+    table, _ = _with_pyreadstat("read_xport", file, **options)
+    return _without_empty_text(table)
+
+
+def _with_pyreadstat(reader: str, file: io.BytesIO, **options: Any) -> tuple[pd.DataFrame, Any]:
+    """The table and its metadata."""
+    import pyreadstat
+
+    with tempfile.TemporaryDirectory() as folder:  # Its older versions read only from a path.
+        path = Path(folder, "table")
         path.write_bytes(file.getvalue())
-        return pd.read_spss(path)
+        table, metadata = getattr(pyreadstat, reader)(str(path), **options)
+    return table, metadata
 
 
-PARQUET = TypedFormat(name="Parquet", signature=rb"PAR1", read=pd.read_parquet, extra="parquet")
+def _without_empty_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Stata, SPSS and SAS have no missing value for text, and store empty text in its place."""
+    return table.mask(table.isin([""]))
+
+
+PARQUET = TypedFormat(name="Parquet", signature=rb"PAR1", read=pd.read_parquet)
 TYPED_FORMATS = (
     PARQUET,
-    TypedFormat(
-        name="Stata",
-        # Newer files start with a tag. Older ones start with their version and byte order.
-        signature=rb"<stata_dta>|[h-s][\x01\x02]\x01",
-        read=pd.read_stata,
-    ),
-    TypedFormat(name="SPSS", signature=rb"\$FL[23]", read=_read_spss, extra="spss"),
-    TypedFormat(
-        name="SAS",
-        signature=rb"\0{12}\xc2\xea\x81\x60",
-        read=lambda file: pd.read_sas(file, format="sas7bdat", encoding="infer"),
-    ),
-    TypedFormat(
-        name="SAS",
-        signature=rb"HEADER RECORD\*{7}LIB",
-        read=lambda file: pd.read_sas(file, format="xport", encoding="cp1252"),
-    ),
+    # Newer files start with a tag. Older ones start with their version and byte order.
+    TypedFormat(name="Stata", signature=rb"<stata_dta>|[h-s][\x01\x02]\x01", read=_read_stata),
+    TypedFormat(name="SPSS", signature=rb"\$FL[23]", read=_read_spss),
+    TypedFormat(name="SAS", signature=rb"\0{12}\xc2\xea\x81\x60", read=_read_sas),
+    TypedFormat(name="SAS", signature=rb"HEADER RECORD\*{7}LIB", read=_read_sas_transport),
 )
 
 
 def read_typed(name: str, source: Path | io.BytesIO, kind: TypedFormat) -> pd.DataFrame:
     """The table in `source`. `name` is what messages call the file."""
     try:
-        table: pd.DataFrame = kind.read(source)
-    except ImportError:
-        raise refusal(
-            f"Reading {kind.name} needs the {kind.extra} extra: "
-            f'pip install "fairwidgets[{kind.extra}]".'
-        ) from None
+        return kind.read(source)
     except Exception as error:  # Each library has errors of its own.
+        if kind is PARQUET and isinstance(error, ImportError):
+            raise refusal(
+                'Reading Parquet needs the parquet extra: pip install "fairwidgets[parquet]".'
+            ) from None
         raise refusal(f"Cannot read {name} as {kind.name}: {error}") from None
-    if kind is PARQUET:
-        return table
-    # Stata, SPSS and SAS have no missing value for text, and store empty text in its place.
-    return table.mask(table.isin([""]))
