@@ -21,6 +21,7 @@ from fairwidgets.widgets.disparities import Disparities
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.explorer import Explorer
 from fairwidgets.widgets.findings import Findings
+from fairwidgets.widgets.form import explore
 from fairwidgets.widgets.group_picker import GroupPicker
 from fairwidgets.widgets.impact_readout import ImpactReadout
 from fairwidgets.widgets.label_bias import LabelBias
@@ -67,6 +68,7 @@ __all__ = [
     "__version__",
     "compare",
     "datasets",
+    "explore",
     "grade",
     "load",
     "parity",

@@ -16,6 +16,7 @@ from typing import Any
 import fairwidgets
 from fairwidgets.core.schema import Json, record
 from fairwidgets.sharing.document import DOCUMENT
+from fairwidgets.widgets.form.requests import FORM_REQUESTS
 from fairwidgets.widgets.requests import REQUESTS
 from fairwidgets.wire import catalogue, messages
 
@@ -107,7 +108,7 @@ def _types() -> str:
     writer = _TypeWriter()
     requests = {
         name: record({"arguments": record(request.arguments), "reply": request.reply})
-        for name, request in REQUESTS.items()
+        for name, request in (REQUESTS | FORM_REQUESTS).items()
     }
     options = {
         name: record({key: option.shape for key, option in view.class_traits(option=True).items()})

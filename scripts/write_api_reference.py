@@ -93,7 +93,7 @@ def sections() -> Iterator[str]:
             yield from members(cls.__name__, cls)
 
     public = {name: getattr(fw, name) for name in fw.__all__ if callable(getattr(fw, name))}
-    views = {name: cls for name, cls in public.items() if ".widgets." in cls.__module__}
+    views = {name: cls for name, cls in public.items() if hasattr(cls, "_listing")}
     yield "## Other functions and classes\n"
     for name, thing in public.items():
         if name not in (*views, "Audit"):

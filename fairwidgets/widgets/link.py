@@ -5,13 +5,14 @@ runs again, so there each view has a link of its own, and the page joins those o
 """
 
 import secrets
-from typing import Any
+from typing import Any, ClassVar
 
 import ipywidgets
 import traitlets
 
 from fairwidgets.coordinator import Coordinator, Event, Listener
 from fairwidgets.core.counts.withholding import minimum_of
+from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.widgets.requests import respond
 from fairwidgets.wire import bundle, counts, messages
@@ -79,36 +80,51 @@ class Link(BundleHolder):
     # Whether an audit with a lower `min_group_size` was on the page before this one.
     follows_laxer = traitlets.Bool().tag(sync=True)
 
-    def __init__(self, coordinator: Coordinator) -> None:
-        self.coordinator = coordinator
+    # Whether later views of its audit may join it.
+    takes_more_views: ClassVar[bool] = True
+
+    def __init__(self, coordinator: Coordinator | None) -> None:
+        """Only the link of `fw.explore` starts with no audit."""
+        self._coordinator = coordinator
         # What a bare `audit` displays.
         self.default_view: ipywidgets.Widget | None = None
-        siblings = _open_links_of(coordinator)
-        packed = counts.pack(coordinator.study)
-        super().__init__(
-            audit_id=siblings[0].audit_id if siblings else secrets.token_hex(8),
-            about=messages.about(coordinator),
-            counts_layout=packed.layout,
-            counts=packed.as_base64(),
-            current=messages.current(coordinator),
-            notes=messages.notes(coordinator),
-            follows_laxer=any(
-                minimum_of(link.coordinator.study) < minimum_of(coordinator.study)
-                for link in _links()
-            ),
-        )
-        for event, listener in self._listeners().items():
-            coordinator.listen(event, listener)
+        super().__init__(**(_traits_of(coordinator) if coordinator else {}))
+        self._start_listening()
         self.on_msg(self._receive)
 
     @classmethod
     def for_view(cls, coordinator: Coordinator) -> "Link":
         return shared_link_of(coordinator) or cls(coordinator)
 
+    @property
+    def coordinator(self) -> Coordinator:
+        if self._coordinator is None:
+            raise InputError("There is no audit yet. Answer the form first.")
+        return self._coordinator
+
+    def switch_to(self, coordinator: Coordinator) -> None:
+        """Carry another audit from now on. No page may be showing the present one."""
+        traits = _traits_of(coordinator)
+        self._stop_listening()
+        self._coordinator = coordinator
+        with self.hold_sync():
+            for name, value in traits.items():
+                setattr(self, name, value)
+        self._start_listening()
+
     def _let_go(self) -> None:
-        for event, listener in self._listeners().items():
-            self.coordinator.forget(event, listener)
+        self._stop_listening()
         super()._let_go()
+
+    def _start_listening(self) -> None:
+        if self._coordinator:
+            for event, listener in self._listeners().items():
+                self._coordinator.listen(event, listener)
+
+    def _stop_listening(self) -> None:
+        if self._coordinator:
+            for event, listener in self._listeners().items():
+                self._coordinator.forget(event, listener)
 
     def _listeners(self) -> dict[Event, Listener]:
         return {"state": self._send_state, "notes": self._send_notes, "close": self.close}
@@ -134,6 +150,22 @@ class Link(BundleHolder):
         self.send(response)
 
 
+def _traits_of(coordinator: Coordinator) -> Json:
+    siblings = _open_links_of(coordinator)
+    packed = counts.pack(coordinator.study)
+    return {
+        "audit_id": siblings[0].audit_id if siblings else secrets.token_hex(8),
+        "about": messages.about(coordinator),
+        "counts_layout": packed.layout,
+        "counts": packed.as_base64(),
+        "current": messages.current(coordinator),
+        "notes": messages.notes(coordinator),
+        "follows_laxer": any(
+            minimum_of(link.coordinator.study) < minimum_of(coordinator.study) for link in _links()
+        ),
+    }
+
+
 def shared_link_of(coordinator: Coordinator) -> Link | None:
     """The open link that a new view can join, if there is one.
 
@@ -142,7 +174,8 @@ def shared_link_of(coordinator: Coordinator) -> Link | None:
     if host_closes_widgets():
         return None
     digest = bundle.packed().digest
-    return next((link for link in _open_links_of(coordinator) if link.digest == digest), None)
+    links = [link for link in _open_links_of(coordinator) if link.takes_more_views]
+    return next((link for link in links if link.digest == digest), None)
 
 
 def _open_links_of(coordinator: Coordinator) -> list[Link]:
@@ -150,7 +183,8 @@ def _open_links_of(coordinator: Coordinator) -> list[Link]:
 
 
 def _links() -> list[Link]:
-    return [holder for holder in _OPEN if isinstance(holder, Link)]
+    """The open links that carry an audit."""
+    return [holder for holder in _OPEN if isinstance(holder, Link) and holder._coordinator]
 
 
 def _close_abandoned() -> None:

@@ -3,7 +3,7 @@
 import base64
 import logging
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,17 +20,21 @@ from fairwidgets.wire.questions import QUESTIONS, Question, answer
 
 
 class Request(NamedTuple):
-    # Called with the coordinator, and the arguments by name. It may return nothing.
+    # Called with the coordinator or the form, and the arguments by name. It may return nothing.
     serve: Callable[..., Json | None]
     arguments: dict[str, Json]
     reply: Json = record({})
 
 
 def respond(coordinator: Coordinator, message: Json) -> Json:
+    return respond_from(REQUESTS, coordinator, message)
+
+
+def respond_from(requests: Mapping[str, Request], subject: object, message: Json) -> Json:
     """Every request gets a response, so that the page shows a fault and never waits for ever."""
     response: Json = {"id": message.get("id")}
     try:
-        response["reply"] = _served(coordinator, message) or {}
+        response["reply"] = _served(requests, subject, message) or {}
     except (InputError, OSError) as error:
         response["error"] = str(error)
     except Exception as error:
@@ -39,13 +43,13 @@ def respond(coordinator: Coordinator, message: Json) -> Json:
     return response
 
 
-def _served(coordinator: Coordinator, message: Json) -> Json | None:
-    request = REQUESTS[one_of("request", message.get("type"), list(REQUESTS))]
+def _served(requests: Mapping[str, Request], subject: object, message: Json) -> Json | None:
+    request = requests[one_of("request", message.get("type"), list(requests))]
     try:
         schema.check(message, record(request.arguments))
     except ValueError as error:
         raise InputError(f"The page's request is malformed ({error}). Reload the page.") from None
-    return request.serve(coordinator, **{name: message[name] for name in request.arguments})
+    return request.serve(subject, **{name: message[name] for name in request.arguments})
 
 
 def _restore(coordinator: Coordinator, note: str) -> None:
@@ -68,13 +72,13 @@ def _save(_: Coordinator, file: str, content: str) -> Json:
     if not re.fullmatch(r"[a-z-]+\.(csv|svg|png|html|json|md)", file):
         raise InputError(f"A view cannot save a file named {file!r}.")
     decoded = base64.b64decode(content)
-    path = _unused(Path(file))
+    path = unused(Path(file))
     with path.open("xb") as opened:
         opened.write(decoded)
     return {"path": str(path.resolve())}
 
 
-def _unused(wanted: Path) -> Path:
+def unused(wanted: Path) -> Path:
     """The first of table.csv, table-2.csv, table-3.csv and so on that does not exist."""
     path, number = wanted, 1
     while path.exists():

@@ -2,9 +2,11 @@ import sys
 from pathlib import Path
 from types import SimpleNamespace
 
+import nbformat
 import pytest
 
 from fairwidgets.cli import demo
+from tests.samples.files_to_explore import hires_file
 
 
 @pytest.fixture(autouse=True)
@@ -49,3 +51,32 @@ def test_a_file_in_place_of_the_folder_is_bad_input(run):
     Path("mine").write_text("a file")
     assert run("demo mine --no-open").status == 2
     assert Path("mine").read_text() == "a file"
+
+
+def test_it_opens_on_a_notebook_that_explores_a_file(run, monkeypatch):
+    flags = []
+    lab = SimpleNamespace(LabApp=SimpleNamespace(launch_instance=flags.extend))
+    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", lab)
+    file = hires_file(Path()).rename("hires#1.csv").resolve()
+    assert run("demo hires#1.csv").status == 0
+    assert "--LabApp.default_url=/lab/tree/hires%231.ipynb" in flags
+    notebook = nbformat.read("fairwidgets-demo/hires#1.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    assert notebook.cells[0].source.endswith(f'fw.explore("{file}")')
+
+
+def test_a_file_keeps_its_notebook_and_a_namesake_gets_another(run):
+    Path("other").mkdir()
+    hires_file(Path())
+    hires_file(Path("other"))
+    run("demo hires.csv --no-open")
+    notebook = Path("fairwidgets-demo/hires.ipynb")
+    notebook.write_text(edited := notebook.read_text().replace("Click here", "My work"))
+    assert "hires.ipynb" in run("demo hires.csv --no-open").out
+    assert "hires-2.ipynb" in run("demo other/hires.csv --no-open").out
+    assert notebook.read_text() == edited
+
+
+def test_a_mistyped_file_is_bad_input_and_not_a_new_folder(run):
+    assert run("demo hirse.csv --no-open").status == 2
+    assert not Path("hirse.csv").exists()

@@ -23,6 +23,7 @@ _OUTCOME_WORDS = [
     "outcome|label|target|actual|true|truth|y",
     r"recid\w*|rearrest\w*|reoffend\w*|default\w*|repaid|readmi\w*|died|fraud\w*|churn\w*",
 ]
+_AMOUNT_WORDS = [r"salary|pay|wages?|earnings|compensation|bonus|sentence|premium|price|fine|bail"]
 _GROUP_WORDS = [r"race|ethnic\w*", "sex|gender", r"group|religion|disab\w*|nationality", "age"]
 # The whole name must be one of these, since "priors_count" counts something other than people.
 _COUNT_NAMES = re.compile(
@@ -44,9 +45,12 @@ def guess_roles(profiles: Sequence[Profile]) -> dict[str, Hashable]:
     give("score", _scores(free))
     if "score" not in guessed:
         give("prediction", _decisions(free))
-    give("group", _groups(free))
+    if not guessed.keys() & {"score", "prediction"}:
+        give("amount", _named([p for p in _suiting("amount", free) if not p.bands], _AMOUNT_WORDS))
+    give("group", _groups(free, has_counts="count" in guessed))
     # Tables tend to end with their outcome, so the last of equally likely columns wins.
-    give("outcome", _named(reversed(_suiting("outcome", free)), _OUTCOME_WORDS))
+    if "amount" not in guessed:
+        give("outcome", _named(reversed(_suiting("outcome", free)), _OUTCOME_WORDS))
     if "score" in guessed and "outcome" not in guessed:
         others = [p for p in free if p.is_yes_or_no and not is_named_as_decision(p)]
         give("outcome", others if len(others) == 1 else [])
@@ -56,6 +60,28 @@ def guess_roles(profiles: Sequence[Profile]) -> dict[str, Hashable]:
 def usual_bins(profiles: Iterable[Profile]) -> dict[str, int]:
     """`bins=` for those of some group columns and covariates that need it, as an age does."""
     return {p.name: USUAL_BINS for p in profiles if p.is_numeric and p.distinct > MOST_LEVELS}
+
+
+def likely_columns(role: str, profiles: Sequence[Profile]) -> list[Profile]:
+    """The columns that suit a role: first any whose names speak for it."""
+    suiting = _suiting(role, profiles)
+    named = {
+        "score": _named(suiting, [*_SCORE_WORDS, *_AMOUNT_WORDS]),
+        "prediction": _decisions(profiles),
+        "outcome": _named(suiting, _OUTCOME_WORDS),
+        "group": _named([p for p in profiles if p in suiting or p.is_numeric], _GROUP_WORDS),
+    }.get(role, [])
+    if ROLES[role].holds != "levels":
+        suiting = [profile for profile in suiting if not _named([profile], _GROUP_WORDS)]
+    return list(dict.fromkeys([*named, *suiting]))
+
+
+def likeliest_main_role(profile: Profile, profiles: Sequence[Profile]) -> str:
+    """What a column holds, given that it is the one to audit: a score, a decision, and so on."""
+    if not profile.suits("numbers") or profile in _decisions(profiles):
+        return "prediction"
+    is_amount = _named([profile], _AMOUNT_WORDS) and not _named([profile], _SCORE_WORDS)
+    return "amount" if is_amount and profile.is_numeric else "score"
 
 
 def is_named_as_decision(profile: Profile) -> bool:
@@ -74,11 +100,13 @@ def _decisions(profiles: Sequence[Profile]) -> list[Profile]:
     return _named([p for p in profiles if 2 <= p.distinct <= MOST_CODES], _DECISION_WORDS)
 
 
-def _groups(profiles: Sequence[Profile]) -> list[Profile]:
+def _groups(profiles: Sequence[Profile], has_counts: bool) -> list[Profile]:
     levels = _suiting("group", profiles)
     numeric = [profile for profile in profiles if profile.is_numeric]
     text = [p for p in levels if not p.is_numeric and not p.bands and not p.is_yes_or_no]
     unclaimed = [p for p in text if not _named([p], [*_DECISION_WORDS, *_OUTCOME_WORDS])]
+    if not has_counts:  # Each row is then one person, so a value to each row would be their name.
+        unclaimed = [profile for profile in unclaimed if not profile.is_mostly_distinct]
     return _named(levels, _GROUP_WORDS) or _named(numeric, _GROUP_WORDS) or unclaimed
 
 

@@ -23,7 +23,7 @@ MOST_CODES = 12
 # Text with more distinct values than this may be names, and numbers with more need bins.
 MOST_LEVELS = 30
 _YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"-1", "1"})
-_IDENTIFYING_WORDS = {"id", "name", "surname", "first", "last", "email", "phone", "address", "ssn"}
+_IDENTIFYING_WORDS = {"id", "name", "surname", "email", "phone", "address", "ssn"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +64,20 @@ class Profile:
 
     @property
     def is_named_as_identifier(self) -> bool:
-        return bool(_IDENTIFYING_WORDS.intersection(self.words))
+        has_fractions = self.is_numeric and not self.is_whole
+        return bool(_IDENTIFYING_WORDS.intersection(self.words)) and not has_fractions
+
+    @property
+    def is_mostly_distinct(self) -> bool:
+        return self.distinct > sum(self.rows_by_value.values()) / 2
 
     @property
     def identifies_people(self) -> bool:
         """Whether it seems to hold names or ids, so that its values would point at people."""
-        rows = sum(self.rows_by_value.values())
-        is_mostly_distinct = self.distinct > rows / 2
         is_varied = self.distinct > MOST_LEVELS
-        if self.is_named_as_identifier and (is_mostly_distinct or is_varied):
-            return True
-        return not self.is_numeric and is_mostly_distinct and is_varied
+        if self.is_named_as_identifier:
+            return self.is_mostly_distinct or is_varied
+        return not self.is_numeric and self.is_mostly_distinct and is_varied
 
     def suits(self, holds: str) -> bool:
         """Whether it is the sort of column that a `Role` asks for."""

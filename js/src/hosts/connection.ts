@@ -6,6 +6,13 @@ import { Store } from "../store/store.ts";
 import { unpacked } from "../wire/counts.ts";
 import { isColab } from "./colab.ts";
 
+export function onKernelLost(link: AnyModel, closed: AbortSignal, lose: () => void): void {
+  // Jupyter's signs that the kernel has restarted, or has closed this link.
+  for (const event of ["comm_live_update", "comm:close"]) link.on(event, lose);
+  // Colab keeps the promise of a failed send to itself, but the frame holds only this output.
+  if (isColab()) addEventListener("unhandledrejection", lose, { signal: closed });
+}
+
 export class Connection {
   readonly store: Store;
   /**
@@ -27,7 +34,10 @@ export class Connection {
     this.links.set(link, key);
     closed.addEventListener("abort", () => this.#detach(link));
     if (!this.store.kernel) return;
-    const refresh = () => this.store.receive(link.get("current"), link.get("notes"));
+    const refresh = () => {
+      // A form's link goes on to carry another audit.
+      if (!closed.aborted) this.store.receive(link.get("current"), link.get("notes"));
+    };
     link.on("change:current", refresh);
     link.on("change:notes", refresh);
     link.on("msg:custom", (response: Response) => {
@@ -35,14 +45,10 @@ export class Connection {
       const isOurs = this.#messenger.receive(response);
       if (isOurs && response.current) this.store.receive(response.current, link.get("notes"));
     });
-    const lose = () => {
+    onKernelLost(link, closed, () => {
       if (new Set(this.links.values()).size > 1) this.#detach(link);
       else this.#messenger.abandon();
-    };
-    // Jupyter's signs that the kernel has restarted, or has closed this link.
-    for (const event of ["comm_live_update", "comm:close"]) link.on(event, lose);
-    // Colab keeps the promise of a failed send to itself, but the frame holds only this output.
-    if (isColab()) addEventListener("unhandledrejection", lose, { signal: closed });
+    });
     refresh();
   }
 

@@ -14,7 +14,7 @@ const connections = new Map<string, Connection>();
 const LEFT_OUT = "This view was not saved with the notebook, since a later audit withholds more. " +
   "Run its cell again.";
 
-export async function mountWidget(props: RenderProps, link: AnyModel): Promise<void> {
+export async function mountView(props: RenderProps, link: AnyModel): Promise<void> {
   const { model, el, signal: closed } = props;
   const key: string = model.get("_link");
   const isLive = await hasKernel(link, key);
