@@ -69,6 +69,10 @@ class Coordinator:
         """The comparison as views show it. The findings are searched only when this is read."""
         return self._shown()
 
+    def at(self, state: State) -> Comparison:
+        """The comparison that a state would give, without putting it in force."""
+        return Comparison(self.study, state, rows=self.rows)
+
     def listen(self, event: Event, listener: Listener) -> None:
         self._listeners.append((event, listener))
 
@@ -99,7 +103,7 @@ class Coordinator:
                     f"{note['state']['policy']['name']}, and code is never stored. "
                     "Set audit.policy to that function first."
                 )
-            as_written = Comparison(self.study, state)
+            as_written = self.at(state)
             state = following_again(as_written, note.get("unchosen", []))
             self.patch(portable.encode(self.study, state))
             if "choices" in note:
@@ -145,7 +149,7 @@ class Coordinator:
         """Put a state in force that has passed its checks."""
         with self.lock:
             # Replaced whole, so that a reader on another thread never needs the lock.
-            self.comparison = Comparison(self.study, state)
+            self.comparison = self.at(state)
             self._shown = cache(partial(as_shown, self.comparison))
             self.restored_choices = {}
             if isinstance(state.policy, ScoreFunction):

@@ -1,14 +1,15 @@
 """A study seen through a state: the groups being compared, ready to be counted."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.counts.cells import ByOutcome, Counts
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
@@ -26,6 +27,23 @@ from fairwidgets.core.stats.intervals import z_value
 from fairwidgets.core.tables import coded_level, flat_index, multi_index, stack
 
 
+class AmountRows(Protocol):
+    """What a result on amounts asks of the rows."""
+
+    @property
+    def bucket(self) -> NDArray[Any]: ...
+
+    @property
+    def amounts(self) -> Mapping[str, Floats]: ...
+
+    @property
+    def scores(self) -> Mapping[str, NDArray[Any]]: ...
+
+    def totals(self, chosen: Bools) -> Totals: ...
+
+    def classify(self, comparison: "Comparison") -> tuple[Ints, Ints]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Comparison:
     """A group is known here by its position in `groups`, which is also its place in `counts`."""
@@ -34,10 +52,12 @@ class Comparison:
     state: State
     # In a comparison as it is shown, the fields of the state that the user did not choose.
     filled_in: tuple[str, ...] = ()
+    # The study's rows, where the audit holds them. Some findings need them.
+    rows: AmountRows | None = None
 
     def at(self, **settings: Any) -> "Comparison":
         """The same study with some fields of the state replaced. They are not checked."""
-        return Comparison(self.study, replace(self.state, **settings), self.filled_in)
+        return replace(self, state=replace(self.state, **settings))
 
     @property
     def tally(self) -> Tally:

@@ -102,7 +102,7 @@ def following_again(as_written: Comparison, unchosen: Sequence[str]) -> State:
             state = portable.with_patch(study, state, change, functions={})
     if state is written:
         return written
-    shown = as_shown(Comparison(study, state)).state
+    shown = as_shown(Comparison(study, state, rows=as_written.rows)).state
     return state if (shown.focus, shown.metric) == (written.focus, written.metric) else written
 
 

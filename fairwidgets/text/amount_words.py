@@ -155,23 +155,25 @@ def direction_not_stated(comparison: Comparison) -> str:
 
 
 def lead(comparison: Comparison, name: str, kind: str, gaps: AmountGaps) -> str:
-    """The focus against the reference: both figures, the gap, and who is worse off by it."""
+    return sentences.joined(*lead_parts(comparison, name, kind, gaps))
+
+
+def lead_parts(comparison: Comparison, name: str, kind: str, gaps: AmountGaps) -> tuple[str, str]:
+    """The focus against the reference: both figures; then the gap, and who is worse off by it."""
     if nothing := why_no_gap(comparison, name, kind, gaps):
-        return nothing
+        return nothing, ""
     focus, reference, digits = comparison.focus, comparison.reference, digits_of(gaps)
     who, others = (sentences.members(comparison, group) for group in (focus, reference))
     value, base = gaps.mean.value[[focus, reference]].tolist()
     if focus == reference:
         what = subject(comparison, name, "mean" if kind == "same_score" else kind)
-        return sentences.capitalised(
-            ONE_MEAN.format(subject=what, value=digits.value(value), who=who)
-        )
+        alone = ONE_MEAN.format(subject=what, value=digits.value(value), who=who)
+        return sentences.capitalised(alone), ""
     figures = headline(
         comparison, name, kind, digits, who=who, value=value, others=others, base=base
     )
     gap, low, high = (float(part[focus]) for part in gaps.gap)
-    return sentences.joined(
-        sentences.capitalised(figures),
+    return sentences.capitalised(figures), sentences.joined(
         size(comparison, digits, (gap, low, high), float(gaps.standardized[focus])),
         who_is_worse_off(comparison, kind, gap, who, others) if low > 0 or high < 0 else "",
     )

@@ -147,7 +147,7 @@ def _other_findings(comparison: Comparison, found: Findings) -> tuple[str, ...]:
         warning = ""
         if first.opposes(claim):
             who = claim_words.named(comparison, claim.who)
-            warning = _OTHER_WAY.format(who=who, why=findings.why_opposed(comparison, first))
+            warning = _OTHER_WAY.format(who=who, why=findings.why_opposed(comparison, first, claim))
         headline = claim_words.stated(comparison, claim)
         others.append(sentences.joined(warning, headline, _verdict_on(comparison, claim)))
     count = len(found.claims) + len(found.further)

@@ -10,6 +10,7 @@ from fairwidgets.core.results.findings.order import opposites_differ
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
 from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.text.written_claims import written
 
 WITH_STRATUM = "{members} where {conditions}"
 ANYONE, EVERYONE_ELSE = "people", "everyone else"
@@ -108,6 +109,8 @@ def _digits(comparison: Comparison, claim: Claim) -> numbers.Digits:
 
 
 def headline_of(comparison: Comparison, claim: Claim) -> str:
+    if claim.basis is not None:
+        return written(claim).headline
     who = named(comparison, claim.who)
     others = others_of(comparison, claim)
     value, base = claim.own.value, claim.other.value
@@ -129,6 +132,8 @@ def stated(comparison: Comparison, claim: Claim) -> str:
 
 def cautions(comparison: Comparison, claim: Claim) -> list[str]:
     """What a claim's verdict must not be read without."""
+    if claim.basis is not None:
+        return [written(claim).cautions]
     is_misleading = claim.verdict == "within" and opposites_differ(
         claim, comparison.state.tolerance
     )
@@ -161,6 +166,8 @@ def people(comparison: Comparison) -> str:
 
 
 def size(comparison: Comparison, claim: Claim) -> str:
+    if claim.basis is not None:
+        return written(claim).size
     gap = claim.gap.value
     if claim.metric == "delta":
         direction = HIGHER if gap > 0 else LOWER
@@ -196,6 +203,8 @@ def _cost(comparison: Comparison, claim: Claim) -> str:
 
 
 def _certainty(comparison: Comparison, claim: Claim) -> str:
+    if claim.basis is not None:
+        return written(claim).certainty
     digits = _digits(comparison, claim)
     if claim.sure_gap < numbers.VISIBLE_GAP:
         least_gap = REAL

@@ -14,7 +14,7 @@ from fairwidgets.core.results.findings.conditions import Conditions, group_condi
 from fairwidgets.core.results.findings.order import opposites_differ, stands_out
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
-from fairwidgets.text import claim_words, numbers, sentences
+from fairwidgets.text import amount_words, claim_words, numbers, sentences, written_claims
 
 FIRST_FEW = 3
 OPPOSED = "The finding on {measure} points the other way{why}."
@@ -32,6 +32,10 @@ TOO_SMALL = "Too few people to tell: {groups}."
 # For a group that another view, judging one gap at a time, does give a verdict.
 TOO_SMALL_IN_SEARCH = "Too few people to tell, allowing for the search: {groups}."
 CALIBRATION_AWAITED = "Calibration is left out of this list until Python has worked it out."
+# The page asks Python for some claims. These say that they are on their way, or will not come.
+PYTHON_AWAITED = "Python is working out the findings."
+PYTHON_LEFT_OUT = "Findings that only Python can work out are left out of this list. {reason}"
+NOTHING_COMPARED = "No two groups could be compared."
 NOTHING = "No gap stands out from chance, in {count} {comparisons}."
 NO_FINDING = "In {count} {comparisons}, every gap that stands out from chance is {why}."
 TOLERATED, ALL_SET_ASIDE = "within tolerance", "set aside"
@@ -52,7 +56,7 @@ class Said(NamedTuple):
 
 def in_words(comparison: Comparison, found: Findings) -> list[Said]:
     """The claims, and then what was not claimed. It is never empty."""
-    if not found.judged and not found.claims and not found.set_aside:
+    if not comparison.others and not found.claims and not found.set_aside:
         return [Said("none", None, "inconclusive", ALONE)]
     said = [_claim(comparison, claim) for claim in found.claims]
 
@@ -61,9 +65,11 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
 
     if opposed := _first_opposed(found.claims):
         earlier, later = opposed
-        add_to(later, _points_the_other_way(comparison, found.claims[earlier]))
+        add_to(later, _points_the_other_way(comparison, found.claims[earlier], found.claims[later]))
     if not said:
         said = [_no_finding(found)]
+    elif not comparison.study.has_decision:
+        add_to(0, amount_words.direction_not_stated(comparison))
     elif comparison.state.favorable is None:
         side = sentences.SIDES[is_benefit(comparison)]
         add_to(0, sentences.say(comparison, sentences.ASSUMED, side=side))
@@ -73,6 +79,10 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
         *set_aside(comparison, found),
         *_within(comparison, found),
         *_open(comparison, found),
+        *(
+            Said(remark.kind, remark.name, "inconclusive", remark.sentence)
+            for remark in written_claims.remarks(comparison, found.of_python)
+        ),
     ]
 
 
@@ -104,7 +114,12 @@ def findings_table(comparison: Comparison) -> pd.DataFrame:
 def _claim(comparison: Comparison, claim: Claim) -> Said:
     headline = claim_words.stated(comparison, claim)
     detail = claim_words.detail_of(comparison, claim)
-    return Said(claim.kind, claim.metric, claim.verdict, headline, detail, claim)
+    verdict = claim.verdict if claim.basis is None else written_claims.written(claim).verdict
+    return Said(claim.kind, _name_of_measure(claim), verdict, headline, detail, claim)
+
+
+def _name_of_measure(claim: Claim) -> str:
+    return claim.metric if claim.basis is None else written_claims.written(claim).name
 
 
 def _first_opposed(claims: list[Claim]) -> tuple[int, int] | None:
@@ -116,13 +131,18 @@ def _first_opposed(claims: list[Claim]) -> tuple[int, int] | None:
     return None
 
 
-def _points_the_other_way(comparison: Comparison, earlier: Claim) -> str:
-    measure = _in_sentence(comparison, earlier.metric)
-    return OPPOSED.format(measure=measure, why=why_opposed(comparison, earlier))
+def _points_the_other_way(comparison: Comparison, earlier: Claim, later: Claim) -> str:
+    if earlier.basis is None:
+        measure = _in_sentence(comparison, earlier.metric)
+    else:
+        measure = written_claims.written(earlier).measure
+    return OPPOSED.format(measure=measure, why=why_opposed(comparison, earlier, later))
 
 
-def why_opposed(comparison: Comparison, claim: Claim) -> str:
+def why_opposed(comparison: Comparison, claim: Claim, opposite: Claim) -> str:
     """The reason, if it holds: unequal outcome rates force some gap (equation 2.6)."""
+    if claim.basis is not None or opposite.basis is not None:  # It forces none in an amount.
+        return ""
     if claim.against is None:  # No claim is about "everyone else", so none opposes this one.
         return ""
     do_differ = outcome_rates_differ(comparison, claim.who, claim.against)
@@ -138,7 +158,15 @@ def _in_sentence(comparison: Comparison, metric: str) -> str:
     return title if metric == "delta" else title.lower()
 
 
+def is_all_within(found: Findings) -> bool:
+    """Whether every gap is known to be tolerable. That is never said of an amount."""
+    are_within = all(claim.verdict == "within" for _, claim in found.judged)
+    return are_within and not found.set_aside and not found.of_python
+
+
 def _no_finding(found: Findings) -> Said:
+    if not found.comparisons:
+        return Said("none", None, "inconclusive", NOTHING_COMPARED)
     reasons = []
     if found.has_tolerated:
         reasons.append(TOLERATED)
@@ -149,8 +177,7 @@ def _no_finding(found: Findings) -> Said:
         comparisons="comparison" if found.comparisons == 1 else "comparisons",
         why=" or ".join(reasons),
     )
-    is_clear = not found.set_aside and all(claim.verdict == "within" for _, claim in found.judged)
-    return Said("none", None, "within" if is_clear else "inconclusive", headline)
+    return Said("none", None, "within" if is_all_within(found) else "inconclusive", headline)
 
 
 def set_aside(comparison: Comparison, found: Findings) -> list[Said]:
@@ -161,7 +188,7 @@ def set_aside(comparison: Comparison, found: Findings) -> list[Said]:
             reason=REASONS[reason], headline=headline[0].lower() + headline[1:]
         )
         sentence = sentences.joined(sentence, claim_words.smallness_of(comparison, claim))
-        said.append(Said("set_aside", claim.metric, "inconclusive", sentence))
+        said.append(Said("set_aside", _name_of_measure(claim), "inconclusive", sentence))
     return said
 
 
@@ -184,6 +211,8 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
         if claim.verdict == "within" and not stands_out(claim, tolerance):
             cleared[claim.metric][group] = claim
 
+    if not cleared:
+        return []
     names = marked_labels(comparison)
     said = []
     for metric, claims in cleared.items():
@@ -204,9 +233,11 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
 
 def too_small(comparison: Comparison, found: Findings) -> set[int]:
     """The groups with no finding whose verdict is open, and rests on few people."""
+    if not found.judged:
+        return set()
     sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
     conditions = group_conditions(comparison)
-    has_finding = {claim.who for claim in [*found.claims, *found.further]}
+    has_finding = {claim.who for claim in [*found.claims, *found.further] if claim.basis is None}
     return {
         group
         for group, claim in found.judged

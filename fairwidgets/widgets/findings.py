@@ -9,6 +9,7 @@ from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing, Tab
 
 LEAD = "{count} out from chance, allowing for all {comparisons} comparisons."
+LEAD_OF_ONE = "{count} out from chance, in the one comparison made."
 ONE, SEVERAL = "1 gap stands", "{count} gaps stand"
 
 
@@ -29,7 +30,8 @@ class Findings(View):
             return findings.in_words(comparison, found)[0].headline
         count = len(found.claims) + len(found.further)
         counted = (SEVERAL if count > 1 else ONE).format(count=count)
-        return LEAD.format(count=counted, comparisons=numbers.count(found.comparisons))
+        wording = LEAD if found.comparisons > 1 else LEAD_OF_ONE
+        return wording.format(count=counted, comparisons=numbers.count(found.comparisons))
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         table = findings.findings_table(comparison)[["verdict", "sentence"]]

@@ -10,6 +10,7 @@ from fairwidgets.core.counts.study import FACT_SHAPES
 from fairwidgets.core.counts.withholding import has_withheld_groups, minimum_of
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import MARGINS, Metric
+from fairwidgets.core.results.findings.python_claims import analyses_of
 from fairwidgets.core.schema import (
     COUNT,
     FLAG,
@@ -67,10 +68,11 @@ ABOUT = named(
             "metrics": many(named("Metric", record(_METRIC_FIELDS, _RARE_METRIC_FIELDS))),
             "defaults": portable.STATE,
         },
-        # Only where some outcomes are not known.
+        # Each only where it holds.
         optional={
             "full_fingerprint": TEXT,
             "outcomes_unknown": COUNT,
+            "has_python_claims": FLAG,
             "why_errors_unknowable": TEXT,
         },
     ),
@@ -123,6 +125,7 @@ def about(coordinator: Coordinator) -> Json:
         **_those_that_hold(
             {
                 "outcomes_unknown": study.outcomes_unknown,
+                "has_python_claims": bool(analyses_of(study)),
                 "why_errors_unknowable": study.why_errors_unknowable,
             }
         ),

@@ -25,13 +25,15 @@ from fairwidgets.core.results.calibration.regression import SLOPE, calibration_t
 from fairwidgets.core.results.calibration.summary import SUMMARISED, calibration_summary
 from fairwidgets.core.results.explanations.adjusted import adjusted
 from fairwidgets.core.results.findings.ranking import group_level
-from fairwidgets.core.results.gaps.direction import metric_among
+from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
 from fairwidgets.core.results.selection.local_law_144 import median_for
 from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
 from fairwidgets.core.state.context import Context
-from fairwidgets.core.state.fields import FIELDS
+from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
+from fairwidgets.wire import claims
+from fairwidgets.core.results.findings.python_claims import analyses_of
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.
@@ -53,26 +55,29 @@ class Question(NamedTuple):
 def answer(coordinator: Coordinator, comparison: Comparison, name: str, arguments: Json) -> Json:
     """A table of rows, and any warnings about it."""
     question = QUESTIONS[name]
-    seen = _with_defaults(comparison, question.ignores)
+    seen = coordinator.at(_with_defaults(comparison, question.ignores))
     with collect_warnings() as said:
         rows = question.rows(coordinator, seen, **arguments)
     return {"rows": records(rows), "warning": " ".join(said)}
 
 
-def _with_defaults(comparison: Comparison, names: tuple[str, ...]) -> Comparison:
-    """The comparison with these fields of its state put back to their defaults."""
+def _with_defaults(comparison: Comparison, names: tuple[str, ...]) -> State:
+    """The comparison's state, with these fields put back to their defaults."""
     study, state = comparison.study, comparison.state
     for name, field in FIELDS.items():  # In this order, since a default may rest on those above it.
         if name in names:
             default = field.kind.default(Context(study, state, name))
             state = replace(state, **{name: default})
-    return Comparison(study, state)
+    return state
 
 
 def for_exact_figures(comparison: Comparison) -> list[Asked]:
     """The questions behind leads and charts, where the page's counts give only an estimate."""
     study, state = comparison.study, comparison.state
     asked: list[Asked] = []
+    if analyses_of(study):
+        favorable = is_benefit(comparison) if study.has_decision else state.favorable
+        asked.append(("python_claims", {"tolerance": state.tolerance, "favorable": favorable}))
     if state.where and not study.decided:
         asked.append(("filtered_median", {}))
     if len(study.tallies) > 1 and not study.decided:
@@ -96,6 +101,13 @@ def _calibration(
     level = number("confidence", confidence, 0.5, _HIGHEST_CONFIDENCE)
     comparison = comparison.at(tolerance=tolerance, confidence=level)
     return [calibration_gap(comparison, group)._asdict() for group in range(len(comparison.groups))]
+
+
+def _python_claims(
+    _: Coordinator, comparison: Comparison, tolerance: float, favorable: bool | None
+) -> list[Json]:
+    """One row: the claims that only Python has, for the page to rank with its own."""
+    return [claims.for_page(comparison.at(tolerance=tolerance, favorable=favorable))]
 
 
 def _filtered_median(_: Coordinator, comparison: Comparison) -> list[Json]:
@@ -279,6 +291,12 @@ QUESTIONS = {
         _calibration,
         arguments={"tolerance": NUMBER, "confidence": NUMBER},
         row=_CALIBRATION_GAP,
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
+    "python_claims": Question(
+        _python_claims,
+        arguments={"tolerance": NUMBER, "favorable": nullable(FLAG)},
+        row=claims.PYTHON_CLAIMS,
         ignores=_PRESENTATION + _CUTOFFS,
     ),
     "filtered_median": Question(

@@ -54,7 +54,7 @@ def _all_asked(
         asked += [(now.at(model=name), [("auc", {})]) for name in study.tallies]
     for note in coordinator.notes.entries():
         with suppress(InputError):  # A note on other data; the page says so.
-            then = Comparison(study, portable.decode(study, note["state"], coordinator.functions))
+            then = coordinator.at(portable.decode(study, note["state"], coordinator.functions))
             asked.append((then, _in_view(as_shown(then), note.get("choices", {}))))
     return asked
 

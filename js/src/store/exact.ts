@@ -6,8 +6,10 @@ import { remember } from "../core/arrays.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { type CalibrationGap, calibrationGap } from "../core/results/calibration/gap.ts";
-import type { Exact } from "../core/results/exact.ts";
+import type { Exact, PythonClaims } from "../core/results/exact.ts";
+import { isBenefit } from "../core/results/gaps/direction.ts";
 import { aucOf } from "../core/stats/auc.ts";
+import { decodeClaim } from "../wire/claims.ts";
 import type { Answers, Asked } from "./answers.ts";
 
 export function exactFigures(comparison: Comparison, answers: Answers): Exact {
@@ -18,7 +20,20 @@ export function exactFigures(comparison: Comparison, answers: Answers): Exact {
     calibration: (group, confidence = comparison.state.confidence) =>
       calibration(comparison, answers, group, confidence),
     median: (rule) => median(comparison, answers, rule),
+    pythonClaims: () => pythonClaims(comparison, answers),
   };
+}
+
+function pythonClaims(comparison: Comparison, answers: Answers): PythonClaims {
+  const { about, state } = comparison;
+  const none = { claims: [], comparisons: 0, remarks: [] };
+  if (!about.has_python_claims) return none;
+  const favorable = about.has_decision ? isBenefit(comparison) : state.favorable;
+  const given = { tolerance: state.tolerance, favorable };
+  const answer = answers.ask(comparison, "python_claims", given);
+  const row = answer?.rows?.[0];
+  if (!row) return { ...none, isAwaited: !answer, error: answer?.error };
+  return { ...row, claims: row.claims.map(decodeClaim) };
 }
 
 function auc(comparison: Comparison, answers: Answers, group: Group): ReturnType<Exact["auc"]> {

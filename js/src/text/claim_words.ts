@@ -69,6 +69,7 @@ const namesOf = (comparison: Comparison, { who, against }: Claim) => ({
 });
 
 export function headlineOf(comparison: Comparison, claim: Claim): string {
+  if (claim.written) return claim.written.headline;
   const { who, others } = namesOf(comparison, claim);
   const { own: { value }, other: { value: base } } = claim;
   if (claim.metric === "delta") {
@@ -109,6 +110,8 @@ export function claimDigits(comparison: Comparison, { metric, own, other, gap }:
 }
 
 export function detailOf(comparison: Comparison, claim: Claim): string {
+  const { written } = claim;
+  if (written) return joined(written.size, written.certainty, written.cautions);
   const { tolerance } = comparison.state;
   const isMisleading = claim.verdict === "within" && oppositesDiffer(claim, tolerance);
   return joined(

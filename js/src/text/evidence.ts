@@ -2,6 +2,7 @@
 
 import { EVERYONE_ELSE } from "@python/text/claim_words.ts";
 import { SMALL_GROUP } from "@python/text/sentences.ts";
+import type { WrittenClaim } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { groupName } from "../core/counts/names.ts";
 import type { Claim, Side } from "../core/results/findings/claim.ts";
@@ -38,6 +39,7 @@ export const rowName = ({ study }: Comparison, who: Conditions): string =>
   groupName(who.map(([column, code]) => study.factors[column].names[code]));
 
 export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
+  if (claim.written) return asWritten(claim.written);
   const { own, other } = claim;
   const digits = claimDigits(comparison, claim);
   const isCalibration = claim.metric === "calibration";
@@ -57,6 +59,13 @@ export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
     gap: gapOf(claim, digits),
     ratio: written(ratioName(claim), claim.ratio, ratioFormat(comparison.state.tolerance)),
   };
+}
+
+function asWritten({ heading, own, other, gap, relative }: WrittenClaim): Evidence {
+  const side = ({ name, value, interval, counted, is_small }: WrittenClaim["own"]) => (
+    { name, value, interval, counted, isSmall: is_small }
+  );
+  return { measure: heading, own: side(own), other: side(other), gap, ratio: relative };
 }
 
 const written = (name: string, estimate: Estimate, format: Format): Written => (

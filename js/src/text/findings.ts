@@ -1,5 +1,6 @@
 /** The list of findings in words: the claims, and then what was not claimed. */
 
+import { NOT_STATED } from "@python/text/amount_words.ts";
 import * as wording from "@python/text/findings.ts";
 import * as shared from "@python/text/sentences.ts";
 import { remember, sortedBy } from "../core/arrays.ts";
@@ -29,7 +30,7 @@ import { detailOf, headlineOf, oppositesOf, smallnessOf } from "./claim_words.ts
 
 export interface Said {
   kind: string;
-  verdict: Verdict;
+  verdict: Verdict | "real";
   headline: string;
   detail?: string;
   claim?: Claim;
@@ -45,7 +46,7 @@ const CALIBRATION_AWAITED: Said = {
 
 /** The claims, and then what was not claimed. It is never empty. */
 export function inWords(comparison: Comparison, found: Findings): Said[] {
-  if (!found.judged.length && !found.claims.length && !found.setAside.length) {
+  if (!comparison.others.length && !found.claims.length && !found.setAside.length) {
     return [{ kind: "none", verdict: "inconclusive", headline: wording.ALONE }];
   }
   const said = found.claims.map((claim) => ofClaim(comparison, claim));
@@ -53,10 +54,14 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
     said[place].detail = joined(said[place].detail ?? "", sentence);
   };
   const opposed = firstOpposed(found.claims);
-  if (opposed) addTo(opposed.later, pointsTheOtherWay(comparison, found.claims[opposed.earlier]));
+  if (opposed) {
+    const { earlier, later } = opposed;
+    addTo(later, pointsTheOtherWay(comparison, found.claims[earlier], found.claims[later]));
+  }
   if (!said.length) said.push(noFinding(found));
   else if (comparison.state.favorable === null) {
-    addTo(0, say(comparison, ASSUMED, { side: SIDES[+isBenefit(comparison)] }));
+    const assumed = say(comparison, ASSUMED, { side: SIDES[+isBenefit(comparison)] });
+    addTo(0, comparison.about.has_decision ? assumed : NOT_STATED);
   }
   return [
     ...said,
@@ -65,30 +70,49 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
     ...within(comparison, found),
     ...open(comparison, found),
     ...found.awaitsCalibration ? [CALIBRATION_AWAITED] : [],
+    ...remarksOfPython(found),
   ];
+}
+
+/** With nothing else in the list, its first line says that Python's claims are missing. */
+function remarksOfPython(found: Findings): Said[] {
+  const missing = found.comparisons ? whyPythonIsMissing(found) : "";
+  const remarks = missing ? [{ kind: "open", sentence: missing }] : found.ofPython.remarks;
+  return remarks.map(({ kind, sentence }) => (
+    { kind, verdict: "inconclusive", headline: sentence }
+  ));
+}
+
+function whyPythonIsMissing({ ofPython: { isAwaited, error } }: Findings): string {
+  if (isAwaited) return wording.PYTHON_AWAITED;
+  return error ? fill(wording.PYTHON_LEFT_OUT, { reason: error }) : "";
 }
 
 export function ofClaim(comparison: Comparison, claim: Claim): Said {
   const detail = detailOf(comparison, claim);
   const headline = capitalised(headlineOf(comparison, claim));
-  return { kind: claim.kind, verdict: claim.verdict, headline, detail, claim };
+  const { verdict } = claim.written ?? claim;
+  return { kind: claim.kind, verdict, headline, detail, claim };
 }
 
 /** The places of the first two claims that each find the other's better side worse off. */
 function firstOpposed(claims: Claim[]): { earlier: number; later: number } | undefined {
-  const sides = claims.map(({ who, against }) => sidesKey(who, against));
-  for (const [later, { who, against }] of claims.entries()) {
+  const sides = claims.map((each) => each.lacksDirection ? "" : sidesKey(each.who, each.against));
+  for (const [later, { who, against, lacksDirection }] of claims.entries()) {
+    if (lacksDirection) continue;
     const earlier = sides.slice(0, later).indexOf(sidesKey(against, who));
     if (earlier >= 0) return { earlier, later };
   }
 }
 
 /** With the reason, if it holds: unequal outcome rates force some gap (equation 2.6). */
-function pointsTheOtherWay(comparison: Comparison, earlier: Claim): string {
+function pointsTheOtherWay(comparison: Comparison, earlier: Claim, later: Claim): string {
+  const areOnCounts = !earlier.written && !later.written;
   // No claim is about "everyone else", so none opposes a claim against them.
-  const doDiffer = outcomeRatesDiffer(comparison, earlier.who, earlier.against!);
+  const doDiffer = areOnCounts && outcomeRatesDiffer(comparison, earlier.who, earlier.against!);
   const why = doDiffer ? say(comparison, wording.WHY_OPPOSED, {}) : "";
-  return fill(wording.OPPOSED, { measure: inSentence(comparison, earlier.metric), why });
+  const measure = earlier.written?.measure ?? inSentence(comparison, earlier.metric);
+  return fill(wording.OPPOSED, { measure, why });
 }
 
 function titleOf({ study }: Comparison, metric: string): string {
@@ -102,6 +126,10 @@ function inSentence(comparison: Comparison, metric: string): string {
 }
 
 function noFinding(found: Findings): Said {
+  if (!found.comparisons) {
+    const headline = whyPythonIsMissing(found) || wording.NOTHING_COMPARED;
+    return { kind: "none", verdict: "inconclusive", headline };
+  }
   const reasons = [];
   if (found.hasTolerated) reasons.push(wording.TOLERATED);
   if (found.setAside.length) reasons.push(wording.ALL_SET_ASIDE);
@@ -111,6 +139,7 @@ function noFinding(found: Findings): Said {
     why: reasons.join(" or "),
   });
   const isClear = !found.setAside.length && !found.awaitsCalibration &&
+    !found.ofPython.comparisons && !whyPythonIsMissing(found) &&
     found.judged.every(([, { verdict }]) => verdict === "within");
   return { kind: "none", verdict: isClear ? "within" : "inconclusive", headline };
 }
@@ -176,7 +205,8 @@ function open(comparison: Comparison, found: Findings): Said[] {
 
   const { denominator } = comparison.study.metric(harmMetric(comparison));
   const sizeOf = (group: Group) => addCells(comparison.counts(group).people, denominator);
-  const hasFinding = new Set([...found.claims, ...found.further].map(({ who }) => keyOf(who)));
+  const onCounts = [...found.claims, ...found.further].filter(({ written }) => !written);
+  const hasFinding = new Set(onCounts.map(({ who }) => keyOf(who)));
   const small = [...openMeasures.keys()].filter((group) =>
     Math.min(sizeOf(group), sizeOf(comparison.reference)) < shared.SMALL_GROUP &&
     !hasFinding.has(keyOf(conditionsOf(comparison, group)))

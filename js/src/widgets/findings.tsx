@@ -1,11 +1,9 @@
 import { useComputed } from "@preact/signals";
-import { VERDICTS } from "@python/text/sentences.ts";
 import * as wording from "@python/widgets/findings.ts";
-import { aboutIntervals, WithEvidence } from "../components/claims/evidence.tsx";
+import { aboutIntervals, VerdictOn, WithEvidence } from "../components/claims/evidence.tsx";
 import { FullerLink, ViewBeneath } from "../components/claims/fuller_view.tsx";
 import { TwoRates } from "../components/claims/two_rates.tsx";
 import { Fold, Live } from "../components/controls/basic.tsx";
-import { Badge } from "../components/display/marks.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Exact } from "../core/results/exact.ts";
@@ -16,11 +14,17 @@ import { inWords, type Said } from "../text/findings.ts";
 import { count } from "../text/numbers.ts";
 import { fill, joined } from "../text/sentences.ts";
 
+const LIMIT_OF_RATES = "A gap is a difference in rates. It does not show what caused it, and no " +
+  "list shows that a score is fair.";
+const LIMIT_OF_ANY_GAP = "A gap does not show what caused it, and no list shows that people were " +
+  "treated fairly.";
+
 function leadOf(comparison: Comparison, found: Found): string {
   if (!found.claims.length) return inWords(comparison, found)[0].headline;
   const total = found.claims.length + found.further.length;
   const counted = fill(total > 1 ? wording.SEVERAL : wording.ONE, { count: total });
-  return fill(wording.LEAD, { count: counted, comparisons: count(found.comparisons) });
+  const text = found.comparisons > 1 ? wording.LEAD : wording.LEAD_OF_ONE;
+  return fill(text, { count: counted, comparisons: count(found.comparisons) });
 }
 
 export const lead = (comparison: Comparison, _: unknown, exact: Exact): string =>
@@ -93,9 +97,8 @@ export function Findings() {
         {further.length > 0 && <Further comparison={comparison} said={further} />}
         <List comparison={comparison} said={remarks} />
         <p class="fw-small">
-          <Live otherwise={listed.length > 0 && `${aboutIntervals(comparison)} `} />
-          A gap is a difference in rates. It does not show what caused it, and no list shows that a
-          score is fair.
+          <Live otherwise={listed.length > 0 && `${aboutIntervals(comparison, found.claims)} `} />
+          {comparison.about.has_python_claims ? LIMIT_OF_ANY_GAP : LIMIT_OF_RATES}
         </p>
       </Panel>
       <ViewBeneath />
@@ -109,7 +112,7 @@ function Further({ comparison, said }: { comparison: Comparison; said: Said[] })
     <ol class="fw-findings">
       {said.map((each) => (
         <li key={keyFor(each)} class="further">
-          {each.headline} <Badge verdict={each.verdict} text={VERDICTS[each.verdict]} />
+          {each.headline} {each.claim && <VerdictOn claim={each.claim} />}
         </li>
       ))}
     </ol>

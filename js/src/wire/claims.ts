@@ -17,6 +17,8 @@ export const decodeClaim = (sent: SentClaim): Claim => ({
   verdict: sent.verdict,
   verdictAlone: sent.verdict_alone,
   sureGap: Number(sent.sure_gap),
+  lacksDirection: sent.has_direction === false,
+  written: sent.written,
 });
 
 const estimate = ({ value, low, high }: SentQuantity): Estimate => (

@@ -6,14 +6,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Floats, divide, floats
-from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.arrays import NOISE, Bools, Floats, divide, floats
+from fairwidgets.core.comparison import AmountRows, Comparison
 from fairwidgets.core.counts.amount import Amount, AmountSums
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.withholding import minimum_of
 from fairwidgets.core.errors import listing, one_of, warn
 from fairwidgets.core.results.amounts.people import (
-    AmountRows,
     People,
     people_with,
     protected_amount,
@@ -156,12 +155,15 @@ def _gathered(
     confidence: float,
 ) -> AmountGaps:
     reference = comparison.reference
+    spread = means.spread_of(given.sums)
+    deviation = means.pooled_deviation(spread, means.spread_of(given.sums[reference]))
+    # Where amounts do not vary, or follow the score exactly, mere rounding would pass a test.
+    is_rounding = abs(gaps.value) < NOISE * (abs(mean.value) + np.nan_to_num(deviation))
+    gaps = gaps._replace(value=np.where(is_rounding, 0.0, gaps.value))
     gap, p_value = means.estimate_of(gaps, confidence), means.p_value_of(gaps)
     for figures in (gap.low, gap.high, ratio.low, ratio.high, p_value):
         figures[reference] = np.nan
     verdict = intervals.verdict(ratio.low, ratio.high, comparison.state.tolerance)
-    spread = means.spread_of(given.sums)
-    deviation = means.pooled_deviation(spread, means.spread_of(given.sums[reference]))
     lacking = comparison.tally.people - comparison.study.amounts[name].people
     return AmountGaps(
         people=given.sums.people,
@@ -194,9 +196,8 @@ def worse_side(comparison: Comparison, kind: str) -> int:
         return 1 if is_benefit(comparison) else -1
     if kind == "absolute_error":
         return 1
-    is_stated = comparison.state.favorable is not None and "favorable" not in comparison.filled_in
     # With a decision, `favorable` speaks of that and not of the amount.
-    if kind != "mean" or comparison.study.has_decision or not is_stated:
+    if kind != "mean" or comparison.study.has_decision or comparison.state.favorable is None:
         return 0
     return -1 if comparison.state.favorable else 1
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
-from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.comparison import AmountRows, Comparison
 from fairwidgets.core.counts.amount import Amount
 from fairwidgets.core.counts.cells import EVERYONE, FLAGGED
 from fairwidgets.core.counts.study import Study
@@ -17,23 +17,6 @@ from fairwidgets.core.counts.withholding import minimum_of
 
 # By an amount's name and the least number of people. Each stratum and each finding asks for it.
 _PROTECTED: WeakKeyDictionary[Study, dict[tuple[str, int], Amount]] = WeakKeyDictionary()
-
-
-class AmountRows(Protocol):
-    """What such a result asks of the rows."""
-
-    @property
-    def bucket(self) -> NDArray[Any]: ...
-
-    @property
-    def amounts(self) -> Mapping[str, Floats]: ...
-
-    @property
-    def scores(self) -> Mapping[str, NDArray[Any]]: ...
-
-    def totals(self, chosen: Bools) -> Totals: ...
-
-    def classify(self, comparison: Comparison) -> tuple[Ints, Ints]: ...
 
 
 class People(NamedTuple):

@@ -3,6 +3,7 @@
 Whatever shows a claim takes its figures from here, and works out none of its own.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -62,9 +63,10 @@ class Claim(NamedTuple):
 
     # "gap" for the error that hurts the person, and "adverse_impact" for the share selected.
     # "criterion" for the paper's other measures, and "impact" for the penalty that people get.
-    # "subgroup" for people in several levels at once.
+    # "subgroup" for people in several levels at once. "amount" for a mean amount, and
+    # "same_score" for an amount among people who have the same score.
     kind: str
-    # A rate, or "calibration" or "delta".
+    # A rate, or "calibration" or "delta". With a `basis` it only tells one measure from another.
     metric: str
     # True if a claim on selection is about the share who are not flagged, since that ratio decided
     # its verdict. All its figures are then of that share.
@@ -91,6 +93,10 @@ class Claim(NamedTuple):
     sure_gap: float
     # How two rates move together, which they do only where the sides share clusters.
     correlation: float = 0.0
+    # False where it is not known whether more is good. `who` then only differs from `against`.
+    has_direction: bool = True
+    # For a claim that only Python has: what its words are written from. See `python_claims.py`.
+    basis: object = None
 
     @property
     def is_real(self) -> bool:
@@ -106,7 +112,8 @@ class Claim(NamedTuple):
 
     def opposes(self, other: "Claim") -> bool:
         """Whether each finds the other's better side worse off."""
-        return (self.who, self.against) == (other.against, other.who)
+        are_reversed = (self.who, self.against) == (other.against, other.who)
+        return are_reversed and self.has_direction and other.has_direction
 
 
 class Rates(NamedTuple):
@@ -236,3 +243,12 @@ def no_surer(searched: str, alone: str) -> str:
 def distance_from_zero(gap: Quantity) -> float:
     """How far an interval stays from zero. It is negative if the interval holds zero."""
     return max(gap.low, -gap.high)
+
+
+def reciprocal(ratio: Quantity) -> Quantity:
+    """The same ratio with the other side on top. An end that reaches zero becomes infinite."""
+
+    def flipped(end: float) -> float:
+        return math.inf if end <= 0 else 1 / end
+
+    return Quantity(flipped(ratio.value), low=flipped(ratio.high), high=flipped(ratio.low))

@@ -28,6 +28,7 @@ from fairwidgets.core.results.findings.claim import (
     no_surer,
     rate_claims,
     rates_of,
+    reciprocal,
 )
 from fairwidgets.core.results.findings.conditions import (
     Conditions,
@@ -219,7 +220,7 @@ def _on_calibration(comparison: Comparison, level: float) -> Iterator[GroupClaim
         else:
             worse, better = comparison.reference, group
             gap = _around(-found.over_reference, found.over_reference_margin)
-            ratio = _reciprocal(ratio)
+            ratio = reciprocal(ratio)
         own = outcome_rates[worse]
         like_others = outcome_rates[better]._replace(
             value=_as_share(own.value - gap.value),
@@ -284,7 +285,7 @@ def _on_impact(comparison: Comparison, level: float) -> Iterator[GroupClaim]:
         if harm_to_group < 0:
             worse, better = reference, group
             gap = Quantity(-delta.value, low=-delta.high, high=-delta.low)
-            ratio = _reciprocal(ratio_of(delta))
+            ratio = reciprocal(ratio_of(delta))
         else:
             worse, better = group, reference
             gap, ratio = delta, ratio_of(delta)
@@ -343,12 +344,3 @@ def _around(value: float, margin: float) -> Quantity:
 
 def _as_share(value: float) -> float:
     return min(max(value, 0), 1)
-
-
-def _reciprocal(ratio: Quantity) -> Quantity:
-    """The same ratio with the other side on top. An end that reaches zero becomes infinite."""
-
-    def flipped(end: float) -> float:
-        return math.inf if end <= 0 else 1 / end
-
-    return Quantity(flipped(ratio.value), low=flipped(ratio.high), high=flipped(ratio.low))

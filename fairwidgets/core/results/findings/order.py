@@ -13,7 +13,11 @@ from fairwidgets.core.results.gaps.direction import harm_metric, worse_sign
 from fairwidgets.core.stats.intervals import Estimate, ratio_of, verdict
 
 # Kinds of claim, by how directly they hurt the person.
-TIERS = {"gap": 0, "subgroup": 0, "impact": 0, "adverse_impact": 1, "criterion": 2}
+TIERS = {
+    "gap": 0, "subgroup": 0, "impact": 0,
+    "adverse_impact": 1, "amount": 1,
+    "criterion": 2, "same_score": 2,
+}
 # Which of two opposite shares these give depends only on how the user describes the decision or
 # the outcome: approved or refused, repaid or defaulted. That must not decide who is found harmed.
 TWO_SIDED = ("selection_rate", "calibration")
@@ -24,6 +28,8 @@ Victim = tuple[str, Conditions]
 
 def stands_out(claim: Claim, tolerance: float) -> bool:
     """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
+    if claim.basis is not None:  # A ratio means little for an amount, so it excuses nothing.
+        return claim.is_real
     return claim.is_real and (claim.verdict != "within" or _is_grave(claim, tolerance))
 
 
@@ -42,18 +48,24 @@ def opposites_differ(claim: Claim, tolerance: float) -> bool:
 
 
 def _is_grave(claim: Claim, tolerance: float) -> bool:
-    """Whether it is surely beyond the tolerance, however the decision is described."""
-    if claim.verdict == "outside":
+    """Whether it is surely beyond the tolerance, however the decision is described.
+
+    A mean amount is not ranked by its ratio, so any real gap in one counts.
+    """
+    if claim.verdict == "outside" or claim.kind == "amount":
         return True
     return claim.metric in TWO_SIDED and opposites_differ(claim, tolerance)
 
 
 def in_order(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
     """The gravest first, and without those that say again what another does."""
-    ranked = _by_gravity(comparison, _one_for_each_victim(comparison, claims))
+    of_python = [claim for claim in claims if claim.basis is not None]
+    on_counts = [claim for claim in claims if claim.basis is None]
+    ranked = _by_gravity(comparison, _one_for_each_victim(comparison, on_counts))
     # The scan has already dropped the subgroups that a broader one explains.
     from_scan = {(claim.metric, claim.who) for claim in claims if claim.kind == "subgroup"}
-    return _like_for_like_first(_without_narrower(comparison, ranked, from_scan))
+    kept = _without_narrower(comparison, ranked, from_scan)
+    return _like_for_like_first(_by_gravity(comparison, [*kept, *of_python]))
 
 
 def _one_for_each_victim(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
@@ -129,7 +141,7 @@ def _as_counted(claim: Claim) -> Side:
 
 def _is_like_for_like(claim: Claim) -> bool:
     """Whether it shows harm among people with the same outcome, or with the same score."""
-    if claim.metric == "selection_rate":
+    if claim.metric == "selection_rate" or claim.kind == "amount":
         return False
     return claim.kind != "criterion" or claim.metric == "calibration"
 

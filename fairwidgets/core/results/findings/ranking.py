@@ -19,6 +19,7 @@ from fairwidgets.core.results.findings.conditions import (
     parts_of,
 )
 from fairwidgets.core.results.findings.order import in_order, stands_out
+from fairwidgets.core.results.findings.python_claims import analyses_of, python_claims
 from fairwidgets.core.results.findings.subgroup_claims import Scanned, subgroup_claims
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.core.results.gaps.impact import is_two_valued
@@ -44,14 +45,19 @@ class Findings(NamedTuple):
     comparisons: int
     # Whether some gap is real, and is not a finding because it is within tolerance.
     has_tolerated: bool
+    # The claims that only Python has, whatever came of them.
+    of_python: list[Claim]
 
 
 def find(comparison: Comparison) -> Findings:
-    comparison = comparison.at(favorable=is_benefit(comparison))
-    level, group_comparisons = group_level(comparison)
-    judged = against_reference(comparison, level)
+    of_python = judged_in_python(comparison)
+    judged, others, group_comparisons = [], [], 0
+    if comparison.study.has_decision:
+        comparison = comparison.at(favorable=is_benefit(comparison))
+        level, group_comparisons = group_level(comparison)
+        judged, others = against_reference(comparison, level), against_others(comparison, level)
     scanned = _scan(comparison)
-    every = [*(claim for _, claim in judged), *against_others(comparison, level), *scanned.worthy]
+    every = [*(claim for _, claim in judged), *others, *scanned.worthy, *of_python]
 
     tolerance = comparison.state.tolerance
     standing_out, against_unknown = [], []
@@ -75,16 +81,28 @@ def find(comparison: Comparison) -> Findings:
         set_aside=set_aside,
         judged=judged,
         unsettled=_unsettled(comparison, judged, standing_out),
-        comparisons=group_comparisons + scanned.searched,
+        comparisons=group_comparisons + scanned.searched + len(of_python),
         has_tolerated=any(not stands_out(claim, tolerance) for claim in real),
+        of_python=of_python,
     )
 
 
-def group_level(comparison: Comparison) -> tuple[float, int]:
-    """The confidence that each comparison of groups needs, and their number.
+def judged_in_python(comparison: Comparison) -> list[Claim]:
+    return python_claims(comparison, _level_of_a_part(comparison))
 
-    They get half of the chance of error, and the scan, where there is one, gets the other half.
-    """
+
+def _level_of_a_part(comparison: Comparison) -> float:
+    return shared_confidence(comparison.state.confidence, _parts(comparison))
+
+
+def _parts(comparison: Comparison) -> int:
+    """The search has up to three parts, which share the chance of error equally."""
+    study = comparison.study
+    return [study.has_decision, _has_scan(comparison), bool(analyses_of(study))].count(True)
+
+
+def group_level(comparison: Comparison) -> tuple[float, int]:
+    """The confidence that each comparison of groups' rates needs, and their number."""
     study = comparison.study
     groupings = [len(comparison.groups)]
     groupings += [len(study.groups[column].levels) for column in other_group_columns(comparison)]
@@ -97,18 +115,17 @@ def group_level(comparison: Comparison) -> tuple[float, int]:
         together += len(groups_in_depth(comparison))  # Calibration.
     if study.knows_errors and not is_two_valued(comparison):
         together += len(groups_in_depth(comparison))  # Δ.
-    halves = 2 if _has_scan(comparison) else 1
-    return shared_confidence(comparison.state.confidence, halves * together), together
+    return shared_confidence(comparison.state.confidence, _parts(comparison) * together), together
 
 
 def _has_scan(comparison: Comparison) -> bool:
-    return len(comparison.study.factors) > 1
+    return comparison.study.has_decision and len(comparison.study.factors) > 1
 
 
 def _scan(comparison: Comparison) -> Scanned:
     if not _has_scan(comparison):
         return Scanned(worthy=[], strata=[], plainest=[], searched=0)
-    return subgroup_claims(comparison, shared_confidence(comparison.state.confidence, 2))
+    return subgroup_claims(comparison, _level_of_a_part(comparison))
 
 
 def _gravest_of_each(comparison: Comparison, **by_reason: list[Claim]) -> dict[str, Claim]:
@@ -127,7 +144,8 @@ def _by_room(comparison: Comparison, claims: list[Claim]) -> tuple[list[Claim], 
     further: list[Claim] = []
     for claim in claims:
         on_same_metric = [other for other in shown if other.metric == claim.metric]
-        has_metric_room = claim.metric == harm or len(on_same_metric) < MOST_PER_OTHER_METRIC
+        is_main = claim.metric == harm or claim.kind == "amount"
+        has_metric_room = is_main or len(on_same_metric) < MOST_PER_OTHER_METRIC
         if has_metric_room and len(shown) < MOST_CLAIMS:
             shown.append(claim)
         else:
@@ -136,7 +154,7 @@ def _by_room(comparison: Comparison, claims: list[Claim]) -> tuple[list[Claim], 
 
 
 def _unsettled(comparison: Comparison, judged: list[GroupClaim], found: list[Claim]) -> set[int]:
-    groups, named = group_conditions(comparison), {claim.who for claim in found}
+    groups, named = group_conditions(comparison), {claim.who for claim in found if claim.basis is None}
     not_cleared = {group for group, claim in judged if claim.verdict != "within"}
     with_a_gap = {group for group, claim in judged if stands_out(claim, comparison.state.tolerance)}
     return {

@@ -7,6 +7,7 @@ What a program reads from an audit does not: its defaults never depend on what i
 from dataclasses import replace
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.results.findings.amount_claims import AmountPair
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
 from fairwidgets.core.results.findings.ranking import Findings, find
@@ -20,7 +21,8 @@ UNCHOSEN: dict[str, Json] = {"focus": {"focus": None}, "metric": {"metric_chosen
 def as_shown(chosen: Comparison) -> Comparison:
     """The comparison with whatever the user has left open filled in, and named in `filled_in`."""
     state, filled_in = chosen.state, list(chosen.filled_in)
-    if state.favorable is None:
+    # With amounts alone nothing is assumed: more months are a harm, and more pay is a benefit.
+    if state.favorable is None and chosen.study.has_decision:
         state = replace(state, favorable=is_benefit(chosen))
         filled_in.append("favorable")
 
@@ -33,7 +35,15 @@ def as_shown(chosen: Comparison) -> Comparison:
         if not state.metric_chosen:
             state = replace(state, metric=metric, metric_chosen=True)
             filled_in.append("metric")
-    return Comparison(chosen.study, state, tuple(filled_in))
+    return replace(chosen, state=state, filled_in=tuple(filled_in))
+
+
+def leading_amount(comparison: Comparison) -> str:
+    """The amount of the first finding on one, or else the audit's first."""
+    for claim in find(comparison).claims:
+        if isinstance(claim.basis, AmountPair):
+            return claim.basis.name
+    return next(iter(comparison.study.amounts))
 
 
 def _leading(comparison: Comparison, found: Findings) -> tuple[int, str]:
@@ -45,7 +55,7 @@ def _leading(comparison: Comparison, found: Findings) -> tuple[int, str]:
     for claim in found.claims:
         group = _group_showing(comparison, found, claim)
         if group is not None:
-            is_metric = claim.metric in comparison.study.metrics  # Calibration and Δ are not.
+            is_metric = claim.metric in comparison.study.metrics  # Calibration is not one.
             return group, claim.metric if is_metric else harm_metric(comparison)
     return comparison.focus, harm_metric(comparison)
 

@@ -6,7 +6,7 @@ import type { Comparison } from "../../core/comparison.ts";
 import type { Claim } from "../../core/results/findings/claim.ts";
 import { evidenceOf, type Written, type WrittenSide } from "../../text/evidence.ts";
 import { toleranceRange } from "../../text/numbers.ts";
-import { confidenceLevel, countHeading } from "../../text/sentences.ts";
+import { confidenceLevel, countHeading, joined } from "../../text/sentences.ts";
 import { Live, Press } from "../controls/basic.tsx";
 import { Badge } from "../display/marks.tsx";
 import { SideName } from "./two_rates.tsx";
@@ -26,16 +26,26 @@ interface Props {
 
 export function WithEvidence({ isOpen, onToggle, children, ...rest }: Props) {
   return (
-    <div class={`fw-claim ${rest.claim.verdict}`}>
+    <div class={`fw-claim ${(rest.claim.written ?? rest.claim).verdict}`}>
       <Press aria-expanded={isOpen} onClick={onToggle}>{children}</Press>
       {isOpen && <Evidence {...rest} />}
     </div>
   );
 }
 
-export const aboutIntervals = (comparison: Comparison): string =>
-  `The ${confidenceLevel(comparison)} intervals allow for the whole search. ` +
-  `A ratio of ${toleranceRange(comparison.state.tolerance)} is within tolerance.`;
+export function aboutIntervals(comparison: Comparison, claims: Claim[]): string {
+  const range = toleranceRange(comparison.state.tolerance);
+  return joined(
+    `The ${confidenceLevel(comparison)} intervals allow for the whole search.`,
+    claims.some(({ written }) => !written) && `A ratio of ${range} is within tolerance.`,
+  );
+}
+
+export function VerdictOn({ claim }: { claim: Claim }) {
+  const { verdict } = claim.written ?? claim;
+  if (verdict === "real") return <span class="fw-badge">real gap</span>;
+  return <Badge verdict={verdict} text={VERDICTS[verdict]} />;
+}
 
 function Evidence(props: Pick<Props, "comparison" | "claim" | "detail" | "link">) {
   const { comparison, claim, detail, link } = props;
@@ -45,11 +55,11 @@ function Evidence(props: Pick<Props, "comparison" | "claim" | "detail" | "link">
       <div class="said">
         {detail && <p>{detail}</p>}
         <p class="fw-row">
-          <Badge verdict={claim.verdict} text={VERDICTS[claim.verdict]} />
+          <VerdictOn claim={claim} />
           <Live>{link}</Live>
         </p>
         <Live>
-          <small>{aboutIntervals(comparison)}</small>
+          <small>{aboutIntervals(comparison, [claim])}</small>
         </Live>
       </div>
       <table aria-label="Evidence">

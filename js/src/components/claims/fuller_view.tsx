@@ -2,27 +2,19 @@
 
 import type { Comparison } from "../../core/comparison.ts";
 import type { Claim } from "../../core/results/findings/claim.ts";
-import { type FullerView, fullerView } from "../../core/state/evidence.ts";
+import { fullerView } from "../../core/state/evidence.ts";
 import { usePageOption, useStore, useSurroundings } from "../../store/context.ts";
 import { Announces } from "../frame/panel.tsx";
 
 /** The choice that names the view which is open under a list that has no Explorer around it. */
 const BENEATH = "_view_beneath";
 
-const INVITATIONS: Record<FullerView["view"], string> = {
-  Disparities: "See it beside the other groups",
-  AdverseImpact: "See it as adverse impact",
-  Subgroups: "See it among the subgroups",
-  Calibration: "See it score by score",
-  ImpactReadout: "See it for both outcomes",
-};
-
 export function FullerLink({ comparison, claim }: { comparison: Comparison; claim: Claim }) {
   const store = useStore();
   const surroundings = useSurroundings();
   const fuller = fullerView(comparison, claim);
   if (!fuller) return null;
-  const { view, patch, choices } = fuller;
+  const { view, invitation, patch, choices } = fuller;
   const open = (link: HTMLElement) => {
     const whole = link.closest(".fw-explorer, .fw");
     if (surroundings.isExplorer) store.commitFrom(surroundings, { ...patch, tab: view }, choices);
@@ -34,7 +26,7 @@ export function FullerLink({ comparison, claim }: { comparison: Comparison; clai
   };
   return (
     <button type="button" class="fw-link" onClick={(event) => open(event.currentTarget)}>
-      {INVITATIONS[view]}
+      {invitation}
     </button>
   );
 }

@@ -1,4 +1,4 @@
-/** A claim's two figures as bars, each with its name. */
+/** A claim's two figures as bars or dots, each with its name. */
 
 import { NEUTRAL_RANK } from "@python/charts/palette.ts";
 import { clamp } from "../../core/arrays.ts";
@@ -8,6 +8,7 @@ import { type Conditions, conditionsOf, keyOf } from "../../core/results/finding
 import { policyRange } from "../../core/results/gaps/impact.ts";
 import { useStyles } from "../../store/context.ts";
 import { evidenceOf, type WrittenSide } from "../../text/evidence.ts";
+import { IntervalBar } from "../display/marks.tsx";
 
 /** The colour of the compared group that some people belong to. With no one such group, none. */
 export function useColorOf(comparison: Comparison) {
@@ -31,29 +32,29 @@ export function TwoRates({ comparison, claim }: { comparison: Comparison; claim:
   const colorOf = useColorOf(comparison);
   const grey = useStyles()(NEUTRAL_RANK).color;
   const { own, other } = evidenceOf(comparison, claim);
+  const otherGroup = claim.metric === "calibration" ? undefined : claim.against;
   // Bars start at nothing and the longer fills the room, so that twice the rate looks like twice.
   const start = claim.metric === "delta" ? policyRange(comparison)[0] : 0;
   const end = Math.max(claim.own.value, claim.other.value);
-  const row = (side: WrittenSide, value: number, color: string) => (
+  const bar = (value: number) => (
+    <i style={{ width: `${100 * clamp((value - start) / (end - start), 0, 1)}%` }} />
+  );
+  // An amount such as a rate of interest has no natural start, so Python places dots for it.
+  const dot = ([value, low, high]: number[]) => <IntervalBar estimate={{ value, low, high }} />;
+  const row = (side: WrittenSide, which: "own" | "other", color: string) => (
     <>
       <SideName {...side} />
-      <span class="room">
-        <i
-          style={{
-            width: `${100 * clamp((value - start) / (end - start), 0, 1)}%`,
-            background: color,
-          }}
-        />
+      <span class="room" style={{ "--group": color }}>
+        {claim.written ? dot(claim.written[which].places) : bar(claim[which].value)}
       </span>
       <b>{side.value}</b>
     </>
   );
-  const otherGroup = claim.metric === "calibration" ? undefined : claim.against;
   return (
     // The sentence beside it says the same.
     <span class="fw-two-rates" aria-hidden="true">
-      {row(own, claim.own.value, colorOf(claim.who) ?? "var(--ink)")}
-      {row(other, claim.other.value, colorOf(otherGroup ?? []) ?? grey)}
+      {row(own, "own", colorOf(claim.who) ?? "var(--ink)")}
+      {row(other, "other", colorOf(otherGroup ?? []) ?? grey)}
     </span>
   );
 }

@@ -54,6 +54,7 @@ function asFinding(now: Comparison, claim: Claim): string | undefined {
 }
 
 function sizeAndCertainty(comparison: Comparison, claim: Claim, found: Findings): string {
+  if (claim.written) return claim.written.size;
   // These two are no gaps between rates, and their sentences give their size.
   if (claim.metric === "calibration" || claim.metric === "delta") {
     return "That is more than chance explains.";
@@ -98,7 +99,7 @@ export function Sentence() {
     : (isFinding && asFinding(now, claim)) || metricLead(now, shownRate(now));
   // The search waits for the release. Meanwhile its figures keep their room and are not shown.
   const searched = store.isDragging ? "fw-unsettled" : undefined;
-  const isStale = store.isDragging && beyond && beyond.metric !== "calibration";
+  const isStale = store.isDragging && beyond && !beyond.written && beyond.metric !== "calibration";
   return (
     <>
       <div class={isStale ? "fw-stale" : undefined}>

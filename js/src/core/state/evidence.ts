@@ -14,25 +14,40 @@ import { withPatch } from "./changes.ts";
 /** The choice that names the subgroup which Subgroups opens with. Notes do not keep it. */
 export const MARKED_SUBGROUP = "_marked_subgroup";
 
+const INVITATIONS = {
+  Disparities: "See it beside the other groups",
+  AdverseImpact: "See it as adverse impact",
+  Subgroups: "See it among the subgroups",
+  Calibration: "See it score by score",
+  ImpactReadout: "See it for both outcomes",
+};
+
+const linkTo = (view: keyof typeof INVITATIONS, patch: Patch, choices: Choices): FullerView => (
+  { view, invitation: INVITATIONS[view], patch, choices }
+);
+
 export interface FullerView {
-  view: "Subgroups" | "Disparities" | "AdverseImpact" | "Calibration" | "ImpactReadout";
+  view: string;
+  /** The words of the link. */
+  invitation: string;
   patch: Patch;
   choices: Choices;
 }
 
 /** There is none if no view would show the claim's own figures, for the same people. */
 export function fullerView(comparison: Comparison, claim: Claim): FullerView | undefined {
+  if (claim.written) return asWritten(comparison, claim.written.link);
   if (!claim.against) return amongSubgroups(claim);
   const patch = patchToPair(comparison, claim.who, claim.against);
   if (!patch) return undefined;
   const turned = comparison.at(withPatch(comparison.study, comparison.state, patch));
 
-  if (claim.metric === "calibration") return { view: "Calibration", patch, choices: {} };
+  if (claim.metric === "calibration") return linkTo("Calibration", patch, {});
   if (claim.metric === "delta") {
     // Where ranges differ by stratum, Δ with the two sides swapped need not be its opposite.
     const { delta } = impact(turned, turned.focus, wrongedOutcome(turned));
     const isSame = Math.abs(delta.value - claim.gap.value) < NOISE;
-    return isSame ? { view: "ImpactReadout", patch, choices: {} } : undefined;
+    return isSame ? linkTo("ImpactReadout", patch, {}) : undefined;
   }
   if (claim.isSpared) {
     // Only AdverseImpact shows this share, and it opens with it only where it is the rarer one. It
@@ -41,13 +56,16 @@ export function fullerView(comparison: Comparison, claim: Claim): FullerView | u
     if (!isRarer || turned.state.tolerance !== FOUR_FIFTHS || turned.focus.isUnknown) {
       return undefined;
     }
-    return { view: "AdverseImpact", patch, choices: { against: "reference", ll144: false } };
+    return linkTo("AdverseImpact", patch, { against: "reference", ll144: false });
   }
-  return {
-    view: "Disparities",
-    patch: { ...patch, metric: claim.metric },
-    choices: { overview: false, simultaneous: false },
-  };
+  const choices = { overview: false, simultaneous: false };
+  return linkTo("Disparities", { ...patch, metric: claim.metric }, choices);
+}
+
+function asWritten({ state }: Comparison, link: FullerView): FullerView | undefined {
+  const regroups = String(link.patch.group_by ?? state.group_by) !== String(state.group_by);
+  // Grouping anew would drop groups' own cutoffs.
+  return regroups && state.group_cutoffs.length ? undefined : link;
 }
 
 function amongSubgroups(claim: Claim): FullerView | undefined {
@@ -59,7 +77,7 @@ function amongSubgroups(claim: Claim): FullerView | undefined {
     min_size: USUAL_MIN_SIZE,
     [MARKED_SUBGROUP]: keyOf(claim.who),
   };
-  return { view: "Subgroups", patch: {}, choices };
+  return linkTo("Subgroups", {}, choices);
 }
 
 /** The change that makes `who` the focus and `against` the reference, if there is one. */

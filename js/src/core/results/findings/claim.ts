@@ -6,7 +6,8 @@
 
 import { MARGINS } from "@python/core/metrics.ts";
 import { SEVERITY } from "@python/core/results/findings/claim.ts";
-import type { Metric } from "@python/types.ts";
+import type { TIERS } from "@python/core/results/findings/order.ts";
+import type { Metric, WrittenClaim } from "@python/types.ts";
 import { divide } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { addCells, type Counts } from "../../counts/cells.ts";
@@ -27,9 +28,9 @@ import { correlationOf, type Pulled } from "../../stats/correlation.ts";
 /**
  * "gap" for the error that hurts the person, and "adverse_impact" for the share selected.
  * "criterion" for the paper's other measures, and "impact" for the penalty that people get.
- * "subgroup" for people in several levels at once.
+ * "subgroup" for people in several levels at once. The others are of claims that only Python has.
  */
-export type ClaimKind = "gap" | "subgroup" | "impact" | "adverse_impact" | "criterion";
+export type ClaimKind = keyof typeof TIERS;
 
 /** The measure for one side of a claim, and its interval. */
 export interface Side extends Estimate {
@@ -78,6 +79,10 @@ export interface Claim {
    * amounts above the least that anyone gets.
    */
   ratio: Estimate;
+  /** True where it is not known whether more is good. `who` then only differs from `against`. */
+  lacksDirection?: boolean;
+  /** For a claim that only Python has: all that is shown of it. Its figures only rank it. */
+  written?: WrittenClaim;
   /**
    * Where the ratio's interval lies against the tolerated range, by default 0.8 to 1.25. It is
    * either `verdictAlone` or "inconclusive".

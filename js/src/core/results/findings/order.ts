@@ -14,7 +14,7 @@ export const sidesKey = (worse: Conditions = [], better: Conditions = []): strin
 
 /** Whether a claim is worth reporting: the gap is real, and not known to be tolerable. */
 export const standsOut = (claim: Claim, tolerance: number): boolean =>
-  isReal(claim) && (claim.verdict !== "within" || isGrave(claim, tolerance));
+  isReal(claim) && (!!claim.written || claim.verdict !== "within" || isGrave(claim, tolerance));
 
 /** 92% against 98% who repay is within tolerance, and is four times as many defaults. */
 export function oppositesDiffer(claim: Claim, tolerance: number): boolean {
@@ -29,17 +29,20 @@ const opposite = ({ value, low, high }: Estimate): Estimate => (
 
 /** Whether it is surely beyond the tolerance, however the decision is described. */
 function isGrave(claim: Claim, tolerance: number): boolean {
-  if (claim.verdict === "outside") return true;
+  if (claim.verdict === "outside" || claim.kind === "amount") return true;
   return TWO_SIDED.some((name) => name === claim.metric) && oppositesDiffer(claim, tolerance);
 }
 
 /** The gravest first, and without those that say again what another does. */
 export function inOrder(comparison: Comparison, claims: Claim[]): Claim[] {
-  const ranked = byGravity(comparison, oneForEachVictim(comparison, claims));
+  const ofPython = claims.filter(({ written }) => written);
+  const onCounts = claims.filter(({ written }) => !written);
+  const ranked = byGravity(comparison, oneForEachVictim(comparison, onCounts));
   // The scan has already dropped the subgroups that a broader one explains.
   const subgroups = claims.filter(({ kind }) => kind === "subgroup");
   const fromScan = new Set(subgroups.map(({ metric, who }) => victimKey(metric, who)));
-  return likeForLikeFirst(withoutNarrower(comparison, ranked, fromScan));
+  const kept = withoutNarrower(comparison, ranked, fromScan);
+  return likeForLikeFirst(byGravity(comparison, [...kept, ...ofPython]));
 }
 
 /** The same people can be worse off on one measure than several others. One claim says it. */
@@ -102,7 +105,7 @@ const asCounted = ({ own, isSpared }: Claim): Estimate => isSpared ? opposite(ow
 
 /** Whether it shows harm among people with the same outcome, or with the same score. */
 function isLikeForLike({ kind, metric }: Claim): boolean {
-  if (metric === "selection_rate") return false;
+  if (metric === "selection_rate" || kind === "amount") return false;
   return kind !== "criterion" || metric === "calibration";
 }
 

@@ -5,7 +5,7 @@ import { knowsErrors } from "../../metrics.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Group } from "../../counts/study.ts";
 import { sharedConfidence } from "../../stats/intervals.ts";
-import type { Exact } from "../exact.ts";
+import type { Exact, PythonClaims } from "../exact.ts";
 import { harmMetric, isBenefit } from "../gaps/direction.ts";
 import { isTwoValued } from "../gaps/impact.ts";
 import { type Claim, isReal } from "./claim.ts";
@@ -44,17 +44,23 @@ export interface Findings {
   hasTolerated: boolean;
   /** Whether claims on calibration are missing, since only Python can judge them. */
   awaitsCalibration: boolean;
+  /** What only Python can judge. Its claims are among those above, once they have come. */
+  ofPython: PythonClaims;
+  isAwaited: boolean;
 }
 
 export function find(given: Comparison, exact: Exact): Findings {
   const comparison = given.at({ favorable: isBenefit(given) });
+  const hasDecision = comparison.about.has_decision;
   const { confidence, together } = groupLevel(comparison);
-  const judged = againstReference(comparison, confidence, exact);
+  const judged = hasDecision ? againstReference(comparison, confidence, exact) : [];
+  const ofPython = exact.pythonClaims();
   const scanned = scan(comparison);
   const every = [
     ...judged.map(([, claim]) => claim),
-    ...againstOthers(comparison, confidence),
+    ...hasDecision ? againstOthers(comparison, confidence) : [],
     ...scanned.worthy,
+    ...ofPython.claims,
   ];
 
   const { tolerance } = comparison.state;
@@ -80,17 +86,25 @@ export function find(given: Comparison, exact: Exact): Findings {
     setAside,
     judged,
     unsettled: unsettled(comparison, judged, standingOut),
-    comparisons: together + scanned.searched,
+    comparisons: (hasDecision ? together : 0) + scanned.searched + ofPython.comparisons,
     hasTolerated: real.some((claim) => !standsOut(claim, tolerance)),
     awaitsCalibration: awaitsCalibration(comparison, confidence, exact),
+    ofPython,
+    isAwaited: !!ofPython.isAwaited,
   };
 }
 
-/**
- * The confidence that each comparison of groups needs, and their number.
- *
- * They get half of the chance of error, and the scan, where there is one, gets the other half.
- */
+/** The amount of the first finding on one. */
+export const leadingAmount = ({ claims }: Findings): string | undefined =>
+  claims.find(({ written }) => written?.link.view === "Amounts")?.written?.name;
+
+/** The search has up to three parts, which share the chance of error equally. */
+function parts(comparison: Comparison): number {
+  const { has_decision, has_python_claims } = comparison.about;
+  return [has_decision, hasScan(comparison), has_python_claims].filter(Boolean).length;
+}
+
+/** The confidence that each comparison of groups' rates needs, and their number. */
 function groupLevel(comparison: Comparison): { confidence: number; together: number } {
   const { study, about, state } = comparison;
   const groupings = [
@@ -109,15 +123,15 @@ function groupLevel(comparison: Comparison): { confidence: number; together: num
     if (!about.decided) together += inDepth; // Calibration.
     if (knowsErrors(about) && !isTwoValued(comparison)) together += inDepth; // Δ.
   }
-  const halves = hasScan(comparison) ? 2 : 1;
-  return { confidence: sharedConfidence(state.confidence, halves * together), together };
+  return { confidence: sharedConfidence(state.confidence, parts(comparison) * together), together };
 }
 
-const hasScan = ({ study }: Comparison): boolean => study.factors.length > 1;
+const hasScan = ({ study, about }: Comparison): boolean =>
+ about.has_decision && study.factors.length > 1;
 
 function scan(comparison: Comparison): Scanned {
   if (!hasScan(comparison)) return { worthy: [], strata: [], plainest: [], searched: 0 };
-  return subgroupClaims(comparison, sharedConfidence(comparison.state.confidence, 2));
+  return subgroupClaims(comparison, sharedConfidence(comparison.state.confidence, parts(comparison)));
 }
 
 function gravest(comparison: Comparison, reason: Reason, claims: Claim[]): [Reason, Claim][] {
@@ -132,7 +146,8 @@ function byRoom(comparison: Comparison, claims: Claim[]): { shown: Claim[]; furt
   const further: Claim[] = [];
   for (const claim of claims) {
     const onSameMetric = shown.filter(({ metric }) => metric === claim.metric);
-    const hasMetricRoom = claim.metric === harm || onSameMetric.length < MOST_PER_OTHER_METRIC;
+    const isMain = claim.metric === harm || claim.kind === "amount";
+    const hasMetricRoom = isMain || onSameMetric.length < MOST_PER_OTHER_METRIC;
     if (hasMetricRoom && shown.length < MOST_CLAIMS) shown.push(claim);
     else further.push(claim);
   }
@@ -146,7 +161,7 @@ function unsettled(comparison: Comparison, judged: GroupClaim[], found: Claim[])
     if (claim.verdict !== "within") notCleared.add(group);
     if (standsOut(claim, comparison.state.tolerance)) withAGap.add(group);
   }
-  const named = new Set(found.map(({ who }) => keyOf(who)));
+  const named = new Set(found.filter(({ written }) => !written).map(({ who }) => keyOf(who)));
   const isNamed = (group: Group) =>
     partsOf(conditionsOf(comparison, group)).some((part) => named.has(keyOf(part)));
   return [...notCleared].filter((group) => !withAGap.has(group) && !isNamed(group));

@@ -19,7 +19,8 @@ import type { Findings } from "./ranking.ts";
 export function asShown(chosen: Comparison, findings: () => Findings): Comparison {
   const state = { ...chosen.state };
   const filledIn = [...chosen.filledIn];
-  if (state.favorable === null) {
+  // With amounts alone nothing is assumed: more months are a harm, and more pay is a benefit.
+  if (state.favorable === null && chosen.about.has_decision) {
     state.favorable = isBenefit(chosen);
     filledIn.push("favorable");
   }

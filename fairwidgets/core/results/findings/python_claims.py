@@ -1,0 +1,35 @@
+"""The claims that only Python can judge. A page asks for them, and ranks them with its own.
+
+An analysis that makes such claims is a row of `_ANALYSES`. Its words are a row of the same name in
+`text/written_claims`.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.study import Study
+from fairwidgets.core.results.findings.amount_claims import amount_claims
+from fairwidgets.core.results.findings.claim import Claim
+from fairwidgets.core.stats.intervals import shared_confidence
+
+
+class _Analysis(NamedTuple):
+    applies: Callable[[Study], bool]
+    # A claim for each comparison that it makes, real or not. Their intervals hold together at the
+    # confidence given.
+    claims: Callable[[Comparison, float], list[Claim]]
+
+
+_ANALYSES = {"amounts": _Analysis(lambda study: bool(study.amounts), amount_claims)}
+
+
+def analyses_of(study: Study) -> list[str]:
+    return [name for name, analysis in _ANALYSES.items() if analysis.applies(study)]
+
+
+def python_claims(comparison: Comparison, confidence: float) -> list[Claim]:
+    """Every one that was judged. The analyses share the chance of error equally."""
+    names = analyses_of(comparison.study)
+    level = shared_confidence(confidence, len(names))
+    return [claim for name in names for claim in _ANALYSES[name].claims(comparison, level)]

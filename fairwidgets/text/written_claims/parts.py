@@ -1,0 +1,63 @@
+"""All that is shown of a claim that only Python has. A page draws these, and works nothing out."""
+
+from typing import NamedTuple
+
+from fairwidgets.core.schema import Json
+
+
+class Row(NamedTuple):
+    """A figure in the table of evidence."""
+
+    name: str
+    value: str
+    interval: str
+
+
+class SideRow(NamedTuple):
+    name: str
+    value: str
+    interval: str
+    counted: str
+    is_small: bool
+    # In the small picture, from 0 to 1: the figure, and the two ends of its interval.
+    places: tuple[float, float, float]
+
+
+class Link(NamedTuple):
+    """To a view of the same claim."""
+
+    view: str
+    invitation: str
+    patch: Json
+    choices: Json
+
+
+class Written(NamedTuple):
+    # What `findings()` has under `metric`, and what a sentence calls it.
+    name: str
+    measure: str
+    # "outside", or "real" for a gap that is a finding whatever its ratio.
+    verdict: str
+    # It starts in lower case, so that it can follow other words.
+    headline: str
+    # How large the gap is, and who is worse off by it.
+    size: str
+    certainty: str
+    cautions: str
+    # The table of evidence.
+    heading: str
+    own: SideRow
+    other: SideRow
+    gap: Row
+    # The gap on a scale with no unit. It takes the place of a ratio.
+    relative: Row
+    link: Link
+
+
+class Remark(NamedTuple):
+    """On what was compared and not claimed, or could not be compared."""
+
+    # "open" or "too_small", as in `findings()`.
+    kind: str
+    name: str
+    sentence: str
