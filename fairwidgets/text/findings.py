@@ -72,7 +72,9 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
         add_to(0, amount_words.direction_not_stated(comparison))
     elif comparison.state.favorable is None:
         side = sentences.SIDES[is_benefit(comparison)]
-        add_to(0, sentences.say(comparison, sentences.ASSUMED, side=side))
+        directed = [place for place, claim in enumerate(found.claims) if claim.has_direction]
+        if directed:
+            add_to(directed[0], sentences.say(comparison, sentences.ASSUMED, side=side))
     said += [_claim(comparison, claim)._replace(is_further=True) for claim in found.further]
     return [
         *said,

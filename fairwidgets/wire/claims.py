@@ -3,7 +3,9 @@
 import json
 import math
 
+from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.findings.claim import SEVERITY, Claim, Quantity, Side
+from fairwidgets.core.results.findings.ranking import judged_in_python
 from fairwidgets.core.schema import (
     COUNT,
     FLAG,
@@ -18,8 +20,6 @@ from fairwidgets.core.schema import (
     record,
     row,
 )
-from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.findings.ranking import judged_in_python
 from fairwidgets.core.state.portable import PATCH
 from fairwidgets.notes.schema import CHOICES
 from fairwidgets.text import written_claims

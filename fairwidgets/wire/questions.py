@@ -24,6 +24,7 @@ from fairwidgets.core.results.calibration.gap import calibration_gap
 from fairwidgets.core.results.calibration.regression import SLOPE, calibration_test
 from fairwidgets.core.results.calibration.summary import SUMMARISED, calibration_summary
 from fairwidgets.core.results.explanations.adjusted import adjusted
+from fairwidgets.core.results.findings.python_claims import analyses_of
 from fairwidgets.core.results.findings.ranking import group_level
 from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
 from fairwidgets.core.results.selection.local_law_144 import median_for
@@ -33,7 +34,6 @@ from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.wire import claims
-from fairwidgets.core.results.findings.python_claims import analyses_of
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.

@@ -1,6 +1,5 @@
 /** Each finding with its evidence, and what its link would open. */
 
-import { VIEWS } from "@python/views.ts";
 import type { StoredAudit } from "@python/types.ts";
 import { type FullerView, fullerView } from "../src/core/state/evidence.ts";
 import { exactFigures } from "../src/store/exact.ts";
@@ -8,6 +7,7 @@ import type { Store } from "../src/store/store.ts";
 import { openStore } from "../src/store/stored.ts";
 import { evidenceOf } from "../src/text/evidence.ts";
 import { inWords } from "../src/text/findings.ts";
+import { declared, type ViewName } from "../src/wire/catalogue.ts";
 import { shownBy } from "./views.ts";
 
 const exactOf = (store: Store) => exactFigures(store.settled.value, store.answers);
@@ -32,8 +32,14 @@ export function everyEvidence(audit: StoredAudit) {
 function followed(store: Store, { view, patch, choices }: FullerView) {
   const before = decisions(store);
   store.commit(patch);
-  const options = { ...VIEWS[view].defaults, ...choices };
-  const { lead } = shownBy(view, store.settled.value, options, exactOf(store), store.answers);
+  const options = { ...declared(view).defaults, ...choices };
+  const { lead } = shownBy(
+    view as ViewName,
+    store.settled.value,
+    options,
+    exactOf(store),
+    store.answers,
+  );
   const opened = { view, lead, error: store.error.value, before, after: decisions(store) };
   store.undo();
   return opened;

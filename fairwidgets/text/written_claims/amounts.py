@@ -31,9 +31,13 @@ _NO_GAP = (
 _WIDEST = " One of up to {size} cannot be ruled out."
 _TOO_FEW = "Too few {counted} to compare {measure} with {reference}: {groups}."
 _ONLY_LARGEST = "Only the {count} largest groups were compared on {measure}."
-_NEEDS_ROWS = "The gap in {measure} is not in this list: it needs the rows, and there are none here."
+_NEEDS_ROWS = (
+    "The gap in {measure} is not in this list: it needs the rows, and there are none here."
+)
 # The picture spans at least so many standard deviations, so that a slight gap looks slight.
 _LEAST_DEVIATIONS = 1.0
+# Where an amount does not vary, rounding alone leaves an interval of about this share of it.
+_ROUNDING = 1e-7
 
 
 def written(claim: Claim) -> Written:
@@ -207,4 +211,5 @@ def _on_amount(comparison: Comparison, name: str, claims: Sequence[Claim]) -> li
 def _widest(claims: Sequence[Claim]) -> str:
     widest = max(max(-claim.gap.low, claim.gap.high) for claim in claims)
     digits = amount_words.digits_of(pair_of(claims[0]).gaps)
-    return _WIDEST.format(size=digits.size(widest)) if widest > NOISE else ""
+    is_rounding = widest <= _ROUNDING * max(abs(claims[0].own.value), 1)
+    return "" if is_rounding else _WIDEST.format(size=digits.size(widest))

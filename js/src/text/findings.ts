@@ -60,8 +60,11 @@ export function inWords(comparison: Comparison, found: Findings): Said[] {
   }
   if (!said.length) said.push(noFinding(found));
   else if (comparison.state.favorable === null) {
-    const assumed = say(comparison, ASSUMED, { side: SIDES[+isBenefit(comparison)] });
-    addTo(0, comparison.about.has_decision ? assumed : NOT_STATED);
+    const directed = found.claims.findIndex(({ lacksDirection }) => !lacksDirection);
+    if (!comparison.about.has_decision) addTo(0, NOT_STATED);
+    else if (directed >= 0) {
+      addTo(directed, say(comparison, ASSUMED, { side: SIDES[+isBenefit(comparison)] }));
+    }
   }
   return [
     ...said,

@@ -164,6 +164,7 @@ def _gathered(
     for figures in (gap.low, gap.high, ratio.low, ratio.high, p_value):
         figures[reference] = np.nan
     verdict = intervals.verdict(ratio.low, ratio.high, comparison.state.tolerance)
+    is_reference = np.arange(len(verdict)) == reference
     lacking = comparison.tally.people - comparison.study.amounts[name].people
     return AmountGaps(
         people=given.sums.people,
@@ -171,12 +172,12 @@ def _gathered(
         lacking=floats([lacking[list(buckets)].sum() for buckets in comparison.buckets]),
         mean=mean,
         gap=gap,
-        gap_error=gaps.error,
+        gap_error=np.where(is_reference, np.nan, gaps.error),
         deviation=deviation,
         standardized=divide(gap.value, deviation),
         ratio=ratio,
         p_value=p_value,
-        verdict=np.where(np.arange(len(verdict)) == reference, "reference", verdict),
+        verdict=np.where(is_reference, "reference", verdict),
         has_long_tail=means.have_long_tails(spread),
     )
 

@@ -1,11 +1,9 @@
 """The rows behind a result on amounts that depends on the score."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.comparison import AmountRows, Comparison

@@ -14,9 +14,13 @@ from fairwidgets.core.stats.intervals import Estimate, ratio_of, verdict
 
 # Kinds of claim, by how directly they hurt the person.
 TIERS = {
-    "gap": 0, "subgroup": 0, "impact": 0,
-    "adverse_impact": 1, "amount": 1,
-    "criterion": 2, "same_score": 2,
+    "gap": 0,
+    "subgroup": 0,
+    "impact": 0,
+    "adverse_impact": 1,
+    "amount": 1,
+    "criterion": 2,
+    "same_score": 2,
 }
 # Which of two opposite shares these give depends only on how the user describes the decision or
 # the outcome: approved or refused, repaid or defaulted. That must not decide who is found harmed.

@@ -127,11 +127,14 @@ function groupLevel(comparison: Comparison): { confidence: number; together: num
 }
 
 const hasScan = ({ study, about }: Comparison): boolean =>
- about.has_decision && study.factors.length > 1;
+  about.has_decision && study.factors.length > 1;
 
 function scan(comparison: Comparison): Scanned {
   if (!hasScan(comparison)) return { worthy: [], strata: [], plainest: [], searched: 0 };
-  return subgroupClaims(comparison, sharedConfidence(comparison.state.confidence, parts(comparison)));
+  return subgroupClaims(
+    comparison,
+    sharedConfidence(comparison.state.confidence, parts(comparison)),
+  );
 }
 
 function gravest(comparison: Comparison, reason: Reason, claims: Claim[]): [Reason, Claim][] {
