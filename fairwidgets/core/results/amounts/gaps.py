@@ -228,7 +228,7 @@ def amounts(
 
     result = comparison.table(table, by)
     for name in comparison.study.amounts:
-        _warn_of_limits(name, [(stratum, gaps) for stratum, own, gaps in found if own == name])
+        warn_of_limits(name, [(stratum, gaps) for stratum, own, gaps in found if own == name])
     return result
 
 
@@ -256,7 +256,7 @@ def amount_table(comparison: Comparison, by_name: dict[str, AmountGaps]) -> pd.D
     return pd.DataFrame(columns, index=comparison.index(amount=list(by_name)))
 
 
-def _warn_of_limits(name: str, found: list[tuple[Comparison, AmountGaps]]) -> None:
+def warn_of_limits(name: str, found: list[tuple[Comparison, AmountGaps]]) -> None:
     long_tailed = dict.fromkeys(
         stratum.labels[group]
         for stratum, gaps in found
