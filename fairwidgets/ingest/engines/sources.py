@@ -9,6 +9,7 @@ from typing import Any
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.engines.adapters import ENGINES, DuckDB, Engine, Polars
 from fairwidgets.ingest.files.formats import is_parquet
+from fairwidgets.ingest.files.typed_formats import NOT_PARQUET
 
 # A Parquet file within both limits is read into memory, where rows() works and AUC is exact.
 SMALL_ROWS = 5_000_000
@@ -82,8 +83,7 @@ def _parquet_files(path: Path) -> list[str]:
 
 
 def _is_hidden(path: Path) -> bool:
-    """Writers keep their markers and unfinished files under names that start with _ or a dot."""
-    return any(name.startswith(("_", ".")) for name in path.parts)
+    return any(name.startswith(NOT_PARQUET) for name in path.parts)
 
 
 def _duckdb_scan(path: Path) -> Engine:

@@ -38,6 +38,8 @@ class FileTable(Protocol):
     header: Header
     # The number of each row of data, as an editor or a spreadsheet shows it.
     row_numbers: Ints
+    # The columns with a formula that has no stored result, each with such a cell, as in "B7".
+    uncalculated: dict[int, str]
 
     @property
     def separator(self) -> str | None:

@@ -31,7 +31,13 @@ from fairwidgets.ingest.files.columns import NO_HINTS, Hints
 from fairwidgets.ingest.files.decoding import as_utf8
 from fairwidgets.ingest.files.dialect import settle_separator, with_r_row_names
 from fairwidgets.ingest.files.header import Header, Record, read_header
-from fairwidgets.ingest.files.lines import QUOTING_ADVICE, Lines, parse_records, scan_lines
+from fairwidgets.ingest.files.lines import (
+    QUOTING_ADVICE,
+    Lines,
+    has_leading_zeros,
+    parse_records,
+    scan_lines,
+)
 from fairwidgets.ingest.files.messages import refusal, warn
 from fairwidgets.ingest.files.not_data import TOTAL_WORDS, rows_to_leave_out
 from fairwidgets.ingest.files.options import Options
@@ -61,6 +67,7 @@ class Delimited:
 
         self._data = _find_data(content, self.separator, self.header)
         self.row_numbers = self._data.row_numbers
+        self.uncalculated: dict[int, str] = {}
 
     @cached_property
     def has_leading_zeros(self) -> bool:
@@ -68,15 +75,7 @@ class Delimited:
 
         In a long file the caller lets pandas read columns as numbers, but only if none is.
         """
-        cell_edges = re.escape(self.separator) + r'\s"'
-        # The pattern finds a 0 and then looks back for the cell's edge. That is much faster than
-        # trying a match at every edge.
-        # "Nothing but an edge" on either side also allows the start and the end of the text.
-        within_a_cell = f"[^{cell_edges}]"
-        zero_at_start_of_cell = f"0(?<!{within_a_cell}0)"
-        digits_to_end_of_cell = f"[0-9]+(?!{within_a_cell})"
-        pattern = zero_at_start_of_cell + digits_to_end_of_cell
-        return re.search(pattern.encode(), self._data.text) is not None
+        return has_leading_zeros(self._data.text, self.separator)
 
     def cells(
         self, positions: Collection[int], hints: Hints = NO_HINTS
@@ -88,7 +87,10 @@ class Delimited:
         """
         if len(self.row_numbers) == 0 or not positions:
             return {position: pd.Series([], dtype=object) for position in positions}
-        table = self._read_with_pandas(positions, hints)
+        try:
+            table = self._read_with_pandas(positions, hints)
+        except ValueError as error:
+            raise refusal(f"The file's rows cannot be read ({error}). {QUOTING_ADVICE}") from None
         # If pandas and the scan disagree about where rows end, every row number could be wrong.
         expected_rows = self.row_numbers[: hints.most_rows]
         if len(table) != len(expected_rows):
@@ -184,6 +186,9 @@ def _is_suspect(content: bytes, separator: str, lines: Lines, header: Header) ->
     matches = _start_of_a_line_that_is_not_data(separator, header).finditer(content)
     line_starts = [match.start() + len("\n") for match in matches]
     is_suspect[lines.starts.searchsorted(line_starts)] = True
+    if separator == " ":  # The scan counts every space, but a run of them parts only two values.
+        extra_spaces = [match.start() + 1 for match in re.finditer(rb"[ \n] ", content)]
+        is_suspect[lines.starts.searchsorted(extra_spaces, side="right") - 1] = True
     return is_suspect
 
 

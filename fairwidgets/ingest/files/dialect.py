@@ -27,6 +27,8 @@ _SAMPLE_BYTES = 1_000_000
 _EXCEL_HINT = re.compile(rb'"?sep=(?P<separator>[^"\r\n])"?(?=[\r\n])', re.IGNORECASE)
 # A first line such as `"sex" "score"`, as R's write.table() writes it.
 _HEADER_FROM_R = re.compile(rb'"[^"\n]*"( "[^"\n]*")+\r?\n')
+# R puts quotes around the names of its columns and of its rows, unless it is told not to.
+_QUOTED_HEADER_AND_ROW_NAME = re.compile(rb'"[^\n]*"\r?\n"')
 # A control character that ASCII sets aside for separating values.
 _UNIT_SEPARATOR = "\x1f"
 # If no separator splits any row, the file has one column, and this lets the comma win the tie.
@@ -128,14 +130,22 @@ def with_r_row_names(header: Header, content: bytes, separator: str) -> Header:
 
 def _has_r_row_names(header: Header, content: bytes, separator: str) -> bool:
     rows = [record.cells for record in header.sample]
-    if not rows or separator not in (" ", "\t"):
-        return False
-    if any(len(cells) != len(header.record.cells) + 1 for cells in rows):
+    if not rows or any(len(cells) != len(header.record.cells) + 1 for cells in rows):
         return False
     if not any(cells[-1] for cells in rows):  # The extra cell comes from a trailing separator.
         return False
-    # R's row names all differ. They are numbers, or else in quotes, as the header then is too.
-    first_cells = {cells[0] for cells in rows}
-    if len(first_cells) < len(rows):
+    row_names = {cells[0] for cells in rows}
+    if len(row_names) < len(rows):  # R's all differ.
         return False
-    return content.startswith(b'"') or all(cell.isdigit() for cell in first_cells)
+    are_quoted = _QUOTED_HEADER_AND_ROW_NAME.match(content) is not None
+    are_numbers = all(name.isdigit() for name in row_names)
+    if are_quoted and (are_numbers or separator == " "):
+        return True
+    # With fewer signs of R, they may be ids, and the column that lacks a name may be the last.
+    is_likely = are_quoted or (are_numbers and separator in " \t")
+    if is_likely:
+        warn(
+            "The header has one name too few, so the first column was taken for R's row names. "
+            "If that is wrong, give every column a name."
+        )
+    return is_likely

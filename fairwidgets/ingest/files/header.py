@@ -68,6 +68,8 @@ def commonest(values: Sequence[int]) -> int:
 
 def names_found(record: Record, wanted: Collection[str]) -> int:
     """How many of the wanted names a row has, whatever their case and spacing."""
+    if not wanted:
+        return 0
     wanted_names = {fold_name(name) for name in wanted}
     return len(wanted_names & {fold_name(text) for text in record.filled})
 
@@ -158,7 +160,7 @@ def _starts_with_names(body: Sequence[Record]) -> bool:
         return False
     first, second = body[:2]
     return (
-        not _has_a_number(first)
+        not has_a_number(first)
         and len(first.filled) >= len(second.filled)
         and _recurring_cells(first, below=body[1:]) == 0
         and _is_data(second, below=body[2:])
@@ -167,10 +169,10 @@ def _starts_with_names(body: Sequence[Record]) -> bool:
 
 def _is_data(record: Record, below: Sequence[Record]) -> bool:
     """Whether a row has a number, or most of its values come again below it."""
-    return _has_a_number(record) or _recurring_cells(record, below) > len(record.filled) / 2
+    return has_a_number(record) or _recurring_cells(record, below) > len(record.filled) / 2
 
 
-def _has_a_number(record: Record) -> bool:
+def has_a_number(record: Record) -> bool:
     return any(_NUMBER.fullmatch(text) for text in record.filled)
 
 

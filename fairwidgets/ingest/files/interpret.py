@@ -16,13 +16,16 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.ingest.files.column_types import (
+    ANY,
     BINARY_ROLES,
     NUMERIC_ROLES,
+    UNUSED,
     Reading,
     as_integers_if_whole,
     typed_column,
 )
 from fairwidgets.ingest.files.columns import FileColumn, FileTable, Hints
+from fairwidgets.ingest.files.messages import RECALCULATE, refusal, warn
 from fairwidgets.ingest.files.numerals import MISSING_AS_TYPED, MOST_DIGITS, Numerals, usual_mark
 
 # How many rows are previewed. A file with no more than these needs no shortcut.
@@ -36,6 +39,7 @@ def interpret(
     table: FileTable, readings: Mapping[int, Reading], decimal: str | None
 ) -> "dict[int, pd.Series[Any]]":
     """The typed values of each column in `readings`. `decimal` is the user's mark, if any."""
+    _check_formulas(table, readings)
     converted, unconverted = _read_columns(table, readings, decimal)
 
     @cache
@@ -57,6 +61,19 @@ def interpret(
         column = _numerals(table, unconverted[position], reading)
         typed[position] = typed_column(column, reading.role, decimal, partial(mark_of_file, column))
     return typed
+
+
+def _check_formulas(table: FileTable, readings: Mapping[int, Reading]) -> None:
+    """A formula with no result is not a missing value, so an audit refuses its column."""
+    for position, reading in readings.items():
+        if position in table.uncalculated and reading.role != UNUSED:
+            fault = (
+                f"Column {reading.name!r} has formulas with no stored result, as in cell "
+                f"{table.uncalculated[position]}."
+            )
+            if reading.role != ANY:
+                raise refusal(f"{fault} {RECALCULATE}")
+            warn(f"{fault} They were read as empty. {RECALCULATE}")
 
 
 def _numerals(table: FileTable, cells: "pd.Series[Any]", reading: Reading) -> Numerals:

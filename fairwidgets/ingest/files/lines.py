@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import threading
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ QUOTING_ADVICE = "Close every quote, and double any that is inside a value."
 _BLOCK_BYTES = 1_000_000
 # `csv` refuses a value of over 128 KB unless it is told otherwise. Every platform accepts this.
 _LONGEST_VALUE = 2**31 - 1
+_LIMIT_LOCK = threading.Lock()
 
 
 class Lines(NamedTuple):
@@ -65,6 +67,23 @@ def _widths(block: bytes, separator: str) -> Ints:
     return widths
 
 
+def has_leading_zeros(content: bytes, separator: str) -> bool:
+    """Whether any value is a code such as 02134."""
+    for _, block in _blocks(content):
+        text = np.frombuffer(b"\n" + block, np.uint8)
+        is_digit = (text >= ord("0")) & (text <= ord("9"))
+        # Spaces, line breaks and the quote all come no later than the quote in ASCII.
+        is_edge = (text <= ord('"')) | (text == ord(separator))
+        starts_with_zero = is_edge[:-2] & (text[1:-1] == ord("0")) & is_digit[2:]
+        # A date such as 01/02/2024 starts so too, but is not digits up to the next edge.
+        if starts_with_zero.any():
+            not_digits = np.flatnonzero(~is_digit)
+            ends = not_digits[not_digits.searchsorted(np.flatnonzero(starts_with_zero) + 1)]
+            if is_edge[ends].any():
+                return True
+    return False
+
+
 def _positions(text: bytes, character: str) -> Ints:
     return np.flatnonzero(np.frombuffer(text, np.uint8) == ord(character))
 
@@ -77,12 +96,11 @@ def parse_records(
     Nothing is read ahead, so after each row `file.tell()` is where that row ends. With `strict`,
     a quote that is not closed where its value ends is an error.
     """
-    csv.field_size_limit(_LONGEST_VALUE)
     lines = (line.decode(errors="ignore") for line in file)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
     row = first_row
     try:
-        for cells in reader:
+        while (cells := _next_row(reader)) is not None:
             yield Record(row, cells)
             row = first_row + reader.line_num
     except csv.Error as error:
@@ -90,3 +108,13 @@ def parse_records(
             f'Row {row} has a quote (") that is not closed where its value ends ({error}). '
             f"{QUOTING_ADVICE}"
         ) from None
+
+
+def _next_row(reader: Iterator[list[str]]) -> list[str] | None:
+    """The limit on a value's length holds for the whole process, so it is put back at once."""
+    with _LIMIT_LOCK:
+        usual_limit = csv.field_size_limit(_LONGEST_VALUE)
+        try:
+            return next(reader, None)
+        finally:
+            csv.field_size_limit(usual_limit)

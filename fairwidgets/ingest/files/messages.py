@@ -7,6 +7,8 @@ from fairwidgets.core import errors
 refusal = partial(errors.InputError, about="data")
 warn = partial(errors.warn, about="data")
 
+RECALCULATE = "Open the file in a spreadsheet program, have it recalculate, and save it."
+
 
 def how_to_set(option: str, example: object) -> str:
     """The end of a message, for callers in Python and on the command line alike."""

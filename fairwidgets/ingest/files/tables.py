@@ -21,7 +21,7 @@ from fairwidgets.ingest.files.column_types import BINARY_ROLES, UNUSED, Reading
 from fairwidgets.ingest.files.columns import FileColumn, FileTable
 from fairwidgets.ingest.files.formats import FilePath, open_table
 from fairwidgets.ingest.files.interpret import interpret
-from fairwidgets.ingest.files.messages import refusal
+from fairwidgets.ingest.files.messages import RECALCULATE, refusal
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.spelling import MERGED, column_meant, fold_name
@@ -50,7 +50,8 @@ def read_table(
     path
         The file. It may be compressed.
     sheet
-        The name of a workbook's sheet. By default, the only one that holds a table.
+        The name of a workbook's sheet, or of a file in a zip. By default, the only one that holds
+        a table.
     header_row
         The row of column names, counted from 1.
     separator
@@ -185,8 +186,8 @@ def _column_names(table: FileTable, with_unnamed: bool) -> dict[int, str]:
         if position >= header_width:
             raise refusal(
                 f"The header in row {header.row} names {header_width} columns, but "
-                f"{column.cite(first_value)} beyond them. Name every column, and put quotes around "
-                "values that contain the separator."
+                f"{column.cite(first_value)} beyond them. Put quotes around values that contain "
+                "the separator, and name every column: if R wrote the file, the first lacks a name."
             )
         names[position] = f"column {position + 1}"
     return {position: name for position, name in names.items() if name}
@@ -244,8 +245,8 @@ def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> 
     so here the message can name the row."""
     if role != "outcome" and len(series) and series.isna().all():
         raise refusal(
-            f"Column {series.name!r} has no values. If it holds formulas, open the file in a "
-            "spreadsheet program and save it, so that their results are stored."
+            f"Column {series.name!r} has no values. If it holds formulas, their results were not "
+            f"stored. {RECALCULATE}"
         )
     if role in ("count", "weight"):
         values.amounts(role, series)  # Called only for the error that it may raise.

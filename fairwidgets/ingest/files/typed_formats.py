@@ -8,14 +8,25 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from fairwidgets.ingest.files.archives import SYSTEM_FILES
 from fairwidgets.ingest.files.messages import refusal
 from fairwidgets.ingest.files.value_labels import labelled
+
+# How the names of other files in a Parquet folder start. Writers use _ and a dot for their markers
+# and unfinished files.
+NOT_PARQUET = ("_", ".", *SYSTEM_FILES)
 
 
 class TypedFormat(NamedTuple):
     name: str
     signature: bytes  # A regular expression for the first bytes of such a file.
     read: Callable[[Any], pd.DataFrame]
+
+
+def _read_parquet(source: Path | io.BytesIO) -> pd.DataFrame:
+    if isinstance(source, Path) and source.is_dir():
+        return pd.read_parquet(source, engine="pyarrow", ignore_prefixes=list(NOT_PARQUET))
+    return pd.read_parquet(source)
 
 
 def _read_stata(file: io.BytesIO) -> pd.DataFrame:
@@ -67,7 +78,7 @@ def _without_empty_text(table: pd.DataFrame) -> pd.DataFrame:
     return table.mask(table.isin([""]))
 
 
-PARQUET = TypedFormat(name="Parquet", signature=rb"PAR1", read=pd.read_parquet)
+PARQUET = TypedFormat(name="Parquet", signature=rb"PAR1", read=_read_parquet)
 TYPED_FORMATS = (
     PARQUET,
     # Newer files start with a tag. Older ones start with their version and byte order.

@@ -1,6 +1,7 @@
 """One table in every format, and long files whose oddities come late."""
 
 import bz2
+import csv
 import gzip
 import lzma
 import pickle
@@ -16,7 +17,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import fairwidgets as fw
-from fairwidgets.ingest.files import formats, interpret
+from fairwidgets.ingest.files import archives, interpret
 
 TABLE = pd.DataFrame(
     {"g": ["a b", "a b", "c", "c"], "s": [0.25, 0.75, 0.5, 0.875], "y": [0, 1, 1, 0]}
@@ -78,14 +79,8 @@ def test_formats(kind, path):
 @pytest.mark.parametrize("kind", ["gzip", "bzip2", "xz", "zip", "ods"])
 def test_what_unpacks_past_the_limit_is_refused(kind, path, monkeypatch):
     WRITERS[kind](path)
-    monkeypatch.setattr(formats, "MOST_UNPACKED_BYTES", len(CSV) - 1)
+    monkeypatch.setattr(archives, "MOST_UNPACKED_BYTES", len(CSV) - 1)
     with pytest.raises(fw.InputError, match="unpacks to more than the limit"):
-        fw.read_table(path)
-
-
-def test_a_zip_of_two_tables_is_refused(path):
-    zipped(path, may=CSV, june=CSV)
-    with pytest.raises(fw.InputError, match="'may', 'june'"):
         fw.read_table(path)
 
 
@@ -103,9 +98,11 @@ def test_hidden_rows_are_warned_of_and_a_vast_sheet_is_refused(path):
         fw.read_table(path)
 
 
-def test_a_very_long_value(path):
+def test_a_very_long_value_leaves_the_limit_of_csv_as_it_was(path):
+    limit = csv.field_size_limit()
     path.write_text(f'g,note\na,"{"x" * 200_000}"\nb,y\n')
     assert fw.read_table(path)["note"].str.len().tolist() == [200_000, 1]
+    assert csv.field_size_limit() == limit < 200_000
 
 
 def test_unused_columns_are_there_after_the_file_has_gone(path):
