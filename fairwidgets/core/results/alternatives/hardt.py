@@ -53,15 +53,17 @@ def _cheapest_lottery(
     from scipy import optimize, sparse
 
     groups = len(corners_by_group)
-    sum_in_group = sparse.block_diag([np.ones((1, n)) for n in corners_by_group], format="csr")
+    ones = [sparse.csr_array(np.ones((1, corners))) for corners in corners_by_group]
+    sum_in_group = sparse.block_diag(ones, format="csr")
     # In each group, the chances add up to 1.
-    equations = [sparse.hstack([sum_in_group, sparse.csr_matrix((groups, len(rates)))])]
+    equations = [sparse.hstack([sum_in_group, sparse.csr_array((groups, len(rates)))])]
     totals = [np.ones(groups)]
     # In each group, the lottery's rate less the shared one is 0.
     for position, rate in enumerate(rates):
         less_shared = np.zeros((groups, len(rates)))
         less_shared[:, position] = -1
-        equations.append(sparse.hstack([sum_in_group @ sparse.diags(rate), less_shared]))
+        rate_in_group = sum_in_group @ sparse.diags_array(rate)
+        equations.append(sparse.hstack([rate_in_group, sparse.csr_array(less_shared)]))
         totals.append(np.zeros(groups))
     solution = optimize.linprog(
         np.concatenate([costs, np.zeros(len(rates))]),
