@@ -14,6 +14,7 @@ import pandas as pd
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.tables import flat_index
+from fairwidgets.storage import disk
 from fairwidgets.text import cells, sentences, setting
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.numbers import DASH
@@ -108,7 +109,7 @@ def figure(value: Any) -> str:
 
 def write(text: str, path: Path | None, for_programs: bool) -> None:
     if path is not None:
-        path.write_text(text, encoding="utf-8")
+        disk.when_free(path, lambda: path.write_text(text, encoding="utf-8"))
         return
     if for_programs and isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -2,14 +2,17 @@
 
 import os
 import shutil
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from fairwidgets.core.errors import InputError
 
 _LOCK_SECONDS = 20
+# A virus scanner or a sync client lets go of a file within moments.
+_PAUSES_IN_SECONDS = (0.05, 0.15, 0.3, 0.5)
 
 
 def as_path(given: object) -> Path:
@@ -42,6 +45,24 @@ def locked(path: Path) -> Iterator[None]:
         yield
 
 
+def when_free(path: Path, write: Callable[[], object]) -> None:
+    """Windows refuses to write over a file while another program has it open."""
+    for pause in _PAUSES_IN_SECONDS:
+        try:
+            write()
+        except PermissionError:
+            time.sleep(pause)
+        else:
+            return
+    try:
+        write()
+    except PermissionError as error:
+        raise PermissionError(
+            f"{path} may be open in another program. If so, close it there and try again; "
+            "otherwise check that you may write to it"
+        ) from error
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Whenever the process dies, the file is wholly the old one or wholly the new."""
     # The draft lies beside the file, since a rename is atomic only within one file system.
@@ -59,6 +80,6 @@ def write_atomically(path: Path, content: str | bytes) -> None:
             file.write(raw)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, path)
+        when_free(path, lambda: os.replace(draft, path))
     finally:
         draft.unlink(missing_ok=True)
