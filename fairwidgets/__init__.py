@@ -11,6 +11,7 @@ from fairwidgets.ingest.files.tables import read_table
 from fairwidgets.teaching.assignment import Assignment
 from fairwidgets.teaching.grading import grade
 from fairwidgets.widgets.adverse_impact import AdverseImpact
+from fairwidgets.widgets.amounts import Amounts
 from fairwidgets.widgets.calibration import Calibration
 from fairwidgets.widgets.confusion_tables import ConfusionTables
 from fairwidgets.widgets.criteria import Criteria
@@ -37,6 +38,7 @@ from fairwidgets.widgets.trade_off import TradeOff
 
 __all__ = [
     "AdverseImpact",
+    "Amounts",
     "Assignment",
     "Audit",
     "Calibration",

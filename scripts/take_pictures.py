@@ -18,6 +18,10 @@ CELLS = [
     "fw.Simulator()",
     "fw.DecisionCurve(fw.Audit(fw.datasets.german_credit(), score='default_probability', "
     "outcome='default', group='age', bins={'age': [25]}, favorable=False, cutoff=0.3))",
+    "from tests.samples.amounts import patients, priced_loans\n"
+    "fw.Amounts(fw.Audit(priced_loans(), amount='rate', group='race', favorable=False))",
+    "fw.Amounts(fw.Audit(patients(), score='score', amount=['illnesses', 'cost'], group='group', "
+    "cutoff=7000, favorable=True))",
 ]
 
 
@@ -65,6 +69,8 @@ def main() -> None:
         views = {name: picture(open_view(page, name)) for name in ON_COMPAS}
         for name in ("Simulator", "DecisionCurve"):
             views[name] = picture(page.locator(f"[data-view={name}]"))
+        for place, name in enumerate(["Amounts", "AmountsByScore"]):
+            views[name] = picture(page.locator("[data-view=Amounts]").nth(place))
         for name, image in views.items():
             image.save(PICTURES / f"{name}.png", optimize=True)
 

@@ -226,6 +226,57 @@ def histograms(inputs: Inputs) -> list[alt.Chart]:
     ]
 
 
+def distributions(inputs: Inputs) -> list[alt.Chart]:
+    """A row for each group, one unit high: a histogram, the mean with its interval, and text."""
+    inputs, is_stacked = replace(inputs, key=None), inputs.rows.is_stacked
+
+    def either(beside: object, stacked: object) -> str:
+        """Text stands beside its row, or above it where there is little room."""
+        return f"{is_stacked} ? {stacked} : {beside}"
+
+    def placed(data: str, top: str) -> alt.Chart:
+        layer: alt.Chart = inputs.layer(data).transform_calculate(
+            base="datum.floor + 0.1", top=f"datum.floor + 0.1 + {top} * ({either(0.8, 0.48)})"
+        )
+        return layer
+
+    def up(field: str) -> alt.Y:
+        return alt.Y(f"{field}:Q", scale=alt.Scale(domain=inputs.y.domain, nice=False), axis=None)
+
+    bars = placed("bars", top="datum.height").mark_rect(
+        opacity=0.4, stroke=inputs.paper, strokeWidth=1
+    )
+    means = placed("rows", top="1").encode(up("base"), inputs.color)
+    words = inputs.layer("rows").transform_calculate(
+        level=f"datum.floor + ({either(0.45, 0.9)})",
+        first=either("datum.mean", "''"),
+        second=either("datum.gap", "datum.mean + (datum.gap && '. ') + datum.gap"),
+    )
+    look: dict[str, Any] = {"color": inputs.ink, "fontSize": 12.5}
+    names = words.mark_text(
+        x=0,
+        dx=alt.ExprRef(either(-12, 0)),
+        align=alt.ExprRef(either("'right'", "'left'")),
+        limit=inputs.rows.name_limit,
+        fontWeight=600,
+        **look,
+    )
+    look |= {"x": "width", "dx": inputs.rows.figures_dx, "align": "left"}
+    reference = inputs.layer("rules").mark_rule(color=inputs.muted, strokeDash=[3, 3])
+    return [
+        bars.encode(
+            inputs.across("x"), up("base"), inputs.color, x2="x2:Q", y2="top:Q", tooltip="tip:N"
+        ),
+        reference.encode(inputs.across("x")),
+        means.mark_rule(strokeWidth=2).encode(inputs.across("value"), y2="top:Q"),
+        means.mark_rule(strokeWidth=3, clip=True).encode(inputs.across("low"), x2="high:Q"),
+        _dots(means, 70).encode(inputs.across("value"), inputs.shape),
+        names.encode(up("level"), text="group:N"),
+        words.mark_text(dy=-8, fontWeight=600, **look).encode(up("level"), text="first:N"),
+        words.mark_text(dy=alt.ExprRef(either(8, 15)), **look).encode(up("level"), text="second:N"),
+    ]
+
+
 def plane(inputs: Inputs) -> list[alt.Chart]:
     """The paper's Figure 5: error rates, and the lines along which PPV is the same."""
     position = inputs.across("x"), inputs.up("y")
@@ -249,6 +300,7 @@ FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
     "curves": curves,
     "strata": strata,
     "histograms": histograms,
+    "distributions": distributions,
     "plane": plane,
 }
 

@@ -33,8 +33,8 @@ max-width: 42em; margin: 3em auto; padding: 0 1em; font: 17px/1.6 system-ui">
 <p>The pages work offline, while they stay together in this folder.
 Most show COMPAS scores and two-year rearrest
 for 7,214 real people in Broward County, Florida, collected by ProPublica (Angwin, Larson, Mattu and
-Kirchner, 2016). Net benefit is shown on 1,000 German loans (Hofmann, UCI Machine Learning
-Repository, CC BY 4.0). The methods follow Chouldechova (2017).</p>
+Kirchner, 2016). Net benefit and amounts are shown on 1,000 German loans (Hofmann, UCI Machine
+Learning Repository, CC BY 4.0). The methods follow Chouldechova (2017).</p>
 <h2>The course</h2><ul>{lessons}</ul>
 <h2>The views</h2><ul>{views}</ul></main></body></html>
 """
@@ -97,10 +97,21 @@ def _views() -> _Pages:
         favorable=False,
         cutoff=0.3,
     )
-    writer, of_loans = Pages(coordinator_of(audit)), Pages(coordinator_of(loans))
+    sums_lent = Audit(
+        datasets.german_credit(),
+        amount={"Deutsche Mark lent": "amount", "months to repay": "duration_months"},
+        group="age",
+        bins={"age": [25, 35, 50]},
+        labels={"people": "borrowers"},
+    )
+    writer = Pages(coordinator_of(audit))
+    by_need = {
+        catalogue.Need.PROBABILITY: Pages(coordinator_of(loans)),
+        catalogue.Need.AMOUNT: Pages(coordinator_of(sums_lent)),
+    }
     pages = {"explorer": ("The whole audit", report(coordinator_of(audit), Outline(), site=_HOME))}
     for view, listing in catalogue.results().items():
-        source = of_loans if catalogue.Need.PROBABILITY in listing.needs else writer
+        source = next((by_need[need] for need in listing.needs if need in by_need), writer)
         pages[view.lower()] = listing.question, source.view(view, listing.question, _HOME)
     task = writer.view("Exercise", "An exercise", _HOME, exercise._option_values())
     pages["exercise"] = ("An exercise: equalize one error rate", task)

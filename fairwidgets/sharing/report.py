@@ -17,7 +17,7 @@ from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.storage import disk
 from fairwidgets.text import sentences, snapshot
 from fairwidgets.text.named_table import with_names
-from fairwidgets.wire import bundle, messages
+from fairwidgets.wire import amounts, bundle, messages
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -101,11 +101,14 @@ class Pages:
     def __init__(self, coordinator: Coordinator) -> None:
         comparison = coordinator.shown
         self._audit = messages.stored_audit(coordinator, [{}])
-        self._snapshot = snapshot.html(
-            sentences.metric_lead(comparison, comparison.state.metric),
-            with_names(comparison, snapshot.main_table(comparison)),
-            sentences.context(comparison, sentences.stated_rule(comparison)),
-        )
+        context = sentences.context(comparison, sentences.stated_rule(comparison))
+        if comparison.study.has_decision:
+            lead = sentences.metric_lead(comparison, comparison.state.metric)
+            table = with_names(comparison, snapshot.main_table(comparison))
+        else:
+            drawn = amounts.drawn(coordinator, comparison, amounts.usual_amount(comparison), "mean")
+            lead, table = drawn.lead, drawn.table.for_snapshot(comparison)
+        self._snapshot = snapshot.html(lead, table, context)
 
     def view(self, name: str, title: str, site: Links, options: Json | None = None) -> str:
         payload = {"view": name, "options": options or {}, "audit": self._audit}

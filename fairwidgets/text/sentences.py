@@ -11,7 +11,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import EVERYONE, UNKNOWN
 from fairwidgets.core.counts.names import ENDS_AN_ALTERNATIVE, members_name, quoted
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
+from fairwidgets.core.counts.totals import FEWEST_CLUSTERS, Totals
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.calibration.by_band import misstated_probability
 from fairwidgets.core.results.gaps.direction import is_benefit
@@ -189,9 +189,14 @@ def stop_text(comparison: Comparison, stop: float) -> str:
     return cutoff_text(comparison, stop)
 
 
+def totals_by_group(comparison: Comparison) -> Totals:
+    """Of everyone in each group. Unlike a confusion table, they need no decision."""
+    return Totals.stack([split.total for split in comparison.splits])
+
+
 def small_names(comparison: Comparison) -> dict[str, str]:
     """By the label of each small group, what a chart or a table calls it."""
-    sizes = comparison.counts.people.total().tolist()
+    sizes = totals_by_group(comparison).people.tolist()
     return {
         label: SMALL_NAME.format(group=label)
         for label, people in zip(comparison.labels, sizes, strict=True)
@@ -263,7 +268,7 @@ def unknowable(metric: Metric) -> str:
 
 def assumption(comparison: Comparison) -> str:
     """The direction of a comparison as it is shown, if nobody stated it."""
-    if "favorable" not in comparison.filled_in:
+    if "favorable" not in comparison.filled_in or not comparison.study.has_decision:
         return ""
     return say(comparison, ASSUMED, side=SIDES[is_benefit(comparison)])
 
@@ -288,7 +293,7 @@ def counted(comparison: Comparison) -> str:
 def clustering(comparison: Comparison) -> str:
     if comparison.study.cluster is None:
         return ""
-    clusters = effective_clusters(comparison.counts.total()).round(6)
+    clusters = effective_clusters(totals_by_group(comparison)).round(6)
     few = [comparison.labels[g] for g in comparison.ranked if 0 < clusters[g] < FEWEST_CLUSTERS]
     return joined(
         CLUSTERED.format(cluster=comparison.study.cluster),

@@ -5,6 +5,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.text import findings, sentences, snapshot
 from fairwidgets.widgets.link import shared_link_of
 from fairwidgets.widgets.view import View
+from fairwidgets.wire import amounts
 from fairwidgets.wire.catalogue import Listing
 
 
@@ -31,8 +32,13 @@ class Explorer(View):
 
     def _snapshot(self) -> str:
         comparison = self._coordinator.shown
-        lead, *more = findings.first_findings(comparison)
         context = sentences.context(comparison, self._rule(comparison))
+        if not comparison.study.has_decision:
+            name = amounts.usual_amount(comparison)
+            drawn = amounts.drawn(self._coordinator, comparison, name, "mean")
+            table = drawn.table.for_snapshot(comparison)
+            return snapshot.html(drawn.headline, table, context, [drawn.detail])
+        lead, *more = findings.first_findings(comparison)
         return snapshot.html(lead, self._named_table(comparison), context, more)
 
 

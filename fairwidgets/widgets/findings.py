@@ -22,7 +22,9 @@ class Findings(View):
     <Findings>
     """
 
-    _listing = Listing("Findings", question="What stands out?", tab=Tab.WHO, place=3)
+    _listing = Listing(
+        "Findings", question="What stands out?", tab=Tab.WHO, place=3, works_without_decision=True
+    )
 
     def _lead(self, comparison: Comparison) -> str:
         found = find(comparison)

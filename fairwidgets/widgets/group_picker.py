@@ -4,6 +4,8 @@ import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.gaps.metric_table import metrics
+from fairwidgets.core.tables import count_column
+from fairwidgets.text import sentences
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing
 
@@ -17,11 +19,16 @@ class GroupPicker(View):
     >>> controls = ipywidgets.VBox([fw.GroupPicker(audit), fw.CutoffSlider(audit)])
     """
 
-    _listing = Listing("Groups", kind="control")
+    _listing = Listing("Groups", kind="control", works_without_decision=True)
 
     def _lead(self, comparison: Comparison) -> str:
         columns, reference = comparison.state.group_by, comparison.labels[comparison.reference]
         return f"Groups by {' × '.join(columns)}; the reference is {reference}."
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
-        return comparison.table(metrics)[["n"]]
+        return comparison.table(metrics if comparison.study.has_decision else _sizes)[["n"]]
+
+
+def _sizes(comparison: Comparison) -> pd.DataFrame:
+    people = count_column(sentences.totals_by_group(comparison).people)
+    return pd.DataFrame({"n": people}, index=comparison.index())

@@ -2,7 +2,6 @@
 
 from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from fairwidgets.charts.estimates import EstimateRow, by_stratum, estimates, ratio_axis
@@ -16,7 +15,7 @@ from fairwidgets.charts.figure import (
 )
 from fairwidgets.charts.palette import NEUTRAL_RANK
 from fairwidgets.core import schema
-from fairwidgets.core.arrays import NOISE, floats
+from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import true_or_false
 from fairwidgets.core.metrics import MARGINS
@@ -25,21 +24,16 @@ from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
 from fairwidgets.core.results.gaps.disparities import disparities, gaps
 from fairwidgets.core.results.gaps.impact import deltas, impact, policy_range
 from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.text import strata as strata_words
+from fairwidgets.widgets.amounts import amount_option
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import ChartView, View
+from fairwidgets.wire import amounts
 from fairwidgets.wire.catalogue import Listing, Need, Tab
 
 if TYPE_CHECKING:
     from fairwidgets.charts.with_values import Chart
 
-LEAD = (
-    "{subject} is {direction} for {focus} than for {reference} in {count} of {total} strata of "
-    "{by}."
-)
-LEAD_SAME = (
-    "{subject} is the same for {focus} as for {reference} in every stratum of {by} that has both."
-)
-LEAD_UNDEFINED = "No stratum of {by} has both groups to compare."
 DELTA_SUBJECT = "Among {those}, the expected {stake}"
 DELTA_TITLE = "Δ{unit}, {outcome}"
 ODDS_TITLE = "Odds ratio"
@@ -59,6 +53,8 @@ def _delta(view: View, name: str, given: object) -> bool:
 class Strata(ChartView):
     """The audit's metric within each stratum of the covariate `by`; or Δ, with `delta=True`.
 
+    With amounts alone it shows the gap in the mean, and `amount` names one of several.
+
     Examples
     --------
     >>> fw.Strata(audit, by="priors_count")
@@ -71,10 +67,12 @@ class Strata(ChartView):
         tab=Tab.GAPS,
         place=2,
         needs=(Need.COVARIATE,),
+        works_without_decision=True,
     )
 
     by = Option(None, schema.nullable(schema.TEXT), _covariate)
     delta = Option(False, schema.FLAG, _delta)
+    amount = amount_option()
 
     def odds_ratio_chart(self, covariates: list[str] | None = None) -> "Chart":
         """`Audit.adjusted` for the audit's metric as an Altair chart; by default, all `covariates`.
@@ -84,6 +82,7 @@ class Strata(ChartView):
         >>> chart = fw.Strata(audit).odds_ratio_chart(["age", "sex", "priors_count"])
         """
         comparison = self._coordinator.shown
+        comparison.study.need_decision("An odds ratio")
         if covariates is None:
             covariates = [factor.name for factor in comparison.study.covariates]
         table = self.audit.adjusted(metric_among(comparison, ADJUSTABLE), covariates).iloc[1:]
@@ -102,17 +101,21 @@ class Strata(ChartView):
     def _by(self) -> str:
         return str(self.by or self._coordinator.study.covariates[0].name)
 
+    def _of_amount(self, comparison: Comparison) -> amounts.Drawn:
+        name = self.amount or amounts.usual_amount(comparison)
+        return amounts.within_strata(self._coordinator, comparison, name, self._by)
+
     def _lead(self, comparison: Comparison) -> str:
+        if not comparison.study.has_decision:
+            return self._of_amount(comparison).lead
         if comparison.metric.why_unknowable:
             return sentences.unknowable(comparison.metric)
         differences = floats(
             [self._difference(part) for part in comparison.strata(self._by).values()]
         )
-        total = np.isfinite(differences).sum()
-        if not total or comparison.focus == comparison.reference:
-            return LEAD_UNDEFINED.format(by=self._by)
+        if not strata_words.can_compare(comparison, differences):
+            return strata_words.LEAD_UNDEFINED.format(by=self._by)
         outcome = int(is_benefit(comparison))
-        higher, lower = (differences > NOISE).sum(), (differences < -NOISE).sum()
         subject = (
             sentences.say(
                 comparison, DELTA_SUBJECT, those=sentences.those_with(comparison, outcome)
@@ -120,15 +123,7 @@ class Strata(ChartView):
             if self.delta
             else comparison.metric.title
         )
-        lead = sentences.say(
-            comparison,
-            LEAD if higher or lower else LEAD_SAME,
-            subject=subject,
-            direction="higher" if higher >= lower else "lower",
-            count=max(higher, lower),
-            total=total,
-            by=self._by,
-        )
+        lead = strata_words.lead(comparison, subject, self._by, differences)
         rests_on = (
             [MARGINS[sentences.OUTCOME_NAMES[outcome]]]
             if self.delta
@@ -145,6 +140,11 @@ class Strata(ChartView):
     def _split_by(self, comparison: Comparison) -> str:
         return self._by
 
+    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
+        if not comparison.study.has_decision:
+            return self._of_amount(comparison).table.for_snapshot(comparison)
+        return super()._named_table(comparison)
+
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         if self.delta:
             return comparison.table(impact, self._by)[["mean", "delta", "low", "high", "p_value"]]
@@ -152,6 +152,8 @@ class Strata(ChartView):
         return table[["value", "low", "high", "difference", "p_value"]]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        if not comparison.study.has_decision:
+            return self._of_amount(comparison).figures(groups)
         if self.delta:
             return [_deltas(comparison, groups, self._by, outcome) for outcome in (0, 1)]
         metric, strata = comparison.metric, {}

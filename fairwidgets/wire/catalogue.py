@@ -27,6 +27,7 @@ class Need(Enum):
     PROBABILITY = "a probability", "a score from 0 to 1"
     COVARIATE = "a covariate", "covariates=[...]"
     MODELS = "two models or more", "score=[a, b]"
+    AMOUNT = "an amount", "amount="
     ROWS = "the rows", "a frame that is in memory"
 
     def is_met(self, coordinator: Coordinator) -> bool:
@@ -38,6 +39,7 @@ class Need(Enum):
             Need.PROBABILITY: any(tally.scale.is_probability for tally in study.tallies.values()),
             Need.COVARIATE: bool(study.covariates),
             Need.MODELS: len(study.tallies) > 1,
+            Need.AMOUNT: bool(study.amounts),
             Need.ROWS: coordinator.rows is not None,
         }[self]
 
@@ -58,6 +60,8 @@ class Listing:
     needs: tuple[Need, ...] = ()
     # Whether it stands for the Overview, as under a note, when the audit has no error rates.
     opens_without_outcome: bool = False
+    # Whether an audit of amounts alone can have it. A page always can.
+    works_without_decision: bool = False
 
 
 # By class name. Each view enters itself when its class is made.
@@ -74,7 +78,13 @@ def results() -> dict[str, Listing]:
 def why_not(coordinator: Coordinator, view: str) -> str | None:
     """Why an audit cannot have a view, if it cannot."""
     study = coordinator.study
-    for need in LISTINGS[view].needs:
+    listing = LISTINGS[view]
+    if not (study.has_decision or listing.works_without_decision or listing.kind == "page"):
+        return (
+            f"{view} needs a score or a decision, and this audit has only amounts. Build it with "
+            "score= or prediction=, or see fw.Amounts."
+        )
+    for need in listing.needs:
         if not need.is_met(coordinator):
             if need is Need.ERRORS and (reason := study.why_errors_unknowable):
                 return f"{view} needs error rates, which cannot be known: {reason}."

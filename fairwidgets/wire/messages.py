@@ -70,6 +70,7 @@ ABOUT = named(
         },
         # Each only where it holds.
         optional={
+            "amounts": many(TEXT),
             "full_fingerprint": TEXT,
             "outcomes_unknown": COUNT,
             "has_python_claims": FLAG,
@@ -124,6 +125,7 @@ def about(coordinator: Coordinator) -> Json:
         **study.fingerprints,
         **_those_that_hold(
             {
+                "amounts": list(study.amounts),
                 "outcomes_unknown": study.outcomes_unknown,
                 "has_python_claims": bool(analyses_of(study)),
                 "why_errors_unknowable": study.why_errors_unknowable,

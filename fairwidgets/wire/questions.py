@@ -33,7 +33,7 @@ from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
-from fairwidgets.wire import claims
+from fairwidgets.wire import amounts, claims
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.
@@ -257,6 +257,18 @@ _PRESENTATION = (
 _CUTOFFS = ("cutoffs", "group_cutoffs")
 
 QUESTIONS = {
+    "amounts": Question(
+        amounts.answer_rows,
+        arguments=amounts.ARGUMENTS,
+        row=amounts.ANSWER,
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
+    "amounts_in_strata": Question(
+        amounts.strata_rows,
+        arguments=amounts.STRATA_ARGUMENTS,
+        row=amounts.ANSWER,
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
     "calibration_summary": Question(
         _calibration_summary,
         arguments={},

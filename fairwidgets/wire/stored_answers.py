@@ -15,6 +15,7 @@ from fairwidgets.core.results.findings.shown import as_shown
 from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.schema import Json, among, record
 from fairwidgets.core.state import portable
+from fairwidgets.wire import amounts
 from fairwidgets.wire.questions import QUESTIONS, Asked, answer, compared_metric, for_exact_figures
 
 # Its state lacks the fields that the question ignores.
@@ -23,6 +24,7 @@ STORED_ANSWER = record(
 )
 # Beyond this `adjusted` takes seconds. A report then has it only if the author had it open.
 _MOST_PEOPLE_UNASKED = 200_000
+_MOST_AMOUNTS_UNASKED = 6
 
 
 def stored_answers(coordinator: Coordinator, choices: Sequence[Json]) -> list[Json]:
@@ -49,13 +51,13 @@ def _all_asked(
     """Each comparison that the page can open at, and what its views would then ask."""
     now, study = coordinator.shown, coordinator.study
     asked = [(now, _usual(coordinator))]
-    asked += [(now, _in_view(now, each)) for each in choices]
+    asked += [(now, _in_view(coordinator, now, each)) for each in choices]
     if study.outcome is not None:  # Models are shown side by side.
         asked += [(now.at(model=name), [("auc", {})]) for name in study.tallies]
     for note in coordinator.notes.entries():
         with suppress(InputError):  # A note on other data; the page says so.
             then = coordinator.at(portable.decode(study, note["state"], coordinator.functions))
-            asked.append((then, _in_view(as_shown(then), note.get("choices", {}))))
+            asked.append((then, _in_view(coordinator, as_shown(then), note.get("choices", {}))))
     return asked
 
 
@@ -65,17 +67,19 @@ def _usual(coordinator: Coordinator) -> list[Asked]:
     asked = for_exact_figures(comparison)
     if len(comparison.groups) > MOST_GROUPS_UNASKED:
         return asked
+    if study.amounts and comparison.tally.people.sum() <= _MOST_PEOPLE_UNASKED:
+        asked += _other_amounts(coordinator)
     if study.outcome is not None:
         asked.append(("calibration_test", {}))
         asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
     if study.covariates and comparison.tally.people.sum() <= _MOST_PEOPLE_UNASKED:
         names = [factor.name for factor in study.covariates]
-        rates = [name for name in ADJUSTABLE if study.can_know(name)]
+        rates = [name for name in ADJUSTABLE if study.has_decision and study.can_know(name)]
         asked += [("adjusted", {"metric": name, "covariates": names}) for name in rates]
     return asked
 
 
-def _in_view(comparison: Comparison, choices: Json) -> list[Asked]:
+def _in_view(coordinator: Coordinator, comparison: Comparison, choices: Json) -> list[Asked]:
     """What the views ask with these choices made."""
     study = comparison.study
     asked = for_exact_figures(comparison)
@@ -83,6 +87,7 @@ def _in_view(comparison: Comparison, choices: Json) -> list[Asked]:
         asked.append(("calibration_summary", {}))
     if len(study.tallies) > 1:
         asked.append(_of_models(comparison, choices))
+    asked += of_amounts(coordinator, comparison, choices)
     if choices.get("open_calibration_test"):
         asked.append(("calibration_test", {}))
     if choices.get("open_regression"):
@@ -95,6 +100,32 @@ def _in_view(comparison: Comparison, choices: Json) -> list[Asked]:
         for name, arguments in asked
         if schema.fits(arguments, record(QUESTIONS[name].arguments))
     ]
+
+
+def of_amounts(coordinator: Coordinator, shown: Comparison, choices: Json) -> list[Asked]:
+    study = shown.study
+    asked: list[Asked] = []
+    if study.amounts:
+        asked.append(("amounts", amounts.arguments_for(coordinator, shown, choices)))
+    if study.covariates and not study.has_decision:
+        asked.append(("amounts_in_strata", amounts.strata_arguments_for(shown, choices)))
+    return asked
+
+
+def _other_amounts(coordinator: Coordinator) -> list[Asked]:
+    """What a reader is one click away from: another amount, kind, covariate, focus or direction."""
+    shown, study = coordinator.shown, coordinator.study
+    kinds = ["mean"] if study.decided or coordinator.rows is None else amounts.SHOWN_KINDS
+    covariates = [factor.name for factor in study.covariates]
+    stated = coordinator.at(shown.state)  # Nothing in it counts as filled in.
+    others = [shown.at(focus=shown.groups[group]) for group in shown.others]
+    others += [stated.at(favorable=favorable) for favorable in (True, False)]
+    usual = {"amount": amounts.usual_amount(shown)}
+    asked = [each for other in others for each in of_amounts(coordinator, other, usual)]
+    for name in list(study.amounts)[:_MOST_AMOUNTS_UNASKED]:
+        for choice in [*({"kind": kind} for kind in kinds), *({"by": by} for by in covariates)]:
+            asked += of_amounts(coordinator, shown, {"amount": name} | choice)
+    return asked
 
 
 def _of_models(comparison: Comparison, choices: Json) -> Asked:

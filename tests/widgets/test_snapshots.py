@@ -32,7 +32,9 @@ ON_COMPAS = {
 }
 
 
-@pytest.mark.parametrize("name", sorted(set(VIEWS) - {"ModelComparison", "DecisionCurve", "Notes"}))
+@pytest.mark.parametrize(
+    "name", sorted(set(VIEWS) - {"ModelComparison", "DecisionCurve", "Notes", "Amounts"})
+)
 def test_compas(audit, name):
     lead, cell = ON_COMPAS[name]
     snapshot = Snapshot(getattr(fw, name)(audit))

@@ -26,6 +26,7 @@ function keyColumns({ series, has_key }: Figure, width: number): number {
 }
 
 const LINE = 15;
+const STACKED_ROW = 84;
 /** For the figures beside a row of estimates, and the least that its plot may have beside them. */
 const [FIGURES_ROOM, LEAST_PLOT] = [192, 220];
 
@@ -58,6 +59,20 @@ function rowLayout(figure: Figure, width: number) {
   return { left: 8, right: 8, extra: LINE * lines - 4, text };
 }
 
+/** As `rowLayout`, for rows that hold a histogram each. Stacked text takes two lines of each row. */
+function distributionLayout({ series, data, height }: Figure, width: number) {
+  const left = LETTER_WIDTH * longest(series.map(({ label }) => label)) + 24;
+  const words = (data.rows as { mean: string; gap: string }[]).flatMap((
+    row,
+  ) => [row.mean, row.gap]);
+  const right = LETTER_WIDTH * longest(words) + 24;
+  if (width - left - right >= LEAST_PLOT) {
+    return { left, right, height, extra: 0, text: { is_stacked: false, figures_dx: 16 } };
+  }
+  const text = { is_stacked: true, figures_dx: 16 - width };
+  return { left: 8, right: 8, height: STACKED_ROW * series.length, extra: 0, text };
+}
+
 const LONGEST_STRATUM = 150;
 
 /** The names of strata stand on end where they would not all fit side by side. */
@@ -77,10 +92,11 @@ function stratumLayout({ x: { domain } }: Figure, plot: number) {
 
 /** By the name of each of Vega's signals. */
 export function layoutOf(figure: Figure, width: number) {
+  const spread = figure.family === "distributions" ? distributionLayout(figure, width) : undefined;
   const rows = figure.family === "estimates" || figure.family === "ratios"
     ? rowLayout(figure, width)
-    : undefined;
-  const height = figure.height * (1 + (rows?.extra ?? 0) / ROW_HEIGHT);
+    : spread;
+  const height = spread?.height ?? figure.height * (1 + (rows?.extra ?? 0) / ROW_HEIGHT);
   const y_title = wrapped(figure.y.title, height + 30);
   const { left, right } = rows ?? { left: AXIS_ROOM + LINE * (y_title.length - 1), right: 14 };
   const plot = Math.max(width - left - right, 60);
@@ -104,7 +120,7 @@ export function layoutOf(figure: Figure, width: number) {
     height,
     x_title,
     y_title,
-    name_limit: plot,
+    name_limit: spread && !spread.text.is_stacked ? left : plot,
     key_columns,
     key_label_limit,
     key_letters: Math.floor(key_label_limit / LETTER_WIDTH),

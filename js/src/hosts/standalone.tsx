@@ -34,7 +34,7 @@ function Part({ view, kind, isCell }: Placed & { kind: string }) {
     <>
       {kind === "result" && (kernel || isCell ? <RuleLine /> : (
         <>
-          <CutoffSlider />
+          {study.about.has_decision && <CutoffSlider />}
           <GroupPicker>
             <Undo />
           </GroupPicker>

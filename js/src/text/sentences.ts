@@ -60,6 +60,9 @@ export const confidenceLevel = ({ state }: Comparison): string =>
 
 export function rule(comparison: Comparison): string {
   const { state: { model }, overrides } = comparison;
+  if (!comparison.about.has_decision) {
+    return fill(wording.RULE_OF_AMOUNTS, { amounts: listed(comparison.about.amounts ?? []) });
+  }
   if (comparison.about.decided) {
     return capitalised(say(comparison, wording.RULE_DECIDED, { model }));
   }
@@ -146,7 +149,7 @@ export function filters({ study, state }: Pick<Comparison, "study" | "state">): 
 
 /** The direction of a comparison as it is shown, if nobody stated it. */
 export function assumption(comparison: Comparison): string {
-  if (!comparison.filledIn.includes("favorable")) return "";
+  if (!comparison.filledIn.includes("favorable") || !comparison.about.has_decision) return "";
   const side = wording.SIDES[Number(comparison.state.favorable)];
   return say(comparison, wording.ASSUMED, { side });
 }

@@ -75,10 +75,11 @@ export function Explorer() {
     </button>
   );
   const focusOnPanel = () => panel.current?.focus({ preventScroll: true });
+  const hasDecision = comparison.about.has_decision;
   const { length } = notes.value.entries;
   return (
-    <div class="fw-explorer" data-view="Explorer" onFocusIn={keepInSight}>
-      <CutoffSlider isBesideTables={open === OVERVIEW} />
+    <div class="fw-explorer" data-view="Explorer" onFocusIn={hasDecision ? keepInSight : undefined}>
+      {hasDecision && <CutoffSlider isBesideTables={open === OVERVIEW} />}
       <GroupPicker question={<DirectionQuestion onAnswer={focusOnPanel} />}>
         <div class="fw-row fw-actions">
           <Undo />
@@ -117,7 +118,8 @@ export function Explorer() {
               label="View"
               value={view}
               choices={open[1].map((name) => [name, declared(name).title] as const)}
-              onChange={(tab) => store.commit({ tab })}
+              onChange={(tab) =>
+                store.commit({ tab })}
             />
           </div>
         )}

@@ -38,6 +38,7 @@ export function GroupPicker({ children, question }: Props) {
   const { isExplorer } = useSurroundings();
   const chosen = store.chosen.value.state;
   const isPinned = chosen.metric_chosen || (chosen.focus !== null && comparison.others.length > 1);
+  const hasRates = comparison.about.has_decision;
   const isAsked = Boolean(question) && chosen.favorable === null;
   const { groups: columns, covariates, models } = comparison.study.layout;
   const bySize = [...comparison.grouping.values()].sort((a, b) => a.rank - b.rank);
@@ -175,14 +176,16 @@ export function GroupPicker({ children, question }: Props) {
           {covariates.map((factor) => <Filter key={factor.name} factor={factor} />)}
           <Row>
             {!isAsked && <Direction />}
-            <NumberBox
-              label="Tolerance (ratio)"
-              value={comparison.state.tolerance}
-              min={0.01}
-              max={1}
-              isShare
-              onChange={(tolerance) => store.commit({ tolerance })}
-            />
+            {hasRates && (
+              <NumberBox
+                label="Tolerance (ratio)"
+                value={comparison.state.tolerance}
+                min={0.01}
+                max={1}
+                isShare
+                onChange={(tolerance) => store.commit({ tolerance })}
+              />
+            )}
             <NumberBox
               label="Confidence"
               value={comparison.state.confidence}
@@ -191,9 +194,11 @@ export function GroupPicker({ children, question }: Props) {
               isShare
               onChange={(confidence) => store.commit({ confidence })}
             />
-            <small>
-              A gap is tolerated if one rate is {toleranceText(comparison)} times the other.
-            </small>
+            {hasRates && (
+              <small>
+                A gap is tolerated if one rate is {toleranceText(comparison)} times the other.
+              </small>
+            )}
           </Row>
         </div>
       )}

@@ -1,5 +1,6 @@
 /** The Explorer's first screen: one sentence, the pair's tables and rates, and Δ. */
 
+import { AmountsAtAGlance } from "../components/overview/amounts.tsx";
 import { RatesOfPair, SelectionRates } from "../components/overview/rates.tsx";
 import { Sentence } from "../components/overview/sentence.tsx";
 import { useStore } from "../store/context.ts";
@@ -7,7 +8,10 @@ import { whyNot } from "../wire/catalogue.ts";
 import { Card, whereRowsAre } from "./confusion_tables.tsx";
 import { DeltaInBrief } from "./impact_readout.tsx";
 
-export function Overview() {
+export const Overview = () =>
+  useStore().study.about.has_decision ? <DecisionsAtAGlance /> : <AmountsAtAGlance />;
+
+function DecisionsAtAGlance() {
   const store = useStore();
   const comparison = store.settled.value;
   const rows = whereRowsAre(store);

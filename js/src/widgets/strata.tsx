@@ -5,6 +5,7 @@ import { NOISE } from "@python/core/arrays.ts";
 import { MARGINS } from "@python/core/metrics.ts";
 import { ADJUSTABLE } from "@python/core/results/explanations/adjusted.ts";
 import { OUTCOME_NAMES } from "@python/text/sentences.ts";
+import * as leads from "@python/text/strata.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/strata.ts";
 import { byStratum, estimates, ratioAxis } from "../charts/estimates.ts";
@@ -23,6 +24,10 @@ import { metricAmong, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { gaps, metricValue } from "../core/results/gaps/disparities.ts";
 import { impact, policyRange } from "../core/results/gaps/impact.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
+import type { Exact } from "../core/results/exact.ts";
+import { find, type Findings } from "../core/results/findings/ranking.ts";
+import type { Answers } from "../store/answers.ts";
+import { receivedTable, useLatest } from "../store/drawn.ts";
 import { useComparison, useOptions, usePageOption, useStore } from "../store/context.ts";
 import { count, pValue, ratioFormat, signed } from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
@@ -40,6 +45,7 @@ import {
   unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
+import { AmountPicker, amountShown, leadOf } from "./amounts.tsx";
 import { impactTable } from "./impact_readout.tsx";
 
 type Parts = [string, Comparison][];
@@ -48,7 +54,37 @@ type Options = ViewOptions["Strata"];
 const covariateOf = ({ study }: Comparison, { by }: Options): string =>
   by ?? study.layout.covariates[0].name;
 
-export function lead(comparison: Comparison, options: Options): string {
+/** With amounts alone, Python works out all that this view shows. */
+const ofAmount = (comparison: Comparison, options: Options, found: Findings, answers: Answers) =>
+  found.isAwaited ? undefined : answers.ask(comparison, "amounts_in_strata", {
+    amount: amountShown(comparison, options.amount, found),
+    focus: comparison.focus.labels,
+    by: covariateOf(comparison, options),
+  });
+
+export function lead(
+  comparison: Comparison,
+  options: Options,
+  exact: Exact,
+  answers: Answers,
+): string {
+  if (comparison.about.has_decision) return leadOfRates(comparison, options);
+  return leadOf(ofAmount(comparison, options, find(comparison, exact), answers)?.rows?.[0]);
+}
+
+export function figures(
+  comparison: Comparison,
+  options: Options,
+  groups: Group[],
+  exact: Exact,
+  answers: Answers,
+): Figure[] {
+  if (comparison.about.has_decision) return figuresOfRates(comparison, options, groups);
+  return (ofAmount(comparison, options, find(comparison, exact), answers)?.rows?.[0].figures ??
+    []) as Figure[];
+}
+
+function leadOfRates(comparison: Comparison, options: Options): string {
   const by = covariateOf(comparison, options);
   const { focus, reference, metric } = comparison;
   if (metric.why_unknowable) return unknowable(metric);
@@ -58,11 +94,11 @@ export function lead(comparison: Comparison, options: Options): string {
       ? impact(stratum, focus, outcome).delta.value
       : metricValue(stratum, metric.name, focus) - metricValue(stratum, metric.name, reference)
   ).filter(Number.isFinite);
-  if (!differences.length || focus === reference) return fill(wording.LEAD_UNDEFINED, { by });
+  if (!differences.length || focus === reference) return fill(leads.LEAD_UNDEFINED, { by });
   const [higher, lower] = [1, -1].map((side) =>
     differences.filter((gap) => side * gap > NOISE).length
   );
-  const found = say(comparison, higher || lower ? wording.LEAD : wording.LEAD_SAME, {
+  const found = say(comparison, higher || lower ? leads.LEAD : leads.LEAD_SAME, {
     subject: options.delta
       ? say(comparison, wording.DELTA_SUBJECT, { those: thoseWith(comparison, outcome) })
       : metric.title,
@@ -78,7 +114,7 @@ export function lead(comparison: Comparison, options: Options): string {
   );
 }
 
-export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
+function figuresOfRates(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   const by = covariateOf(comparison, options);
   const { metric } = comparison;
   const inEach = (estimate: (stratum: Comparison) => Estimate[]) =>
@@ -137,7 +173,46 @@ function table(
   };
 }
 
-export function Strata() {
+export const Strata = () => useStore().study.about.has_decision ? <OfRates /> : <OfAmount />;
+
+function CovariatePicker() {
+  const comparison = useStore().settled.value;
+  const [options, setOption] = useOptions("Strata");
+  return (
+    <Select
+      label="Within"
+      value={covariateOf(comparison, options)}
+      choices={comparison.study.layout.covariates.map(({ name }) => [name, name] as const)}
+      onChange={(chosen) => setOption("by", chosen)}
+    />
+  );
+}
+
+function OfAmount() {
+  const store = useStore();
+  const comparison = store.settled.value;
+  const [options] = useOptions("Strata");
+  const { latest, isStale } = useLatest<"amounts_in_strata">(
+    ofAmount(comparison, options, store.findings.value, store.answers),
+  );
+  const drawn = latest?.rows?.[0];
+  return (
+    <div class={isStale ? "fw-stale" : undefined} aria-busy={isStale || !latest}>
+      <Panel name="Strata" lead={drawn?.headline ?? ""} table={() => receivedTable(drawn?.table)}>
+        {drawn?.detail && <p class="fw-detail">{drawn.detail}</p>}
+        <Row>
+          <CovariatePicker />
+          <AmountPicker value={amountShown(comparison, options.amount, store.findings.value)} />
+        </Row>
+        {drawn && <Chart figure={drawn.figures[0] as Figure} />}
+        <p class="fw-small">{drawn?.key}</p>
+        <AnswerStatus answer={latest} />
+      </Panel>
+    </div>
+  );
+}
+
+function OfRates() {
   const comparison = useComparison();
   const names = comparison.study.layout.covariates.map(({ name }) => name);
   const [options, setOption] = useOptions("Strata");
@@ -148,22 +223,17 @@ export function Strata() {
   const all = comparison.labelledStrata(by);
   const [strata, more] = useFirst(comparison.strata(by), 24, "all_strata", "strata");
   const drawn = showsDelta ? groups.filter((group) => group !== comparison.reference) : groups;
-  const panels = figures(comparison.within(by, strata), options, drawn);
+  const panels = figuresOfRates(comparison.within(by, strata), options, drawn);
   return (
     <Panel
       name="Strata"
-      lead={lead(comparison, options)}
+      lead={leadOfRates(comparison, options)}
       table={() => showsDelta ? impactTable(by, all) : table(comparison, by, all)}
       printed={() => showsDelta ? impactTable(by, all, true) : table(comparison, by, all, groups)}
       item={metric.name}
     >
       <Row>
-        <Select
-          label="Within"
-          value={by}
-          choices={names.map((name) => [name, name] as const)}
-          onChange={(chosen) => setOption("by", chosen)}
-        />
+        <CovariatePicker />
         {knowsErrors(comparison.about) && (
           <Segmented
             label="Quantity"

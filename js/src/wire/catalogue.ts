@@ -29,6 +29,7 @@ export function tabsFor(study: Study): [string, string[]][] {
 export function viewAt(study: Study, tab: string): string {
   const views = tabsFor(study).flatMap(([, held]) => held);
   if (views.includes(tab)) return tab;
+  if (!study.about.has_decision) return "Amounts";
   const withoutErrors = views.find((view) => declared(view).opensWithoutOutcome);
   return !knowsErrors(study.about) && withoutErrors ? withoutErrors : views[0];
 }

@@ -1,33 +1,43 @@
-/** Whether being flagged is a benefit or a harm, for every view. */
+/** Whether being flagged is a benefit or a harm, or more of an amount is, for every view. */
 
+import type { About } from "@python/types.ts";
 import { isBenefit } from "../../core/results/gaps/direction.ts";
 import { useStore } from "../../store/context.ts";
 import { assumption } from "../../text/sentences.ts";
 import { Segmented } from "./basic.tsx";
 
+const EITHER: [boolean, string][] = [[true, "A benefit"], [false, "A harm"]];
+
+function subject({ has_decision, amounts = [], phrases }: About): string {
+  if (has_decision) return `Being ${phrases.acted}`;
+  return amounts.length === 1 ? `A higher “${amounts[0]}”` : "A higher amount";
+}
+
 export function Direction() {
-  const { about } = useStore().study;
   return (
     <span class="fw-row">
-      <small>Being {about.phrases.acted} is</small>
-      <Answers choices={[[true, "A benefit"], [false, "A harm"]]} />
+      <small>{subject(useStore().study.about)} is</small>
+      <Answers choices={EITHER} />
     </span>
   );
 }
 
-/** Until the direction is stated, this says what is assumed, and asks. */
+/** Until the direction is stated, this asks. It says what is assumed, which of an amount is nothing. */
 export function DirectionQuestion({ onAnswer }: { onAnswer(): void }) {
-  const comparison = useStore().settled.value;
-  const assumed = assumption(comparison);
-  if (!assumed) return null;
+  const store = useStore();
+  const comparison = store.settled.value;
+  if (store.chosen.value.state.favorable !== null) return null;
   const isGood = isBenefit(comparison);
+  const [text, choices]: [string, typeof EITHER] = comparison.about.has_decision
+    ? [assumption(comparison), [[isGood, "Confirm"], [
+      !isGood,
+      isGood ? "No, a harm" : "No, a benefit",
+    ]]]
+    : [`${subject(comparison.about)} is, for the person:`, EITHER];
   return (
     <div class="fw-row fw-question">
-      <span>{assumed}</span>
-      <Answers
-        choices={[[isGood, "Confirm"], [!isGood, isGood ? "No, a harm" : "No, a benefit"]]}
-        onAnswer={onAnswer}
-      />
+      <span>{text}</span>
+      <Answers choices={choices} onAnswer={onAnswer} />
     </div>
   );
 }
@@ -37,7 +47,7 @@ function Answers({ choices, onAnswer }: { choices: [boolean, string][]; onAnswer
   const { about, state } = store.chosen.value;
   return (
     <Segmented
-      label={`Being ${about.phrases.acted} is`}
+      label={`${subject(about)} is`}
       value={state.favorable}
       choices={choices}
       onChange={(favorable) => {

@@ -86,6 +86,20 @@ function invitation({ claims, further }: Findings, shown?: Claim): string {
   return `${count(rest)}${rest < all.length ? " more" : ""} ${rest > 1 ? "findings" : "finding"}`;
 }
 
+/** `shown` is the claim that the screen has made already. */
+export function ToFindings({ shown }: { shown?: Claim }) {
+  const store = useStore();
+  return (
+    <button
+      type="button"
+      class="fw-link onward"
+      onClick={() => store.commit({ tab: "Findings" })}
+    >
+      {invitation(store.findings.value, shown)}
+    </button>
+  );
+}
+
 export function Sentence() {
   const store = useStore();
   const now = useComparison();
@@ -108,13 +122,7 @@ export function Sentence() {
       </div>
       <p class="fw-certainty">
         <span class={searched}>{claim && sizeAndCertainty(settled, claim, found)}</span>{" "}
-        <button
-          type="button"
-          class="fw-link onward"
-          onClick={() => store.commit({ tab: "Findings" })}
-        >
-          {invitation(found, claim)}
-        </button>
+        <ToFindings shown={claim} />
       </p>
     </>
   );

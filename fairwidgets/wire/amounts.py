@@ -1,0 +1,312 @@
+"""All that a view of an amount shows: its sentence, charts and table. The page only draws them."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from fairwidgets.charts import amounts as charts
+from fairwidgets.charts.estimates import EstimateRow, estimates
+from fairwidgets.charts.figure import Figure, series_of
+from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.arrays import floats
+from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import FEWEST_SHOWN
+from fairwidgets.core.errors import one_of
+from fairwidgets.core.results.amounts.by_percentile import by_percentile, fewest_in_band
+from fairwidgets.core.results.amounts.gaps import AmountGaps, amount_gaps, check_kind, main_kind
+from fairwidgets.core.results.amounts.histogram import histograms
+from fairwidgets.core.results.amounts.people import people_with
+from fairwidgets.core.results.findings.amount_claims import AmountPair
+from fairwidgets.core.results.findings.ranking import judged_in_python
+from fairwidgets.core.results.findings.shown import leading_amount
+from fairwidgets.core.schema import FLAG, TEXT, Json, among, many, nullable, record
+from fairwidgets.text import amount_tables, amount_words, numbers, sentences
+from fairwidgets.text import strata as strata_words
+from fairwidgets.text.amount_tables import Table
+from fairwidgets.wire.drawn import FIGURE, TABLE, sent_figure, sent_table
+
+# The kinds of `Audit.amounts` that a view shows. "error" has the absolute error too. The mean among
+# those flagged is not one: at one cutoff less that at the next, it would be one person's amount.
+SHOWN_KINDS = ("same_score", "mean", "error")
+# How many groups a chart starts with where each has a row, and the most that it can take.
+FIRST_ROWS, MOST_ROWS, MOST_LINES = 6, 20, 8
+_MOST_STRATA = 24
+
+_MAY_BE_CHANCE_AMONG_ALL = "Allowing for all the comparisons made, it may be chance."
+_OF_BARS = (
+    "Bars show how each group's amounts are spread, without the most extreme. "
+    "A mark is a group's mean, and the dashed line is the reference's."
+)
+_OF_INTERVALS = "Lines are {level} intervals."
+_OF_BANDS = (
+    "Each mark is the mean of {least} {counted} or more, rounded so that nobody's can be worked "
+    "out. Shading shows {level} intervals, and an upright line is a cutoff."
+)
+_TOO_FEW_FOR_BANDS = "A line needs {least} {counted}, which leaves out {groups}."
+_OF_ERRORS = "Errors mean something only if {model} is in the unit of “{name}”."
+_NEEDS_ROWS = "{what} needs the rows, and this audit holds only totals."
+_OF_STRATA = "A missing mark means that one of the two has nobody there, or too few to show."
+_FIRST_STRATA = "Only the first {count} strata are drawn. The table has all."
+
+_PAIR = {"amount": TEXT, "focus": many(TEXT)}
+ARGUMENTS = _PAIR | {"kind": among(*SHOWN_KINDS), "favorable": nullable(FLAG)}
+STRATA_ARGUMENTS = _PAIR | {"by": TEXT}
+ANSWER = record(
+    {
+        **dict.fromkeys(["headline", "detail", "key"], TEXT),
+        "figures": many(FIGURE),
+        # The same with as many groups as they can hold. Empty if those have no more.
+        "fuller_figures": many(FIGURE),
+        "table": TABLE,
+        "may_predict": FLAG,
+    }
+)
+
+
+class Drawn(NamedTuple):
+    headline: str
+    # The gap's size, and what it must not be read without.
+    detail: str
+    # How to read the charts.
+    key: str
+    # Given the groups to draw.
+    figures: Callable[[Sequence[int]], list[Figure]]
+    table: Table
+
+    @property
+    def lead(self) -> str:
+        return sentences.joined(self.headline, self.detail)
+
+
+def usual_amount(comparison: Comparison) -> str:
+    first, *others = comparison.study.amounts
+    return leading_amount(comparison) if others else first
+
+
+def usual_kind(coordinator: Coordinator) -> str:
+    return "mean" if coordinator.rows is None else main_kind(coordinator.study)
+
+
+def checked_kind(coordinator: Coordinator, kind: object) -> str:
+    name = check_kind(coordinator.comparison, one_of("kind", kind, SHOWN_KINDS))
+    if name != "mean":
+        coordinator.need_rows(f"The kind {name!r}")
+    return name
+
+
+def checked_amount(coordinator: Coordinator, name: object) -> str:
+    coordinator.study.need_amounts("This view")
+    return one_of("amount", str(name), list(coordinator.study.amounts))
+
+
+def drawn(coordinator: Coordinator, comparison: Comparison, name: str, kind: str) -> Drawn:
+    draw = {"mean": _spread, "same_score": _along_score, "error": _errors}
+    return draw[checked_kind(coordinator, kind)](
+        coordinator, comparison, checked_amount(coordinator, name)
+    )
+
+
+def _gaps(coordinator: Coordinator, comparison: Comparison, name: str, kind: str) -> AmountGaps:
+    return amount_gaps(comparison, name, kind, coordinator.rows, least=FEWEST_SHOWN)
+
+
+def _words(comparison: Comparison, name: str, kind: str, gaps: AmountGaps) -> tuple[str, str]:
+    headline, rest = amount_words.lead_parts(comparison, name, kind, gaps)
+    _, low, high = gaps.gap.take(comparison.focus)
+    if (low > 0 or high < 0) and _is_doubted(comparison, name, kind):
+        rest = sentences.joined(rest, _MAY_BE_CHANCE_AMONG_ALL)
+    cautions = amount_words.cautions(comparison, name, gaps, comparison.pair)
+    return headline, sentences.joined(rest, cautions)
+
+
+def _is_doubted(comparison: Comparison, name: str, kind: str) -> bool:
+    """Whether the findings, which allow for their whole search, leave the pair's gap out."""
+    for claim in judged_in_python(comparison):
+        pair = claim.basis
+        if isinstance(pair, AmountPair) and pair.comparison.grouping is comparison.grouping:
+            judged = pair.name, pair.kind, pair.comparison.groups[pair.group]
+            if judged == (name, kind, comparison.groups[comparison.focus]):
+                return not claim.is_real
+    return False
+
+
+def _of_intervals(comparison: Comparison) -> str:
+    return _OF_INTERVALS.format(level=sentences.confidence_level(comparison))
+
+
+def _spread(coordinator: Coordinator, comparison: Comparison, name: str) -> Drawn:
+    gaps = _gaps(coordinator, comparison, name, "mean")
+    rows, digits = coordinator.rows, amount_words.digits_of(gaps)
+    spread = None if rows is None else histograms(comparison, rows, name)
+    title = amount_words.title(comparison, name, "mean")
+
+    def figures(groups: Sequence[int]) -> list[Figure]:
+        if spread is not None:
+            return [charts.distributions(comparison, name, spread, gaps, groups)]
+        signed, gap_title = numbers.signed(digits.size), _gap_title(comparison, name)
+        return [
+            charts.by_group(comparison, title, gaps.mean, digits.value, groups),
+            charts.by_group(comparison, gap_title, gaps.gap, signed, groups, centre=0),
+        ]
+
+    key = _of_intervals(comparison) if spread is None else _OF_BARS
+    if rows is None:
+        what = "A distribution" if comparison.study.decided else "The gap at the same score"
+        key = sentences.joined(key, _NEEDS_ROWS.format(what=what))
+    headline, detail = _words(comparison, name, "mean", gaps)
+    table = amount_tables.of_groups(comparison, {title: gaps})
+    return Drawn(headline=headline, detail=detail, key=key, figures=figures, table=table)
+
+
+def _gap_title(comparison: Comparison, name: str) -> str:
+    return f"Gap to {comparison.labels[comparison.reference]} in mean {name}"
+
+
+def _along_score(coordinator: Coordinator, comparison: Comparison, name: str) -> Drawn:
+    gaps = _gaps(coordinator, comparison, name, "same_score")
+    bands = by_percentile(comparison, coordinator.need_rows("A mean by score"), name)
+    blanks = {"least": fewest_in_band(comparison), "counted": sentences.counted(comparison)}
+    key = _OF_BANDS.format(level=sentences.confidence_level(comparison), **blanks)
+    if undrawn := [comparison.labels[group] for group in comparison.ranked if not bands[group]]:
+        too_few = _TOO_FEW_FOR_BANDS.format(groups=sentences.first_few(undrawn), **blanks)
+        key = sentences.joined(key, too_few)
+    headline, detail = _words(comparison, name, "same_score", gaps)
+    return Drawn(
+        headline=headline,
+        detail=detail,
+        key=key,
+        figures=lambda groups: [charts.along_score(comparison, name, bands, groups)],
+        table=amount_tables.of_bands(comparison, name, bands),
+    )
+
+
+def _errors(coordinator: Coordinator, comparison: Comparison, name: str) -> Drawn:
+    found = {
+        kind: _gaps(coordinator, comparison, name, kind) for kind in ("absolute_error", "error")
+    }
+    by_title = {amount_words.title(comparison, name, kind): found[kind] for kind in found}
+
+    def figures(groups: Sequence[int]) -> list[Figure]:
+        return [
+            charts.by_group(
+                comparison, title, gaps.mean, amount_words.digits_of(gaps).value, groups, centre=0
+            )
+            for title, gaps in by_title.items()
+        ]
+
+    headline, detail = _words(comparison, name, "absolute_error", found["absolute_error"])
+    in_unit = _OF_ERRORS.format(model=comparison.state.model, name=name)
+    return Drawn(
+        headline=headline,
+        detail=detail,
+        key=sentences.joined(_of_intervals(comparison), in_unit),
+        figures=figures,
+        table=amount_tables.of_groups(comparison, by_title),
+    )
+
+
+def within_strata(coordinator: Coordinator, comparison: Comparison, name: str, by: str) -> Drawn:
+    """The gap between the pair's means, in each stratum of a covariate."""
+    name = checked_amount(coordinator, name)
+    whole = _gaps(coordinator, comparison, name, "mean")
+    strata = {
+        label: _gaps(coordinator, stratum, name, "mean")
+        for label, stratum in comparison.labelled_strata(by).items()
+    }
+    digits = numbers.finest(map(amount_words.digits_of, [whole, *strata.values()]))
+    [series] = series_of(comparison, [comparison.focus])
+    rows = [
+        EstimateRow(label, series, floats(gaps.gap.take(comparison.focus)))
+        for label, gaps in list(strata.items())[:_MOST_STRATA]
+    ]
+    title = f"Mean {name}: {series.label} less {comparison.labels[comparison.reference]}"
+    figure = estimates(rows, charts.amount_axis(title), numbers.signed(digits.size), centre=0)
+    differences = floats([gaps.gap.value[comparison.focus] for gaps in strata.values()])
+    subject = sentences.capitalised(amount_words.subject(comparison, name, "mean"))
+    withheld = np.sum([gaps.withheld for gaps in strata.values()], axis=0)
+    return Drawn(
+        headline=strata_words.lead(comparison, subject, by, differences),
+        detail=amount_words.cautions(
+            comparison, name, whole._replace(withheld=withheld), comparison.pair
+        ),
+        key=sentences.joined(
+            _of_intervals(comparison),
+            _OF_STRATA if np.isnan(differences).any() else "",
+            _FIRST_STRATA.format(count=_MOST_STRATA) if len(strata) > _MOST_STRATA else "",
+        ),
+        figures=lambda _: [figure],
+        table=amount_tables.of_strata(comparison, name, by, strata, digits),
+    )
+
+
+def may_predict(coordinator: Coordinator, comparison: Comparison, name: str) -> bool:
+    """Whether the score could be a guess at the amount itself, so that a page offers its errors.
+
+    It must do better than another person's amount would, which is off by twice the variance.
+    """
+    if comparison.study.decided or coordinator.rows is None:
+        return False
+    people = people_with(comparison.at(where=(), groups=None), coordinator.rows, name)
+    if not len(people.amount):
+        return False
+    return bool(np.mean((people.score - people.amount) ** 2) < 2 * np.var(people.amount))
+
+
+def arguments_for(coordinator: Coordinator, shown: Comparison, choices: Json) -> Json:
+    """Those that a page gives, with these choices made."""
+    return _amount_and_focus(shown, choices) | {
+        "kind": choices.get("kind") or usual_kind(coordinator),
+        "favorable": None if "favorable" in shown.filled_in else shown.state.favorable,
+    }
+
+
+def strata_arguments_for(shown: Comparison, choices: Json) -> Json:
+    by = choices.get("by") or shown.study.covariates[0].name
+    return _amount_and_focus(shown, choices) | {"by": by}
+
+
+def _amount_and_focus(shown: Comparison, choices: Json) -> Json:
+    focus = shown.grouping.labels(shown.groups[shown.focus])
+    return {"amount": choices.get("amount") or usual_amount(shown), "focus": focus}
+
+
+def _with_focus(comparison: Comparison, focus: list[str]) -> Comparison:
+    return comparison.at(focus=comparison.grouping.find_labels(focus))
+
+
+def _sent(shown: Drawn, first: list[int], most: list[int], may_predict: bool = False) -> Json:
+    return {
+        "headline": shown.headline,
+        "detail": shown.detail,
+        "key": shown.key,
+        "figures": list(map(sent_figure, shown.figures(first))),
+        "fuller_figures": list(map(sent_figure, shown.figures(most))) if most != first else [],
+        "table": sent_table(shown.table.values, shown.table.texts),
+        "may_predict": may_predict,
+    }
+
+
+def answer_rows(
+    coordinator: Coordinator,
+    comparison: Comparison,
+    amount: str,
+    focus: list[str],
+    kind: str,
+    favorable: bool | None,
+) -> list[Json]:
+    comparison = _with_focus(comparison, focus).at(favorable=favorable)
+    ranked = comparison.ranked
+    first, most = ranked[:FIRST_ROWS], ranked[:MOST_ROWS]
+    if kind == "same_score":
+        first, most = comparison.pair, ranked[:MOST_LINES]
+    shown = drawn(coordinator, comparison, amount, kind)
+    return [_sent(shown, first, most, may_predict(coordinator, comparison, amount))]
+
+
+def strata_rows(
+    coordinator: Coordinator, comparison: Comparison, amount: str, focus: list[str], by: str
+) -> list[Json]:
+    comparison = _with_focus(comparison, focus)
+    shown = within_strata(coordinator, comparison, amount, by)
+    return [_sent(shown, comparison.pair, comparison.pair)]
