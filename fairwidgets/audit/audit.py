@@ -37,7 +37,10 @@ from fairwidgets.core.results.unknowable import blank_if_unknowable
 from fairwidgets.core.state.changes import starting_state, with_settings
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest import source
-from fairwidgets.ingest.arguments import Arguments, check_keywords
+from fairwidgets.ingest.arguments import Arguments
+from fairwidgets.ingest.calls.keywords import check_keywords
+from fairwidgets.ingest.calls.lacking_roles import check_roles_given
+from fairwidgets.ingest.calls.positions import only_data_by_position
 from fairwidgets.notes.entries import anchor_of, new_note
 from fairwidgets.notes.note import Note
 from fairwidgets.sharing.document import Outline
@@ -62,9 +65,12 @@ class Audit(traitlets.HasTraits):
         A pandas, polars, PyArrow, DuckDB, Dask or Spark frame, or a file path. Leave it out when
         the columns are given as arrays or Series.
     score
-        A column of numbers or of ordered bands, or a list or dict of them: one model each.
+        A column of numbers or of ordered bands, or a list or dict of them: one model each. A
+        fitted estimator stands for its chance of the positive outcome, from the columns of `data`.
     prediction
-        Decisions already made, in place of `score`. With `count`, it may be the number selected.
+        Decisions already made, in place of `score`.
+    selected
+        For a summary table, in place of `score`: how many of each row's `count` were selected.
     outcome
         What happened. Without it there are only selection figures. People for whom it is missing
         count in those figures, and in no others.
@@ -138,12 +144,14 @@ class Audit(traitlets.HasTraits):
     favorable: bool | None
     selection: tuple[Any, str] | None
 
+    @only_data_by_position
     def __init__(
         self,
         data: Any = None,
         *,
         score: Any = None,
         prediction: Any = None,
+        selected: Any = None,
         outcome: Any = None,
         positive: Any = None,
         amount: Any = None,
@@ -163,6 +171,7 @@ class Audit(traitlets.HasTraits):
         **state: Any,
     ) -> None:
         check_keywords(state)
+        check_roles_given(data, locals())
         study, rows = source.count(data, Arguments.among(locals()))
         self._attach(Coordinator(study, starting_state(study, state), rows))
         if notes is not None:

@@ -23,12 +23,14 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, listing, unknown, warn
 from fairwidgets.ingest import values
 from fairwidgets.ingest.bands import places_among
+from fairwidgets.ingest.columns import unlabelled
+from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.factors import codes_among
 from fairwidgets.ingest.files.column_types import ANY, Reading
 from fairwidgets.ingest.files.tables import read_for_decisions
 from fairwidgets.ingest.frames import Frame
-from fairwidgets.ingest.missing import without
-from fairwidgets.ingest.spelling import column_meant
+from fairwidgets.ingest.missing import with_codes_and_labels, without
+from fairwidgets.ingest.spelling import column_meant, fold
 
 _EDGE = r"(-?[0-9]+(?:\.[0-9]+)?(?:e[-+]?[0-9]+)?)"
 # The forms of a bin's label, and the bin that each stands for.
@@ -83,8 +85,8 @@ def decide(comparison: Comparison, data: Any) -> "pd.Series[Any]":
 
 def _score_column(study: Study, model: str) -> _Wanted:
     # A file's score must be numbers, or words whose order is known. The audit may know other bands.
-    role = ANY if model in dict(study.band_names) else "score"
-    missing = dict(study.not_scored).get(model, ())
+    role = ANY if study.score_names(model) else "score"
+    missing = with_codes_and_labels(dict(study.not_scored).get(model, ()), _labels(study, model))
     return _Wanted(_names(study, "score", model), Reading(model, role, missing))
 
 
@@ -103,13 +105,29 @@ def _scores(comparison: Comparison, column: "pd.Series[Any]") -> NDArray[Any]:
     model = comparison.state.model
     if bands := dict(comparison.study.band_names).get(model):
         return places_among(bands, column)
-    scores = values.numbers("score", column)
+    if labels := _labels(comparison.study, model):
+        column = _codes_for_labels(column, labels)
+    scores = values.numbers("score", unlabelled(column))
     low, high = comparison.scale.span
     if strays := int(((scores < 2 * low - high) | (scores > 2 * high - low)).sum()):
         warn(
             f"{strays:,} scores lie far outside {low:g} to {high:g}. Check the scale of {model!r}."
         )
     return scores
+
+
+def _labels(study: Study, model: str) -> dict[float, str]:
+    return dict(dict(study.value_labels).get(model, ()))
+
+
+def _codes_for_labels(column: "pd.Series[Any]", labels: dict[float, str]) -> "pd.Series[Any]":
+    """New rows may have the codes, or the labels as plain text."""
+    if column.dtype.kind != "O" or value_labels(column):
+        return column
+    code_of = {fold(label): code for code, label in labels.items()}
+    positions, distinct = values.factorize(column)
+    codes = pd.Series([*(code_of.get(fold(value), value) for value in distinct), None])
+    return codes.iloc[positions].set_axis(column.index).rename(column.name)
 
 
 def _cutoffs(comparison: Comparison, wanted: Sequence[_Wanted], frame: Frame) -> Floats:
@@ -140,7 +158,7 @@ def _codes(factor: Factor, column: "pd.Series[Any]") -> Ints:
     holds_numbers = pd.api.types.is_numeric_dtype(column.infer_objects())
     if not factor.bins and has_only_text_levels and holds_numbers:
         factor = replace(factor, bins=_bins_by_label(factor))
-    return codes_among(factor, column)
+    return codes_among(factor, unlabelled(column) if factor.bins else column)
 
 
 def _bins_by_label(factor: Factor) -> dict[str, Bin]:

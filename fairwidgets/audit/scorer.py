@@ -11,7 +11,8 @@ import pandas as pd
 from fairwidgets.core.arrays import Bools, Floats, floats
 from fairwidgets.core.counts.cells import Cells
 from fairwidgets.core.counts.distribution import Distribution
-from fairwidgets.core.counts.unknown import means_unknown
+from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.unknown import unknown_among
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.metrics import METRICS, OTHER_NAMES
 from fairwidgets.core.stats.auc import delong
@@ -53,7 +54,9 @@ class _Scorer:
             raise InputError("The scorer needs a fitted classifier with two classes.")
         table = pd.DataFrame(features) if isinstance(features, np.ndarray) else features
         codes, groups = values.factorize(Frame(table).column(self.group))
-        known = [codes == code for code, name in enumerate(groups) if not means_unknown(str(name))]
+        labels = Factor(str(self.group), tuple(groups)).labels
+        unknown = unknown_among(labels)
+        known = [codes == code for code, label in enumerate(labels) if label not in unknown]
         event = np.asarray(classes)[1]
         positive = np.ravel(outcomes) == event
         if self.metric == "auc":

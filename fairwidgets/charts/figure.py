@@ -103,8 +103,8 @@ def score_axis(comparison: Comparison, title: str) -> Axis:
     if (skewed := comparison.percentile_axis) is not None:
         edges, ticks = skewed.edges.tolist(), skewed.ticks.tolist()
         return Axis(f"{title}, {BY_PERCENTILE}", edges, PLAIN_TICKS, ticks, MANY_TICKS)
-    names = dict(comparison.study.band_names).get(comparison.state.model, ())
-    key = ", ".join(f"{place} {name}" for place, name in enumerate(names, start=1))
+    bands = comparison.study.bands_of(comparison.state.model)
+    key = ", ".join(f"{score:.12g} {name}" for score, name in bands.items())
     return Axis(
         f"{title}: {key}" if key else title, comparison.scale.stops[[0, -1]].tolist(), PLAIN_TICKS
     )

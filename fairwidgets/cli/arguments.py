@@ -27,6 +27,7 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add = columns.add_mutually_exclusive_group(required=True).add_argument
     add("--score", metavar="COLUMN", help="scores; one column for each model", **_SEVERAL)
     add("--prediction", metavar="COLUMN", help="decisions already made", **_SEVERAL)
+    add("--selected", metavar="COLUMN", help="in a summary table, how many of --count")
     add = columns.add_argument
     add("--outcome", metavar="COLUMN", help="what happened")
     add(

@@ -6,8 +6,9 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.counts.amount import Amount
-from fairwidgets.core.errors import InputError, Remedy, warn
+from fairwidgets.core.errors import InputError, warn
 from fairwidgets.core.stats.means import spread_of
+from fairwidgets.ingest.not_numbers import as_not_known
 from fairwidgets.ingest.stray_codes import stray_among
 
 # Beyond this, the cube of an amount times that of a weight could overflow.
@@ -36,7 +37,7 @@ def check_range(name: str, low: float, high: float) -> None:
             f"The amount {name!r} has the value {code:g}, which is too large to be one. If it "
             f'means "not known", give missing={ {name: [code]} }.',
             about="amount",
-            remedies=[_as_not_known(name, code)],
+            remedies=[as_not_known(name, [code])],
         )
 
 
@@ -55,7 +56,7 @@ def warn_about_amount(name: str, amount: Amount, seen: Seen) -> None:
             f'"not known". It is used as an amount. To leave it out, give '
             f"missing={ {name: [code]} } (--missing on the command line).",
             about="amount",
-            remedies=[_as_not_known(name, code)],
+            remedies=[as_not_known(name, [code])],
         )
     varies_within_buckets = np.nan_to_num(spread_of(amount.sums).variance).any()
     if seen.is_frequency_table and not varies_within_buckets:
@@ -64,7 +65,3 @@ def warn_about_amount(name: str, amount: Amount, seen: Seen) -> None:
             "test here holds: they need each person's own amount.",
             about="amount",
         )
-
-
-def _as_not_known(name: str, code: float) -> Remedy:
-    return Remedy(f"{code:g} means not known", {"missing": {name: [code]}})

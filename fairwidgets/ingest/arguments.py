@@ -1,13 +1,15 @@
 """The arguments of `Audit`, as one table: each one's default, and its check or its role."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Literal, NamedTuple
 
-from fairwidgets.core.errors import InputError, true_or_false, unknown
+from fairwidgets.core.errors import InputError, concerning, true_or_false
 from fairwidgets.core.metrics import own_metric
-from fairwidgets.core.state.fields import SETTINGS
+from fairwidgets.core.state.kinds import as_list
 from fairwidgets.core.words import words_from
+
+_COLUMNS_OF_RESULTS = {"note", "auc_error"}
 
 
 class Role(NamedTuple):
@@ -49,6 +51,9 @@ def _by_column(meaning: str) -> Callable[[str, Any], dict[str, Any]]:
 def _formulas(name: str, given: object) -> dict[str, str]:
     if given is not None and not isinstance(given, Mapping):
         raise InputError(f"{name} must be a dict, such as {{'profit': '(18 * tp - 82 * fp) / n'}}.")
+    # Not among the names that a metric refuses, since a saved audit may have such a formula.
+    if taken := [label for label in given or {} if label in _COLUMNS_OF_RESULTS]:
+        raise InputError(f"The name {taken[0]!r} is taken by a column. Give the formula another.")
     # Making each into a metric refuses a bad name or formula.
     return {own_metric(label, formula).name: formula for label, formula in (given or {}).items()}
 
@@ -61,6 +66,7 @@ def _true_false_or_none(name: str, given: object) -> bool | None:
 class Arguments:
     score: Any = _columns(Role("numbers", "Which column is the score?", several=True))
     prediction: Any = _columns(Role("two values", "Which column is the decision?", several=True))
+    selected: Any = _columns(Role("numbers", "How many of a row's people were selected?"))
     outcome: Any = _columns(Role("two values", "What happened later?"))
     positive: Any = _option()
     amount: Any = _columns(
@@ -83,20 +89,27 @@ class Arguments:
     def __post_init__(self) -> None:
         for each in fields(self):
             if check := each.metadata.get("check"):
-                object.__setattr__(self, each.name, check(each.name, getattr(self, each.name)))
+                with concerning(each.name):
+                    object.__setattr__(self, each.name, check(each.name, getattr(self, each.name)))
         # Called only so that bad labels are refused now, and not after a long count.
-        words_from(self.labels, bool(self.favorable))
-        if self.amount is not None and self.score is None and self.prediction is None:
+        with concerning("labels"):
+            words_from(self.labels, bool(self.favorable))
+        if lacking := lacking_roles(vars(self)):
+            raise InputError(" ".join(lacking.values()), about=next(iter(lacking)))
+        decisions = [role for role in DECISION_ROLES if getattr(self, role) is not None]
+        if len(decisions) > 1:
+            first, second = decisions[:2]
+            raise InputError(f"Give either {first}= or {second}=, and not both.", about=second)
+        if not decisions:
             self._check_amounts_alone()
-        elif (self.score is None) == (self.prediction is None):
+        if self.selected is not None and self.count is None:
             raise InputError(
-                "Give either score= (numbers that a cutoff is applied to) or prediction= "
-                "(decisions already made), and not both."
+                "selected= needs count=, the column with how many people each row has in all. If "
+                "each row is one person, give prediction= in its place.",
+                about="count",
             )
         if self.formulas and self.outcome is None:
             raise InputError("A formula counts right and wrong decisions, so it needs outcome=.")
-        if self.group is None:
-            raise InputError("Give group=, the column or columns that say who is compared.")
 
     def _check_amounts_alone(self) -> None:
         if self.outcome is not None:
@@ -105,6 +118,10 @@ class Arguments:
                 "score= or prediction= too, or leave outcome= out to compare the amounts alone.",
                 about="outcome",
             )
+
+    def has_no_codes(self, column: str) -> bool:
+        """Whether `missing=` says, with an empty list, that every value there is a real one."""
+        return column in self.missing and not as_list(self.missing[column])
 
     @classmethod
     def among(cls, given: Mapping[str, Any]) -> "Arguments":
@@ -116,27 +133,18 @@ ARGUMENTS = [each.name for each in fields(Arguments)]
 ROLES: dict[str, Role] = {
     each.name: each.metadata["role"] for each in fields(Arguments) if "role" in each.metadata
 }
-
-# What scikit-learn, fairlearn, Aequitas and R's fairness call them.
-_OTHER_NAMES = {
-    **dict.fromkeys(["threshold", "thresholds"], "cutoff"),
-    **dict.fromkeys(["y_true", "y", "label", "label_col", "label_value", "target"], "outcome"),
-    **dict.fromkeys(["y_score", "y_prob", "probs", "scores", "score_col"], "score"),
-    **dict.fromkeys(["y_pred", "preds"], "prediction"),
-    **dict.fromkeys(["sensitive_features", "protected_attribute", "attr_cols"], "group"),
-    **dict.fromkeys(["base", "privileged_groups", "ref_groups_dict"], "reference"),
-    "control_features": "covariates",
-    "tau": "tolerance",
-    "pos_label": "positive",
-    "sample_weight": "weight",
-}
+# The roles that say how people were treated. An audit takes one, or else amounts alone.
+DECISION_ROLES = ("score", "prediction", "selected")
 
 
-def check_keywords(given: Iterable[str]) -> None:
-    """Refuse a keyword that is no setting of the state, and suggest the one that was meant."""
-    for name in given:
-        if name in SETTINGS:
-            continue
-        if name in _OTHER_NAMES:
-            raise InputError(f"There is no keyword {name!r}. Here it is {_OTHER_NAMES[name]}=.")
-        raise unknown("keyword", name, [*SETTINGS, *ARGUMENTS])
+def lacking_roles(given: Mapping[str, Any]) -> dict[str, str]:
+    """The roles that every audit needs and these arguments lack, each with what to give."""
+    lacking = {}
+    if all(given.get(role) is None for role in (*DECISION_ROLES, "amount")):
+        lacking["score"] = (
+            "Give score= (numbers that a cutoff is applied to) or prediction= (decisions already "
+            "made)."
+        )
+    if given.get("group") is None:
+        lacking["group"] = "Give group=, the column or columns that say who is compared."
+    return lacking

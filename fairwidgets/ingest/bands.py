@@ -1,5 +1,6 @@
 """Scores that are ordered names, such as Low, Medium and High. They count as 1, 2, 3."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.counts.scale import MOST_BANDS
 from fairwidgets.core.errors import unknown
 from fairwidgets.ingest.missing import numbers_among
-from fairwidgets.ingest.spelling import fold_name
+from fairwidgets.ingest.spelling import fold, fold_name
 from fairwidgets.ingest.values import factorize
 
 # The words whose order is known, as `fold_name` spells them.
@@ -59,7 +60,7 @@ def as_bands(series: "pd.Series[Any]") -> Bands | None:
     # Spellings of one band, such as "Low" and "low", share a place. The first one names the band.
     name_by_word: dict[str, str] = {}
     for name in ordered:
-        name_by_word.setdefault(fold_name(name), str(name))
+        name_by_word.setdefault(_word_of(name), str(name))
     names = list(name_by_word.values())
     return Bands(scores=places_among(names, series), names=names)
 
@@ -67,12 +68,17 @@ def as_bands(series: "pd.Series[Any]") -> Bands | None:
 def places_among(names: Sequence[str], series: "pd.Series[Any]") -> Floats:
     """Each row's place among the bands, from 1 and in any spelling, or NaN where it has none."""
     codes, distinct = factorize(series)
-    place_of = {fold_name(name): place for place, name in enumerate(names, start=1)}
+    place_of = {_word_of(name): place for place, name in enumerate(names, start=1)}
     for value in distinct:
-        if fold_name(value) not in place_of:
+        if _word_of(value) not in place_of:
             raise unknown(f"band of {series.name!r} named", value, names)
-    places = floats([*(place_of[fold_name(value)] for value in distinct), np.nan])
+    places = floats([*(place_of[_word_of(value)] for value in distinct), np.nan])
     return floats(places[codes])
+
+
+def _word_of(name: object) -> str:
+    """Equal for "Very high" and "very_high", but not for the grades "A" and "A-"."""
+    return re.sub(r"(?<=[^\W\d])[\s_-]+(?=[^\W\d])|\s+", "", fold(name))
 
 
 def _in_order(series: "pd.Series[Any]", distinct: list[Any]) -> list[Any]:

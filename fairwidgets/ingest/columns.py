@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.counts.factor import distinct_names
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import InputError, concerning
+from fairwidgets.ingest.files.value_labels import as_codes, value_labels
 from fairwidgets.ingest.frames import Frame, from_narwhals
-from fairwidgets.ingest.missing import without
+from fairwidgets.ingest.missing import check_missing, without
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,8 @@ class Column:
     values: "pd.Series[Any] | None" = None
     # Whether those values came with an index of the user's own.
     has_index: bool = False
+    # Or else a fitted model, which will score the table's rows.
+    estimator: Any = None
     # The values that `missing=` gave for it, if it was named there.
     missing: tuple[Any, ...] | None = None
 
@@ -41,11 +44,23 @@ class Columns:
         self._matched_to = "the frame"
         # Columns that came from outside the frame, by name.
         self.loose: dict[str, pd.Series[Any]] = {}
+        # The columns that `missing=` has been checked against. One may be read several times.
+        self._checked: set[str] = set()
 
     def read(self, column: Column) -> "pd.Series[Any]":
         """The column under its name in results, with the values in `missing=` made missing."""
-        series = self._as_given(column)
-        return without(series, column.missing) if column.missing else series
+        with concerning(column.role):
+            series = self._as_given(column)
+            if not column.missing:
+                return series
+            if column.name not in self._checked:
+                self._checked.add(column.name)
+                check_missing(series, column.missing)
+            return without(series, column.missing)
+
+    def read_numbers(self, column: Column) -> "pd.Series[Any]":
+        """As `read`, but a column whose codes have labels gives the codes."""
+        return unlabelled(self.read(column))
 
     def _as_given(self, column: Column) -> "pd.Series[Any]":
         if column.values is None:
@@ -78,6 +93,10 @@ class Columns:
                 "be paired safely. Align it with .reindex(), or pass .to_numpy() to pair by "
                 "position."
             )
+
+
+def unlabelled(series: "pd.Series[Any]") -> "pd.Series[Any]":
+    return as_codes(series) if value_labels(series) else series
 
 
 def as_series(role: str, values: Any) -> "pd.Series[Any]":

@@ -2,14 +2,21 @@
 
 import math
 
+import numpy as np
+
 from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.counts.distribution import Distribution, merge
 from fairwidgets.core.counts.factor import MISSING
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally, parts_of_all
 from fairwidgets.core.counts.totals import Totals
-from fairwidgets.core.errors import listing, warn
+from fairwidgets.core.errors import Remedy, concerning, listing, warn
 from fairwidgets.core.stats.effective_size import effective_size
+from fairwidgets.core.counts.unknown import means_not_scored
+from fairwidgets.ingest.arguments import Arguments
+from fairwidgets.ingest.missing import are_listed, with_codes_and_labels
+from fairwidgets.ingest.not_numbers import as_not_known
+from fairwidgets.ingest.spelling import may_mean_total, means_total
 from fairwidgets.ingest.stray_codes import stray_codes
 
 # An AUC from about this many people of each outcome is enough to tell its direction.
@@ -27,13 +34,24 @@ _FEW_HEAVY_ROWS = 10
 def warn_about_data(study: Study) -> None:
     if study.excluded:
         reasons = ", ".join(f"{rows:,} with {reason}" for reason, rows in study.excluded.items())
-        warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.")
-    _warn_of_unknown_outcomes(study)
-    _warn_if_a_group_tells_the_outcome(study)
+        warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.{_of_undecided(study)}")
+    with concerning("outcome"):
+        _warn_of_unknown_outcomes(study)
+        _warn_of_one_outcome(study)
+        _warn_if_a_group_tells_the_outcome(study)
     for model, tally in study.tallies.items():
-        _warn_of_stray_codes(model, tally)
-        if study.knows_errors:
-            _warn_if_reversed(model, tally)
+        with concerning("prediction" if study.decided else "score"):
+            if not _warn_of_unscored_bands(study, model):
+                _warn_of_stray_codes(model, tally)
+            if study.knows_errors:
+                _warn_if_reversed(model, tally)
+
+
+def _of_undecided(study: Study) -> str:
+    people = sum(count for _unknown_in, _levels, count in study.undecided)
+    if not people:
+        return ""
+    return f" Local Law 144's tables still count the {people:,.0f} whose group is not known."
 
 
 def warn_of_unknown_labels(study: Study) -> None:
@@ -45,8 +63,36 @@ def warn_of_unknown_labels(study: Study) -> None:
                 f"In {factor.name!r}, {listing(labels)} seems to mean that the group is not known. "
                 "Those people keep their row, but are no benchmark or default reference. Say so "
                 f"with missing={ {factor.name: labels} }, or that every label is a real group with "
-                f"missing={ {factor.name: []} } (--missing on the command line)."
+                f"missing={ {factor.name: []} } (--missing on the command line).",
+                about="group",
+                remedies=[as_not_known(factor.name, labels), _all_real(factor.name)],
             )
+
+
+def warn_of_groups_named_total(study: Study, arguments: Arguments) -> None:
+    """For totals that were not left out: on an engine, with no count=, or if the sums disagree."""
+    for column, factor in enumerate(study.factors):
+        if arguments.has_no_codes(factor.name):
+            continue
+        people = np.bincount(study.buckets[:, column], weights=study.any_tally.people)
+        is_half_or_more = (people >= people.sum() / 2) & (people < people.sum())
+        labels = [
+            label
+            for label, is_large in zip(factor.labels, is_half_or_more, strict=False)
+            if means_total(label) or (may_mean_total(label) and is_large)
+        ]
+        if labels:
+            warn(
+                f"In {factor.name!r}, {listing(labels)} was counted like any other value. If those "
+                "rows add up others, people are counted twice: take the rows out. If not, say that "
+                f"every label is real with missing={ {factor.name: []} }.",
+                about="group" if factor in study.groups else "covariates",
+                remedies=[_all_real(factor.name)],
+            )
+
+
+def _all_real(name: str) -> Remedy:
+    return Remedy("Every label is a real group", {"missing": {name: []}})
 
 
 def warn_of_heavy_rows(study: Study) -> None:
@@ -62,7 +108,8 @@ def warn_of_heavy_rows(study: Study) -> None:
     if found:
         warn(
             f"A few rows carry much of the weight in {listing(found)}. Rates there hang on those "
-            "rows, and intervals can be too narrow. Check weight=, or trim the largest weights."
+            "rows, and intervals can be too narrow. Check weight=, or trim the largest weights.",
+            about="weight",
         )
 
 
@@ -95,6 +142,44 @@ def _warn_of_unknown_outcomes(study: Study) -> None:
     warn(message)
 
 
+def _warn_of_one_outcome(study: Study) -> None:
+    splits = study.any_tally.buckets
+    negatives = sum(float(split.negatives.total.people) for split in splits)
+    positives = sum(float(split.positives.total.people) for split in splits)
+    known = negatives + positives
+    if study.outcome is None or known < _FEWEST_PER_GROUP or (negatives and positives):
+        return
+    who, undefined = ("All", "positive") if positives else ("None of the", "negative")
+    warn(
+        f"{who} {known:,.0f} people have the outcome {study.outcome!r}, so false {undefined} rates "
+        "and the AUC are undefined. Check outcome= and positive=."
+    )
+
+
+def _warn_of_unscored_bands(study: Study, model: str) -> bool:
+    """Warn if someone has a band such as "Not assessed", and say whether anyone has."""
+    levels = study.tallies[model].scale.levels
+    names = [
+        name
+        for score, name in study.score_names(model).items()
+        if means_not_scored(name) and (levels is None or score in levels)
+    ]
+    names = [name for name in names if not _is_listed(study, model, name)]
+    if names:
+        warn(
+            f"In {model!r}, {listing(names)} seems to mean that there is no score, but is used as "
+            f"one. To leave those rows out, give missing={ {model: names} } (--missing on the "
+            "command line).",
+            remedies=[as_not_known(model, names, "not scored")],
+        )
+    return bool(names)
+
+
+def _is_listed(study: Study, model: str, name: str) -> bool:
+    listed = dict(study.not_scored).get(model, ())
+    return are_listed([name], with_codes_and_labels(listed, study.score_names(model)))[0]
+
+
 def _warn_if_a_group_tells_the_outcome(study: Study) -> None:
     """Warn if both outcomes occur, but never within one known group."""
     splits = study.any_tally.buckets
@@ -125,7 +210,8 @@ def _warn_of_stray_codes(model: str, tally: Tally) -> None:
         warn(
             f"{model!r} has the value {code}, which lies apart from its other scores and may "
             'mean "not scored". It is used as a score. To leave those rows out, give '
-            f"missing={ {model: [code]} } (--missing on the command line)."
+            f"missing={ {model: [code]} } (--missing on the command line).",
+            remedies=[as_not_known(model, [code], "not scored")],
         )
 
 

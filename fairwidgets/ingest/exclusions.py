@@ -17,7 +17,9 @@ def nothing_left(excluded: dict[str, int]) -> InputError:
 class Exclusions:
     """Gathers the reasons to leave rows out, as columns in memory are read."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_total: Bools | None = None) -> None:
+        """A row of totals is left out too, but nobody is lost with it."""
+        self._is_total = is_total
         self._rows_by_reason: dict[str, Bools] = {}
 
     def add(self, reason: str, applies: Bools) -> None:
@@ -31,9 +33,12 @@ class Exclusions:
         `people` is the count column, if any. A row goes under the first reason that applies to it.
         """
         reasons = {reason: rows for reason, rows in self._rows_by_reason.items() if rows.any()}
-        if not reasons:
+        if self._is_total is not None:
+            is_kept = ~self._is_total
+        elif reasons:
+            is_kept = np.ones_like(next(iter(reasons.values())))
+        else:
             return None, {}
-        is_kept = np.ones_like(next(iter(reasons.values())))
         excluded = {}
         for reason, applies in reasons.items():
             excluded[reason] = _people_in(applies & is_kept, people)

@@ -2,8 +2,8 @@
 
 import math
 import numbers
-from collections.abc import Hashable, Sequence
-from dataclasses import replace
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -15,11 +15,15 @@ from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import MISSING, Bin, Factor
 from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.counts.unknown import looks_like_a_code, unknown_among
 from fairwidgets.core.errors import InputError, listing, number, warn
 from fairwidgets.core.parallel import CORES, for_each
 from fairwidgets.ingest import limits, values
+from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.missing import is_no_value_mark
+from fairwidgets.ingest.not_numbers import as_not_known, is_number
 from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
+from fairwidgets.ingest.stray_codes import MOST_CODES
 from fairwidgets.text.numbers import plain
 
 # A column of at least this many rows is worth a look at its start, and worth sharing among cores.
@@ -33,6 +37,23 @@ class Coded(NamedTuple):
     factor: Factor
     # Each row's position in the factor's levels. Rows with no value have the level `MISSING`.
     codes: NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledFactor(Factor):
+    """Levels from Stata or SPSS. A level's code finds it, as its label does."""
+
+    value_labels: Mapping[float, str] = field(default_factory=dict)
+
+    def find(self, value: object) -> int | None:
+        own = super().find(value)
+        return super().find(as_label(value, self.value_labels)) if own is None else own
+
+
+def as_label(value: Any, labels: Mapping[float, str]) -> Any:
+    """The label of a code. Anything else is kept. The command line gives a code as text."""
+    is_code = is_number(value) and not isinstance(value, bool) and value not in labels.values()
+    return labels.get(float(value), value) if is_code else value
 
 
 def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
@@ -54,6 +75,8 @@ def as_factor(series: "pd.Series[Any]", is_group: bool) -> Coded:
     warn_of_spellings(name, distinct)
     levels = [distinct[code] for code in order]
     coded = _recoded(name, codes, levels, level_of_code=np.argsort(order))
+    if labels := value_labels(series):
+        return Coded(LabelledFactor(name, coded.factor.levels, value_labels=labels), coded.codes)
     if series.attrs.get(MERGED):
         return Coded(ForgivingFactor(name, coded.factor.levels), coded.codes)
     return coded
@@ -113,6 +136,22 @@ def as_bins(
     every_bin = _bins_between(edges)
     used_bins = {labels[code]: every_bin[code] for code in used}
     return coded._replace(factor=replace(coded.factor, bins=used_bins))
+
+
+def warn_of_binned_codes(name: str, column: NDArray[Any]) -> None:
+    """An age of 8888 would go into the highest bin, and nobody would see it there."""
+    ends = (np.fmin.reduce(column, initial=np.inf), np.fmax.reduce(column, initial=-np.inf))
+    if not any(looks_like_a_code(f"{end:.12g}") for end in ends):
+        return
+    distinct = np.unique(column[np.isfinite(column)])
+    outermost = np.union1d(distinct[: MOST_CODES + 1], distinct[-MOST_CODES - 1 :])
+    if codes := [int(code) for code in unknown_among([f"{value:.12g}" for value in outermost])]:
+        warn(
+            f"{name!r} has {listing(codes)}, far from its other values, which may mean "
+            f'"not known". Those people are in an outer bin. To set them apart, give '
+            f"missing={ {name: codes} } (--missing on the command line).",
+            remedies=[as_not_known(name, codes)],
+        )
 
 
 def _bin_of_each(column: NDArray[Any], edges: Floats) -> Ints:

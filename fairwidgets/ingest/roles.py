@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.counts.factor import distinct_names
-from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.errors import InputError, concerning, listing, unknown
 from fairwidgets.core.state.kinds import as_list
 from fairwidgets.core.words import with_outcome_column, words_from
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.arguments import ROLES, Arguments
 from fairwidgets.ingest.columns import Column, as_series
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.memory.estimators import has_estimator, is_estimator, name_of
 
 
 class Header(NamedTuple):
@@ -47,7 +48,7 @@ class Roles:
 
     @property
     def models(self) -> list[Column]:
-        return self.columns["score"] or self.columns["prediction"]
+        return self.columns["score"] or self.columns["prediction"] or self.columns["selected"]
 
     @property
     def factors(self) -> list[Column]:
@@ -102,7 +103,8 @@ def resolve(arguments: Arguments, header: Header | None) -> Roles:
     missing = {name: tuple(as_list(given)) for name, given in arguments.missing.items()}
     columns = {}
     for role in ROLES:
-        given = _columns_of(role, getattr(arguments, role), header)
+        with concerning(role):
+            given = _columns_of(role, getattr(arguments, role), header)
         columns[role] = [_with_missing(column, missing) for column in given]
     roles = Roles(arguments, columns)
     _check_names_in_missing(roles)
@@ -139,6 +141,8 @@ def one_column(role: str, given: Any, header: Header | None) -> Column:
     """A column that was given by its name in the table, or as its values."""
     if header is not None and header.has(given):
         return Column(role, str(given), key=given)
+    if is_estimator(given):
+        return _scored_by(role, given, header)
     if _is_name(given):
         if header is None:
             raise InputError(f"{role}={given!r} is a column name, but no data was given.")
@@ -153,11 +157,44 @@ def one_column(role: str, given: Any, header: Header | None) -> Column:
     return Column(role, name, values=values, has_index=isinstance(given, pd.Series | pd.DataFrame))
 
 
+def _scored_by(role: str, estimator: Any, header: Header | None) -> Column:
+    if role != "score":
+        raise InputError(
+            f"Only score= takes a fitted model. For its own decisions, give "
+            "prediction=model.predict(X)."
+        )
+    if header is None or header.length is None:
+        raise InputError(
+            "A fitted model needs its features, as a frame in memory: fw.Audit(X, score=model, ...)."
+        )
+    return Column(role, name_of(estimator), estimator=estimator)
+
+
+def _refuse_several(role: str, given: Any, header: Header | None) -> None:
+    """For a role that takes one column. A list of names would be taken for that column's values."""
+    if header is None or not isinstance(given, list | tuple) or not given or header.has(given):
+        return
+    are_names = all(isinstance(item, str) and header.has(item) for item in given)
+    # An outcome's values can be the names of columns too, but then they repeat.
+    if are_names and len(set(given)) == len(given):
+        each = " For several, build an audit for each." if len(given) > 1 else ""
+        raise InputError(
+            f"{role}= takes one column, and not a list ({listing(given)}). Give "
+            f"{role}={given[0]!r}.{each}"
+        )
+    if role == "outcome" and len(given) != header.length and isinstance(given[0], str):
+        raise InputError(
+            f"outcome= takes one column's name, or a value for each row, and {listing(given)} is "
+            "neither. To say which of its values the score predicts, add positive=."
+        )
+
+
 def _columns_of(role: str, given: Any, header: Header | None) -> list[Column]:
     """The columns that one argument gives, each under a name of its own."""
     if given is None:
         return []
     if not ROLES[role].several:
+        _refuse_several(role, given, header)
         return [one_column(role, given, header)]
     items = _one_by_one(role, given, header)
     if not items and role != "covariates":
@@ -202,7 +239,7 @@ def _lists_columns(given: Any, header: Header | None) -> bool:
     holds_arrays = any(hasattr(item, "__array__") and np.ndim(item) > 0 for item in given[:2])
     if header is None:  # With no table, nothing can be the name of a column.
         return holds_arrays and not any(_is_name(item) for item in given)
-    if holds_arrays:
+    if holds_arrays or has_estimator(given):
         return True
     if header.has(given):  # A tuple can be the name of one column.
         return False

@@ -5,22 +5,25 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from fairwidgets.core.counts.remaining_scale import with_remaining_scales
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split
 from fairwidgets.core.counts.withholding import withhold
-from fairwidgets.core.errors import warn
+from fairwidgets.core.errors import concerning, warn
 from fairwidgets.ingest.arguments import Arguments
 from fairwidgets.ingest.data_warnings import (
     warn_about_data,
+    warn_of_groups_named_total,
     warn_of_heavy_rows,
     warn_of_unknown_labels,
 )
 from fairwidgets.ingest.engines.sources import engine_for
-from fairwidgets.ingest.files.tables import read_for_audit
+from fairwidgets.ingest.files.tables import read_for_audit, read_table
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.counting import count_in_memory
+from fairwidgets.ingest.memory.estimators import has_estimator
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.roles import Header, header_of, resolve
 
@@ -38,13 +41,14 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
         if rows is not None:
             rows = rows.regrouped(new_buckets)
     warn_of_unknown_labels(study)
+    warn_of_groups_named_total(study, arguments)
     warn_of_heavy_rows(study)
     return study, rows
 
 
 def _without_outcome(study: Study, rows: Rows | None) -> tuple[Study, Rows | None]:
     """An outcome column that is wholly empty is as good as none."""
-    warn(f"The outcome {study.outcome!r} is missing in every row, so only selection is audited.")
+    warn(f"The outcome {study.outcome!r} is missing in every row, so only selection is audited.", about="outcome")
 
     def all_negative(split: Split) -> Split:
         assert split.unknown is not None
@@ -66,7 +70,18 @@ def _count_everyone(data: Any, arguments: Arguments) -> tuple[Study, Rows | None
 
         header = Header(names=engine.column_names(), length=None)
         return count_in_engine(engine, resolve(arguments, header)), None
-    if isinstance(data, str | os.PathLike):
-        data = read_for_audit(data, arguments)
-    frame = data if data is None or isinstance(data, Frame) else Frame(data)
+    with concerning("data"):
+        frame = _frame_of(data, arguments)
     return count_in_memory(frame, resolve(arguments, header_of(frame)))
+
+
+def _frame_of(data: Any, arguments: Arguments) -> Frame | None:
+    if data is None or isinstance(data, Frame):
+        return data
+    # A model needs columns that no argument names, with nothing in them emptied.
+    has_model = has_estimator(arguments.score)
+    if isinstance(data, str | os.PathLike):
+        return Frame(read_table(data)) if has_model else read_for_audit(data, arguments)
+    if has_model and isinstance(data, np.ndarray):
+        return Frame(pd.DataFrame(data))
+    return Frame(data)

@@ -14,6 +14,10 @@ MERGED = "fairwidgets.merged_spellings"
 _INVISIBLE = dict.fromkeys([0, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 # Curly quotes become straight ones, and dashes become hyphens.
 _PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
+# What a table calls a row that adds up others. "All other races" is a group of its own.
+_WHOM = "applicants|candidates|people|persons|groups|categories|races|ethnicities|sexes|genders|ages"
+_TOTAL = re.compile(rf"(grand |sub ?)?totals?( (all|{_WHOM}))?|gesamt|summe|totaal")
+_MAYBE_TOTAL = re.compile(rf"(all|both)( ({_WHOM}))?|overall|sum|everyone|combined")
 
 
 def tidy(text: str) -> str:
@@ -33,6 +37,19 @@ def fold(value: object) -> str:
 def fold_name(name: object) -> str:
     """Equal for `risk_score`, `Risk Score` and `riskScore`."""
     return re.sub(r"[\s_-]+", "", fold(name))
+
+
+def means_total(value: object) -> bool:
+    return bool(_TOTAL.fullmatch(_words_of(value)))
+
+
+def may_mean_total(value: object) -> bool:
+    """Also true of words such as "All", which can as well be a real answer."""
+    return means_total(value) or bool(_MAYBE_TOTAL.fullmatch(_words_of(value)))
+
+
+def _words_of(value: object) -> str:
+    return " ".join(re.findall(r"[^\W_]+", value.casefold())) if isinstance(value, str) else ""
 
 
 def column_meant(candidates: Sequence[str], names: Sequence[Hashable]) -> Hashable | None:

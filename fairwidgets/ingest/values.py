@@ -8,15 +8,17 @@ from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.errors import InputError
+from fairwidgets.ingest.not_numbers import Advice, advice_for_text, advice_for_words, is_number
 from fairwidgets.ingest.spelling import fold
 
 # The code of a missing value, as in pandas. As an index it picks a table's last entry, so a table
 # that is looked up by code ends with an extra entry for the missing.
 MISSING_CODE = -1
 
-# What a column of counts or weights must hold, as error messages say it.
-VALID_AMOUNTS = {
+# The columns that say how much a row counts, and what each must hold, as error messages say it.
+VALID_MULTIPLIERS = {
     "count": "whole numbers of 0 or more; for fractions use weight=",
+    "selected": "finite numbers of 0 or more",
     "weight": "finite numbers of 0 or more",
 }
 
@@ -58,16 +60,29 @@ def _numbers_from_objects(role: str, series: "pd.Series[Any]") -> NDArray[np.flo
             # Through text, so that a float32 0.3 means 0.3.
             result[position] = float(str(value) if isinstance(value, np.floating) else value)
         except (TypeError, ValueError, OverflowError):
-            fix = "Convert the column, or set such values to missing."
-            if np.ndim(value) > 0:
-                fix = "Pass one column; from predict_proba, that is probabilities[:, 1]."
-            elif role == "score":
-                fix += " For decisions already made, use prediction=."
+            advice = _advice(role, series, value)
             raise InputError(
-                f"The {role} {series.name!r} must hold numbers, but row "
-                f"{_row_label(series, position)} has {value!r}. {fix}"
+                f"{_subject(role, series)} must hold numbers, but row "
+                f"{_row_label(series, position)} has {value!r}. {advice.text}",
+                remedies=advice.remedies,
             ) from None
     return result
+
+
+def _advice(role: str, series: "pd.Series[Any]", wrong: Any) -> Advice:
+    if np.ndim(wrong) > 0:
+        return Advice("Pass one column; from predict_proba, that is probabilities[:, 1].")
+    codes, distinct = factorize(series)
+    rows = np.bincount(codes[codes != MISSING_CODE]).tolist()
+    rows_by_cell = dict(zip(distinct, rows, strict=True))
+    if role == "score":
+        return advice_for_text(str(series.name), rows_by_cell)
+    words = {cell: rows for cell, rows in rows_by_cell.items() if not is_number(cell)}
+    return advice_for_words(str(series.name), words)
+
+
+def _subject(role: str, series: "pd.Series[Any]") -> str:
+    return f"The {'number selected' if role == 'selected' else role} {series.name!r}"
 
 
 def _row_label(series: "pd.Series[Any]", position: int) -> str:
@@ -75,7 +90,7 @@ def _row_label(series: "pd.Series[Any]", position: int) -> str:
     return repr(series.index[[position]].tolist()[0])
 
 
-def amounts(role: str, series: "pd.Series[Any]") -> Floats:
+def multipliers(role: str, series: "pd.Series[Any]") -> Floats:
     """Counts or weights: never negative or infinite, and counts are whole. NaN is let through."""
     values = numbers(role, series).astype(np.float64)
     is_wrong = (values < 0) | np.isinf(values)
@@ -84,8 +99,8 @@ def amounts(role: str, series: "pd.Series[Any]") -> Floats:
     if is_wrong.any():
         first = int(is_wrong.argmax())
         raise InputError(
-            f"The {role} {series.name!r} is {values[first]:g} in row {_row_label(series, first)}. "
-            f"It must hold {VALID_AMOUNTS[role]}."
+            f"{_subject(role, series)} is {values[first]:g} in row {_row_label(series, first)}. "
+            f"It must hold {VALID_MULTIPLIERS[role]}."
         )
     return values
 

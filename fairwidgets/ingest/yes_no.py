@@ -12,7 +12,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Bools
+from fairwidgets.core.counts.scale import MOST_BANDS
+from fairwidgets.core.counts.unknown import means_not_scored, unknown_among
 from fairwidgets.core.errors import InputError, Remedy, listing, warn
+from fairwidgets.ingest.bands import band_order
+from fairwidgets.ingest.not_numbers import as_not_known, is_number, ordering_line
 from fairwidgets.ingest.values import factorize, plain_spelling
 
 # The most distinct values that a column may have, even when positive= is a list.
@@ -48,32 +52,98 @@ def apply_meanings(codes: NDArray[Any], meanings: list[bool]) -> Bools:
 
 def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None) -> None:
     """Refuse an outcome or a prediction that is not a choice between two values."""
-    if _conventional_meanings(values) is not None:
+    if is_conventional(values):
         return
     if _is_list(positive) and len(values) <= _MOST_CODES:
         return
     has_fractions = any(isinstance(value, float) and value % 1 != 0 for value in values)
-    if role == "prediction" and (len(values) > 2 or has_fractions):
-        raise InputError(
-            f"The prediction {name!r} has the values {listing(values)}, but a decision has two. "
-            "For probabilities or other scores, use score= in place of prediction=. If several "
-            "codes mean one decision, list them with positive=[...]."
+    if len(values) <= 2 and not (role == "prediction" and has_fractions):
+        return
+    names_one = positive is not None and not _is_list(positive)
+    are_codes = len(values) <= _MOST_CODES and not has_fractions
+    is_one_of_codes = names_one and are_codes and any(_are_listed(values, [positive]))
+    if role == "outcome" and _are_amounts(values) and not is_one_of_codes:
+        raise _amounts_as_outcome(name, values)
+
+    # An engine may have seen only its first rows, so a large number of values is not stated.
+    how_many = "many" if len(values) > MOST_SPELLINGS else len(values)
+    sentences = [f"The {role} {name!r} has {how_many} values ({listing(values)}), and needs two."]
+    remedies = []
+    if unknowns := _unknowns_among(values):
+        sentences.append(f'If {listing(unknowns)} means "not known", give missing={ {name: unknowns} }.')
+        remedies.append(as_not_known(name, unknowns))
+    if is_one_of_codes:
+        sentences.append(f"Give positive={[positive]}, and all the rest then count as negative.")
+        remedies.append(Remedy("All the rest count as negative", {"positive": [positive]}))
+    elif are_codes:
+        which = "the score predicts" if role == "outcome" else "flag"
+        sentences.append(
+            f"List those that {which} with positive=[...], and the rest count as negative."
         )
-    if len(values) > 2 and _are_amounts(values):
-        raise InputError(
-            f"The outcome {name!r} has many numbers ({listing(values)}), and an outcome has two "
-            f"values. To compare the numbers themselves, give amount={name!r} in its place. Or "
-            f"choose a threshold: outcome=data[{name!r}] > {sorted(values)[len(values) // 2]:g}, "
-            "say. If they are codes, list those that the score predicts with positive=[...].",
-            about="outcome",
-            remedies=[Remedy("Compare it as an amount", {"outcome": None, "amount": name})],
-        )
-    if len(values) > 2:
-        raise InputError(
-            f"The outcome {name!r} has {len(values):,} values ({listing(values)}), and an audit "
-            "needs two. List those that the score predicts with positive=[...], and unknown ones "
-            "with missing=."
-        )
+    elif role == "outcome":
+        sentences.append("Recode it, or choose another column.")
+    if role == "prediction" and not is_one_of_codes:
+        sentences.append(_as_a_score(name, values))
+        if band_order(values) or all(map(is_number, values)):
+            remedies.append(Remedy("It is a score", {"prediction": None, "score": name}))
+    raise InputError(" ".join(sentences), about=role, remedies=remedies)
+
+
+def _unknowns_among(values: Sequence[Any]) -> list[Any]:
+    if len(values) > MOST_SPELLINGS:
+        return []
+    codes = unknown_among([plain_spelling(value) for value in values])
+    return [v for v in values if plain_spelling(v) in codes or means_not_scored(str(v))]
+
+
+def _as_a_score(name: str, values: Sequence[Any]) -> str:
+    if band_order(values) or all(map(is_number, values)) or len(values) > MOST_BANDS:
+        return "For probabilities, bands or other scores, use score= in place of prediction=."
+    return (
+        f"If they are tiers, give score={name!r} in place of prediction=, once you have put them in "
+        f"order from lowest to highest in this line: {ordering_line(name, values)}"
+    )
+
+
+def _amounts_as_outcome(name: str, values: Sequence[Any]) -> InputError:
+    message = (
+        f"The outcome {name!r} has many numbers ({listing(values)}), and an outcome has two "
+        f"values. To compare the numbers themselves, give amount={name!r} in its place. Or "
+        f"choose a threshold: outcome=data[{name!r}] > {sorted(values)[len(values) // 2]:g}, say."
+    )
+    if len(values) <= _MOST_CODES:
+        message += " If they are codes, list those that the score predicts with positive=[...]."
+    remedy = Remedy("Compare it as an amount", {"outcome": None, "amount": name})
+    return InputError(message, about="outcome", remedies=[remedy])
+
+
+def could_be_counts(values: Sequence[Any]) -> bool:
+    # Not `isinstance`, to which True and the members of an IntEnum are whole numbers.
+    return bool(values) and all(type(value) in (int, float) and value >= 0 for value in values)
+
+
+def count_or_decision(name: str, values: Sequence[Any], count: str) -> InputError:
+    """For a prediction that could be each row's decision, or how many of its people were selected."""
+    return InputError(
+        f"{name!r} has the values {listing(values)}, which can be read in two ways. If it is how "
+        f"many of {count!r} were selected, give selected={name!r} in place of prediction=. If it "
+        f"is the decision for all of a row's people, give positive={max(values):g}, or whichever "
+        "value flags.",
+        about="prediction",
+        remedies=[
+            as_number_selected(name),
+            Remedy(f"It is a decision, and {max(values):g} flags", {"positive": max(values)}),
+        ],
+    )
+
+
+def as_number_selected(name: str) -> Remedy:
+    return Remedy("It is the number selected", {"prediction": None, "selected": name})
+
+
+def is_conventional(values: Sequence[Any]) -> bool:
+    """Whether they say yes or no without `positive=`, as 0 and 1 do."""
+    return _conventional_meanings(values) is not None
 
 
 def _are_amounts(values: Sequence[Any]) -> bool:
@@ -95,7 +165,9 @@ def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bo
         if conventional is None:
             raise InputError(
                 f"The outcome {name!r} has the values {listing(values)}. Say which one the score "
-                "predicts, with positive=."
+                "predicts, with positive=.",
+                about="positive",
+                remedies=_as_positive(values),
             )
         return conventional
 
@@ -107,7 +179,9 @@ def outcome_meanings(name: str, values: Sequence[Any], positive: Any) -> list[bo
     if values and not any(matches) and _conventional_meanings([*values, positive]) is None:
         raise InputError(
             f"positive={positive!r} is not in the outcome {name!r}, which has {listing(values)}. "
-            "Use one of those; if nobody has the outcome, recode the column as 0."
+            "Use one of those; if nobody has the outcome, recode the column as 0.",
+            about="positive",
+            remedies=_as_positive(values),
         )
     return matches
 
@@ -145,14 +219,23 @@ def decision_meanings(
         raise _unclear(name, values, "Recode it with the outcome's values.")
 
     if outcomes is None:
-        raise _unclear(name, values, "Say which one is the decision of interest, with positive=.")
+        fix = "Say which one is the decision of interest, with positive=."
+        raise InputError(
+            f"It is unclear which of {listing(values)} in {name!r} flags. {fix}",
+            about="positive",
+            remedies=_as_positive(values),
+        )
     raise _unclear(
         name, values, "Recode it with the outcome's values, or as 1 for flagged and 0 for not."
     )
 
 
 def _unclear(name: str, values: Sequence[Any], fix: str) -> InputError:
-    return InputError(f"It is unclear which of {listing(values)} in {name!r} flags. {fix}")
+    return InputError(f"It is unclear which of {listing(values)} in {name!r} flags. {fix}", about="prediction")
+
+
+def _as_positive(values: Sequence[Any]) -> list[Remedy]:
+    return [Remedy(f"It is {value!r}", {"positive": value}) for value in values]
 
 
 def _use_the_outcomes_words(
@@ -183,8 +266,8 @@ def _check_listed(name: str, values: Sequence[Any], listed: list[Any]) -> None:
         return
     message = f"positive= lists {listing(absent) or 'nothing'}, but {name!r} has {listing(values)}."
     if len(absent) == len(listed):
-        raise InputError(f"{message} Use some of those.")
-    warn(message)
+        raise InputError(f"{message} Use some of those.", about="positive")
+    warn(message, about="positive")
 
 
 def _are_listed(values: Sequence[Any], listed: list[Any]) -> list[bool]:

@@ -2,6 +2,7 @@
 
 import dataclasses
 import hashlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
@@ -25,7 +26,7 @@ from fairwidgets.core.counts.names import (
 )
 from fairwidgets.core.counts.scarce_outcomes import scarce_ends
 from fairwidgets.core.counts.tally import Tally
-from fairwidgets.core.counts.unknown import means_unknown
+from fairwidgets.core.counts.unknown import unknown_among
 from fairwidgets.core.errors import InputError, number, one_of, unknown
 from fairwidgets.core.metrics import MARGINS, METRICS, OTHER_NAMES, Metric, own_metric
 from fairwidgets.core.words import Words
@@ -66,6 +67,14 @@ def _where_unknowns_remain(not_known: Sequence[Any], groups: Sequence[Factor]) -
     return [[column, values] for column, values in not_known if column in remaining]
 
 
+def _without_levels(undecided: Sequence[Any], _: Sequence[Factor]) -> list[Any]:
+    """Only the count for each set of columns is kept, since a level could be a withheld one."""
+    people: Counter[tuple[str, ...]] = Counter()
+    for unknown_in, _levels, count in undecided:
+        people[tuple(unknown_in)] += count
+    return [[list(unknown_in), [], count] for unknown_in, count in people.items()]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Study:
     groups: tuple[Factor, ...]
@@ -93,6 +102,27 @@ class Study:
     missing_stated: Sequence[str] = _fact(schema.many(schema.TEXT), names_nobody, default=())
     # For each model whose scores are ordered names: the names of 1, 2, 3 and so on.
     band_names: Sequence[Any] = _fact(_LISTS_BY_NAME, names_nobody, default=())
+    # For each score column whose codes have labels, as in Stata and SPSS: each code and its label.
+    value_labels: Sequence[Any] = _fact(
+        schema.many(schema.row(schema.TEXT, schema.many(schema.row(schema.NUMBER, schema.TEXT)))),
+        names_nobody,
+        default=(),
+        ignorable=True,
+    )
+    # The rows of a summary table whose group is not known and whose number selected is blank. They
+    # are in no bucket, but Local Law 144 counts them. Each has the group columns in which it is
+    # not known, its label in each column, and its number of people.
+    undecided: Sequence[Any] = _fact(
+        schema.many(
+            schema.row(
+                schema.many(schema.TEXT),
+                schema.many(schema.row(schema.TEXT, schema.TEXT)),
+                schema.NUMBER,
+            )
+        ),
+        _without_levels,
+        default=(),
+    )
     # The column whose equal values mark rows that are not independent.
     cluster: str | None = _fact(schema.nullable(schema.TEXT), names_nobody, default=None)
     # The user's own metrics: each one's name and formula.
@@ -165,10 +195,8 @@ class Study:
 
     def unknown_labels(self, factor: Factor) -> list[str]:
         """The labels of a column that mean "not known". Unless the user listed them, we guess."""
-        may_guess = factor.name not in self.missing_stated
-        return [
-            text for text in factor.labels if text == MISSING or (may_guess and means_unknown(text))
-        ]
+        guessed = [] if factor.name in self.missing_stated else unknown_among(factor.labels)
+        return [text for text in factor.labels if text == MISSING or text in guessed]
 
     @cached_property
     def unknown_codes(self) -> list[set[int]]:
@@ -190,16 +218,30 @@ class Study:
         return one_of("model", str(given), list(self.tallies))
 
     def cutoff_of(self, model: str, given: object, argument: str = "cutoff") -> float:
-        """From a number, or the name of a band."""
-        names: list[str] = dict(self.band_names).get(model, [])
-        if not (names and isinstance(given, str)):
+        """From a number, the name of a band, or a code's label."""
+        scores = {name: score for score, name in self.score_names(model).items()}
+        if not (scores and isinstance(given, str)):
             return number(argument, given)
-        typed = next((name for name in names if name.casefold() == given.casefold()), given)
-        return names.index(one_of(f"band of {model!r} named", typed, names)) + 1.0
+        typed = next((name for name in scores if name.casefold() == given.casefold()), given)
+        return scores[one_of(f"band of {model!r} named", typed, list(scores))]
+
+    def score_names(self, model: str) -> dict[float, str]:
+        """Every score that has a name, whether or not anyone has it."""
+        places = enumerate(dict(self.band_names).get(model, ()), start=1)
+        named = dict(self.value_labels).get(model, places)
+        return {float(score): name for score, name in named}
+
+    def bands_of(self, model: str) -> dict[float, str]:
+        """The names that people read in place of scores. Labels serve only if no score lacks one."""
+        names, levels = self.score_names(model), self.tallies[model].scale.band_levels
+        if model not in dict(self.value_labels):
+            return names
+        if levels is None or not all(level in names for level in levels.tolist()):
+            return {}
+        return {level: names[level] for level in levels.tolist()}
 
     def band_at(self, model: str, cutoff: float) -> str | None:
-        names = dict(self.band_names).get(model, ())
-        return next((name for place, name in enumerate(names, start=1) if place == cutoff), None)
+        return self.bands_of(model).get(cutoff)
 
     def count_at(self, model: str, cutoffs: Sequence[float]) -> None:
         """Make a model's counts exact at these cutoffs, counting its source again if need be."""

@@ -21,12 +21,28 @@ _SPELLINGS = re.compile(
 _MARKS = {"?", "-", "--", "–"}
 # What registers write in place of an answer: 99, 998, 8888, -9, -99 and the like.
 _CODE = re.compile(r"9+[789]|8{3,}|7{3,}|-9*[789]")
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
+# In "25-34" the hyphen is no minus sign.
+_NUMBER = re.compile(r"(?<![0-9])-?[0-9]+(?:\.[0-9]+)?")
+_NOT_SCORED = re.compile(
+    r"(not (yet )?|un|no )(assess|scor|rat|screen|evaluat|test|classifi|grad)(ed?|ing|ment)\b.*"
+    r"|don t know|exempt|inapplicable"
+)
 
 
 def means_unknown(label: str) -> bool:
-    words = " ".join(re.findall(r"[^\W_]+", label.casefold()))
-    return label.strip() in _MARKS or bool(_SPELLINGS.fullmatch(words))
+    return label.strip() in _MARKS or bool(_SPELLINGS.fullmatch(_words_of(label)))
+
+
+def means_not_scored(label: str) -> bool:
+    return means_unknown(label) or bool(_NOT_SCORED.fullmatch(_words_of(label)))
+
+
+def _words_of(label: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", label.casefold()))
+
+
+def looks_like_a_code(label: str) -> bool:
+    return bool(_CODE.fullmatch(label))
 
 
 def unknown_among(labels: Sequence[str]) -> list[str]:
@@ -35,9 +51,9 @@ def unknown_among(labels: Sequence[str]) -> list[str]:
     A code must lie apart from the column's other numbers: 99 is a real age beside 97 and 98.
     """
     in_words = {label for label in labels if means_unknown(label)}
-    codes = {label for label in labels if _CODE.fullmatch(label)}
+    codes = {label for label in labels if looks_like_a_code(label)}
     others = set(labels) - in_words - codes
-    numbers = [float(label) for label in others if _NUMBER.fullmatch(label)]
+    numbers = [float(number) for label in others for number in _NUMBER.findall(label)]
 
     def lies_apart(code: float) -> bool:
         if code < 0:

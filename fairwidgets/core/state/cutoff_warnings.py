@@ -9,6 +9,8 @@ from fairwidgets.core.state.fields import State
 
 # A cutoff is extreme if it flags, or leaves unflagged, fewer than one person in this many.
 _ONE_IN = 100
+# Among fewer people, a sound cutoff may well flag nobody.
+_FEWEST_PEOPLE = 10
 
 
 @concerning("cutoff")
@@ -66,7 +68,7 @@ def _warn_if_extreme(study: Study, model: str, cutoff: float, is_default: bool) 
     parts = [part for bucket in tally.buckets for part in bucket.parts]
     unflagged = sum(part.below(exact_cutoff, study.inclusive).people for part in parts)
     flagged = people - unflagged
-    if people >= _ONE_IN and min(flagged, unflagged) < people / _ONE_IN:
+    if people >= _FEWEST_PEOPLE and min(flagged, unflagged) < people / _ONE_IN:
         warn(
             f"The {'default ' if is_default else ''}cutoff of {cutoff:g} flags "
             f"{flagged:,.0f} of {people:,} people by {model!r}. Give the cutoff that "

@@ -35,7 +35,7 @@ class Codebook:
         if not len(result):
             raise InputError(NO_ROWS)
         self._outcome_codes = _outcome_codes(table, result) if "outcome" in result else None
-        _refuse_invalid_amounts(table, result)
+        _refuse_invalid_multipliers(table, result)
         self.excluded = _excluded(table, result)
         kept = result[_is_kept(result)]
         if not len(kept):
@@ -104,18 +104,35 @@ def check_limits(table: PreparedTable, combinations: pd.DataFrame) -> None:
 
 
 def _check_yes_no_columns(table: PreparedTable, combinations: pd.DataFrame) -> None:
+    positive = table.roles.arguments.positive
     if "outcome" in combinations:
         outcomes = _sorted_values(combinations["outcome"])
+        # A few values are judged later, when all are known, so that the message can list them.
         if len(outcomes) > yes_no.MOST_SPELLINGS:
-            raise InputError(
-                f"The outcome {table.names['outcome']!r} has many values ({listing(outcomes)}), "
-                "and an audit needs two. Recode it, setting unknown outcomes to missing."
-            )
+            yes_no.check_two("outcome", table.names["outcome"], outcomes, positive)
     if table.decided:
-        positive = table.roles.arguments.positive
         for model in table.models:
             decisions = _sorted_values(combinations[model])
+            if "count" in table.names and positive is None:
+                _refuse_a_summary_table(table, model, decisions, combinations)
             yes_no.check_two("prediction", table.names[model], decisions, positive)
+
+
+def _refuse_a_summary_table(
+    table: PreparedTable, model: str, decisions: list[Any], combinations: pd.DataFrame
+) -> None:
+    """Numbers that may be how many were selected. An engine would take them for decisions."""
+    keys = [name for name in (*table.factors, "outcome") if name in combinations]
+    has_a_row_each = (combinations["rows"] == 1).all() and not combinations.duplicated(keys).any()
+    is_doubtful = has_a_row_each or not yes_no.is_conventional(decisions)
+    if yes_no.could_be_counts(decisions) and max(decisions) > 0 and is_doubtful:
+        name = table.names[model]
+        raise InputError(
+            f"{name!r} has the values {listing(decisions)}. If it says how many of a row's people "
+            f"were selected, collect the frame, and give selected={name!r} in place of "
+            "prediction=. If it is the decision for all of them, name what flags with positive=.",
+            about="prediction",
+        )
 
 
 def _sorted_values(series: "pd.Series[Any]") -> list[Any]:
@@ -158,9 +175,9 @@ def _excluded(table: PreparedTable, result: pd.DataFrame) -> dict[str, int]:
     return {reason: int(number) for reason, number in lost.items() if number}
 
 
-def _refuse_invalid_amounts(table: PreparedTable, result: pd.DataFrame) -> None:
+def _refuse_invalid_multipliers(table: PreparedTable, result: pd.DataFrame) -> None:
     code_of = {reason: code for code, reason in table.reasons.items()}
-    for role, valid in values.VALID_AMOUNTS.items():
+    for role, valid in values.VALID_MULTIPLIERS.items():
         if role not in table.names:
             continue
         rows = result["rows"][result["exclusion"] == code_of[f"invalid {role}"]].sum()

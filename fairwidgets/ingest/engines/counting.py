@@ -38,8 +38,11 @@ _MOST_REPLANS = 2
 
 def count_in_engine(engine: Engine, roles: Roles) -> Study:
     """Count every model. The docstring of this package tells the steps."""
-    if roles.single("cluster"):
-        raise InputError("cluster= needs the rows in memory. Collect the frame, and pass that.")
+    for role in ("cluster", "selected"):
+        if roles.single(role):
+            raise InputError(
+                f"{role}= needs the rows in memory. Collect the frame, and pass that.", about=role
+            )
     with Progress() as progress, explaining_failures():
         table = PreparedTable(engine, roles)
         bin_edges = {column: _bin_edges(table, column, progress) for column in table.bins}

@@ -86,7 +86,8 @@ class GridSource:
         return counted.splits(self.codebook.parts, np.unique(scale.exact(edges)))
 
     def _reopened(self) -> "GridSource":
-        table = PreparedTable(self.queries.table.engine, self.queries.table.roles)
+        before = self.queries.table
+        table = PreparedTable(before.engine, before.roles, before.unwanted)
         return replace(self, queries=replace(self.queries, table=table))
 
     def _rescale(self, kept: Sequence[int]) -> Tally:

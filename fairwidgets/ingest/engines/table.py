@@ -1,19 +1,18 @@
 """The user's lazy frame, cut down to the columns that have a role, with its exclusions marked."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 import narwhals as nw
-import numpy as np
 
-from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.errors import InputError, concerning, unknown
 from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.columns import Column
 from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.expressions import LARGEST_WITH_FRACTION, all_of, any_of, is_missing
 from fairwidgets.ingest.engines.query import Query
-from fairwidgets.ingest.missing import numbers_among
+from fairwidgets.ingest.engines.missing_values import listed_numbers, listed_words
 from fairwidgets.ingest.roles import Roles
 
 # The `exclusion` of a row that has no reason to be left out. The reasons are numbered from 1.
@@ -22,7 +21,7 @@ _NO_DECISION = "no_decision"
 
 
 class PreparedTable:
-    """What every query starts from. Making one reads the columns' types, and no rows.
+    """What every query starts from. Making one reads no rows, unless there is `missing=`.
 
     Columns are named by role: `outcome`, `count`, `weight`, `score0`, `group0`, `covariates0` and
     so on. So the user's own names, which could hold anything, never reach a query.
@@ -30,7 +29,10 @@ class PreparedTable:
     One more column, `exclusion`, has the code of the first reason to leave the row out.
     """
 
-    def __init__(self, engine: Engine, roles: Roles) -> None:
+    def __init__(
+        self, engine: Engine, roles: Roles, unwanted: Mapping[str, Sequence[Any]] | None = None
+    ) -> None:
+        """`unwanted` is that of an earlier table of the same source, which spares finding it."""
         self.engine = engine
         self.roles = roles
         self.decided = roles.decided
@@ -51,7 +53,12 @@ class PreparedTable:
 
         query = _select(engine, columns)
         self.schema = query.schema
-        query = self._cleaned(query, columns)
+        scores = [] if self.decided else self.models
+        numeric = [*scores, *self.amounts, *self._multipliers, *self.bins]
+        self._check_types(numeric)
+        # For each column that `missing=` names, the values to empty, as the column writes them.
+        self.unwanted = self._find_unwanted(query, columns) if unwanted is None else unwanted
+        query = self._cleaned(query, numeric)
         if not self.models:  # People are then counted as under a decision that flags nobody.
             self.models = [_NO_DECISION]
             self.names[_NO_DECISION] = self.names[self.amounts[0]]
@@ -67,17 +74,26 @@ class PreparedTable:
         is_decision = self.decided and column in self.models
         return "float32" if self.schema[column] == nw.Float32 and not is_decision else "float64"
 
-    def _cleaned(self, query: Query, columns: dict[str, Column]) -> Query:
-        """With every number as a float, and the values in `missing=` as nulls."""
-        scores = [] if self.decided else self.models
-        numeric = [*scores, *self.amounts, *self._multipliers, *self.bins]
-        self._check_types(numeric)
-        if numeric:
-            query = query.with_columns(nw.col(*numeric).cast(nw.Float64))
+    def _find_unwanted(self, query: Query, columns: dict[str, Column]) -> dict[str, Sequence[Any]]:
+        unwanted: dict[str, Sequence[Any]] = {}
         for ours, column in columns.items():
-            if column.missing:
-                query = query.with_columns(self._without(ours, column.missing, ours in numeric))
-        return query
+            if not column.missing:
+                continue
+            with concerning(column.role):
+                if self.schema[ours].is_numeric():
+                    precision = self.precision(ours)
+                    found: Any = listed_numbers(query, ours, column.name, column.missing, precision)
+                else:
+                    found = listed_words(query, ours, column.name, column.missing)
+            unwanted[ours] = found
+        return unwanted
+
+    def _cleaned(self, query: Query, numeric: list[str]) -> Query:
+        """With the values in `missing=` as nulls, and every number as a float."""
+        for column, unwanted in self.unwanted.items():
+            if unwanted:
+                query = query.with_columns(self._without(column, unwanted))
+        return query.with_columns(nw.col(*numeric).cast(nw.Float64)) if numeric else query
 
     def _check_types(self, numeric: list[str]) -> None:
         for column, dtype in self.schema.items():
@@ -90,17 +106,11 @@ class PreparedTable:
                     fix += " For decisions already made, use prediction=."
                 raise InputError(f"Column {name!r} must hold numbers, not {dtype}. {fix}")
 
-    def _without(self, column: str, missing: Sequence[Any], is_numeric: bool) -> nw.Expr:
+    def _without(self, column: str, unwanted: Sequence[Any]) -> nw.Expr:
         """The column, with null in place of these values."""
         value = nw.col(column)
-        if is_numeric or self.schema[column].is_numeric():
-            codes = np.array(numbers_among(missing), dtype=self.precision(column)).tolist()
-            tests = [value.cast(nw.Float64) == code for code in codes]
-        else:
-            text = value.cast(nw.String).str.strip_chars().str.to_lowercase()
-            tests = [text == str(code).strip().lower() for code in missing]
-        if not tests:
-            return value
+        written = value.cast(nw.Float64 if self.schema[column].is_numeric() else nw.String)
+        tests = [written == each for each in unwanted]
         return nw.when(~any_of(tests)).then(value).alias(column)
 
     def _exclusion_tests(self) -> dict[str, nw.Expr]:
@@ -164,8 +174,8 @@ def _position(column: Column, available: list[Hashable]) -> int:
 
 def _is_invalid(role: str) -> nw.Expr:
     """Whether a count or weight is negative or infinite, or a count has a fraction."""
-    amount = nw.col(role)
-    is_wrong = (amount < 0) | (amount == math.inf)
+    value = nw.col(role)
+    is_wrong = (value < 0) | (value == math.inf)
     if role == "count":
-        is_wrong = is_wrong | (amount.clip(0.0, LARGEST_WITH_FRACTION).floor() < amount)
+        is_wrong = is_wrong | (value.clip(0.0, LARGEST_WITH_FRACTION).floor() < value)
     return ~is_missing(role) & is_wrong

@@ -249,7 +249,7 @@ def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> 
             f"stored. {RECALCULATE}"
         )
     if role in ("count", "weight"):
-        values.amounts(role, series)  # Called only for the error that it may raise.
+        values.multipliers(role, series)  # Called only for the error that it may raise.
     # With count=, the file may be a summary table, whose prediction is how many were selected.
     may_be_a_count = role == "prediction" and arguments.count is not None
     if role in BINARY_ROLES and not may_be_a_count:

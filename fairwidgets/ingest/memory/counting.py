@@ -1,6 +1,5 @@
 """Read the columns, leave out the rows that cannot be counted, and build a Study from the rest."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -8,20 +7,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Floats, Ints, floats
+from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import Totals
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import InputError, concerning
 from fairwidgets.ingest import factors, values, yes_no
-from fairwidgets.ingest.bands import as_bands
+from fairwidgets.ingest.arguments import Arguments
 from fairwidgets.ingest.buckets import Buckets, cross
-from fairwidgets.ingest.columns import Columns
+from fairwidgets.ingest.columns import Column, Columns, unlabelled
 from fairwidgets.ingest.exclusions import NEEDS_OUTCOME, NO_ROWS, Exclusions
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.amounts import count_amount
 from fairwidgets.ingest.memory.clusters import with_clusters
 from fairwidgets.ingest.memory.rows import Rows
-from fairwidgets.ingest.memory.summary_table import numbers_selected
+from fairwidgets.ingest.files.value_labels import value_labels
+from fairwidgets.ingest.memory import summary_table
+from fairwidgets.ingest.memory.estimators import scores_from
+from fairwidgets.ingest.memory.margins import other_labels, rows_of_totals
+from fairwidgets.ingest.memory.scores import Scores, read_scores
+from fairwidgets.ingest.memory.undecided import undecided_rows
 from fairwidgets.ingest.memory.tallies import tallies_of, tally_of_people
 from fairwidgets.ingest.parts import NOT_KNOWN
 from fairwidgets.ingest.roles import Roles
@@ -34,6 +38,19 @@ class _Given(NamedTuple):
     outcome: "pd.Series[Any] | None"
     groups: "list[pd.Series[Any]]"
     covariates: "list[pd.Series[Any]]"
+    count: "pd.Series[Any] | None"
+
+    @property
+    def keys(self) -> "list[pd.Series[Any]]":
+        """The columns that say whom a row is about."""
+        return [*self.groups, *self.covariates, *([] if self.outcome is None else [self.outcome])]
+
+    def blanked(self, rows: Bools) -> "_Given":
+        """Without the scores and outcomes of some rows, so that "All" is not taken for one."""
+        return self._replace(
+            models=[series.mask(rows) for series in self.models],
+            outcome=None if self.outcome is None else self.outcome.mask(rows),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,16 +83,31 @@ class _Counted:
         return series if self.positions is None else series.take(self.positions)
 
 
+class _Read(NamedTuple):
+    counted: _Counted
+    # The people left out, by reason.
+    excluded: dict[str, int]
+    # By model, unless the models are decisions.
+    scores: dict[str, Scores]
+    # For each row of a summary table, its people if its number selected is blank, and otherwise 0.
+    undecided_people: Floats | None
+
+
 def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
     """The counts, and what is remembered of the rows. With no frame, columns come as values."""
     columns = Columns(frame)
     given = _read_columns(columns, roles)
-    counted, excluded, band_names = _read_rows(given, columns, roles)
+    roles = _with_positive_by_label(roles, given)
+    is_total = _rows_of_totals(given, columns, roles)
+    if is_total is not None:
+        given = given.blanked(is_total)
+    read = _read_rows(given, is_total, columns, roles)
+    counted = read.counted
 
-    bins = roles.arguments.bins
-    groups = [_read_factor(series, counted, bins, is_group=True) for series in given.groups]
+    arguments = roles.arguments
+    groups = [_read_factor(series, counted, arguments, is_group=True) for series in given.groups]
     covariates = [
-        _read_factor(series, counted, bins, is_group=False) for series in given.covariates
+        _read_factor(series, counted, arguments, is_group=False) for series in given.covariates
     ]
     buckets = cross([*groups, *covariates], len(groups), max(len(given.models), 1))
 
@@ -87,7 +119,7 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
 
     amounts = {
         column.name: count_amount(
-            columns.read(column),
+            columns.read_numbers(column),
             positions=counted.positions,
             bucket=buckets.of_row,
             buckets=len(buckets.levels),
@@ -116,10 +148,18 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         buckets=buckets.levels,
         tallies=tallies,
         amounts={name: counted.amount for name, counted in amounts.items()},
-        excluded=excluded,
-        band_names=[[model, names] for model, names in band_names.items()],
+        excluded=read.excluded,
+        band_names=[[model, each.bands] for model, each in read.scores.items() if each.bands],
+        value_labels=[
+            [model, [[float(code), label] for code, label in each.labels.items()]]
+            for model, each in read.scores.items()
+            if each.labels
+        ],
         **roles.study_fields(),
     )
+    if read.undecided_people is not None and read.undecided_people.any():
+        undecided = undecided_rows(study, [*given.groups, *given.covariates], read.undecided_people)
+        study = replace(study, undecided=undecided)
     rows = Rows(
         columns=columns,
         kept=counted.positions,
@@ -134,45 +174,97 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
 
 
 def _read_columns(columns: Columns, roles: Roles) -> _Given:
-    outcome = roles.single("outcome")
+    outcome_column, count_column = roles.single("outcome"), roles.single("count")
+    outcome = None if outcome_column is None else columns.read(outcome_column)
     given = _Given(
-        models=[columns.read(column) for column in roles.models],
-        outcome=None if outcome is None else columns.read(outcome),
+        models=[_read_model(column, columns, outcome, roles) for column in roles.models],
+        outcome=outcome,
         groups=[columns.read(column) for column in roles.columns["group"]],
         covariates=[columns.read(column) for column in roles.columns["covariates"]],
+        count=None if count_column is None else columns.read_numbers(count_column),
     )
     if not len(given.groups[0]):
-        raise InputError(NO_ROWS)
+        raise InputError(NO_ROWS, about="data")
     return given
 
 
-def _read_rows(
-    given: _Given, columns: Columns, roles: Roles
-) -> tuple[_Counted, dict[str, int], dict[str, list[str]]]:
-    """The rows to count, the people left out by reason, and the names of any model's bands."""
+def _read_model(
+    column: Column, columns: Columns, outcome: "pd.Series[Any] | None", roles: Roles
+) -> "pd.Series[Any]":
+    if column.estimator is None:
+        return columns.read(column)
+    assert columns.frame is not None
+    positive = _positive_by_label(roles.arguments.positive, outcome)
+    with concerning("score"):
+        return scores_from(column.estimator, column.name, columns.frame, outcome, positive)
+
+
+def _positive_by_label(positive: Any, series: "pd.Series[Any] | None") -> Any:
+    """A column from Stata or SPSS holds labels, and `positive=` may give their codes."""
+    labels = {} if series is None else value_labels(series)
+    if not labels:
+        return positive
+    if pd.api.types.is_list_like(positive):
+        return [factors.as_label(value, labels) for value in positive]
+    return factors.as_label(positive, labels)
+
+
+def _with_positive_by_label(roles: Roles, given: _Given) -> Roles:
+    described = given.outcome
+    if described is None and roles.columns["prediction"]:
+        described = given.models[0]
+    positive = _positive_by_label(roles.arguments.positive, described)
+    return replace(roles, arguments=replace(roles.arguments, positive=positive))
+
+
+def _rows_of_totals(given: _Given, columns: Columns, roles: Roles) -> Bools | None:
+    """The rows of a table of counts that add up others, or None if there are none."""
+    if given.count is None:
+        return None
+    with concerning("count"):
+        people = values.multipliers("count", given.count)
+    used = [*given.keys, *(series for series in given.models if series.dtype.kind == "O")]
+    in_use = {column.key for each in roles.columns.values() for column in each}
+    all_real = [column.name for column in roles.factors if roles.arguments.has_no_codes(column.name)]
+    with concerning("group"):
+        is_total = rows_of_totals(people, used, other_labels(columns.frame, in_use), all_real)
+    return is_total if is_total.any() else None
+
+
+def _read_rows(given: _Given, is_total: Bools | None, columns: Columns, roles: Roles) -> _Read:
     # The order of reading is the order of the reasons: models, count, weight. A row that
     # one model cannot score is left out for all, so that the models meet the same people.
-    exclusions = Exclusions()
-    outcome, outcomes = _read_outcome(given, roles)
+    exclusions = Exclusions(is_total)
+    with concerning("outcome"):
+        outcome, outcomes = _read_outcome(given, roles)
     if given.outcome is not None and given.outcome.attrs.get(NEEDS_OUTCOME):
         exclusions.add("missing outcome", outcome == NOT_KNOWN)
-    selected = _read_numbers_selected(given, columns, roles)
-    band_names: dict[str, list[str]] = {}
-    if selected is not None:
-        exclusions.add("missing prediction", np.isnan(selected))
-        scores = {str(given.models[0].name): selected}
-    elif roles.decided:
-        scores = _read_decisions(given, outcomes, roles, exclusions)
-    else:
-        scores, band_names = _read_scores(given, exclusions)
-    people = _read_amount("count", columns, roles, exclusions)
-    weight = _read_amount("weight", columns, roles, exclusions)
+
+    role = roles.models[0].role if roles.models else "amount"
+    with concerning(role):
+        selected = _read_numbers_selected(given, is_total, roles)
+        by_model: dict[str, Scores] = {}
+        if selected is not None:
+            reason = "no number selected" if role == "selected" else "missing prediction"
+            exclusions.add(reason, np.isnan(selected))
+            scores = {str(given.models[0].name): selected}
+        elif roles.decided:
+            scores = _read_decisions(given, outcomes, roles, exclusions)
+        else:
+            by_model = _read_scores(given, exclusions)
+            scores = {model: read.of_rows for model, read in by_model.items()}
+    people = _read_multiplier("count", columns, roles, exclusions)
+    weight = _read_multiplier("weight", columns, roles, exclusions)
 
     kept, excluded = exclusions.settle(people)
     counted = _Counted(scores=scores, outcome=outcome, people=people, weight=weight).take(kept)
+    undecided_people = None
     if selected is not None:
         counted = _one_row_per_decision(counted)
-    return counted, excluded, band_names
+        if people is not None and weight is None:
+            is_undecided = np.isnan(selected) if is_total is None else np.isnan(selected) & ~is_total
+            undecided_people = np.where(is_undecided, np.nan_to_num(people), 0)
+    return _Read(counted, excluded, scores=by_model, undecided_people=undecided_people)
 
 
 def _read_outcome(given: _Given, roles: Roles) -> tuple[NDArray[Any], list[Any] | None]:
@@ -187,16 +279,24 @@ def _read_outcome(given: _Given, roles: Roles) -> tuple[NDArray[Any], list[Any] 
     return is_positive, outcomes
 
 
-def _read_numbers_selected(given: _Given, columns: Columns, roles: Roles) -> Floats | None:
+def _read_numbers_selected(given: _Given, is_total: Bools | None, roles: Roles) -> Floats | None:
     """How many of each row's people were selected, if the data is a summary table."""
-    count = roles.single("count")
-    if not roles.decided or len(given.models) != 1 or count is None:
+    if len(given.models) != 1:
         return None
-    people = values.amounts("count", columns.read(count))
-    keys = [*given.groups, *given.covariates]
-    if given.outcome is not None:
-        keys.append(given.outcome)
-    return numbers_selected(given.models[0], people, keys, roles.arguments.positive)
+    [model], positive = given.models, roles.arguments.positive
+    if given.count is None:
+        if roles.decided:
+            summary_table.check_not_a_summary(model, given.keys, positive)
+        return None
+    keys = given.keys if is_total is None else [key[~is_total] for key in given.keys]
+    if not roles.decided:
+        summary_table.warn_if_rates(model, given.count, keys)
+        return None
+    if roles.single("selected") or summary_table.counts_the_selected(
+        model, given.count, keys, positive
+    ):
+        return summary_table.numbers_selected(unlabelled(model), given.count)
+    return None
 
 
 def _read_decisions(
@@ -212,35 +312,26 @@ def _read_decisions(
     return scores
 
 
-def _read_scores(
-    given: _Given, exclusions: Exclusions
-) -> tuple[dict[str, NDArray[Any]], dict[str, list[str]]]:
-    """Each model's scores, and the names of the bands for each model that has them."""
-    all_bands = [as_bands(series) for series in given.models]
-    scores: dict[str, NDArray[Any]] = {}
-    band_names = {}
-    for series, bands in zip(given.models, all_bands, strict=True):
-        model = str(series.name)
-        if bands is None:
-            scores[model] = values.numbers("score", series)
-        else:
-            scores[model] = bands.scores
-            band_names[model] = bands.names
-        exclusions.add("missing score", np.isnan(scores[model]))
-        exclusions.add("infinite score", np.isinf(scores[model]))
-    return scores, band_names
+def _read_scores(given: _Given, exclusions: Exclusions) -> dict[str, Scores]:
+    by_model = {str(series.name): read_scores(series) for series in given.models}
+    for scores in by_model.values():
+        exclusions.add("missing score", np.isnan(scores.of_rows))
+        exclusions.add("infinite score", np.isinf(scores.of_rows))
+    return by_model
 
 
-def _read_amount(
+def _read_multiplier(
     role: str, columns: Columns, roles: Roles, exclusions: Exclusions
 ) -> Floats | None:
+    """The counts or the weights, if the audit has them."""
     column = roles.single(role)
     if column is None:
         return None
-    amounts = values.amounts(role, columns.read(column))
-    exclusions.add(f"missing {role}", np.isnan(amounts))
-    exclusions.add(f"zero {role}", amounts == 0)
-    return amounts
+    with concerning(role):
+        multipliers = values.multipliers(role, columns.read_numbers(column))
+    exclusions.add(f"missing {role}", np.isnan(multipliers))
+    exclusions.add(f"zero {role}", multipliers == 0)
+    return multipliers
 
 
 def _one_row_per_decision(summary: _Counted) -> _Counted:
@@ -259,13 +350,18 @@ def _one_row_per_decision(summary: _Counted) -> _Counted:
 
 
 def _read_factor(
-    series: "pd.Series[Any]", counted: _Counted, bins: Mapping[str, Any], is_group: bool
+    series: "pd.Series[Any]", counted: _Counted, arguments: Arguments, is_group: bool
 ) -> factors.Coded:
+    bins = arguments.bins
     series = counted.rows_of(series)
-    if series.name not in bins:
-        return factors.as_factor(series, is_group)
-    is_known = counted.outcome != NOT_KNOWN
-    return factors.as_bins(series, bins[str(series.name)], counted.people, is_group, is_known)
+    with concerning("group" if is_group else "covariates"):
+        if series.name not in bins:
+            return factors.as_factor(series, is_group)
+        name, series = str(series.name), unlabelled(series)
+        if not arguments.has_no_codes(name):
+            factors.warn_of_binned_codes(name, values.numbers("binned column", series))
+        is_known = counted.outcome != NOT_KNOWN
+        return factors.as_bins(series, bins[name], counted.people, is_group, is_known)
 
 
 def _group_of_row(buckets: Buckets, group_columns: int) -> NDArray[Any]:

@@ -94,7 +94,7 @@ export function scoreAxis({ scale, bandNames }: Comparison, title: string): Axis
     const plain = axis(`${title}, ${BY_PERCENTILE}`, skewed.edges, PLAIN_TICKS);
     return { ...plain, values: skewed.ticks, tick_count: MANY_TICKS };
   }
-  const key = bandNames.map((name, place) => `${place + 1} ${name}`).join(", ");
+  const key = [...bandNames].map(([score, name]) => `${score} ${name}`).join(", ");
   return axis(key ? `${title}: ${key}` : title, [stops[0], stops[stops.length - 1]], PLAIN_TICKS);
 }
 

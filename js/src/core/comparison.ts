@@ -86,13 +86,20 @@ export class Comparison {
     return this.groups.filter((group) => group !== this.reference);
   }
 
-  /** The names of the scores 1, 2, 3 and so on, where they have any. */
-  get bandNames(): string[] {
-    return new Map(this.about.band_names).get(this.state.model) ?? [];
+  /** The names that people read in place of scores. Labels serve only if no score lacks one. */
+  get bandNames(): Map<number, string> {
+    const labelled = new Map(this.about.value_labels).get(this.state.model);
+    if (!labelled) {
+      const names = new Map(this.about.band_names).get(this.state.model) ?? [];
+      return new Map(names.map((name, place) => [place + 1, name]));
+    }
+    const levels = this.scale.band_levels ?? [];
+    const bands = labelled.filter(([code]) => levels.includes(code));
+    return new Map(bands.length === levels.length ? bands : []);
   }
 
   cutoffText(cutoff: number): string {
-    return this.bandNames[cutoff - 1] ?? String(cutoff);
+    return this.bandNames.get(cutoff) ?? String(cutoff);
   }
 
   get metric(): Metric {

@@ -66,7 +66,7 @@ export function CutoffSlider(
   };
   const last = signAndCutoff(comparison, comparison.shared).cutoff;
   const box = (group?: Group) =>
-    !comparison.bandNames.length && (
+    !comparison.bandNames.size && (
       <NumberBox
         label=""
         name={group ? `Exact cutoff for ${group.label}` : "Exact cutoff"}
@@ -102,7 +102,7 @@ export function CutoffSlider(
   const showsOptions = !isExplorer || isUnfolded || perGroup;
   // The box ends the sentence, where it holds the number that the sentence would end with.
   const stated = rule(comparison);
-  const endsInBox = !perGroup && !comparison.bandNames.length && stated.endsWith(` ${last}`);
+  const endsInBox = !perGroup && !comparison.bandNames.size && stated.endsWith(` ${last}`);
 
   return (
     <div class={perGroup ? "fw-cutoff several" : "fw-cutoff"} data-view="CutoffSlider">

@@ -11,17 +11,18 @@ from fairwidgets.core.counts.cells import Cells, Counts
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError, number
 from fairwidgets.core.results.gaps.metric_table import cell_columns, metric_columns
+from fairwidgets.core.tables import with_band_names
 
 
 def sweep(
     comparison: Comparison, cutoffs: Sequence[float] | None, cost_ratio: float
 ) -> pd.DataFrame:
     comparison.study.need_score("A sweep")
-    stops = comparison.scale.stops
+    model, stops = comparison.state.model, comparison.scale.stops
     if cutoffs is not None:
         if not pd.api.types.is_list_like(cutoffs) or not len(cutoffs):
             raise InputError(f"cutoffs must be a list of numbers, not {cutoffs!r}.")
-        stops = np.unique(floats([number("cutoff", cutoff) for cutoff in cutoffs]))
+        stops = np.unique(floats([comparison.study.cutoff_of(model, each) for each in cutoffs]))
         comparison = comparison.exact_at(stops.tolist())
     across = comparison.counts_across(stops)
     by_group = [across[group] for group in range(len(comparison.groups))]
@@ -32,7 +33,8 @@ def sweep(
         if not comparison.study.knows_errors:
             cost = np.full_like(cost, np.nan)
         columns = cell_columns(comparison, counts) | columns | {"cost": cost}
-    return pd.DataFrame(columns, index=comparison.index(cutoff=stops.tolist()))
+    table = pd.DataFrame(columns, index=comparison.index(cutoff=stops.tolist()))
+    return with_band_names(table, "cutoff", comparison.study.bands_of(model))
 
 
 def total_cost(cells: Cells, cost_ratio: float) -> Floats:

@@ -17,7 +17,7 @@ from fairwidgets.core.stats import intervals
 from fairwidgets.core.stats.effective_size import (
     proportion_of,
 )
-from fairwidgets.core.tables import count_column
+from fairwidgets.core.tables import count_column, with_band_names
 
 
 def _mean_scores(comparison: Comparison, edges: Floats, weights: Floats) -> Floats:
@@ -55,7 +55,10 @@ def calibration(comparison: Comparison, bins: int | Sequence[float] | None) -> p
         # Sums of equal scores, and a grid's stand-ins, can stray just outside the band.
         "mean_score": np.clip(mean_scores, starts, stops).ravel(),
     }
-    return pd.DataFrame(columns, index=comparison.index(score=((starts + stops) / 2).tolist()))
+    table = pd.DataFrame(columns, index=comparison.index(score=((starts + stops) / 2).tolist()))
+    if bins is not None:  # The middle of a bin may be a band's number, and yet it holds others.
+        return table
+    return with_band_names(table, "score", comparison.study.bands_of(comparison.state.model))
 
 
 def _edges(comparison: Comparison, bins: int | Sequence[float]) -> Floats:

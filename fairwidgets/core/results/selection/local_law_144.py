@@ -1,5 +1,6 @@
 """Adverse impact in the layout of New York City's Local Law 144."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
@@ -109,7 +110,9 @@ def _category_table(
     counts = by_bucket.map(lambda cell: cell.pooled_by(row_of_bucket, len(known) + 1))
 
     sizes = counts.weight.total()
-    least = SMALL_CATEGORY * sizes.sum() if exclude_small else 0
+    everyone = sizes.sum() + _undecided(comparison, [factor.name for factor in study.groups])
+    uncounted = _undecided(comparison, columns)
+    least = SMALL_CATEGORY * everyone if exclude_small else 0
     notes = []
     for row, codes in enumerate(known):
         if study.is_withheld(grouping.buckets[codes], comparison.state.where):
@@ -119,10 +122,29 @@ def _category_table(
     unknown = [bucket for codes in grouping.unknown for bucket in grouping.buckets[codes]]
     # Those of no known group may themselves be a group that was too small.
     may_hide_some = has_withheld_groups(study) or study.is_withheld(unknown, comparison.state.where)
-    notes.append(NOT_SHOWN if may_hide_some and not sizes[len(known)] else IN_NO_CATEGORY)
+    shows_nobody = not sizes[len(known)] and not uncounted
+    notes.append(NOT_SHOWN if may_hide_some and shows_nobody else IN_NO_CATEGORY)
     table = selections(comparison, counts, notes)
     table.loc[len(known), "selection_rate"] = np.nan
+    if uncounted:
+        table.loc[len(known), "n"] = round(sizes[len(known)] + uncounted)
+        table["selected"] = table["selected"].mask(table.index == len(known))
     return table.set_axis(flat_index([*map(grouping.key, known), MISSING], "group"))
+
+
+def _undecided(comparison: Comparison, columns: Sequence[str]) -> float:
+    """The people with no decision whom the filter keeps, and who are unknown in any of the columns."""
+    study = comparison.study
+    labels_of = {factor.name: factor.labels for factor in study.factors}
+    filters = [
+        (name, [labels_of[name][code] for code in codes]) for name, codes in comparison.state.where
+    ]
+    total = 0.0
+    for unknown_in, levels, people in study.undecided:
+        is_kept = all(dict(levels).get(name) in kept for name, kept in filters)
+        if is_kept and any(name in columns for name in unknown_in):
+            total += people
+    return total
 
 
 def selected_as(comparison: Comparison, median: Median | None) -> str:

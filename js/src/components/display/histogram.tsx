@@ -241,7 +241,7 @@ export function Ticks({ comparison: { scale, bandNames } }: { comparison: Compar
       {scale.percentile_axis && <small>Scores are {BY_PERCENTILE}</small>}
       {ticksOf(scale).map(([at, value]) => {
         const left = place(scale, at);
-        const text = bandNames[value - 1] ?? String(+value.toPrecision(6));
+        const text = bandNames.get(value) ?? String(+value.toPrecision(6));
         if (left - last < 1.5 * text.length + 1) return null;
         last = left;
         const needsRoom = left - lastWhenNarrow < 3.2 * text.length + 2;

@@ -88,7 +88,9 @@ function categoryTable(
     else remember(tablesOfGroup, id, () => []).push(counts);
   }
 
-  const everyone = sum(finest.map(({ counts }) => addCells(counts.weight)));
+  const everyone = sum(finest.map(({ counts }) => addCells(counts.weight))) +
+    undecided(comparison, study.layout.groups.map((factor) => factor.name));
+  const uncounted = undecided(comparison, columns);
   const least = excludeSmall ? SMALL_CATEGORY * everyone : 0;
   const known = [...grouping.values()].filter(({ isUnknown }) => !isUnknown);
   const ofKnown = known.map(({ id, label, levels, buckets }): Category => {
@@ -104,10 +106,28 @@ function categoryTable(
     label: MISSING,
     levels: [],
     counts,
-    note: mayHideSome && !addCells(counts.weight) ? NOT_SHOWN : IN_NO_CATEGORY,
+    note: mayHideSome && !addCells(counts.weight) && !uncounted ? NOT_SHOWN : IN_NO_CATEGORY,
   };
   const rows = selections(comparison, [...ofKnown, unknown]);
   // The unknown are counted, but given no rate.
-  rows[ofKnown.length].rate = NaN;
+  const last = rows[ofKnown.length];
+  last.rate = NaN;
+  if (uncounted) {
+    last.n += uncounted;
+    last.people += uncounted;
+    last.selected = NaN;
+  }
   return rows;
+}
+
+/** The people with no decision whom the filter keeps, and who are unknown in any of the columns. */
+function undecided({ about, state }: Comparison, columns: string[]): number {
+  const found = about.undecided.filter(([unknownIn, levels]) => {
+    const labelIn = new Map(levels);
+    const isKept = state.where.every(([name, kept]) =>
+      kept.some((label) => label === labelIn.get(name))
+    );
+    return isKept && unknownIn.some((name) => columns.includes(name));
+  });
+  return sum(found.map(([, , people]) => people));
 }

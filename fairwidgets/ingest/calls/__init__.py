@@ -1,0 +1,1 @@
+"""Calls of `Audit` that cannot work. Each is refused with the call to write in its place."""
