@@ -24,10 +24,10 @@ from fairwidgets.core.errors import InputError, listing, unknown, warn
 from fairwidgets.ingest import values
 from fairwidgets.ingest.bands import places_among
 from fairwidgets.ingest.columns import unlabelled
-from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.factors import codes_among
 from fairwidgets.ingest.files.column_types import ANY, Reading
 from fairwidgets.ingest.files.tables import read_for_decisions
+from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.missing import with_codes_and_labels, without
 from fairwidgets.ingest.spelling import column_meant, fold
@@ -126,8 +126,8 @@ def _codes_for_labels(column: "pd.Series[Any]", labels: dict[float, str]) -> "pd
         return column
     code_of = {fold(label): code for code, label in labels.items()}
     positions, distinct = values.factorize(column)
-    codes = pd.Series([*(code_of.get(fold(value), value) for value in distinct), None])
-    return codes.iloc[positions].set_axis(column.index).rename(column.name)
+    codes = np.array([*(code_of.get(fold(value), value) for value in distinct), None], dtype=object)
+    return pd.Series(codes[positions], index=column.index, name=column.name)
 
 
 def _cutoffs(comparison: Comparison, wanted: Sequence[_Wanted], frame: Frame) -> Floats:

@@ -23,10 +23,12 @@ def flat_index(values: Sequence[Any], name: str | None) -> pd.Index:
 
 
 def with_band_names(table: pd.DataFrame, level: str, names: Mapping[float, str]) -> pd.DataFrame:
-    """With a last column, `band`, that names the scores in one level of the index, if any has a name."""
+    """With a last column, `band`, that names the scores in a level of the index, if any can be."""
     if not names or "band" in table:
         return table
-    return table.assign(band=[names.get(score, "") for score in table.index.get_level_values(level)])
+    return table.assign(
+        band=[names.get(score, "") for score in table.index.get_level_values(level)]
+    )
 
 
 def stack(tables: dict[Any, pd.DataFrame], name: str) -> pd.DataFrame:

@@ -10,9 +10,9 @@ from fairwidgets.core.counts.factor import MISSING
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally, parts_of_all
 from fairwidgets.core.counts.totals import Totals
+from fairwidgets.core.counts.unknown import means_not_scored
 from fairwidgets.core.errors import Remedy, concerning, listing, warn
 from fairwidgets.core.stats.effective_size import effective_size
-from fairwidgets.core.counts.unknown import means_not_scored
 from fairwidgets.ingest.arguments import Arguments
 from fairwidgets.ingest.missing import are_listed, with_codes_and_labels
 from fairwidgets.ingest.not_numbers import as_not_known
@@ -34,7 +34,8 @@ _FEW_HEAVY_ROWS = 10
 def warn_about_data(study: Study) -> None:
     if study.excluded:
         reasons = ", ".join(f"{rows:,} with {reason}" for reason, rows in study.excluded.items())
-        warn(f"Rows were left out: {reasons}. They are counted in audit.excluded.{_of_undecided(study)}")
+        message = f"Rows were left out: {reasons}. They are counted in audit.excluded."
+        warn(message + _of_undecided(study))
     with concerning("outcome"):
         _warn_of_unknown_outcomes(study)
         _warn_of_one_outcome(study)

@@ -78,7 +78,9 @@ def check_missing(series: "pd.Series[Any]", missing: Sequence[Any]) -> None:
     if series.attrs.get(MERGED) and EMPTIED not in series.attrs and series.hasnans:
         return  # They may be among the cells that the file reader has emptied.
     if _holds_floats(series):
-        present = [value for value in missing if series.isin(_at_precision_of(series, [value])).any()]
+        present = [
+            value for value in missing if series.isin(_at_precision_of(series, [value])).any()
+        ]
     else:
         present = with_codes_and_labels(factorize(series)[1], value_labels(series))
     warn_of_unmatched(str(series.name), missing, [*present, *series.attrs.get(EMPTIED, ())])

@@ -80,7 +80,9 @@ def advice_for_text(name: str, rows_by_cell: Mapping[Any, int]) -> Advice:
     remedies = []
     if 0 < len(unscored) <= _MOST_LISTED:
         remedies.append(as_not_known(name, unscored, "not scored"))
-        sentences.append(f'If {listing(unscored)} means "not scored", give missing={ {name: unscored} }.')
+        sentences.append(
+            f'If {listing(unscored)} means "not scored", give missing={ {name: unscored} }.'
+        )
         if not all(map(means_not_scored, unscored)):
             sentences.append("If it is a score, replace it with its number.")
 

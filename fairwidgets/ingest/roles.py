@@ -160,12 +160,12 @@ def one_column(role: str, given: Any, header: Header | None) -> Column:
 def _scored_by(role: str, estimator: Any, header: Header | None) -> Column:
     if role != "score":
         raise InputError(
-            f"Only score= takes a fitted model. For its own decisions, give "
+            "Only score= takes a fitted model. For its own decisions, give "
             "prediction=model.predict(X)."
         )
     if header is None or header.length is None:
         raise InputError(
-            "A fitted model needs its features, as a frame in memory: fw.Audit(X, score=model, ...)."
+            "A fitted model needs its features, in memory: fw.Audit(X, score=model, ...)."
         )
     return Column(role, name_of(estimator), estimator=estimator)
 

@@ -48,7 +48,10 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
 
 def _without_outcome(study: Study, rows: Rows | None) -> tuple[Study, Rows | None]:
     """An outcome column that is wholly empty is as good as none."""
-    warn(f"The outcome {study.outcome!r} is missing in every row, so only selection is audited.", about="outcome")
+    warn(
+        f"The outcome {study.outcome!r} is missing in every row, so only selection is audited.",
+        about="outcome",
+    )
 
     def all_negative(split: Split) -> Split:
         assert split.unknown is not None

@@ -15,7 +15,9 @@ _INVISIBLE = dict.fromkeys([0, 0xAD, 0x200B, 0x200E, 0x200F, 0x2060, 0xFEFF])
 # Curly quotes become straight ones, and dashes become hyphens.
 _PUNCTUATION = str.maketrans("\u2018\u2019\u201c\u201d\u2013\u2014", "''\"\"--")
 # What a table calls a row that adds up others. "All other races" is a group of its own.
-_WHOM = "applicants|candidates|people|persons|groups|categories|races|ethnicities|sexes|genders|ages"
+_WHOM = (
+    "applicants|candidates|people|persons|groups|categories|races|ethnicities|sexes|genders|ages"
+)
 _TOTAL = re.compile(rf"(grand |sub ?)?totals?( (all|{_WHOM}))?|gesamt|summe|totaal")
 _MAYBE_TOTAL = re.compile(rf"(all|both)( ({_WHOM}))?|overall|sum|everyone|combined")
 

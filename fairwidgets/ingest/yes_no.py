@@ -70,7 +70,9 @@ def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None)
     sentences = [f"The {role} {name!r} has {how_many} values ({listing(values)}), and needs two."]
     remedies = []
     if unknowns := _unknowns_among(values):
-        sentences.append(f'If {listing(unknowns)} means "not known", give missing={ {name: unknowns} }.')
+        sentences.append(
+            f'If {listing(unknowns)} means "not known", give missing={ {name: unknowns} }.'
+        )
         remedies.append(as_not_known(name, unknowns))
     if is_one_of_codes:
         sentences.append(f"Give positive={[positive]}, and all the rest then count as negative.")
@@ -100,8 +102,8 @@ def _as_a_score(name: str, values: Sequence[Any]) -> str:
     if band_order(values) or all(map(is_number, values)) or len(values) > MOST_BANDS:
         return "For probabilities, bands or other scores, use score= in place of prediction=."
     return (
-        f"If they are tiers, give score={name!r} in place of prediction=, once you have put them in "
-        f"order from lowest to highest in this line: {ordering_line(name, values)}"
+        f"If they are tiers, give score={name!r} in place of prediction=, once you have put them "
+        f"in order from lowest to highest in this line: {ordering_line(name, values)}"
     )
 
 
@@ -123,7 +125,7 @@ def could_be_counts(values: Sequence[Any]) -> bool:
 
 
 def count_or_decision(name: str, values: Sequence[Any], count: str) -> InputError:
-    """For a prediction that could be each row's decision, or how many of its people were selected."""
+    """For a prediction that could be a row's decision, or its number of people selected."""
     return InputError(
         f"{name!r} has the values {listing(values)}, which can be read in two ways. If it is how "
         f"many of {count!r} were selected, give selected={name!r} in place of prediction=. If it "
@@ -231,7 +233,9 @@ def decision_meanings(
 
 
 def _unclear(name: str, values: Sequence[Any], fix: str) -> InputError:
-    return InputError(f"It is unclear which of {listing(values)} in {name!r} flags. {fix}", about="prediction")
+    return InputError(
+        f"It is unclear which of {listing(values)} in {name!r} flags. {fix}", about="prediction"
+    )
 
 
 def _as_positive(values: Sequence[Any]) -> list[Remedy]:

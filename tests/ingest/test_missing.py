@@ -86,6 +86,18 @@ def test_declared_values_count_as_empty_cells(held, tmp_path):
     assert audit.confusion(by="stratum").to_dict() == clean.confusion(by="stratum").to_dict()
 
 
+@pytest.mark.parametrize("held", [lambda frame, _: frame, in_a_file, in_duckdb, in_polars, in_dask])
+def test_missing_means_the_same_everywhere_and_must_match(held, tmp_path):
+    frame = pd.DataFrame({"g": ["a", "b", "Not stated", "not  stated."], "s": [1, 2, 3, 4.5]})
+    with pytest.warns(fw.DataWarning) as caught:
+        missing = {"g": ["Not stated", "Withdrawn"], "s": [-1]}
+        audit = fw.Audit(held(frame, tmp_path), score="s", group="g", missing=missing)
+    assert audit.metrics()["n"].to_dict() == {"a": 1, "b": 1, "(missing)": 2}
+    said = {each.message.about: str(each.message) for each in caught}
+    assert said["score"].startswith("missing= lists -1, which 's' lacks.")
+    assert said["group"].startswith("missing= lists 'Withdrawn', which 'g' lacks.")
+
+
 def test_a_slip_in_missing_is_caught():
     with pytest.raises(fw.InputError, match="Did you mean 'stratum'"):
         fw.Audit(people(1), score="s", group="stratum", missing={"stratun": ["low"]})

@@ -232,7 +232,7 @@ class Study:
         return {float(score): name for score, name in named}
 
     def bands_of(self, model: str) -> dict[float, str]:
-        """The names that people read in place of scores. Labels serve only if no score lacks one."""
+        """The names that people read in place of scores. Labels serve if every score has one."""
         names, levels = self.score_names(model), self.tallies[model].scale.band_levels
         if model not in dict(self.value_labels):
             return names

@@ -27,7 +27,7 @@ _KEYWORDS = list(dict.fromkeys([*ARGUMENTS, *SETTINGS]))
 
 
 def check_keywords(given: Iterable[str]) -> None:
-    """Refuse all the keywords that are no setting of the state, each with the one that was meant."""
+    """Refuse all that are no setting of the state, each with the keyword that was meant."""
     wrong = [name for name in given if name not in SETTINGS]
     if not wrong:
         return

@@ -11,8 +11,8 @@ from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.columns import Column
 from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.expressions import LARGEST_WITH_FRACTION, all_of, any_of, is_missing
-from fairwidgets.ingest.engines.query import Query
 from fairwidgets.ingest.engines.missing_values import listed_numbers, listed_words
+from fairwidgets.ingest.engines.query import Query
 from fairwidgets.ingest.roles import Roles
 
 # The `exclusion` of a row that has no reason to be left out. The reasons are numbered from 1.

@@ -16,17 +16,17 @@ from fairwidgets.ingest.arguments import Arguments
 from fairwidgets.ingest.buckets import Buckets, cross
 from fairwidgets.ingest.columns import Column, Columns, unlabelled
 from fairwidgets.ingest.exclusions import NEEDS_OUTCOME, NO_ROWS, Exclusions
+from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.memory import summary_table
 from fairwidgets.ingest.memory.amounts import count_amount
 from fairwidgets.ingest.memory.clusters import with_clusters
-from fairwidgets.ingest.memory.rows import Rows
-from fairwidgets.ingest.files.value_labels import value_labels
-from fairwidgets.ingest.memory import summary_table
 from fairwidgets.ingest.memory.estimators import scores_from
 from fairwidgets.ingest.memory.margins import other_labels, rows_of_totals
+from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.scores import Scores, read_scores
-from fairwidgets.ingest.memory.undecided import undecided_rows
 from fairwidgets.ingest.memory.tallies import tallies_of, tally_of_people
+from fairwidgets.ingest.memory.undecided import undecided_rows
 from fairwidgets.ingest.parts import NOT_KNOWN
 from fairwidgets.ingest.roles import Roles
 
@@ -38,7 +38,8 @@ class _Given(NamedTuple):
     outcome: "pd.Series[Any] | None"
     groups: "list[pd.Series[Any]]"
     covariates: "list[pd.Series[Any]]"
-    count: "pd.Series[Any] | None"
+    # The column that count= gave.
+    people: "pd.Series[Any] | None"
 
     @property
     def keys(self) -> "list[pd.Series[Any]]":
@@ -181,7 +182,7 @@ def _read_columns(columns: Columns, roles: Roles) -> _Given:
         outcome=outcome,
         groups=[columns.read(column) for column in roles.columns["group"]],
         covariates=[columns.read(column) for column in roles.columns["covariates"]],
-        count=None if count_column is None else columns.read_numbers(count_column),
+        people=None if count_column is None else columns.read_numbers(count_column),
     )
     if not len(given.groups[0]):
         raise InputError(NO_ROWS, about="data")
@@ -219,13 +220,15 @@ def _with_positive_by_label(roles: Roles, given: _Given) -> Roles:
 
 def _rows_of_totals(given: _Given, columns: Columns, roles: Roles) -> Bools | None:
     """The rows of a table of counts that add up others, or None if there are none."""
-    if given.count is None:
+    if given.people is None:
         return None
     with concerning("count"):
-        people = values.multipliers("count", given.count)
+        people = values.multipliers("count", given.people)
     used = [*given.keys, *(series for series in given.models if series.dtype.kind == "O")]
     in_use = {column.key for each in roles.columns.values() for column in each}
-    all_real = [column.name for column in roles.factors if roles.arguments.has_no_codes(column.name)]
+    all_real = [
+        column.name for column in roles.factors if roles.arguments.has_no_codes(column.name)
+    ]
     with concerning("group"):
         is_total = rows_of_totals(people, used, other_labels(columns.frame, in_use), all_real)
     return is_total if is_total.any() else None
@@ -262,7 +265,9 @@ def _read_rows(given: _Given, is_total: Bools | None, columns: Columns, roles: R
     if selected is not None:
         counted = _one_row_per_decision(counted)
         if people is not None and weight is None:
-            is_undecided = np.isnan(selected) if is_total is None else np.isnan(selected) & ~is_total
+            is_undecided = (
+                np.isnan(selected) if is_total is None else np.isnan(selected) & ~is_total
+            )
             undecided_people = np.where(is_undecided, np.nan_to_num(people), 0)
     return _Read(counted, excluded, scores=by_model, undecided_people=undecided_people)
 
@@ -284,18 +289,18 @@ def _read_numbers_selected(given: _Given, is_total: Bools | None, roles: Roles) 
     if len(given.models) != 1:
         return None
     [model], positive = given.models, roles.arguments.positive
-    if given.count is None:
+    if given.people is None:
         if roles.decided:
             summary_table.check_not_a_summary(model, given.keys, positive)
         return None
     keys = given.keys if is_total is None else [key[~is_total] for key in given.keys]
     if not roles.decided:
-        summary_table.warn_if_rates(model, given.count, keys)
+        summary_table.warn_if_rates(model, given.people, keys)
         return None
     if roles.single("selected") or summary_table.counts_the_selected(
-        model, given.count, keys, positive
+        model, given.people, keys, positive
     ):
-        return summary_table.numbers_selected(unlabelled(model), given.count)
+        return summary_table.numbers_selected(unlabelled(model), given.people)
     return None
 
 

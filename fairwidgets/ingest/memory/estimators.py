@@ -59,7 +59,9 @@ def scores_from(
         margins = result_of(estimator.decision_function)
         is_positive = _positive_classes(estimator, name, outcome, positive)
         if len(is_positive) != 2:
-            raise InputError(f"The model {name!r} has several classes and no chances, so {_BY_HAND}.")
+            raise InputError(
+                f"The model {name!r} has several classes and no chances, so {_BY_HAND}."
+            )
         # A margin is in favour of the second class.
         scores = margins if is_positive[1] else -margins
     elif hasattr(estimator, "classes_"):
@@ -69,7 +71,9 @@ def scores_from(
     else:
         scores = result_of(estimator.predict)
     if scores.shape not in ((len(frame.index),), (len(frame.index), 1)):
-        raise InputError(f"The model {name!r} does not give one number for each row, so {_BY_HAND}.")
+        raise InputError(
+            f"The model {name!r} does not give one number for each row, so {_BY_HAND}."
+        )
     return pd.Series(scores.ravel(), index=frame.index, name=name)
 
 
@@ -90,8 +94,8 @@ def _features(estimator: Any, name: str, frame: Frame, outcome: "pd.Series[Any] 
     has_outcome_too = outcome is not None and outcome.name in frame
     if estimator.n_features_in_ != every_column.shape[1] or has_outcome_too:
         raise InputError(
-            f"The model {name!r} was fitted on {estimator.n_features_in_} columns without names, so "
-            f"they cannot be found in the data. Give just those columns as the data, or {_BY_HAND}."
+            f"The model {name!r} was fitted on {estimator.n_features_in_} columns without names. "
+            f"Give just those columns as the data, or {_BY_HAND}."
         )
     return every_column.to_numpy()
 
@@ -114,7 +118,9 @@ def _check_same_values(name: str, classes: Sequence[Any], outcome: "pd.Series[An
     are_classes = set(map(values.plain_spelling, outcomes)) <= set(
         map(values.plain_spelling, classes)
     )
-    if not are_classes and not (yes_no.is_conventional(classes) and yes_no.is_conventional(outcomes)):
+    if not are_classes and not (
+        yes_no.is_conventional(classes) and yes_no.is_conventional(outcomes)
+    ):
         raise InputError(
             f"The model {name!r} predicts {listing(classes)}, but the outcome {outcome.name!r} has "
             f"{listing(outcomes)}. Give the outcome as the model was fitted on it, or {_BY_HAND}."

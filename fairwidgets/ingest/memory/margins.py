@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Bools, Floats, Ints
+from fairwidgets.core.arrays import Bools, Floats, Ints, floats
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest import values
 from fairwidgets.ingest.frames import Frame
@@ -122,7 +122,7 @@ def _columns_with_margins(columns: list[_Labels], people: Floats, is_cell: Bools
 
 
 def _is_summed_over(column: _Labels, is_cell: Bools) -> Bools:
-    """Beside "Total", the other labels are often left blank. That is clear if no cell has a blank."""
+    """Beside "Total", other labels are often left blank. That is clear if no cell has a blank."""
     is_blank = column.codes == values.MISSING_CODE
     return column.is_total if is_blank[is_cell].any() else column.is_total | is_blank
 
@@ -136,7 +136,7 @@ def _sums(
     stated = np.bincount(combination, weights=people * is_margin)
     added_up = np.bincount(combination, weights=people * is_cell)
     with_margin = np.unique(combination[is_margin])
-    return stated[with_margin], added_up[with_margin]
+    return floats(stated[with_margin]), floats(added_up[with_margin])
 
 
 def _refuse_margins_alone(named: list[_Labels]) -> None:

@@ -16,7 +16,9 @@ from fairwidgets.ingest.spelling import MERGED
 
 # Up to here, numbers may well be the codes of decisions.
 _HIGHEST_CODE = 9
-_NAME_OF_A_RATE = re.compile(r"(.*[\W_])?(rate|ratio|share|percent(age)?|pct)|(pct|percent).*|.*%.*")
+_NAME_OF_A_RATE = re.compile(
+    r"(.*[\W_])?(rate|ratio|share|percent(age)?|pct)|(pct|percent).*|.*%.*"
+)
 # A product such as 100 * 0.07 misses its whole number by less than this.
 _ROUNDING_ERROR = 1e-6
 

@@ -22,7 +22,8 @@ def undecided_rows(study: Study, columns: "Sequence[pd.Series[Any]]", people: Fl
     rows = np.flatnonzero(people)
     pairs = list(zip(study.factors, (column.iloc[rows] for column in columns), strict=True))
     is_unknown = {
-        factor.name: _are_unknown(study, factor, cells) for factor, cells in pairs[: len(study.groups)]
+        factor.name: _are_unknown(study, factor, cells)
+        for factor, cells in pairs[: len(study.groups)]
     }
     codes = [(factor, codes_among(factor, cells)) for factor, cells in pairs]
     found = []

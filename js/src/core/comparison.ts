@@ -86,7 +86,7 @@ export class Comparison {
     return this.groups.filter((group) => group !== this.reference);
   }
 
-  /** The names that people read in place of scores. Labels serve only if no score lacks one. */
+  /** The names that people read in place of scores. Labels serve if every score has one. */
   get bandNames(): Map<number, string> {
     const labelled = new Map(this.about.value_labels).get(this.state.model);
     if (!labelled) {

@@ -133,7 +133,7 @@ def _category_table(
 
 
 def _undecided(comparison: Comparison, columns: Sequence[str]) -> float:
-    """The people with no decision whom the filter keeps, and who are unknown in any of the columns."""
+    """The people with no decision whom the filter keeps, and who are unknown in these columns."""
     study = comparison.study
     labels_of = {factor.name: factor.labels for factor in study.factors}
     filters = [
