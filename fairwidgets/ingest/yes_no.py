@@ -67,7 +67,8 @@ def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None)
 
     # An engine may have seen only its first rows, so a large number of values is not stated.
     how_many = "many" if len(values) > MOST_SPELLINGS else len(values)
-    sentences = [f"The {role} {name!r} has {how_many} values ({listing(values)}), and needs two."]
+    rule = "and an audit needs two" if role == "outcome" else "but a decision has two"
+    sentences = [f"The {role} {name!r} has {how_many} values ({listing(values)}), {rule}."]
     remedies = []
     if unknowns := _unknowns_among(values):
         sentences.append(
@@ -109,8 +110,8 @@ def _as_a_score(name: str, values: Sequence[Any]) -> str:
 
 def _amounts_as_outcome(name: str, values: Sequence[Any]) -> InputError:
     message = (
-        f"The outcome {name!r} has many numbers ({listing(values)}), and an outcome has two "
-        f"values. To compare the numbers themselves, give amount={name!r} in its place. Or "
+        f"The outcome {name!r} has many numbers ({listing(values)}), and an audit needs two. "
+        f"To compare the numbers themselves, give amount={name!r} in its place. Or "
         f"choose a threshold: outcome=data[{name!r}] > {sorted(values)[len(values) // 2]:g}, say."
     )
     if len(values) <= _MOST_CODES:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 import fairwidgets as fw
+from fairwidgets.ingest.files.value_labels import labelled
 from fairwidgets.wire import counts, messages, questions, stored_answers
 from tests.samples.awkward import AWKWARD, with_unclear_names
 from tests.samples.simple import repayers
@@ -97,6 +98,19 @@ def with_hostile_names():
     frame["g"] = np.resize(HOSTILE, len(frame))
     frame["stratum"] = np.resize(HOSTILE[1:], len(frame))
     return frame.rename(columns={"decile": "__proto__", "stratum": "</script>", "g": "a.b[0]"})
+
+
+def with_labelled_codes():
+    labels = {0: "Low", 2: "Medium", 5: "High", 7: "Very high"}
+    frame = people(11)
+    return frame.assign(band=labelled(pd.cut(frame.risk, 4, labels=[*labels]).astype(int), labels))
+
+
+def published_table():
+    """A summary, in which those of unknown group have no number selected."""
+    frame = people(12).replace({"g": {"c": "Unknown"}}).fillna({"sex": "Declined"})
+    table = frame.groupby(["g", "sex", "stratum"], as_index=False)["hired"].agg(["size", "sum"])
+    return table.assign(sum=table["sum"].mask((table.g == "Unknown") | (table.sex == "Declined")))
 
 
 def loaded(audit):
@@ -242,6 +256,16 @@ CASES = {
     ),
     "only_the_released": lambda: audit_of(
         ["risk", "decile"], with_outcomes_only_if(hired=0), policy=fw.Interpolation(0, 24)
+    ),
+    "labelled_codes": lambda: loaded(audit_of("band", with_labelled_codes(), cutoff="Medium")),
+    "published": lambda: audit_of(
+        None,
+        published_table(),
+        **CROSSED,
+        outcome=None,
+        selected="sum",
+        count="size",
+        where={"stratum": ["low", "mid"]},
     ),
     "each_its_own": lambda: audit_of("decile", group_cutoffs={"a": 3, "b": 4, "c": 7}),
     "unclear_names": lambda: audit_of(

@@ -176,10 +176,9 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
 
 def _read_columns(columns: Columns, roles: Roles) -> _Given:
     outcome_column, count_column = roles.single("outcome"), roles.single("count")
-    outcome = None if outcome_column is None else columns.read(outcome_column)
     given = _Given(
-        models=[_read_model(column, columns, outcome, roles) for column in roles.models],
-        outcome=outcome,
+        models=[_read_model(column, columns, roles) for column in roles.models],
+        outcome=None if outcome_column is None else columns.read(outcome_column),
         groups=[columns.read(column) for column in roles.columns["group"]],
         covariates=[columns.read(column) for column in roles.columns["covariates"]],
         people=None if count_column is None else columns.read_numbers(count_column),
@@ -189,12 +188,12 @@ def _read_columns(columns: Columns, roles: Roles) -> _Given:
     return given
 
 
-def _read_model(
-    column: Column, columns: Columns, outcome: "pd.Series[Any] | None", roles: Roles
-) -> "pd.Series[Any]":
+def _read_model(column: Column, columns: Columns, roles: Roles) -> "pd.Series[Any]":
     if column.estimator is None:
         return columns.read(column)
     assert columns.frame is not None
+    outcome_column = roles.single("outcome")
+    outcome = None if outcome_column is None else columns.read(outcome_column)
     positive = _positive_by_label(roles.arguments.positive, outcome)
     with concerning("score"):
         return scores_from(column.estimator, column.name, columns.frame, outcome, positive)

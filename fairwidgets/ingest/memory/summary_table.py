@@ -79,7 +79,8 @@ def counts_the_selected(
         if not keys_repeat and not (given > people).any():
             warn(
                 f"{name!r} was read as each row's decision, since positive= is given. If it is the "
-                f"number of people selected, give selected={name!r} in place of prediction=.",
+                f"number selected, give selected={name!r} in its place, and unless there is an "
+                "outcome, leave out positive=.",
                 remedies=[yes_no.as_number_selected(name)],
             )
         return False
