@@ -1,6 +1,7 @@
 """Samples too small or too lopsided for some figures. Undefined is never zero, nor "no gap"."""
 
 import numpy as np
+import pytest
 
 import fairwidgets as fw
 
@@ -27,6 +28,7 @@ def test_nobody_is_flagged():
     assert audit.metrics()["ppv"].isna().all()
 
 
+@pytest.mark.filterwarnings("ignore:None of the 102 people")
 def test_two_people_without_a_false_positive_prove_nothing():
     audit = fw.Audit(
         outcome=[0] * 102, prediction=[0, 1] * 50 + [0, 0], group=["a"] * 100 + ["b"] * 2

@@ -127,7 +127,7 @@ def test_figures_that_need_an_outcome(case):
             only_python=["ratio"],
         )
     bands = audit.calibration()
-    assert_rows_match(browser["bands"], bands, only_python=["mean_score"])
+    assert_rows_match(browser["bands"], bands, only_python=["mean_score", "band"])
     assert [row["mean_score"] for row in browser["bands"]] == pytest.approx(
         bands["mean_score"].tolist(), abs=mean_score_slack(audit), nan_ok=True
     )

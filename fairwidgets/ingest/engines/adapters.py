@@ -4,6 +4,7 @@ Everything else goes through narwhals. Only these methods touch the user's data,
 in one of them is reported as the engine's.
 """
 
+import warnings
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -152,7 +153,10 @@ class Dask(Engine):
                 delayed(merge)(results[start : start + _RESULTS_PER_MERGE])
                 for start in range(0, len(results), _RESULTS_PER_MERGE)
             ]
-        return results[0].compute().reset_index(drop=True)
+        # pandas changes the warning filters for a moment. Across threads that can last, and would
+        # then silence our own warnings.
+        with warnings.catch_warnings():
+            return results[0].compute().reset_index(drop=True)
 
 
 ENGINES = (Polars, DuckDB, Spark, Dask)
