@@ -171,7 +171,7 @@ class Audit(traitlets.HasTraits):
         **state: Any,
     ) -> None:
         check_keywords(state)
-        check_roles_given(data, locals())
+        check_roles_given(data, locals() | state)
         study, rows = source.count(data, Arguments.among(locals()))
         self._attach(Coordinator(study, starting_state(study, state), rows))
         if notes is not None:

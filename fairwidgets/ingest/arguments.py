@@ -147,4 +147,6 @@ def lacking_roles(given: Mapping[str, Any]) -> dict[str, str]:
         )
     if given.get("group") is None:
         lacking["group"] = "Give group=, the column or columns that say who is compared."
+        if given.get("groups") is not None:
+            lacking["group"] += " groups= only picks among that column's values."
     return lacking

@@ -73,10 +73,11 @@ def warn_of_unknown_labels(study: Study) -> None:
 def warn_of_groups_named_total(study: Study, arguments: Arguments) -> None:
     """For totals that were not left out: on an engine, with no count=, or if the sums disagree."""
     for column, factor in enumerate(study.factors):
-        if arguments.has_no_codes(factor.name):
+        if arguments.has_no_codes(factor.name) or not any(map(may_mean_total, factor.labels)):
             continue
-        people = np.bincount(study.buckets[:, column], weights=study.any_tally.people)
-        is_half_or_more = (people >= people.sum() / 2) & (people < people.sum())
+        by_bucket = floats([split.total.weight for split in study.any_tally.buckets])
+        sizes = np.bincount(study.buckets[:, column], weights=by_bucket)
+        is_half_or_more = (sizes >= sizes.sum() / 2) & (sizes < sizes.sum())
         labels = [
             label
             for label, is_large in zip(factor.labels, is_half_or_more, strict=False)

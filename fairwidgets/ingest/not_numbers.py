@@ -75,6 +75,9 @@ def advice_for_text(name: str, rows_by_cell: Mapping[Any, int]) -> Advice:
         unscored = [word for word in words if means_not_scored(word)]
     unclear = [word for word in words if word not in meant and word not in unscored]
 
+    # "None" beside "1-5" is no missing value, and must not be put in order as if it were.
+    may_be_scores = any(word and not means_not_scored(word) for word in unscored)
+
     text_rows, all_rows = sum(rows_by_cell[word] for word in words), sum(rows_by_cell.values())
     sentences = [f"It has text in {text_rows:,} of {all_rows:,} cells."] if numbers else []
     remedies = []
@@ -83,37 +86,35 @@ def advice_for_text(name: str, rows_by_cell: Mapping[Any, int]) -> Advice:
         sentences.append(
             f'If {listing(unscored)} means "not scored", give missing={ {name: unscored} }.'
         )
-        if not all(map(means_not_scored, unscored)):
+        if may_be_scores:
             sentences.append("If it is a score, replace it with its number.")
 
-    if len(words) > _MOST_LISTED:
-        sentences.append(_for_many_words(name, words))
+    scored = [word for word in words if word not in unscored]
+    if scored and not numbers and all(is_number(word.strip(_UNITS)) for word in scored):
+        sentences.append(
+            f"Take off the signs: data[{name!r}] = data[{name!r}].str.strip({_UNITS!r})"
+        )
+    elif len(words) > _MOST_LISTED:
+        sentences.append("Convert the column, or choose another.")
     elif unclear and (numbers or len(words) > MOST_BANDS):
         sentences.append(f"Replace each of {listing(unclear)} with the number that it stands for.")
-    elif unclear:
-        bands = [word for word in words if word not in unscored]
-        if len(bands) <= 2:
+    elif unclear and not unscored:  # Without those, the rest may be words whose order is known.
+        if len(words) <= 2:
             sentences.append(f"For decisions already made, give prediction={name!r} in its place.")
             remedies.append(Remedy("It is a decision", {"score": None, "prediction": name}))
         sentences.append(
             "If they are bands, put them in order from lowest to highest in this line: "
-            + ordering_line(name, [*bands, *unscored])
+            + ordering_line(name, words)
         )
-    elif meant and (numbers or len(words) > MOST_BANDS):
+    elif meant and (numbers or may_be_scores or len(words) > MOST_BANDS):
         sentences.append(
             "Give each end or range a number that stands for it: "
             f"data[{name!r}] = data[{name!r}].astype(object).replace({meant})"
         )
-    elif meant:
+    elif meant and not unclear:
         bands = sorted(meant, key=meant.__getitem__)
         sentences.append(f"Give the bands their order: {ordering_line(name, [*bands, *unscored])}")
     return Advice(" ".join(sentences), remedies)
-
-
-def _for_many_words(name: str, words: Sequence[str]) -> str:
-    if all(is_number(word.strip(_UNITS)) for word in words):
-        return f"Take off the signs: data[{name!r}] = data[{name!r}].str.strip({_UNITS!r})"
-    return "Convert the column, or choose another."
 
 
 def _number_meant(word: str, step: float) -> float | None:

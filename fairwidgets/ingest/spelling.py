@@ -19,7 +19,7 @@ _WHOM = (
     "applicants|candidates|people|persons|groups|categories|races|ethnicities|sexes|genders|ages"
 )
 _TOTAL = re.compile(rf"(grand |sub ?)?totals?( (all|{_WHOM}))?|gesamt|summe|totaal")
-_MAYBE_TOTAL = re.compile(rf"(all|both)( ({_WHOM}))?|overall|sum|everyone|combined")
+_MAYBE_TOTAL = re.compile(r"(all|both|total)( (?!other)\w+)?|overall|sum|everyone|combined")
 
 
 def tidy(text: str) -> str:

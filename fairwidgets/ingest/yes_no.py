@@ -85,11 +85,29 @@ def check_two(role: str, name: str, values: Sequence[Any], positive: Any = None)
         )
     elif role == "outcome":
         sentences.append("Recode it, or choose another column.")
-    if role == "prediction" and not is_one_of_codes:
-        sentences.append(_as_a_score(name, values))
+    if role == "prediction" and not is_one_of_codes and (has_fractions or not unknowns):
+        sentences.append(_how_to_score(name, values))
         if band_order(values) or all(map(is_number, values)):
-            remedies.append(Remedy("It is a score", {"prediction": None, "score": name}))
+            remedies.append(_as_score(name))
     raise InputError(" ".join(sentences), about=role, remedies=remedies)
+
+
+def check_not_bands(series: "pd.Series[Any]", positive: Any) -> None:
+    """Refuse a prediction that is an ordered category of several tiers, which is a score."""
+    is_ordered = isinstance(series.dtype, pd.CategoricalDtype) and series.cat.ordered
+    if positive is not None or not is_ordered:
+        return
+    name, tiers = str(series.name), series.cat.remove_unused_categories().cat.categories.tolist()
+    if len(tiers) > 2 and not is_conventional(tiers) and not _unknowns_among(tiers):
+        raise InputError(
+            f"The prediction {name!r} has {len(tiers)} tiers ({listing(tiers)}), but a decision "
+            f"has two. Give score={name!r} instead, or list those that flag with positive=[...].",
+            remedies=[_as_score(name)],
+        )
+
+
+def _as_score(name: str) -> Remedy:
+    return Remedy("It is a score", {"prediction": None, "score": name})
 
 
 def _unknowns_among(values: Sequence[Any]) -> list[Any]:
@@ -99,7 +117,7 @@ def _unknowns_among(values: Sequence[Any]) -> list[Any]:
     return [v for v in values if plain_spelling(v) in codes or means_not_scored(str(v))]
 
 
-def _as_a_score(name: str, values: Sequence[Any]) -> str:
+def _how_to_score(name: str, values: Sequence[Any]) -> str:
     if band_order(values) or all(map(is_number, values)) or len(values) > MOST_BANDS:
         return "For probabilities, bands or other scores, use score= in place of prediction=."
     return (

@@ -41,6 +41,14 @@ def test_a_row_of_totals_is_left_out(word, columns):
     assert (audit.excluded, len(audit.rows()), warning.about) == ({}, 2, "group")
 
 
+@pytest.mark.filterwarnings("ignore:Rows were left out")
+@pytest.mark.parametrize("total", [200, 260])
+def test_a_total_with_or_without_the_unknown(total):
+    data = table(["F", "M", "Unknown", "All"], [100, 100, 60, total], [40, 60, None, 100])
+    with pytest.warns(fw.DataWarning, match="'All' in 'sex' adds up others"):
+        assert people(fw.Audit(data, **SAID)) == {"F": 100, "M": 100}
+
+
 def test_totals_that_pandas_makes():
     data = table(["F", "M"], [100, 100], [40, 60])
     data.loc["Total"] = data.sum(numeric_only=True)
@@ -59,7 +67,7 @@ def test_margins_are_left_out_and_cells_are_kept(word, extra, group):
     arguments = SAID | {"group": group}
     audit, warning = with_warning("The 5 rows", with_margins(word, extra), **arguments)
     assert audit.metrics().equals(fw.Audit(CELLS, **arguments).metrics())
-    assert ("14 are in no row" in str(warning)) == bool(extra)
+    assert ("have 14 more" in str(warning)) == bool(extra)
 
 
 def test_margins_with_no_cells_are_audited_one_at_a_time():
@@ -88,6 +96,9 @@ def test_ones_and_zeros_for_whole_groups_are_ambiguous():
     assert (advised(error, "selected"), advised(error, "positive")) == ("hired", 1)
     assert rates(fw.Audit(data, **remedied(error, "number", GUESSED))) == [0, 1 / 60]
     assert rates(fw.Audit(data, **remedied(error, "decision", GUESSED))) == [0, 1]
+    by_band = CELLS.assign(hired=[0, 1, 0, 1])
+    audit, _ = with_warning("read as the decision", by_band, **GUESSED, covariates="race")
+    assert rates(audit) == [0.4, 0.3]
     assert rates(fw.Audit(data.assign(hired=[False, True]), **GUESSED)) == [0, 1]
 
 
@@ -127,6 +138,12 @@ def test_rates_lead_to_their_product_with_the_count(role, scale):
     product = advised(complaint, "selected", data)
     audit, _ = with_warning("rounded", data, selected=product, **arguments)
     assert [round(ratio, 2) for ratio in ratios(audit).values()] == [0.79, 1, 0.87]
+
+
+def test_rates_of_cells_lead_there_too():
+    data = CELLS.assign(hired=[0.5, 0.25, 0.6, 0.5])
+    product = advised(refusal(data, **GUESSED), "selected", data)
+    assert rates(fw.Audit(data, **SAID | {"selected": product})) == [0.4, 0.57]
 
 
 @pytest.mark.parametrize("columns", [SAID, GUESSED])

@@ -46,6 +46,20 @@ def test_tiers_lead_to_an_ordered_category(role):
     assert audit.calibration().loc["a", "band"].tolist() == ["release", "supervise", "detain"]
 
 
+def test_tiers_that_have_their_order_are_sent_to_score():
+    data = scored(pd.Categorical(TIERS[::-1], TIERS[:3], ordered=True))
+    error = refusal(data, prediction="s", group="g")
+    assert "Categorical" not in str(error)
+    audit = fw.Audit(data, score=advised(error, "score"), group="g", cutoff="release")
+    assert rates(audit) == [1 / 3, 2 / 3]
+
+
+def test_percent_signs_are_taken_off():
+    data = scored(["45%", "5%", "100%", "20.5%"])
+    data = recoded(refusal(data, score="s", group="g"), data)
+    assert rates(fw.Audit(data, score="s", group="g", cutoff=20)) == [0.5, 1]
+
+
 def test_grades_that_differ_by_a_sign_are_two_bands():
     grades = pd.Categorical(["A-", "A", "A+", "A-"], ["A-", "A", "A+"], ordered=True)
     assert rates(fw.Audit(scored(grades), score="s", group="g", cutoff="A-")) == [0.5, 0.5]

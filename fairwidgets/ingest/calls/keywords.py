@@ -42,9 +42,12 @@ def _corrected(name: str) -> str:
     if name in _OTHER_NAMES:
         return f"{refusal} Here it is {_OTHER_NAMES[name]}=."
     # A slip in another library's name counts too: "treshold" is the cutoff.
-    alike = difflib.get_close_matches(name.casefold(), [*_KEYWORDS, *_OTHER_NAMES], n=1)
-    within = [keyword for keyword in _KEYWORDS if keyword in name.casefold().split("_")]
-    if not (alike or within):
+    typed, known = name.casefold(), [*_KEYWORDS, *_OTHER_NAMES]
+    candidates = [
+        *(keyword for keyword in known if keyword.startswith(typed)),
+        *difflib.get_close_matches(typed, known, n=1),
+        *(keyword for keyword in _KEYWORDS if keyword in typed.split("_")),
+    ]
+    if not candidates:
         return refusal
-    meant = (alike or within)[0]
-    return f"{refusal} Did you mean {_OTHER_NAMES.get(meant, meant)!r}?"
+    return f"{refusal} Did you mean {_OTHER_NAMES.get(candidates[0], candidates[0])!r}?"

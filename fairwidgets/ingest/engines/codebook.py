@@ -122,9 +122,8 @@ def _refuse_a_summary_table(
     table: PreparedTable, model: str, decisions: list[Any], combinations: pd.DataFrame
 ) -> None:
     """Numbers that may be how many were selected. An engine would take them for decisions."""
-    keys = [name for name in (*table.factors, "outcome") if name in combinations]
-    has_a_row_each = (combinations["rows"] == 1).all() and not combinations.duplicated(keys).any()
-    is_doubtful = has_a_row_each or not yes_no.is_conventional(decisions)
+    groups_repeat = (combinations["rows"] > 1).any() or combinations.duplicated(table.groups).any()
+    is_doubtful = not groups_repeat or not yes_no.is_conventional(decisions)
     if yes_no.could_be_counts(decisions) and max(decisions) > 0 and is_doubtful:
         name = table.names[model]
         raise InputError(

@@ -103,7 +103,7 @@ class PreparedTable:
             if column in numeric and not (dtype.is_numeric() or dtype == nw.Boolean):
                 fix = "Cast it in the frame."
                 if column in self.models:
-                    fix += " For decisions already made, use prediction=."
+                    fix += " For bands, collect the frame. For yes and no, use prediction=."
                 raise InputError(f"Column {name!r} must hold numbers, not {dtype}. {fix}")
 
     def _without(self, column: str, unwanted: Sequence[Any]) -> nw.Expr:

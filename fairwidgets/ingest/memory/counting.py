@@ -42,9 +42,9 @@ class _Given(NamedTuple):
     people: "pd.Series[Any] | None"
 
     @property
-    def keys(self) -> "list[pd.Series[Any]]":
-        """The columns that say whom a row is about."""
-        return [*self.groups, *self.covariates, *([] if self.outcome is None else [self.outcome])]
+    def keys(self) -> summary_table.Keys:
+        outcome = [] if self.outcome is None else [self.outcome]
+        return summary_table.Keys(self.groups, [*self.groups, *self.covariates, *outcome])
 
     def blanked(self, rows: Bools) -> "_Given":
         """Without the scores and outcomes of some rows, so that "All" is not taken for one."""
@@ -223,7 +223,10 @@ def _rows_of_totals(given: _Given, columns: Columns, roles: Roles) -> Bools | No
         return None
     with concerning("count"):
         people = values.multipliers("count", given.people)
-    used = [*given.keys, *(series for series in given.models if series.dtype.kind == "O")]
+    used = [
+        *given.keys.everything,
+        *(series for series in given.models if series.dtype.kind == "O"),
+    ]
     in_use = {column.key for each in roles.columns.values() for column in each}
     all_real = [
         column.name for column in roles.factors if roles.arguments.has_no_codes(column.name)
@@ -288,13 +291,12 @@ def _read_numbers_selected(given: _Given, is_total: Bools | None, roles: Roles) 
     if len(given.models) != 1:
         return None
     [model], positive = given.models, roles.arguments.positive
-    if given.people is None:
-        if roles.decided:
-            summary_table.check_not_a_summary(model, given.keys, positive)
-        return None
-    keys = given.keys if is_total is None else [key[~is_total] for key in given.keys]
+    keys = given.keys if is_total is None else given.keys.only(~is_total)
     if not roles.decided:
         summary_table.warn_if_rates(model, given.people, keys)
+        return None
+    if given.people is None:
+        summary_table.check_not_a_summary(model, keys, positive)
         return None
     if roles.single("selected") or summary_table.counts_the_selected(
         model, given.people, keys, positive
@@ -309,6 +311,7 @@ def _read_decisions(
     scores = {}
     for series in given.models:
         model = str(series.name)
+        yes_no.check_not_bands(series, roles.arguments.positive)
         codes, decisions = yes_no.binary(series)
         meanings = yes_no.decision_meanings(model, decisions, outcomes, roles.arguments.positive)
         scores[model] = floats(yes_no.apply_meanings(codes, meanings))

@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Bools, Floats, Ints, floats
+from fairwidgets.core.counts.unknown import means_unknown
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.ingest import values
 from fairwidgets.ingest.frames import Frame
@@ -30,12 +31,21 @@ class _Labels(NamedTuple):
     # Those of its values that are named like totals, and the rows that have one.
     totals: list[str]
     is_total: Bools
+    is_unknown: Bools
     # False for a column that the audit does not use.
     is_used: bool
 
     @property
     def cited(self) -> str:
         return f"{listing(self.totals)} in {self.name if self.name == _INDEX else repr(self.name)}"
+
+
+class _Margin(NamedTuple):
+    """The rows that are sums over the same columns."""
+
+    over: list[str]
+    # How many more people they have than the cells.
+    beyond_cells: float
 
 
 def other_labels(frame: Frame | None, in_use: Collection[Hashable]) -> "list[pd.Series[Any]]":
@@ -77,14 +87,15 @@ def rows_of_totals(
     if not is_cell.any():
         _refuse_margins_alone(named)
         return np.zeros(len(people), dtype=bool)
-    margins = _columns_with_margins(columns, people, is_cell)
+    margins = _margins(columns, people, is_cell)
+    with_margins = {name for margin in margins for name in margin.over}
     for column in named:
-        if not column.is_used and column.name not in margins:
+        if not column.is_used and column.name not in with_margins:
             _warn_if_doubtful(column, people)
-    found = [column for column in named if column.name in margins]
+    found = [column for column in named if column.name in with_margins]
     is_left_out: Bools = np.any([np.zeros_like(is_cell), *(c.is_total for c in found)], axis=0)
     if found:
-        _warn_of_totals(found, is_left_out, people)
+        _warn_of_totals(found, is_left_out, people, max(each.beyond_cells for each in margins))
     return is_left_out
 
 
@@ -98,26 +109,30 @@ def _labels(series: "pd.Series[Any]", is_used: bool, is_real: bool) -> _Labels:
         codes=codes,
         totals=[value for value, is_one in zip(distinct, is_total, strict=True) if is_one],
         is_total=np.array([*is_total, False])[codes],
+        is_unknown=np.array([*(means_unknown(str(value)) for value in distinct), True])[codes],
         is_used=is_used,
     )
 
 
-def _columns_with_margins(columns: list[_Labels], people: Floats, is_cell: Bools) -> set[str]:
-    """The columns whose totals are borne out by the cells, which are the rows that name none."""
+def _margins(columns: list[_Labels], people: Floats, is_cell: Bools) -> list[_Margin]:
+    """Those that are borne out by the cells, which are the rows that name no total."""
     # For each row and column, whether the row is a sum over that column.
     sums_over = np.column_stack([_is_summed_over(column, is_cell) for column in columns])
     is_crossed = sum(bool(column.totals) for column in columns) > 1
-    found: set[str] = set()
+    found = []
     for kind in np.unique(sums_over[~is_cell], axis=0):
         is_margin = ~is_cell & (sums_over == kind).all(axis=1)
         kept = [column for column, is_summed in zip(columns, kind, strict=True) if not is_summed]
         named = [column for column in columns if column.is_total[is_margin].any()]
-        stated, added_up = _sums(people, kept, is_margin, is_cell)
-        # Published totals often include people of unknown group, who have no cell.
+        # Published totals may leave out the people of unknown group, or be all that counts them.
+        is_known = ~np.any([column.is_unknown for column in named], axis=0)
+        stated, of_cells, of_known = _sums(people, kept, is_margin, [is_cell, is_cell & is_known])
+        mostly_agree = ((stated == of_cells) | (stated == of_known)).mean() >= 0.5
         is_clear = is_crossed or all(c.is_used and any(map(means_total, c.totals)) for c in named)
-        mostly_agree = (stated == added_up).mean() >= 0.5
-        if (stated >= added_up).all() and (is_clear or mostly_agree):
-            found.update(column.name for column in named)
+        could_be_sums = (stated >= of_known).all() and (of_cells > 0).mean() >= 0.5
+        if could_be_sums and (is_clear or mostly_agree):
+            beyond_cells = float(np.maximum(stated - of_cells, 0).sum())
+            found.append(_Margin([column.name for column in named], beyond_cells))
     return found
 
 
@@ -128,15 +143,16 @@ def _is_summed_over(column: _Labels, is_cell: Bools) -> Bools:
 
 
 def _sums(
-    people: Floats, kept: list[_Labels], is_margin: Bools, is_cell: Bools
-) -> tuple[Floats, Floats]:
-    """For each combination of the `kept` columns that has a margin: its people, and its cells'."""
+    people: Floats, kept: list[_Labels], is_margin: Bools, parts: list[Bools]
+) -> list[Floats]:
+    """The margin's people, then each part's, by those values of the `kept` columns that it has."""
     codes = np.column_stack([np.zeros(len(people), dtype=np.intp), *(c.codes for c in kept)])
     combination = np.unique(codes, axis=0, return_inverse=True)[1].ravel()
-    stated = np.bincount(combination, weights=people * is_margin)
-    added_up = np.bincount(combination, weights=people * is_cell)
     with_margin = np.unique(combination[is_margin])
-    return floats(stated[with_margin]), floats(added_up[with_margin])
+    return [
+        floats(np.bincount(combination, weights=people * rows))[with_margin]
+        for rows in (is_margin, *parts)
+    ]
 
 
 def _refuse_margins_alone(named: list[_Labels]) -> None:
@@ -158,12 +174,14 @@ def _warn_if_doubtful(column: _Labels, people: Floats) -> None:
         )
 
 
-def _warn_of_totals(columns: list[_Labels], is_left_out: Bools, people: Floats) -> None:
+def _warn_of_totals(
+    columns: list[_Labels], is_left_out: Bools, people: Floats, beyond_cells: float
+) -> None:
     where = " or ".join(column.cited for column in columns)
     rows, remaining = int(is_left_out.sum()), people[~is_left_out].sum()
     subject = "The row" if rows == 1 else f"The {rows:,} rows"
     verbs = "adds up others, and was" if rows == 1 else "add up others, and were"
     message = f"{subject} with {where} {verbs} left out. The rest have {remaining:,.0f} people."
-    if (largest := people[is_left_out].max()) > remaining:
-        message += f" The total says {largest:,.0f}, so {largest - remaining:,.0f} are in no row."
+    if beyond_cells:
+        message += f" The totals have {beyond_cells:,.0f} more, whom the audit cannot count."
     warn(message)

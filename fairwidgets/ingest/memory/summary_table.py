@@ -4,13 +4,13 @@
 """
 
 import re
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Floats
-from fairwidgets.core.errors import InputError, Remedy, warn
+from fairwidgets.core.arrays import Bools, Floats
+from fairwidgets.core.errors import InputError, Remedy, listing, warn
 from fairwidgets.ingest import limits, values, yes_no
 from fairwidgets.ingest.spelling import MERGED
 
@@ -21,6 +21,17 @@ _NAME_OF_A_RATE = re.compile(
 )
 # A product such as 100 * 0.07 misses its whole number by less than this.
 _ROUNDING_ERROR = 1e-6
+
+
+class Keys(NamedTuple):
+    """The columns that say whom a row is about."""
+
+    groups: "list[pd.Series[Any]]"
+    # With the covariates and the outcome too.
+    everything: "list[pd.Series[Any]]"
+
+    def only(self, rows: Bools) -> "Keys":
+        return Keys([key[rows] for key in self.groups], [key[rows] for key in self.everything])
 
 
 def numbers_selected(selected: "pd.Series[Any]", count: "pd.Series[Any]") -> Floats:
@@ -53,26 +64,30 @@ def numbers_selected(selected: "pd.Series[Any]", count: "pd.Series[Any]") -> Flo
 
 
 def counts_the_selected(
-    prediction: "pd.Series[Any]",
-    count: "pd.Series[Any]",
-    keys: "list[pd.Series[Any]]",
-    positive: Any,
+    prediction: "pd.Series[Any]", count: "pd.Series[Any]", keys: Keys, positive: Any
 ) -> bool:
-    """Whether `prediction` has the number selected in each row, and not the row's decision.
-
-    `keys` are the groups, covariates and outcome: the columns that say whom a row is about.
-    """
+    """Whether `prediction` has the number selected in each row, and not the row's decision."""
     name, distinct = str(prediction.name), values.factorize(prediction)[1]
     if not yes_no.could_be_counts(distinct):
         return False
     # A frequency table has a row for each decision, and so repeats its keys.
-    keys_repeat = _has_repeats(keys)
+    keys_repeat = _has_repeats(keys.everything)
     given, people = values.numbers("prediction", prediction), values.multipliers("count", count)
     if set(distinct) <= {0, 1}:
         readings_differ = ((given == 1) & (people > 1)).any()
         if readings_differ and not keys_repeat and positive is None:
-            raise yes_no.count_or_decision(name, distinct, str(count.name))
+            doubt = yes_no.count_or_decision(name, distinct, str(count.name))
+            if not _has_repeats(keys.groups):
+                raise doubt
+            # A covariate, such as a band of the score, may well settle each row's decision.
+            warn(f"{doubt} It was read as the decision.", remedies=doubt.remedies)
         return False
+    if keys_repeat and max(distinct) <= 1 and positive is None:
+        raise InputError(
+            f"The prediction {name!r} has the values {listing(distinct)}, but a decision has two. "
+            f"If it is a score, give score={name!r}. Is it the share selected? "
+            f"{_from_rates(prediction, count, is_percent=False)}"
+        )
     if keys_repeat and (len(distinct) <= 2 or max(distinct) <= _HIGHEST_CODE):
         return False
     if positive is not None:
@@ -93,11 +108,9 @@ def counts_the_selected(
     return True
 
 
-def check_not_a_summary(
-    prediction: "pd.Series[Any]", keys: "list[pd.Series[Any]]", positive: Any
-) -> None:
+def check_not_a_summary(prediction: "pd.Series[Any]", keys: Keys, positive: Any) -> None:
     """Without count=, refuse numbers that are no decisions where each group has only one row."""
-    if positive is not None or len(prediction) > limits.MOST_GROUPS or _has_repeats(keys):
+    if positive is not None or not _has_a_row_for_each_group(keys):
         return
     name, distinct = str(prediction.name), values.factorize(prediction)[1]
     if yes_no.could_be_counts(distinct) and not yes_no.is_conventional(distinct):
@@ -110,17 +123,19 @@ def check_not_a_summary(
         )
 
 
-def warn_if_rates(
-    score: "pd.Series[Any]", count: "pd.Series[Any]", keys: "list[pd.Series[Any]]"
-) -> None:
+def warn_if_rates(score: "pd.Series[Any]", count: "pd.Series[Any] | None", keys: Keys) -> None:
     """With one score for each group, a cutoff flags all of a group or none of it."""
-    if len(score) > limits.MOST_GROUPS or _has_repeats(keys):
+    if not _has_a_row_for_each_group(keys):
         return
     name, distinct = str(score.name), values.factorize(score)[1]
     if len(distinct) < 2 or not yes_no.could_be_counts(distinct):
         return
     problem = f"Each group has one {name!r}, so a cutoff flags all of its people or none."
-    if max(distinct) <= 1 or _NAME_OF_A_RATE.fullmatch(name.casefold()):
+    is_named_as_rate = _NAME_OF_A_RATE.fullmatch(name.casefold())
+    if count is None:
+        if is_named_as_rate:
+            warn(f"{problem} For a summary table, give count= and selected= in place of score=.")
+    elif max(distinct) <= 1 or is_named_as_rate:
         fix = _from_rates(score, count, is_percent=max(distinct) > 1)
         warn(f"{problem} Is it the share selected? {fix}")
     else:
@@ -134,6 +149,10 @@ def _from_rates(rates: "pd.Series[Any]", count: "pd.Series[Any]", is_percent: bo
     product = f"data[{count.name!r}] * data[{rates.name!r}]{' / 100' if is_percent else ''}"
     of_a_file = ", where data = fw.read_table(path)" if rates.attrs.get(MERGED) else ""
     return f"In its place, give selected={product}{of_a_file}."
+
+
+def _has_a_row_for_each_group(keys: Keys) -> bool:
+    return len(keys.groups[0]) <= limits.MOST_GROUPS and not _has_repeats(keys.groups)
 
 
 def _has_repeats(keys: "list[pd.Series[Any]]") -> bool:
