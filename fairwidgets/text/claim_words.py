@@ -31,7 +31,7 @@ CERTAINTY = {
     "within": "With {level} confidence the gap is {least}, and within the tolerance.",
 }
 # Other views judge one gap at a time, and so can give a verdict where a finding gives none.
-TAKEN_ALONE = "Taken alone it counts as {side}; findings use a stricter test."
+TAKEN_ALONE = "Taken alone it counts as {side}, but we allow for having compared many."
 SIDES_OF_TOLERANCE = {"outside": "beyond", "within": "within"}
 AT_LEAST, REAL = "at least {size}", "real"
 RIGHT = "got the right decision"

@@ -9,7 +9,16 @@ import type { Claim, Side } from "../core/results/findings/claim.ts";
 import type { Conditions } from "../core/results/findings/conditions.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 import { claimDigits } from "./claim_words.ts";
-import { count, type Digits, type Format, interval, ratioFormat, signed } from "./numbers.ts";
+import {
+  count,
+  type Digits,
+  fixed,
+  type Format,
+  inPercent,
+  interval,
+  ratioFormat,
+  signed,
+} from "./numbers.ts";
 import { capitalised, say, unitSuffix } from "./sentences.ts";
 
 /** A number and its interval, written out. */
@@ -44,7 +53,9 @@ export function evidenceOf(comparison: Comparison, claim: Claim): Evidence {
   const digits = claimDigits(comparison, claim);
   const isCalibration = claim.metric === "calibration";
   const side = (name: string, figures: Side, counted: string): WrittenSide => ({
-    ...written(name, figures, digits.value),
+    name,
+    value: digits.value(figures.value),
+    interval: interval(figures, withEndsApart(figures, claim, digits)),
     counted,
     isSmall: figures.outOf < SMALL_GROUP,
   });
@@ -66,6 +77,13 @@ function asWritten({ heading, own, other, gap, relative }: WrittenClaim): Eviden
     { name, value, interval, counted, isSmall: is_small }
   );
   return { measure: heading, own: side(own), other: side(other), gap, ratio: relative };
+}
+
+/** A large group's interval gets one more decimal, so as not to read "76% to 76%". */
+function withEndsApart({ low, high }: Estimate, { metric }: Claim, digits: Digits): Format {
+  if (digits.value(low) !== digits.value(high)) return digits.value;
+  const decimals = digits.decimals + 1;
+  return metric === "delta" ? fixed(decimals) : inPercent(decimals - 2).value;
 }
 
 const written = (name: string, estimate: Estimate, format: Format): Written => (
