@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any, Literal
@@ -25,6 +26,7 @@ from fairwidgets.notes.entries import (
     filters_on_absent_pool,
     following_again,
     is_current,
+    lacks_means,
     same_deltas,
     state_to_restore,
 )
@@ -112,6 +114,15 @@ class Coordinator:
                     chooser._choose(note["choices"])
             if filters_on_absent_pool(self.study, note):
                 warn(POOL_LEFT_OUT)
+
+    def change_notes(self, change: Json) -> None:
+        """As a page asks. A note that it has just written gains the means, which it lacks."""
+        note = change.get("note")
+        if note and lacks_means(self.study, note):
+            with suppress(InputError):  # A note that is put back may name what has gone.
+                state = portable.decode(self.study, note["state"], self.functions)
+                change = change | {"note": note | {"figures": figures_of(self.at(state))}}
+        self.notes.apply(change)
 
     def has_another_function(self, note: Json) -> bool:
         """A function is known by its name alone, and every lambda has the same one."""

@@ -369,6 +369,9 @@ class Audit(traitlets.HasTraits):
         leave out a group such as `(missing)` that should not count. It also fails if none of the
         metrics can be known, since it has then checked nothing.
 
+        `metrics` may name amounts too, and with amounts alone the default is all of them. The ratio
+        judged is that of the means, or with a score that at the same score.
+
         Parameters
         ----------
         require
@@ -533,7 +536,8 @@ class Audit(traitlets.HasTraits):
 
         `smd` is the standardized mean difference of fair lending: over the standard deviation of
         everyone compared, where d has that within the two groups. Both have `_low` and `_high`.
-        `outcome=0` or `1` compares only the people with that outcome.
+        `outcome=0` or `1` compares only the people with that outcome. An audit that has amounts and
+        no score gets d and `smd` of each amount.
 
         Examples
         --------

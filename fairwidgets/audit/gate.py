@@ -1,17 +1,19 @@
 """What `Audit.check` returns, and what `fairwidgets check` prints."""
 
+import shlex
 from collections.abc import Sequence
 from functools import cached_property
 
 import pandas as pd
 
+from fairwidgets.audit.checked_amounts import CheckedAmounts, split_names
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.results.findings.conditions import group_conditions
 from fairwidgets.core.results.findings.ranking import find
 from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, metric_names
 from fairwidgets.core.tables import stack
-from fairwidgets.text import claim_words, numbers, rounding, sentences
+from fairwidgets.text import claim_words, numbers, rounding, sentences, written_claims
 from fairwidgets.text.blocks import Block, as_html, as_text
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.tables import written
@@ -25,7 +27,8 @@ class Check:
     verdict
         "outside" if any gap is, "within" if all are, and otherwise "inconclusive".
     gaps
-        As `Audit.disparities` gives them; with several models, under the name of each.
+        As `Audit.disparities` gives them; with several models, under the name of each. An amount
+        has its name under `metric`.
     """
 
     def __init__(
@@ -43,21 +46,38 @@ class Check:
                 f"A check takes correction='simultaneous', not {correction!r}: its verdicts come "
                 "from intervals, and Holm's method corrects only p-values."
             )
-        names = metric_names(comparison, metrics or comparison.state.metric)
+        asked, amount_names = split_names(comparison, metrics)
+        names = metric_names(comparison, asked)
         by_model = {model: comparison.at(model=model) for model in models}
         for each in by_model.values():
             _refuse_empty_check(each, names)
+        alone = {model: CheckedAmounts(each, amount_names) for model, each in by_model.items()}
         together = sum(comparisons(each, names) for each in by_model.values())
-        corrected = {name: gap_table(each, names, together) for name, each in by_model.items()}
-        self._tables = corrected
+        together += sum(amounts.comparisons for amounts in alone.values())
+        at_once = {
+            model: CheckedAmounts(each, amount_names, together) for model, each in by_model.items()
+        }
+        corrected = {
+            model: _table(each, names, together, at_once[model]) for model, each in by_model.items()
+        }
+        self._tables, self._amounts = corrected, at_once
         if correction is None:
-            self._tables = {name: gap_table(each, names) for name, each in by_model.items()}
+            self._amounts = alone
+            self._tables = {
+                model: _table(each, names, 0, alone[model]) for model, each in by_model.items()
+            }
+        # The metrics' rows alone. Amounts are shown in a table of their own.
         self._named_tables = {
-            name: with_names(comparison, table, renamed=sentences.small_names(comparison))
-            for name, table in self._tables.items()
+            model: with_names(
+                comparison,
+                table[table.index.get_level_values("metric").isin(names)],
+                renamed=sentences.small_names(comparison),
+            )
+            for model, table in self._tables.items()
+            if names
         }
         self._shown = {
-            name: _shown(self._named_tables[name], each) for name, each in by_model.items()
+            model: _shown(table, by_model[model]) for model, table in self._named_tables.items()
         }
         self._contexts = {
             name: sentences.context(each, sentences.stated_rule(each))
@@ -71,8 +91,13 @@ class Check:
         self._of_gaps = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
         if require and self.verdict == "inconclusive":
             self._of_gaps += " That fails, since every gap is required to be within."
+        # Among many gaps some seem real by chance, so these always allow for their number.
+        unjudged = [said for amounts in at_once.values() for said in amounts.real_with_no_ratio()]
+        within = [said for amounts in at_once.values() for said in amounts.real_and_within()]
+        self._passes = self._passes and not unjudged
+        self._of_gaps = sentences.joined(self._of_gaps, *dict.fromkeys([*unjudged, *within]))
         unknowable = [name for name in names if not comparison.study.can_know(name)]
-        self._has_gaps = unknowable != names
+        self._has_gaps = unknowable != names or bool(amount_names)
         if not self._has_gaps:  # A gate that has nothing to judge must not pass.
             self._passes = False
             self._of_gaps = (
@@ -105,9 +130,24 @@ class Check:
         blocks: list[Block] = [self._conclusion]
         if not self._has_gaps:
             return blocks
-        for model, table in self._shown.items():
-            blocks += [self._contexts[model], table]
+        for model, context in self._contexts.items():
+            blocks.append(context)
+            if model in self._shown:
+                blocks.append(self._shown[model])
+            blocks += self._amounts[model].blocks()
         return [*blocks, self._legend]
+
+
+def _table(
+    comparison: Comparison, names: Sequence[str], together: int, amounts: CheckedAmounts
+) -> pd.DataFrame:
+    """A row for each group, and within it for each metric and then each amount."""
+    if not amounts.by_name:
+        return gap_table(comparison, names, together)
+    if not names:
+        return amounts.table()
+    both = pd.concat([gap_table(comparison, names, together), amounts.table()])
+    return both.reindex(comparison.index(metric=[*names, *amounts.by_name]))
 
 
 def _unchecked_finding(comparison: Comparison) -> str:
@@ -118,7 +158,9 @@ def _unchecked_finding(comparison: Comparison) -> str:
     leading, groups = claims[0], group_conditions(comparison)
     sides = {leading.who, leading.against}
     is_against_reference = groups[comparison.reference] in sides and sides <= set(groups)
-    if is_against_reference and leading.metric == comparison.state.metric:
+    # With amounts alone, all of them are checked.
+    is_checked = leading.metric == comparison.state.metric or not comparison.study.has_decision
+    if is_against_reference and is_checked:
         return ""
     metric = comparison.study.metrics.get(leading.metric)
     measure = (
@@ -127,6 +169,11 @@ def _unchecked_finding(comparison: Comparison) -> str:
     way = "findings() (fairwidgets report)"
     if metric and is_against_reference:
         way = f"check({metric.name!r}) (--metric {metric.name})"
+    if leading.basis is not None:
+        words = written_claims.written(leading)
+        measure = words.measure
+        if is_against_reference and words.name in comparison.study.amounts:
+            way = f"check({words.name!r}) (--metric {shlex.quote(words.name)})"
     who = claim_words.named(comparison, leading.who)
     others = claim_words.others_of(comparison, leading)
     return (
@@ -156,8 +203,7 @@ def _shown(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
 
 def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:
     """A gate that has nothing to judge must not pass."""
-    people = comparison.counts.people
-    present = [group for group in range(len(comparison.groups)) if people[group].total()]
+    present = [group for group, split in enumerate(comparison.splits) if split.total.people]
     if comparison.reference not in present:
         raise InputError(
             "The filter leaves nobody in the reference group, so no gap can be checked."
@@ -165,6 +211,9 @@ def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:
     if len(present) < 2:
         only = comparison.labels[comparison.reference]
         raise InputError(f"There is only the group {only!r}, so no gap can be checked.")
+    if not names:
+        return
+    people = comparison.counts.people
     flagged, spared = people.flagged.sum(), people.not_flagged.sum()
     if any(comparison.study.metrics[name].follows_cutoff for name in names) and not (
         flagged and spared

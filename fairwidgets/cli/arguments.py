@@ -24,7 +24,7 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
         "file", metavar="FILE", help="text, a workbook, Parquet, Stata, SPSS or SAS"
     )
     columns = parser.add_argument_group("columns")
-    add = columns.add_mutually_exclusive_group(required=True).add_argument
+    add = columns.add_mutually_exclusive_group().add_argument
     add("--score", metavar="COLUMN", help="scores; one column for each model", **_SEVERAL)
     add("--prediction", metavar="COLUMN", help="decisions already made", **_SEVERAL)
     add("--selected", metavar="COLUMN", help="in a summary table, how many of --count")
@@ -36,6 +36,7 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
         help="the outcome value that the score predicts; repeat for more",
         action="append",
     )
+    add("--amount", metavar="COLUMN", help="months, prices or needs; may stand alone", **_SEVERAL)
     add("--group", metavar="COLUMN", required=True, help="several are crossed", **_SEVERAL)
     add("--covariates", metavar="COLUMN", help="columns to filter and stratify by", **_SEVERAL)
     add("--bins", metavar="COLUMN=BINS", help="age=4 (quantiles) or age=25,45 (edges)", **_SEVERAL)
@@ -50,9 +51,9 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add("--cutoff-for", metavar="TARGET=NUMBER", help="selection_rate=5%%, flagged=200, tpr=0.9")
     add("--group-cutoffs", metavar="GROUP=NUMBER", help="groups' own cutoffs", **_SEVERAL)
     add("--inclusive", action="store_true", help="flag scores equal to the cutoff too")
-    add("--favorable", action="store_const", const=True, help="being flagged is a benefit")
+    add("--favorable", action="store_const", const=True, help="a flag, or more, is a benefit")
     harm: dict[str, Any] = {"dest": "favorable", "action": "store_const", "const": False}
-    add("--unfavorable", "--no-favorable", help="being flagged is a harm", **harm)
+    add("--unfavorable", "--no-favorable", help="a flag, or more, is a harm", **harm)
     add("--labels", metavar="WORDS", nargs="+", help="for the decision, outcome and people")
     add("--model", metavar="COLUMN", help="one of several score columns")
 
@@ -75,6 +76,8 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
 
 def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     """A flag that is named as an argument or a setting of `Audit` is passed on as that."""
+    if not (args.score or args.prediction or args.amount):
+        raise InputError("one of the arguments --score --prediction --amount is required.")
     flags = {name: getattr(args, name, None) for name in (*ARGUMENTS, *SETTINGS)}
     flags |= _parsed(args) | settings
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
@@ -85,7 +88,8 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
     if args.cutoff_for and (args.cutoff or args.group_cutoffs):
         raise InputError("--cutoff-for sets the cutoff. Leave out --cutoff and --group-cutoffs.")
-    is_lazy = is_parquet(args.file)
+    # The gap in an amount at the same score needs the rows.
+    is_lazy = is_parquet(args.file) and not (args.amount and args.score)
     data = args.file if is_lazy else read_for_audit(args.file, Arguments.among(given), options)
     with warnings.catch_warnings():
         if args.cutoff_for:

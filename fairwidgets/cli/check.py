@@ -11,6 +11,7 @@ from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from
 from fairwidgets.cli.summary import gaps, preamble
 from fairwidgets.core.errors import InputError
+from fairwidgets.text.blocks import Block
 
 
 def add_to(commands: Any) -> None:
@@ -18,7 +19,12 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("check", help=about, description=about)
     add_audit_flags(parser)
     add = parser.add_argument_group("the check").add_argument
-    add("--metric", nargs="+", action="extend", help="default: fpr, or else selection_rate")
+    add(
+        "--metric",
+        nargs="+",
+        action="extend",
+        help="or an amount; default: fpr, selection_rate or every amount",
+    )
     add("--require", choices=["within"], help="also fail a gap that is inconclusive")
     add("--correction", metavar="simultaneous", help="allow for the number of gaps")
     add("--format", choices=["text", "json", "csv"], default="text")
@@ -30,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
     comparison = coordinator_of(audit).comparison
     check = Check(comparison, _models(audit, args), args.metric, args.require, args.correction)
     table = pd.concat(check._tables, names=["model"])
+    if not comparison.study.has_decision:
+        table = table.droplevel("model")
     if args.format == "json":
         result = {"verdict": check.verdict, "passed": bool(check), "conclusion": check._conclusion}
         text = output.as_json(result | output.settings(audit) | {"gaps": output.records(table)})
@@ -37,12 +45,21 @@ def run(args: argparse.Namespace) -> int:
         text = output.as_csv(table)
     else:
         parts = []
-        for model, own in check._named_tables.items():
+        for model, amounts in check._amounts.items():
             judged = comparison.at(model=model)
-            parts += [preamble(judged), output.as_text(gaps(own, [judged]))]
-        text = "\n\n".join([*parts, check._legend, check._conclusion]) + "\n"
+            parts.append(preamble(judged))
+            if model in check._named_tables:
+                parts.append(output.as_text(gaps(check._named_tables[model], [judged])))
+            parts += map(_as_text, amounts.blocks())
+        text = "\n\n".join([*parts, check._legend, output.printable(check._conclusion)]) + "\n"
     output.write(text, None, for_programs=args.format != "text")
     return int(not check)
+
+
+def _as_text(block: Block) -> str:
+    if isinstance(block, str):
+        return output.printable(block)
+    return output.as_text(block.rename_axis("group"))
 
 
 def _models(audit: Audit, args: argparse.Namespace) -> list[str]:

@@ -46,7 +46,7 @@ def settings(audit: Audit) -> dict[str, Any]:
     comparison = coordinator_of(audit).comparison
     return {
         "rule": audit.rule,
-        "model": audit.model,
+        "model": audit.model if comparison.study.has_decision else None,
         "cutoff": None if comparison.study.decided else audit.cutoff,
         "reference": cells.plain(audit.reference),
         "where": {name: cells.plain(tuple(values)) for name, values in audit.where.items()},

@@ -10,6 +10,7 @@ import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli import output
+from fairwidgets.cli.amounts import KINDS, amounts_table, distances_table
 from fairwidgets.cli.arguments import add_audit_flags, audit_from, policy
 from fairwidgets.cli.summary import preamble, summary
 from fairwidgets.core.errors import DataWarning, InputError
@@ -35,6 +36,7 @@ _STRATIFIED: dict[str, Callable[..., pd.DataFrame]] = {
     "disparities": Audit.disparities,
     "impact": Audit.impact,
     "criteria": Audit.criteria,
+    "amounts": amounts_table,
 }
 _WHOLE: dict[str, Callable[..., pd.DataFrame]] = {
     "findings": lambda audit: _ranked(audit.findings()),
@@ -42,7 +44,7 @@ _WHOLE: dict[str, Callable[..., pd.DataFrame]] = {
     "calibration": Audit.calibration,
     "calibration_summary": Audit.calibration_summary,
     "decision_curve": Audit.decision_curve,
-    "distances": Audit.distances,
+    "distances": distances_table,
     "sweep": Audit.sweep,
     "models": Audit.compare_models,
 }
@@ -63,7 +65,7 @@ def add_to(commands: Any) -> None:
     add(
         "--table",
         choices=[*_STRATIFIED, *_WHOLE, *_LAYOUTS],
-        help="only this table; CSV's default: metrics",
+        help="only this table; CSV's default: metrics, or amounts",
     )
     add(
         "--format",
@@ -76,6 +78,7 @@ def add_to(commands: Any) -> None:
     add("--overall", action="store_true", help="for --table metrics: add a row for everyone")
     add("--match", choices=["selection_rate"], help="for --table models: flag equal shares")
     add("--worse", choices=list(WORSE_SIGNS), help="for --table scan: the side to search for")
+    add("--kind", choices=KINDS, help="for --table amounts; default: mean")
     add("--save", metavar="FILE", help="also save the audit, for compare or fw.load")
 
     add = parser.add_argument_group("an HTML report").add_argument
@@ -106,7 +109,8 @@ def run(args: argparse.Namespace) -> int:
         audit.to_excel(args.output)
         return 0
     if kind == "csv":
-        text = output.as_csv(_table(audit, args, args.table or "metrics", args.by))
+        usual = "metrics" if coordinator_of(audit).study.has_decision else "amounts"
+        text = output.as_csv(_table(audit, args, args.table or usual, args.by))
     elif kind == "json":
         names = [args.table] if args.table else _usual_tables(audit, args.policy is not None)
         by = {
@@ -177,6 +181,7 @@ def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
         "--correction needs --table disparities.": args.correction and args.table != "disparities",
         "--overall needs --table metrics.": args.overall and args.table != "metrics",
         "--match needs --table models.": args.match and args.table != "models",
+        "--kind needs --table amounts.": args.kind and args.table != "amounts",
         "--worse needs --table scan.": args.worse and args.table != "scan",
         "--against needs --table adverse_impact.": args.against != "highest" and not has_ratios,
         "--title, --author and --sections need an HTML report: -o report.html.": kind != "html"
@@ -189,7 +194,7 @@ def _refuse_unused_flags(args: argparse.Namespace, kind: str) -> None:
 def _table(audit: Audit, args: argparse.Namespace, name: str, by: str | None) -> pd.DataFrame:
     options = {
         flag: getattr(args, flag)
-        for flag in ("correction", "overall", "match", "worse")
+        for flag in ("correction", "overall", "match", "worse", "kind")
         if getattr(args, flag)
     }
     if name in _LAYOUTS:
@@ -216,7 +221,10 @@ def _ranked(table: pd.DataFrame) -> pd.DataFrame:
 
 def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:
     study = coordinator_of(audit).study
+    if not study.has_decision:
+        return ["findings", "amounts"]
     applies = {
+        "amounts": bool(study.amounts),
         "confusion": study.outcome is not None,
         "impact": has_policy,
         "models": len(study.tallies) > 1,

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
+from fairwidgets.cli.amounts import amount_summary
 from fairwidgets.cli.output import as_named_text, keyed, printable
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.alternatives.capacity import each_model
@@ -33,15 +34,31 @@ _IMPACT = ["mean", "reference_mean", "delta", "low", "high"]
 
 def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes: list[str]) -> str:
     comparison = coordinator_of(audit).shown
-    metric = comparison.state.metric
-    has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
-    reference = printable(comparison.labels[comparison.reference])
-    heads = ["people"] if comparison.study.weighted else []
     findings = first_findings(comparison)
     parts = [
         preamble(comparison),
         "\n".join(["Findings", *(f"- {printable(each)}" for each in findings)]),
     ]
+    if comparison.study.has_decision:
+        parts += _on_decisions(audit, findings, by, has_policy, against)
+    if comparison.study.amounts:
+        parts += amount_summary(audit, by)
+    if notes:
+        parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
+    if comparison.others and comparison.study.has_decision:
+        parts.append(sentences.verdict_legend(comparison))
+    return "\n\n".join(parts) + "\n"
+
+
+def _on_decisions(
+    audit: Audit, findings: list[str], by: str | None, has_policy: bool, against: str
+) -> list[str]:
+    comparison = coordinator_of(audit).shown
+    metric = comparison.state.metric
+    has_outcome, is_compared = comparison.study.outcome is not None, len(audit.groups) > 1
+    reference = printable(comparison.labels[comparison.reference])
+    heads = ["people"] if comparison.study.weighted else []
+    parts = []
     of_pair = sentences.metric_lead(comparison, metric)
     if not any(finding.startswith(of_pair) for finding in findings):
         parts.append(printable(of_pair))
@@ -81,11 +98,7 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
             "Models",
             written(models[["cutoff", metric, "gap"]], each_model(comparison, match=False)),
         )
-    if notes:
-        parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
-    if is_compared:
-        parts.append(sentences.verdict_legend(comparison))
-    return "\n\n".join(parts) + "\n"
+    return parts
 
 
 def preamble(comparison: Comparison, median: Median | None = None) -> str:
@@ -99,7 +112,7 @@ def preamble(comparison: Comparison, median: Median | None = None) -> str:
         setting.policy_sentence(comparison.study, state),
         sentences.exclusions(comparison),
     ]
-    if comparison.study.weighted:
+    if comparison.study.weighted and comparison.study.has_decision:
         lines.append("Counts are sums of weights; only the column people counts heads.")
     return "\n".join(printable(line) for line in lines if line)
 

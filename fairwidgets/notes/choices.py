@@ -26,9 +26,9 @@ def without_withheld(study: Study, choices: Json) -> Json:
     """The choices that cannot name anything withheld.
 
     A view may store anything, so this keeps only what it can vouch for: numbers, flags, keywords
-    such as "error_rates", the columns and labels that `study` still has, and lists of those.
+    such as "error_rates", the names and labels that `study` still has, and lists of those.
     """
-    names_left = set()
+    names_left = set(study.amounts)
     for factor in study.factors:
         names_left.update([factor.name, *factor.labels])
     withheld = withheld_labels(study)

@@ -9,20 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from fairwidgets.core.arrays import floats
+from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.cells import UNKNOWN
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.formula import CELLS
+from fairwidgets.core.results.amounts.gaps import amount_gaps
 from fairwidgets.core.results.findings.shown import UNCHOSEN, as_shown
 from fairwidgets.core.results.gaps.impact import deltas
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.tables import count_column
-from fairwidgets.text import sentences
+from fairwidgets.text import amount_words, sentences
 
 # Two values of Δ count as the same if they differ by no more than this, which is rounding.
 RELATIVE_ROUNDING = 1e-6
@@ -125,9 +127,9 @@ def checked_text(text: object) -> str:
 
 
 def figures_of(comparison: Comparison) -> Json:
-    """What a note keeps of the results: the rule in words, and each group's cells and Δ."""
+    """What a note keeps of the results: the rule in words, and each group's cells, Δ and means."""
     study = comparison.study
-    cells_by_group = count_column(comparison.counts.weight.as_array(), study.weighted).T.tolist()
+    cells_by_group = count_column(_cells(comparison), study.weighted).T.tolist()
     deltas_by_group = np.full((len(comparison.groups), 2), np.nan)
     if study.knows_errors:
         deltas_by_group = deltas(comparison)
@@ -147,7 +149,46 @@ def figures_of(comparison: Comparison) -> Json:
         if comparison.is_withheld(position):
             group["withheld"] = True
         groups.append(group)
-    return {"rule": sentences.rule(comparison), "groups": groups}
+    figures: Json = {"rule": sentences.rule(comparison), "groups": groups}
+    return _with_means(comparison, figures) if study.amounts else figures
+
+
+def _cells(comparison: Comparison) -> Floats:
+    """With no decision, everyone is counted as not flagged."""
+    if comparison.study.has_decision:
+        return comparison.counts.weight.as_array()
+    cells = np.zeros((len(CELLS), len(comparison.groups)))
+    cells[CELLS.index("tn")] = [split.total.weight for split in comparison.splits]
+    return cells
+
+
+def _with_means(comparison: Comparison, figures: Json) -> Json:
+    """Notes are shared, so they hold no more of an amount than a saved audit does."""
+    by_name = {
+        name: amount_gaps(comparison, name, least=FEWEST_SHOWN) for name in comparison.study.amounts
+    }
+    amounts = [
+        {"name": name, "decimals": amount_words.digits_of(gaps).decimals}
+        for name, gaps in by_name.items()
+    ]
+    by_group = floats([gaps.mean.value for gaps in by_name.values()]).T.tolist()
+    groups = [
+        group | {"means": [mean if math.isfinite(mean) else None for mean in means]}
+        for group, means in zip(figures["groups"], by_group, strict=True)
+    ]
+    return figures | {"groups": groups, "amounts": amounts}
+
+
+def lacks_means(study: Study, note: Json) -> bool:
+    """Whether it was written on these amounts by a page, which does not hold them."""
+    return bool(study.amounts) and "amounts" not in note["figures"] and is_current(study, note)
+
+
+def means_kept(figures: Json, group: Json) -> dict[str, float]:
+    """One group's mean of each amount, by name, as a note kept them."""
+    names = [amount["name"] for amount in figures.get("amounts", ())]
+    means = dict(zip(names, group.get("means", ()), strict=False))
+    return {name: math.nan if means.get(name) is None else means[name] for name in names}
 
 
 def anchor_of(
@@ -158,7 +199,9 @@ def anchor_of(
         return None
     item = _anchor_item(comparison.study, group, cell, metric)
     labels = None if group is None else _anchor_group(comparison, group)
-    if view is None:
+    if view is None and (not comparison.study.has_decision or _is_amount(comparison.study, metric)):
+        view = "Amounts"
+    elif view is None:
         view = "ConfusionTables" if metric is None else "Disparities"
     return {
         "view": one_of("view to pin a note to named", name_of_view(view), views),
@@ -169,8 +212,13 @@ def anchor_of(
 
 def _anchor_item(study: Study, group: object, cell: object, metric: object) -> str | None:
     """The name of the cell or the metric that a note points at, if it points at either."""
+    if cell is None and metric is None:
+        return None
+    if cell is None and _is_amount(study, metric):
+        return str(metric)
     if cell is None:
-        return None if metric is None else study.metric(metric).name
+        study.need_decision(f"The metric {metric!r}")
+        return study.metric(metric).name
     if metric is not None:
         raise InputError("A note points at one thing. Give cell= or metric=, not both.")
     if group is None:
@@ -178,6 +226,10 @@ def _anchor_item(study: Study, group: object, cell: object, metric: object) -> s
     name = one_of("cell", cell, CELLS)
     study.need_outcome(f"The cell {cell!r}")
     return name
+
+
+def _is_amount(study: Study, name: object) -> bool:
+    return name in list(study.amounts) and name not in study.metrics
 
 
 def _anchor_group(comparison: Comparison, group: object) -> list[str]:

@@ -10,12 +10,14 @@ from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.counts.names import quoted
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.schema import Json
-from fairwidgets.notes.entries import has_same_rule
+from fairwidgets.notes.entries import has_same_rule, means_kept
 from fairwidgets.notes.note import Note
 from fairwidgets.text import numbers, sentences, setting
 
 HEADINGS = ("tp", "fp", "fn", "tn", "Δ, outcome 0", "Δ, outcome 1")
 HEADINGS_WITHOUT_OUTCOME = ("n", "flagged")
+HEADINGS_WITHOUT_DECISION = ("n",)
+MEAN = "mean {name}"
 PINNED = "Pinned to {place}."
 DATA_CHANGED = "The data has changed since this note was written."
 RULE_CHANGED = "Since this note was written, a score right at the cutoff has changed sides."
@@ -66,15 +68,20 @@ def _pinned(study: Study, entry: Json) -> str:
 
 
 def _table(study: Study, entry: Json) -> str:
-    has_outcome = study.outcome is not None
-    headings = HEADINGS if has_outcome else HEADINGS_WITHOUT_OUTCOME
+    has_outcome, amounts = study.outcome is not None, entry["figures"].get("amounts", ())
+    of_counts: tuple[str, ...] = HEADINGS if has_outcome else HEADINGS_WITHOUT_OUTCOME
+    if not study.has_decision:
+        of_counts = HEADINGS_WITHOUT_DECISION
+    headings = [*of_counts, *(_inline(MEAN.format(name=amount["name"])) for amount in amounts)]
     rows = [
         ["group", *headings],
         ["---", *["---:"] * len(headings)],  # Figures are aligned to the right.
     ]
     for group in entry["figures"]["groups"]:
         name = study.group_named(entry["state"]["group_by"], group["group"])
-        rows.append([_inline(name), *_figures(group, has_outcome)])
+        means = means_kept(entry["figures"], group)
+        of_amounts = [numbers.fixed(each["decimals"])(means[each["name"]]) for each in amounts]
+        rows.append([_inline(name), *_figures(group, has_outcome)[: len(of_counts)], *of_amounts])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 

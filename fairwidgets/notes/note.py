@@ -13,7 +13,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.formula import CELLS
 from fairwidgets.core.schema import Json
 from fairwidgets.core.tables import flat_index
-from fairwidgets.notes.entries import is_current
+from fairwidgets.notes.entries import is_current, means_kept
 
 
 class Note:
@@ -26,7 +26,8 @@ class Note:
     rule
         The decision rule at the time, in words.
     figures
-        Each group's cells and Δ at the time. With no outcome: `n` and `flagged`.
+        Each group's cells and Δ at the time. With no outcome: `n` and `flagged`. Each amount adds
+        a column of means, such as `mean_rate`.
     data_changed
         Whether the audit's data, or its `inclusive`, differs from what the note was written on.
 
@@ -68,11 +69,21 @@ class Note:
 
     @property
     def figures(self) -> pd.DataFrame:
+        figures = self._entry["figures"]
+        table = self._counted()
+        by_group = [means_kept(figures, group) for group in figures["groups"]]
+        for amount in figures.get("amounts", ()):
+            table[f"mean_{amount['name']}"] = [means[amount["name"]] for means in by_group]
+        return table
+
+    def _counted(self) -> pd.DataFrame:
         groups = self._entry["figures"]["groups"]
         counts = [entry["counts"] for entry in groups]
         table = pd.DataFrame(counts, index=self._index(groups), columns=list(CELLS))
         if (table % 1 == 0).all(axis=None) and not self._study.weighted:
             table = table.astype(np.int64)  # JSON does not tell 20 from 20.0.
+        if not self._study.has_decision:
+            return pd.DataFrame({"n": table.sum(axis=1)})
         if self._study.outcome is None:
             return pd.DataFrame({"n": table.sum(axis=1), "flagged": table["tp"] + table["fp"]})
         if any("unknown" in entry for entry in groups):

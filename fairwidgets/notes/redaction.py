@@ -134,14 +134,14 @@ def _redacted_anchor(remaining: Remaining, anchor: Json | None) -> Json | None:
 def _written_figures(remaining: Remaining, note: Json) -> Json:
     """For a note on older data, which cannot be counted again but met the minimum at the time."""
     groups = [
-        _only(entry, "group", "counts", "unknown", "delta", "withheld")
+        _only(entry, "group", "counts", "unknown", "delta", "withheld", "means")
         for entry in note["figures"]["groups"]
         if remaining.has_group(entry["group"])
     ]
     # The rule names each group that has its own cutoff, so it stays only if they all do.
     has_every_cutoff = remaining.state["group_cutoffs"] == note["state"]["group_cutoffs"]
     rule = note["figures"]["rule"] if has_every_cutoff else _NO_FIGURES
-    return {"rule": rule, "groups": groups}
+    return {"rule": rule, "groups": groups} | _only(note["figures"], "amounts")
 
 
 def _recounted_figures(study: Study, state: Json, written: Json) -> Json | None:

@@ -8,6 +8,7 @@ from fairwidgets.core import schema
 from fairwidgets.core.schema import NUMBER, TEXT, Json, many, named, nullable, record, row
 from fairwidgets.core.state.group_kinds import LABELS
 from fairwidgets.core.state.portable import STATE, STORED_STATE
+from fairwidgets.text.numbers import MOST_DECIMALS
 
 _ANCHOR = record({"view": TEXT, "group": nullable(LABELS), "item": nullable(TEXT)})
 _GROUP_FIGURES = record(
@@ -16,8 +17,18 @@ _GROUP_FIGURES = record(
         "counts": row(NUMBER, NUMBER, NUMBER, NUMBER),
         "delta": row(nullable(NUMBER), nullable(NUMBER)),
     },
-    # `unknown` is those with no known outcome: flagged, and not.
-    optional={"withheld": schema.FLAG, "unknown": row(NUMBER, NUMBER)},
+    optional={
+        "withheld": schema.FLAG,
+        # Those with no known outcome: flagged, and not.
+        "unknown": row(NUMBER, NUMBER),
+        # One for each of the figures' `amounts`.
+        "means": many(nullable(NUMBER)),
+    },
+)
+_DECIMALS = {"type": "integer", "minimum": 0, "maximum": MOST_DECIMALS}
+_FIGURES = record(
+    {"rule": TEXT, "groups": many(_GROUP_FIGURES)},
+    optional={"amounts": many(record({"name": TEXT, "decimals": _DECIMALS}))},
 )
 _FIELDS = {
     "id": TEXT | {"minLength": 1},
@@ -25,7 +36,7 @@ _FIELDS = {
     "author": nullable(TEXT),
     "time": TEXT,
     "anchor": nullable(named("Anchor", _ANCHOR)),
-    "figures": record({"rule": TEXT, "groups": many(_GROUP_FIGURES)}),
+    "figures": _FIGURES,
     "fingerprint": TEXT,
 }
 CHOICES = named("Choices", schema.OBJECT)

@@ -13,7 +13,7 @@ from fairwidgets.core.schema import FLAG, TEXT, Json, many, named, nullable, rec
 from fairwidgets.notes.choices import without_withheld
 from fairwidgets.notes.schema import CHOICES
 from fairwidgets.sharing import appendix
-from fairwidgets.text import brief, claim_words, findings, method, numbers, sentences
+from fairwidgets.text import brief, findings, method, numbers, sentences
 from fairwidgets.wire import catalogue, claims
 
 _ENTRIES = many(row(TEXT, TEXT))
@@ -47,6 +47,7 @@ DOCUMENT = named(
 # With more, the report could run past four pages.
 _MOST_FINDINGS = 6
 _HEADING = "Finding {number}, to the disadvantage of {who}"
+_HEADING_EITHER_WAY = "Finding {number}, between {who} and {others}"
 _REST = "These are {shown} of the {count} findings. The report's file has them all."
 # The headings of the table under each note.
 _IN_NOTES = "FPR FNR PPV Δ Reference"
@@ -93,7 +94,9 @@ def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
 
     # The findings are of this model alone.
     subject = comparison.state.model
-    if study.decided:
+    if not study.has_decision:
+        subject = sentences.first_few_phrases(list(study.amounts))
+    elif study.decided:
         subject = sentences.say(comparison, "who was {acted}")
     return {
         "title": _text("title", outline.title) or f"A fairness audit of {subject}",
@@ -135,8 +138,8 @@ def _evidence(comparison: Comparison, found: Findings) -> Json:
     said_of_kept = [each for each in said if each.claim in kept]
     shown = [
         {
-            "heading": _HEADING.format(
-                number=number, who=claim_words.named(comparison, each.claim.who)
+            "heading": (_HEADING if each.claim.has_direction else _HEADING_EITHER_WAY).format(
+                number=number, **brief.sides_of(comparison, each.claim)
             ),
             "headline": each.headline,
             "detail": each.detail,
@@ -157,7 +160,10 @@ def _wording(comparison: Comparison, evidence: Json) -> str:
     """The words of the evidence, with the measures that head its tables."""
     words = list(evidence["remarks"])
     for finding in evidence["findings"]:
-        words += [finding["headline"], finding["detail"], "interval, tolerance"]
+        words += [finding["headline"], finding["detail"], "interval"]
+        if "written" in finding["claim"]:
+            continue
+        words.append("tolerance")
         if finding["claim"]["metric"] not in ("selection_rate", "calibration", "delta"):
             words.append(comparison.study.metrics[finding["claim"]["metric"]].title)
     return sentences.joined(*words)

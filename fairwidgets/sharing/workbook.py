@@ -9,11 +9,14 @@ import pandas as pd
 
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import InputError, collect_warnings
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.alternatives.sweep import sweep
 from fairwidgets.core.results.alternatives.trade_off import trade_off
+from fairwidgets.core.results.amounts.distances import amount_distances
+from fairwidgets.core.results.amounts.gaps import amounts
 from fairwidgets.core.results.calibration.by_band import calibration
 from fairwidgets.core.results.calibration.decision_curve import decision_curve
 from fairwidgets.core.results.calibration.regression import MOST_GROUPS_UNASKED, calibration_test
@@ -36,12 +39,24 @@ from fairwidgets.text.findings import findings_table
 from fairwidgets.wire.catalogue import Need
 
 _HIDDEN_SHARE = 0.1
+_OF_AMOUNT_STRATA = (
+    "Each group's mean amount, within each level of a covariate. People in very thin strata are "
+    "left out of it and of n, so that nobody's amount can be read."
+)
+_OF_VERDICTS = "verdict judges only the ratio, so a gap that is within can still be a finding."
 
 
 class _Result(NamedTuple):
     about: str
     table: Callable[[Comparison], pd.DataFrame]
     needs: tuple[Need, ...] = ()
+    works_without_decision: bool = False
+
+
+def _amounts(comparison: Comparison, kind: str) -> pd.DataFrame:
+    if kind != "mean" and comparison.rows is None:
+        raise InputError("It needs the rows, and this audit holds only totals.")
+    return amounts(comparison, kind, comparison.rows, by=None, least=FEWEST_SHOWN)
 
 
 def _quick_calibration_test(comparison: Comparison) -> pd.DataFrame:
@@ -59,7 +74,29 @@ def _calibration_by_band(comparison: Comparison) -> pd.DataFrame:
 _OUTCOME, _BOTH = (Need.OUTCOME,), (Need.OUTCOME, Need.SCORE)
 _ERRORS = (Need.OUTCOME, Need.ERRORS)
 _RESULTS = {
-    "Findings": _Result("The gaps that stand out from chance, the worst first.", findings_table),
+    "Findings": _Result(
+        "The gaps that stand out from chance, the worst first.",
+        findings_table,
+        works_without_decision=True,
+    ),
+    "Amounts": _Result(
+        f"Each group's mean amount, and its gap to the reference. {_OF_VERDICTS}",
+        partial(_amounts, kind="mean"),
+        (Need.AMOUNT,),
+        works_without_decision=True,
+    ),
+    "Amounts at the same score": _Result(
+        "The gap among people who have the same score. value is the reference's mean plus that "
+        f"gap. {_OF_VERDICTS}",
+        partial(_amounts, kind="same_score"),
+        (Need.AMOUNT, Need.SCORE),
+    ),
+    "Amount distances": _Result(
+        "Each gap in a mean amount, in standard deviations.",
+        partial(amount_distances, least=FEWEST_SHOWN),
+        (Need.AMOUNT,),
+        works_without_decision=True,
+    ),
     "Metrics": _Result("Every metric for each group.", metrics),
     "Confusion": _Result("True and false positives and negatives.", confusion, _OUTCOME),
     "Disparities": _Result(
@@ -145,6 +182,8 @@ def _result_sheets(shared: Coordinator) -> tuple[dict[str, Sheet], list[method.E
     for name, result in (_RESULTS | {"Models": models}).items():
         if not all(need.is_met(shared) for need in result.needs):
             continue
+        if not (study.has_decision or result.works_without_decision):
+            continue
         try:
             with collect_warnings() as said:
                 sheets[name] = _sheet(comparison, result.table(comparison))
@@ -153,8 +192,12 @@ def _result_sheets(shared: Coordinator) -> tuple[dict[str, Sheet], list[method.E
             )
         except InputError as error:
             contents.append((name, f"Not included. {error}"))
-    if study.covariates:
-        sheets["Strata"] = _strata(comparison)
+    if study.covariates and study.amounts:
+        with collect_warnings():  # The column n shows whom each mean is of.
+            sheets["Amount strata"] = _strata(comparison, partial(_amounts, kind="mean"))
+        contents.append(("Amount strata", _OF_AMOUNT_STRATA))
+    if study.covariates and study.has_decision:
+        sheets["Strata"] = _strata(comparison, metrics)
         contents.append(
             ("Strata", "Every metric for each group, within each level of a covariate.")
         )
@@ -183,9 +226,9 @@ def _withheld_rows(comparison: Comparison, table: pd.DataFrame) -> list[bool]:
     return [group in names for group in whose]
 
 
-def _strata(comparison: Comparison) -> Sheet:
+def _strata(comparison: Comparison, table: Callable[[Comparison], pd.DataFrame]) -> Sheet:
     parts = {
-        (factor.name, label): _sheet(stratum, metrics(stratum))
+        (factor.name, label): _sheet(stratum, table(stratum))
         for factor in comparison.study.covariates
         for label, stratum in comparison.labelled_strata(factor.name).items()
     }

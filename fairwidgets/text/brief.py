@@ -5,30 +5,45 @@ from typing import NamedTuple
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import UNKNOWN
 from fairwidgets.core.results.findings.claim import Claim
+from fairwidgets.core.results.findings.conditions import group_conditions
 from fairwidgets.core.results.findings.ranking import Findings
 from fairwidgets.core.results.gaps.direction import harm_metric
-from fairwidgets.text import claim_words, findings, method, numbers, sentences
+from fairwidgets.text import (
+    amount_words,
+    claim_words,
+    findings,
+    method,
+    numbers,
+    sentences,
+    written_claims,
+)
 
 _MOST_OTHERS = 2
 _MOST_NAMED = 4
 
 _GAP = "There is a gap, to the disadvantage of {who}."
+_GAP_EITHER_WAY = "There is a gap between {who} and {others}."
 _NO_GAP = "No gap between the groups stands out from chance."
 _NO_GRAVE_GAP = "No gap between the groups is shown to be beyond this audit's limit."
 _ALL_WITHIN = "The gaps between the groups are within this audit's limit."
-_ONLY_SET_ASIDE = "Some rates differ, but no finding against a group follows."
+_ONLY_SET_ASIDE = "Some {figures} differ, but no finding against a group follows."
 _ALONE = "There are not two groups to compare."
 _CERTAINTY = {
     "outside": "The gap is too large to put down to chance, and is beyond this audit's limit.",
     "inconclusive": "The gap is unlikely to be chance, but may be within this audit's limit.",
     "within": "The gap is unlikely to be chance, and is within this audit's limit.",
 }
+_NOT_CHANCE = "The gap is unlikely to be chance."
 _VERDICTS = {
     "outside": "That is beyond the limit.",
     "inconclusive": "That may be within the limit, or beyond it.",
     "within": "That is within the limit.",
 }
 _LIMIT = "One group's rate should be {tolerance} times another's."
+_NO_LIMIT = "None: any gap that stands out from chance is a finding."
+_NO_LIMIT_ON_AMOUNTS = "In an amount, any gap that stands out from chance is a finding."
+_GIVEN = "The mean of {amounts}."
+_PREDICTED = "{amounts}, which the score should predict, among people with the same score."
 _OTHER_WAY = "Another measure finds {who} at a disadvantage{why}."
 _IN_ALL = "In all there are {count} findings. The evidence follows."
 
@@ -46,6 +61,7 @@ _ASSUMED_DIRECTION = "If that is wrong, the disadvantage may lie the other way."
 
 _CAVEAT_OF_GAP = "A gap does not show what caused it, or that anyone broke the law."
 _CAVEAT_OF_NONE = "This does not show that the decision is fair."
+_CAVEAT_OF_NONE_IN_AMOUNTS = "This does not show that people were treated fairly."
 _CAVEAT_OF_OUTCOME = (
     "The figures trust the record of whether people {were_positive}. If it depends on a "
     "person's group, or on the decision itself, they carry the same bias."
@@ -67,13 +83,30 @@ class Conclusion(NamedTuple):
 def audited(comparison: Comparison) -> list[method.Entry]:
     study, tolerance = comparison.study, numbers.tolerance_range(comparison.state.tolerance)
     who = sentences.joined(method.who_is_counted(comparison), sentences.filters(comparison))
+    of_amounts = (_GIVEN if study.decided else _PREDICTED).format(
+        amounts=method.amounts_named(comparison)
+    )
+    if not study.has_decision:
+        is_stated = comparison.state.favorable is not None
+        of_amounts = sentences.joined(of_amounts, method.direction(comparison) if is_stated else "")
+        return [("Who", who), ("Amount", of_amounts), ("Limit for a gap", _NO_LIMIT)]
+
     entries = [("Who", who), ("Decision", f"{sentences.rule(comparison)}.")]
     if study.outcome is not None:
         outcome = "Whether they {were_positive}."
         if study.words.outcome:
             outcome = "Whether they {were_positive}, according to the column {column}."
         entries.append(("Outcome", sentences.say(comparison, outcome, column=study.outcome)))
-    return [*entries, ("Limit for a gap", _LIMIT.format(tolerance=tolerance))]
+    limit = _LIMIT.format(tolerance=tolerance)
+    if study.amounts:
+        entries.append(("Amount", of_amounts))
+        limit = sentences.joined(limit, _NO_LIMIT_ON_AMOUNTS)
+    return [*entries, ("Limit for a gap", limit)]
+
+
+def sides_of(comparison: Comparison, claim: Claim) -> dict[str, str]:
+    who = claim_words.named(comparison, claim.who)
+    return {"who": who, "others": claim_words.others_of(comparison, claim)}
 
 
 def conclusion(comparison: Comparison, found: Findings) -> Conclusion:
@@ -82,11 +115,13 @@ def conclusion(comparison: Comparison, found: Findings) -> Conclusion:
     first = found.claims[0]
     detail = sentences.joined(
         claim_words.size(comparison, first),
-        _CERTAINTY[first.verdict],
+        _CERTAINTY[first.verdict] if first.basis is None else _NOT_CHANCE,
         *claim_words.cautions(comparison, first),
     )
     return Conclusion(
-        verdict=_GAP.format(who=claim_words.named(comparison, first.who)),
+        verdict=(_GAP if first.has_direction else _GAP_EITHER_WAY).format(
+            **sides_of(comparison, first)
+        ),
         claim=first,
         headline=claim_words.stated(comparison, first),
         detail=detail,
@@ -96,28 +131,45 @@ def conclusion(comparison: Comparison, found: Findings) -> Conclusion:
 
 def _without_findings(comparison: Comparison, found: Findings) -> Conclusion:
     """The chart is then of the pair that every view opens on."""
-    if not found.judged:
+    if not comparison.others:
         return Conclusion(_ALONE)
+    if not found.comparisons:
+        return Conclusion(findings.NOTHING_COMPARED)
     if found.set_aside:
-        verdict = _ONLY_SET_ASIDE
-    elif all(claim.verdict == "within" for _, claim in found.judged):
+        verdict = _ONLY_SET_ASIDE.format(figures="figures" if found.of_python else "rates")
+    elif findings.is_all_within(found):
         verdict = _ALL_WITHIN
     else:
         verdict = _NO_GRAVE_GAP if found.has_tolerated else _NO_GAP
     set_aside = tuple(said.headline for said in findings.set_aside(comparison, found))
+    claim = _of_the_pair(comparison, found)
+    if claim is None:
+        return Conclusion(verdict, others=set_aside)
+    return Conclusion(
+        verdict=verdict,
+        claim=claim,
+        headline=claim_words.stated(comparison, claim),
+        detail=_verdict_on(comparison, claim),
+        others=set_aside,
+    )
+
+
+def _of_the_pair(comparison: Comparison, found: Findings) -> Claim | None:
+    """The focus against the reference: on the harmful error, or else on the first amount."""
     for group, claim in found.judged:
         if (group, claim.metric) == (comparison.focus, harm_metric(comparison)):
-            return Conclusion(
-                verdict=verdict,
-                claim=claim,
-                headline=claim_words.stated(comparison, claim),
-                detail=_verdict_on(comparison, claim),
-                others=set_aside,
-            )
-    return Conclusion(verdict, others=set_aside)
+            return claim
+    groups = group_conditions(comparison)
+    pair = {groups[group] for group in comparison.pair}
+    return next((claim for claim in found.of_python if {claim.who, claim.against} == pair), None)
 
 
 def _verdict_on(comparison: Comparison, claim: Claim) -> str:
+    if claim.basis is not None:
+        words = written_claims.written(claim)
+        return sentences.joined(
+            words.size, "" if claim.is_real else words.certainty, words.cautions
+        )
     return sentences.joined(_VERDICTS[claim.verdict], *claim_words.cautions(comparison, claim))
 
 
@@ -134,7 +186,7 @@ def featured(found: Findings) -> list[Claim]:
         claim
         for claim in rest
         if claim.kind != "criterion"
-        and claim.verdict != "inconclusive"
+        and (claim.verdict != "inconclusive" or claim.basis is not None)
         and not first.opposes(claim)
     ]
     return [first, *sure[:_MOST_OTHERS], *opposed[:1]]
@@ -162,9 +214,13 @@ def untold(comparison: Comparison, found: Findings) -> list[str]:
     if "favorable" in comparison.filled_in:
         risk = _ASSUMED_DIRECTION if found.claims else ""
         direction = sentences.joined(method.direction(comparison), risk)
+    elif found.claims:
+        direction = amount_words.direction_not_stated(comparison)
+    remarks = written_claims.remarks(comparison, found.of_python)
     items = [
         _outcomes(comparison),
         *_undecided_groups(comparison, found),
+        *[remark.sentence for remark in remarks if remark.is_untold][:_MOST_OTHERS],
         _unknown_groups(comparison),
         direction,
         _DEFAULT_CUTOFF if sentences.uses_default_cutoff(comparison) else "",
@@ -176,7 +232,9 @@ def untold(comparison: Comparison, found: Findings) -> list[str]:
 def _outcomes(comparison: Comparison) -> str:
     study = comparison.study
     if study.outcome is None:
-        return _NO_OUTCOME
+        # An amount takes the outcome's place, unless it stands beside a decision already made.
+        is_replaced = study.amounts and not (study.has_decision and study.decided)
+        return "" if is_replaced else _NO_OUTCOME
     if not study.outcomes_unknown:
         return ""
     reason = study.why_errors_unknowable
@@ -210,7 +268,7 @@ def _undecided_groups(comparison: Comparison, found: Findings) -> list[str]:
 
 
 def _unknown_groups(comparison: Comparison) -> str:
-    grouping, sizes = comparison.grouping, comparison.counts.people.total()
+    grouping, sizes = comparison.grouping, method.group_sizes(comparison)
     unknown = sum(
         size
         for codes, size in zip(comparison.groups, sizes, strict=True)
@@ -227,7 +285,9 @@ def _unknown_groups(comparison: Comparison) -> str:
 
 
 def caveat(comparison: Comparison, found: Findings) -> str:
-    of_data = _CAVEAT_OF_OUTCOME if comparison.study.knows_errors else _CAVEAT_OF_SELECTION
-    return sentences.joined(
-        _CAVEAT_OF_GAP if found.claims else _CAVEAT_OF_NONE, sentences.say(comparison, of_data)
-    )
+    study = comparison.study
+    of_data = method.limit_of_amounts(comparison) or _CAVEAT_OF_SELECTION
+    if study.knows_errors:
+        of_data = sentences.say(comparison, _CAVEAT_OF_OUTCOME)
+    of_none = _CAVEAT_OF_NONE if study.has_decision else _CAVEAT_OF_NONE_IN_AMOUNTS
+    return sentences.joined(_CAVEAT_OF_GAP if found.claims else of_none, of_data)

@@ -3,9 +3,12 @@
 import re
 
 from fairwidgets._version import __version__
+from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.counts.names import quoted
+from fairwidgets.core.results.amounts.gaps import worse_side
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.text import numbers, sentences, setting
 
@@ -14,13 +17,16 @@ Entry = tuple[str, str]
 
 _MOST_SIZES = 12
 
-_TERMS = {
+_DECISION_TERMS = {
     "Selection rate": "The share of a group who {were_flagged}.",
+    "Points": "Percentage points. From 20% to 25% is 5 points.",
     "Impact ratio": (
         "How often a group gets the favourable decision, divided by how often the best-placed "
         "group does. US hiring guidelines treat a ratio under 0.8 as a sign of adverse impact: "
         "the four-fifths rule."
     ),
+}
+_TERMS = {
     "Reference": "The group that the others are compared with. Here it is {base}.",
     "Interval": (
         "The range in which the true figure lies with {level} confidence. Few people give a wide "
@@ -32,7 +38,12 @@ _TERMS = {
         "otherwise inconclusive."
     ),
     "p": "How often chance alone would give so large a gap, if there were truly none.",
-    "Points": "Percentage points. From 20% to 25% is 5 points.",
+}
+_AMOUNT_TERMS = {
+    "Standard deviations": (
+        "A measure of how far people within a group typically lie from its mean. A gap of 0.5 is "
+        "half that distance."
+    ),
 }
 _SCORE_TERMS = {"Cutoff": "The score beyond which people are {acted}."}
 _PROBABILITY_TERMS = {
@@ -67,6 +78,10 @@ _LIMIT_OF_GAP = (
     "A gap is a difference in rates. It does not show what caused it, and the absence of one "
     "does not show that a decision is fair."
 )
+_LIMIT_OF_ANY_GAP = (
+    "A gap does not show what caused it, and the absence of one does not show that people were "
+    "treated fairly."
+)
 _LIMIT_OF_SAMPLE = (
     "The figures describe the people in this data. Intervals allow for chance, and not for who "
     "was left out of the data, or for rows that belong together, unless the method says so."
@@ -80,20 +95,44 @@ _LIMIT_OF_NO_OUTCOME = (
     "No outcome was given, so nothing here says whether a decision was right, or whether the "
     "groups were alike in what the decision should rest on."
 )
+_LIMIT_OF_GIVEN = (
+    "The groups may differ in what {amounts} should rest on. No finding allows for that."
+)
+_LIMIT_OF_PREDICTED = (
+    "The figures trust {amounts} as a record of what the score should predict. If that record "
+    "depends on a person's group, they carry the same bias."
+)
 _LIMIT_OF_COUNTS = (
     "This file holds counts, and no one's record. A very small count can still identify a person."
 )
+_LIMIT_OF_MEANS = "It holds no mean of fewer than {least} {counted}."
+_OF_MEANS = "For a gap in an amount they span Welch's and Hall's, which allows for skew."
+_OF_SAME_SCORE = (
+    "The gap at the same score is the group's coefficient in a regression on the score, band by "
+    "band, with robust errors."
+)
+_DIRECTIONS = {
+    1: "More is worse.",
+    -1: "More is better.",
+    0: "Nobody said whether more is better or worse.",
+}
+
+
+def group_sizes(comparison: Comparison) -> Floats:
+    return floats([split.total.people for split in comparison.splits])
 
 
 def who_is_counted(comparison: Comparison) -> str:
     state, people = comparison.state, comparison.study.words.people or sentences.counted(comparison)
-    total = numbers.count(comparison.counts.people.total().sum())
+    total = numbers.count(group_sizes(comparison).sum())
     return f"{total} {people}, compared by {sentences.first_few(state.group_by)}."
 
 
 def terms(comparison: Comparison) -> list[Entry]:
     study, tolerance = comparison.study, comparison.state.tolerance
     used = _TERMS | ({} if study.decided else _SCORE_TERMS)
+    used |= _DECISION_TERMS if study.has_decision else {}
+    used |= _AMOUNT_TERMS if study.amounts else {}
     used |= {} if study.outcome is None else _OUTCOME_TERMS
     if study.outcome is not None and not study.decided and comparison.scale.is_probability:
         used |= _PROBABILITY_TERMS
@@ -125,22 +164,36 @@ def in_short(comparison: Comparison, comparisons: int) -> list[Entry]:
     search = sentences.joined(
         f"Comparisons made: {numbers.count(comparisons)}. A finding is a gap that stands out from "
         f"chance at {sentences.confidence_level(comparison)} confidence, allowing for them all. "
-        "Its intervals, in brackets, allow for them too, and are built on Clopper and Pearson's. "
-        "The first page calls the tolerance the limit for a gap.",
+        "Its intervals, in brackets, allow for them too"
+        + (", and are built on Clopper and Pearson's." if study.has_decision else "."),
+        _on_amounts(comparison),
+        "The first page calls the tolerance the limit for a gap." if study.has_decision else "",
         "Weights enter through an effective sample size." if study.weighted else "",
         sentences.clustering(comparison),
     )
     return [
-        ("Groups", _group_sizes(comparison)),
+        ("Groups", _groups_with_sizes(comparison)),
         ("Rule", sentences.joined(setting.setting(comparison), direction(comparison))),
         ("Findings", search),
-        ("Limits", sentences.joined(_LIMIT_OF_SAMPLE, _LIMIT_OF_COUNTS, _LIMIT_OF_LAW)),
+        ("Limits", sentences.joined(_LIMIT_OF_SAMPLE, _limit_of_file(comparison), _LIMIT_OF_LAW)),
         ("Made with", f"fairwidgets {__version__}, on data with fingerprint {study.fingerprint}."),
     ]
 
 
-def _group_sizes(comparison: Comparison) -> str:
-    people = comparison.counts.people.total()
+def _on_amounts(comparison: Comparison) -> str:
+    study = comparison.study
+    if not study.amounts:
+        return ""
+    return sentences.joined(_OF_MEANS, "" if study.decided else _OF_SAME_SCORE)
+
+
+def _limit_of_file(comparison: Comparison) -> str:
+    of_means = _LIMIT_OF_MEANS.format(least=FEWEST_SHOWN, counted=sentences.counted(comparison))
+    return sentences.joined(_LIMIT_OF_COUNTS, of_means if comparison.study.amounts else "")
+
+
+def _groups_with_sizes(comparison: Comparison) -> str:
+    people = group_sizes(comparison)
     sizes = []
     for group in sorted(range(len(people)), key=lambda group: -people[group]):
         size = NOT_SHOWN if comparison.is_withheld(group) else numbers.count(people[group])
@@ -165,11 +218,30 @@ def facts(comparison: Comparison) -> list[Entry]:
 
 
 def limits(comparison: Comparison) -> list[str]:
-    of_outcome = _LIMIT_OF_NO_OUTCOME if comparison.study.outcome is None else _LIMIT_OF_OUTCOME
-    return [_LIMIT_OF_GAP, _LIMIT_OF_SAMPLE, of_outcome, _LIMIT_OF_COUNTS, _LIMIT_OF_LAW]
+    study = comparison.study
+    of_gap = _LIMIT_OF_ANY_GAP if study.amounts else _LIMIT_OF_GAP
+    of_data = limit_of_amounts(comparison) or _LIMIT_OF_NO_OUTCOME
+    if study.outcome is not None:
+        of_data = _LIMIT_OF_OUTCOME
+    return [of_gap, _LIMIT_OF_SAMPLE, of_data, _limit_of_file(comparison), _LIMIT_OF_LAW]
+
+
+def amounts_named(comparison: Comparison) -> str:
+    return sentences.first_few_phrases([f"“{name}”" for name in comparison.study.amounts])
+
+
+def limit_of_amounts(comparison: Comparison) -> str:
+    """What the figures on amounts take on trust. It is empty for an audit that has none."""
+    study = comparison.study
+    if not study.amounts:
+        return ""
+    wording = _LIMIT_OF_GIVEN if study.decided else _LIMIT_OF_PREDICTED
+    return wording.format(amounts=amounts_named(comparison))
 
 
 def direction(comparison: Comparison) -> str:
+    if not comparison.study.has_decision:
+        return _DIRECTIONS[worse_side(comparison, "mean")]
     wording = "Being {acted} is a {side}."
     if "favorable" in comparison.filled_in:
         wording = "Nobody said whether being {acted} is a benefit or a harm. It counts as a {side}."
@@ -181,9 +253,12 @@ def intervals(comparison: Comparison) -> str:
     methods = ["Wilson's for a rate", "Newcombe's for a difference", "Katz's for a ratio"]
     if study.knows_errors:
         methods += ["DeLong's for AUC", "Welch's for Δ", "seeded resampling for other metrics"]
+    level = sentences.confidence_level(comparison)
+    corrected = "Findings, subgroups and ratios to the highest rate"
     return sentences.joined(
-        f"{sentences.confidence_level(comparison)}: {sentences.listed(methods)}.",
-        "Findings, subgroups and ratios to the highest rate allow for every comparison made. "
+        f"{level}: {sentences.listed(methods)}." if study.has_decision else f"{level}.",
+        _on_amounts(comparison),
+        f"{corrected if study.has_decision else 'Findings'} allow for every comparison made. "
         "Other figures do so only where they say it.",
         "Weights enter through an effective sample size." if study.weighted else "",
         sentences.clustering(comparison),

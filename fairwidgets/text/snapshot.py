@@ -6,8 +6,11 @@ from html import escape
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.factor import NOT_SHOWN
+from fairwidgets.core.results.amounts.gaps import amount_gaps
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
+from fairwidgets.text import amount_words, numbers
 from fairwidgets.text.tables import written
 
 _MOST_ROWS = 60
@@ -15,11 +18,22 @@ _RATES = ("selection_rate", "fpr", "fnr", "ppv")
 
 
 def main_table(comparison: Comparison) -> pd.DataFrame:
+    if not comparison.study.has_decision:
+        return marked_withheld(comparison, comparison.table(_mean_amounts))
     table = comparison.table(metrics)
     if comparison.study.outcome is not None:
         rates = table[["n", *filter(comparison.study.can_know, _RATES)]]
         table = comparison.table(confusion).join(rates)
     return marked_withheld(comparison, written(table, [comparison]))
+
+
+def _mean_amounts(comparison: Comparison) -> pd.DataFrame:
+    columns = {"n": [numbers.count(float(split.total.people)) for split in comparison.splits]}
+    for name in comparison.study.amounts:
+        gaps = amount_gaps(comparison, name, least=FEWEST_SHOWN)
+        form = amount_words.digits_of(gaps).value
+        columns[amount_words.title(comparison, name, "mean")] = list(map(form, gaps.mean.value))
+    return pd.DataFrame(columns, index=comparison.index())
 
 
 def marked_withheld(comparison: Comparison, table: pd.DataFrame) -> pd.DataFrame:

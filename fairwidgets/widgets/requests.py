@@ -101,7 +101,7 @@ def _asking(name: str, question: Question) -> Request:
 REQUESTS = {
     "set": Request(lambda coordinator, patch: coordinator.patch(patch), {"patch": portable.PATCH}),
     "note": Request(
-        lambda coordinator, change: coordinator.notes.apply(change), {"change": NOTE_CHANGE}
+        lambda coordinator, change: coordinator.change_notes(change), {"change": NOTE_CHANGE}
     ),
     "restore": Request(_restore, {"note": TEXT}),
     "report": Request(

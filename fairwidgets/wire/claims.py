@@ -23,7 +23,7 @@ from fairwidgets.core.schema import (
 from fairwidgets.core.state.portable import PATCH
 from fairwidgets.notes.schema import CHOICES
 from fairwidgets.text import written_claims
-from fairwidgets.text.written_claims.parts import Remark, Row
+from fairwidgets.text.written_claims.parts import Row
 
 # JSON has no NaN or Infinity, so these go as text.
 _FIGURE = either(NUMBER, TEXT)
@@ -71,7 +71,7 @@ PYTHON_CLAIMS = record(
     {
         "claims": many(CLAIM),
         "comparisons": COUNT,
-        "remarks": many(record(dict.fromkeys(Remark._fields, TEXT))),
+        "remarks": many(record({"kind": TEXT, "sentence": TEXT})),
     }
 )
 
@@ -82,7 +82,10 @@ def for_page(comparison: Comparison) -> Json:
     return {
         "claims": [encode(claim) for claim in judged if claim.is_real],
         "comparisons": len(judged),
-        "remarks": [remark._asdict() for remark in written_claims.remarks(comparison, judged)],
+        "remarks": [
+            {"kind": remark.kind, "sentence": remark.sentence}
+            for remark in written_claims.remarks(comparison, judged)
+        ],
     }
 
 

@@ -33,6 +33,7 @@ from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
+from fairwidgets.notes.entries import figures_of
 from fairwidgets.wire import amounts, claims
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
@@ -78,6 +79,8 @@ def for_exact_figures(comparison: Comparison) -> list[Asked]:
     if analyses_of(study):
         favorable = is_benefit(comparison) if study.has_decision else state.favorable
         asked.append(("python_claims", {"tolerance": state.tolerance, "favorable": favorable}))
+    if study.amounts:
+        asked.append(("means", {}))
     if state.where and not study.decided:
         asked.append(("filtered_median", {}))
     if len(study.tallies) > 1 and not study.decided:
@@ -108,6 +111,13 @@ def _python_claims(
 ) -> list[Json]:
     """One row: the claims that only Python has, for the page to rank with its own."""
     return [claims.for_page(comparison.at(tolerance=tolerance, favorable=favorable))]
+
+
+def _means(_: Coordinator, comparison: Comparison) -> list[Json]:
+    """One row: the means that a note would keep now, for the page to set beside an earlier one."""
+    figures = figures_of(comparison)
+    names = [amount["name"] for amount in figures.get("amounts", ())]
+    return [{"amounts": names, "means": [group.get("means", []) for group in figures["groups"]]}]
 
 
 def _filtered_median(_: Coordinator, comparison: Comparison) -> list[Json]:
@@ -309,6 +319,12 @@ QUESTIONS = {
         _python_claims,
         arguments={"tolerance": NUMBER, "favorable": nullable(FLAG)},
         row=claims.PYTHON_CLAIMS,
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
+    "means": Question(
+        _means,
+        arguments={},
+        row=record({"amounts": many(TEXT), "means": many(many(nullable(NUMBER)))}),
         ignores=_PRESENTATION + _CUTOFFS,
     ),
     "filtered_median": Question(

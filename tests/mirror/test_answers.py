@@ -64,6 +64,7 @@ def every_question(audit):
         ("calibration_summary", {}),
         ("calibration_test", {}),
         ("filtered_median", {}),
+        ("means", {}),
         ("python_claims", {"tolerance": 0.8, "favorable": None}),
         ("matched_cutoffs", {}),
         ("capacity", {"target": "flagged", "amount": 100}),

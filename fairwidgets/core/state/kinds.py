@@ -249,7 +249,16 @@ class MetricChoice(NamesNobody):
         return "selection_rate" if context.study.outcome is None else "fpr"
 
     def from_user(self, context: Context, given: object) -> str:
-        return self.default(context) if given is None else context.study.metric(given).name
+        if given is None:
+            return self.default(context)
+        context.study.need_decision(f"The metric {given!r}")
+        return context.study.metric(given).name
+
+    def to_user(self, context: Context, value: str) -> str | None:
+        return value if context.study.has_decision else None
+
+    def from_portable(self, context: Context, portable: object) -> str:
+        return self.default(context) if portable is None else context.study.metric(portable).name
 
     def reconciled(self, context: Context, value: str) -> str:
         return value if context.state.metric_chosen else self.default(context)

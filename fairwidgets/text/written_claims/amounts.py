@@ -199,7 +199,8 @@ def _on_amount(comparison: Comparison, name: str, claims: Sequence[Claim]) -> li
     said = []
     if no_gap:
         groups, widest = sentences.first_few(list(no_gap)), _widest(list(no_gap.values()))
-        said.append(Remark("open", name, _NO_GAP.format(groups=groups, widest=widest, **blanks)))
+        sentence = _NO_GAP.format(groups=groups, widest=widest, **blanks)
+        said.append(Remark("open", name, sentence, is_untold=False))
     if too_few:
         groups = sentences.first_few(too_few)
         said.append(Remark("too_small", name, _TOO_FEW.format(groups=groups, **blanks)))

@@ -61,3 +61,5 @@ class Remark(NamedTuple):
     kind: str
     name: str
     sentence: str
+    # Whether something could not be compared at all, which a report says on its first page.
+    is_untold: bool = True

@@ -5,7 +5,7 @@ import * as shared from "@python/notes/markdown.ts";
 import type { Note } from "@python/types.ts";
 import { quoted } from "../core/counts/names.ts";
 import type { Study } from "../core/counts/study.ts";
-import { count, thousandths } from "../text/numbers.ts";
+import { count, fixed, thousandths } from "../text/numbers.ts";
 import { fill, joined } from "../text/sentences.ts";
 import { settingOfNote } from "../text/setting.ts";
 import { timeOf, whatChanged } from "./entries.ts";
@@ -44,13 +44,18 @@ function pinned(study: Study, { anchor, state }: Note): string {
 
 function table(study: Study, { figures, state }: Note): string {
   const hasOutcome = study.about.outcome !== null;
-  const headings = hasOutcome ? shared.HEADINGS : shared.HEADINGS_WITHOUT_OUTCOME;
+  const withDecision = hasOutcome ? shared.HEADINGS : shared.HEADINGS_WITHOUT_OUTCOME;
+  const ofCounts = study.about.has_decision ? withDecision : shared.HEADINGS_WITHOUT_DECISION;
+  const { amounts = [] } = figures;
+  const headings = [...ofCounts, ...amounts.map(({ name }) => inline(fill(shared.MEAN, { name })))];
   const rows = [
     ["group", ...headings],
     ["---", ...headings.map(() => "---:")], // Figures are aligned to the right.
-    ...figures.groups.map((
-      group,
-    ) => [inline(study.groupNamed(state.group_by, group.group)), ...figuresOf(group, hasOutcome)]),
+    ...figures.groups.map((group) => [
+      inline(study.groupNamed(state.group_by, group.group)),
+      ...figuresOf(group, hasOutcome).slice(0, ofCounts.length),
+      ...amounts.map(({ decimals }, at) => fixed(decimals)(group.means?.[at] ?? NaN)),
+    ]),
   ];
   return rows.map((cells) => `| ${cells.join(" | ")} |`).join("\n");
 }

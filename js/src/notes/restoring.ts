@@ -59,7 +59,7 @@ function disagree(old: number | null, now: number | null): boolean {
   return Math.abs(old - now) > ABSOLUTE_ROUNDING + RELATIVE_ROUNDING * Math.abs(old);
 }
 
-/** Without the choices that name a covariate or a metric which this audit lacks. */
+/** Without the choices that name a covariate, a metric or an amount which this audit lacks. */
 export function suitedChoices({ layout, about }: Study, choices: Choices): Choices {
   const covariates = layout.covariates.map(({ name }) => name);
   const metrics = about.metrics.map(({ name }) => name);
@@ -68,6 +68,7 @@ export function suitedChoices({ layout, about }: Study, choices: Choices): Choic
     ["adjust_for", covariates],
     ["metric", metrics],
     ["metrics", metrics],
+    ["amount", about.amounts ?? []],
   ]);
   const isSuited = ([choice, value]: [string, unknown]) => {
     const known = namesByChoice.get(choice);

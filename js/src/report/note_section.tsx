@@ -14,7 +14,7 @@ import { value } from "../core/metrics.ts";
 import { cellsKept, timeOf, whatChanged } from "../notes/entries.ts";
 import { lacksPolicy, stateToRestore, suitedChoices } from "../notes/restoring.ts";
 import { useStore } from "../store/context.ts";
-import { count, onScale, signed } from "../text/numbers.ts";
+import { count, fixed, onScale, signed } from "../text/numbers.ts";
 import { noteDigits } from "../text/rounding.ts";
 import { capitalised, countHeading } from "../text/sentences.ts";
 import { settingOfNote } from "../text/setting.ts";
@@ -65,8 +65,13 @@ function viewOf(now: Comparison, note: Note): string | undefined {
 }
 
 function figures(study: Study, note: Note): Table {
-  const { figures: { groups }, state } = note;
-  const { outcome, phrases, weighted } = study.about;
+  const { figures: { groups, amounts = [] }, state } = note;
+  const { outcome, phrases, weighted, has_decision: hasDecision } = study.about;
+  const selection = study.metric("selection_rate");
+  const ofDecision: Table["columns"] = [
+    [capitalised(phrases.flagged), count],
+    ["Rate", noteDigits(note, selection).value],
+  ];
   const rates = (outcome === null ? [] : ["fpr", "fnr", "ppv"]).map((name) => study.metric(name));
   const deltas = groups.flatMap(({ delta }) => delta.map((each) => Math.abs(each ?? 0)));
   const outcomes = outcome === null ? [] : [phrases.negative, phrases.positive];
@@ -74,20 +79,25 @@ function figures(study: Study, note: Note): Table {
     columns: [
       ["As the note saw it"],
       [countHeading(study) + (weighted ? ", weighted" : ""), count],
-      [capitalised(phrases.flagged), count],
-      ["Rate", noteDigits(note, study.metric("selection_rate")).value],
+      ...hasDecision ? ofDecision : [],
       ...rates.map((rate): Table["columns"][0] => [rate.short_title, noteDigits(note, rate).value]),
       ...outcomes.map((
         name,
       ): Table["columns"][0] => [`Δ, ${name}`, signed(onScale(2 * largest(deltas, 0.5)).value)]),
+      ...amounts.map((
+        { name, decimals },
+      ): Table["columns"][0] => [`Mean ${name}`, fixed(decimals)]),
     ],
     rows: groups.map((entry) => {
       const cells = cellsKept(entry);
+      const flagged = entry.withheld ? NaN : addCells(cells, FLAGGED);
       return [
         study.groupNamed(state.group_by, entry.group),
-        ...entry.withheld ? [NOT_SHOWN, NaN] : [addCells(cells), addCells(cells, FLAGGED)],
-        ...[study.metric("selection_rate"), ...rates].map((rate) => value(rate, cells)),
+        entry.withheld ? NOT_SHOWN : addCells(cells),
+        ...hasDecision ? [flagged, value(selection, cells)] : [],
+        ...rates.map((rate) => value(rate, cells)),
         ...outcomes.map((_, y) => entry.delta[y] ?? NaN),
+        ...amounts.map((_, at) => entry.means?.[at] ?? NaN),
       ];
     }),
   };

@@ -1,6 +1,7 @@
 """Each group's mean amount, and its gap to the reference. All that shows amounts starts here."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -216,13 +217,16 @@ def check_kind(comparison: Comparison, kind: object) -> str:
 
 
 def amounts(
-    comparison: Comparison, kind: str, rows: AmountRows | None, by: str | None
+    comparison: Comparison, kind: str, rows: AmountRows | None, by: str | None, least: int = 0
 ) -> pd.DataFrame:
     """The table that `Audit.amounts` returns, with a warning for what its columns cannot say."""
     found: list[tuple[Comparison, str, AmountGaps]] = []
 
     def table(stratum: Comparison) -> pd.DataFrame:
-        gaps = {name: amount_gaps(stratum, name, kind, rows) for name in stratum.study.amounts}
+        gaps = {
+            name: amount_gaps(stratum, name, kind, rows, least=least)
+            for name in stratum.study.amounts
+        }
         found.extend((stratum, name, each) for name, each in gaps.items())
         return amount_table(stratum, gaps)
 
@@ -234,8 +238,8 @@ def amounts(
 
 def amount_table(comparison: Comparison, by_name: dict[str, AmountGaps]) -> pd.DataFrame:
     """A row for each group, and within it for each amount."""
-    by_amount = [
-        {
+    by_amount = {
+        name: {
             "n": count_column(gaps.people),
             "value": gaps.mean.value,
             "low": gaps.mean.low,
@@ -247,8 +251,16 @@ def amount_table(comparison: Comparison, by_name: dict[str, AmountGaps]) -> pd.D
             "p_value": gaps.p_value,
             "verdict": gaps.verdict,
         }
-        for gaps in by_name.values()
-    ]
+        for name, gaps in by_name.items()
+    }
+    return by_group_and_amount(comparison, by_amount)
+
+
+def by_group_and_amount(
+    comparison: Comparison, by_name: Mapping[str, Mapping[str, NDArray[Any]]]
+) -> pd.DataFrame:
+    """One table from each amount's columns, which have an entry for each group."""
+    by_amount = list(by_name.values())
     columns = {
         column: np.stack([each[column] for each in by_amount], axis=1).ravel()
         for column in by_amount[0]

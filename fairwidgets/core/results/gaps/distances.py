@@ -12,6 +12,7 @@ from fairwidgets.core.counts.distribution import Distribution, pooled_moments
 from fairwidgets.core.counts.tally import Split
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.errors import InputError
+from fairwidgets.core.results.amounts.distances import amount_distances
 from fairwidgets.core.stats.correlation import correlation_of, error_of_gap
 from fairwidgets.core.stats.effective_size import (
     batch_pulls,
@@ -45,6 +46,8 @@ def total_variation(classes: Floats, reference: Floats) -> Floats:
 
 
 def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
+    if comparison.study.decided and comparison.study.amounts and outcome is None:
+        return amount_distances(comparison)
     comparison.study.need_score("A distance between score distributions")
     if outcome not in (None, 0, 1):
         raise InputError(f"outcome must be 0, 1 or None, not {outcome!r}.")

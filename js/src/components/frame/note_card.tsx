@@ -6,7 +6,7 @@ import { idOf, type Study } from "../../core/counts/study.ts";
 import { value } from "../../core/metrics.ts";
 import { cellsKept, figuresOf, timeOf, whatChanged } from "../../notes/entries.ts";
 import { useComparison, useLastingState, useStore } from "../../store/context.ts";
-import { finest, significant } from "../../text/numbers.ts";
+import { finest, fixed, significant } from "../../text/numbers.ts";
 import { CELL_NAMES } from "../../text/cell_names.ts";
 import { Row } from "../controls/basic.tsx";
 import { DataTable } from "../display/data_table.tsx";
@@ -94,12 +94,25 @@ export function NoteCard({ note, index, apply }: Props) {
   );
 }
 
+/** A group's present mean of an amount, which only Python has. */
+function useMeansNow({ figures }: Note) {
+  const store = useStore();
+  const { groups } = store.chosen.value;
+  const row = figures.amounts && store.ask("means", {})?.rows?.[0];
+  return (labels: string[], name: string): number => {
+    const position = groups.findIndex(({ id }) => id === idOf(labels));
+    return row?.means[position]?.[row.amounts.indexOf(name)] ?? NaN;
+  };
+}
+
 function ThenAndNow({ note }: { note: Note }) {
   const comparison = useComparison();
   const now = figuresOf(comparison);
   const present = new Map(now.groups.map((entry) => [idOf(entry.group), entry]));
   const hasOutcome = comparison.about.outcome !== null;
-  const names = hasOutcome ? ["selection_rate", "fpr", "fnr", "ppv"] : ["selection_rate"];
+  const rates = hasOutcome ? ["selection_rate", "fpr", "fnr", "ppv"] : ["selection_rate"];
+  const names = comparison.about.has_decision ? rates : [];
+  const meansNow = useMeansNow(note);
   type Entry = Note["figures"]["groups"][0] | undefined;
   const columns = names.map((name): [string, (entry: Entry) => string] => {
     const metric = comparison.study.metric(name);
@@ -115,6 +128,11 @@ function ThenAndNow({ note }: { note: Note }) {
       (entry) => significant(entry?.delta[0] ?? NaN),
     ]);
   }
+  const { amounts = [] } = note.figures;
+  const ofAmounts = (then: NonNullable<Entry>) =>
+    amounts.map(({ name, decimals }, at) =>
+      [then.means?.[at] ?? NaN, meansNow(then.group, name)].map(fixed(decimals)).join(" → ")
+    );
   return (
     <>
       <DataTable
@@ -124,10 +142,12 @@ function ThenAndNow({ note }: { note: Note }) {
           columns: [
             ["Then → now"],
             ...columns.map(([title]): [string, typeof String] => [title, String]),
+            ...amounts.map(({ name }): [string, typeof String] => [`Mean ${name}`, String]),
           ],
           rows: note.figures.groups.map((then) => [
             comparison.study.groupNamed(note.state.group_by, then.group),
             ...columns.map(([, show]) => `${show(then)} → ${show(present.get(idOf(then.group)))}`),
+            ...ofAmounts(then),
           ]),
         }}
       />
