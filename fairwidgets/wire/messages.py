@@ -10,7 +10,7 @@ from fairwidgets.core.counts.study import FACT_SHAPES
 from fairwidgets.core.counts.withholding import has_withheld_groups, minimum_of
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import MARGINS, Metric
-from fairwidgets.core.results.findings.python_claims import analyses_of
+from fairwidgets.core.results.findings.python_claims import analyses_of, follow_cutoffs
 from fairwidgets.core.schema import (
     COUNT,
     FLAG,
@@ -74,6 +74,7 @@ ABOUT = named(
             "full_fingerprint": TEXT,
             "outcomes_unknown": COUNT,
             "has_python_claims": FLAG,
+            "python_claims_follow_cutoffs": FLAG,
             "why_errors_unknowable": TEXT,
         },
     ),
@@ -128,6 +129,7 @@ def about(coordinator: Coordinator) -> Json:
                 "amounts": list(study.amounts),
                 "outcomes_unknown": study.outcomes_unknown,
                 "has_python_claims": bool(analyses_of(study)),
+                "python_claims_follow_cutoffs": follow_cutoffs(study),
                 "why_errors_unknowable": study.why_errors_unknowable,
             }
         ),

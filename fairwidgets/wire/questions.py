@@ -24,7 +24,7 @@ from fairwidgets.core.results.calibration.gap import calibration_gap
 from fairwidgets.core.results.calibration.regression import SLOPE, calibration_test
 from fairwidgets.core.results.calibration.summary import SUMMARISED, calibration_summary
 from fairwidgets.core.results.explanations.adjusted import adjusted
-from fairwidgets.core.results.findings.python_claims import analyses_of
+from fairwidgets.core.results.findings.python_claims import analyses_of, follow_cutoffs
 from fairwidgets.core.results.findings.ranking import group_level
 from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
 from fairwidgets.core.results.selection.local_law_144 import median_for
@@ -78,7 +78,8 @@ def for_exact_figures(comparison: Comparison) -> list[Asked]:
     asked: list[Asked] = []
     if analyses_of(study):
         favorable = is_benefit(comparison) if study.has_decision else state.favorable
-        asked.append(("python_claims", {"tolerance": state.tolerance, "favorable": favorable}))
+        name = "python_claims_at_cutoffs" if follow_cutoffs(study) else "python_claims"
+        asked.append((name, {"tolerance": state.tolerance, "favorable": favorable}))
     if study.amounts:
         asked.append(("means", {}))
     if state.where and not study.decided:
@@ -320,6 +321,12 @@ QUESTIONS = {
         arguments={"tolerance": NUMBER, "favorable": nullable(FLAG)},
         row=claims.PYTHON_CLAIMS,
         ignores=_PRESENTATION + _CUTOFFS,
+    ),
+    "python_claims_at_cutoffs": Question(
+        _python_claims,
+        arguments={"tolerance": NUMBER, "favorable": nullable(FLAG)},
+        row=claims.PYTHON_CLAIMS,
+        ignores=_PRESENTATION,
     ),
     "means": Question(
         _means,

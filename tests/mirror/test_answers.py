@@ -66,6 +66,7 @@ def every_question(audit):
         ("filtered_median", {}),
         ("means", {}),
         ("python_claims", {"tolerance": 0.8, "favorable": None}),
+        ("python_claims_at_cutoffs", {"tolerance": 0.8, "favorable": None}),
         ("matched_cutoffs", {}),
         ("capacity", {"target": "flagged", "amount": 100}),
         ("adjusted", {"metric": "fpr", "covariates": ["stratum"]}),

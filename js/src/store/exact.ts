@@ -30,7 +30,10 @@ function pythonClaims(comparison: Comparison, answers: Answers): PythonClaims {
   if (!about.has_python_claims) return none;
   const favorable = about.has_decision ? isBenefit(comparison) : state.favorable;
   const given = { tolerance: state.tolerance, favorable };
-  const answer = answers.ask(comparison, "python_claims", given);
+  const question = about.python_claims_follow_cutoffs
+    ? "python_claims_at_cutoffs"
+    : "python_claims";
+  const answer = answers.ask(comparison, question, given);
   const row = answer?.rows?.[0];
   if (!row) return { ...none, isAwaited: !answer, error: answer?.error };
   return { ...row, claims: row.claims.map(decodeClaim) };

@@ -19,13 +19,21 @@ class _Analysis(NamedTuple):
     # A claim for each comparison that it makes, real or not. Their intervals hold together at the
     # confidence given.
     claims: Callable[[Comparison, float], list[Claim]]
+    follows_cutoffs: bool = False
 
 
-_ANALYSES = {"amounts": _Analysis(lambda study: bool(study.amounts), amount_claims)}
+_ANALYSES = {
+    "amounts": _Analysis(lambda study: bool(study.amounts), amount_claims),
+}
 
 
 def analyses_of(study: Study) -> list[str]:
     return [name for name, analysis in _ANALYSES.items() if analysis.applies(study)]
+
+
+def follow_cutoffs(study: Study) -> bool:
+    """Whether a page must ask for the claims again at each new cutoff."""
+    return any(_ANALYSES[name].follows_cutoffs for name in analyses_of(study))
 
 
 def python_claims(comparison: Comparison, confidence: float) -> list[Claim]:
