@@ -1,8 +1,8 @@
 """A file's table as columns of cells, before anything is made of them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
@@ -15,21 +15,6 @@ from fairwidgets.ingest.values import plain_spelling
 
 # From here on, a float cannot hold every whole number.
 EXACT_INTEGER_LIMIT = 2**53
-
-
-class Hints(NamedTuple):
-    """What lets pandas read a text file faster. Columns are given by their positions."""
-
-    # The columns to read as numbers if it can, each with the words that mean no value.
-    numbers: Mapping[int, list[str]] = {}
-    decimal: str = "."
-    # Columns of a few words that repeat.
-    categories: Collection[int] = ()
-    # Stop after this many rows.
-    most_rows: int | None = None
-
-
-NO_HINTS = Hints()
 
 
 class FileTable(Protocol):
@@ -45,14 +30,8 @@ class FileTable(Protocol):
     def separator(self) -> str | None:
         """None for a workbook."""
 
-    @property
-    def has_leading_zeros(self) -> bool:
-        """Whether any cell is a code such as 02134, which pandas would take for a number."""
-
-    def cells(
-        self, positions: Collection[int], hints: Hints = NO_HINTS
-    ) -> "dict[int, pd.Series[Any]]":
-        """These columns, as they are written unless a hint says otherwise."""
+    def cells(self, positions: Collection[int]) -> "dict[int, pd.Series[Any]]":
+        """These columns, as they are written."""
 
 
 @dataclass(frozen=True, eq=False)

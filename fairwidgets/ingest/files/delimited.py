@@ -19,22 +19,20 @@ from 1, so the row that starts on line `i` is row `i + 1`.
 import io
 import re
 import warnings
-from collections.abc import Collection, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Bools, Ints
-from fairwidgets.ingest.files.columns import NO_HINTS, Hints
 from fairwidgets.ingest.files.decoding import as_utf8
 from fairwidgets.ingest.files.dialect import settle_separator, with_r_row_names
 from fairwidgets.ingest.files.header import Header, Record, read_header
 from fairwidgets.ingest.files.lines import (
     QUOTING_ADVICE,
     Lines,
-    has_leading_zeros,
+    leading_zeros,
     parse_records,
     scan_lines,
 )
@@ -48,6 +46,19 @@ _PANDAS_VERSION = tuple(int(part) for part in pd.__version__.split(".")[:2])
 _EXACT_DECIMALS: dict[str, Any] = (
     {"float_precision": "round_trip"} if _PANDAS_VERSION < (3, 1) else {}
 )
+
+
+class Hints(NamedTuple):
+    """What lets pandas read faster. Columns are given by their positions."""
+
+    # The columns to read as numbers if it can, each with the words that mean no value.
+    numbers: Mapping[int, list[str]] = {}
+    decimal: str = "."
+    # Stop after this many rows.
+    most_rows: int | None = None
+
+
+_NO_HINTS = Hints()
 
 
 class Delimited:
@@ -69,26 +80,29 @@ class Delimited:
         self.row_numbers = self._data.row_numbers
         self.uncalculated: dict[int, str] = {}
 
-    @cached_property
-    def has_leading_zeros(self) -> bool:
-        """Whether any cell is a code such as 02134, which pandas would read as the number 2134.
-
-        In a long file the caller lets pandas read columns as numbers, but only if none is.
-        """
-        return has_leading_zeros(self._data.text, self.separator)
+    def columns_with_codes(self, hints: Hints) -> set[int]:
+        """Those of `hints.numbers` with a code such as 02134, which pandas takes for 2134."""
+        zeros = leading_zeros(self._data.text, self.separator)
+        if len(zeros) == 0:
+            return set()
+        # With a letter in place of each such zero, those columns no longer come out as numbers.
+        text = np.frombuffer(self._data.text, np.uint8).copy()
+        text[zeros] = ord("O")
+        table = self._read_with_pandas(text.tobytes(), hints.numbers, hints)
+        return {position for position in hints.numbers if table[position].dtype.kind not in "if"}
 
     def cells(
-        self, positions: Collection[int], hints: Hints = NO_HINTS
+        self, positions: Collection[int], hints: Hints = _NO_HINTS
     ) -> "dict[int, pd.Series[Any]]":
         """The columns at these positions, each with one cell for each of `self.row_numbers`.
 
-        A cell is the text that was written. For speed, `hints` can ask for some columns as numbers
-        or as categories, or for the first rows only.
+        A cell is the text that was written. For speed, `hints` can ask for some columns as numbers,
+        or for the first rows only.
         """
         if len(self.row_numbers) == 0 or not positions:
             return {position: pd.Series([], dtype=object) for position in positions}
         try:
-            table = self._read_with_pandas(positions, hints)
+            table = self._read_with_pandas(self._data.text, positions, hints)
         except ValueError as error:
             raise refusal(f"The file's rows cannot be read ({error}). {QUOTING_ADVICE}") from None
         # If pandas and the scan disagree about where rows end, every row number could be wrong.
@@ -97,16 +111,12 @@ class Delimited:
             raise refusal(f"The file's rows cannot be told apart safely. {QUOTING_ADVICE}")
         return {position: table[position] for position in positions}
 
-    def _read_with_pandas(self, positions: Collection[int], hints: Hints) -> Any:
+    def _read_with_pandas(self, text: bytes, positions: Collection[int], hints: Hints) -> Any:
         """A frame of these columns, labelled by their positions."""
-        file = io.BytesIO(self._data.text)
+        file = io.BytesIO(text)
         file.seek(self._data.start)
         # pandas tries to read as numbers only the columns for which it is given no type.
-        text_types = {
-            position: "category" if position in hints.categories else object
-            for position in positions
-            if position not in hints.numbers
-        }
+        text_types = {position: object for position in positions if position not in hints.numbers}
         # Each column that is to be read as numbers comes with its words for "no value".
         words_for_missing = hints.numbers
         with warnings.catch_warnings():

@@ -67,21 +67,21 @@ def _widths(block: bytes, separator: str) -> Ints:
     return widths
 
 
-def has_leading_zeros(content: bytes, separator: str) -> bool:
-    """Whether any value is a code such as 02134."""
-    for _, block in _blocks(content):
+def leading_zeros(content: bytes, separator: str) -> Ints:
+    """The first byte of each value that is a code such as 02134."""
+    found = [np.array([], dtype=np.intp)]
+    for block_start, block in _blocks(content):
         text = np.frombuffer(b"\n" + block, np.uint8)
         is_digit = (text >= ord("0")) & (text <= ord("9"))
         # Spaces, line breaks and the quote all come no later than the quote in ASCII.
         is_edge = (text <= ord('"')) | (text == ord(separator))
-        starts_with_zero = is_edge[:-2] & (text[1:-1] == ord("0")) & is_digit[2:]
+        starts = np.flatnonzero(is_edge[:-2] & (text[1:-1] == ord("0")) & is_digit[2:])
         # A date such as 01/02/2024 starts so too, but is not digits up to the next edge.
-        if starts_with_zero.any():
+        if len(starts):
             not_digits = np.flatnonzero(~is_digit)
-            ends = not_digits[not_digits.searchsorted(np.flatnonzero(starts_with_zero) + 1)]
-            if is_edge[ends].any():
-                return True
-    return False
+            ends = not_digits[not_digits.searchsorted(starts + 1)]
+            found.append(block_start + starts[is_edge[ends]])
+    return np.concatenate(found)
 
 
 def _positions(text: bytes, character: str) -> Ints:

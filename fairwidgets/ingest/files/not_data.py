@@ -1,5 +1,6 @@
 """Rows below the header that are not data: blank ones, the header again, and totals."""
 
+import re
 from collections.abc import Iterable
 
 from fairwidgets.core.errors import listing
@@ -9,6 +10,8 @@ from fairwidgets.ingest.spelling import fold
 
 # The words that a row of totals starts with.
 TOTAL_WORDS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "gesamt", "totaal")
+# A cell in a row of units, such as "(years)", "[USD]", or a dash for a column that has none.
+_UNIT = re.compile(r"[-–—]+|\(.*\)|\[.*\]")
 
 
 def rows_to_leave_out(
@@ -19,6 +22,7 @@ def rows_to_leave_out(
     A caller that passes only some of the rows gives the number of the last of the others as
     `last_other_row`.
     """
+    _warn_of_units(header)
     width = len(header.names)
     blank_rows, repeated_headers, totals = [], [], []
     last_data_row = last_other_row
@@ -49,6 +53,16 @@ def rows_to_leave_out(
     return left_out
 
 
+def _warn_of_units(header: Header) -> None:
+    below = [record for record in header.sample if record.row > header.record.row]
+    are_units = [all(map(_UNIT.fullmatch, record.filled)) for record in below[:2]]
+    if are_units == [True, False]:
+        warn(
+            f"Row {below[0].row} ({listing(below[0].filled, 3)}) was read as data. If it only "
+            "gives the columns' units, delete it."
+        )
+
+
 def _repeats(record: Record, header: Record) -> bool:
     """The first cell is compared loosely: where files were joined, it has a byte-order mark."""
     return record.cells[1:] == header.cells[1:] and fold(record.cells[0]) == fold(header.cells[0])
@@ -66,7 +80,8 @@ def _check_width(record: Record, width: int) -> None:
         fix = "Put quotes around values that contain the separator."
     else:
         fix = "Complete the row, or delete it if it is a note."
+    values = "1 value" if len(record.cells) == 1 else f"{len(record.cells)} values"
     raise refusal(
-        f"Row {record.row} has {len(record.cells)} values ({listing(record.cells, 4)}) where "
+        f"Row {record.row} has {values} ({listing(record.cells, 4)}) where "
         f"the table has {width} columns, so they cannot be placed safely. {fix}"
     )

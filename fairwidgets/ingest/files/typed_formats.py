@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from fairwidgets.ingest.files.archives import SYSTEM_FILES
-from fairwidgets.ingest.files.messages import refusal
+from fairwidgets.ingest.files.messages import refusal, warn
 from fairwidgets.ingest.files.value_labels import labelled
 
 # How the names of other files in a Parquet folder start. Writers use _ and a dot for their markers
 # and unfinished files.
 NOT_PARQUET = ("_", ".", *SYSTEM_FILES)
+_TRANSPORT_BLOCK_BYTES = 80
 
 
 class TypedFormat(NamedTuple):
@@ -57,6 +58,9 @@ def _read_sas(file: io.BytesIO) -> pd.DataFrame:
 
 def _read_sas_transport(file: io.BytesIO) -> pd.DataFrame:
     """pandas would read 0 as 5.4e-79, and can lose the last row of a narrow table."""
+    # The format does not say how many rows it has, so only its length can show that some are lost.
+    if len(file.getvalue()) % _TRANSPORT_BLOCK_BYTES:
+        warn("The file seems to be cut short, so its last rows may be missing. Get it again.")
     options = {"encoding": "windows-1252", "disable_datetime_conversion": True}
     table, _ = _with_pyreadstat("read_xport", file, **options)
     return _without_empty_text(table)
@@ -93,6 +97,8 @@ def read_typed(name: str, source: Path | io.BytesIO, kind: TypedFormat) -> pd.Da
     """The table in `source`. `name` is what messages call the file."""
     try:
         return kind.read(source)
+    except Warning:  # The user has asked for warnings to be raised.
+        raise
     except Exception as error:  # Each library has errors of its own.
         if kind is PARQUET and isinstance(error, ImportError):
             raise refusal(

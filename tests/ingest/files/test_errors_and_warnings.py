@@ -109,3 +109,12 @@ def test_a_title_as_wide_as_the_table_is_warned_of(path):
     with pytest.warns(fw.DataWarning, match=r"Row 2 was read as data.*header_row=2"):
         fw.read_table(path)
     assert fw.Audit(path, prediction="hired", group="sex").metrics()["n"].tolist() == [2, 2]
+
+
+@pytest.mark.parametrize("units", [",-\n", ",[points]\n"])
+def test_a_row_of_units_is_warned_of_until_it_is_deleted(path, units):
+    path.write_text(f"g,s\n{units}a,1\nb,2\n")
+    with pytest.warns(fw.DataWarning, match="Row 2 .* units, delete it"):
+        fw.read_table(path)
+    path.write_text("g,s\na,1\nb,2\n")
+    assert fw.read_table(path)["s"].tolist() == [1, 2]

@@ -151,8 +151,15 @@ def test_a_fault_far_down_names_its_row(path):
     rows = ["g,s", '"two\nlines",0.5', "", *["a,0.25"] * 200_000]
     for last, message in (
         ("b,about 2", "row 200005 has 'about 2'"),
-        ("b", "Row 200005 has 1 values"),
+        ("b", "Row 200005 has 1 value "),
     ):
         path.write_text("\n".join([*rows, last]))
         with pytest.raises(fw.InputError, match=message):
             fw.Audit(path, score="s", group="g")
+
+
+@pytest.mark.parametrize("code", ["007", '"007"', " 007"])
+def test_a_code_far_down_makes_text_of_its_own_column_only(path, code):
+    path.write_text("n,note,id\n" + '1,"a, 01 b",12\n' * 90_000 + f"2,c,{code}")
+    table = fw.read_table(path)
+    assert table.iloc[[0, -1]].to_numpy().tolist() == [[1, "a, 01 b", "12"], [2, "c", "007"]]

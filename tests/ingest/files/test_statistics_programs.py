@@ -102,3 +102,11 @@ def test_a_sas_transport_file_is_exact_to_its_last_row(tmp_path, version, rows):
     table = pd.DataFrame({"g": ["a"] * rows, "y": np.arange(rows) % 2.0})
     pyreadstat.write_xport(table, str(tmp_path / "data"), file_format_version=version)
     assert fw.read_table(tmp_path / "data").to_dict("list") == table.to_dict("list")
+
+
+def test_a_sas_transport_file_that_was_cut_short_is_warned_of(tmp_path):
+    path = tmp_path / "data"
+    pyreadstat.write_xport(pd.DataFrame({"y": np.arange(50.0)}), str(path), file_format_version=5)
+    path.write_bytes(path.read_bytes()[:-100])
+    with pytest.warns(fw.DataWarning, match="cut short"):
+        assert len(fw.read_table(path)) < 50

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.errors import listing
-from fairwidgets.ingest.files.columns import NO_HINTS, Hints
 from fairwidgets.ingest.files.header import Header, Record, has_a_number, read_header
 from fairwidgets.ingest.files.messages import RECALCULATE, refusal, warn
 from fairwidgets.ingest.files.not_data import rows_to_leave_out
@@ -25,7 +24,6 @@ class Workbook:
     """The table on one sheet. Numbers and dates keep their type; the rest is text."""
 
     separator: str | None = None
-    has_leading_zeros = False  # A code that is stored as text stays text.
 
     def __init__(self, content: bytes, options: Options, wanted: Collection[str]) -> None:
         sheet = read_sheet(content, options.sheet, wanted)
@@ -55,10 +53,7 @@ class Workbook:
         columns = range(len(self.header.names))
         self._table = pd.DataFrame(list(cells_by_row.values()), columns=columns, dtype=object)
 
-    def cells(
-        self, positions: Collection[int], hints: Hints = NO_HINTS
-    ) -> "dict[int, pd.Series[Any]]":
-        """The columns at these positions. They are already read, so hints would save nothing."""
+    def cells(self, positions: Collection[int]) -> "dict[int, pd.Series[Any]]":
         return {position: self._table[position] for position in positions}
 
 
