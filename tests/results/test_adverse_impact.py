@@ -106,6 +106,7 @@ def test_a_filter_says_whose_median_it_is():
     assert kept.note == "the median, 29.5, is that of those that the filter keeps"
 
 
+@pytest.mark.filterwarnings("ignore:The default cutoff")
 def test_ties_at_the_top_leave_nobody_above_the_median():
     audit = fw.Audit(score=[5] * 14 + [1] * 6, group=["a", "b"] * 10, favorable=True)
     assert audit.adverse_impact(layout="ll144").note.str.contains("nobody is above").all()

@@ -46,6 +46,7 @@ def test_a_group_with_one_outcome_has_no_slope_and_says_so(audit_of, frame):
     assert "no slope" in summary.loc["c", "note"]
 
 
+@pytest.mark.filterwarnings("ignore:The default cutoff")
 def test_a_few_people_with_no_outcome_do_not_rule_out_a_benefit():
     audit = fw.Audit(score=[0.01, 0.2] * 40, outcome=[0] * 79 + [1], group=[0] * 40 + [1] * 40)
     found = audit.decision_curve([0.05]).loc[(0, 0.05)]

@@ -34,6 +34,7 @@ def check_notes(audit):
     assert (second.text, second.author) == ("In town, squared.", None)
 
 
+@pytest.mark.filterwarnings("ignore:The default cutoff")
 def test_notes(path):
     shutil.copy(FIXTURES / "notes-v1.json", path)
     columns = {"score": "score", "outcome": "event", "group": "year", "covariates": "site"}
