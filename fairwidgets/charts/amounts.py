@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from fairwidgets.charts.estimates import EstimateRow, estimates
 from fairwidgets.charts.figure import PLAIN_TICKS, Axis, Figure, Row, fitted, series_of
@@ -15,8 +16,10 @@ from fairwidgets.text import amount_words, numbers, sentences
 from fairwidgets.text.amount_tables import band_format, percentiles_in
 
 _AMOUNT_TICKS = ",.9~g"
-_HEIGHT = 260
-_LOWEST_ROW, _HIGHEST_ROW = 50, 110
+# Upright, an axis has room for "8,000" but not for "14,000", and so has "14k".
+_SHORT_TICKS, _SHORT_FROM = "~s", 10_000
+_HEIGHT = 240
+_LOWEST_ROW, _HIGHEST_ROW = 48, 110
 
 
 def amount_axis(title: str) -> Axis:
@@ -52,13 +55,14 @@ def distributions(
     means = [row["value"] for row in rows if math.isfinite(row["value"])]
     ends = min([found.low, *means]), max([found.high, *means])
     base = float(gaps.mean.value[comparison.reference])
+    rules = [{"x": base, "floor": row["floor"]} for row in rows if math.isfinite(base)]
     return Figure(
         "distributions",
         label=f"The distribution of {name} in each group",
         series=series_of(comparison, groups),
         x=Axis(name, ends, _AMOUNT_TICKS, tick_count=8),
         y=Axis("", (0, len(groups))),
-        data={"rows": rows, "bars": bars, "rules": [{"x": base}] if math.isfinite(base) else []},
+        data={"rows": rows, "bars": bars, "rules": rules},
         height=len(groups) * min(max(_HEIGHT // len(groups), _LOWEST_ROW), _HIGHEST_ROW),
         has_key=False,
     )
@@ -100,7 +104,12 @@ def by_group(
         EstimateRow(series.label, series, floats(found.take(group)))
         for group, series in zip(groups, series_of(comparison, groups), strict=True)
     ]
-    return estimates(rows, amount_axis(title), form, centre=centre)
+    figure = estimates(rows, amount_axis(title), form, centre=centre)
+    # Mean errors can all be near zero. The pair's intervals fit all the same.
+    needed = [*figure.x.domain, *found.low[comparison.pair], *found.high[comparison.pair]]
+    if min(needed) < figure.x.domain[0] or max(needed) > figure.x.domain[1]:
+        return replace(figure, x=fitted(amount_axis(title), needed))
+    return figure
 
 
 def along_score(
@@ -120,6 +129,8 @@ def along_score(
         ends=(row[end] for row in rows for end in ("low", "high")),
         is_anchored=False,
     )
+    if max(map(abs, y.domain)) >= _SHORT_FROM:
+        y = replace(y, format=_SHORT_TICKS)
     return Figure(
         "curves",
         label=f"{title}, by percentile of {comparison.state.model}",

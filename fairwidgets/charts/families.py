@@ -243,9 +243,7 @@ def distributions(inputs: Inputs) -> list[alt.Chart]:
     def up(field: str) -> alt.Y:
         return alt.Y(f"{field}:Q", scale=alt.Scale(domain=inputs.y.domain, nice=False), axis=None)
 
-    bars = placed("bars", top="datum.height").mark_rect(
-        opacity=0.4, stroke=inputs.paper, strokeWidth=1
-    )
+    bars = placed("bars", top="datum.height").mark_rect(opacity=0.45)
     means = placed("rows", top="1").encode(up("base"), inputs.color)
     words = inputs.layer("rows").transform_calculate(
         level=f"datum.floor + ({either(0.45, 0.9)})",
@@ -262,12 +260,12 @@ def distributions(inputs: Inputs) -> list[alt.Chart]:
         **look,
     )
     look |= {"x": "width", "dx": inputs.rows.figures_dx, "align": "left"}
-    reference = inputs.layer("rules").mark_rule(color=inputs.muted, strokeDash=[3, 3])
+    reference = placed("rules", top="1.1").mark_rule(color=inputs.ink, strokeDash=[3, 3])
     return [
         bars.encode(
             inputs.across("x"), up("base"), inputs.color, x2="x2:Q", y2="top:Q", tooltip="tip:N"
         ),
-        reference.encode(inputs.across("x")),
+        reference.encode(inputs.across("x"), up("base"), y2="top:Q"),
         means.mark_rule(strokeWidth=2).encode(inputs.across("value"), y2="top:Q"),
         means.mark_rule(strokeWidth=3, clip=True).encode(inputs.across("low"), x2="high:Q"),
         _dots(means, 70).encode(inputs.across("value"), inputs.shape),

@@ -1,9 +1,11 @@
 """What people were given, or what a score should predict."""
 
 from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 
+from fairwidgets.audit import Audit
 from fairwidgets.charts.figure import Figure
 from fairwidgets.core import schema
 from fairwidgets.core.comparison import Comparison
@@ -50,6 +52,13 @@ class Amounts(ChartView):
 
     amount = amount_option()
     kind = Option(None, schema.nullable(schema.among(*amounts.SHOWN_KINDS)), _kind)
+
+    def __init__(self, audit: Audit, **options: Any) -> None:
+        super().__init__(audit, **options)
+        coordinator = self._coordinator
+        if coordinator.study.amounts:
+            given = amounts.arguments_for(coordinator, coordinator.shown, self._option_values())
+            self._link.carry(("amounts", given))
 
     @property
     def _kind_shown(self) -> str:

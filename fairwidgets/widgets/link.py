@@ -15,7 +15,8 @@ from fairwidgets.core.counts.withholding import minimum_of
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import Json
 from fairwidgets.widgets.requests import respond
-from fairwidgets.wire import bundle, counts, messages
+from fairwidgets.wire import bundle, carried_answers, counts, messages
+from fairwidgets.wire.questions import Asked
 
 _OPEN: list["BundleHolder"] = []
 
@@ -77,6 +78,7 @@ class Link(BundleHolder):
     counts = traitlets.Unicode().tag(sync=True)
     current = traitlets.Any().tag(sync=True)
     notes = traitlets.Any().tag(sync=True)
+    answers = traitlets.Any().tag(sync=True)
     # Whether an audit with a lower `min_group_size` was on the page before this one.
     follows_laxer = traitlets.Bool().tag(sync=True)
 
@@ -141,13 +143,19 @@ class Link(BundleHolder):
 
     def _empty(self) -> None:
         super()._empty()
-        self.counts, self.counts_layout = "", None
+        self.counts, self.counts_layout, self.answers = "", None, []
 
     def _receive(self, _: object, message: Json, __: object) -> None:
         response = respond(self.coordinator, message)
         if message.get("type") == "set":  # Some hosts deliver it before the change of the trait.
             response["current"] = self.current
         self.send(response)
+        if "reply" in response:
+            self.answers = carried_answers.with_reply(self.answers, message, response["reply"])
+
+    def carry(self, asked: Asked) -> None:
+        """Answer a question that a new view is about to ask."""
+        self.answers = carried_answers.with_answers(self.answers, self.coordinator, [asked])
 
 
 def _traits_of(coordinator: Coordinator) -> Json:
@@ -160,6 +168,7 @@ def _traits_of(coordinator: Coordinator) -> Json:
         "counts": packed.as_base64(),
         "current": messages.current(coordinator),
         "notes": messages.notes(coordinator),
+        "answers": carried_answers.opening(coordinator),
         "follows_laxer": any(
             minimum_of(link.coordinator.study) < minimum_of(coordinator.study) for link in _links()
         ),

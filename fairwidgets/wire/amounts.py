@@ -30,20 +30,19 @@ from fairwidgets.wire.drawn import FIGURE, TABLE, sent_figure, sent_table
 # those flagged is not one: at one cutoff less that at the next, it would be one person's amount.
 SHOWN_KINDS = ("same_score", "mean", "error")
 # How many groups a chart starts with where each has a row, and the most that it can take.
-FIRST_ROWS, MOST_ROWS, MOST_LINES = 6, 20, 8
+FIRST_ROWS, MOST_ROWS, MOST_LINES = 5, 20, 8
 _MOST_STRATA = 24
 
 _MAY_BE_CHANCE_AMONG_ALL = "Allowing for all the comparisons made, it may be chance."
 _OF_BARS = (
-    "Bars show how each group's amounts are spread, without the most extreme. "
-    "A mark is a group's mean, and the dashed line is the reference's."
+    "Bars leave out the extremes. A mark is a group's mean, and the dashes are the reference's."
 )
 _OF_INTERVALS = "Lines are {level} intervals."
 _OF_BANDS = (
-    "Each mark is the mean of {least} {counted} or more, rounded so that nobody's can be worked "
-    "out. Shading shows {level} intervals, and an upright line is a cutoff."
+    "A mark is the mean of {least} {counted} or more, rounded so as to give nobody away. Shading "
+    "shows {level} intervals. The upright line is the cutoff."
 )
-_TOO_FEW_FOR_BANDS = "A line needs {least} {counted}, which leaves out {groups}."
+_TOO_FEW = "Too few {counted} for {marks}: {groups}."
 _OF_ERRORS = "Errors mean something only if {model} is in the unit of “{name}”."
 _NEEDS_ROWS = "{what} needs the rows, and this audit holds only totals."
 _OF_STRATA = "A missing mark means that one of the two has nobody there, or too few to show."
@@ -52,12 +51,14 @@ _FIRST_STRATA = "Only the first {count} strata are drawn. The table has all."
 _PAIR = {"amount": TEXT, "focus": many(TEXT)}
 ARGUMENTS = _PAIR | {"kind": among(*SHOWN_KINDS), "favorable": nullable(FLAG)}
 STRATA_ARGUMENTS = _PAIR | {"by": TEXT}
+_CHARTS = record({"figures": many(FIGURE), "key": TEXT})
 ANSWER = record(
     {
-        **dict.fromkeys(["headline", "detail", "key"], TEXT),
-        "figures": many(FIGURE),
-        # The same with as many groups as they can hold. Empty if those have no more.
-        "fuller_figures": many(FIGURE),
+        "headline": TEXT,
+        "detail": TEXT,
+        "charts": _CHARTS,
+        # The same with as many groups as they can hold, if that is more.
+        "fuller_charts": nullable(_CHARTS),
         "table": TABLE,
         "may_predict": FLAG,
     }
@@ -68,10 +69,9 @@ class Drawn(NamedTuple):
     headline: str
     # The gap's size, and what it must not be read without.
     detail: str
-    # How to read the charts.
-    key: str
-    # Given the groups to draw.
+    # Given the groups to draw: the charts, and how to read them.
     figures: Callable[[Sequence[int]], list[Figure]]
+    key: Callable[[Sequence[int]], str]
     table: Table
 
     @property
@@ -150,13 +150,25 @@ def _spread(coordinator: Coordinator, comparison: Comparison, name: str) -> Draw
             charts.by_group(comparison, gap_title, gaps.gap, signed, groups, centre=0),
         ]
 
-    key = _of_intervals(comparison) if spread is None else _OF_BARS
-    if rows is None:
-        what = "A distribution" if comparison.study.decided else "The gap at the same score"
-        key = sentences.joined(key, _NEEDS_ROWS.format(what=what))
+    def key(groups: Sequence[int]) -> str:
+        if rows is None:
+            what = "A distribution" if comparison.study.decided else "The gap at the same score"
+            return sentences.joined(_of_intervals(comparison), _NEEDS_ROWS.format(what=what))
+        if spread is None:
+            return _of_intervals(comparison)
+        barless = [group for group in groups if gaps.people[group] and not spread.bars[group]]
+        return sentences.joined(_OF_BARS, _too_few(comparison, barless, "bars"))
+
     headline, detail = _words(comparison, name, "mean", gaps)
     table = amount_tables.of_groups(comparison, {title: gaps})
     return Drawn(headline=headline, detail=detail, key=key, figures=figures, table=table)
+
+
+def _too_few(comparison: Comparison, groups: Sequence[int], marks: str) -> str:
+    if not groups:
+        return ""
+    names = sentences.first_few([comparison.labels[group] for group in groups])
+    return _TOO_FEW.format(counted=sentences.counted(comparison), marks=marks, groups=names)
 
 
 def _gap_title(comparison: Comparison, name: str) -> str:
@@ -166,11 +178,16 @@ def _gap_title(comparison: Comparison, name: str) -> str:
 def _along_score(coordinator: Coordinator, comparison: Comparison, name: str) -> Drawn:
     gaps = _gaps(coordinator, comparison, name, "same_score")
     bands = by_percentile(comparison, coordinator.need_rows("A mean by score"), name)
-    blanks = {"least": fewest_in_band(comparison), "counted": sentences.counted(comparison)}
-    key = _OF_BANDS.format(level=sentences.confidence_level(comparison), **blanks)
-    if undrawn := [comparison.labels[group] for group in comparison.ranked if not bands[group]]:
-        too_few = _TOO_FEW_FOR_BANDS.format(groups=sentences.first_few(undrawn), **blanks)
-        key = sentences.joined(key, too_few)
+    of_bands = _OF_BANDS.format(
+        least=fewest_in_band(comparison),
+        counted=sentences.counted(comparison),
+        level=sentences.confidence_level(comparison),
+    )
+
+    def key(groups: Sequence[int]) -> str:
+        lineless = [group for group in groups if not bands[group]]
+        return sentences.joined(of_bands, _too_few(comparison, lineless, "a line"))
+
     headline, detail = _words(comparison, name, "same_score", gaps)
     return Drawn(
         headline=headline,
@@ -195,12 +212,22 @@ def _errors(coordinator: Coordinator, comparison: Comparison, name: str) -> Draw
             for title, gaps in by_title.items()
         ]
 
-    headline, detail = _words(comparison, name, "absolute_error", found["absolute_error"])
+    gaps = found["absolute_error"]
+    headline, size = amount_words.lead_parts(comparison, name, "absolute_error", gaps)
+    if size:  # Without who is worse off: larger amounts have larger errors, and that harms nobody.
+        gap, standardized = (
+            floats(gaps.gap.take(comparison.focus)),
+            gaps.standardized[comparison.focus],
+        )
+        size = amount_words.size(
+            comparison, amount_words.digits_of(gaps), gap.tolist(), standardized
+        )
+    detail = sentences.joined(size, amount_words.cautions(comparison, name, gaps, comparison.pair))
     in_unit = _OF_ERRORS.format(model=comparison.state.model, name=name)
     return Drawn(
         headline=headline,
         detail=detail,
-        key=sentences.joined(_of_intervals(comparison), in_unit),
+        key=lambda _: sentences.joined(_of_intervals(comparison), in_unit),
         figures=figures,
         table=amount_tables.of_groups(comparison, by_title),
     )
@@ -230,7 +257,7 @@ def within_strata(coordinator: Coordinator, comparison: Comparison, name: str, b
         detail=amount_words.cautions(
             comparison, name, whole._replace(withheld=withheld), comparison.pair
         ),
-        key=sentences.joined(
+        key=lambda _: sentences.joined(
             _of_intervals(comparison),
             _OF_STRATA if np.isnan(differences).any() else "",
             _FIRST_STRATA.format(count=_MOST_STRATA) if len(strata) > _MOST_STRATA else "",
@@ -276,12 +303,14 @@ def _with_focus(comparison: Comparison, focus: list[str]) -> Comparison:
 
 
 def _sent(shown: Drawn, first: list[int], most: list[int], may_predict: bool = False) -> Json:
+    def charts_of(groups: list[int]) -> Json:
+        return {"figures": list(map(sent_figure, shown.figures(groups))), "key": shown.key(groups)}
+
     return {
         "headline": shown.headline,
         "detail": shown.detail,
-        "key": shown.key,
-        "figures": list(map(sent_figure, shown.figures(first))),
-        "fuller_figures": list(map(sent_figure, shown.figures(most))) if most != first else [],
+        "charts": charts_of(first),
+        "fuller_charts": charts_of(most) if most != first else None,
         "table": sent_table(shown.table.values, shown.table.texts),
         "may_predict": may_predict,
     }

@@ -25,6 +25,8 @@ STORED_ANSWER = record(
 # Beyond this `adjusted` takes seconds. A report then has it only if the author had it open.
 _MOST_PEOPLE_UNASKED = 200_000
 _MOST_AMOUNTS_UNASKED = 6
+# With up to this many groups, a reader can compare any two: 12 pairs.
+_MOST_GROUPS_TO_SWAP = 4
 
 
 def stored_answers(coordinator: Coordinator, choices: Sequence[Json]) -> list[Json]:
@@ -54,6 +56,8 @@ def _all_asked(
     asked += [(now, _in_view(coordinator, now, each)) for each in choices]
     if study.outcome is not None:  # Models are shown side by side.
         asked += [(now.at(model=name), [("auc", {})]) for name in study.tallies]
+    if not study.has_decision and len(now.groups) <= _MOST_GROUPS_TO_SWAP:
+        asked += [_with_reference(coordinator, group) for group in now.others]
     for note in coordinator.notes.entries():
         with suppress(InputError):  # A note on other data; the page says so.
             then = coordinator.at(portable.decode(study, note["state"], coordinator.functions))
@@ -121,11 +125,23 @@ def _other_amounts(coordinator: Coordinator) -> list[Asked]:
     others = [shown.at(focus=shown.groups[group]) for group in shown.others]
     others += [stated.at(favorable=favorable) for favorable in (True, False)]
     usual = {"amount": amounts.usual_amount(shown)}
-    asked = [each for other in others for each in of_amounts(coordinator, other, usual)]
+    asked = []
+    for other in others:
+        asked += [*for_exact_figures(other), *of_amounts(coordinator, other, usual)]
     for name in list(study.amounts)[:_MOST_AMOUNTS_UNASKED]:
         for choice in [*({"kind": kind} for kind in kinds), *({"by": by} for by in covariates)]:
             asked += of_amounts(coordinator, shown, {"amount": name} | choice)
     return asked
+
+
+def _with_reference(coordinator: Coordinator, reference: int) -> tuple[Comparison, list[Asked]]:
+    """With amounts alone the whole first screen is an answer, and a reader may swap its pair."""
+    chosen = coordinator.comparison
+    shown = as_shown(chosen.at(reference=chosen.groups[reference], focus=None))
+    asked = for_exact_figures(shown)
+    for group in shown.others:
+        asked += of_amounts(coordinator, shown.at(focus=shown.groups[group]), {})
+    return shown, asked
 
 
 def _of_models(comparison: Comparison, choices: Json) -> Asked:

@@ -33,6 +33,8 @@ export class Connection {
   attach(link: AnyModel, key: string, closed: AbortSignal): void {
     this.links.set(link, key);
     closed.addEventListener("abort", () => this.#detach(link));
+    // A notebook that an earlier release saved has none.
+    this.store.answers.take(this.store.chosen.peek(), link.get("answers") ?? []);
     if (!this.store.kernel) return;
     const refresh = () => {
       // A form's link goes on to carry another audit.

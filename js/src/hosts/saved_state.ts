@@ -26,7 +26,7 @@ const IS_SHOWN = "Another audit in this notebook withholds less than this one. C
   "before you save the notebook for others. If this message stays, restart the kernel too.";
 const NEEDS_RESTART = "An earlier audit withheld less than this one, and its counts may be saved " +
   "with this notebook. Restart the kernel, and run the cells again, before you save it for others.";
-const OF_AUDIT = ["about", "counts", "counts_layout", "current", "notes", "code"];
+const OF_AUDIT = ["about", "counts", "counts_layout", "current", "notes", "code", "answers"];
 
 /** By link: what its models held, for when one of its views is displayed again. */
 const putAside = new Map<string, Map<JupyterModel, Values>>();

@@ -53,6 +53,11 @@ export class Answers {
   /** Keep the answers that came with a page. */
   keep(comparison: Comparison, stored: StoredAudit["answers"]): void {
     this.#unanswered = NOT_SAVED;
+    this.take(comparison, stored);
+  }
+
+  /** Take answers that came unasked. */
+  take(comparison: Comparison, stored: StoredAudit["answers"]): void {
     for (const { state, question, arguments: given, answer } of stored) {
       this.#kept.set(keyOf(comparison.at(state), question, given), signal(answer as Answer));
     }
@@ -69,5 +74,7 @@ export class Answers {
 
 /** All that an answer can depend on, since Python answers with the ignored fields reset. */
 function keyOf(comparison: Comparison, question: Question, given: unknown): string {
-  return JSON.stringify([question, given]) + comparison.keyIgnoring(IGNORED_FIELDS[question]);
+  // A saved notebook has every object's keys in alphabetical order.
+  const inOrder = Object.entries(given as object).sort(([a], [b]) => a < b ? -1 : 1);
+  return JSON.stringify([question, inOrder]) + comparison.keyIgnoring(IGNORED_FIELDS[question]);
 }

@@ -65,6 +65,9 @@ export class Store {
   /** The change under the pointer, until it is released. */
   readonly #dragged = signal<Patch | null>(null);
 
+  /** The claims of the last search that had all of Python's. */
+  #lastClaims?: Findings["claims"];
+
   /** A report's sections have one state, and so share a store and its search for findings. */
   readonly #fixed = new WeakMap<State, Store>();
 
@@ -87,7 +90,7 @@ export class Store {
   readonly findings = computed(() => this.#findingsOf(this.chosen.value));
 
   /** The state as it is shown, as of the last release. */
-  readonly settled = computed(() => asShown(this.chosen.value, () => this.findings.value));
+  readonly settled = computed(() => asShown(this.chosen.value, () => this.#findingsToFollow()));
 
   /** The same as of this moment of a drag, which so keeps its pair and its metric. */
   readonly now = computed(() =>
@@ -263,6 +266,13 @@ export class Store {
     const shown = asShown(open, () => this.#findingsOf(open));
     const isSame = shown.focus === asWritten.focus && shown.state.metric === written.metric;
     return isSame ? open.state : written;
+  }
+
+  /** While Python's claims are on their way, the pair stays, and does not jump there and back. */
+  #findingsToFollow(): Findings {
+    const found = this.findings.value;
+    if (!found.isAwaited) this.#lastClaims = found.claims;
+    return { ...found, claims: this.#lastClaims ?? found.claims };
   }
 
   #findingsOf(comparison: Comparison): Findings {

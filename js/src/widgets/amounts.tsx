@@ -68,12 +68,14 @@ export function figures(
   answers: Answers,
 ): Figure[] {
   const drawn = asked(comparison, options, find(comparison, exact), answers)?.rows?.[0];
-  return figuresOf(drawn, true).map((figure) => withCutoffs(figure, comparison, groups));
+  if (!drawn) return [];
+  return chartsOf(drawn, true).figures.map((figure) => withCutoffs(figure, comparison, groups));
 }
 
-const figuresOf = (drawn: Drawn | undefined, showsAll: boolean) =>
-  (showsAll && drawn?.fuller_figures.length ? drawn.fuller_figures : drawn?.figures ??
-    []) as Figure[];
+function chartsOf(drawn: Drawn, showsAll: boolean) {
+  const { figures, key } = (showsAll && drawn.fuller_charts) || drawn.charts;
+  return { figures: figures as Figure[], key };
+}
 
 /** Nothing else in the chart along the score depends on a cutoff, so only these follow a drag. */
 function withCutoffs(figure: Figure, comparison: Comparison, groups: Group[]): Figure {
@@ -123,7 +125,7 @@ export function AmountPicker({ value }: { value: string }) {
 export function RowsOfGroups({ drawn }: { drawn: Drawn }) {
   const { length } = useStore().settled.value.groups;
   const [showsAll, setShowsAll] = usePageOption("all_groups", false);
-  const shown = figuresOf(drawn, showsAll);
+  const { figures: shown, key } = chartsOf(drawn, showsAll);
   const drawnGroups = shown[0].series.length;
   const more = length > MOST_ROWS ? `${MOST_ROWS} of the ${length}` : `all ${length}`;
   return (
@@ -132,7 +134,7 @@ export function RowsOfGroups({ drawn }: { drawn: Drawn }) {
         {shown.map((figure, place) => <Chart key={place} figure={figure} />)}
       </div>
       <p class="fw-small">
-        {drawn.key} {drawn.fuller_figures.length > 0 && (
+        {key} {drawn.fuller_charts && (
           <Live
             otherwise={drawnGroups < length &&
               `Only ${drawnGroups} of the ${length} groups are drawn.`}
@@ -149,11 +151,11 @@ export function RowsOfGroups({ drawn }: { drawn: Drawn }) {
 
 function AlongScore({ drawn, groups }: { drawn: Drawn; groups: Group[] }) {
   const comparison = useComparison();
-  const [figure] = figuresOf(drawn, groups.length > comparison.pair.length);
+  const { figures: [figure], key } = chartsOf(drawn, groups.length > comparison.pair.length);
   return (
     <>
       <Chart figure={withCutoffs(figure, comparison, groups)} />
-      <p class="fw-small">{drawn.key}</p>
+      <p class="fw-small">{key}</p>
     </>
   );
 }
@@ -163,7 +165,7 @@ export function Amounts() {
   const [, setOption] = useOptions("Amounts");
   const { amount, kind, latest, drawn, isStale } = useAmounts();
   const [groups, choiceOfLines] = useLines();
-  const isAlongScore = figuresOf(drawn, false)[0]?.family === "curves";
+  const isAlongScore = drawn && chartsOf(drawn, false).figures[0].family === "curves";
   const offersErrors = drawn?.may_predict || kind === "error";
   return (
     <div class={isStale ? "fw-stale" : undefined} aria-busy={isStale || !latest}>

@@ -80,7 +80,8 @@ export function figures(
   answers: Answers,
 ): Figure[] {
   if (comparison.about.has_decision) return figuresOfRates(comparison, options, groups);
-  return (ofAmount(comparison, options, find(comparison, exact), answers)?.rows?.[0].figures ??
+  return (ofAmount(comparison, options, find(comparison, exact), answers)?.rows?.[0].charts
+    .figures ??
     []) as Figure[];
 }
 
@@ -204,8 +205,8 @@ function OfAmount() {
           <CovariatePicker />
           <AmountPicker value={amountShown(comparison, options.amount, store.findings.value)} />
         </Row>
-        {drawn && <Chart figure={drawn.figures[0] as Figure} />}
-        <p class="fw-small">{drawn?.key}</p>
+        {drawn && <Chart figure={drawn.charts.figures[0] as Figure} />}
+        <p class="fw-small">{drawn?.charts.key}</p>
         <AnswerStatus answer={latest} />
       </Panel>
     </div>

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Floats, floats
+from fairwidgets.core.arrays import Floats, divide, floats
 from fairwidgets.core.comparison import AmountRows, Comparison
 from fairwidgets.core.counts.amount import FEWEST_SHOWN, Amount
 from fairwidgets.core.counts.withholding import minimum_of
@@ -24,7 +24,7 @@ _SLICES_FROM = {0: 10, 1000: 20, 10_000: 50}
 
 
 class Band(NamedTuple):
-    # Where it starts and ends among everyone's scores, and its people's mean place, from 0 to 100.
+    # Where it starts and ends among everyone's scores, and where its people's mean score lies.
     start: float
     end: float
     percentile: float
@@ -43,15 +43,14 @@ def fewest_in_band(comparison: Comparison) -> int:
 def by_percentile(comparison: Comparison, rows: AmountRows, name: str) -> list[list[Band]]:
     """For each compared group. Percentiles are among everyone in the audit, whatever the filter."""
     people = people_with(comparison, rows, name, FEWEST_SHOWN)
-    percentiles = _percentiles(comparison, rows, people.score)
+    ranks = _Ranks.among(comparison, rows)
     sizes = np.bincount(people.group, people.who.people, len(comparison.groups))
     smaller = sizes[comparison.pair].min()
     slices = max(slices for size, slices in _SLICES_FROM.items() if smaller >= size)
-    bands = []
-    for group in range(len(comparison.groups)):
-        is_own = people.group == group
-        bands.append(_bands(comparison, people.take(is_own), percentiles[is_own], slices))
-    return bands
+    return [
+        _bands(comparison, people.take(people.group == group), ranks, slices)
+        for group in range(len(comparison.groups))
+    ]
 
 
 def percentiles_of_cutoffs(comparison: Comparison, groups: list[int]) -> list[float]:
@@ -62,20 +61,28 @@ def percentiles_of_cutoffs(comparison: Comparison, groups: list[int]) -> list[fl
     return [100 * (1 - share) for share in flagged.tolist()]
 
 
-def _percentiles(comparison: Comparison, rows: AmountRows, scores: Floats) -> Floats:
-    """People with equal scores stand in the middle of the places that they share."""
-    is_counted = rows.bucket >= 0
-    everyone = floats(rows.scores[comparison.state.model][is_counted])
-    levels, level = np.unique(everyone, return_inverse=True)
-    weights = np.bincount(level, rows.totals(is_counted).weight)
-    middles = 100 * (weights.cumsum() - weights / 2) / weights.sum()
-    return floats(middles[levels.searchsorted(scores)])
+class _Ranks(NamedTuple):
+    """Everyone's distinct scores, and the middle of the percentiles that each one's people take."""
+
+    scores: Floats
+    percentiles: Floats
+
+    @classmethod
+    def among(cls, comparison: Comparison, rows: AmountRows) -> "_Ranks":
+        is_counted = rows.bucket >= 0
+        everyone = floats(rows.scores[comparison.state.model][is_counted])
+        scores, level = np.unique(everyone, return_inverse=True)
+        weights = np.bincount(level, rows.totals(is_counted).weight)
+        return cls(scores, floats(100 * (weights.cumsum() - weights / 2) / weights.sum()))
+
+    def percentile_of(self, scores: Floats) -> Floats:
+        return floats(np.interp(scores, self.scores, self.percentiles))
 
 
-def _bands(comparison: Comparison, own: People, percentiles: Floats, slices: int) -> list[Band]:
+def _bands(comparison: Comparison, own: People, ranks: _Ranks, slices: int) -> list[Band]:
     """One group's. Where a slice has too few of its people, the next slices join it."""
     width = 100 / slices
-    slice_of = np.minimum(percentiles // width, slices - 1).astype(np.intp)
+    slice_of = np.minimum(ranks.percentile_of(own.score) // width, slices - 1).astype(np.intp)
     in_slices = floats(np.bincount(slice_of, own.who.people, slices))
     runs = runs_of_at_least(in_slices, fewest_in_band(comparison), start=0, stop=slices)
     if not runs:
@@ -84,7 +91,11 @@ def _bands(comparison: Comparison, own: People, percentiles: Floats, slices: int
     amount = Amount.of_rows(own.amount, band, len(runs), own.who)
     figures = means.mean_of(amount.sums, amount.centre)
     estimate = means.estimate_of(figures, comparison.state.confidence)
-    places = np.bincount(band, own.who.weight * percentiles) / np.bincount(band, own.who.weight)
+    # Not the mean percentile: in a long tail, two groups can share that and differ much in score.
+    weight = own.who.weight
+    places = ranks.percentile_of(
+        divide(np.bincount(band, weight * own.score), np.bincount(band, weight))
+    )
     # Within one cluster a mean has no error, and it must be rounded all the same.
     spread = means.spread_of(amount.sums)
     errors = np.sqrt(spread.variance / spread.size)

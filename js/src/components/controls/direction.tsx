@@ -33,7 +33,7 @@ export function DirectionQuestion({ onAnswer }: { onAnswer(): void }) {
       !isGood,
       isGood ? "No, a harm" : "No, a benefit",
     ]]]
-    : [`${subject(comparison.about)} is, for the person:`, EITHER];
+    : [`${subject(comparison.about)} is`, EITHER];
   return (
     <div class="fw-row fw-question">
       <span>{text}</span>

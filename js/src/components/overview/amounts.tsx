@@ -17,15 +17,17 @@ export function AmountsAtAGlance() {
     written?.name === amount && [who, against ?? []].every((side) => pair.includes(keyOf(side)))
   );
   return (
-    <div class="fw-panel fw-glance" data-view="Overview" aria-busy={isStale || !latest}>
-      <div class={isStale ? "fw-stale" : undefined}>
-        <Lead text={drawn?.headline ?? ""} />
-        <p class="fw-certainty">
-          {drawn?.detail} {drawn && <ToFindings shown={shown} />}
-        </p>
-        <AmountPicker value={amount} />
-        {drawn && <RowsOfGroups drawn={drawn} />}
-      </div>
+    <div
+      class={isStale ? "fw-panel fw-glance fw-stale" : "fw-panel fw-glance"}
+      data-view="Overview"
+      aria-busy={isStale || !latest}
+    >
+      <Lead text={drawn?.headline ?? ""} />
+      <p class="fw-certainty">
+        {drawn?.detail} {drawn && <ToFindings shown={shown} />}
+      </p>
+      <AmountPicker value={amount} />
+      {drawn && <RowsOfGroups drawn={drawn} />}
       <AnswerStatus answer={latest} />
     </div>
   );
