@@ -53,3 +53,14 @@ def test_what_cannot_be_guessed_is_left_blank():
 )
 def test_a_literal_reads_back_as_its_value(value):
     assert eval(literal(value)) == value
+
+
+def test_a_summary_table_and_a_table_of_pay_get_calls_of_their_own():
+    summary = {"sex": ["F", "M"], "applicants": [40, 60], "hired": [10, 30]}
+    assert suggested_call(Frame(summary)) == (
+        'fw.Audit(data, selected="hired", group="sex", count="applicants")'
+    )
+    frequencies = {"sex": ["F", "F", "M", "M"], "n": [30, 10, 30, 30], "hired": [1, 2, 1, 2]}
+    assert 'prediction="hired"' in suggested_call(Frame(frequencies))
+    pay = {"sex": ["F", "M", "M"], "salary": [40, 50, 60]}
+    assert suggested_call(Frame(pay)) == 'fw.Audit(data, amount="salary", group="sex")'

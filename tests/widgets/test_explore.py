@@ -60,7 +60,7 @@ def test_each_example_needs_only_its_direction(title):
 
 
 def test_every_argument_that_names_columns_is_asked_for(user):
-    assert ROLES.keys() - user.questions.keys() <= {"prediction", "selected"}
+    assert ROLES.keys() - user.questions.keys() == {"prediction", "selected"}
 
 
 def test_the_cutoffs_hint_is_of_everyone_whatever_the_explorer_shows(user):
@@ -144,6 +144,49 @@ def test_a_table_of_pay_is_audited_as_amounts():
     assert audit.amounts()["value"].to_dict() == {("F", "salary"): 45, ("M", "salary"): 60}
 
 
+@pytest.mark.parametrize(
+    ("column", "values", "kind"),
+    [
+        ("hired", [137, 217], None),
+        ("rate", [0.41, 0.52], "A share selected"),
+        ("percent", [41, 52], "A percent selected"),
+    ],
+)
+def test_a_table_with_a_row_for_each_group(column, values, kind):
+    pd.DataFrame({"sex": ["F", "M"], "applicants": [333, 417], column: values}).to_csv("t.csv")
+    user = FormUser(fw.explore("t.csv"))
+    if kind:
+        user.answer(score=column, kind=kind)
+    metrics = user.answer(favorable="Good").finish().metrics()
+    assert metrics[["flagged", "n"]].to_numpy().tolist() == [[137, 333], [217, 417]]
+
+
+def test_any_value_of_a_decision_or_an_outcome_can_mean_not_known():
+    frame = loans("approve", "deny", "repaid", "default")
+    frame.loc[len(frame)] = ["F", "withdrawn", "repaid"]
+    frame.loc[len(frame)] = ["F", "deny", "still open"]
+    user = FormUser(fw.explore(frame))
+    user.answer(**{"missing.prediction": "withdrawn", "missing.outcome": "still open"})
+    audit = user.answer(flagging="deny", favorable="Bad", positive="default").finish(frame=frame)
+    assert audit.confusion().loc["F"].tolist() == [8, 5, 6, 21]
+    assert audit.metrics().loc["F", "outcome_unknown"] == 1
+    assert audit.excluded == {"missing prediction": 1}
+
+
+def test_a_code_among_the_scores_is_settled_beside_the_score():
+    rows = [(sex, score, 10) for sex in "FM" for score in (*range(1, 11), 9999)]
+    scored = table(["sex", "score"], *rows)
+    user = FormUser(fw.explore(scored)).press("score", "9999 means not scored")
+    assert user.complaints("score") == []
+    assert user.answer(favorable="Bad").finish(scored=scored).excluded == {"missing score": 20}
+
+
+def test_a_fault_in_a_column_that_is_not_used_does_no_harm():
+    hires().assign(fee=["$5", "€6"] * 260).to_csv("hires.csv", index=False)
+    user = FormUser(fw.explore("hires.csv")).answer(flagging="Hired", favorable="Good")
+    assert user.finish().metrics().loc["Female", "flagged"] == 40
+
+
 def test_bands_keep_their_names_as_the_cutoff():
     rated = table(["sex", "risk"], *[(s, r, 9) for s in "FM" for r in ("Low", "Medium", "High")])
     user = FormUser(fw.explore(rated)).answer(cutoff="Low", favorable="Bad")
@@ -171,6 +214,7 @@ def test_the_page_is_sent_no_rows():
     frame = hires().assign(salary=np.arange(520) * 7 + 31_234, town="Common")
     frame.loc[3, "town"] = "Rare"
     user = FormUser(fw.explore(frame)).answer(flagging="Hired", favorable="Good")
+    user.answer(outcome="Applicant name").answer(outcome=[])
     user.answer(cluster="Applicant name", amount="salary", weight="salary").answer(amount=[])
     user.answer(covariates="town").answer(covariates=[]).finish(frame=frame)
     sent = json.dumps([user.heard, user.form._link.get_state(["about", "current", "code"])])

@@ -21,7 +21,7 @@ def suggested_call(frame: Frame, data: str = "data") -> str:
     guessed: dict[str, Any] = guess_roles(profiles)
     if bins := usual_bins(p for p in profiles if p.key == guessed.get("group")):
         guessed["bins"] = bins
-    if not guessed.keys() & {"score", "prediction", "amount"}:
+    if not guessed.keys() & {"score", "prediction", "selected", "amount"}:
         guessed["score"] = ...
     guessed.setdefault("group", ...)
     in_order = {name: guessed[name] for name in ARGUMENTS if name in guessed}

@@ -24,6 +24,7 @@ _OUTCOME_WORDS = [
     r"recid\w*|rearrest\w*|reoffend\w*|default\w*|repaid|readmi\w*|died|fraud\w*|churn\w*",
 ]
 _AMOUNT_WORDS = [r"salary|pay|wages?|earnings|compensation|bonus|sentence|premium|price|fine|bail"]
+_RATE_WORDS = [r"rate|ratio|share|percent\w*|pct"]
 _GROUP_WORDS = [r"race|ethnic\w*", "sex|gender", r"group|religion|disab\w*|nationality", "age"]
 # The whole name must be one of these, since "priors_count" counts something other than people.
 _COUNT_NAMES = re.compile(
@@ -41,12 +42,15 @@ def guess_roles(profiles: Sequence[Profile]) -> dict[str, Hashable]:
             guessed[role] = likeliest_first[0].key
             free.remove(likeliest_first[0])
 
-    give("count", [p for p in free if p.is_whole and _COUNT_NAMES.fullmatch(" ".join(p.words))])
-    give("score", _scores(free))
-    if "score" not in guessed:
-        give("prediction", _decisions(free))
-    if not guessed.keys() & {"score", "prediction"}:
-        give("amount", _named([p for p in _suiting("amount", free) if not p.bands], _AMOUNT_WORDS))
+    give("count", [profile for profile in free if _is_named_as_count(profile)])
+    candidates = {
+        "selected": _numbers_selected(free) if "count" in guessed else [],
+        "score": _scores(free),
+        "prediction": _decisions(free),
+        "amount": _named([p for p in _suiting("amount", free) if not p.bands], _AMOUNT_WORDS),
+    }
+    if main_role := next((role for role in candidates if candidates[role]), None):
+        give(main_role, candidates[main_role])
     give("group", _groups(free, has_counts="count" in guessed))
     # Tables tend to end with their outcome, so the last of equally likely columns wins.
     if "amount" not in guessed:
@@ -78,6 +82,8 @@ def likely_columns(role: str, profiles: Sequence[Profile]) -> list[Profile]:
 
 def likeliest_main_role(profile: Profile, profiles: Sequence[Profile]) -> str:
     """What a column holds, given that it is the one to audit: a score, a decision, and so on."""
+    if profile in _numbers_selected(profiles) and any(map(_is_named_as_count, profiles)):
+        return "selected"
     if not profile.suits("numbers") or profile in _decisions(profiles):
         return "prediction"
     is_amount = _named([profile], _AMOUNT_WORDS) and not _named([profile], _SCORE_WORDS)
@@ -86,6 +92,10 @@ def likeliest_main_role(profile: Profile, profiles: Sequence[Profile]) -> str:
 
 def is_named_as_decision(profile: Profile) -> bool:
     return bool(_named([profile], _DECISION_WORDS))
+
+
+def _is_named_as_count(profile: Profile) -> bool:
+    return profile.is_whole and bool(_COUNT_NAMES.fullmatch(" ".join(profile.words)))
 
 
 def _scores(profiles: Sequence[Profile]) -> list[Profile]:
@@ -98,6 +108,16 @@ def _scores(profiles: Sequence[Profile]) -> list[Profile]:
 
 def _decisions(profiles: Sequence[Profile]) -> list[Profile]:
     return _named([p for p in profiles if 2 <= p.distinct <= MOST_CODES], _DECISION_WORDS)
+
+
+def _numbers_selected(profiles: Sequence[Profile]) -> list[Profile]:
+    """In a table of counts, a decision repeats a few codes, and a number of people does not."""
+    counts = [
+        p
+        for p in profiles
+        if p.is_numeric and p.is_mostly_distinct and any(n > 1 for n in p.numbers)
+    ]
+    return [p for p in _named(counts, _DECISION_WORDS) if not _named([p], _RATE_WORDS)]
 
 
 def _groups(profiles: Sequence[Profile], has_counts: bool) -> list[Profile]:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -50,9 +51,11 @@ class Profile:
     def distinct(self) -> int:
         return len(self.rows_by_value)
 
-    @property
+    @cached_property
     def numbers(self) -> list[float]:
-        return [number for number in numbers_among([*self.rows_by_value]) if math.isfinite(number)]
+        # A labelled value of Stata or SPSS stands for its code.
+        values = [getattr(value, "code", value) for value in self.rows_by_value]
+        return [number for number in numbers_among(values) if math.isfinite(number)]
 
     @property
     def is_whole(self) -> bool:

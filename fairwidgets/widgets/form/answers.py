@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from fairwidgets.core.errors import Remedy
+from fairwidgets.core.state.kinds import as_list
 from fairwidgets.ingest.arguments import ARGUMENTS, ROLES
 from fairwidgets.ingest.suggestions.guesses import usual_bins
 from fairwidgets.widgets.form.sources import READING_OPTIONS, Table
@@ -13,23 +14,17 @@ from fairwidgets.widgets.form.sources import READING_OPTIONS, Table
 LABEL_PREFIX = "labels."
 # The decisions that flag. The answer `positive` is always of the outcome, unlike the argument.
 FLAGGING = "flagging"
+# "missing.outcome" is the entry of `missing` for the column that is the outcome.
+MISSING_PREFIX = "missing."
+# Where `selected` is a rate, what it is out of: 1 or 100.
+OUT_OF = "out_of"
 # The arguments that have a question. A remedy answers these, and is kept on record for any other.
 _ASKED = {*ROLES, "positive", "cutoff", "inclusive", "reference", "favorable"}
 _BY_COLUMN = ("bins", "missing")
 
 
-class MainRole(NamedTuple):
-    name: str
-    meaning: str
-
-
 # What an audit can be about. Of two that are given, the earlier is the main one.
-MAIN_ROLES = {
-    "score": MainRole("A score", "A cutoff turns it into a decision"),
-    "prediction": MainRole("A decision", "It has been made already, so there is no cutoff"),
-    "selected": MainRole("A number selected", "Each row stands for several people"),
-    "amount": MainRole("An amount", "Such as pay or months. The groups' means are compared"),
-}
+MAIN_ROLES = ("score", "prediction", "selected", "amount")
 
 
 class Settled(NamedTuple):
@@ -104,9 +99,13 @@ class Answers:
         for name, value in self.given.items():
             if name.startswith(LABEL_PREFIX):
                 arguments.setdefault("labels", {})[name.removeprefix(LABEL_PREFIX)] = value
+            elif name.startswith(MISSING_PREFIX):
+                [key] = self.columns(name.removeprefix(MISSING_PREFIX))
+                codes = {str(key): as_list(value)}
+                arguments["missing"] = _joined("missing", arguments.get("missing", {}), codes)
             elif name in ROLES and len(self.columns(name)) == 1:
                 [arguments[name]] = self.columns(name)
-            elif name != FLAGGING:
+            elif name not in (FLAGGING, OUT_OF):
                 arguments[name] = value
         if FLAGGING in self.given and not self.columns("outcome"):
             arguments["positive"] = self.given[FLAGGING]
@@ -141,6 +140,10 @@ class Answers:
 
     def _subjects(self) -> dict[str, object]:
         """For each answer that only makes sense of certain columns, what it is about."""
+
+        def values_of(role: str) -> object:
+            return self.columns(role), self.given.get(MISSING_PREFIX + role)
+
         decision = (
             self.main_role,
             self.columns(self.main_role or "score"),
@@ -151,8 +154,11 @@ class Answers:
             for key in self.columns("group")
         ]
         return {
-            "positive": self.columns("outcome"),
-            FLAGGING: self.columns("prediction"),
+            "positive": values_of("outcome"),
+            FLAGGING: values_of("prediction"),
+            f"{MISSING_PREFIX}outcome": self.columns("outcome"),
+            f"{MISSING_PREFIX}prediction": self.columns("prediction"),
+            OUT_OF: self.columns("selected"),
             "cutoff": self.columns("score"),
             "inclusive": self.columns("score"),
             "reference": grouping,
@@ -172,5 +178,6 @@ def _joined(name: str, earlier: Mapping[str, Any], later: Mapping[str, Any]) -> 
     joined = {**earlier, **later}
     if name == "missing":  # A column can have several codes for "not known", found one by one.
         for column in earlier.keys() & later.keys():
-            joined[column] = list(dict.fromkeys([*earlier[column], *later[column]]))
+            if later[column]:  # An empty list says that it has none, and so replaces the others.
+                joined[column] = list(dict.fromkeys([*earlier[column], *later[column]]))
     return joined

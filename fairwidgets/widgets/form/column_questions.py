@@ -1,11 +1,11 @@
 """The questions that ask for a column. Each row of `ROLES` has one."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.suggestions.guesses import likeliest_main_role, likely_columns
 from fairwidgets.ingest.suggestions.profiles import MOST_CODES, Profile
-from fairwidgets.widgets.form.answers import MAIN_ROLES, Answers
+from fairwidgets.widgets.form.answers import MAIN_ROLES, OUT_OF, Answers
 from fairwidgets.widgets.form.previews import fewest_rows, preview
 from fairwidgets.widgets.form.question import Choice, Question
 from fairwidgets.widgets.form.sources import Table
@@ -40,31 +40,58 @@ def main_question(table: Table, answers: Answers) -> Question:
     )
 
 
+class _Kind(NamedTuple):
+    """Something that the main column can hold."""
+
+    name: str
+    meaning: str
+    role: str
+    out_of: int | None = None
+
+
+_SEVERAL_PEOPLE = "Each row stands for several people"
+_SCORE = _Kind("A score", "A cutoff turns it into a decision", "score")
+_DECISION = _Kind("A decision", "It has been made already, so there is no cutoff", "prediction")
+_AMOUNT = _Kind("An amount", "Such as pay or months. The groups' means are compared", "amount")
+_NUMBER = _Kind("A number selected", _SEVERAL_PEOPLE, "selected")
+_SHARE = _Kind("A share selected", f"{_SEVERAL_PEOPLE}, and 1 is all", "selected", out_of=1)
+_PERCENT = _Kind("A percent selected", f"{_SEVERAL_PEOPLE}, and 100 is all", "selected", out_of=100)
+
+
 def kind_question(table: Table, answers: Answers) -> Question | None:
     """Numbers do not say what they are. A salary would pass for a score, with a cutoff."""
     if answers.main_role is None:
         return None
-    key = answers.columns(answers.main_role)[0]
-    profile = table.in_full(key)
-    can_be = {
-        "score": profile.suits("numbers"),
-        "prediction": profile.distinct <= MOST_CODES,
-        "selected": profile.is_numeric and (not profile.is_yes_or_no or "count" in answers.given),
-        "amount": profile.is_numeric and not profile.is_yes_or_no,
+    [key] = answers.columns(answers.main_role)
+    profile, has_count = table.in_full(key), "count" in answers.given
+    highest = max(profile.numbers, default=0)
+    may_be_rate = has_count and profile.is_numeric and table.can_compute_with(key)
+    is_possible = {
+        _SCORE: profile.suits("numbers"),
+        _DECISION: profile.distinct <= MOST_CODES,
+        _AMOUNT: profile.is_numeric and not profile.is_yes_or_no,
+        _NUMBER: profile.is_numeric and (has_count or not profile.is_yes_or_no),
+        _SHARE: may_be_rate and highest <= 1 and not profile.is_whole,
+        _PERCENT: may_be_rate and highest <= 100 and not profile.is_yes_or_no,
     }
-    roles = [
-        role for role in MAIN_ROLES if (can_be[role] and role in ROLES) or role == answers.main_role
-    ]
-    if len(roles) == 1:
+    answered = (answers.main_role, answers.given.get(OUT_OF))
+    [present] = [kind for kind in is_possible if (kind.role, kind.out_of) == answered]
+    kinds = [kind for kind in is_possible if is_possible[kind] or kind == present]
+    if len(kinds) == 1:
         return None
+
+    def changes(picked: list[_Kind]) -> dict[str, Any]:
+        kind = picked[0] if picked else present
+        return _with_main_role(answers, kind.role, key) | {OUT_OF: kind.out_of}
+
     return Question(
         name="kind",
         text="What does that column hold?",
         control="menu",
-        choices=[Choice(MAIN_ROLES[role].name, role) for role in roles],
-        chosen=[answers.main_role],
-        hint=MAIN_ROLES[answers.main_role].meaning,
-        changes=lambda picked: _with_main_role(answers, picked[0], key) if picked else {},
+        choices=[Choice(kind.name, kind) for kind in kinds],
+        chosen=[present],
+        hint=present.meaning,
+        changes=changes,
     )
 
 

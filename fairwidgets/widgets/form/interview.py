@@ -27,6 +27,7 @@ class Interview:
         self.answers = Answers()
         self.reading: Attempt[Table] = Attempt()
         self.trial: Attempt[Audit] = Attempt()
+        self._call: Call | None = None
         # The state of the trial's audit when it was built.
         self._first_state: State | None = None
         self.usual: list[Question] = []
@@ -81,7 +82,7 @@ class Interview:
     def complaints(self) -> list[Complaint]:
         table = self.reading.result
         # An audit of a path reads the file again, and warns only of the columns that it uses.
-        is_read_again = table is not None and table.path is not None
+        is_read_again = self._call is not None and self._call.reads_file
         found = [*([] if is_read_again else self.reading.complaints), *self.trial.complaints]
         if table:
             found += _identifier_warnings(table, self.answers)
@@ -100,7 +101,7 @@ class Interview:
         assert self._first_state is not None
         remark = f"# {self.source.remark}\n" if self.source.remark else ""
         settings = later_settings(self.trial.result, self._first_state)
-        return remark + Call.of(table, self.answers).code(settings)
+        return remark + Call(table, self.answers).code(settings)
 
     def _take(self, answers: Answers) -> None:
         before, self.answers = self.answers, answers
@@ -123,14 +124,23 @@ class Interview:
             self.answers = afresh.changed({**guessed, **self.source.answers})
 
     def _try(self) -> None:
-        self.trial = Attempt()
+        self.trial, self._call = Attempt(), None
         self.ask()
         table = self.reading.result
         if table and all(question.chosen for question in self.usual if question.is_needed):
-            self.trial = attempt(lambda: Call.of(table, self.answers).audit())
+            self.trial = attempt(lambda: self._build(table))
             if audit := self.trial.result:
                 self._first_state = coordinator_of(audit).state
             self.ask()
+
+    def _build(self, table: Table) -> Audit:
+        for role in ("prediction", "outcome"):
+            for key in self.answers.columns(role):
+                if table.profiles[key].identifies_people:  # The audit's own error would quote some.
+                    message = f"{key!r} seems to hold names or ids. Choose another column."
+                    raise InputError(message, about=role)
+        self._call = Call(table, self.answers)
+        return self._call.audit()
 
 
 def interview_about(source: Source) -> Interview:

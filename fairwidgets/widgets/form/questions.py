@@ -8,12 +8,13 @@ from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.suggestions.call import has_literal
 from fairwidgets.ingest.suggestions.profiles import MOST_CODES, MOST_LEVELS
 from fairwidgets.text import numbers
-from fairwidgets.widgets.form.answers import FLAGGING, LABEL_PREFIX, Answers
+from fairwidgets.widgets.form.answers import LABEL_PREFIX, Answers
 from fairwidgets.widgets.form.column_questions import column_question, kind_question, main_question
 from fairwidgets.widgets.form.previews import FEWEST_PEOPLE, label_of
 from fairwidgets.widgets.form.question import Choice, Question, as_typed
 from fairwidgets.widgets.form.sources import Table
-from fairwidgets.widgets.form.yes_no_columns import YesNoColumn, decision_column, outcome_column
+from fairwidgets.widgets.form.value_questions import decision_questions, in_words, outcome_questions
+from fairwidgets.widgets.form.yes_no_columns import decision_column
 
 # Every other row of `ROLES` is asked for under "More questions".
 _USUAL_ROLES = ("score", "prediction", "selected", "group", "outcome")
@@ -33,14 +34,14 @@ def usual_questions(
     questions = [
         main_question(table, answers),
         kind_question(table, answers),
-        _flagging_question(table, answers),
+        *decision_questions(table, answers),
         _cutoff_question(table, answers, audit),
         *(column_question(role, table, answers) for role in in_sight),
         _direction_question(table, answers),
         column_question("group", table, answers),
         _reference_question(answers, audit),
         None if answers.main_role == "amount" else column_question("outcome", table, answers),
-        _predicted_question(table, answers),
+        *outcome_questions(table, answers),
     ]
     return [question for question in questions if question]
 
@@ -106,51 +107,6 @@ def _given(answers: Answers, name: str) -> list[Any]:
     return [answers.given[name]] if name in answers.given else []
 
 
-def _flagging_question(table: Table, answers: Answers) -> Question | None:
-    decision = decision_column(table, answers)
-    if decision is None:
-        return None
-    hint = "The decision that you are asking about, such as hired or detained"
-    return _values_question(FLAGGING, "Which value counts as flagged?", decision, hint)
-
-
-def _predicted_question(table: Table, answers: Answers) -> Question | None:
-    outcome = outcome_column(table, answers)
-    if outcome is None:
-        return None
-    sign = "a high score" if answers.columns("score") else "a flag"
-    hint = f"A flag then counts as right if {_said(outcome)}" if outcome.chosen else ""
-    return _values_question("positive", f"Which value does {sign} predict?", outcome, hint)
-
-
-def _said(column: YesNoColumn) -> str:
-    return f"{column.key} is {' or '.join(map(label_of, column.chosen))}"
-
-
-def _values_question(name: str, text: str, column: YesNoColumn, hint: str) -> Question | None:
-    if not 2 <= len(column.values) <= MOST_CODES:
-        return None
-    has_two = len(column.values) == 2
-
-    def changes(picked: list[Any]) -> dict[str, Any]:
-        if not picked or picked == column.usual:
-            return {name: None}
-        written = [value if has_literal(value) else str(value) for value in picked]
-        return {name: written[0] if has_two else written}
-
-    return Question(
-        name=name,
-        text=text,
-        control="buttons" if has_two else "ticks",
-        choices=[Choice(label_of(value), value) for value in column.values],
-        chosen=column.chosen,
-        hint=hint if has_two else "Tick all that do. Any other value counts as the opposite",
-        # With more than two, the audit's own error is shown, since one may mean "not known".
-        is_needed=has_two,
-        changes=changes,
-    )
-
-
 def _reference_question(answers: Answers, audit: Audit | None) -> Question:
     chosen = _given(answers, "reference")
     choices = [Choice(label_of(value), value) for value in chosen]
@@ -214,7 +170,7 @@ def _direction_question(table: Table, answers: Answers) -> Question:
     hint = "A job offer is good, and a refused loan is bad"
     decision = decision_column(table, answers)
     if decision and 0 < len(decision.chosen) <= MOST_CODES:
-        hint = f"Flagged means that {_said(decision)}"
+        hint = f"Flagged means that {in_words(decision)}"
     elif answers.main_role == "selected":
         text = "Is being selected good or bad for the person?"
     elif answers.main_role == "amount":

@@ -13,13 +13,15 @@ from fairwidgets import datasets
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.engines.sources import engine_for
 from fairwidgets.ingest.files.options import Options
-from fairwidgets.ingest.files.tables import read_table
+from fairwidgets.ingest.files.tables import read_for_decisions, read_table
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.suggestions.call import has_literal, keywords, literal
 from fairwidgets.ingest.suggestions.profiles import Profile, profile_of, profiles_of
 
 # The arguments that go to `read_table`, and not to `Audit`.
 READING_OPTIONS = [each.name for each in fields(Options)]
+# Of a column with more values than this, only the range matters, and listing them all is slow.
+_MOST_LISTED = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,14 +49,24 @@ class Table:
         return {each.key: each for each in profiles_of(self.frame) if has_literal(each.key)}
 
     def in_full(self, key: Any) -> Profile:
-        """One column's profile from every row, since a sample can miss a rare value."""
+        """A column's profile with its rare values, which the sample of rows can miss."""
         if key not in self._full_profiles:
-            self._full_profiles[key] = profile_of(key, self.frame.column(key))
+            column = self.frame.column(key)
+            if self.profiles[key].distinct > _MOST_LISTED:
+                column = _sample_with_ends(column)
+            self._full_profiles[key] = profile_of(key, column)
         return self._full_profiles[key]
 
-    def can_translate(self, key: Any) -> bool:
-        """Whether `data[key].map(...)` would give this column new values."""
+    def can_compute_with(self, key: Any) -> bool:
+        """Whether `data[key]` is this column as a pandas Series."""
         return isinstance(self.data, pd.DataFrame) and list(self.data.columns).count(key) == 1
+
+
+def _sample_with_ends(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    sample = column.dropna().sample(_MOST_LISTED, random_state=0)
+    if not pd.api.types.is_numeric_dtype(column):
+        return sample
+    return pd.Series([*sample, column.min(), column.max()])
 
 
 class Source(NamedTuple):
@@ -96,7 +108,14 @@ def source_of(data: Any, variables: Mapping[str, Any]) -> Source:
 def file_source(path: str) -> Source:
     def open_file(options: Mapping[str, Any]) -> Table:
         code = f"fw.read_table({', '.join([literal(path), *keywords(options)])})"
-        return Table(read_table(path, **options), code=code, path=None if options else path)
+        try:
+            return Table(read_table(path, **options), code=code, path=None if options else path)
+        except InputError as error:
+            if options or error.remedies:
+                raise
+        # The fault may be in a column that the audit will not use, and then it does no harm.
+        frame = read_for_decisions(path, wanted={})
+        return Table({name: frame.column(name) for name in frame.names}, code=code, path=path)
 
     return Source(title=Path(path).name, open=open_file)
 

@@ -19,8 +19,10 @@ from fairwidgets.widgets.form.sources import Table
 
 @dataclass(frozen=True)
 class YesNoColumn:
+    role: str
     key: Any
-    # Less those that are said to mean "not known".
+    # All that it has, and those of them that are not said to mean "not known".
+    found: list[Any]
     values: list[Any]
     # The values that count as yes unless the user says otherwise. Empty if nothing tells.
     usual: list[Any]
@@ -35,14 +37,13 @@ class YesNoColumn:
 def outcome_column(table: Table, answers: Answers) -> YesNoColumn | None:
     if not answers.columns("outcome"):
         return None
-    return _column(table, answers, answers.given["outcome"], answer="positive")
+    return _column(table, answers, role="outcome", answer="positive")
 
 
 def decision_column(table: Table, answers: Answers) -> YesNoColumn | None:
     if not answers.columns("prediction"):
         return None
-    [key] = answers.columns("prediction")
-    return _column(table, answers, key, answer=FLAGGING)
+    return _column(table, answers, role="prediction", answer=FLAGGING)
 
 
 def translation(table: Table, answers: Answers) -> dict[Any, Any] | None:
@@ -53,7 +54,7 @@ def translation(table: Table, answers: Answers) -> dict[Any, Any] | None:
     if decision.chosen == _flags_as_audit_reads_them(decision, outcome, answers):
         return None
     can_be_written = all(map(has_literal, [*decision.values, *outcome.values]))
-    if not (outcome.others and can_be_written and table.can_translate(decision.key)):
+    if not (outcome.others and can_be_written and table.can_compute_with(decision.key)):
         raise InputError(
             f"Recode {decision.key!r} as 1 for flagged and 0 for not, and {outcome.key!r} as 1 for "
             "what a flag predicts and 0 for the rest. Then explore the data again.",
@@ -65,17 +66,21 @@ def translation(table: Table, answers: Answers) -> dict[Any, Any] | None:
     }
 
 
-def _column(table: Table, answers: Answers, key: Any, answer: str) -> YesNoColumn:
+def _column(table: Table, answers: Answers, role: str, answer: str) -> YesNoColumn:
+    [key] = answers.columns(role)
     missing = answers.arguments(table).get("missing", {}).get(str(key), [])
     found = list(table.in_full(key).rows_by_value)
-    known = [value for value in found if value not in _among(found, missing)]
-    values = [known[position] for position in natural_order(known)]
+    found = [found[position] for position in natural_order(found)]
+    unknown = _among(found, missing)
+    values = [value for value in found if value not in unknown]
     try:
         usual = _marked(values, yes_no.outcome_meanings(str(key), values, None))
     except InputError:  # The values are not 0 and 1, or yes and no.
         usual = []
     chosen = _among(values, answers.given.get(answer, []))
-    return YesNoColumn(key, values, usual=usual, chosen=chosen or usual)
+    return YesNoColumn(
+        role=role, key=key, found=found, values=values, usual=usual, chosen=chosen or usual
+    )
 
 
 def _flags_as_audit_reads_them(

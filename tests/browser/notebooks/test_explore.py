@@ -32,7 +32,12 @@ def show_the_audit(page):
 
 
 def expect_the_same_when_pasted(notebook):
-    notebook.python(notebook.page.locator(".fw-call pre").inner_text())
+    page = notebook.page
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Copy the code")
+    expect(page.locator(".fw-call")).to_contain_text("Copied.")
+    notebook.python(page.evaluate("navigator.clipboard.readText()"))
+    page.context.clear_permissions()
     notebook.expect_python("audit is not form.audit and audit.rule == form.audit.rule")
     notebook.expect_python("audit.disparities().equals(form.audit.disparities())")
     notebook.expect_python("audit.findings().equals(form.audit.findings())")
@@ -63,9 +68,11 @@ def test_compas_there_and_back(notebook):
 def test_a_semicolon_file_of_hires_with_unknowns(notebook):
     page = explore(notebook, hires_file(notebook.folder))
     press(page, "Hired")
+    press(page.locator("[data-question=group]"), "'Unknown' means not known")
     press(page, "Good")
     show_the_audit(page)
     expect(page.locator(".fw-lead")).to_contain_text("20% of the Female group")
+    expect(page.locator(".fw-call")).to_contain_text('missing={"Gender": ["Unknown"]}')
     expect_the_same_when_pasted(notebook)
 
 
