@@ -67,7 +67,7 @@ def csv() -> Iterator[Row]:
     yield within("`Audit(path)`, CSV of 1e6 rows and 8 columns", audit, "`read_csv`", theirs, 2)
     yield _memory_row("Its peak extra memory", peaks[0], "`read_csv`", peaks[1], 1)
     yield within("With semicolons and decimal commas", in_german, "`read_csv`", their_german, 3)
-    yield within("`read_table`, that CSV", table, "`read_csv`", theirs, 4)
+    yield within("`read_table`, that CSV", table, "`read_csv`", theirs, 3.5)
 
 
 @case()

@@ -88,7 +88,7 @@ def _holds_numbers(column: Numerals, role: str) -> bool:
 def _as_numbers(
     column: Numerals, role: str, decimal: str | None, mark_of_file: Callable[[], str | None]
 ) -> "pd.Series[Any]":
-    numbers = pd.Series(np.array(column.read(decimal, mark_of_file), dtype=np.float64))
+    numbers = pd.Series(np.array(column.read(role, decimal, mark_of_file), dtype=np.float64))
     if role in ("score", "bins") and column.is_percent:
         warn(
             f"Column {column.cells.name!r} holds percentages. 45% was read as 0.45, so give "

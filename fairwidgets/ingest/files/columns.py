@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Protocol
 
 import numpy as np
@@ -9,9 +10,8 @@ import pandas as pd
 
 from fairwidgets.core.arrays import Ints
 from fairwidgets.ingest.files.header import Header
-from fairwidgets.ingest.missing import NO_VALUE_MARKS
+from fairwidgets.ingest.missing import NO_VALUE_MARKS, are_listed
 from fairwidgets.ingest.spelling import tidy
-from fairwidgets.ingest.values import plain_spelling
 
 # From here on, a float cannot hold every whole number.
 EXACT_INTEGER_LIMIT = 2**53
@@ -25,6 +25,8 @@ class FileTable(Protocol):
     row_numbers: Ints
     # The columns with a formula that has no stored result, each with such a cell, as in "B7".
     uncalculated: dict[int, str]
+    # The numbers of rows that start like totals, and were kept.
+    rows_like_totals: list[int]
 
     @property
     def separator(self) -> str | None:
@@ -42,6 +44,7 @@ class FileColumn:
     values: list[Any]  # The distinct values. An empty cell is "".
     codes: Ints  # For each row, the position of its value in `values`.
     rows: Ints  # For each row, its number in the file.
+    emptied: list[Any]  # The values that were there, and that `missing=` lists.
 
     @classmethod
     def of(
@@ -52,14 +55,14 @@ class FileColumn:
         codes, distinct = pd.factorize(cells)
         written = distinct.tolist()
         values = [_tidied(value) if isinstance(value, str) else value for value in written]
-        missing_spellings = {plain_spelling(value) for value in missing}
-        if missing_spellings:
-            values = ["" if plain_spelling(v) in missing_spellings else v for v in values]
+        emptied = list(compress(values, are_listed(values, list(missing)))) if missing else []
+        if emptied:
+            values = ["" if value in emptied else value for value in values]
         if values != written:
             # Some values may have become equal, such as "a" and "a ". They now share one code.
             new_codes, distinct_values = pd.factorize(np.array(values, dtype=object))
             values, codes = distinct_values.tolist(), new_codes[codes]
-        return cls(name=name, values=values, codes=codes, rows=rows)
+        return cls(name=name, values=values, codes=codes, rows=rows, emptied=emptied)
 
     def cite(self, value: Any) -> str:
         """Words for a message, on where a value first stands: "row 7 has 'maybe'"."""

@@ -37,7 +37,7 @@ from fairwidgets.ingest.files.lines import (
     scan_lines,
 )
 from fairwidgets.ingest.files.messages import refusal, warn
-from fairwidgets.ingest.files.not_data import TOTAL_WORDS, rows_to_leave_out
+from fairwidgets.ingest.files.not_data import TOTAL_WORDS, odd_rows
 from fairwidgets.ingest.files.options import Options
 
 # Before pandas 3.1, its usual way of reading a decimal can get the last digit wrong, which would
@@ -78,6 +78,7 @@ class Delimited:
 
         self._data = _find_data(content, self.separator, self.header)
         self.row_numbers = self._data.row_numbers
+        self.rows_like_totals = self._data.rows_like_totals
         self.uncalculated: dict[int, str] = {}
 
     def columns_with_codes(self, hints: Hints) -> set[int]:
@@ -143,6 +144,7 @@ class _Data(NamedTuple):
     row_numbers: Ints
     text: bytes  # From the byte `start` onwards, it holds those rows and nothing else.
     start: int
+    rows_like_totals: list[int]
 
 
 class _ParsedRow(NamedTuple):
@@ -175,17 +177,18 @@ def _find_data(content: bytes, separator: str, header: Header) -> _Data:
     # A row of totals is left out only if no data follows it, so the last plain row matters too.
     plain_rows = np.flatnonzero(starts_row & ~needs_parsing) + 1
     last_plain_row = int(plain_rows.max(initial=0))
-    numbers_left_out = rows_to_leave_out((row.record for row in suspects), header, last_plain_row)
-    left_out = [row for row in suspects if row.record.row in numbers_left_out]
+    odd = odd_rows((row.record for row in suspects), header, last_plain_row)
+    left_out = [row for row in suspects if row.record.row in odd.left_out]
     starts_row[[row.record.row - 1 for row in left_out]] = False
     rows = np.flatnonzero(starts_row) + 1
 
     # Most files leave out only the empty line after their last line break. It takes up no bytes,
     # so such a file need not be copied.
     to_cut = [row for row in left_out if row.end > row.start]
-    if not to_cut:
-        return _Data(row_numbers=rows, text=content, start=parsed_header.end)
-    return _Data(row_numbers=rows, text=_text_without(to_cut, content, parsed_header.end), start=0)
+    text, start = content, parsed_header.end
+    if to_cut:
+        text, start = _text_without(to_cut, content, start), 0
+    return _Data(row_numbers=rows, text=text, start=start, rows_like_totals=odd.like_totals)
 
 
 def _is_suspect(content: bytes, separator: str, lines: Lines, header: Header) -> Bools:

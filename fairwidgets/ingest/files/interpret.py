@@ -9,7 +9,7 @@ else. Otherwise the column is read again as text. Either way the values are the 
 Throughout, a column is known by its position in the file.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -28,6 +28,8 @@ from fairwidgets.ingest.files.columns import FileColumn, FileTable
 from fairwidgets.ingest.files.delimited import Delimited, Hints
 from fairwidgets.ingest.files.messages import RECALCULATE, refusal, warn
 from fairwidgets.ingest.files.numerals import MISSING_AS_TYPED, MOST_DIGITS, Numerals, usual_mark
+from fairwidgets.ingest.missing import EMPTIED, numbers_among
+from fairwidgets.ingest.not_numbers import is_number
 
 # How many rows are previewed. A file with no more than these needs no shortcut.
 _FIRST_ROWS = 2_000
@@ -58,6 +60,7 @@ def interpret(
             continue
         column = _numerals(table, unconverted[position], reading)
         typed[position] = typed_column(column, reading.role, decimal, partial(mark_of_file, column))
+        typed[position].attrs[EMPTIED] = column.cells.emptied
     return typed
 
 
@@ -94,7 +97,7 @@ def _read_columns(
     columns = table.cells(readings, hints)
 
     converted = {
-        position: as_integers_if_whole(columns[position])
+        position: _without_missing(columns[position], readings[position].missing)
         for position in hints.numbers
         if _are_numbers(columns[position], previews[position])
     }
@@ -131,7 +134,8 @@ def _hints(
         # empty cells would come back as floats, so converting it would be wasted time.
         fits_only_this_mark = preview.marks == [mark]
         if fits_only_this_mark or (mark in preview.marks and preview.is_all_written):
-            numbers[position] = [*MISSING_AS_TYPED, *map(str, readings[position].missing)]
+            words = [str(each) for each in readings[position].missing if not is_number(each)]
+            numbers[position] = [*MISSING_AS_TYPED, *words]
     return Hints(numbers=numbers, decimal=mark)
 
 
@@ -139,6 +143,15 @@ def _are_numbers(column: "pd.Series[Any]", preview: Numerals) -> bool:
     """Text below the preview gives a column of objects. Floats are safe only if the preview showed
     the decimal mark: otherwise a later 1.000 may have been a thousand."""
     return column.dtype.kind == "i" or (column.dtype.kind == "f" and len(preview.marks) == 1)
+
+
+def _without_missing(numbers: "pd.Series[Any]", missing: Sequence[Any]) -> "pd.Series[Any]":
+    """With the numbers in `missing=` made missing. pandas has already emptied its words."""
+    words = [each for each in missing if not is_number(each)] if numbers.hasnans else []
+    found = [code for code in numbers_among(missing) if (numbers == code).any()]
+    numbers = as_integers_if_whole(numbers.mask(numbers.isin(found)) if found else numbers)
+    numbers.attrs[EMPTIED] = [*words, *found]
+    return numbers
 
 
 def _could_be_codes(numbers: "pd.Series[Any]", role: str) -> bool:

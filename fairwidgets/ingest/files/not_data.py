@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from fairwidgets.core.errors import listing
 from fairwidgets.ingest.files.header import Header, Record
@@ -14,9 +15,13 @@ TOTAL_WORDS = ("total", "totals", "grand total", "subtotal", "sum", "summe", "ge
 _UNIT = re.compile(r"[-–—]+|\(.*\)|\[.*\]")
 
 
-def rows_to_leave_out(
-    records: Iterable[Record], header: Header, last_other_row: int = 0
-) -> set[int]:
+class OddRows(NamedTuple):
+    left_out: set[int]
+    # Kept, since "Total" can be a value in the data too.
+    like_totals: list[int]
+
+
+def odd_rows(records: Iterable[Record], header: Header, last_other_row: int = 0) -> OddRows:
     """The numbers of those records that are not data. The rest must have a cell for each column.
 
     A caller that passes only some of the rows gives the number of the last of the others as
@@ -40,17 +45,15 @@ def rows_to_leave_out(
     left_out = {*blank_rows, *repeated_headers}
     if repeated_headers:
         warn(f"Rows that repeat the header ({listing(repeated_headers)}) were left out.")
-    # "Total" could also be a value in the data. Only a single such row at the very end is dropped.
+    # Only a single row of totals at the very end is dropped.
     if len(totals) == 1 and totals[0].row > last_data_row:
         [total] = totals
         warn(f"Row {total.row} was left out: it starts with {total.filled[0]!r}, as totals do.")
         left_out.add(total.row)
-    elif totals:
-        for record in totals:
-            _check_width(record, width)
-        rows = [record.row for record in totals]
-        warn(f"Rows that look like totals ({listing(rows)}) were read as data. Check them.")
-    return left_out
+        return OddRows(left_out, like_totals=[])
+    for record in totals:
+        _check_width(record, width)
+    return OddRows(left_out, like_totals=[record.row for record in totals])
 
 
 def _warn_of_units(header: Header) -> None:

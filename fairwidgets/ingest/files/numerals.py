@@ -12,10 +12,14 @@ from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from fairwidgets.core.errors import InputError, Remedy
+from fairwidgets.ingest.arguments import ROLES
 from fairwidgets.ingest.files.columns import FileColumn
-from fairwidgets.ingest.files.messages import how_to_set, refusal
+from fairwidgets.ingest.files.messages import how_to_set, refusal, with_data_line
 from fairwidgets.ingest.missing import NO_VALUE_MARKS
+from fairwidgets.ingest.not_numbers import Advice, advice_for_text, advice_for_words, is_number
 
 # A float keeps this many digits. A longer number is taken for an id.
 MOST_DIGITS = 15
@@ -132,13 +136,18 @@ class Numerals:
                 return True
         return False
 
-    def read(self, decimal: str | None, mark_of_file: Callable[[], str | None]) -> list[float]:
+    def read(
+        self, role: str, decimal: str | None, mark_of_file: Callable[[], str | None]
+    ) -> list[float]:
         """A number for each distinct cell, and NaN for one that has no value.
 
         `decimal` is the mark that the user named, if any. `mark_of_file` gives the one that the
         rest of the file shows. It reads every column, so it is called only if it is needed.
         """
-        mark = self._choose_mark(decimal, mark_of_file)
+        marks = [mark for mark in self.marks if decimal is None or mark == decimal]
+        if not marks:
+            raise self._not_numbers_error(role, decimal)
+        mark = self._choose_mark(marks, mark_of_file)
         if self.is_all_written and mark == "." and not re.search(r"[^0-9.eE+-]", self._all_text):
             return list(map(float, self.written))  # The usual case: Python reads them as they are.
 
@@ -151,10 +160,7 @@ class Numerals:
         self._check_units(numbers)
         return [numbers.get(value, math.nan) for value in self.cells.values]
 
-    def _choose_mark(self, decimal: str | None, mark_of_file: Callable[[], str | None]) -> str:
-        marks = [mark for mark in self.marks if decimal is None or mark == decimal]
-        if not marks:
-            raise self._not_numbers_error(decimal)
+    def _choose_mark(self, marks: list[str], mark_of_file: Callable[[], str | None]) -> str:
         # If no cell has a point or a comma, either mark gives the same numbers.
         if len(marks) == 1 or not re.search("[.,]", self._all_text):
             return marks[0]
@@ -172,21 +178,34 @@ class Numerals:
             )
         return mark
 
-    def _not_numbers_error(self, decimal: str | None) -> InputError:
+    def _not_numbers_error(self, role: str, decimal: str | None) -> InputError:
         """Cites a date, or else the first cell that does not fit the mark which most cells fit."""
-        fix = "Correct the cell, or empty it."
-        if dates := self._stored_dates():
-            wrong = dates[0]
-        else:
-            marks = [decimal] if decimal else list(_PATTERN_BY_MARK)
-            misfits_by_mark = [self._misfits(mark) for mark in marks]
-            wrong = min(misfits_by_mark, key=len)[0]
-            fits_the_other_mark = any(wrong not in misfits for misfits in misfits_by_mark)
-            if fits_the_other_mark:
-                fix = "Use one decimal mark throughout."
+        misfits = self._stored_dates() or min(map(self._misfits, decimal or ".,"), key=len)
+        advice = self._advice(role, misfits, decimal)
         return refusal(
-            f"Column {self.cells.name!r} must hold numbers, but {self.cells.cite(wrong)}. {fix}"
+            f"Column {self.cells.name!r} must hold numbers, but {self.cells.cite(misfits[0])}. "
+            f"{with_data_line(advice.text)}",
+            about=role if role in ROLES else "data",
+            remedies=advice.remedies,
         )
+
+    def _advice(self, role: str, misfits: list[Any], decimal: str | None) -> Advice:
+        if self._stored_dates():
+            return Advice("Write each date as the number that was meant, or choose another column.")
+        if any(misfits[0] not in self._misfits(mark) for mark in _PATTERN_BY_MARK):
+            if decimal is not None and self.marks:
+                [mark] = self.marks
+                remedy = Remedy(f"Take {mark!r} as the decimal mark", {"decimal": mark})
+                return Advice(f"Name its decimal mark with {how_to_set('decimal', mark)}.", [remedy])
+            return Advice("Use one decimal mark throughout.")
+        row_counts = dict(
+            zip(self.cells.values, np.bincount(self.cells.codes).tolist(), strict=True)
+        )
+        rows_by_cell = {cell: row_counts[cell] for cell in (*self.written, *self.stored)}
+        # A line that recodes the words would leave 0,5 or 45% as text, so none is offered then.
+        if role == "score" and all(map(is_number, rows_by_cell.keys() - misfits)):
+            return advice_for_text(self.cells.name, rows_by_cell)
+        return advice_for_words(self.cells.name, {cell: row_counts[cell] for cell in misfits})
 
     def _stored_dates(self) -> list[Any]:
         """The stored cells that are not numbers: dates, times and durations."""

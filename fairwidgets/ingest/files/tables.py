@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from fairwidgets.core.arrays import Ints
-from fairwidgets.core.errors import InputError, unknown
+from fairwidgets.core.errors import InputError, concerning, listing, unknown
 from fairwidgets.core.state.kinds import as_list
 from fairwidgets.ingest import values, yes_no
 from fairwidgets.ingest.arguments import ROLES, Arguments
@@ -21,9 +21,10 @@ from fairwidgets.ingest.files.column_types import BINARY_ROLES, UNUSED, Reading
 from fairwidgets.ingest.files.columns import FileColumn, FileTable
 from fairwidgets.ingest.files.formats import FilePath, open_table
 from fairwidgets.ingest.files.interpret import interpret
-from fairwidgets.ingest.files.messages import RECALCULATE, refusal
+from fairwidgets.ingest.files.messages import RECALCULATE, refusal, warn, with_data_line
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.missing import EMPTIED
 from fairwidgets.ingest.spelling import MERGED, column_meant, fold_name
 
 # What a role can ask a column to hold, from the least demanding to the most.
@@ -74,6 +75,7 @@ def read_table(
     table = open_table(path, options, wanted=())
     if isinstance(table, pd.DataFrame):
         return table
+    _warn_of_totals(table)
     names = _column_names(table, with_unnamed=True)
     readings = {position: Reading(name) for position, name in names.items()}
     return _frame(readings, interpret(table, readings, decimal))
@@ -90,6 +92,8 @@ def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None
     if isinstance(table, pd.DataFrame):
         return Frame(table)
 
+    if arguments.count is None:  # With it, the audit finds the totals by their sums.
+        _warn_of_totals(table)
     # Finding the unnamed columns takes a pass over the file, so it waits until one is asked for.
     may_want_unnamed = any(fold_name(name).startswith("column") for name in role_by_name)
     names = _column_names(table, with_unnamed=may_want_unnamed)
@@ -103,7 +107,8 @@ def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None
     }
     frame = FileFrame(table, readings, options.decimal)
     for name, role in role_by_name.items():
-        _check_column(role, frame.column(name).set_axis(table.row_numbers), arguments)
+        with concerning(role if role in ROLES else "data"):
+            _check_column(role, frame.column(name).set_axis(table.row_numbers), arguments)
     return frame
 
 
@@ -112,6 +117,7 @@ def read_for_decisions(path: FilePath, wanted: Mapping[tuple[str, ...], Reading]
     table = open_table(path, Options(), wanted=[candidates[0] for candidates in wanted])
     if isinstance(table, pd.DataFrame):
         return Frame(table)
+    _warn_of_totals(table)
     names = _column_names(table, with_unnamed=True)
     found = {column_meant(each, list(names.values())): wanted[each] for each in wanted}
     readings = {
@@ -130,6 +136,10 @@ class FileFrame(Frame):
         self._decimal = decimal
         used = {position: each for position, each in readings.items() if each.role != UNUSED}
         self._used_columns = interpret(table, used, decimal)
+        self._emptied: dict[Hashable, list[Any]] = {
+            used[position].name: column.attrs.pop(EMPTIED)
+            for position, column in self._used_columns.items()
+        }
         super().__init__(_frame(used, self._used_columns))
         self.names = [reading.name for reading in readings.values()]
 
@@ -137,6 +147,7 @@ class FileFrame(Frame):
         is_used = self._pandas is not None and name in self._pandas
         series = super().column(name) if is_used else self._whole_table.column(name)
         series.attrs[MERGED] = True
+        series.attrs[EMPTIED] = self._emptied.get(name, [])
         return series
 
     def take(self, positions: Ints) -> pd.DataFrame:
@@ -164,6 +175,11 @@ class FileFrame(Frame):
         }
         columns |= interpret(self._table, unread, self._decimal)
         return Frame(_frame(readings, columns))
+
+
+def _warn_of_totals(table: FileTable) -> None:
+    if rows := listing(table.rows_like_totals):
+        warn(f"Rows that look like totals ({rows}) were kept. Check that they are data.")
 
 
 def _column_names(table: FileTable, with_unnamed: bool) -> dict[int, str]:
@@ -250,8 +266,10 @@ def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> 
         )
     if role in ("count", "weight"):
         values.multipliers(role, series)  # Called only for the error that it may raise.
-    # With count=, the file may be a summary table, whose prediction is how many were selected.
-    may_be_a_count = role == "prediction" and arguments.count is not None
+    # The file may be a summary table, whose prediction is how many were selected.
+    may_be_a_count = role == "prediction" and (
+        arguments.count is not None or series.dtype.kind in "if"
+    )
     if role in BINARY_ROLES and not may_be_a_count:
         _check_two_values(role, series, arguments.positive)
 
@@ -265,7 +283,10 @@ def _check_two_values(role: str, series: "pd.Series[Any]", positive: Any) -> Non
         row_counts = np.bincount(codes[codes >= 0])  # A missing value has a negative code.
         rarest = int(row_counts.argmin())
         first_row = series.index[int(np.argmax(codes == rarest))]
-        raise refusal(f"{error} The rarest, {distinct[rarest]!r}, is in row {first_row}.") from None
+        where = f"The rarest, {distinct[rarest]!r}, is in row {first_row}."
+        # On a line of its own, since the advice may end in code to paste.
+        message = f"{with_data_line(str(error))}\n{where}"
+        raise InputError(message, about=error.about, remedies=error.remedies) from None
 
 
 def _frame(readings: Mapping[int, Reading], typed: "Mapping[int, pd.Series[Any]]") -> pd.DataFrame:

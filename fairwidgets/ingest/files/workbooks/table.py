@@ -10,7 +10,7 @@ import pandas as pd
 from fairwidgets.core.errors import listing
 from fairwidgets.ingest.files.header import Header, Record, has_a_number, read_header
 from fairwidgets.ingest.files.messages import RECALCULATE, refusal, warn
-from fairwidgets.ingest.files.not_data import rows_to_leave_out
+from fairwidgets.ingest.files.not_data import odd_rows
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.files.workbooks.markup import Merge
 from fairwidgets.ingest.files.workbooks.sheets import Sheet, read_sheet
@@ -47,7 +47,8 @@ class Workbook:
         _fill_merged_cells(cells_by_row, sheet.merges, self.header.names)
 
         records = (Record(row, cells) for row, cells in cells_by_row.items())
-        for row in rows_to_leave_out(records, self.header):
+        left_out, self.rows_like_totals = odd_rows(records, self.header)
+        for row in left_out:
             del cells_by_row[row]
         self.row_numbers = np.array(list(cells_by_row), dtype=np.intp)
         columns = range(len(self.header.names))
