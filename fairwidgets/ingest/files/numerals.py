@@ -196,7 +196,9 @@ class Numerals:
             if decimal is not None and self.marks:
                 [mark] = self.marks
                 remedy = Remedy(f"Take {mark!r} as the decimal mark", {"decimal": mark})
-                return Advice(f"Name its decimal mark with {how_to_set('decimal', mark)}.", [remedy])
+                return Advice(
+                    f"Name its decimal mark with {how_to_set('decimal', mark)}.", [remedy]
+                )
             return Advice("Use one decimal mark throughout.")
         row_counts = dict(
             zip(self.cells.values, np.bincount(self.cells.codes).tolist(), strict=True)

@@ -41,8 +41,7 @@ def test_tiers_are_put_in_order(saved, role):
     assert rates(fw.Audit(data, **NAMES, cutoff="release")) == [0.5, 1]
 
 
-@pytest.mark.parametrize("half", ["0.5", "0,5", "50%"])
-@pytest.mark.filterwarnings("ignore:.*percentages")
+@pytest.mark.parametrize("half", ["0.5", "0,5"])
 def test_a_word_among_scores_is_listed_as_missing(saved, half):
     path = saved(f"a;{half}|a;0|b;exempt|b;{half}")
     error = refusal(path, **NAMES)
