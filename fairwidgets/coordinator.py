@@ -11,6 +11,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, warn
 from fairwidgets.core.results.findings.shown import as_shown
+from fairwidgets.core.results.over_time.series import is_period, with_period_as_covariate
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import with_settings
@@ -133,11 +134,25 @@ class Coordinator:
 
     def divisible_by(self, column: object) -> Comparison:
         """The comparison with that column among its own, counted from the rows if need be."""
+        if is_period(self.study, column):
+            return self._by_period()
         comparison, _ = self.divisible_with_rows(column)
         return comparison
 
+    def _by_period(self) -> Comparison:
+        study, state = with_period_as_covariate(self.study), self.state
+        if isinstance(state.policy, ScoreFunction):
+            # Its penalties are held by bucket. Emptied, they are worked out for the new ones.
+            state = with_settings(study, state, {"policy": replace(state.policy, penalties={})})
+        return Comparison(study, state)
+
     def divisible_with_rows(self, column: object) -> tuple[Comparison, Rows | None]:
         """The same, and the rows in that comparison's buckets."""
+        if is_period(self.study, column):
+            raise InputError(
+                f"Amounts are not counted by period. Give {column!r} in covariates= too, with "
+                f"bins={ {column: 'month'} }."
+            )
         is_known = column is None or str(column) in (factor.name for factor in self.study.factors)
         if is_known or self.rows is None:
             return self.comparison, self.rows

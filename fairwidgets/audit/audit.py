@@ -32,6 +32,7 @@ from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics, metrics_with_overall
+from fairwidgets.core.results.over_time.trend import rate_named, trend_of, trend_table
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.unknowable import blank_if_unknowable
 from fairwidgets.core.state.changes import starting_state, with_settings
@@ -50,6 +51,7 @@ from fairwidgets.sharing.saved import open_saved, save
 from fairwidgets.sharing.workbook import write_workbook
 from fairwidgets.text import sentences
 from fairwidgets.text.findings import findings_table
+from fairwidgets.text.over_time.periods import cautions
 from fairwidgets.text.paper_table import paper_table
 from fairwidgets.wire import catalogue
 
@@ -84,8 +86,12 @@ class Audit(traitlets.HasTraits):
         A column, or a list of columns to cross. Crossed groups are keyed by tuples.
     covariates
         Columns to filter and stratify by.
+    period
+        A column of dates, or of ordered values, for following each gap over time.
     bins
-        `{column: edges or a number of quantile bins}` for numeric groups and covariates.
+        `{column: edges or a number of quantile bins}` for numeric groups and covariates. Dates take
+        "day", "week", "month", "quarter" or "year": for `period`, by default the finest that
+        gives at most 36.
     missing
         `{column: [values]}` that mean "not known" or "not scored" there. An empty list says that
         none do, so that a group called "Unknown" or "NA" is taken as a real one.
@@ -157,7 +163,8 @@ class Audit(traitlets.HasTraits):
         amount: Any = None,
         group: Any = None,
         covariates: Any = None,
-        bins: Mapping[Any, int | Sequence[float]] | None = None,
+        period: Any = None,
+        bins: Mapping[Any, int | str | Sequence[float]] | None = None,
         missing: Mapping[Any, Any] | None = None,
         count: Any = None,
         weight: Any = None,
@@ -388,6 +395,28 @@ class Audit(traitlets.HasTraits):
         comparison = self._comparison
         return Check(comparison, list(comparison.study.tallies), metrics, require, correction)
 
+    def trend(self, metric: str | None = None) -> pd.DataFrame:
+        """A rate in each period, and each group's gap to the reference. It needs `period=`.
+
+        `metric` is by default the audit's. `n` counts the people whom the rate is taken among.
+        `changed` is true in the first period after a change that stands out over the whole series.
+        In the latest periods, a rate that needs outcomes is NaN until most of those are in.
+
+        Examples
+        --------
+        >>> hiring = fw.Audit({"year": [2023, 2023, 2024, 2024], "sex": ["F", "M", "F", "M"],
+        ...                    "hired": [200, 205, 130, 210], "applied": [500] * 4},
+        ...                   selected="hired", count="applied", group="sex", period="year",
+        ...                   reference="M")
+        >>> hiring.trend().loc["F", "changed"].tolist()
+        [False, True]
+        """
+        comparison = self._comparison
+        trend = trend_of(comparison, rate_named(comparison, metric))
+        if caution := sentences.joined(*cautions(comparison, trend.metric)):
+            warn(caution)
+        return trend_table(comparison, trend)
+
     def sweep(
         self, cutoffs: Sequence[float] | None = None, *, cost_ratio: float = 1.0
     ) -> pd.DataFrame:
@@ -531,20 +560,20 @@ class Audit(traitlets.HasTraits):
         """
         return calibration_test(self._comparison)
 
-    def distances(self, *, outcome: int | None = None) -> pd.DataFrame:
+    def distances(self, *, outcome: int | None = None, by: str | None = None) -> pd.DataFrame:
         """Cohen's d and total variation from the reference, and mean scores by outcome.
 
         `smd` is the standardized mean difference of fair lending: over the standard deviation of
         everyone compared, where d has that within the two groups. Both have `_low` and `_high`.
         `outcome=0` or `1` compares only the people with that outcome. An audit that has amounts and
-        no score gets d and `smd` of each amount.
+        no score gets d and `smd` of each amount. `by` gives a table within each level of a column.
 
         Examples
         --------
         >>> print(audit.distances().loc["African-American", "cohens_d"].round(2))
         0.6
         """
-        return self._comparison.table(lambda comparison: distances(comparison, outcome))
+        return self._coordinator.divisible_by(by).table(lambda each: distances(each, outcome), by)
 
     def trade_off(self) -> pd.DataFrame:
         """What each of the paper's strategies forces on a group, and whether cutoffs reach it.

@@ -39,7 +39,8 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add("--amount", metavar="COLUMN", help="months, prices or needs; may stand alone", **_SEVERAL)
     add("--group", metavar="COLUMN", required=True, help="several are crossed", **_SEVERAL)
     add("--covariates", metavar="COLUMN", help="columns to filter and stratify by", **_SEVERAL)
-    add("--bins", metavar="COLUMN=BINS", help="age=4 (quantiles) or age=25,45 (edges)", **_SEVERAL)
+    add("--period", metavar="COLUMN", help="dates or ordered values, to follow gaps over time")
+    add("--bins", metavar="COLUMN=BINS", help="age=4, age=25,45 (edges), date=month", **_SEVERAL)
     add("--missing", metavar="COLUMN=VALUE", help="means not known; COLUMN= for none", **_SEVERAL)
     add("--count", metavar="COLUMN", help="people per row of a frequency table")
     add("--weight", metavar="COLUMN", help="sampling weights")
@@ -83,6 +84,7 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
     # Filtering or stratifying by a column makes it a covariate.
     implied = [*given.get("where", ()), *filter(None, [getattr(args, "by", None)])]
+    implied = [name for name in implied if name != args.period or name in given["where"]]
     given["covariates"] = list(dict.fromkeys([*given.get("covariates", ()), *implied])) or None
     separator = "\t" if args.separator in ("tab", r"\t") else args.separator
     options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
@@ -158,7 +160,9 @@ def _pair(flag: str, text: str, last: bool = True) -> tuple[str, str]:
     return name, value
 
 
-def _bins(text: str) -> int | list[float]:
+def _bins(text: str) -> int | str | list[float]:
+    if text.isalpha():
+        return text
     return int(text) if text.isdecimal() else [number(edge) for edge in text.split(",") if edge]
 
 

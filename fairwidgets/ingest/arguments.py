@@ -16,7 +16,7 @@ class Role(NamedTuple):
     """What an argument that names columns asks of them."""
 
     # The sort of column that suits it. `fw.explore` offers those first.
-    holds: Literal["levels", "two values", "numbers", "ids"]
+    holds: Literal["levels", "two values", "numbers", "ids", "dates"]
     # How `fw.explore` asks for it, in plain words.
     question: str
     # Whether it may name more than one column.
@@ -74,7 +74,8 @@ class Arguments:
     )
     group: Any = _columns(Role("levels", "Who is compared?", several=True))
     covariates: Any = _columns(Role("levels", "What else might explain a gap?", several=True))
-    bins: dict[str, Any] = _option(None, _by_column("edges or a number of quantile bins"))
+    period: Any = _columns(Role("dates", "To follow the gap over time, which column is the date?"))
+    bins: dict[str, Any] = _option(None, _by_column("edges, a number of quantile bins or 'month'"))
     missing: dict[str, Any] = _option(None, _by_column("[values that mean not known]"))
     count: Any = _columns(Role("numbers", "How many people does a row stand for?"))
     weight: Any = _columns(Role("numbers", "Which column has the sampling weights?"))
@@ -112,6 +113,12 @@ class Arguments:
             raise InputError("A formula counts right and wrong decisions, so it needs outcome=.")
 
     def _check_amounts_alone(self) -> None:
+        if self.period is not None:
+            raise InputError(
+                "period= follows a rate, and so needs score= or prediction=. For amounts, give the "
+                "dates in covariates= with bins={column: 'month'}, and use amounts(by=column).",
+                about="period",
+            )
         if self.outcome is not None:
             raise InputError(
                 "outcome= is what a score or a decision is judged by, and there is neither. Give "

@@ -22,6 +22,7 @@ from fairwidgets.ingest import limits, values
 from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.missing import is_no_value_mark
 from fairwidgets.ingest.not_numbers import as_not_known, is_number
+from fairwidgets.ingest.periods.days import read_days
 from fairwidgets.ingest.spelling import MERGED, ForgivingFactor, fold
 from fairwidgets.ingest.stray_codes import MOST_CODES
 from fairwidgets.text.numbers import plain
@@ -175,6 +176,9 @@ def codes_among(factor: Factor, series: "pd.Series[Any]") -> Ints:
         codes = _bin_of_each(values.numbers("binned column", series), edges)
         level_of = {each: factor.code(label) for label, each in factor.bins.items()}
         levels = [level_of.get(each, UNSEEN) for each in _bins_between(edges)]
+    elif isinstance(first := factor.levels[0], pd.Period) and (days := read_days(series)):
+        codes = days.codes
+        levels = _levels_of(factor, [pd.Period(day, first.freqstr) for day in days.days.tolist()])
     else:
         codes, distinct = values.factorize(series)
         levels = [

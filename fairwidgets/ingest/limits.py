@@ -17,7 +17,8 @@ def check_levels(name: str, levels: int, is_group: bool) -> None:
         raise InputError(
             f"Column {name!r} has more than {limit:,} distinct values, and the limit is "
             f"{limit:,} {kind}. If it is a number, cut it with bins={{{name!r}: 4}}; "
-            "if it is an id, choose another column."
+            f"if it is a date, with bins={{{name!r}: 'month'}}; if it is an id, choose "
+            "another column."
         )
 
 

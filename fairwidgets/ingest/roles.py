@@ -131,7 +131,7 @@ def _check_names_in_missing(roles: Roles) -> None:
 
 
 def _check_names_in_bins(roles: Roles) -> None:
-    factors = [column.name for column in roles.factors]
+    factors = [column.name for column in (*roles.factors, *roles.columns["period"])]
     for name in roles.arguments.bins:
         if name not in factors:
             raise unknown("group column or covariate to bin named", name, factors)

@@ -60,7 +60,8 @@ def _without_outcome(study: Study, rows: Rows | None) -> tuple[Study, Rows | Non
     tallies = {name: tally.map(all_negative) for name, tally in study.tallies.items()}
     if rows is not None:
         rows = replace(rows, outcome=np.zeros(len(rows.outcome), dtype=bool))
-    return replace(study, outcome=None, formulas=(), tallies=tallies), rows
+    timeline = study.timeline and study.timeline.map(all_negative)
+    return replace(study, outcome=None, formulas=(), tallies=tallies, timeline=timeline), rows
 
 
 def _count_everyone(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:

@@ -17,11 +17,18 @@ def encode_factor(factor: Factor) -> Json:
     encoded: Json = {"name": factor.name, "levels": list(levels)}
     if factor.bins:  # As text, since JSON has no infinity.
         encoded["bins"] = [[label, *map(str, edges)] for label, edges in factor.bins.items()]
+    periods = [level for level in factor.levels if isinstance(level, pd.Period)]
+    if periods:  # Beside the labels, by which a release that lacks this type knows them.
+        encoded["periods"] = [[str(each), each.freqstr, each.ordinal] for each in periods]
     return encoded
 
 
 def decode_factor(data: Json) -> Factor:
-    levels = tuple(map(_decode, data["levels"]))
+    periods = {
+        label: pd.Period(ordinal=ordinal, freq=frequency)
+        for label, frequency, ordinal in data.get("periods", ())
+    }
+    levels = tuple(periods.get(level, level) for level in map(_decode, data["levels"]))
     if len(set(levels)) < len(levels):
         raise ValueError(f"{data['name']!r} has a level twice")
     bins = {label: Bin(float(above), float(up_to)) for label, above, up_to in data.get("bins", ())}

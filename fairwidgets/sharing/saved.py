@@ -19,6 +19,7 @@ from fairwidgets.sharing import counts
 from fairwidgets.sharing.amounts import AMOUNT, decode_amount, encode_amounts
 from fairwidgets.sharing.export import cutoffs_in, destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
+from fairwidgets.sharing.timeline import TIMELINE, decode_timeline, encode_timeline
 from fairwidgets.storage import abilities, disk, json_formats
 
 # The table of buckets. Released files know it by this name, though a cell is something else.
@@ -51,7 +52,8 @@ _SAVED = record(
         "functions": many(record({"name": TEXT, "results": many(_RESULT)})),
         "state": portable.STORED_STATE,
     },
-    optional=FACT_SHAPES | {"full_fingerprint": TEXT, "amounts": many(AMOUNT)},
+    optional=FACT_SHAPES
+    | {"full_fingerprint": TEXT, "amounts": many(AMOUNT), "timeline": TIMELINE},
 )
 
 
@@ -112,6 +114,8 @@ def _encode(coordinator: Coordinator) -> Json:
     states = [state, *(note["state"] for note in notes)]
     requires = abilities.needed_by_study(study) | abilities.needed_by_states(study, states)
     functions = functions_in_use(coordinator, notes)
+    tallies = {name: _as_counts(name, tally, states) for name, tally in study.tallies.items()}
+    timeline = study.timeline and encode_timeline(study.timeline, tallies, study.weighted)
     return {
         **json_formats.heading(json_formats.AUDIT, requires),
         "written_by": f"fairwidgets {__version__}",
@@ -123,9 +127,9 @@ def _encode(coordinator: Coordinator) -> Json:
         "covariates": list(map(encode_factor, study.covariates)),
         _BUCKETS: study.buckets.tolist(),
         "models": [
-            counts.encode_model(name, _as_counts(name, tally, states), study.weighted)
-            for name, tally in study.tallies.items()
+            counts.encode_model(name, tally, study.weighted) for name, tally in tallies.items()
         ],
+        **({"timeline": timeline} if timeline else {}),
         **({"amounts": encode_amounts(study)} if study.amounts else {}),
         "functions": [counts.encode_function(policy) for policy in functions.values()],
         "state": state,
@@ -178,7 +182,11 @@ def _decode_study(document: Json) -> Study:
     models_differ = np.ptp(people, axis=0).any()
     if has_repeats or models_differ:
         raise ValueError("a bucket is repeated, or the models count different people")
+    timeline = None
+    if "timeline" in document:
+        timeline = decode_timeline(document["timeline"], tallies, document["weighted"], clustered)
     return SharedStudy(
+        timeline=timeline,
         groups=groups,
         covariates=covariates,
         buckets=buckets,

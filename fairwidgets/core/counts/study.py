@@ -26,6 +26,7 @@ from fairwidgets.core.counts.names import (
 )
 from fairwidgets.core.counts.scarce_outcomes import scarce_ends
 from fairwidgets.core.counts.tally import Tally
+from fairwidgets.core.counts.timeline import Timeline
 from fairwidgets.core.counts.unknown import unknown_among
 from fairwidgets.core.errors import InputError, number, one_of, unknown
 from fairwidgets.core.metrics import MARGINS, METRICS, OTHER_NAMES, Metric, own_metric
@@ -87,6 +88,8 @@ class Study:
     words: Words
     # By name.
     amounts: dict[str, Amount] = field(default_factory=dict)
+    # With `period=`, the same people by period.
+    timeline: Timeline | None = None
     outcome: str | None = _fact(schema.nullable(schema.TEXT), names_nobody)
     # True for decisions already made: the scores are then 0 and 1, and the cutoff is fixed.
     decided: bool = _fact(schema.FLAG, names_nobody)
@@ -246,6 +249,8 @@ class Study:
     def count_at(self, model: str, cutoffs: Sequence[float]) -> None:
         """Make a model's counts exact at these cutoffs, counting its source again if need be."""
         self.tallies[model] = self.tallies[model].exact_at(cutoffs)
+        if self.timeline is not None:
+            self.timeline.count_at(model, cutoffs)
 
     @property
     def factors(self) -> tuple[Factor, ...]:
@@ -291,7 +296,7 @@ class Study:
         if not self.any_tally.has_unknown:
             return self
         tallies = {name: tally.map(attrgetter("known")) for name, tally in self.tallies.items()}
-        return replace(self, tallies=tallies)
+        return replace(self, tallies=tallies, timeline=None)
 
     def grouping(self, columns: tuple[str, ...]) -> Grouping:
         """The groups that these columns form. Only combinations that occur are groups."""
@@ -347,8 +352,8 @@ class Study:
         """Which buckets are a group's small strata, put together by `min_group_size`."""
         if not self.withheld or not self.covariates:
             return np.zeros(len(self.buckets), dtype=bool)
-        is_pool = np.array([label == WITHHELD for label in self.covariates[0].labels])
-        return is_pool[self.buckets[:, len(self.groups)]]
+        is_pool = np.array([label == WITHHELD for label in self.covariates[-1].labels])
+        return is_pool[self.buckets[:, -1]]
 
     def is_withheld(self, buckets: Sequence[int], where: Where) -> bool:
         """Whether a filter finds nobody among these buckets, though some may be in their pool."""

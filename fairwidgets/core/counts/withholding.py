@@ -1,7 +1,7 @@
 """Withhold small groups and strata from the counts themselves."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -11,9 +11,11 @@ from fairwidgets.core.arrays import Floats, Ints
 from fairwidgets.core.counts.factor import WITHHELD, Factor
 from fairwidgets.core.counts.study import FACTS, Study
 from fairwidgets.core.counts.tally import Tally, merge_splits
+from fairwidgets.core.counts.timeline import POOLED
 from fairwidgets.core.errors import InputError, number
 
 _GROUPS_NOTICE = "Groups of fewer than"
+_PERIODS_NOTICE = "Figures for fewer than {} people in a period are withheld."
 # A fingerprint may come from anyone's file, and each minimum in it costs a pass over the buckets.
 _MOST_MINIMUMS = 8
 
@@ -170,6 +172,12 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
         "excluded": excluded,
         "withheld": f"{study.withheld} {notice}".strip(),
     }
+    if study.timeline is not None:
+        timeline, slices = study.timeline.after_withholding(moved, least)
+        by_period = {name: _regrouped(tally, slices) for name, tally in timeline.tallies.items()}
+        changed["timeline"] = replace(timeline, tallies=by_period)
+        if POOLED in timeline.period_of_slice:
+            changed["withheld"] = f"{changed['withheld']} {_PERIODS_NOTICE.format(least)}".strip()
     shared = SharedStudy(
         **(facts | changed),
         minimums=(*minimums_of(study), least),

@@ -192,6 +192,8 @@ def _as_factor(queries: CountQueries, lines: pd.DataFrame, column: str) -> facto
     table = queries.table
     name = table.names[column]
     is_group = column in table.groups
+    if column in queries.periods:
+        return queries.periods[column].as_strata(lines[column])
     if column not in queries.bin_edges:
         return factors.as_factor(lines[column].rename(name), is_group)
 

@@ -18,6 +18,7 @@ from fairwidgets.ingest.engines.expressions import (
     is_missing,
 )
 from fairwidgets.ingest.engines.failures import MOST_LINES, TooManyLinesError
+from fairwidgets.ingest.engines.periods import PeriodPlan
 from fairwidgets.ingest.engines.query import Aggregates, Query
 from fairwidgets.ingest.engines.slot_totals import Ranges, SlotTotals
 from fairwidgets.ingest.engines.slots import Slots
@@ -31,6 +32,7 @@ class CountQueries:
     table: PreparedTable
     # The edges of each binned column.
     bin_edges: dict[str, Floats] = field(default_factory=dict)
+    periods: dict[str, PeriodPlan] = field(default_factory=dict)
     # If set, only this many rows are looked at.
     first_rows: int | None = None
     # Whether people with no known outcome are passed over.
@@ -131,6 +133,8 @@ class CountQueries:
         The bins' labels depend on the lowest value, and on whether all values are whole. So each
         line brings back its least value, and a value with a fraction, or else minus infinity.
         """
+        for column, plan in self.periods.items():
+            query = plan.applied(query, column)
         examples: Aggregates = {}
         for column, edges in self.bin_edges.items():
             value = nw.col(column)

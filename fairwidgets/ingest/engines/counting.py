@@ -11,7 +11,7 @@ from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.scale import scale_of
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
-from fairwidgets.core.errors import InputError
+from fairwidgets.core.errors import InputError, concerning
 from fairwidgets.ingest import factors, limits
 from fairwidgets.ingest.engines.adapters import Engine
 from fairwidgets.ingest.engines.amounts import count_amount
@@ -22,12 +22,14 @@ from fairwidgets.ingest.engines.failures import (
     TooManyLinesError,
     explaining_failures,
 )
+from fairwidgets.ingest.engines.periods import plan_periods
 from fairwidgets.ingest.engines.progress import Progress
 from fairwidgets.ingest.engines.recount import GridSource
 from fairwidgets.ingest.engines.slot_totals import SlotTotals
 from fairwidgets.ingest.engines.slots import RoundSlots, Slots, by_value, plan_slots
 from fairwidgets.ingest.engines.stops import is_fine_enough
 from fairwidgets.ingest.engines.table import PreparedTable
+from fairwidgets.ingest.engines.timeline import timeline_of, with_period_as_covariate
 from fairwidgets.ingest.roles import Roles
 
 PREVIEW_ROWS = 20_000  # The slots are planned from this many rows, and then checked against all.
@@ -43,10 +45,21 @@ def count_in_engine(engine: Engine, roles: Roles) -> Study:
             raise InputError(
                 f"{role}= needs the rows in memory. Collect the frame, and pass that.", about=role
             )
+    study, _ = _count_once(engine, roles)
+    if roles.single("period") is None:
+        return study
+    with concerning("period"):
+        by_period, queries = _count_once(engine, with_period_as_covariate(roles))
+    plan = queries.periods.get(queries.table.factors[-1])
+    return replace(study, timeline=timeline_of(study, by_period, plan))
+
+
+def _count_once(engine: Engine, roles: Roles) -> tuple[Study, CountQueries]:
     with Progress() as progress, explaining_failures():
         table = PreparedTable(engine, roles)
         bin_edges = {column: _bin_edges(table, column, progress) for column in table.bins}
-        queries = CountQueries(table, bin_edges)
+        plans = {column: plan_periods(table, column) for column in table.dated}
+        queries = CountQueries(table, bin_edges, plans)
         counter = _ModelCounter(queries, progress)
         tallies = {table.names[model]: counter.tally(model) for model in table.models}
         codebook, everyone = counter.codebook, next(iter(tallies.values())).people.sum()
@@ -54,7 +67,7 @@ def count_in_engine(engine: Engine, roles: Roles) -> Study:
         for column in table.amounts:
             progress.step(f"Adding up {table.names[column]!r}")
             amounts[table.names[column]] = count_amount(queries, codebook, column, everyone)
-    return Study(
+    study = Study(
         groups=codebook.factors[: len(table.groups)],
         covariates=codebook.factors[len(table.groups) :],
         buckets=codebook.buckets,
@@ -63,6 +76,7 @@ def count_in_engine(engine: Engine, roles: Roles) -> Study:
         excluded=codebook.excluded,
         **roles.study_fields(),
     )
+    return study, queries
 
 
 def _bin_edges(table: PreparedTable, column: str, progress: Progress) -> Floats:

@@ -46,8 +46,15 @@ class PreparedTable:
         self.bins = {
             ours: roles.arguments.bins[self.names[ours]]
             for ours in self.factors
-            if self.names[ours] in roles.arguments.bins
+            if not isinstance(roles.arguments.bins.get(self.names[ours], ""), str)
         }
+        # The other factors that are put into periods.
+        self.dated = [
+            ours
+            for ours in self.factors
+            if ours not in self.bins
+            and (columns[ours].role == "period" or self.names[ours] in roles.arguments.bins)
+        ]
         self.amounts = [ours for ours, column in columns.items() if column.role == "amount"]
         self._multipliers = [role for role in ("count", "weight") if role in columns]
 

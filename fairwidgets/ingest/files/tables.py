@@ -28,7 +28,7 @@ from fairwidgets.ingest.missing import EMPTIED
 from fairwidgets.ingest.spelling import MERGED, column_meant, fold_name
 
 # What a role can ask a column to hold, from the least demanding to the most.
-_DEMANDS = ["ids", "levels", "two values", "bins", "numbers"]
+_DEMANDS = ["ids", "levels", "dates", "two values", "bins", "numbers"]
 
 
 def read_table(
@@ -224,7 +224,9 @@ def _roles(arguments: Arguments) -> dict[str, str]:
         role = "group" if asked.holds == "levels" else argument  # Covariates are read as groups.
         for name in _names_in(getattr(arguments, argument)):
             uses.append(_Use(name=name, role=role, holds=asked.holds))
-    uses += [_Use(name=name, role="bins", holds="bins") for name in arguments.bins]
+    for name, bins in arguments.bins.items():
+        is_unit = isinstance(bins, str)
+        uses.append(_Use(name, "period", "dates") if is_unit else _Use(name, "bins", "bins"))
     uses.sort(key=lambda use: _DEMANDS.index(use.holds))
     return {use.name: use.role for use in uses}  # A later use replaces an earlier one.
 

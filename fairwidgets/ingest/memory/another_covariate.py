@@ -50,6 +50,7 @@ def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> tuple[Compa
         buckets=np.column_stack([study.buckets[old_bucket], level]),
         # A scale is chosen from a sample of each bucket, so a fresh one could have other stops.
         tallies={state.model: replace(tallies[state.model], scale=comparison.scale)},
+        timeline=None,
         amounts={
             amount: Amount.of_rows(of_rows, bucket, len(pairs), rows.per_row)
             for amount, of_rows in rows.amounts.items()

@@ -26,8 +26,10 @@ from fairwidgets.ingest.memory.margins import other_labels, rows_of_totals
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.scores import Scores, read_scores
 from fairwidgets.ingest.memory.tallies import tallies_of, tally_of_people
+from fairwidgets.ingest.memory.timeline import with_timeline
 from fairwidgets.ingest.memory.undecided import undecided_rows
 from fairwidgets.ingest.parts import NOT_KNOWN
+from fairwidgets.ingest.periods.cutting import as_periods, is_by_date
 from fairwidgets.ingest.roles import Roles
 
 
@@ -171,7 +173,7 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         per_row=per_row,
         raw={str(series.name): series for series in (*given.groups, *given.covariates)},
     )
-    return study, rows
+    return with_timeline(study, rows, roles), rows
 
 
 def _read_columns(columns: Columns, roles: Roles) -> _Given:
@@ -225,6 +227,7 @@ def _rows_of_totals(given: _Given, columns: Columns, roles: Roles) -> Bools | No
         people = values.multipliers("count", given.people)
     used = [
         *given.keys.everything,
+        *map(columns.read, roles.columns["period"]),
         *(series for series in given.models if series.dtype.kind == "O"),
     ]
     in_use = {column.key for each in roles.columns.values() for column in each}
@@ -365,6 +368,8 @@ def _read_factor(
         if series.name not in bins:
             return factors.as_factor(series, is_group)
         name, series = str(series.name), unlabelled(series)
+        if is_by_date(series, bins[name]):
+            return as_periods(series, bins[name]).as_strata()
         if not arguments.has_no_codes(name):
             factors.warn_of_binned_codes(name, values.numbers("binned column", series))
         is_known = counted.outcome != NOT_KNOWN

@@ -5,6 +5,7 @@ import re
 from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any
 
@@ -24,6 +25,8 @@ MOST_CODES = 12
 # Text with more distinct values than this may be names, and numbers with more need bins.
 MOST_LEVELS = 30
 _YES_OR_NO = ({"0", "1"}, {"no", "yes"}, {"-1", "1"})
+_TIME_WORDS = {"date", "week", "month", "quarter", "year", "period", "wave"}
+_WRITTEN_DATE = r"\d{4}-\d\d\b|\d\d?[-/.]\d\d?[-/.]\d{4}"
 _IDENTIFYING_WORDS = {"id", "name", "surname", "email", "phone", "address", "ssn"}
 
 
@@ -66,6 +69,11 @@ class Profile:
         return self.distinct == 2 and set(map(plain_spelling, self.rows_by_value)) in _YES_OR_NO
 
     @property
+    def has_dates(self) -> bool:
+        commonest = next(iter(self.rows_by_value), "")
+        return isinstance(commonest, date) or bool(re.match(_WRITTEN_DATE, str(commonest)))
+
+    @property
     def is_named_as_identifier(self) -> bool:
         has_fractions = self.is_numeric and not self.is_whole
         return bool(_IDENTIFYING_WORDS.intersection(self.words)) and not has_fractions
@@ -86,6 +94,8 @@ class Profile:
         """Whether it is the sort of column that a `Role` asks for."""
         if holds == "ids":
             return self.distinct > MOST_LEVELS and (self.is_whole or not self.is_numeric)
+        if holds == "dates":
+            return self.distinct > 1 and (self.has_dates or bool(_TIME_WORDS & set(self.words)))
         if self.identifies_people:
             return False
         if holds == "numbers":

@@ -11,7 +11,7 @@ from fairwidgets.widgets.form.question import Choice, Question
 from fairwidgets.widgets.form.sources import Table
 
 # These only qualify an audit. Any other role may make one by itself, so `Audit` is left to judge.
-_QUALIFYING_ROLES = ("outcome", "group", "covariates", "count", "weight", "cluster")
+_QUALIFYING_ROLES = ("outcome", "group", "covariates", "count", "weight", "cluster", "period")
 
 
 def main_question(table: Table, answers: Answers) -> Question:

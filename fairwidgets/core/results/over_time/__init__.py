@@ -1,0 +1,1 @@
+"""How does a gap move from period to period, and has it changed?"""
