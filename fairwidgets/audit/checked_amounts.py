@@ -16,6 +16,7 @@ from fairwidgets.core.results.amounts.gaps import (
     amount_gaps,
     by_group_and_amount,
     main_kind,
+    surely,
 )
 from fairwidgets.core.stats.intervals import shared_confidence
 from fairwidgets.text import amount_words, numbers, rounding, sentences
@@ -58,7 +59,7 @@ class CheckedAmounts:
                 f"A check on {names[0]!r} compares people who have the same score, which needs the "
                 "rows. Build the audit from a frame that is in memory."
             )
-        level = shared_confidence(comparison.state.confidence, together)
+        self._level = level = shared_confidence(comparison.state.confidence, together)
         # A check is printed in logs, so it holds no more than an export does.
         self.by_name = {
             name: amount_gaps(
@@ -146,7 +147,8 @@ class CheckedAmounts:
     def _on_real_gaps(self, wording: str, has_ratio: bool) -> list[str]:
         said = []
         for name, gaps in self.by_name.items():
-            is_real = (gaps.gap.low > 0) | (gaps.gap.high < 0)
+            _, low, high = surely(gaps, self.comparison.reference, self._level).gap
+            is_real = (low > 0) | (high < 0)
             is_meant = gaps.verdict == "within" if has_ratio else np.isnan(gaps.ratio.low)
             as_gap = numbers.signed(amount_words.digits_of(gaps).size)
             groups = [

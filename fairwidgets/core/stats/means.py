@@ -175,6 +175,29 @@ def pooled_deviation(own: Spread, base: Spread) -> Floats:
     return floats(np.sqrt(divide(squares, np.maximum(own.size + base.size - 2, 0))))
 
 
+def no_surer_than_if_alike(gap: Estimate, own: Spread, base: Spread, confidence: float) -> Estimate:
+    """A gap's interval, widened towards zero so that it also allows for one shared distribution.
+
+    A small sample that lacks the large values has a low mean and looks steady, so its own spread
+    would vouch for a false gap. The two groups together show how low such a mean can come by chance.
+    """
+    from scipy.special import gammaincinv
+
+    own_part, base_part = divide(1, own.size), divide(1, base.size)
+    error = pooled_deviation(own, base) * np.sqrt(own_part + base_part)
+    third_moment = divide(
+        own.third_moment * own.size + base.third_moment * base.size, own.size + base.size
+    )
+    skewness = divide(third_moment * (own_part**2 - base_part**2), error**3)
+    # The short tail of a gamma distribution with that skewness. Past 1 it would be too short.
+    shape = 4 / np.clip(abs(skewness), 1e-3, 1) ** 2
+    reach = error * (shape - gammaincinv(shape, (1 - confidence) / 2)) / np.sqrt(shape)
+    is_on_short_side = gap.value * skewness < 0
+    low = np.where(is_on_short_side & (gap.value > 0), gap.value - reach, gap.low)
+    high = np.where(is_on_short_side & (gap.value < 0), gap.value + reach, gap.high)
+    return Estimate(gap.value, low=np.minimum(gap.low, low), high=np.maximum(gap.high, high))
+
+
 def have_long_tails(spread: Spread) -> Bools:
     """Whether each set has too few people for its mean to be steady, given the skewness.
 

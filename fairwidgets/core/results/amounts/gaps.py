@@ -50,6 +50,7 @@ class AmountGaps(NamedTuple):
     verdict: NDArray[np.str_]
     # Whether a few large values can carry the mean, so that its interval may be too narrow.
     has_long_tail: Bools
+    spread: means.Spread
 
 
 def amount_gaps(
@@ -180,7 +181,16 @@ def _gathered(
         p_value=p_value,
         verdict=np.where(is_reference, "reference", verdict),
         has_long_tail=means.have_long_tails(spread),
+        spread=spread,
     )
+
+
+def surely(gaps: AmountGaps, reference: int, confidence: float) -> AmountGaps:
+    """With intervals that a finding can rest on, even where a few large values carry a mean."""
+    of_reference = means.Spread(*(field[reference] for field in gaps.spread))
+    wider = means.no_surer_than_if_alike(gaps.gap, gaps.spread, of_reference, confidence)
+    is_unsteady = gaps.has_long_tail | gaps.has_long_tail[reference]
+    return gaps._replace(gap=Estimate(*np.where(is_unsteady, wider, gaps.gap)))
 
 
 def main_kind(study: Study) -> str:

@@ -8,7 +8,7 @@ from fairwidgets.core.arrays import NOISE
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.results.amounts.gaps import AmountGaps, amount_gaps, main_kind, worse_side
+from fairwidgets.core.results.amounts.gaps import AmountGaps, amount_gaps, main_kind, surely, worse_side
 from fairwidgets.core.results.findings.claim import (
     Claim,
     Quantity,
@@ -99,7 +99,7 @@ def _gaps(comparison: Comparison, name: str, kind: str, level: float) -> AmountG
         gaps = amount_gaps(
             comparison, name, kind, comparison.rows, confidence=level, least=FEWEST_SHOWN
         )
-        known = latest[name] = (rests_on, gaps)
+        known = latest[name] = (rests_on, surely(gaps, comparison.reference, level))
     return known[1]
 
 
