@@ -71,12 +71,48 @@ _MANY = (2000, 500, 200, 100, 50, 30)
 _TINY = (500, 20, 12, 8, 5)
 
 CLAIMS = [
-    Claim("Two normal amounts, alike in 6 groups of 30 to 2,000", partial(_alike, _normal, _MANY), _SELDOM),
-    Claim("Two lognormal amounts (σ = 1), alike in those 6 groups", partial(_alike, _lognormal, _MANY), _SELDOM),
-    Claim("Two normal amounts, alike in 500 people and in 4 groups of 5 to 20", partial(_alike, _normal, _TINY), _SELDOM),
-    Claim("Two lognormal amounts (σ = 1), alike in those 5 groups", partial(_alike, _lognormal, _TINY), _SELDOM),
-    Claim("An amount alike in 6 crossed groups, with weights and 200 clusters", _crossed_in_clusters, _SELDOM, runs=400),
-    Claim("A score that means the same count and lognormal cost in 6 groups of 30 to 2,000", partial(_same_meaning, _MANY), _SELDOM, runs=400),
-Claim("30 people get 0.3 times what 500 do, of a lognormal amount", _paid_far_less, {NAMED: Target(least=0.9)}, runs=200),
-    Claim("600 of 2,900 pay 6.1% and not 6.0%, with a deviation of 0.5", _slightly_dearer, {NAMED: Target(least=0.9)}, runs=200),
+    Claim(
+        "Two normal amounts, alike in 6 groups of 30 to 2,000",
+        partial(_alike, _normal, _MANY),
+        _SELDOM,
+    ),
+    Claim(
+        "Two lognormal amounts (σ = 1), alike in those 6 groups",
+        partial(_alike, _lognormal, _MANY),
+        _SELDOM,
+    ),
+    Claim(
+        "Two normal amounts, alike in 500 people and in 4 groups of 5 to 20",
+        partial(_alike, _normal, _TINY),
+        _SELDOM,
+    ),
+    Claim(
+        "Two lognormal amounts (σ = 1), alike in those 5 groups",
+        partial(_alike, _lognormal, _TINY),
+        _SELDOM,
+    ),
+    Claim(
+        "An amount alike in 6 crossed groups, with weights and 200 clusters",
+        _crossed_in_clusters,
+        _SELDOM,
+        runs=400,
+    ),
+    Claim(
+        "A score that means the same count and lognormal cost in 6 groups of 30 to 2,000",
+        partial(_same_meaning, _MANY),
+        _SELDOM,
+        runs=400,
+    ),
+    Claim(
+        "30 people get 0.3 times what 500 do, of a lognormal amount",
+        _paid_far_less,
+        {NAMED: Target(least=0.9)},
+        runs=200,
+    ),
+    Claim(
+        "600 of 2,900 pay 6.1% and not 6.0%, with a deviation of 0.5",
+        _slightly_dearer,
+        {NAMED: Target(least=0.9)},
+        runs=200,
+    ),
 ]

@@ -1,6 +1,7 @@
 """Every claim, in the order of the table."""
 
 from validity import (
+    amount_findings,
     amounts,
     calibration,
     clusters,
@@ -24,4 +25,5 @@ CLAIMS = [
     *weights.CLAIMS,
     *unknown_outcomes.CLAIMS,
     *amounts.CLAIMS,
+    *amount_findings.CLAIMS,
 ]

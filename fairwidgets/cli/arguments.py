@@ -76,8 +76,8 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
 
 def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     """A flag that is named as an argument or a setting of `Audit` is passed on as that."""
-    if not (args.score or args.prediction or args.amount):
-        raise InputError("one of the arguments --score --prediction --amount is required.")
+    if not (args.score or args.prediction or args.selected or args.amount):
+        raise InputError("Give --score, --prediction, --selected or --amount.")
     flags = {name: getattr(args, name, None) for name in (*ARGUMENTS, *SETTINGS)}
     flags |= _parsed(args) | settings
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}

@@ -43,7 +43,7 @@ _LIMIT = "One group's rate should be {tolerance} times another's."
 _NO_LIMIT = "None: any gap that stands out from chance is a finding."
 _NO_LIMIT_ON_AMOUNTS = "In an amount, any gap that stands out from chance is a finding."
 _GIVEN = "The mean of {amounts}."
-_PREDICTED = "{amounts}, which the score should predict, among people with the same score."
+_PREDICTED = "{amounts}, which the score should predict. Groups are compared at the same score."
 _OTHER_WAY = "Another measure finds {who} at a disadvantage{why}."
 _IN_ALL = "In all there are {count} findings. The evidence follows."
 
@@ -188,8 +188,15 @@ def featured(found: Findings) -> list[Claim]:
         if claim.kind != "criterion"
         and (claim.verdict != "inconclusive" or claim.basis is not None)
         and not first.opposes(claim)
+        and not _is_part_of(claim, first)
     ]
     return [first, *sure[:_MOST_OTHERS], *opposed[:1]]
+
+
+def _is_part_of(claim: Claim, broader: Claim) -> bool:
+    """Whether it says of Black women, for example, what the other says of Black people."""
+    is_alike = claim.basis is not None and claim.metric == broader.metric
+    return is_alike and set(claim.who) > set(broader.who)
 
 
 def _other_findings(comparison: Comparison, found: Findings) -> tuple[str, ...]:

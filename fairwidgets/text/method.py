@@ -8,9 +8,9 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.counts.names import quoted
-from fairwidgets.core.results.amounts.gaps import worse_side
+from fairwidgets.core.results.amounts.gaps import amount_gaps, worse_side
 from fairwidgets.core.results.gaps.direction import is_benefit
-from fairwidgets.text import numbers, sentences, setting
+from fairwidgets.text import amount_words, numbers, sentences, setting
 
 # A heading and its text.
 Entry = tuple[str, str]
@@ -172,7 +172,7 @@ def in_short(comparison: Comparison, comparisons: int) -> list[Entry]:
         sentences.clustering(comparison),
     )
     return [
-        ("Groups", _groups_with_sizes(comparison)),
+        ("Groups", sentences.joined(_groups_with_sizes(comparison), _without_amounts(comparison))),
         ("Rule", sentences.joined(setting.setting(comparison), direction(comparison))),
         ("Findings", search),
         ("Limits", sentences.joined(_LIMIT_OF_SAMPLE, _limit_of_file(comparison), _LIMIT_OF_LAW)),
@@ -185,6 +185,15 @@ def _on_amounts(comparison: Comparison) -> str:
     if not study.amounts:
         return ""
     return sentences.joined(_OF_MEANS, "" if study.decided else _OF_SAME_SCORE)
+
+
+def _without_amounts(comparison: Comparison) -> str:
+    """For every amount, with a finding or not: how many lack it, or have it withheld."""
+    said = []
+    for name in comparison.study.amounts:
+        gaps = amount_gaps(comparison, name, least=FEWEST_SHOWN)
+        said.append(amount_words.left_out(comparison, name, gaps, comparison.ranked))
+    return sentences.joined(*said)
 
 
 def _limit_of_file(comparison: Comparison) -> str:
@@ -205,12 +214,13 @@ def _groups_with_sizes(comparison: Comparison) -> str:
 
 def facts(comparison: Comparison) -> list[Entry]:
     study = comparison.study
+    left_out = sentences.joined(sentences.exclusions(comparison), _without_amounts(comparison))
     return [
         ("Data", who_is_counted(comparison)),
         ("Rule", setting.setting(comparison, shows_delta=True)),
         ("Direction", direction(comparison)),
         ("Outcome", "None." if study.outcome is None else f"The column {study.outcome}."),
-        ("Left out", sentences.exclusions(comparison) or "No rows."),
+        ("Left out", left_out or "No rows."),
         ("Intervals", intervals(comparison)),
         ("Data fingerprint", f"{study.fingerprint}. The same counts always give the same one."),
         ("Made with", f"fairwidgets {__version__}"),

@@ -1,7 +1,11 @@
 """Made-up people with amounts, whose true gaps are known."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
+
+import fairwidgets as fw
 
 
 def priced_loans(size=3000, seed=0):
@@ -42,3 +46,32 @@ def patients(size=8000, seed=0):
             "cost": (score * random.lognormal(-0.045, 0.3, size)).round(),
         }
     )
+
+
+def audit_with_amounts(seed):
+    """Amounts alone, beside a decision or with a score, under any mix of settings."""
+    random = np.random.default_rng(seed)
+
+    def any_of(*choices):
+        return choices[random.integers(len(choices))]
+
+    loans = priced_loans(1500, seed)
+    loans.loc[random.random(len(loans)) < 0.03, "fees"] = np.nan
+    loans.loc[:2, "race"] = "Tiny"
+    loans.loc[3:80, "race"] = "Unknown"
+    loans["fees"] += any_of(0, 200, -1200) * (loans.race == "C")
+    loans["approved"] = loans.credit > 690
+    loans["repaid"] = random.normal(loans.credit, 40) > 680
+    decision = [{}, {"score": "credit", "cutoff": 690}, {}, {"prediction": "approved"}][seed % 4]
+    settings = {
+        "group": any_of("race", "race", ["race", "sex"]),
+        "favorable": any_of(True, False, None),
+        "outcome": any_of("repaid", None) if decision else None,
+        "weight": any_of(None, None, "weight"),
+        "cluster": any_of(None, None, "branch"),
+        "where": any_of({}, {}, {"product": ["fixed", "bridge"]}),
+        "min_group_size": any_of(None, None, 20),
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", fw.DataWarning)
+        return fw.Audit(loans, amount=["fees", "rate"], covariates="product", **decision | settings)

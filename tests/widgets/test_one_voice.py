@@ -12,7 +12,9 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.cli.summary import summary
 from fairwidgets.core.results.findings import shown
+from fairwidgets.sharing.document import Outline, document
 from fairwidgets.wire import catalogue
+from tests.samples.amounts import audit_with_amounts
 from tests.widgets.views import Snapshot
 
 RACES = ["Ash", "Birch", "Cedar", "Dogwood", "Unknown"]
@@ -107,6 +109,34 @@ def test_every_lead_speaks_of_the_leading_finding(seed):
             named = set(re.findall(any_group, sentence))  # In either order.
             if "small number" not in words:
                 assert named_by_words.setdefault(words, named) == named, sentence
+
+
+@pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
+@pytest.mark.parametrize("seed", range(12))
+def test_with_amounts_the_view_the_summary_and_the_report_give_the_finding(seed):
+    audit = audit_with_amounts(seed)
+    coordinator, found = audit._coordinator, audit.findings()
+    first_page = document(coordinator, coordinator, Outline())["brief"]
+    assert found.sentence[0].startswith(first_page["headline"])
+    assert found.sentence[0] in summary(audit, None, False, "highest", [])
+    if found.group[0] in audit.groups and found.group[0] != audit.reference:
+        assert in_view(audit)[0] == found.group[0]
+
+    on_amounts = found[found.kind.isin(["amount", "same_score"])]
+    assert len(on_amounts)
+    assert "within" not in " ".join([*on_amounts.sentence, *on_amounts.verdict])
+    assert not found[found.kind == "within"].metric.isin(["fees", "rate"]).any()
+    # The view opens on the first of them. Its figures are the same, in either order.
+    first = on_amounts.iloc[0]
+    lead = Snapshot(fw.Amounts(audit)).lead
+    assert f"“{first.metric}”" in lead
+    sides = [first.group, audit.reference]
+    if found.kind[0] == first.kind and all(side in audit.groups for side in sides):
+        for figure in re.findall(r"\d[\d.,]*\d", first.sentence.split(". That")[0]):
+            assert figure in lead
+        for verdict in re.findall(r"(?:works against|under-serves) [^.]+", first.sentence):
+            assert verdict in lead
+    audit.close()
 
 
 def test_views_follow_the_findings_and_a_program_reads_what_it_always_did():

@@ -179,7 +179,7 @@ def no_surer_than_if_alike(gap: Estimate, own: Spread, base: Spread, confidence:
     """A gap's interval, widened towards zero so that it also allows for one shared distribution.
 
     A small sample that lacks the large values has a low mean and looks steady, so its own spread
-    would vouch for a false gap. The two groups together show how low such a mean can come by chance.
+    would vouch for a false gap. Both groups together show how low such a mean can come by chance.
     """
     from scipy.special import gammaincinv
 

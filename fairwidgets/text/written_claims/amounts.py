@@ -188,13 +188,15 @@ def _on_amount(comparison: Comparison, name: str, claims: Sequence[Claim]) -> li
     tried = groups_in_depth(comparison) if kind == "same_score" else comparison.others
     tried = sorted(tried, key=comparison.ranks.__getitem__)
     by_group = {pair_of(each).comparison.groups[pair_of(each).group]: each for each in claims}
+    small = sentences.small_names(comparison)
     no_gap, too_few = {}, []
     for group in tried:
         claim = by_group.get(comparison.groups[group])
+        label = comparison.labels[group]
         if claim is None:
-            too_few.append(comparison.labels[group])
+            too_few.append(label)
         elif not claim.is_real:
-            no_gap[comparison.labels[group]] = claim
+            no_gap[small.get(label, label)] = claim
 
     said = []
     if no_gap:

@@ -8,7 +8,13 @@ from fairwidgets.core.arrays import NOISE
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.results.amounts.gaps import AmountGaps, amount_gaps, main_kind, surely, worse_side
+from fairwidgets.core.results.amounts.gaps import (
+    AmountGaps,
+    amount_gaps,
+    main_kind,
+    surely,
+    worse_side,
+)
 from fairwidgets.core.results.findings.claim import (
     Claim,
     Quantity,
