@@ -1,9 +1,10 @@
 """The gap among people who are alike in one covariate."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from fairwidgets.audit import Audit
 from fairwidgets.charts.estimates import EstimateRow, by_stratum, estimates, ratio_axis
 from fairwidgets.charts.figure import (
     PLAIN_TICKS,
@@ -17,7 +18,7 @@ from fairwidgets.charts.palette import NEUTRAL_RANK
 from fairwidgets.core import schema
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.errors import true_or_false
+from fairwidgets.core.errors import InputError, true_or_false
 from fairwidgets.core.metrics import MARGINS
 from fairwidgets.core.results.explanations.adjusted import ADJUSTABLE
 from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
@@ -73,6 +74,15 @@ class Strata(ChartView):
     by = Option(None, schema.nullable(schema.TEXT), _covariate)
     delta = Option(False, schema.FLAG, _delta)
     amount = amount_option()
+
+    def __init__(self, audit: Audit, **options: Any) -> None:
+        # Not in the option's own check: a note's choices are shared, and may name an amount.
+        if options.get("amount") is not None and self._coordinator_of(audit).study.has_decision:
+            raise InputError(
+                "Strata shows an amount only in an audit of amounts alone. Use "
+                "audit.amounts(by=...), or set audit.where and see fw.Amounts."
+            )
+        super().__init__(audit, **options)
 
     def odds_ratio_chart(self, covariates: list[str] | None = None) -> "Chart":
         """`Audit.adjusted` for the audit's metric as an Altair chart; by default, all `covariates`.

@@ -35,7 +35,7 @@ _MOST_STRATA = 24
 
 _MAY_BE_CHANCE_AMONG_ALL = "Allowing for all the comparisons made, it may be chance."
 _OF_BARS = (
-    "Bars leave out the extremes. A mark is a group's mean, and the dashes are the reference's."
+    "Bars leave out the extremes; means do not. A mark is a mean, and dashes are the reference's."
 )
 _OF_INTERVALS = "Lines are {level} intervals."
 _OF_BANDS = (
@@ -270,20 +270,22 @@ def within_strata(coordinator: Coordinator, comparison: Comparison, name: str, b
 def may_predict(coordinator: Coordinator, comparison: Comparison, name: str) -> bool:
     """Whether the score could be a guess at the amount itself, so that a page offers its errors.
 
-    It must do better than another person's amount would, which is off by twice the variance.
+    It must do better than guessing the mean amount for everyone.
     """
     if comparison.study.decided or coordinator.rows is None:
         return False
     people = people_with(comparison.at(where=(), groups=None), coordinator.rows, name)
     if not len(people.amount):
         return False
-    return bool(np.mean((people.score - people.amount) ** 2) < 2 * np.var(people.amount))
+    return bool(np.mean((people.score - people.amount) ** 2) < np.var(people.amount))
 
 
 def arguments_for(coordinator: Coordinator, shown: Comparison, choices: Json) -> Json:
     """Those that a page gives, with these choices made."""
+    usual = usual_kind(coordinator)
     return _amount_and_focus(shown, choices) | {
-        "kind": choices.get("kind") or usual_kind(coordinator),
+        # A note from another audit can name a kind that this one cannot have.
+        "kind": usual if usual == "mean" else choices.get("kind") or usual,
         "favorable": None if "favorable" in shown.filled_in else shown.state.favorable,
     }
 
@@ -295,7 +297,9 @@ def strata_arguments_for(shown: Comparison, choices: Json) -> Json:
 
 def _amount_and_focus(shown: Comparison, choices: Json) -> Json:
     focus = shown.grouping.labels(shown.groups[shown.focus])
-    return {"amount": choices.get("amount") or usual_amount(shown), "focus": focus}
+    chosen = choices.get("amount")
+    is_known = chosen in list(shown.study.amounts)
+    return {"amount": chosen if is_known else usual_amount(shown), "focus": focus}
 
 
 def _with_focus(comparison: Comparison, focus: list[str]) -> Comparison:

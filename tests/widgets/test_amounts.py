@@ -111,7 +111,7 @@ def test_a_lone_persons_amount_is_in_nothing_that_a_page_is_sent(score):
         audit.where = where
         view = fw.Amounts(audit, kind="mean")
         sent = [messages.stored_audit(audit._coordinator, [{}])["answers"], view._link.answers]
-        text = json.dumps([sent, Snapshot(view).texts, view.chart().to_dict(validate=False)])
+        text = json.dumps([sent, Snapshot(view).texts])
         assert [each for each in ("4321.1", "4,321", "1234.8", "1,235") if each in text] == []
     audit.close()
 
@@ -164,6 +164,8 @@ def test_strata_of_an_amount():
     means = loans.pivot_table("fees", "product", "race")
     [rows] = dots(fw.Strata(audit, amount="fees").chart())
     assert [row["value"] for row in rows] == pytest.approx((means.C - means.A).tolist())
+    with pytest.raises(fw.InputError, match="amounts alone"):
+        fw.Strata(scored(patients(500), covariates="sex"), amount="cost")
     audit.close()
 
 

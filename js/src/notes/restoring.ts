@@ -2,6 +2,7 @@
 
 import { WITHHELD } from "@python/core/counts/factor.ts";
 import { ABSOLUTE_ROUNDING, RELATIVE_ROUNDING } from "@python/notes/entries.ts";
+import { SHOWN_KINDS } from "@python/wire/amounts.ts";
 import type { Choices, Note, State } from "@python/types.ts";
 import type { Comparison } from "../core/comparison.ts";
 import { idOf, type Study } from "../core/counts/study.ts";
@@ -69,6 +70,7 @@ export function suitedChoices({ layout, about }: Study, choices: Choices): Choic
     ["metric", metrics],
     ["metrics", metrics],
     ["amount", about.amounts ?? []],
+    ["kind", about.decided || !about.has_rows ? ["mean"] : [...SHOWN_KINDS]],
   ]);
   const isSuited = ([choice, value]: [string, unknown]) => {
     const known = namesByChoice.get(choice);

@@ -26,18 +26,18 @@ export type Drawn = NonNullable<Answer<"amounts">["rows"]>[0];
 const MOST_BUTTONS = 3;
 
 /** The amount that was chosen, or else the leading finding's, or else the first. */
-export const amountShown = (
-  { about }: Comparison,
-  chosen: string | null,
-  found: Findings,
-): string => chosen ?? leadingAmount(found) ?? about.amounts?.[0] ?? "";
+export function amountShown({ about }: Comparison, chosen: string | null, found: Findings): string {
+  const { amounts = [] } = about;
+  // A note from another audit can name an amount, or a kind, that this one does not have.
+  return amounts.find((name) => name === chosen) ?? leadingAmount(found) ?? amounts[0];
+}
 
 function question(comparison: Comparison, options: Options, found: Findings) {
   const { about, state, focus, filledIn } = comparison;
   return {
     amount: amountShown(comparison, options.amount, found),
     focus: focus.labels,
-    kind: options.kind ?? (about.decided || !about.has_rows ? "mean" : "same_score"),
+    kind: about.decided || !about.has_rows ? "mean" : options.kind ?? "same_score",
     favorable: filledIn.includes("favorable") ? null : state.favorable,
   };
 }

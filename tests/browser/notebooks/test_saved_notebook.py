@@ -56,7 +56,10 @@ def test_the_report_button_takes_a_minimum(open_notebook, page):
 
 
 def test_it_opens_live_with_no_kernel_behind_it(open_notebook, page):
-    notebook = open_notebook(page, [COMPAS + "audit"]).run_all()
+    of_amounts = "fw.Audit(fw.datasets.compas(), amount=['age', 'priors_count'], group='sex')"
+    notebook = open_notebook(page, [COMPAS + "audit", of_amounts]).run_all()
+    notebook.cell(1).get_by_role("button", name="age", exact=True).click()
+    expect(notebook.cell(1)).to_contain_text("The mean of “age”")
     drag_to(slider(page), 7)
     notebook.expect_python("audit.cutoff == 7")
     notebook.save()
@@ -66,5 +69,7 @@ def test_it_opens_live_with_no_kernel_behind_it(open_notebook, page):
     expect_cutoff(page, 7)
     drag_to(slider(page), 4)
     expect_cutoff(page, 4)
+    # Only Python can work this out, so the notebook holds its answer.
+    expect(notebook.cell(1).locator(".fw-lead")).to_contain_text("The mean of “age”")
     expect(page.locator(".fw [role=alert]")).to_have_count(0)
     notebook.close()

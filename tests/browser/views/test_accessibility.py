@@ -65,7 +65,7 @@ def test_no_view_of_the_explorer_has_a_serious_violation(report, page, violation
 def test_the_teaching_pages_have_no_serious_violation(page, gallery, violations, theme):
     page.emulate_media(color_scheme=theme)
     page.set_viewport_size({"width": 600, "height": 900})
-    for name in ("index", "simulator", "impactreadout", "exercise"):
+    for name in ("index", "simulator", "impactreadout", "amounts", "exercise"):
         page.goto((gallery / f"{name}.html").as_uri())
         if name == "exercise":
             page.get_by_role("button", name="It will grow").click()
