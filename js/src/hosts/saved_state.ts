@@ -60,7 +60,9 @@ export async function putAway(
     if (!key) continue;
     const model = await manager.get_model(id);
     if (isShown(key)) continue;
-    const names = state._link ? ["_choices", ...state._options as string[]] : OF_AUDIT;
+    // Only a form's link has code, and Jupyter cannot save a value that is put back as undefined.
+    const ofAudit = OF_AUDIT.filter((name) => name in state);
+    const names = state._link ? ["_choices", ...state._options as string[]] : ofAudit;
     const kept = remember(putAside, key, () => new Map());
     remember(kept, model, () => Object.fromEntries(names.map((name) => [name, model.get(name)])));
     model.set_state(Object.fromEntries(names.map((name) => [name, null])));
