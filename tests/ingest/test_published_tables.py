@@ -173,6 +173,11 @@ def test_each_category_counts_its_own_unknowns_within_the_filter():
     audit.where = {"job": ["x"]}
     assert unknown() == [0, 7, 7]
 
+    audit, _ = with_warning("the 16", data, **arguments, min_group_size=5)
+    assert unknown() == [9, 7, 16]
+    audit.where = {"job": ["x"]}
+    assert audit.adverse_impact(layout="ll144").loc[("race", "(missing)"), "note"] == "withheld"
+
 
 @pytest.mark.parametrize("code", ["8888", "9999", "-9", "99"])
 def test_a_code_among_groups_is_no_benchmark(code):

@@ -75,6 +75,8 @@ def rows_of_totals(
 
     A margin counts people twice even if its column is `unused`, so those are searched too.
     """
+    if not any(map(_names_a_total, (*used, *unused))):  # The usual case, settled quickly.
+        return np.zeros(len(people), dtype=bool)
     columns = [_labels(series, is_used=True, is_real=series.name in all_real) for series in used]
     others = (_labels(series, is_used=False, is_real=False) for series in unused)
     columns += [column for column in others if column.totals]
@@ -97,6 +99,10 @@ def rows_of_totals(
     if found:
         _warn_of_totals(found, is_left_out, people, max(each.beyond_cells for each in margins))
     return is_left_out
+
+
+def _names_a_total(series: "pd.Series[Any]") -> bool:
+    return series.dtype.kind == "O" and any(map(may_mean_total, values.factorize(series)[1]))
 
 
 def _labels(series: "pd.Series[Any]", is_used: bool, is_real: bool) -> _Labels:

@@ -19,6 +19,8 @@ _HIGHEST_CODE = 9
 _NAME_OF_A_RATE = re.compile(
     r"(.*[\W_])?(rate|ratio|share|percent(age)?|pct)|(pct|percent).*|.*%.*"
 )
+# A longer table has more rows than an audit can have kinds of people.
+_MOST_ROWS = 3 * limits.MOST_BUCKETS
 # A product such as 100 * 0.07 misses its whole number by less than this.
 _ROUNDING_ERROR = 1e-6
 
@@ -56,7 +58,7 @@ def numbers_selected(selected: "pd.Series[Any]", count: "pd.Series[Any]") -> Flo
     if is_fraction.any():
         row = is_fraction.argmax()
         warn(
-            f"{selected.name!r} has fractions in {is_fraction.sum():,} of {len(given):,} rows, as "
+            f"{selected.name!r} has fractions in {is_fraction.sum():,} of {np.isfinite(given).sum():,} rows, as "
             "when it is worked out from a rounded rate. They were rounded to whole people: "
             f"{given[row]:.10g} of {people[row]:.0f} to {whole[row]:.0f}."
         )
@@ -157,5 +159,7 @@ def _has_a_row_for_each_group(keys: Keys) -> bool:
 
 def _has_repeats(keys: "list[pd.Series[Any]]") -> bool:
     """Whether any two rows agree in all of these columns."""
+    if len(keys[0]) > _MOST_ROWS:
+        return True
     table = pd.DataFrame({position: values.factorize(key)[0] for position, key in enumerate(keys)})
     return bool(table.duplicated().any())

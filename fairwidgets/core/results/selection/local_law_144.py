@@ -122,6 +122,9 @@ def _category_table(
     unknown = [bucket for codes in grouping.unknown for bucket in grouping.buckets[codes]]
     # Those of no known group may themselves be a group that was too small.
     may_hide_some = has_withheld_groups(study) or study.is_withheld(unknown, comparison.state.where)
+    # `min_group_size` takes their levels from the undecided, so a filter cannot find them.
+    if comparison.state.where and any(not levels for _, levels, _ in study.undecided):
+        may_hide_some = True
     shows_nobody = not sizes[len(known)] and not uncounted
     notes.append(NOT_SHOWN if may_hide_some and shows_nobody else IN_NO_CATEGORY)
     table = selections(comparison, counts, notes)

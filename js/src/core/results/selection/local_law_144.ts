@@ -101,7 +101,11 @@ function categoryTable(
   const counts = poolCounts(tablesOfUnknown);
   const buckets = [...grouping.values()].flatMap((group) => group.isUnknown ? group.buckets : []);
   // Those of no known group may themselves be a group that was too small.
-  const mayHideSome = comparison.about.groups_withheld || study.isWithheld(buckets, state.where);
+  let mayHideSome = comparison.about.groups_withheld || study.isWithheld(buckets, state.where);
+  // `min_group_size` takes their levels from the undecided, so a filter cannot find them.
+  if (state.where.length && comparison.about.undecided.some(([, levels]) => !levels.length)) {
+    mayHideSome = true;
+  }
   const unknown = {
     label: MISSING,
     levels: [],
