@@ -58,7 +58,7 @@ def numbers_selected(selected: "pd.Series[Any]", count: "pd.Series[Any]") -> Flo
     if is_fraction.any():
         row = is_fraction.argmax()
         warn(
-            f"{selected.name!r} has fractions in {is_fraction.sum():,} of {np.isfinite(given).sum():,} rows, as "
+            f"{selected.name!r} has fractions in {is_fraction.sum():,} of its rows, as "
             "when it is worked out from a rounded rate. They were rounded to whole people: "
             f"{given[row]:.10g} of {people[row]:.0f} to {whole[row]:.0f}."
         )
