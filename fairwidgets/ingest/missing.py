@@ -10,7 +10,6 @@ import pandas as pd
 from fairwidgets.core.errors import listing, warn
 from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.not_numbers import as_not_known, is_number
-from fairwidgets.ingest.spelling import MERGED
 from fairwidgets.ingest.values import factorize, plain_spelling
 
 # What statistics programs and spreadsheets leave in a cell that has no value.
@@ -75,8 +74,6 @@ def without(series: "pd.Series[Any]", missing: Sequence[Any]) -> "pd.Series[Any]
 
 def check_missing(series: "pd.Series[Any]", missing: Sequence[Any]) -> None:
     """Warn of values in `missing=` that this column does not have."""
-    if series.attrs.get(MERGED) and EMPTIED not in series.attrs and series.hasnans:
-        return  # They may be among the cells that the file reader has emptied.
     if _holds_floats(series):
         present = [
             value for value in missing if series.isin(_at_precision_of(series, [value])).any()

@@ -86,7 +86,7 @@ def test_declared_values_count_as_empty_cells(held, tmp_path):
     assert audit.confusion(by="stratum").to_dict() == clean.confusion(by="stratum").to_dict()
 
 
-@pytest.mark.parametrize("held", [lambda frame, _: frame, in_duckdb, in_polars, in_dask])
+@pytest.mark.parametrize("held", [lambda frame, _: frame, in_a_file, in_duckdb, in_polars, in_dask])
 def test_missing_means_the_same_everywhere_and_must_match(held, tmp_path):
     frame = pd.DataFrame({"g": ["a", "b", "Not stated", "not  stated."], "s": [1, 2, 3, 4.5]})
     missing = {"g": ["Not stated", "Withdrawn"], "s": [-1]}
