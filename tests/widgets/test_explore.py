@@ -173,12 +173,15 @@ def test_any_value_of_a_decision_or_an_outcome_can_mean_not_known():
     assert audit.excluded == {"missing prediction": 1}
 
 
-def test_a_code_among_the_scores_is_settled_beside_the_score():
-    rows = [(sex, score, 10) for sex in "FM" for score in (*range(1, 11), 9999)]
-    scored = table(["sex", "score"], *rows)
-    user = FormUser(fw.explore(scored)).press("score", "9999 means not scored")
+@pytest.mark.parametrize("code", [9999, "declined"])
+def test_a_code_among_the_scores_is_settled_beside_the_score(code):
+    rows = [(sex, score, 10) for sex in "FM" for score in (*range(1, 11), code)]
+    table(["sex", "score"], *rows).to_csv("scored.csv", index=False)
+    user = FormUser(fw.explore("scored.csv"))
+    [complaint] = user.complaints("score")
+    user.press("score", complaint["remedies"][0])
     assert user.complaints("score") == []
-    assert user.answer(favorable="Bad").finish(scored=scored).excluded == {"missing score": 20}
+    assert user.answer(favorable="Bad").finish().excluded == {"missing score": 20}
 
 
 def test_a_fault_in_a_column_that_is_not_used_does_no_harm():

@@ -53,4 +53,9 @@ def _range_of(numbers: list[float]) -> str:
     low = float(Context(prec=2, rounding=ROUND_FLOOR).create_decimal(repr(min(numbers))))
     high = float(Context(prec=2, rounding=ROUND_CEILING).create_decimal(repr(max(numbers))))
     is_exact = (low, high) == (min(numbers), max(numbers))
-    return f"Numbers from {'' if is_exact else 'about '}{plain(low)} to {plain(high)}"
+    return f"Numbers from {'' if is_exact else 'about '}{_readable(low)} to {_readable(high)}"
+
+
+def _readable(number: float) -> str:
+    """Four digits go without a comma, since they may be a year."""
+    return f"{number:,.0f}" if abs(number) >= 10_000 else plain(number)
