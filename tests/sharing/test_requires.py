@@ -152,7 +152,7 @@ def test_notes_that_need_more_are_refused_and_left_alone(build, monkeypatch, pat
 @pytest.mark.parametrize(
     ("fault", "message"),
     [
-        ({"requires": ["periods", "clusters", "weather"]}, "requires 'periods', 'weather', which"),
+        ({"requires": ["tides", "clusters", "weather"]}, "requires 'tides', 'weather', which"),
         ({"requires": "clusters"}, "must be a list of names"),
         ({"requires": [["clusters"]]}, "must be a list of names"),
         ({"requires": None}, "must be a list of names"),
