@@ -23,6 +23,7 @@ from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.explorer import Explorer
 from fairwidgets.widgets.findings import Findings
 from fairwidgets.widgets.form import explore
+from fairwidgets.widgets.funnel import Funnel
 from fairwidgets.widgets.group_picker import GroupPicker
 from fairwidgets.widgets.impact_readout import ImpactReadout
 from fairwidgets.widgets.label_bias import LabelBias
@@ -52,6 +53,7 @@ __all__ = [
     "Exercise",
     "Explorer",
     "Findings",
+    "Funnel",
     "GroupPicker",
     "ImpactReadout",
     "InputError",

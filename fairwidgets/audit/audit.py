@@ -34,6 +34,7 @@ from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics, metrics_with_overall
 from fairwidgets.core.results.over_time.trend import rate_named, trend_of, trend_table
 from fairwidgets.core.results.selection.layouts import selection_table
+from fairwidgets.core.results.stages.funnel import funnel
 from fairwidgets.core.results.unknowable import blank_if_unknowable
 from fairwidgets.core.state.changes import starting_state, with_settings
 from fairwidgets.core.state.policies import Interpolation, MinMax
@@ -73,6 +74,9 @@ class Audit(traitlets.HasTraits):
         Decisions already made, in place of `score`.
     selected
         For a summary table, in place of `score`: how many of each row's `count` were selected.
+    stages
+        Yes-or-no columns in order, in place of `score`. The score is then the furthest stage that
+        each person passed, and the cutoff starts at the last. See `funnel`.
     outcome
         What happened. Without it there are only selection figures. People for whom it is missing
         count in those figures, and in no others.
@@ -158,6 +162,7 @@ class Audit(traitlets.HasTraits):
         score: Any = None,
         prediction: Any = None,
         selected: Any = None,
+        stages: Any = None,
         outcome: Any = None,
         positive: Any = None,
         amount: Any = None,
@@ -682,6 +687,22 @@ class Audit(traitlets.HasTraits):
         """
         comparison = self._coordinator.divisible_by(by)
         return selection_table(comparison, layout, against, by, median_rule, exclude_small)
+
+    def funnel(self) -> pd.DataFrame:
+        """How each group narrows through `stages`, or through the tiers of a score of bands.
+
+        `rate` is the share who passed among those who `entered` the stage, and `overall_rate` that
+        among the whole group. Each ratio is against the reference, and the stages' own multiply to
+        the overall one. To pass a tier is to be in it or above. The cutoff plays no part.
+
+        Examples
+        --------
+        >>> hiring = fw.Audit(stages={"screen": [1, 1, 0, 1], "offer": [1, 0, None, 1]},
+        ...                   group=["a", "a", "a", "b"])
+        >>> hiring.funnel().loc["a", "passed"].to_dict()
+        {'screen': 2, 'offer': 1}
+        """
+        return funnel(self._comparison)
 
     def rows(self, group: Any = None, cell: str | None = None) -> pd.DataFrame:
         """The original rows, with their index, of one `group` or `cell` or both.

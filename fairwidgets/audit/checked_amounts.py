@@ -38,6 +38,8 @@ def split_names(
 ) -> tuple[list[str], list[str]]:
     """The metrics and the amounts among the names given. A name that is both is the metric's."""
     study = comparison.study
+    if not given and study.stages:  # Each stage is judged along with selection.
+        return [comparison.state.metric, "selection_rate"], []
     if not given:
         return ([comparison.state.metric], []) if study.has_decision else ([], list(study.amounts))
     names = list(dict.fromkeys([given] if isinstance(given, str) else given))

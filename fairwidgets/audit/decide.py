@@ -29,6 +29,7 @@ from fairwidgets.ingest.files.column_types import ANY, Reading
 from fairwidgets.ingest.files.tables import read_for_decisions
 from fairwidgets.ingest.files.value_labels import value_labels
 from fairwidgets.ingest.frames import Frame
+from fairwidgets.ingest.memory.stages import furthest_of
 from fairwidgets.ingest.missing import with_codes_and_labels, without
 from fairwidgets.ingest.spelling import column_meant, fold
 
@@ -64,13 +65,14 @@ class _Wanted(NamedTuple):
 def decide(comparison: Comparison, data: Any) -> "pd.Series[Any]":
     study, state = comparison.study, comparison.state
     study.need_score("Deciding")
-    score = _score_column(study, state.model)
+    sources = _stage_columns(study) or [_score_column(study, state.model)]
     groups = [_group_column(study, factor) for factor in comparison.grouping.factors]
     if isinstance(data, str | os.PathLike):
-        frame = read_for_decisions(data, {each.names: each.reading for each in (*groups, score)})
+        frame = read_for_decisions(data, {each.names: each.reading for each in groups + sources})
     else:
         frame = Frame(data)
-    scores = _scores(comparison, score.read(frame))
+    columns = [each.read(frame) for each in sources]
+    scores = furthest_of(study, columns, frame) if study.stages else _scores(comparison, *columns)
     cutoffs = _cutoffs(comparison, groups, frame).astype(scores.dtype)
     flagged = scores >= cutoffs if study.inclusive else scores > cutoffs
     decisions = pd.Series(flagged, index=frame.index, name="flagged")
@@ -88,6 +90,13 @@ def _score_column(study: Study, model: str) -> _Wanted:
     role = ANY if study.score_names(model) else "score"
     missing = with_codes_and_labels(dict(study.not_scored).get(model, ()), _labels(study, model))
     return _Wanted(_names(study, "score", model), Reading(model, role, missing))
+
+
+def _stage_columns(study: Study) -> list[_Wanted]:
+    return [
+        _Wanted((in_table, name), Reading(name, "stages", missing))
+        for name, (in_table, _, missing) in zip(study.stages, study.stage_columns, strict=True)
+    ]
 
 
 def _group_column(study: Study, factor: Factor) -> _Wanted:

@@ -28,6 +28,7 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add("--score", metavar="COLUMN", help="scores; one column for each model", **_SEVERAL)
     add("--prediction", metavar="COLUMN", help="decisions already made", **_SEVERAL)
     add("--selected", metavar="COLUMN", help="in a summary table, how many of --count")
+    add("--stages", metavar="COLUMN", help="yes-or-no columns, in order", **_SEVERAL)
     add = columns.add_argument
     add("--outcome", metavar="COLUMN", help="what happened")
     add(
@@ -77,8 +78,8 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
 
 def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     """A flag that is named as an argument or a setting of `Audit` is passed on as that."""
-    if not (args.score or args.prediction or args.selected or args.amount):
-        raise InputError("Give --score, --prediction, --selected or --amount.")
+    if not (args.score or args.prediction or args.selected or args.stages or args.amount):
+        raise InputError("Give --score, --prediction, --selected, --stages or --amount.")
     flags = {name: getattr(args, name, None) for name in (*ARGUMENTS, *SETTINGS)}
     flags |= _parsed(args) | settings
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}

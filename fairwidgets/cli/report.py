@@ -45,6 +45,7 @@ _WHOLE: dict[str, Callable[..., pd.DataFrame]] = {
     "calibration_summary": Audit.calibration_summary,
     "decision_curve": Audit.decision_curve,
     "distances": distances_table,
+    "funnel": Audit.funnel,
     "sweep": Audit.sweep,
     "models": Audit.compare_models,
 }
@@ -137,7 +138,7 @@ def _table_as_text(audit: Audit, args: argparse.Namespace) -> str:
     rule = _MEDIAN_RULES[args.median_rule or "all"] if is_ll144 else False
     median = median_for(comparison, rule)
     heading = preamble(comparison, median)
-    if rule == "filtered" and args.by and not comparison.study.decided:
+    if rule == "filtered" and args.by and median is not None:
         heading = "\n".join(["Each stratum has its own median.", *heading.splitlines()[1:]])
     table = _table(audit, args, args.table, args.by)
     if args.table in _LAYOUTS and not args.by:

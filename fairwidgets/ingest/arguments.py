@@ -67,6 +67,9 @@ class Arguments:
     score: Any = _columns(Role("numbers", "Which column is the score?", several=True))
     prediction: Any = _columns(Role("two values", "Which column is the decision?", several=True))
     selected: Any = _columns(Role("numbers", "How many of a row's people were selected?"))
+    stages: Any = _columns(
+        Role("two values", "Are there several stages? Give them in order", several=True)
+    )
     outcome: Any = _columns(Role("two values", "What happened later?"))
     positive: Any = _option()
     amount: Any = _columns(
@@ -141,7 +144,7 @@ ROLES: dict[str, Role] = {
     each.name: each.metadata["role"] for each in fields(Arguments) if "role" in each.metadata
 }
 # The roles that say how people were treated. An audit takes one, or else amounts alone.
-DECISION_ROLES = ("score", "prediction", "selected")
+DECISION_ROLES = ("score", "prediction", "selected", "stages")
 
 
 def lacking_roles(given: Mapping[str, Any]) -> dict[str, str]:

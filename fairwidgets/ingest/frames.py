@@ -64,6 +64,11 @@ class Frame:
             )
         return first
 
+    def row_name(self, position: int) -> str:
+        """How a message that starts with a row points to it."""
+        [label] = self.index[[position]].tolist()
+        return f"The row with the index {label!r}"
+
     def take(self, positions: Ints) -> pd.DataFrame:
         """The rows at these positions, with every column."""
         if self._pandas is not None:

@@ -25,6 +25,7 @@ from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.counting import count_in_memory
 from fairwidgets.ingest.memory.estimators import has_estimator
 from fairwidgets.ingest.memory.rows import Rows
+from fairwidgets.ingest.memory.stages import advise_if_stages, count_stages
 from fairwidgets.ingest.roles import Header, header_of, resolve
 
 
@@ -76,7 +77,11 @@ def _count_everyone(data: Any, arguments: Arguments) -> tuple[Study, Rows | None
         return count_in_engine(engine, resolve(arguments, header)), None
     with concerning("data"):
         frame = _frame_of(data, arguments)
-    return count_in_memory(frame, resolve(arguments, header_of(frame)))
+    roles = resolve(arguments, header_of(frame))
+    if roles.columns["stages"]:
+        return count_stages(frame, roles)
+    advise_if_stages(frame, roles)
+    return count_in_memory(frame, roles)
 
 
 def _frame_of(data: Any, arguments: Arguments) -> Frame | None:

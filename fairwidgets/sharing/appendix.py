@@ -47,6 +47,8 @@ def _asked_for(shared: Coordinator, sections: object) -> Sequence[object]:
     # As on the Explorer's Overview.
     opens = [name for name in possible if listings[name].opens_without_outcome]
     first = possible[:1] if shared.study.knows_errors else opens
+    if shared.study.stages:
+        first = ["Funnel"]
     return list(dict.fromkeys([*first, *possible]))
 
 

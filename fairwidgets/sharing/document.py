@@ -96,7 +96,7 @@ def document(own: Coordinator, shared: Coordinator, outline: Outline) -> Json:
     subject = comparison.state.model
     if not study.has_decision:
         subject = sentences.first_few_phrases(list(study.amounts))
-    elif study.decided:
+    elif study.decided or study.stages:
         subject = sentences.say(comparison, "who was {acted}")
     return {
         "title": _text("title", outline.title) or f"A fairness audit of {subject}",

@@ -31,6 +31,7 @@ from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.adverse_impact import adverse_impact, withheld_rows
 from fairwidgets.core.results.selection.local_law_144 import local_law_144, median_for
+from fairwidgets.core.results.stages.funnel import funnel
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.sharing.spreadsheet import Sheet, is_ours, workbook
 from fairwidgets.storage import disk
@@ -107,6 +108,7 @@ _RESULTS = {
         "The four-fifths rule, against the highest rate.",
         partial(adverse_impact, against="highest"),
     ),
+    "Funnel": _Result("Each stage's own ratio, and the running one.", funnel, (Need.STAGES,)),
     "Local Law 144": _Result(
         "New York City's table, for every group column. {median_rule}.",
         partial(local_law_144, rule=True, exclude_small=False),

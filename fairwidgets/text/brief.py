@@ -6,6 +6,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import UNKNOWN
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.conditions import group_conditions
+from fairwidgets.core.results.findings.order import is_on_rates
 from fairwidgets.core.results.findings.ranking import Findings
 from fairwidgets.core.results.gaps.direction import harm_metric
 from fairwidgets.text import (
@@ -115,7 +116,7 @@ def conclusion(comparison: Comparison, found: Findings) -> Conclusion:
     first = found.claims[0]
     detail = sentences.joined(
         claim_words.size(comparison, first),
-        _CERTAINTY[first.verdict] if first.basis is None else _NOT_CHANCE,
+        _CERTAINTY[first.verdict] if is_on_rates(first) else _NOT_CHANCE,
         *claim_words.cautions(comparison, first),
     )
     return Conclusion(
@@ -165,7 +166,7 @@ def _of_the_pair(comparison: Comparison, found: Findings) -> Claim | None:
 
 
 def _verdict_on(comparison: Comparison, claim: Claim) -> str:
-    if claim.basis is not None:
+    if not is_on_rates(claim):
         words = written_claims.written(claim)
         return sentences.joined(
             words.size, "" if claim.is_real else words.certainty, words.cautions
@@ -186,7 +187,7 @@ def featured(found: Findings) -> list[Claim]:
         claim
         for claim in rest
         if claim.kind != "criterion"
-        and (claim.verdict != "inconclusive" or claim.basis is not None)
+        and (claim.verdict != "inconclusive" or not is_on_rates(claim))
         and not first.opposes(claim)
         and not _is_part_of(claim, first)
     ]

@@ -11,7 +11,7 @@ from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.claims import outcome_rates_differ
 from fairwidgets.core.results.findings.conditions import Conditions, group_conditions
-from fairwidgets.core.results.findings.order import opposites_differ, stands_out
+from fairwidgets.core.results.findings.order import is_on_rates, opposites_differ, stands_out
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
 from fairwidgets.text import amount_words, claim_words, numbers, sentences, written_claims
@@ -209,7 +209,13 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
     """For each measure, the groups that are within tolerance and have no finding on it."""
     tolerance = comparison.state.tolerance
     cleared: dict[str, dict[int, Claim]] = {claim.metric: {} for _, claim in found.judged}
+    groups = group_conditions(comparison)
+    # With the cutoff at an early stage, "within" would seem to take back a finding on them all.
+    wholes = [claim for claim in [*found.claims, *found.further] if claim.kind == "funnel"]
+    in_a_whole = {side for claim in wholes for side in (claim.who, claim.against)}
     for group, claim in found.judged:
+        if claim.metric == "selection_rate" and groups[group] in in_a_whole:
+            continue
         if claim.verdict == "within" and not stands_out(claim, tolerance):
             cleared[claim.metric][group] = claim
 
@@ -239,7 +245,7 @@ def too_small(comparison: Comparison, found: Findings) -> set[int]:
         return set()
     sizes = comparison.counts.people.total(METRICS[harm_metric(comparison)].denominator)
     conditions = group_conditions(comparison)
-    has_finding = {claim.who for claim in [*found.claims, *found.further] if claim.basis is None}
+    has_finding = {claim.who for claim in [*found.claims, *found.further] if is_on_rates(claim)}
     return {
         group
         for group, claim in found.judged

@@ -40,6 +40,7 @@ GAP_VERDICTS = {
 }
 BENEFIT, PENALTY = "benefit", "penalty"
 RULE = "{acted} when {model} {sign} {cutoff}"
+RULE_OF_STAGE = "{acted} on passing {stage}"
 RULE_DECIDED = "{acted}, according to the column {model}"
 RULE_OF_AMOUNTS = "Mean {amounts}, by group"
 RULE_OF_GROUP = "{sign} {cutoff} for {group}"
@@ -145,6 +146,8 @@ def rule(comparison: Comparison) -> str:
         return capitalised(
             say(comparison, RULE_EACH_OWN, model=state.model, cutoffs=", ".join(own))
         )
+    if not own and (stage := study.band_at(state.model, shared)) in study.stages:
+        return capitalised(say(comparison, RULE_OF_STAGE, stage=stage))
     for_all = say(comparison, RULE, model=state.model, **_sign_and_cutoff(comparison, shared))
     return capitalised(for_all) + (f" ({', '.join(own)})" if own else "")
 
@@ -156,6 +159,8 @@ def _sign_and_cutoff(comparison: Comparison, cutoff: float) -> dict[str, str]:
         return {"sign": "≥", "cutoff": "0"}
     if cutoff == scale.stops[-1] and cutoff > 1 and scale.is_probability:
         return {"sign": ">", "cutoff": "1"}
+    if comparison.study.stages and cutoff > scale.high:
+        return {"sign": ">", "cutoff": cutoff_text(comparison, scale.high)}
     sign = "≥" if comparison.study.inclusive else ">"
     return {"sign": sign, "cutoff": cutoff_text(comparison, cutoff)}
 
@@ -244,7 +249,8 @@ def exclusions(comparison: Comparison) -> str:
 
 def rows_left_out(comparison: Comparison) -> str:
     reasons = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
-    return LEFT_OUT.format(reasons=", ".join(reasons)) if reasons else ""
+    left_out = LEFT_OUT.format(reasons=", ".join(reasons)) if reasons else ""
+    return joined(left_out, comparison.study.blank_stages)
 
 
 def _unknown_outcomes(comparison: Comparison) -> str:

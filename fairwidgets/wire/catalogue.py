@@ -5,6 +5,7 @@ from enum import Enum, StrEnum
 from typing import Literal
 
 from fairwidgets.coordinator import Coordinator
+from fairwidgets.core.results.stages.funnel import has_funnel
 
 
 class Tab(StrEnum):
@@ -28,6 +29,7 @@ class Need(Enum):
     COVARIATE = "a covariate", "covariates=[...]"
     MODELS = "two models or more", "score=[a, b]"
     AMOUNT = "an amount", "amount="
+    STAGES = "stages or tiers", "stages=[...], or a score of three or more ordered bands,"
     ROWS = "the rows", "a frame that is in memory"
 
     def is_met(self, coordinator: Coordinator) -> bool:
@@ -40,6 +42,7 @@ class Need(Enum):
             Need.COVARIATE: bool(study.covariates),
             Need.MODELS: len(study.tallies) > 1,
             Need.AMOUNT: bool(study.amounts),
+            Need.STAGES: any(has_funnel(study, model) for model in study.tallies),
             Need.ROWS: coordinator.rows is not None,
         }[self]
 

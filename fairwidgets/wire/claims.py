@@ -38,7 +38,7 @@ _WORDS = ("name", "measure", "headline", "size", "certainty", "cautions", "headi
 _WRITTEN = record(
     {
         **dict.fromkeys(_WORDS, TEXT),
-        "verdict": among("outside", "real"),
+        "verdict": among(*SEVERITY, "real"),
         "own": _SIDE_ROW,
         "other": _SIDE_ROW,
         "gap": record(_ROW),

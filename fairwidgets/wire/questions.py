@@ -14,7 +14,7 @@ import pandas as pd
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.names import key_text
-from fairwidgets.core.errors import collect_warnings, number
+from fairwidgets.core.errors import InputError, collect_warnings, number
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.alternatives.capacity import cutoff_for, each_model
 from fairwidgets.core.results.alternatives.compare_models import gap_difference
@@ -28,13 +28,14 @@ from fairwidgets.core.results.findings.python_claims import analyses_of, follow_
 from fairwidgets.core.results.findings.ranking import group_level
 from fairwidgets.core.results.gaps.direction import is_benefit, metric_among
 from fairwidgets.core.results.selection.local_law_144 import median_for
+from fairwidgets.core.results.stages.funnel import has_funnel
 from fairwidgets.core.schema import FLAG, NUMBER, TEXT, Json, among, many, named, nullable, record
 from fairwidgets.core.state.context import Context
 from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.notes.entries import figures_of
-from fairwidgets.wire import amounts, claims
+from fairwidgets.wire import amounts, claims, funnel
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.
@@ -82,7 +83,9 @@ def for_exact_figures(comparison: Comparison) -> list[Asked]:
         asked.append((name, {"tolerance": state.tolerance, "favorable": favorable}))
     if study.amounts:
         asked.append(("means", {}))
-    if state.where and not study.decided:
+    if has_funnel(study, state.model):
+        asked.append(("funnel", funnel.arguments_for(comparison)))
+    if state.where and not study.decided and not study.stages:
         asked.append(("filtered_median", {}))
     if len(study.tallies) > 1 and not study.decided:
         asked.append(("matched_cutoffs", {}))
@@ -125,7 +128,8 @@ def _filtered_median(_: Coordinator, comparison: Comparison) -> list[Json]:
     """One row: the median score of those whom the filter keeps, and the totals up to it."""
     comparison.study.need_score("A median")
     median = median_for(comparison, "filtered")
-    assert median is not None
+    if median is None:
+        raise InputError("With stages, the cutoff says who is selected, and not a median.")
     totals = totals_up_to(comparison.tally, median.value)
     return [median._asdict() | {"totals": totals}]
 
@@ -284,6 +288,12 @@ QUESTIONS = {
         _calibration_summary,
         arguments={},
         row=record(_SUMMARY | {"note": TEXT}),
+        ignores=_PRESENTATION + _CUTOFFS,
+    ),
+    "funnel": Question(
+        funnel.answer_rows,
+        arguments=funnel.ARGUMENTS,
+        row=funnel.ANSWER,
         ignores=_PRESENTATION + _CUTOFFS,
     ),
     "gap_differences": Question(

@@ -64,6 +64,7 @@ def every_question(audit):
         ("calibration_summary", {}),
         ("calibration_test", {}),
         ("filtered_median", {}),
+        ("funnel", {"tolerance": 0.8, "favorable": True}),
         ("means", {}),
         ("python_claims", {"tolerance": 0.8, "favorable": None}),
         ("python_claims_at_cutoffs", {"tolerance": 0.8, "favorable": None}),

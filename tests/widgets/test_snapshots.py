@@ -33,7 +33,7 @@ ON_COMPAS = {
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(VIEWS) - {"ModelComparison", "DecisionCurve", "Notes", "Amounts"})
+    "name", sorted(set(VIEWS) - {"ModelComparison", "DecisionCurve", "Notes", "Amounts", "Funnel"})
 )
 def test_compas(audit, name):
     lead, cell = ON_COMPAS[name]

@@ -105,6 +105,17 @@ class Study:
     missing_stated: Sequence[str] = _fact(schema.many(schema.TEXT), names_nobody, default=())
     # For each model whose scores are ordered names: the names of 1, 2, 3 and so on.
     band_names: Sequence[Any] = _fact(_LISTS_BY_NAME, names_nobody, default=())
+    # The names of the stages, in order, if the one model is the furthest that each person passed.
+    stages: Sequence[str] = _fact(schema.many(schema.TEXT), names_nobody, default=())
+    # How many blanks among them could mean something else, and how they were counted, in words.
+    blank_stages: str = _fact(schema.TEXT, names_nobody, default="")
+    # For `decide`: each stage's name in the table, and the values in `positive=` and `missing=`.
+    stage_columns: Sequence[Any] = _fact(
+        schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT), schema.many(schema.TEXT))),
+        names_nobody,
+        default=(),
+        ignorable=True,
+    )
     # For each score column whose codes have labels, as in Stata and SPSS: each code and its label.
     value_labels: Sequence[Any] = _fact(
         schema.many(schema.row(schema.TEXT, schema.many(schema.row(schema.NUMBER, schema.TEXT)))),

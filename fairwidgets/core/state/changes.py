@@ -27,6 +27,8 @@ def starting_state(study: Study, settings: Mapping[str, Any]) -> State:
     defaults = initial_state(study)
     in_view = str(given.get("model", defaults.model))
 
+    if study.stages:
+        given.setdefault("cutoff", study.stages[-1])
     cutoff = given.get("cutoff")
     if isinstance(cutoff, str):  # The name of a band, which means nothing to another model.
         cutoff = {in_view: cutoff}

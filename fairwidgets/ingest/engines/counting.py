@@ -45,6 +45,12 @@ def count_in_engine(engine: Engine, roles: Roles) -> Study:
             raise InputError(
                 f"{role}= needs the rows in memory. Collect the frame, and pass that.", about=role
             )
+    if roles.columns["stages"]:
+        raise InputError(
+            "stages= needs a table in memory. Collect the frame. Or have the engine count the rows "
+            "for each combination of the stages and groups, and give that small table with count=.",
+            about="stages",
+        )
     study, _ = _count_once(engine, roles)
     if roles.single("period") is None:
         return study

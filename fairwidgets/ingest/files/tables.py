@@ -150,6 +150,9 @@ class FileFrame(Frame):
         series.attrs[EMPTIED] = self._emptied.get(name, [])
         return series
 
+    def row_name(self, position: int) -> str:
+        return f"Row {self._table.row_numbers[position]} of the file"
+
     def take(self, positions: Ints) -> pd.DataFrame:
         return self._whole_table.take(positions)
 
@@ -272,7 +275,7 @@ def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> 
     may_be_a_count = role == "prediction" and (
         arguments.count is not None or series.dtype.kind in "if"
     )
-    if role in BINARY_ROLES and not may_be_a_count:
+    if role in BINARY_ROLES and role != "stages" and not may_be_a_count:
         _check_two_values(role, series, arguments.positive)
 
 

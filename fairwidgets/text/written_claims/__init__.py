@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.python_claims import analyses_of
-from fairwidgets.text.written_claims import amounts
+from fairwidgets.text.written_claims import amounts, stages
 from fairwidgets.text.written_claims.parts import Remark, Written
 
 
@@ -18,7 +18,10 @@ class _Wording(NamedTuple):
     remarks: Callable[[Comparison, Sequence[Claim]], list[Remark]]
 
 
-_WORDING = {"amounts": _Wording(("amount", "same_score"), amounts.written, amounts.remarks)}
+_WORDING = {
+    "amounts": _Wording(("amount", "same_score"), amounts.written, amounts.remarks),
+    "stages": _Wording(("funnel", "stage"), stages.written, stages.remarks),
+}
 
 
 def written(claim: Claim) -> Written:

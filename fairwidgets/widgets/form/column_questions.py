@@ -1,8 +1,9 @@
 """The questions that ask for a column. Each row of `ROLES` has one."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from fairwidgets.ingest.arguments import ROLES
+from fairwidgets.ingest.arguments import DECISION_ROLES, ROLES
 from fairwidgets.ingest.suggestions.guesses import likeliest_main_role, likely_columns
 from fairwidgets.ingest.suggestions.profiles import MOST_CODES, Profile
 from fairwidgets.widgets.form.answers import MAIN_ROLES, OUT_OF, Answers
@@ -53,6 +54,7 @@ _SEVERAL_PEOPLE = "Each row stands for several people"
 _SCORE = _Kind("A score", "A cutoff turns it into a decision", "score")
 _DECISION = _Kind("A decision", "It has been made already, so there is no cutoff", "prediction")
 _AMOUNT = _Kind("An amount", "Such as pay or months. The groups' means are compared", "amount")
+_STAGE = _Kind("The first of several stages", "Such as screen, interview and offer", "stages")
 _NUMBER = _Kind("A number selected", _SEVERAL_PEOPLE, "selected")
 _SHARE = _Kind("A share selected", f"{_SEVERAL_PEOPLE}, and 1 is all", "selected", out_of=1)
 _PERCENT = _Kind("A percent selected", f"{_SEVERAL_PEOPLE}, and 100 is all", "selected", out_of=100)
@@ -69,6 +71,7 @@ def kind_question(table: Table, answers: Answers) -> Question | None:
     is_possible = {
         _SCORE: profile.suits("numbers"),
         _DECISION: profile.distinct <= MOST_CODES,
+        _STAGE: profile.distinct == 2,
         _AMOUNT: profile.is_numeric and not profile.is_yes_or_no,
         _NUMBER: profile.is_numeric and (has_count or not profile.is_yes_or_no),
         _SHARE: may_be_rate and highest <= 1 and not profile.is_whole,
@@ -99,6 +102,7 @@ def _with_main_role(answers: Answers, role: str | None, key: Any) -> dict[str, A
     changes: dict[str, Any] = {answers.main_role: None} if answers.main_role else {}
     if role is None:
         return changes
+    changes["stages"] = None
     # A guess may have given this column to a role that cannot share it.
     changes |= {other: None for other in ("outcome", "count") if key in answers.columns(other)}
     if role == "amount":  # An outcome is what a score or a decision is judged by.
@@ -111,7 +115,7 @@ def column_question(role: str, table: Table, answers: Answers) -> Question:
     if role == "outcome" and not hint:
         hint = "With none, you can compare who is chosen, but not who suffers mistakes"
     is_needed = role == "group" or (role == "count" and answers.main_role == "selected")
-    return Question(
+    question = Question(
         name=role,
         text=ROLES[role].question,
         control="menus" if ROLES[role].several else "menu",
@@ -122,6 +126,10 @@ def column_question(role: str, table: Table, answers: Answers) -> Question:
         is_needed=is_needed,
         covers={"outcome": ["positive"], "group": ["bins"]}.get(role, []),
     )
+    if role != "stages" or answers.main_role not in DECISION_ROLES:
+        return question
+    # Stages take the place of a score or a decision.
+    return replace(question, changes=lambda picked: _with_main_role(answers, role, picked))
 
 
 def _choices(table: Table, likely: list[Profile]) -> list[Choice]:

@@ -55,6 +55,8 @@ def _other_roles(answers: Answers, suggested: list[str]) -> tuple[list[str], lis
     if answers.main_role is None:  # The first question asks for an amount that stands alone.
         roles.remove("amount")
     wanted = [*suggested, "count"] if answers.main_role == "selected" else suggested
+    if answers.columns("stages"):
+        wanted = [*wanted, "stages"]
     in_sight = [role for role in roles if role in wanted]
     return in_sight, [role for role in roles if role not in in_sight]
 

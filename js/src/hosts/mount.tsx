@@ -10,6 +10,7 @@ import controls from "../styles/controls.css" with { type: "text" };
 import firstScreen from "../styles/first_screen.css" with { type: "text" };
 import findings from "../styles/findings.css" with { type: "text" };
 import form from "../styles/form.css" with { type: "text" };
+import funnel from "../styles/funnel.css" with { type: "text" };
 import overview from "../styles/overview.css" with { type: "text" };
 import print from "../styles/print.css" with { type: "text" };
 import slider from "../styles/slider.css" with { type: "text" };
@@ -32,6 +33,7 @@ const STYLES = [
   firstScreen,
   overview,
   findings,
+  funnel,
   views,
   form,
   report,

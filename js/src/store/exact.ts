@@ -108,7 +108,7 @@ function median(
   answers: Answers,
   rule: Parameters<Exact["median"]>[0],
 ): ReturnType<Exact["median"]> {
-  if (!rule || comparison.about.decided) return undefined;
+  if (!rule || comparison.about.decided || comparison.about.stages.length) return undefined;
   const { scale, study } = comparison;
   const isFiltered = comparison.state.where.length > 0;
   if (rule === "filtered" && isFiltered) {

@@ -14,7 +14,7 @@ import type { Findings } from "../core/results/findings/ranking.ts";
 import { type Claim } from "../core/results/findings/claim.ts";
 import { outcomeRatesDiffer } from "../core/results/findings/claims.ts";
 import { conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
-import { oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
+import { isOnRates, oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
 import { type Verdict } from "../core/stats/intervals.ts";
 import { count } from "./numbers.ts";
 import {
@@ -165,14 +165,21 @@ const largestFirst = (groups: Group[], name: (group: Group) => string): string =
   firstFewPhrases(groups.toSorted((a, b) => a.rank - b.rank).map(name));
 
 /** For each measure, the groups that are within tolerance and have no finding on it. */
-function within(comparison: Comparison, { judged }: Findings): Said[] {
+function within(comparison: Comparison, found: Findings): Said[] {
+  const { judged } = found;
   const { tolerance } = comparison.state;
   const small = smallNames(comparison);
   const name = ({ label }: Group) => quoted(small.get(label) ?? label);
   const said: Said[] = [];
+  // With the cutoff at an early stage, "within" would seem to take back a finding on them all.
+  const wholes = [...found.claims, ...found.further].filter(({ kind }) => kind === "funnel");
+  const inAWhole = new Set(wholes.flatMap(({ who, against }) => [who, against ?? []].map(keyOf)));
+  const isLeftOut = (group: Group, metric: string) =>
+    metric === "selection_rate" && inAWhole.has(keyOf(conditionsOf(comparison, group)));
   for (const metric of new Set(judged.map(([, claim]) => claim.metric))) {
-    const cleared = judged.filter(([, claim]) =>
-      claim.metric === metric && claim.verdict === "within" && !standsOut(claim, tolerance)
+    const cleared = judged.filter(([group, claim]) =>
+      claim.metric === metric && claim.verdict === "within" && !standsOut(claim, tolerance) &&
+      !isLeftOut(group, metric)
     );
     if (!cleared.length) continue;
     const sentence = fill(wording.WITHIN, {
@@ -208,7 +215,7 @@ function open(comparison: Comparison, found: Findings): Said[] {
 
   const { denominator } = comparison.study.metric(harmMetric(comparison));
   const sizeOf = (group: Group) => addCells(comparison.counts(group).people, denominator);
-  const onCounts = [...found.claims, ...found.further].filter(({ written }) => !written);
+  const onCounts = [...found.claims, ...found.further].filter(isOnRates);
   const hasFinding = new Set(onCounts.map(({ who }) => keyOf(who)));
   const small = [...openMeasures.keys()].filter((group) =>
     Math.min(sizeOf(group), sizeOf(comparison.reference)) < shared.SMALL_GROUP &&

@@ -82,6 +82,10 @@ export function rule(comparison: Comparison): string {
   if (isUnused) {
     return capitalised(say(comparison, wording.RULE_EACH_OWN, { model, cutoffs: own.join(", ") }));
   }
+  const stage = comparison.cutoffText(shared);
+  if (!own.length && comparison.about.stages.includes(stage)) {
+    return capitalised(say(comparison, wording.RULE_OF_STAGE, { stage }));
+  }
   const forAll = say(comparison, wording.RULE, { model, ...signAndCutoff(comparison, shared) });
   return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
 }
@@ -92,6 +96,9 @@ export function signAndCutoff(comparison: Comparison, cutoff: number) {
   if (cutoff === stops[0] && cutoff < 0 && low >= 0) return { sign: "≥", cutoff: "0" };
   if (cutoff === stops.at(-1) && cutoff > 1 && isProbability(comparison)) {
     return { sign: ">", cutoff: "1" };
+  }
+  if (comparison.about.stages.length && cutoff > comparison.scale.high) {
+    return { sign: ">", cutoff: comparison.cutoffText(comparison.scale.high) };
   }
   return { sign: sign(comparison), cutoff: comparison.cutoffText(cutoff) };
 }
@@ -166,6 +173,7 @@ export function exclusions(comparison: Comparison): string {
   const reasons = about.excluded.map(([reason, rows]) => `${count(rows)} (${reason})`).join(", ");
   return joined(
     reasons && fill(wording.LEFT_OUT, { reasons }),
+    about.blank_stages,
     unknownOutcomes(comparison),
     about.withheld,
   );

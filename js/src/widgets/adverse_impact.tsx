@@ -216,7 +216,7 @@ function Choices() {
           onChange={(chosen) => setOption("against", chosen)}
         />
       )}
-      {options.ll144 && !about.decided && (
+      {options.ll144 && !about.decided && !about.stages.length && (
         <Select
           label="Select by"
           value={options.median_rule}

@@ -3,6 +3,7 @@
 import { AmountsAtAGlance } from "../components/overview/amounts.tsx";
 import { RatesOfPair, SelectionRates } from "../components/overview/rates.tsx";
 import { Sentence } from "../components/overview/sentence.tsx";
+import { PairNarrowing, StagesSentence } from "../components/overview/stages.tsx";
 import { useStore } from "../store/context.ts";
 import { whyNot } from "../wire/catalogue.ts";
 import { Card, whereRowsAre } from "./confusion_tables.tsx";
@@ -14,11 +15,13 @@ export const Overview = () =>
 function DecisionsAtAGlance() {
   const store = useStore();
   const comparison = store.settled.value;
+  const hasStages = comparison.about.stages.length > 0;
+  const WithoutErrors = hasStages ? PairNarrowing : SelectionRates;
   const rows = whereRowsAre(store);
   return (
     <div class="fw-panel fw-glance" data-view="Overview">
-      <Sentence />
-      {whyNot(store.study, "ConfusionTables") ? <SelectionRates /> : (
+      {hasStages ? <StagesSentence /> : <Sentence />}
+      {whyNot(store.study, "ConfusionTables") ? <WithoutErrors /> : (
         <div class="figures">
           {comparison.pair.map((group) => (
             <Card key={group.id} group={group} among={comparison.pair} isBrief />

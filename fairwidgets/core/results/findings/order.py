@@ -2,7 +2,7 @@
 
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.findings.claim import Claim, Side
+from fairwidgets.core.results.findings.claim import SEVERITY, Claim, Side
 from fairwidgets.core.results.findings.conditions import (
     Conditions,
     group_conditions,
@@ -19,19 +19,30 @@ TIERS = {
     "impact": 0,
     "adverse_impact": 1,
     "amount": 1,
+    "funnel": 1,
     "criterion": 2,
+    "stage": 2,
     "same_score": 2,
 }
 # Which of two opposite shares these give depends only on how the user describes the decision or
 # the outcome: approved or refused, repaid or defaulted. That must not decide who is found harmed.
 TWO_SIDED = ("selection_rate", "calibration")
 
+# Only Python has these, but they compare two rates, and so the tolerance applies to them.
+OF_STAGES = ("funnel", "stage")
+
 # A measure, and the people who are worse off on it.
 Victim = tuple[str, Conditions]
 
 
+def is_on_rates(claim: Claim) -> bool:
+    return claim.basis is None or claim.kind in OF_STAGES
+
+
 def stands_out(claim: Claim, tolerance: float) -> bool:
     """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
+    if claim.kind in OF_STAGES:
+        return claim.is_real and claim.verdict != "within"
     if claim.basis is not None:  # A ratio means little for an amount, so it excuses nothing.
         return claim.is_real
     return claim.is_real and (claim.verdict != "within" or _is_grave(claim, tolerance))
@@ -69,7 +80,34 @@ def in_order(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
     # The scan has already dropped the subgroups that a broader one explains.
     from_scan = {(claim.metric, claim.who) for claim in claims if claim.kind == "subgroup"}
     kept = _without_narrower(comparison, ranked, from_scan)
-    return _like_for_like_first(_by_gravity(comparison, [*kept, *of_python]))
+    once_each = _without_restated([*kept, *of_python], claims)
+    return _like_for_like_first(_by_gravity(comparison, once_each))
+
+
+def _without_restated(kept: list[Claim], every: list[Claim]) -> list[Claim]:
+    """With the cutoff at the last stage, selection is the whole of the stages. One claim says it.
+
+    Beside a whole that is beyond the tolerance, a stage is a finding only if it is beyond it too.
+    """
+    for whole in (claim for claim in every if claim.kind == "funnel"):
+        sides = (whole.who, whole.against)
+        of_pair = [claim for claim in every if (claim.who, claim.against) == sides]
+        restated = []
+        if whole.verdict == "outside":
+            restated = [c for c in of_pair if c.kind == "stage" and c.verdict != "outside"]
+        for selection in (claim for claim in of_pair if _has_same_shares(claim, whole)):
+            is_as_sure = SEVERITY[whole.verdict] >= SEVERITY[selection.verdict]
+            restated.append(selection if is_as_sure and selection in kept else whole)
+        kept = [claim for claim in kept if claim not in restated]
+    return kept
+
+
+def _has_same_shares(claim: Claim, whole: Claim) -> bool:
+    own, other = claim.own, claim.other
+    if claim.is_spared:
+        own, other = own.opposite(), other.opposite()
+    counts, of_whole = (own.count, other.count), (whole.own.count, whole.other.count)
+    return claim.kind == "adverse_impact" and counts == of_whole
 
 
 def _one_for_each_victim(comparison: Comparison, claims: list[Claim]) -> list[Claim]:

@@ -18,7 +18,7 @@ from fairwidgets.core.results.findings.conditions import (
     is_unknown,
     parts_of,
 )
-from fairwidgets.core.results.findings.order import in_order, stands_out
+from fairwidgets.core.results.findings.order import in_order, is_on_rates, stands_out
 from fairwidgets.core.results.findings.python_claims import analyses_of, python_claims
 from fairwidgets.core.results.findings.subgroup_claims import Scanned, subgroup_claims
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
@@ -156,7 +156,7 @@ def _by_room(comparison: Comparison, claims: list[Claim]) -> tuple[list[Claim], 
 def _unsettled(comparison: Comparison, judged: list[GroupClaim], found: list[Claim]) -> set[int]:
     groups, named = (
         group_conditions(comparison),
-        {claim.who for claim in found if claim.basis is None},
+        {claim.who for claim in found if is_on_rates(claim)},
     )
     not_cleared = {group for group, claim in judged if claim.verdict != "within"}
     with_a_gap = {group for group, claim in judged if stands_out(claim, comparison.state.tolerance)}

@@ -110,7 +110,7 @@ def gaps(
         compare = exact_rate_gaps if together > 1 else rate_gaps
         columns = compare(rates, reference, z, correlation)
         if p_values is None:
-            p_values = _rate_tests(comparison, rates, correlation)
+            p_values = rate_tests(comparison, rates, correlation)
         columns["p_value"] = p_values.copy()
     else:
         columns = _other_gaps(comparison, metric, z, correlation)
@@ -191,7 +191,7 @@ def _columns(own: Estimate, reference: int, difference: Interval, ratio: Interva
     }
 
 
-def _rate_tests(comparison: Comparison, rates: Proportion, correlation: Floats) -> Floats:
+def rate_tests(comparison: Comparison, rates: Proportion, correlation: Floats) -> Floats:
     p, n = rates
     reference, weighted = comparison.reference, comparison.study.has_effective_sizes
     tests = np.full(len(p), np.nan)

@@ -46,7 +46,7 @@ def checked_median_rule(given: object) -> MedianRule:
 def median_for(comparison: Comparison, rule: MedianRule) -> Median | None:
     """None where the audit's own cutoffs decide."""
     study, tally, where = comparison.study, comparison.tally, comparison.state.where
-    if not checked_median_rule(rule) or study.decided:
+    if not checked_median_rule(rule) or study.decided or study.stages:
         return None
     buckets = study.kept(tuple(range(len(study.buckets))), where)
     if rule != "filtered" or not where or not buckets:

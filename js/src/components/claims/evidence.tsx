@@ -4,6 +4,7 @@ import { VERDICTS } from "@python/text/sentences.ts";
 import type { ComponentChildren } from "preact";
 import type { Comparison } from "../../core/comparison.ts";
 import type { Claim } from "../../core/results/findings/claim.ts";
+import { isOnRates } from "../../core/results/findings/order.ts";
 import { evidenceOf, type Written, type WrittenSide } from "../../text/evidence.ts";
 import { toleranceRange } from "../../text/numbers.ts";
 import { confidenceLevel, countHeading, joined } from "../../text/sentences.ts";
@@ -37,7 +38,7 @@ export function aboutIntervals(comparison: Comparison, claims: Claim[]): string 
   const range = toleranceRange(comparison.state.tolerance);
   return joined(
     `The ${confidenceLevel(comparison)} intervals allow for the whole search.`,
-    claims.some(({ written }) => !written) && `A ratio of ${range} is within tolerance.`,
+    claims.some(isOnRates) && `A ratio of ${range} is within tolerance.`,
   );
 }
 

@@ -5,6 +5,7 @@ import { clamp } from "../../core/arrays.ts";
 import type { Comparison } from "../../core/comparison.ts";
 import type { Claim } from "../../core/results/findings/claim.ts";
 import { type Conditions, conditionsOf, keyOf } from "../../core/results/findings/conditions.ts";
+import { isOnRates } from "../../core/results/findings/order.ts";
 import { policyRange } from "../../core/results/gaps/impact.ts";
 import { useStyles } from "../../store/context.ts";
 import { evidenceOf, type WrittenSide } from "../../text/evidence.ts";
@@ -45,7 +46,9 @@ export function TwoRates({ comparison, claim }: { comparison: Comparison; claim:
     <>
       <SideName {...side} />
       <span class="room" style={{ "--group": color }}>
-        {claim.written ? dot(claim.written[which].places) : bar(claim[which].value)}
+        {claim.written && !isOnRates(claim)
+          ? dot(claim.written[which].places)
+          : bar(claim[which].value)}
       </span>
       <b>{side.value}</b>
     </>

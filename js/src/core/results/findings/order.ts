@@ -1,20 +1,28 @@
 /** Which claims are worth reporting, in what order, and which only say again what another does. */
 
-import { TIERS, TWO_SIDED } from "@python/core/results/findings/order.ts";
+import { SEVERITY } from "@python/core/results/findings/claim.ts";
+import { OF_STAGES, TIERS, TWO_SIDED } from "@python/core/results/findings/order.ts";
 import { range, remember, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { type Estimate, ratioOf, verdict } from "../../stats/intervals.ts";
 import { harmMetric, worseSign } from "../gaps/direction.ts";
-import { type Claim, isReal } from "./claim.ts";
+import { type Claim, isReal, type Side } from "./claim.ts";
 import { type Conditions, conditionsOf, isUnknown, keyOf, partsOf } from "./conditions.ts";
 
 const victimKey = (metric: string, who: Conditions): string => `${metric}/${keyOf(who)}`;
 export const sidesKey = (worse: Conditions = [], better: Conditions = []): string =>
   `${keyOf(worse)}/${keyOf(better)}`;
 
+const isOfStages = ({ kind }: Claim): boolean => OF_STAGES.some((each) => each === kind);
+
+export const isOnRates = (claim: Claim): boolean => !claim.written || isOfStages(claim);
+
 /** Whether a claim is worth reporting: the gap is real, and not known to be tolerable. */
-export const standsOut = (claim: Claim, tolerance: number): boolean =>
-  isReal(claim) && (!!claim.written || claim.verdict !== "within" || isGrave(claim, tolerance));
+export function standsOut(claim: Claim, tolerance: number): boolean {
+  if (!isReal(claim)) return false;
+  if (isOfStages(claim)) return claim.verdict !== "within";
+  return !!claim.written || claim.verdict !== "within" || isGrave(claim, tolerance);
+}
 
 /** 92% against 98% who repay is within tolerance, and is four times as many defaults. */
 export function oppositesDiffer(claim: Claim, tolerance: number): boolean {
@@ -42,7 +50,35 @@ export function inOrder(comparison: Comparison, claims: Claim[]): Claim[] {
   const subgroups = claims.filter(({ kind }) => kind === "subgroup");
   const fromScan = new Set(subgroups.map(({ metric, who }) => victimKey(metric, who)));
   const kept = withoutNarrower(comparison, ranked, fromScan);
-  return likeForLikeFirst(byGravity(comparison, [...kept, ...ofPython]));
+  const onceEach = withoutRestated([...kept, ...ofPython], claims);
+  return likeForLikeFirst(byGravity(comparison, onceEach));
+}
+
+/**
+ * With the cutoff at the last stage, selection is the whole of the stages. One claim says it.
+ *
+ * Beside a whole that is beyond the tolerance, a stage is a finding only if it is beyond it too.
+ */
+function withoutRestated(kept: Claim[], every: Claim[]): Claim[] {
+  for (const whole of every.filter(({ kind }) => kind === "funnel")) {
+    const sides = sidesKey(whole.who, whole.against);
+    const ofPair = every.filter(({ who, against }) => sidesKey(who, against) === sides);
+    const restated = whole.verdict === "outside"
+      ? ofPair.filter(({ kind, verdict }) => kind === "stage" && verdict !== "outside")
+      : [];
+    for (const selection of ofPair.filter((claim) => hasSameShares(claim, whole))) {
+      const isAsSure = SEVERITY[whole.verdict] >= SEVERITY[selection.verdict];
+      restated.push(isAsSure && kept.includes(selection) ? selection : whole);
+    }
+    kept = kept.filter((claim) => !restated.includes(claim));
+  }
+  return kept;
+}
+
+function hasSameShares(claim: Claim, whole: Claim): boolean {
+  const flagged = ({ count, outOf }: Side) => claim.isSpared ? outOf - count : count;
+  return claim.kind === "adverse_impact" && flagged(claim.own) === whole.own.count &&
+    flagged(claim.other) === whole.other.count;
 }
 
 /** The same people can be worse off on one measure than several others. One claim says it. */

@@ -19,7 +19,7 @@ import {
   rateKinds,
 } from "./claims.ts";
 import { conditionsOf, isUnknown, keyOf, partsOf } from "./conditions.ts";
-import { inOrder, standsOut } from "./order.ts";
+import { inOrder, isOnRates, standsOut } from "./order.ts";
 import { type Scanned, subgroupClaims } from "./subgroup_claims.ts";
 
 /**
@@ -164,7 +164,7 @@ function unsettled(comparison: Comparison, judged: GroupClaim[], found: Claim[])
     if (claim.verdict !== "within") notCleared.add(group);
     if (standsOut(claim, comparison.state.tolerance)) withAGap.add(group);
   }
-  const named = new Set(found.filter(({ written }) => !written).map(({ who }) => keyOf(who)));
+  const named = new Set(found.filter(isOnRates).map(({ who }) => keyOf(who)));
   const isNamed = (group: Group) =>
     partsOf(conditionsOf(comparison, group)).some((part) => named.has(keyOf(part)));
   return [...notCleared].filter((group) => !withAGap.has(group) && !isNamed(group));

@@ -1,0 +1,1 @@
+"""A funnel in words."""

@@ -1,0 +1,40 @@
+/** The first screen of an audit of stages: one sentence, and the pair narrowing. */
+
+import { conditionsOf, keyOf } from "../../core/results/findings/conditions.ts";
+import { useComparison, useStore } from "../../store/context.ts";
+import { inFocus, Narrowing, useFunnel } from "../../widgets/funnel.tsx";
+import { Lead } from "../frame/panel.tsx";
+import { SelectionRates } from "./rates.tsx";
+import { Sentence, ToFindings } from "./sentence.tsx";
+
+/** The funnel's own words, if the leading finding is the pair's gap from end to end. */
+export function StagesSentence() {
+  const store = useStore();
+  const comparison = useComparison();
+  const { drawn, answer } = useFunnel();
+  const { claims: [leading], isAwaited } = store.findings.value;
+  if (isAwaited || !answer) return <Lead text="" />;
+  const pair = comparison.pair.map((group) => keyOf(conditionsOf(comparison, group)));
+  const isOfPair = leading?.kind === "funnel" &&
+    [leading.who, leading.against ?? []].every((side) => pair.includes(keyOf(side)));
+  const followsFindings = store.settled.value.filledIn.includes("metric") ||
+    comparison.state.metric === "selection_rate";
+  if (!drawn || !isOfPair || !followsFindings) return <Sentence />;
+  const { headline, detail } = inFocus(comparison, drawn);
+  return (
+    <>
+      <Lead text={headline} />
+      <p class="fw-certainty">
+        {detail} <ToFindings shown={leading} />
+      </p>
+    </>
+  );
+}
+
+/** A page with no kernel may lack the funnel for the reader's own settings. */
+export function PairNarrowing() {
+  const { pair } = useComparison();
+  const { drawn, answer } = useFunnel();
+  if (drawn) return <Narrowing drawn={drawn} groups={pair} />;
+  return answer ? <SelectionRates /> : <div aria-busy />;
+}
