@@ -13,6 +13,7 @@ from fairwidgets.core.results.gaps.disparities import Columns
 from fairwidgets.core.results.stages.funnel import (
     Stage,
     gaps_in,
+    has_funnel,
     ratio_in,
     stage_in_force,
     stages_of,
@@ -73,6 +74,9 @@ def arguments_for(comparison: Comparison) -> Json:
 def answer_rows(
     _: Coordinator, comparison: Comparison, tolerance: float, favorable: bool
 ) -> list[Json]:
+    """One row, or none if the model in view has no stages."""
+    if not has_funnel(comparison.study, comparison.state.model):
+        return []
     comparison = comparison.at(tolerance=tolerance, favorable=favorable)
     found = _funnel_of(comparison)
     stages = [

@@ -12,6 +12,7 @@ import fairwidgets as fw
 from fairwidgets.ingest.files.value_labels import labelled
 from fairwidgets.wire import counts, messages, questions, stored_answers
 from tests.samples.awkward import AWKWARD, with_unclear_names
+from tests.samples.funnels import tiers, uneven_hiring
 from tests.samples.simple import repayers
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
@@ -153,6 +154,9 @@ CASES = {
         reference="Caucasian",
         policy=fw.MinMax(0, 24, unit="months"),
     ),
+    "stages": uneven_hiring,
+    "stages_harm": lambda: uneven_hiring(cutoff="screen", favorable=False, reference="women"),
+    "tiers": tiers,
     "deciles_between": lambda: audit_of("decile", cutoff=4.5, group_cutoffs={"c": 6.2}),
     "deciles_inclusive": lambda: audit_of(
         "decile", inclusive=True, cutoff=5, group_cutoffs={"b": 5.5}, policy=squared

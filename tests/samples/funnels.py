@@ -46,3 +46,15 @@ def tiers(**settings):
     frame["tier"] = pd.Categorical(frame["tier"], TIERS, ordered=True)
     usual = {"score": "tier", "group": "g", "count": "n", "cutoff": "release", "reference": "a"}
     return fw.Audit(frame, **usual | {"favorable": False} | settings)
+
+
+def uneven_hiring(**settings):
+    """A gap that adds up, one that is made up for, a group with nobody left, and chance."""
+    narrowing = {
+        "men": [3000, 1800, 900, 450],
+        "women": [3000, 1530, 650, 270],
+        "caught up": [1500, 450, 400, 225],
+        "few": [12, 0, 0, 0],
+        "alike": [200, 115, 60, 28],
+    }
+    return hiring(narrowing, covariates="site", **settings)

@@ -34,7 +34,9 @@ LACKS = {
         "decided_no_outcome": _NEED_OUTCOME | _NEED_SCORE | {"Strata"},
     }.items()
 } | {"two_models": set(), "two_models_no_outcome": _NEED_OUTCOME | {"DecisionCurve"}}
-LACKS = {name: lacks | {"Amounts", "Funnel"} for name, lacks in LACKS.items()}  # None of them has one.
+LACKS = {
+    name: lacks | {"Amounts", "Funnel"} for name, lacks in LACKS.items()
+}  # None of them has one.
 
 
 class Snapshot(HTMLParser):

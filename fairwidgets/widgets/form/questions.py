@@ -32,7 +32,7 @@ def usual_questions(
     """`audit` is what the answers give, if they give one."""
     in_sight, _ = _other_roles(answers, suggested)
     questions = [
-        main_question(table, answers),
+        None if answers.columns("stages") else main_question(table, answers),
         kind_question(table, answers),
         *decision_questions(table, answers),
         _cutoff_question(table, answers, audit),
