@@ -72,4 +72,7 @@ def test_a_parquet_file_with_a_score_has_the_gap_at_the_same_score(run):
 
 def test_with_nothing_to_audit_it_says_what_to_give(run):
     status, _, err = run("report loans.csv --group race")
-    assert (status, err) == (2, "error: Give --score, --prediction, --selected or --amount.\n")
+    assert (status, err) == (
+        2,
+        "error: Give --score, --prediction, --selected, --stages or --amount.\n",
+    )
