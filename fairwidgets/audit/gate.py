@@ -7,9 +7,17 @@ from functools import cached_property
 import pandas as pd
 
 from fairwidgets.audit.checked_amounts import CheckedAmounts, split_names
+from fairwidgets.audit.checked_stages import (
+    legend,
+    on_the_whole,
+    stage_blocks,
+    stage_comparisons,
+    with_stages,
+)
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.results.findings.conditions import group_conditions
+from fairwidgets.core.results.findings.order import OF_STAGES
 from fairwidgets.core.results.findings.ranking import find
 from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, metric_names
 from fairwidgets.core.tables import stack
@@ -28,7 +36,8 @@ class Check:
         "outside" if any gap is, "within" if all are, and otherwise "inconclusive".
     gaps
         As `Audit.disparities` gives them; with several models, under the name of each. An amount
-        has its name under `metric`.
+        has its name under `metric`. With stages, each has a row such as "stage: screen", and the
+        whole has "all stages" unless the selection rate is that already.
     """
 
     def __init__(
@@ -54,6 +63,7 @@ class Check:
         alone = {model: CheckedAmounts(each, amount_names) for model, each in by_model.items()}
         together = sum(comparisons(each, names) for each in by_model.values())
         together += sum(amounts.comparisons for amounts in alone.values())
+        together += sum(stage_comparisons(each, names) for each in by_model.values())
         at_once = {
             model: CheckedAmounts(each, amount_names, together) for model, each in by_model.items()
         }
@@ -79,11 +89,15 @@ class Check:
         self._shown = {
             model: _shown(table, by_model[model]) for model, table in self._named_tables.items()
         }
+        self._stages = {
+            model: stage_blocks(each, names, self._tables[model])
+            for model, each in by_model.items()
+        }
         self._contexts = {
             name: sentences.context(each, sentences.stated_rule(each))
             for name, each in by_model.items()
         }
-        self._legend = sentences.verdict_legend(comparison, together if correction else 0)
+        self._legend = legend(comparison, names, together if correction else 0)
         self.gaps = stack(self._tables, "model") if len(models) > 1 else self._tables[models[0]]
         found = set(self.gaps["verdict"])
         self.verdict = next((v for v in ("outside", "inconclusive") if v in found), "within")
@@ -94,8 +108,13 @@ class Check:
         # Among many gaps some seem real by chance, so these always allow for their number.
         unjudged = [said for amounts in at_once.values() for said in amounts.real_with_no_ratio()]
         within = [said for amounts in at_once.values() for said in amounts.real_and_within()]
+        whole = [
+            on_the_whole(each, names, together if correction else 0) for each in by_model.values()
+        ]
         self._passes = self._passes and not unjudged
-        self._of_gaps = sentences.joined(self._of_gaps, *dict.fromkeys([*unjudged, *within]))
+        self._of_gaps = sentences.joined(
+            self._of_gaps, *dict.fromkeys([*unjudged, *within, *whole])
+        )
         unknowable = [name for name in names if not comparison.study.can_know(name)]
         self._has_gaps = unknowable != names or bool(amount_names)
         if not self._has_gaps:  # A gate that has nothing to judge must not pass.
@@ -134,7 +153,7 @@ class Check:
             blocks.append(context)
             if model in self._shown:
                 blocks.append(self._shown[model])
-            blocks += self._amounts[model].blocks()
+            blocks += [*self._stages[model], *self._amounts[model].blocks()]
         return [*blocks, self._legend]
 
 
@@ -143,11 +162,12 @@ def _table(
 ) -> pd.DataFrame:
     """A row for each group, and within it for each metric and then each amount."""
     if not amounts.by_name:
-        return gap_table(comparison, names, together)
+        return with_stages(comparison, names, together, gap_table(comparison, names, together))
     if not names:
         return amounts.table()
     both = pd.concat([gap_table(comparison, names, together), amounts.table()])
-    return both.reindex(comparison.index(metric=[*names, *amounts.by_name]))
+    both = both.reindex(comparison.index(metric=[*names, *amounts.by_name]))
+    return with_stages(comparison, names, together, both)
 
 
 def _unchecked_finding(comparison: Comparison) -> str:
@@ -160,7 +180,7 @@ def _unchecked_finding(comparison: Comparison) -> str:
     is_against_reference = groups[comparison.reference] in sides and sides <= set(groups)
     # With amounts alone, all of them are checked.
     is_checked = leading.metric == comparison.state.metric or not comparison.study.has_decision
-    if is_against_reference and is_checked:
+    if is_against_reference and (is_checked or leading.kind in OF_STAGES):
         return ""
     metric = comparison.study.metrics.get(leading.metric)
     measure = (

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
             parts.append(preamble(judged))
             if model in check._named_tables:
                 parts.append(output.as_text(gaps(check._named_tables[model], [judged])))
-            parts += map(_as_text, amounts.blocks())
+            parts += map(_as_text, [*check._stages[model], *amounts.blocks()])
         text = "\n\n".join([*parts, check._legend, output.printable(check._conclusion)]) + "\n"
     output.write(text, None, for_programs=args.format != "text")
     return int(not check)
