@@ -19,6 +19,7 @@ from fairwidgets.widgets.cutoff_slider import CutoffSlider
 from fairwidgets.widgets.cutoff_sweep import CutoffSweep
 from fairwidgets.widgets.decision_curve import DecisionCurve
 from fairwidgets.widgets.disparities import Disparities
+from fairwidgets.widgets.drivers import Drivers
 from fairwidgets.widgets.exercise import Exercise
 from fairwidgets.widgets.explorer import Explorer
 from fairwidgets.widgets.findings import Findings
@@ -49,6 +50,7 @@ __all__ = [
     "DataWarning",
     "DecisionCurve",
     "Disparities",
+    "Drivers",
     "Exercise",
     "Explorer",
     "Findings",

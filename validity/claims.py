@@ -5,6 +5,7 @@ from validity import (
     amounts,
     calibration,
     clusters,
+    drivers,
     findings,
     intervals,
     many_groups,
@@ -26,4 +27,5 @@ CLAIMS = [
     *unknown_outcomes.CLAIMS,
     *amounts.CLAIMS,
     *amount_findings.CLAIMS,
+    *drivers.CLAIMS,
 ]

@@ -25,7 +25,9 @@ from fairwidgets.core.results.calibration.decision_curve import decision_curve
 from fairwidgets.core.results.calibration.regression import calibration_test
 from fairwidgets.core.results.calibration.summary import calibration_summary
 from fairwidgets.core.results.explanations.adjusted import adjusted
+from fairwidgets.core.results.explanations.drivers import explain
 from fairwidgets.core.results.explanations.label_bias import label_bias
+from fairwidgets.core.results.explanations.quantity import quantity_named
 from fairwidgets.core.results.findings.subgroups import scan
 from fairwidgets.core.results.gaps.criteria import criteria
 from fairwidgets.core.results.gaps.disparities import disparities
@@ -695,6 +697,30 @@ class Audit(traitlets.HasTraits):
         self._comparison.study.need_decision("adjusted()")
         rows = self._coordinator.need_rows("adjusted()")
         return adjusted(self._comparison, rows, metric, covariates)
+
+    def explain(self, covariates: str | Sequence[str], *, of: str | None = None) -> pd.DataFrame:
+        """Each group's gap from the reference, as a part for each covariate and what is left.
+
+        It is indexed by `(group, part)`, with the columns `gap`, `low`, `high` and `share`. The
+        covariates' parts and "(unexplained)" add up to "(total)", in any order. This describes a
+        gap and does not show its cause, and a covariate may itself be unfair.
+
+        Parameters
+        ----------
+        covariates
+            Any columns of the data. Numbers enter as they are, and any other column as one part.
+        of
+            An amount's name, "score", or a rate such as "fpr". By default it is the audit's
+            metric, or its first amount if it has no score.
+
+        Examples
+        --------
+        >>> parts = audit.explain(["priors_count", "age", "sex"], of="fpr")
+        >>> print(parts.loc[("African-American", "(total)"), "gap"].round(3))
+        0.214
+        """
+        rows, comparison = self._coordinator.need_rows("explain()"), self._comparison
+        return explain(comparison, rows, covariates, quantity_named(comparison, of))
 
     @property
     def notes(self) -> NoteList:

@@ -148,37 +148,32 @@ def estimates(inputs: Inputs, scale: str = "linear") -> list[alt.Chart]:
     def x(field: str) -> alt.X:
         return inputs.across(field, type=scale, clamp=True)
 
-    place = inputs.rows
-    names = inputs.names(
-        inputs.y, title=None, labelExpr=f"{place.is_stacked} ? '' : datum.label", labelLimit=0
-    )
-    # Looks come from the rows, and not from a scale, which a chart placed beside it would share.
-    rows = (
-        inputs.layer("rows")
-        .transform_calculate(
-            color=f"{inputs.palette}[datum.rank % length({inputs.palette})]",
-            shape=f"{json.dumps(SHAPES)}[datum.rank % {len(SHAPES)}]",
-            tip="datum.label + ': ' + datum.text",
-            name=f"{place.is_stacked} ? datum.label : ''",
-        )
-        .encode(alt.Y("label:N", **names))
-    )
+    rows = _named_rows(inputs)
     color, shape = alt.Color("color:N", scale=None), alt.Shape("shape:N", scale=None)
     band = inputs.layer("band").mark_rect(color=inputs.muted, opacity=0.14)
-    look: dict[str, Any] = {"color": inputs.ink, "fontSize": 12}
-    stacked_names = rows.mark_text(
-        align="left", x=0, dy=place.name_dy, limit=place.name_limit, **look
-    )
-    figures = rows.mark_text(
-        align=place.figures_align, x="width", dx=place.figures_dx, dy=place.figures_dy, **look
-    )
     return [
         band.encode(x("low"), x2="high:Q"),
         inputs.layer("rules").mark_rule(color=inputs.muted).encode(x("x")),
         rows.mark_rule(strokeWidth=2.5).encode(x("low"), color, x2="high:Q"),
         _dots(rows, 110).encode(x("value"), color, shape),
-        stacked_names.encode(text="name:N"),
-        figures.encode(text="text:N"),
+        *_text_of_rows(inputs, rows),
+    ]
+
+
+def waterfall(inputs: Inputs) -> list[alt.Chart]:
+    """A bar in each row, from where the last one ended, with an interval about its own end."""
+
+    def x(field: str) -> alt.X:
+        return inputs.across(field, clamp=True)
+
+    rows = _named_rows(inputs)
+    bars = rows.mark_bar(size=14, opacity=0.7)
+    return [
+        inputs.layer("rules").mark_rule(color=inputs.muted).encode(x("x")),
+        bars.encode(x("start"), alt.Color("color:N", scale=None), x2="value:Q", tooltip="tip:N"),
+        rows.mark_rule(color=inputs.ink, strokeWidth=1.5).encode(x("low"), x2="high:Q"),
+        rows.mark_point(color=inputs.ink, filled=True, size=28, opacity=1).encode(x("value")),
+        *_text_of_rows(inputs, rows),
     ]
 
 
@@ -300,7 +295,36 @@ FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
     "histograms": histograms,
     "distributions": distributions,
     "plane": plane,
+    "waterfall": waterfall,
 }
+
+
+def _named_rows(inputs: Inputs) -> alt.Chart:
+    """A row for each name, which stands on the axis unless it is stacked above the row."""
+    is_stacked = inputs.rows.is_stacked
+    names = inputs.names(
+        inputs.y, title=None, labelExpr=f"{is_stacked} ? '' : datum.label", labelLimit=0
+    )
+    # Looks come from the rows, and not from a scale, which a chart placed beside it would share.
+    rows: alt.Chart = inputs.layer("rows").transform_calculate(
+        color=f"{inputs.palette}[datum.rank % length({inputs.palette})]",
+        shape=f"{json.dumps(SHAPES)}[datum.rank % {len(SHAPES)}]",
+        tip="datum.label + ': ' + datum.text",
+        name=f"{is_stacked} ? datum.label : ''",
+    )
+    return rows.encode(alt.Y("label:N", **names))
+
+
+def _text_of_rows(inputs: Inputs, rows: alt.Chart) -> list[alt.Chart]:
+    place = inputs.rows
+    look: dict[str, Any] = {"color": inputs.ink, "fontSize": 12}
+    stacked_names = rows.mark_text(
+        align="left", x=0, dy=place.name_dy, limit=place.name_limit, **look
+    )
+    figures = rows.mark_text(
+        align=place.figures_align, x="width", dx=place.figures_dx, dy=place.figures_dy, **look
+    )
+    return [stacked_names.encode(text="name:N"), figures.encode(text="text:N")]
 
 
 def _dots(rows: alt.Chart, size: int) -> alt.Chart:

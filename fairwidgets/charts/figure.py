@@ -11,7 +11,9 @@ from fairwidgets.core.arrays import NOISE, Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 
-Family = Literal["estimates", "ratios", "curves", "strata", "histograms", "distributions", "plane"]
+Family = Literal[
+    "estimates", "ratios", "curves", "strata", "histograms", "distributions", "plane", "waterfall"
+]
 Row = dict[str, Any]
 
 # Formats of an axis's ticks, in d3's notation.

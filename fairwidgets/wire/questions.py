@@ -34,7 +34,7 @@ from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.notes.entries import figures_of
-from fairwidgets.wire import amounts, claims
+from fairwidgets.wire import amounts, claims, drivers
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.
@@ -343,6 +343,12 @@ QUESTIONS = {
         _adjusted,
         arguments={"metric": TEXT, "covariates": many(TEXT)},
         row=_TERM,
+        ignores=_PRESENTATION,
+    ),
+    "drivers": Question(
+        drivers.answer_rows,
+        arguments={"focus": many(TEXT), "of": TEXT, "covariates": many(TEXT)},
+        row=drivers.ANSWER,
         ignores=_PRESENTATION,
     ),
     "cheapest": Question(

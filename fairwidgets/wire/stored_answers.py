@@ -15,7 +15,7 @@ from fairwidgets.core.results.findings.shown import as_shown
 from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.schema import Json, among, record
 from fairwidgets.core.state import portable
-from fairwidgets.wire import amounts
+from fairwidgets.wire import amounts, drivers
 from fairwidgets.wire.questions import QUESTIONS, Asked, answer, compared_metric, for_exact_figures
 
 # Its state lacks the fields that the question ignores.
@@ -27,6 +27,7 @@ _MOST_PEOPLE_UNASKED = 200_000
 _MOST_AMOUNTS_UNASKED = 6
 # With up to this many groups, a reader can compare any two: 12 pairs.
 _MOST_GROUPS_TO_SWAP = 4
+_NEED_ROWS = ("adjusted", "drivers")
 
 
 def stored_answers(coordinator: Coordinator, choices: Sequence[Json]) -> list[Json]:
@@ -35,7 +36,7 @@ def stored_answers(coordinator: Coordinator, choices: Sequence[Json]) -> list[Js
     for comparison, questions in _all_asked(coordinator, choices):
         state = portable.encode(coordinator.study, comparison.state)
         for name, arguments in questions:
-            if name == "adjusted" and coordinator.rows is None:
+            if name in _NEED_ROWS and coordinator.rows is None:
                 continue
             ignored = QUESTIONS[name].ignores
             relevant = {field: value for field, value in state.items() if field not in ignored}
@@ -80,6 +81,7 @@ def _usual(coordinator: Coordinator) -> list[Asked]:
         names = [factor.name for factor in study.covariates]
         rates = [name for name in ADJUSTABLE if study.has_decision and study.can_know(name)]
         asked += [("adjusted", {"metric": name, "covariates": names}) for name in rates]
+        asked += [("drivers", each) for each in drivers.usual_arguments(coordinator.shown)]
     return asked
 
 
@@ -96,6 +98,8 @@ def _in_view(coordinator: Coordinator, comparison: Comparison, choices: Json) ->
         asked.append(("calibration_test", {}))
     if choices.get("open_regression"):
         asked.append(_of_regression(comparison, choices))
+    if study.covariates:
+        asked.append(("drivers", drivers.arguments_for(comparison, choices)))
     if choices.get("open_equalizer"):
         asked += _of_equalizer(choices)
     # A note's choices are read from a file, and so may be of any type.

@@ -35,6 +35,7 @@ def assert_same(page, python, path="figure"):
         for position, (own, other) in enumerate(zip(page, python, strict=True)):
             assert_same(own, other, f"{path}[{position}]")
     elif isinstance(python, float | np.floating):
+        page = math.nan if page is None else page  # As an answer from Python carries it.
         both_nan = math.isnan(page) and math.isnan(python)
         assert both_nan or math.isclose(page, python, rel_tol=1e-9, abs_tol=1e-9), (
             path,

@@ -27,6 +27,7 @@ def test_leads_and_figures(more, ask_deno):
         **more,
     )
     views = [fw.Amounts(audit), fw.Amounts(audit, amount="fees", kind="mean"), fw.Strata(audit)]
+    views.append(fw.Drivers(audit))
     sent = messages.stored_audit(audit._coordinator, [{}])
     asked = [[view._declared_as, view._option_values()] for view in views]
     for view, shown in zip(views, ask_deno(audit=sent, views=asked), strict=True):

@@ -19,6 +19,7 @@ pytestmark = pytest.mark.xdist_group("mirror")
 MODELS = ["tenths", "hundredths"]
 # Each field is changed once in a round, in a random order.
 ROUNDS = 3
+FOLLOW_CUTOFFS = {"adjusted", "drivers", "gap_differences", "matched_cutoffs"}
 
 
 def random_value(rng, field, audit):
@@ -69,6 +70,7 @@ def every_question(audit):
         ("matched_cutoffs", {}),
         ("capacity", {"target": "flagged", "amount": 100}),
         ("adjusted", {"metric": "fpr", "covariates": ["stratum"]}),
+        ("drivers", {"focus": focus, "of": "fpr", "covariates": ["stratum"]}),
         ("cheapest", {"criterion": "fpr", "within": 0.1, "cost_ratio": 1, "maximize": None}),
         ("randomised", {"criterion": "fpr", "cost_ratio": 1}),
         ("gap_differences", {"metric": "fpr", "focus": focus, "match": False}),
@@ -115,11 +117,8 @@ def test_a_kept_answer_is_never_stale(ask_deno, seed):
     [
         ({"tab": "Calibration"}, set()),
         ({"metric": "fnr", "tolerance": 0.9, "favorable": True}, set()),
-        ({"cutoffs": [["tenths", 0.3]]}, {"adjusted", "gap_differences", "matched_cutoffs"}),
-        (
-            {"group_cutoffs": [["tenths", ["b"], 0.3]]},
-            {"adjusted", "gap_differences", "matched_cutoffs"},
-        ),
+        ({"cutoffs": [["tenths", 0.3]]}, FOLLOW_CUTOFFS),
+        ({"group_cutoffs": [["tenths", ["b"], 0.3]]}, FOLLOW_CUTOFFS),
     ],
 )
 def test_a_report_loses_only_the_answers_that_a_change_bears_on(ask_deno, patch, lost):

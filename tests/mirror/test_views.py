@@ -52,6 +52,7 @@ def assert_near_mean_scores(page, python, slack):
             own["x"] = exact["x"]
 
 
+@pytest.mark.filterwarnings("ignore:.*having no value is treated as a level")
 def test_leads_and_figures(stored, ask_deno):
     audit, sent = stored
     comparison, has_outcome = audit._coordinator.shown, sent["about"]["outcome"] is not None

@@ -10,7 +10,7 @@ import pandas as pd
 
 import fairwidgets as fw
 from fairwidgets.ingest.files.value_labels import labelled
-from fairwidgets.wire import counts, messages, questions, stored_answers
+from fairwidgets.wire import counts, drivers, messages, questions, stored_answers
 from tests.samples.awkward import AWKWARD, with_unclear_names
 from tests.samples.simple import repayers
 
@@ -302,8 +302,10 @@ def mean_score_slack(audit):
 
 
 def sent_to_page(audit):
-    """As for a report, without the regressions, which take long and exist in Python alone."""
+    """As for a report, with no regression but the one without which `Drivers` is empty."""
     coordinator = audit._coordinator
     quick = questions.for_exact_figures(coordinator.comparison)
+    if coordinator.study.covariates:
+        quick.append(("drivers", drivers.arguments_for(coordinator.shown, {})))
     with mock.patch.object(stored_answers, "_usual", return_value=quick):
         return messages.stored_audit(coordinator)

@@ -18,6 +18,7 @@ ON_COMPAS = {
     "CutoffSlider": ("59% of African-American defendants", "2174"),
     "CutoffSweep": ("against 23% of Caucasian", "45%"),
     "Disparities": ("Of those not rearrested", "1.91"),
+    "Drivers": ("21.4 points higher for African-American defendants", "+21.4"),
     "Explorer": ("45% of African-American defendants", "1369"),
     "Findings": ("stand out from chance", "outside"),
     "Subgroups": ("clearly worse off", "priors_count: >10"),

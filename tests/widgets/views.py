@@ -25,13 +25,13 @@ LACKS = {
         "one_group": set(),
         "empty_reference": set(),
         "nobody_flagged": set(),
-        "loaded": set(),
+        "loaded": {"Drivers"},
         "hostile": set(),
         "clusters": set(),
         "formulas": set(),
         "decided": _NEED_SCORE,
         "no_outcome": _NEED_OUTCOME,
-        "decided_no_outcome": _NEED_OUTCOME | _NEED_SCORE | {"Strata"},
+        "decided_no_outcome": _NEED_OUTCOME | _NEED_SCORE | {"Strata", "Drivers"},
     }.items()
 } | {"two_models": set(), "two_models_no_outcome": _NEED_OUTCOME | {"DecisionCurve"}}
 LACKS = {name: lacks | {"Amounts"} for name, lacks in LACKS.items()}  # None of them has one.

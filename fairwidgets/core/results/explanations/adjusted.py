@@ -1,62 +1,47 @@
 """A rate regressed on the group and on covariates. It needs the rows, and not only counts."""
 
-import re
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from fairwidgets.core.arrays import Bools, Floats, Ints, floats
+from fairwidgets.core.arrays import Bools, Ints, floats
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import Totals
-from fairwidgets.core.errors import InputError, listing, one_of, warn
+from fairwidgets.core.errors import InputError, one_of, warn
+from fairwidgets.core.results.explanations.covariates import RowSource as RowSource
+from fairwidgets.core.results.explanations.covariates import (
+    counted_in,
+    distinct_covariates,
+    is_stratum,
+    warn_of_codes,
+)
 from fairwidgets.core.results.group_terms import check_groups_vary, group_terms
 from fairwidgets.core.stats.regression import Terms, check_size, logistic
 
 ADJUSTABLE = ("fpr", "fnr", "selection_rate")
-# Whole numbers are suspected of being codes if there are few, and if either their column's name
-# says so or they jump: by several times their smallest step, with more than a thin tail beyond.
-_MOST_CODES = 30
-_NAME_OF_CODES = re.compile(r"(^|[\W_])(code|id|type|category)$", re.IGNORECASE)
-_STEPS_IN_A_JUMP = 3
-_THIN_TAIL = 0.01
-
-
-class RowSource(Protocol):
-    """What the regression asks of the rows."""
-
-    def totals(self, chosen: Bools) -> Totals: ...
-
-    @property
-    def bucket(self) -> NDArray[Any]: ...
-
-    def classify(self, comparison: Comparison) -> tuple[Ints, Ints]: ...
-
-    def column(self, name: Any, chosen: Bools) -> "pd.Series[Any]": ...
 
 
 def adjusted(
     comparison: Comparison, rows: RowSource, metric: str, covariates: str | Sequence[str]
 ) -> pd.DataFrame:
     rate = comparison.study.knowable_metric(one_of("metric to adjust named", metric, ADJUSTABLE))
-    names = [covariates] if isinstance(covariates, str) else list(dict.fromkeys(covariates))
+    names = distinct_covariates(covariates)
     study = comparison.study
     groups, cells = rows.classify(comparison)
-    is_in_denominator = np.isin(EVERYONE, rate.denominator)[cells]
+    is_in_numerator, is_in_denominator = counted_in(rate, cells)
     chosen = _with_every_covariate(study, rows, names, (groups >= 0) & is_in_denominator)
     if not chosen.any():
         raise InputError("Nobody is left for the regression. Widen the groups or the filter.")
-    events = np.isin(EVERYONE, rate.numerator)[cells[chosen]]
+    events = is_in_numerator[chosen]
     columns = [(str(name), _column(study, rows, name, chosen)) for name in names]
     for name, values in columns:
-        _warn_of_codes(name, values, rows.totals(chosen).people)
+        warn_of_codes(name, values, rows.totals(chosen).people)
     pooled = study.pooled[rows.bucket[chosen]]
-    if pooled.any() and not pooled.all() and any(_is_stratum(study, name) for name in names):
+    if pooled.any() and not pooled.all() and any(is_stratum(study, name) for name in names):
         columns.append((WITHHELD, pd.Series(pooled)))
     return _fit(comparison, groups[chosen], events, rows.totals(chosen), columns)
 
@@ -73,29 +58,6 @@ def _with_every_covariate(study: Study, rows: RowSource, names: list[str], chose
     return kept
 
 
-def _warn_of_codes(name: str, values: "pd.Series[Any]", people: Floats) -> None:
-    if not pd.api.types.is_numeric_dtype(values):
-        return
-    distinct, level_of_row = np.unique(values.to_numpy(dtype=np.float64), return_inverse=True)
-    # With two values, a slope is the same as levels.
-    if not 2 < len(distinct) <= _MOST_CODES or (distinct % 1).any():
-        return
-    steps = np.diff(distinct)
-    share_below = np.bincount(level_of_row, people).cumsum()[:-1] / people.sum()
-    has_both_sides = np.minimum(share_below, 1 - share_below) > _THIN_TAIL
-    jumps = (steps >= _STEPS_IN_A_JUMP * steps.min()) & has_both_sides
-    if jumps.any() or _NAME_OF_CODES.search(name):
-        warn(
-            f"{name!r} ({listing(map(int, distinct))}) was taken as an amount, with one slope. "
-            "If these are codes, make them levels before you build the audit: "
-            f"data[{name!r}] = data[{name!r}].astype('category')."
-        )
-
-
-def _is_stratum(study: Study, name: Any) -> bool:
-    return any(factor.name == str(name) for factor in study.covariates)
-
-
 def _column(study: Study, rows: RowSource, name: Any, chosen: Bools) -> "pd.Series[Any]":
     """A covariate's values, hiding those of people whose strata `min_group_size` has pooled.
 
@@ -103,7 +65,7 @@ def _column(study: Study, rows: RowSource, name: Any, chosen: Bools) -> "pd.Seri
     So they all get the lowest value of the others, and a term of their own absorbs the difference.
     """
     values, pooled = rows.column(name, chosen), study.pooled[rows.bucket[chosen]]
-    if not pooled.any() or not _is_stratum(study, name):
+    if not pooled.any() or not is_stratum(study, name):
         return values
     shown = _as_levels(values[~pooled]).cat.categories
     return values.mask(pooled, shown[0]) if len(shown) else pd.Series(WITHHELD, values.index)
