@@ -236,6 +236,9 @@ class Audit(traitlets.HasTraits):
         the opposite shares are beyond it. All allow for every comparison made. The last rows, with
         no `group`, say what was set aside, and what is within tolerance or unsettled.
 
+        A gap in an amount is a finding whatever its ratio, so it is "real" unless it is "outside".
+        Where nothing says whether more is good, its `group` only differs from the reference.
+
         Examples
         --------
         >>> audit.findings().loc[0, ["kind", "group", "metric", "verdict"]].tolist()

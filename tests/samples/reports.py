@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 import fairwidgets as fw
+from tests.samples.amounts import priced_loans
 from tests.samples.compas import as_in_the_paper
 from tests.samples.industries import hiring, lender, lender_of_the_approved
 
@@ -54,7 +55,19 @@ def no_findings(rows=600):
     return fw.Audit(pd.DataFrame(people), score="s", outcome="Defaulted?", group="g")
 
 
+def many_amounts():
+    """More findings than there is room for, with every caution."""
+    loans = priced_loans()
+    loans["fees"] = loans.fees.where(loans.index > 30) * np.where(loans.race == "C", 2, 1)
+    loans["penalty"] = np.exp(3 * (loans.rate - 6))
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The amount")
+        amounts = ["rate", "fees", "penalty"]
+        return fw.Audit(loans, amount=amounts, group=["race", "sex", "product"])
+
+
 REPORTED = {
+    "amounts": many_amounts,
     "compas": lambda: as_in_the_paper(fw.datasets.compas()),
     "fico": fico,
     "crossed": twelve_crossed_groups,
