@@ -46,7 +46,7 @@ NOT_STATED = "Who is worse off depends on whether more is good, which was not st
 LONG_TAIL = (
     "A few extreme values can carry the mean for {groups}, so the interval may be too narrow."
 )
-LACKING = "“{name}” is missing for {count} of {everyone} {counted}, who are left out of it."
+LACKING = "“{name}” is missing for {count} of these {everyone} {counted}, who are left out of it."
 WITHHELD = "“{name}” is withheld for {count} {counted}, who are among so few that it could be read."
 NOBODY_HAS = "Nobody in {group} has a known “{name}”{among}, so there is nothing to compare."
 AMONG_FLAGGED = " among {those_flagged}"

@@ -62,7 +62,7 @@ def test_small_groups_long_tails_and_missing_amounts_are_said():
     _, cautions = said(audit, "pay")
     assert "small number of people: 20 in B." in cautions
     assert "A few extreme values can carry the mean for B" in cautions
-    assert "“pay” is missing for 2 of 122 people" in cautions
+    assert "“pay” is missing for 2 of these 122 people" in cautions
 
 
 def test_a_mean_of_very_few_is_not_said():

@@ -87,7 +87,9 @@ def test_with_no_finding_the_first_page_shows_the_pair_and_calls_nothing_within(
 
 def test_the_method_counts_those_who_lack_an_amount_that_has_no_finding():
     audit = lender(LOANS.assign(fees=LOANS.fees.where(LOANS.index >= 21)))
-    assert "“fees” is missing for 21 of 3,000 people" in dict(written(audit)["method"])["Groups"]
+    assert (
+        "“fees” is missing for 21 of these 3,000 people" in dict(written(audit)["method"])["Groups"]
+    )
 
 
 def test_the_workbook_has_the_tables(tmp_path):
