@@ -14,7 +14,9 @@ from tests.samples.cases import CASES
 from tests.samples.simple import audit_of, people
 from tests.widgets.views import Snapshot
 
-ABOUT_THE_PAIR = sorted(set(catalogue.results()) - {"AdverseImpact", "Findings", "Subgroups"})
+ABOUT_THE_PAIR = sorted(
+    set(catalogue.results()) - {"AdverseImpact", "Amounts", "Findings", "Subgroups"}
+)
 
 
 @pytest.fixture(scope="module", params=AWKWARD)
