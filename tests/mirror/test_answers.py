@@ -76,8 +76,12 @@ def every_question(audit):
         ("gap_differences", {"metric": "fpr", "focus": focus, "match": False}),
         ("gap_differences", {"metric": "fpr", "focus": focus, "match": True}),
     ]
-    assert {name for name, _ in asked} == QUESTIONS.keys()
-    return asked
+    of_amounts = [
+        ("amounts", {"amount": "w", "focus": focus, "kind": "same_score", "favorable": True}),
+        ("amounts_in_strata", {"amount": "w", "focus": focus, "by": "stratum"}),
+    ]
+    assert {name for name, _ in asked + of_amounts} == QUESTIONS.keys()
+    return asked + of_amounts if comparison.study.amounts else asked
 
 
 def fresh_answer(audit, name, arguments):
@@ -89,7 +93,8 @@ def fresh_answer(audit, name, arguments):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_kept_answer_is_never_stale(ask_deno, seed):
-    audit, rng = audit_of(MODELS, group=["g", "sex"], group_by="g"), np.random.default_rng(seed)
+    audit = audit_of(MODELS, amount=None if seed else "w", group=["g", "sex"], group_by="g")
+    rng = np.random.default_rng(seed)
     coordinator = audit._coordinator
     sent = messages.stored_audit(coordinator, [{"match": False}, {"match": True}])
     steps, expected = [], []

@@ -26,9 +26,9 @@ def loans(rows):
     return pd.DataFrame(columns)
 
 
-def lender(rows=40_000):
+def lender(rows=40_000, **more):
     """Skewed probabilities, a benefit, a long name and a tiny group."""
-    return _audit_of_loans(loans(rows))
+    return _audit_of_loans(loans(rows), **more)
 
 
 def lender_of_the_approved(rows=40_000):
@@ -40,7 +40,7 @@ def lender_of_the_approved(rows=40_000):
         return _audit_of_loans(frame)
 
 
-def _audit_of_loans(frame):
+def _audit_of_loans(frame, **more):
     return fw.Audit(
         frame,
         score=["chance_of_repaying", "old_model"],
@@ -51,6 +51,7 @@ def _audit_of_loans(frame):
         cutoff=0.92,
         favorable=True,
         labels=("approved", "repaid", "applicants"),
+        **more,
     )
 
 

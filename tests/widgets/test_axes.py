@@ -122,7 +122,7 @@ def test_a_band_is_named_by_its_range_in_the_view_and_not_in_the_result():
 
 @pytest.mark.parametrize("name", catalogue.results())
 def test_every_view_marks_a_small_group(name):
-    audit = lender(9000)
+    audit = lender(9000, **({"amount": {"need": "old_model"}} if name == "Amounts" else {}))
     small = "Native Hawaiian or Pacific Islander"
     view = getattr(fw, name)(audit)
     assert small not in Snapshot(view).texts

@@ -16,7 +16,7 @@ from tests.samples.industries import lender
 
 def test_every_view_is_at_most_two_clicks_away_and_under_the_slider(report, page):
     page.set_viewport_size({"width": 1366, "height": 650})
-    report(lender(4000))  # It can have every view.
+    report(lender(4000, amount={"need": "old_model"}))  # It can have every view.
     for name, listing in catalogue.results().items():
         open_overview(page)
         page.get_by_role("tab", name=listing.tab).click()
