@@ -167,7 +167,7 @@ def waterfall(inputs: Inputs) -> list[alt.Chart]:
         return inputs.across(field, clamp=True)
 
     rows = _named_rows(inputs)
-    bars = rows.mark_bar(size=14, opacity=0.7)
+    bars = rows.mark_bar(size=11, opacity=0.7)
     return [
         inputs.layer("rules").mark_rule(color=inputs.muted).encode(x("x")),
         bars.encode(x("start"), alt.Color("color:N", scale=None), x2="value:Q", tooltip="tip:N"),
