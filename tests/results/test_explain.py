@@ -225,9 +225,9 @@ def test_covariates_that_follow_from_each_other_get_no_parts():
 
 
 def test_a_covariate_that_gives_the_group_away_leaves_only_the_total():
-    pair = pair_of(applicants())
-    with pytest.warns(fw.DataWarning, match="The group can be told from 'b' alone"):
-        table = audit_of(pair).explain(["income", "b"], of="score").loc["b", "gap"]
+    pair = pair_of(applicants()).assign(listed=lambda rows: rows["group"])
+    with pytest.warns(fw.DataWarning, match="The group can be told from 'listed' alone"):
+        table = audit_of(pair).explain(["income", "listed"], of="score").loc["b", "gap"]
     income, _, total = by_statsmodels(pair, ["income"])
     np.testing.assert_allclose(table, [income, np.nan, np.nan, total])
 
@@ -291,6 +291,8 @@ def test_what_cannot_be_split_says_why(tmp_path):
         "Did you mean 'score'": lambda: audit.explain("job", of="scores"),
         "Did you mean 'income'": lambda: audit.explain("incom"),
         "'id' has .* levels": lambda: audit.explain("id"),
+        "None": lambda: audit.explain(None),
+        "a list of names": lambda: audit.explain([["job"]]),
         "needs a score": lambda: decided.explain("job", of="score"),
         "has only amounts": lambda: priced.explain("job", of="selection_rate"),
         "Did you mean 'debt'": lambda: priced.explain("job", of="debts"),

@@ -13,7 +13,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import EVERYONE
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.totals import Totals
-from fairwidgets.core.errors import listing, warn
+from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.core.metrics import Metric
 
 # Whole numbers are suspected of being codes if there are few, and if either their column's name
@@ -46,7 +46,10 @@ class RowSource(Protocol):
 
 
 def distinct_covariates(covariates: str | Sequence[str]) -> list[str]:
-    return [covariates] if isinstance(covariates, str) else list(dict.fromkeys(covariates))
+    names: list[Any] = list(covariates) if pd.api.types.is_list_like(covariates) else [covariates]
+    if not all(map(pd.api.types.is_hashable, names)):
+        raise InputError("Give covariates as a column's name, or as a list of names.")
+    return list(dict.fromkeys(names))
 
 
 def counted_in(rate: Metric, cells: Ints) -> tuple[Bools, Bools]:

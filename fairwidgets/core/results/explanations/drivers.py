@@ -118,7 +118,11 @@ class People:
             estimate = _with_parts(estimate, protection.cut)
         cautions = [
             _of_entangled(terms.parts, found),
-            *(_of_unmatched(covariate, is_own, per_row) for covariate in covariates),
+            *(
+                _of_unmatched(covariate, is_own, per_row)
+                for covariate, part in zip(covariates, found.gaps, strict=False)
+                if not np.isnan(part)
+            ),
         ]
         return Split(_table(terms.parts, estimate), cautions=list(filter(None, cautions)))
 
