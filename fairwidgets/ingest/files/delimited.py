@@ -54,6 +54,8 @@ class Hints(NamedTuple):
     # The columns to read as numbers if it can, each with the words that mean no value.
     numbers: Mapping[int, list[str]] = {}
     decimal: str = "."
+    # Columns of a few words that repeat.
+    categories: Collection[int] = ()
     # Stop after this many rows.
     most_rows: int | None = None
 
@@ -97,8 +99,8 @@ class Delimited:
     ) -> "dict[int, pd.Series[Any]]":
         """The columns at these positions, each with one cell for each of `self.row_numbers`.
 
-        A cell is the text that was written. For speed, `hints` can ask for some columns as numbers,
-        or for the first rows only.
+        A cell is the text that was written. For speed, `hints` can ask for some columns as numbers
+        or as categories, or for the first rows only.
         """
         if len(self.row_numbers) == 0 or not positions:
             return {position: pd.Series([], dtype=object) for position in positions}
@@ -117,7 +119,11 @@ class Delimited:
         file = io.BytesIO(text)
         file.seek(self._data.start)
         # pandas tries to read as numbers only the columns for which it is given no type.
-        text_types = {position: object for position in positions if position not in hints.numbers}
+        text_types = {
+            position: "category" if position in hints.categories else object
+            for position in positions
+            if position not in hints.numbers
+        }
         # Each column that is to be read as numbers comes with its words for "no value".
         words_for_missing = hints.numbers
         with warnings.catch_warnings():

@@ -32,7 +32,9 @@ from fairwidgets.ingest.missing import EMPTIED, numbers_among
 from fairwidgets.ingest.not_numbers import is_number
 
 # How many rows are previewed. A file with no more than these needs no shortcut.
-_FIRST_ROWS = 2_000
+_FIRST_ROWS = 1_000
+# Text is read as categories, which is faster, if the preview has fewer different words than this.
+_MOST_CATEGORIES = 250
 
 
 def interpret(
@@ -111,13 +113,18 @@ def _read_columns(
     for position in at_risk:
         if position in with_codes or converted[position].abs().max() >= 10.0**MOST_DIGITS:
             del converted[position]
-    return converted, columns | table.cells(hints.numbers.keys() - converted.keys())
+    to_read_again = hints.numbers.keys() - converted.keys()
+    for position in hints.categories:
+        # pandas may turn categories into numbers unasked, which loses how they were written.
+        if columns[position].cat.categories.inferred_type != "string":
+            to_read_again.add(position)
+    return converted, columns | table.cells(to_read_again)
 
 
 def _hints(
     previews: Mapping[int, Numerals], readings: Mapping[int, Reading], decimal: str | None
 ) -> Hints:
-    """From the first rows: which columns pandas should read as numbers."""
+    """From the first rows: which columns pandas should read as numbers, and which as categories."""
     # Groups never take the shortcut, since it would merge the names 1.1 and 1.10 with no warning.
     plain = {
         position: preview
@@ -136,7 +143,12 @@ def _hints(
         if fits_only_this_mark or (mark in preview.marks and preview.is_all_written):
             words = [str(each) for each in readings[position].missing if not is_number(each)]
             numbers[position] = [*MISSING_AS_TYPED, *words]
-    return Hints(numbers=numbers, decimal=mark)
+    categories = [
+        position
+        for position, preview in previews.items()
+        if not preview.marks and len(preview.written) < _MOST_CATEGORIES
+    ]
+    return Hints(numbers=numbers, decimal=mark, categories=categories)
 
 
 def _are_numbers(column: "pd.Series[Any]", preview: Numerals) -> bool:

@@ -179,10 +179,13 @@ def test_hidden_rows_of_an_ods_file_are_warned_of(path):
         assert fw.read_table(path).to_dict("list") == COLUMNS
 
 
-def test_a_stray_cell_far_down_an_ods_file_is_refused_until_it_is_deleted(path):
-    gap = {"numbercolumnsrepeated": 1023}
+@pytest.mark.parametrize(("columns_before", "letters"), [(1023, "AMJ"), (17, "R")])
+def test_a_stray_cell_in_an_ods_file_is_refused_until_it_is_deleted(path, columns_before, letters):
+    gap = {"numbercolumnsrepeated": columns_before}
     far_down = {5: {"numberrowsrepeated": 1_000_000}}
-    with pytest.raises(fw.InputError, match=r"reaches to AMJ1000005.*Delete any stray value"):
+    with pytest.raises(
+        fw.InputError, match=rf"reaches to {letters}1000005.*Delete any stray value"
+    ):
         fw.read_table(ods(path, [*ROWS, [gap], [gap, "x"]], row_attributes=far_down))
     ods(path, [*ROWS, [gap], [gap, None]], row_attributes=far_down)
     assert fw.read_table(path).to_dict("list") == COLUMNS

@@ -31,6 +31,7 @@ class Markup:
 
     # The last row and the last column that have a value.
     corner: Cell = Cell(1, 1)  # noqa: RUF009
+    filled_cells: int = 0
     hidden_rows: list[range] = field(default_factory=list)
     # Formulas that were written by a program which does not work them out.
     uncalculated: list[Cell] = field(default_factory=list)
@@ -76,6 +77,7 @@ def _xlsx_sheet(xml: bytes, asks_for_calculation: bool) -> Markup:
         _, last_row = cells[-1]
         last_column = max(map(_column_number, {letters for letters, _ in cells}))
         markup.corner = Cell(row=int(last_row), column=last_column)
+        markup.filled_cells = len(cells)
     for attributes in _HIDDEN_ROW.findall(xml):
         markup.hidden_rows += [range(n, n + 1) for n in map(int, _ROW_NUMBER.findall(attributes))]
 
@@ -129,6 +131,7 @@ def _add_ods_rows(markup: Markup, element: ElementTree.Element, rows: range) -> 
         has_value = cell.get(_VALUE_TYPE) is not None or len(cell) > 0
         if has_value or has_formula:
             markup.corner = Cell(row=rows[-1], column=max(markup.corner.column, columns[-1]))
+            markup.filled_cells += len(rows) * len(columns)
         if has_formula and not has_value:
             markup.uncalculated.append(Cell(row=rows.start, column=column))
         height, width = _count(cell, "rows-spanned"), _count(cell, "columns-spanned")

@@ -13,10 +13,12 @@ from fairwidgets.core.errors import InputError, Remedy, listing, unknown
 from fairwidgets.ingest.files.columns import EXACT_INTEGER_LIMIT
 from fairwidgets.ingest.files.header import SAMPLE_ROWS, Record, names_found
 from fairwidgets.ingest.files.messages import how_to_set, refusal, warn
-from fairwidgets.ingest.files.workbooks.markup import Cell, Markup, Merge, of_ods, of_xlsx
+from fairwidgets.ingest.files.workbooks.markup import Markup, Merge, of_ods, of_xlsx
 from fairwidgets.ingest.spelling import fold
 
 MOST_SHEET_CELLS = 20_000_000
+# The limit for a sheet with values in under a hundredth of its cells, as a stray one makes it.
+_MOST_SPARSE_CELLS = 5_000_000
 
 # A workbook with a password has the container of an xls file, and in it a part of this name.
 _ENCRYPTED_PART = "EncryptedPackage".encode("utf-16-le")
@@ -56,7 +58,7 @@ def _read_sheets(content: bytes, chosen: str | None) -> list[Sheet]:
     ending, markups = _ending_and_markups(content)
     for name, markup in markups.items():
         if _is_chosen(name, chosen) or ending == "ods":  # Of ods, calamine loads every sheet.
-            _check_size(name, markup.corner)
+            _check_size(name, markup)
     with tempfile.TemporaryDirectory() as folder:
         # Given bytes, calamine tries each format in turn, and does not say why it failed.
         path = Path(folder, f"workbook.{ending}")
@@ -96,11 +98,14 @@ def _is_chosen(name: str, chosen: str | None) -> bool:
     return chosen is None or fold(name) == fold(chosen)
 
 
-def _check_size(name: str, corner: Cell) -> None:
+def _check_size(name: str, markup: Markup) -> None:
     """calamine makes room for every cell up to the farthest, which could use up the memory."""
-    if corner.row * corner.column > MOST_SHEET_CELLS:
+    corner = markup.corner
+    cells = corner.row * corner.column
+    limit = _MOST_SPARSE_CELLS if markup.filled_cells < cells / 100 else MOST_SHEET_CELLS
+    if cells > limit:
         raise refusal(
-            f"Sheet {name!r} reaches to {corner}; the limit is {MOST_SHEET_CELLS:,} cells. "
+            f"Sheet {name!r} reaches to {corner}; the limit is {limit:,} cells. "
             "Delete any stray value out there, or save the table as CSV."
         )
 
