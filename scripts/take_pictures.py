@@ -22,6 +22,8 @@ CELLS = [
     "fw.Amounts(fw.Audit(priced_loans(), amount='rate', group='race', favorable=False))",
     "fw.Amounts(fw.Audit(patients(), score='score', amount=['illnesses', 'cost'], group='group', "
     "cutoff=7000, favorable=True))",
+    "from tests.samples.funnels import hiring\n"
+    "fw.Funnel(hiring(labels={'decision': 'hired', 'people': 'applicants'}))",
 ]
 
 
@@ -67,7 +69,7 @@ def main() -> None:
         film_a_drag(page)
         run(CELLS)
         views = {name: picture(open_view(page, name)) for name in ON_COMPAS}
-        for name in ("Simulator", "DecisionCurve"):
+        for name in ("Simulator", "Funnel", "DecisionCurve"):
             views[name] = picture(page.locator(f"[data-view={name}]"))
         for place, name in enumerate(["Amounts", "AmountsByScore"]):
             views[name] = picture(page.locator("[data-view=Amounts]").nth(place))

@@ -11,6 +11,7 @@ from validity import (
     many_groups,
     related_rows,
     search,
+    stages,
     unknown_outcomes,
     weights,
 )
@@ -26,6 +27,7 @@ CLAIMS = [
     *weights.CLAIMS,
     *unknown_outcomes.CLAIMS,
     *amounts.CLAIMS,
+    *stages.CLAIMS,
     *amount_findings.CLAIMS,
     *drivers.CLAIMS,
 ]

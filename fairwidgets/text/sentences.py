@@ -40,7 +40,7 @@ GAP_VERDICTS = {
 }
 BENEFIT, PENALTY = "benefit", "penalty"
 RULE = "{acted} when {model} {sign} {cutoff}"
-RULE_OF_STAGE = "{acted} on passing {stage}"
+RULE_OF_STAGE = "{acted} on passing “{stage}”"
 RULE_DECIDED = "{acted}, according to the column {model}"
 RULE_OF_AMOUNTS = "Mean {amounts}, by group"
 RULE_OF_GROUP = "{sign} {cutoff} for {group}"

@@ -28,7 +28,7 @@ class Funnel(View):
         "Funnel",
         question="At which step does the gap arise?",
         tab=Tab.GAPS,
-        place=0,
+        place=9,
         needs=(Need.STAGES,),
     )
 

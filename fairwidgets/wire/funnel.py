@@ -26,7 +26,7 @@ from fairwidgets.wire.drawn import TABLE, sent_table
 
 _END_TO_END = "From end to end the ratio is {ratio}."
 _AT_THE_TOP = "In the top tier, “{name}”, the ratio is {ratio}."
-_MAY_BE_CHANCE = "That gap may be chance."
+_MAY_BE_CHANCE = "The gap {where} may be chance."
 _ONE_STAGE = "But at “{name}” alone the ratio is {ratio}."
 _KEY = (
     "A bar is the share of a group that {got}, and its pale end those who stopped one {step} "
@@ -182,7 +182,9 @@ def _of_the_whole(found: _Funnel, place: int, group: int) -> str:
         for stage, gaps in zip(stages, found.own_together, strict=True)
         if comparison.study.stages and _is_beyond(comparison, gaps, group)
     ]
-    return sentences.joined(at_the_end, "" if whole == 1 else _MAY_BE_CHANCE, *made_up_for[:1])
+    where = "from end to end" if comparison.study.stages else "in the top tier"
+    doubt = _MAY_BE_CHANCE.format(where="there" if at_the_end else where)
+    return sentences.joined(at_the_end, "" if whole == 1 else doubt, *made_up_for[:1])
 
 
 def _tables(found: _Funnel) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -32,7 +32,7 @@ def test_a_blank_after_a_failed_stage_loses_nobody_and_needs_no_warning(recwarn)
 
 def test_being_flagged_starts_as_passing_the_last_stage_and_the_cutoff_goes_by_name():
     audit = hiring(FEW)
-    assert (audit.cutoff, audit.rule) == ("offer", "Hired on passing offer")
+    assert (audit.cutoff, audit.rule) == ("offer", "Hired on passing “offer”")
     assert "default" not in repr(audit.check())
     for stage, count in zip(STAGES, FEW["women"][1:], strict=True):
         audit.cutoff = stage

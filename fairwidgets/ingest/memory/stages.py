@@ -22,6 +22,7 @@ from fairwidgets.ingest.columns import Column, Columns
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.counting import count_in_memory
 from fairwidgets.ingest.memory.rows import Rows
+from fairwidgets.ingest.missing import without
 from fairwidgets.ingest.roles import Roles
 
 _MODEL = "furthest stage"
@@ -121,8 +122,14 @@ def advise_if_stages(frame: Frame | None, roles: Roles) -> None:
     models, columns = roles.columns["prediction"], Columns(frame)
     if len(models) < 2:
         return
+
+    def read(model: Column) -> "pd.Series[Any]":
+        """Without the warnings about `missing=`, which the count itself will give."""
+        series = columns.read(replace(model, missing=None))
+        return without(series, model.missing) if model.missing else series
+
     try:
-        given = _marks_of([columns.read(model) for model in models], _passing_values(roles))
+        given = _marks_of(list(map(read, models)), _passing_values(roles))
     except InputError:  # They are not yes and no, and so are no stages.
         return
     widest_first = np.argsort(-given.is_yes.sum(axis=1), kind="stable")

@@ -35,9 +35,11 @@ def written(claim: Claim) -> Written:
         measure=f"the stage “{stage}”" if stage else "the stages from end to end",
         verdict=claim.verdict,
         headline=_AT_STAGE.format(name=stage, headline=headline) if stage else headline,
-        size=sentences.joined(_size(claim, digits), "" if stage else _where_it_arises(claim)),
+        size=_size(claim, digits),
         certainty=_certainty(claim, digits),
-        cautions=sentences.joined(_taken_alone(claim), words.few(comparison, people)),
+        cautions=sentences.joined(
+            _taken_alone(claim), _where_it_arises(claim), words.few(comparison, people)
+        ),
         heading=heading + (", weighted" if comparison.study.weighted else ""),
         own=_side_row(comparison.labels[pair.worse], claim.own, digits),
         other=_side_row(comparison.labels[pair.better], claim.other, digits),
@@ -63,7 +65,7 @@ def _size(claim: Claim, digits: numbers.Digits) -> str:
 
 
 def _where_it_arises(claim: Claim) -> str:
-    if not claim.is_real:
+    if claim.kind != "funnel" or not claim.is_real:
         return ""
     comparison, stages, _, worse, better = stage_pair_of(claim)
     against_better = comparison.at(reference=comparison.groups[better])

@@ -39,7 +39,7 @@ const lineOf = ({ groups }: Comparison, stage: Stage, group: Group) =>
   stage.groups[groups.findIndex(({ id }) => id === group.id)];
 
 /** Of the focus, at the stage in force or else at the last. */
-export function inFocus(comparison: Comparison, { stages }: Drawn) {
+function inFocus(comparison: Comparison, { stages }: Drawn) {
   const stage = stages.find((each) => isInForce(comparison, each)) ?? stages[stages.length - 1];
   return lineOf(comparison, stage, comparison.focus);
 }
@@ -56,6 +56,13 @@ export function useFunnel() {
   const store = useStore();
   const answer = asked(store.settled.value, store.answers);
   return { answer, drawn: answer?.rows?.[0] };
+}
+
+/** The detail is of the whole, and waits for the release so that nothing under it moves. */
+export function useWords(drawn: Drawn | undefined) {
+  const [now, settled] = [useComparison(), useStore().settled.value];
+  if (!drawn) return { headline: "", detail: "" };
+  return { headline: inFocus(now, drawn).headline, detail: inFocus(settled, drawn).detail };
 }
 
 function Ratio({ value, interval, is_beyond }: FunnelRatio) {
@@ -128,14 +135,14 @@ export function Funnel() {
   const comparison = useComparison();
   const { answer, drawn } = useFunnel();
   const [groups, choiceOfGroups] = useLines();
-  const line = drawn && inFocus(comparison, drawn);
-  const headline = hasStages(comparison) ? line?.headline ?? "" : OTHER_MODEL;
+  const words = useWords(drawn);
+  const headline = hasStages(comparison) ? words.headline : OTHER_MODEL;
   return (
     <div aria-busy={hasStages(comparison) && !answer}>
       <Panel name="Funnel" lead={headline} table={() => receivedTable(drawn?.table)}>
         {drawn && (
           <>
-            <p class="fw-detail">{line?.detail}</p>
+            <p class="fw-detail">{words.detail}</p>
             {choiceOfGroups && <Row>{choiceOfGroups}</Row>}
             <Narrowing drawn={drawn} groups={groups} />
             <p class="fw-small">{drawn.key}</p>

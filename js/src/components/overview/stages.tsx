@@ -1,8 +1,9 @@
 /** The first screen of an audit of stages: one sentence, and the pair narrowing. */
 
+import { useRef } from "preact/hooks";
 import { conditionsOf, keyOf } from "../../core/results/findings/conditions.ts";
 import { useComparison, useStore } from "../../store/context.ts";
-import { inFocus, Narrowing, useFunnel } from "../../widgets/funnel.tsx";
+import { Narrowing, useFunnel, useWords } from "../../widgets/funnel.tsx";
 import { Lead } from "../frame/panel.tsx";
 import { SelectionRates } from "./rates.tsx";
 import { Sentence, ToFindings } from "./sentence.tsx";
@@ -12,7 +13,11 @@ export function StagesSentence() {
   const store = useStore();
   const comparison = useComparison();
   const { drawn, answer } = useFunnel();
-  const { claims: [leading], isAwaited } = store.findings.value;
+  const { headline, detail } = useWords(drawn);
+  // While Python works out its claims again, the last ones keep their place.
+  const found = useRef(store.findings.value);
+  if (!store.findings.value.isAwaited) found.current = store.findings.value;
+  const { claims: [leading], isAwaited } = found.current;
   if (isAwaited || !answer) return <Lead text="" />;
   const pair = comparison.pair.map((group) => keyOf(conditionsOf(comparison, group)));
   const isOfPair = leading?.kind === "funnel" &&
@@ -20,7 +25,6 @@ export function StagesSentence() {
   const followsFindings = store.settled.value.filledIn.includes("metric") ||
     comparison.state.metric === "selection_rate";
   if (!drawn || !isOfPair || !followsFindings) return <Sentence />;
-  const { headline, detail } = inFocus(comparison, drawn);
   return (
     <>
       <Lead text={headline} />
