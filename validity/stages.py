@@ -79,25 +79,30 @@ CLAIMS = [
         "Four stages with no gap; four groups of 1,000",
         partial(_conclusions, (1000,) * 4, (1,) * 4),
         dict.fromkeys([FINDING, FAILS], FALSE_ALARMS),
+        runs=400,
     ),
     Claim(
         "Four stages whose ratios multiply to 0.8; 5,000 each",
         partial(_conclusions, (5000, 5000), (0.8**0.25,) * 4),
         _AT_THE_LIMIT,
+        runs=400,
     ),
     Claim(
         "Seven stages with ratios of 0.8 and 1.25 in turn; 5,000 each",
         partial(_conclusions, (5000, 5000), (0.8, 1.25) * 3 + (0.8,), rates=(0.7,) * 7),
         _AT_THE_LIMIT,
+        runs=400,
     ),
     Claim(
         "Four stages with ratios of 0.88, 0.88, 0.91 and 0.88; 5,000 each",
         partial(_conclusions, (5000, 5000), _ADDING_UP),
         {LEADS: _MOSTLY, FAILS: _MOSTLY, BLAMED: FALSE_ALARMS},
+        runs=400,
     ),
     Claim(
         "Four stages with ratios of 0.95, but 0.7 at the third; 5,000 each",
         partial(_conclusions, (5000, 5000), (0.95, 0.95, 0.7, 0.95)),
         {NAMED: _MOSTLY},
+        runs=200,
     ),
 ]

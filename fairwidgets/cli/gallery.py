@@ -5,6 +5,8 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from fairwidgets import datasets
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli.demo import notebooks
@@ -104,9 +106,21 @@ def _views() -> _Pages:
         bins={"age": [25, 35, 50]},
         labels={"people": "borrowers"},
     )
+    defendants = datasets.compas()
+    bands = pd.cut(defendants["decile_score"], [0, 4, 7, 10], labels=["Low", "Medium", "High"])
+    tiers = Audit(
+        defendants.assign(risk=bands),
+        score="risk",
+        group="race",
+        labels={"people": "defendants"},
+        favorable=False,
+        cutoff="Low",
+        reference="Caucasian",
+    )
     writer = Pages(coordinator_of(audit))
     by_need = {
         catalogue.Need.PROBABILITY: Pages(coordinator_of(loans)),
+        catalogue.Need.STAGES: Pages(coordinator_of(tiers)),
         catalogue.Need.AMOUNT: Pages(coordinator_of(sums_lent)),
     }
     pages = {"explorer": ("The whole audit", report(coordinator_of(audit), Outline(), site=_HOME))}

@@ -73,6 +73,11 @@ def test_who_is_worse_off_follows_the_direction_and_not_the_reference(
     assert f"costs {worse_off} applicants most" in Snapshot(fw.Funnel(audit)).lead
 
 
+def test_passing_is_taken_as_a_benefit_even_with_an_outcome():
+    audit = hiring(favorable=None, outcome=applicants().index.to_numpy() % 2)
+    assert ["women", "all stages", "outside"] in claims_of(audit)
+
+
 def test_the_view_of_tiers_gives_the_top_one_and_their_findings_stay_with_the_cutoff():
     audit = tiers(labels={"people": "defendants"})
     assert Snapshot(fw.Funnel(audit)).lead == (

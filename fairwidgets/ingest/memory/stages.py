@@ -76,6 +76,8 @@ def count_stages(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
     score = Column("stages", _MODEL, values=scores, has_index=columns.index is not None)
     as_a_score = Roles(replace(roles.arguments, inclusive=True), roles.columns | {"score": [score]})
     study, rows = count_in_memory(frame, as_a_score)
+    # With no frame, `rows()` gives back the user's own columns, and the score is not one.
+    del rows.columns.loose[_MODEL]
     rows.columns.loose.update(columns.loose)
 
     people = np.zeros(len(scores))

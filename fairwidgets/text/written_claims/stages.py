@@ -129,7 +129,12 @@ def remarks(comparison: Comparison, claims: Sequence[Claim]) -> list[Remark]:
             with_findings.add(group)
         elif claim.kind == "stage" and claim.verdict != "within":
             open_groups.add(group)
-    largest_first = sorted(open_groups - with_findings, key=comparison.ranks.__getitem__)
+    sizes = sentences.totals_by_group(comparison).people
+    # A small group has a remark of its own.
+    named = [
+        group for group in open_groups - with_findings if sizes[group] >= sentences.SMALL_GROUP
+    ]
+    largest_first = sorted(named, key=comparison.ranks.__getitem__)
     if not largest_first:
         return []
     groups = sentences.first_few([comparison.labels[group] for group in largest_first])

@@ -11,9 +11,12 @@ ERRORS = ("fpr", "fnr", "fdr", "for")
 
 
 def is_benefit(comparison: Comparison) -> bool:
-    """Unless it is stated: a risk score's flag is a harm, and a bare selection is a benefit."""
-    stated = comparison.state.favorable
-    return comparison.study.outcome is None if stated is None else stated
+    """Unless it is stated: a risk score's flag is a harm, and a bare selection is a benefit.
+
+    So is passing stages, with an outcome or without.
+    """
+    study, stated = comparison.study, comparison.state.favorable
+    return (study.outcome is None or bool(study.stages)) if stated is None else stated
 
 
 def harm_metric(comparison: Comparison) -> str:

@@ -6,9 +6,9 @@ import type { CountName } from "@python/types.ts";
 import type { Comparison } from "../../comparison.ts";
 import type { Outcome } from "../../counts/parts.ts";
 
-/** Unless it is stated: a risk score's flag is a harm, and a bare selection is a benefit. */
+/** Unless it is stated: a risk score's flag is a harm, and a bare selection or a stage a benefit. */
 export const isBenefit = ({ state, about }: Comparison): boolean =>
-  state.favorable ?? about.outcome === null;
+  state.favorable ?? (about.outcome === null || about.stages.length > 0);
 
 /** The outcome of those whom a mistake hurts. */
 export const wrongedOutcome = (comparison: Comparison): Outcome => isBenefit(comparison) ? 1 : 0;
