@@ -86,17 +86,23 @@ def stage_blocks(
     if not judged:
         return []
     small, as_ratio = sentences.small_names(comparison), rounding.ratio_format(comparison)
-    rows, labels = [], []
-    for group, label in enumerate(comparison.labels):
-        for name, counts in judged.items():
-            row = table[table.index.get_level_values("metric") == name].iloc[group]
-            labels.append(small.get(label, label))
-            shown = {
-                "metric": name,
-                "value": words.digits_of(comparison, counts).value(row["value"]),
-                "ratio": numbers.with_interval(row[["ratio", "ratio_low", "ratio_high"]], as_ratio),
-            }
-            rows.append(shown | {"verdict": row["verdict"], "note": row["note"]})
+    digits = {name: words.digits_of(comparison, counts) for name, counts in judged.items()}
+    added = table[table.index.get_level_values("metric").isin(list(judged))]
+    rows = [
+        {
+            "metric": name,
+            "value": digits[name].value(row["value"]),
+            "ratio": numbers.with_interval(
+                (row["ratio"], row["ratio_low"], row["ratio_high"]), as_ratio
+            ),
+            "verdict": row["verdict"],
+            "note": row["note"],
+        }
+        for name, row in zip(
+            added.index.get_level_values("metric"), added.to_dict("records"), strict=True
+        )
+    ]
+    labels = [small.get(label, label) for label in comparison.labels for _ in judged]
     written = pd.DataFrame(rows, index=pd.Index(labels, dtype=object))
     return [
         _ABOVE_TABLE,

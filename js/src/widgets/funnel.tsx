@@ -5,7 +5,7 @@ import type { FunnelRatio } from "@python/types.ts";
 import { OTHER_MODEL } from "@python/widgets/funnel.ts";
 import { Row } from "../components/controls/basic.tsx";
 import { useLines } from "../components/controls/lines.tsx";
-import { Badge, MarkedName, toleranceText } from "../components/display/marks.tsx";
+import { MarkedName, toleranceText } from "../components/display/marks.tsx";
 import { AnswerStatus } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
@@ -125,7 +125,9 @@ export function Narrowing({ drawn, groups }: { drawn: Drawn; groups: Group[] }) 
         ))}
       </table>
       {hasBeyond && (
-        <Badge verdict="outside" text={`beyond the tolerated ${toleranceText(comparison)}`} />
+        <small>
+          <span class="beyond">✕</span> Beyond the tolerated {toleranceText(comparison)}
+        </small>
       )}
     </div>
   );
