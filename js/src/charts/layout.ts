@@ -26,7 +26,9 @@ function keyColumns({ series, has_key }: Figure, width: number): number {
 }
 
 const LINE = 15;
-const STACKED_ROW = 84;
+const [STACKED_ROW, NAME_MARGIN] = [84, 12];
+/** Enough for a name in bold capitals. */
+const BOLD_LETTER = 9;
 /** For the figures beside a row of estimates, and the least that its plot may have beside them. */
 const [FIGURES_ROOM, LEAST_PLOT] = [192, 220];
 
@@ -61,7 +63,7 @@ function rowLayout(figure: Figure, width: number) {
 
 /** As `rowLayout`, for rows that hold a histogram each. Stacked text takes two lines of each row. */
 function distributionLayout({ series, data, height }: Figure, width: number) {
-  const left = LETTER_WIDTH * longest(series.map(({ label }) => label)) + 24;
+  const left = BOLD_LETTER * longest(series.map(({ label }) => label)) + 2 * NAME_MARGIN + 12;
   const words = (data.rows as { mean: string; gap: string }[]).flatMap((
     row,
   ) => [row.mean, row.gap]);
@@ -120,7 +122,7 @@ export function layoutOf(figure: Figure, width: number) {
     height,
     x_title,
     y_title,
-    name_limit: spread && !spread.text.is_stacked ? left : plot,
+    name_limit: spread && !spread.text.is_stacked ? left - NAME_MARGIN : plot,
     key_columns,
     key_label_limit,
     key_letters: Math.floor(key_label_limit / LETTER_WIDTH),
