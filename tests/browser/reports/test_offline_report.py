@@ -160,7 +160,7 @@ def test_users_text_stays_text(report):
     page = report(audit)
     page.get_by_role("button", name="Notes (1)").click()
     expect(page.locator(".fw-notes li")).to_contain_text(" ".join(HOSTILE))
-    assert len(list(every_view(page))) == 18
+    assert len(list(every_view(page))) == 19
 
     view = open_view(page, "Calibration")
     view.get_by_role("button", name="All 8").click()

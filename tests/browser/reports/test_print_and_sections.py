@@ -24,6 +24,7 @@ COMPAS_FIGURES = {
     "How large is each gap?": "1.91 (1.72 to 2.12)",
     "Does the gap remain among similar people?": "31%",
     "The four-fifths rule": "0.52 (0.48 to 0.58)",
+    "Where does the gap come from?": "+16.7 (+13.5 to +19.7)",
     "Which criteria hold?": "ratio 1.06 (0.998 to 1.14)",
     "Does a score mean the same in each group?": "1.05 (0.99 to 1.11)",
     "How far apart are the scores?": "24.0%",

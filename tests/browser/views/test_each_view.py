@@ -251,7 +251,7 @@ def test_an_undefined_rate_shows_a_dash_and_its_reason(explorer):
     rate = explorer.locator("[data-rate=ppv]").first
     expect(rate).to_contain_text("–the group has none of those rated high risk")
     texts = {view: explorer.locator(".fw").inner_text() for view in every_view(explorer)}
-    assert len(texts) == 17
+    assert len(texts) == 18
     assert [view for view, text in texts.items() if "NaN" in text] == []
 
 
