@@ -178,7 +178,7 @@ def test_equal_amounts_have_no_gap_and_no_doubt():
 
 NEED_A_DECISION = {
     **dict.fromkeys(["confusion", "metrics", "disparities", "sweep", "impact", "criteria"], ()),
-    **dict.fromkeys(["calibration", "calibration_summary", "calibration_test", "distances"], ()),
+    **dict.fromkeys(["calibration", "calibration_summary", "calibration_test"], ()),
     **dict.fromkeys(["decision_curve", "trade_off", "label_bias", "compare_models", "scan"], ()),
     "adverse_impact": (),
     "equalize": ("selection_rate",),
