@@ -37,6 +37,7 @@ from fairwidgets.widgets.simulator import Simulator
 from fairwidgets.widgets.strata import Strata
 from fairwidgets.widgets.subgroups import Subgroups
 from fairwidgets.widgets.trade_off import TradeOff
+from fairwidgets.widgets.trend import Trend
 
 __all__ = [
     "AdverseImpact",
@@ -71,6 +72,7 @@ __all__ = [
     "Strata",
     "Subgroups",
     "TradeOff",
+    "Trend",
     "__version__",
     "compare",
     "datasets",

@@ -11,6 +11,7 @@ import traitlets
 from fairwidgets.audit.decide import decide
 from fairwidgets.audit.equalization import Equalization
 from fairwidgets.audit.gate import Check
+from fairwidgets.audit.gate_by_stratum import checked
 from fairwidgets.audit.traits import notify_observers, state_traits
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
@@ -376,6 +377,7 @@ class Audit(traitlets.HasTraits):
         self,
         metrics: str | Sequence[str] | None = None,
         *,
+        by: str | None = None,
         require: Literal["within"] | None = None,
         correction: Literal["simultaneous"] | None = None,
     ) -> Check:
@@ -391,6 +393,9 @@ class Audit(traitlets.HasTraits):
 
         Parameters
         ----------
+        by
+            The period or another column, to judge every gap within each of its levels. Without it,
+            a gap that has changed over time is judged both pooled and since the change.
         require
             "within" also fails a gap that is inconclusive.
         correction
@@ -402,8 +407,10 @@ class Audit(traitlets.HasTraits):
         >>> bool(result), result.verdict
         (False, 'outside')
         """
-        comparison = self._comparison
-        return Check(comparison, list(comparison.study.tallies), metrics, require, correction)
+        models = list(self._comparison.study.tallies)
+        return checked(
+            self._coordinator, models, metrics, by=by, require=require, correction=correction
+        )
 
     def trend(self, metric: str | None = None) -> pd.DataFrame:
         """A rate in each period, and each group's gap to the reference. It needs `period=`.

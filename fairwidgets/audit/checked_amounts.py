@@ -52,7 +52,13 @@ def split_names(
 class CheckedAmounts:
     """Some amounts under one model: their means, or with a score their gaps at the same score."""
 
-    def __init__(self, comparison: Comparison, names: Sequence[str], together: int = 0) -> None:
+    def __init__(
+        self,
+        comparison: Comparison,
+        names: Sequence[str],
+        together: int = 0,
+        may_be_empty: bool = False,
+    ) -> None:
         """With `together`, intervals and tests hold for that many comparisons at once."""
         self.comparison, self.kind = comparison, main_kind(comparison.study)
         self._together = together
@@ -70,7 +76,7 @@ class CheckedAmounts:
             for name in names
         }
         for name, gaps in self.by_name.items():
-            if np.isnan(gaps.gap.low).all():
+            if np.isnan(gaps.gap.low).all() and not may_be_empty:
                 raise InputError(
                     f"No group can be compared with the reference on {name!r}, so no gap can be "
                     f"checked. Each needs at least {FEWEST_SHOWN} people who have that amount."

@@ -7,6 +7,7 @@ from functools import cached_property
 import pandas as pd
 
 from fairwidgets.audit.checked_amounts import CheckedAmounts, split_names
+from fairwidgets.audit.checked_changes import CheckedChanges
 from fairwidgets.audit.checked_stages import (
     legend,
     on_the_whole,
@@ -26,6 +27,8 @@ from fairwidgets.text.blocks import Block, as_html, as_text
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.tables import written
 
+REQUIRED = "That fails, since every gap is required to be within."
+
 
 class Check:
     """Whether an audit's gaps pass. It is true if they do, so `assert audit.check()` is a test.
@@ -33,7 +36,8 @@ class Check:
     Attributes
     ----------
     verdict
-        "outside" if any gap is, "within" if all are, and otherwise "inconclusive".
+        "outside" if any gap is, "within" if all are, and otherwise "inconclusive". With `period=`,
+        a gap that has changed also counts as it has been since.
     gaps
         As `Audit.disparities` gives them; with several models, under the name of each. An amount
         has its name under `metric`. With stages, each has a row such as "stage: screen", and the
@@ -101,10 +105,15 @@ class Check:
         self.gaps = stack(self._tables, "model") if len(models) > 1 else self._tables[models[0]]
         found = set(self.gaps["verdict"])
         self.verdict = next((v for v in ("outside", "inconclusive") if v in found), "within")
+        pooled = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
+        self._changes = CheckedChanges(
+            [*by_model.values()], names, together if correction else 0, are_named=bool(metrics)
+        )
+        self._of_gaps = self._changes.with_conclusion(self.verdict, pooled, is_pooled=True)
+        self.verdict = self._changes.with_verdict(self.verdict)
         self._passes = self.verdict == "within" if require else self.verdict != "outside"
-        self._of_gaps = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
         if require and self.verdict == "inconclusive":
-            self._of_gaps += " That fails, since every gap is required to be within."
+            self._of_gaps += f" {REQUIRED}"
         # Among many gaps some seem real by chance, so these always allow for their number.
         unjudged = [said for amounts in at_once.values() for said in amounts.real_with_no_ratio()]
         within = [said for amounts in at_once.values() for said in amounts.real_and_within()]
@@ -176,6 +185,8 @@ def _unchecked_finding(comparison: Comparison) -> str:
     if not claims:
         return ""
     leading, groups = claims[0], group_conditions(comparison)
+    if leading.kind in ("change", "past_change"):  # Such a check judges these too.
+        return ""
     sides = {leading.who, leading.against}
     is_against_reference = groups[comparison.reference] in sides and sides <= set(groups)
     # With amounts alone, all of them are checked.

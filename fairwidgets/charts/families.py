@@ -287,6 +287,40 @@ def plane(inputs: Inputs) -> list[alt.Chart]:
     ]
 
 
+def periods(inputs: Inputs) -> list[alt.Chart]:
+    """A gap and its interval in each period, over a band. A change parts two level lines."""
+
+    def x(field: str) -> alt.X:
+        scale = alt.Scale(domain=inputs.x.domain, nice=False, zero=False)
+        look: dict[str, Any] = {"labels": False, "grid": False, "titlePadding": 26}
+        axis = inputs.names(inputs.x, title=inputs.x.title, **look)["axis"]
+        return alt.X(f"{field}:Q", scale=scale, axis=axis)
+
+    inputs = replace(inputs, key=None)
+    band = inputs.layer("band").mark_rect(color=inputs.muted, opacity=0.14, clip=True)
+    chosen = inputs.layer("chosen").mark_rect(color=inputs.ink, opacity=0.1)
+    rows = inputs.layer("rows").encode(x("x"), inputs.color)
+    levels = inputs.layer("levels").mark_rule(strokeWidth=1.5, strokeDash=[5, 3], clip=True)
+    # As many names as have room, evenly spaced. None may run off the right-hand edge.
+    names = (
+        inputs.layer("names")
+        .transform_calculate(step="ceil(datum.room * datum.count / width)")
+        .transform_filter("datum.x % datum.step == floor((datum.step - 1) / 2)")
+        .transform_filter("(1 - (datum.x + 0.5) / datum.count) * width > datum.room / 2 - 14")
+        .mark_text(y="height", dy=14, color=inputs.muted, fontSize=11.5)
+    )
+    return [
+        band.encode(x("x"), inputs.up("low"), x2="x2:Q", y2="high:Q"),
+        chosen.encode(x("x"), x2="x2:Q"),
+        inputs.layer("zero").mark_rule(color=inputs.muted).encode(inputs.up("y")),
+        inputs.layer("rules").mark_rule(color=inputs.ink, strokeWidth=1.5).encode(x("x")),
+        levels.encode(x("x"), inputs.up("y"), inputs.color, x2="x2:Q"),
+        rows.mark_rule(strokeWidth=2, clip=True).encode(inputs.up("low"), y2="high:Q"),
+        _dots(rows, 50).encode(inputs.up("y"), inputs.shape),
+        names.encode(x("x"), text="name:N"),
+    ]
+
+
 FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
     "estimates": estimates,
     "ratios": ratios,
@@ -296,6 +330,7 @@ FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
     "distributions": distributions,
     "plane": plane,
     "waterfall": waterfall,
+    "periods": periods,
 }
 
 

@@ -12,7 +12,15 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 
 Family = Literal[
-    "estimates", "ratios", "curves", "strata", "histograms", "distributions", "plane", "waterfall"
+    "estimates",
+    "ratios",
+    "curves",
+    "strata",
+    "histograms",
+    "distributions",
+    "plane",
+    "waterfall",
+    "periods",
 ]
 Row = dict[str, Any]
 

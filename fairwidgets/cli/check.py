@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
-from fairwidgets.audit.gate import Check
+from fairwidgets.audit.gate_by_stratum import checked
 from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from
 from fairwidgets.cli.summary import gaps, preamble
@@ -25,6 +25,7 @@ def add_to(commands: Any) -> None:
         action="extend",
         help="or an amount; default: fpr, selection_rate or every amount",
     )
+    add("--by", metavar="COLUMN", help="check within each period, or each level of a column")
     add("--require", choices=["within"], help="also fail a gap that is inconclusive")
     add("--correction", metavar="simultaneous", help="allow for the number of gaps")
     add("--format", choices=["text", "json", "csv"], default="text")
@@ -34,7 +35,14 @@ def add_to(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     audit = audit_from(args, metric=None)
     comparison = coordinator_of(audit).comparison
-    check = Check(comparison, _models(audit, args), args.metric, args.require, args.correction)
+    check = checked(
+        coordinator_of(audit),
+        _models(audit, args),
+        args.metric,
+        by=args.by,
+        require=args.require,
+        correction=args.correction,
+    )
     table = pd.concat(check._tables, names=["model"])
     if not comparison.study.has_decision:
         table = table.droplevel("model")
@@ -43,6 +51,9 @@ def run(args: argparse.Namespace) -> int:
         text = output.as_json(result | output.settings(audit) | {"gaps": output.records(table)})
     elif args.format == "csv":
         text = output.as_csv(table)
+    elif args.by:
+        conclusion, *blocks = check._blocks()
+        text = "\n\n".join(map(_as_text, [*blocks, conclusion])) + "\n"
     else:
         parts = []
         for model, amounts in check._amounts.items():
@@ -59,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
 def _as_text(block: Block) -> str:
     if isinstance(block, str):
         return output.printable(block)
-    return output.as_text(block.rename_axis("group"))
+    return output.as_text(block if block.index.name else block.rename_axis("group"))
 
 
 def _models(audit: Audit, args: argparse.Namespace) -> list[str]:

@@ -213,7 +213,15 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
     # With the cutoff at an early stage, "within" would seem to take back a finding on them all.
     wholes = [claim for claim in [*found.claims, *found.further] if claim.kind == "funnel"]
     in_a_whole = {side for claim in wholes for side in (claim.who, claim.against)}
+    # Pooled, a gap that has changed can be within tolerance. Its finding says more.
+    changed = {
+        (claim.metric, frozenset([claim.who, claim.against]))
+        for claim in [*found.claims, *found.further]
+        if claim.kind.endswith("change")
+    }
     for group, claim in found.judged:
+        if (claim.metric, frozenset([claim.who, claim.against])) in changed:
+            continue
         if claim.metric == "selection_rate" and groups[group] in in_a_whole:
             continue
         if claim.verdict == "within" and not stands_out(claim, tolerance):

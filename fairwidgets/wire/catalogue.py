@@ -30,6 +30,7 @@ class Need(Enum):
     MODELS = "two models or more", "score=[a, b]"
     AMOUNT = "an amount", "amount="
     STAGES = "stages or tiers", "stages=[...], or a score of three or more ordered bands,"
+    PERIOD = "dates", "period="
     ROWS = "the rows", "a frame that is in memory"
 
     def is_met(self, coordinator: Coordinator) -> bool:
@@ -43,6 +44,7 @@ class Need(Enum):
             Need.MODELS: len(study.tallies) > 1,
             Need.AMOUNT: bool(study.amounts),
             Need.STAGES: any(has_funnel(study, model) for model in study.tallies),
+            Need.PERIOD: study.timeline is not None,
             Need.ROWS: coordinator.rows is not None,
         }[self]
 

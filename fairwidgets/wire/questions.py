@@ -35,7 +35,7 @@ from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.notes.entries import figures_of
-from fairwidgets.wire import amounts, claims, drivers, funnel
+from fairwidgets.wire import amounts, claims, drivers, funnel, trend
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.
@@ -337,6 +337,9 @@ QUESTIONS = {
         arguments={"tolerance": NUMBER, "favorable": nullable(FLAG)},
         row=claims.PYTHON_CLAIMS,
         ignores=_PRESENTATION,
+    ),
+    "trend": Question(
+        trend.answer_rows, arguments=trend.ARGUMENTS, row=trend.ANSWER, ignores=_PRESENTATION
     ),
     "means": Question(
         _means,

@@ -15,7 +15,7 @@ from fairwidgets.core.results.findings.shown import as_shown
 from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.schema import Json, among, record
 from fairwidgets.core.state import portable
-from fairwidgets.wire import amounts, drivers
+from fairwidgets.wire import amounts, drivers, trend
 from fairwidgets.wire.questions import QUESTIONS, Asked, answer, compared_metric, for_exact_figures
 
 # Its state lacks the fields that the question ignores.
@@ -74,6 +74,8 @@ def _usual(coordinator: Coordinator) -> list[Asked]:
         return asked
     if study.amounts and comparison.tally.people.sum() <= _MOST_PEOPLE_UNASKED:
         asked += _other_amounts(coordinator)
+    if study.timeline is not None:
+        asked += [("trend", arguments) for arguments in trend.usual_arguments(coordinator.shown)]
     if study.outcome is not None:
         asked.append(("calibration_test", {}))
         asked += [("randomised", {"criterion": name, "cost_ratio": 1}) for name in EQUALIZED]
@@ -94,6 +96,8 @@ def _in_view(coordinator: Coordinator, comparison: Comparison, choices: Json) ->
     if len(study.tallies) > 1:
         asked.append(_of_models(comparison, choices))
     asked += of_amounts(coordinator, comparison, choices)
+    if study.timeline is not None:
+        asked.append(("trend", trend.arguments_for(comparison)))
     if choices.get("open_calibration_test"):
         asked.append(("calibration_test", {}))
     if choices.get("open_regression"):

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from fairwidgets.wire import catalogue
 
 TABS = {name: listing for name, listing in catalogue.results().items() if listing.tab}
-ON_COMPAS = [name for name in TABS if name not in ("DecisionCurve", "Amounts", "Funnel")]
+ON_COMPAS = [name for name in TABS if name not in ("DecisionCurve", "Amounts", "Funnel", "Trend")]
 
 
 def open_view(page, name):

@@ -22,17 +22,23 @@ def year_of_loans(
     month = np.repeat(np.arange(len(ratios)), 3 * monthly)
     starts = pd.date_range("2024-01-01", periods=len(ratios) + 1, freq="MS")
     group = np.tile(["A", "B", "C"], size // 3)
-    merit = rng.random(size)
+    # Evenly spread in each month and group, so that the ratios are just those given.
+    evenly = np.tile((np.arange(monthly) + 0.5) / monthly, (len(ratios), 3, 1))
+    merit = rng.permuted(evenly, axis=2).transpose(0, 2, 1).ravel()
     approved = 0.5 * np.where(group == "B", np.array(ratios)[month], 1)
     return pd.DataFrame(
         {
             "date": starts[month] + (starts[month + 1] - starts[month]) * rng.random(size),
             "group": group,
             "region": rng.choice(["north", "south"], size),
-            "score": (merit + approved - 0.5).round(3),
+            "score": (merit + approved - 0.5).round(4),
             "repaid": (rng.random(size) < 0.3 + 0.6 * merit).astype(float),
         }
     )
+
+
+def awaiting_outcomes(loans: pd.DataFrame, since: str) -> pd.DataFrame:
+    return loans.assign(repaid=loans["repaid"].where(loans["date"] < since))
 
 
 def monitored(data: Any, **more: Any) -> fw.Audit:

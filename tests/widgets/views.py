@@ -35,7 +35,7 @@ LACKS = {
     }.items()
 } | {"two_models": set(), "two_models_no_outcome": _NEED_OUTCOME | {"DecisionCurve"}}
 LACKS = {
-    name: lacks | {"Amounts", "Funnel"} for name, lacks in LACKS.items()
+    name: lacks | {"Amounts", "Funnel", "Trend"} for name, lacks in LACKS.items()
 }  # None of them has one.
 
 

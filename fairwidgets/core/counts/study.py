@@ -190,7 +190,11 @@ class Study:
     @cached_property
     def _scarce_ends(self) -> list[str]:
         """Outcomes that follow one model's decision are as selective for any other model."""
-        return next(filter(None, map(scarce_ends, self.tallies.values())), [])
+        tallies = list(self.tallies.values())
+        if self.timeline is not None and self.timeline.awaits_outcomes.any():
+            # If scores drift, outcomes that are only late would seem to follow the score.
+            tallies = self.timeline.with_outcomes_in(self.tallies)
+        return next(filter(None, map(scarce_ends, tallies)), [])
 
     @property
     def why_errors_unknowable(self) -> str:

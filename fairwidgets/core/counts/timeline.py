@@ -1,13 +1,14 @@
 """The same people as a study's, counted again by period. A page is never sent these counts."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import Ints
+from fairwidgets.core.arrays import Bools, Ints, divide
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.tally import Split, Tally
 
@@ -15,6 +16,9 @@ from fairwidgets.core.counts.tally import Split, Tally
 UNITS = {"day": "D", "week": "W-SUN", "month": "M", "quarter": "Q-DEC", "year": "Y-DEC"}
 # In place of a period's code: for people with no date, and for those whom `min_group_size` pooled.
 NO_PERIOD, POOLED = -1, -2
+# The latest periods wait while the share of their outcomes that are known is under this much of the
+# highest share. The outcomes that come in first are seldom a fair sample.
+_SHARE_TO_WAIT_FOR = 0.5
 
 
 class Calendar(NamedTuple):
@@ -52,6 +56,29 @@ class Timeline:
         first = self.periods.levels[0] if self.periods.levels else None
         frequency = first.freqstr if isinstance(first, pd.Period) else None
         return next((unit for unit in UNITS if UNITS[unit] == frequency), "period")
+
+    @cached_property
+    def awaits_outcomes(self) -> Bools:
+        """For each period, whether it is one of the latest, whose outcomes are not in yet."""
+        periods, is_dated = len(self.periods.levels), self.period_of_slice >= 0
+        people, unknown = (
+            np.bincount(self.period_of_slice[is_dated], of_slices[is_dated], periods)
+            for of_slices in (self.any_tally.people, self.any_tally.people_unknown)
+        )
+        share_known = np.nan_to_num(divide(people - unknown, people))
+        are_in = share_known >= _SHARE_TO_WAIT_FOR * share_known.max(initial=0)
+        last_in = np.flatnonzero(are_in).max(initial=-1)
+        return (np.arange(periods) > last_in) & (people > 0)
+
+    def with_outcomes_in(self, whole: Mapping[str, Tally]) -> list[Tally]:
+        """Each model's tally of the periods that do not wait, on the scale of its `whole`."""
+        slices = np.flatnonzero(
+            np.isin(self.period_of_slice, np.flatnonzero(~self.awaits_outcomes))
+        )
+        return [
+            Tally(whole[model].scale, tuple(tally.buckets[at] for at in slices))
+            for model, tally in self.tallies.items()
+        ]
 
     def count_at(self, model: str, cutoffs: Sequence[float]) -> Tally:
         self.tallies[model] = self.tallies[model].exact_at(cutoffs)

@@ -40,7 +40,7 @@ class PeriodPlan:
         """With each day replaced by the first of its period."""
         if self.day is None or self.starts is None:
             return query
-        value, pieces = nw.col(column), [nw.lit(int(start)) for start in self.starts]
+        value, pieces = nw.col(column), [nw.lit(float(start)) for start in self.starts]
         first_day = nw.when(~value.is_null()).then(piecewise(value, self.starts[1:], pieces))
         return query.with_columns(self.day.alias(column)).with_columns(first_day.alias(column))
 
@@ -61,7 +61,7 @@ def plan_periods(table: PreparedTable, column: str) -> PeriodPlan:
     bins, value = table.roles.arguments.bins.get(name), nw.col(column)
     if dtype == nw.Date or dtype == nw.Datetime:
         year, month, day = (
-            part.cast(nw.Int64) for part in (value.dt.year(), value.dt.month(), value.dt.day())
+            part.cast(nw.Float64) for part in (value.dt.year(), value.dt.month(), value.dt.day())
         )
         zone = getattr(dtype, "time_zone", None) or ""
         return _by_day(table, name, year * 10_000 + month * 100 + day, bins, zone)
@@ -70,11 +70,11 @@ def plan_periods(table: PreparedTable, column: str) -> PeriodPlan:
     if len(found) <= limits.MOST_STRATA:
         return PeriodPlan(pd.Index(found.tolist(), dtype=object), as_periods(found, bins))
     if dtype.is_integer() and found.between(19_000_101, 21_000_101).all():
-        return _by_day(table, name, value.cast(nw.Int64), bins, zone="")
+        return _by_day(table, name, value.cast(nw.Float64), bins, zone="")
     if dtype == nw.String:
         written = value.str.slice(0, len("2024-01-05"))
         if _distinct(table, name, written, _MOST_DAYS).str.fullmatch(_ISO_DAY).all():
-            number = written.str.replace_all("-", "", literal=True).cast(nw.Int64)
+            number = written.str.replace_all("-", "", literal=True).cast(nw.Float64)
             return _by_day(table, name, number, bins, zone="")
     raise InputError(
         f"Column {name!r} has more than {limits.MOST_STRATA} distinct values. If they are dates, "

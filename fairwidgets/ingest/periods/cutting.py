@@ -88,7 +88,7 @@ def by_calendar(name: str, days: Days, bins: Any) -> Periods:
 
     levels = [pd.Period(ordinal=first + at, freq=UNITS[unit]) for at in range(count)]
     code_of_day = np.append(ordinals - first, NO_PERIOD).astype(np.int16)
-    calendar = Calendar(days.zone, *_are_cut_short(distinct, days.unit, levels))
+    calendar = Calendar(days.zone, *_are_cut_short(distinct, days.unit, unit))
     return Periods(Factor(name, tuple(levels)), code_of_day[days.codes], calendar)
 
 
@@ -130,20 +130,24 @@ def _usual_unit(distinct: NDArray[np.datetime64], finest: str) -> str:
     return units[-1]
 
 
-def _are_cut_short(
-    distinct: NDArray[np.datetime64], finest: str, periods: list[pd.Period]
-) -> tuple[bool, bool]:
-    """Whether the first and the last period lack a longer stretch than dates lack anywhere else.
+def _are_cut_short(distinct: NDArray[np.datetime64], finest: str, unit: str) -> tuple[bool, bool]:
+    """Whether the first period lacks a longer start than is usual, and the last a longer end.
 
     So a month is whole even if it ends on a weekend, when no decisions are made.
     """
-    steps = _ordinals(distinct, finest)
-    if len(steps) < 2:
+    if len(distinct) < 2:
         return False, False
-    longest_gap = np.diff(steps).max() - 1
-    start = periods[0].asfreq(UNITS[finest], "start").ordinal
-    end = periods[-1].asfreq(UNITS[finest], "end").ordinal
-    return bool(steps[0] - start > longest_gap), bool(end - steps[-1] > longest_gap)
+    steps, periods = _ordinals(distinct, finest), _ordinals(distinct, unit)
+    lacks_at_start, lacks_at_end, longest_pause = [], [], 0
+    for ordinal in np.unique(periods).tolist():
+        period, own = pd.Period(ordinal=ordinal, freq=UNITS[unit]), steps[periods == ordinal]
+        lacks_at_start.append(own[0] - period.asfreq(UNITS[finest], "start").ordinal)
+        lacks_at_end.append(period.asfreq(UNITS[finest], "end").ordinal - own[-1])
+        longest_pause = max(longest_pause, np.diff(own).max(initial=1) - 1)
+    return (
+        bool(lacks_at_start[0] > max([longest_pause, *lacks_at_start[1:]])),
+        bool(lacks_at_end[-1] > max([longest_pause, *lacks_at_end[:-1]])),
+    )
 
 
 def _in_order(series: "pd.Series[Any]") -> Periods:

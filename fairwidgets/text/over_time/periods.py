@@ -25,8 +25,8 @@ _IN_SHORT = _IN_SENTENCE | {
     "month": "{start:%b %Y}",
 }
 _MUST_WAIT = "Error rates must wait for {periods}: {share} outcomes are not in yet."
-_EMPTY = "There is nobody in {periods}."
-_EMPTY_OR_WITHHELD = "Nobody is shown in {periods}."
+_EMPTY = "There are no data for {periods}."
+_EMPTY_OR_WITHHELD = "There are no data to show for {periods}."
 _UNDATED = "No period is known for {count} {people}, who count only in the totals."
 _POOLED = "{count} {people} are withheld from their periods, and count only in the totals."
 _CUT_SHORT = "The dates cover only part of {periods}."

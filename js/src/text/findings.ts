@@ -166,8 +166,13 @@ const largestFirst = (groups: Group[], name: (group: Group) => string): string =
 
 /** For each measure, the groups that are within tolerance and have no finding on it. */
 function within(comparison: Comparison, found: Findings): Said[] {
-  const { judged } = found;
+  const { judged, claims, further } = found;
   const { tolerance } = comparison.state;
+  // Pooled, a gap that has changed can be within tolerance. Its finding says more.
+  const subject = ({ metric, who, against }: Claim) =>
+    JSON.stringify([metric, [keyOf(who), keyOf(against ?? [])].sort()]);
+  const changes = [...claims, ...further].filter(({ kind }) => kind.endsWith("change"));
+  const changed = new Set(changes.map(subject));
   const small = smallNames(comparison);
   const name = ({ label }: Group) => quoted(small.get(label) ?? label);
   const said: Said[] = [];
@@ -179,7 +184,7 @@ function within(comparison: Comparison, found: Findings): Said[] {
   for (const metric of new Set(judged.map(([, claim]) => claim.metric))) {
     const cleared = judged.filter(([group, claim]) =>
       claim.metric === metric && claim.verdict === "within" && !standsOut(claim, tolerance) &&
-      !isLeftOut(group, metric)
+      !isLeftOut(group, metric) && !changed.has(subject(claim))
     );
     if (!cleared.length) continue;
     const sentence = fill(wording.WITHIN, {

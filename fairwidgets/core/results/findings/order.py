@@ -15,6 +15,7 @@ from fairwidgets.core.stats.intervals import Estimate, ratio_of, verdict
 # Kinds of claim, by how directly they hurt the person.
 TIERS = {
     "gap": 0,
+    "change": 0,
     "subgroup": 0,
     "impact": 0,
     "adverse_impact": 1,
@@ -23,6 +24,7 @@ TIERS = {
     "criterion": 2,
     "stage": 2,
     "same_score": 2,
+    "past_change": 2,
 }
 # Which of two opposite shares these give depends only on how the user describes the decision or
 # the outcome: approved or refused, repaid or defaulted. That must not decide who is found harmed.
@@ -183,6 +185,8 @@ def _as_counted(claim: Claim) -> Side:
 
 def _is_like_for_like(claim: Claim) -> bool:
     """Whether it shows harm among people with the same outcome, or with the same score."""
+    if claim.kind == "change":  # It compares the same groups before and after.
+        return True
     if claim.metric == "selection_rate" or claim.kind == "amount":
         return False
     return claim.kind != "criterion" or claim.metric == "calibration"

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.results.findings.amount_claims import amount_claims
+from fairwidgets.core.results.findings.change_claims import change_claims
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.stage_claims import stage_claims
 from fairwidgets.core.stats.intervals import shared_confidence
@@ -26,6 +27,9 @@ class _Analysis(NamedTuple):
 _ANALYSES = {
     "amounts": _Analysis(lambda study: bool(study.amounts), amount_claims),
     "stages": _Analysis(lambda study: bool(study.stages), stage_claims),
+    "changes": _Analysis(
+        lambda study: study.timeline is not None, change_claims, follows_cutoffs=True
+    ),
 }
 
 

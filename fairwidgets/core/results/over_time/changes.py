@@ -30,6 +30,14 @@ class Series(NamedTuple):
     def take(self, places: slice) -> "Series":
         return Series(self.metric, self.periods[places], self.own[places], self.base[places])
 
+    def reversed(self) -> "Series":
+        return self._replace(own=self.base, base=self.own)
+
+    def rates(self) -> tuple[float, float]:
+        """The group's and the reference's, over all these periods."""
+        own, base = self.pooled()
+        return float(self.metric.value(own.weight)), float(self.metric.value(base.weight))
+
     def pooled(self) -> tuple[Counts, Counts]:
         """The group's table and the reference's, over all these periods."""
         return self.own.pooled(), self.base.pooled()

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from fairwidgets.core.arrays import Bools, Floats, divide
+from fairwidgets.core.arrays import Bools, Floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
@@ -14,10 +14,6 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.timeline import NO_PERIOD, POOLED, Timeline
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import Metric
-
-# The latest periods wait while the share of their outcomes that are known is under this much of the
-# highest share. The outcomes that come in first are seldom a fair sample.
-SHARE_TO_WAIT_FOR = 0.5
 
 
 class ByPeriod(NamedTuple):
@@ -71,25 +67,9 @@ def _count(comparison: Comparison, timeline: Timeline) -> ByPeriod:
     return ByPeriod(table[:, :periods], undated=people[:, NO_PERIOD], pooled=people[:, POOLED])
 
 
-def awaiting_outcomes(study: Study) -> Bools:
-    """For each period, whether it is one of the latest, whose outcomes are not in yet."""
-    timeline = timeline_of(study)
-    tally, periods = timeline.any_tally, len(timeline.periods.levels)
-    is_dated = timeline.period_of_slice >= 0
-    people, unknown = (
-        np.bincount(timeline.period_of_slice[is_dated], of_slices[is_dated], periods)
-        for of_slices in (tally.people, tally.people_unknown)
-    )
-    share_known = np.nan_to_num(divide(people - unknown, people))
-    are_in = share_known >= SHARE_TO_WAIT_FOR * share_known.max(initial=0)
-    last_in = np.flatnonzero(are_in).max(initial=-1)
-    is_awaiting: Bools = (np.arange(periods) > last_in) & (people > 0)
-    return is_awaiting
-
-
 def must_wait(study: Study, metric: Metric) -> Bools:
     """For each period, whether it is too early to give this metric."""
-    return awaiting_outcomes(study) & metric.needs_outcome
+    return timeline_of(study).awaits_outcomes & metric.needs_outcome
 
 
 def is_period(study: Study, column: object) -> bool:
@@ -115,5 +95,5 @@ def with_period_as_covariate(study: Study) -> Study:
             for model, tally in timeline.tallies.items()
         },
         amounts={},
-        timeline=None,
+        timeline=replace(timeline, bucket_of_slice=np.arange(len(codes))),
     )

@@ -2,6 +2,7 @@
 
 import { EXCESS } from "@python/text/claim_words.ts";
 import { VISIBLE_GAP } from "@python/text/numbers.ts";
+import { useRef } from "preact/hooks";
 import type { Comparison } from "../../core/comparison.ts";
 import { type Claim, excess, isReal } from "../../core/results/findings/claim.ts";
 import { conditionsOf, keyOf } from "../../core/results/findings/conditions.ts";
@@ -37,6 +38,7 @@ function findingBeyondPair(comparison: Comparison, found: Findings): Claim | und
   const [leading] = found.claims;
   const ofThePair = claimOfPair(comparison, found);
   if (!followsFindings(comparison) || leading === ofThePair) return undefined;
+  if (leading?.kind === "change") return leading; // The pair's pooled figures would hide it.
   const pairStandsOut = ofThePair && standsOut(ofThePair, comparison.state.tolerance);
   return pairStandsOut && !comparison.about.decided ? undefined : leading;
 }
@@ -104,7 +106,11 @@ export function Sentence() {
   const store = useStore();
   const now = useComparison();
   const settled = store.settled.value;
-  const found = store.findings.value;
+  // While Python works out its claims at a new cutoff, the last of them keeps its place.
+  const last = useRef(store.findings.value);
+  const isOutdated = store.findings.value.isAwaited && !!last.current.claims[0]?.written;
+  if (!isOutdated) last.current = store.findings.value;
+  const found = last.current;
   const beyond = findingBeyondPair(settled, found);
   const claim = beyond ?? claimOfPair(settled, found);
   const isFinding = claim && followsFindings(settled) && standsOut(claim, settled.state.tolerance);
@@ -112,8 +118,11 @@ export function Sentence() {
     ? capitalised(headlineOf(settled, beyond))
     : (isFinding && asFinding(now, claim)) || metricLead(now, shownRate(now));
   // The search waits for the release. Meanwhile its figures keep their room and are not shown.
-  const searched = store.isDragging ? "fw-unsettled" : undefined;
-  const isStale = store.isDragging && beyond && !beyond.written && beyond.metric !== "calibration";
+  const searched = store.isDragging || isOutdated ? "fw-unsettled" : undefined;
+  const followsCutoff = beyond?.written
+    ? settled.about.python_claims_follow_cutoffs
+    : beyond && beyond.metric !== "calibration";
+  const isStale = (store.isDragging || isOutdated) && followsCutoff;
   return (
     <>
       <div class={isStale ? "fw-stale" : undefined}>

@@ -141,6 +141,7 @@ const asCounted = ({ own, isSpared }: Claim): Estimate => isSpared ? opposite(ow
 
 /** Whether it shows harm among people with the same outcome, or with the same score. */
 function isLikeForLike({ kind, metric }: Claim): boolean {
+  if (kind === "change") return true; // It compares the same groups before and after.
   if (metric === "selection_rate" || kind === "amount") return false;
   return kind !== "criterion" || metric === "calibration";
 }
