@@ -9,6 +9,7 @@ from validity import (
     findings,
     intervals,
     many_groups,
+    over_time,
     related_rows,
     search,
     stages,
@@ -28,6 +29,7 @@ CLAIMS = [
     *unknown_outcomes.CLAIMS,
     *amounts.CLAIMS,
     *stages.CLAIMS,
+    *over_time.CLAIMS,
     *amount_findings.CLAIMS,
     *drivers.CLAIMS,
 ]

@@ -22,6 +22,7 @@ from fairwidgets.core.results.calibration.decision_curve import decision_curve
 from fairwidgets.core.results.calibration.regression import MOST_GROUPS_UNASKED, calibration_test
 from fairwidgets.core.results.calibration.summary import calibration_summary
 from fairwidgets.core.results.explanations.label_bias import label_bias
+from fairwidgets.core.results.findings.change_claims import followed_rates
 from fairwidgets.core.results.findings.subgroups import USUAL_DEPTH, USUAL_MIN_SIZE, scan
 from fairwidgets.core.results.gaps.criteria import criteria
 from fairwidgets.core.results.gaps.direction import shown_rate
@@ -29,9 +30,11 @@ from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.core.results.gaps.metric_table import confusion, metrics
+from fairwidgets.core.results.over_time.trend import trend_of, trend_table
 from fairwidgets.core.results.selection.adverse_impact import adverse_impact, withheld_rows
 from fairwidgets.core.results.selection.local_law_144 import local_law_144, median_for
 from fairwidgets.core.results.stages.funnel import funnel
+from fairwidgets.core.tables import stack
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.sharing.spreadsheet import Sheet, is_ours, workbook
 from fairwidgets.storage import disk
@@ -58,6 +61,14 @@ def _amounts(comparison: Comparison, kind: str) -> pd.DataFrame:
     if kind != "mean" and comparison.rows is None:
         raise InputError("It needs the rows, and this audit holds only totals.")
     return amounts(comparison, kind, comparison.rows, by=None, least=FEWEST_SHOWN)
+
+
+def _trends(comparison: Comparison) -> pd.DataFrame:
+    tables = {
+        rate.name: trend_table(comparison, trend_of(comparison, rate))
+        for rate in followed_rates(comparison)
+    }
+    return stack(tables, "metric").rename(index=str, level="period")
 
 
 def _quick_calibration_test(comparison: Comparison) -> pd.DataFrame:
@@ -109,6 +120,11 @@ _RESULTS = {
         partial(adverse_impact, against="highest"),
     ),
     "Funnel": _Result("Each stage's own ratio, and the running one.", funnel, (Need.STAGES,)),
+    "Trend": _Result(
+        "Selection and the harmful error by period. changed marks the first after a change.",
+        _trends,
+        (Need.PERIOD,),
+    ),
     "Local Law 144": _Result(
         "New York City's table, for every group column. {median_rule}.",
         partial(local_law_144, rule=True, exclude_small=False),

@@ -275,6 +275,7 @@ CASES = {
     "drift": lambda: monitored(
         awaiting_outcomes(year_of_loans([1, 1, 1, 0.5, 0.5, 0.4], monthly=200), "2024-06-01"),
         outcome="repaid",
+        bins={"date": "month"},
     ),
     "each_its_own": lambda: audit_of("decile", group_cutoffs={"a": 3, "b": 4, "c": 7}),
     "unclear_names": lambda: audit_of(

@@ -68,7 +68,8 @@ class Timeline:
         share_known = np.nan_to_num(divide(people - unknown, people))
         are_in = share_known >= _SHARE_TO_WAIT_FOR * share_known.max(initial=0)
         last_in = np.flatnonzero(are_in).max(initial=-1)
-        return (np.arange(periods) > last_in) & (people > 0)
+        awaits: Bools = (np.arange(periods) > last_in) & (people > 0)
+        return awaits
 
     def with_outcomes_in(self, whole: Mapping[str, Tally]) -> list[Tally]:
         """Each model's tally of the periods that do not wait, on the scale of its `whole`."""

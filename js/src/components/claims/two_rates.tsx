@@ -46,7 +46,7 @@ export function TwoRates({ comparison, claim }: { comparison: Comparison; claim:
     <>
       <SideName {...side} />
       <span class="room" style={{ "--group": color }}>
-        {claim.written && !isOnRates(claim)
+        {claim.written && !isOnRates(claim) && !claim.kind.endsWith("change")
           ? dot(claim.written[which].places)
           : bar(claim[which].value)}
       </span>
