@@ -10,7 +10,7 @@ import pandas as pd
 
 import fairwidgets as fw
 from fairwidgets.ingest.files.value_labels import labelled
-from fairwidgets.wire import counts, drivers, messages, questions, stored_answers
+from fairwidgets.wire import counts, drivers, messages, questions, stored_answers, trend
 from tests.samples.awkward import AWKWARD, with_unclear_names
 from tests.samples.funnels import tiers, uneven_hiring
 from tests.samples.over_time import awaiting_outcomes, monitored, year_of_loans
@@ -317,5 +317,7 @@ def sent_to_page(audit):
     quick = questions.for_exact_figures(coordinator.comparison)
     if coordinator.study.covariates:
         quick.append(("drivers", drivers.arguments_for(coordinator.shown, {})))
+    if coordinator.study.timeline is not None:
+        quick.append(("trend", trend.arguments_for(coordinator.shown)))
     with mock.patch.object(stored_answers, "_usual", return_value=quick):
         return messages.stored_audit(coordinator)
