@@ -16,6 +16,8 @@ PICTURES = ROOT / "docs" / "pictures"
 CELLS = [
     "from tests.samples.compas import compas_with_two_models, fw\ncompas_with_two_models()",
     "fw.Simulator()",
+    "from tests.samples.over_time import monitored, year_of_loans\n"
+    "fw.Trend(monitored(year_of_loans(), groups=['A', 'B']))",
     "fw.DecisionCurve(fw.Audit(fw.datasets.german_credit(), score='default_probability', "
     "outcome='default', group='age', bins={'age': [25]}, favorable=False, cutoff=0.3))",
     "from tests.samples.amounts import patients, priced_loans\n"
@@ -69,7 +71,7 @@ def main() -> None:
         film_a_drag(page)
         run(CELLS)
         views = {name: picture(open_view(page, name)) for name in ON_COMPAS}
-        for name in ("Simulator", "Funnel", "DecisionCurve"):
+        for name in ("Simulator", "Funnel", "Trend", "DecisionCurve"):
             views[name] = picture(page.locator(f"[data-view={name}]"))
         for place, name in enumerate(["Amounts", "AmountsByScore"]):
             views[name] = picture(page.locator("[data-view=Amounts]").nth(place))

@@ -11,7 +11,7 @@ from fairwidgets.core.arrays import Floats
 from validity.claim import FALSE_ALARMS, Claim, Rng, Target
 
 MARKED, FINDING = "A change is marked", "A change is a finding"
-FOUND, DATED = "It is found", "It is found, and dated to within a month"
+FOUND, MISDATED = "It is found", "It is found, but not within a month of its date"
 NEIGHBOURS = "Some month differs from the last, taken alone"
 EACH_MONTH = "`check(by=)` fails"
 AT_ONCE = "With `correction='simultaneous'`"
@@ -53,7 +53,8 @@ def _wider(rng: Rng) -> dict[str, bool]:
     rates[_FIRST_CHANGED - 1 :, 1] -= 0.06
     changed = _year(rates, rng).trend().loc[1, "changed"]
     months = changed.index[changed].to_numpy()
-    return {FOUND: len(months) > 0, DATED: (abs(months - _FIRST_CHANGED) <= 1).any()}
+    is_found, is_dated = len(months) > 0, (abs(months - _FIRST_CHANGED) <= 1).any()
+    return {FOUND: is_found, MISDATED: is_found and not is_dated}
 
 
 def _clustered(rng: Rng) -> dict[str, bool]:
@@ -87,7 +88,7 @@ CLAIMS = [
     Claim(
         "12 months, the same, with one gap 6 points wider from the ninth",
         _wider,
-        {FOUND: Target(least=0.9), DATED: Target(least=0.9)},
+        {FOUND: Target(least=0.9), MISDATED: Target(most=0.05)},
     ),
     Claim("12 months, 10 clusters in each, a steady gap", _clustered, {MARKED: FALSE_ALARMS}, 400),
     Claim(

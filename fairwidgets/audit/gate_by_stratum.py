@@ -41,6 +41,8 @@ class CheckByStratum(gate.Check):
         self._is_by_period = is_period(whole.study, by)
         self._strata = {model: self._strata_of(coordinator, model) for model in models}
 
+        if not all(self._strata.values()):
+            raise InputError(f"Every level of {self._by!r} is withheld, so no gap can be checked.")
         alone = {model: self._judged(model, together=0) for model in models}
         together = sum(_comparisons(table) for table in alone.values())
         if self._has_gaps and not together:

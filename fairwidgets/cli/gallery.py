@@ -36,7 +36,8 @@ max-width: 42em; margin: 3em auto; padding: 0 1em; font: 17px/1.6 system-ui">
 Most show COMPAS scores and two-year rearrest
 for 7,214 real people in Broward County, Florida, collected by ProPublica (Angwin, Larson, Mattu and
 Kirchner, 2016). Net benefit and amounts are shown on 1,000 German loans (Hofmann, UCI Machine
-Learning Repository, CC BY 4.0). The methods follow Chouldechova (2017).</p>
+Learning Repository, CC BY 4.0). The year of hiring is made up.
+The methods follow Chouldechova (2017).</p>
 <h2>The course</h2><ul>{lessons}</ul>
 <h2>The views</h2><ul>{views}</ul></main></body></html>
 """
@@ -72,6 +73,27 @@ def _lessons() -> _Pages:
         others = [(f"{each.stem}.html", f"Lesson {each.stem[0]}") for each in paths if each != path]
         pages[path.stem] = title, standalone(title, payload, body, [*_HOME, *others])
     return pages
+
+
+def _year_of_hiring() -> Audit:
+    """Made up, since none of the built-in data has dates."""
+    men = [121, 117, 126, 119, 114, 123, 120, 125, 118, 122, 116, 124]
+    women = [117, 120, 118, 122, 111, 116, 121, 119, 97, 88, 84, 80]
+    return Audit(
+        {
+            "month": [f"2024-{month:02}" for month in range(1, 13)] * 2,
+            "sex": ["Male"] * 12 + ["Female"] * 12,
+            "hired": men + women,
+            "applied": [400] * 24,
+        },
+        selected="hired",
+        count="applied",
+        group="sex",
+        period="month",
+        reference="Male",
+        favorable=True,
+        labels={"decision": "hired", "people": "applicants"},
+    )
 
 
 def _views() -> _Pages:
@@ -121,6 +143,7 @@ def _views() -> _Pages:
     by_need = {
         catalogue.Need.PROBABILITY: Pages(coordinator_of(loans)),
         catalogue.Need.STAGES: Pages(coordinator_of(tiers)),
+        catalogue.Need.PERIOD: Pages(coordinator_of(_year_of_hiring())),
         catalogue.Need.AMOUNT: Pages(coordinator_of(sums_lent)),
     }
     pages = {"explorer": ("The whole audit", report(coordinator_of(audit), Outline(), site=_HOME))}

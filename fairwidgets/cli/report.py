@@ -47,6 +47,7 @@ _WHOLE: dict[str, Callable[..., pd.DataFrame]] = {
     "distances": distances_table,
     "funnel": Audit.funnel,
     "sweep": Audit.sweep,
+    "trend": Audit.trend,
     "models": Audit.compare_models,
 }
 _LAYOUTS = {"adverse_impact": "groups", "ll144": "ll144"}

@@ -27,7 +27,7 @@ def test_the_gallery_links_a_live_page_for_each_view(tmp_path):
         assert set(re.findall(r'<a href="(.*?)"', text)) <= {*links, "index.html"}
     parts_of_report = {"Explorer", "CutoffSlider", "GroupPicker", "Notes"}
     assert set(pages) == {*VIEWS, "Report", "Exercise", "Simulator", "Lesson"} - parts_of_report
-    for view in ("ModelComparison", "DecisionCurve", "Funnel", "Amounts"):
+    for view in ("ModelComparison", "DecisionCurve", "Funnel", "Trend", "Amounts"):
         assert view not in dict(pages[view]["audit"]["about"]["unsupported"])
 
 

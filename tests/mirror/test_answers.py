@@ -19,7 +19,7 @@ pytestmark = pytest.mark.xdist_group("mirror")
 MODELS = ["tenths", "hundredths"]
 # Each field is changed once in a round, in a random order.
 ROUNDS = 3
-FOLLOW_CUTOFFS = {"adjusted", "drivers", "gap_differences", "matched_cutoffs"}
+FOLLOW_CUTOFFS = {"adjusted", "drivers", "gap_differences", "matched_cutoffs", "trend"}
 
 
 def random_value(rng, field, audit):
@@ -82,8 +82,9 @@ def every_question(audit):
         ("amounts", {"amount": "w", "focus": focus, "kind": "same_score", "favorable": True}),
         ("amounts_in_strata", {"amount": "w", "focus": focus, "by": "stratum"}),
     ]
-    assert {name for name, _ in asked + of_amounts} == QUESTIONS.keys()
-    return asked + of_amounts if comparison.study.amounts else asked
+    trend = ("trend", {"focus": focus, "metric": "fpr", "tolerance": 0.8, "favorable": True})
+    assert {name for name, _ in [*asked, *of_amounts, trend]} == QUESTIONS.keys()
+    return [*asked, *of_amounts, trend] if comparison.study.amounts else asked
 
 
 def fresh_answer(audit, name, arguments):
@@ -95,7 +96,8 @@ def fresh_answer(audit, name, arguments):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_kept_answer_is_never_stale(ask_deno, seed):
-    audit = audit_of(MODELS, amount=None if seed else "w", group=["g", "sex"], group_by="g")
+    more = {} if seed else {"amount": "w", "period": "hired"}
+    audit = audit_of(MODELS, **more, group=["g", "sex"], group_by="g")
     rng = np.random.default_rng(seed)
     coordinator = audit._coordinator
     sent = messages.stored_audit(coordinator, [{"match": False}, {"match": True}])

@@ -34,7 +34,10 @@ ON_COMPAS = {
 
 
 @pytest.mark.parametrize(
-    "name", sorted(set(VIEWS) - {"ModelComparison", "DecisionCurve", "Notes", "Amounts", "Funnel"})
+    "name",
+    sorted(
+        set(VIEWS) - {"ModelComparison", "DecisionCurve", "Notes", "Amounts", "Funnel", "Trend"}
+    ),
 )
 def test_compas(audit, name):
     lead, cell = ON_COMPAS[name]

@@ -21,7 +21,7 @@ _MEASURE = "the change in {rate}"
 _SHARES = "{when}, {among}{own} of {who} {event}, against {base} of {others}."
 _VALUES = "{when}, {rate} was {own} for {who}, against {base} for {others}."
 _PAIR = "{own} against {base}"
-_BEFORE = "{when} it was {pair}, and over all {count} {whole}."
+_BEFORE = "{when} it was {pair}, and over {all_periods} {whole}."
 _NARROWED = "The gap has narrowed: {when} it is {pair}."
 _RATIO = "The ratio went from {before} to {after}{latest}."
 _LATEST = ", and was {ratio} in {period}"
@@ -122,10 +122,11 @@ def _other_stretch(claim: Claim) -> str:
         return _NARROWED.format(when=when_was(change, change.after), pair=pair(change.after))
     is_from_start = change.before.periods[0] == change.whole.periods[0]
     when = "before then" if is_from_start else when_was(change, change.before)
+    unit, count = timeline_of(change.comparison.study).unit, len(change.whole.periods)
     return _BEFORE.format(
         when=sentences.capitalised(when),
         pair=pair(change.before),
-        count=periods.how_many(timeline_of(change.comparison.study), len(change.whole.periods)),
+        all_periods=f"both {unit}s" if count == 2 else f"all {count} {unit}s",
         whole=pair(change.whole),
     )
 
