@@ -84,7 +84,9 @@ def every_question(audit):
     ]
     trend = ("trend", {"focus": focus, "metric": "fpr", "tolerance": 0.8, "favorable": True})
     assert {name for name, _ in [*asked, *of_amounts, trend]} == QUESTIONS.keys()
-    return [*asked, *of_amounts, trend] if comparison.study.amounts else asked
+    if comparison.study.timeline is not None:  # Its page asks for the claims at the cutoffs.
+        return [*(each for each in asked if each[0] != "python_claims"), trend]
+    return asked + of_amounts if comparison.study.amounts else asked
 
 
 def fresh_answer(audit, name, arguments):
@@ -96,7 +98,7 @@ def fresh_answer(audit, name, arguments):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_kept_answer_is_never_stale(ask_deno, seed):
-    more = {} if seed else {"amount": "w", "period": "hired"}
+    more = [{"amount": "w"}, {"period": "hired"}, {}][seed]
     audit = audit_of(MODELS, **more, group=["g", "sex"], group_by="g")
     rng = np.random.default_rng(seed)
     coordinator = audit._coordinator
