@@ -24,6 +24,7 @@ _MOST_NAMED = 4
 
 _GAP = "There is a gap, to the disadvantage of {who}."
 _GAP_EITHER_WAY = "There is a gap between {who} and {others}."
+_PAST_GAP = "A gap to the disadvantage of {who} has narrowed."
 _NO_GAP = "No gap between the groups stands out from chance."
 _NO_GRAVE_GAP = "No gap between the groups is shown to be beyond this audit's limit."
 _ALL_WITHIN = "The gaps between the groups are within this audit's limit."
@@ -35,10 +36,16 @@ _CERTAINTY = {
     "within": "The gap is unlikely to be chance, and is within this audit's limit.",
 }
 _NOT_CHANCE = "The gap is unlikely to be chance."
+_CHANGE_IS_NOT_CHANCE = "The change is unlikely to be chance."
 _VERDICTS = {
     "outside": "That is beyond the limit.",
     "inconclusive": "That may be within the limit, or beyond it.",
     "within": "That is within the limit.",
+}
+_SINCE_CHANGE = {
+    "outside": "Since then the gap is beyond this audit's limit.",
+    "inconclusive": "Since then the gap may be beyond this audit's limit.",
+    "within": "Since then the gap is within this audit's limit.",
 }
 _LIMIT = "One group's rate should be {tolerance} times another's."
 _NO_LIMIT = "None: any gap that stands out from chance is a finding."
@@ -116,18 +123,27 @@ def conclusion(comparison: Comparison, found: Findings) -> Conclusion:
     first = found.claims[0]
     detail = sentences.joined(
         claim_words.size(comparison, first),
-        _CERTAINTY[first.verdict] if is_on_rates(first) else _NOT_CHANCE,
+        _certainty(first),
         *claim_words.cautions(comparison, first),
     )
+    wording = _GAP if first.has_direction else _GAP_EITHER_WAY
+    if first.kind == "past_change":
+        wording = _PAST_GAP
     return Conclusion(
-        verdict=(_GAP if first.has_direction else _GAP_EITHER_WAY).format(
-            **sides_of(comparison, first)
-        ),
+        verdict=wording.format(**sides_of(comparison, first)),
         claim=first,
         headline=claim_words.stated(comparison, first),
         detail=detail,
         others=_other_findings(comparison, found),
     )
+
+
+def _certainty(claim: Claim) -> str:
+    if claim.kind == "change":
+        return sentences.joined(_CHANGE_IS_NOT_CHANCE, _SINCE_CHANGE[claim.verdict])
+    if claim.kind == "past_change":
+        return _CHANGE_IS_NOT_CHANCE
+    return _CERTAINTY[claim.verdict] if is_on_rates(claim) else _NOT_CHANCE
 
 
 def _without_findings(comparison: Comparison, found: Findings) -> Conclusion:
