@@ -29,8 +29,9 @@ def test_the_whole_leads_the_first_screen_and_the_slider_steps_through_the_stage
     expect(lead).to_contain_text("up to “interview”, against 18% of the men group: 0.70 times")
     expect(explorer).to_contain_text("From end to end the ratio is 0.62.")
 
+    slider(page).press("ArrowRight")
     page.get_by_role("button", name="See the evidence").click()
-    page.locator(".fw-claim").get_by_role("button", expanded=False).click()
+    page.locator(".fw-claim").get_by_role("button", name=END_TO_END).click()
     expect(page.get_by_role("table", name="Evidence")).to_contain_text("1,116 of 20,000")
     page.get_by_role("button", name="See it stage by stage").click()
     expect(page.locator("[data-view=Funnel]")).to_contain_text("0.91")

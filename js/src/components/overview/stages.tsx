@@ -8,7 +8,7 @@ import { Lead } from "../frame/panel.tsx";
 import { SelectionRates } from "./rates.tsx";
 import { Sentence, ToFindings } from "./sentence.tsx";
 
-/** The funnel's own words, if the leading finding is the pair's gap from end to end. */
+/** The funnel's own words, if the pair's gap leads the findings, and runs from end to end. */
 export function StagesSentence() {
   const store = useStore();
   const comparison = useComparison();
@@ -17,14 +17,18 @@ export function StagesSentence() {
   // While Python works out its claims again, the last ones keep their place.
   const found = useRef(store.findings.value);
   if (!store.findings.value.isAwaited) found.current = store.findings.value;
-  const { claims: [leading], isAwaited } = found.current;
+  const { claims, isAwaited } = found.current;
   if (isAwaited || !answer) return <Lead text="" />;
   const pair = comparison.pair.map((group) => keyOf(conditionsOf(comparison, group)));
-  const isOfPair = leading?.kind === "funnel" &&
-    [leading.who, leading.against ?? []].every((side) => pair.includes(keyOf(side)));
+  const ofPair = claims.filter(({ who, against }) =>
+    [who, against ?? []].every((side) => pair.includes(keyOf(side)))
+  );
+  const [leading] = claims;
+  const leads = ofPair.includes(leading) && ["funnel", "adverse_impact"].includes(leading.kind) &&
+    ofPair.some(({ kind }) => kind === "funnel");
   const followsFindings = store.settled.value.filledIn.includes("metric") ||
     comparison.state.metric === "selection_rate";
-  if (!drawn || !isOfPair || !followsFindings) return <Sentence />;
+  if (!drawn || !leads || !followsFindings) return <Sentence />;
   return (
     <>
       <Lead text={headline} />
