@@ -19,7 +19,7 @@ pytestmark = pytest.mark.xdist_group("mirror")
 MODELS = ["tenths", "hundredths"]
 # Each field is changed once in a round, in a random order.
 ROUNDS = 3
-FOLLOW_CUTOFFS = {"adjusted", "drivers", "gap_differences", "matched_cutoffs", "trend"}
+FOLLOW_CUTOFFS = {"adjusted", "drivers", "gap_differences", "matched_cutoffs"}
 
 
 def random_value(rng, field, audit):

@@ -13,7 +13,7 @@ from fairwidgets.ingest.files.value_labels import labelled
 from fairwidgets.wire import counts, drivers, messages, questions, stored_answers, trend
 from tests.samples.awkward import AWKWARD, with_unclear_names
 from tests.samples.funnels import tiers, uneven_hiring
-from tests.samples.over_time import awaiting_outcomes, monitored, year_of_loans
+from tests.samples.over_time import awaiting_outcomes, year_of_loans
 from tests.samples.simple import repayers
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
@@ -272,9 +272,14 @@ CASES = {
         count="size",
         where={"stratum": ["low", "mid"]},
     ),
-    "drift": lambda: monitored(
+    "drift": lambda: audit_of(
+        "score",
         awaiting_outcomes(year_of_loans([1, 1, 1, 0.5, 0.5, 0.4], monthly=200), "2024-06-01"),
         outcome="repaid",
+        group="group",
+        covariates="region",
+        cutoff=0.5,
+        period="date",
         bins={"date": "month"},
     ),
     "each_its_own": lambda: audit_of("decile", group_cutoffs={"a": 3, "b": 4, "c": 7}),
