@@ -50,7 +50,7 @@ def test_every_chart_is_plain_json_or_says_why_not(awkward):
 def test_charts_validate_side_by_side():
     audit = CASES["two_models"]()
     neighbour = fw.Disparities(audit).chart()
-    for name in CHARTS:
+    for name in sorted(set(CHARTS) - {"Amounts"}):  # This audit has no amount.
         assert len((getattr(fw, name)(audit).chart() | neighbour).to_dict()["hconcat"]) == 2
     audit.close()
 
