@@ -79,19 +79,19 @@ def test_another_ability_is_one_line(build, people, monkeypatch, file):
 def test_a_new_fact_requires_itself_unless_it_is_the_default(build, monkeypatch, file):
     audit = build()
     with monkeypatch.context() as later:
-        later_study = add_fact(later, "stages", schema.many(schema.TEXT), default=())
+        later_study = add_fact(later, "rounds", schema.many(schema.TEXT), default=())
         audit.save(file)
         fw.load(file).save(file)  # The default has now been through JSON, and is a list.
         assert heading(file) == (1, [])
 
-        save_with_facts(audit, later_study, file, stages=["screen", "offer"])
-        assert heading(file) == (3, ["stages"])
-        assert fw.load(file)._comparison.study.stages == ["screen", "offer"]
+        save_with_facts(audit, later_study, file, rounds=["screen", "offer"])
+        assert heading(file) == (3, ["rounds"])
+        assert fw.load(file)._comparison.study.rounds == ["screen", "offer"]
     assert not opens_in_0_2_0(file)
 
     before = file.read_bytes()
     for attempt in (fw.load, audit.save):
-        with pytest.raises(fw.InputError, match=r"requires 'stages'.*left as it is"):
+        with pytest.raises(fw.InputError, match=r"requires 'rounds'.*left as it is"):
             attempt(file)
     assert file.read_bytes() == before
 
