@@ -55,3 +55,10 @@ def test_the_command_takes_stages(tmp_path, capsys):
     applicants().to_csv(path, index=False)
     assert main(["check", str(path), "--group", "sex", "--stages", *STAGES]) == 1
     assert "stage: screen" in capsys.readouterr().out
+
+
+def test_each_stratum_has_its_stages_checked():
+    check = hiring(covariates="site").check(by="site")
+    assert not check
+    assert check.gaps.loc[(1, "women"), "verdict"].index.tolist() == ["selection_rate", *EACH]
+    assert "stage: offer" in repr(check)
