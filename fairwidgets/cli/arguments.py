@@ -7,6 +7,7 @@ from decimal import Decimal
 from typing import Any
 
 from fairwidgets.audit import Audit
+from fairwidgets.core.counts.timeline import UNITS
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.fields import SETTINGS
 from fairwidgets.core.state.policies import Interpolation, MinMax
@@ -162,7 +163,7 @@ def _pair(flag: str, text: str, last: bool = True) -> tuple[str, str]:
 
 
 def _bins(text: str) -> int | str | list[float]:
-    if text.isalpha():
+    if text in UNITS:
         return text
     return int(text) if text.isdecimal() else [number(edge) for edge in text.split(",") if edge]
 

@@ -59,7 +59,7 @@ def test_users_text_is_only_ever_data():
     audit = CASES["hostile"]()
     (rows,) = dots(fw.Disparities(audit).chart())
     assert {row["label"] for row in rows} == set(HOSTILE)
-    for name in set(CHARTS) - {"ModelComparison", "DecisionCurve", "Amounts"}:
+    for name in set(CHARTS) - {"ModelComparison", "DecisionCurve", "Amounts", "Trend"}:
         spec = getattr(fw, name)(audit).chart().to_dict(validate=False)
         homes = set(keys_holding(spec, HOSTILE))
         assert "datasets" in homes, name

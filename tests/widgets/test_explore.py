@@ -12,6 +12,7 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.ingest.arguments import ROLES
 from tests.samples.files_to_explore import hires, hires_file, loans_workbook
+from tests.samples.over_time import year_of_loans
 from tests.widgets.forms import FormUser, assert_same, pasted
 
 pytestmark = pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
@@ -280,3 +281,12 @@ def test_closing_leaves_nothing_open(user, newly_open):
     user.answer(favorable="Bad").finish()
     user.form.close()
     assert newly_open() == []
+
+
+def test_dates_are_offered_first_for_the_period():
+    data = year_of_loans(monthly=100)
+    user = FormUser(fw.explore(data))
+    assert user.questions["period"]["choices"][0]["label"] == "date"
+    direction = user.questions["favorable"]["choices"][0]["label"]
+    audit = user.answer(period="date", favorable=direction).finish(data=data)
+    assert len(audit.trend().index.unique("period")) == 12

@@ -127,7 +127,10 @@ export function Sentence() {
     <>
       <div class={isStale ? "fw-stale" : undefined}>
         <Lead text={text} />
-        {beyond && <TwoRates comparison={settled} claim={beyond} />}
+        {/* A change is of the pair, whose pooled bars stand just below. */}
+        {beyond && !beyond.kind.endsWith("change") && (
+          <TwoRates comparison={settled} claim={beyond} />
+        )}
       </div>
       <p class="fw-certainty">
         <span class={searched}>{claim && sizeAndCertainty(settled, claim, found)}</span>{" "}
