@@ -52,7 +52,7 @@ def film_a_drag(page: Page) -> None:
 
 
 def main() -> None:
-    PICTURES.mkdir(exist_ok=True)
+    (PICTURES / "compas").mkdir(parents=True, exist_ok=True)
     with (
         tempfile.TemporaryDirectory() as folder,
         hosts.jupyter(Path(folder)) as open_notebook,
@@ -76,7 +76,8 @@ def main() -> None:
         for place, name in enumerate(["Amounts", "AmountsByScore"]):
             views[name] = picture(page.locator("[data-view=Amounts]").nth(place))
         for name, image in views.items():
-            image.save(PICTURES / f"{name}.png", optimize=True)
+            folder = PICTURES / "compas" if name in ON_COMPAS else PICTURES
+            image.save(folder / f"{name}.png", optimize=True)
 
 
 if __name__ == "__main__":
