@@ -115,8 +115,8 @@ class Audit(traitlets.HasTraits):
     favorable
         True if being flagged is a benefit, False if it is a harm. It decides who is worse off.
         With amounts alone, it says whether more is good.
-        Left out, views and findings take a flag as a harm, or with no outcome as a benefit, and
-        `adverse_impact` takes it as a benefit. Each says so.
+        Left out, views and findings take a flag as a harm, or with stages or no outcome as a
+        benefit, and `adverse_impact` takes it as a benefit. Each says so.
     labels
         Your words for the decision, the outcome and the people:
         `("high risk", "rearrested", "defendants")`. Write an outcome that people do as

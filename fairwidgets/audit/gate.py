@@ -1,7 +1,7 @@
 """What `Audit.check` returns, and what `fairwidgets check` prints."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 
 import pandas as pd
@@ -64,68 +64,49 @@ class Check:
         by_model = {model: comparison.at(model=model) for model in models}
         for each in by_model.values():
             _refuse_empty_check(each, names)
-        alone = {model: CheckedAmounts(each, amount_names) for model, each in by_model.items()}
-        together = sum(comparisons(each, names) for each in by_model.values())
-        together += sum(amounts.comparisons for amounts in alone.values())
-        together += sum(stage_comparisons(each, names) for each in by_model.values())
-        at_once = {
-            model: CheckedAmounts(each, amount_names, together) for model, each in by_model.items()
-        }
-        corrected = {
-            model: _table(each, names, together, at_once[model]) for model, each in by_model.items()
-        }
-        self._tables, self._amounts = corrected, at_once
-        if correction is None:
-            self._amounts = alone
-            self._tables = {
-                model: _table(each, names, 0, alone[model]) for model, each in by_model.items()
-            }
-        # The metrics' rows alone. Amounts are shown in a table of their own.
-        self._named_tables = {
-            model: with_names(
-                comparison,
-                table[table.index.get_level_values("metric").isin(names)],
-                renamed=sentences.small_names(comparison),
-            )
-            for model, table in self._tables.items()
-            if names
-        }
-        self._shown = {
-            model: _shown(table, by_model[model]) for model, table in self._named_tables.items()
-        }
-        self._stages = {
-            model: stage_blocks(each, names, self._tables[model])
-            for model, each in by_model.items()
-        }
-        self._contexts = {
-            name: sentences.context(each, sentences.stated_rule(each))
-            for name, each in by_model.items()
-        }
-        self._legend = legend(comparison, names, together if correction else 0)
+        together = sum(_comparisons(each, names, amount_names) for each in by_model.values())
+        # How many comparisons the verdicts allow for.
+        allowed_for = together if correction else 0
+
+        self._amounts, self._tables = _judged(by_model, names, amount_names, allowed_for)
         self.gaps = stack(self._tables, "model") if len(models) > 1 else self._tables[models[0]]
-        found = set(self.gaps["verdict"])
-        self.verdict = next((v for v in ("outside", "inconclusive") if v in found), "within")
-        pooled = _conclusion(self.gaps, stack(corrected, "model"), self.verdict, together)
         self._changes = CheckedChanges(
-            [*by_model.values()], names, together if correction else 0, are_named=bool(metrics)
+            [*by_model.values()], names, allowed_for, are_named=bool(metrics)
         )
-        self._of_gaps = self._changes.with_conclusion(self.verdict, pooled, is_pooled=True)
-        self.verdict = self._changes.with_verdict(self.verdict)
+        # Among many gaps some seem real by chance, so that claim always allows for their number.
+        corrected_amounts, corrected = _judged(by_model, names, amount_names, together)
+        self._reach_verdict(stack(corrected, "model"), together, require)
+        self._add_real_gaps(corrected_amounts.values())
+        whole = [on_the_whole(each, names, allowed_for) for each in by_model.values()]
+        self._of_gaps = sentences.joined(self._of_gaps, *dict.fromkeys(whole))
+
+        unknowable = [name for name in names if not comparison.study.can_know(name)]
+        self._has_gaps = unknowable != names or bool(amount_names)
+        self._add_unknowable(comparison, unknowable)
+        self._comparison = comparison
+        self._points_to_findings = not metrics and not unknowable
+        self._legend = legend(comparison, names, allowed_for)
+        self._lay_out(by_model, names)
+
+    def _reach_verdict(self, corrected: pd.DataFrame, together: int, require: str | None) -> None:
+        """The worst of the pooled gaps, and then of those since a change."""
+        found = set(self.gaps["verdict"])
+        pooled = next((worst for worst in ("outside", "inconclusive") if worst in found), "within")
+        of_pooled = _conclusion(self.gaps, corrected, pooled, together)
+        self._of_gaps = self._changes.with_conclusion(pooled, of_pooled, is_pooled=True)
+        self.verdict = self._changes.with_verdict(pooled)
         self._passes = self.verdict == "within" if require else self.verdict != "outside"
         if require and self.verdict == "inconclusive":
             self._of_gaps += f" {REQUIRED}"
-        # Among many gaps some seem real by chance, so these always allow for their number.
-        unjudged = [said for amounts in at_once.values() for said in amounts.real_with_no_ratio()]
-        within = [said for amounts in at_once.values() for said in amounts.real_and_within()]
-        whole = [
-            on_the_whole(each, names, together if correction else 0) for each in by_model.values()
-        ]
+
+    def _add_real_gaps(self, of_models: Collection[CheckedAmounts]) -> None:
+        """A real gap in an amount is always said. If it has no ratio to judge, it fails."""
+        unjudged = [said for amounts in of_models for said in amounts.real_with_no_ratio()]
+        within = [said for amounts in of_models for said in amounts.real_and_within()]
         self._passes = self._passes and not unjudged
-        self._of_gaps = sentences.joined(
-            self._of_gaps, *dict.fromkeys([*unjudged, *within, *whole])
-        )
-        unknowable = [name for name in names if not comparison.study.can_know(name)]
-        self._has_gaps = unknowable != names or bool(amount_names)
+        self._of_gaps = sentences.joined(self._of_gaps, *dict.fromkeys([*unjudged, *within]))
+
+    def _add_unknowable(self, comparison: Comparison, unknowable: list[str]) -> None:
         if not self._has_gaps:  # A gate that has nothing to judge must not pass.
             self._passes = False
             self._of_gaps = (
@@ -135,8 +116,21 @@ class Check:
             )
         elif unknowable:
             self._of_gaps += f" {_why_not_checked(comparison, unknowable)}"
-        self._comparison = comparison
-        self._points_to_findings = not metrics and not unknowable
+
+    def _lay_out(self, by_model: dict[str, Comparison], names: Sequence[str]) -> None:
+        """What is printed for each model. Amounts and stages have tables of their own."""
+        self._contexts: dict[str, str] = {}
+        self._stages: dict[str, list[Block]] = {}
+        self._named_tables: dict[str, pd.DataFrame] = {}
+        self._shown: dict[str, pd.DataFrame] = {}
+        for model, each in by_model.items():
+            table = self._tables[model]
+            self._contexts[model] = sentences.context(each, sentences.stated_rule(each))
+            self._stages[model] = stage_blocks(each, names, table)
+            if names:
+                of_metrics = table[table.index.get_level_values("metric").isin(names)]
+                named = with_names(each, of_metrics, renamed=sentences.small_names(each))
+                self._named_tables[model], self._shown[model] = named, _shown(named, each)
 
     @cached_property
     def _conclusion(self) -> str:
@@ -164,6 +158,22 @@ class Check:
                 blocks.append(self._shown[model])
             blocks += [*self._stages[model], *self._amounts[model].blocks()]
         return [*blocks, self._legend]
+
+
+def _comparisons(comparison: Comparison, names: Sequence[str], amounts: Sequence[str]) -> int:
+    of_amounts = CheckedAmounts(comparison, amounts).comparisons
+    return comparisons(comparison, names) + of_amounts + stage_comparisons(comparison, names)
+
+
+def _judged(
+    by_model: dict[str, Comparison], names: Sequence[str], amounts: Sequence[str], together: int
+) -> tuple[dict[str, CheckedAmounts], dict[str, pd.DataFrame]]:
+    """Each model's amounts and its table of gaps, allowing for `together` comparisons."""
+    checked = {model: CheckedAmounts(each, amounts, together) for model, each in by_model.items()}
+    tables = {
+        model: _table(each, names, together, checked[model]) for model, each in by_model.items()
+    }
+    return checked, tables
 
 
 def _table(
