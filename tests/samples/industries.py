@@ -31,6 +31,11 @@ def lender(rows=40_000, **more):
     return _audit_of_loans(loans(rows), **more)
 
 
+def lender_with_amounts_and_periods(rows):
+    month = np.arange(rows) % 4 + 1
+    return lender(rows, amount={"need": "old_model"}, period=month)
+
+
 def lender_of_the_approved(rows=40_000):
     """The same, as a lender really has it: only those who got a loan could repay it."""
     frame = loans(rows)

@@ -10,7 +10,7 @@ import fairwidgets as fw
 from fairwidgets.charts.figure import Axis, fitted
 from fairwidgets.text import sentences
 from fairwidgets.wire import catalogue
-from tests.samples.industries import lender, loans
+from tests.samples.industries import lender, lender_with_amounts_and_periods, loans
 from tests.widgets.views import Snapshot, figures
 
 
@@ -122,7 +122,7 @@ def test_a_band_is_named_by_its_range_in_the_view_and_not_in_the_result():
 
 @pytest.mark.parametrize("name", catalogue.results())
 def test_every_view_marks_a_small_group(name):
-    audit = lender(9000, **({"amount": {"need": "old_model"}} if name == "Amounts" else {}))
+    audit = lender_with_amounts_and_periods(9000) if name in ("Amounts", "Trend") else lender(9000)
     small = "Native Hawaiian or Pacific Islander"
     view = getattr(fw, name)(audit)
     assert small not in Snapshot(view).texts

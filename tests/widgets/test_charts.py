@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import fairwidgets as fw
@@ -12,7 +13,7 @@ from fairwidgets.charts.palette import COLORS
 from fairwidgets.charts.with_parameters import MOST_SERIES
 from fairwidgets.ingest.limits import MOST_MODELS
 from tests.samples.cases import CASES, HOSTILE, audit_of
-from tests.widgets.views import CHARTS, dots, figures, panels
+from tests.widgets.views import CHARTS, LACKS, dots, figures, panels
 
 
 def assert_draws(rows, table, **columns):
@@ -50,7 +51,7 @@ def test_every_chart_is_plain_json_or_says_why_not(awkward):
 def test_charts_validate_side_by_side():
     audit = CASES["two_models"]()
     neighbour = fw.Disparities(audit).chart()
-    for name in sorted(set(CHARTS) - {"Amounts"}):  # This audit has no amount.
+    for name in sorted(set(CHARTS) - LACKS["two_models"]):
         assert len((getattr(fw, name)(audit).chart() | neighbour).to_dict()["hconcat"]) == 2
     audit.close()
 
@@ -59,12 +60,29 @@ def test_users_text_is_only_ever_data():
     audit = CASES["hostile"]()
     (rows,) = dots(fw.Disparities(audit).chart())
     assert {row["label"] for row in rows} == set(HOSTILE)
-    for name in set(CHARTS) - {"ModelComparison", "DecisionCurve", "Amounts", "Trend"}:
-        spec = getattr(fw, name)(audit).chart().to_dict(validate=False)
-        homes = set(keys_holding(spec, HOSTILE))
-        assert "datasets" in homes, name
-        assert homes <= {"datasets", "domain", "title"}, name
+    for name in set(CHARTS) - LACKS["hostile"]:
+        assert_holds_text_as_data(getattr(fw, name)(audit))
     audit.close()
+
+
+@pytest.mark.parametrize("view", [fw.Amounts, fw.Trend])
+def test_so_it_is_in_amounts_and_periods(view):
+    rng, size = np.random.default_rng(0), 3000
+    audit = fw.Audit(
+        score=rng.random(size),
+        cutoff=0.5,
+        group=rng.choice(HOSTILE, size),
+        amount={HOSTILE[0]: rng.normal(size=size)},
+        period=pd.Categorical(rng.choice(HOSTILE, size), HOSTILE, ordered=True),
+    )
+    assert_holds_text_as_data(view(audit))
+    audit.close()
+
+
+def assert_holds_text_as_data(view):
+    homes = set(keys_holding(view.chart().to_dict(validate=False), HOSTILE))
+    assert "datasets" in homes, view
+    assert homes <= {"datasets", "domain", "title"}, view
 
 
 @pytest.mark.parametrize("mode", ["ratio", "difference", "value"])

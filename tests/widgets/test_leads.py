@@ -15,7 +15,7 @@ from tests.samples.simple import audit_of, people
 from tests.widgets.views import Snapshot
 
 ABOUT_THE_PAIR = sorted(
-    set(catalogue.results()) - {"AdverseImpact", "Amounts", "Findings", "Subgroups"}
+    set(catalogue.results()) - {"AdverseImpact", "Amounts", "Findings", "Subgroups", "Trend"}
 )
 
 

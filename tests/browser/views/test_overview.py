@@ -10,14 +10,22 @@ import fairwidgets as fw
 from fairwidgets.wire import catalogue
 from tests.browser import steps
 from tests.browser.pages import cutoff_options, open_overview, open_view, settings
+from tests.samples import funnels
 from tests.samples.first_screens import readme
-from tests.samples.industries import lender
+from tests.samples.industries import lender, lender_with_amounts_and_periods
 
 
 def test_every_view_is_at_most_two_clicks_away_and_under_the_slider(report, page):
     page.set_viewport_size({"width": 1366, "height": 650})
-    report(lender(4000, amount={"need": "old_model"}))  # It can have every view.
-    for name, listing in catalogue.results().items():
+    listings = catalogue.results()
+    report(funnels.tiers())
+    reach_each(page, {"Funnel": listings.pop("Funnel")})
+    report(lender_with_amounts_and_periods(4000))
+    reach_each(page, listings)
+
+
+def reach_each(page, listings):
+    for name, listing in listings.items():
         open_overview(page)
         page.get_by_role("tab", name=listing.tab).click()
         view = page.locator(f".fw-explorer [data-view={name}]")
