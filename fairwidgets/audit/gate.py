@@ -44,6 +44,9 @@ class Check:
         whole has "all stages" unless the selection rate is that already.
     """
 
+    # The conclusion on the gaps that were checked. Each step below adds to it.
+    _of_gaps: str
+
     def __init__(
         self,
         comparison: Comparison,
