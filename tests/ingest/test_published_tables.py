@@ -54,7 +54,7 @@ def test_totals_that_pandas_makes():
     data.loc["Total"] = data.sum(numeric_only=True)
     assert people(with_warning("in the index", data, **SAID)[0]) == {"F": 100, "M": 100}
 
-    rows = CELLS.loc[CELLS.index.repeat([3, 1, 2, 2])]
+    rows = CELLS.loc[CELLS.index.repeat([3, 1, 2, 2])].reset_index(drop=True)
     crossed = pd.crosstab(rows.sex, (rows.race == "a").astype(int).rename("hired"), margins=True)
     long = crossed.stack().rename("n").reset_index()
     audit, _ = with_warning("The 5 rows", long, **GUESSED)
