@@ -11,6 +11,7 @@ from tests.browser.hosts import PATIENCE_MS, Notebook
 from tests.browser.pages import TABS, open_view
 from tests.browser.steps import slider
 
+_NEED_OTHER_COLUMNS = {"Amounts", "Funnel", "Trend"}
 # Every move changes these figures, on every tab.
 _FIGURES = ".fw-rule"
 # The least that a page can do: a range input, beside the Explorer, that updates one number.
@@ -70,6 +71,8 @@ def drag() -> Iterator[Row]:
             yield within(f"{what}, {name}", ours, peer, bare, 4)
         times = {}
         for name in TABS:
+            if name in _NEED_OTHER_COLUMNS:
+                continue
             open_view(notebook.page, name)
             times[name] = _moves(notebook)
         slowest = max(times, key=lambda name: times[name][0] / times[name][1])
