@@ -209,18 +209,23 @@ def _cheapest(
     total = costs[reference].copy()
     # For each group and each stop of the reference, the group's own stop. It starts as the same.
     picks = np.tile(np.arange(len(stops)), (len(comparison.groups), 1))
+    # A row for each stop of the reference, and a column for each of a group's. It is filled again
+    # for each group, since making so large an array takes longer than the arithmetic.
+    pairs = np.empty((len(stops), len(stops)))
     for group in comparison.others:
         is_never_defined = np.isnan(rates[group]).any(axis=-1).all()
         if is_never_defined:  # There is nothing to match, so it shares the reference's cutoff.
             total += costs[group]
             continue
-        # A row for each stop of the reference, and a column for each of the group's.
-        is_close = np.ones((len(stops), len(stops)), dtype=bool)
+        is_close = np.ones(pairs.shape, dtype=bool)
         for base, own in zip(rates[reference].T, rates[group].T, strict=True):
-            is_close &= np.abs(np.subtract.outer(base, own)) <= within + NOISE
-        allowed_costs = np.where(is_close, costs[group], np.inf)
-        picks[group] = allowed_costs.argmin(axis=1)
-        total += allowed_costs.min(axis=1)
+            np.subtract.outer(base, own, out=pairs)
+            is_close &= np.abs(pairs, out=pairs) <= within + NOISE
+        # It now holds the group's cost for each pair of stops that is close enough.
+        pairs.fill(np.inf)
+        np.copyto(pairs, costs[group], where=is_close)
+        picks[group] = pairs.argmin(axis=1)
+        total += pairs.min(axis=1)
     if np.isinf(total).all():
         raise InputError(
             f"No cutoffs bring every group within {within:g} of the reference. "
