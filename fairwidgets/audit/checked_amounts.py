@@ -94,13 +94,7 @@ class CheckedAmounts:
     def _columns(self, gaps: AmountGaps) -> dict[str, NDArray[Any]]:
         notes = np.where(np.isnan(gaps.ratio.value), _NO_RATIO, "")
         return {
-            "value": gaps.mean.value,
-            "low": gaps.mean.low,
-            "high": gaps.mean.high,
-            "difference": gaps.gap.value,
-            "difference_low": gaps.gap.low,
-            "difference_high": gaps.gap.high,
-            "ratio": gaps.ratio.value,
+            **gaps.shared_columns(),
             "ratio_low": gaps.ratio.low,
             "ratio_high": gaps.ratio.high,
             "p_value": np.minimum(gaps.p_value * max(self._together, 1), 1),

@@ -52,6 +52,18 @@ class AmountGaps(NamedTuple):
     has_long_tail: Bools
     spread: means.Spread
 
+    def shared_columns(self) -> dict[str, Floats]:
+        """The columns that `amounts()` and a check both have."""
+        return {
+            "value": self.mean.value,
+            "low": self.mean.low,
+            "high": self.mean.high,
+            "difference": self.gap.value,
+            "difference_low": self.gap.low,
+            "difference_high": self.gap.high,
+            "ratio": self.ratio.value,
+        }
+
 
 def amount_gaps(
     comparison: Comparison,
@@ -251,13 +263,7 @@ def amount_table(comparison: Comparison, by_name: dict[str, AmountGaps]) -> pd.D
     by_amount = {
         name: {
             "n": count_column(gaps.people),
-            "value": gaps.mean.value,
-            "low": gaps.mean.low,
-            "high": gaps.mean.high,
-            "difference": gaps.gap.value,
-            "difference_low": gaps.gap.low,
-            "difference_high": gaps.gap.high,
-            "ratio": gaps.ratio.value,
+            **gaps.shared_columns(),
             "p_value": gaps.p_value,
             "verdict": gaps.verdict,
         }
