@@ -10,7 +10,7 @@ AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 DENO_TEST := cd js && $(BIN)/deno test --quiet --frozen-lockfile src
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup -q
 
-.PHONY: demo quick test lint bundle watch bench validity gallery api pictures hosts oldest
+.PHONY: demo quick test lint bundle watch bench validity gallery site api pictures hosts oldest
 
 demo: .venv/.demo bundle
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
@@ -48,6 +48,9 @@ validity: .venv/.dev
 
 gallery: bundle
 	$(BIN)/fairwidgets gallery gallery
+
+site: .venv/.dev bundle
+	$(BIN)/python -m scripts.manual site
 
 api: .venv/.dev
 	$(BIN)/python scripts/write_api_reference.py

@@ -23,7 +23,8 @@ sys.exit(fairwidgets.cli.main(["demo", "demo", "--no-open"]))
 def test_a_wheel_built_from_the_sources_works_on_its_own(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     # The build rewrites the bundle, so it gets a copy, and one that has no bundle yet.
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "static", "gallery", "docs"))
+    left_out = shutil.ignore_patterns(".*", "static", "gallery", "site", "docs")
+    shutil.copytree(ROOT, source, ignore=left_out)
     build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", source]
     subprocess.run(build, check=True, capture_output=True)
     with zipfile.ZipFile(next((source / "dist").glob("*.whl"))) as wheel:
