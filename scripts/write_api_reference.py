@@ -9,7 +9,7 @@ from typing import Any
 
 import fairwidgets as fw
 from fairwidgets.audit.equalization import Equalization
-from fairwidgets.audit.gate import Check
+from fairwidgets.audit.gate.check import Check
 from fairwidgets.notes.note import Note
 from fairwidgets.sharing.note_list import NoteList
 from fairwidgets.widgets.exercise import Attempt

@@ -10,8 +10,8 @@ import traitlets
 
 from fairwidgets.audit.decide import decide
 from fairwidgets.audit.equalization import Equalization
-from fairwidgets.audit.gate import Check
-from fairwidgets.audit.gate_by_stratum import checked
+from fairwidgets.audit.gate.check import Check, judge
+from fairwidgets.audit.gate.scope import Scope
 from fairwidgets.audit.traits import notify_observers, state_traits
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.comparison import Comparison
@@ -408,9 +408,8 @@ class Audit(traitlets.HasTraits):
         (False, 'outside')
         """
         models = list(self._comparison.study.tallies)
-        return checked(
-            self._coordinator, models, metrics, by=by, require=require, correction=correction
-        )
+        scope = Scope(self._comparison, models, metrics, require, correction)
+        return Check(judge(self._coordinator, scope, by))
 
     def trend(self, metric: str | None = None) -> pd.DataFrame:
         """A rate in each period, and each group's gap to the reference. It needs `period=`.

@@ -24,7 +24,6 @@ from fairwidgets.core.results.alternatives.sweep import expected_cost
 from fairwidgets.core.results.gaps.impact import impact
 from fairwidgets.text import numbers, sentences
 from fairwidgets.text.blocks import Block, as_html, as_text, figure
-from fairwidgets.text.findings import marked_labels
 
 _REPORTED = ("selection_rate", "fpr", "fnr", "ppv", "accuracy")
 
@@ -167,7 +166,7 @@ class Equalization:
         blocks: list[Block] = [
             f"Cutoffs that bring {' and '.join(self._equalized)} close to those of "
             f"{comparison.labels[comparison.reference]}. Nothing changes until you call .apply().",
-            pd.DataFrame(cutoffs, index=marked_labels(comparison)),
+            pd.DataFrame(cutoffs, index=sentences.marked_labels(comparison)),
         ]
         blocks += filter(None, [sentences.decides_nothing(comparison, self._after)])
         if comparison.others:

@@ -78,6 +78,5 @@ def _table(comparison: Comparison, gaps: AmountGaps, digits: numbers.Digits) -> 
             "in_sd": in_deviations(gaps.standardized[group]),
         }
         rows.append(row)
-    small = sentences.small_names(comparison)
-    labels = [small.get(label, label) for label in comparison.labels]
+    labels = sentences.marked_labels(comparison)
     return pd.DataFrame(rows, index=pd.Index(labels, name="group"))

@@ -6,7 +6,9 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.audit import Audit, coordinator_of
-from fairwidgets.audit.gate_by_stratum import checked
+from fairwidgets.audit.gate.check import judge
+from fairwidgets.audit.gate.pooled import other_blocks, rows_of_metrics
+from fairwidgets.audit.gate.scope import Scope
 from fairwidgets.cli import output
 from fairwidgets.cli.arguments import add_audit_flags, audit_from
 from fairwidgets.cli.summary import gaps, preamble
@@ -34,37 +36,40 @@ def add_to(commands: Any) -> None:
 
 def run(args: argparse.Namespace) -> int:
     audit = audit_from(args, metric=None)
-    comparison = coordinator_of(audit).comparison
-    check = checked(
-        coordinator_of(audit),
-        _models(audit, args),
-        args.metric,
-        by=args.by,
-        require=args.require,
-        correction=args.correction,
-    )
-    table = pd.concat(check._tables, names=["model"])
-    if not comparison.study.has_decision:
+    coordinator = coordinator_of(audit)
+    models = _models(audit, args)
+    scope = Scope(coordinator.comparison, models, args.metric, args.require, args.correction)
+    judgement = judge(coordinator, scope, args.by)
+    table = pd.concat(judgement.tables, names=["model"])
+    if not coordinator.study.has_decision:
         table = table.droplevel("model")
     if args.format == "json":
-        result = {"verdict": check.verdict, "passed": bool(check), "conclusion": check._conclusion}
+        result = {
+            "verdict": judgement.verdict,
+            "passed": judgement.passes,
+            "conclusion": judgement.conclusion,
+        }
         text = output.as_json(result | output.settings(audit) | {"gaps": output.records(table)})
     elif args.format == "csv":
         text = output.as_csv(table)
-    elif args.by:
-        conclusion, *blocks = check._blocks()
-        text = "\n\n".join(map(_as_text, [*blocks, conclusion])) + "\n"
     else:
-        parts = []
-        for model, amounts in check._amounts.items():
-            judged = comparison.at(model=model)
-            parts.append(preamble(judged))
-            if model in check._named_tables:
-                parts.append(output.as_text(gaps(check._named_tables[model], [judged])))
-            parts += map(_as_text, [*check._stages[model], *amounts.blocks()])
-        text = "\n\n".join([*parts, check._legend, output.printable(check._conclusion)]) + "\n"
+        parts = _in_full(scope) if judgement.is_pooled else map(_as_text, judgement.evidence)
+        legend = "\n".join(map(output.printable, judgement.legend.splitlines()))
+        text = "\n\n".join([*parts, legend, _as_text(judgement.conclusion)]) + "\n"
     output.write(text, None, for_programs=args.format != "text")
-    return int(not check)
+    return int(not judgement.passes)
+
+
+def _in_full(scope: Scope) -> list[str]:
+    """A log has room for more columns than a notebook shows."""
+    parts = []
+    for checked in scope.judged.values():
+        parts.append(preamble(checked.comparison))
+        if scope.names:
+            table = rows_of_metrics(checked, scope.names)
+            parts.append(output.as_text(gaps(table, [checked.comparison])))
+        parts += map(_as_text, other_blocks(checked, scope.names))
+    return parts
 
 
 def _as_text(block: Block) -> str:

@@ -145,11 +145,16 @@ class Comparison:
         """Each group's scores."""
         return [self.tally.pooled(buckets) for buckets in self.buckets]
 
+    @cached_property
+    def totals(self) -> Totals:
+        """Of everyone in each group. Unlike a confusion table, they need no decision."""
+        return Totals.stack([split.total for split in self.splits])
+
     def count(self, split: Split, cutoffs: Floats) -> Counts:
         """Some people's confusion table at each of the cutoffs."""
-        return self._count_each([split], [cutoffs])[0]
+        return self.count_each([split], [cutoffs])[0]
 
-    def _count_each(self, splits: Sequence[Split], cutoffs: Floats | Sequence[Floats]) -> Counts:
+    def count_each(self, splits: Sequence[Split], cutoffs: Floats | Sequence[Floats]) -> Counts:
         """A table for each split at its own cutoff, or a row of tables at its own row of them."""
         self.study.need_decision("This result")
         exact = self.scale.exact(cutoffs)
@@ -176,11 +181,11 @@ class Comparison:
     @cached_property
     def counts(self) -> Counts:
         """A table for each group, at its own cutoff."""
-        return self._count_each(self.splits, self.cutoffs)
+        return self.count_each(self.splits, self.cutoffs)
 
     def counts_across(self, cutoffs: Floats) -> Counts:
         """A table for each group and then for each of the cutoffs."""
-        return self._count_each(self.splits, [cutoffs] * len(self.splits))
+        return self.count_each(self.splits, [cutoffs] * len(self.splits))
 
     def by_bucket(self, groups: Iterable[Codes]) -> Counts:
         """A table for each bucket at its group's cutoff, from which any other grouping is summed.
@@ -193,7 +198,7 @@ class Comparison:
             for bucket in self.study.kept(self.grouping.buckets[codes], self.state.where):
                 splits[bucket] = self.tally.buckets[bucket]
                 cutoffs[bucket] = self.state.cutoff_of(codes)
-        return self._count_each(splits, cutoffs)
+        return self.count_each(splits, cutoffs)
 
     @cached_property
     def bucket_counts(self) -> Counts:

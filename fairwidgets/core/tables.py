@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.schema import Json
@@ -20,6 +21,11 @@ def flat_index(values: Sequence[Any], name: str | None) -> pd.Index:
     # A crossed group stays one tuple, so that `(group, metric)` is a key however it is grouped.
     index: pd.Index = pd.Index(values, name=name, tupleize_cols=False)
     return index
+
+
+def interleaved(parts: Sequence[Mapping[str, NDArray[Any]]]) -> dict[str, NDArray[Any]]:
+    """From parts that each have a row for every group: a row for each group, then for each part."""
+    return {name: np.stack([part[name] for part in parts], axis=1).ravel() for name in parts[0]}
 
 
 def with_band_names(table: pd.DataFrame, level: str, names: Mapping[float, str]) -> pd.DataFrame:

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Hashable, Sequence
 
 from fairwidgets.core.counts.factor import Factor
+from fairwidgets.core.counts.unknown import words_of
 
 # A key of `DataFrame.attrs`, on tables whose spellings the file reader has merged.
 MERGED = "fairwidgets.merged_spellings"
@@ -42,16 +43,14 @@ def fold_name(name: object) -> str:
 
 
 def means_total(value: object) -> bool:
-    return bool(_TOTAL.fullmatch(_words_of(value)))
+    return isinstance(value, str) and bool(_TOTAL.fullmatch(words_of(value)))
 
 
 def may_mean_total(value: object) -> bool:
     """Also true of words such as "All", which can as well be a real answer."""
-    return means_total(value) or bool(_MAYBE_TOTAL.fullmatch(_words_of(value)))
-
-
-def _words_of(value: object) -> str:
-    return " ".join(re.findall(r"[^\W_]+", value.casefold())) if isinstance(value, str) else ""
+    if not isinstance(value, str):
+        return False
+    return means_total(value) or bool(_MAYBE_TOTAL.fullmatch(words_of(value)))
 
 
 def column_meant(candidates: Sequence[str], names: Sequence[Hashable]) -> Hashable | None:

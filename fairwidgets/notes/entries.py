@@ -158,7 +158,7 @@ def _cells(comparison: Comparison) -> Floats:
     if comparison.study.has_decision:
         return comparison.counts.weight.as_array()
     cells = np.zeros((len(CELLS), len(comparison.groups)))
-    cells[CELLS.index("tn")] = [split.total.weight for split in comparison.splits]
+    cells[CELLS.index("tn")] = comparison.totals.weight
     return cells
 
 

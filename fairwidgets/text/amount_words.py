@@ -9,7 +9,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.names import quoted
 from fairwidgets.core.results.amounts.gaps import AmountGaps, worse_side
 from fairwidgets.text import numbers, sentences
 
@@ -200,25 +199,11 @@ def why_no_gap(comparison: Comparison, name: str, kind: str, gaps: AmountGaps) -
 
 def cautions(comparison: Comparison, name: str, gaps: AmountGaps, groups: Sequence[int]) -> str:
     """What these groups' figures must not be read without. For a lead, give `comparison.pair`."""
+    people = {group: gaps.people[group] for group in groups if gaps.people[group]}
     return sentences.joined(
-        small_groups(comparison, gaps, groups),
+        sentences.rests_on_few(comparison, people),
         long_tail(comparison, gaps, groups),
         left_out(comparison, name, gaps, groups),
-    )
-
-
-def small_groups(comparison: Comparison, gaps: AmountGaps, groups: Sequence[int]) -> str:
-    few = [
-        sentences.FEW_IN.format(
-            count=numbers.count(gaps.people[group]), group=quoted(comparison.labels[group])
-        )
-        for group in groups
-        if 0 < gaps.people[group] < sentences.SMALL_GROUP
-    ]
-    if not few:
-        return ""
-    return sentences.RESTS_ON_FEW.format(
-        counted=sentences.counted(comparison), counts=sentences.first_few_phrases(few)
     )
 
 

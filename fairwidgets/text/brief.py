@@ -292,7 +292,7 @@ def _undecided_groups(comparison: Comparison, found: Findings) -> list[str]:
 
 
 def _unknown_groups(comparison: Comparison) -> str:
-    grouping, sizes = comparison.grouping, method.group_sizes(comparison)
+    grouping, sizes = comparison.grouping, comparison.totals.people
     unknown = sum(
         size
         for codes, size in zip(comparison.groups, sizes, strict=True)

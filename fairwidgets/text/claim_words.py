@@ -30,9 +30,6 @@ CERTAINTY = {
     "inconclusive": "With {level} confidence the gap is {least}, but may be within the tolerance.",
     "within": "With {level} confidence the gap is {least}, and within the tolerance.",
 }
-# Other views judge one gap at a time, and so can give a verdict where a finding gives none.
-TAKEN_ALONE = "Taken alone it counts as {side}, but we allow for having compared many."
-SIDES_OF_TOLERANCE = {"outside": "beyond", "within": "within"}
 AT_LEAST, REAL = "at least {size}", "real"
 RIGHT = "got the right decision"
 POINTS = "{points} points"
@@ -138,17 +135,11 @@ def cautions(comparison: Comparison, claim: Claim) -> list[str]:
         claim, comparison.state.tolerance
     )
     return [
-        _taken_alone(claim),
+        sentences.taken_alone(claim),
         opposites_of(comparison, claim) if is_misleading else "",
         _outcome_rates(comparison, claim),
         smallness_of(comparison, claim),
     ]
-
-
-def _taken_alone(claim: Claim) -> str:
-    if claim.verdict == claim.verdict_alone:
-        return ""
-    return TAKEN_ALONE.format(side=SIDES_OF_TOLERANCE[claim.verdict_alone])
 
 
 def detail_of(comparison: Comparison, claim: Claim) -> str:

@@ -13,6 +13,7 @@ from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.explanations.drivers import Split
 from fairwidgets.core.results.explanations.quantity import MeanAmount, Quantity, Rate
 from fairwidgets.text import amount_words, numbers, rounding, sentences
+from fairwidgets.text.sentences import Lead
 
 CAVEAT = (
     "This describes the gap, and does not show its cause. A covariate may itself be unfair, or "
@@ -30,11 +31,6 @@ _WITHHELD = (
 _LARGEST = "Of the covariates, {covariate} accounts for the most: {size}."
 _UNDEFINED = "{subject} is undefined for {focus} or for {reference}, so there is no gap to split."
 _ONE_GROUP = "With one group there is no gap to split."
-
-
-class Lead(NamedTuple):
-    headline: str
-    detail: str = ""
 
 
 class Wording(NamedTuple):

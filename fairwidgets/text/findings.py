@@ -194,12 +194,6 @@ def set_aside(comparison: Comparison, found: Findings) -> list[Said]:
     return said
 
 
-def marked_labels(comparison: Comparison) -> list[str]:
-    """Each group's label, with the mark of a small one."""
-    small = sentences.small_names(comparison)
-    return [small.get(label, label) for label in comparison.labels]
-
-
 def _largest_first(comparison: Comparison, names: dict[int, str]) -> str:
     in_order = [names[group] for group in sorted(names, key=comparison.ranks.__getitem__)]
     return sentences.first_few_phrases(in_order)
@@ -229,7 +223,7 @@ def _within(comparison: Comparison, found: Findings) -> list[Said]:
 
     if not cleared:
         return []
-    names = marked_labels(comparison)
+    names = sentences.marked_labels(comparison)
     said = []
     for metric, claims in cleared.items():
         if not claims:

@@ -3,7 +3,6 @@
 import re
 
 from fairwidgets._version import __version__
-from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.factor import NOT_SHOWN
@@ -118,13 +117,9 @@ _DIRECTIONS = {
 }
 
 
-def group_sizes(comparison: Comparison) -> Floats:
-    return floats([split.total.people for split in comparison.splits])
-
-
 def who_is_counted(comparison: Comparison) -> str:
     state, people = comparison.state, comparison.study.words.people or sentences.counted(comparison)
-    total = numbers.count(group_sizes(comparison).sum())
+    total = numbers.count(comparison.totals.people.sum())
     return f"{total} {people}, compared by {sentences.first_few(state.group_by)}."
 
 
@@ -202,7 +197,7 @@ def _limit_of_file(comparison: Comparison) -> str:
 
 
 def _groups_with_sizes(comparison: Comparison) -> str:
-    people = group_sizes(comparison)
+    people = comparison.totals.people
     sizes = []
     for group in sorted(range(len(people)), key=lambda group: -people[group]):
         size = NOT_SHOWN if comparison.is_withheld(group) else numbers.count(people[group])

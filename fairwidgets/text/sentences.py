@@ -5,15 +5,17 @@ its own file.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import EVERYONE, UNKNOWN
 from fairwidgets.core.counts.names import ENDS_AN_ALTERNATIVE, members_name, quoted
 from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.totals import FEWEST_CLUSTERS, Totals
+from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.calibration.by_band import misstated_probability
+from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.gaps.disparities import why_undefined
 from fairwidgets.core.results.selection.local_law_144 import Median
@@ -38,6 +40,9 @@ GAP_VERDICTS = {
     "outside": "The gap is beyond the tolerance.",
     "inconclusive": "The gap may be within the tolerance, or beyond it.",
 }
+# Other views judge one gap at a time, and so can give a verdict where a finding gives none.
+TAKEN_ALONE = "Taken alone it counts as {side}, but we allow for having compared many."
+SIDES_OF_TOLERANCE = {"outside": "beyond", "within": "within"}
 BENEFIT, PENALTY = "benefit", "penalty"
 RULE = "{acted} when {model} {sign} {cutoff}"
 RULE_OF_STAGE = "{acted} on passing “{stage}”"
@@ -94,6 +99,13 @@ METRIC_VALUE_AGAINST = ", against {base} for {reference}"
 METRIC_SHARE = "{among}{own} of {focus} {event}{against}."
 METRIC_SHARE_AMONG = "Of {those}, "
 METRIC_SHARE_AGAINST = ", against {base} of {reference}"
+
+
+class Lead(NamedTuple):
+    """A view's opening sentence, and what follows it in smaller type."""
+
+    headline: str
+    detail: str = ""
 
 
 def say(comparison: Comparison, wording: str, **blanks: object) -> str:
@@ -194,19 +206,20 @@ def stop_text(comparison: Comparison, stop: float) -> str:
     return cutoff_text(comparison, stop)
 
 
-def totals_by_group(comparison: Comparison) -> Totals:
-    """Of everyone in each group. Unlike a confusion table, they need no decision."""
-    return Totals.stack([split.total for split in comparison.splits])
-
-
 def small_names(comparison: Comparison) -> dict[str, str]:
     """By the label of each small group, what a chart or a table calls it."""
-    sizes = totals_by_group(comparison).people.tolist()
+    sizes = comparison.totals.people.tolist()
     return {
         label: SMALL_NAME.format(group=label)
         for label, people in zip(comparison.labels, sizes, strict=True)
         if 0 < people < SMALL_GROUP
     }
+
+
+def marked_labels(comparison: Comparison) -> list[str]:
+    """Each group's label, with the mark of a small one."""
+    small = small_names(comparison)
+    return [small.get(label, label) for label in comparison.labels]
 
 
 def median_rule(comparison: Comparison, median: Median | None) -> str:
@@ -299,7 +312,7 @@ def counted(comparison: Comparison) -> str:
 def clustering(comparison: Comparison) -> str:
     if comparison.study.cluster is None:
         return ""
-    clusters = effective_clusters(totals_by_group(comparison)).round(6)
+    clusters = effective_clusters(comparison.totals).round(6)
     few = [comparison.labels[g] for g in comparison.ranked if 0 < clusters[g] < FEWEST_CLUSTERS]
     return joined(
         CLUSTERED.format(cluster=comparison.study.cluster),
@@ -338,19 +351,33 @@ def of_pair(
 
     It is as steady as the smallest of the sets of cells that it `rests_on`.
     """
-    few = []
+    sizes = {}
     for group in comparison.pair:
         label, people = comparison.labels[group], comparison.counts.people[group]
         if not people.total():
             return (IS_WITHHELD if comparison.is_withheld(group) else NOBODY_LEFT).format(
                 group=label
             )
-        count = min(round(float(people.total(cells))) for cells in rests_on)
-        if count < SMALL_GROUP:
-            few.append(FEW_IN.format(count=count, group=quoted(label)))
+        sizes[group] = min(round(float(people.total(cells))) for cells in rests_on)
+    return joined(lead, rests_on_few(comparison, sizes))
+
+
+def rests_on_few(comparison: Comparison, people: Mapping[int, float]) -> str:
+    """A caution, if a figure rests on few. `people` is their number in each of its groups."""
+    few = [
+        FEW_IN.format(count=numbers.count(count), group=quoted(comparison.labels[group]))
+        for group, count in people.items()
+        if count < SMALL_GROUP
+    ]
     if not few:
-        return lead
-    return joined(lead, RESTS_ON_FEW.format(counted=counted(comparison), counts=listed(few)))
+        return ""
+    return RESTS_ON_FEW.format(counted=counted(comparison), counts=first_few_phrases(few))
+
+
+def taken_alone(claim: Claim) -> str:
+    if claim.verdict == claim.verdict_alone:
+        return ""
+    return TAKEN_ALONE.format(side=SIDES_OF_TOLERANCE[claim.verdict_alone])
 
 
 def score_is_off(comparison: Comparison) -> str:

@@ -28,7 +28,7 @@ def main_table(comparison: Comparison) -> pd.DataFrame:
 
 
 def _mean_amounts(comparison: Comparison) -> pd.DataFrame:
-    columns = {"n": [numbers.count(float(split.total.people)) for split in comparison.splits]}
+    columns = {"n": list(map(numbers.count, comparison.totals.people))}
     for name in comparison.study.amounts:
         gaps = amount_gaps(comparison, name, least=FEWEST_SHOWN)
         form = amount_words.digits_of(gaps).value

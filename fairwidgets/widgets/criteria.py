@@ -13,7 +13,6 @@ from fairwidgets.core.results.gaps.criteria import (
     unknowable_criteria,
 )
 from fairwidgets.text import rounding, sentences
-from fairwidgets.text.findings import marked_labels
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
 
@@ -54,7 +53,7 @@ class Criteria(ChartView):
             findings.append(UNKNOWABLE.format(criteria=_listed(unknowable)))
         group, base = (comparison.labels[side] for side in comparison.pair)
         lead = LEAD.format(group=group, base=base, findings="; ".join(findings))
-        labels = marked_labels(comparison)
+        labels = sentences.marked_labels(comparison)
         others = [group for group in comparison.ranked if group not in comparison.pair]
         outside = [labels[group] for group in others if "outside" in by_group[group]]
         return sentences.joined(

@@ -8,7 +8,6 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.gaps.disparities import comparisons, disparities, gap_table
 from fairwidgets.text import numbers, rounding, sentences
-from fairwidgets.text.findings import marked_labels
 from fairwidgets.widgets.options import choice, switch
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing, Tab
@@ -59,7 +58,7 @@ class Disparities(ChartView):
             table["difference"].iloc[comparison.focus]
         )
         others = [group for group in comparison.ranked if group not in comparison.pair]
-        names, parts = marked_labels(comparison), []
+        names, parts = sentences.marked_labels(comparison), []
         for verdict in ORDER:
             if labels := [names[group] for group in others if verdicts[group] == verdict]:
                 groups = sentences.first_few(labels, MOST_IN_LEAD)

@@ -5,7 +5,6 @@ import pandas as pd
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.gaps.metric_table import metrics
 from fairwidgets.core.tables import count_column
-from fairwidgets.text import sentences
 from fairwidgets.widgets.view import View
 from fairwidgets.wire.catalogue import Listing
 
@@ -30,5 +29,5 @@ class GroupPicker(View):
 
 
 def _sizes(comparison: Comparison) -> pd.DataFrame:
-    people = count_column(sentences.totals_by_group(comparison).people)
+    people = count_column(comparison.totals.people)
     return pd.DataFrame({"n": people}, index=comparison.index())

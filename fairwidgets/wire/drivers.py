@@ -24,6 +24,7 @@ from fairwidgets.core.results.explanations.quantity import MeanAmount, Quantity,
 from fairwidgets.core.results.gaps.direction import shown_rate
 from fairwidgets.core.schema import FLAG, TEXT, Json, record
 from fairwidgets.text import amount_words, drivers, numbers
+from fairwidgets.text.sentences import Lead
 from fairwidgets.wire.amounts import usual_amount
 from fairwidgets.wire.drawn import FIGURE, TABLE, sent_figure, sent_table
 
@@ -42,7 +43,7 @@ ANSWER = record(
 class Account(NamedTuple):
     """Of the focus's gap from the reference."""
 
-    lead: drivers.Lead
+    lead: Lead
     figure: Figure
     # The columns `gap low high share`, by the name that is shown for each part; and as text.
     table: pd.DataFrame

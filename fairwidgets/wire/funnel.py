@@ -156,7 +156,9 @@ def _sentences(found: _Funnel, place: int, group: int) -> tuple[str, str]:
         return words.headline(comparison, counts, did, group, against=None), ""
     return (
         words.headline(comparison, counts, did, group, against=reference),
-        sentences.joined(_of_the_whole(found, place, group), words.few(comparison, people)),
+        sentences.joined(
+            _of_the_whole(found, place, group), sentences.rests_on_few(comparison, people)
+        ),
     )
 
 

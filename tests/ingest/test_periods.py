@@ -93,6 +93,7 @@ def test_words_need_their_order_stated():
         (["13/01/2024", "01/13/2024"], "'01/13/2024' cannot be read in the same way"),
         (["2024-01-05", "2024-02-30", "2024-03-01"], "'2024-02-30' cannot be read"),
         (["2024-01-05", "9999-12-31"], "the limit is 200"),
+        (["Nov", "Dec", "Jan"], "The order of the periods .* is not known"),
     ],
 )
 def test_doubtful_dates_are_refused(dates, message):

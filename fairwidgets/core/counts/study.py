@@ -1,7 +1,6 @@
 """Everything that an audit knows once the rows have been counted."""
 
 import dataclasses
-import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, fields, replace
@@ -12,10 +11,10 @@ from typing import Any, Self
 import numpy as np
 
 from fairwidgets.core import schema
-from fairwidgets.core.arrays import Bools, Floats, Ints
-from fairwidgets.core.counts.amount import FEWEST_SHOWN, Amount, power_sum
-from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.arrays import Bools, Ints
+from fairwidgets.core.counts.amount import Amount
 from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
+from fairwidgets.core.counts.fingerprint import hash_of_counts
 from fairwidgets.core.counts.grouping import Codes, Grouping
 from fairwidgets.core.counts.names import (
     LevelName,
@@ -428,12 +427,12 @@ class Study:
 
         It covers those with a known outcome, as it did when old notes and homework were written.
         """
-        return self.with_known_outcomes().hash_of_counts()
+        return hash_of_counts(self.with_known_outcomes())
 
     @cached_property
     def full_fingerprint(self) -> str:
         """One that covers everyone. It is the same where every outcome is known."""
-        return self.hash_of_counts() if self.outcomes_unknown else self.fingerprint
+        return hash_of_counts(self) if self.outcomes_unknown else self.fingerprint
 
     @property
     def fingerprints(self) -> dict[str, str]:
@@ -442,51 +441,10 @@ class Study:
             return {"fingerprint": self.fingerprint}
         return {"fingerprint": self.fingerprint, "full_fingerprint": self.full_fingerprint}
 
-    def hash_of_counts(self) -> str:
-        digest = hashlib.sha256()
-        names = [
-            repr([f.labels[code] for f, code in zip(self.factors, row, strict=True)])
-            for row in self.buckets.tolist()
-        ]
-        for bucket in np.argsort(names):
-            if not self.any_tally.people[bucket]:  # All its people lacked an outcome.
-                continue
-            figures = [
-                f"{figure:.9g}"
-                for tally in self.tallies.values()
-                for part in tally.buckets[bucket].parts
-                for figure in _fingerprinted(part)
-            ]
-            digest.update(f"{names[bucket]}{figures}".encode())
-        for name, amount in self.amounts.items():
-            digest.update(f"{name}{self._fingerprinted_amount(amount)}".encode())
-        return digest.hexdigest()[:16]
-
-    def _fingerprinted_amount(self, amount: Amount) -> list[str]:
-        """Only groups' means, and no tiny group's: a hash would let a reader test a guess."""
-        sums = amount.over(self.buckets_of_finest_groups).sums
-        sums = sums[sums.people >= FEWEST_SHOWN]
-        means = amount.centre + power_sum(sums, 1, 1) / power_sum(sums, 1, 0)
-        # An engine adds up in any order. Rounded, a mean of zero cannot come out as 1e-17.
-        figures = zip(sums.people.tolist(), (means.round(9) + 0.0).tolist(), strict=True)
-        return sorted(f"{people:.0f} {mean:.7g}" for people, mean in figures)
-
 
 FACTS = {each.name: each for each in fields(Study) if each.metadata}
 FACT_SHAPES: dict[str, schema.Json] = {name: fact.metadata["shape"] for name, fact in FACTS.items()}
 REQUIRED_FACTS = [name for name, fact in FACTS.items() if fact.default is dataclasses.MISSING]
-
-
-def _fingerprinted(part: Distribution) -> tuple[Floats | float, ...]:
-    """Saved notes and homework hold fingerprints, so these and their order must never change."""
-    total = part.total
-    return (
-        total.weight,
-        total.squared_weight,
-        total.people,
-        part.moments.mean,
-        part.moments.variance,
-    )
 
 
 def _position(kind: str, factors: Sequence[Factor], name: str) -> int:

@@ -30,14 +30,14 @@ _NOT_SCORED = re.compile(
 
 
 def means_unknown(label: str) -> bool:
-    return label.strip() in _MARKS or bool(_SPELLINGS.fullmatch(_words_of(label)))
+    return label.strip() in _MARKS or bool(_SPELLINGS.fullmatch(words_of(label)))
 
 
 def means_not_scored(label: str) -> bool:
-    return means_unknown(label) or bool(_NOT_SCORED.fullmatch(_words_of(label)))
+    return means_unknown(label) or bool(_NOT_SCORED.fullmatch(words_of(label)))
 
 
-def _words_of(label: str) -> str:
+def words_of(label: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", label.casefold()))
 
 

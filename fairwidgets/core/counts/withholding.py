@@ -9,6 +9,7 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints
 from fairwidgets.core.counts.factor import WITHHELD, Factor
+from fairwidgets.core.counts.fingerprint import hash_of_counts
 from fairwidgets.core.counts.study import FACTS, Study
 from fairwidgets.core.counts.tally import Tally, merge_splits
 from fairwidgets.core.counts.timeline import POOLED
@@ -49,7 +50,7 @@ class SharedStudy(Study):
         return self.saved_full_fingerprint or self._with_minimums(self)
 
     def _with_minimums(self, hashed: Study) -> str:
-        return "-".join([hashed.hash_of_counts(), *map(str, self.minimums)])
+        return "-".join([hash_of_counts(hashed), *map(str, self.minimums)])
 
 
 def known_then_withheld(study: Study) -> Study:

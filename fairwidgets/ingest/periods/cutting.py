@@ -168,7 +168,9 @@ def _sort_keys(series: "pd.Series[Any]", distinct: list[Any]) -> list[Any]:
         return distinct
     texts = [str(value).strip() for value in distinct]
     months = [month_number(text) for text in texts]
-    if all(months):
+    # October to March may well run over the end of a year, and the names alone do not tell.
+    may_span_years = {1, 12} <= set(months) and len(set(months)) < 12
+    if all(months) and not may_span_years:
         return months
     # "Wave 2" comes before "Wave 10". Of two numbers, the first must be a year: 2024-W05.
     patterns = {re.sub(r"\d+", "0", text.casefold()) for text in texts}

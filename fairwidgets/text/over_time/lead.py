@@ -1,7 +1,6 @@
 """The sentences of the view of a trend. A change is told in the words of its finding."""
 
 import math
-from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.findings.change_claims import change_of, latest_changes
@@ -9,6 +8,7 @@ from fairwidgets.core.results.over_time.series import timeline_of
 from fairwidgets.core.results.over_time.trend import Trend
 from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.text.over_time import periods
+from fairwidgets.text.sentences import Lead
 from fairwidgets.text.written_claims import changes
 
 _ALONE = "A trend follows a gap, and there are not two groups here."
@@ -25,11 +25,6 @@ _IN_PERIOD = "In {period} the gap in {rate} is {gap} points{ratio}."
 _RATIO = ", and the ratio {ratio}"
 _NO_GAP = "In {period} there is no gap in {rate} to give: one of the groups has no such rate."
 _WAITS = "Error rates must wait."
-
-
-class Lead(NamedTuple):
-    headline: str
-    detail: str = ""
 
 
 def lead(comparison: Comparison, trend: Trend) -> Lead:

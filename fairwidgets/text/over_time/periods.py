@@ -99,8 +99,12 @@ def on_periods(comparison: Comparison) -> list[str]:
     timeline, counted = timeline_of(comparison.study), by_period(comparison)
     periods, calendar = len(timeline.periods.levels), timeline.calendar
     said = []
-    cut_short = {0: calendar.starts_late} | ({periods - 1: True} if calendar.ends_early else {})
-    if names := [name_of(timeline, code) for code in cut_short if cut_short[code]]:
+    cut_short = set()
+    if calendar.starts_late:
+        cut_short.add(0)
+    if calendar.ends_early:
+        cut_short.add(periods - 1)
+    if names := [name_of(timeline, code) for code in sorted(cut_short)]:
         said.append(_CUT_SHORT.format(periods=" and of ".join(names)))
     empty = np.setdiff1d(np.arange(periods), timeline.period_of_slice)
     if len(empty):

@@ -1,12 +1,11 @@
 """The sentences on a funnel that its view, its findings and the gate share."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from fairwidgets.core.arrays import Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Counts
-from fairwidgets.core.counts.names import quoted
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.stages.funnel import Stage, costliest
@@ -94,16 +93,3 @@ def _adds_up(comparison: Comparison, own_ratios: list[float], whole: float) -> s
         return ""
     ends = map(rounding.ratio_format(comparison), (min(own_ratios), max(own_ratios)))
     return _ADDS_UP.format(ratios=" to ".join(dict.fromkeys(ends)))
-
-
-def few(comparison: Comparison, people: Mapping[int, float]) -> str:
-    """A caution, if a figure rests on few. `people` is their number in each of its groups."""
-    counts = [
-        sentences.FEW_IN.format(count=numbers.count(count), group=quoted(comparison.labels[group]))
-        for group, count in people.items()
-        if count < sentences.SMALL_GROUP
-    ]
-    if not counts:
-        return ""
-    counted = sentences.counted(comparison)
-    return sentences.RESTS_ON_FEW.format(counted=counted, counts=sentences.listed(counts))

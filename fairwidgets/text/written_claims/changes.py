@@ -31,7 +31,6 @@ _VERDICTS = {
     "inconclusive": "{when} it may {be} beyond the tolerance, or within it.",
     "within": "{when} it {is_or_was} within the tolerance.",
 }
-_SMALL = "That rests on a small number of {counted}: {counts}."
 _NO_CHANGE = "No change in a gap in {rate} stands out over the {count} for {groups}."
 _ONLY_ALONE = (
     "Taken alone, the gap in {rate} has changed for {groups}. Allowing for the whole search, that "
@@ -55,7 +54,9 @@ def written(claim: Claim) -> Written:
         headline=_headline(claim, when),
         size=sentences.joined(_other_stretch(claim), _ratios(claim)),
         certainty=_certainty(claim, when),
-        cautions=_smallness(claim),
+        cautions=sentences.rests_on_few(
+            comparison, {own: claim.own.out_of, other: claim.other.out_of}
+        ),
         heading=f"{metric.title}, {when}",
         own=_side_row(claim, comparison.labels[own], claim.own),
         other=_side_row(claim, comparison.labels[other], claim.other),
@@ -160,18 +161,6 @@ def _certainty(claim: Claim, when: str) -> str:
         be="have been" if is_over else "be",
     )
     return sentences.joined(moved if least >= numbers.VISIBLE_GAP else "", verdict)
-
-
-def _smallness(claim: Claim) -> str:
-    change = change_of(claim)
-    comparison = change.comparison
-    few = [
-        sentences.FEW_IN.format(count=numbers.count(side.out_of), group=comparison.labels[group])
-        for group, side in zip(_sides(change), (claim.own, claim.other), strict=True)
-        if side.out_of < sentences.SMALL_GROUP
-    ]
-    counted = sentences.counted(comparison)
-    return _SMALL.format(counted=counted, counts=sentences.listed(few)) if few else ""
 
 
 def _side_row(claim: Claim, name: str, side: Side) -> SideRow:

@@ -17,7 +17,6 @@ _EXCESS = ", or about {count} {people}"
 _CERTAINTY = "With {level} confidence the gap is {least}, {verdict} the tolerance."
 _VERDICTS = {"outside": "and beyond", "inconclusive": "but may be within", "within": "and within"}
 _MAY_BE_CHANCE = "It may be chance."
-_TAKEN_ALONE = "Taken alone it counts as {side}, but we allow for having compared many."
 _OPEN = "At one stage or more, a gap is neither shown nor ruled out for {groups}."
 
 
@@ -38,7 +37,9 @@ def written(claim: Claim) -> Written:
         size=_size(claim, digits),
         certainty=_certainty(claim, digits),
         cautions=sentences.joined(
-            _taken_alone(claim), _where_it_arises(claim), words.few(comparison, people)
+            sentences.taken_alone(claim),
+            _where_it_arises(claim),
+            sentences.rests_on_few(comparison, people),
         ),
         heading=heading + (", weighted" if comparison.study.weighted else ""),
         own=_side_row(comparison.labels[pair.worse], claim.own, digits),
@@ -84,12 +85,6 @@ def _certainty(claim: Claim, digits: numbers.Digits) -> str:
     )
 
 
-def _taken_alone(claim: Claim) -> str:
-    if claim.verdict == claim.verdict_alone:
-        return ""
-    return _TAKEN_ALONE.format(side="beyond" if claim.verdict_alone == "outside" else "within")
-
-
 def _side_row(name: str, side: Side, digits: numbers.Digits) -> SideRow:
     form = digits.value
     if form(side.low) == form(side.high):  # One more decimal, so as not to read "76% to 76%".
@@ -129,7 +124,7 @@ def remarks(comparison: Comparison, claims: Sequence[Claim]) -> list[Remark]:
             with_findings.add(group)
         elif claim.kind == "stage" and claim.verdict != "within":
             open_groups.add(group)
-    sizes = sentences.totals_by_group(comparison).people
+    sizes = comparison.totals.people
     # A small group has a remark of its own.
     named = [
         group for group in open_groups - with_findings if sizes[group] >= sentences.SMALL_GROUP

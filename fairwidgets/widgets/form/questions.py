@@ -173,6 +173,9 @@ def _direction_question(table: Table, answers: Answers) -> Question:
     decision = decision_column(table, answers)
     if decision and 0 < len(decision.chosen) <= MOST_CODES:
         hint = f"Flagged means that {in_words(decision)}"
+    elif answers.columns("stages"):
+        text = "Is passing a stage good or bad for the person?"
+        hint = "Getting to an interview is good, and being sent to trial is bad"
     elif answers.main_role == "selected":
         text = "Is being selected good or bad for the person?"
     elif answers.main_role == "amount":

@@ -1,6 +1,7 @@
 /** For views whose sentence, chart and table all come in one answer from Python. */
 
 import { useRef } from "preact/hooks";
+import { joined } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 import type { Answer, Question } from "./answers.ts";
 import { useStore } from "./context.ts";
@@ -12,6 +13,10 @@ export function useLatest<Name extends Question>(answer: Answer<Name> | undefine
   if (answer) latest.current = answer;
   return { latest: latest.current, isStale: !!latest.current && (!answer || isDragging) };
 }
+
+/** Empty until the answer comes. */
+export const leadOf = (drawn: { headline: string; detail: string } | undefined): string =>
+  drawn ? joined(drawn.headline, drawn.detail) : "";
 
 interface SentTable {
   headings: string[];

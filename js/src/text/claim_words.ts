@@ -126,7 +126,7 @@ export function detailOf(comparison: Comparison, claim: Claim): string {
 
 function takenAlone({ verdict, verdictAlone }: Claim): string {
   if (verdict === verdictAlone || verdictAlone === "inconclusive") return "";
-  return fill(wording.TAKEN_ALONE, { side: wording.SIDES_OF_TOLERANCE[verdictAlone] });
+  return fill(shared.TAKEN_ALONE, { side: shared.SIDES_OF_TOLERANCE[verdictAlone] });
 }
 
 const amount = (comparison: Comparison, value: number): string =>

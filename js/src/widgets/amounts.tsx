@@ -17,8 +17,7 @@ import type { Exact } from "../core/results/exact.ts";
 import { find, type Findings, leadingAmount } from "../core/results/findings/ranking.ts";
 import type { Answer, Answers } from "../store/answers.ts";
 import { useComparison, useOptions, usePageOption, useStore } from "../store/context.ts";
-import { receivedTable, useLatest } from "../store/drawn.ts";
-import { joined } from "../text/sentences.ts";
+import { leadOf, receivedTable, useLatest } from "../store/drawn.ts";
 
 type Options = ViewOptions["Amounts"];
 export type Drawn = NonNullable<Answer<"amounts">["rows"]>[0];
@@ -47,9 +46,6 @@ const asked = (comparison: Comparison, options: Options, found: Findings, answer
   found.isAwaited
     ? undefined
     : answers.ask(comparison, "amounts", question(comparison, options, found));
-
-export const leadOf = (drawn: Drawn | undefined): string =>
-  drawn ? joined(drawn.headline, drawn.detail) : "";
 
 export function lead(
   comparison: Comparison,

@@ -5,6 +5,7 @@ import { CAVEAT } from "@python/text/drivers.ts";
 import type { ViewOptions } from "@python/types.ts";
 import type { Figure } from "../charts/figure.ts";
 import { Check, Live, Row, Select } from "../components/controls/basic.tsx";
+import { rateChoices } from "../components/controls/metric_picker.tsx";
 import { Chart } from "../components/display/chart.tsx";
 import { AnswerStatus } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
@@ -15,8 +16,8 @@ import { shownRate } from "../core/results/gaps/direction.ts";
 import { find, type Findings } from "../core/results/findings/ranking.ts";
 import type { Answers } from "../store/answers.ts";
 import { useOptions, useStore } from "../store/context.ts";
-import { receivedTable, useLatest } from "../store/drawn.ts";
-import { confidenceLevel, joined } from "../text/sentences.ts";
+import { leadOf, receivedTable, useLatest } from "../store/drawn.ts";
+import { confidenceLevel } from "../text/sentences.ts";
 import { amountShown } from "./amounts.tsx";
 
 /** In the Explorer, `amount` is the one that the other views show. */
@@ -48,8 +49,7 @@ export function lead(
   exact: Exact,
   answers: Answers,
 ): string {
-  const account = asked(comparison, options, find(comparison, exact), answers)?.rows?.[0];
-  return account ? joined(account.headline, account.detail) : "";
+  return leadOf(asked(comparison, options, find(comparison, exact), answers)?.rows?.[0]);
 }
 
 export function figures(
@@ -61,14 +61,6 @@ export function figures(
 ): Figure[] {
   const answer = asked(comparison, options, find(comparison, exact), answers);
   return answer?.rows?.map(({ figure }) => figure as Figure) ?? [];
-}
-
-/** A rate that cannot be known is offered only while it is the one shown. */
-function rateChoices({ about }: Comparison, shown: string): Choice[] {
-  if (!about.has_decision) return [];
-  return about.metrics
-    .filter(({ name, is_rate, why_unknowable }) => is_rate && (!why_unknowable || name === shown))
-    .map(({ name, title }) => [name, title]);
 }
 
 function meanChoices({ about, state }: Comparison): Choice[] {

@@ -13,8 +13,7 @@ import type { Group } from "../core/counts/study.ts";
 import { isBenefit } from "../core/results/gaps/direction.ts";
 import type { Answer, Answers } from "../store/answers.ts";
 import { useComparison, useStore, useStyles } from "../store/context.ts";
-import { receivedTable } from "../store/drawn.ts";
-import { joined } from "../text/sentences.ts";
+import { leadOf, receivedTable } from "../store/drawn.ts";
 
 type Drawn = NonNullable<Answer<"funnel">["rows"]>[0];
 type Stage = Drawn["stages"][0];
@@ -47,8 +46,7 @@ function inFocus(comparison: Comparison, { stages }: Drawn) {
 export function lead(comparison: Comparison, _options: unknown, _exact: unknown, answers: Answers) {
   if (!hasStages(comparison)) return OTHER_MODEL;
   const drawn = asked(comparison, answers)?.rows?.[0];
-  const line = drawn && inFocus(comparison, drawn);
-  return line ? joined(line.headline, line.detail) : "";
+  return leadOf(drawn && inFocus(comparison, drawn));
 }
 
 /** An answer has a line for each group that was compared, so an earlier one cannot stand in. */

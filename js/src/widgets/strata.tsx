@@ -27,7 +27,7 @@ import type { Estimate } from "../core/stats/intervals.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { find, type Findings } from "../core/results/findings/ranking.ts";
 import type { Answers } from "../store/answers.ts";
-import { receivedTable, useLatest } from "../store/drawn.ts";
+import { leadOf, receivedTable, useLatest } from "../store/drawn.ts";
 import { useComparison, useOptions, usePageOption, useStore } from "../store/context.ts";
 import { count, pValue, ratioFormat, signed } from "../text/numbers.ts";
 import { termsTable } from "../text/regression_terms.ts";
@@ -45,7 +45,7 @@ import {
   unknowable,
 } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
-import { AmountPicker, amountShown, leadOf } from "./amounts.tsx";
+import { AmountPicker, amountShown } from "./amounts.tsx";
 import { impactTable } from "./impact_readout.tsx";
 
 type Parts = [string, Comparison][];
@@ -80,9 +80,8 @@ export function figures(
   answers: Answers,
 ): Figure[] {
   if (comparison.about.has_decision) return figuresOfRates(comparison, options, groups);
-  return (ofAmount(comparison, options, find(comparison, exact), answers)?.rows?.[0].charts
-    .figures ??
-    []) as Figure[];
+  const drawn = ofAmount(comparison, options, find(comparison, exact), answers)?.rows?.[0];
+  return (drawn?.charts.figures ?? []) as Figure[];
 }
 
 function leadOfRates(comparison: Comparison, options: Options): string {

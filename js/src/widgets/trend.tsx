@@ -3,6 +3,7 @@
 import type { ViewOptions } from "@python/types.ts";
 import type { Figure } from "../charts/figure.ts";
 import { Live, Row, Select } from "../components/controls/basic.tsx";
+import { rateChoices } from "../components/controls/metric_picker.tsx";
 import { Chart } from "../components/display/chart.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
 import { Swatch } from "../components/display/marks.tsx";
@@ -15,8 +16,7 @@ import type { Exact } from "../core/results/exact.ts";
 import { isBenefit, shownRate } from "../core/results/gaps/direction.ts";
 import type { Answer, Answers } from "../store/answers.ts";
 import { useOptions, useStore } from "../store/context.ts";
-import { receivedTable, useLatest } from "../store/drawn.ts";
-import { joined } from "../text/sentences.ts";
+import { leadOf, receivedTable, useLatest } from "../store/drawn.ts";
 
 type Options = ViewOptions["Trend"];
 type Drawn = NonNullable<Answer<"trend">["rows"]>[0];
@@ -35,8 +35,7 @@ export function lead(
   _exact: Exact,
   answers: Answers,
 ): string {
-  const drawn = asked(comparison, answers)?.rows?.[0];
-  return drawn ? joined(drawn.headline, drawn.detail) : "";
+  return leadOf(asked(comparison, answers)?.rows?.[0]);
 }
 
 export const figures = (
@@ -46,12 +45,6 @@ export const figures = (
   _exact: Exact,
   answers: Answers,
 ): Figure[] => (asked(comparison, answers)?.rows?.[0].figures ?? []) as Figure[];
-
-/** A rate that cannot be known is offered only while it is the one shown. */
-const rateChoices = ({ about }: Comparison, shown: string) =>
-  about.metrics
-    .filter(({ name, is_rate, why_unknowable }) => is_rate && (!why_unknowable || name === shown))
-    .map(({ name, title }) => [name, title] as const);
 
 function TablesOf({ period }: { period: Drawn["periods"][0] }) {
   return (

@@ -22,7 +22,7 @@ from fairwidgets.core.results.amounts.same_score import gap_at_same_score
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.stats import intervals, means
 from fairwidgets.core.stats.intervals import Estimate
-from fairwidgets.core.tables import count_column
+from fairwidgets.core.tables import count_column, interleaved
 
 KINDS = ("mean", "flagged", "same_score", "error", "absolute_error")
 
@@ -276,11 +276,7 @@ def by_group_and_amount(
     comparison: Comparison, by_name: Mapping[str, Mapping[str, NDArray[Any]]]
 ) -> pd.DataFrame:
     """One table from each amount's columns, which have an entry for each group."""
-    by_amount = list(by_name.values())
-    columns = {
-        column: np.stack([each[column] for each in by_amount], axis=1).ravel()
-        for column in by_amount[0]
-    }
+    columns = interleaved(list(by_name.values()))
     return pd.DataFrame(columns, index=comparison.index(amount=list(by_name)))
 
 

@@ -154,10 +154,8 @@ def _by_room(comparison: Comparison, claims: list[Claim]) -> tuple[list[Claim], 
 
 
 def _unsettled(comparison: Comparison, judged: list[GroupClaim], found: list[Claim]) -> set[int]:
-    groups, named = (
-        group_conditions(comparison),
-        {claim.who for claim in found if is_on_rates(claim)},
-    )
+    groups = group_conditions(comparison)
+    named = {claim.who for claim in found if is_on_rates(claim)}
     not_cleared = {group for group, claim in judged if claim.verdict != "within"}
     with_a_gap = {group for group, claim in judged if stands_out(claim, comparison.state.tolerance)}
     return {

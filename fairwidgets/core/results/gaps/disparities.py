@@ -20,6 +20,7 @@ from fairwidgets.core.stats.gaps import p_from_intervals, z_grid
 from fairwidgets.core.stats.intervals import Estimate, Interval, shared_confidence, z_value
 from fairwidgets.core.stats.resampling import percentiles, resample
 from fairwidgets.core.stats.significance import holm, proportions_p
+from fairwidgets.core.tables import interleaved
 
 # Figures with an entry for each group, under the names of the table's columns.
 Columns = dict[str, Floats]
@@ -69,11 +70,7 @@ def gap_table(comparison: Comparison, names: Sequence[str], together: int = 0) -
         complement = _COMPLEMENTS.get(name)
         known_tests = found[complement]["p_value"] if complement in found else None
         found[name] = gaps(comparison, name, together, known_tests)
-    # A row for each group, and within it for each metric.
-    columns = {
-        column: np.stack([found[name][column] for name in names], axis=1).ravel()
-        for column in found[names[0]]
-    }
+    columns = interleaved([found[name] for name in names])
     columns["p_value"] = np.minimum(columns["p_value"] * max(together, 1), 1)
     verdicts = intervals.verdict(
         columns["ratio_low"], columns["ratio_high"], comparison.state.tolerance

@@ -52,7 +52,7 @@ def _count(comparison: Comparison, timeline: Timeline) -> ByPeriod:
         group_of_bucket[list(buckets)] = group
     group_of_slice = group_of_bucket[timeline.bucket_of_slice]
     cutoffs = np.append(comparison.cutoffs, np.inf)[group_of_slice]
-    by_slice = comparison._count_each(tally.buckets, cutoffs)
+    by_slice = comparison.count_each(tally.buckets, cutoffs)
 
     # The codes that stand for no period are negative, so they get the last two places of each row.
     periods = len(timeline.periods.levels)

@@ -20,7 +20,7 @@ from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.gaps.disparities import Columns, exact_rate_gaps, rate_gaps
 from fairwidgets.core.stats.intervals import shared_confidence, verdict, z_value
-from fairwidgets.core.tables import count_column
+from fairwidgets.core.tables import count_column, interleaved
 
 # With two bands there is one decision, and nothing to add up.
 FEWEST_BANDS = 3
@@ -114,12 +114,7 @@ def verdicts_of(comparison: Comparison, gaps: Columns) -> NDArray[np.str_]:
 
 def funnel(comparison: Comparison) -> pd.DataFrame:
     stages = stages_of(comparison)
-    by_stage = [_figures(comparison, stage) for stage in stages]
-    # A row for each group, and within it for each stage.
-    columns = {
-        name: np.stack([figures[name] for figures in by_stage], axis=1).ravel()
-        for name in by_stage[0]
-    }
+    columns = interleaved([_figures(comparison, stage) for stage in stages])
     counts = {
         name: count_column(columns[name], comparison.study.weighted)
         for name in ("entered", "passed")

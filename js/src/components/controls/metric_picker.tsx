@@ -1,3 +1,4 @@
+import type { Comparison } from "../../core/comparison.ts";
 import { metricAmong } from "../../core/results/gaps/direction.ts";
 import { useStore } from "../../store/context.ts";
 import { Select } from "./basic.tsx";
@@ -16,4 +17,12 @@ export function MetricPicker({ among }: { among?: readonly string[] }) {
       onChange={(metric) => store.commit({ metric })}
     />
   );
+}
+
+/** Each rate's name and title. One that cannot be known is offered only while it is the one shown. */
+export function rateChoices({ about }: Comparison, shown: string) {
+  if (!about.has_decision) return [];
+  return about.metrics
+    .filter(({ name, is_rate, why_unknowable }) => is_rate && (!why_unknowable || name === shown))
+    .map(({ name, title }) => [name, title] as const);
 }

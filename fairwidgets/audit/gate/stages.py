@@ -19,6 +19,7 @@ from fairwidgets.core.results.stages.funnel import (
     stages_of,
     verdicts_of,
 )
+from fairwidgets.core.tables import interleaved
 from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.text.blocks import Block
 from fairwidgets.text.stages import words
@@ -57,11 +58,7 @@ def with_stages(
         _columns(comparison, counts, together if name == WHOLE else of_a_stage)
         for name, counts in judged.items()
     ]
-    columns = {
-        column: np.stack([each[column] for each in by_name], axis=1).ravel()
-        for column in by_name[0]
-    }
-    rows = pd.DataFrame(columns, index=comparison.index(metric=list(judged)))
+    rows = pd.DataFrame(interleaved(by_name), index=comparison.index(metric=list(judged)))
     names = [*table.index.unique("metric"), *judged]
     return pd.concat([table, rows]).reindex(comparison.index(metric=names))
 
@@ -85,7 +82,7 @@ def stage_blocks(
     judged = _judged(comparison, metrics)
     if not judged:
         return []
-    small, as_ratio = sentences.small_names(comparison), rounding.ratio_format(comparison)
+    as_ratio = rounding.ratio_format(comparison)
     digits = {name: words.digits_of(comparison, counts) for name, counts in judged.items()}
     added = table[table.index.get_level_values("metric").isin(list(judged))]
     rows = [
@@ -102,7 +99,7 @@ def stage_blocks(
             added.index.get_level_values("metric"), added.to_dict("records"), strict=True
         )
     ]
-    labels = [small.get(label, label) for label in comparison.labels for _ in judged]
+    labels = [label for label in sentences.marked_labels(comparison) for _ in judged]
     written = pd.DataFrame(rows, index=pd.Index(labels, dtype=object))
     return [
         _ABOVE_TABLE,

@@ -112,12 +112,12 @@ class CheckedAmounts:
     def _shown(self) -> pd.DataFrame:
         """A row for each amount, and within it for each group."""
         comparison, rows, labels = self.comparison, [], []
-        small, as_ratio = sentences.small_names(comparison), rounding.ratio_format(comparison)
+        as_ratio = rounding.ratio_format(comparison)
         for name, gaps in self.by_name.items():
             digits, notes = amount_words.digits_of(gaps), self._columns(gaps)["note"]
             as_gap = numbers.signed(digits.size)
-            for group, label in enumerate(comparison.labels):
-                labels.append(small.get(label, label))
+            for group, label in enumerate(sentences.marked_labels(comparison)):
+                labels.append(label)
                 row = {
                     "amount": amount_words.title(comparison, name, self.kind),
                     "value": digits.value(gaps.mean.value[group]),
