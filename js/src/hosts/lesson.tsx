@@ -18,7 +18,7 @@ export function startLesson(root: HTMLElement, { audits, slots }: Lesson): void 
     store.isForClass = true;
     store.keepNotesInBrowser(`audit ${place}`);
   });
-  root.querySelectorAll<HTMLElement>(":scope > .view").forEach((holder, place) => {
+  root.querySelectorAll<HTMLElement>(".view").forEach((holder, place) => {
     const { view, options, audit } = slots[place];
     const store = audit === null ? undefined : stores[audit];
     holder.replaceChildren();
