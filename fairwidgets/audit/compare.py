@@ -70,7 +70,9 @@ def _definitions(comparison: Comparison) -> dict[str, Metric]:
 def _comparison_of(name: str, given: object) -> Comparison:
     if not isinstance(given, Audit | str | PathLike):
         raise InputError(f"{name} must be an audit, or the path of a saved one.")
-    return coordinator_of(given if isinstance(given, Audit) else load(given)).comparison
+    comparison = coordinator_of(given if isinstance(given, Audit) else load(given)).comparison
+    comparison.need_known_groups("A test of the change between two audits")
+    return comparison
 
 
 def _aligned(old: Comparison, new: Comparison) -> tuple[Comparison, Comparison]:

@@ -66,7 +66,9 @@ def decide(comparison: Comparison, data: Any) -> "pd.Series[Any]":
     study, state = comparison.study, comparison.state
     study.need_score("Deciding")
     sources = _stage_columns(study) or [_score_column(study, state.model)]
-    groups = [_group_column(study, factor) for factor in comparison.grouping.factors]
+    # Estimated groups have no column to read, and all share one cutoff.
+    factors = () if comparison.is_estimated else comparison.grouping.factors
+    groups = [_group_column(study, factor) for factor in factors]
     if isinstance(data, str | os.PathLike):
         frame = read_for_decisions(data, {each.names: each.reading for each in groups + sources})
     else:
@@ -142,7 +144,8 @@ def _codes_for_labels(column: "pd.Series[Any]", labels: dict[float, str]) -> "pd
 def _cutoffs(comparison: Comparison, wanted: Sequence[_Wanted], frame: Frame) -> Floats:
     """Each row's. The groups are needed only if some have cutoffs of their own."""
     grouping, state = comparison.grouping, comparison.state
-    if absent := [each.names[0] for each in wanted if not each.is_in(frame)]:
+    absent = [each.names[0] for each in wanted if not each.is_in(frame)]
+    if absent or not wanted:
         if not state.group_cutoffs.get(state.model):
             return np.full(len(frame.index), state.cutoffs[state.model])
         raise InputError(f"Groups have cutoffs of their own, so the data needs {listing(absent)}.")

@@ -76,6 +76,23 @@ class Comparison:
         return self.study.grouping(self.state.group_by)
 
     @property
+    def _divided_by(self) -> list[str]:
+        return [*self.state.group_by, *(name for name, _ in self.state.where)]
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether the groups are known only as probabilities, so that counts are expected ones."""
+        return self.study.estimated in self._divided_by
+
+    @property
+    def has_fractions(self) -> bool:
+        """Whether counts are sums of weights or of chances, and not whole people."""
+        return self.study.weighted or self.is_estimated
+
+    def need_known_groups(self, what: str) -> None:
+        self.study.need_known_groups(what, self._divided_by)
+
+    @property
     def z(self) -> float:
         return z_value(self.state.confidence)
 
@@ -265,6 +282,8 @@ class Comparison:
             raise InputError(
                 f"The groups are formed by {factor.name!r} alone. Split by another column."
             )
+        if state.group_cutoffs:
+            self.study.need_known_groups("A split of groups with their own cutoffs", [factor.name])
         strata = {}
         for code, level in enumerate(factor.levels):
             within = self.at(where=(*state.where, (factor.name, (code,))))

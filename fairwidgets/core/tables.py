@@ -12,9 +12,9 @@ from fairwidgets.core.arrays import Floats
 from fairwidgets.core.schema import Json
 
 
-def count_column(values: Floats, weighted: bool = False) -> Any:
-    """Whole numbers of people, unless they are sums of weights."""
-    return values if weighted else np.rint(values).astype(np.int64)
+def count_column(values: Floats, has_fractions: bool = False) -> Any:
+    """Whole numbers of people, unless they are sums of weights or of chances."""
+    return values if has_fractions else np.rint(values).astype(np.int64)
 
 
 def flat_index(values: Sequence[Any], name: str | None) -> pd.Index:

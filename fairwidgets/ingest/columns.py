@@ -1,7 +1,7 @@
 """Columns of a frame, or given apart as values, read as aligned Series."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ class Column:
     estimator: Any = None
     # The values that `missing=` gave for it, if it was named there.
     missing: tuple[Any, ...] | None = None
+    # For `fw.Probabilities`, in place of values of its own: each group's column, by its label.
+    parts: "Mapping[Hashable, Column]" = field(default_factory=dict)
 
 
 class Columns:
@@ -50,6 +52,8 @@ class Columns:
     def read(self, column: Column) -> "pd.Series[Any]":
         """The column under its name in results, with the values in `missing=` made missing."""
         with concerning(column.role):
+            if column.parts:
+                return self._as_one_group(column)
             series = self._as_given(column)
             if not column.missing:
                 return series
@@ -61,6 +65,13 @@ class Columns:
     def read_numbers(self, column: Column) -> "pd.Series[Any]":
         """As `read`, but a column whose codes have labels gives the codes."""
         return unlabelled(self.read(column))
+
+    def _as_one_group(self, column: Column) -> "pd.Series[Any]":
+        """People are counted whole at first, and only then shared among estimated groups."""
+        index = self._as_given(next(iter(column.parts.values()))).index
+        codes = np.zeros(len(index), dtype=np.int8)
+        one_group = pd.Categorical.from_codes(codes, pd.Index(["(estimated)"]))
+        return pd.Series(one_group, index=index, name=column.name)
 
     def _as_given(self, column: Column) -> "pd.Series[Any]":
         if column.values is None:

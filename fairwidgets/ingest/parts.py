@@ -6,7 +6,7 @@ them to `Parts.splits`. A bucket's parts have consecutive numbers, in the order 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,8 @@ from fairwidgets.core.counts.tally import Split
 
 # The codes of the outcomes. An array of booleans serves as codes too, with True for positive.
 NEGATIVE, POSITIVE, NOT_KNOWN = 0, 1, 2
+
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,11 @@ class Parts:
 
     def splits(self, parts: Sequence[Distribution]) -> tuple[Split, ...]:
         """Each bucket's scores by outcome, from every part's in the order of their numbers."""
+        return tuple(Split(*own) for own in self.by_bucket(parts))
+
+    def by_bucket(self, parts: Sequence[Part]) -> list[Sequence[Part]]:
         firsts = range(0, self.count, self._per_bucket)
-        return tuple(Split(*parts[first : first + self._per_bucket]) for first in firsts)
+        return [parts[first : first + self._per_bucket] for first in firsts]
 
 
 def lack_outcome(codes: NDArray[Any]) -> bool:

@@ -16,6 +16,8 @@ from fairwidgets.ingest.arguments import ROLES, Arguments
 from fairwidgets.ingest.columns import Column, as_series
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.estimators import has_estimator, is_estimator, name_of
+from fairwidgets.ingest.probabilities.argument import Probabilities
+from fairwidgets.ingest.probabilities.checks import check_usable
 
 
 class Header(NamedTuple):
@@ -55,6 +57,11 @@ class Roles:
         """The columns that divide people into buckets: the group columns, then the covariates."""
         return [*self.columns["group"], *self.columns["covariates"]]
 
+    @property
+    def estimated(self) -> Column | None:
+        """The group column that was given as probabilities, if one was."""
+        return next((column for column in self.columns["group"] if column.parts), None)
+
     def single(self, role: str) -> Column | None:
         """The column of a role that takes only one, or None if it was left out."""
         columns = self.columns[role]
@@ -76,6 +83,7 @@ class Roles:
             "words": words,
             "harmful": self.arguments.favorable is False,
             "cluster": cluster.name if cluster else None,
+            "estimated": self.estimated and self.estimated.name,
             "formulas": [[name, formula] for name, formula in self.arguments.formulas.items()],
             "not_scored": [
                 [model.name, list(map(str, model.missing))]
@@ -111,13 +119,15 @@ def resolve(arguments: Arguments, header: Header | None) -> Roles:
     limits.check_models(len(roles.models))
     limits.check_amounts(len(columns["amount"]))
     _check_names_in_bins(roles)
+    check_usable(columns, arguments.bins, is_lazy=header is not None and header.length is None)
     return roles
 
 
 def _with_missing(column: Column, missing: dict[str, tuple[Any, ...]]) -> Column:
     """`missing=` may know a column by its name in results, or by its name in the table."""
     name = column.name if column.name in missing else str(column.key)
-    return replace(column, missing=missing.get(name))
+    parts = {label: _with_missing(part, missing) for label, part in column.parts.items()}
+    return replace(column, missing=missing.get(name), parts=parts)
 
 
 def _check_names_in_missing(roles: Roles) -> None:
@@ -125,6 +135,7 @@ def _check_names_in_missing(roles: Roles) -> None:
     for columns in roles.columns.values():
         for column in columns:
             used += [column.name, column.key or column.name]
+            used += [part.name for part in column.parts.values()]
     for name in roles.arguments.missing:
         if name not in map(str, used):
             raise unknown("column in this audit for missing= named", name, used)
@@ -141,6 +152,8 @@ def one_column(role: str, given: Any, header: Header | None) -> Column:
     """A column that was given by its name in the table, or as its values."""
     if header is not None and header.has(given):
         return Column(role, str(given), key=given)
+    if isinstance(given, Probabilities):
+        return _of_probabilities(role, given, header)
     if is_estimator(given):
         return _scored_by(role, given, header)
     if _is_name(given):
@@ -155,6 +168,14 @@ def one_column(role: str, given: Any, header: Header | None) -> Column:
     values = as_series(role, given)
     name = role if values.name is None or values.name == "" else str(values.name)
     return Column(role, name, values=values, has_index=isinstance(given, pd.Series | pd.DataFrame))
+
+
+def _of_probabilities(role: str, given: Probabilities, header: Header | None) -> Column:
+    parts = {}
+    for label, item in given.columns.items():
+        part = one_column(role, item, header)
+        parts[label] = part if part.values is None else replace(part, name=str(label))
+    return Column(role, role, parts=parts)
 
 
 def _scored_by(role: str, estimator: Any, header: Header | None) -> Column:
@@ -235,6 +256,8 @@ def _lists_columns(given: Any, header: Header | None) -> bool:
     """Whether a list holds several columns, and not the values of one."""
     if not isinstance(given, list | tuple):
         return False
+    if any(isinstance(item, Probabilities) for item in given[: limits.MOST_MODELS]):
+        return True
     # The first two items are enough to tell, and a list of values may have millions.
     holds_arrays = any(hasattr(item, "__array__") and np.ndim(item) > 0 for item in given[:2])
     if header is None:  # With no table, nothing can be the name of a column.

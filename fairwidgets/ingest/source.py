@@ -26,6 +26,8 @@ from fairwidgets.ingest.memory.counting import count_in_memory
 from fairwidgets.ingest.memory.estimators import has_estimator
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.stages import advise_if_stages, count_stages
+from fairwidgets.ingest.probabilities.checks import warn_if_vague
+from fairwidgets.ingest.probabilities.counting import with_expected_counts
 from fairwidgets.ingest.roles import Header, header_of, resolve
 
 
@@ -35,6 +37,8 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     if study.outcomes_unknown == study.any_tally.people.sum():
         study, rows = _without_outcome(study, rows)
     warn_about_data(study)
+    if rows is not None:
+        study, rows = with_expected_counts(study, rows)
     if arguments.min_group_size is not None:
         study, new_buckets = withhold(study, arguments.min_group_size)
         if (new_buckets < 0).any():
@@ -44,6 +48,7 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
     warn_of_unknown_labels(study)
     warn_of_groups_named_total(study, arguments)
     warn_of_heavy_rows(study)
+    warn_if_vague(study)
     return study, rows
 
 

@@ -72,6 +72,9 @@ class Scope:
 
         asked, self.amount_names = split_names(comparison, metrics)
         self.names = metric_names(comparison, asked)
+        for name in self.names:
+            if not comparison.study.metrics[name].is_rate:
+                comparison.need_known_groups(f"A check on {name!r}, which is no rate,")
         self.unknowable = [name for name in self.names if not comparison.study.can_know(name)]
         self.has_gaps = self.unknowable != self.names or bool(self.amount_names)
         self.by_model = {model: comparison.at(model=model) for model in models}

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from operator import attrgetter
@@ -23,6 +23,7 @@ from fairwidgets.core.counts.names import (
     names_of_groups,
     names_of_strata,
 )
+from fairwidgets.core.counts.products import Products
 from fairwidgets.core.counts.scarce_outcomes import scarce_ends
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.timeline import Timeline
@@ -37,6 +38,10 @@ Where = tuple[tuple[str, Codes], ...]
 # The margin of a confusion table that lies at each end of the score.
 _DECISION_AT = {"low": "clear", "high": "flagged"}
 _LISTS_BY_NAME = schema.many(schema.row(schema.TEXT, schema.many(schema.TEXT)))
+NEEDS_KNOWN_GROUPS = (
+    "{what} needs to know each person's group, and {column!r} gives only their chances. Gaps in "
+    "rates and in mean amounts allow for that: see disparities(), amounts() and adverse_impact()."
+)
 
 
 # From a fact and the group columns that `min_group_size` leaves, what may be shared of that fact.
@@ -89,6 +94,10 @@ class Study:
     amounts: dict[str, Amount] = field(default_factory=dict)
     # With `period=`, the same people by period.
     timeline: Timeline | None = None
+    # With `fw.Probabilities`, the name of that group column. Its levels hold expected counts.
+    estimated: str | None = _fact(schema.nullable(schema.TEXT), names_nobody, default=None)
+    # What gaps between those levels need beside the counts.
+    products: Products | None = None
     outcome: str | None = _fact(schema.nullable(schema.TEXT), names_nobody)
     # True for decisions already made: the scores are then 0 and 1, and the cutoff is fixed.
     decided: bool = _fact(schema.FLAG, names_nobody)
@@ -209,6 +218,11 @@ class Study:
     def has_effective_sizes(self) -> bool:
         """Whether intervals rest on other sizes than the numbers of people."""
         return self.weighted or self.cluster is not None
+
+    @property
+    def estimated_column(self) -> int:
+        """The position of the `estimated` column among the `groups`."""
+        return _position("group column", self.groups, str(self.estimated))
 
     def unknown_labels(self, factor: Factor) -> list[str]:
         """The labels of a column that mean "not known". Unless the user listed them, we guess."""
@@ -372,6 +386,11 @@ class Study:
     def is_withheld(self, buckets: Sequence[int], where: Where) -> bool:
         """Whether a filter finds nobody among these buckets, though some may be in their pool."""
         return not self.kept(tuple(buckets), where) and bool(self.pooled[list(buckets)].any())
+
+    def need_known_groups(self, what: str, columns: Collection[str] | None = None) -> None:
+        """For what expected counts cannot give. It divides people by these columns, or by all."""
+        if self.estimated is not None and (columns is None or self.estimated in columns):
+            raise InputError(NEEDS_KNOWN_GROUPS.format(what=what, column=self.estimated))
 
     def need_decision(self, what: str) -> None:
         if not self.has_decision:

@@ -170,6 +170,7 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
             name: amount.regrouped(moved).protected(_buckets_by_group(codes, group_columns), least)
             for name, amount in study.amounts.items()
         },
+        "products": study.products and study.products.regrouped(moved),
         "excluded": excluded,
         "withheld": f"{study.withheld} {notice}".strip(),
     }

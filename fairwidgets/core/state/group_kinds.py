@@ -204,6 +204,7 @@ class Selection(Kind):
         if not portable:
             return None
         labels, cell = portable
+        context.study.need_known_groups("Listing rows", context.state.group_by)
         return context.grouping.find_labels(labels), one_of("cell", cell, CELLS)
 
     def to_portable(self, context: Context, value: SelectedCell | None) -> list[Any] | None:
@@ -239,6 +240,7 @@ def _checked_group_cutoff(context: Context, group: object, given: object) -> tup
     codes = context.grouping.find(group)
     cutoff = context.study.cutoff_of(context.state.model, given, f"The cutoff for {group!r}")
     context.study.need_score("A cutoff")
+    context.study.need_known_groups("A cutoff for each group", context.state.group_by)
     return codes, cutoff
 
 

@@ -130,7 +130,7 @@ def estimate_of(figure: Figure, confidence: float) -> Estimate:
     from scipy.special import stdtrit
 
     t = stdtrit(figure.freedom, 0.5 + confidence / 2)
-    skewness = _skewness(figure)
+    skewness = skewness_of(figure)
     errors_below = np.maximum(t, _hall_inverse(t, skewness))
     errors_above = np.maximum(t, -_hall_inverse(-t, skewness))
     return Estimate(
@@ -145,7 +145,7 @@ def p_value_of(figure: Figure) -> Floats:
     from scipy.special import stdtr
 
     statistic = divide(figure.value, figure.error)
-    corrected = _hall(statistic, _skewness(figure))
+    corrected = _hall(statistic, skewness_of(figure))
     weaker = np.clip(corrected * np.sign(statistic), 0, abs(statistic))
     # With no scatter on either side, the amounts are simply equal or not.
     is_zero = abs(figure.value) < 1e-9
@@ -153,7 +153,7 @@ def p_value_of(figure: Figure) -> Floats:
     return floats(2 * stdtr(figure.freedom, -weaker))
 
 
-def _skewness(figure: Figure) -> Floats:
+def skewness_of(figure: Figure) -> Floats:
     return floats(np.nan_to_num(divide(figure.third_moment, figure.error**3)))
 
 

@@ -21,7 +21,11 @@ from fairwidgets.ingest.files.messages import warn
 from fairwidgets.ingest.files.numerals import Numerals, is_missing
 from fairwidgets.ingest.spelling import fold
 
-NUMERIC_ROLES = ("bins", *(name for name, role in ROLES.items() if role.holds == "numbers"))
+NUMERIC_ROLES = (
+    "bins",
+    "probability",
+    *(name for name, role in ROLES.items() if role.holds == "numbers"),
+)
 BINARY_ROLES = tuple(name for name, role in ROLES.items() if role.holds == "two values")
 # The role of every column when a file is read on its own, with no audit to say what it is for.
 ANY = "any"

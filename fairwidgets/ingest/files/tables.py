@@ -25,6 +25,7 @@ from fairwidgets.ingest.files.messages import RECALCULATE, refusal, warn, with_d
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.missing import EMPTIED
+from fairwidgets.ingest.probabilities.argument import Probabilities
 from fairwidgets.ingest.spelling import MERGED, column_meant, fold_name
 
 # What a role can ask a column to hold, from the least demanding to the most.
@@ -227,6 +228,9 @@ def _roles(arguments: Arguments) -> dict[str, str]:
         role = "group" if asked.holds == "levels" else argument  # Covariates are read as groups.
         for name in _names_in(getattr(arguments, argument)):
             uses.append(_Use(name=name, role=role, holds=asked.holds))
+    for item in _items_of(arguments.group):
+        if isinstance(item, Probabilities):
+            uses += [_Use(name, "probability", "numbers") for name in _names_in(item.columns)]
     for name, bins in arguments.bins.items():
         is_unit = isinstance(bins, str)
         uses.append(_Use(name, "period", "dates") if is_unit else _Use(name, "bins", "bins"))
@@ -235,14 +239,15 @@ def _roles(arguments: Arguments) -> dict[str, str]:
 
 
 def _names_in(argument: Any) -> list[str]:
-    """The column names in an argument. It may be one item, a list or a dict, and hold arrays."""
+    """The column names in an argument, which may hold arrays too."""
+    return [item for item in _items_of(argument) if isinstance(item, str)]
+
+
+def _items_of(argument: Any) -> list[Any]:
+    """An argument may be one item, a list or a dict."""
     if isinstance(argument, Mapping):
-        items = list(argument.values())
-    elif isinstance(argument, list | tuple):
-        items = list(argument)
-    else:
-        items = [argument]
-    return [item for item in items if isinstance(item, str)]
+        return list(argument.values())
+    return list(argument) if isinstance(argument, list | tuple) else [argument]
 
 
 def _spelled_as_wanted(names: dict[int, str], wanted: Collection[str]) -> dict[int, str]:

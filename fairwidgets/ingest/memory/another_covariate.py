@@ -14,6 +14,7 @@ from fairwidgets.core.state.policies import ScoreFunction
 from fairwidgets.ingest import factors, limits
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.tallies import tallies_of
+from fairwidgets.ingest.probabilities.counting import with_expected_counts
 
 
 def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> tuple[Comparison, Rows]:
@@ -56,7 +57,8 @@ def with_covariate(comparison: Comparison, rows: Rows, name: Any) -> tuple[Compa
             for amount, of_rows in rows.amounts.items()
         },
     )
+    divided, rows = with_expected_counts(divided, replace(rows, bucket=bucket))
     if isinstance(state.policy, ScoreFunction):
         # Its penalties are held by bucket. Emptied, they are worked out again for the new ones.
         state = with_settings(divided, state, {"policy": replace(state.policy, penalties={})})
-    return Comparison(divided, state), replace(rows, bucket=bucket)
+    return Comparison(divided, state), rows

@@ -26,6 +26,7 @@ from fairwidgets.ingest.memory.timeline import with_timeline
 from fairwidgets.ingest.memory.undecided import undecided_rows
 from fairwidgets.ingest.parts import NOT_KNOWN
 from fairwidgets.ingest.periods.cutting import as_periods, is_by_date
+from fairwidgets.ingest.probabilities.reading import read_chances
 from fairwidgets.ingest.roles import Roles
 
 
@@ -95,6 +96,7 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
         amounts={name: counted.of_rows for name, counted in amounts.items()},
         per_row=per_row,
         raw={str(series.name): series for series in (*given.groups, *given.covariates)},
+        chances=read_chances(roles.estimated, columns, counted.positions),
     )
     return with_timeline(study, rows, roles), rows
 

@@ -15,6 +15,7 @@ from fairwidgets.core.errors import one_of, unknown
 from fairwidgets.core.formula import CELLS
 from fairwidgets.ingest.columns import Columns
 from fairwidgets.ingest.parts import NEGATIVE, NOT_KNOWN, POSITIVE
+from fairwidgets.ingest.probabilities.reading import Chances
 
 # The bucket of a row that is withheld, and the group of one that is not being compared.
 _NOWHERE = -1
@@ -49,9 +50,12 @@ class Rows:
     per_row: Totals | None
     # Group columns and covariates before binning, over all rows of the source.
     raw: "dict[str, pd.Series[Any]]"
+    # With `fw.Probabilities`, each row's chance of being in each group.
+    chances: Chances | None = None
 
     def classify(self, comparison: Comparison) -> tuple[Ints, Ints]:
         """Each row's position among the compared groups (or -1), and its position in `EVERYONE`."""
+        comparison.need_known_groups("This result")
         # The extra entry, at the end, is the one that withheld rows look up.
         group_of_bucket = np.full(len(comparison.study.buckets) + 1, _NOWHERE, dtype=np.intp)
         for group, buckets in enumerate(comparison.buckets):
@@ -75,6 +79,7 @@ class Rows:
 
     def of(self, comparison: Comparison, group: Any, cell: str | None) -> pd.DataFrame:
         """The rows of one group, or of all that are compared; and of one cell, or of all."""
+        comparison.need_known_groups("Listing rows")
         if group is not None:
             codes = comparison.grouping.find(group)
             comparison = comparison.at(groups=(codes,), reference=codes, focus=None)

@@ -26,11 +26,11 @@ def tallies_of(
 ) -> dict[str, Tally]:
     """A tally for each model. The arrays have an entry for each row."""
     numbering = Parts(buckets, has_unknown=lack_outcome(outcome))
-    rows_by_part = _rows_by_part(numbering.numbers(bucket, outcome), numbering.count)
-    sizes = [len(rows) for rows in rows_by_part]
+    by_part = rows_by_part(numbering.numbers(bucket, outcome), numbering.count)
+    sizes = [len(rows) for rows in by_part]
     tallies = {}
     for model, column in scores.items():
-        parts = for_each(partial(_sorted_scores, column, per_row), rows_by_part, sizes)
+        parts = for_each(partial(_sorted_scores, column, per_row), by_part, sizes)
         scale = scale_of_parts(parts, column.dtype.name, inclusive)
         tallies[model] = Tally(scale, numbering.splits(parts))
     return tallies
@@ -53,7 +53,7 @@ def tally_of_people(bucket: NDArray[Any], per_row: Totals | None, buckets: int) 
     return tally
 
 
-def _rows_by_part(part: NDArray[Any], parts: int) -> list[Ints]:
+def rows_by_part(part: NDArray[Any], parts: int) -> list[Ints]:
     """The positions of the rows in each part, given each row's part."""
     order = np.argsort(part, kind="stable")  # A radix sort, for keys this small.
     # Of the same type, or NumPy would convert every row's number before it searched.

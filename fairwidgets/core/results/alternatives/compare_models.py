@@ -32,6 +32,7 @@ _AS_CELL = np.array([CELLS.index(cell) for cell in (*CELLS, "fp", "tn")])
 def compare_models(
     comparison: Comparison, rows: RowSource | None = None, match: str | None = None
 ) -> pd.DataFrame:
+    comparison.need_known_groups("A comparison of models")
     if match is not None:
         one_of("match", match, ["selection_rate"])
         comparison.study.need_score("Matching the share flagged")

@@ -44,6 +44,7 @@ def forced(rate: str, prevalence: float, fpr: float, fnr: float, ppv: float) -> 
 
 
 def trade_off(comparison: Comparison) -> pd.DataFrame:
+    comparison.need_known_groups("The trade-off")
     comparison.study.need_outcome("The trade-off")
     prevalences = comparison.values("prevalence")
     base = {name: float(comparison.values(name)[comparison.reference]) for name in TIED}

@@ -20,8 +20,10 @@ from fairwidgets.core.results.amounts.people import (
 )
 from fairwidgets.core.results.amounts.same_score import gap_at_same_score
 from fairwidgets.core.results.gaps.direction import is_benefit
+from fairwidgets.core.results.gaps.estimated import mean_span
 from fairwidgets.core.stats import intervals, means
 from fairwidgets.core.stats.intervals import Estimate
+from fairwidgets.core.stats.span import Span
 from fairwidgets.core.tables import count_column, interleaved
 
 KINDS = ("mean", "flagged", "same_score", "error", "absolute_error")
@@ -51,14 +53,18 @@ class AmountGaps(NamedTuple):
     # Whether a few large values can carry the mean, so that its interval may be too narrow.
     has_long_tail: Bools
     spread: means.Spread
+    # For estimated groups, each estimator's own figures. Those above then span the two.
+    span: Span | None = None
 
     def shared_columns(self) -> dict[str, Floats]:
         """The columns that `amounts()` and a check both have."""
+        linear = {} if self.span is None else {"difference_linear": self.span.linear.gap.value}
         return {
             "value": self.mean.value,
             "low": self.mean.low,
             "high": self.mean.high,
             "difference": self.gap.value,
+            **linear,
             "difference_low": self.gap.low,
             "difference_high": self.gap.high,
             "ratio": self.ratio.value,
@@ -81,10 +87,16 @@ def amount_gaps(
     """
     confidence = confidence or comparison.state.confidence
     least = max(least, minimum_of(comparison.study))
-    totals = protected_amount(comparison.study, name, least).over(comparison.buckets)
+    amount = protected_amount(comparison.study, name, least)
+    totals = amount.over(comparison.buckets)
     if kind == "mean":
-        return _of_means(comparison, name, _without_few(totals, least), confidence)
+        sums = _without_few(totals, least)
+        gaps = _of_means(comparison, name, sums, confidence)
+        if not comparison.is_estimated:
+            return gaps
+        return _spanning(comparison, gaps, mean_span(comparison, name, sums, amount, confidence))
 
+    comparison.need_known_groups(f"amounts({kind!r})")
     assert rows is not None
     people = people_with(comparison, rows, name, least)
     sums = _without_few(_sums_of_kind(people, kind, totals.withheld), least)
@@ -92,6 +104,23 @@ def amount_gaps(
     if kind == "same_score":
         return _at_same_score(comparison, name, people, sums, gaps, confidence)
     return gaps
+
+
+def _spanning(comparison: Comparison, as_if_known: AmountGaps, span: Span) -> AmountGaps:
+    """With every interval, test and verdict replaced by that of both estimators together."""
+    reference, both = comparison.reference, span.both
+    for figures in (both.gap.low, both.gap.high, both.ratio.low, both.ratio.high, both.p_value):
+        figures[reference] = np.nan
+    verdict = intervals.verdict(both.ratio.low, both.ratio.high, comparison.state.tolerance)
+    return as_if_known._replace(
+        mean=both.own,
+        gap=both.gap._replace(value=as_if_known.gap.value),
+        gap_error=np.full(len(verdict), np.nan),
+        ratio=both.ratio,
+        p_value=both.p_value,
+        verdict=np.where(np.arange(len(verdict)) == reference, "reference", verdict),
+        span=span,
+    )
 
 
 def _sums_of_kind(people: People, kind: str, withheld: Floats) -> AmountSums:
@@ -206,8 +235,11 @@ def surely(gaps: AmountGaps, reference: int, confidence: float) -> AmountGaps:
 
 
 def main_kind(study: Study) -> str:
-    """With no score, an amount is what people were given. With one, it is what that predicts."""
-    return "mean" if study.decided else "same_score"
+    """With no score, an amount is what people were given. With one, it is what that predicts.
+
+    People of estimated groups cannot be compared at the same score.
+    """
+    return "mean" if study.decided or study.estimated else "same_score"
 
 
 def worse_side(comparison: Comparison, kind: str) -> int:
@@ -262,7 +294,7 @@ def amount_table(comparison: Comparison, by_name: dict[str, AmountGaps]) -> pd.D
     """A row for each group, and within it for each amount."""
     by_amount = {
         name: {
-            "n": count_column(gaps.people),
+            "n": count_column(gaps.people, comparison.is_estimated),
             **gaps.shared_columns(),
             "p_value": gaps.p_value,
             "verdict": gaps.verdict,

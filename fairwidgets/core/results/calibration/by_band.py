@@ -32,6 +32,7 @@ def _mean_scores(comparison: Comparison, edges: Floats, weights: Floats) -> Floa
 
 
 def calibration(comparison: Comparison, bins: int | Sequence[float] | None) -> pd.DataFrame:
+    comparison.need_known_groups("Calibration")
     comparison.study.need_outcome("Calibration")
     edges = comparison.scale.bands if bins is None else _edges(comparison, bins)
     comparison = comparison.exact_at(edges.tolist())

@@ -15,6 +15,7 @@ from fairwidgets.core.stats.effective_size import (
 
 
 def decision_curve(comparison: Comparison, cutoffs: Sequence[float] | None) -> pd.DataFrame:
+    comparison.need_known_groups("A decision curve")
     comparison.need_probability("A decision curve")
     if cutoffs is not None and (not pd.api.types.is_list_like(cutoffs) or not len(cutoffs)):
         raise InputError(f"cutoffs must be a list of numbers, not {cutoffs!r}.")

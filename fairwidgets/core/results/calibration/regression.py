@@ -27,6 +27,7 @@ _FEWEST_PER_PIECE = 5
 
 def calibration_test(comparison: Comparison) -> pd.DataFrame:
     """Outcome on score, group and their interaction, with the score centred at its median."""
+    comparison.need_known_groups("The calibration test")
     comparison.study.need_outcome("The calibration test")
     comparison.study.need_score("The calibration test")
     parts = [split[outcome] for split in comparison.splits for outcome in OUTCOMES]

@@ -31,6 +31,7 @@ class _Fit(NamedTuple):
 
 def calibration_summary(comparison: Comparison) -> pd.DataFrame:
     """The intercept is fitted with the slope held at 1, so it says whether scores are too high."""
+    comparison.need_known_groups("A summary of calibration")
     comparison.need_probability("A summary of calibration")
     splits, z = [split.known for split in comparison.splits], comparison.z
     rate, size = METRICS["prevalence"].proportion(comparison.counts)

@@ -28,6 +28,7 @@ ADJUSTABLE = ("fpr", "fnr", "selection_rate")
 def adjusted(
     comparison: Comparison, rows: RowSource, metric: str, covariates: str | Sequence[str]
 ) -> pd.DataFrame:
+    comparison.need_known_groups("An adjusted gap")
     rate = comparison.study.knowable_metric(one_of("metric to adjust named", metric, ADJUSTABLE))
     names = distinct_covariates(covariates)
     study = comparison.study

@@ -44,6 +44,7 @@ class Split(NamedTuple):
 def explain(
     comparison: Comparison, rows: RowSource, covariates: str | Sequence[str], quantity: Quantity
 ) -> pd.DataFrame:
+    comparison.need_known_groups("Explaining a gap")
     if not comparison.others:
         raise InputError("There is no gap to explain with one group. Add another to audit.groups.")
     people = People(comparison, rows, covariates, quantity, comparison.others)

@@ -43,6 +43,7 @@ def scenarios(name: str, cells: Cells, share: Floats) -> Estimate:
 
 
 def label_bias(comparison: Comparison, hidden: float | Mapping[Any, float]) -> pd.DataFrame:
+    comparison.need_known_groups("Label bias")
     comparison.study.need_outcome("Label bias")
     if isinstance(hidden, Mapping | pd.Series):
         given = {comparison.grouping.find(group): share for group, share in hidden.items()}

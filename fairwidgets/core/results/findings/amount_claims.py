@@ -22,8 +22,9 @@ from fairwidgets.core.results.findings.claim import (
     distance_from_zero,
     reciprocal,
 )
-from fairwidgets.core.results.findings.claims import groups_in_depth, other_group_columns
+from fairwidgets.core.results.findings.claims import groups_in_depth
 from fairwidgets.core.results.findings.conditions import group_conditions
+from fairwidgets.core.results.findings.regroupings import by_one_column
 from fairwidgets.core.stats.intervals import shared_confidence
 
 # By kind of amount, the kind of claim.
@@ -49,7 +50,7 @@ class AmountPair(NamedTuple):
 def amount_claims(comparison: Comparison, confidence: float) -> list[Claim]:
     study, kind = comparison.study, main_kind(comparison.study)
     if kind == "mean":
-        groupings = [comparison, *_by_one_column(comparison)]
+        groupings = [comparison, *by_one_column(comparison)]
     elif comparison.rows is None:
         groupings = []
     else:
@@ -67,27 +68,6 @@ def amount_claims(comparison: Comparison, confidence: float) -> list[Claim]:
 def pair_of(claim: Claim) -> AmountPair:
     assert isinstance(claim.basis, AmountPair)
     return claim.basis
-
-
-def _by_one_column(comparison: Comparison) -> list[Comparison]:
-    """Men against women, say, where race and sex are crossed."""
-    study = comparison.study
-    if len(comparison.groups) < len(comparison.grouping.buckets):
-        return []  # Grouping anew would bring back those who are switched off.
-    of_reference = dict(group_conditions(comparison)[comparison.reference])
-    regrouped = []
-    for column in other_group_columns(comparison):
-        group_by = (study.groups[column].name,)
-        grouping = study.grouping(group_by)
-        reference = grouping.largest(grouping.buckets)
-        if column in of_reference and (of_reference[column],) not in grouping.unknown:
-            reference = (of_reference[column],)
-        regrouped.append(
-            comparison.at(
-                group_by=group_by, groups=None, reference=reference, focus=None, group_cutoffs={}
-            )
-        )
-    return regrouped
 
 
 def _in_depth(comparison: Comparison) -> Comparison:

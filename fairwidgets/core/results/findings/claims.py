@@ -59,6 +59,8 @@ GroupClaim = tuple[int, Claim]
 
 def against_reference(comparison: Comparison, level: float) -> list[GroupClaim]:
     """Each group that is compared against the reference, on every measure."""
+    if comparison.is_estimated:  # See `estimated_claims.py`.
+        return []
     groups = group_conditions(comparison)
     claims: list[GroupClaim] = []
     for rate in rate_kinds(comparison):
@@ -71,10 +73,11 @@ def against_others(comparison: Comparison, level: float) -> list[Claim]:
 
     They show what the user's own choice of reference and of grouping could hide.
     """
-    groups = group_conditions(comparison)
-    claims = _against_best_selected(
-        comparison, level, groups, comparison.counts, comparison.reference
-    )
+    groups, claims = group_conditions(comparison), []
+    if not comparison.is_estimated:
+        claims += _against_best_selected(
+            comparison, level, groups, comparison.counts, comparison.reference
+        )
     for column in other_group_columns(comparison):
         claims += _by_one_column(comparison, level, column)
     return claims
@@ -96,10 +99,12 @@ def rate_kinds(comparison: Comparison) -> dict[str, str]:
 
 
 def other_group_columns(comparison: Comparison) -> list[int]:
-    """The group columns that would each, alone, form other groups than those being compared."""
-    in_force = comparison.grouping.factors
+    """The columns that would each, alone, form other known groups than those being compared."""
+    study, in_force = comparison.study, comparison.grouping.factors
     return [
-        column for column, factor in enumerate(comparison.study.groups) if (factor,) != in_force
+        column
+        for column, factor in enumerate(study.groups)
+        if (factor,) != in_force and factor.name != study.estimated
     ]
 
 

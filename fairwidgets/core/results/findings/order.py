@@ -32,20 +32,22 @@ TWO_SIDED = ("selection_rate", "calibration")
 
 # Only Python has these, but they compare two rates, and so the tolerance applies to them.
 OF_STAGES = ("funnel", "stage")
+# So do its claims on estimated groups, which are of the usual kinds.
+ON_RATES = ("gap", "adverse_impact", "criterion", *OF_STAGES)
 
 # A measure, and the people who are worse off on it.
 Victim = tuple[str, Conditions]
 
 
 def is_on_rates(claim: Claim) -> bool:
-    return claim.basis is None or claim.kind in OF_STAGES
+    return claim.basis is None or claim.kind in ON_RATES
 
 
 def stands_out(claim: Claim, tolerance: float) -> bool:
     """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
     if claim.kind in OF_STAGES:
         return claim.is_real and claim.verdict != "within"
-    if claim.basis is not None:  # A ratio means little for an amount, so it excuses nothing.
+    if not is_on_rates(claim):  # A ratio means little for an amount, so it excuses nothing.
         return claim.is_real
     return claim.is_real and (claim.verdict != "within" or _is_grave(claim, tolerance))
 

@@ -12,6 +12,7 @@ from fairwidgets.core.counts.study import Study
 from fairwidgets.core.results.findings.amount_claims import amount_claims
 from fairwidgets.core.results.findings.change_claims import change_claims
 from fairwidgets.core.results.findings.claim import Claim
+from fairwidgets.core.results.findings.estimated_claims import estimated_claims
 from fairwidgets.core.results.findings.stage_claims import stage_claims
 from fairwidgets.core.stats.intervals import shared_confidence
 
@@ -29,6 +30,11 @@ _ANALYSES = {
     "stages": _Analysis(lambda study: bool(study.stages), stage_claims),
     "changes": _Analysis(
         lambda study: study.timeline is not None, change_claims, follows_cutoffs=True
+    ),
+    "estimated": _Analysis(
+        lambda study: study.estimated is not None and study.has_decision,
+        estimated_claims,
+        follows_cutoffs=True,
     ),
 }
 

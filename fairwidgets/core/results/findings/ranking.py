@@ -119,7 +119,8 @@ def group_level(comparison: Comparison) -> tuple[float, int]:
 
 
 def _has_scan(comparison: Comparison) -> bool:
-    return comparison.study.has_decision and len(comparison.study.factors) > 1
+    study = comparison.study
+    return study.has_decision and len(study.factors) > 1 and study.estimated is None
 
 
 def _scan(comparison: Comparison) -> Scanned:

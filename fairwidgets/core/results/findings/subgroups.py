@@ -226,6 +226,7 @@ def scan(
     comparison: Comparison, name: str | None, depth: int, min_size: int, worse: str | None = None
 ) -> pd.DataFrame:
     study, metric = comparison.study, searched_metric(comparison, name)
+    study.need_known_groups("A search of subgroups")
     depth = whole_number("depth", depth, 1, MOST_DEPTH)
     min_size = whole_number("min_size", min_size, 1)
     if size_of_search(study, depth) > MOST_SUBGROUPS:

@@ -38,6 +38,7 @@ def criterion_names(comparison: Comparison) -> list[str]:
 
 
 def criteria(comparison: Comparison) -> pd.DataFrame:
+    comparison.need_known_groups("A verdict on each criterion")
     names = criterion_names(comparison)
     found = {
         name: _rows(comparison, name) if CRITERIA[name] else _calibration_rows(comparison)

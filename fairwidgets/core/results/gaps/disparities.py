@@ -10,6 +10,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import Metric
+from fairwidgets.core.results.gaps.estimated import CANNOT_SEPARATE, ONLY_RATES, rate_span
 from fairwidgets.core.stats import intervals
 from fairwidgets.core.stats.auc import auc_limits, auc_pulls
 from fairwidgets.core.stats.correlation import correlation_of
@@ -20,6 +21,7 @@ from fairwidgets.core.stats.gaps import p_from_intervals, z_grid
 from fairwidgets.core.stats.intervals import Estimate, Interval, shared_confidence, z_value
 from fairwidgets.core.stats.resampling import percentiles, resample
 from fairwidgets.core.stats.significance import holm, proportions_p
+from fairwidgets.core.stats.span import Gaps, Span
 from fairwidgets.core.tables import interleaved
 
 # Figures with an entry for each group, under the names of the table's columns.
@@ -98,7 +100,9 @@ def gaps(
     metric, reference = comparison.study.metrics[name], comparison.reference
     z = z_value(shared_confidence(comparison.state.confidence, together))
     correlation = _correlations(comparison, metric)
-    if metric.why_unknowable:
+    if comparison.is_estimated:
+        columns = _estimated_gaps(comparison, metric, z, exact=together > 1)
+    elif metric.why_unknowable:
         nothing = np.full(len(comparison.groups), np.nan)
         columns = _from_own_intervals(Estimate(nothing, nothing, nothing), reference, correlation)
         columns["p_value"] = nothing.copy()
@@ -114,6 +118,29 @@ def gaps(
     for column in ("difference_low", "difference_high", "ratio_low", "ratio_high", "p_value"):
         columns[column][reference] = np.nan
     return columns
+
+
+def _estimated_gaps(comparison: Comparison, metric: Metric, z: float, exact: bool) -> Columns:
+    if metric.is_rate and not metric.why_unknowable:
+        return span_columns(rate_span(comparison, metric, z, exact=exact))
+    nothing = np.full(len(comparison.groups), np.nan)
+    no_estimate = Estimate(nothing, nothing, nothing)
+    no_gaps = Gaps(own=no_estimate, gap=no_estimate, ratio=no_estimate, p_value=nothing)
+    return span_columns(Span(no_gaps, no_gaps)) | {"value": comparison.values(metric.name)}
+
+
+def span_columns(span: Span) -> Columns:
+    """The usual columns, which have the weighted estimate, and then the regression's."""
+    both, linear = span.both, span.linear
+    return {
+        **dict(zip(("value", "low", "high"), both.own, strict=True)),
+        **dict(zip(("difference", "difference_low", "difference_high"), both.gap, strict=True)),
+        **dict(zip(("ratio", "ratio_low", "ratio_high"), both.ratio, strict=True)),
+        "p_value": both.p_value,
+        "value_linear": linear.own.value,
+        "difference_linear": linear.gap.value,
+        "ratio_linear": linear.ratio.value,
+    }
 
 
 def _correlations(comparison: Comparison, metric: Metric) -> Floats:
@@ -223,9 +250,13 @@ def _note(comparison: Comparison, name: str, columns: Columns, group: int) -> st
         return UNKNOWABLE.format(reason=reason)
     if np.isnan(columns["value"][group]):
         return f"undefined: {why_undefined(comparison, name, group)}"
+    if comparison.is_estimated and not comparison.study.metrics[name].is_rate:
+        return ONLY_RATES
     if np.isnan(columns["ratio"][group]):
         is_zero = columns["value"][comparison.reference] == 0
         return f"no ratio: {REFERENCE_IS_ZERO if is_zero else REFERENCE_IS_UNDEFINED}"
+    if comparison.is_estimated and np.isnan(columns["difference_linear"][group]):
+        return CANNOT_SEPARATE
     if name == "auc" and comparison.tally.edges is not None:
         error = comparison.splits[group].auc.grid_error
         return f"approximate: within {error:.2g} of the exact value"

@@ -46,6 +46,7 @@ def total_variation(classes: Floats, reference: Floats) -> Floats:
 
 
 def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
+    comparison.need_known_groups("A distance between groups")
     if comparison.study.decided and comparison.study.amounts and outcome is None:
         return amount_distances(comparison)
     comparison.study.need_score("A distance between score distributions")

@@ -51,6 +51,7 @@ class _Test(NamedTuple):
 
 
 def impact(comparison: Comparison, reference_outcome: int | None = None) -> pd.DataFrame:
+    comparison.need_known_groups("Impact")
     comparison.study.need_outcome("Impact")
     if reference_outcome not in (None, 0, 1):
         raise InputError(f"reference_outcome must be 0, 1 or None, not {reference_outcome!r}.")

@@ -22,7 +22,7 @@ def confusion(comparison: Comparison) -> pd.DataFrame:
 
 def cell_columns(comparison: Comparison, counts: Counts) -> dict[str, Any]:
     cells = counts.weight.by_name
-    return {name: count_column(cell, comparison.study.weighted) for name, cell in cells.items()}
+    return {name: count_column(cell, comparison.has_fractions) for name, cell in cells.items()}
 
 
 def metrics(comparison: Comparison) -> pd.DataFrame:
@@ -51,15 +51,15 @@ def metrics_with_overall(comparison: Comparison) -> pd.DataFrame:
 
 def metric_columns(comparison: Comparison, counts: Counts) -> dict[str, Any]:
     """The size and every metric but AUC, from a table for each row."""
-    cells, weighted = counts.weight, comparison.study.weighted
-    columns = {"n": count_column(cells.total(), weighted)}
-    if weighted:
-        columns["people"] = count_column(counts.people.total())
+    cells, has_fractions = counts.weight, comparison.has_fractions
+    columns = {"n": count_column(cells.total(), has_fractions)}
+    if comparison.study.weighted:
+        columns["people"] = count_column(counts.people.total(), comparison.is_estimated)
     if comparison.study.outcomes_unknown:
-        columns["outcome_unknown"] = count_column(cells.total(UNKNOWN), weighted)
+        columns["outcome_unknown"] = count_column(cells.total(UNKNOWN), has_fractions)
     for name, metric in comparison.study.metrics.items():
         if name == "selection_rate":
-            columns["flagged"] = count_column(cells.flagged, weighted)
+            columns["flagged"] = count_column(cells.flagged, has_fractions)
         if name not in METRICS:  # A user's formula is their own arithmetic on the known outcomes.
             columns[name] = replace(metric, why_unknowable="").value(cells)
         elif name != "auc":

@@ -1,11 +1,12 @@
 """Adverse impact: how often each group gets the favourable decision, against a benchmark."""
 
 import math
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from fairwidgets.core.arrays import NOISE, Floats, floats
+from fairwidgets.core.arrays import NOISE, Bools, Floats, floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.factor import NOT_SHOWN
@@ -13,6 +14,7 @@ from fairwidgets.core.counts.withholding import has_withheld_groups
 from fairwidgets.core.errors import one_of
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.gaps.disparities import exact_rate_gaps, rate_gaps
+from fairwidgets.core.results.gaps.estimated import CANNOT_SEPARATE, rate_span
 from fairwidgets.core.stats.correlation import correlation_of
 from fairwidgets.core.stats.effective_size import Proportion
 from fairwidgets.core.stats.intervals import shared_confidence, z_value
@@ -24,6 +26,7 @@ BENCHMARKS = ("highest", "reference")
 ASSUMED = "{benefit} (assumed)"
 UNKNOWN = "unknown: no ratio"
 SOME_WITHHELD = "small categories were withheld"
+ESTIMATES_DISAGREE = "one estimate is below four fifths, and the other is not"
 
 
 def adverse_impact(comparison: Comparison, against: str = "highest") -> pd.DataFrame:
@@ -77,7 +80,7 @@ def selections(
 
     The benchmark is by default the highest rate among the others.
     """
-    weighted = comparison.study.weighted
+    has_fractions = comparison.has_fractions
     counts = counts.by_decision
     if comparison.state.favorable is False:  # Those not flagged are then the ones selected.
         counts = Counts(tp=counts.tn, fp=counts.fn, fn=counts.fp, tn=counts.tp)
@@ -102,14 +105,14 @@ def selections(
     def more_needed(ratio: float) -> Floats:
         """How many more each group must have selected to reach this impact ratio."""
         shortfall = np.where(has_no_ratio, np.nan, (ratio * compared.rate[benchmark] - rate) * n)
-        if not weighted:
+        if not has_fractions:
             shortfall = np.ceil(shortfall - 1e-7)  # Rounding error must not ask for one more.
         return np.maximum(shortfall, 0) + 0.0  # Adding zero turns -0.0 into 0.0.
 
     is_below = gaps["ratio"] < FOUR_FIFTHS - NOISE
-    columns = {
-        "n": count_column(n, weighted),
-        "selected": count_column(counts.weight.flagged, weighted),
+    columns: dict[str, Any] = {
+        "n": count_column(n, has_fractions),
+        "selected": count_column(counts.weight.flagged, has_fractions),
         "selection_rate": rate,
         "impact_ratio": gaps["ratio"],
         "ratio_low": gaps["ratio_low"],
@@ -119,11 +122,45 @@ def selections(
         "to_four_fifths": more_needed(FOUR_FIFTHS),
         "to_parity": more_needed(1),
     }
-    if weighted:
-        columns["people"] = count_column(counts.people.total())
+    if comparison.is_estimated:
+        columns |= _spanning(comparison, has_no_ratio, benchmark, z, pairs)
+        notes = [note or own for note, own in zip(notes, columns.pop("note"), strict=True)]
+    if comparison.study.weighted:
+        columns["people"] = count_column(counts.people.total(), comparison.is_estimated)
     # With these, a sentence can test any two rows against each other.
     for_tests = {"effective_size": size, "pulls": [tuple(row) for row in pulls.tolist()]}
     return pd.DataFrame(columns | for_tests | {"note": notes})
+
+
+def _spanning(
+    comparison: Comparison, has_no_ratio: Bools, benchmark: int, z: float, pairs: int
+) -> dict[str, Any]:
+    """For estimated groups: the columns that must allow for both estimators."""
+    is_harm = comparison.state.favorable is False
+    span = rate_span(
+        comparison, METRICS["selection_rate"], z, benchmark, exact=pairs > 1, opposite=is_harm
+    )
+    both, linear = span.both, np.where(has_no_ratio, np.nan, span.linear.ratio.value)
+    is_tested = ~has_no_ratio & (np.arange(len(linear)) != benchmark)
+    is_below = both.ratio.value < FOUR_FIFTHS - NOISE
+    is_inseparable = is_tested & np.isnan(span.linear.gap.value)
+    disagree = is_tested & (is_below != (linear < FOUR_FIFTHS - NOISE))
+    # Weighting would understate how many more must be selected.
+    not_known = np.full(len(linear), np.nan)
+    return {
+        "impact_ratio_linear": linear,
+        "ratio_low": np.where(is_tested, both.ratio.low, np.nan),
+        "ratio_high": np.where(is_tested, both.ratio.high, np.nan),
+        "p_value": np.where(is_tested, np.minimum(both.p_value * pairs, 1), np.nan),
+        "below_four_fifths": pd.arrays.BooleanArray(
+            is_below, mask=has_no_ratio | is_inseparable | disagree
+        ),
+        "to_four_fifths": not_known,
+        "to_parity": not_known,
+        "note": np.select(
+            [is_inseparable, disagree], [CANNOT_SEPARATE, ESTIMATES_DISAGREE], ""
+        ).tolist(),
+    }
 
 
 def _highest(rates: Floats, sizes: Floats) -> int:

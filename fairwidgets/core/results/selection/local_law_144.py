@@ -66,6 +66,7 @@ def categories(comparison: Comparison) -> list[tuple[str, ...]]:
 
 def local_law_144(comparison: Comparison, rule: MedianRule, exclude_small: bool) -> pd.DataFrame:
     """A table for each category, over everyone whom `where` keeps."""
+    comparison.study.need_known_groups("Local Law 144")
     median = median_for(comparison, rule)
     by_bucket = _decisions(comparison, median)
     tables = _category_tables(comparison, by_bucket, exclude_small)

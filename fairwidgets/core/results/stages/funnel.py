@@ -58,6 +58,7 @@ def has_funnel(study: Study, model: str) -> bool:
 
 
 def stages_of(comparison: Comparison) -> list[Stage]:
+    comparison.need_known_groups("A funnel")
     study, model = comparison.study, comparison.state.model
     if not has_funnel(study, model):
         raise InputError(

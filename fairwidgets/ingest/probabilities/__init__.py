@@ -1,0 +1,1 @@
+"""`fw.Probabilities`: a group column that gives each person's chance of being in each group."""
