@@ -10,25 +10,28 @@ from fairwidgets.core.errors import warn
 from fairwidgets.core.schema import NUMBER, OBJECT, TEXT, Json, record
 from fairwidgets.sharing.counts import indices, numbers
 
+# Expected numbers of people, added up in another order, can differ by this much.
+_ROUNDING = 1e-3
 _LIST = {"type": "array"}
 AMOUNT = record({"name": TEXT, "centre": NUMBER, "people": _LIST, "pools": _LIST, "sums": OBJECT})
 
 
-def encode_amounts(study: Study) -> list[Json]:
-    encoded = []
+def amounts_to_save(study: Study) -> dict[str, Amount]:
+    saved = {}
     for name, whole in study.amounts.items():
-        amount = whole.protected(study.buckets_of_finest_groups, FEWEST_SHOWN, by_batch=True)
-        _warn_of_losses(name, whole, amount)
-        encoded.append(
-            {
-                "name": name,
-                "centre": amount.centre,
-                "people": amount.people.tolist(),
-                "pools": [list(pool) for pool in amount.pools],
-                "sums": {key: _listed(values) for key, values in amount.sums.sums.items()},
-            }
-        )
-    return encoded
+        saved[name] = whole.protected(study.buckets_of_finest_groups, FEWEST_SHOWN, by_batch=True)
+        _warn_of_losses(name, whole, saved[name])
+    return saved
+
+
+def encode_amount(name: str, amount: Amount) -> Json:
+    return {
+        "name": name,
+        "centre": amount.centre,
+        "people": amount.people.tolist(),
+        "pools": [list(pool) for pool in amount.pools],
+        "sums": {key: _listed(values) for key, values in amount.sums.sums.items()},
+    }
 
 
 def _warn_of_losses(name: str, whole: Amount, saved: Amount) -> None:
@@ -38,7 +41,7 @@ def _warn_of_losses(name: str, whole: Amount, saved: Amount) -> None:
     losses = []
     if saved.pools != whole.pools:
         losses.append("thin strata are pooled within their group")
-    if saved.sums.people.sum() < whole.sums.people.sum():
+    if saved.sums.people.sum() < whole.sums.people.sum() - _ROUNDING:
         losses.append(f"groups of under {FEWEST_SHOWN} have no mean")
     if lacking_batches(saved) and not lacking_batches(whole):
         losses.append("groups with few rows in each batch of clusters have no intervals")
@@ -53,7 +56,11 @@ def decode_amount(data: Json, buckets: int, weighted: bool, clustered: bool) -> 
         sums[name] = _by_batch(given, buckets) if name in BATCH_SUMS else numbers(given, (buckets,))
     people = numbers(data["people"], (buckets,))
     pools = [tuple(indices(pool, (len(pool),), buckets).tolist()) for pool in data["pools"]]
-    if (sums["people"] < 0).any() or sums["people"].sum() > people.sum() or not all(pools):
+    if (
+        (sums["people"] < 0).any()
+        or sums["people"].sum() > people.sum() + _ROUNDING
+        or not all(pools)
+    ):
         raise ValueError(f"the sums of {data['name']!r} do not fit its people")
     return Amount(centre=data["centre"], sums=Totals(**sums), people=people, pools=tuple(pools))
 

@@ -12,13 +12,17 @@ from fairwidgets.core.counts.totals import BATCHES, Totals
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state.policies import Penalties, ScoreFunction
 from fairwidgets.core.stats.moments import Moments
+from fairwidgets.core.tables import count_column
 
 _SCALE_ENDS = ("low", "high", "median")
 _SCALE_CUTS = ("stops", "bars", "bands")
 
 
-def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
-    """`tally` must come from `as_counts`: whatever scores it holds are written."""
+def encode_model(name: str, tally: Tally, weighted: bool, whole: bool = True) -> Json:
+    """`tally` must come from `as_counts`: whatever scores it holds are written.
+
+    Its people are `whole` unless they are shared among estimated groups.
+    """
     scale, parts = tally.scale, parts_of_all(tally.buckets)
     points = np.unique(np.concatenate([part.scores for part in parts]))
     return {
@@ -30,13 +34,15 @@ def encode_model(name: str, tally: Tally, weighted: bool) -> Json:
         "edges": None if tally.edges is None else tally.edges.tolist(),
         "points": points.tolist(),
         "counts": [
-            [_encode_part(part, points, weighted) for part in bucket.parts]
+            [_encode_part(part, points, weighted, whole) for part in bucket.parts]
             for bucket in tally.buckets
         ],
     }
 
 
-def decode_model(data: Json, buckets: int, weighted: bool, clustered: bool) -> Tally:
+def decode_model(
+    data: Json, buckets: int, weighted: bool, clustered: bool, whole: bool = True
+) -> Tally:
     levels, edges = (None if data[k] is None else _rising(data, k) for k in ("levels", "edges"))
     low, high, median = (float(data[key]) for key in _SCALE_ENDS)
     stops, bars, bands = (_rising(data, key) for key in _SCALE_CUTS)
@@ -47,7 +53,7 @@ def decode_model(data: Json, buckets: int, weighted: bool, clustered: bool) -> T
     if {len(parts) for parts in data["counts"]} not in ({2}, {3}):
         raise ValueError("every bucket must have two parts, or else every one three")
     splits = [
-        Split(*(_decode_part(part, points, weighted, clustered) for part in parts))
+        Split(*(_decode_part(part, points, weighted, clustered, whole) for part in parts))
         for parts in data["counts"]
     ]
     return Tally(scale, tuple(splits), edges)
@@ -76,11 +82,11 @@ def indices(values: Any, shape: tuple[int, ...], limits: Any) -> Ints:
     return found.astype(np.intp)
 
 
-def _encode_part(part: Distribution, points: Floats, weighted: bool) -> Json:
+def _encode_part(part: Distribution, points: Floats, weighted: bool, whole: bool) -> Json:
     entries = part.entries
     encoded: Json = {
         "at": points.searchsorted(part.scores).tolist(),
-        "people": np.rint(entries.people).astype(np.int64).tolist(),
+        "people": count_column(entries.people, has_fractions=not whole).tolist(),
     }
     if weighted:
         encoded["weights"] = entries.weight.tolist()
@@ -90,7 +96,9 @@ def _encode_part(part: Distribution, points: Floats, weighted: bool) -> Json:
     return encoded | {"mean": float(part.moments.mean), "variance": float(part.moments.variance)}
 
 
-def _decode_part(data: Json, points: Floats, weighted: bool, clustered: bool) -> Distribution:
+def _decode_part(
+    data: Json, points: Floats, weighted: bool, clustered: bool, whole: bool
+) -> Distribution:
     shape = (len(data["at"]),)
     at = indices(data["at"], shape, len(points))
     sums = {"people": numbers(data["people"], shape)}
@@ -104,7 +112,7 @@ def _decode_part(data: Json, points: Floats, weighted: bool, clustered: bool) ->
     moments = Moments(*numbers([data["mean"], data["variance"]], (2,)).tolist())
     is_in_order = (np.diff(at) >= 0).all()
     is_negative = moments.variance < 0 or any((values < 0).any() for values in sums.values())
-    if not is_in_order or is_negative or (sums["people"] % 1).any():
+    if not is_in_order or is_negative or (whole and (sums["people"] % 1).any()):
         raise ValueError("counts must be whole, not negative, and in order of score")
     return Distribution(points[at], Totals(**sums), moments)
 

@@ -16,9 +16,10 @@ from fairwidgets.core.state import portable
 from fairwidgets.core.words import LABELS, Words
 from fairwidgets.notes.store import notes_of
 from fairwidgets.sharing import counts
-from fairwidgets.sharing.amounts import AMOUNT, decode_amount, encode_amounts
+from fairwidgets.sharing.amounts import AMOUNT, amounts_to_save, decode_amount, encode_amount
 from fairwidgets.sharing.export import cutoffs_in, destination, for_readers, functions_in_use
 from fairwidgets.sharing.levels import decode_factor, encode_factor
+from fairwidgets.sharing.products import PRODUCTS, decode_products, encode_products
 from fairwidgets.sharing.timeline import TIMELINE, decode_timeline, encode_timeline
 from fairwidgets.storage import abilities, disk, json_formats
 
@@ -53,7 +54,12 @@ _SAVED = record(
         "state": portable.STORED_STATE,
     },
     optional=FACT_SHAPES
-    | {"full_fingerprint": TEXT, "amounts": many(AMOUNT), "timeline": TIMELINE},
+    | {
+        "full_fingerprint": TEXT,
+        "amounts": many(AMOUNT),
+        "timeline": TIMELINE,
+        "products": PRODUCTS,
+    },
 )
 
 
@@ -116,6 +122,8 @@ def _encode(coordinator: Coordinator) -> Json:
     functions = functions_in_use(coordinator, notes)
     tallies = {name: _as_counts(name, tally, states) for name, tally in study.tallies.items()}
     timeline = study.timeline and encode_timeline(study.timeline, tallies, study.weighted)
+    amounts = amounts_to_save(study)
+    products = study.products and encode_products(study.products, tallies, amounts, study.weighted)
     return {
         **json_formats.heading(json_formats.AUDIT, requires),
         "written_by": f"fairwidgets {__version__}",
@@ -127,10 +135,12 @@ def _encode(coordinator: Coordinator) -> Json:
         "covariates": list(map(encode_factor, study.covariates)),
         _BUCKETS: study.buckets.tolist(),
         "models": [
-            counts.encode_model(name, tally, study.weighted) for name, tally in tallies.items()
+            counts.encode_model(name, tally, study.weighted, whole=study.estimated is None)
+            for name, tally in tallies.items()
         ],
         **({"timeline": timeline} if timeline else {}),
-        **({"amounts": encode_amounts(study)} if study.amounts else {}),
+        **({"amounts": [encode_amount(*each) for each in amounts.items()]} if amounts else {}),
+        **({"products": products} if products else {}),
         "functions": [counts.encode_function(policy) for policy in functions.values()],
         "state": state,
         "notes": notes,
@@ -173,28 +183,38 @@ def _decode_study(document: Json) -> Study:
     _check_version_suits_clusters(document["version"], clustered)
     sizes = [len(factor.levels) for factor in (*groups, *covariates)]
     buckets = counts.indices(document[_BUCKETS], (len(document[_BUCKETS]), len(sizes)), sizes)
+    weighted, is_estimated = document["weighted"], document.get("estimated") is not None
     tallies = {
-        model["name"]: counts.decode_model(model, len(buckets), document["weighted"], clustered)
+        model["name"]: counts.decode_model(
+            model, len(buckets), weighted, clustered, whole=not is_estimated
+        )
         for model in document["models"]
     }
     people = [(tally.people, tally.people_unknown) for tally in tallies.values()]
     has_repeats = len(np.unique(buckets, axis=0)) < len(buckets)
-    models_differ = np.ptp(people, axis=0).any()
+    models_differ = (np.ptp(people, axis=0) > 1e-3).any()  # Expected counts differ by rounding.
     if has_repeats or models_differ:
         raise ValueError("a bucket is repeated, or the models count different people")
     timeline = None
     if "timeline" in document:
-        timeline = decode_timeline(document["timeline"], tallies, document["weighted"], clustered)
+        timeline = decode_timeline(document["timeline"], tallies, weighted, clustered)
+    amounts = {
+        own["name"]: decode_amount(own, len(buckets), weighted, clustered)
+        for own in document.get("amounts", [])
+    }
+    products = None
+    if is_estimated:
+        if document["estimated"] not in (factor.name for factor in groups):
+            raise ValueError("the estimated column is no group column")
+        products = decode_products(document["products"], tallies, amounts, weighted)
     return SharedStudy(
         timeline=timeline,
+        products=products,
         groups=groups,
         covariates=covariates,
         buckets=buckets,
         tallies=tallies,
-        amounts={
-            own["name"]: decode_amount(own, len(buckets), document["weighted"], clustered)
-            for own in document.get("amounts", [])
-        },
+        amounts=amounts,
         excluded=dict(document["excluded"]),
         words=Words(**{key: document["words"].get(key, "") for key in _WORDS | _NEWER_WORDS}),
         minimums=minimums_of(document["fingerprint"]),

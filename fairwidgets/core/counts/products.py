@@ -1,11 +1,11 @@
 """With `fw.Probabilities`: sums of the product of each person's chances of being in two buckets.
 
 A bucket's own counts are sums of one chance, and give the weighted estimate. The regression, and
-the variance of both estimates, need these sums for each pair of buckets too. Only buckets that
-differ in nothing but the estimated column can share a person.
+the variance of both estimates, need these sums for each pair of buckets too. Only the buckets of
+one *mixture* can share a person: those that differ in nothing but the estimated column.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import NamedTuple, Self
@@ -13,7 +13,6 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints
-from fairwidgets.core.counts.amount import sum_name
 from fairwidgets.core.counts.cells import Counts
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.tally import Split
@@ -91,7 +90,7 @@ class Sides(NamedTuple):
 class HeldScores:
     """One model's, where the rows are held. The sums are taken when a cutoff asks for them."""
 
-    # For each set of buckets that share people, its parts in the order of `Split.parts`.
+    # For each mixture, its parts in the order of `Split.parts`.
     parts: Sequence[Sequence[SortedPart]]
 
     def sides(self, cutoff: float, inclusive: bool) -> list[Sides]:
@@ -106,10 +105,10 @@ class HeldScores:
             by_outcome.append(Sides(Totals.concatenate(below), Totals.concatenate(above)))
         return by_outcome
 
-    def by_pair(self) -> Iterator[Split]:
-        for parts in self.parts:
-            for first, second in zip(*pairs_among(len(parts[0].rows.chances)), strict=True):
-                yield Split(*(part.of_pair(first, second) for part in parts))
+    def of_pair(self, place: int) -> Split:
+        firsts, seconds = pairs_among(len(self.parts[0][0].rows.chances))
+        mixture, pair = divmod(place, len(firsts))
+        return Split(*(part.of_pair(firsts[pair], seconds[pair]) for part in self.parts[mixture]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,13 +124,15 @@ class SavedScores:
             by_outcome.append(Sides(below, Totals.stack([part.total for part in parts]) - below))
         return by_outcome
 
-    def by_pair(self) -> Iterator[Split]:
-        return iter(self.splits)
+    def of_pair(self, place: int) -> Split:
+        return self.splits[place]
 
 
 class AmountProducts(NamedTuple):
     # What each amount's offset is measured from.
     centre: float
+    # As in `Products`. A saved audit can have fewer pairs for an amount than for the counts.
+    pairs: Ints
     # For each pair, the sums of `AMOUNT_POWERS`. Its `people` are all who may be in both buckets.
     sums: Totals
 
@@ -140,38 +141,10 @@ class AmountProducts(NamedTuple):
 class Products:
     # Shape (pairs, 2). A pair may be repeated, and one with a bucket of -1 counts for nothing.
     pairs: Ints
-    models: dict[str, HeldScores | SavedScores]
+    models: Mapping[str, HeldScores | SavedScores]
     amounts: dict[str, AmountProducts]
     # Each model's latest cutoff and its counts, which every metric and stratum asks for again.
     _latest: dict[str, tuple[float, Counts]] = field(default_factory=dict, init=False, repr=False)
-
-    @classmethod
-    def held(
-        cls, bucket_at: Ints, models: dict[str, HeldScores], amounts: dict[str, AmountProducts]
-    ) -> Self:
-        """`bucket_at` has a row for each set of buckets that share people, a column by level."""
-        first, second = pairs_among(bucket_at.shape[1])
-        pairs = np.column_stack([bucket_at[:, first].ravel(), bucket_at[:, second].ravel()])
-        return cls(pairs, dict(models), amounts)
-
-    @staticmethod
-    def of_amount(
-        offsets_and_rows: Sequence[tuple[Floats, Mixed]], centre: float
-    ) -> AmountProducts:
-        """From each set of buckets that share people."""
-        sums = []
-        for offsets, rows in offsets_and_rows:
-            who = shared(rows.who, np.ones(len(offsets)))
-            by_weight_power = {1: who.weight, 2: who.squared_weight}
-            powers = {
-                sum_name(weight_power, offset_power): rows.sum_by_pair(
-                    by_weight_power[weight_power] * offsets**offset_power
-                )
-                for weight_power, offset_power in AMOUNT_POWERS
-            }
-            people = Mixed(np.sign(rows.chances), None).sum_by_pair(who.people)
-            sums.append(Totals(people=people, **powers))
-        return AmountProducts(centre, Totals.concatenate(sums))
 
     def counts(self, model: str, cutoff: float, inclusive: bool) -> Counts:
         """A confusion table for each pair. `cutoff` is at the precision of the scores."""
@@ -187,4 +160,6 @@ class Products:
 
     def regrouped(self, new_buckets: Ints) -> Self:
         """After withholding, given each bucket's new number, or -1 if it is gone."""
-        return replace(self, pairs=np.append(new_buckets, -1)[self.pairs])
+        moved = np.append(new_buckets, -1)
+        amounts = {name: own._replace(pairs=moved[own.pairs]) for name, own in self.amounts.items()}
+        return replace(self, pairs=moved[self.pairs], amounts=amounts)

@@ -11,8 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Floats, Ints
-from fairwidgets.core.counts.amount import Amount, sums_by_class
-from fairwidgets.core.counts.products import HeldScores, Mixed, Products, SortedPart, shared
+from fairwidgets.core.counts.amount import Amount, sum_name, sums_by_class
+from fairwidgets.core.counts.products import (
+    AMOUNT_POWERS,
+    AmountProducts,
+    HeldScores,
+    Mixed,
+    Products,
+    SortedPart,
+    pairs_among,
+    shared,
+)
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally
 from fairwidgets.core.counts.totals import Totals
@@ -47,6 +56,9 @@ def with_expected_counts(study: Study, rows: Rows) -> tuple[Study, Rows]:
     buckets = np.insert(mixtures[mixture_of_new], column, level_of_bucket, axis=1)
     limits.check_groups(len(np.unique(buckets[:, : len(study.groups)], axis=0)))
 
+    first, second = pairs_among(len(chances))
+    pairs = np.column_stack([bucket_at[:, first].ravel(), bucket_at[:, second].ravel()])
+
     models = _sorted_by_model(study, rows, chances, mixture_of_row, len(mixtures))
     places = list(zip(level_of_bucket.tolist(), mixture_of_new.tolist(), strict=True))
     tallies = {
@@ -64,7 +76,7 @@ def with_expected_counts(study: Study, rows: Rows) -> tuple[Study, Rows]:
         centre = study.amounts[name].centre
         by_mixture = _with_amount(values - centre, chances, rows.per_row, mixture_of_row)
         amounts[name] = _expected_amount(by_mixture, places, centre)
-        products_of_amounts[name] = Products.of_amount(by_mixture, centre)
+        products_of_amounts[name] = AmountProducts(centre, pairs, _by_pair(by_mixture))
 
     study = replace(
         study,
@@ -72,7 +84,7 @@ def with_expected_counts(study: Study, rows: Rows) -> tuple[Study, Rows]:
         buckets=buckets,
         tallies=tallies,
         amounts=amounts,
-        products=Products.held(bucket_at, models, products_of_amounts),
+        products=Products(pairs, models, products_of_amounts),
     )
     return study, replace(rows, bucket=bucket_at[mixture_of_row, chances.argmax(axis=0)])
 
@@ -122,3 +134,20 @@ def _expected_amount(
         by_bucket.append(sums_by_class(offsets[may_belong], in_one_class, 1, who))
     sums = Totals.concatenate(by_bucket)
     return Amount(centre=centre, sums=sums, people=sums.people)
+
+
+def _by_pair(by_mixture: list[tuple[Floats, Mixed]]) -> Totals:
+    """An amount's sums, as `AmountProducts` holds them."""
+    sums = []
+    for offsets, mixed in by_mixture:
+        who = shared(mixed.who, np.ones(len(offsets)))
+        by_weight_power = {1: who.weight, 2: who.squared_weight}
+        powers = {
+            sum_name(weight_power, offset_power): mixed.sum_by_pair(
+                by_weight_power[weight_power] * offsets**offset_power
+            )
+            for weight_power, offset_power in AMOUNT_POWERS
+        }
+        may_belong = Mixed(np.sign(mixed.chances), who=None)
+        sums.append(Totals(people=may_belong.sum_by_pair(who.people), **powers))
+    return Totals.concatenate(sums)

@@ -36,7 +36,8 @@ class _Layout:
     Each has its own regression, on all the probabilities, whichever groups are being compared.
     """
 
-    def __init__(self, comparison: Comparison) -> None:
+    def __init__(self, comparison: Comparison, amount: Amount | None = None) -> None:
+        """With an `amount`, the buckets in which it is withheld are left out."""
         study, state = comparison.study, comparison.state
         assert study.products is not None
         self.products: Products = study.products
@@ -47,6 +48,8 @@ class _Layout:
         where = tuple(each for each in state.where if each[0] != study.estimated)
         blocks = study.grouping(others).buckets
         self.blocks = [study.kept(buckets, where) for buckets in blocks.values()]
+        if amount is not None:
+            self.blocks = [tuple(amount.usable(buckets)) for buckets in self.blocks]
 
         numbers = {codes: number for number, codes in enumerate(blocks)}
         # A table that is split by the estimated column has it in the filter, at one level.
@@ -57,16 +60,14 @@ class _Layout:
             level=np.array([own[str(study.estimated)] for own in groups]),
         )
 
-    def matrices(
-        self, by_pair: Sequence[Floats], blocks: Sequence[Sequence[int]] | None = None
-    ) -> Floats:
+    def matrices(self, pairs: Ints, by_pair: Sequence[Floats]) -> Floats:
         """Each of some sums by pair of buckets, as a matrix for each block."""
         # The extra entry, at the end, is the one that a bucket of -1 looks up.
         block_of_bucket = np.full(len(self._level_of_bucket) + 1, _LEFT_OUT)
-        for block, buckets in enumerate(self.blocks if blocks is None else blocks):
+        for block, buckets in enumerate(self.blocks):
             block_of_bucket[list(buckets)] = block
-        is_counted = (block_of_bucket[self.products.pairs] != _LEFT_OUT).all(axis=1)
-        pairs: Ints = self.products.pairs[is_counted]
+        is_counted = (block_of_bucket[pairs] != _LEFT_OUT).all(axis=1)
+        pairs = pairs[is_counted]
         first, second = self._level_of_bucket[pairs].T
 
         shape = (len(self.blocks), self._levels, self._levels)
@@ -99,7 +100,7 @@ def rate_span(
     hits = counts.total(missed if opposite else metric.numerator)
     # y is 1 or 0, and so is its own square.
     by_pair = [among.weight, hits.weight, among.squared_weight, *[hits.squared_weight] * 2]
-    sums = Sums(*layout.matrices(by_pair))
+    sums = Sums(*layout.matrices(layout.products.pairs, by_pair))
 
     rates = metric.value(comparison.counts.weight)
     weighted = weighted_fit(sums, layout.places, base)
@@ -115,10 +116,9 @@ def mean_span(
     comparison: Comparison, name: str, given: AmountSums, amount: Amount, confidence: float
 ) -> Span:
     """`given` are the compared groups' sums of the `amount`, which may withhold some buckets."""
-    layout, base = _Layout(comparison), comparison.reference
-    centre, by_pair = layout.products.amounts[name]
-    blocks = [amount.usable(buckets) for buckets in layout.blocks]
-    sums = Sums(*layout.matrices([power_sum(by_pair, *each) for each in AMOUNT_POWERS], blocks))
+    layout, base = _Layout(comparison, amount), comparison.reference
+    centre, pairs, by_pair = layout.products.amounts[name]
+    sums = Sums(*layout.matrices(pairs, [power_sum(by_pair, *each) for each in AMOUNT_POWERS]))
 
     as_if_known = means.mean_of(given.sums, given.centre)
     weighted = weighted_fit(sums, layout.places, base)._replace(value=as_if_known.value)
@@ -136,7 +136,8 @@ def too_vague(comparison: Comparison) -> list[int]:
     if not comparison.is_estimated:
         return []
     layout = _Layout(comparison)
-    [weight] = layout.matrices([_counts_by_pair(comparison, layout.products).total().weight])
+    everyone = _counts_by_pair(comparison, layout.products).total()
+    [weight] = layout.matrices(layout.products.pairs, [everyone.weight])
     return list(map(int, np.flatnonzero(clarity(weight)[layout.places] < LEAST_CLARITY)))
 
 
