@@ -1,32 +1,18 @@
 """Retake the pictures in docs/ in a real JupyterLab: `make pictures`."""
 
 import io
-import re
 import tempfile
 from pathlib import Path
 
 from PIL import Image
 from playwright.sync_api import Locator, Page, sync_playwright
 
+from scripts.manual import pictured
 from tests.browser import hosts
 from tests.browser.pages import ON_COMPAS, open_view
 
 ROOT = Path(__file__).parents[1]
 PICTURES = ROOT / "docs" / "pictures"
-CELLS = [
-    "from tests.samples.compas import compas_with_two_models, fw\ncompas_with_two_models()",
-    "fw.Simulator()",
-    "from tests.samples.over_time import monitored, year_of_loans\n"
-    "fw.Trend(monitored(year_of_loans(), groups=['A', 'B']))",
-    "fw.DecisionCurve(fw.Audit(fw.datasets.german_credit(), score='default_probability', "
-    "outcome='default', group='age', bins={'age': [25]}, favorable=False, cutoff=0.3))",
-    "from tests.samples.amounts import patients, priced_loans\n"
-    "fw.Amounts(fw.Audit(priced_loans(), amount='rate', group='race', favorable=False))",
-    "fw.Amounts(fw.Audit(patients(), score='score', amount=['illnesses', 'cost'], group='group', "
-    "cutoff=7000, favorable=True))",
-    "from tests.samples.funnels import hiring\n"
-    "fw.Funnel(hiring(labels={'decision': 'hired', 'people': 'applicants'}))",
-]
 
 
 def picture(element: Locator) -> Image.Image:
@@ -66,15 +52,13 @@ def main() -> None:
             notebook.python(f"import sys; sys.path.append({str(ROOT)!r})")
             notebook.run_all()
 
-        readme = (ROOT / "README.md").read_text("utf-8")
-        run(re.findall(r"```python\n(.*?)```", readme, re.DOTALL)[:1])
+        run([pictured.readme_example()])
         film_a_drag(page)
-        run(CELLS)
+        run([pictured.COMPAS, *pictured.OTHERS.values()])
         views = {name: picture(open_view(page, name)) for name in ON_COMPAS}
-        for name in ("Simulator", "Funnel", "Trend", "DecisionCurve"):
-            views[name] = picture(page.locator(f"[data-view={name}]"))
-        for place, name in enumerate(["Amounts", "AmountsByScore"]):
-            views[name] = picture(page.locator("[data-view=Amounts]").nth(place))
+        _, *outputs = page.locator(".fw").all()
+        for name, output in zip(pictured.OTHERS, outputs, strict=True):
+            views[name] = picture(output.locator("[data-view]").first)
         for name, image in views.items():
             folder = PICTURES / "compas" if name in ON_COMPAS else PICTURES
             image.save(folder / f"{name}.png", optimize=True)
