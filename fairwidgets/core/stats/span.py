@@ -10,7 +10,7 @@ inverse of Σ w p p'. So sums of p p' give both, and their covariances.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from fairwidgets.core.stats.intervals import Estimate, Interval
 _SINGULAR = 1e-10
 
 # A rate's limits, from the rate, its effective size and z.
-Limits = Callable[[Floats, Floats, float], Interval]
+Limits = Callable[[Floats, Floats, Any], Interval]
 
 
 class Sums(NamedTuple):
@@ -188,7 +188,7 @@ def gaps_in_rate(fit: Fit, base: int, z: float, limits: Limits) -> Gaps:
     )
 
 
-def _rate_estimate(fit: Fit, z: float, limits: Limits) -> Estimate:
+def _rate_estimate(fit: Fit, z: float | Floats, limits: Limits) -> Estimate:
     """The margins of a rate among `people`, stretched to the estimate's own variance."""
     rate = fit.centre.clip(0, 1)
     size = np.fmin(fit.size, divide(rate * (1 - rate), fit.variance))
@@ -203,14 +203,12 @@ def _rate_estimate(fit: Fit, z: float, limits: Limits) -> Estimate:
 
 def _rate_tests(fit: Fit, base: int, z: float) -> Floats:
     grid = z_grid(z)
-    by_group = [
-        _rate_estimate(Fit(*own), grid, intervals.wilson)  # type: ignore[arg-type]
-        for own in zip(*fit, strict=True)
-    ]
+    _, low, high = _rate_estimate(fit, grid[:, np.newaxis], intervals.wilson)
+    by_group = Estimate(fit.value, low.T, high.T)
     return floats(
         [
-            p_from_intervals(own, by_group[base], grid, correlation)
-            for own, correlation in zip(by_group, fit.correlation, strict=True)
+            p_from_intervals(by_group.take(group), by_group.take(base), grid, correlation)
+            for group, correlation in enumerate(fit.correlation)
         ]
     )
 

@@ -36,7 +36,7 @@ _NO_BUCKET = -1
 def with_expected_counts(study: Study, rows: Rows) -> tuple[Study, Rows]:
     """Whatever level of the estimated column a row was counted under, it is now in them all.
 
-    Each row is left in the bucket of its likeliest group, by which its other columns are found.
+    Each row is left in its mixture's largest bucket, by which its other columns are found.
     """
     if rows.chances is None:
         return study, rows
@@ -49,9 +49,9 @@ def with_expected_counts(study: Study, rows: Rows) -> tuple[Study, Rows]:
     limits.check_buckets(len(mixtures) * len(chances), len(study.tallies))
 
     # Shape (mixtures, levels). A group that nobody in a mixture may be in has no bucket there.
-    occurs = np.column_stack([np.bincount(mixture_of_row, own) for own in chances]) > 0
-    level_of_bucket, mixture_of_new = np.nonzero(occurs.T)
-    bucket_at = np.full(occurs.shape, _NO_BUCKET)
+    expected = np.column_stack([np.bincount(mixture_of_row, own) for own in chances])
+    level_of_bucket, mixture_of_new = np.nonzero(expected.T)
+    bucket_at = np.full(expected.shape, _NO_BUCKET)
     bucket_at[mixture_of_new, level_of_bucket] = np.arange(len(level_of_bucket))
     buckets = np.insert(mixtures[mixture_of_new], column, level_of_bucket, axis=1)
     limits.check_groups(len(np.unique(buckets[:, : len(study.groups)], axis=0)))
@@ -86,7 +86,8 @@ def with_expected_counts(study: Study, rows: Rows) -> tuple[Study, Rows]:
         amounts=amounts,
         products=Products(pairs, models, products_of_amounts),
     )
-    return study, replace(rows, bucket=bucket_at[mixture_of_row, chances.argmax(axis=0)])
+    largest = bucket_at[np.arange(len(mixtures)), expected.argmax(axis=1)]
+    return study, replace(rows, bucket=largest[mixture_of_row])
 
 
 def _sorted_by_model(

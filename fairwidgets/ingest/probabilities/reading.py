@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Bools, Floats, Ints
+from fairwidgets.core.arrays import Floats, Ints, floats
 from fairwidgets.core.counts.factor import MISSING, Factor
 from fairwidgets.core.errors import InputError, concerning, listing, warn
 from fairwidgets.ingest import values
@@ -21,6 +21,8 @@ _ROUNDING = 0.005
 _RARE = 0.01
 # What single precision can add to a number near 1.
 _FLOAT_NOISE = 1e-6
+# A column that was given twice cannot take a sum past this, but percentages would.
+_FEWEST_PERCENT = 5
 _PERCENTAGES = " The values look like percentages: divide them by 100."
 
 # From a position among the counted rows, the words with which a message points to that row.
@@ -38,10 +40,11 @@ def read_chances(column: Column | None, columns: Columns, positions: Ints | None
     """`positions` are those of the counted rows in the source, or None for all of them."""
     if column is None:
         return None
-    series = [columns.read_numbers(part) for part in column.parts.values()]
-    given = np.array([values.numbers("probability", each) for each in series], dtype=np.float64)
+    parts = column.parts.values()
+    series = [columns.read_numbers(part) for part in parts]
+    given = [floats(values.numbers("probability", each)) for each in series]
     if positions is not None:
-        given = given.take(positions, axis=1)
+        given = [each.take(positions) for each in given]
 
     def row_name(counted: int) -> str:
         position = counted if positions is None else int(positions[counted])
@@ -49,56 +52,54 @@ def read_chances(column: Column | None, columns: Columns, positions: Ints | None
             return columns.frame.row_name(position)
         return f"The row with the index {series[0].index[[position]].tolist()[0]!r}"
 
-    names = [part.name for part in column.parts.values()]
-    is_blank = _blank_rows(given, names, row_name)
-    given[:, is_blank] = 0
-    total = given.sum(axis=0)
+    is_blank = np.isnan(given[0])
+    for part, chances in zip(parts, given, strict=True):
+        _check_column(part.name, chances, given, row_name)
+    if is_blank.any():
+        given = [np.where(is_blank, 0.0, each) for each in given]
+    total = np.where(is_blank, 1.0, sum(given))
     slack = max(_NEARLY, _ROUNDING * len(given)) + _FLOAT_NOISE
-    _check_range(given, total, slack, names, row_name)
+    _check_not_over(total, slack, row_name)
+    remainder = _remainder(total, slack, len(given), row_name)
 
-    remainder = _remainder(np.where(is_blank, 1, total), slack, len(given), row_name)
-    given /= np.where(is_blank, 1, total + remainder)
     by_label = dict(zip(column.parts, given, strict=True))
     if empty := [label for label, chances in by_label.items() if not chances.any()]:
         warn(f"Nobody has any chance of being in {listing(empty)}, so there is no such group.")
     _add(by_label, REMAINDER, remainder)
-    _add(by_label, MISSING, is_blank.astype(np.float64))
+    _add(by_label, MISSING, floats(is_blank))
     _set_apart(by_label, column)
     levels = tuple(label for label, chances in by_label.items() if chances.any())
-    return Chances(Factor(column.name, levels), np.array([by_label[label] for label in levels]))
+    of_rows = np.array([by_label[label] for label in levels])
+    of_rows /= total + remainder
+    return Chances(Factor(column.name, levels), of_rows)
 
 
-def _blank_rows(given: Floats, names: list[str], row_name: RowName) -> Bools:
-    """Those with no probability at all. A row that lacks only some is an error."""
-    is_nan = np.isnan(given)
-    is_blank: Bools = np.logical_and.reduce(is_nan, axis=0)
-    is_partial = is_nan.any(axis=0) & ~is_blank
-    if is_partial.any():
-        row = int(is_partial.argmax())
+def _check_column(name: str, chances: Floats, every: list[Floats], row_name: RowName) -> None:
+    """It may be blank only where `every` column is, and is never negative."""
+    if chances.min() >= 0:  # With a blank, the least is NaN.
+        return
+    is_negative = chances < 0
+    if is_negative.any():
+        row = int(is_negative.argmax())
         raise InputError(
-            f"{row_name(row)} has no value in {names[is_nan[:, row].argmax()]!r}, but has other "
+            f"{row_name(row)} has {chances[row]:g} in {name!r}, and a probability runs from 0 to "
+            "1. If that means not known, list it in missing=."
+        )
+    lacks_only_some = np.isnan(chances) & ~np.isnan(every).all(axis=0)
+    if lacks_only_some.any():
+        raise InputError(
+            f"{row_name(int(lacks_only_some.argmax()))} has no value in {name!r}, but has other "
             "probabilities. If a blank means no chance, fill it with 0. If the group is not known, "
             "leave all the row's probabilities blank."
         )
-    return is_blank
 
 
-def _check_range(
-    given: Floats, total: Floats, slack: float, names: list[str], row_name: RowName
-) -> None:
-    is_negative = given < 0
-    if is_negative.any():
-        row = int(is_negative.any(axis=0).argmax())
-        column = int(is_negative[:, row].argmax())
-        raise InputError(
-            f"{row_name(row)} has {given[column, row]:g} in {names[column]!r}, and a probability "
-            "runs from 0 to 1. If that means not known, list it in missing=."
-        )
+def _check_not_over(total: Floats, slack: float, row_name: RowName) -> None:
     is_over = total > 1 + slack
     if not is_over.any():
         return
     row = int(is_over.argmax())
-    are_percentages = is_over.mean() > _RARE and 2 < given.max() <= total.max() <= 100 * (1 + slack)
+    are_percentages = is_over.mean() > _RARE and _FEWEST_PERCENT < total.max() <= 100 * (1 + slack)
     advice = _PERCENTAGES if are_percentages else " Give each group's column once, from 0 to 1."
     raise InputError(
         f"{row_name(row)} has probabilities that add up to {total[row]:.4g}, which is more than 1."

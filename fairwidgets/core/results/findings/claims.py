@@ -100,6 +100,9 @@ def rate_kinds(comparison: Comparison) -> dict[str, str]:
 
 def other_group_columns(comparison: Comparison) -> list[int]:
     """The columns that would each, alone, form other known groups than those being compared."""
+    # Expected counts add up to whole people only if no estimated group is switched off.
+    if comparison.is_estimated and len(comparison.groups) < len(comparison.grouping.buckets):
+        return []
     study, in_force = comparison.study, comparison.grouping.factors
     return [
         column
