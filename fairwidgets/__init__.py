@@ -8,6 +8,7 @@ from fairwidgets.audit.scorer import scorer
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.files.tables import read_table
+from fairwidgets.ingest.probabilities.argument import Probabilities
 from fairwidgets.teaching.assignment import Assignment
 from fairwidgets.teaching.grading import grade
 from fairwidgets.widgets.adverse_impact import AdverseImpact
@@ -66,6 +67,7 @@ __all__ = [
     "ModelComparison",
     "Notes",
     "People",
+    "Probabilities",
     "RocCurves",
     "ScoreDistribution",
     "Simulator",

@@ -181,6 +181,13 @@ def ratios(inputs: Inputs) -> list[alt.Chart]:
     return estimates(inputs, scale="log")
 
 
+def spans(inputs: Inputs) -> list[alt.Chart]:
+    """As `estimates`, with a ring at a second estimate. It is larger, so that neither is hidden."""
+    rings = _named_rows(inputs).mark_point(filled=False, size=210, strokeWidth=2, opacity=1)
+    color = alt.Color("color:N", scale=None)
+    return [*estimates(inputs), rings.encode(inputs.across("second", clamp=True), color)]
+
+
 def curves(inputs: Inputs) -> list[alt.Chart]:
     """A line for each group, with its interval, marked points and the cutoff."""
     position = inputs.across("x"), inputs.up("y")
@@ -324,6 +331,7 @@ def periods(inputs: Inputs) -> list[alt.Chart]:
 FAMILIES: dict[Family, Callable[[Inputs], list[alt.Chart]]] = {
     "estimates": estimates,
     "ratios": ratios,
+    "spans": spans,
     "curves": curves,
     "strata": strata,
     "histograms": histograms,

@@ -14,6 +14,7 @@ from fairwidgets.core.metrics import Metric
 Family = Literal[
     "estimates",
     "ratios",
+    "spans",
     "curves",
     "strata",
     "histograms",

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fairwidgets.charts.figure import Figure, Row, Series
 
 # In these, each row is its own key, and its label starts with its group's name.
-NAMED_BY_ROW = ("estimates", "ratios")
+NAMED_BY_ROW = ("estimates", "ratios", "spans")
 
 
 def renamed(figure: Figure, names: Mapping[str, str]) -> Figure:

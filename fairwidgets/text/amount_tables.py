@@ -12,6 +12,7 @@ from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.results.amounts.by_percentile import Band
 from fairwidgets.core.results.amounts.gaps import AmountGaps
 from fairwidgets.text import amount_words, numbers, sentences
+from fairwidgets.text.estimated import words
 
 
 class Table(NamedTuple):
@@ -56,7 +57,7 @@ def _estimate(heading: str, estimate: Floats, form: numbers.Format) -> _Row:
 
 
 def _who(comparison: Comparison, group: int, gaps: AmountGaps) -> _Row:
-    people = _number(gaps.people[group], numbers.count)
+    people = _number(gaps.people[group], sentences.count_format(comparison))
     if not people.value and (gaps.withheld[group] or comparison.is_withheld(group)):
         people = _word(NOT_SHOWN)
     return {"Group": _word(comparison.labels[group]), _count_heading(comparison): people}
@@ -86,6 +87,24 @@ def of_groups(comparison: Comparison, by_title: Mapping[str, AmountGaps]) -> Tab
                 heading, floats(gaps.mean.take(group)), amount_words.digits_of(gaps).value
             )
         rows.append(row)
+    return _table(rows, ["Group"])
+
+
+def of_estimated_groups(comparison: Comparison, gaps: AmountGaps) -> Table:
+    """A row for each group, with both estimates of its mean and of its gap, and the gap's span."""
+    digits, rows = amount_words.digits_of(gaps), []
+    as_gap = numbers.signed(digits.size)
+    for group in comparison.ranked:
+        mean, gap = words.two_means(gaps, "own", group), words.two_means(gaps, "gap", group)
+        figures = {
+            "Mean by weighting": _number(mean.weighted, digits.value),
+            "Mean by regression": _number(mean.linear, digits.value),
+            "Gap by weighting": _number(gap.weighted, as_gap),
+            "Gap by regression": _number(gap.linear, as_gap),
+            "Span from": _number(gap.low, as_gap),
+            "Span to": _number(gap.high, as_gap),
+        }
+        rows.append(_who(comparison, group, gaps) | figures)
     return _table(rows, ["Group"])
 
 

@@ -8,9 +8,11 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from fairwidgets.core.arrays import divide
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.amounts.gaps import AmountGaps, worse_side
 from fairwidgets.text import numbers, sentences
+from fairwidgets.text.estimated import words
 
 # By kind of amount: what it is called at the head of a column, or on an axis.
 TITLES = {
@@ -52,6 +54,8 @@ AMONG_FLAGGED = " among {those_flagged}"
 TOO_FEW = "“{name}” is withheld for {group}: among so few, one person's could be read."
 NO_COMMON_SCORES = "Too few of {who} and {others} have scores in common to compare “{name}”."
 _STEPS_IN_A_DEVIATION = 10
+# Two sums of the same people's chances can differ by so much.
+_ROUNDING = 1e-6
 
 in_deviations = numbers.in_units(2)
 
@@ -73,9 +77,11 @@ def digits_for(deviation: float, gaps: Iterable[tuple[float, float]]) -> numbers
 
 def digits_of(gaps: AmountGaps) -> numbers.Digits:
     """How one kind of one amount is written. It depends on neither the focus nor the confidence."""
+    # A gap between estimated groups has no one standard error. Its digits need only a rough one.
+    errors = gaps.gap_error if gaps.span is None else divide(gaps.deviation, np.sqrt(gaps.people))
     return digits_for(
         deviation=float(np.fmin.reduce(gaps.deviation)),
-        gaps=zip(gaps.gap.value.tolist(), gaps.gap_error.tolist(), strict=True),
+        gaps=zip(gaps.gap.value.tolist(), errors.tolist(), strict=True),
     )
 
 
@@ -101,7 +107,8 @@ def headline(
     """Two sides' figures. It starts in lower case, so that it can follow other words."""
     blanks = {"subject": subject(comparison, name, kind), "who": who, "others": others}
     if kind != "same_score":
-        return TWO_MEANS.format(value=digits.value(value), base=digits.value(base), **blanks)
+        means = TWO_MEANS.format(value=digits.value(value), base=digits.value(base), **blanks)
+        return sentences.by_one_estimate(comparison, means)
     if abs(value - base) < numbers.NUDGE:
         return NO_GAP.format(**blanks)
     direction = HIGHER if value > base else LOWER
@@ -167,13 +174,19 @@ def lead_parts(comparison: Comparison, name: str, kind: str, gaps: AmountGaps) -
     if focus == reference:
         what = subject(comparison, name, "mean" if kind == "same_score" else kind)
         alone = ONE_MEAN.format(subject=what, value=digits.value(value), who=who)
-        return sentences.capitalised(alone), ""
+        return sentences.capitalised(sentences.by_one_estimate(comparison, alone)), ""
     figures = headline(
         comparison, name, kind, digits, who=who, value=value, others=others, base=base
     )
     gap, low, high = (float(part[focus]) for part in gaps.gap)
+    if gaps.span is None:
+        how_large = size(comparison, digits, (gap, low, high), float(gaps.standardized[focus]))
+    else:
+        how_large = words.gaps_and_span(
+            comparison, words.two_means(gaps, "gap", focus), digits.size
+        )
     return sentences.capitalised(figures), sentences.joined(
-        size(comparison, digits, (gap, low, high), float(gaps.standardized[focus])),
+        how_large,
         who_is_worse_off(comparison, kind, gap, who, others) if low > 0 or high < 0 else "",
     )
 
@@ -204,6 +217,7 @@ def cautions(comparison: Comparison, name: str, gaps: AmountGaps, groups: Sequen
         sentences.rests_on_few(comparison, people),
         long_tail(comparison, gaps, groups),
         left_out(comparison, name, gaps, groups),
+        words.vagueness(comparison, groups),
     )
 
 
@@ -215,13 +229,15 @@ def long_tail(comparison: Comparison, gaps: AmountGaps, groups: Sequence[int]) -
 def left_out(comparison: Comparison, name: str, gaps: AmountGaps, groups: Sequence[int]) -> str:
     """How many of these groups lack the amount, and for how many it is withheld."""
     buckets = [bucket for group in groups for bucket in comparison.buckets[group]]
+    as_count = sentences.count_format(comparison)
     blanks = {
         "name": name,
         "counted": sentences.counted(comparison),
-        "everyone": numbers.count(comparison.tally.people[buckets].sum()),
+        "everyone": as_count(comparison.tally.people[buckets].sum()),
     }
     said = []
     for wording, by_group in ((LACKING, gaps.lacking), (WITHHELD, gaps.withheld)):
-        if count := by_group[list(groups)].sum():
-            said.append(wording.format(count=numbers.count(count), **blanks))
+        count = by_group[list(groups)].sum()
+        if count > _ROUNDING:
+            said.append(wording.format(count=as_count(count), **blanks))
     return sentences.joined(*said)

@@ -4,8 +4,10 @@ from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import UNKNOWN
+from fairwidgets.core.results.amounts.gaps import main_kind
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.conditions import group_conditions
+from fairwidgets.core.results.findings.estimated_claims import EstimatedPair
 from fairwidgets.core.results.findings.order import is_on_rates
 from fairwidgets.core.results.findings.ranking import Findings
 from fairwidgets.core.results.gaps.direction import harm_metric
@@ -58,6 +60,10 @@ _IN_ALL = "In all there are {count} findings. The evidence follows."
 _TOO_SMALL = "Too few {people} to tell: {groups}."
 _UNSETTLED = "A gap{where} is neither shown nor ruled out: {groups}."
 _UNKNOWN_GROUP = "For {count} {people}, {columns} is not known. They are counted apart."
+_ESTIMATED = (
+    "Who is in which group: the data give only each person's chances. So each gap is estimated in "
+    "two ways, which rest on different assumptions, and is a finding only if both agree."
+)
 _NO_OUTCOME = "Whether the decisions were right cannot be told: no outcome was given."
 _SCARCE_OUTCOMES = "How often the decision was wrong cannot be told, since {reason}."
 _UNKNOWN_OUTCOMES = (
@@ -91,7 +97,7 @@ class Conclusion(NamedTuple):
 def audited(comparison: Comparison) -> list[method.Entry]:
     study, tolerance = comparison.study, numbers.tolerance_range(comparison.state.tolerance)
     who = sentences.joined(method.who_is_counted(comparison), sentences.filters(comparison))
-    of_amounts = (_GIVEN if study.decided else _PREDICTED).format(
+    of_amounts = (_GIVEN if main_kind(study) == "mean" else _PREDICTED).format(
         amounts=method.amounts_named(comparison)
     )
     if not study.has_decision:
@@ -178,7 +184,10 @@ def _of_the_pair(comparison: Comparison, found: Findings) -> Claim | None:
             return claim
     groups = group_conditions(comparison)
     pair = {groups[group] for group in comparison.pair}
-    return next((claim for claim in found.of_python if {claim.who, claim.against} == pair), None)
+    of_pair = [claim for claim in found.of_python if {claim.who, claim.against} == pair]
+    if comparison.is_estimated:
+        of_pair.sort(key=lambda claim: claim.metric != harm_metric(comparison))
+    return next(iter(of_pair), None)
 
 
 def _verdict_on(comparison: Comparison, claim: Claim) -> str:
@@ -187,7 +196,11 @@ def _verdict_on(comparison: Comparison, claim: Claim) -> str:
         return sentences.joined(
             words.size, "" if claim.is_real else words.certainty, words.cautions
         )
-    return sentences.joined(_VERDICTS[claim.verdict], *claim_words.cautions(comparison, claim))
+    # A claim on estimated groups is never given without its second estimate.
+    both = claim_words.size(comparison, claim) if isinstance(claim.basis, EstimatedPair) else ""
+    return sentences.joined(
+        both, _VERDICTS[claim.verdict], *claim_words.cautions(comparison, claim)
+    )
 
 
 def featured(found: Findings) -> list[Claim]:
@@ -242,6 +255,7 @@ def untold(comparison: Comparison, found: Findings) -> list[str]:
         direction = amount_words.direction_not_stated(comparison)
     remarks = written_claims.remarks(comparison, found.of_python)
     items = [
+        _ESTIMATED if comparison.is_estimated else "",
         _outcomes(comparison),
         *_undecided_groups(comparison, found),
         *[remark.sentence for remark in remarks if remark.is_untold][:_MOST_OTHERS],

@@ -82,10 +82,14 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
         *_within(comparison, found),
         *_open(comparison, found),
         *(
-            Said(remark.kind, remark.name, "inconclusive", remark.sentence)
+            Said(remark.kind, remark.name, _verdict_of(remark.kind), remark.sentence)
             for remark in written_claims.remarks(comparison, found.of_python)
         ),
     ]
+
+
+def _verdict_of(kind_of_remark: str) -> str:
+    return "within" if kind_of_remark == "within" else "inconclusive"
 
 
 def first_findings(comparison: Comparison) -> list[str]:

@@ -10,6 +10,7 @@ from fairwidgets.core.counts.names import quoted
 from fairwidgets.core.results.amounts.gaps import amount_gaps, worse_side
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.text import amount_words, numbers, sentences, setting
+from fairwidgets.text.estimated import words
 
 # A heading and its text.
 Entry = tuple[str, str]
@@ -72,6 +73,8 @@ _OUTCOME_TERMS = {
         "with the same outcome."
     ),
 }
+# No view or sheet has these where groups are estimated.
+_OF_KNOWN_GROUPS = (*_PROBABILITY_TERMS, "Calibration", "Δ (delta)")
 _CELLS = "tp, fp, fn and tn count true and false positives and negatives, and n all four."
 _LIMIT_OF_GAP = (
     "A gap is a difference in rates. It does not show what caused it, and the absence of one "
@@ -138,6 +141,8 @@ def terms(comparison: Comparison) -> list[Entry]:
         "level": sentences.confidence_level(comparison),
         "tolerance": numbers.tolerance_range(tolerance),
     }
+    if study.estimated:
+        used = {term: used[term] for term in used if term not in _OF_KNOWN_GROUPS}
     ordered = sorted(used, key=str.casefold)
     own = [(name, f"The author's own: {formula}. {_CELLS}") for name, formula in study.formulas]
     return [*((term, sentences.say(comparison, used[term], **blanks)) for term in ordered), *own]
@@ -169,15 +174,20 @@ def in_short(comparison: Comparison, comparisons: int) -> list[Entry]:
     return [
         ("Groups", sentences.joined(_groups_with_sizes(comparison), _without_amounts(comparison))),
         ("Rule", sentences.joined(setting.setting(comparison), direction(comparison))),
+        *_on_estimates(comparison),
         ("Findings", search),
         ("Limits", sentences.joined(_LIMIT_OF_SAMPLE, _limit_of_file(comparison), _LIMIT_OF_LAW)),
         ("Made with", f"fairwidgets {__version__}, on data with fingerprint {study.fingerprint}."),
     ]
 
 
+def _on_estimates(comparison: Comparison) -> list[Entry]:
+    return [("Two estimates", words.method(comparison))] if comparison.study.estimated else []
+
+
 def _on_amounts(comparison: Comparison) -> str:
     study = comparison.study
-    if not study.amounts:
+    if not study.amounts or study.estimated:
         return ""
     return sentences.joined(_OF_MEANS, "" if study.decided else _OF_SAME_SCORE)
 
@@ -200,7 +210,11 @@ def _groups_with_sizes(comparison: Comparison) -> str:
     people = comparison.totals.people
     sizes = []
     for group in sorted(range(len(people)), key=lambda group: -people[group]):
-        size = NOT_SHOWN if comparison.is_withheld(group) else numbers.count(people[group])
+        size = (
+            NOT_SHOWN
+            if comparison.is_withheld(group)
+            else sentences.count_format(comparison)(people[group])
+        )
         sizes.append(f"{quoted(comparison.labels[group])} ({size})")
     if len(sizes) > _MOST_SIZES:
         sizes[_MOST_SIZES:] = [sentences.AND_MORE.format(count=len(sizes) - _MOST_SIZES)]
@@ -216,6 +230,7 @@ def facts(comparison: Comparison) -> list[Entry]:
         ("Direction", direction(comparison)),
         ("Outcome", "None." if study.outcome is None else f"The column {study.outcome}."),
         ("Left out", left_out or "No rows."),
+        *_on_estimates(comparison),
         ("Intervals", intervals(comparison)),
         ("Data fingerprint", f"{study.fingerprint}. The same counts always give the same one."),
         ("Made with", f"fairwidgets {__version__}"),
@@ -256,7 +271,9 @@ def direction(comparison: Comparison) -> str:
 def intervals(comparison: Comparison) -> str:
     study = comparison.study
     methods = ["Wilson's for a rate", "Newcombe's for a difference", "Katz's for a ratio"]
-    if study.knows_errors:
+    if comparison.is_estimated:
+        methods = ["each spans the interval by weighting and that by regression"]
+    elif study.knows_errors:
         methods += ["DeLong's for AUC", "Welch's for Δ", "seeded resampling for other metrics"]
     level = sentences.confidence_level(comparison)
     corrected = "Findings, subgroups and ratios to the highest rate"

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 DASH = "–"
+UNDER_ONE = "<1"
 # A gap that is only sure to be smaller than this is called real, and given no least size.
 VISIBLE_GAP = 0.0005
 Format = Callable[[float], str]
@@ -72,6 +73,16 @@ percent = _defined(lambda share: f"{_with_decimals(1, 100 * share)}%")
 def count(people: float) -> str:
     """Whole, unless it is a small sum of weights."""
     return _with_decimals(0, people) if people % 1 == 0 or people >= 100 else rounded_to(3, people)
+
+
+@_defined
+def expected_count(people: float) -> str:
+    """A sum of chances. Its fraction would claim a precision that it does not have."""
+    return UNDER_ONE if NUDGE < people < 0.5 else _with_decimals(0, people)
+
+
+def p_value(value: float) -> str:
+    return "<0.001" if value < 0.001 else thousandths(value)
 
 
 def _clear_of(thresholds: Sequence[float], decimals: int, size: float) -> str:

@@ -17,6 +17,7 @@ from fairwidgets.text.snapshot import marked_withheld
 
 _USUAL = ("prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc")
 _MOST_DECIMALS = 6
+_OF_ESTIMATES = "Rates are weighted by those probabilities. Intervals span a regression's too."
 _IN_LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -58,11 +59,12 @@ class PaperTable(pd.DataFrame):
 
 def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> pd.DataFrame:
     study = comparison.study
-    usual = [
-        name for name in _USUAL if study.can_know(name) and not (study.decided and name == "auc")
-    ]
+    lacks_auc = study.decided or comparison.is_estimated
+    usual = [name for name in _USUAL if study.can_know(name) and not (lacks_auc and name == "auc")]
     heading = sentences.capitalised(sentences.counted(comparison))
-    columns = {heading: list(map(numbers.count, comparison.counts.people.total()))}
+    columns = {
+        heading: list(map(sentences.count_format(comparison), comparison.counts.people.total()))
+    }
     for name in metric_names(comparison, metrics or usual):
         found = gaps(comparison, name)
         form = numbers.fixed(_decimals(found["value"][comparison.pair]))
@@ -76,6 +78,7 @@ def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> 
         setting.setting(comparison),
         sentences.exclusions(comparison),
         "Rates are weighted." if study.weighted else "",
+        _OF_ESTIMATES if comparison.is_estimated else "",
         sentences.clustering(comparison),
         f"In brackets: {sentences.confidence_level(comparison)} confidence intervals.",
     )

@@ -29,6 +29,7 @@ from fairwidgets.core.stats.effective_size import Proportion
 from fairwidgets.core.stats.intervals import wilson
 from fairwidgets.core.stats.significance import proportions_p
 from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.text.estimated.selection import under_the_rule
 from fairwidgets.text.tables import with_formats
 
 PAIR = "{own} of {who} {event}, against {base} of {others}{hidden}."
@@ -105,6 +106,13 @@ class Layout(NamedTuple):
 
 
 def lead(comparison: Comparison, layout: Layout) -> str:
+    if comparison.is_estimated:
+        return sentences.joined(
+            sentences.metric_lead(comparison, "selection_rate"),
+            under_the_rule(
+                comparison, group_table(comparison, layout.against), BENCHMARK_NAMES[layout.against]
+            ),
+        )
     tables = _tables(comparison, layout)
     is_trimmed = any(row["note"] == TOO_SMALL for table in tables for row in table.rows)
     return sentences.joined(
@@ -123,9 +131,8 @@ def written_selections(comparison: Comparison, layout: Layout, table: pd.DataFra
         table.insert(place, "not_selected", 1 - table["selection_rate"])
     rates = dict.fromkeys(("not_selected", "selection_rate"), digits.value)
     ratio = numbers.ratio_format(FOUR_FIFTHS)
-    return with_formats(
-        table, rates | dict.fromkeys(("impact_ratio", "ratio_low", "ratio_high"), ratio)
-    )
+    ratios = ("impact_ratio", "impact_ratio_linear", "ratio_low", "ratio_high")
+    return with_formats(table, rates | dict.fromkeys(ratios, ratio))
 
 
 def _tables(comparison: Comparison, layout: Layout) -> list[_Table]:

@@ -68,6 +68,8 @@ REST_ON_KNOWN = (
     "Error rates rest on the {known} with a known outcome; {count} more count in selection."
 )
 CLUSTERED = "Intervals allow for rows with the same {cluster}."
+EXPECTED_COUNTS = "Groups are known only as probabilities, so counts are expected ones."
+BY_ONE_ESTIMATE = "By one estimate, {sentence}"
 FEW_CLUSTERS = "Too few clusters for steady intervals: {groups}."
 LEGAL_NOTE = (
     "Different cutoffs by protected group are unlawful in US employment testing and in credit, "
@@ -299,8 +301,26 @@ def context(comparison: Comparison, rule: str) -> str:
         assumption(comparison),
         filters(comparison),
         exclusions(comparison),
+        expected_counts(comparison.study, comparison.state.group_by),
         clustering(comparison),
     )
+
+
+def expected_counts(study: Study, group_by: Sequence[str]) -> str:
+    return EXPECTED_COUNTS if study.estimated in group_by else ""
+
+
+def by_one_estimate(comparison: Comparison, sentence: str) -> str:
+    """The rates of estimated groups are weighted ones, which must not be read as known."""
+    if not comparison.is_estimated:
+        return sentence
+    is_acronym = sentence[:2].isalpha() and sentence[:2].isupper()
+    start = sentence[:1] if is_acronym else sentence[:1].lower()
+    return BY_ONE_ESTIMATE.format(sentence=start + sentence[1:])
+
+
+def count_format(comparison: Comparison) -> numbers.Format:
+    return numbers.expected_count if comparison.is_estimated else numbers.count
 
 
 def counted(comparison: Comparison) -> str:
@@ -359,13 +379,13 @@ def of_pair(
                 group=label
             )
         sizes[group] = min(round(float(people.total(cells))) for cells in rests_on)
-    return joined(lead, rests_on_few(comparison, sizes))
+    return joined(by_one_estimate(comparison, lead), rests_on_few(comparison, sizes))
 
 
 def rests_on_few(comparison: Comparison, people: Mapping[int, float]) -> str:
     """A caution, if a figure rests on few. `people` is their number in each of its groups."""
     few = [
-        FEW_IN.format(count=numbers.count(count), group=quoted(comparison.labels[group]))
+        FEW_IN.format(count=count_format(comparison)(count), group=quoted(comparison.labels[group]))
         for group, count in people.items()
         if count < SMALL_GROUP
     ]

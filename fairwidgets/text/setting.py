@@ -32,13 +32,15 @@ def stated(study: Study, rule: str, state: Json, *, shows_delta: bool = False) -
         sentences.filters_of(study, state["where"]),
         REFERENCE.format(group=study.group_named(state["group_by"], state["reference"])),
         policy_sentence(study, state, shows_delta=shows_delta),
+        sentences.expected_counts(study, state["group_by"]),
     )
 
 
 def policy_sentence(study: Study, state: Json, *, shows_delta: bool = False) -> str:
     """A policy needs error rates. That there is none matters only to someone who reads a Δ."""
     policy = policy_in_words(state["policy"])
-    if not study.knows_errors or (policy == POLICY_NONE and not shows_delta):
+    has_delta = study.knows_errors and study.estimated not in state["group_by"]
+    if not has_delta or (policy == POLICY_NONE and not shows_delta):
         return ""
     return POLICY.format(policy=policy)
 

@@ -6,13 +6,15 @@ from functools import cache
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
+from fairwidgets.core.formula import CELLS
 from fairwidgets.core.results.gaps.impact import has_no_range
 from fairwidgets.text import numbers, rounding
 
-_RATIOS = ("ratio", "ratio_low", "ratio_high")
+_RATIOS = ("ratio", "ratio_linear", "ratio_low", "ratio_high")
 # In a table with a row for each metric, these hold the row's metric.
-_OF_THE_METRIC = ("value", "low", "high", "observed", "corrected")
-_GAPS = ("difference", "observed_gap")
+_OF_THE_METRIC = ("value", "value_linear", "low", "high", "observed", "corrected")
+_GAPS = ("difference", "difference_linear", "observed_gap")
+_COUNTS = ("n", "people", "flagged", "outcome_unknown", *CELLS)
 _OTHERS: dict[str, numbers.Format] = {
     "vanishes_at": numbers.fine_share,
     "total_variation": numbers.percent,
@@ -30,6 +32,8 @@ def written(table: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.DataFr
 
     forms = _OTHERS | dict.fromkeys(_RATIOS, rounding.ratio_format(first))
     forms |= {name: digits_of(name).value for name in table.columns if name in first.study.metrics}
+    if first.is_estimated:
+        forms |= dict.fromkeys(_COUNTS, numbers.expected_count)
     if "rate" in table:  # Calibration, band by band.
         forms |= dict.fromkeys(("rate", "low", "high"), numbers.fine_share)
     if "delta" in table:

@@ -26,8 +26,9 @@ from fairwidgets.core.results.selection.local_law_144 import (
     selected_as,
 )
 from fairwidgets.text import numbers, selection, sentences
-from fairwidgets.widgets.options import Option, choice, switch
+from fairwidgets.widgets.options import Option, choice, switch, switch_for_known_groups
 from fairwidgets.widgets.view import ChartView
+from fairwidgets.wire import estimated
 from fairwidgets.wire.catalogue import Listing, Tab
 
 AXIS_TITLE = "Share {selected}, over {benchmark}"
@@ -55,9 +56,10 @@ class AdverseImpact(ChartView):
         tab=Tab.GAPS,
         place=3,
         opens_without_outcome=True,
+        works_with_estimated_groups=True,
     )
 
-    ll144 = switch()
+    ll144 = switch_for_known_groups()
     median_rule = Option(
         True, schema.among(True, False, "filtered"), lambda _, __, rule: checked_median_rule(rule)
     )
@@ -83,7 +85,14 @@ class AdverseImpact(ChartView):
         )
 
     def _lead(self, comparison: Comparison) -> str:
+        if comparison.is_estimated:
+            return estimated.of_selection(comparison, self.against).lead
         return selection.lead(comparison, self._layout_of(comparison))
+
+    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
+        if comparison.is_estimated:
+            return estimated.of_selection(comparison, self.against).table
+        return super()._named_table(comparison)
 
     def _written_table(self, comparison: Comparison) -> pd.DataFrame:
         layout = self._layout_of(comparison)
@@ -116,6 +125,8 @@ class AdverseImpact(ChartView):
         return sections
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        if comparison.is_estimated:
+            return [estimated.of_selection(comparison, self.against).figure]
         selected, against = selected_as(comparison, self._median(comparison)), self._against
         title = AXIS_TITLE.format(selected=selected, benchmark=selection.BENCHMARK_NAMES[against])
         if not self.ll144:

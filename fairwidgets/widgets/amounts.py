@@ -48,6 +48,7 @@ class Amounts(ChartView):
         place=0,
         needs=(Need.AMOUNT,),
         works_without_decision=True,
+        works_with_estimated_groups=True,
     )
 
     amount = amount_option()

@@ -25,6 +25,7 @@ class ConfusionTables(View):
         tab=Tab.WHO,
         place=1,
         needs=(Need.OUTCOME,),
+        works_with_estimated_groups=True,
     )
 
     shares = switch()

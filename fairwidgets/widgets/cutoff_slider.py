@@ -6,7 +6,7 @@ from fairwidgets.charts.figure import Figure
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.gaps.metric_table import metrics
 from fairwidgets.text import sentences
-from fairwidgets.widgets.options import switch
+from fairwidgets.widgets.options import switch_for_known_groups
 from fairwidgets.widgets.score_distribution import histograms
 from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire.catalogue import Listing
@@ -21,9 +21,9 @@ class CutoffSlider(ChartView):
     <CutoffSlider>
     """
 
-    _listing = Listing("Cutoff", kind="control")
+    _listing = Listing("Cutoff", kind="control", works_with_estimated_groups=True)
 
-    per_group = switch()
+    per_group = switch_for_known_groups()
 
     def _lead(self, comparison: Comparison) -> str:
         return sentences.metric_lead(comparison, "selection_rate")

@@ -8,8 +8,9 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.gaps.disparities import comparisons, disparities, gap_table
 from fairwidgets.text import numbers, rounding, sentences
-from fairwidgets.widgets.options import choice, switch
+from fairwidgets.widgets.options import choice, switch, switch_for_known_groups
 from fairwidgets.widgets.view import ChartView
+from fairwidgets.wire import estimated
 from fairwidgets.wire.catalogue import Listing, Tab
 
 OF_OTHERS = "Against {base}, {metric} is {parts}."
@@ -35,10 +36,16 @@ class Disparities(ChartView):
     <Disparities>
     """
 
-    _listing = Listing("By group", question="How large is each gap?", tab=Tab.GAPS, place=1)
+    _listing = Listing(
+        "By group",
+        question="How large is each gap?",
+        tab=Tab.GAPS,
+        place=1,
+        works_with_estimated_groups=True,
+    )
 
-    mode = choice("ratio", "difference", "value")
-    overview = switch()
+    mode = choice(*estimated.MODES)
+    overview = switch_for_known_groups()
     holm = switch()
     simultaneous = switch()
 
@@ -47,8 +54,14 @@ class Disparities(ChartView):
         names = list(comparison.study.metrics) if self.overview else [comparison.state.metric]
         return comparisons(comparison, names) if self.simultaneous else 0
 
+    def _estimated(self, comparison: Comparison) -> estimated.Drawn:
+        correction = estimated.correction_of(self._option_values())
+        return estimated.of_gaps(comparison, self.mode, correction)
+
     def _lead(self, comparison: Comparison) -> str:
         """The pair in focus and its verdict, and then the verdicts of the other groups."""
+        if comparison.is_estimated:
+            return self._estimated(comparison).lead
         metric = comparison.metric
         if metric.why_unknowable:
             return sentences.unknowable(metric)
@@ -74,15 +87,22 @@ class Disparities(ChartView):
             of_others if parts else "",
         )
 
+    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
+        if comparison.is_estimated:
+            return self._estimated(comparison).table
+        return super()._named_table(comparison)
+
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         metrics = None if self.overview else comparison.state.metric
-        correction = "simultaneous" if self.simultaneous else "holm" if self.holm else None
+        correction = estimated.correction_of(self._option_values())
         table = disparities(comparison, metrics, correction=correction)
         return table[
             ["value", "difference", "ratio", "ratio_low", "ratio_high", "p_value", "verdict"]
         ]
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
+        if comparison.is_estimated:
+            return [self._estimated(comparison).figure]
         metrics = comparison.study.metrics.values() if self.overview else [comparison.metric]
         together = self._together(comparison)
         return [_figure(comparison, groups, metric, self.mode, together) for metric in metrics]

@@ -23,7 +23,12 @@ class Findings(View):
     """
 
     _listing = Listing(
-        "Findings", question="What stands out?", tab=Tab.WHO, place=3, works_without_decision=True
+        "Findings",
+        question="What stands out?",
+        tab=Tab.WHO,
+        place=3,
+        works_without_decision=True,
+        works_with_estimated_groups=True,
     )
 
     def _lead(self, comparison: Comparison) -> str:

@@ -18,7 +18,9 @@ class GroupPicker(View):
     >>> controls = ipywidgets.VBox([fw.GroupPicker(audit), fw.CutoffSlider(audit)])
     """
 
-    _listing = Listing("Groups", kind="control", works_without_decision=True)
+    _listing = Listing(
+        "Groups", kind="control", works_without_decision=True, works_with_estimated_groups=True
+    )
 
     def _lead(self, comparison: Comparison) -> str:
         columns, reference = comparison.state.group_by, comparison.labels[comparison.reference]
@@ -29,5 +31,5 @@ class GroupPicker(View):
 
 
 def _sizes(comparison: Comparison) -> pd.DataFrame:
-    people = count_column(comparison.totals.people)
+    people = count_column(comparison.totals.people, comparison.is_estimated)
     return pd.DataFrame({"n": people}, index=comparison.index())

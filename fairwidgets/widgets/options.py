@@ -30,5 +30,17 @@ def switch(default: bool = False) -> Option:
     return Option(default, schema.FLAG, lambda _, name, value: true_or_false(name, value))
 
 
+def switch_for_known_groups() -> Option:
+    """For something that cannot allow for groups that are known only as probabilities."""
+
+    def check(view: Any, name: str, value: object) -> bool:
+        is_on = true_or_false(name, value)
+        if is_on:
+            view._coordinator.study.need_known_groups(f"{name}=True")
+        return is_on
+
+    return Option(False, schema.FLAG, check)
+
+
 def amount(default: float, least: float) -> Option:
     return Option(default, schema.NUMBER, lambda _, name, value: number(name, value, least))

@@ -8,6 +8,7 @@ import numpy as np
 from fairwidgets.charts import amounts as charts
 from fairwidgets.charts.estimates import EstimateRow, estimates
 from fairwidgets.charts.figure import Figure, series_of
+from fairwidgets.charts.spans import SpanRow, spans
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
@@ -24,6 +25,7 @@ from fairwidgets.core.schema import FLAG, TEXT, Json, among, many, nullable, rec
 from fairwidgets.text import amount_tables, amount_words, numbers, sentences
 from fairwidgets.text import strata as strata_words
 from fairwidgets.text.amount_tables import Table
+from fairwidgets.text.estimated import words
 from fairwidgets.wire.drawn import FIGURE, TABLE, sent_figure, sent_table
 
 # The kinds of `Audit.amounts` that a view shows. "error" has the absolute error too. The mean among
@@ -91,6 +93,7 @@ def usual_kind(coordinator: Coordinator) -> str:
 def checked_kind(coordinator: Coordinator, kind: object) -> str:
     name = check_kind(coordinator.comparison, one_of("kind", kind, SHOWN_KINDS))
     if name != "mean":
+        coordinator.study.need_known_groups(f"The kind {name!r}")
         coordinator.need_rows(f"The kind {name!r}")
     return name
 
@@ -101,7 +104,8 @@ def checked_amount(coordinator: Coordinator, name: object) -> str:
 
 
 def drawn(coordinator: Coordinator, comparison: Comparison, name: str, kind: str) -> Drawn:
-    draw = {"mean": _spread, "same_score": _along_score, "error": _errors}
+    of_means = _two_estimates if comparison.is_estimated else _spread
+    draw = {"mean": of_means, "same_score": _along_score, "error": _errors}
     return draw[checked_kind(coordinator, kind)](
         coordinator, comparison, checked_amount(coordinator, name)
     )
@@ -162,6 +166,28 @@ def _spread(coordinator: Coordinator, comparison: Comparison, name: str) -> Draw
     headline, detail = _words(comparison, name, "mean", gaps)
     table = amount_tables.of_groups(comparison, {title: gaps})
     return Drawn(headline=headline, detail=detail, key=key, figures=figures, table=table)
+
+
+def _two_estimates(coordinator: Coordinator, comparison: Comparison, name: str) -> Drawn:
+    """Estimated groups get no distributions: weighting would blur them, with nothing to say so."""
+    gaps = _gaps(coordinator, comparison, name, "mean")
+    form = numbers.signed(amount_words.digits_of(gaps).size)
+
+    def figures(groups: Sequence[int]) -> list[Figure]:
+        rows = [
+            SpanRow(series, words.two_means(gaps, "gap", group))
+            for group, series in zip(groups, series_of(comparison, groups), strict=True)
+        ]
+        return [spans(rows, charts.amount_axis(_gap_title(comparison, name)), form, centre=0)]
+
+    headline, detail = _words(comparison, name, "mean", gaps)
+    return Drawn(
+        headline=headline,
+        detail=detail,
+        key=lambda _: words.key(comparison),
+        figures=figures,
+        table=amount_tables.of_estimated_groups(comparison, gaps),
+    )
 
 
 def _too_few(comparison: Comparison, groups: Sequence[int], marks: str) -> str:
@@ -272,7 +298,7 @@ def may_predict(coordinator: Coordinator, comparison: Comparison, name: str) -> 
 
     It must do better than guessing the mean amount for everyone.
     """
-    if comparison.study.decided or coordinator.rows is None:
+    if usual_kind(coordinator) == "mean" or coordinator.rows is None:
         return False
     people = people_with(comparison.at(where=(), groups=None), coordinator.rows, name)
     if not len(people.amount):

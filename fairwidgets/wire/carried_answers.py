@@ -14,14 +14,15 @@ from fairwidgets.core.state import portable
 from fairwidgets.wire import amounts
 from fairwidgets.wire.questions import QUESTIONS, Asked, answer, for_exact_figures
 
-_CARRIED = ("python_claims", "amounts", "amounts_in_strata", "drivers")
+_AT_ONE_STATE = ("python_claims_at_cutoffs", "estimated_gaps", "estimated_selection")
+_CARRIED = ("python_claims", "amounts", "amounts_in_strata", "drivers", *_AT_ONE_STATE)
 # Enough for the views that a notebook shows at once. All are sent again with each new one.
 _MOST_CARRIED = 8
 
 
 def opening(coordinator: Coordinator) -> list[Json]:
     """Those that the Explorer's first screen needs."""
-    if not coordinator.study.amounts:
+    if not (coordinator.study.amounts or coordinator.study.estimated):
         return []
     asked = [each for each in for_exact_figures(coordinator.shown) if each[0] in _CARRIED]
     if not coordinator.study.has_decision:
@@ -54,5 +55,7 @@ def with_reply(carried: list[Json], request: Json, reply: Json) -> list[Json]:
         "question": name,
         "arguments": {key: request[key] for key in question.arguments},
     }
-    others = [each for each in carried if any(each[key] != asked[key] for key in asked)]
+    # An answer for each cutoff that was tried would push out all the others.
+    same = asked.keys() - ({"state"} if name in _AT_ONE_STATE else set())
+    others = [each for each in carried if any(each[key] != asked[key] for key in same)]
     return [*others, asked | {"answer": reply}][-_MOST_CARRIED:]

@@ -67,6 +67,8 @@ class Listing:
     opens_without_outcome: bool = False
     # Whether an audit of amounts alone can have it. A page always can.
     works_without_decision: bool = False
+    # Whether it allows for groups that are known only as probabilities. A page always does.
+    works_with_estimated_groups: bool = False
 
 
 # By class name. Each view enters itself when its class is made.
@@ -88,6 +90,11 @@ def why_not(coordinator: Coordinator, view: str) -> str | None:
         return (
             f"{view} needs a score or a decision, and this audit has only amounts. Build it with "
             "score= or prediction=, or see fw.Amounts."
+        )
+    if study.estimated and not (listing.works_with_estimated_groups or listing.kind == "page"):
+        return (
+            f"{view} needs to know each person's group, and {study.estimated!r} gives only their "
+            "chances. See fw.Disparities and fw.Findings, which allow for that."
         )
     for need in listing.needs:
         if not need.is_met(coordinator):

@@ -5,6 +5,7 @@ import math
 
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.findings.claim import SEVERITY, Claim, Quantity, Side
+from fairwidgets.core.results.findings.estimated_claims import EstimatedPair
 from fairwidgets.core.results.findings.ranking import judged_in_python
 from fairwidgets.core.schema import (
     COUNT,
@@ -77,16 +78,23 @@ PYTHON_CLAIMS = record(
 
 
 def for_page(comparison: Comparison) -> Json:
-    """The real ones among the claims that only Python has, and what it says of the others."""
+    """The real ones among the claims that only Python has, and what it says of the others.
+
+    The Overview gives both estimates of a gap even where it may be none, so those are all sent.
+    """
     judged = judged_in_python(comparison)
     return {
-        "claims": [encode(claim) for claim in judged if claim.is_real],
+        "claims": [encode(claim) for claim in judged if claim.is_real or _is_estimated(claim)],
         "comparisons": len(judged),
         "remarks": [
             {"kind": remark.kind, "sentence": remark.sentence}
             for remark in written_claims.remarks(comparison, judged)
         ],
     }
+
+
+def _is_estimated(claim: Claim) -> bool:
+    return isinstance(claim.basis, EstimatedPair)
 
 
 def encode(claim: Claim) -> Json:

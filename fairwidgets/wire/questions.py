@@ -35,7 +35,7 @@ from fairwidgets.core.state.fields import FIELDS, State
 from fairwidgets.core.stats.auc import Auc
 from fairwidgets.core.tables import records
 from fairwidgets.notes.entries import figures_of
-from fairwidgets.wire import amounts, claims, drivers, funnel, trend
+from fairwidgets.wire import amounts, claims, drivers, estimated, funnel, trend
 from fairwidgets.wire.counts import EXTRA_COUNT, TOTALS, browser_stops, extra_counts, totals_up_to
 
 # A question's name and its arguments.
@@ -83,6 +83,8 @@ def for_exact_figures(comparison: Comparison) -> list[Asked]:
         asked.append((name, {"tolerance": state.tolerance, "favorable": favorable}))
     if study.amounts:
         asked.append(("means", {}))
+    if comparison.is_estimated:
+        return asked
     if has_funnel(study, state.model):
         asked.append(("funnel", funnel.arguments_for(comparison)))
     if state.where and not study.decided and not study.stages:
@@ -283,6 +285,18 @@ QUESTIONS = {
         arguments=amounts.STRATA_ARGUMENTS,
         row=amounts.ANSWER,
         ignores=_PRESENTATION + _CUTOFFS,
+    ),
+    "estimated_gaps": Question(
+        estimated.gap_rows,
+        arguments=estimated.GAP_ARGUMENTS,
+        row=estimated.ANSWER,
+        ignores=_PRESENTATION,
+    ),
+    "estimated_selection": Question(
+        estimated.selection_rows,
+        arguments=estimated.SELECTION_ARGUMENTS,
+        row=estimated.ANSWER,
+        ignores=_PRESENTATION,
     ),
     "calibration_summary": Question(
         _calibration_summary,

@@ -15,7 +15,7 @@ from fairwidgets.core.results.findings.shown import as_shown
 from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.schema import Json, among, record
 from fairwidgets.core.state import portable
-from fairwidgets.wire import amounts, drivers, trend
+from fairwidgets.wire import amounts, drivers, estimated, trend
 from fairwidgets.wire.questions import QUESTIONS, Asked, answer, compared_metric, for_exact_figures
 
 # Its state lacks the fields that the question ignores.
@@ -55,7 +55,7 @@ def _all_asked(
     now, study = coordinator.shown, coordinator.study
     asked = [(now, _usual(coordinator))]
     asked += [(now, _in_view(coordinator, now, each)) for each in choices]
-    if study.outcome is not None:  # Models are shown side by side.
+    if study.outcome is not None and not now.is_estimated:  # Models are shown side by side.
         asked += [(now.at(model=name), [("auc", {})]) for name in study.tallies]
     if not study.has_decision and len(now.groups) <= _MOST_GROUPS_TO_SWAP:
         asked += [_with_reference(coordinator, group) for group in now.others]
@@ -74,6 +74,8 @@ def _usual(coordinator: Coordinator) -> list[Asked]:
         return asked
     if study.amounts and comparison.tally.people.sum() <= _MOST_PEOPLE_UNASKED:
         asked += _other_amounts(coordinator)
+    if study.estimated:  # It has none of the other views.
+        return asked + estimated.usually_asked(coordinator.shown)
     if study.timeline is not None:
         asked += [("trend", arguments) for arguments in trend.usual_arguments(coordinator.shown)]
     if study.outcome is not None:
@@ -89,13 +91,27 @@ def _usual(coordinator: Coordinator) -> list[Asked]:
 
 def _in_view(coordinator: Coordinator, comparison: Comparison, choices: Json) -> list[Asked]:
     """What the views ask with these choices made."""
-    study = comparison.study
     asked = for_exact_figures(comparison)
+    asked += of_amounts(coordinator, comparison, choices)
+    if comparison.study.estimated:
+        asked += estimated.asked_with(comparison, choices)
+    else:
+        asked += _of_known_groups(comparison, choices)
+    # A note's choices are read from a file, and so may be of any type.
+    return [
+        (name, arguments)
+        for name, arguments in asked
+        if schema.fits(arguments, record(QUESTIONS[name].arguments))
+    ]
+
+
+def _of_known_groups(comparison: Comparison, choices: Json) -> list[Asked]:
+    study = comparison.study
+    asked: list[Asked] = []
     if study.outcome is not None and not study.decided and comparison.scale.is_probability:
         asked.append(("calibration_summary", {}))
     if len(study.tallies) > 1:
         asked.append(_of_models(comparison, choices))
-    asked += of_amounts(coordinator, comparison, choices)
     if study.timeline is not None:
         asked.append(("trend", trend.arguments_for(comparison)))
     if choices.get("open_calibration_test"):
@@ -106,12 +122,7 @@ def _in_view(coordinator: Coordinator, comparison: Comparison, choices: Json) ->
         asked.append(("drivers", drivers.arguments_for(comparison, choices)))
     if choices.get("open_equalizer"):
         asked += _of_equalizer(choices)
-    # A note's choices are read from a file, and so may be of any type.
-    return [
-        (name, arguments)
-        for name, arguments in asked
-        if schema.fits(arguments, record(QUESTIONS[name].arguments))
-    ]
+    return asked
 
 
 def of_amounts(coordinator: Coordinator, shown: Comparison, choices: Json) -> list[Asked]:
@@ -119,7 +130,7 @@ def of_amounts(coordinator: Coordinator, shown: Comparison, choices: Json) -> li
     asked: list[Asked] = []
     if study.amounts:
         asked.append(("amounts", amounts.arguments_for(coordinator, shown, choices)))
-    if study.covariates and not study.has_decision:
+    if study.covariates and not study.has_decision and not study.estimated:
         asked.append(("amounts_in_strata", amounts.strata_arguments_for(shown, choices)))
     return asked
 
@@ -127,7 +138,7 @@ def of_amounts(coordinator: Coordinator, shown: Comparison, choices: Json) -> li
 def _other_amounts(coordinator: Coordinator) -> list[Asked]:
     """What a reader is one click away from: another amount, kind, covariate, focus or direction."""
     shown, study = coordinator.shown, coordinator.study
-    kinds = ["mean"] if study.decided or coordinator.rows is None else amounts.SHOWN_KINDS
+    kinds = ["mean"] if amounts.usual_kind(coordinator) == "mean" else amounts.SHOWN_KINDS
     covariates = [factor.name for factor in study.covariates]
     stated = coordinator.at(shown.state)  # Nothing in it counts as filled in.
     others = [shown.at(focus=shown.groups[group]) for group in shown.others]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.findings.claim import Claim
 from fairwidgets.core.results.findings.python_claims import analyses_of
-from fairwidgets.text.written_claims import amounts, changes, stages
+from fairwidgets.text.written_claims import amounts, changes, estimated, stages
 from fairwidgets.text.written_claims.parts import Remark, Written
 
 
@@ -22,6 +22,9 @@ _WORDING = {
     "amounts": _Wording(("amount", "same_score"), amounts.written, amounts.remarks),
     "stages": _Wording(("funnel", "stage"), stages.written, stages.remarks),
     "changes": _Wording(("change", "past_change"), changes.written, changes.remarks),
+    "estimated": _Wording(
+        ("gap", "adverse_impact", "criterion"), estimated.written, estimated.remarks
+    ),
 }
 
 

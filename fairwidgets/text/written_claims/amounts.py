@@ -13,12 +13,15 @@ from fairwidgets.core.results.findings.amount_claims import AmountPair, pair_of
 from fairwidgets.core.results.findings.claim import Claim, Side, distance_from_zero
 from fairwidgets.core.results.findings.claims import groups_in_depth
 from fairwidgets.text import amount_words, numbers, rounding, sentences
+from fairwidgets.text.estimated import words
 from fairwidgets.text.written_claims.parts import Link, Remark, Row, SideRow, Written
 
 _MEASURES = {"mean": "“{name}”", "same_score": "“{name}” at the same score"}
 _SIZE = "That is {size} {direction}{deviations}."
 _SIZE_AT_SCORE = "That is {size} standard deviations."
 _AT_LEAST = "With {level} confidence the gap is at least {size}."
+_AT_LEAST_BY_BOTH = "Allowing for both and for chance, it is very likely at least {size}."
+_BESIDE_THE_OTHERS = "See it beside the other groups"
 _BEYOND = "The ratio, {ratio}, is beyond the tolerance."
 _MAY_BE_CHANCE = "It may be chance."
 _AT_THEIR_SCORES = "{group}, at the scores of {reference}"
@@ -41,6 +44,47 @@ _ROUNDING = 1e-7
 
 
 def written(claim: Claim) -> Written:
+    as_if_known = _of_known_groups(claim)
+    return as_if_known if pair_of(claim).gaps.span is None else _with_both(claim, as_if_known)
+
+
+def _with_both(claim: Claim, weighted: Written) -> Written:
+    """For estimated groups, the regression's figure stands beside each weighted one."""
+    pair = pair_of(claim)
+    comparison, digits = pair.comparison, amount_words.digits_of(pair.gaps)
+    groups = [pair.group, comparison.reference]
+    sides = list(reversed(groups)) if pair.is_reversed else groups
+    own, other = (words.two_means(pair.gaps, "own", group) for group in sides)
+    gap, linear_gap = claim.gap.value, own.linear - other.linear
+    who, others = (sentences.members(comparison, group) for group in sides)
+    worse_off = amount_words.who_is_worse_off(comparison, pair.kind, gap, who, others)
+
+    def side_row(row: SideRow, mean: words.Both, side: Side) -> SideRow:
+        value = words.either(mean.weighted, mean.linear, digits.value)
+        return row._replace(value=value, counted=f"about {numbers.expected_count(side.out_of)}")
+
+    certainty = words.MAY_BE_NO_GAP
+    if claim.is_real:
+        certainty = _AT_LEAST_BY_BOTH.format(size=_least(claim, digits))
+    return weighted._replace(
+        size=words.two_gaps(gap, linear_gap, digits.size),
+        certainty=sentences.joined(certainty, worse_off if claim.is_real else ""),
+        heading=words.HEADING.format(title=amount_words.title(comparison, pair.name, "mean")),
+        own=side_row(weighted.own, own, claim.own),
+        other=side_row(weighted.other, other, claim.other),
+        gap=weighted.gap._replace(value=words.either(gap, linear_gap, numbers.signed(digits.size))),
+        relative=weighted.relative._replace(
+            value=words.either(
+                _standardized(claim),
+                linear_gap / pair.gaps.deviation[pair.group],
+                numbers.signed(amount_words.in_deviations.size),
+            )
+        ),
+        link=weighted.link._replace(invitation=_BESIDE_THE_OTHERS),
+    )
+
+
+def _of_known_groups(claim: Claim) -> Written:
     pair = pair_of(claim)
     comparison, digits = pair.comparison, amount_words.digits_of(pair.gaps)
     groups = [pair.group, comparison.reference]

@@ -57,7 +57,7 @@ class Written(NamedTuple):
 class Remark(NamedTuple):
     """On what was compared and not claimed, or could not be compared."""
 
-    # "open" or "too_small", as in `findings()`.
+    # "within", "open" or "too_small", as in `findings()`.
     kind: str
     name: str
     sentence: str

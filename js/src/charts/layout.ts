@@ -95,7 +95,7 @@ function stratumLayout({ x: { domain } }: Figure, plot: number) {
 /** By the name of each of Vega's signals. */
 export function layoutOf(figure: Figure, width: number) {
   const spread = figure.family === "distributions" ? distributionLayout(figure, width) : undefined;
-  const rows = ["estimates", "ratios", "waterfall"].includes(figure.family)
+  const rows = ["estimates", "ratios", "spans", "waterfall"].includes(figure.family)
     ? rowLayout(figure, width)
     : spread;
   const height = spread?.height ?? figure.height * (1 + (rows?.extra ?? 0) / ROW_HEIGHT);

@@ -22,6 +22,9 @@ const OUT_OF_SCOPE: readonly Field[] = [
 ];
 const MOST_CACHED = 64;
 
+export const isEstimated = ({ estimated }: About, { group_by }: State): boolean =>
+  estimated !== null && group_by.includes(estimated);
+
 export class Comparison {
   readonly state: State;
   readonly about: About;
@@ -100,6 +103,11 @@ export class Comparison {
 
   cutoffText(cutoff: number): string {
     return this.bandNames.get(cutoff) ?? String(cutoff);
+  }
+
+  /** Its counts are then expected ones, and give no interval, test or verdict: only Python does. */
+  get isEstimated(): boolean {
+    return isEstimated(this.about, this.state);
   }
 
   get metric(): Metric {

@@ -7,7 +7,7 @@ import { useMemo } from "preact/hooks";
 import { DataTable } from "../components/display/data_table.tsx";
 import { StaticView } from "../components/frame/static_view.tsx";
 import { largest } from "../core/arrays.ts";
-import type { Comparison } from "../core/comparison.ts";
+import { type Comparison, isEstimated } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
 import { value } from "../core/metrics.ts";
@@ -74,10 +74,11 @@ function figures(study: Study, note: Note): Table {
   ];
   const rates = (outcome === null ? [] : ["fpr", "fnr", "ppv"]).map((name) => study.metric(name));
   const deltas = groups.flatMap(({ delta }) => delta.map((each) => Math.abs(each ?? 0)));
-  const outcomes = outcome === null ? [] : [phrases.negative, phrases.positive];
+  const hasEstimates = isEstimated(study.about, state);
+  const outcomes = outcome === null || hasEstimates ? [] : [phrases.negative, phrases.positive];
   return {
     columns: [
-      ["As the note saw it"],
+      [hasEstimates ? "By weighting, as the note saw it" : "As the note saw it"],
       [countHeading(study) + (weighted ? ", weighted" : ""), count],
       ...hasDecision ? ofDecision : [],
       ...rates.map((rate): Table["columns"][0] => [rate.short_title, noteDigits(note, rate).value]),

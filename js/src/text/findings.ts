@@ -82,7 +82,7 @@ function remarksOfPython(found: Findings): Said[] {
   const missing = found.comparisons ? whyPythonIsMissing(found) : "";
   const remarks = missing ? [{ kind: "open", sentence: missing }] : found.ofPython.remarks;
   return remarks.map(({ kind, sentence }) => (
-    { kind, verdict: "inconclusive", headline: sentence }
+    { kind, verdict: kind === "within" ? "within" : "inconclusive", headline: sentence }
   ));
 }
 

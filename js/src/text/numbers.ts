@@ -7,6 +7,7 @@ import {
   MOST_FURTHER,
   NUDGE,
   STEPS_IN_A_GAP,
+  UNDER_ONE,
 } from "@python/text/numbers.ts";
 import type { Estimate } from "../core/stats/intervals.ts";
 
@@ -31,6 +32,10 @@ export const fixed = (digits: number): Format => defined((value) => withDecimals
 export const [decimal, thousandths] = [fixed(2), fixed(3)];
 export const count = defined((value) =>
   Number.isInteger(value) || value >= 100 ? withDecimals(0, value) : roundedTo(3, value)
+);
+/** A sum of chances. Its fraction would claim a precision that it does not have. */
+export const expectedCount = defined((people) =>
+  people > NUDGE && people < 0.5 ? UNDER_ONE : withDecimals(0, people)
 );
 export const percent = defined((value) => `${withDecimals(1, 100 * value)}%`);
 export const points = defined((value) => withDecimals(1, 100 * value));

@@ -5,8 +5,8 @@ import { ENDS_AN_ALTERNATIVE } from "@python/core/counts/names.ts";
 import { membersName, quoted } from "../core/counts/names.ts";
 import { EVERYONE } from "@python/core/counts/cells.ts";
 import * as wording from "@python/text/sentences.ts";
-import type { CountName, Metric, Phrases } from "@python/types.ts";
-import type { Comparison } from "../core/comparison.ts";
+import type { About, CountName, Metric, Phrases, State } from "@python/types.ts";
+import { type Comparison, isEstimated } from "../core/comparison.ts";
 import { type Group, type Study } from "../core/counts/study.ts";
 import { addCells, totalsOf } from "../core/counts/cells.ts";
 import { effectiveClusters } from "../core/stats/effective_size.ts";
@@ -16,7 +16,14 @@ import { isProbability, misstatedProbability } from "../core/results/calibration
 import { type AucOf, metricValue, whyUndefined } from "../core/results/gaps/disparities.ts";
 import type { Median } from "../core/results/selection/local_law_144.ts";
 import { pooledNow } from "../core/results/alternatives/sweep.ts";
-import { count, rateDigits, roundedTo, share as loneShare } from "./numbers.ts";
+import {
+  count,
+  expectedCount,
+  type Format,
+  rateDigits,
+  roundedTo,
+  share as loneShare,
+} from "./numbers.ts";
 import { metricDigits } from "./rounding.ts";
 
 type BlankNames<Wording> = Wording extends `${string}{${infer Name}}${infer Rest}`
@@ -206,6 +213,20 @@ export function decidesNothing(before: Comparison, after: Comparison): string {
   return fill(wording.DECIDES_NOTHING, { share });
 }
 
+/** The rates of estimated groups are weighted ones, which must not be read as known. */
+function byOneEstimate(comparison: Comparison, sentence: string): string {
+  if (!comparison.isEstimated) return sentence;
+  const isAcronym = /^\p{Lu}{2}/u.test(sentence);
+  const start = isAcronym ? sentence.charAt(0) : sentence.charAt(0).toLowerCase();
+  return fill(wording.BY_ONE_ESTIMATE, { sentence: start + sentence.slice(1) });
+}
+
+export const expectedCounts = (about: About, state: State): string =>
+  isEstimated(about, state) ? wording.EXPECTED_COUNTS : "";
+
+export const countFormat = (comparison: Comparison): Format =>
+  comparison.isEstimated ? expectedCount : count;
+
 /** A lead about the focus and the reference, with a caution where they are few. */
 export function ofPair(
   comparison: Comparison,
@@ -227,7 +248,7 @@ export function ofPair(
       : [];
   });
   return joined(
-    lead,
+    byOneEstimate(comparison, lead),
     few.length > 0 &&
       fill(wording.RESTS_ON_FEW, { counted: counted(comparison), counts: listed(few) }),
   );

@@ -3,9 +3,9 @@
 import { knowsErrors } from "../core/metrics.ts";
 import * as wording from "@python/text/setting.ts";
 import type { Note, Policy, State } from "@python/types.ts";
-import type { Comparison } from "../core/comparison.ts";
+import { type Comparison, isEstimated } from "../core/comparison.ts";
 import type { Study } from "../core/counts/study.ts";
-import { fill, filters, joined, statedRule } from "./sentences.ts";
+import { expectedCounts, fill, filters, joined, statedRule } from "./sentences.ts";
 
 export const setting = (
   comparison: Comparison,
@@ -23,18 +23,21 @@ export function settingParts(comparison: Comparison, ownRule = statedRule(compar
     "Reference group",
     reference.label,
   ]];
+  if (comparison.isEstimated) return [...parts, ["Groups", expectedCounts(about, state)]];
   return !knowsErrors(about) ? parts : [...parts, ["Policy", policyInWords(state.policy)]];
 }
 
 function stated(study: Study, ownRule: string, state: State, showsDelta: boolean): string {
   const policy = policyInWords(state.policy);
   // That there is no policy matters only to someone who reads a Δ.
-  const isTold = knowsErrors(study.about) && (showsDelta || policy !== wording.POLICY_NONE);
+  const hasDelta = knowsErrors(study.about) && !isEstimated(study.about, state);
+  const isTold = hasDelta && (showsDelta || policy !== wording.POLICY_NONE);
   return joined(
     `${ownRule}.`,
     filters({ study, state }),
     fill(wording.REFERENCE, { group: study.groupNamed(state.group_by, state.reference) }),
     isTold && fill(wording.POLICY, { policy }),
+    expectedCounts(study.about, state),
   );
 }
 

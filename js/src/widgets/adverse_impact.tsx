@@ -14,6 +14,8 @@ import { Chart } from "../components/display/chart.tsx";
 import { Check, Live, Row, Segmented, Select, useFirst } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
 import { Direction } from "../components/controls/direction.tsx";
+import { figuresOf, leadOf } from "../components/estimated/drawn.tsx";
+import { askOfSelection, EstimatedSelection } from "../components/estimated/selection.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
@@ -22,7 +24,14 @@ import { addCells } from "../core/counts/cells.ts";
 import { adverseImpact, type Selection } from "../core/results/selection/adverse_impact.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { localLaw144, selectedAs } from "../core/results/selection/local_law_144.ts";
-import { useComparison, useExact, useOptions, useSurroundings } from "../store/context.ts";
+import {
+  useComparison,
+  useExact,
+  useOptions,
+  useStore,
+  useSurroundings,
+} from "../store/context.ts";
+import type { Answers } from "../store/answers.ts";
 import { count, type Format, pValue } from "../text/numbers.ts";
 import { capitalised, confidenceLevel, countHeading, fill, medianRule } from "../text/sentences.ts";
 import * as words from "../text/selection.ts";
@@ -53,7 +62,7 @@ function table(
       [countHeading({ about }), count],
       ...isHarm ? harmed : [],
       [capitalised(selected) + (about.weighted ? ", weighted" : ""), count],
-      ["Rate", format],
+      [median && !isHarm ? "Scoring rate" : "Rate", format],
       ["Ratio", words.impactRatio],
       ["p", pValue],
       ["More for 4/5", count],
@@ -95,11 +104,29 @@ const layoutOf = (options: Options, exact: Exact): words.Layout => (
   { against: againstOf(options), ll144: options.ll144, median: medianOf(options, exact) }
 );
 
-export const lead = (comparison: Comparison, options: Options, exact: Exact): string =>
-  words.lead(comparison, layoutOf(options, exact), sectionsOf(comparison, options, exact));
+export function lead(
+  comparison: Comparison,
+  options: Options,
+  exact: Exact,
+  answers: Answers,
+): string {
+  if (comparison.isEstimated) return leadOf(askOfSelection(comparison, options, answers));
+  return words.lead(comparison, layoutOf(options, exact), sectionsOf(comparison, options, exact));
+}
+
+export function figures(
+  comparison: Comparison,
+  options: Options,
+  groups: Group[],
+  _exact: Exact,
+  answers: Answers,
+): Figure[] {
+  if (!comparison.isEstimated) return figuresOfKnown(comparison, options, groups);
+  return figuresOf(askOfSelection(comparison, options, answers));
+}
 
 /** Local Law 144's layout is shown as tables, and so are unknown groups, which have no ratio. */
-export function figures(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
+function figuresOfKnown(comparison: Comparison, options: Options, groups: Group[]): Figure[] {
   if (options.ll144) return [];
   const { against } = options;
   const found = adverseImpact(comparison, options.against);
@@ -123,10 +150,22 @@ export function figures(comparison: Comparison, options: Options, groups: Group[
   ];
 }
 
-export function AdverseImpact() {
+/** Local Law 144's layout has every group column, and so needs them all to be known. */
+function useOptionsInForce() {
+  const [options, setOption] = useOptions("AdverseImpact");
+  const offersLaw = useStore().study.about.estimated === null;
+  return { options: { ...options, ll144: offersLaw && options.ll144 }, setOption, offersLaw };
+}
+
+export const AdverseImpact = () =>
+  useStore().settled.value.isEstimated
+    ? <EstimatedSelection choices={<Choices />} />
+    : <SelectionOfKnownGroups />;
+
+function SelectionOfKnownGroups() {
   const comparison = useComparison();
   const exact = useExact();
-  const [options] = useOptions("AdverseImpact");
+  const { options } = useOptionsInForce();
   const sections = sectionsOf(comparison, options, exact);
   const median = medianOf(options, exact);
   const { ll144 } = options;
@@ -151,7 +190,8 @@ export function AdverseImpact() {
       </Live>
       {median && (
         <Notice>
-          {medianRule(comparison, median)}. The cutoff does not apply here.
+          {medianRule(comparison, median)}. The cutoff does not apply here. The share above the
+          median is what the law calls the scoring rate.
           {options.median_rule === "filtered" && median.whose === OF_EVERYONE &&
             " This page holds no median for this filter."}
           {sections[0][1].every(({ counts }) => !addCells(counts.people, FLAGGED)) &&
@@ -164,7 +204,7 @@ export function AdverseImpact() {
         ))
         : (
           <>
-            <Chart figure={figures(comparison, options, shown)[0]} />
+            <Chart figure={figuresOfKnown(comparison, options, shown)[0]} />
             <DataTable
               table={tableOf(
                 "Group",
@@ -191,7 +231,7 @@ export function AdverseImpact() {
 
 function Choices() {
   const { about, state } = useComparison();
-  const [options, setOption] = useOptions("AdverseImpact");
+  const { options, setOption, offersLaw } = useOptionsInForce();
   const medians: [Options["median_rule"], string][] = [[true, "everyone's median"], [
     false,
     "the cutoff",
@@ -202,12 +242,14 @@ function Choices() {
   return (
     <Row>
       {!useSurroundings().isExplorer && <Direction />}
-      <Segmented
-        label="Layout"
-        value={options.ll144}
-        choices={[[false, "Four-fifths rule"], [true, "Local Law 144"]]}
-        onChange={(chosen) => setOption("ll144", chosen)}
-      />
+      {offersLaw && (
+        <Segmented
+          label="Layout"
+          value={options.ll144}
+          choices={[[false, "Four-fifths rule"], [true, "Local Law 144"]]}
+          onChange={(chosen) => setOption("ll144", chosen)}
+        />
+      )}
       {!options.ll144 && (
         <Select<Options["against"]>
           label="Against"

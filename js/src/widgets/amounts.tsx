@@ -1,10 +1,11 @@
 /** Python works out the sentence, the charts and the table. This asks for them, and draws them. */
 
-import type { ViewOptions } from "@python/types.ts";
+import type { About, ViewOptions } from "@python/types.ts";
 import { MOST_ROWS } from "@python/wire/amounts.ts";
 import type { Figure } from "../charts/figure.ts";
 import { Live, Row, Segmented, Select } from "../components/controls/basic.tsx";
 import { useLines } from "../components/controls/lines.tsx";
+import { Assumptions } from "../components/estimated/assumptions.tsx";
 import { Chart } from "../components/display/chart.tsx";
 import { AnswerStatus } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
@@ -31,12 +32,16 @@ export function amountShown({ about }: Comparison, chosen: string | null, found:
   return amounts.find((name) => name === chosen) ?? leadingAmount(found) ?? amounts[0];
 }
 
+/** Whether there is more to show than each group's mean. */
+const hasKinds = ({ decided, has_rows, estimated }: About): boolean =>
+  !decided && has_rows && estimated === null;
+
 function question(comparison: Comparison, options: Options, found: Findings) {
   const { about, state, focus, filledIn } = comparison;
   return {
     amount: amountShown(comparison, options.amount, found),
     focus: focus.labels,
-    kind: about.decided || !about.has_rows ? "mean" : options.kind ?? "same_score",
+    kind: hasKinds(about) ? options.kind ?? "same_score" : "mean",
     favorable: filledIn.includes("favorable") ? null : state.favorable,
   };
 }
@@ -169,7 +174,7 @@ export function Amounts() {
         {drawn?.detail && <p class="fw-detail">{drawn.detail}</p>}
         <Row>
           <AmountPicker value={amount} />
-          {!about.decided && about.has_rows && (
+          {hasKinds(about) && (
             <Segmented<typeof kind>
               label="Comparison"
               value={kind}
@@ -187,6 +192,7 @@ export function Amounts() {
           (isAlongScore
             ? <AlongScore drawn={drawn} groups={groups} />
             : <RowsOfGroups drawn={drawn} />)}
+        {drawn && <Assumptions />}
         <AnswerStatus answer={latest} />
       </Panel>
     </div>

@@ -25,13 +25,14 @@ import {
   useSurroundings,
 } from "../store/context.ts";
 import type { Store } from "../store/store.ts";
-import { count, inPercent, interval } from "../text/numbers.ts";
+import { inPercent, interval } from "../text/numbers.ts";
 import { metricDigits } from "../text/rounding.ts";
-import { capitalised, confidenceLevel, metricLead } from "../text/sentences.ts";
+import { capitalised, confidenceLevel, countFormat, metricLead } from "../text/sentences.ts";
 import { CELL_NAMES } from "../text/cell_names.ts";
 import type { Table } from "../text/table.ts";
 
 const VIEW = "ConfusionTables";
+const BY_WEIGHTING = "Rates are by weighting. The view of gaps has both estimates, and intervals.";
 
 export const lead = (comparison: Comparison): string =>
   metricLead(comparison, shownRate(comparison));
@@ -52,6 +53,7 @@ function shownRates(comparison: Comparison): Metric[] {
 
 function table(comparison: Comparison): Table {
   const rates = shownRates(comparison);
+  const count = countFormat(comparison);
   return {
     columns: [
       ["Group"],
@@ -86,14 +88,17 @@ export function ConfusionTables() {
   const { staticUse } = useSurroundings();
   const pointed = store.pointed.value;
   const reachesRows = store.kernel && comparison.about.has_rows;
-  const hint = staticUse
-    ? `Intervals are ${confidenceLevel(comparison)}. Each tick is the reference's rate.`
-    : pointed
-    ? `${comparison.study.metric(pointed).title}: the solid cells over all the outlined cells.`
-    : whereRowsAre(store) ||
-      `Intervals are ${confidenceLevel(comparison)}. Point at a rate for its fraction${
-        reachesRows ? "; click a cell for its rows" : ""
-      }.`;
+  const intervals = `Intervals are ${confidenceLevel(comparison)}.`;
+  const hint = () => {
+    if (pointed && !staticUse) {
+      const { title } = comparison.study.metric(pointed);
+      return `${title}: the solid cells over all the outlined cells.`;
+    }
+    if (comparison.isEstimated) return BY_WEIGHTING;
+    if (staticUse) return `${intervals} Each tick is the reference's rate.`;
+    const ofRows = reachesRows ? "; click a cell for its rows" : "";
+    return whereRowsAre(store) || `${intervals} Point at a rate for its fraction${ofRows}.`;
+  };
   return (
     <Panel name={VIEW} lead={lead(comparison)} table={() => table(comparison)}>
       {staticUse && !comparison.about.decided && <StaticHistogram />}
@@ -108,7 +113,7 @@ export function ConfusionTables() {
           choices={[[false, "Counts"], [true, "Shares"]]}
           onChange={(shares) => setOption("shares", shares)}
         />
-        <small class="fw-hint" title={hint}>{hint}</small>
+        <small class="fw-hint" title={hint()}>{hint()}</small>
       </div>
     </Panel>
   );
@@ -176,7 +181,9 @@ export function Card(
             <tr>
               <th scope="row">Not known</th>
               {UNKNOWN.map((name) => (
-                <td key={name}>{count(comparison.counts(group).weight[name] ?? 0)}</td>
+                <td key={name}>
+                  {countFormat(comparison)(comparison.counts(group).weight[name] ?? 0)}
+                </td>
               ))}
             </tr>
           </tfoot>
@@ -208,20 +215,28 @@ function Cell({ comparison, group, cell, isNamed }: Part & { cell: CellName; isN
     ? DASH
     : asShares
     ? inPercent(1).value(share)
-    : count(cells[cell]);
+    : countFormat(comparison)(cells[cell]);
   const { selection } = comparison.state;
   const isSelected = selection?.[1] === cell && idOf(selection[0]) === group.id;
   const isCounted = comparison.study.metric(shownRate(comparison)).numerator.includes(cell);
+  const content = (
+    <>
+      <i style={{ opacity: (0.45 * (share || 0)).toFixed(2) }} />
+      <b style={{ "--digits": Math.max(text.length, 5) }}>{text}</b>
+      {isNamed && <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>}
+    </>
+  );
   return (
     <td data-cell={cell} data-role={role} data-counted={isCounted || undefined}>
-      <Press
-        aria-pressed={isSelected}
-        onClick={() => store.commit({ selection: isSelected ? null : [group.labels, cell] })}
-      >
-        <i style={{ opacity: (0.45 * (share || 0)).toFixed(2) }} />
-        <b style={{ "--digits": Math.max(text.length, 5) }}>{text}</b>
-        {isNamed && <small>{CELL_NAMES[cell].replace(/itives|atives/, ".")}</small>}
-      </Press>
+      {/* An expected count has no rows to select. */}
+      {comparison.isEstimated ? <span class="fw-press">{content}</span> : (
+        <Press
+          aria-pressed={isSelected}
+          onClick={() => store.commit({ selection: isSelected ? null : [group.labels, cell] })}
+        >
+          {content}
+        </Press>
+      )}
       <Markers at={isAt(VIEW, group.labels, cell)} />
     </td>
   );
@@ -230,10 +245,13 @@ function Cell({ comparison, group, cell, isNamed }: Part & { cell: CellName; isN
 function Rate({ comparison, group, rate, among }: Part & { rate: Metric; among: Group[] }) {
   const store = useStore();
   const counts = comparison.counts(group);
-  const estimate = wilson(proportion(rate, counts), comparison.z);
+  const own = proportion(rate, counts);
+  const estimate = comparison.isEstimated
+    ? { value: own.p, low: NaN, high: NaN }
+    : wilson(own, comparison.z);
   const domain = useRateDomain(comparison, rate.name, among);
   const fraction = [rate.numerator, rate.denominator].map((cells) =>
-    count(addCells(counts.weight, cells))
+    countFormat(comparison)(addCells(counts.weight, cells))
   );
   const format = metricDigits(comparison, rate.name).value;
   const isPointed = store.pointed.value === rate.name;

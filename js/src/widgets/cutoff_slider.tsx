@@ -45,7 +45,9 @@ export function CutoffSlider(
       </>
     );
   }
-  const perGroup = options.per_group || comparison.overrides.size > 0;
+  // Nobody can be given a group's cutoff without knowing that they are in it.
+  const offersPerGroup = !comparison.isEstimated;
+  const perGroup = offersPerGroup && (options.per_group || comparison.overrides.size > 0);
   if (comparison.about.decided) {
     return <p class="fw-rule fixed">{rule(comparison)}. There is no cutoff to move.</p>;
   }
@@ -128,7 +130,7 @@ export function CutoffSlider(
             </button>
           )}
           {showsOptions && !perGroup && capacity}
-          {showsOptions && (
+          {showsOptions && offersPerGroup && (
             <Check
               label="One per group"
               value={perGroup}

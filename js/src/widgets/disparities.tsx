@@ -11,6 +11,8 @@ import { Check, Press, Row, Segmented, useFirst } from "../components/controls/b
 import { DataTable } from "../components/display/data_table.tsx";
 import { Badge, MarkedName, toleranceText } from "../components/display/marks.tsx";
 import { MetricPicker } from "../components/controls/metric_picker.tsx";
+import { figuresOf, leadOf } from "../components/estimated/drawn.tsx";
+import { askOfGaps, EstimatedGaps } from "../components/estimated/gaps.tsx";
 import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
@@ -31,6 +33,7 @@ import {
   useStore,
   useSurroundings,
 } from "../store/context.ts";
+import type { Answers } from "../store/answers.ts";
 import { pValue, signed, withInterval } from "../text/numbers.ts";
 import { metricDigits, ratioFormatOf } from "../text/rounding.ts";
 import {
@@ -46,8 +49,18 @@ import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Disparities"];
 
+export function lead(
+  comparison: Comparison,
+  options: Options,
+  exact: Exact,
+  answers: Answers,
+): string {
+  if (!comparison.isEstimated) return leadOfKnown(comparison, options, exact);
+  return leadOf(askOfGaps(comparison, options, answers));
+}
+
 /** The pair in focus and its verdict, and then the verdicts of the other groups. */
-export function lead(comparison: Comparison, options: Options, { auc }: Exact): string {
+function leadOfKnown(comparison: Comparison, options: Options, { auc }: Exact): string {
   const { metric, reference, ranked, pair } = comparison;
   if (metric.why_unknowable) return unknowable(metric);
   const found = gaps(comparison, metric.name, ranked, auc, together(comparison, options, auc));
@@ -75,8 +88,19 @@ function together(comparison: Comparison, options: Options, auc: AucOf): number 
   return options.simultaneous ? comparisons(comparison, metrics.map(({ name }) => name), auc) : 0;
 }
 
-/** The overview is shown as a table. */
 export function figures(
+  comparison: Comparison,
+  options: Options,
+  groups: Group[],
+  exact: Exact,
+  answers: Answers,
+): Figure[] {
+  if (!comparison.isEstimated) return figuresOfKnown(comparison, options, groups, exact);
+  return figuresOf(askOfGaps(comparison, options, answers));
+}
+
+/** The overview is shown as a table. */
+function figuresOfKnown(
   comparison: Comparison,
   options: Options,
   groups: Group[],
@@ -154,7 +178,10 @@ function table(comparison: Comparison, found: Gap[], corrected: boolean): Table 
   };
 }
 
-export function Disparities() {
+export const Disparities = () =>
+  useStore().settled.value.isEstimated ? <EstimatedGaps /> : <GapsOfKnownGroups />;
+
+function GapsOfKnownGroups() {
   const comparison = useComparison();
   const exact = useExact();
   const [options, setOption] = useOptions("Disparities");
@@ -179,7 +206,7 @@ export function Disparities() {
   return (
     <Panel
       name="Disparities"
-      lead={lead(comparison, options, exact)}
+      lead={leadOfKnown(comparison, options, exact)}
       table={everyone}
       printed={!overview && everyone}
       item={metric.name}
@@ -203,7 +230,7 @@ export function Disparities() {
       </Row>
       {overview
         ? <Overview groups={shown} together={allowed} onOpen={() => setOption("overview", false)} />
-        : <Chart figure={figures(comparison, options, shown, exact)[0]} />}
+        : <Chart figure={figuresOfKnown(comparison, options, shown, exact)[0]} />}
       {more}
       <p class="fw-small">
         <Badge verdict="within" /> <Badge verdict="outside" /> <Badge verdict="inconclusive" />{" "}

@@ -5,7 +5,14 @@ import { Boundary } from "../components/frame/notices.tsx";
 import { ReportDrawer } from "../components/frame/report_drawer.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import { useLastingState, useStore, useSurroundings } from "../store/context.ts";
-import { assumption, exclusions, filters, howCounted, joined } from "../text/sentences.ts";
+import {
+  assumption,
+  exclusions,
+  expectedCounts,
+  filters,
+  howCounted,
+  joined,
+} from "../text/sentences.ts";
 import { declared, tabsFor } from "../wire/catalogue.ts";
 import { CutoffSlider } from "./cutoff_slider.tsx";
 import { GroupPicker } from "./group_picker.tsx";
@@ -32,6 +39,7 @@ export function Caveats() {
     !isExplorer && assumption(comparison), // The Explorer asks.
     filters(comparison),
     exclusions(comparison),
+    expectedCounts(comparison.about, comparison.state),
     howCounted(comparison),
     store.caveat.value,
   );

@@ -4,6 +4,7 @@ import type { Comparison } from "../../core/comparison.ts";
 import type { Claim } from "../../core/results/findings/claim.ts";
 import { fullerView } from "../../core/state/evidence.ts";
 import { usePageOption, useStore, useSurroundings } from "../../store/context.ts";
+import { whyNot } from "../../wire/catalogue.ts";
 import { Announces } from "../frame/panel.tsx";
 
 /** The choice that names the view which is open under a list that has no Explorer around it. */
@@ -13,7 +14,7 @@ export function FullerLink({ comparison, claim }: { comparison: Comparison; clai
   const store = useStore();
   const surroundings = useSurroundings();
   const fuller = fullerView(comparison, claim);
-  if (!fuller) return null;
+  if (!fuller || whyNot(store.study, fuller.view)) return null;
   const { view, invitation, patch, choices } = fuller;
   const open = (link: HTMLElement) => {
     const whole = link.closest(".fw-explorer, .fw");

@@ -12,9 +12,8 @@ import type { Comparison } from "../../core/comparison.ts";
 import type { Group } from "../../core/counts/study.ts";
 import { isBenefit, wrongedOutcome } from "../../core/results/gaps/direction.ts";
 import { useComparison, useStyles } from "../../store/context.ts";
-import { count } from "../../text/numbers.ts";
 import { metricDigits } from "../../text/rounding.ts";
-import { capitalised } from "../../text/sentences.ts";
+import { capitalised, countFormat } from "../../text/sentences.ts";
 import { useDragging } from "./dragging.ts";
 import { MarkedName } from "./marks.tsx";
 
@@ -159,7 +158,8 @@ export function Histogram({ comparison, groups, isBesideTables, onMove }: Props)
                   {phrases.flagged}
                   {knowsErrors(comparison.about) && !isBesideTables && (
                     <>
-                      , <b>{count(wronged)}</b> {isBenefit(comparison) ? "missed" : "wrongly"}
+                      , <b>{countFormat(comparison)(wronged)}</b>{" "}
+                      {isBenefit(comparison) ? "missed" : "wrongly"}
                     </>
                   )}
                 </span>

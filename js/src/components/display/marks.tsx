@@ -12,8 +12,8 @@ import type { Comparison } from "../../core/comparison.ts";
 import { proportion } from "../../core/metrics.ts";
 import { type Estimate, type Verdict, wilson } from "../../core/stats/intervals.ts";
 import { useStyles, useSurroundings } from "../../store/context.ts";
-import { count, toleranceRange } from "../../text/numbers.ts";
-import { smallNames } from "../../text/sentences.ts";
+import { toleranceRange } from "../../text/numbers.ts";
+import { countFormat, smallNames } from "../../text/sentences.ts";
 import { useHeldDomain } from "./dragging.ts";
 
 const SHAPE_PATHS = {
@@ -58,7 +58,7 @@ export function Size({ of: group, within: comparison }: { of: Group; within: Com
   const { people } = comparison.pool(group);
   return (
     <span class="fw-size">
-      {count(people)}
+      {countFormat(comparison)(people)}
       {people < SMALL_GROUP && (
         <em title={`Fewer than ${SMALL_GROUP} people: read the intervals.`}>small</em>
       )}

@@ -9,9 +9,8 @@ import { knowsErrors } from "../../core/metrics.ts";
 import { harmMetric, shownRate } from "../../core/results/gaps/direction.ts";
 import { whyUndefined } from "../../core/results/gaps/disparities.ts";
 import { useComparison, useStore, useStyles } from "../../store/context.ts";
-import { count } from "../../text/numbers.ts";
 import { metricDigits } from "../../text/rounding.ts";
-import { capitalised } from "../../text/sentences.ts";
+import { capitalised, countFormat } from "../../text/sentences.ts";
 import { useFirst } from "../controls/basic.tsx";
 import { Name, Size, Swatch } from "../display/marks.tsx";
 import { isAt, Markers } from "../frame/panel.tsx";
@@ -31,7 +30,9 @@ function Bar({ group, filled }: { group: Group; filled: number }) {
 
 /** The paper's three, of which the last gives way to any other rate that is on show. */
 function ratesOfPair(comparison: Comparison): Metric[] {
-  const usual = knowsErrors(comparison.about) ? ["fpr", "fnr", "ppv"] : ["ppv"];
+  // Among those who are flagged, the probabilities of estimated groups seldom hold.
+  const third = comparison.isEstimated ? "selection_rate" : "ppv";
+  const usual = knowsErrors(comparison.about) ? ["fpr", "fnr", third] : [third];
   const names = [...new Set([harmMetric(comparison), ...usual])];
   const shown = shownRate(comparison);
   if (!names.includes(shown)) names.splice(MOST_RATES - 1, 1, shown);
@@ -58,7 +59,8 @@ function RateOfPair({ rate }: { rate: Metric }) {
     const reason = Number.isNaN(value) && whyUndefined(comparison, rate.name, group);
     const fraction = store.pointed.value === rate.name &&
       [rate.numerator, rate.denominator]
-        .map((cells) => count(addCells(comparison.counts(group).weight, cells))).join(" / ");
+        .map((cells) => addCells(comparison.counts(group).weight, cells))
+        .map((people) => countFormat(comparison)(people)).join(" / ");
     return (
       <span key={group.id} class="side">
         <Swatch rank={group.rank} />

@@ -17,9 +17,17 @@ import { TwoRates } from "../claims/two_rates.tsx";
 import { toleranceText } from "../display/marks.tsx";
 import { Lead } from "../frame/panel.tsx";
 
+function isOfPair(comparison: Comparison, { who, against = [] }: Claim): boolean {
+  const pair = comparison.pair.map((group) => keyOf(conditionsOf(comparison, group)));
+  return [who, against].every((side) => pair.includes(keyOf(side)));
+}
+
 /** What the search for findings made of the two groups and the rate on show, if it judged them. */
-function claimOfPair(comparison: Comparison, { judged }: Findings): Claim | undefined {
+function claimOfPair(comparison: Comparison, { judged, ofPython }: Findings): Claim | undefined {
   const metric = shownRate(comparison);
+  if (comparison.isEstimated) {
+    return ofPython.claims.find((claim) => claim.metric === metric && isOfPair(comparison, claim));
+  }
   return judged.find(([group, claim]) =>
     group.id === comparison.focus.id && claim.metric === metric
   )?.[1];
@@ -51,12 +59,15 @@ function asFinding(now: Comparison, claim: Claim): string | undefined {
     .map((rate) => claim.isSpared ? 1 - rate : rate);
   if (Number.isNaN(own + other)) return undefined;
   const moved = { own: { ...claim.own, value: own }, other: { ...claim.other, value: other } };
-  const headline = capitalised(headlineOf(now, { ...claim, ...moved }));
+  const headline = capitalised(headlineOf(now, { ...claim, ...moved, written: undefined }));
   return ofPair(now, headline, now.study.metric(claim.metric).rests_on);
 }
 
 function sizeAndCertainty(comparison: Comparison, claim: Claim, found: Findings): string {
-  if (claim.written) return claim.written.size;
+  if (claim.written) {
+    const { size, certainty } = claim.written;
+    return comparison.isEstimated ? joined(size, certainty) : size;
+  }
   // These two are no gaps between rates, and their sentences give their size.
   if (claim.metric === "calibration" || claim.metric === "delta") {
     return "That is more than chance explains.";
@@ -79,6 +90,10 @@ function sizeAndCertainty(comparison: Comparison, claim: Claim, found: Findings)
     !standsOut(claim, comparison.state.tolerance) &&
       `The ratio is within the tolerated ${toleranceText(comparison)}.`,
   );
+}
+
+function whyOneEstimate({ isEstimated }: Comparison, { ofPython: { error } }: Findings): string {
+  return isEstimated && error ? `The other estimate is missing. ${error}` : "";
 }
 
 function invitation({ claims, further }: Findings, shown?: Claim): string {
@@ -108,7 +123,8 @@ export function Sentence() {
   const settled = store.settled.value;
   // While Python works out its claims at a new cutoff, the last of them keeps its place.
   const last = useRef(store.findings.value);
-  const isOutdated = store.findings.value.isAwaited && !!last.current.claims[0]?.written;
+  const restsOnPython = settled.isEstimated || !!last.current.claims[0]?.written;
+  const isOutdated = store.findings.value.isAwaited && restsOnPython;
   if (!isOutdated) last.current = store.findings.value;
   const found = last.current;
   const beyond = findingBeyondPair(settled, found);
@@ -133,7 +149,9 @@ export function Sentence() {
         )}
       </div>
       <p class="fw-certainty">
-        <span class={searched}>{claim && sizeAndCertainty(settled, claim, found)}</span>{" "}
+        <span class={searched}>
+          {claim ? sizeAndCertainty(settled, claim, found) : whyOneEstimate(settled, found)}
+        </span>{" "}
         <ToFindings shown={claim} />
       </p>
     </>

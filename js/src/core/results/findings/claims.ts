@@ -50,6 +50,7 @@ export function againstReference(
   level: number,
   exact: Exact,
 ): GroupClaim[] {
+  if (comparison.isEstimated) return []; // Only Python can judge them.
   const { others } = comparison;
   const groups = countedGroups(comparison);
   const reference = comparison.groups.indexOf(comparison.reference);
@@ -68,8 +69,11 @@ export function againstReference(
  */
 export function againstOthers(comparison: Comparison, level: number): Claim[] {
   const reference = comparison.groups.indexOf(comparison.reference);
+  const againstBest = comparison.isEstimated
+    ? []
+    : againstBestSelected(comparison, level, countedGroups(comparison), reference);
   return [
-    ...againstBestSelected(comparison, level, countedGroups(comparison), reference),
+    ...againstBest,
     ...otherGroupColumns(comparison).flatMap((column) => byOneColumn(comparison, level, column)),
   ];
 }
@@ -90,12 +94,17 @@ export function rateKinds(comparison: Comparison): Map<string, ClaimKind> {
   return new Map(kinds.filter(([rate]) => canKnow(comparison.about, rate)));
 }
 
-/** The group columns that would each, alone, form other groups than those being compared. */
-export function otherGroupColumns({ study, state }: Comparison): number[] {
+/** The columns that would each, alone, form other known groups than those being compared. */
+export function otherGroupColumns(comparison: Comparison): number[] {
+  const { study, state, about } = comparison;
+  // Expected counts add up to whole people only if no estimated group is switched off.
+  if (comparison.isEstimated && comparison.groups.length < comparison.grouping.size) return [];
   const { groups } = study.layout;
   const isInForce = (column: number) =>
     state.group_by.length === 1 && state.group_by[0] === groups[column].name;
-  return range(groups.length).filter((column) => !isInForce(column));
+  return range(groups.length).filter((column) =>
+    !isInForce(column) && groups[column].name !== about.estimated
+  );
 }
 
 /** The largest groups besides the reference, which get claims on calibration and Δ too. */
@@ -312,7 +321,7 @@ function judgedOnCalibration(comparison: Comparison): Group[] {
 
 /** Where the page has fewer stops its own figure is rough, and Python might take it back. */
 export const awaitsCalibration = (comparison: Comparison, level: number, exact: Exact): boolean =>
-  judgedOnCalibration(comparison).some((group) => {
+  !comparison.isEstimated && judgedOnCalibration(comparison).some((group) => {
     // Both are asked for before either is read, so that neither waits for the other.
     const found = [level, comparison.state.confidence].map((at) => exact.calibration(group, at));
     return found.some(({ isRough }) => isRough);

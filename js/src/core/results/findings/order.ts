@@ -1,7 +1,7 @@
 /** Which claims are worth reporting, in what order, and which only say again what another does. */
 
 import { SEVERITY } from "@python/core/results/findings/claim.ts";
-import { OF_STAGES, TIERS, TWO_SIDED } from "@python/core/results/findings/order.ts";
+import { OF_STAGES, ON_RATES, TIERS, TWO_SIDED } from "@python/core/results/findings/order.ts";
 import { range, remember, sortedBy } from "../../arrays.ts";
 import type { Comparison } from "../../comparison.ts";
 import { type Estimate, ratioOf, verdict } from "../../stats/intervals.ts";
@@ -15,13 +15,14 @@ export const sidesKey = (worse: Conditions = [], better: Conditions = []): strin
 
 const isOfStages = ({ kind }: Claim): boolean => OF_STAGES.some((each) => each === kind);
 
-export const isOnRates = (claim: Claim): boolean => !claim.written || isOfStages(claim);
+export const isOnRates = (claim: Claim): boolean =>
+  !claim.written || ON_RATES.some((each) => each === claim.kind);
 
 /** Whether a claim is worth reporting: the gap is real, and not known to be tolerable. */
 export function standsOut(claim: Claim, tolerance: number): boolean {
   if (!isReal(claim)) return false;
   if (isOfStages(claim)) return claim.verdict !== "within";
-  return !!claim.written || claim.verdict !== "within" || isGrave(claim, tolerance);
+  return !isOnRates(claim) || claim.verdict !== "within" || isGrave(claim, tolerance);
 }
 
 /** 92% against 98% who repay is within tolerance, and is four times as many defaults. */

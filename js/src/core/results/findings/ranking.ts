@@ -127,7 +127,7 @@ function groupLevel(comparison: Comparison): { confidence: number; together: num
 }
 
 const hasScan = ({ study, about }: Comparison): boolean =>
-  about.has_decision && study.factors.length > 1;
+  about.has_decision && study.factors.length > 1 && about.estimated === null;
 
 function scan(comparison: Comparison): Scanned {
   if (!hasScan(comparison)) return { worthy: [], strata: [], plainest: [], searched: 0 };
