@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from fairwidgets.teaching.lessons import holder, payload_for, run_cell, run_note
 from scripts.manual import pictured
 
 PICTURE = re.compile(r"!\[.*?\]\(\S*?pictures/(?:compas/)?(\w+)\.\w+\)")
+SIGNATURE = re.compile(r"^### `([\w.]+)(\(.+\))`$", re.MULTILINE)
 HAS_BEEN_RUN = """\
 ```{note}
 This notebook has been run for you. Its views are live, but its tables keep their first values.
@@ -33,7 +35,13 @@ def of_markdown(path: Path) -> str:
         return _html(f'<div class="with-slider">{fold}{holder(view)}</div>')
 
     text = PICTURE.sub(live, path.read_text("utf-8"))
-    return f"{text}\n{_drawing(payload_for(views))}" if views else text
+    # Headings are listed beside the page, where there is no room for a function's arguments.
+    text = SIGNATURE.sub(r"### `\1`\n\n`\1\2`", text)
+    if not views:
+        return text
+    payload = payload_for(views)
+    _give_each_its_own_audit(payload["lesson"])
+    return f"{text}\n{_drawing(payload)}"
 
 
 def of_notebook(path: Path) -> str:
@@ -50,14 +58,28 @@ def of_notebook(path: Path) -> str:
 
 
 def _pictured_view(name: str) -> Any:
-    """Each has its own audit, so that a change in one leaves the text about the others true."""
-    names = {"fw": fw}
     if name == "explorer":
-        return run_cell(pictured.readme_example(), names)[1]
+        return _shown_by(pictured.readme_example())
     if name in pictured.OTHERS:
-        return run_cell(pictured.OTHERS[name], names)[1]
-    _, explorer = run_cell(pictured.COMPAS, names)
-    return getattr(fw, name)(explorer.audit)
+        return _shown_by(pictured.OTHERS[name])
+    return getattr(fw, name)(_shown_by(pictured.COMPAS).audit)
+
+
+@cache
+def _shown_by(code: str) -> Any:
+    _, view = run_cell(code, {"fw": fw})
+    return view
+
+
+def _give_each_its_own_audit(lesson: Json) -> None:
+    """So that a change in one view leaves the text about the others true."""
+    shared, lesson["audits"] = lesson["audits"], []
+    for slot in lesson["slots"]:
+        if slot["audit"] is not None:
+            audit = shared[slot["audit"]]
+            slot["audit"] = len(lesson["audits"])
+            if slot["view"] != "CutoffSlider":  # A slider belongs to the view that follows it.
+                lesson["audits"].append(audit)
 
 
 def _needs_slider(view: Any) -> bool:
