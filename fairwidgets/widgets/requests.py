@@ -78,6 +78,16 @@ def _save(_: Coordinator, file: str, content: str) -> Json:
     return {"path": str(path.resolve())}
 
 
+def _keep_notes(coordinator: Coordinator) -> Json:
+    """Give the notes a new file in the working folder. One that exists may be another audit's."""
+    path = coordinator.notes.path
+    if path is None:
+        path = unused(Path("notes.json"))
+        path.touch()  # So that the name is taken, even before the first note.
+        coordinator.notes.keep_in(path)
+    return {"file": path.name}
+
+
 def unused(wanted: Path) -> Path:
     """The first of table.csv, table-2.csv, table-3.csv and so on that does not exist."""
     path, number = wanted, 1
@@ -103,6 +113,7 @@ REQUESTS = {
     "note": Request(
         lambda coordinator, change: coordinator.change_notes(change), {"change": NOTE_CHANGE}
     ),
+    "keep_notes": Request(_keep_notes, {}, record({"file": TEXT})),
     "restore": Request(_restore, {"note": TEXT}),
     "report": Request(
         _report,

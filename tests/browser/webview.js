@@ -39,7 +39,24 @@ addEventListener("securitypolicyviolation", (event) => violations.push(event.blo
 
 // VS Code hands the editor every key that reaches the frame's window, handled or not.
 window.keysForEditor = [];
-addEventListener("keydown", (event) => keysForEditor.push(event.key));
+addEventListener("keydown", (event) => {
+  const { key, ctrlKey } = event;
+  if (!["Control", "Meta", "Shift", "Alt"].includes(key)) keysForEditor.push(key);
+  if (!ctrlKey) return;
+  // It runs the cell, goes to another one, or takes the key from the browser to act on it itself.
+  if (key === "Enter") outputs.forEach((output) => output.remove());
+  if (["Home", "End", "ArrowUp", "ArrowDown"].includes(key)) document.activeElement.blur();
+  if (["s", "z", "y"].includes(key)) event.preventDefault();
+});
+
+// If a click leaves the focus outside its output, the editor soon gives it to the first control.
+addEventListener("click", (event) => {
+  const output = outputs.find((each) => event.composedPath().includes(each));
+  setTimeout(() => {
+    if (!output || output.contains(document.activeElement)) return;
+    output.querySelector("button, input, select, textarea")?.focus();
+  });
+});
 
 // Its outputs are taken off the page when they are cleared or scroll away. No signal is aborted.
 window.outputs = [];
@@ -56,7 +73,8 @@ window.showWidget = async (viewId, widgets) => {
     model,
     el,
     signal: new AbortController().signal,
-    host: { getModel: async (reference) => models.get(reference.replace("anywidget:", "")) },
+    // An older marimo or anywidget gives no host.
+    host: window.isTooOld ? undefined : { getModel: async (reference) => models.get(reference.replace("anywidget:", "")) },
   });
 };
 

@@ -115,3 +115,14 @@ def test_a_saved_file_never_replaces_another(ask, tmp_path, monkeypatch):
         "table.csv": "first",
         "table-2.csv": "second",
     }
+
+
+def test_each_audit_that_asks_gets_one_notes_file_of_its_own(audit, ask, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    other = fw.Audit(score=[0.2, 0.8], group=["a", "b"])
+    assert respond(other._coordinator, {"type": "keep_notes"})["reply"] == {"file": "notes.json"}
+    for _ in range(2):  # A page may ask twice.
+        assert ask("keep_notes")["reply"] == {"file": "notes-2.json"}
+    audit.annotate("Mine.")
+    assert len(other.notes) == 0
+    assert "Mine." in (tmp_path / "notes-2.json").read_text()

@@ -13,6 +13,10 @@ async function unpack(base64: string): Promise<Bundle> {
   return await import(url).finally(() => URL.revokeObjectURL(url));
 }
 
+const TOO_OLD =
+  "This view needs marimo 0.23.14 or later; or, in Jupyter, anywidget 0.11 or later " +
+  "where Jupyter runs. Upgrade, start it again, and reload the page.";
+
 async function render(props: RenderProps): Promise<void> {
   try {
     const link = await props.host.getModel(props.model.get("_link"));
@@ -23,8 +27,9 @@ async function render(props: RenderProps): Promise<void> {
     if (!props.signal.aborted) await bundle.mountWidget(props, link);
   } catch (error) {
     props.el.setAttribute("role", "alert");
-    props.el.textContent = `fairwidgets could not draw this view: ${error}. Run the cell again. ` +
-      "If that fails, install anywidget 0.11 or later where Jupyter runs, and reload the page.";
+    props.el.textContent = props.host
+      ? `fairwidgets could not draw this view: ${error}. Run the cell again, or reload the page.`
+      : TOO_OLD;
   }
 }
 

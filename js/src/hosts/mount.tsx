@@ -2,7 +2,7 @@
 
 import report from "../styles/report.css" with { type: "text" };
 import { makesChoices, viewAt } from "../wire/catalogue.ts";
-import { type ComponentChildren, options as preactOptions, render } from "preact";
+import { type ComponentChildren, render } from "preact";
 import { Boundary, Notice } from "../components/frame/notices.tsx";
 import { Context, type Surroundings, useSurroundings } from "../store/context.ts";
 import base from "../styles/base.css" with { type: "text" };
@@ -17,13 +17,14 @@ import slider from "../styles/slider.css" with { type: "text" };
 import tables from "../styles/tables.css" with { type: "text" };
 import views from "../styles/views.css" with { type: "text" };
 import { componentOf } from "./components.ts";
+import { keepFocus } from "./focus.ts";
 import { whileOnPage } from "./presence.ts";
 import { Standalone } from "./standalone.tsx";
 import { watchTheme } from "./theme.ts";
 import { unclipOutput } from "./unclip.ts";
 
 // A rule and not an inline style, which ipywidgets clears when it applies a widget's layout.
-const HOLDER = "[data-fw-holder] { flex-grow: 1; min-width: 0; }";
+const HOLDER = "[data-fw-holder] { flex-grow: 1; min-width: 0; outline: 0; }";
 const STYLES = [
   HOLDER,
   base,
@@ -42,22 +43,6 @@ const STYLES = [
   .join(
     "",
   );
-const CONTROLS = new Set<unknown>(["button", "input", "select", "summary", "textarea"]);
-
-// JupyterLab takes keys from any control that lacks this attribute: "x" would cut the cell.
-const previous = preactOptions.vnode;
-preactOptions.vnode = (vnode) => {
-  if (CONTROLS.has(vnode.type) || (vnode.type === "div" && "tabIndex" in vnode.props)) {
-    Object.assign(vnode.props, { "data-lm-suppress-shortcuts": "true" });
-  }
-  previous?.(vnode);
-};
-
-/** VS Code acts on every key that reaches its frame: Down would also move to the next cell. */
-function keepFromHost(event: KeyboardEvent): void {
-  const isShortcut = event.ctrlKey || event.metaKey || /^(Escape|F\d+)$/.test(event.key);
-  if (!isShortcut) event.stopPropagation();
-}
 
 function Root({ children }: { children: ComponentChildren }) {
   const { theme, store } = useSurroundings();
@@ -89,7 +74,6 @@ export function mount(
   el.dataset.fwHolder = "";
   // JupyterLab cancels this event for Enter, and then a typed number would never be handed over.
   root.addEventListener("beforeinput", (event) => event.stopPropagation(), { capture: true });
-  root.addEventListener("keydown", keepFromHost);
   const { store } = given;
   if (store && (isExplorer || makesChoices(view))) {
     const shown = () => isExplorer ? viewAt(store.study, store.chosen.value.state.tab) : view;
@@ -103,6 +87,7 @@ export function mount(
   const lasting = new Map();
   whileOnPage(el, closed.signal, (left) => {
     if (view === "Explorer") unclipOutput(root, left);
+    keepFocus(root, left);
     const theme = watchTheme(root, left);
     render(
       <Context.Provider value={{ ...given, isExplorer, lasting, theme, componentOf }}>

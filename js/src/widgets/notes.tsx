@@ -1,6 +1,6 @@
 import type { Anchor, NoteChange } from "@python/types.ts";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { Fold, Row, Select } from "../components/controls/basic.tsx";
+import { Fold, onControlEnter, Row, Select } from "../components/controls/basic.tsx";
 import { anchorText, NoteCard } from "../components/frame/note_card.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import { SaveMenu } from "../components/frame/save_menu.tsx";
@@ -10,7 +10,7 @@ import { newNote } from "../notes/entries.ts";
 import { notesFile } from "../notes/file.ts";
 import { toMarkdown } from "../notes/markdown.ts";
 import { toPython } from "../notes/python_code.ts";
-import { useComparison, useStore, useSurroundings } from "../store/context.ts";
+import { useComparison, useLastingState, useStore, useSurroundings } from "../store/context.ts";
 import { messageOf } from "../store/kernel.ts";
 
 /** Lets other views offer to pin a note for as long as this one is on the page. */
@@ -40,7 +40,7 @@ function anchors(comparison: Comparison, asked: Anchor | null): (Anchor | null)[
 
 export function Notes() {
   const store = useStore();
-  const { entries, file, error: fileError } = store.notes.value;
+  const { entries, error: fileError } = store.notes.value;
   const [error, setError] = useState("");
   const { isExplorer } = useSurroundings();
   const { readerNotes } = store;
@@ -79,15 +79,7 @@ export function Notes() {
         </div>
       )}
       <Composer apply={apply} />
-      <p class="fw-small">
-        {file
-          ? `Notes are kept in ${file}.`
-          : store.kernel
-          ? 'Notes are not kept yet: they end with this kernel. To keep them, run audit.notes.keep_in("notes.json").'
-          : readerNotes?.hasNoStorage.value
-          ? "This browser keeps nothing, so your notes end with this page. Download them, and send the file to the author."
-          : "Your notes are kept in this browser. To share them, download them and send the file to the author."}
-      </p>
+      <WhereKept onFault={setError} />
       {entries.length > 0 && (
         <SaveMenu
           offers={[
@@ -107,6 +99,47 @@ export function Notes() {
       )}
       {!store.isForClass && <Fold title="Copy as Python" name="_open_code">{() => <Code />}</Fold>}
     </div>
+  );
+}
+
+function WhereKept({ onFault }: { onFault(message: string): void }) {
+  const { kernel, notes, readerNotes } = useStore();
+  const { file } = notes.value;
+  const [offered, setOffered] = useLastingState("file offered for the notes", "");
+  if (file) {
+    return (
+      <p class="fw-small" role="status">
+        Notes are kept in {file}. {file === offered && (
+          <>
+            To have them back next time, add <code>notes="{file}"</code>{" "}
+            to the call that builds the audit.
+          </>
+        )}
+      </p>
+    );
+  }
+  if (!kernel) {
+    return (
+      <p class="fw-small">
+        {readerNotes?.hasNoStorage.value
+          ? "This browser keeps nothing, so your notes end with this page. Download them, and send the file to the author."
+          : "Your notes are kept in this browser. To share them, download them and send the file to the author."}
+      </p>
+    );
+  }
+  const keep = async () => {
+    try {
+      setOffered((await kernel.request("keep_notes", {})).file);
+      onFault("");
+    } catch (fault) {
+      onFault(`Not saved: ${messageOf(fault)}`);
+    }
+  };
+  return (
+    <p class="fw-small" role="status">
+      Notes are lost when the audit's cell runs again.{" "}
+      <button type="button" class="fw-link" onClick={keep}>Keep them in a file</button>
+    </p>
   );
 }
 
@@ -158,6 +191,7 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
   const write = (patch: Partial<typeof store.draft.value>) =>
     store.draft.value = { ...store.draft.peek(), ...patch };
   useEffect(() => anchor ? box.current?.focus() : undefined, [anchor]);
+  const canAdd = text.trim() !== "" && !isSaving;
   const save = async () => {
     setSaving(true);
     const inView = comparison.at({ tab: store.choosers.loneView ?? comparison.state.tab });
@@ -174,7 +208,7 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
   };
   const choices = anchors(comparison, anchor);
   return (
-    <div class="fw-composer">
+    <div class="fw-composer" onKeyDown={onControlEnter(() => canAdd && save())}>
       <textarea
         ref={box}
         aria-label="New note"
@@ -183,7 +217,7 @@ function Composer({ apply }: { apply(make: () => NoteChange): Promise<boolean> }
         onInput={(event) => write({ text: event.currentTarget.value })}
       />
       <Row>
-        <button type="button" class="primary" disabled={!text.trim() || isSaving} onClick={save}>
+        <button type="button" class="primary" title="Ctrl+Enter" disabled={!canAdd} onClick={save}>
           {isSaving ? "Waiting for Python…" : "Add note"}
         </button>
         <Select

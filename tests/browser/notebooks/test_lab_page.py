@@ -70,6 +70,14 @@ def test_keys_on_controls_are_not_notebook_shortcuts(notebook):
     note = explorer.get_by_role("textbox", name="New note")
     note.press("Enter")
     expect(note).to_have_value("xb\n")
+    note.press("Control+Enter")
+    explorer.get_by_role("button", name="Delete").click()
+    notebook.expect_python("len(audit.notes) == 0")
+    expect(explorer.locator(".fw-notes li")).to_have_count(0)
+    page.keyboard.type("dd")  # Delete the cell.
+    expect(page.locator(".jp-Notebook .jp-Cell")).to_have_count(2)
+    note.press("Control+s")
+    page.wait_for_function("!jupyterapp.shell.currentWidget.model.dirty")
 
     notebook.cell(1).locator(".jp-InputPrompt").click()
     page.keyboard.press("b")

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import fairwidgets as fw
+from tests.browser.pages import add_note
 from tests.browser.steps import drag_to, expect_cutoff, slider
 
 # anywidget itself imports every widget from a blob, so no host that runs it forbids blobs.
@@ -20,6 +21,7 @@ FRAME = f"""<!doctype html>
   :root {{ --vscode-editor-background: #1f1f1f; --vscode-editor-foreground: #ccc; }}
   body {{ background: var(--vscode-editor-background); color: var(--vscode-editor-foreground); }}
   .cell-output-ipywidget-background {{ background: white !important; }}
+  :is(input, select, textarea):focus {{ outline: 1px solid black; }}
 </style>
 <style id="host-tables">
   table, thead, tbody, tr, th, td {{ border: none; }}
@@ -138,7 +140,110 @@ def test_the_editor_gets_only_its_shortcuts(frame, audit):
     assert frame.evaluate("keysForEditor") == []
     for shortcut in ("Control+s", "F1", "Escape"):
         slider(frame).press(shortcut)
-    assert frame.evaluate("keysForEditor") == ["Control", "s", "F1", "Escape"]
+    assert frame.evaluate("keysForEditor") == ["s", "F1", "Escape"]
+
+
+def test_a_text_field_keeps_its_editing_keys(frame):
+    frame.get_by_role("button", name="Notes").click()
+    box, keyboard = frame.get_by_label("New note"), frame.page.keyboard
+    box.fill("middle")
+    for key, typed in [("Control+Home", "start "), ("Control+End", " end")]:
+        keyboard.press(key)
+        keyboard.type(typed)
+    expect(box).to_have_value("start middle end")
+    for key in ("ArrowDown", "ArrowUp", "Shift+End", "Backspace", "a", "x"):
+        keyboard.press(f"Control+{key}")
+    expect(box).to_be_focused()
+    keyboard.press("Control+z")
+    keyboard.press("Control+z")
+    expect(box).not_to_have_value("")
+    keyboard.press("Control+Alt+q")  # AltGr, which types a character on many keyboards.
+    assert frame.evaluate("keysForEditor") == []
+
+    keyboard.press("Control+s")
+    keyboard.press("Meta+v")  # On a Mac, only the editor can paste.
+    assert frame.evaluate("keysForEditor") == ["s", "v"]
+
+
+def test_control_enter_adds_a_note_and_saves_its_rewording(frame, audit):
+    frame.get_by_role("button", name="Notes").click()
+    box = frame.get_by_label("New note")
+    box.press("Control+Enter")  # There is nothing to add yet.
+    box.fill("First thought")
+    box.press("Control+Enter")
+    expect(box).to_have_value("")
+    expect(box).to_be_focused()
+
+    frame.get_by_role("button", name="Edit").click()
+    expect(frame.get_by_label("Note text")).to_be_focused()
+    frame.get_by_label("Note text").fill("Second thought")
+    frame.page.keyboard.press("Control+Enter")
+    expect(frame.get_by_role("button", name="Second thought")).to_be_visible()
+    assert [note.text for note in audit.notes] == ["Second thought"]
+    assert frame.evaluate("keysForEditor") == []
+
+
+def expect_harmless_focus(frame, near):
+    """The focus is on no control, and stray keys reach neither the editor nor the audit."""
+    frame.evaluate("new Promise((resolve) => setTimeout(resolve, 50))")
+    assert frame.evaluate("(near) => document.activeElement.closest(near) !== null", near)
+    assert not frame.evaluate("document.activeElement.matches('button, input, select')")
+    for key in ("d", "d", "ArrowDown"):
+        frame.page.keyboard.press(key)
+    assert frame.evaluate("keysForEditor") == []
+    expect(frame.locator(".fw-rule, .fw-kicker").first).to_contain_text("> 4")
+
+
+def test_the_focus_stays_near_a_control_that_goes_or_is_disabled(frame):
+    for text in ("One", "Two", "Three"):
+        add_note(frame, text)
+    expect_harmless_focus(frame, near=".fw-composer")
+
+    notes = frame.locator(".fw-notes li")
+    for text, button, place in [("One", "Move down", 1), ("Three", "Move up", 1)]:
+        pressed = notes.filter(has_text=text).get_by_role("button", name=button)
+        pressed.press("Enter")
+        expect(notes.nth(place)).to_contain_text(text)
+        expect(pressed).to_be_focused()
+    pressed.press("Enter")  # It is now the first, and can go no higher.
+    expect(pressed).to_be_disabled()
+    expect_harmless_focus(frame, near="li")
+    expect(frame.locator(":focus")).to_have_css("outline-style", "solid")
+
+    notes.first.get_by_role("button", name="Delete").click()
+    expect(notes).to_have_count(2)
+    expect_harmless_focus(frame, near=".fw-notes")
+
+    frame.get_by_label("Exact cutoff", exact=True).click()
+    frame.page.mouse.wheel(0, 10)
+    expect(frame.get_by_label("Exact cutoff", exact=True)).not_to_be_focused()
+    expect_harmless_focus(frame, near=".fw")
+
+
+def test_a_click_on_a_views_words_focuses_no_control(empty_frame, widgets, audit):
+    show(empty_frame, widgets, fw.Disparities(audit))
+    empty_frame.locator(".fw-lead").click()
+    expect_harmless_focus(empty_frame, near="[data-fw-holder]")
+
+
+def test_a_slider_shows_its_focus_to_the_keyboard_alone(frame):
+    drag_to(slider(frame), 7)
+    expect(slider(frame)).to_have_css("outline-style", "none")
+    after_drag = slider(frame).screenshot()
+    frame.page.keyboard.press("Tab")
+    frame.page.keyboard.press("Shift+Tab")
+    assert slider(frame).screenshot() != after_drag
+
+
+def test_one_click_keeps_the_notes_in_a_file_of_their_own(frame, tmp_path):
+    (tmp_path / "notes.json").write_text("Another audit's.")
+    add_note(frame, "Worth keeping")
+    frame.get_by_role("button", name="Keep them in a file").click()
+    expect(frame.locator(".fw-notes code")).to_have_text('notes="notes-2.json"')
+    add_note(frame, "So is this")
+    next_time = fw.Audit(score=[0.2, 0.8], group=["a", "b"], notes="notes-2.json")
+    assert [note.text for note in next_time.notes] == ["Worth keeping", "So is this"]
+    assert (tmp_path / "notes.json").read_text() == "Another audit's."
 
 
 @pytest.mark.parametrize("is_hidden_first", [False, True])
@@ -206,3 +311,9 @@ def test_a_send_that_fails_in_colab_is_reported_and_undone(empty_frame, widgets,
     drag_to(slider(empty_frame), 7)
     expect(empty_frame.get_by_role("alert")).to_contain_text("lost its kernel")
     expect_cutoff(empty_frame, 4)
+
+
+def test_a_host_that_is_too_old_is_told_which_version_it_needs(empty_frame, widgets, audit):
+    empty_frame.evaluate("window.isTooOld = true")
+    show(empty_frame, widgets, fw.Explorer(audit))
+    expect(empty_frame.get_by_role("alert")).to_contain_text("needs marimo 0.23.14 or later")

@@ -5,6 +5,7 @@ import { useMemo, useRef, useState } from "preact/hooks";
 import { clamp, countUpTo, largest, nearest } from "../../core/arrays.ts";
 import { usePageOption, useSurroundings } from "../../store/context.ts";
 import { usePress } from "../display/dragging.ts";
+import { leaveOnWheel } from "./focus.ts";
 
 interface Choice<T> {
   label: string;
@@ -26,6 +27,13 @@ export function Press(props: ButtonHTMLAttributes<HTMLButtonElement> & { class?:
     ? <span class={kind} style={style}>{children}</span>
     : <button type="button" {...props} class={kind} />;
 }
+
+/** A handler of keys, with which Ctrl+Enter or Cmd+Enter hands in what has been written. */
+export const onControlEnter = (handIn: () => unknown) => (event: KeyboardEvent): void => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  handIn();
+};
 
 export const Row = ({ children }: { children: ComponentChildren }) => (
   <div class="fw-row">{children}</div>
@@ -125,8 +133,7 @@ function Entry(
           {...shared}
           style={{ "--digits": Math.max(value.length, props.room ?? 0) }}
           onKeyDown={props.onKeyDown}
-          // A focused box would take a wheel notch for a step.
-          onWheel={(event) => event.currentTarget.blur()}
+          onWheel={leaveOnWheel}
         />
       )}
       {props.problem && <small class="fw-problem" role="alert">{props.problem}</small>}

@@ -1,6 +1,6 @@
 import { setting, settingOfNote } from "../../text/setting.ts";
 import type { Anchor, CellName, Note, NoteChange } from "@python/types.ts";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { quoted } from "../../core/counts/names.ts";
 import { idOf, type Study } from "../../core/counts/study.ts";
 import { value } from "../../core/metrics.ts";
@@ -8,7 +8,7 @@ import { cellsKept, figuresOf, timeOf, whatChanged } from "../../notes/entries.t
 import { useComparison, useLastingState, useStore } from "../../store/context.ts";
 import { finest, fixed, significant } from "../../text/numbers.ts";
 import { CELL_NAMES } from "../../text/cell_names.ts";
-import { Row } from "../controls/basic.tsx";
+import { onControlEnter, Row } from "../controls/basic.tsx";
 import { DataTable } from "../display/data_table.tsx";
 import { metricDigits, noteDigits } from "../../text/rounding.ts";
 
@@ -42,12 +42,20 @@ export function NoteCard({ note, index, apply }: Props) {
   const move = (to: number) => apply(() => ({ op: "move", id, index: to }));
   const save = async (text: string) =>
     await apply(() => ({ op: "edit", id, text })) && setDraft(null);
+  const card = useRef<HTMLLIElement>(null);
+  useEffect(() => {
+    if (card.current?.matches(":focus-within")) card.current.querySelector("textarea")?.focus();
+  }, [draft === null]);
   const time = timeOf(note).toLocaleString(undefined, {
     dateStyle: "medium",
     timeStyle: "short",
   });
   return (
-    <li class="fw-card" aria-current={store.tour.value?.id === id && store.tour.value.isShown}>
+    <li
+      ref={card}
+      class="fw-card"
+      aria-current={store.tour.value?.id === id && store.tour.value.isShown}
+    >
       {draft === null
         ? (
           <button
@@ -65,6 +73,7 @@ export function NoteCard({ note, index, apply }: Props) {
             aria-label="Note text"
             value={draft}
             onInput={(event) => setDraft(event.currentTarget.value)}
+            onKeyDown={onControlEnter(() => draft.trim() && save(draft))}
           />
         )}
       <small>{settingOfNote(store.study, note)}</small>
