@@ -8,6 +8,7 @@ from fairwidgets.audit.scorer import scorer
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.state.policies import Interpolation, MinMax
 from fairwidgets.ingest.files.tables import read_table
+from fairwidgets.ingest.overlapping.argument import Overlapping
 from fairwidgets.ingest.probabilities.argument import Probabilities
 from fairwidgets.teaching.assignment import Assignment
 from fairwidgets.teaching.grading import grade
@@ -66,6 +67,7 @@ __all__ = [
     "MinMax",
     "ModelComparison",
     "Notes",
+    "Overlapping",
     "People",
     "Probabilities",
     "RocCurves",

@@ -10,6 +10,7 @@ from validity import (
     intervals,
     many_groups,
     over_time,
+    overlapping,
     related_rows,
     search,
     stages,
@@ -32,4 +33,5 @@ CLAIMS = [
     *over_time.CLAIMS,
     *amount_findings.CLAIMS,
     *drivers.CLAIMS,
+    *overlapping.CLAIMS,
 ]

@@ -39,7 +39,9 @@ class AmountRows(Protocol):
     @property
     def scores(self) -> Mapping[str, NDArray[Any]]: ...
 
-    def totals(self, chosen: Bools) -> Totals: ...
+    def totals(self, chosen: Bools | Ints) -> Totals: ...
+
+    def members(self, comparison: "Comparison") -> tuple[Ints, Ints]: ...
 
     def classify(self, comparison: "Comparison") -> tuple[Ints, Ints]: ...
 
@@ -54,6 +56,8 @@ class Comparison:
     filled_in: tuple[str, ...] = ()
     # The study's rows, where the audit holds them. Some findings need them.
     rows: AmountRows | None = None
+    # See `once_each`.
+    counts_people_once: bool = False
 
     def at(self, **settings: Any) -> "Comparison":
         """The same study with some fields of the state replaced. They are not checked."""
@@ -152,7 +156,23 @@ class Comparison:
     def buckets(self) -> list[tuple[int, ...]]:
         """Each group's buckets that the filter keeps."""
         where = self.state.where
-        return [self.study.kept(self.grouping.buckets[codes], where) for codes in self.groups]
+        kept = [self.study.kept(self.grouping.buckets[codes], where) for codes in self.groups]
+        if not self.counts_people_once:
+            return kept
+        taken: set[int] = set()
+        for group, buckets in enumerate(kept):
+            kept[group] = tuple(bucket for bucket in buckets if bucket not in taken)
+            taken.update(buckets)
+        return kept
+
+    def buckets_of(self, groups: Iterable[int]) -> list[int]:
+        """Those of any of these groups, each only once."""
+        return sorted({bucket for group in groups for bucket in self.buckets[group]})
+
+    @property
+    def once_each(self) -> "Comparison":
+        """For totals over the groups. Where they overlap, a person stays only in their first."""
+        return replace(self, counts_people_once=True) if self.grouping.overlaps else self
 
     def is_withheld(self, group: int) -> bool:
         return self.study.is_withheld(self.grouping.buckets[self.groups[group]], self.state.where)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairwidgets.core.arrays import Ints
+from fairwidgets.core.counts.grouping import memberships
 from fairwidgets.ingest import limits
 from fairwidgets.ingest.factors import Coded
 
@@ -26,21 +27,23 @@ def cross(coded: Sequence[Coded], group_columns: int, models: int) -> Buckets:
     """
     first, *others = coded
     bucket = first.codes
-    levels = np.arange(len(first.factor.levels)).reshape(-1, 1)
+    levels = np.arange(first.factor.bucket_codes).reshape(-1, 1)
+    limits.check_buckets(len(levels), models)
     for position, (factor, codes) in enumerate(others, start=1):
         # Number every possible pair of a bucket so far and a level of this factor.
-        width = len(factor.levels)
+        width = factor.bucket_codes
         pair = bucket.astype(np.int32) * width + codes
         occurs = np.zeros(len(levels) * width, dtype=bool)
         occurs[pair] = True
         pairs_present = np.flatnonzero(occurs)
+        old_bucket, level = np.divmod(pairs_present, width)
+        levels = np.column_stack([levels[old_bucket], level])
         if position < group_columns:
-            limits.check_groups(len(pairs_present))
+            groups = memberships([each.factor for each in coded[: position + 1]], levels).codes
+            limits.check_groups(len(np.unique(groups, axis=0)))
         limits.check_buckets(len(pairs_present), models)
 
         # The pairs that occur are the new buckets. The limit keeps their numbers within 16 bits.
         bucket_of_pair = (occurs.cumsum(dtype=np.int32) - 1).astype(np.uint16)
         bucket = bucket_of_pair[pair]
-        old_bucket, level = np.divmod(pairs_present, width)
-        levels = np.column_stack([levels[old_bucket], level])
     return Buckets(of_row=bucket, levels=levels)

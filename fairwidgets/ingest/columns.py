@@ -12,6 +12,7 @@ from fairwidgets.core.errors import InputError, concerning
 from fairwidgets.ingest.files.value_labels import as_codes, value_labels
 from fairwidgets.ingest.frames import Frame, from_narwhals
 from fairwidgets.ingest.missing import check_missing, without
+from fairwidgets.ingest.overlapping.answers import from_one_column, from_ticks
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +34,14 @@ class Column:
     missing: tuple[Any, ...] | None = None
     # For `fw.Probabilities`, in place of values of its own: each group's column, by its label.
     parts: "Mapping[Hashable, Column]" = field(default_factory=dict)
+    # For `fw.Overlapping`, likewise: a yes-or-no column for each group, or one with a `separator`.
+    answers: "tuple[Column, ...]" = ()
+    separator: str | None = None
+
+    @property
+    def ticks(self) -> list[str]:
+        """The names of those yes-or-no columns."""
+        return [] if self.separator else [column.name for column in self.answers]
 
 
 class Columns:
@@ -54,6 +63,8 @@ class Columns:
         with concerning(column.role):
             if column.parts:
                 return self._as_one_group(column)
+            if column.answers:
+                return self._as_answers(column)
             series = self._as_given(column)
             if not column.missing:
                 return series
@@ -72,6 +83,12 @@ class Columns:
         codes = np.zeros(len(index), dtype=np.int8)
         one_group = pd.Categorical.from_codes(codes, pd.Index(["(estimated)"]))
         return pd.Series(one_group, index=index, name=column.name)
+
+    def _as_answers(self, column: Column) -> "pd.Series[Any]":
+        given, missing = [self._as_given(each) for each in column.answers], column.missing or ()
+        if column.separator:
+            return from_one_column(given[0].rename(column.name), column.separator, missing)
+        return from_ticks(column.name, given, missing)
 
     def _as_given(self, column: Column) -> "pd.Series[Any]":
         if column.values is None:

@@ -7,6 +7,7 @@ import numpy as np
 from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.counts.distribution import Distribution, merge
 from fairwidgets.core.counts.factor import MISSING
+from fairwidgets.core.counts.grouping import memberships
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Split, Tally, parts_of_all
 from fairwidgets.core.counts.totals import Totals
@@ -76,8 +77,9 @@ def warn_of_groups_named_total(study: Study, arguments: Arguments) -> None:
         if arguments.has_no_codes(factor.name) or not any(map(may_mean_total, factor.labels)):
             continue
         by_bucket = floats([split.total.weight for split in study.any_tally.buckets])
-        sizes = np.bincount(study.buckets[:, column], weights=by_bucket)
-        is_half_or_more = (sizes >= sizes.sum() / 2) & (sizes < sizes.sum())
+        found = memberships([factor], study.buckets[:, [column]])
+        sizes = np.bincount(found.codes[:, 0], weights=by_bucket[found.bucket])
+        is_half_or_more = (sizes >= by_bucket.sum() / 2) & (sizes < sizes.sum())
         labels = [
             label
             for label, is_large in zip(factor.labels, is_half_or_more, strict=False)

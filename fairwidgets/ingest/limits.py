@@ -30,6 +30,14 @@ def check_groups(groups: int) -> None:
         )
 
 
+def check_combinations(name: str, combinations: int) -> None:
+    if combinations > MOST_BUCKETS:
+        raise InputError(
+            f"Column {name!r} has more than {MOST_BUCKETS:,} different answers, which is the "
+            "limit. Keep fewer groups, or if it is free text, choose another column."
+        )
+
+
 def check_models(models: int) -> None:
     if models > MOST_MODELS:
         raise InputError(f"There are {models} score columns; the limit is {MOST_MODELS} models.")

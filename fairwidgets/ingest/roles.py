@@ -16,6 +16,7 @@ from fairwidgets.ingest.arguments import ROLES, Arguments
 from fairwidgets.ingest.columns import Column, as_series
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.estimators import has_estimator, is_estimator, name_of
+from fairwidgets.ingest.overlapping.argument import Overlapping
 from fairwidgets.ingest.probabilities.argument import Probabilities
 from fairwidgets.ingest.probabilities.checks import check_usable
 
@@ -119,6 +120,7 @@ def resolve(arguments: Arguments, header: Header | None) -> Roles:
     limits.check_models(len(roles.models))
     limits.check_amounts(len(columns["amount"]))
     _check_names_in_bins(roles)
+    _check_overlapping(roles)
     check_usable(columns, arguments.bins, is_lazy=header is not None and header.length is None)
     return roles
 
@@ -154,6 +156,8 @@ def one_column(role: str, given: Any, header: Header | None) -> Column:
         return Column(role, str(given), key=given)
     if isinstance(given, Probabilities):
         return _of_probabilities(role, given, header)
+    if isinstance(given, Overlapping):
+        return _of_overlapping(role, given, header)
     if is_estimator(given):
         return _scored_by(role, given, header)
     if _is_name(given):
@@ -176,6 +180,34 @@ def _of_probabilities(role: str, given: Probabilities, header: Header | None) ->
         part = one_column(role, item, header)
         parts[label] = part if part.values is None else replace(part, name=str(label))
     return Column(role, role, parts=parts)
+
+
+def _of_overlapping(role: str, given: Overlapping, header: Header | None) -> Column:
+    if role != "group":
+        raise InputError(f"Only group= takes Overlapping, not {role}=.")
+    if header is not None and header.length is None:
+        raise InputError(
+            "Overlapping groups are counted only in memory, and this data is lazy. Collect the "
+            "frame. Or have the engine count the rows for each answer, and give that with count=."
+        )
+    if isinstance(given.column, pd.DataFrame) or _lists_columns(given.column, header):
+        return Column(role, role, answers=tuple(_columns_of(role, given.column, header)))
+    # As objects, since lists of one length would otherwise be taken for a table.
+    is_list = isinstance(given.column, list)
+    whole = one_column(
+        role, pd.Series(given.column, dtype=object) if is_list else given.column, header
+    )
+    whole = replace(whole, has_index=whole.has_index and not is_list)
+    return Column(role, whole.name, key=whole.key, answers=(whole,), separator=given.separator)
+
+
+def _check_overlapping(roles: Roles) -> None:
+    for column in roles.columns["group"]:
+        if column.answers and (roles.estimated or column.name in roles.arguments.bins):
+            raise InputError(
+                "Overlapping groups cannot be cut by bins=, or crossed with Probabilities.",
+                about="group",
+            )
 
 
 def _scored_by(role: str, estimator: Any, header: Header | None) -> Column:
@@ -256,7 +288,7 @@ def _lists_columns(given: Any, header: Header | None) -> bool:
     """Whether a list holds several columns, and not the values of one."""
     if not isinstance(given, list | tuple):
         return False
-    if any(isinstance(item, Probabilities) for item in given[: limits.MOST_MODELS]):
+    if any(isinstance(item, Probabilities | Overlapping) for item in given[: limits.MOST_MODELS]):
         return True
     # The first two items are enough to tell, and a list of values may have millions.
     holds_arrays = any(hasattr(item, "__array__") and np.ndim(item) > 0 for item in given[:2])

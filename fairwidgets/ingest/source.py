@@ -26,6 +26,7 @@ from fairwidgets.ingest.memory.counting import count_in_memory
 from fairwidgets.ingest.memory.estimators import has_estimator
 from fairwidgets.ingest.memory.rows import Rows
 from fairwidgets.ingest.memory.stages import advise_if_stages, count_stages
+from fairwidgets.ingest.overlapping.advice import advise_if_overlapping
 from fairwidgets.ingest.probabilities.checks import warn_if_vague
 from fairwidgets.ingest.probabilities.counting import with_expected_counts
 from fairwidgets.ingest.roles import Header, header_of, resolve
@@ -47,6 +48,7 @@ def count(data: Any, arguments: Arguments) -> tuple[Study, Rows | None]:
             rows = rows.regrouped(new_buckets)
     warn_of_unknown_labels(study)
     warn_of_groups_named_total(study, arguments)
+    advise_if_overlapping(study)
     warn_of_heavy_rows(study)
     warn_if_vague(study)
     return study, rows

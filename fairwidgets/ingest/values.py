@@ -110,7 +110,10 @@ def factorize(series: "pd.Series[Any]") -> tuple[NDArray[Any], list[Any]]:
     try:
         codes, uniques = pd.factorize(series)
     except (TypeError, NotImplementedError):
-        raise InputError(f"Column {series.name!r} must hold single values, not lists.") from None
+        raise InputError(
+            f"Column {series.name!r} must hold single values, not lists. If it lists each person's "
+            f"groups, give group=fw.Overlapping({series.name!r})."
+        ) from None
     distinct = uniques.tolist()
     if uniques.dtype == object:
         distinct = [

@@ -17,6 +17,8 @@ def encode_factor(factor: Factor) -> Json:
     encoded: Json = {"name": factor.name, "levels": list(levels)}
     if factor.bins:  # As text, since JSON has no infinity.
         encoded["bins"] = [[label, *map(str, edges)] for label, edges in factor.bins.items()]
+    if factor.combinations:
+        encoded["combinations"] = list(map(list, factor.combinations))
     periods = [level for level in factor.levels if isinstance(level, pd.Period)]
     if periods:  # Beside the labels, by which a release that lacks this type knows them.
         encoded["periods"] = [[str(each), each.freqstr, each.ordinal] for each in periods]
@@ -34,7 +36,11 @@ def decode_factor(data: Json) -> Factor:
     bins = {label: Bin(float(above), float(up_to)) for label, above, up_to in data.get("bins", ())}
     if not bins.keys() <= set(levels):
         raise ValueError(f"{data['name']!r} has a bin that is no level")
-    return Factor(data["name"], levels, bins)
+    combinations = tuple(map(tuple, data.get("combinations", ())))
+    for each in combinations:
+        if not each or list(each) != [code for code in range(len(levels)) if code in each]:
+            raise ValueError(f"{data['name']!r} has a combination that is not of its levels")
+    return Factor(data["name"], levels, bins, combinations)
 
 
 def _encode(level: object, label: str) -> Any:

@@ -181,7 +181,7 @@ def _decode_study(document: Json) -> Study:
     covariates = tuple(map(decode_factor, document["covariates"]))
     clustered = document.get("cluster") is not None
     _check_version_suits_clusters(document["version"], clustered)
-    sizes = [len(factor.levels) for factor in (*groups, *covariates)]
+    sizes = [factor.bucket_codes for factor in (*groups, *covariates)]
     buckets = counts.indices(document[_BUCKETS], (len(document[_BUCKETS]), len(sizes)), sizes)
     weighted, is_estimated = document["weighted"], document.get("estimated") is not None
     tallies = {

@@ -19,6 +19,7 @@ from fairwidgets.core.state.fields import FIELDS
 OTHER_ABILITIES: dict[str, Callable[[Study], bool]] = {
     "amounts": lambda study: bool(study.amounts),
     "clusters": lambda study: study.cluster is not None,
+    "overlapping_groups": lambda study: study.has_overlap,
     "timeline": lambda study: study.timeline is not None,
     "unknown_outcomes": lambda study: study.any_tally.has_unknown,
 }

@@ -49,6 +49,7 @@ LONG_TAIL = (
 )
 LACKING = "“{name}” is missing for {count} of these {everyone} {counted}, who are left out of it."
 WITHHELD = "“{name}” is withheld for {count} {counted}, who are among so few that it could be read."
+AT_MOST = "at most "
 NOBODY_HAS = "Nobody in {group} has a known “{name}”{among}, so there is nothing to compare."
 AMONG_FLAGGED = " among {those_flagged}"
 TOO_FEW = "“{name}” is withheld for {group}: among so few, one person's could be read."
@@ -228,16 +229,20 @@ def long_tail(comparison: Comparison, gaps: AmountGaps, groups: Sequence[int]) -
 
 def left_out(comparison: Comparison, name: str, gaps: AmountGaps, groups: Sequence[int]) -> str:
     """How many of these groups lack the amount, and for how many it is withheld."""
-    buckets = [bucket for group in groups for bucket in comparison.buckets[group]]
-    as_count = sentences.count_format(comparison)
+    buckets = comparison.buckets_of(groups)
+    everyone = comparison.tally.people[buckets].sum()
+    lacking = everyone - comparison.study.amounts[name].people[buckets].sum()
+    withheld, as_count = gaps.withheld[list(groups)].sum(), sentences.count_format(comparison)
     blanks = {
         "name": name,
         "counted": sentences.counted(comparison),
-        "everyone": as_count(comparison.tally.people[buckets].sum()),
+        "everyone": as_count(everyone),
     }
     said = []
-    for wording, by_group in ((LACKING, gaps.lacking), (WITHHELD, gaps.withheld)):
-        count = by_group[list(groups)].sum()
-        if count > _ROUNDING:
-            said.append(wording.format(count=as_count(count), **blanks))
+    if lacking > _ROUNDING:
+        said.append(LACKING.format(count=as_count(lacking), **blanks))
+    if withheld > _ROUNDING:
+        # Where groups overlap, this may count one person twice.
+        at_most = AT_MOST if comparison.grouping.overlaps else ""
+        said.append(WITHHELD.format(count=at_most + as_count(withheld), **blanks))
     return sentences.joined(*said)

@@ -276,7 +276,7 @@ def _outcomes(comparison: Comparison) -> str:
     if not study.outcomes_unknown:
         return ""
     reason = study.why_errors_unknowable
-    unknown = float(comparison.counts.people.pooled().total(UNKNOWN))
+    unknown = float(comparison.once_each.counts.people.pooled().total(UNKNOWN))
     how_many = {"count": numbers.count(unknown), "people": claim_words.people(comparison)}
     return sentences.joined(
         _SCARCE_OUTCOMES.format(reason=reason) if reason else "",
@@ -306,12 +306,9 @@ def _undecided_groups(comparison: Comparison, found: Findings) -> list[str]:
 
 
 def _unknown_groups(comparison: Comparison) -> str:
-    grouping, sizes = comparison.grouping, comparison.totals.people
-    unknown = sum(
-        size
-        for codes, size in zip(comparison.groups, sizes, strict=True)
-        if codes in grouping.unknown
-    )
+    grouping = comparison.grouping
+    groups = [at for at, codes in enumerate(comparison.groups) if codes in grouping.unknown]
+    unknown = comparison.tally.people[comparison.buckets_of(groups)].sum()
     if not unknown:
         return ""
     columns = [each.name for each in grouping.factors if comparison.study.unknown_labels(each)]

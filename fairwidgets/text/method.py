@@ -122,7 +122,7 @@ _DIRECTIONS = {
 
 def who_is_counted(comparison: Comparison) -> str:
     state, people = comparison.state, comparison.study.words.people or sentences.counted(comparison)
-    total = numbers.count(comparison.totals.people.sum())
+    total = numbers.count(comparison.once_each.totals.people.sum())
     return f"{total} {people}, compared by {sentences.first_few(state.group_by)}."
 
 

@@ -60,6 +60,7 @@ BY_DEFAULT = "(by default)"
 RULE_BY_DEFAULT = "{rule} (a default: no cutoff was given)"
 FILTER = "Only where {conditions}."
 FILTER_CONDITION = "{covariate} is {levels}"
+OVERLAP = "A person counts in each of their groups, and once in a total."
 LEFT_OUT = "Rows left out: {reasons}."
 UNKNOWABLE = "{what} cannot be known: {reason}."
 ERROR_RATES = "Error rates"
@@ -259,7 +260,8 @@ def condition(study: Study, covariate: str, labels: Sequence[str]) -> str:
 
 def exclusions(comparison: Comparison) -> str:
     left_out = rows_left_out(comparison)
-    return joined(left_out, _unknown_outcomes(comparison), comparison.study.withheld)
+    overlap = OVERLAP if comparison.grouping.overlaps else ""
+    return joined(overlap, left_out, _unknown_outcomes(comparison), comparison.study.withheld)
 
 
 def rows_left_out(comparison: Comparison) -> str:
@@ -273,7 +275,7 @@ def _unknown_outcomes(comparison: Comparison) -> str:
     study = comparison.study
     if not study.outcomes_unknown:
         return ""
-    people = comparison.counts.people.pooled()
+    people = comparison.once_each.counts.people.pooled()
     known, unknown = float(people.known.total()), float(people.total(UNKNOWN))
     count = numbers.count(unknown)
     if reason := study.why_errors_unknowable:

@@ -96,7 +96,8 @@ class CutoffSweep(ChartView):
         now = sentences.metric_lead(comparison, metric.name)
         stops = browser_stops(comparison.study, comparison.tally)
         cells = comparison.counts_across(stops).weight
-        flagged = METRICS["selection_rate"].value(cells.pooled())
+        everyone = comparison.once_each.counts_across(stops).weight.pooled()
+        flagged = METRICS["selection_rate"].value(everyone)
         values = metric.value(cells)[:, abs(flagged - 0.5) <= 0.5 - LEAST_SHARE + NOISE]
         gaps = values[comparison.focus] - values[comparison.reference]
         if comparison.focus == comparison.reference or np.isfinite(gaps).sum() < 2:
@@ -161,7 +162,8 @@ def _by_cutoff(comparison: Comparison, groups: list[int], metric: Metric, has_ke
 
 def _cost(comparison: Comparison, groups: list[int], cost_ratio: float) -> Figure:
     stops = comparison.scale.stops
-    costs = expected_cost(comparison.counts_across(stops).weight.pooled(), cost_ratio)
+    everyone = comparison.once_each.counts_across(stops).weight.pooled()
+    costs = expected_cost(everyone, cost_ratio)
     drawn, points = thin(costs, DRAWN_STOPS), []
     if np.isfinite(costs).any():
         best = np.nanargmin(costs.round(12))

@@ -45,7 +45,7 @@ class Disparities(ChartView):
     )
 
     mode = choice(*estimated.MODES)
-    overview = switch_for_known_groups()
+    overview = switch_for_known_groups(may_overlap=True)
     holm = switch()
     simultaneous = switch()
 

@@ -44,7 +44,7 @@ class Drivers(ChartView):
         question="Where does the gap come from?",
         tab=Tab.GAPS,
         place=4,
-        needs=(Need.COVARIATE, Need.ROWS),
+        needs=(Need.COVARIATE, Need.ROWS, Need.SEPARATE_GROUPS),
         works_without_decision=True,
     )
 

@@ -79,7 +79,7 @@ class ModelComparison(ChartView):
         models = self._side_by_side(comparison)
         digits = rounding.shared_digits(models, metric.name)
         for model in models[:MOST_IN_LEAD]:
-            share, gap, _ = np.abs(_measures(model, metric, model.counts.weight))
+            share, gap, _ = np.abs(_measures(model, metric))
             shares.append(share)
             wording = NO_GAP_OF_MODEL if math.isnan(gap) else GAP_OF_MODEL
             gaps.append(
@@ -117,14 +117,10 @@ class ModelComparison(ChartView):
         metric, series = compared_metric(comparison), _series(comparison)
         models = {model.state.model: model for model in self._side_by_side(comparison)}
         across = {
-            name: _measures(
-                model, metric, model.counts_across(thin(model.scale.stops, DRAWN_STOPS)).weight
-            )
+            name: _measures(model, metric, thin(model.scale.stops, DRAWN_STOPS))
             for name, model in models.items()
         }
-        now = {
-            name: _measures(model, metric, model.counts.weight) for name, model in models.items()
-        }
+        now = {name: _measures(model, metric) for name, model in models.items()}
         texts = _as_text(list(models.values()), metric)
         x = Axis(sentences.say(comparison, ACROSS_TITLE))
         titles = GAP_TITLE.format(metric=metric.name_in_sentence), METRICS["accuracy"].title
@@ -156,9 +152,13 @@ class ModelComparison(ChartView):
         return figures
 
 
-def _measures(model: Comparison, metric: Metric, cells: Cells) -> Floats:
-    """From each group's cells: the share flagged, the gap and the accuracy."""
-    values, pooled = metric.value(cells), cells.pooled()
+def _measures(model: Comparison, metric: Metric, cutoffs: Floats | None = None) -> Floats:
+    """The share flagged, the gap and the accuracy: as they are now, or at each of some cutoffs."""
+
+    def cells_of(each: Comparison) -> Cells:
+        return (each.counts if cutoffs is None else each.counts_across(cutoffs)).weight
+
+    values, pooled = metric.value(cells_of(model)), cells_of(model.once_each).pooled()
     flagged, accuracy = (METRICS[name].value(pooled) for name in ("selection_rate", "accuracy"))
     return floats([flagged, values[model.focus] - values[model.reference], accuracy])
 
@@ -168,7 +168,7 @@ def _as_text(models: list[Comparison], metric: Metric) -> dict[str, list[str]]:
     digits = rounding.shared_digits(models, metric.name)
     texts = {}
     for model in models:
-        share, gap, accuracy = _measures(model, metric, model.counts.weight)
+        share, gap, accuracy = _measures(model, metric)
         texts[model.state.model] = [
             numbers.fine_share(share),
             numbers.signed(digits.size)(gap) + sentences.gap_unit(metric),

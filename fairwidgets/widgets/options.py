@@ -30,13 +30,16 @@ def switch(default: bool = False) -> Option:
     return Option(default, schema.FLAG, lambda _, name, value: true_or_false(name, value))
 
 
-def switch_for_known_groups() -> Option:
-    """For something that cannot allow for groups that are known only as probabilities."""
+def switch_for_known_groups(*, may_overlap: bool = False) -> Option:
+    """For something that needs each person's group, and not only their chances of being in each."""
 
     def check(view: Any, name: str, value: object) -> bool:
         is_on = true_or_false(name, value)
+        study = view._coordinator.study
         if is_on:
-            view._coordinator.study.need_known_groups(f"{name}=True")
+            study.need_known_groups(f"{name}=True")
+        if is_on and not may_overlap:
+            study.grouping(tuple(each.name for each in study.groups)).need_separate(f"{name}=True")
         return is_on
 
     return Option(False, schema.FLAG, check)

@@ -300,7 +300,8 @@ def may_predict(coordinator: Coordinator, comparison: Comparison, name: str) -> 
     """
     if usual_kind(coordinator) == "mean" or coordinator.rows is None:
         return False
-    people = people_with(comparison.at(where=(), groups=None), coordinator.rows, name)
+    everyone = comparison.at(where=(), groups=None).once_each
+    people = people_with(everyone, coordinator.rows, name)
     if not len(people.amount):
         return False
     return bool(np.mean((people.score - people.amount) ** 2) < np.var(people.amount))

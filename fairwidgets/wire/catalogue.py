@@ -31,6 +31,7 @@ class Need(Enum):
     AMOUNT = "an amount", "amount="
     STAGES = "stages or tiers", "stages=[...], or a score of three or more ordered bands,"
     PERIOD = "dates", "period="
+    SEPARATE_GROUPS = "each person to be in one group", "a plain group column"
     ROWS = "the rows", "a frame that is in memory"
 
     def is_met(self, coordinator: Coordinator) -> bool:
@@ -45,6 +46,7 @@ class Need(Enum):
             Need.AMOUNT: bool(study.amounts),
             Need.STAGES: any(has_funnel(study, model) for model in study.tallies),
             Need.PERIOD: study.timeline is not None,
+            Need.SEPARATE_GROUPS: not study.has_overlap,
             Need.ROWS: coordinator.rows is not None,
         }[self]
 

@@ -81,7 +81,10 @@ _LEVEL_NAME = named(
 )
 _FACTOR = named(
     "Factor",
-    record({"name": TEXT, "labels": many(TEXT), "names": many(_LEVEL_NAME), "unknown": many(TEXT)}),
+    record(
+        {"name": TEXT, "labels": many(TEXT), "names": many(_LEVEL_NAME), "unknown": many(TEXT)},
+        optional={"combinations": many(many(COUNT))},
+    ),
 )
 _SCALE = record(
     {
@@ -206,6 +209,7 @@ def _factors(study: Study, factors: Iterable[Factor]) -> list[Json]:
             "names": [level._asdict() for level in study.level_names[study.factors.index(factor)]],
             "unknown": study.unknown_labels(factor),
         }
+        | ({"combinations": list(map(list, factor.combinations))} if factor.combinations else {})
         for factor in factors
     ]
 

@@ -100,6 +100,8 @@ def test_adverse_impact(case):
     for rows, against in zip(browser["adverse"], ("highest", "reference"), strict=True):
         table = audit.adverse_impact(against=against).assign(label=audit._comparison.labels)
         assert_rows_match(rows, table, only_python=words)
+    if audit._comparison.study.has_overlap:
+        return
     for rows, rule in zip(browser["ll144"], (True, False, "filtered"), strict=True):
         table = audit.adverse_impact(layout="ll144", median_rule=rule, exclude_small=rule is True)
         labels = with_names(audit._comparison, table).index.get_level_values("group")

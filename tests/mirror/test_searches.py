@@ -44,7 +44,8 @@ def test_trade_off(case):
 def test_equalize(case):
     audit, browser = case
     now = audit._comparison
-    for criterion, found in () if now.study.decided else browser["equalized"].items():
+    can_equalize = not (now.study.decided or now.grouping.overlaps)
+    for criterion, found in browser["equalized"].items() if can_equalize else ():
         if found is None:
             with pytest.raises(fw.InputError, match="nothing to match"):
                 audit.equalize(criterion)

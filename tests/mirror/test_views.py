@@ -62,6 +62,7 @@ def test_leads_and_figures(stored, ask_deno):
         if not catalogue.why_not(audit._coordinator, name)
         and (has_outcome or "outcome" not in options)
         and (comparison.study.knows_errors or "delta" not in options)
+        and not (comparison.study.has_overlap and "ll144" in options)
     ]
     asked = [[view._declared_as, view._option_values()] for view in views]
     for view, shown in zip(views, ask_deno(audit=sent, views=asked), strict=True):

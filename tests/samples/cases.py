@@ -14,6 +14,7 @@ from fairwidgets.wire import counts, drivers, messages, questions, stored_answer
 from tests.samples.awkward import AWKWARD, with_unclear_names
 from tests.samples.funnels import tiers, uneven_hiring
 from tests.samples.over_time import awaiting_outcomes, year_of_loans
+from tests.samples.overlapping import survey, surveyed
 from tests.samples.simple import repayers
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
@@ -204,6 +205,15 @@ CASES = {
     ),
     "numeric_groups": lambda: audit_of(
         "decile", group="risk", bins={"risk": 3}, covariates="hired", where={"hired": [1]}
+    ),
+    "overlapping": lambda: surveyed(
+        score=["risk", "other"], covariates="site", weight="w", cutoff={"risk": 0.456}
+    ),
+    "overlapping_crossed": lambda: surveyed(
+        survey().assign(y=lambda frame: frame.y.mask(frame.quarter == 4)),
+        group=["sex", fw.Overlapping("race")],
+        groups=[("f", "A"), ("m", "B"), ("f", "C")],
+        min_group_size=20,
     ),
     "two_models": two_models,
     "thinned": lambda: audit_of(

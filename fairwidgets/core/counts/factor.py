@@ -1,6 +1,6 @@
 """A column that splits people: its values, and the text that stands for each."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, time
 from functools import cached_property
@@ -10,6 +10,8 @@ from fairwidgets.core.errors import unknown
 
 MISSING = "(missing)"
 WITHHELD = "(withheld)"
+# With `fw.Overlapping`, the level of those who have no other.
+NONE = "(none)"
 # Shown in place of a figure for people who are, or may be, in the level `WITHHELD`.
 NOT_SHOWN = "withheld"
 
@@ -27,6 +29,24 @@ class Factor:
     levels: tuple[Hashable, ...]
     # For a group column that `bins=` cut, each level's edges. Its label may have rounded them.
     bins: Mapping[str, Bin] = field(default_factory=dict)
+    # With `fw.Overlapping`, each set of levels that someone has. A bucket's code in this column is
+    # then a position among these sets, and not among the levels.
+    combinations: tuple[tuple[int, ...], ...] = ()
+
+    @property
+    def bucket_codes(self) -> int:
+        """How many codes a bucket can have in this column."""
+        return len(self.combinations or self.levels)
+
+    def levels_at(self, bucket_code: int) -> tuple[int, ...]:
+        """The codes of the levels that a bucket's people have."""
+        return self.combinations[bucket_code] if self.combinations else (bucket_code,)
+
+    def bucket_codes_with(self, codes: Collection[int]) -> Collection[int]:
+        """The codes of the buckets whose people have any of these levels."""
+        if not self.combinations:
+            return codes
+        return {at for at, each in enumerate(self.combinations) if not set(each).isdisjoint(codes)}
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -54,7 +74,10 @@ class Factor:
         return code
 
     def narrowed(self, codes: Iterable[int]) -> "Factor":
-        """With only these levels, and no trace of the others."""
+        """With only what buckets of these codes have, and no trace of the other levels."""
+        if self.combinations:
+            kept = [self.combinations[code] for code in codes]
+            return overlapping_factor(self.name, self.levels, kept)
         levels = tuple(self.levels[code] for code in codes)
         bins = {label: edges for label, edges in self.bins.items() if label in levels}
         return Factor(self.name, levels, bins)
@@ -63,6 +86,19 @@ class Factor:
         if label not in self.labels:
             raise unknown(f"{self.name!r} value", label, self.labels)
         return self.labels.index(label)
+
+
+def overlapping_factor(
+    name: str, levels: Sequence[Hashable], combinations: Sequence[Sequence[int]]
+) -> Factor:
+    """With only the levels that are in some combination, numbered anew."""
+    used = sorted({code for combination in combinations for code in combination})
+    new_code = {old: new for new, old in enumerate(used)}
+    return Factor(
+        name,
+        levels=tuple(levels[code] for code in used),
+        combinations=tuple(tuple(new_code[code] for code in each) for each in combinations),
+    )
 
 
 def distinct_names(names: Sequence[str]) -> tuple[str, ...]:

@@ -8,6 +8,7 @@ import numpy as np
 from fairwidgets.core.arrays import Floats
 from fairwidgets.core.counts.amount import FEWEST_SHOWN, Amount, power_sum
 from fairwidgets.core.counts.distribution import Distribution
+from fairwidgets.core.counts.factor import Factor
 
 if TYPE_CHECKING:
     from fairwidgets.core.counts.study import Study
@@ -15,10 +16,7 @@ if TYPE_CHECKING:
 
 def hash_of_counts(study: "Study") -> str:
     digest = hashlib.sha256()
-    names = [
-        repr([f.labels[code] for f, code in zip(study.factors, row, strict=True)])
-        for row in study.buckets.tolist()
-    ]
+    names = [repr(list(map(_label, study.factors, row))) for row in study.buckets.tolist()]
     for bucket in np.argsort(names):
         if not study.any_tally.people[bucket]:  # All its people lacked an outcome.
             continue
@@ -32,6 +30,11 @@ def hash_of_counts(study: "Study") -> str:
     for name, amount in study.amounts.items():
         digest.update(f"{name}{_of_amount(study, amount)}".encode())
     return digest.hexdigest()[:16]
+
+
+def _label(factor: Factor, bucket_code: int) -> str | list[str]:
+    labels = sorted(factor.labels[code] for code in factor.levels_at(bucket_code))
+    return labels if factor.combinations else labels[0]
 
 
 def _of_amount(study: "Study", amount: Amount) -> list[str]:

@@ -3,18 +3,44 @@
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
+from typing import NamedTuple
 
+import numpy as np
+
+from fairwidgets.core.arrays import Ints
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.names import LevelName, group_name
-from fairwidgets.core.errors import unknown
+from fairwidgets.core.errors import InputError, unknown
 
 # A group, as the code of its level in each column that is grouped by.
 Codes = tuple[int, ...]
 
 
+class Memberships(NamedTuple):
+    """A row for each bucket and each group that its people are in, in the order of the buckets."""
+
+    bucket: Ints
+    # The group's level in each column.
+    codes: Ints
+
+
+def memberships(factors: Sequence[Factor], bucket_codes: Ints) -> Memberships:
+    """`bucket_codes` has a row for each bucket, and a column for each of the factors."""
+    if not any(factor.combinations for factor in factors):
+        return Memberships(np.arange(len(bucket_codes)), bucket_codes)
+    rows = [
+        (bucket, *group)
+        for bucket, codes in enumerate(bucket_codes.tolist())
+        for group in product(*map(Factor.levels_at, factors, codes))
+    ]
+    table = np.array(rows, dtype=np.intp).reshape(-1, 1 + len(factors))
+    return Memberships(bucket=table[:, 0], codes=table[:, 1:])
+
+
 @dataclass(frozen=True, eq=False)
 class Grouping:
-    """The groups that one column, or a crossing of several, divides the buckets into."""
+    """The groups that one column, or a crossing of several, makes of the buckets."""
 
     factors: tuple[Factor, ...]
     # For each of the factors, the names of its levels.
@@ -23,6 +49,18 @@ class Grouping:
     people: dict[Codes, float]
     # Groups with a level that means "not known". They are no benchmark for anyone.
     unknown: frozenset[Codes]
+
+    @property
+    def overlaps(self) -> bool:
+        """Whether a bucket can be in several groups."""
+        return any(factor.combinations for factor in self.factors)
+
+    def need_separate(self, what: str) -> None:
+        if self.overlaps:
+            raise InputError(
+                f"{what} needs each person to be in one group, and these overlap. Give a plain "
+                'group column, with one value such as "Two or more" for those who are in several.'
+            )
 
     @cached_property
     def by_size(self) -> list[Codes]:

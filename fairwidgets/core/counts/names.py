@@ -40,7 +40,7 @@ _RANGE = re.compile(r"(up to |over )?[\W_]*[0-9]([\W0-9_]| to )*")
 _ANSWERS = {"true", "false", "yes", "no"}
 # Alone, "F" may well be a sex and "N" a region.
 _ANSWERS_IN_PAIRS = ({"y", "n"}, {"t", "f"})
-_LEFTOVERS = {"other", "others", "none", "neither", "both", "all", "any", "rest"}
+_LEFTOVERS = {"other", "others", "none", "(none)", "neither", "both", "all", "any", "rest"}
 _SINGULARS = {"people": "person", "women": "woman", "men": "man", "children": "child"}
 
 # How a level stands in a phrase for its members: "Black drivers", "Drivers over 65", or "drivers

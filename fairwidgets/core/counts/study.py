@@ -15,7 +15,7 @@ from fairwidgets.core.arrays import Bools, Ints
 from fairwidgets.core.counts.amount import Amount
 from fairwidgets.core.counts.factor import MISSING, WITHHELD, Factor
 from fairwidgets.core.counts.fingerprint import hash_of_counts
-from fairwidgets.core.counts.grouping import Codes, Grouping
+from fairwidgets.core.counts.grouping import Codes, Grouping, memberships
 from fairwidgets.core.counts.names import (
     LevelName,
     absent_level,
@@ -224,6 +224,11 @@ class Study:
         """The position of the `estimated` column among the `groups`."""
         return _position("group column", self.groups, str(self.estimated))
 
+    @property
+    def has_overlap(self) -> bool:
+        """Whether some group column is `fw.Overlapping`."""
+        return any(factor.combinations for factor in self.groups)
+
     def unknown_labels(self, factor: Factor) -> list[str]:
         """The labels of a column that mean "not known". Unless the user listed them, we guess."""
         guessed = [] if factor.name in self.missing_stated else unknown_among(factor.labels)
@@ -336,7 +341,8 @@ class Study:
         positions = [_position("group column", self.groups, name) for name in columns]
         factors = tuple(self.groups[position] for position in positions)
         members: dict[Codes, list[int]] = {}
-        for bucket, codes in enumerate(self.buckets[:, positions].tolist()):
+        found = memberships(factors, self.buckets[:, positions])
+        for bucket, codes in zip(found.bucket.tolist(), found.codes.tolist(), strict=True):
             members.setdefault(tuple(codes), []).append(bucket)
         groups = sorted(members)
         unknown_groups: set[Codes] = set()
@@ -353,8 +359,8 @@ class Study:
 
     @property
     def buckets_of_finest_groups(self) -> list[tuple[int, ...]]:
-        """For each group that all the group columns form together."""
-        return list(self.grouping(tuple(factor.name for factor in self.groups)).buckets.values())
+        """For each set of people who are alike in every group column."""
+        return buckets_by_group(self.buckets, len(self.groups))
 
     def covariate(self, name: object) -> Factor:
         if not self.covariates:
@@ -371,8 +377,9 @@ class Study:
         # Not only covariates: a table that is split by a group column filters on that.
         columns = {factor.name: column for column, factor in enumerate(self.factors)}
         for name, codes in where:
-            levels = self.buckets[:, columns[name]]
-            buckets = tuple(bucket for bucket in buckets if levels[bucket] in codes)
+            factor, bucket_codes = self.factors[columns[name]], self.buckets[:, columns[name]]
+            passing = factor.bucket_codes_with(codes)
+            buckets = tuple(bucket for bucket in buckets if bucket_codes[bucket] in passing)
         return buckets
 
     @cached_property
@@ -464,6 +471,14 @@ class Study:
 FACTS = {each.name: each for each in fields(Study) if each.metadata}
 FACT_SHAPES: dict[str, schema.Json] = {name: fact.metadata["shape"] for name, fact in FACTS.items()}
 REQUIRED_FACTS = [name for name, fact in FACTS.items() if fact.default is dataclasses.MISSING]
+
+
+def buckets_by_group(codes: Ints, group_columns: int) -> list[tuple[int, ...]]:
+    """The buckets that share their codes in the first columns, in the order of those codes."""
+    by_group: dict[Codes, list[int]] = {}
+    for bucket, group in enumerate(codes[:, :group_columns].tolist()):
+        by_group.setdefault(tuple(group), []).append(bucket)
+    return [tuple(by_group[group]) for group in sorted(by_group)]
 
 
 def _position(kind: str, factors: Sequence[Factor], name: str) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from fairwidgets.core.arrays import Floats, Ints
 from fairwidgets.core.counts.factor import WITHHELD, Factor
 from fairwidgets.core.counts.fingerprint import hash_of_counts
-from fairwidgets.core.counts.study import FACTS, Study
+from fairwidgets.core.counts.study import FACTS, Study, buckets_by_group
 from fairwidgets.core.counts.tally import Tally, merge_splits
 from fairwidgets.core.counts.timeline import POOLED
 from fairwidgets.core.errors import InputError, number
@@ -125,6 +125,7 @@ class _Bucket(NamedTuple):
     codes: list[int]
     # The buckets of the whole study that it holds: several, where small strata are pooled.
     members: list[int]
+    is_pool: bool = False
 
 
 def withhold(study: Study, least: int) -> tuple[Study, Ints]:
@@ -136,7 +137,9 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
     if least <= minimum_of(study):
         return study, np.arange(len(study.buckets))
     covariates = [_with_withheld(factor) for factor in study.covariates]
-    remaining = _remaining_buckets(study, least, [factor.code(WITHHELD) for factor in covariates])
+    pool_codes = [factor.code(WITHHELD) for factor in covariates]
+    without_rare, bucket_codes = _without_rare_levels(study, least)
+    remaining = _remaining_buckets(study, bucket_codes, least, pool_codes)
     if not remaining:
         raise InputError(f"Every group has fewer than {least} people. Lower min_group_size.")
 
@@ -146,15 +149,19 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
         moved[old] = new
     people = study.any_tally.people
     dropped = round(people[moved < 0].sum())
-    pooled = round(sum(people[old].sum() for old in members if len(old) > 1))
+    pooled = round(sum(people[bucket.members].sum() for bucket in remaining if bucket.is_pool))
 
     excluded = dict(study.excluded)
     if dropped >= least:  # A smaller total is not given: it may be the size of a single group.
         excluded[f"withheld: in a group of fewer than {least}"] = dropped
     group_columns = len(study.groups)
-    factors, codes = _without_unused_levels([*study.groups, *covariates], remaining)
-    notice = _notice(least, dropped, pooled, crossed=group_columns > 1)
+    factors, codes = _without_unused_levels([*without_rare, *covariates], remaining)
     groups = tuple(factors[:group_columns])
+    levels_before, levels_after = (
+        sum(len(f.levels) for f in each) for each in (study.groups, groups)
+    )
+    lacks_groups = dropped > 0 or levels_after < levels_before
+    notice = _notice(study, least, lacks_groups=lacks_groups, dropped=dropped, pooled=pooled)
     # Nothing is copied unless it is named here, since any field of a study could name a group.
     facts = {
         name: fact.metadata["redacted"](getattr(study, name), groups)
@@ -167,7 +174,7 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
         "buckets": codes,
         "tallies": {name: _regrouped(tally, members) for name, tally in study.tallies.items()},
         "amounts": {
-            name: amount.regrouped(moved).protected(_buckets_by_group(codes, group_columns), least)
+            name: amount.regrouped(moved).protected(buckets_by_group(codes, group_columns), least)
             for name, amount in study.amounts.items()
         },
         "products": study.products and study.products.regrouped(moved),
@@ -184,47 +191,71 @@ def withhold(study: Study, least: int) -> tuple[Study, Ints]:
         **(facts | changed),
         minimums=(*minimums_of(study), least),
         whole=whole_of(study),
-        lacks_groups=dropped > 0 or has_withheld_groups(study),
+        lacks_groups=lacks_groups or has_withheld_groups(study),
     )
     return shared, moved
 
 
-def _buckets_by_group(codes: Ints, group_columns: int) -> list[list[int]]:
-    by_group: dict[tuple[int, ...], list[int]] = {}
-    for bucket, group in enumerate(codes[:, :group_columns].tolist()):
-        by_group.setdefault(tuple(group), []).append(bucket)
-    return list(by_group.values())
+def _without_rare_levels(study: Study, least: int) -> tuple[list[Factor], Ints]:
+    """The group columns and the buckets' codes, which may now repeat.
+
+    Where groups overlap, someone who is in a small one still counts in their others.
+    """
+    factors, codes = list(study.groups), study.buckets.copy()
+    for column, factor in enumerate(study.groups):
+        if not factor.combinations:
+            continue
+        people = study.grouping((factor.name,)).people
+        rare = {code for (code,), count in people.items() if count < least}
+        # Those who have only rare levels keep them, and are then too few to remain.
+        shorter = [
+            tuple(code for code in each if code not in rare) or each for each in factor.combinations
+        ]
+        new_code = {each: code for code, each in enumerate(sorted(set(shorter)))}
+        factors[column] = replace(factor, combinations=tuple(new_code))
+        codes[:, column] = np.array([new_code[each] for each in shorter])[codes[:, column]]
+    return factors, codes
 
 
-def _remaining_buckets(study: Study, least: int, pool_codes: list[int]) -> list[_Bucket]:
+def _remaining_buckets(
+    study: Study, codes: Ints, least: int, pool_codes: list[int]
+) -> list[_Bucket]:
     """`pool_codes` are those of the level `WITHHELD` in each covariate."""
-    people = study.any_tally.people
+    people, columns = study.any_tally.people, len(study.groups)
     with_outcome = people - study.any_tally.people_unknown
-    grouping = study.grouping(tuple(factor.name for factor in study.groups))
 
-    def is_earlier_pool(bucket: int) -> bool:
-        strata = study.buckets[bucket, len(study.groups) :].tolist()
-        return bool(pool_codes) and strata == pool_codes
+    def size(buckets: Sequence[_Bucket]) -> float:
+        return float(people[_members_of(buckets)].sum())
+
+    by_group: dict[tuple[int, ...], list[_Bucket]] = {}
+    for members in buckets_by_group(codes, len(study.factors)):
+        bucket = _Bucket(codes=codes[members[0]].tolist(), members=list(members))
+        by_group.setdefault(tuple(bucket.codes[:columns]), []).append(bucket)
 
     remaining = []
-    for group, buckets in grouping.buckets.items():
-        if grouping.people[group] < least:
+    for group, buckets in by_group.items():
+        if size(buckets) < least:
             continue
-        pool = [bucket for bucket in buckets if is_earlier_pool(bucket)]
+        pool = [each for each in buckets if pool_codes and each.codes[columns:] == pool_codes]
+        others = [each for each in buckets if each not in pool]
         # In order of known outcomes, so that `known_then_withheld` pools all that is pooled here.
-        others = sorted(set(buckets) - set(pool), key=lambda bucket: (with_outcome[bucket], bucket))
-        pool += [bucket for bucket in others if people[bucket] < least]
-        for bucket in [bucket for bucket in others if people[bucket] >= least]:
+        others.sort(key=lambda each: (with_outcome[each.members].sum(), each.members))
+        pool += [each for each in others if size([each]) < least]
+        for bucket in [each for each in others if size([each]) >= least]:
             # A pool that is itself too small would give its members away, so it takes the next
             # smallest stratum too.
-            if 0 < people[pool].sum() < least:
+            if 0 < size(pool) < least:
                 pool.append(bucket)
             else:
-                remaining.append(_Bucket(codes=study.buckets[bucket].tolist(), members=[bucket]))
+                remaining.append(bucket)
         if pool:
-            remaining.append(_Bucket(codes=[*group, *pool_codes], members=pool))
+            remaining.append(_Bucket([*group, *pool_codes], _members_of(pool), len(pool) > 1))
     # By level, and not by size, so that the order of the buckets reveals nothing.
     return sorted(remaining, key=lambda bucket: bucket.codes)
+
+
+def _members_of(buckets: Sequence[_Bucket]) -> list[int]:
+    return [member for bucket in buckets for member in bucket.members]
 
 
 def _without_unused_levels(
@@ -266,12 +297,14 @@ def _regrouped(tally: Tally, members: list[list[int]]) -> Tally:
     )
 
 
-def _notice(least: int, dropped: int, pooled: int, crossed: bool) -> str:
+def _notice(study: Study, least: int, *, lacks_groups: bool, dropped: int, pooled: int) -> str:
     sentences = []
-    if dropped:
-        in_all = f" (fewer than {least} people in all)" if dropped < least else ""
+    if lacks_groups:
+        in_all = f" (fewer than {least} people in all)" if 0 < dropped < least else ""
+        if study.has_overlap and dropped:
+            in_all = f", and so is anyone whose mix of groups is as rare{in_all}"
         sentences.append(f"{_GROUPS_NOTICE} {least} people are withheld{in_all}.")
-        if crossed:
+        if dropped and len(study.groups) > 1:
             sentences.append("They are also left out when the groups are formed by fewer columns.")
     if pooled:
         sentences.append(

@@ -240,6 +240,7 @@ def _checked_group_cutoff(context: Context, group: object, given: object) -> tup
     codes = context.grouping.find(group)
     cutoff = context.study.cutoff_of(context.state.model, given, f"The cutoff for {group!r}")
     context.study.need_score("A cutoff")
+    context.grouping.need_separate("A cutoff for each group")
     context.study.need_known_groups("A cutoff for each group", context.state.group_by)
     return codes, cutoff
 

@@ -32,6 +32,9 @@ ANY = "any"
 # The role of a column that an audit does not use. A fault in it must not stop the audit.
 UNUSED = "unused"
 
+# The role of a column of `fw.Overlapping`. It stays as it is written, since "1,2" is no number.
+ANSWERS = "answers"
+
 _TRUTH_WORDS = {"true", "false"}
 _YES_OR_NO_WORDS = {"yes", "no", "true", "false", "0", "1"}
 _MOST_MERGES_LISTED = 5
@@ -49,7 +52,9 @@ def typed_column(
     column: Numerals, role: str, decimal: str | None, mark_of_file: Callable[[], str | None]
 ) -> "pd.Series[Any]":
     """A value for each row. `decimal` and `mark_of_file` are as in `Numerals.read`."""
-    if _must_hold_numbers(column, role) or _holds_numbers(column, role):
+    if role == ANSWERS:
+        distinct = pd.Series([str(value) or None for value in column.cells.values], dtype=object)
+    elif _must_hold_numbers(column, role) or _holds_numbers(column, role):
         try:
             distinct = _as_numbers(column, role, decimal, mark_of_file)
         except InputError:

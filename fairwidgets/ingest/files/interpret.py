@@ -16,6 +16,7 @@ from typing import Any
 import pandas as pd
 
 from fairwidgets.ingest.files.column_types import (
+    ANSWERS,
     ANY,
     BINARY_ROLES,
     NUMERIC_ROLES,
@@ -129,7 +130,7 @@ def _hints(
     plain = {
         position: preview
         for position, preview in previews.items()
-        if preview.is_plain and readings[position].role != "group"
+        if preview.is_plain and readings[position].role not in ("group", ANSWERS)
     }
     # pandas takes one mark for the whole file: the user's, or else the first that a column shows.
     shown_marks = (preview.marks[0] for preview in plain.values() if len(preview.marks) == 1)

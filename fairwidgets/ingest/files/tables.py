@@ -17,7 +17,7 @@ from fairwidgets.core.errors import InputError, concerning, listing, unknown
 from fairwidgets.core.state.kinds import as_list
 from fairwidgets.ingest import values, yes_no
 from fairwidgets.ingest.arguments import ROLES, Arguments
-from fairwidgets.ingest.files.column_types import BINARY_ROLES, UNUSED, Reading
+from fairwidgets.ingest.files.column_types import ANSWERS, BINARY_ROLES, UNUSED, Reading
 from fairwidgets.ingest.files.columns import FileColumn, FileTable
 from fairwidgets.ingest.files.formats import FilePath, open_table
 from fairwidgets.ingest.files.interpret import interpret
@@ -25,6 +25,7 @@ from fairwidgets.ingest.files.messages import RECALCULATE, refusal, warn, with_d
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.missing import EMPTIED
+from fairwidgets.ingest.overlapping.argument import Overlapping
 from fairwidgets.ingest.probabilities.argument import Probabilities
 from fairwidgets.ingest.spelling import MERGED, column_meant, fold_name
 
@@ -102,7 +103,10 @@ def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None
         position: Reading(
             name=name,
             role=role_by_name.get(name, UNUSED),
-            missing=as_list(arguments.missing.get(name, ())),
+            # Among answers, `missing=` names groups and not cells.
+            missing=()
+            if role_by_name.get(name) == ANSWERS
+            else as_list(arguments.missing.get(name, ())),
         )
         for position, name in _spelled_as_wanted(names, role_by_name).items()
     }
@@ -231,6 +235,8 @@ def _roles(arguments: Arguments) -> dict[str, str]:
     for item in _items_of(arguments.group):
         if isinstance(item, Probabilities):
             uses += [_Use(name, "probability", "numbers") for name in _names_in(item.columns)]
+        if isinstance(item, Overlapping):
+            uses += [_Use(name, ANSWERS, "levels") for name in _names_in(item.column)]
     for name, bins in arguments.bins.items():
         is_unit = isinstance(bins, str)
         uses.append(_Use(name, "period", "dates") if is_unit else _Use(name, "bins", "bins"))
@@ -269,7 +275,7 @@ def _spelled_as_wanted(names: dict[int, str], wanted: Collection[str]) -> dict[i
 def _check_column(role: str, series: "pd.Series[Any]", arguments: Arguments) -> None:
     """Refuse now what the audit would refuse later. `series` is indexed by the file's row numbers,
     so here the message can name the row."""
-    if role != "outcome" and len(series) and series.isna().all():
+    if role not in ("outcome", ANSWERS) and len(series) and series.isna().all():
         raise refusal(
             f"Column {series.name!r} has no values. If it holds formulas, their results were not "
             f"stored. {RECALCULATE}"

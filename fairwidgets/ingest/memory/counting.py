@@ -14,7 +14,7 @@ from fairwidgets.core.errors import concerning
 from fairwidgets.ingest import factors, values
 from fairwidgets.ingest.arguments import Arguments
 from fairwidgets.ingest.buckets import Buckets, cross
-from fairwidgets.ingest.columns import Columns, unlabelled
+from fairwidgets.ingest.columns import Column, Columns, unlabelled
 from fairwidgets.ingest.frames import Frame
 from fairwidgets.ingest.memory.amounts import count_amount
 from fairwidgets.ingest.memory.clusters import with_clusters
@@ -24,6 +24,7 @@ from fairwidgets.ingest.memory.scores import Scores
 from fairwidgets.ingest.memory.tallies import tallies_of, tally_of_people
 from fairwidgets.ingest.memory.timeline import with_timeline
 from fairwidgets.ingest.memory.undecided import undecided_rows
+from fairwidgets.ingest.overlapping.levels import as_overlapping
 from fairwidgets.ingest.parts import NOT_KNOWN
 from fairwidgets.ingest.periods.cutting import as_periods, is_by_date
 from fairwidgets.ingest.probabilities.reading import read_chances
@@ -37,7 +38,10 @@ def count_in_memory(frame: Frame | None, roles: Roles) -> tuple[Study, Rows]:
     counted = read.counted
 
     arguments = roles.arguments
-    groups = [_read_factor(series, counted, arguments, is_group=True) for series in given.groups]
+    groups = [
+        _read_group(series, column, counted, arguments)
+        for series, column in zip(given.groups, roles.columns["group"], strict=True)
+    ]
     covariates = [
         _read_factor(series, counted, arguments, is_group=False) for series in given.covariates
     ]
@@ -110,6 +114,15 @@ def _names_of_scores(by_model: dict[str, Scores]) -> dict[str, Any]:
             if each.labels
         ],
     }
+
+
+def _read_group(
+    series: "pd.Series[Any]", column: Column, counted: Counted, arguments: Arguments
+) -> factors.Coded:
+    if not column.answers:
+        return _read_factor(series, counted, arguments, is_group=True)
+    with concerning("group"):
+        return as_overlapping(counted.rows_of(series), column.ticks)
 
 
 def _read_factor(

@@ -54,23 +54,39 @@ class Rows:
     chances: Chances | None = None
 
     def classify(self, comparison: Comparison) -> tuple[Ints, Ints]:
-        """Each row's position among the compared groups (or -1), and its position in `EVERYONE`."""
-        comparison.need_known_groups("This result")
-        # The extra entry, at the end, is the one that withheld rows look up.
-        group_of_bucket = np.full(len(comparison.study.buckets) + 1, _NOWHERE, dtype=np.intp)
-        for group, buckets in enumerate(comparison.buckets):
-            group_of_bucket[list(buckets)] = group
-        group_of_row = group_of_bucket[self.bucket]
+        """Each row's position among the compared groups (or -1), and its position in `EVERYONE`.
 
+        Where groups overlap, it is only one of the row's groups. `members` has them all.
+        """
+        group_of_row = self._group_of_row(comparison)
         scores = self.scores[comparison.state.model]
         cutoffs = comparison.scale.exact(comparison.cutoffs)[group_of_row]
         flagged = scores >= cutoffs if comparison.study.inclusive else scores > cutoffs
         return group_of_row, _POSITIONS[self.outcome.view(np.int8), flagged.view(np.int8)]
 
-    def totals(self, chosen: Bools) -> Totals:
+    def members(self, comparison: Comparison) -> tuple[Ints, Ints]:
+        """Rows, and a compared group that each is in. A row comes once for each of its groups."""
+        if comparison.grouping.overlaps:
+            rows = [np.flatnonzero(np.isin(self.bucket, each)) for each in comparison.buckets]
+            return np.concatenate(rows), np.repeat(np.arange(len(rows)), list(map(len, rows)))
+        group_of_row = self._group_of_row(comparison)
+        compared = np.flatnonzero(group_of_row != _NOWHERE)
+        return compared, group_of_row[compared]
+
+    def _group_of_row(self, comparison: Comparison) -> Ints:
+        comparison.need_known_groups("This result")
+        # The extra entry, at the end, is the one that withheld rows look up.
+        group_of_bucket = np.full(len(comparison.study.buckets) + 1, _NOWHERE, dtype=np.intp)
+        for group, buckets in enumerate(comparison.buckets):
+            group_of_bucket[list(buckets)] = group
+        group_of_row: Ints = group_of_bucket[self.bucket]
+        return group_of_row
+
+    def totals(self, chosen: Bools | Ints) -> Totals:
         """Who stands behind each of the chosen rows."""
         if self.per_row is None:
-            return Totals(people=np.ones(np.count_nonzero(chosen)))
+            rows = np.count_nonzero(chosen) if chosen.dtype == bool else len(chosen)
+            return Totals(people=np.ones(rows))
         return self.per_row[chosen]
 
     def regrouped(self, new_buckets: Ints) -> "Rows":

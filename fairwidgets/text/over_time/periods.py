@@ -96,7 +96,7 @@ def cautions(comparison: Comparison, metric: Metric) -> list[str]:
 
 
 def on_periods(comparison: Comparison) -> list[str]:
-    timeline, counted = timeline_of(comparison.study), by_period(comparison)
+    timeline, counted = timeline_of(comparison.study), by_period(comparison.once_each)
     periods, calendar = len(timeline.periods.levels), timeline.calendar
     said = []
     cut_short = set()

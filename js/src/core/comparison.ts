@@ -89,6 +89,26 @@ export class Comparison {
     return this.groups.filter((group) => group !== this.reference);
   }
 
+  get overlaps(): boolean {
+    return this.study.overlaps(this.state.group_by);
+  }
+
+  /** The groups, for totals over them. Where they overlap, a person stays only in their first. */
+  get onceEach(): Group[] {
+    if (!this.overlaps) return this.groups;
+    const make = () => {
+      const taken = new Set<number>();
+      return this.groups.map((group) => {
+        const buckets = group.buckets.filter((bucket) => !taken.has(bucket));
+        buckets.forEach((bucket) => taken.add(bucket));
+        return { ...group, buckets };
+      });
+    };
+    // The same objects each time, so that their pools are built once.
+    const key = JSON.stringify(["once each", this.state.group_by, this.state.groups]);
+    return remember(this.study.cache, key, make, MOST_CACHED) as Group[];
+  }
+
   /** The names that people read in place of scores. Labels serve if every score has one. */
   get bandNames(): Map<number, string> {
     const labelled = new Map(this.about.value_labels).get(this.state.model);
@@ -191,7 +211,7 @@ export class Comparison {
 
   /** The counts of each bucket that is in view and has anyone, at its group's cutoff. */
   get bucketCounts(): [number, Counts][] {
-    this.#bucketCounts ??= this.groups.flatMap((group) => {
+    this.#bucketCounts ??= this.onceEach.flatMap((group) => {
       const cutoff = this.cutoff(group);
       return this.pool(group).buckets.map((bucket): [number, Counts] => {
         const pool = this.study.bucketPool(this.state.model, bucket);

@@ -179,6 +179,7 @@ export function exclusions(comparison: Comparison): string {
   const { about } = comparison;
   const reasons = about.excluded.map(([reason, rows]) => `${count(rows)} (${reason})`).join(", ");
   return joined(
+    comparison.overlaps && wording.OVERLAP,
     reasons && fill(wording.LEFT_OUT, { reasons }),
     about.blank_stages,
     unknownOutcomes(comparison),
@@ -187,7 +188,7 @@ export function exclusions(comparison: Comparison): string {
 }
 
 /** How many of those in view have no known outcome, and what follows from that. */
-function unknownOutcomes({ about, groups, pool }: Comparison): string {
+function unknownOutcomes({ about, onceEach: groups, pool }: Comparison): string {
   if (!about.outcomes_unknown) return "";
   const known = sum(groups.map((group) => pool(group).known.people));
   const unknown = sum(groups.map((group) => pool(group).people)) - known;

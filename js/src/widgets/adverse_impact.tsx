@@ -150,10 +150,11 @@ function figuresOfKnown(comparison: Comparison, options: Options, groups: Group[
   ];
 }
 
-/** Local Law 144's layout has every group column, and so needs them all to be known. */
+/** Local Law 144's layout has every group column, and so needs one known group in each. */
 function useOptionsInForce() {
   const [options, setOption] = useOptions("AdverseImpact");
-  const offersLaw = useStore().study.about.estimated === null;
+  const { study } = useStore();
+  const offersLaw = study.about.estimated === null && !study.overlaps();
   return { options: { ...options, ll144: offersLaw && options.ll144 }, setOption, offersLaw };
 }
 

@@ -45,8 +45,8 @@ export function CutoffSlider(
       </>
     );
   }
-  // Nobody can be given a group's cutoff without knowing that they are in it.
-  const offersPerGroup = !comparison.isEstimated;
+  // Nobody can be given a group's cutoff unless they are known to be in it, and in no other.
+  const offersPerGroup = !comparison.isEstimated && !comparison.overlaps;
   const perGroup = offersPerGroup && (options.per_group || comparison.overrides.size > 0);
   if (comparison.about.decided) {
     return <p class="fw-rule fixed">{rule(comparison)}. There is no cutoff to move.</p>;

@@ -184,7 +184,7 @@ function seriesOf({ pair, study: { layout: { models } } }: Comparison): Series[]
 
 /** The share flagged, the gap and the accuracy. */
 function measures(model: Comparison, metric: Metric, cellsOf: (group: Group) => Cells): number[] {
-  const pooled = poolCells(model.groups.map(cellsOf));
+  const pooled = poolCells(model.onceEach.map(cellsOf));
   const flagged = value(model.study.metric("selection_rate"), pooled);
   const accuracy = model.about.outcome === null
     ? NaN

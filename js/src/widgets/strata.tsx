@@ -254,9 +254,11 @@ function OfRates() {
         {metric.name === "auc" && !comparison.scale.complete &&
           " AUC within strata is approximate, from the slider's stops."}
       </p>
-      <Fold title="Adjust for covariates by regression" name="open_regression">
-        {() => <Adjusted names={names} />}
-      </Fold>
+      {!comparison.overlaps && (
+        <Fold title="Adjust for covariates by regression" name="open_regression">
+          {() => <Adjusted names={names} />}
+        </Fold>
+      )}
     </Panel>
   );
 }

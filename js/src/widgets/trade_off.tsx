@@ -291,7 +291,7 @@ export function TradeOff() {
           )}
         </div>
       </div>
-      {!comparison.about.decided && <Equalizer />}
+      {!comparison.about.decided && !comparison.overlaps && <Equalizer />}
     </Panel>
   );
 }

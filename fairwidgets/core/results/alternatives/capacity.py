@@ -44,7 +44,7 @@ def cutoff_for(comparison: Comparison, target: Mapping[str, float]) -> Reached:
     is_ceiling, rises_with_flags = _TARGETS[name]
     wanted = number(given, amount, 0, np.inf if name == "flagged" else 1)
 
-    everyone = merge_splits(comparison.splits)
+    everyone = merge_splits(comparison.once_each.splits)
     cutoffs = _candidates(comparison, everyone)
     cells = comparison.count(everyone, cutoffs).weight
     values = cells.flagged if name == "flagged" else _among_known(comparison, name, cells)
@@ -84,7 +84,7 @@ def _among_known(comparison: Comparison, name: str, cells: Cells) -> Floats:
 
 def _worth_of_one_person(comparison: Comparison, target: str) -> float:
     """How far flagging one more person of average weight moves a target."""
-    everyone = comparison.counts.pooled()
+    everyone = comparison.once_each.counts.pooled()
     mean_weight = everyone.weight.total() / everyone.people.total()
     if target == "flagged":
         return float(mean_weight)
@@ -102,9 +102,10 @@ def matching(comparison: Comparison, model: str) -> Comparison:
     other = comparison.at(model=model)
     if model == comparison.state.model or comparison.study.decided:
         return other
-    everyone = merge_splits(other.splits)
+    everyone = merge_splits(other.once_each.splits)
     cutoffs = _candidates(other, everyone)
-    misses = other.count(everyone, cutoffs).weight.flagged - comparison.counts.weight.flagged.sum()
+    flagged = comparison.once_each.counts.weight.flagged.sum()
+    misses = other.count(everyone, cutoffs).weight.flagged - flagged
     nearest = int(np.abs(misses).round(6).argmin())  # Rounded, so that a tie goes to the first.
     cutoff = _roundest(other, cutoffs, nearest)
     return other.at(cutoffs={**other.state.cutoffs, model: cutoff}, group_cutoffs={})

@@ -113,13 +113,11 @@ def _variance(influences: Floats, classes: Totals) -> Floats:
 
 def _by_pair_of_cells(base: Comparison, other: Comparison, rows: RowSource) -> Totals:
     """By the pair of cells that the two models put a person in, and then by group."""
-    group, cell_before = rows.classify(base)
-    _, cell_after = rows.classify(other)
-    compared = group >= 0
-    if base.metric.needs_outcome:
-        compared &= np.isin(EVERYONE, CELLS)[cell_before]
-    cell_before, cell_after = _AS_CELL[cell_before], _AS_CELL[cell_after]
-    pair = cell_before * len(CELLS) + cell_after
+    members, group = rows.members(base)
+    cell_before, cell_after = (rows.classify(model)[1][members] for model in (base, other))
+    counted = np.isin(EVERYONE, CELLS if base.metric.needs_outcome else EVERYONE)[cell_before]
+    pair = _AS_CELL[cell_before] * len(CELLS) + _AS_CELL[cell_after]
     pairs, groups = len(CELLS) ** 2, len(base.groups)
-    totals = rows.totals(compared).pooled_by((pair * groups + group)[compared], pairs * groups)
+    classes = (pair * groups + group)[counted]
+    totals = rows.totals(members[counted]).pooled_by(classes, pairs * groups)
     return totals.map(lambda values: values.reshape(pairs, groups, *values.shape[1:]))

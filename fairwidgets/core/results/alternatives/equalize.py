@@ -53,6 +53,7 @@ def choose_cutoffs(
     if maximize is not None and within is None:
         within = USUAL_GAP
     comparison.study.need_score("Equalizing")
+    comparison.grouping.need_separate("A cutoff for each group")
     if criterion != "selection_rate" or within is not None:
         comparison.study.need_outcome("This way of equalizing")
     if why := why_no_proposal(comparison, criterion, within, maximize):

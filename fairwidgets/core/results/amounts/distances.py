@@ -20,9 +20,9 @@ def amount_distances(comparison: Comparison, least: int = 0) -> pd.DataFrame:
 
 def _columns(comparison: Comparison, name: str, least: int) -> dict[str, Floats]:
     gaps = amount_gaps(comparison, name, least=least)
-    sums = protected_amount(comparison.study, name, least).over(comparison.buckets).sums
-    sums = sums.only_where(gaps.people > 0)
-    sizes, everyone = spread_of(sums).size, spread_of(sums.pooled())
+    amount, sizes = protected_amount(comparison.study, name, least), gaps.spread.size
+    sums = amount.over(comparison.once_each.buckets).sums
+    everyone = spread_of(sums.only_where(gaps.people > 0).pooled())
 
     def standardised(name: str, deviation: Floats, size: Floats) -> dict[str, Floats]:
         """The gap in units of a deviation that is itself estimated from `size` people."""

@@ -43,7 +43,7 @@ class Histograms(NamedTuple):
 def histograms(comparison: Comparison, rows: AmountRows, name: str) -> Histograms | None:
     """None if too few people have the amount. No filter and no choice of groups moves the bins."""
     least = max(FEWEST_SHOWN, minimum_of(comparison.study))
-    everyone = people_with(comparison.at(where=(), groups=None), rows, name, least)
+    everyone = people_with(comparison.at(where=(), groups=None).once_each, rows, name, least)
     if everyone.who.people.sum() < max(FEWEST_IN_BAND, 2 * least):
         return None
     is_whole = not (everyone.amount % 1).any()

@@ -18,7 +18,7 @@ _PROTECTED: WeakKeyDictionary[Study, dict[tuple[str, int], Amount]] = WeakKeyDic
 
 
 class People(NamedTuple):
-    """The compared people who have an amount. Each field has an entry for each row."""
+    """The compared people who have an amount. Each field has an entry for each row and group."""
 
     # A position among the compared groups.
     group: Ints
@@ -51,10 +51,12 @@ def people_with(comparison: Comparison, rows: AmountRows, amount: str, least: in
     """They are the same people whom the sums of the `protected_amount` count."""
     protected = protected_amount(comparison.study, amount, least)
     usable = [bucket for buckets in comparison.buckets for bucket in protected.usable(buckets)]
-    group, cell = rows.classify(comparison)
-    chosen = np.isin(rows.bucket, usable) & ~np.isnan(rows.amounts[amount])
+    members, group = rows.members(comparison)
+    has_amount = (np.isin(rows.bucket, usable) & ~np.isnan(rows.amounts[amount]))[members]
+    chosen = members[has_amount]
+    _, cell = rows.classify(comparison)
     return People(
-        group=group[chosen],
+        group=group[has_amount],
         score=floats(rows.scores[comparison.state.model][chosen]),
         is_flagged=np.isin(EVERYONE, FLAGGED)[cell[chosen]],
         amount=rows.amounts[amount][chosen],

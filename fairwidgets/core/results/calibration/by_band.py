@@ -81,8 +81,9 @@ def misstated_probability(comparison: Comparison) -> tuple[float, float] | None:
     """The mean score and the outcome rate of all who are compared, if they clearly disagree."""
     if comparison.study.decided or not comparison.scale.is_probability:
         return None
-    mean = pooled_moments(parts_of_all([split.known for split in comparison.splits])).mean
-    rate, size = METRICS["prevalence"].proportion(comparison.counts.pooled())
+    everyone = comparison.once_each
+    mean = pooled_moments(parts_of_all([split.known for split in everyone.splits])).mean
+    rate, size = METRICS["prevalence"].proportion(everyone.counts.pooled())
     low, high = intervals.wilson(rate, size, comparison.z)
     tolerance = comparison.state.tolerance
     return (mean, float(rate)) if mean < low * tolerance or mean > high / tolerance else None

@@ -30,6 +30,7 @@ def adjusted(
 ) -> pd.DataFrame:
     comparison.need_known_groups("An adjusted gap")
     rate = comparison.study.knowable_metric(one_of("metric to adjust named", metric, ADJUSTABLE))
+    comparison.grouping.need_separate("A regression on the group")
     names = distinct_covariates(covariates)
     study = comparison.study
     groups, cells = rows.classify(comparison)

@@ -76,6 +76,7 @@ class People:
         quantity: Quantity,
         groups: Sequence[int],
     ) -> None:
+        comparison.grouping.need_separate("Splitting a gap")
         group_of_row, cells = rows.classify(comparison)
         results = quantity.of_rows(comparison, rows, cells)
         chosen = np.isin(group_of_row, [*groups, comparison.reference]) & ~np.isnan(results)

@@ -122,7 +122,7 @@ def outcome_rates_differ(comparison: Comparison, who: Conditions, others: Condit
     if not comparison.study.knows_errors:  # Those that are known then give no group's rate.
         return False
     columns = tuple(column for column, _ in who)
-    groups, counts = crossed(comparison.study, comparison.bucket_counts, columns)
+    groups, counts = crossed(comparison, columns)
     own, other = counts[groups.index(who)], counts[groups.index(others)]
     prevalence = METRICS["prevalence"]
     gap = newcombe(
@@ -136,7 +136,7 @@ def outcome_rates_differ(comparison: Comparison, who: Conditions, others: Condit
 
 def _by_one_column(comparison: Comparison, level: float, column: int) -> list[Claim]:
     """The rates of one column's groups: men and women, say, where race and sex are crossed."""
-    groups, counts = crossed(comparison.study, comparison.bucket_counts, (column,))
+    groups, counts = crossed(comparison, (column,))
     if len(groups) < 2:
         return []
     users_reference = group_conditions(comparison)[comparison.reference]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairwidgets.core.arrays import Ints
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import Counts
+from fairwidgets.core.counts.grouping import Memberships, memberships
 from fairwidgets.core.counts.study import Study
 
 
@@ -41,16 +41,31 @@ def is_unknown(study: Study, who: Conditions) -> bool:
     )
 
 
-def crossed(
-    study: Study, by_bucket: Counts, columns: tuple[int, ...]
-) -> tuple[list[Conditions], Counts]:
+def crossed(comparison: Comparison, columns: tuple[int, ...]) -> tuple[list[Conditions], Counts]:
     """Every combination of these columns' levels that has anyone, and a table for each."""
-    filled = np.flatnonzero(by_bucket.people.total())
-    codes: Ints = study.buckets[filled][:, list(columns)]
-    widths = [len(study.factors[column].levels) for column in columns]
+    by_bucket, found = comparison.bucket_counts, _in_view(comparison, columns)
+    is_filled = by_bucket.people.total()[found.bucket] > 0
+    filled, codes = found.bucket[is_filled], found.codes[is_filled]
+    widths = [len(comparison.study.factors[column].levels) for column in columns]
     # One number for each combination, so that sorting brings its buckets together.
     combination = np.ravel_multi_index(tuple(codes.T), widths)
     order = np.argsort(combination, kind="stable")
     starts = np.flatnonzero(np.diff(combination[order], prepend=-1))
     who = [tuple(map(Condition, columns, row)) for row in codes[order[starts]].tolist()]
     return who, by_bucket[filled[order]].map(lambda cell: cell.pooled_from(starts))
+
+
+def _in_view(comparison: Comparison, columns: tuple[int, ...]) -> Memberships:
+    """Someone who is in a compared group must not bring in another of theirs that is not."""
+    study = comparison.study
+    found = memberships([study.factors[at] for at in columns], study.buckets[:, list(columns)])
+    if not comparison.grouping.overlaps or comparison.state.groups is None:
+        return found
+    is_in_view = np.zeros(len(found.bucket), dtype=bool)
+    for group, buckets in zip(group_conditions(comparison), comparison.buckets, strict=True):
+        fits = np.isin(found.bucket, buckets)
+        for column, code in group:
+            if column in columns:
+                fits &= found.codes[:, columns.index(column)] == code
+        is_in_view |= fits
+    return Memberships(found.bucket[is_in_view], found.codes[is_in_view])

@@ -176,7 +176,7 @@ def _conjunctions(comparison: Comparison, depth: int) -> tuple[list[Conditions],
     every: list[Conditions] = []
     tables = []
     for columns in _column_sets(len(study.factors), depth):
-        who, counts = crossed(study, comparison.bucket_counts, columns)
+        who, counts = crossed(comparison, columns)
         every += who
         tables.append(counts)
     # The pool of small strata is no subgroup: it means other people in each group.

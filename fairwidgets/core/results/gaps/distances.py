@@ -77,8 +77,10 @@ def distances(comparison: Comparison, outcome: int | None) -> pd.DataFrame:
     freedom = np.maximum(n + n[reference] - 2, 0)
     within = np.sqrt(divide(variance * n + variance[reference] * n[reference], freedom))
     cohens_d = standardised("cohens_d", within, sizes + sizes[reference])
-    everyone = _summary([part for split in splits for part in _parts(split, outcome)])
-    smd = standardised("smd", np.sqrt(floats(everyone.variance)), sizes.sum())
+    once_each = comparison.once_each
+    share_distinct = divide(once_each.totals.people.sum(), comparison.totals.people.sum())
+    everyone = _summary([part for split in once_each.splits for part in _parts(split, outcome)])
+    smd = standardised("smd", np.sqrt(floats(everyone.variance)), sizes.sum() * share_distinct)
 
     classes = comparison.bands_across(comparable_edges(comparison)).among(outcome).weight
     columns = {

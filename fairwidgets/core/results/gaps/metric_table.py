@@ -36,10 +36,10 @@ def metrics(comparison: Comparison) -> pd.DataFrame:
 
 def metrics_with_overall(comparison: Comparison) -> pd.DataFrame:
     """A last row for all who are compared, each at their own group's cutoff."""
-    as_one_row = comparison.counts.pooled()[np.newaxis]
+    as_one_row = comparison.once_each.counts.pooled()[np.newaxis]
     columns = metric_columns(comparison, as_one_row)
     if comparison.study.outcome is not None:
-        auc = merge_splits(comparison.splits).auc
+        auc = merge_splits(comparison.once_each.splits).auc
         columns["auc"] = auc.value if comparison.study.can_know("auc") else np.nan
         if comparison.tally.edges is not None:
             columns["auc_error"] = auc.grid_error

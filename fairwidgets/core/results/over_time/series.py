@@ -46,18 +46,24 @@ def by_period(comparison: Comparison) -> ByPeriod:
 def _count(comparison: Comparison, timeline: Timeline) -> ByPeriod:
     tally = timeline.count_at(comparison.state.model, comparison.cutoffs.tolist())
     groups = len(comparison.groups)
-    # Slices of nobody who is compared go to one more group, which is then dropped.
-    group_of_bucket = np.full(len(comparison.study.buckets), groups)
+    groups_of_bucket: dict[int, list[int]] = {}
     for group, buckets in enumerate(comparison.buckets):
-        group_of_bucket[list(buckets)] = group
-    group_of_slice = group_of_bucket[timeline.bucket_of_slice]
+        for bucket in buckets:
+            groups_of_bucket.setdefault(bucket, []).append(group)
+    # Slices of nobody who is compared go to one more group, which is then dropped.
+    pairs = [
+        (at, group)
+        for at, bucket in enumerate(timeline.bucket_of_slice.tolist())
+        for group in groups_of_bucket.get(bucket, [groups])
+    ]
+    slices, group_of_slice = np.array(pairs).T
     cutoffs = np.append(comparison.cutoffs, np.inf)[group_of_slice]
-    by_slice = comparison.count_each(tally.buckets, cutoffs)
+    by_slice = comparison.count_each([tally.buckets[at] for at in slices], cutoffs)
 
     # The codes that stand for no period are negative, so they get the last two places of each row.
     periods = len(timeline.periods.levels)
     width = periods + len([NO_PERIOD, POOLED])
-    place = group_of_slice * width + timeline.period_of_slice % width
+    place = group_of_slice * width + timeline.period_of_slice[slices] % width
     table = by_slice.map(
         lambda cell: cell.pooled_by(place, (groups + 1) * width).map(
             lambda sums: sums.reshape(groups + 1, width, *sums.shape[1:])[:groups]

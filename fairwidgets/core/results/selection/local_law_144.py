@@ -61,6 +61,7 @@ def median_for(comparison: Comparison, rule: MedianRule) -> Median | None:
 def categories(comparison: Comparison) -> list[tuple[str, ...]]:
     """Each group column alone, and then their crossing."""
     names = tuple(factor.name for factor in comparison.study.groups)
+    comparison.study.grouping(names).need_separate("Local Law 144's table")
     return list(dict.fromkeys([*((name,) for name in names), names]))
 
 

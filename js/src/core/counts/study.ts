@@ -103,9 +103,26 @@ export class Study {
     return levelName(this.layout.covariates, covariate, label).value;
   }
 
-  /** The level that a bucket has in one of the `factors`. */
-  code(bucket: number, column: number): number {
+  #code(bucket: number, column: number): number {
     return this.#codes[bucket * this.factors.length + column];
+  }
+
+  /** Each way in which a bucket's people have a level of these columns: one, unless groups overlap. */
+  levelsOf(bucket: number, columns: number[]): number[][] {
+    let ways: number[][] = [[]];
+    for (const column of columns) {
+      const code = this.#code(bucket, column);
+      const levels = this.factors[column].combinations?.[code] ?? [code];
+      ways = ways.flatMap((way) => levels.map((level) => [...way, level]));
+    }
+    return ways;
+  }
+
+  /** Whether a person can be in several of the groups that these columns form. */
+  overlaps(names: readonly string[] = this.layout.groups.map(({ name }) => name)): boolean {
+    return this.layout.groups.some(({ name, combinations }) =>
+      combinations && names.includes(name)
+    );
   }
 
   /** The groups that these columns form, by id, in the order of their levels. */
@@ -135,7 +152,7 @@ export class Study {
     for (const [name, labels] of where) {
       const factor = this.covariate(name);
       const column = this.factors.indexOf(factor);
-      left = left.filter((bucket) => labels.includes(factor.labels[this.code(bucket, column)]));
+      left = left.filter((bucket) => labels.includes(factor.labels[this.#code(bucket, column)]));
     }
     return left;
   }
@@ -177,8 +194,9 @@ export class Study {
   #cross(columns: number[]): { codes: number[]; buckets: number[] }[] {
     const members = new Map<string, { codes: number[]; buckets: number[] }>();
     for (const bucket of range(this.bucketCount)) {
-      const codes = columns.map((column) => this.code(bucket, column));
-      remember(members, String(codes), () => ({ codes, buckets: [] })).buckets.push(bucket);
+      for (const codes of this.levelsOf(bucket, columns)) {
+        remember(members, String(codes), () => ({ codes, buckets: [] })).buckets.push(bucket);
+      }
     }
     return [...members.values()].sort((a, b) => compareInTurn(a.codes, b.codes));
   }

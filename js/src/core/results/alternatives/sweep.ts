@@ -10,8 +10,8 @@ export const expectedCost = (cells: Cells, costRatio: number): number =>
 
 /** Everyone compared, each group at its own cutoff. */
 export const pooledNow = (comparison: Comparison): Cells =>
-  poolCells(comparison.groups.map((group) => comparison.counts(group).weight));
+  poolCells(comparison.onceEach.map((group) => comparison.counts(group).weight));
 
 /** Everyone compared, all at one stop. */
 export const pooledAt = (comparison: Comparison, stop: number): Cells =>
-  poolCells(comparison.groups.map((group) => comparison.pool(group).counts(stop).weight));
+  poolCells(comparison.onceEach.map((group) => comparison.pool(group).counts(stop).weight));

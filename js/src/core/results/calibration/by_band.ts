@@ -57,7 +57,7 @@ function meanScore(comparison: Comparison, group: Group, from: number, to: numbe
 /** The mean score and the outcome rate of all who are compared, if they clearly disagree. */
 export function misstatedProbability(comparison: Comparison): [number, number] | undefined {
   if (comparison.about.decided || !isProbability(comparison)) return undefined;
-  const pools = comparison.groups.map(comparison.pool);
+  const pools = comparison.onceEach.map(comparison.pool);
   const parts = pools.flatMap((pool) =>
     OUTCOMES.map((outcome) => ({
       ...pool.scoreMoments(outcome),

@@ -29,9 +29,10 @@ export const partsOf = (conditions: Conditions): Conditions[] =>
 
 /** A group, as conditions. */
 export function conditionsOf({ study, state }: Comparison, group: Group): Conditions {
-  const { groups } = study.layout;
-  const columns = range(groups.length).filter((at) => state.group_by.includes(groups[at].name));
-  return conditionsOfBucket(study, group.buckets[0], columns);
+  return study.layout.groups.flatMap(({ name, labels }, column): Conditions => {
+    const place = state.group_by.indexOf(name);
+    return place < 0 ? [] : [[column, labels.indexOf(group.labels[place])]];
+  });
 }
 
 /** Whether their level in a group column means "not known". */
@@ -46,21 +47,33 @@ export function isUnknown(study: Study, who: Conditions): boolean {
 /** Every combination of these columns' levels that has anyone, and a table for each. */
 export function crossed(comparison: Comparison, columns: number[]): Counted[] {
   const { study } = comparison;
-  const members = new Map<number, { bucket: number; tables: Counts[] }>();
+  const isInView = inView(comparison);
+  const members = new Map<number, { who: Conditions; tables: Counts[] }>();
   for (const [bucket, counts] of comparison.bucketCounts) {
-    // One number for each combination, with the levels as its digits, so that they sort in order.
-    let combination = 0;
-    for (const column of columns) {
-      combination = combination * study.factors[column].labels.length + study.code(bucket, column);
+    for (const codes of study.levelsOf(bucket, columns)) {
+      const who = columns.map((column, at): Condition => [column, codes[at]]);
+      if (!isInView(bucket, who)) continue;
+      // One number for each combination, with the levels as its digits, so that they sort in order.
+      let combination = 0;
+      for (const [column, code] of who) {
+        combination = combination * study.factors[column].labels.length + code;
+      }
+      remember(members, combination, () => ({ who, tables: [] })).tables.push(counts);
     }
-    remember(members, combination, () => ({ bucket, tables: [] })).tables.push(counts);
   }
   const inOrder = [...members].sort(([first], [second]) => first - second);
-  return inOrder.map(([, { bucket, tables }]) => ({
-    who: conditionsOfBucket(study, bucket, columns),
-    counts: poolCounts(tables),
-  }));
+  return inOrder.map(([, { who, tables }]) => ({ who, counts: poolCounts(tables) }));
 }
 
-const conditionsOfBucket = (study: Study, bucket: number, columns: number[]): Conditions =>
-  columns.map((column) => [column, study.code(bucket, column)]);
+/** Someone who is in a compared group must not bring in another of theirs that is not. */
+function inView(comparison: Comparison): (bucket: number, who: Conditions) => boolean {
+  if (!comparison.overlaps || !comparison.state.groups) return () => true;
+  const groups = comparison.groups.map((group) => ({
+    buckets: new Set(group.buckets),
+    codeIn: new Map(conditionsOf(comparison, group)),
+  }));
+  return (bucket, who) =>
+    groups.some(({ buckets, codeIn }) =>
+      buckets.has(bucket) && who.every(([column, code]) => (codeIn.get(column) ?? code) === code)
+    );
+}
