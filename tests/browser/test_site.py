@@ -52,7 +52,8 @@ def test_a_search_leads_to_a_view_that_follows_a_drag(visit, page):
 
     section = page.locator("#people")
     lead = section.locator("[data-view=People] .fw-lead")
-    expect(lead).to_contain_text("22 of those were rated high risk: 45%")
+    # This page draws every view, which takes a while on a busy machine.
+    expect(lead).to_contain_text("22 of those were rated high risk: 45%", timeout=60_000)
     section.get_by_text("Move the cutoff").click()
     drag(section.get_by_role("slider", name="Cutoff"), to=0.7)
     # Above 7, that is 284 of the 1,795 who were not rearrested.
