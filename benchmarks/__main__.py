@@ -1,4 +1,4 @@
-"""Run the cases, and print the table that docs/performance.md holds."""
+"""Print the table that docs/performance.md holds. Exit with 1 if a figure is past its ceiling."""
 
 import argparse
 import importlib
@@ -11,37 +11,50 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import cases
-from benchmarks.measure import CASES, Row
+from benchmarks import cases, table
+from benchmarks.measure import CASES, ROOT, Row
 
+_PAGE = ROOT / "docs" / "performance.md"
 _LIBRARIES = ["numpy", "pandas", "duckdb", "fairlearn"]
 
 
 def main() -> int:
-    for module in pkgutil.iter_modules(cases.__path__):
-        importlib.import_module(f"{cases.__name__}.{module.name}")
+    _import_cases()
     slow = [name for name, case in CASES.items() if case.slow]
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("cases", nargs="*", help=f"any of: {', '.join(CASES)}")
     parser.add_argument("--slow", action="store_true", help=f"also run {', '.join(slow)}")
+    parser.add_argument("--write", action="store_true", help="put the results into that page")
     arguments = parser.parse_args()
     if strangers := [name for name in arguments.cases if name not in CASES]:
         parser.error(f"there is no case {strangers[0]!r}; choose from {', '.join(CASES)}")
     chosen = arguments.cases or [name for name in CASES if arguments.slow or name not in slow]
 
-    print(_machine(), end="\n\n")
-    print("| Case | fairwidgets | Beside | Result | Target | Holds |\n|---|---|---|---|---|---|")
-    missed = False
+    print(_machine(), table.HEADING, sep="\n\n")
+    results: dict[str, list[Row]] = {}
     for name in chosen:
+        results[name] = []
         for row in CASES[name].run():
-            print(_markdown(row), flush=True)
-            missed |= row.holds is False
-    return int(missed)
+            print(table.line(name, row), flush=True)
+            results[name].append(row)
+        if arguments.write:  # After each case, so that one that fails loses no others.
+            _write(name, results[name])
+    goals = [row.goal for rows in results.values() for row in rows if row.goal]
+    met = sum(goal.is_met for goal in goals)
+    past = sum(goal.is_past_ceiling for goal in goals)
+    print(f"\nTargets met: {met} of {len(goals)}. Past their ceiling: {past}.")
+    return 1 if past else 0
 
 
-def _markdown(row: Row) -> str:
-    holds = {True: "yes", False: "**no**", None: ""}[row.holds]
-    return f"| {' | '.join([row.what, row.ours, row.beside, row.result, row.target, holds])} |"
+def _import_cases() -> None:
+    for module in pkgutil.iter_modules(cases.__path__):
+        importlib.import_module(f"{cases.__name__}.{module.name}")
+
+
+def _write(name: str, rows: list[Row]) -> None:
+    results = dict.fromkeys(CASES) | {name: rows}
+    page = table.with_results(_PAGE.read_text(encoding="utf-8"), _machine(), results)
+    _PAGE.write_text(page, encoding="utf-8")
 
 
 def _machine() -> str:

@@ -6,11 +6,23 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 ROOT = Path(__file__).parent.parent
+# A ceiling is this much worse than its target, unless a case gives its own.
+_ROOM = 1.5
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A target is an aim, and may be missed. A figure past its ceiling has got worse."""
+
+    target: str
+    is_met: bool
+    ceiling: str
+    is_past_ceiling: bool
 
 
 @dataclass(frozen=True)
@@ -18,10 +30,7 @@ class Row:
     what: str
     ours: str
     beside: str = ""
-    result: str = ""
-    target: str = ""
-    # None where there is no target.
-    holds: bool | None = None
+    goal: Goal | None = None
 
 
 @dataclass(frozen=True)
@@ -90,15 +99,46 @@ def duration(seconds: float) -> str:
     return f"{seconds:,.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
 
 
-def faster(what: str, ours: float, peer: str, theirs: float, at_least: float) -> Row:
+def at_most(figure: float, target: float, unit: str, ceiling: float | None = None) -> Goal:
+    ceiling = ceiling or target * _ROOM
+    return Goal(
+        target=f"at most {target:g}{unit}",
+        is_met=figure <= target,
+        ceiling=f"{ceiling:g}{unit}",
+        is_past_ceiling=figure > ceiling,
+    )
+
+
+def within(
+    what: str, ours: float, peer: str, theirs: float, target: float, ceiling: float | None = None
+) -> Row:
+    """Our time should be at most `target` times the peer's."""
+    ratio = ours / theirs
+    beside = f"{ratio:.2f}× the time of {peer}"
+    return Row(what, duration(ours), beside, at_most(ratio, target, "×", ceiling))
+
+
+def within_memory(what: str, ours: float, peer: str, theirs: float, target: float) -> Row:
+    """As `within`, for numbers of bytes."""
+    ratio = ours / theirs
+    beside = f"{ratio:.2f}× the memory of {peer}"
+    return Row(what, f"{ours / 1e6:,.0f} MB", beside, at_most(ratio, target, "×"))
+
+
+def faster(what: str, ours: float, peer: str, theirs: float, target: float) -> Row:
+    """We should be at least `target` times faster than the peer."""
     ratio = theirs / ours
-    result = f"{ratio:,.0f}× faster" if ratio >= 20 else f"{ratio:.1f}× faster"
-    target = "faster" if at_least == 1 else f"{at_least:,g}× faster"
-    beside = f"{peer}: {duration(theirs)}"
-    return Row(what, duration(ours), beside, result, target, ratio >= at_least)
+    ceiling = round(target / _ROOM)
+    goal = Goal(
+        target=f"{target:,g}× faster" if target > 1 else "faster",
+        is_met=ratio >= target,
+        ceiling=f"{ceiling:,g}× faster" if ceiling > 1 else "as fast",
+        is_past_ceiling=ratio < ceiling,
+    )
+    times = f"{ratio:,.0f}" if ratio >= 20 else f"{ratio:.1f}"
+    return Row(what, duration(ours), f"{times}× faster than {peer}", goal)
 
 
-def within(what: str, ours: float, peer: str, theirs: float, at_most: float) -> Row:
-    ratio, beside = ours / theirs, f"{peer}: {duration(theirs)}"
-    result = f"{ratio:.2f}× its time"
-    return Row(what, duration(ours), beside, result, f"at most {at_most:g}×", ratio <= at_most)
+def ratio_only(row: Row) -> Row:
+    """For a job whose time another case gives, so that the table holds it once."""
+    return replace(row, ours="")

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 
 from benchmarks.data import CUTOFF, people
-from benchmarks.measure import Row, case, faster, fastest, in_new_process, python_with
+from benchmarks.measure import Row, case, faster, fastest, in_new_process, python_with, ratio_only
 
 _RELEASE = "1.1.0"
 
@@ -18,7 +18,7 @@ def aequitas() -> Iterator[Row]:
     assert full_audit(frame).confusion()["fp"].to_dict() == theirs["fp"]
     [ours] = fastest(lambda: full_audit(frame))
     peer = f"Aequitas {_RELEASE} crosstabs, one cutoff"
-    yield faster("Full audit, 1e6 rows", ours, peer, theirs["seconds"], 1)
+    yield ratio_only(faster("Full audit, 1e6 rows", ours, peer, theirs["seconds"], 1))
 
 
 def _time_crosstabs() -> None:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.data import CUTOFF, people
-from benchmarks.measure import Row, case, duration, faster, fastest
+from benchmarks.measure import Row, case, duration, faster, fastest, ratio_only
 from benchmarks.subjects import audit_of, full_audit
 
 
@@ -43,7 +43,7 @@ def metricframe() -> Iterator[Row]:
     [theirs] = fastest(lambda: metric_frame(frame).by_group, repeats=1)
     [ours] = fastest(lambda: full_audit(frame))
     peer = "fairlearn MetricFrame, 8 metrics, one cutoff"
-    yield faster("Full audit, 1e6 rows", ours, peer, theirs, 300)
+    yield ratio_only(faster("Full audit, 1e6 rows", ours, peer, theirs, 300))
 
 
 @case()
@@ -80,5 +80,5 @@ def equalize() -> Iterator[Row]:
         lambda: audit_of(frame).equalize("fpr", within=0.01),
     )
     yield faster("`equalize`, 1e5 rows", alone, "fairlearn ThresholdOptimizer", theirs, 50)
-    ratio = f"{theirs / with_audit:.0f}× faster"
-    yield Row("The same, with building the audit", duration(with_audit), "the same", ratio)
+    beside = f"{theirs / with_audit:.0f}× faster than ThresholdOptimizer"
+    yield Row("The same, with building the audit", duration(with_audit), beside)

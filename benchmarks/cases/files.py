@@ -14,7 +14,7 @@ import psutil
 
 import fairwidgets as fw
 from benchmarks.data import people
-from benchmarks.measure import Row, case, faster, fastest, in_new_process, within
+from benchmarks.measure import Row, case, faster, fastest, in_new_process, within, within_memory
 from benchmarks.subjects import audit_of
 
 _JOBS = {"audit": audit_of, "pandas": pd.read_csv}
@@ -28,18 +28,6 @@ def _decisions(rows: int) -> pd.DataFrame:
         age=rng.integers(18, 80, rows),
         income=rng.lognormal(10, 1, rows).round(2),
         region=rng.choice(["north", "east", "south", "west"], rows),
-    )
-
-
-def _memory_row(what: str, ours: float, peer: str, theirs: float, at_most: float) -> Row:
-    result, beside = f"{ours / theirs:.2f}× its memory", f"{peer}: {theirs / 1e6:,.0f} MB"
-    return Row(
-        what,
-        f"{ours / 1e6:,.0f} MB",
-        beside,
-        result,
-        f"at most {at_most:g}×",
-        ours <= at_most * theirs,
     )
 
 
@@ -64,8 +52,10 @@ def csv() -> Iterator[Row]:
             clock=time.process_time,
         )
         peaks = [in_new_process(__name__, job, plain)[1] for job in _JOBS]
-    yield within("`Audit(path)`, CSV of 1e6 rows and 8 columns", audit, "`read_csv`", theirs, 2)
-    yield _memory_row("Its peak extra memory", peaks[0], "`read_csv`", peaks[1], 1)
+    yield within(
+        "`Audit(path)`, CSV of 1e6 rows and 8 columns", audit, "`read_csv`", theirs, 2, ceiling=4
+    )
+    yield within_memory("Its peak extra memory", peaks[0], "`read_csv`", peaks[1], 1)
     yield within("With semicolons and decimal commas", in_german, "`read_csv`", their_german, 3)
     yield within("`read_table`, that CSV", table, "`read_csv`", theirs, 3.5)
 
@@ -81,7 +71,7 @@ def csv_scaling() -> Iterator[Row]:
             in_new_process(__name__, "audit", path) for path in (small, large)
         )
     yield within("`Audit(path)`, CSV of 1e7 rows", more_seconds, "1e6 rows", seconds, 13)
-    yield _memory_row("Its peak extra memory", higher, "1e6 rows", peak, 13)
+    yield within_memory("Its peak extra memory", higher, "1e6 rows", peak, 13)
 
 
 @case()

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.data import people
-from benchmarks.measure import Row, case, faster, fastest, within
+from benchmarks.measure import Row, at_most, case, faster, fastest, within, within_memory
 from benchmarks.subjects import audit_of, full_audit, pandas_groupby
 
 
@@ -28,7 +28,7 @@ def groupby() -> Iterator[Row]:
     full, moved, theirs = fastest(
         lambda: full_audit(frame), new_cutoff, lambda: pandas_groupby(frame), repeats=15
     )
-    yield within("Full audit, 1e6 rows", full, "pandas groupby, one cutoff", theirs, 1.5)
+    yield within("Full audit, 1e6 rows", full, "pandas groupby, one cutoff", theirs, 1.5, ceiling=4)
     yield faster("New cutoff, then `confusion()`, 1e6 rows", moved, "that groupby", theirs, 20)
 
 
@@ -79,7 +79,7 @@ def scaling() -> Iterator[Row]:
     yield within("Full audit, 1e7 rows", times[0], "1e6 rows", times[1], 13)
     per_row = _peak_memory(lambda: full_audit(large)) / len(large)
     ours = f"{per_row:.0f} bytes a row"
-    yield Row("Peak extra memory, 1e7 rows", ours, target="under 60", holds=per_row < 60)
+    yield Row("Peak extra memory, 1e7 rows", ours, goal=at_most(per_row, 60, " bytes"))
 
 
 @case()
@@ -96,14 +96,8 @@ def clusters() -> Iterator[Row]:
     usual_results()  # So that what it imports is not counted.
     plain = _peak_memory(usual_results)
     clustered = _peak_memory(lambda: usual_results(cluster="patient"))
-    yield Row(
-        "Peak extra memory with `cluster=`, 5e5 rows",
-        ours=f"{clustered / 1e6:.0f} MB",
-        beside=f"without: {plain / 1e6:.0f} MB",
-        result=f"{clustered / plain:.1f}× its memory",
-        target="at most 3×",
-        holds=clustered <= 3 * plain,
-    )
+    what = "Peak extra memory with `cluster=`, 5e5 rows"
+    yield within_memory(what, clustered, "an audit without it", plain, 3)
 
 
 def _peak_memory(job: Callable[[], object]) -> int:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.data import CUTOFF, people
-from benchmarks.measure import Row, case, duration, fastest, in_new_process, within
+from benchmarks.measure import Row, at_most, case, duration, fastest, in_new_process, within
 from benchmarks.subjects import full_audit
 
 _FILES, _ROWS_PER_FILE = 20, 5_000_000
@@ -23,7 +23,7 @@ def parquet() -> Iterator[Row]:
     peer = "DuckDB group-by, one cutoff"
     yield within("Full audit, 1e8 rows of Parquet", found["ours"], peer, found["theirs"], 3)
     gigabytes = found["peak"] / 1e9
-    yield Row("Its peak memory", f"{gigabytes:.2f} GB", target="under 2 GB", holds=gigabytes < 2)
+    yield Row("Its peak memory", f"{gigabytes:.2f} GB", goal=at_most(gigabytes, 2, " GB"))
     yield Row("A cutoff between its stops", duration(found["recount"]))
 
 

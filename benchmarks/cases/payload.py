@@ -12,11 +12,9 @@ import pandas as pd
 
 import fairwidgets as fw
 from benchmarks.data import people
-from benchmarks.measure import Row, case, duration, fastest
+from benchmarks.measure import Row, at_most, case, duration, fastest
 from benchmarks.subjects import audit_of, full_audit
 from fairwidgets.wire.counts import pack
-
-_LIMIT = 1_000_000
 
 
 def sent(audit: fw.Audit) -> int:
@@ -25,7 +23,7 @@ def sent(audit: fw.Audit) -> int:
 
 
 def size_row(what: str, size: int, beside: str = "") -> Row:
-    return Row(what, f"{size / 1000:,.0f} kB", beside, target="under 1 MB", holds=size < _LIMIT)
+    return Row(what, f"{size / 1000:,.0f} kB", beside, at_most(size / 1e6, 1, " MB"))
 
 
 @case()
@@ -95,4 +93,4 @@ def closing() -> Iterator[Row]:
     growth = held_after(200) - before
     tracemalloc.stop()
     what = "Kernel memory after opening and closing 200 Explorers"
-    yield Row(what, f"{growth / 1000:+,.0f} kB", target="under 1 MB", holds=growth < _LIMIT)
+    yield Row(what, f"{growth / 1000:+,.0f} kB", goal=at_most(growth / 1e6, 1, " MB"))
