@@ -6,7 +6,10 @@ type Bundle = { mountWidget(props: RenderProps, link: RenderProps["model"]): Pro
 const page = globalThis as { fairwidgetsBundles?: Map<string, Promise<Bundle>> };
 
 async function unpack(base64: string): Promise<Bundle> {
-  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  // A loop, since `Uint8Array.from` takes ten times as long, and the first view waits for this.
+  const characters = atob(base64);
+  const bytes = new Uint8Array(characters.length);
+  for (let at = 0; at < bytes.length; at++) bytes[at] = characters.charCodeAt(at);
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"));
   const source = await new Response(stream).text();
   const url = URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
