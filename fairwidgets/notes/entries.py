@@ -129,9 +129,9 @@ def checked_text(text: object) -> str:
 def figures_of(comparison: Comparison) -> Json:
     """What a note keeps of the results: the rule in words, and each group's cells, Δ and means."""
     study = comparison.study
-    cells_by_group = count_column(_cells(comparison), study.weighted).T.tolist()
+    cells_by_group = count_column(_cells(comparison), comparison.has_fractions).T.tolist()
     deltas_by_group = np.full((len(comparison.groups), 2), np.nan)
-    if study.knows_errors:
+    if study.knows_errors and not comparison.is_estimated:
         deltas_by_group = deltas(comparison)
 
     groups = []
@@ -145,7 +145,7 @@ def figures_of(comparison: Comparison) -> Json:
         if study.outcomes_unknown:
             held = comparison.counts.weight[position].held
             unknown = floats([held[name] for name in UNKNOWN])
-            group["unknown"] = count_column(unknown, study.weighted).tolist()
+            group["unknown"] = count_column(unknown, comparison.has_fractions).tolist()
         if comparison.is_withheld(position):
             group["withheld"] = True
         groups.append(group)

@@ -15,7 +15,7 @@ import { rule } from "../text/sentences.ts";
 
 /** What a note keeps of the results: the rule in words, and each group's cells and Δ. */
 export function figuresOf(comparison: Comparison): Note["figures"] {
-  const hasDelta = knowsErrors(comparison.about);
+  const hasDelta = knowsErrors(comparison.about) && !comparison.isEstimated;
   const lacksOutcomes = comparison.about.outcomes_unknown !== undefined;
   const referenceMeans = OUTCOMES.map((outcome) =>
     sample(comparison, comparison.reference, outcome).mean

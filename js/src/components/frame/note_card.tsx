@@ -131,7 +131,7 @@ function ThenAndNow({ note }: { note: Note }) {
       (entry) => format(entry ? value(metric, cellsKept(entry)) : NaN),
     ];
   });
-  if (hasOutcome) {
+  if (hasOutcome && !comparison.isEstimated) {
     columns.push([
       `Δ, ${comparison.about.phrases.negative}`,
       (entry) => significant(entry?.delta[0] ?? NaN),

@@ -24,7 +24,8 @@ export function Lead({ text }: { text: string }) {
   const announces = useContext(Announces);
   // Words can come and go during a drag. Their room then stays until the release.
   const longest = useRef("");
-  const needed = text.replace(/[\d.]*\d/g, "00.0").replace("lower", "higher");
+  const needed = text.replace(/[\d.]*\d/g, (number) => "00.0".padStart(number.length, "0"))
+    .replace("lower", "higher");
   if (!store.isDragging || needed.length > longest.current.length) longest.current = needed;
   useEffect(() => {
     if (announces && commits !== first.current) setSpoken(text);
