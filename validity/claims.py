@@ -6,6 +6,7 @@ from validity import (
     calibration,
     clusters,
     drivers,
+    estimated_groups,
     findings,
     intervals,
     many_groups,
@@ -34,4 +35,5 @@ CLAIMS = [
     *amount_findings.CLAIMS,
     *drivers.CLAIMS,
     *overlapping.CLAIMS,
+    *estimated_groups.CLAIMS,
 ]
