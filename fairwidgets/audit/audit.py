@@ -90,7 +90,8 @@ class Audit(traitlets.HasTraits):
         A column of numbers, such as months or a price, or a list or dict of them. With no score it
         is what people were given. With a score, it is what the score should predict.
     group
-        A column, or a list of columns to cross. Crossed groups are keyed by tuples.
+        A column, or a list of columns to cross. Crossed groups are keyed by tuples. Where groups
+        are estimated, one of them may be `Probabilities`.
     covariates
         Columns to filter and stratify by.
     period
@@ -245,9 +246,10 @@ class Audit(traitlets.HasTraits):
         """What an auditor would say first: the gaps that stand out from chance, the worst first.
 
         `group` is the one that is worse off. `verdict` is "outside" where the gap is surely beyond
-        the tolerance, and "inconclusive" where it is real but may not be. It is "within" where only
-        the opposite shares are beyond it. All allow for every comparison made. The last rows, with
-        no `group`, say what was set aside, and what is within tolerance or unsettled.
+        the tolerance, and "inconclusive" where it is real but may not be. It is "within" where two
+        high rates are close as a ratio but their opposites are not, as with 92% against 98% who
+        repay. All allow for every comparison made. The last rows, with no `group`, say what was set
+        aside, and what is within tolerance or unsettled.
 
         A gap in an amount is a finding whatever its ratio, so it is "real" unless it is "outside".
         Where nothing says whether more is good, its `group` only differs from the reference.
@@ -267,7 +269,7 @@ class Audit(traitlets.HasTraits):
         min_size: int = 30,
         worse: Literal["higher", "lower"] | None = None,
     ) -> pd.DataFrame:
-        """Each conjunction of levels of the group columns and covariates, against everyone else.
+        """Each combination of levels of the group columns and covariates, against everyone else.
 
         Those who are most surely worse off come first. `low`, `high` and `p_value` hold over the
         whole search. `excess` is the number of people affected beyond the others' rate.
@@ -278,12 +280,11 @@ class Audit(traitlets.HasTraits):
             A rate. By default the audit's `metric`, except that "fpr" stands for the harmful
             error, which is "fnr" where being flagged is a benefit.
         depth
-            The most levels in one conjunction.
+            The most levels in one combination.
         min_size
             The fewest people in a subgroup's denominator.
         worse
-            The side of the rate to search for, "higher" or "lower". By default it follows
-            `favorable`.
+            Whether to search for "higher" rates or "lower" ones. By default it follows `favorable`.
 
         Examples
         --------
@@ -309,7 +310,8 @@ class Audit(traitlets.HasTraits):
         are held on a grid, `auc` is approximate and `auc_error` bounds its error.
 
         `outcome_unknown`, where there are any, counts those with no known outcome. They are in `n`,
-        `flagged` and `selection_rate` alone. If having one follows the decision, errors are NaN.
+        `flagged` and `selection_rate` alone. If outcomes are known on only one side of the
+        decision, as for loans, error rates are NaN.
 
         Examples
         --------
@@ -334,6 +336,9 @@ class Audit(traitlets.HasTraits):
         undefined. `correction="holm"` adjusts each metric's p-values for the number of comparisons.
         "simultaneous" makes every interval, verdict and p-value in the table hold at once.
 
+        With `Probabilities`, `value`, `difference` and `ratio` are the weighted estimates, and
+        those that end in `_linear` the regression's. Intervals, tests and verdicts span both.
+
         Examples
         --------
         >>> print(audit.disparities().loc[("African-American", "fpr"), "ratio"].round(2))
@@ -350,7 +355,8 @@ class Audit(traitlets.HasTraits):
         """Each group's mean amount and its gap to the reference, with intervals and a test.
 
         `n` counts those who have the amount. `verdict` sets the ratio's interval against the
-        tolerance.
+        tolerance. With `Probabilities`, `difference_linear` is the regression's estimate, as in
+        `disparities`.
 
         Parameters
         ----------
@@ -389,7 +395,7 @@ class Audit(traitlets.HasTraits):
         metrics can be known, since it has then checked nothing.
 
         `metrics` may name amounts too, and with amounts alone the default is all of them. The ratio
-        judged is that of the means, or with a score that at the same score.
+        judged is that of the means or, with a score, that among people who have the same score.
 
         Parameters
         ----------
@@ -534,8 +540,9 @@ class Audit(traitlets.HasTraits):
     def cutoff_for(self, **target: float) -> float:
         """The shared cutoff that comes nearest to one `target`, among the people in view.
 
-        `selection_rate`, `flagged`, `fpr` and `fnr` are ceilings, and `tpr` and `tnr` floors. Equal
-        scores are never split, and a warning then says what was reached. Nothing is changed.
+        A target for `selection_rate`, `flagged`, `fpr` or `fnr` is the most to allow, and one for
+        `tpr` or `tnr` the least. Equal scores are never split, and a warning then says what was
+        reached. Nothing is changed.
 
         Examples
         --------
@@ -566,7 +573,7 @@ class Audit(traitlets.HasTraits):
         """A logistic regression of the outcome on score, group and their interaction.
 
         A probability enters as its log-odds, and a curve replaces the straight line where that
-        matters. The score is centred at its median, where a group's term is its gap.
+        matters. The score is centred, so a group's term is its gap at the median score.
 
         Examples
         --------
@@ -681,7 +688,9 @@ class Audit(traitlets.HasTraits):
             "ll144" is the table of New York City's Local Law 144: every group column and their
             crossing, with unknowns counted apart. The next two arguments belong to it.
         median_rule
-            For scores, "selected" means above the whole sample's median, not above the cutoff.
+            For scores, "selected" means above the whole sample's median, not above the cutoff, and
+            `selection_rate` is then the law's scoring rate. With `favorable=False`, it means at or
+            below the median.
             "filtered" takes the median of those whom the filter, and each stratum of `by`, keeps.
         exclude_small
             Leave categories under 2% of the sample out of the ratios.
@@ -964,7 +973,7 @@ class Audit(traitlets.HasTraits):
         return default_display(self)._repr_mimebundle_(**kwargs)
 
     def __repr__(self) -> str:
-        people, groups = int(self._comparison.tally.people.sum()), len(self._comparison.groups)
+        people, groups = round(self._comparison.tally.people.sum()), len(self._comparison.groups)
         counted = sentences.counted(self._comparison)
         return f"<Audit of {people:,} {counted} in {groups} groups. {self.rule}.>"
 

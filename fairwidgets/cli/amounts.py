@@ -75,8 +75,11 @@ def _table(comparison: Comparison, gaps: AmountGaps, digits: numbers.Digits) -> 
             "n": NOT_SHOWN if is_withheld and not people else numbers.count(people),
             "mean": numbers.with_interval(floats(gaps.mean.take(group)), digits.value),
             "gap": numbers.with_interval(floats(gaps.gap.take(group)), as_gap),
-            "in_sd": in_deviations(gaps.standardized[group]),
         }
+        if gaps.span is None:
+            row["in_sd"] = in_deviations(gaps.standardized[group])
+        else:
+            row["gap_linear"] = as_gap(gaps.span.linear.gap.value[group])
         rows.append(row)
     labels = sentences.marked_labels(comparison)
     return pd.DataFrame(rows, index=pd.Index(labels, name="group"))

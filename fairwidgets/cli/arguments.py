@@ -15,6 +15,7 @@ from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
 from fairwidgets.ingest.files.formats import is_parquet
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.files.tables import read_for_audit
+from fairwidgets.ingest.probabilities.argument import Probabilities
 
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}
 _POLICIES = {"minmax": MinMax, "interpolation": Interpolation}
@@ -39,7 +40,8 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
         action="append",
     )
     add("--amount", metavar="COLUMN", help="months, prices or needs; may stand alone", **_SEVERAL)
-    add("--group", metavar="COLUMN", required=True, help="several are crossed", **_SEVERAL)
+    add("--group", metavar="COLUMN", help="several are crossed", **_SEVERAL)
+    add("--probabilities", metavar="GROUP=COLUMN", help="chances of each group", **_SEVERAL)
     add("--covariates", metavar="COLUMN", help="columns to filter and stratify by", **_SEVERAL)
     add("--period", metavar="COLUMN", help="dates or ordered values, to follow gaps over time")
     add("--bins", metavar="COLUMN=BINS", help="age=4, age=25,45 (edges), date=month", **_SEVERAL)
@@ -81,6 +83,8 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     """A flag that is named as an argument or a setting of `Audit` is passed on as that."""
     if not (args.score or args.prediction or args.selected or args.stages or args.amount):
         raise InputError("Give --score, --prediction, --selected, --stages or --amount.")
+    if not (args.group or args.probabilities):
+        raise InputError("Give --group, the column that says who is compared, or --probabilities.")
     flags = {name: getattr(args, name, None) for name in (*ARGUMENTS, *SETTINGS)}
     flags |= _parsed(args) | settings
     given: dict[str, Any] = {name: value for name, value in flags.items() if value is not None}
@@ -92,8 +96,8 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
     if args.cutoff_for and (args.cutoff or args.group_cutoffs):
         raise InputError("--cutoff-for sets the cutoff. Leave out --cutoff and --group-cutoffs.")
-    # The gap in an amount at the same score needs the rows.
-    is_lazy = is_parquet(args.file) and not (args.amount and args.score)
+    # Probabilities need the rows, and so does the gap in an amount at the same score.
+    is_lazy = is_parquet(args.file) and not (args.probabilities or (args.amount and args.score))
     data = args.file if is_lazy else read_for_audit(args.file, Arguments.among(given), options)
     with warnings.catch_warnings():
         if args.cutoff_for:
@@ -123,14 +127,19 @@ def policy(text: str) -> Any:
 
 
 def _parsed(args: argparse.Namespace) -> dict[str, Any]:
+    chances = [_pair("--probabilities", text, last=False) for text in args.probabilities or ()]
+    estimated = [Probabilities(dict(chances))] if chances else []
+    group_columns = [*estimated, *(args.group or ())]
+
     def group(text: str | None) -> Any:
-        if text is None or len(args.group_by or args.group) == 1:
+        if text is None or len(args.group_by or group_columns) == 1:
             return text
         return tuple(next(csv.reader(text.splitlines(), skipinitialspace=True), ()))
 
     own = [_pair("--group-cutoffs", text) for text in args.group_cutoffs or ()]
     bins = [_pair("--bins", text) for text in args.bins or ()]
     return {
+        "group": group_columns,
         "bins": {column: _bins(text) for column, text in bins},
         "positive": args.positive[0] if len(args.positive or ()) == 1 else args.positive,
         "formulas": dict(_pair("--formulas", text, last=False) for text in args.formulas or ()),

@@ -16,6 +16,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.tables import flat_index
 from fairwidgets.storage import disk
 from fairwidgets.text import cells, sentences, setting
+from fairwidgets.text.estimated.words import method
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.numbers import DASH
 
@@ -56,7 +57,7 @@ def settings(audit: Audit) -> dict[str, Any]:
         "favorable": audit.favorable,
         "excluded": audit.excluded,
         "withheld": comparison.study.withheld,
-    }
+    } | ({"estimated": method(comparison)} if comparison.is_estimated else {})
 
 
 def as_json(document: Mapping[str, Any]) -> str:

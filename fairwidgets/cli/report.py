@@ -12,7 +12,7 @@ from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.cli import output
 from fairwidgets.cli.amounts import KINDS, amounts_table, distances_table
 from fairwidgets.cli.arguments import add_audit_flags, audit_from, policy
-from fairwidgets.cli.summary import preamble, summary
+from fairwidgets.cli.summary import preamble, summary, with_expected_counts
 from fairwidgets.core.errors import DataWarning, InputError
 from fairwidgets.core.results.findings.subgroups import WORSE_SIGNS
 from fairwidgets.core.results.gaps.disparities import CORRECTIONS
@@ -142,6 +142,8 @@ def _table_as_text(audit: Audit, args: argparse.Namespace) -> str:
     if rule == "filtered" and args.by and median is not None:
         heading = "\n".join(["Each stratum has its own median.", *heading.splitlines()[1:]])
     table = _table(audit, args, args.table, args.by)
+    if args.table in _LAYOUTS:
+        table = with_expected_counts(comparison, table)
     if args.table in _LAYOUTS and not args.by:
         layout = selection.Layout(args.against, is_ll144, median, args.exclude_small)
         heading += f"\n\n{output.printable(selection.lead(comparison, layout))}"
@@ -149,6 +151,7 @@ def _table_as_text(audit: Audit, args: argparse.Namespace) -> str:
     elif args.table in _LAYOUTS:
         forms = {
             "impact_ratio": numbers.ratio_format(FOUR_FIFTHS),
+            "impact_ratio_linear": numbers.ratio_format(FOUR_FIFTHS),
             "selection_rate": numbers.fine_share,
         }
         table = with_formats(table, forms)
@@ -225,11 +228,13 @@ def _usual_tables(audit: Audit, has_policy: bool) -> list[str]:
     study = coordinator_of(audit).study
     if not study.has_decision:
         return ["findings", "amounts"]
+    are_known = not coordinator_of(audit).comparison.is_estimated
     applies = {
         "amounts": bool(study.amounts),
         "confusion": study.outcome is not None,
         "impact": has_policy,
-        "models": len(study.tallies) > 1,
+        "criteria": are_known,
+        "models": len(study.tallies) > 1 and are_known,
     }
     usual = ["findings", *_STRATIFIED, "adverse_impact", "models"]
     return [name for name in usual if applies.get(name, True)]

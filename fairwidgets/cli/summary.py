@@ -15,10 +15,11 @@ from fairwidgets.core.results.gaps.metric_table import confusion, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state import portable
-from fairwidgets.text import selection, sentences, setting
+from fairwidgets.text import numbers, selection, sentences, setting
+from fairwidgets.text.estimated.words import method
 from fairwidgets.text.findings import first_findings
 from fairwidgets.text.snapshot import marked_withheld
-from fairwidgets.text.tables import written
+from fairwidgets.text.tables import with_formats, written
 
 _RATES = ["n", "prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc"]
 _ADVERSE = [
@@ -28,6 +29,15 @@ _ADVERSE = [
     "impact_ratio",
     "below_four_fifths",
     "to_four_fifths",
+]
+# With estimated groups, nobody can say how many more must be selected.
+_ADVERSE_ESTIMATED = [
+    "n",
+    "selected",
+    "selection_rate",
+    "impact_ratio",
+    "impact_ratio_linear",
+    "below_four_fifths",
 ]
 _IMPACT = ["mean", "reference_mean", "delta", "low", "high"]
 
@@ -47,6 +57,8 @@ def summary(audit: Audit, by: str | None, has_policy: bool, against: str, notes:
         parts.append("\n".join(["Notes", *(f"- {printable(note)}" for note in notes)]))
     if comparison.others and comparison.study.has_decision:
         parts.append(sentences.verdict_legend(comparison))
+    if comparison.study.estimated is not None:
+        parts.append(method(comparison))
     return "\n\n".join(parts) + "\n"
 
 
@@ -79,20 +91,22 @@ def _on_decisions(
     if is_compared:
         title = f"{comparison.metric.title} against {reference}"
         add(title, gaps(audit.disparities(metric, by=by), strata).droplevel(-1), by)
-    if has_outcome and is_compared:
+    if has_outcome and is_compared and not comparison.is_estimated:
         add("Criteria", _criteria(comparison))
     if has_policy and not comparison.study.why_errors_unknowable:
         add("Impact of the policy", written(audit.impact(by=by)[_IMPACT], strata), by)
     if not comparison.study.knows_errors or audit.favorable is not None or against != "highest":
-        needed = {} if comparison.study.weighted else {"to_four_fifths": "Int64"}
+        columns = _ADVERSE_ESTIMATED if comparison.is_estimated else _ADVERSE
+        needed = {} if comparison.has_fractions else {"to_four_fifths": "Int64"}
         table = selection_table(comparison, "groups", against, by, True, False)
-        shown = table[heads + _ADVERSE + ["note"] * any(table["note"])].astype(needed)
+        shown = table[heads + columns + ["note"] * any(table["note"])].astype(needed)
+        shown = with_expected_counts(comparison, shown)
         base = "the highest rate" if against == "highest" else reference
         layout = selection.Layout(against)
         title = f"Selection against {base}. The benefit: {printable(table['benefit'].iloc[0])}"
         lead = printable(selection.lead(comparison, layout))
         add(f"{title}\n{lead}", selection.written_selections(comparison, layout, shown), by)
-    if len(comparison.study.tallies) > 1:
+    if len(comparison.study.tallies) > 1 and not comparison.is_estimated:
         models = compare_models(comparison, coordinator_of(audit).rows)
         add(
             "Models",
@@ -111,6 +125,7 @@ def preamble(comparison: Comparison, median: Median | None = None) -> str:
         setting.REFERENCE.format(group=comparison.labels[comparison.reference]),
         setting.policy_sentence(comparison.study, state),
         sentences.exclusions(comparison),
+        sentences.expected_counts(comparison.study, comparison.state.group_by),
     ]
     if comparison.study.weighted and comparison.study.has_decision:
         lines.append("Counts are sums of weights; only the column people counts heads.")
@@ -123,8 +138,15 @@ def gaps(disparities: pd.DataFrame, comparisons: Sequence[Comparison]) -> pd.Dat
     spans = (text["ratio_low"] + " to " + text["ratio_high"]).where(
         disparities["ratio_low"].notna(), "-"
     )
-    shown = text[["value", "ratio"]].assign(interval=spans, verdict=disparities["verdict"])
+    figures = text.filter(["value", "ratio", "ratio_linear"])
+    shown = figures.assign(interval=spans, verdict=disparities["verdict"])
     return shown.assign(note=disparities["note"]) if (disparities["note"] != "").any() else shown
+
+
+def with_expected_counts(comparison: Comparison, selections: pd.DataFrame) -> pd.DataFrame:
+    """Those of estimated groups are rounded, as in the other tables."""
+    counts = ("n", "selected", "people") if comparison.is_estimated else ()
+    return with_formats(selections, dict.fromkeys(counts, numbers.expected_count))
 
 
 def _confusion(comparison: Comparison) -> pd.DataFrame:

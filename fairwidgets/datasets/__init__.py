@@ -52,7 +52,8 @@ def pennsylvania_guidelines() -> pd.DataFrame:
     """Sentence ranges in months by charge degree, for a prior record score of 1.
 
     Each degree stands for one offense gravity score of 204 Pa. Code 303.16(a), as in Chouldechova
-    (2017). `status` is "confirmed" for ranges checked against the code, and otherwise "assumed".
+    (2017). `status` is "confirmed" for ranges checked against the Pennsylvania Code, and otherwise
+    "assumed".
 
     Examples
     --------

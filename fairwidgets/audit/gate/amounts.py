@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from fairwidgets.audit.gate.estimated import linear_ratios
 from fairwidgets.core.arrays import floats
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import FEWEST_SHOWN
@@ -18,6 +19,7 @@ from fairwidgets.core.results.amounts.gaps import (
     main_kind,
     surely,
 )
+from fairwidgets.core.results.gaps.disparities import linear_columns
 from fairwidgets.core.stats.intervals import shared_confidence
 from fairwidgets.text import amount_words, numbers, rounding, sentences
 from fairwidgets.text.blocks import Block
@@ -93,11 +95,13 @@ class CheckedAmounts:
 
     def _columns(self, gaps: AmountGaps) -> dict[str, NDArray[Any]]:
         notes = np.where(np.isnan(gaps.ratio.value), _NO_RATIO, "")
+        linear = {} if gaps.span is None else linear_columns(gaps.span)
         return {
             **gaps.shared_columns(),
             "ratio_low": gaps.ratio.low,
             "ratio_high": gaps.ratio.high,
             "p_value": np.minimum(gaps.p_value * max(self._together, 1), 1),
+            **linear,
             "verdict": gaps.verdict,
             "note": np.where(np.isnan(gaps.gap.value), _NO_GAP, notes),
         }
@@ -114,7 +118,8 @@ class CheckedAmounts:
         comparison, rows, labels = self.comparison, [], []
         as_ratio = rounding.ratio_format(comparison)
         for name, gaps in self.by_name.items():
-            digits, notes = amount_words.digits_of(gaps), self._columns(gaps)["note"]
+            digits, columns = amount_words.digits_of(gaps), self._columns(gaps)
+            linear = linear_ratios(comparison, pd.DataFrame(columns))
             as_gap = numbers.signed(digits.size)
             for group, label in enumerate(sentences.marked_labels(comparison)):
                 labels.append(label)
@@ -123,8 +128,9 @@ class CheckedAmounts:
                     "value": digits.value(gaps.mean.value[group]),
                     "gap": numbers.with_interval(floats(gaps.gap.take(group)), as_gap),
                     "ratio": numbers.with_interval(floats(gaps.ratio.take(group)), as_ratio),
+                    **{heading: ratios[group] for heading, ratios in linear.items()},
                     "verdict": str(gaps.verdict[group]),
-                    "note": str(notes[group]),
+                    "note": str(columns["note"][group]),
                 }
                 rows.append(row)
         table = pd.DataFrame(rows, index=pd.Index(labels, dtype=object))

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from fairwidgets.audit.gate.estimated import linear_ratios, with_method
 from fairwidgets.audit.gate.judgement import Judgement
 from fairwidgets.audit.gate.scope import CheckedGaps, Scope
 from fairwidgets.coordinator import Coordinator
@@ -57,7 +58,7 @@ def judge_by_stratum(scope: Scope, by: str, coordinator: Coordinator) -> Judgeme
         is_pooled=False,
         on_tables=[_where_outside(stack(tables, "model"), by), *waiting],
         evidence=evidence,
-        legend=sentences.joined(*on_periods, legend),
+        legend=with_method(whole, sentences.joined(*on_periods, legend)),
     )
 
 
@@ -126,6 +127,7 @@ def _shown(whole: Comparison, strata: Strata, gaps: pd.DataFrame) -> pd.DataFram
             "group": table.index.get_level_values("group"),
             "metric": table.index.get_level_values("metric"),
             "ratio": [numbers.with_interval(ratio, as_ratio) for ratio in ratios],
+            **linear_ratios(whole, table),
             "verdict": table["verdict"].tolist(),
             "note": table["note"].tolist(),
         }

@@ -19,7 +19,7 @@ class Check:
     ----------
     verdict
         "outside" if any gap is, "within" if all are, and otherwise "inconclusive". With `period=`,
-        a gap that has changed also counts as it has been since.
+        a gap that has changed is also judged on the periods since the change.
     gaps
         As `Audit.disparities` gives them; with several models, under the name of each. An amount
         has its name under `metric`. With stages, each has a row such as "stage: screen", and the

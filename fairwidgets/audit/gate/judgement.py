@@ -7,6 +7,7 @@ from functools import cached_property
 
 import pandas as pd
 
+from fairwidgets.audit.gate.estimated import disagreement
 from fairwidgets.audit.gate.scope import Scope
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.findings.conditions import group_conditions
@@ -79,6 +80,7 @@ class Judgement:
         return sentences.joined(
             scope.changes.with_conclusion(of_tables, on_tables, self.is_pooled),
             _REQUIRED if scope.requires_within and self.verdict == "inconclusive" else "",
+            disagreement(scope.comparison, self.gaps) if self.passes else "",
             *dict.fromkeys([*self._real_with_no_ratio, *self.closing]),
             why_not_checked,
             _unchecked_finding(scope.comparison) if points_to_findings else "",

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from fairwidgets.audit.gate.estimated import linear_ratios, with_method
 from fairwidgets.audit.gate.judgement import Judgement
 from fairwidgets.audit.gate.scope import CheckedGaps, Scope
 from fairwidgets.audit.gate.stages import legend, on_the_whole, stage_blocks
@@ -29,7 +30,9 @@ def judge_pooled(scope: Scope) -> Judgement:
         is_pooled=True,
         closing=[*real_and_within, *of_last_stage],
         evidence=[block for gaps in scope.judged.values() for block in _blocks(gaps, scope.names)],
-        legend=legend(scope.comparison, scope.names, scope.allowed_for),
+        legend=with_method(
+            scope.comparison, legend(scope.comparison, scope.names, scope.allowed_for)
+        ),
     )
 
 
@@ -59,6 +62,7 @@ def _shown(table: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
         "metric": table.index.get_level_values("metric"),
         "value": written(table, [comparison])["value"].tolist(),
         "ratio": [numbers.with_interval(ratio, form) for ratio in ratios],
+        **linear_ratios(comparison, table),
         "verdict": table["verdict"].tolist(),
     } | ({"note": table["note"].tolist()} if any(table["note"]) else {})
     return pd.DataFrame(columns, index=table.index.get_level_values("group").tolist())

@@ -18,7 +18,7 @@ def proportions_p(
     """Fisher's exact test, or the score test where weights or clusters leave no whole counts."""
     if math.isnan(p) or math.isnan(ref_p):
         return math.nan
-    if weighted:
+    if weighted or min(n, ref_n) < 0.5:  # An expected count can be less than a person.
         return score_p(p, n, ref_p, ref_n, correlation)
     return fisher_p(
         count=round(p * n), size=round(n), ref_count=round(ref_p * ref_n), ref_size=round(ref_n)

@@ -22,6 +22,8 @@ from fairwidgets.core.stats.intervals import Estimate, Interval
 
 # Of the chances' correlations, an eigenvalue under this share of the largest is only rounding.
 _SINGULAR = 1e-10
+# So is a gap under this share of the figures that it lies between.
+_ROUNDING = 1e-9
 
 # A rate's limits, from the rate, its effective size and z.
 Limits = Callable[[Floats, Floats, Any], Interval]
@@ -215,14 +217,19 @@ def _rate_tests(fit: Fit, base: int, z: float) -> Floats:
 
 def gaps_in_mean(fit: Fit, base: int, confidence: float, skewness: Floats) -> Gaps:
     """As for any amount. `skewness` is that of each group's mean, were its members known."""
-    freedom = np.where(fit.people > 1 + 1e-9, fit.people - 1, np.nan)
+    freedom = np.where(fit.people > 2 - 1e-9, fit.people - 1, np.nan)
     error = np.sqrt(fit.variance * fit.people / freedom)
     no_pulls = np.zeros((len(error), 0))
     figures = means.Figure(fit.value, error, skewness * error**3, freedom, no_pulls)
 
     apart = means.gap_between(figures, figures.take(base))
     gap_error = error_of_gap(error, error[base], fit.correlation)
-    gaps = apart._replace(error=gap_error, third_moment=means.skewness_of(apart) * gap_error**3)
+    gaps = apart._replace(
+        # Where amounts do not vary, mere rounding would pass a test.
+        value=np.where(abs(apart.value) < _ROUNDING * abs(fit.value), 0.0, apart.value),
+        error=gap_error,
+        third_moment=means.skewness_of(apart) * gap_error**3,
+    )
     own = means.estimate_of(figures, confidence)
     is_defined = (own.value >= 0) & (own.value[base] > 0)
     ratio = Estimate(*np.where(is_defined, _ratio(own, base, fit.correlation), np.nan))

@@ -6,7 +6,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.study import Study
 from fairwidgets.core.errors import InputError, listing, warn
 from fairwidgets.core.results.gaps.estimated import too_vague
-from fairwidgets.core.state.changes import starting_state
+from fairwidgets.core.state.changes import initial_state, with_settings
 from fairwidgets.ingest.columns import Column
 
 # By argument, why it is refused and what to do.
@@ -62,7 +62,8 @@ def warn_if_vague(study: Study) -> None:
     """Call this after small groups are withheld, or the warning could name one of them."""
     if study.estimated is None:
         return
-    comparison = Comparison(study, starting_state(study, {"group_by": study.estimated}))
+    state = with_settings(study, initial_state(study), {"group_by": study.estimated})
+    comparison = Comparison(study, state)
     if vague := [comparison.labels[group] for group in too_vague(comparison)]:
         warn(
             f"The probabilities say too little to tell {listing(vague)} from the other groups. "

@@ -91,10 +91,10 @@ def amount_gaps(
     totals = amount.over(comparison.buckets)
     if kind == "mean":
         sums = _without_few(totals, least)
-        gaps = _of_means(comparison, name, sums, confidence)
         if not comparison.is_estimated:
-            return gaps
-        return _spanning(comparison, gaps, mean_span(comparison, name, sums, amount, confidence))
+            return _of_means(comparison, name, sums, confidence)
+        span = mean_span(comparison, name, sums, amount, confidence)
+        return _spanning(comparison, name, sums, span)
 
     comparison.need_known_groups(f"amounts({kind!r})")
     assert rows is not None
@@ -106,21 +106,17 @@ def amount_gaps(
     return gaps
 
 
-def _spanning(comparison: Comparison, as_if_known: AmountGaps, span: Span) -> AmountGaps:
-    """With every interval, test and verdict replaced by that of both estimators together."""
-    reference, both = comparison.reference, span.both
-    for figures in (both.gap.low, both.gap.high, both.ratio.low, both.ratio.high, both.p_value):
-        figures[reference] = np.nan
-    verdict = intervals.verdict(both.ratio.low, both.ratio.high, comparison.state.tolerance)
-    return as_if_known._replace(
-        mean=both.own,
-        gap=both.gap._replace(value=as_if_known.gap.value),
-        gap_error=np.full(len(verdict), np.nan),
-        ratio=both.ratio,
-        p_value=both.p_value,
-        verdict=np.where(np.arange(len(verdict)) == reference, "reference", verdict),
-        span=span,
+def _spanning(comparison: Comparison, name: str, given: AmountSums, span: Span) -> AmountGaps:
+    """For estimated groups. A span has no one standard error, and brings its own limits."""
+    both = span.both
+    for figures in (both.gap.low, both.gap.high, both.p_value):
+        figures[comparison.reference] = np.nan
+    nothing = np.full(len(comparison.groups), np.nan)
+    gaps = means.Figure(both.gap.value, nothing, nothing, nothing, pulls=nothing)
+    found = _gathered(
+        comparison, name, given, both.own, gaps, both.ratio, comparison.state.confidence
     )
+    return found._replace(gap=both.gap, p_value=both.p_value, span=span)
 
 
 def _sums_of_kind(people: People, kind: str, withheld: Floats) -> AmountSums:

@@ -22,7 +22,6 @@ from fairwidgets.core.results.findings.claim import (
 )
 from fairwidgets.core.results.findings.claims import rate_kinds
 from fairwidgets.core.results.findings.conditions import group_conditions
-from fairwidgets.core.results.findings.order import stands_out
 from fairwidgets.core.results.findings.regroupings import by_one_column
 from fairwidgets.core.results.gaps.direction import is_benefit, worse_sign
 from fairwidgets.core.results.gaps.estimated import rate_span
@@ -68,16 +67,12 @@ def estimated_claims(comparison: Comparison, confidence: float) -> list[Claim]:
 
 
 def _on_selection(comparison: Comparison, z: float) -> list[Claim]:
-    """Against the reference, and against the best group for those who have no finding there."""
-    reference, tolerance = comparison.reference, comparison.state.tolerance
+    """Against the reference, and against the best group if that is another."""
+    reference, best = comparison.reference, _best_selected(comparison, z)
     claims = list(_on_either_share(comparison, z, reference).values())
-    best = _best_selected(comparison, z)
-    if best == reference:
-        return claims
-    found = {claim.who for claim in claims if stands_out(claim, tolerance)}
-    for group, claim in _on_either_share(comparison, z, best).items():
-        if group != reference and claim.who not in found:
-            claims.append(claim)
+    if best != reference:
+        against_best = _on_either_share(comparison, z, best)
+        claims += [claim for group, claim in against_best.items() if group != reference]
     return claims
 
 

@@ -43,6 +43,11 @@ def is_on_rates(claim: Claim) -> bool:
     return claim.basis is None or claim.kind in ON_RATES
 
 
+def _is_of_usual_kind(claim: Claim) -> bool:
+    """Whether it is one that a page makes too, or would if the groups were known."""
+    return is_on_rates(claim) and claim.kind not in OF_STAGES
+
+
 def stands_out(claim: Claim, tolerance: float) -> bool:
     """Whether it is worth reporting: the gap is real, and not known to be tolerable."""
     if claim.kind in OF_STAGES:
@@ -78,8 +83,8 @@ def _is_grave(claim: Claim, tolerance: float) -> bool:
 
 def in_order(comparison: Comparison, claims: list[Claim]) -> list[Claim]:
     """The gravest first, and without those that say again what another does."""
-    of_python = [claim for claim in claims if claim.basis is not None]
-    on_counts = [claim for claim in claims if claim.basis is None]
+    of_python = [claim for claim in claims if not _is_of_usual_kind(claim)]
+    on_counts = [claim for claim in claims if _is_of_usual_kind(claim)]
     ranked = _by_gravity(comparison, _one_for_each_victim(comparison, on_counts))
     # The scan has already dropped the subgroups that a broader one explains.
     from_scan = {(claim.metric, claim.who) for claim in claims if claim.kind == "subgroup"}

@@ -104,17 +104,18 @@ def _parts(comparison: Comparison) -> int:
 def group_level(comparison: Comparison) -> tuple[float, int]:
     """The confidence that each comparison of groups' rates needs, and their number."""
     study = comparison.study
-    groupings = [len(comparison.groups)]
+    groupings = [] if comparison.is_estimated else [len(comparison.groups)]
     groupings += [len(study.groups[column].levels) for column in other_group_columns(comparison)]
     other_rates = len(rate_kinds(comparison)) - 1
     together = 0
     for groups in groupings:
         # On selection any pair could have been met, since the best group is a benchmark too.
         together += math.comb(groups, 2) + (groups - 1) * other_rates
+    in_depth = 0 if comparison.is_estimated else len(groups_in_depth(comparison))
     if study.outcome is not None and not study.decided:
-        together += len(groups_in_depth(comparison))  # Calibration.
+        together += in_depth  # Calibration.
     if study.knows_errors and not is_two_valued(comparison):
-        together += len(groups_in_depth(comparison))  # Δ.
+        together += in_depth  # Δ.
     return shared_confidence(comparison.state.confidence, _parts(comparison) * together), together
 
 

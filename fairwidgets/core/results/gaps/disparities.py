@@ -122,24 +122,30 @@ def gaps(
 
 def _estimated_gaps(comparison: Comparison, metric: Metric, z: float, exact: bool) -> Columns:
     if metric.is_rate and not metric.why_unknowable:
-        return span_columns(rate_span(comparison, metric, z, exact=exact))
+        return _span_columns(rate_span(comparison, metric, z, exact=exact))
     nothing = np.full(len(comparison.groups), np.nan)
     no_estimate = Estimate(nothing, nothing, nothing)
     no_gaps = Gaps(own=no_estimate, gap=no_estimate, ratio=no_estimate, p_value=nothing)
-    return span_columns(Span(no_gaps, no_gaps)) | {"value": comparison.values(metric.name)}
+    return _span_columns(Span(no_gaps, no_gaps)) | {"value": comparison.values(metric.name)}
 
 
-def span_columns(span: Span) -> Columns:
+def _span_columns(span: Span) -> Columns:
     """The usual columns, which have the weighted estimate, and then the regression's."""
-    both, linear = span.both, span.linear
+    both = span.both
     return {
         **dict(zip(("value", "low", "high"), both.own, strict=True)),
         **dict(zip(("difference", "difference_low", "difference_high"), both.gap, strict=True)),
         **dict(zip(("ratio", "ratio_low", "ratio_high"), both.ratio, strict=True)),
         "p_value": both.p_value,
-        "value_linear": linear.own.value,
-        "difference_linear": linear.gap.value,
-        "ratio_linear": linear.ratio.value,
+        **linear_columns(span),
+    }
+
+
+def linear_columns(span: Span) -> Columns:
+    return {
+        "value_linear": span.linear.own.value,
+        "difference_linear": span.linear.gap.value,
+        "ratio_linear": span.linear.ratio.value,
     }
 
 

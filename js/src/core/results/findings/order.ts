@@ -18,6 +18,9 @@ const isOfStages = ({ kind }: Claim): boolean => OF_STAGES.some((each) => each =
 export const isOnRates = (claim: Claim): boolean =>
   !claim.written || ON_RATES.some((each) => each === claim.kind);
 
+/** Whether it is one that a page makes too, or would if the groups were known. */
+const isOfUsualKind = (claim: Claim): boolean => isOnRates(claim) && !isOfStages(claim);
+
 /** Whether a claim is worth reporting: the gap is real, and not known to be tolerable. */
 export function standsOut(claim: Claim, tolerance: number): boolean {
   if (!isReal(claim)) return false;
@@ -44,8 +47,8 @@ function isGrave(claim: Claim, tolerance: number): boolean {
 
 /** The gravest first, and without those that say again what another does. */
 export function inOrder(comparison: Comparison, claims: Claim[]): Claim[] {
-  const ofPython = claims.filter(({ written }) => written);
-  const onCounts = claims.filter(({ written }) => !written);
+  const ofPython = claims.filter((claim) => !isOfUsualKind(claim));
+  const onCounts = claims.filter(isOfUsualKind);
   const ranked = byGravity(comparison, oneForEachVictim(comparison, onCounts));
   // The scan has already dropped the subgroups that a broader one explains.
   const subgroups = claims.filter(({ kind }) => kind === "subgroup");

@@ -108,7 +108,7 @@ function parts(comparison: Comparison): number {
 function groupLevel(comparison: Comparison): { confidence: number; together: number } {
   const { study, about, state } = comparison;
   const groupings = [
-    comparison.groups.length,
+    ...comparison.isEstimated ? [] : [comparison.groups.length],
     ...otherGroupColumns(comparison).map((column) => study.factors[column].labels.length),
   ];
   const otherRates = rateKinds(comparison).size - 1;
@@ -118,7 +118,7 @@ function groupLevel(comparison: Comparison): { confidence: number; together: num
     const pairs = groups * (groups - 1) / 2;
     together += pairs + (groups - 1) * otherRates;
   }
-  if (about.outcome !== null) {
+  if (about.outcome !== null && !comparison.isEstimated) {
     const inDepth = groupsInDepth(comparison).length;
     if (!about.decided) together += inDepth; // Calibration.
     if (knowsErrors(about) && !isTwoValued(comparison)) together += inDepth; // Δ.
