@@ -113,6 +113,7 @@ _OF_SAME_SCORE = (
     "The gap at the same score is the group's coefficient in a regression on the score, band by "
     "band, with robust errors."
 )
+_OF_COLUMNS = "Columns that end in _linear are by regression. Other estimates are by weighting."
 _DIRECTIONS = {
     1: "More is worse.",
     -1: "More is better.",
@@ -181,8 +182,10 @@ def in_short(comparison: Comparison, comparisons: int) -> list[Entry]:
     ]
 
 
-def _on_estimates(comparison: Comparison) -> list[Entry]:
-    return [("Two estimates", words.method(comparison))] if comparison.study.estimated else []
+def _on_estimates(comparison: Comparison, more: str = "") -> list[Entry]:
+    if not comparison.study.estimated:
+        return []
+    return [("Two estimates", sentences.joined(words.method(comparison), more))]
 
 
 def _on_amounts(comparison: Comparison) -> str:
@@ -230,7 +233,7 @@ def facts(comparison: Comparison) -> list[Entry]:
         ("Direction", direction(comparison)),
         ("Outcome", "None." if study.outcome is None else f"The column {study.outcome}."),
         ("Left out", left_out or "No rows."),
-        *_on_estimates(comparison),
+        *_on_estimates(comparison, _OF_COLUMNS),
         ("Intervals", intervals(comparison)),
         ("Data fingerprint", f"{study.fingerprint}. The same counts always give the same one."),
         ("Made with", f"fairwidgets {__version__}"),

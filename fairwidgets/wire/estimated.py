@@ -36,7 +36,7 @@ _TITLES = {
     "value": "{metric}",
 }
 _SELECTION_TITLE = "Share {selected}, over {benchmark}"
-_OF_BAND = "The tolerated ratios, {tolerance}, are shaded."
+_OF_VERDICTS = "A ratio of {tolerance} is tolerated: ✓ is within that, ✕ outside, and ? unsettled."
 _OF_LINE = "The rule is at four fifths. These are figures, not legal advice."
 _ONLY_FIRST = "Only {shown} of the {count} groups are drawn. The table has all."
 _STANDINGS = {True: "below 4/5", False: ""}
@@ -89,11 +89,10 @@ def of_gaps(comparison: Comparison, mode: str, correction: str | None) -> Drawn:
     title = _TITLES[mode].format(
         metric=metric.title, reference=comparison.labels[comparison.reference]
     )
-    key = words.key(comparison)
+    of_verdicts = _OF_VERDICTS.format(tolerance=numbers.tolerance_range(tolerance))
     if mode == "ratio":
         axis = Axis(title, (0, math.inf), PLAIN_TICKS)
         figure = spans(rows, axis, form, centre=1, band=(tolerance, 1 / tolerance))
-        key = sentences.joined(key, _OF_BAND.format(tolerance=numbers.tolerance_range(tolerance)))
     elif mode == "difference":  # No band: each estimate of the reference would give another.
         figure = spans(rows, Axis(title, UNBOUNDED, f"+{metric_axis(metric).format}"), form, 0)
     else:
@@ -107,7 +106,7 @@ def of_gaps(comparison: Comparison, mode: str, correction: str | None) -> Drawn:
         sentences.metric_lead(comparison, metric.name),
         _on_the_gap(comparison, table, digits),
         figure,
-        sentences.joined(key, _left_undrawn(comparison.ranked)),
+        sentences.joined(words.key(comparison), of_verdicts, _left_undrawn(comparison.ranked)),
         *_tables(comparison, columns, Verdict=verdicts),
     )
 

@@ -32,7 +32,10 @@ VERDICTS = {
 MAY_BE_NO_GAP = "Allowing for both and for chance, there may be none."
 HEADING = "{title}, by weighting or by regression"
 _TWO_ESTIMATES = "Each gap is estimated in two ways, and its interval and verdict span both."
-_KEY = "A solid mark is by weighting and a ring by regression. A line spans both {level} intervals."
+_KEY = (
+    "A solid mark is the first estimate, by weighting, and a ring is the second, by regression. "
+    "A line spans both their {level} intervals."
+)
 _TWO_GAPS = "The gap is {first}{unit} by that estimate, and {second}{way} by another."
 _THE_OTHER_WAY = " the other way"
 _SPAN = "Their {level} intervals span {low} to {high}{doubt}."

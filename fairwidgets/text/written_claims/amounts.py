@@ -61,7 +61,7 @@ def _with_both(claim: Claim, weighted: Written) -> Written:
 
     def side_row(row: SideRow, mean: words.Both, side: Side) -> SideRow:
         value = words.either(mean.weighted, mean.linear, digits.value)
-        return row._replace(value=value, counted=f"about {numbers.expected_count(side.out_of)}")
+        return row._replace(value=value, counted=numbers.expected_count(side.out_of))
 
     certainty = words.MAY_BE_NO_GAP
     if claim.is_real:

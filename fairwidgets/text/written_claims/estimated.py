@@ -98,7 +98,7 @@ def _side_row(name: str, side: Side, linear: float, digits: numbers.Digits) -> S
         name=name,
         value=words.either(side.value, linear, digits.value),
         interval=f"{digits.value(side.low)} to {digits.value(side.high)}",
-        counted=f"about {numbers.expected_count(side.out_of)}",
+        counted=numbers.expected_count(side.out_of),
         is_small=side.out_of < sentences.SMALL_GROUP,
         places=(side.value, side.low, side.high),
     )

@@ -31,6 +31,8 @@ const [STACKED_ROW, NAME_MARGIN] = [84, 12];
 const BOLD_LETTER = 9;
 /** For the figures beside a row of estimates, and the least that its plot may have beside them. */
 const [FIGURES_ROOM, LEAST_PLOT] = [192, 220];
+/** The same for a row that has two estimates. */
+const SPANS_ROOM = 256;
 
 function wrapped(text: string, room: number): string[] {
   const letters = Math.max(Math.floor(room / (LETTER_WIDTH - 0.4)), 8);
@@ -40,7 +42,8 @@ function wrapped(text: string, room: number): string[] {
 /** Names and figures stand beside the plot, or above each line where that would squeeze it. */
 function rowLayout(figure: Figure, width: number) {
   const names = LETTER_WIDTH * longest(figure.y.domain) + 20;
-  if (width - names - FIGURES_ROOM >= LEAST_PLOT) {
+  const figures = figure.family === "spans" ? SPANS_ROOM : FIGURES_ROOM;
+  if (width - names - figures >= LEAST_PLOT) {
     const text = {
       is_stacked: false,
       name_dy: 0,
@@ -48,9 +51,9 @@ function rowLayout(figure: Figure, width: number) {
       figures_dy: 0,
       figures_align: "left",
     };
-    return { left: names, right: FIGURES_ROOM, extra: 0, text };
+    return { left: names, right: figures, extra: 0, text };
   }
-  const lines = names + FIGURES_ROOM - 30 <= width ? 1 : 2;
+  const lines = names + figures - 30 <= width ? 1 : 2;
   const text = {
     is_stacked: true,
     name_dy: -LINE * lines,

@@ -3,6 +3,7 @@
 import { conditionsOf, keyOf } from "../../core/results/findings/conditions.ts";
 import { useStore } from "../../store/context.ts";
 import { AmountPicker, RowsOfGroups, useAmounts } from "../../widgets/amounts.tsx";
+import { Assumptions } from "../estimated/assumptions.tsx";
 import { AnswerStatus } from "../frame/notices.tsx";
 import { Lead } from "../frame/panel.tsx";
 import { ToFindings } from "./sentence.tsx";
@@ -28,6 +29,7 @@ export function AmountsAtAGlance() {
       </p>
       <AmountPicker value={amount} />
       {drawn && <RowsOfGroups drawn={drawn} />}
+      {drawn && <Assumptions />}
       <AnswerStatus answer={latest} />
     </div>
   );
