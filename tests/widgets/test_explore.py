@@ -103,6 +103,15 @@ def test_going_back_builds_a_new_audit_with_the_cutoff_and_the_notes(user):
     assert first.reference == "Caucasian"
 
 
+def test_the_notes_file_is_in_the_code_and_goes_on_to_the_next_audit(user, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    user.answer(favorable="Bad").finish().annotate("Before.")
+    user.respond("keep_notes")
+    assert 'notes="notes.json"' in user.form.code
+    user.ask("show_form").answer(group="sex").finish().annotate("After.")
+    assert [note.text for note in pasted(user.form.code).notes] == ["Before.", "After."]
+
+
 def test_the_direction_is_asked_again_of_another_decision():
     user = FormUser(fw.explore(hires())).answer(flagging="Hired", favorable="Good")
     assert user.answer(flagging="Rejected").chosen("favorable") == []

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import fields
+from pathlib import Path
 
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.state.fields import SETTINGS, State
@@ -24,7 +25,10 @@ def later_settings(audit: Audit, first: State) -> dict[str, str | None]:
         changed.append("metric")
     if "group_by" in changed:  # The form's reference is a group of the first grouping.
         changed.append("reference")
-    return {setting: _code_of(getattr(audit, setting)) for setting in changed}
+    code = {setting: _code_of(getattr(audit, setting)) for setting in changed}
+    if path := coordinator_of(audit).notes.path:
+        code["notes"] = literal(path.name if path.parent == Path.cwd() else str(path))
+    return code
 
 
 def _code_of(value: object) -> str | None:

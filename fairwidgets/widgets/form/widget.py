@@ -66,6 +66,11 @@ class FormLink(Link):
         for form in self.views:
             form._follow_audit()
 
+    def _send_notes(self) -> None:
+        super()._send_notes()
+        for form in self.views:  # Its code names the notes' file, once they have one.
+            form._follow_audit()
+
 
 class Form(Explorer):
     audit: Audit | None  # type: ignore[assignment]
@@ -125,7 +130,11 @@ class Form(Explorer):
         if self.audit is not None:
             self._coordinator.choosers.remove(self)
             # Nothing else may hold the earlier audit, and its notes would be lost with it.
-            coordinator.notes.merge(self._coordinator.notes.entries())
+            earlier = self._coordinator.notes
+            if earlier.path:
+                coordinator.notes.keep_in(earlier.path)
+            else:
+                coordinator.notes.merge(earlier.entries())
         self._coordinator, self.audit = coordinator, audit
         self._choices = {}
         coordinator.choosers.append(self)

@@ -1,7 +1,8 @@
 /** The native control for each kind of question. */
 
 import type { FormQuestion } from "@python/types.ts";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import { leaveOnWheel } from "../components/controls/focus.ts";
 
 interface Props {
   question: FormQuestion;
@@ -130,17 +131,5 @@ function Box({ question, describedBy, onReply }: Props) {
     },
   };
   if (question.control === "text") return <input type="text" {...shared} />;
-  // A focused box would take a wheel notch for a step.
-  return <input type="number" step="any" {...shared} onWheel={(e) => e.currentTarget.blur()} />;
-}
-
-/** A press may take its own button away. The focus then goes to the first control that is left. */
-export function useKeptFocus<Holder extends HTMLElement>() {
-  const holder = useRef<Holder>(null);
-  const hadFocus = !!holder.current?.matches(":focus-within");
-  useLayoutEffect(() => {
-    if (!hadFocus || holder.current?.matches(":focus-within")) return;
-    holder.current?.querySelector<HTMLElement>("select, input, button")?.focus();
-  });
-  return holder;
+  return <input type="number" step="any" {...shared} onWheel={leaveOnWheel} />;
 }

@@ -4,7 +4,7 @@ import type { FormQuestion, Interview } from "@python/types.ts";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { Notice } from "../components/frame/notices.tsx";
 import { randomId } from "../notes/entries.ts";
-import { Control, useKeptFocus } from "./controls.tsx";
+import { Control } from "./controls.tsx";
 import type { Conversation } from "./conversation.ts";
 import { Remarks } from "./remarks.tsx";
 import { Start } from "./start.tsx";
@@ -14,7 +14,7 @@ export function Form({ conversation }: { conversation: Conversation }) {
   const [wantsOtherData, setWantsOtherData] = useState(false);
   const interview = wantsOtherData ? null : form?.interview;
   return (
-    <div class="fw-form" data-view="Form" ref={useKeptFocus<HTMLDivElement>()}>
+    <div class="fw-form" data-view="Form">
       {form && !interview && (
         <Start
           examples={form.examples}
@@ -84,7 +84,7 @@ function Questions(props: { interview: Interview; conversation: Conversation }) 
 function Row({ question, conversation }: { question: FormQuestion; conversation: Conversation }) {
   const id = useMemo(randomId, []);
   return (
-    <div class="fw-ask" data-question={question.name} ref={useKeptFocus<HTMLDivElement>()}>
+    <div class="fw-ask" data-question={question.name}>
       <p class="question">{question.text}</p>
       <div class="reply">
         <Control

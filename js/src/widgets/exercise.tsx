@@ -48,7 +48,7 @@ function whereKept({ notes, kernel, readerNotes }: Store): string {
   const { file } = notes.peek();
   if (file) return `Kept in ${file}.`;
   if (kernel) {
-    return 'Kept only until this kernel stops. To keep it longer, give the audit notes="answers.json".';
+    return 'Kept only until this cell runs again. To keep it longer, give the audit notes="answers.json".';
   }
   return readerNotes?.hasNoStorage.peek()
     ? "Kept only until this page closes. Download your notes."

@@ -1,4 +1,4 @@
-import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { useEffect, useRef } from "preact/hooks";
 import { Segmented } from "../components/controls/basic.tsx";
 import { DirectionQuestion } from "../components/controls/direction.tsx";
 import { Boundary } from "../components/frame/notices.tsx";
@@ -57,13 +57,7 @@ export function Explorer() {
   const [drawer, setDrawer] = useLastingState<"notes" | "report" | null>("drawer", null);
   const { kernel, anchor, notes } = store;
   useTakesNotes();
-  // A link that opens another view takes its own button away, and the focus with it.
   const panel = useRef<HTMLDivElement>(null);
-  const hadFocus = useRef(false);
-  hadFocus.current = !!panel.current?.matches(":focus-within");
-  useLayoutEffect(() => {
-    if (hadFocus.current && !panel.current?.matches(":focus-within")) panel.current?.focus();
-  }, [view]);
   useEffect(() => anchor.value ? setDrawer("notes") : undefined, [anchor.value]);
 
   const step = (event: KeyboardEvent) => {

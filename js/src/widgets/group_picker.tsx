@@ -52,11 +52,7 @@ export function GroupPicker({ children, question }: Props) {
     const kept = bySize.filter((each) => compared.has(each) !== (each === group));
     if (kept.length) store.commit(comparing(comparison, kept));
   };
-  const follow = ({ currentTarget }: Event) => {
-    // The button goes away, so the list before it takes over the keyboard's focus.
-    (currentTarget as HTMLElement).previousElementSibling?.querySelector("select")?.focus();
-    store.commit({ focus: null, metric_chosen: false });
-  };
+  const follow = () => store.commit({ focus: null, metric_chosen: false });
   // The Explorer shows only the pair, and keeps these three with its settings.
   const twoOrAll = comparison.grouping.size > 2 && (
     <button
@@ -214,12 +210,6 @@ function Filter({ factor: { name, labels, names } }: { factor: Factor }) {
     const others = where.filter(([other]) => other !== name);
     store.commit({ where: next.length < labels.length ? [...others, [name, next]] : others });
   };
-  const keepAll = ({ currentTarget }: Event) => {
-    // The button goes away, so a box takes over the keyboard's focus.
-    const boxes = (currentTarget as HTMLElement).parentElement;
-    boxes?.querySelector<HTMLElement>("input:enabled")?.focus();
-    keep(labels);
-  };
   return (
     <div class="fw-row" role="group" aria-label={`Filter by ${name}`}>
       <b>{name}</b>
@@ -236,7 +226,7 @@ function Filter({ factor: { name, labels, names } }: { factor: Factor }) {
         <button
           type="button"
           class="fw-link"
-          onClick={keepAll}
+          onClick={() => keep(labels)}
         >
           All
         </button>

@@ -129,7 +129,7 @@ def test_the_last_value_of_a_filter_stays(explorer):
     expect(degrees.get_by_label("F")).to_be_disabled()
     degrees.get_by_role("button", name="All").click()
     expect(degrees.get_by_label("M")).to_be_checked()
-    expect(degrees.get_by_label("M")).to_be_focused()
+    expect(degrees).to_be_focused()
 
 
 def test_cutoffs_that_a_click_discards_come_back(report):
