@@ -17,7 +17,7 @@ from fairwidgets.text.snapshot import marked_withheld
 
 _USUAL = ("prevalence", "selection_rate", "fpr", "fnr", "ppv", "auc")
 _MOST_DECIMALS = 6
-_OF_ESTIMATES = "Rates are weighted by those probabilities. Intervals span a regression's too."
+_OF_ESTIMATES = "Rates are weighted by the probabilities. Intervals span a regression's too."
 _IN_LATEX = {
     **{sign: f"\\{sign}" for sign in "&%$#_{}"},
     "\\": r"\textbackslash{}",

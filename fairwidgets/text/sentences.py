@@ -69,7 +69,7 @@ REST_ON_KNOWN = (
     "Error rates rest on the {known} with a known outcome; {count} more count in selection."
 )
 CLUSTERED = "Intervals allow for rows with the same {cluster}."
-EXPECTED_COUNTS = "Groups are known only as probabilities, so counts are expected ones."
+EXPECTED_COUNTS = "Groups are estimated, so counts are expected ones."
 BY_ONE_ESTIMATE = "By one estimate, {sentence}"
 FEW_CLUSTERS = "Too few clusters for steady intervals: {groups}."
 LEGAL_NOTE = (

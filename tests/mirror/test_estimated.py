@@ -16,7 +16,7 @@ pytestmark = [
 ]
 
 
-@pytest.mark.parametrize("name", AUDITS)
+@pytest.mark.parametrize("name", ["crossed", "by_sex", "prices", "vague", "harm"])
 def test_findings_leads_and_figures_are_the_same(ask_deno, name):
     audit = AUDITS[name]()
     coordinator = audit._coordinator

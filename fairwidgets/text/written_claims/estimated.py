@@ -12,7 +12,7 @@ from fairwidgets.text.estimated import words
 from fairwidgets.text.written_claims.parts import Link, Remark, Row, SideRow, Written
 
 _RATE = "{among}{value} of {who} {event}, against {base} of {others}."
-_CERTAINTY = "Allowing for both and for chance, it is {least}, {verdict} the tolerance."
+_CERTAINTY = "It is {least}, {verdict} the tolerance."
 _VERDICTS = {"outside": "and beyond", "inconclusive": "but may be within", "within": "and within"}
 _OPPOSITES = "But that is a ratio of two high rates, whose opposites differ more."
 _WITHIN = "By both estimates, {measure} is within tolerance for {groups}, against {reference}."

@@ -14,8 +14,11 @@ BOTH = "The gap is 19.7 points by that estimate, and 29.6 by another."
 
 def test_counts_follow_the_cutoff_and_every_gap_has_two_estimates(lab, page):
     page.set_viewport_size({"width": 1366, "height": 768})
-    samples = f"import sys; sys.path.append({str(ROOT)!r})\nfrom tests.samples.estimated import *"
-    notebook, explorer = lab([samples, "prices()"]), page.locator(".fw")
+    samples = (
+        f"import sys, warnings; sys.path.append({str(ROOT)!r}); warnings.simplefilter('ignore')\n"
+        "from tests.samples.estimated import AUDITS"
+    )
+    notebook, explorer = lab([samples, "AUDITS['prices']()"]), page.locator(".fw")
     over = {}
     for name in ("prices", "approved_only", "plain"):
         notebook.show(f"AUDITS[{name!r}]()")

@@ -13,7 +13,8 @@ const AMONG_SOME: Record<Metric["given"], string> = {
   clear: wording.OF_PREDICTIVE_VALUES,
 };
 
-export function Assumptions({ rate }: { rate?: Metric }) {
+/** A brief one, for the Overview, leaves the limits of the span to the fuller views. */
+export function Assumptions({ rate, isBrief }: { rate?: Metric; isBrief?: boolean }) {
   const { isEstimated } = useStore().settled.value;
   if (useSurroundings().staticUse === "section" || !isEstimated) return null;
   return (
@@ -24,7 +25,7 @@ export function Assumptions({ rate }: { rate?: Metric }) {
       <p>
         <b>{wording.REGRESSION}</b> {wording.IF_REGRESSION}
       </p>
-      <p>{wording.CAN_MISS} {rate && AMONG_SOME[rate.given]}</p>
+      {!isBrief && <p class="limits">{wording.CAN_MISS} {rate && AMONG_SOME[rate.given]}</p>}
     </div>
   );
 }

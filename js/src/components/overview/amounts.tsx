@@ -29,7 +29,7 @@ export function AmountsAtAGlance() {
       </p>
       <AmountPicker value={amount} />
       {drawn && <RowsOfGroups drawn={drawn} />}
-      {drawn && <Assumptions />}
+      {drawn && <Assumptions isBrief />}
       <AnswerStatus answer={latest} />
     </div>
   );
