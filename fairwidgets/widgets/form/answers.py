@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from fairwidgets.core.errors import Remedy
 from fairwidgets.core.state.kinds import as_list
 from fairwidgets.ingest.arguments import ARGUMENTS, ROLES
+from fairwidgets.ingest.overlapping.argument import Overlapping
 from fairwidgets.ingest.suggestions.guesses import usual_bins
+from fairwidgets.widgets.form.memberships import Listed, Membership
 from fairwidgets.widgets.form.sources import READING_OPTIONS, Table
 
 # An answer named "labels.people" is the entry "people" of the argument `labels`.
@@ -40,10 +42,15 @@ class Answers:
     given: Mapping[str, Any] = field(default_factory=dict)
     settled: tuple[Settled, ...] = ()
 
-    def columns(self, role: str) -> list[Any]:
+    def entries(self, role: str) -> list[Any]:
+        """The keys of a role's columns. Among those of the group, there may be a `Membership`."""
         if role not in self.given:
             return []
         return list(self.given[role]) if ROLES[role].several else [self.given[role]]
+
+    def columns(self, role: str) -> list[Any]:
+        """The entries that are plain columns."""
+        return [entry for entry in self.entries(role) if not isinstance(entry, Membership)]
 
     @property
     def main_role(self) -> str | None:
@@ -72,6 +79,9 @@ class Answers:
         # A remedy names a column as text, though its key may be a number.
         key_of = {str(key): key for role in ROLES for key in self.columns(role)}
         asked |= {role: key_of.get(asked[role], asked[role]) for role in asked.keys() & ROLES}
+        if isinstance(overlapping := asked.get("group"), Overlapping):
+            listed = Listed(key_of[str(overlapping.column)], overlapping.separator)
+            asked["group"] = [listed if key == listed.key else key for key in self.entries("group")]
         if "positive" in asked and not self.columns("outcome"):
             asked[FLAGGING] = asked.pop("positive")
         after = self.changed(asked)
@@ -103,8 +113,8 @@ class Answers:
                 [key] = self.columns(name.removeprefix(MISSING_PREFIX))
                 codes = {str(key): as_list(value)}
                 arguments["missing"] = _joined("missing", arguments.get("missing", {}), codes)
-            elif name in ROLES and len(self.columns(name)) == 1:
-                [arguments[name]] = self.columns(name)
+            elif name in ROLES and len(self.entries(name)) == 1:
+                [arguments[name]] = self.entries(name)
             elif name not in (FLAGGING, OUT_OF):
                 arguments[name] = value
         if FLAGGING in self.given and not self.columns("outcome"):
@@ -151,7 +161,7 @@ class Answers:
         )
         grouping = [
             (key, [self._remedied.get(name, {}).get(str(key)) for name in _BY_COLUMN])
-            for key in self.columns("group")
+            for key in self.entries("group")
         ]
         return {
             "positive": values_of("outcome"),

@@ -10,6 +10,7 @@ from fairwidgets.audit import Audit
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.suggestions.call import literal
 from fairwidgets.widgets.form.answers import OUT_OF, Answers
+from fairwidgets.widgets.form.memberships import group_argument, group_code
 from fairwidgets.widgets.form.sources import Table
 from fairwidgets.widgets.form.yes_no_columns import translation
 
@@ -45,10 +46,11 @@ class Call:
         return self._table.path is not None and self._computed is None
 
     def audit(self) -> Audit:
+        arguments = self._arguments | {"group": group_argument(self._arguments["group"])}
         if self._computed is None:
-            return Audit(self._table.path or self._table.data, **self._arguments)
+            return Audit(self._table.path or self._table.data, **arguments)
         computed: dict[str, Any] = {self._computed.argument: self._computed.column}
-        return Audit(self._table.data, **(self._arguments | computed))
+        return Audit(self._table.data, **(arguments | computed))
 
     def code(self, settings: Mapping[str, str | None]) -> str:
         """`settings` are as `later_settings` gives them."""
@@ -59,6 +61,7 @@ class Call:
         ]
         data = literal(self._table.path) if self._table.path else self._table.code
         written = {name: literal(value) for name, value in self._arguments.items()}
+        written["group"] = group_code(self._arguments["group"])
         written |= {name: code for name, code in settings.items() if code}
         if self._computed:
             data = self._frame

@@ -16,6 +16,7 @@ from fairwidgets.widgets.form import questions
 from fairwidgets.widgets.form.answers import Answers
 from fairwidgets.widgets.form.attempt import Attempt, Complaint, as_shown, attempt
 from fairwidgets.widgets.form.call import Call
+from fairwidgets.widgets.form.group_questions import suggested_chances
 from fairwidgets.widgets.form.later_settings import later_settings
 from fairwidgets.widgets.form.question import Question
 from fairwidgets.widgets.form.sources import Source, Table
@@ -118,7 +119,7 @@ class Interview:
             for complaint in self.reading.complaints:
                 complaint.about = "data"
         elif before is None or before.profiles.keys() != table.profiles.keys():
-            guessed = guess_roles(list(table.profiles.values()))
+            guessed = _guessed_roles(table)
             self._suggested = list(guessed)
             afresh = replace(self.answers, given={})
             self.answers = afresh.changed({**guessed, **self.source.answers})
@@ -150,6 +151,15 @@ def interview_about(source: Source) -> Interview:
         if isinstance(complaint, InputError) and not complaint.remedies:
             raise complaint
     return interview
+
+
+def _guessed_roles(table: Table) -> dict[str, Any]:
+    chances = suggested_chances(table)
+    if chances is None:
+        return guess_roles(list(table.profiles.values()))
+    # Or else one of them would pass for the score.
+    others = [profile for profile in table.profiles.values() if profile.key not in chances.keys]
+    return guess_roles(others) | {"group": chances}
 
 
 def _identifier_warnings(table: Table, answers: Answers) -> list[DataWarning]:

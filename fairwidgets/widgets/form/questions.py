@@ -10,6 +10,7 @@ from fairwidgets.ingest.suggestions.profiles import MOST_CODES, MOST_LEVELS
 from fairwidgets.text import numbers
 from fairwidgets.widgets.form.answers import LABEL_PREFIX, Answers
 from fairwidgets.widgets.form.column_questions import column_question, kind_question, main_question
+from fairwidgets.widgets.form.group_questions import group_questions
 from fairwidgets.widgets.form.previews import FEWEST_PEOPLE, label_of
 from fairwidgets.widgets.form.question import Choice, Question, as_typed
 from fairwidgets.widgets.form.sources import Table
@@ -38,7 +39,7 @@ def usual_questions(
         _cutoff_question(table, answers, audit),
         *(column_question(role, table, answers) for role in in_sight),
         _direction_question(table, answers),
-        column_question("group", table, answers),
+        *group_questions(table, answers),
         _reference_question(answers, audit),
         None if answers.main_role == "amount" else column_question("outcome", table, answers),
         *outcome_questions(table, answers),

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from fairwidgets import datasets
+from fairwidgets.core.arrays import Floats
 from fairwidgets.core.errors import InputError
 from fairwidgets.ingest.engines.sources import engine_for
 from fairwidgets.ingest.files.options import Options
@@ -47,6 +48,17 @@ class Table:
     def profiles(self) -> dict[Any, Profile]:
         """By column. One whose name cannot be written in the call is not offered."""
         return {each.key: each for each in profiles_of(self.frame) if has_literal(each.key)}
+
+    @cached_property
+    def lists(self) -> list[Any]:
+        """The columns that hold a list for each person, and so have no profile."""
+        others = [key for key in self.frame.names if key not in self.profiles and has_literal(key)]
+        return [key for key in others if self.frame.names.count(key) == 1]
+
+    def first_numbers(self, key: Any, rows: int) -> Floats:
+        """A column's first values, with NaN for any that is no number."""
+        first = self.frame.column(key).iloc[:rows].astype(object)
+        return pd.to_numeric(first, errors="coerce").to_numpy(dtype=float)
 
     def in_full(self, key: Any) -> Profile:
         """A column's profile with its rare values, which the sample of rows can miss."""

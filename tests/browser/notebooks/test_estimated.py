@@ -24,7 +24,6 @@ def test_counts_follow_the_cutoff_and_every_gap_has_two_estimates(lab, page):
         notebook.show(f"AUDITS[{name!r}]()")
         expect(page.locator(".fw-certainty")).to_contain_text("by another")
         spent = explorer.evaluate(MEASURE)
-        print(name, spent)
         over |= {(name, what): spent[what] for what, most in BUDGET.items() if spent[what] > most}
         assert page.evaluate(FAULTS) == [], name
     assert over == {}
