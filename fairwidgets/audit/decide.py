@@ -145,7 +145,7 @@ def _cutoffs(comparison: Comparison, wanted: Sequence[_Wanted], frame: Frame) ->
     """Each row's. The groups are needed only if some have cutoffs of their own."""
     grouping, state = comparison.grouping, comparison.state
     absent = [each.names[0] for each in wanted if not each.is_in(frame)]
-    if absent or not wanted:
+    if absent or not wanted or grouping.overlaps:
         if not state.group_cutoffs.get(state.model):
             return np.full(len(frame.index), state.cutoffs[state.model])
         raise InputError(f"Groups have cutoffs of their own, so the data needs {listing(absent)}.")

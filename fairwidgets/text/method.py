@@ -109,6 +109,7 @@ _LIMIT_OF_COUNTS = (
 )
 _LIMIT_OF_MEANS = "It holds no mean of fewer than {least} {counted}."
 _OF_MEANS = "For a gap in an amount they span Welch's and Hall's, which allows for skew."
+_OF_OVERLAP = "Groups that share people are taken as separate samples, which errs on the wide side."
 _OF_SAME_SCORE = (
     "The gap at the same score is the group's coefficient in a regression on the score, band by "
     "band, with robust errors."
@@ -285,6 +286,7 @@ def intervals(comparison: Comparison) -> str:
         _on_amounts(comparison),
         f"{corrected if study.has_decision else 'Findings'} allow for every comparison made. "
         "Other figures do so only where they say it.",
+        _OF_OVERLAP if comparison.grouping.overlaps else "",
         "Weights enter through an effective sample size." if study.weighted else "",
         sentences.clustering(comparison),
     )

@@ -69,6 +69,11 @@ def test_a_groups_rows_are_all_who_are_in_it():
     assert surveyed().rows("B").index.equals(members(FRAME)["B"].index)
 
 
+def test_new_rows_are_decided_whatever_their_mix_of_groups():
+    new = pd.DataFrame({"race": ["B, A", "C, D"], "risk": [0.9, 0.1]})
+    assert surveyed().decide(new).tolist() == [True, False]
+
+
 def test_they_can_be_crossed_split_and_regrouped():
     audit = surveyed(group=[fw.Overlapping("race"), "sex"])
     assert audit.metrics()["n"].to_dict() == repeated().groupby(["race", "sex"]).size().to_dict()
