@@ -14,7 +14,7 @@ from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.factor import Factor
 from fairwidgets.core.counts.totals import Totals
 from fairwidgets.core.counts.unknown import unknown_among
-from fairwidgets.core.errors import InputError, one_of
+from fairwidgets.core.errors import InputError, one_of, unknown
 from fairwidgets.core.metrics import METRICS, OTHER_NAMES
 from fairwidgets.core.stats.auc import delong
 from fairwidgets.ingest import values
@@ -82,10 +82,14 @@ class _Scorer:
                     "works, since it drops and renumbers the columns."
                 )
             features = pd.DataFrame(features)
-        codes, groups = values.factorize(Frame(features).column(self.group))
+        frame = Frame(features)
+        if self.group not in frame:
+            absent = unknown("column", self.group, frame.names)
+            raise InputError(f"{absent} The scorer cannot serve RFECV, which drops columns.")
+        codes, groups = values.factorize(frame.column(self.group))
         labels = Factor(str(self.group), tuple(groups)).labels
-        unknown = unknown_among(labels)
-        return [codes == code for code, label in enumerate(labels) if label not in unknown]
+        not_known = unknown_among(labels)
+        return [codes == code for code, label in enumerate(labels) if label not in not_known]
 
     def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
         self.weight_request = sample_weight

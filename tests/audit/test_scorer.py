@@ -33,7 +33,7 @@ def test_the_scorer_agrees_with_fairlearn_in_parallel(frame):
     ]
     assert found["test_score"] == pytest.approx(expected)
     search = GridSearchCV(
-        LogisticRegression(), {"C": [1]}, scoring=fw.scorer("fpr", group=1), cv=folds, n_jobs=2
+        LogisticRegression(), {}, scoring=fw.scorer("fpr", group=1), cv=folds, n_jobs=2
     )
     assert search.fit(features.to_numpy(), y).best_score_ == pytest.approx(np.mean(expected))
 

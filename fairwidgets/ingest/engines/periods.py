@@ -49,7 +49,7 @@ class PeriodPlan:
         places = self.given.get_indexer(pd.Index(distinct, dtype=object))
         if (places < 0).any():
             raise SourceChangedError
-        of_value = np.append(self.periods.codes[places], NO_PERIOD)
+        of_value = np.append(self.periods.codes[places], [NO_PERIOD])
         return self.periods._replace(codes=of_value[codes]).as_strata()
 
     def code_of(self, level: object) -> int:
