@@ -59,6 +59,13 @@ def test_what_needs_known_groups_is_refused_for_one_reason(audit):
             refused(audit)
 
 
+def test_the_estimated_column_cannot_be_held_fixed_for_another():
+    by_sex = lender(applicants(1500), crossed=True, group_by="sex")
+    for refused in (lambda: by_sex.explain("race"), lambda: by_sex.adjusted("fnr", "race")):
+        with pytest.raises(fw.InputError, match=REFUSAL):
+            refused()
+
+
 def test_what_needs_no_groups_is_as_in_any_audit(audit):
     frame = applicants(1500)
     plain = lender(frame, group="sex")

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from fairwidgets.core.arrays import Bools, Floats, Ints
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.cells import EVERYONE, FLAGGED, NOT_FLAGGED
+from fairwidgets.core.counts.study import NEEDS_KNOWN_GROUPS
 from fairwidgets.core.counts.totals import Totals
-from fairwidgets.core.errors import one_of, unknown
+from fairwidgets.core.errors import InputError, one_of, unknown
 from fairwidgets.core.formula import CELLS
 from fairwidgets.ingest.columns import Columns
 from fairwidgets.ingest.parts import NEGATIVE, NOT_KNOWN, POSITIVE
@@ -126,6 +127,8 @@ class Rows:
 
     def column(self, name: Any, chosen: Bools) -> "pd.Series[Any]":
         """Any column of the source, before binning, for the chosen ones of the counted rows."""
+        if self.chances is not None and str(name) == self.chances.factor.name:
+            raise InputError(NEEDS_KNOWN_GROUPS.format(what="A covariate", column=name))
         frame = self.columns.frame
         if str(name) in self.raw:
             series = self.raw[str(name)]

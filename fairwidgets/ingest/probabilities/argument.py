@@ -16,6 +16,8 @@ class Probabilities:
     the probabilities, and its interval and verdict span both. What needs each person's own group,
     such as a cutoff for each group, is refused.
 
+    The probabilities are not worked out here. For BISG, use `surgeo` in Python or `birdie` in R.
+
     Parameters
     ----------
     columns
