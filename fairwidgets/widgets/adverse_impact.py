@@ -26,8 +26,8 @@ from fairwidgets.core.results.selection.local_law_144 import (
     selected_as,
 )
 from fairwidgets.text import numbers, selection, sentences
+from fairwidgets.widgets.estimating_view import EstimatingView
 from fairwidgets.widgets.options import Option, choice, switch, switch_for_known_groups
-from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire import estimated
 from fairwidgets.wire.catalogue import Listing, Tab
 
@@ -38,7 +38,7 @@ AXIS_ENDS = {"highest": 1.25, "reference": 2}
 Section = tuple[Comparison, pd.DataFrame]
 
 
-class AdverseImpact(ChartView):
+class AdverseImpact(EstimatingView):
     """How often each group gets the favourable decision, against the four-fifths line.
 
     It needs no outcome. `ll144=True` shows the layout of Local Law 144. `against`, `median_rule`
@@ -86,13 +86,11 @@ class AdverseImpact(ChartView):
 
     def _lead(self, comparison: Comparison) -> str:
         if comparison.is_estimated:
-            return estimated.of_selection(comparison, self.against).lead
+            return self._estimated(comparison).lead
         return selection.lead(comparison, self._layout_of(comparison))
 
-    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
-        if comparison.is_estimated:
-            return estimated.of_selection(comparison, self.against).table
-        return super()._named_table(comparison)
+    def _estimated(self, comparison: Comparison) -> estimated.Drawn:
+        return estimated.of_selection(comparison, self.against)
 
     def _written_table(self, comparison: Comparison) -> pd.DataFrame:
         layout = self._layout_of(comparison)
@@ -126,7 +124,7 @@ class AdverseImpact(ChartView):
 
     def _figures(self, comparison: Comparison, groups: list[int]) -> list[Figure]:
         if comparison.is_estimated:
-            return [estimated.of_selection(comparison, self.against).figure]
+            return [self._estimated(comparison).figure]
         selected, against = selected_as(comparison, self._median(comparison)), self._against
         title = AXIS_TITLE.format(selected=selected, benchmark=selection.BENCHMARK_NAMES[against])
         if not self.ll144:

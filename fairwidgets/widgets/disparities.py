@@ -8,8 +8,8 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.metrics import Metric
 from fairwidgets.core.results.gaps.disparities import comparisons, disparities, gap_table
 from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.widgets.estimating_view import EstimatingView
 from fairwidgets.widgets.options import choice, switch, switch_for_known_groups
-from fairwidgets.widgets.view import ChartView
 from fairwidgets.wire import estimated
 from fairwidgets.wire.catalogue import Listing, Tab
 
@@ -22,7 +22,7 @@ DIFFERENCE_TITLE = "{metric}: difference from {group}"
 DIFFERENCE_DOMAIN = (-1, 1)
 
 
-class Disparities(ChartView):
+class Disparities(EstimatingView):
     """The audit's metric by group, with intervals and the tolerance band.
 
     `mode` is "ratio", "difference" or "value". `overview=True` shows every metric in one grid, and
@@ -86,11 +86,6 @@ class Disparities(ChartView):
             sentences.GAP_VERDICTS[verdicts[comparison.focus]] if has_gap else "",
             of_others if parts else "",
         )
-
-    def _named_table(self, comparison: Comparison) -> pd.DataFrame | None:
-        if comparison.is_estimated:
-            return self._estimated(comparison).table
-        return super()._named_table(comparison)
 
     def _table(self, comparison: Comparison) -> pd.DataFrame:
         metrics = None if self.overview else comparison.state.metric

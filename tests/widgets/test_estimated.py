@@ -93,6 +93,22 @@ def test_no_sentence_gives_a_weighted_figure_as_known(name):
             assert text.startswith("By one estimate"), text
 
 
+def test_groups_that_cannot_be_told_apart_get_no_interval_and_are_not_called_few():
+    frame = applicants(500).assign(p_Black=0.3, p_White=0.7)
+    group = fw.Probabilities({"White": "p_White", "Black": "p_Black"})
+    audit = fw.Audit(frame, amount="price", group=group)
+    assert "no second estimate, and no interval" in Snapshot(fw.Amounts(audit)).lead
+    assert audit.findings()["sentence"].tolist()[1:] == [
+        "The probabilities say too little to tell the groups apart."
+    ]
+
+
+def test_a_view_is_drawn_while_the_kernel_is_busy():
+    carried = fw.Disparities(lender(), mode="difference")._link.answers
+    assert {"python_claims_at_cutoffs", "estimated_gaps"} <= {each["question"] for each in carried}
+    assert any(each["arguments"].get("mode") == "difference" for each in carried)
+
+
 def test_the_report_and_the_workbook_give_both_estimates_and_what_they_assume(tmp_path):
     audit = lender()
     written = document(audit._coordinator, audit._coordinator, Outline())

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.selection.adverse_impact import FOUR_FIFTHS
+from fairwidgets.core.results.selection.adverse_impact import FOUR_FIFTHS, benefit
 from fairwidgets.text import numbers, sentences
 from fairwidgets.text.estimated import words
 
@@ -15,6 +15,7 @@ _MAY_BE_CHANCE = "For {groups} that may be chance."
 _NOT_RULED_OUT = "A ratio under four fifths cannot be ruled out for {groups}."
 _SMALLER_GAP = "Passing that line is no clearance: the gap for {groups} is beyond chance."
 _NO_RATIOS = "No two groups can be compared, so there are no impact ratios."
+_NOBODY = "Nobody is {selected}, so there are no impact ratios."
 _MOST_NAMED = 3
 
 
@@ -29,13 +30,15 @@ def under_the_rule(comparison: Comparison, table: pd.DataFrame, benchmark_name: 
     top = benchmark_of(table)
     rows = table.reset_index(drop=True).dropna(subset="impact_ratio_linear")
     rows = rows[rows.index != top].sort_values("impact_ratio")
+    if table["selection_rate"].max() == 0:
+        return _NOBODY.format(selected=benefit(comparison))
     if top is None or rows.empty:
         return _NO_RATIOS
     benchmark = f"{benchmark_name} ({comparison.labels[top]})"
     verdicts = rows["below_four_fifths"]
     below, disputed = rows[verdicts.fillna(False)], rows[verdicts.isna()]
     above = rows[~verdicts.fillna(True)]
-    is_sure = rows["p_value"] < 1 - comparison.state.confidence
+    is_sure = (rows["p_value"] < 1 - comparison.state.confidence) & (rows["ratio_high"] < 1)
 
     def of(wording: str, some: pd.DataFrame, with_ratios: bool = False) -> str:
         if some.empty:
@@ -52,9 +55,7 @@ def under_the_rule(comparison: Comparison, table: pd.DataFrame, benchmark_name: 
         of(_MAY_BE_CHANCE, below[~is_sure[below.index]]),
         of(_DISAGREE if below.empty else _DISAGREE_TOO, disputed, with_ratios=True),
         of(_NOT_RULED_OUT, above[above["ratio_low"] < FOUR_FIFTHS]),
-        of(_SMALLER_GAP, above[is_sure[above.index] & (above["ratio_high"] < 1)])
-        if has_no_shortfall
-        else "",
+        of(_SMALLER_GAP, above[is_sure[above.index]]) if has_no_shortfall else "",
     )
 
 

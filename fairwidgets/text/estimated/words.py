@@ -40,7 +40,7 @@ _TWO_GAPS = "The gap is {first}{unit} by that estimate, and {second}{way} by ano
 _THE_OTHER_WAY = " the other way"
 _SPAN = "Their {level} intervals span {low} to {high}{doubt}."
 _MAY_BE_NONE = ", so there may be none"
-_ONE_GAP = "The probabilities say too little for a second estimate, or for an interval."
+_ONE_GAP = "There is no second estimate, and no interval."
 _ALL_TOO_VAGUE = "The probabilities say too little to tell the groups apart."
 _TOO_VAGUE = "The probabilities say too little to tell {groups} from the other groups."
 

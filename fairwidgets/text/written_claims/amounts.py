@@ -12,6 +12,7 @@ from fairwidgets.core.results.amounts.gaps import main_kind
 from fairwidgets.core.results.findings.amount_claims import AmountPair, pair_of
 from fairwidgets.core.results.findings.claim import Claim, Side, distance_from_zero
 from fairwidgets.core.results.findings.claims import groups_in_depth
+from fairwidgets.core.results.gaps.estimated import too_vague
 from fairwidgets.text import amount_words, numbers, rounding, sentences
 from fairwidgets.text.estimated import words
 from fairwidgets.text.written_claims.parts import Link, Remark, Row, SideRow, Written
@@ -210,13 +211,16 @@ def remarks(comparison: Comparison, claims: Sequence[Claim]) -> list[Remark]:
     in_force = [
         claim for claim in claims if pair_of(claim).comparison.grouping is comparison.grouping
     ]
-    return [
+    said = [
         remark
         for name in comparison.study.amounts
         for remark in _on_amount(
             comparison, name, [claim for claim in in_force if pair_of(claim).name == name]
         )
     ]
+    # With a decision, the remarks on rates say this.
+    vague = "" if comparison.study.has_decision else words.vagueness(comparison, comparison.ranked)
+    return [*said, Remark("too_small", "groups", vague)] if vague else said
 
 
 def _on_amount(comparison: Comparison, name: str, claims: Sequence[Claim]) -> list[Remark]:
@@ -233,10 +237,12 @@ def _on_amount(comparison: Comparison, name: str, claims: Sequence[Claim]) -> li
     tried = sorted(tried, key=comparison.ranks.__getitem__)
     by_group = {pair_of(each).comparison.groups[pair_of(each).group]: each for each in claims}
     small = sentences.small_names(comparison)
-    no_gap, too_few = {}, []
+    no_gap, too_few, vague = {}, [], too_vague(comparison)
     for group in tried:
         claim = by_group.get(comparison.groups[group])
         label = comparison.labels[group]
+        if claim is None and group in vague:
+            continue  # It has its own remark.
         if claim is None:
             too_few.append(label)
         elif not claim.is_real:
