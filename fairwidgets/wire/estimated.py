@@ -32,7 +32,7 @@ MODES = ("ratio", "difference", "value")
 _MOST_ROWS = 20
 _TITLES = {
     "ratio": "{metric}: ratio to {reference}",
-    "difference": "{metric}: difference from {reference}, in points",
+    "difference": "{metric}: difference from {reference}",
     "value": "{metric}",
 }
 _SELECTION_TITLE = "Share {selected}, over {benchmark}"

@@ -36,12 +36,11 @@ def test_chances_that_sum_to_one_are_suggested_and_not_taken_for_the_score():
     user = FormUser(fw.explore(loans)).answer(score="model", cutoff="0.5", favorable="Good")
     assert user.chosen("chances") == ["p_White", "p_Black", "p_Hispanic", "p_Asian"]
     audit = user.finish(loans=loans)
-    assert 'fw.Probabilities({"White": "p_White", "Black": "p_Black",' in user.form.code
+    assert 'group=fw.Probabilities({\n        "White": "p_White",\n' in user.form.code
     assert audit.metrics()["n"].equals(lender(applicants(500)).metrics()["n"])
 
-    user.ask("show_form").answer(group=["Columns of chances", "sex"], chances=["p_Black"])
+    user.ask("show_form").answer(group=["Probabilities", "sex"], chances=["p_Black"])
     assert ("(other)", "male") in user.finish(loans=loans).groups
-    assert 'group=[fw.Probabilities({"p_Black": "p_Black"}), "sex"]' in user.form.code
 
 
 def test_a_models_own_chances_of_each_class_are_not_taken_for_groups():

@@ -51,7 +51,7 @@ def _memberships_on_offer(table: Table, answers: Answers) -> list[Choice]:
     choices = []
     if Chances in present or len(_with_chances(table, answers)) > 1:
         chances = present.get(Chances) or Chances(_summing_to_one(table))
-        choices.append(Choice("Columns of chances", chances, _SECTION))
+        choices.append(Choice("Probabilities", chances, _SECTION))
     if Ticked in present or len(_with_ticks(table, answers)) > 1:
         choices.append(Choice("Yes/no columns", present.get(Ticked, Ticked(())), _SECTION))
     lists = [*(entry for entry in chosen if isinstance(entry, Listed)), *map(Listed, table.lists)]

@@ -25,7 +25,9 @@ class Chances:
         return Probabilities(self._by_label)
 
     def code(self) -> str:
-        return f"fw.Probabilities({literal(self._by_label)})"
+        """With a line for each group, indented as it stands in the call."""
+        pairs = [f"{literal(label)}: {literal(key)}," for label, key in self._by_label.items()]
+        return "\n        ".join(["fw.Probabilities({", *pairs]) + "\n    })"
 
     @property
     def _by_label(self) -> dict[str, Any]:
