@@ -9,10 +9,11 @@ from fairwidgets.core.errors import collect_warnings
 from fairwidgets.core.state.fields import FIELDS
 from fairwidgets.core.tables import records
 from fairwidgets.widgets.requests import respond
-from fairwidgets.wire import messages
-from fairwidgets.wire.questions import QUESTIONS
+from fairwidgets.wire import estimated, messages
+from fairwidgets.wire.questions import QUESTIONS, answer
 from tests.mirror.agreement import assert_same
 from tests.samples.cases import audit_of
+from tests.samples.estimated import lender
 
 pytestmark = pytest.mark.xdist_group("mirror")
 
@@ -20,6 +21,8 @@ MODELS = ["tenths", "hundredths"]
 # Each field is changed once in a round, in a random order.
 ROUNDS = 3
 FOLLOW_CUTOFFS = {"adjusted", "drivers", "gap_differences", "matched_cutoffs"}
+# These need an audit of their own.
+OF_ESTIMATED_GROUPS = {"estimated_gaps", "estimated_selection"}
 
 
 def random_value(rng, field, audit):
@@ -83,7 +86,8 @@ def every_question(audit):
         ("amounts_in_strata", {"amount": "w", "focus": focus, "by": "stratum"}),
     ]
     trend = ("trend", {"focus": focus, "metric": "fpr", "tolerance": 0.8, "favorable": True})
-    assert {name for name, _ in [*asked, *of_amounts, trend]} == QUESTIONS.keys()
+    every = [*asked, *of_amounts, trend]
+    assert {name for name, _ in every} | OF_ESTIMATED_GROUPS == QUESTIONS.keys()
     if comparison.study.timeline is not None:  # Its page asks for the claims at the cutoffs.
         return [*(each for each in asked if each[0] != "python_claims"), trend]
     return asked + of_amounts if comparison.study.amounts else asked
@@ -121,6 +125,15 @@ def test_a_kept_answer_is_never_stale(ask_deno, seed):
             if "rows" in page["in_report"]:
                 assert_same(page["in_report"], fresh, request["type"])
     assert len(replies) < len(steps) * len(asked) * 0.6, "The page kept too few answers."
+
+
+def test_an_answer_on_estimated_groups_rests_on_no_field_that_it_ignores():
+    audit = lender(focus="Asian", metric="fpr", tolerance=0.5, favorable=False)
+    asked = estimated.asked_with(lender()._coordinator.shown, {})
+    assert {name for name, _ in asked} == OF_ESTIMATED_GROUPS
+    for name, arguments in asked:
+        kept = answer(audit._coordinator, audit._comparison, name, arguments)
+        assert json.loads(json.dumps(kept)) == fresh_answer(audit, name, arguments)
 
 
 @pytest.mark.parametrize(
