@@ -107,6 +107,7 @@ CLAIMS = [
         "Groups as probabilities, 5,000 people; group and proxy pull opposite ways: a known miss",
         partial(_gaps, World(of_group=-0.26, of_proxy=0.26), _LARGE),
         {RATE: Target(most=0.5)},
+        runs=200,
     ),
     Claim(
         "Groups as probabilities, 400 weighted in six; no gap",
@@ -117,10 +118,12 @@ CLAIMS = [
         "Groups as probabilities that are all near the same, 1,000 people",
         partial(_warning, Population(1000, (28, 8, 4))),
         {WARNED: Target(least=0.95)},
+        runs=200,
     ),
     Claim(
-        "Groups as probabilities that are right about four times in five, 1,000 people",
+        "Groups as probabilities that are mostly near 0 or 1, 1,000 people",
         partial(_warning, _LARGE._replace(people=1000)),
         {WARNED: Target(most=0.02)},
+        runs=200,
     ),
 ]
