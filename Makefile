@@ -3,14 +3,18 @@ BIN := $(CURDIR)/.venv/bin
 export PATH := $(BIN):$(PATH)
 export DENO_NO_UPDATE_CHECK := 1
 export DENO_TLS_CA_STORE ?= mozilla,system
+# uv compiles nothing as it installs, so Python must keep what it compiles.
+unexport PYTHONDONTWRITEBYTECODE
 
 # Jupyter refuses to start as root, which is the only user in many containers.
 AS_ROOT := $(if $(filter 0,$(shell id -u)),--allow-root)
 
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python
 DENO_TEST := cd js && $(BIN)/deno test --quiet --frozen-lockfile src
 PYTEST := $(BIN)/pytest -n 2 --dist loadgroup -q
 
-.PHONY: demo quick test lint bundle watch bench validity gallery site api pictures hosts oldest
+.PHONY: demo quick test lint bundle watch bench validity gallery site api pictures
+.PHONY: hosts wheel oldest newest windows
 
 demo: .venv/.demo bundle
 	$(BIN)/jupyter lab notebooks/quickstart.ipynb --ip=127.0.0.1 $(AS_ROOT) \
@@ -21,7 +25,7 @@ quick: lint
 	$(PYTEST) -m "not browser and not java and not slow"
 
 test: lint
-	$(BIN)/python scripts/install_test_tools.py
+	$(BIN)/python scripts/install_test_tools.py chromium java
 	$(DENO_TEST)
 	$(PYTEST)
 
@@ -59,27 +63,40 @@ pictures: .venv/.dev bundle
 	$(BIN)/python -m scripts.take_pictures
 
 hosts: .venv/.hosts bundle
-	$(BIN)/python scripts/install_test_tools.py hosts
+	$(BIN)/python scripts/install_test_tools.py browsers
 	xvfb-run --auto-servernum $(BIN)/pytest -n 2 -q tests/browser/more_hosts
 
-oldest: .venv/.oldest
-	$(BIN)/python scripts/test_oldest.py
+wheel: .venv/.demo
+	$(BIN)/uv build --quiet --wheel --clear
 
-.venv/bin/python:
+oldest: wheel
+	$(BIN)/python scripts/install_test_tools.py chromium
+	$(BIN)/python scripts/test_installed.py oldest
+
+newest: wheel
+	$(BIN)/python scripts/test_installed.py newest
+
+windows: wheel
+	$(BIN)/python scripts/install_test_tools.py wine
+	$(BIN)/python scripts/test_installed.py windows
+
+.venv/bin/uv:
 	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet uv==0.13.15
 
-.venv/.demo: pyproject.toml | .venv/bin/python
-	$(BIN)/python -m pip install --quiet --editable ".[demo]" hatchling deno==2.9.8
+.venv/.demo: pyproject.toml | .venv/bin/uv
+	$(INSTALL) --editable ".[demo]" hatchling deno==2.9.8
 	touch $@
 
 .venv/.dev: .venv/.demo
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(INSTALL) --requirements pyproject.toml --extra dev
 	touch $@
 
 .venv/.hosts: .venv/.dev
-	$(BIN)/python -m pip install --quiet --editable ".[hosts]"
+	$(INSTALL) --requirements pyproject.toml --extra hosts
 	touch $@
 
-.venv/.oldest: pyproject.toml | .venv/bin/python
-	$(BIN)/python scripts/test_oldest.py prepare
+# Each target installs its own tools. CI asks for them early, while the packages install.
+.venv/.tools: | .venv/bin/uv
+	$(BIN)/python scripts/install_test_tools.py java browsers wine
 	touch $@

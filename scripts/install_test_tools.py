@@ -1,6 +1,6 @@
 """Install what the tests need beyond Python packages.
 
-With no argument that is Chromium, and Java for Spark. With `hosts` it is Firefox and WebKit.
+Each argument names a tool: `chromium`, `java` for Spark, `browsers` for Firefox and WebKit, `wine`.
 """
 
 import os
@@ -36,12 +36,20 @@ def playwright_installs_chromium() -> bool:
         return False
 
 
-def install_chromium_and_java() -> None:
+def install_chromium() -> None:
     on_path = any(map(shutil.which, ("chromium", "chromium-browser", "google-chrome")))
     if not on_path and not playwright_installs_chromium():
         system_packages("chromium")
+
+
+def install_java() -> None:
     if not shutil.which("java"):
         system_packages("default-jre-headless")
+
+
+def install_wine() -> None:
+    if not shutil.which("wine"):
+        system_packages("wine", "wine64")
 
 
 def install_other_browsers() -> None:
@@ -56,8 +64,13 @@ def install_other_browsers() -> None:
         Path(sys.executable).with_name("geckodriver").symlink_to(folder / "bin" / "geckodriver")
 
 
+INSTALLERS = {
+    "chromium": install_chromium,
+    "java": install_java,
+    "browsers": install_other_browsers,
+    "wine": install_wine,
+}
+
 if __name__ == "__main__":
-    if sys.argv[1:] == ["hosts"]:
-        install_other_browsers()
-    else:
-        install_chromium_and_java()
+    for tool in sys.argv[1:]:
+        INSTALLERS[tool]()

@@ -3,7 +3,9 @@
 import os
 import sys
 from contextlib import contextmanager
+from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 
 from fairwidgets.storage import disk
@@ -16,13 +18,31 @@ def held_open(monkeypatch):
 
     @contextmanager
     def hold(path):
-        def refuse(draft, _):
-            raise PermissionError(13, "Access is denied", str(draft))
+        replace = os.replace
 
-        with path.open("rb"), monkeypatch.context() as patch:
+        def replace_once_closed(draft, target):
+            if not file.closed:
+                raise PermissionError(13, "Access is denied", str(draft))
+            replace(draft, target)
+
+        with path.open("rb") as file, monkeypatch.context() as patch:
             if sys.platform != "win32":
-                patch.setattr(os, "replace", refuse)
+                patch.setattr(os, "replace", replace_once_closed)
+            yield file
+
+    return hold
+
+
+@pytest.fixture
+def held_briefly(held_open, monkeypatch):
+    """Holds a file until the first pause, which comes only after a write has been refused."""
+
+    @contextmanager
+    def hold(path):
+        with held_open(path) as file:
+            monkeypatch.setattr(disk, "time", SimpleNamespace(sleep=lambda _: file.close()))
             yield
+            assert file.closed
 
     return hold
 
@@ -49,14 +69,19 @@ def test_a_note_says_so_too_and_hands_its_text_back(build, tmp_path, held_open):
         audit.annotate("Second")
 
 
-def test_a_file_that_is_let_go_soon_is_written(tmp_path, monkeypatch):
-    refusals, replace = [PermissionError(13, "Access is denied")], os.replace
+def test_a_workbook_that_is_let_go_soon_is_written(audit, tmp_path, held_briefly):
+    path = audit.to_excel(tmp_path / "a.xlsx")
+    before = pd.read_excel(path, "Metrics", engine="openpyxl")
+    audit.cutoff = 7
+    with held_briefly(path):
+        audit.to_excel(path)
+    assert not pd.read_excel(path, "Metrics", engine="openpyxl").equals(before)
 
-    def refuse_once(draft, path):
-        if refusals:
-            raise refusals.pop()
-        replace(draft, path)
 
-    monkeypatch.setattr(os, "replace", refuse_once)
-    disk.write_atomically(tmp_path / "a.txt", "new")
-    assert (tmp_path / "a.txt").read_text() == "new"
+def test_a_note_is_saved_once_its_file_is_let_go(build, tmp_path, held_briefly):
+    path = tmp_path / "notes.json"
+    audit = build(notes=path)
+    audit.annotate("First")
+    with held_briefly(path):
+        audit.annotate("Second")
+    assert [note.text for note in build(notes=path).notes] == ["First", "Second"]
