@@ -90,6 +90,13 @@ def test_the_p_value_is_where_the_span_reaches_zero(frame):
     assert high == pytest.approx(0, abs=1e-4)
 
 
+def test_on_a_few_people_a_corrected_p_value_agrees_with_its_interval():
+    few = lender(applicants(25), covariates="region", where={"region": "north"})
+    black = few.adverse_impact().loc["Black"]
+    assert black["ratio_high"] > 1
+    assert black["p_value"] > 0.05
+
+
 def test_sure_probabilities_give_what_a_plain_column_does(frame):
     race = frame[CHANCES].idxmax(axis=1)
     rows = frame.assign(race=race.str[2:], **{name: race == name for name in CHANCES})

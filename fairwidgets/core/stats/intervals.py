@@ -52,11 +52,11 @@ def wilson(p: Floats, n: Floats, z: float | Floats) -> Interval:
     )
 
 
-def clopper_pearson(p: Floats, n: Floats, z: float) -> Interval:
+def clopper_pearson(p: Floats, n: Floats, z: float | Floats) -> Interval:
     """Exact limits, which hold far into the tails, where Wilson's do not."""
     from scipy.special import betaincinv
 
-    tail = normal_p(z) / 2
+    tail = np.vectorize(normal_p)(z) / 2
     hits, misses = p * n, (1 - p) * n
     return Interval(
         low=np.where(p == 0, 0.0, betaincinv(hits, misses + 1, tail)),

@@ -10,7 +10,7 @@ inverse of Σ w p p'. So sums of p p' give both, and their covariances.
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,7 +26,7 @@ _SINGULAR = 1e-10
 _ROUNDING = 1e-9
 
 # A rate's limits, from the rate, its effective size and z.
-Limits = Callable[[Floats, Floats, Any], Interval]
+Limits = Callable[[Floats, Floats, float | Floats], Interval]
 
 
 class Sums(NamedTuple):
@@ -175,18 +175,17 @@ def _diagonal(matrices: Floats) -> Floats:
 
 def gaps_in_rate(fit: Fit, base: int, z: float, limits: Limits) -> Gaps:
     """Where every group is known, a gap gets Newcombe's interval, as it would in any audit."""
-    own = _rate_estimate(fit, z, limits)
-    gap = own.value - own.value[base]
+    # A regression can leave the range of a rate. The excess is noise, and no evidence of a gap.
+    in_range = fit._replace(value=fit.value.clip(0, 1))
+    own = _rate_estimate(in_range, z, limits)
     low, high = intervals.difference_of(own, own.take(base), fit.correlation)
-    # A regression can leave the range of a rate. A ratio and a rate's own limits stay within it.
+    gap = fit.value - fit.value[base]
     rate = Estimate(*(part.clip(0, 1) for part in own))
     return Gaps(
-        own=rate._replace(value=own.value),
-        gap=Estimate(
-            gap, np.maximum(low, np.minimum(gap, -1)), np.minimum(high, np.maximum(gap, 1))
-        ),
+        own=rate._replace(value=fit.value),
+        gap=Estimate(gap, np.minimum(low.clip(-1, 1), gap), np.maximum(high.clip(-1, 1), gap)),
         ratio=_ratio(rate, base, fit.correlation),
-        p_value=_rate_tests(fit, base, z),
+        p_value=_rate_tests(in_range, base, z, limits),
     )
 
 
@@ -203,9 +202,10 @@ def _rate_estimate(fit: Fit, z: float | Floats, limits: Limits) -> Estimate:
     )
 
 
-def _rate_tests(fit: Fit, base: int, z: float) -> Floats:
+def _rate_tests(fit: Fit, base: int, z: float, limits: Limits) -> Floats:
+    """The level at which each gap's interval just reaches zero."""
     grid = z_grid(z)
-    _, low, high = _rate_estimate(fit, grid[:, np.newaxis], intervals.wilson)
+    _, low, high = _rate_estimate(fit, grid[:, np.newaxis], limits)
     by_group = Estimate(fit.value, low.T, high.T)
     return floats(
         [
