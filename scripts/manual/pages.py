@@ -12,7 +12,6 @@ from fairwidgets.teaching.lessons import holder, payload_for, run_cell, run_note
 from scripts.manual import pictured
 
 PICTURE = re.compile(r"!\[.*?\]\(\S*?pictures/(?:compas/)?(\w+)\.\w+\)")
-SIGNATURE = re.compile(r"^### `([\w.]+)(\(.+\))`$", re.MULTILINE)
 HAS_BEEN_RUN = """\
 ```{note}
 This notebook has been run for you. Its views are live, but its tables keep their first values.
@@ -35,8 +34,6 @@ def of_markdown(path: Path) -> str:
         return _html(f'<div class="with-slider">{fold}{holder(view)}</div>')
 
     text = PICTURE.sub(live, path.read_text("utf-8"))
-    # Headings are listed beside the page, where there is no room for a function's arguments.
-    text = SIGNATURE.sub(r"### `\1`\n\n`\1\2`", text)
     if not views:
         return text
     payload = payload_for(views)
