@@ -61,16 +61,17 @@ def windows(folder: Path) -> None:
     conda_forge(folder / "python", "--platform", "win-64", f"python={version}")
     packages = folder / "python" / "Lib" / "site-packages"
     target = ["--python-platform", "windows", "--python-version", version, "--target", packages]
-    install(["duckdb", "dask"], *target, *loadable)
+    install(["duckdb", "dask", "export"], *target, *loadable)
 
     os.environ["WINEPREFIX"] = str(folder / "wine")
     os.environ["WINEDEBUG"] = "-all"
     # Wine's own C runtime lacks functions that NumPy calls, so Python's copy comes first.
     os.environ["WINEDLLOVERRIDES"] = "ucrtbase=n,b"
-    suites = pytest_on("ingest/files", "sharing", "cli")
+    tests = [*pytest_on("ingest/files", "sharing", "cli"), "-p", "tests.fixtures.wine"]
+    one_process = ["-n", "0"]  # Under Wine, starting more takes longer than they save.
     try:
         wine("winecfg", "-v", "win10", cwd=folder)
-        wine(folder / "python" / "python.exe", *suites, "-p", "tests.fixtures.wine", cwd=folder)
+        wine(folder / "python" / "python.exe", *tests, *one_process, cwd=folder)
     finally:
         run("wineserver", "--wait")  # It writes to the folder as it ends.
 
