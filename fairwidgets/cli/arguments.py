@@ -6,6 +6,7 @@ import warnings
 from decimal import Decimal
 from typing import Any
 
+from fairwidgets.ingest.overlapping.argument import Overlapping
 from fairwidgets.audit import Audit
 from fairwidgets.core.counts.timeline import UNITS
 from fairwidgets.core.errors import DataWarning, InputError
@@ -42,6 +43,8 @@ def add_audit_flags(parser: argparse.ArgumentParser) -> None:
     add("--amount", metavar="COLUMN", help="months, prices or needs; may stand alone", **_SEVERAL)
     add("--group", metavar="COLUMN", help="several are crossed", **_SEVERAL)
     add("--probabilities", metavar="GROUP=COLUMN", help="chances of each group", **_SEVERAL)
+    add("--overlapping", metavar="COLUMN", help="lists of groups, or yes-or-no columns", **_SEVERAL)
+    add("--list-separator", metavar="TEXT", default=",", help="in those lists; default: a comma")
     add("--covariates", metavar="COLUMN", help="columns to filter and stratify by", **_SEVERAL)
     add("--period", metavar="COLUMN", help="dates or ordered values, to follow gaps over time")
     add("--bins", metavar="COLUMN=BINS", help="age=4, age=25,45 (edges), date=month", **_SEVERAL)
@@ -83,7 +86,7 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     """A flag that is named as an argument or a setting of `Audit` is passed on as that."""
     if not (args.score or args.prediction or args.selected or args.stages or args.amount):
         raise InputError("Give --score, --prediction, --selected, --stages or --amount.")
-    if not (args.group or args.probabilities):
+    if not (args.group or args.probabilities or args.overlapping):
         raise InputError("Give --group, the column that says who is compared, or --probabilities.")
     flags = {name: getattr(args, name, None) for name in (*ARGUMENTS, *SETTINGS)}
     flags |= _parsed(args) | settings
@@ -96,8 +99,8 @@ def audit_from(args: argparse.Namespace, **settings: Any) -> Audit:
     options = Options(args.sheet, args.header_row, separator, args.decimal, args.encoding)
     if args.cutoff_for and (args.cutoff or args.group_cutoffs):
         raise InputError("--cutoff-for sets the cutoff. Leave out --cutoff and --group-cutoffs.")
-    # Probabilities need the rows, and so does the gap in an amount at the same score.
-    is_lazy = is_parquet(args.file) and not (args.probabilities or (args.amount and args.score))
+    needs_rows = args.probabilities or args.overlapping or (args.amount and args.score)
+    is_lazy = is_parquet(args.file) and not needs_rows
     data = args.file if is_lazy else read_for_audit(args.file, Arguments.among(given), options)
     with warnings.catch_warnings():
         if args.cutoff_for:
@@ -126,10 +129,19 @@ def policy(text: str) -> Any:
         raise argparse.ArgumentTypeError(str(error).removesuffix(".")) from None
 
 
+def _group_columns(args: argparse.Namespace) -> list[Any]:
+    columns: list[Any] = []
+    if args.probabilities:
+        chances = [_pair("--probabilities", text, last=False) for text in args.probabilities]
+        columns.append(Probabilities(dict(chances)))
+    if args.overlapping:
+        first, *others = args.overlapping
+        columns.append(Overlapping(args.overlapping if others else first, args.list_separator))
+    return [*columns, *(args.group or ())]
+
+
 def _parsed(args: argparse.Namespace) -> dict[str, Any]:
-    chances = [_pair("--probabilities", text, last=False) for text in args.probabilities or ()]
-    estimated = [Probabilities(dict(chances))] if chances else []
-    group_columns = [*estimated, *(args.group or ())]
+    group_columns = _group_columns(args)
 
     def group(text: str | None) -> Any:
         if text is None or len(args.group_by or group_columns) == 1:

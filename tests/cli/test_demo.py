@@ -1,3 +1,4 @@
+import json
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -62,7 +63,7 @@ def test_it_opens_on_a_notebook_that_explores_a_file(run, monkeypatch):
     assert "--LabApp.default_url=/lab/tree/hires%231.ipynb" in flags
     notebook = nbformat.read("fairwidgets-demo/hires#1.ipynb", as_version=4)
     nbformat.validate(notebook)
-    assert notebook.cells[0].source.endswith(f'fw.explore("{file}")')
+    assert notebook.cells[0].source.endswith(f"fw.explore({json.dumps(str(file))})")
 
 
 def test_a_file_keeps_its_notebook_and_a_namesake_gets_another(run):
