@@ -1,5 +1,6 @@
 from datetime import UTC, datetime
 from html.parser import HTMLParser
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -7,6 +8,7 @@ from markdown_it import MarkdownIt
 from sklearn.metrics import confusion_matrix
 
 import fairwidgets as fw
+from fairwidgets.notes import entries
 from fairwidgets.wire import catalogue
 
 
@@ -185,7 +187,10 @@ class Page(HTMLParser):
         *("- item", "1. item", "> quote", "---", "===", "```", "[a]: b"),
     ],
 )
-def test_markdown_keeps_users_text_as_text(text):
+def test_markdown_keeps_users_text_as_text(text, monkeypatch):
+    moment = datetime.now(UTC)  # Both exports show the time, and the minute may turn between them.
+    monkeypatch.setattr(entries, "datetime", SimpleNamespace(now=lambda _: moment))
+
     def exported(words):
         data = pd.DataFrame({words: [0.2, 0.8], "y": [0, 1], "g": [words, "other"]})
         audit = fw.Audit(data, score=words, outcome="y", group="g", reference=words)
