@@ -90,8 +90,9 @@ class Audit(traitlets.HasTraits):
         A column of numbers, such as months or a price, or a list or dict of them. With no score it
         is what people were given. With a score, it is what the score should predict.
     group
-        A column, or a list of columns to cross. Crossed groups are keyed by tuples. Where groups
-        are estimated, one of them may be `Probabilities`.
+        A column, or a list of columns to cross. Crossed groups are keyed by tuples. Give
+        `Probabilities` for a group that is estimated, and `Overlapping` where a person can be in
+        several.
     covariates
         Columns to filter and stratify by.
     period

@@ -6,7 +6,6 @@ import warnings
 from decimal import Decimal
 from typing import Any
 
-from fairwidgets.ingest.overlapping.argument import Overlapping
 from fairwidgets.audit import Audit
 from fairwidgets.core.counts.timeline import UNITS
 from fairwidgets.core.errors import DataWarning, InputError
@@ -16,6 +15,7 @@ from fairwidgets.ingest.arguments import ARGUMENTS, Arguments
 from fairwidgets.ingest.files.formats import is_parquet
 from fairwidgets.ingest.files.options import Options
 from fairwidgets.ingest.files.tables import read_for_audit
+from fairwidgets.ingest.overlapping.argument import Overlapping
 from fairwidgets.ingest.probabilities.argument import Probabilities
 
 _SEVERAL: dict[str, Any] = {"nargs": "+", "action": "extend"}

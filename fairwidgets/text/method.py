@@ -227,13 +227,14 @@ def _groups_with_sizes(comparison: Comparison) -> str:
 
 def facts(comparison: Comparison) -> list[Entry]:
     study = comparison.study
-    left_out = sentences.joined(sentences.exclusions(comparison), _without_amounts(comparison))
+    left_out = sentences.joined(sentences.who_is_left_out(comparison), _without_amounts(comparison))
     return [
         ("Data", who_is_counted(comparison)),
         ("Rule", setting.setting(comparison, shows_delta=True)),
         ("Direction", direction(comparison)),
         ("Outcome", "None." if study.outcome is None else f"The column {study.outcome}."),
         ("Left out", left_out or "No rows."),
+        *([("Groups", sentences.OVERLAP)] if comparison.grouping.overlaps else []),
         *_on_estimates(comparison, _OF_COLUMNS),
         ("Intervals", intervals(comparison)),
         ("Data fingerprint", f"{study.fingerprint}. The same counts always give the same one."),

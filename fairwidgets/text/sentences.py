@@ -259,9 +259,13 @@ def condition(study: Study, covariate: str, labels: Sequence[str]) -> str:
 
 
 def exclusions(comparison: Comparison) -> str:
+    """Why the groups' counts may not add up to the rows of the data."""
+    return joined(OVERLAP if comparison.grouping.overlaps else "", who_is_left_out(comparison))
+
+
+def who_is_left_out(comparison: Comparison) -> str:
     left_out = rows_left_out(comparison)
-    overlap = OVERLAP if comparison.grouping.overlaps else ""
-    return joined(overlap, left_out, _unknown_outcomes(comparison), comparison.study.withheld)
+    return joined(left_out, _unknown_outcomes(comparison), comparison.study.withheld)
 
 
 def rows_left_out(comparison: Comparison) -> str:

@@ -99,14 +99,15 @@ def read_for_audit(path: FilePath, arguments: Arguments, options: Options | None
     # Finding the unnamed columns takes a pass over the file, so it waits until one is asked for.
     may_want_unnamed = any(fold_name(name).startswith("column") for name in role_by_name)
     names = _column_names(table, with_unnamed=may_want_unnamed)
+    # Among answers, `missing=` names groups and not cells.
+    missing_cells = {
+        name: as_list(listed)
+        for name, listed in arguments.missing.items()
+        if role_by_name.get(name) != ANSWERS
+    }
     readings = {
         position: Reading(
-            name=name,
-            role=role_by_name.get(name, UNUSED),
-            # Among answers, `missing=` names groups and not cells.
-            missing=()
-            if role_by_name.get(name) == ANSWERS
-            else as_list(arguments.missing.get(name, ())),
+            name=name, role=role_by_name.get(name, UNUSED), missing=missing_cells.get(name, ())
         )
         for position, name in _spelled_as_wanted(names, role_by_name).items()
     }

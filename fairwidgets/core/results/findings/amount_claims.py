@@ -20,6 +20,7 @@ from fairwidgets.core.results.findings.claim import (
     Quantity,
     Side,
     distance_from_zero,
+    opposite,
     reciprocal,
 )
 from fairwidgets.core.results.findings.claims import groups_in_depth
@@ -97,7 +98,7 @@ def _claim(comparison: Comparison, name: str, kind: str, gaps: AmountGaps, group
     who, against = group, comparison.reference
     if is_reversed:
         who, against = against, who
-        gap, ratio = Quantity(-gap.value, low=-gap.high, high=-gap.low), reciprocal(ratio)
+        gap, ratio = opposite(gap), reciprocal(ratio)
     deviation = max(float(gaps.deviation[group]), NOISE)
     return Claim(
         kind=_KINDS[kind],

@@ -245,6 +245,11 @@ def distance_from_zero(gap: Quantity) -> float:
     return max(gap.low, -gap.high)
 
 
+def opposite(gap: Quantity) -> Quantity:
+    """The same difference, taken the other way round."""
+    return Quantity(-gap.value, low=-gap.high, high=-gap.low)
+
+
 def reciprocal(ratio: Quantity) -> Quantity:
     """The same ratio with the other side on top. An end that reaches zero becomes infinite."""
 

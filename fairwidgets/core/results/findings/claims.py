@@ -26,6 +26,7 @@ from fairwidgets.core.results.findings.claim import (
     Side,
     distance_from_zero,
     no_surer,
+    opposite,
     rate_claims,
     rates_of,
     reciprocal,
@@ -292,7 +293,7 @@ def _on_impact(comparison: Comparison, level: float) -> Iterator[GroupClaim]:
         harm_to_group = -delta.value if comparison.state.favorable else delta.value
         if harm_to_group < 0:
             worse, better = reference, group
-            gap = Quantity(-delta.value, low=-delta.high, high=-delta.low)
+            gap = opposite(delta)
             ratio = reciprocal(ratio_of(delta))
         else:
             worse, better = group, reference

@@ -18,6 +18,7 @@ from fairwidgets.core.results.findings.claim import (
     Side,
     distance_from_zero,
     no_surer,
+    opposite,
     reciprocal,
 )
 from fairwidgets.core.results.findings.claims import rate_kinds
@@ -113,7 +114,7 @@ def _on_rate(
         is_reversed = sign * gap.value < 0
         who, against = (base, group) if is_reversed else (group, base)
         if is_reversed:
-            gap, ratio = Quantity(-gap.value, low=-gap.high, high=-gap.low), reciprocal(ratio)
+            gap, ratio = opposite(gap), reciprocal(ratio)
         claims[group] = Claim(
             kind=rate_kinds(comparison)[name],
             metric=name,
