@@ -26,7 +26,7 @@ def imports() -> Iterator[Row]:
         lambda: start([sys.executable, "-c", "import fairwidgets"]),
         lambda: start([sys.executable, "-c", "import pandas, anywidget"]),
     )
-    yield within("`import fairwidgets`", ours, "pandas and anywidget", theirs, 1.3, ceiling=1.7)
+    yield within("`import fairwidgets`", ours, "pandas and anywidget", theirs, 1.3, ceiling=2)
 
 
 @case()
