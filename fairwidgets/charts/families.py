@@ -185,7 +185,7 @@ def spans(inputs: Inputs) -> list[alt.Chart]:
     """As `estimates`, with a ring at a second estimate. It is larger, so that neither is hidden."""
     rings = _named_rows(inputs).mark_point(filled=False, size=210, strokeWidth=2, opacity=1)
     color = alt.Color("color:N", scale=None)
-    return [*estimates(inputs), rings.encode(inputs.across("second", clamp=True), color)]
+    return [*estimates(inputs), rings.encode(inputs.across("second"), color)]
 
 
 def curves(inputs: Inputs) -> list[alt.Chart]:

@@ -24,10 +24,12 @@ def spans(
     centre: float,
     band: tuple[float, float] | None = None,
 ) -> Figure:
-    """`centre` is the value that means "no gap". A figure beyond the axis sits at its edge."""
+    """`centre` is the value that means "no gap"."""
     figures = [row.figures for row in rows]
-    # A regression for a group that is hard to tell apart can lie anywhere, so it counts as an end.
     values = [*(each.weighted for each in figures), centre, *(band or ())]
+    # A regression for a group that is hard to tell apart can lie anywhere, and would flatten the
+    # rest. So the axis is sure to reach it only where its span shows a gap.
+    values += [each.linear for each in figures if not each.low <= centre <= each.high]
     axis = fitted(
         axis, values, ends=(end for each in figures for end in (each.linear, each.low, each.high))
     )
@@ -41,7 +43,8 @@ def spans(
             "group": row.series.label,
             "rank": row.series.rank,
             "value": weighted,
-            "second": linear,
+            # At the axis's edge, a ring would be read as a figure that it is not.
+            "second": linear if first <= linear <= last else math.nan,
             # JSON has no infinity, so an endless interval stops at the edge.
             "low": first if math.isinf(low) else low,
             "high": last if math.isinf(high) else high,

@@ -126,7 +126,8 @@ _RESULTS = {
         (Need.PERIOD,),
     ),
     "Local Law 144": _Result(
-        "New York City's table, for every group column. {median_rule}.",
+        "New York City's table, for every group column. {median_rule}. For a score, the law calls "
+        "the share above the median the scoring rate.",
         partial(local_law_144, rule=True, exclude_small=False),
     ),
     "Subgroups": _Result(

@@ -37,7 +37,7 @@ _TITLES = {
 }
 _SELECTION_TITLE = "Share {selected}, over {benchmark}"
 _OF_VERDICTS = "A ratio of {tolerance} is tolerated: ✓ is within that, ✕ outside, and ? unsettled."
-_OF_LINE = "The rule is at four fifths. These are figures, not legal advice."
+_OF_LINE = "The upright line is at four fifths. These are figures, not legal advice."
 _ONLY_FIRST = "Only {shown} of the {count} groups are drawn. The table has all."
 _STANDINGS = {True: "below 4/5", False: ""}
 

@@ -7,6 +7,9 @@ import numpy as np
 import pytest
 
 import fairwidgets as fw
+from fairwidgets.charts.figure import Axis, Series
+from fairwidgets.charts.spans import SpanRow, spans
+from fairwidgets.core.metrics import UNBOUNDED
 from fairwidgets.sharing.document import Outline, document
 from fairwidgets.text.estimated import words
 from fairwidgets.wire import catalogue
@@ -79,7 +82,7 @@ def test_a_gap_in_an_amount_is_given_by_both_estimates():
 def test_a_group_is_below_four_fifths_only_if_both_estimates_say_so():
     lead = Snapshot(fw.AdverseImpact(lender())).lead
     assert "By both estimates, Black (0.68 or 0.55) is below four fifths" in lead
-    assert "For Hispanic (0.85 or 0.79), only one estimate is." in lead
+    assert "For Hispanic (0.85 or 0.79), only one estimate is below it." in lead
 
 
 @pytest.mark.parametrize("name", [name for name in AUDITS if name != "by_sex"])
@@ -119,3 +122,11 @@ def test_the_report_and_the_workbook_give_both_estimates_and_what_they_assume(tm
         text = "".join(book.read(part).decode() for part in book.namelist())
     assert words.CAN_MISS in text
     assert "difference_linear" in text
+
+
+def test_a_ring_is_drawn_at_its_own_figure_or_not_at_all():
+    real = SpanRow(Series("Real", 0), words.Both(weighted=0.33, linear=0.83, low=0.28, high=0.96))
+    wild = SpanRow(Series("Wild", 1), words.Both(weighted=0.1, linear=40, low=-90, high=170))
+    figure = spans([real, wild], Axis("Gap", UNBOUNDED), str, centre=0)
+    assert 0.83 < figure.x.domain[1] < 5
+    np.testing.assert_equal([row["second"] for row in figure.data["rows"]], [0.83, np.nan])

@@ -10,7 +10,7 @@ from fairwidgets.text.estimated import words
 _BELOW = "By both estimates, {groups} {verb} below four fifths of {benchmark}."
 _NONE_BELOW = "By neither estimate is a group below four fifths of {benchmark}."
 _DISAGREE = "For {groups}, only one of the two estimates is below four fifths of {benchmark}."
-_DISAGREE_TOO = "For {groups}, only one estimate is."
+_DISAGREE_TOO = "For {groups}, only one estimate is below it."
 _MAY_BE_CHANCE = "For {groups} that may be chance."
 _NOT_RULED_OUT = "A ratio under four fifths cannot be ruled out for {groups}."
 _SMALLER_GAP = "Passing that line is no clearance: the gap for {groups} is beyond chance."

@@ -19,7 +19,7 @@ _OTHERS_TOO = "The gap has also changed for {groups}."
 _KEY = (
     "Lines are {level} intervals, each taken alone. The band is the tolerance: a ratio of {range}."
 )
-_KEY_OF_CHANGE = "A rule marks a change that stands out over the whole series."
+_KEY_OF_CHANGE = "An upright line marks a change that stands out over the whole series."
 _ONLY_SOME = "Only {drawn} of the {count} gaps are drawn."
 _IN_PERIOD = "In {period} the gap in {rate} is {gap} points{ratio}."
 _RATIO = ", and the ratio {ratio}"

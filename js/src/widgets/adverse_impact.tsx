@@ -219,7 +219,9 @@ function SelectionOfKnownGroups() {
       <p class="fw-small">
         {ll144
           ? "Everyone counts here, whichever groups are picked. "
-          : `The rule is at four fifths, and lines are ${confidenceLevel(comparison)} intervals. `}
+          : `The upright line is at four fifths. The others are ${
+            confidenceLevel(comparison)
+          } intervals. `}
         {against === "highest"
           ? "The highest group is partly the luckiest, and p allows for that. "
           : "p tests each rate against the reference's, one at a time. "}
