@@ -139,6 +139,14 @@ def test_it_warns_where_the_probabilities_say_too_little():
         lender(applicants(1000, sharpness=60))
 
 
+def test_one_vague_group_does_not_make_the_others_vague():
+    rng = np.random.default_rng(1)
+    rare = rng.uniform(0.029, 0.031, 2000)
+    first = rng.beta(0.5, 0.3, 2000) * (1 - rare)
+    with pytest.warns(fw.DataWarning, match=r"say too little to tell '\(other\)' from"):
+        audit_of(first, 1 - rare - first)
+
+
 def test_a_cutoff_that_was_given_brings_no_warning_about_the_default():
     assert audit_of(score=[0.1, 0.2, 0.3, 0.4], cutoff=0.25).cutoff == 0.25
 

@@ -122,11 +122,24 @@ def linear_fit(sums: Sums, places: Places, base: int) -> Fit:
 def clarity(weight: Floats) -> Floats:
     """By block and level, the share of a group's expected size that the regression can use.
 
-    It is 1 where every group is known, and 0 where everyone has the same chances.
+    It is 1 where every group is known, and 0 where everyone has the same chances. One vague group
+    blurs every group's own mean, but not the gaps between the rest, so a clear gap counts too.
     """
     matrix, is_estimable = _inverse(weight)
-    unexplained = np.where(is_estimable, divide(1, _diagonal(matrix)), 0)
-    return divide(unexplained, weight.sum(axis=-1))
+    sizes = weight.sum(axis=-1)
+    of_means = divide(np.where(is_estimable, divide(1, _diagonal(matrix)), 0), sizes)
+    of_gaps = [_clarity_of_gaps(*block) for block in zip(matrix, is_estimable, sizes, strict=True)]
+    return np.maximum(of_means, np.reshape(of_gaps, of_means.shape))
+
+
+def _clarity_of_gaps(inverse: Floats, is_estimable: Bools, sizes: Floats) -> Floats:
+    """Of each level's gap to the largest. The largest takes the clearest of those."""
+    largest = int(sizes.argmax())
+    if_known = divide(1, sizes) + divide(1, sizes[largest])
+    variance = _diagonal(inverse) + inverse[largest, largest] - 2 * inverse[largest]
+    shares = np.where(is_estimable & is_estimable[largest], divide(if_known, variance), 0)
+    shares[largest] = np.delete(shares, largest).max(initial=0)
+    return shares
 
 
 def _inverse(weight: Floats) -> tuple[Floats, Bools]:
