@@ -53,7 +53,6 @@ class Equalization:
         maximize: str | None,
     ) -> None:
         before, criterion = coordinator.comparison, criterion_named(criterion)
-        before.need_known_groups("A cutoff for each group")
         cutoffs = choose_cutoffs(before, criterion, within, cost_ratio, maximize)
         self._why_none = why_no_proposal(before, criterion, within, maximize)
         self._coordinator, self._cost_ratio = coordinator, cost_ratio

@@ -9,11 +9,17 @@ from fairwidgets.core.results.findings.order import opposites_differ, stands_out
 from fairwidgets.core.schema import Json
 from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.text.estimated import words
-from fairwidgets.text.written_claims.parts import Link, Remark, Row, SideRow, Written
+from fairwidgets.text.written_claims.parts import (
+    AGAINST_TOLERANCE,
+    Link,
+    Remark,
+    Row,
+    SideRow,
+    Written,
+)
 
 _RATE = "{among}{value} of {who} {event}, against {base} of {others}."
 _CERTAINTY = "It is {least}, {verdict} the tolerance."
-_VERDICTS = {"outside": "and beyond", "inconclusive": "but may be within", "within": "and within"}
 _OPPOSITES = "But that is a ratio of two high rates, whose opposites differ more."
 _WITHIN = "By both estimates, {measure} is within tolerance for {groups}, against {reference}."
 _OPEN = "Allowing for both estimates, a gap{where} is neither shown nor ruled out for {groups}."
@@ -84,7 +90,7 @@ def _certainty(claim: Claim, digits: numbers.Digits) -> str:
         return words.MAY_BE_NO_GAP
     is_visible = claim.sure_gap >= numbers.VISIBLE_GAP
     least = f"very likely at least {digits.at_least(claim.sure_gap)}" if is_visible else "real"
-    return _CERTAINTY.format(least=least, verdict=_VERDICTS[claim.verdict])
+    return _CERTAINTY.format(least=least, verdict=AGAINST_TOLERANCE[claim.verdict])
 
 
 def _opposites(claim: Claim) -> str:

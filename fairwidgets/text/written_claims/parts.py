@@ -4,6 +4,13 @@ from typing import NamedTuple
 
 from fairwidgets.core.schema import Json
 
+# By verdict, what stands between a gap's least size and "the tolerance".
+AGAINST_TOLERANCE = {
+    "outside": "and beyond",
+    "inconclusive": "but may be within",
+    "within": "and within",
+}
+
 
 class Row(NamedTuple):
     """A figure in the table of evidence."""

@@ -9,13 +9,19 @@ from fairwidgets.core.results.findings.stage_claims import StagePair, stage_pair
 from fairwidgets.core.results.stages.funnel import WHOLE, gaps_in, name_alone, ratio_in
 from fairwidgets.text import numbers, rounding, sentences
 from fairwidgets.text.stages import words
-from fairwidgets.text.written_claims.parts import Link, Remark, Row, SideRow, Written
+from fairwidgets.text.written_claims.parts import (
+    AGAINST_TOLERANCE,
+    Link,
+    Remark,
+    Row,
+    SideRow,
+    Written,
+)
 
 _AT_STAGE = "of those who got to “{name}”, {headline}"
 _SIZE = "That is {points} points {direction}{excess}."
 _EXCESS = ", or about {count} {people}"
 _CERTAINTY = "With {level} confidence the gap is {least}, {verdict} the tolerance."
-_VERDICTS = {"outside": "and beyond", "inconclusive": "but may be within", "within": "and within"}
 _MAY_BE_CHANCE = "It may be chance."
 _OPEN = "At one stage or more, a gap is neither shown nor ruled out for {groups}."
 
@@ -81,7 +87,7 @@ def _certainty(claim: Claim, digits: numbers.Digits) -> str:
     return _CERTAINTY.format(
         level=sentences.confidence_level(stage_pair_of(claim).comparison),
         least=f"at least {digits.at_least(claim.sure_gap)} points" if is_visible else "real",
-        verdict=_VERDICTS[claim.verdict],
+        verdict=AGAINST_TOLERANCE[claim.verdict],
     )
 
 

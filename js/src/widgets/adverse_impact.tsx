@@ -14,7 +14,7 @@ import { Chart } from "../components/display/chart.tsx";
 import { Check, Live, Row, Segmented, Select, useFirst } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
 import { Direction } from "../components/controls/direction.tsx";
-import { figuresOf, leadOf } from "../components/estimated/drawn.tsx";
+import { figuresOf } from "../components/estimated/drawn.tsx";
 import { askOfSelection, EstimatedSelection } from "../components/estimated/selection.tsx";
 import { Notice } from "../components/frame/notices.tsx";
 import { Panel } from "../components/frame/panel.tsx";
@@ -31,6 +31,7 @@ import {
   useStore,
   useSurroundings,
 } from "../store/context.ts";
+import { leadOf } from "../store/drawn.ts";
 import type { Answers } from "../store/answers.ts";
 import { count, type Format, pValue } from "../text/numbers.ts";
 import { capitalised, confidenceLevel, countHeading, fill, medianRule } from "../text/sentences.ts";
@@ -110,7 +111,9 @@ export function lead(
   exact: Exact,
   answers: Answers,
 ): string {
-  if (comparison.isEstimated) return leadOf(askOfSelection(comparison, options, answers));
+  if (comparison.isEstimated) {
+    return leadOf(askOfSelection(comparison, options, answers)?.rows?.[0]);
+  }
   return words.lead(comparison, layoutOf(options, exact), sectionsOf(comparison, options, exact));
 }
 

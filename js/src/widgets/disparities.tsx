@@ -11,7 +11,7 @@ import { Check, Press, Row, Segmented, useFirst } from "../components/controls/b
 import { DataTable } from "../components/display/data_table.tsx";
 import { Badge, MarkedName, toleranceText } from "../components/display/marks.tsx";
 import { MetricPicker } from "../components/controls/metric_picker.tsx";
-import { figuresOf, leadOf } from "../components/estimated/drawn.tsx";
+import { figuresOf } from "../components/estimated/drawn.tsx";
 import { askOfGaps, EstimatedGaps } from "../components/estimated/gaps.tsx";
 import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
@@ -33,6 +33,7 @@ import {
   useStore,
   useSurroundings,
 } from "../store/context.ts";
+import { leadOf } from "../store/drawn.ts";
 import type { Answers } from "../store/answers.ts";
 import { pValue, signed, withInterval } from "../text/numbers.ts";
 import { metricDigits, ratioFormatOf } from "../text/rounding.ts";
@@ -56,7 +57,7 @@ export function lead(
   answers: Answers,
 ): string {
   if (!comparison.isEstimated) return leadOfKnown(comparison, options, exact);
-  return leadOf(askOfGaps(comparison, options, answers));
+  return leadOf(askOfGaps(comparison, options, answers)?.rows?.[0]);
 }
 
 /** The pair in focus and its verdict, and then the verdicts of the other groups. */

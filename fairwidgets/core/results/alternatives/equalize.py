@@ -49,6 +49,7 @@ def choose_cutoffs(
     With no `within`, the reference keeps its cutoff and the others come as close as they can. With
     it, all may move: to the least cost, or the most of a metric, that keeps every gap so small.
     """
+    comparison.need_known_groups("A cutoff for each group")
     number("cost_ratio", cost_ratio, 0)
     if maximize is not None and within is None:
         within = USUAL_GAP

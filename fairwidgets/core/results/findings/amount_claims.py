@@ -17,10 +17,10 @@ from fairwidgets.core.results.amounts.gaps import (
 )
 from fairwidgets.core.results.findings.claim import (
     Claim,
-    Quantity,
     Side,
     distance_from_zero,
-    opposite,
+    negated,
+    quantity_of,
     reciprocal,
 )
 from fairwidgets.core.results.findings.claims import groups_in_depth
@@ -91,14 +91,13 @@ def _gaps(comparison: Comparison, name: str, kind: str, level: float) -> AmountG
 
 
 def _claim(comparison: Comparison, name: str, kind: str, gaps: AmountGaps, group: int) -> Claim:
-    gap = Quantity(*(float(part[group]) for part in gaps.gap))
-    ratio = Quantity(*(float(part[group]) for part in gaps.ratio))
+    gap, ratio = quantity_of(gaps.gap, group), quantity_of(gaps.ratio, group)
     side, conditions = worse_side(comparison, kind), group_conditions(comparison)
     is_reversed = side * gap.value < 0
     who, against = group, comparison.reference
     if is_reversed:
         who, against = against, who
-        gap, ratio = opposite(gap), reciprocal(ratio)
+        gap, ratio = negated(gap), reciprocal(ratio)
     deviation = max(float(gaps.deviation[group]), NOISE)
     return Claim(
         kind=_KINDS[kind],

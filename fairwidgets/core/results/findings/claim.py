@@ -245,7 +245,11 @@ def distance_from_zero(gap: Quantity) -> float:
     return max(gap.low, -gap.high)
 
 
-def opposite(gap: Quantity) -> Quantity:
+def quantity_of(estimate: Estimate, group: int) -> Quantity:
+    return Quantity(*(float(part[group]) for part in estimate))
+
+
+def negated(gap: Quantity) -> Quantity:
     """The same difference, taken the other way round."""
     return Quantity(-gap.value, low=-gap.high, high=-gap.low)
 

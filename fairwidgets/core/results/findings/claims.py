@@ -25,8 +25,8 @@ from fairwidgets.core.results.findings.claim import (
     Quantity,
     Side,
     distance_from_zero,
+    negated,
     no_surer,
-    opposite,
     rate_claims,
     rates_of,
     reciprocal,
@@ -293,7 +293,7 @@ def _on_impact(comparison: Comparison, level: float) -> Iterator[GroupClaim]:
         harm_to_group = -delta.value if comparison.state.favorable else delta.value
         if harm_to_group < 0:
             worse, better = reference, group
-            gap = opposite(delta)
+            gap = negated(delta)
             ratio = reciprocal(ratio_of(delta))
         else:
             worse, better = group, reference

@@ -14,11 +14,11 @@ from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.findings.claim import (
     SEVERITY,
     Claim,
-    Quantity,
     Side,
     distance_from_zero,
+    negated,
     no_surer,
-    opposite,
+    quantity_of,
     reciprocal,
 )
 from fairwidgets.core.results.findings.claims import rate_kinds
@@ -110,11 +110,11 @@ def _on_rate(
 
     claims = {}
     for group in (each for each in range(len(sides)) if each != base):
-        gap, ratio = _quantity(both.gap, group), _quantity(both.ratio, group)
+        gap, ratio = quantity_of(both.gap, group), quantity_of(both.ratio, group)
         is_reversed = sign * gap.value < 0
         who, against = (base, group) if is_reversed else (group, base)
         if is_reversed:
-            gap, ratio = opposite(gap), reciprocal(ratio)
+            gap, ratio = negated(gap), reciprocal(ratio)
         claims[group] = Claim(
             kind=rate_kinds(comparison)[name],
             metric=name,
@@ -142,17 +142,13 @@ def _on_rate(
     return claims
 
 
-def _quantity(estimate: Estimate, group: int) -> Quantity:
-    return Quantity(*(float(part[group]) for part in estimate))
-
-
 def _sides(comparison: Comparison, name: str, rates: Estimate, spared: bool) -> list[Side]:
     people, metric = comparison.counts.people, METRICS[name]
     counted, out_of = people.total(metric.numerator), people.total(metric.denominator)
     outcome_rates = METRICS["prevalence"].value(comparison.counts.weight)
     return [
         Side(
-            *_quantity(rates, group),
+            *quantity_of(rates, group),
             count=float(out_of[group] - counted[group] if spared else counted[group]),
             out_of=float(out_of[group]),
             people=float(people.total()[group]),

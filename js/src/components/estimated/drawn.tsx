@@ -5,7 +5,6 @@ import type { ComponentChildren } from "preact";
 import type { Figure } from "../../charts/figure.ts";
 import type { Answer } from "../../store/answers.ts";
 import { receivedTable, useLatest } from "../../store/drawn.ts";
-import { joined } from "../../text/sentences.ts";
 import { Live } from "../controls/basic.tsx";
 import { Chart } from "../display/chart.tsx";
 import { AnswerStatus } from "../frame/notices.tsx";
@@ -14,11 +13,6 @@ import { Assumptions } from "./assumptions.tsx";
 
 type Question = "estimated_gaps" | "estimated_selection";
 export type Estimates = Answer<Question> | undefined;
-
-export function leadOf(answer: Estimates): string {
-  const drawn = answer?.rows?.[0];
-  return drawn ? joined(drawn.headline, drawn.detail) : "";
-}
 
 export const figuresOf = (answer: Estimates): Figure[] =>
   answer?.rows?.map(({ figure }) => figure as Figure) ?? [];
