@@ -1,4 +1,4 @@
-"""Repeated people. How often the intervals hold is in validity/related_rows.py."""
+"""Clusters. How often their intervals hold is in validity/related_rows.py and clusters.py."""
 
 import json
 
@@ -13,6 +13,7 @@ import fairwidgets as fw
 from fairwidgets.core.counts.distribution import Distribution
 from fairwidgets.core.counts.totals import BATCHES, Totals
 from tests.samples.cases import CASES
+from tests.widgets.views import Snapshot
 
 
 @pytest.fixture
@@ -98,9 +99,9 @@ def test_rows_that_hold_their_batch_add_up_as_if_every_batch_were_written_out(we
             np.testing.assert_allclose(ours[name], expected[name])
 
 
-def hiring(vacancies, share_of_b, seed=0):
+def hiring(vacancies, share_of_b):
     """Each vacancy has a candidate from each group, and hires one of the two."""
-    b_is_hired = np.random.default_rng(seed).random(vacancies) < share_of_b
+    b_is_hired = np.random.default_rng(0).random(vacancies) < share_of_b
     return pd.DataFrame(
         {
             "vacancy": np.tile(np.arange(vacancies), 2),
@@ -178,14 +179,15 @@ def test_the_regression_is_as_unsure_as_fitting_it_without_each_site_shows():
 
 
 def test_the_sentence_on_adverse_impact_is_no_surer_than_the_table():
-    # As independent groups, 110 hired against 90 would be beyond chance.
-    for seed in range(20):
-        audit = fw.Audit(
-            hiring(200, 0.46, seed),
-            prediction="hired",
-            group="g",
-            cluster="vacancy",
-            favorable=True,
-        )
-        if audit.adverse_impact()["p_value"].min() > 0.05:
-            assert "beyond chance" not in fw.AdverseImpact(audit)._lead(audit._coordinator.shown)
+    rows = hiring(1000, share_of_b=0.5)
+    rows["hired"] = (rows["vacancy"] < 527) == (rows["g"] == "a")
+    arguments = {"prediction": "hired", "group": "g", "favorable": True}
+    # As independent groups, 527 hired against 473 is beyond chance. As rivals, it is not.
+    independent, rivals = (
+        fw.Audit(rows, **arguments),
+        fw.Audit(rows, **arguments, cluster="vacancy"),
+    )
+    assert independent.adverse_impact()["p_value"].min() < 0.05
+    assert "beyond chance" in Snapshot(fw.AdverseImpact(independent)).lead
+    assert rivals.adverse_impact()["p_value"].min() > 0.05
+    assert "beyond chance" not in Snapshot(fw.AdverseImpact(rivals)).lead
