@@ -36,7 +36,6 @@ def test_a_copy_has_the_same_results_and_a_life_of_its_own(audit, copied, tmp_pa
     assert "After." not in (tmp_path / "notes.json").read_text()
 
 
-@pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
 @pytest.mark.parametrize("copied", [copy.deepcopy, pickled])
 @pytest.mark.parametrize("case", ["two_models", "withheld", "loaded", "in_a_database", "weights"])
 def test_awkward_audits(copied, case):

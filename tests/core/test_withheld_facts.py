@@ -16,13 +16,11 @@ def audit_with_refusals(refusals):
     return fw.Audit(rows, **columns, cutoff=4, min_group_size=20), rows
 
 
-@pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
 def test_the_names_of_an_unknown_group_go_when_it_is_withheld(tmp_path):
     audit, _ = audit_with_refusals(3)
     assert "Would not say" not in audit.save(tmp_path / "audit.json").read_text()
 
 
-@pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
 def test_they_stay_with_a_group_that_is_shown_so_that_it_keeps_its_cutoff(tmp_path):
     audit, rows = audit_with_refusals(30)
     audit.group_cutoffs = {"(missing)": 8}

@@ -1,7 +1,5 @@
 """Reading groups of which a person can be in several."""
 
-import warnings
-
 import duckdb
 import numpy as np
 import pandas as pd
@@ -128,12 +126,11 @@ def test_a_plain_column_of_lists_is_warned_of_and_the_remedy_works(cells):
     assert audit.metrics()["n"].tolist()[:2] == [2, 2]
 
 
-def test_names_that_only_have_a_comma_are_not_warned_of():
+def test_names_that_only_have_a_comma_are_not_warned_of(recwarn):
     cells = ["White, non-Hispanic", "Black, non-Hispanic", "Hispanic, any race", "White"]
-    with warnings.catch_warnings():
-        warnings.simplefilter("error", fw.DataWarning)
-        audit = fw.Audit({"race": cells, "hired": [1, 0, 1, 0]}, prediction="hired", group="race")
+    audit = fw.Audit({"race": cells, "hired": [1, 0, 1, 0]}, prediction="hired", group="race")
     assert len(audit.groups) == 4
+    assert not recwarn.list
 
 
 def test_a_plain_column_of_python_lists_names_the_way_out():

@@ -12,8 +12,6 @@ from fairwidgets.core.errors import collect_warnings
 from fairwidgets.core.results.amounts.gaps import amount_gaps
 from tests.samples.amounts import priced_loans
 
-pytestmark = pytest.mark.filterwarnings("ignore:.*long tail")
-
 
 def saved_amount(path):
     [amount] = json.loads(path.read_text())["amounts"]
