@@ -2,23 +2,17 @@
 
 import graphlib
 import json
-import os
-import shutil
 import subprocess
-import sysconfig
-from pathlib import Path
 
 import pytest
 
-JS = Path(__file__).resolve().parents[1] / "js"
+from tests.fixtures.deno import DENO, ENVIRONMENT, JS
 
 
 def imports_by_file():
     """Each file that the bundle is made from, and all that it imports, types included."""
-    deno = shutil.which("deno", path=sysconfig.get_path("scripts")) or "deno"
-    command = [deno, "info", "--json", "--frozen-lockfile", "src/hosts/main.ts"]
-    environment = os.environ | {"DENO_NO_UPDATE_CHECK": "1"}
-    graph = json.loads(subprocess.check_output(command, cwd=JS, env=environment))
+    command = [DENO, "info", "--json", "--frozen-lockfile", "src/hosts/main.ts"]
+    graph = json.loads(subprocess.check_output(command, cwd=JS, env=ENVIRONMENT))
 
     def name_of(entry):
         return entry["specifier"].removeprefix(f"{JS.as_uri()}/")

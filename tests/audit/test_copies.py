@@ -7,7 +7,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import fairwidgets as fw
-from tests.samples.cases import CASES, audit_of, in_duckdb, people
+from tests.samples.cases import CASES, audit_of, people
+from tests.samples.sources import in_duckdb
 
 
 def pickled(thing):

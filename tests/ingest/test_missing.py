@@ -8,6 +8,7 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.core.counts.unknown import means_unknown
 from tests.samples.simple import people
+from tests.samples.sources import SOURCES, in_polars
 
 
 @pytest.mark.parametrize(
@@ -43,37 +44,12 @@ def coded():
     return frame
 
 
-def in_duckdb(frame, _):
-    import duckdb
-
-    return duckdb.from_df(frame)
-
-
-def in_polars(frame, _):
-    import polars
-
-    return polars.from_pandas(frame).lazy()
-
-
-def in_dask(frame, _):
-    import dask.dataframe
-
-    return dask.dataframe.from_pandas(frame, npartitions=2)
-
-
-def in_a_file(frame, folder):
-    frame.to_csv(folder / "data.csv", index=False)
-    return folder / "data.csv"
-
-
 def as_categories(frame, _):
     return frame.astype({"code": "category", "stratum": "category"})
 
 
 @pytest.mark.filterwarnings("ignore:Rows were left out", "ignore:The outcome 'y' is not known")
-@pytest.mark.parametrize(
-    "held", [lambda frame, _: frame, as_categories, in_a_file, in_duckdb, in_polars, in_dask]
-)
+@pytest.mark.parametrize("held", [*SOURCES, as_categories])
 def test_declared_values_count_as_empty_cells(held, tmp_path):
     missing = {"s": [-1], "y": 9, "code": ["9"], "stratum": ["refused"]}
     columns = {"score": "s", "outcome": "y", "group": "code", "covariates": "stratum"}
@@ -86,7 +62,7 @@ def test_declared_values_count_as_empty_cells(held, tmp_path):
     assert audit.confusion(by="stratum").to_dict() == clean.confusion(by="stratum").to_dict()
 
 
-@pytest.mark.parametrize("held", [lambda frame, _: frame, in_a_file, in_duckdb, in_polars, in_dask])
+@pytest.mark.parametrize("held", SOURCES)
 def test_missing_means_the_same_everywhere_and_must_match(held, tmp_path):
     frame = pd.DataFrame({"g": ["a", "b", "Not stated", "not  stated."], "s": [1, 2, 3, 4.5]})
     missing = {"g": ["Not stated", "Withdrawn"], "s": [-1]}
@@ -145,7 +121,7 @@ def test_a_code_among_the_scores_is_named(scores, codes, lazy):
     frame = pd.DataFrame({"s": [*scores, *np.resize(codes, 10)], "g": ["a", "b"] * 455})
     with pytest.warns(fw.DataWarning, match=rf"missing=\{{'s': \[{codes[0]}\]\}}"):
         fw.Audit(
-            in_polars(frame, None) if lazy else frame,
+            in_polars(frame) if lazy else frame,
             score="s",
             group="g",
             cutoff=np.median(scores),

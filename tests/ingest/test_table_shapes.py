@@ -9,14 +9,11 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.cli import main
 from fairwidgets.text import sentences
+from tests.samples.advice import rates
 
 SUMMARY = {"g": ["F", "M"], "applicants": [50, 60], "selected": [20, 30]}
 COLUMNS = {"prediction": "selected", "count": "applicants", "group": "g", "favorable": True}
 BANDS = ["Low", "Medium", "High", "Low", "Low", "High"]
-
-
-def rates(audit):
-    return audit.metrics()["selection_rate"].tolist()
 
 
 def test_a_summary_table(tmp_path):

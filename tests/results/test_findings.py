@@ -12,6 +12,7 @@ from fairwidgets.core.results.findings.conditions import group_conditions
 from fairwidgets.core.results.findings.ranking import find
 from tests.samples.industries import hiring, lender
 from tests.samples.simple import SEEDS, audit_of, from_cells, people, repayers
+from tests.samples.with_rows import fico
 from tests.widgets.views import VIEWS, Snapshot
 
 
@@ -123,26 +124,21 @@ def test_a_check_says_when_it_leaves_out_the_leading_finding():
         assert "leading finding" not in repr(check)
 
 
-def fico():
-    table = fw.datasets.fico()
-    columns = {"score": "score", "outcome": "repaid", "group": "race", "count": "count"}
-    return fw.Audit(table, **columns, cutoff=50, favorable=True)
-
-
 def test_the_gap_in_calibration_is_summed_score_by_score():
     table = fw.datasets.fico().assign(repayers=lambda rows: rows["count"] * rows["repaid"])
     by_score = table.groupby(["race", "score"])[["count", "repayers"]].sum()
     white, black = by_score.loc["White"], by_score.loc["Black"]
     excess = (white.repayers - white["count"] * black.repayers / black["count"]).sum()
 
-    found = find(fico()._comparison)
+    audit = fico().audit
+    found = find(audit._comparison)
     claim = next(claim for claim in found.claims if claim.metric == "calibration")
     assert claim.excess == pytest.approx(excess, rel=1e-3)
     assert claim.gap.low < excess / white["count"].sum() < claim.gap.high
-    said = claims(fico())
+    said = claims(audit)
     assert said.loc[0, ["group", "metric"]].tolist() == ["Black", "fnr"]
     sentence = said.query("metric == 'calibration'").sentence.iloc[0]
-    assert "works against the White group" in sentence
+    assert "works against White borrowers" in sentence
     assert "false negative rate points the other way" in sentence
 
 

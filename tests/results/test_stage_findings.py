@@ -5,8 +5,8 @@ import json
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.sharing.document import Outline, document
 from tests.samples.funnels import applicants, hiring, tiers
+from tests.samples.reports import written
 from tests.widgets.forms import FormUser
 from tests.widgets.views import Snapshot
 
@@ -33,13 +33,12 @@ def test_the_whole_is_the_one_finding_wherever_the_slider_is(cutoff):
 
 
 def test_it_leads_the_report_and_no_stage_is_called_within_the_limit():
-    coordinator = hiring(labels=WORDS)._coordinator
-    written = document(coordinator, coordinator, Outline())
-    assert written["brief"]["headline"] == END_TO_END
-    assert ADDS_UP in written["brief"]["detail"]
-    assert "beyond this audit's limit" in written["brief"]["detail"]
-    assert "within" not in json.dumps([written["brief"], written["evidence"]["remarks"]])
-    assert written["appendix"]["sections"][0]["view"] == "Funnel"
+    report = written(hiring(labels=WORDS))
+    assert report["brief"]["headline"] == END_TO_END
+    assert ADDS_UP in report["brief"]["detail"]
+    assert "beyond this audit's limit" in report["brief"]["detail"]
+    assert "within" not in json.dumps([report["brief"], report["evidence"]["remarks"]])
+    assert report["appendix"]["sections"][0]["view"] == "Funnel"
 
 
 def test_a_stage_is_a_finding_though_a_later_one_makes_up_for_it():

@@ -8,7 +8,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import fairwidgets as fw
-from tests.samples.cases import in_duckdb, loaded
+from tests.samples.cases import loaded
+from tests.samples.sources import SOURCES
 from tests.samples.unknown_outcomes import COLUMNS, applicants, hired
 
 pytestmark = pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
@@ -77,22 +78,6 @@ def test_the_hired_alone_do_not_hide_adverse_impact():
     assert audit.excluded == {}
 
 
-def in_a_file(frame, folder):
-    frame.to_csv(folder / "people.csv", index=False)
-    return folder / "people.csv"
-
-
-def in_polars(frame, _):
-    return pytest.importorskip("polars").DataFrame(frame.to_dict("list")).lazy()
-
-
-def in_dask(frame, _):
-    return pytest.importorskip("dask.dataframe").from_pandas(frame, npartitions=2)
-
-
-SOURCES = [in_a_file, in_polars, in_dask, lambda frame, _: in_duckdb(frame)]
-
-
 @pytest.mark.parametrize("held", SOURCES)
 def test_every_source_counts_them_alike(held, tmp_path):
     frame = applicants(2, 3000)
@@ -105,7 +90,7 @@ def test_every_source_counts_them_alike(held, tmp_path):
         assert_frame_equal(each.metrics(by="age")[expected.columns], expected)
 
 
-@pytest.mark.parametrize("held", [lambda frame, _: frame, *SOURCES])
+@pytest.mark.parametrize("held", SOURCES)
 def test_an_empty_outcome_column_is_as_good_as_none(held, tmp_path):
     frame = applicants().assign(y=np.nan)
     settings = COLUMNS | {"covariates": "age", "bins": {"age": 3}}

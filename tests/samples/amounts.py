@@ -1,11 +1,9 @@
 """Made-up people with amounts, whose true gaps are known."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
-import fairwidgets as fw
+from tests.samples.simple import quiet_audit
 
 
 def priced_loans(size=3000, seed=0):
@@ -72,6 +70,4 @@ def audit_with_amounts(seed):
         "where": any_of({}, {}, {"product": ["fixed", "bridge"]}),
         "min_group_size": any_of(None, None, 20),
     }
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", fw.DataWarning)
-        return fw.Audit(loans, amount=["fees", "rate"], covariates="product", **decision | settings)
+    return quiet_audit(loans, amount=["fees", "rate"], covariates="product", **decision | settings)

@@ -1,11 +1,9 @@
 """Seeded audits on which a careless sentence is false, or a careless layout breaks."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
-import fairwidgets as fw
+from tests.samples.simple import quiet_audit
 
 
 def _people(seed, sizes, shift=0.0):
@@ -20,9 +18,7 @@ def _people(seed, sizes, shift=0.0):
 def _audit(frame, **settings):
     usual = {"score": ["risk", "other"], "outcome": "y", "group": "g", "covariates": "site"}
     usual |= {"labels": ("high risk", "rearrested", "defendants"), "favorable": False}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", fw.DataWarning)
-        return fw.Audit(frame, reference="g0", **usual | settings)
+    return quiet_audit(frame, reference="g0", **usual | settings)
 
 
 def _with_twin(frame):

@@ -1,7 +1,6 @@
 """Seeded audits, each awkward for the browser in its own way."""
 
 import tempfile
-import warnings
 from pathlib import Path
 from unittest import mock
 
@@ -15,7 +14,8 @@ from tests.samples.awkward import AWKWARD, with_unclear_names
 from tests.samples.funnels import tiers, uneven_hiring
 from tests.samples.over_time import awaiting_outcomes, year_of_loans
 from tests.samples.overlapping import survey, surveyed
-from tests.samples.simple import repayers
+from tests.samples.simple import quiet_audit, repayers
+from tests.samples.sources import in_duckdb
 
 HOSTILE = ["</script><b>", "a.b[0]", "__proto__", "$rows", 'say "hi"\\ 😀']
 
@@ -45,9 +45,7 @@ def people(seed=0, size=900):
 
 def audit_of(score, frame=None, **settings):
     defaults = {"score": score, "outcome": "y", "group": "g", "covariates": "stratum"}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", fw.DataWarning)  # Many cases are odd on purpose.
-        return fw.Audit(people() if frame is None else frame, **defaults | settings)
+    return quiet_audit(people() if frame is None else frame, **defaults | settings)
 
 
 def with_odd_groups():
@@ -119,12 +117,6 @@ def published_table():
 def loaded(audit):
     with tempfile.TemporaryDirectory() as folder:
         return fw.load(audit.save(Path(folder, "audit.json")))
-
-
-def in_duckdb(frame):
-    import duckdb
-
-    return duckdb.from_df(frame)
 
 
 def two_models():

@@ -29,6 +29,12 @@ def compas_with_two_models(**settings):
     )
 
 
+def twelve_groups_and_nothing_else():
+    """With no labels, cutoff or direction, there is the most to explain."""
+    columns = {"score": "decile_score", "outcome": "two_year_recid", "group": ["race", "sex"]}
+    return fw.Audit(fw.datasets.compas(), **columns)
+
+
 def under_sentencing_guidelines(policy=fw.MinMax):
     """The paper's Figure 4: Pennsylvania's range of months for each degree of charge."""
     ranges = fw.datasets.pennsylvania_guidelines()

@@ -1,6 +1,7 @@
 """The audits whose first screen must keep to its budget."""
 
 import fairwidgets as fw
+from tests.samples.compas import twelve_groups_and_nothing_else
 from tests.samples.industries import hiring, lender_of_the_approved
 
 
@@ -40,13 +41,6 @@ def twelve_groups():
         group=["race", "sex"],
         cutoff=4,
         labels=("high risk", "rearrested", "defendants"),
-    )
-
-
-def twelve_groups_and_nothing_else():
-    """With no labels, cutoff or direction, the screen has the most to explain."""
-    return fw.Audit(
-        fw.datasets.compas(), score="decile_score", outcome="two_year_recid", group=["race", "sex"]
     )
 
 

@@ -1,11 +1,10 @@
 """Surveys that ask people to select all that apply."""
 
-import warnings
-
 import numpy as np
 import pandas as pd
 
 import fairwidgets as fw
+from tests.samples.simple import quiet_audit
 
 SHARES = {"A": 0.5, "B": 0.35, "C": 0.15}
 
@@ -37,6 +36,4 @@ def members(frame):
 
 def surveyed(frame=None, **settings):
     defaults = {"score": "risk", "outcome": "y", "cutoff": 0.5, "group": fw.Overlapping("race")}
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", fw.DataWarning)
-        return fw.Audit(survey() if frame is None else frame, **defaults | settings)
+    return quiet_audit(survey() if frame is None else frame, **defaults | settings)

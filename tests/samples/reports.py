@@ -6,9 +6,15 @@ import numpy as np
 import pandas as pd
 
 import fairwidgets as fw
+from fairwidgets.sharing.document import Outline, document
 from tests.samples.amounts import priced_loans
-from tests.samples.compas import as_in_the_paper
+from tests.samples.compas import as_in_the_paper, twelve_groups_and_nothing_else
 from tests.samples.industries import hiring, lender, lender_of_the_approved
+
+
+def written(audit):
+    """All that the audit's report says, as Python writes it."""
+    return document(audit._coordinator, audit._coordinator, Outline())
 
 
 def fico():
@@ -22,12 +28,6 @@ def fico():
         favorable=True,
         cutoff=40,
     )
-
-
-def twelve_crossed_groups():
-    """With no labels, no cutoff and no direction."""
-    columns = {"score": "decile_score", "outcome": "two_year_recid", "group": ["race", "sex"]}
-    return fw.Audit(fw.datasets.compas(), **columns)
 
 
 def many_findings(rows=60_000):
@@ -70,7 +70,7 @@ REPORTED = {
     "amounts": many_amounts,
     "compas": lambda: as_in_the_paper(fw.datasets.compas()),
     "fico": fico,
-    "crossed": twelve_crossed_groups,
+    "crossed": twelve_groups_and_nothing_else,
     "lender": lender,
     "approved": lender_of_the_approved,
     "hiring": hiring,

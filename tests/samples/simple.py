@@ -1,4 +1,6 @@
-"""Seeded people for the property tests, and the audit of them."""
+"""Seeded people for the property tests, and short ways to build an audit."""
+
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -28,6 +30,13 @@ def people(seed, size=400, groups="abc"):
 def audit_of(frame, **settings):
     defaults = {"reference": "a", "covariates": "stratum", "cutoff": 0.5, "favorable": True}
     return fw.Audit(frame, score="s", outcome="y", group="g", **defaults | settings)
+
+
+def quiet_audit(data, **settings):
+    """For a sample that is odd on purpose, and would be warned of."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", fw.DataWarning)
+        return fw.Audit(data, **settings)
 
 
 def from_cells(**groups):

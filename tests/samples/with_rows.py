@@ -1,6 +1,5 @@
 """Audits beside the rows that they compare, so that a claim's counts can be checked by hand."""
 
-import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import pandas as pd
 
 import fairwidgets as fw
 from fairwidgets.core.results.findings.ranking import find
+from tests.samples.simple import quiet_audit
 
 RACES = ["African-American", "Caucasian", "Hispanic"]
 
@@ -53,12 +53,6 @@ class Sample(NamedTuple):
         return f"{rows.query(counted).people.sum():,} of {rows.people.sum():,}"
 
 
-def _audit(rows, **settings):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", fw.DataWarning)  # Unknown groups are here on purpose.
-        return fw.Audit(rows, **settings)
-
-
 def compas(races=None, **changes):
     rows = fw.datasets.compas()
     priors = pd.cut(rows.priors_count, [-1, 0, 3, 10, 99], labels=["none", "few", "some", "many"])
@@ -73,14 +67,14 @@ def compas(races=None, **changes):
         "cutoff": 4,
         "groups": races,
     }
-    audit = _audit(rows, **settings | changes)
+    audit = quiet_audit(rows, **settings | changes)
     rows = rows.assign(flagged=rows.decile_score > 4, positive=rows.two_year_recid == 1, people=1)
     return Sample(audit, rows[rows.race.isin(races)] if races else rows)
 
 
 def fico():
     rows = fw.datasets.fico()
-    audit = _audit(
+    audit = quiet_audit(
         rows,
         score="score",
         outcome="repaid",
@@ -110,7 +104,7 @@ def lender_with_rare_refusals(size=120_000):
             "positive": rng.random(size) < risk,
         }
     )
-    audit = _audit(
+    audit = quiet_audit(
         rows,
         score="risk",
         outcome="positive",
@@ -141,7 +135,7 @@ def hiring_with_a_tiny_best_group():
     )
     labels = {"decision": "hired", "people": "applicants"}
     settings = {"prediction": "flagged", "group": "race", "count": "people", "favorable": True}
-    return Sample(_audit(rows, **settings, labels=labels), rows)
+    return Sample(quiet_audit(rows, **settings, labels=labels), rows)
 
 
 REAL = {
@@ -191,5 +185,5 @@ def at_random(seed, size=6000):
     if one_of(True, False, False):
         settings["where"] = {"site": ["north", "west"]}
         is_compared &= rows.site != "south"
-    audit = _audit(rows, score="decile", group=["race", "sex"], covariates="site", **settings)
+    audit = quiet_audit(rows, score="decile", group=["race", "sex"], covariates="site", **settings)
     return Sample(audit, rows.assign(flagged=rows.decile > cutoffs)[is_compared])

@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import fairwidgets as fw
-from fairwidgets.sharing.document import Outline, document
 from fairwidgets.widgets.requests import respond
 from tests.samples.amounts import patients, priced_loans
+from tests.samples.reports import written
 
 pytestmark = pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
 LOANS = priced_loans()
@@ -19,10 +19,6 @@ MEANS = LOANS.groupby("race").rate.mean().tolist()
 def lender(loans=LOANS, **settings):
     usual = {"amount": ["rate", "fees"], "group": "race", "covariates": "product"}
     return fw.Audit(loans, **usual | settings)
-
-
-def written(audit):
-    return document(audit._coordinator, audit._coordinator, Outline())
 
 
 def sheets_of(audit, folder, **options):

@@ -8,9 +8,9 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.core import schema
-from fairwidgets.sharing.document import DOCUMENT, Outline, document
+from fairwidgets.sharing.document import DOCUMENT
 from tests.samples.cases import CASES
-from tests.samples.reports import REPORTED
+from tests.samples.reports import REPORTED, written
 
 JARGON = r"Δ|[Pp]olicy|FPR|FNR|PPV|[Tt]olerance|[Ii]nterval|positive rate|[Cc]alibration|\bnan\b"
 UNTOLD = {
@@ -22,15 +22,14 @@ UNTOLD = {
 }
 
 
-def written(audit):
-    whole = document(audit._coordinator, audit._coordinator, Outline())
-    return json.loads(json.dumps(whole, allow_nan=False))
+def as_sent(audit):
+    return json.loads(json.dumps(written(audit), allow_nan=False))
 
 
 @pytest.mark.parametrize("name", REPORTED)
 def test_the_first_page_has_the_first_finding_and_what_is_untold_in_plain_words(name):
     audit = REPORTED[name]()
-    whole = written(audit)
+    whole = as_sent(audit)
     schema.check(whole, DOCUMENT)
     brief = whole["brief"]
     if name == "none":
@@ -46,20 +45,20 @@ def test_the_first_page_has_the_first_finding_and_what_is_untold_in_plain_words(
 
 @pytest.mark.parametrize("case", CASES)
 def test_every_audit_has_a_conclusion(case):
-    brief = written(CASES[case]())["brief"]
+    brief = as_sent(CASES[case]())["brief"]
     assert brief["verdict"]
     assert not re.search(r"\bnan\b|–%", " ".join([brief["headline"], brief["detail"]]))
 
 
 def test_a_finding_that_points_the_other_way_is_on_the_first_page_with_its_evidence():
-    whole = written(REPORTED["fico"]())
+    whole = as_sent(REPORTED["fico"]())
     headline = "At the same score, White borrowers repaid 1.20 times as often as Black borrowers."
     assert headline in " ".join(whole["brief"]["others"])
     assert headline in [finding["headline"] for finding in whole["evidence"]["findings"]]
 
 
 def test_only_the_terms_that_were_used_are_printed():
-    terms = dict(written(REPORTED["hiring"]())["terms"])
+    terms = dict(as_sent(REPORTED["hiring"]())["terms"])
     assert set(terms) == {"Interval", "Points", "Tolerance"}
 
 
@@ -86,4 +85,4 @@ def test_an_outcome_with_no_label_is_named_by_its_column(tmp_path, column, value
     people = pd.DataFrame({"s": [1, 2] * 100, column: values * 100, "g": list("aabb") * 50})
     audit = fw.Audit(people, score="s", outcome=column, positive=positive, group="g", cutoff=1)
     for each in (audit, fw.load(audit.save(tmp_path / "audit.json"))):
-        assert written(each)["brief"]["headline"].startswith(f"Of {those}, ")
+        assert as_sent(each)["brief"]["headline"].startswith(f"Of {those}, ")

@@ -61,8 +61,7 @@ def test_an_export_says_which_file_to_close(audit, tmp_path, held_open, method, 
     assert not list(tmp_path.glob("*.tmp"))
 
 
-def test_a_note_says_so_too_and_hands_its_text_back(build, tmp_path, held_open):
-    path = tmp_path / "notes.json"
+def test_a_note_says_so_too_and_hands_its_text_back(build, path, held_open):
     audit = build(notes=path)
     audit.annotate("First")
     with held_open(path), pytest.raises(OSError, match=r"close it.*not saved: Second"):
@@ -78,8 +77,7 @@ def test_a_workbook_that_is_let_go_soon_is_written(audit, tmp_path, held_briefly
     assert not pd.read_excel(path, "Metrics", engine="openpyxl").equals(before)
 
 
-def test_a_note_is_saved_once_its_file_is_let_go(build, tmp_path, held_briefly):
-    path = tmp_path / "notes.json"
+def test_a_note_is_saved_once_its_file_is_let_go(build, path, held_briefly):
     audit = build(notes=path)
     audit.annotate("First")
     with held_briefly(path):
