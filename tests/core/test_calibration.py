@@ -67,7 +67,9 @@ def test_errors_that_cancel_across_scores_are_not_within():
 
 
 def test_opposite_error_gaps_do_not_cancel():
-    row = from_cells(a=(0, 9, 9, 0), b=(9, 0, 0, 9)).criteria().loc["b"].loc["error_rate_balance"]
+    audit = from_cells(a=(0, 9, 9, 0), b=(9, 0, 0, 9))
+    assert audit.disparities().loc["b"].loc[["tpr", "fpr"], "difference"].tolist() == [1, -1]
+    row = audit.criteria().loc["b"].loc["error_rate_balance"]
     assert (row.gap, row.verdict) == (1, "outside")
 
 

@@ -68,7 +68,9 @@ def test_an_undefined_rate_is_nan_and_has_a_reason():
 
 
 def test_with_nobody_flagged_the_difference_is_zero_and_the_ratio_undefined():
-    table = from_cells(a=(0, 0, 5, 5), b=(0, 0, 3, 4)).disparities().loc["b"]
+    audit = from_cells(a=(0, 0, 5, 5), b=(0, 0, 3, 4))
+    table = audit.disparities().loc["b"]
     assert table.loc["selection_rate", "difference"] == 0
     assert table.loc["selection_rate", ["ratio", "ratio_low", "ratio_high"]].isna().all()
     assert np.isnan(table.loc["ppv", "value"])
+    assert audit.metrics()["ppv"].isna().all()

@@ -20,14 +20,6 @@ def test_negatives_alone_still_fill_a_whole_table():
     assert table.loc["a"].to_dict() == {"tp": 0, "fp": 0, "fn": 0, "tn": 2}
 
 
-def test_nobody_is_flagged():
-    audit = fw.Audit(outcome=[0, 1, 0, 1], prediction=[0, 0, 0, 0], group=list("aabb"))
-    selection = audit.disparities().loc[("b", "selection_rate")]
-    assert selection["difference"] == 0
-    assert np.isnan(selection["ratio"])
-    assert audit.metrics()["ppv"].isna().all()
-
-
 @pytest.mark.filterwarnings("ignore:None of the 102 people")
 def test_two_people_without_a_false_positive_prove_nothing():
     audit = fw.Audit(
@@ -37,9 +29,3 @@ def test_two_people_without_a_false_positive_prove_nothing():
     assert row["value"] == 0
     assert row["high"] > 0.6
     assert row["verdict"] == "inconclusive"
-
-
-def test_opposite_gaps_do_not_cancel():
-    audit = fw.Audit(outcome=[1, 0, 1, 0], prediction=[0, 1, 1, 0], group=list("aabb"))
-    assert audit.disparities().loc["b"].loc[["tpr", "fpr"], "difference"].tolist() == [1, -1]
-    assert audit.criteria().loc[("b", "error_rate_balance"), "gap"] == 1
