@@ -17,3 +17,14 @@ def people(rows: int, seed: int = 0) -> pd.DataFrame:
     return pd.DataFrame(
         {"score": score, "outcome": outcome, "group": pd.Series(GROUPS).take(group).array}
     )
+
+
+def wide_people(rows: int) -> pd.DataFrame:
+    """With 500 branches, three covariates and two more models."""
+    rng, frame = np.random.default_rng(1), people(rows)
+    frame["branch"] = np.char.add("branch ", rng.integers(0, 500, rows).astype(str))
+    frame["age"], frame["sex"] = rng.integers(18, 80, rows), rng.choice(["F", "M"], rows)
+    frame["region"] = rng.choice(["north", "east", "south", "west"], rows)
+    for model in ("second", "third"):
+        frame[model] = (frame["score"] + rng.random(rows)) / 2
+    return frame

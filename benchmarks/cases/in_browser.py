@@ -23,15 +23,6 @@ _BARE = """() => {
     input.oninput = () => number.textContent = input.value;
 }"""
 
-_WIDE = """
-import numpy as np
-rng, frame = np.random.default_rng(1), people(10**6)
-frame["branch"] = np.char.add("branch ", rng.integers(0, 500, 10**6).astype(str))
-frame["age"], frame["sex"] = rng.integers(18, 80, 10**6), rng.choice(["F", "M"], 10**6)
-frame["region"] = rng.choice(["north", "east", "south", "west"], 10**6)
-for model in ("second", "third"):
-    frame[model] = (frame["score"] + rng.random(10**6)) / 2
-"""
 _SHAPES = {
     "1e4 rows": "people(10**4)",
     "1e7 rows": "people(10**7)",
@@ -64,7 +55,7 @@ def _moves(notebook: Notebook) -> tuple[float, float]:
 def drag() -> Iterator[Row]:
     what, peer = "Slider move to paint in JupyterLab", "a bare range input"
     with lab() as notebook:
-        notebook.python(_WIDE)
+        notebook.python("from benchmarks.data import wide_people; frame = wide_people(10**6)")
         for name, arguments in _SHAPES.items():
             notebook.show(f"audit = audit_of({arguments}); audit")
             ours, bare = _moves(notebook)

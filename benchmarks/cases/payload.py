@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import fairwidgets as fw
-from benchmarks.data import people
+from benchmarks.data import people, wide_people
 from benchmarks.measure import Row, at_most, case, duration, fastest
 from benchmarks.subjects import audit_of, full_audit
 from fairwidgets.wire.counts import pack
@@ -43,13 +43,7 @@ def payload() -> Iterator[Row]:
 
 @case()
 def wide() -> Iterator[Row]:
-    rng, frame = np.random.default_rng(1), people(10**6)
-    rows = len(frame)
-    frame["branch"] = np.char.add("branch ", rng.integers(0, 500, rows).astype(str))
-    frame["age"], frame["sex"] = rng.integers(18, 80, rows), rng.choice(["F", "M"], rows)
-    frame["region"] = rng.choice(["north", "east", "south", "west"], rows)
-    for model in ("second", "third"):
-        frame[model] = (frame["score"] + rng.random(rows)) / 2
+    frame = wide_people(10**6)
     shapes: dict[str, dict[str, Any]] = {
         "500 groups": {"group": "branch"},
         "3 covariates and 3 models": {
