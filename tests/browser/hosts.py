@@ -253,7 +253,7 @@ class Notebook:
         self.wait_for_kernel()
 
     def close(self):
-        kernel = self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.id")
-        url = f"{self._address}/api/sessions/{kernel}?token={self._token}"
+        session = self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.session.id")
+        url = f"{self._address}/api/sessions/{session}?token={self._token}"
         direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         direct.open(urllib.request.Request(url, method="DELETE")).close()

@@ -61,13 +61,18 @@ def downloaded(scope, button):
     return download.value.path()
 
 
+def submit_note(scope, text):
+    """Without waiting for the note to appear."""
+    scope.get_by_label("New note").fill(text)
+    scope.get_by_role("button", name="Add note").click()
+
+
 def add_note(page, text):
     """In the Explorer, whose drawer is then open."""
     opener = page.locator(".fw-actions").get_by_role("button", name="Notes")
     if opener.get_attribute("aria-expanded") == "false":
         opener.click()
-    page.get_by_label("New note").fill(text)
-    page.get_by_role("button", name="Add note").click()
+    submit_note(page, text)
     expect(page.locator(".fw-notes li").last).to_contain_text(text)
 
 

@@ -1,5 +1,7 @@
 """What a user does in any host, and the COMPAS figures that show it worked."""
 
+from pathlib import Path
+
 from playwright.sync_api import expect
 
 COMPAS = """
@@ -9,6 +11,10 @@ audit = fw.Audit(
     covariates=["c_charge_degree"], cutoff=4, reference="Caucasian",
 )
 """
+# Where a host takes no code from outside, Python answers a drag by moving a second setting.
+ANSWERING = COMPAS + 'audit.observe(lambda change: setattr(audit, "metric", "fnr"), "cutoff")\n'
+# After this line, a notebook can import from tests.samples.
+WITH_SAMPLES = f"import sys; sys.path.append({str(Path(__file__).parents[2])!r})\n"
 # African-American false positives, by cutoff.
 FALSE_POSITIVES = {4: "805", 7: "284"}
 
@@ -44,9 +50,3 @@ def hold_at(control, value):
 def drag_to(control, value):
     hold_at(control, value)
     control.page.mouse.up()
-
-
-def type_cutoff(scope, value):
-    box = scope.get_by_role("spinbutton", name="Exact cutoff").first
-    box.fill(str(value))
-    box.press("Enter")

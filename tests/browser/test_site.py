@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from fairwidgets.wire import catalogue
+from tests.browser.steps import drag_to
 
 ROOT = Path(__file__).parents[2]
 # One worker builds the site for all of them.
@@ -32,17 +33,6 @@ def visit(site, page):
     assert not faults
 
 
-def drag(slider, to):
-    """`to` is a share of the slider's width."""
-    slider.scroll_into_view_if_needed()
-    box, mouse = slider.bounding_box(), slider.page.mouse
-    middle = box["y"] + box["height"] / 2
-    mouse.move(box["x"] + 0.4 * box["width"], middle)
-    mouse.down()
-    mouse.move(box["x"] + to * box["width"], middle, steps=3)
-    mouse.up()
-
-
 def test_a_search_leads_to_a_view_that_follows_a_drag(visit, page):
     visit("index.html")
     expect(page.locator(".fw-explorer")).to_be_visible()
@@ -55,7 +45,7 @@ def test_a_search_leads_to_a_view_that_follows_a_drag(visit, page):
     # This page draws every view, which takes a while on a busy machine.
     expect(lead).to_contain_text("22 of those were rated high risk: 45%", timeout=60_000)
     section.get_by_text("Move the cutoff").click()
-    drag(section.get_by_role("slider", name="Cutoff"), to=0.7)
+    drag_to(section.get_by_role("slider", name="Cutoff"), 7)
     # Above 7, that is 284 of the 1,795 who were not rearrested.
     expect(lead).to_contain_text("8 of those were rated high risk: 15.8%")
     expect(page.locator(".view .highlighted")).to_have_count(0)

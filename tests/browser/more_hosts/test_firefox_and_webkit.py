@@ -1,7 +1,5 @@
 """A report and a notebook, in the engines of Firefox and Safari."""
 
-from pathlib import Path
-
 import nbformat
 from selenium.common import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
@@ -9,11 +7,10 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
 from tests.browser import hosts
+from tests.browser.layout import FIND_FAULTS
 from tests.browser.pages import ON_COMPAS, TABS
-from tests.browser.steps import COMPAS, FALSE_POSITIVES
+from tests.browser.steps import ANSWERING, FALSE_POSITIVES
 from tests.samples.compas import compas_with_two_models
-
-LAYOUT_FAULTS = (Path(hosts.__file__).parent / "layout_faults.js").read_text()
 
 
 def eventually(driver, condition):
@@ -68,12 +65,11 @@ def test_a_report(driver, tmp_path):
         for chart in view.find_elements(By.CSS_SELECTOR, ".fw-chart"):
             eventually(driver, lambda at=chart: at.find_elements(By.CSS_SELECTOR, ".role-axis"))
         assert not driver.find_elements(By.CSS_SELECTOR, ".fw [role=alert]"), name
-        assert driver.execute_script(f"return ({LAYOUT_FAULTS})()") == [], name
+        assert driver.execute_script(f"return ({FIND_FAULTS})()") == [], name
 
 
 def test_a_notebook(driver, tmp_path):
-    answering = 'audit.observe(lambda change: setattr(audit, "metric", "fnr"), "cutoff")\n'
-    cells = [COMPAS + answering + "audit", "fw.Disparities(audit)"]
+    cells = [ANSWERING + "audit", "fw.Disparities(audit)"]
     nbformat.write(hosts.notebook_of(cells), tmp_path / "audit.ipynb")
     with hosts.jupyter_server(tmp_path) as (address, token):
         driver.get(f"{address}/lab/tree/audit.ipynb?token={token}")

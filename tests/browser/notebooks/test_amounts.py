@@ -4,16 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 import fairwidgets as fw
-from tests.browser.notebooks.test_one_screen import BUDGET, FAULTS, MEASURE, ROOT
+from tests.browser.layout import layout_faults, over_budget
 from tests.browser.pages import add_note, downloaded, open_overview, open_view, settings
-from tests.browser.steps import hold_at, slider
+from tests.browser.steps import WITH_SAMPLES, hold_at, slider
 from tests.samples.amounts import patients, priced_loans
 
 pytestmark = pytest.mark.xdist_group("lab")
 IMPORTS = (
-    f"import sys; sys.path.append({str(ROOT)!r})\n"
-    "import fairwidgets as fw\n"
-    "from tests.samples.amounts import patients, priced_loans\n"
+    WITH_SAMPLES
+    + "import fairwidgets as fw\nfrom tests.samples.amounts import patients, priced_loans\n"
 )
 # How far along its plot the cutoff's line is, from 0 to 100.
 CUTOFF_AT = """(chart) => {
@@ -31,9 +30,8 @@ def test_amounts_alone(notebook):
     )
     explorer, lead = page.locator(".fw"), page.locator(".fw-lead")
     expect(explorer.locator(".fw-chart")).to_contain_text("The reference")
-    spent = explorer.evaluate(MEASURE)
-    assert {what: spent[what] for what, most in BUDGET.items() if spent[what] > most} == {}
-    assert page.evaluate(FAULTS) == []
+    assert over_budget(explorer) == {}
+    assert layout_faults(page) == []
     expect(page.get_by_role("slider")).to_have_count(0)
 
     page.get_by_role("button", name="A harm").click()

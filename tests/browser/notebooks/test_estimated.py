@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.notebooks.test_one_screen import BUDGET, FAULTS, MEASURE, ROOT, drag_in_sight
+from tests.browser.layout import drag_in_sight, layout_faults, over_budget
 from tests.browser.pages import cutoff_options, open_view, set_cutoff
-from tests.browser.steps import false_positives
+from tests.browser.steps import WITH_SAMPLES, false_positives
 from tests.samples.estimated import applicants, lender
 
 pytestmark = pytest.mark.xdist_group("lab")
@@ -15,18 +15,15 @@ BOTH = "The gap is 19.7 points by that estimate, and 29.6 by another."
 def test_counts_follow_the_cutoff_and_every_gap_has_two_estimates(lab, page):
     page.set_viewport_size({"width": 1366, "height": 768})
     samples = (
-        f"import sys, warnings; sys.path.append({str(ROOT)!r}); warnings.simplefilter('ignore')\n"
+        WITH_SAMPLES + "import warnings; warnings.simplefilter('ignore')\n"
         "from tests.samples.estimated import AUDITS"
     )
     notebook, explorer = lab([samples, "AUDITS['prices']()"]), page.locator(".fw")
-    over = {}
     for name in ("prices", "approved_only", "plain"):
         notebook.show(f"AUDITS[{name!r}]()")
         expect(page.locator(".fw-certainty")).to_contain_text("by another")
-        spent = explorer.evaluate(MEASURE)
-        over |= {(name, what): spent[what] for what, most in BUDGET.items() if spent[what] > most}
-        assert page.evaluate(FAULTS) == [], name
-    assert over == {}
+        assert over_budget(explorer) == {}, name
+        assert layout_faults(page) == [], name
     drag_in_sight(explorer)
     expect(cutoff_options(page).get_by_label("One per group")).to_have_count(0)
 

@@ -1,16 +1,13 @@
 """From a file to the Explorer by clicks alone, in JupyterLab, and the pasted code's audit."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.layout import layout_faults
 from tests.browser.steps import drag_to, expect_cutoff, slider
 from tests.samples.files_to_explore import compas_file, hires_file, loans_workbook
 
 pytestmark = pytest.mark.xdist_group("lab")
-ROOT = Path(__file__).parents[3]
-FAULTS = (ROOT / "tests/browser/layout_faults.js").read_text(encoding="utf-8")
 
 
 def explore(notebook, path=None):
@@ -47,7 +44,7 @@ def test_compas_there_and_back(notebook):
     page = explore(notebook, compas_file(notebook.folder))
     press(page, "Show the audit")
     expect(page.locator("[data-question=favorable]")).to_contain_text("Answer this to go on.")
-    assert page.evaluate(FAULTS) == []
+    assert layout_faults(page) == []
     press(page, "Bad")
     choose(page, "Who is the reference?", "Caucasian")
     show_the_audit(page)

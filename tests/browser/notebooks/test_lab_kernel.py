@@ -5,7 +5,8 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import COMPAS, drag_to, expect_cutoff, false_positives, slider, type_cutoff
+from tests.browser.pages import set_cutoff, submit_note
+from tests.browser.steps import COMPAS, drag_to, expect_cutoff, false_positives, slider
 
 pytestmark = pytest.mark.xdist_group("lab")
 
@@ -19,16 +20,11 @@ audit = fw.Audit(score=score, outcome=outcome, group=group)
 """
 
 
-def add_note(page, text):
-    page.get_by_role("textbox", name="New note").fill(text)
-    page.get_by_role("button", name="Add note").click()
-
-
 def test_a_cutoff_between_stops_is_counted_by_the_kernel(notebook):
     page = notebook.show(CONTINUOUS + "audit").page
     typed = 0.31247
     with notebook.busy():
-        type_cutoff(page, typed)
+        set_cutoff(page, typed)
         expect(page.get_by_text(f"Python is counting {typed}")).to_be_visible()
     exact = notebook.python(
         f"print(format(((score > {typed}) & ~outcome & (group == 'a')).sum(), ','))"
@@ -106,7 +102,7 @@ def test_a_note_outlives_the_kernel(notebook):
     page = notebook.show(cell).page
     drag_to(slider(page), 7)
     page.locator(".fw").get_by_role("button", name="Notes", exact=True).click()
-    add_note(page, "Fewer false positives at <b>7</b>")
+    submit_note(page, "Fewer false positives at <b>7</b>")
     notebook.expect_python("len(audit.notes) == 1")
 
     notebook.restart()
@@ -122,7 +118,7 @@ def test_a_note_outlives_the_kernel(notebook):
 
 def test_a_request_that_the_kernel_never_answers_is_given_up(notebook):
     page = notebook.show(COMPAS + "view = fw.Notes(audit); view._link.send = print; view").page
-    add_note(page, "Unanswered")
+    submit_note(page, "Unanswered")
     expect(page.get_by_role("button", name="Waiting for Python…")).to_be_visible()
     notebook.restart()
     expect(page.locator(".fw [role=alert]")).to_contain_text("lost its kernel")
@@ -135,7 +131,7 @@ def test_a_failed_write_keeps_the_text(notebook):
     file = notebook.folder / "blocked.json"
     file.unlink(missing_ok=True)
     file.mkdir()
-    add_note(page, "Do not lose this")
+    submit_note(page, "Do not lose this")
     expect(page.locator(".fw [role=alert]")).to_contain_text("Not saved")
     expect(page.get_by_role("textbox", name="New note")).to_have_value("Do not lose this")
 

@@ -7,12 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser import hosts
-from tests.browser.steps import COMPAS, drag_to, expect_cutoff, slider
+from tests.browser.steps import ANSWERING, drag_to, expect_cutoff, slider
 
 pytestmark = pytest.mark.xdist_group("other hosts")
-
-# These hosts take no code from outside, so Python answers a drag by moving a second setting.
-ANSWERING = COMPAS + 'audit.observe(lambda c: setattr(audit, "metric", "fnr"), "cutoff")\n'
 
 
 def expect_round_trip(page):

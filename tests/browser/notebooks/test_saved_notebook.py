@@ -1,19 +1,17 @@
 """A notebook that is saved with its widgets' state: what it holds, and how it opens."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import hosts
 from tests.browser.pages import downloaded
-from tests.browser.steps import COMPAS, drag_to, expect_cutoff, slider
+from tests.browser.steps import COMPAS, WITH_SAMPLES, drag_to, expect_cutoff, slider
 from tests.samples.planted import SECRETS, secrets_in
 
 pytestmark = pytest.mark.xdist_group("saved notebook")
 
 PLANTED = f"""
-import sys; sys.path.append({str(Path(__file__).parents[3])!r})
+{WITH_SAMPLES}
 import fairwidgets as fw
 from tests.samples.planted import SECRETS, planted_audit
 """

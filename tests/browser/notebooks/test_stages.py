@@ -3,8 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.notebooks.test_one_screen import BUDGET, FAULTS, MEASURE, ROOT
-from tests.browser.steps import slider
+from tests.browser.layout import layout_faults, over_budget
+from tests.browser.steps import WITH_SAMPLES, slider
 from tests.samples.funnels import hiring
 
 pytestmark = pytest.mark.xdist_group("lab")
@@ -14,15 +14,13 @@ END_TO_END = "passed all 4 stages, against 9.0% of the men group: 0.62 times as 
 def test_the_whole_leads_the_first_screen_and_the_slider_steps_through_the_stages(notebook):
     page = notebook.page
     notebook.show(
-        f"import sys; sys.path.append({str(ROOT)!r})\n"
-        "from tests.samples.funnels import hiring\naudit = hiring()\naudit"
+        WITH_SAMPLES + "from tests.samples.funnels import hiring\naudit = hiring()\naudit"
     )
     explorer, lead = page.locator(".fw"), page.locator(".fw-lead")
     expect(lead).to_contain_text(END_TO_END)
     expect(explorer.locator("tbody[aria-current]")).to_contain_text("0.62")
-    spent = explorer.evaluate(MEASURE)
-    assert {what: spent[what] for what, most in BUDGET.items() if spent[what] > most} == {}
-    assert page.evaluate(FAULTS) == []
+    assert over_budget(explorer) == {}
+    assert layout_faults(page) == []
 
     slider(page).press("ArrowLeft")
     expect(explorer.locator(".fw-rule")).to_have_text("Hired on passing “interview”")

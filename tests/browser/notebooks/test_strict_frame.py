@@ -131,7 +131,7 @@ def test_with_downloads_blocked_files_are_saved_by_python(frame, tmp_path, butto
     assert not downloads
 
 
-def test_the_editor_gets_only_its_shortcuts(frame, audit):
+def test_the_editor_gets_only_its_shortcuts(frame):
     slider(frame).press("ArrowDown")
     expect(frame.locator(".fw-rule").first).to_contain_text("> 3")
     frame.get_by_role("tab").first.press("ArrowRight")

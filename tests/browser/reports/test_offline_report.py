@@ -5,7 +5,7 @@ import csv
 from playwright.sync_api import expect
 
 import fairwidgets as fw
-from tests.browser.pages import add_note, downloaded, every_view, open_view, set_cutoff
+from tests.browser.pages import add_note, downloaded, every_view, open_view, set_cutoff, submit_note
 from tests.samples.awkward import named_groups
 
 HOSTILE = [
@@ -67,8 +67,7 @@ def test_a_readers_notes_come_back_to_the_author(report, audit):
     set_cutoff(page, 6)
     open_view(page, "Calibration").get_by_role("button", name="Pin a note here").click()
     expect(page.get_by_label("New note")).to_be_focused()
-    page.get_by_label("New note").fill("Why six?")
-    page.get_by_role("button", name="Add note").click()
+    submit_note(page, "Why six?")
     expect(page.locator("[data-view=Calibration] .fw-marker")).to_have_text("2")
 
     audit.notes.merge(downloaded(page, "Download notes"))

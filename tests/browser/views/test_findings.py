@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from fairwidgets.text.sentences import VERDICTS
 from tests.browser import steps
+from tests.browser.layout import layout_faults
 from tests.browser.pages import open_view
-from tests.browser.views.test_layout import FAULTS
 from tests.samples.with_rows import RACES, REAL, compas
 from tests.widgets.same_claim import assert_evidence_agrees, assert_lead_agrees
 
@@ -122,7 +122,7 @@ def test_open_evidence_fits_a_phone_and_a_report_has_it_open(report, page):
     expect(written.locator(".fw-claim, .further")).to_have_count(len(sample.claims))
     for finding in open_view(page, "Findings").locator(".fw-claim > button").all():
         finding.click()
-    assert page.evaluate(FAULTS) == []
+    assert layout_faults(page) == []
 
 
 def test_on_its_own_the_list_opens_a_view_beneath_it(notebook):

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.pages import open_view, set_cutoff
+from tests.browser.steps import WITH_SAMPLES
 from tests.samples.over_time import monitored, year_of_loans
 
 DRIFT = "Since September 2024, 36.3% of B applicants were approved, against 50.0% of A applicants."
@@ -23,11 +24,10 @@ def test_a_drift_leads_a_report_and_a_click_shows_a_periods_tables(report):
     expect(tables.get_by_role("cell")).to_have_text(["325", "675", "500", "500"])
 
 
-def test_with_a_kernel_the_finding_follows_the_cutoff(lab, page, request):
+def test_with_a_kernel_the_finding_follows_the_cutoff(lab, page):
     lab(
         [
-            f"import sys; sys.path.append({str(request.config.rootpath)!r})\n"
-            "from tests.samples.over_time import monitored, year_of_loans\n"
+            WITH_SAMPLES + "from tests.samples.over_time import monitored, year_of_loans\n"
             "monitored(year_of_loans())"
         ]
     )
