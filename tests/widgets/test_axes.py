@@ -13,6 +13,8 @@ from fairwidgets.wire import catalogue
 from tests.samples.industries import lender, lender_with_amounts_and_periods, loans
 from tests.widgets.views import Snapshot, figures
 
+LIST_ONLY_SOME_GROUPS = {"Findings", "Subgroups", "Amounts", "Drivers", "Trend"}
+
 
 def audit_of(scores, **options):
     rng = np.random.default_rng(0)
@@ -120,12 +122,22 @@ def test_a_band_is_named_by_its_range_in_the_view_and_not_in_the_result():
     )
 
 
+def lender_for(view):
+    if view == "Funnel":
+        frame = loans(9000).eval("screened = chance_of_repaying > 0.8")
+        frame["approved"] = frame["chance_of_repaying"] > 0.92
+        return fw.Audit(frame, stages=["screened", "approved"], group="race", favorable=True)
+    return lender_with_amounts_and_periods(9000) if view in ("Amounts", "Trend") else lender(9000)
+
+
 @pytest.mark.parametrize("name", catalogue.results())
 def test_every_view_marks_a_small_group(name):
-    audit = lender_with_amounts_and_periods(9000) if name in ("Amounts", "Trend") else lender(9000)
+    audit = lender_for(name)
     small = "Native Hawaiian or Pacific Islander"
     view = getattr(fw, name)(audit)
-    assert small not in Snapshot(view).texts
+    texts = Snapshot(view).texts
+    assert small not in texts
+    assert name in LIST_ONLY_SOME_GROUPS or f"{small} (small)" in texts
     if hasattr(view, "chart"):
         drawn = json.dumps(view.chart().to_dict(validate=False))
         assert f'"{small}"' not in drawn

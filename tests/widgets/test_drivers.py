@@ -43,9 +43,8 @@ def test_the_sentence_and_the_bars_are_those_of_a_regression():
     np.testing.assert_allclose(bars["start"], [0, *bars["value"][:3], 0], atol=0.003)
     ends = bars[["value", "low", "high"]].sub(bars["start"], axis=0)
     np.testing.assert_allclose(ends, parts[["gap", "low", "high"]], atol=0.001)
-    np.testing.assert_allclose(
-        ends[:-1], ends[:-1].round(3)
-    )  # More digits could give amounts away.
+    # More digits could give amounts away.
+    np.testing.assert_allclose(ends[:-1], ends[:-1].round(3))
     audit.close()
 
 
@@ -73,11 +72,12 @@ def test_parts_are_withheld_where_they_would_give_one_amount_away(in_b, is_withh
     audit = pricing(with_bridge_loans(in_b), "product")
     snapshot = Snapshot(fw.Drivers(audit, of="rate"))
     assert ("The parts are withheld" in snapshot.lead) == is_withheld
-    for stored in stored_drivers(audit):
-        if stored["arguments"]["focus"] == ["B"]:
-            *parts, whole = stored["answer"]["rows"][0]["table"]["values"]
-            assert all(row[1:] == [None] * 4 for row in parts) == is_withheld
-            assert whole[1] is not None
+    of_b = [each for each in stored_drivers(audit) if each["arguments"]["focus"] == ["B"]]
+    assert of_b
+    for stored in of_b:
+        *parts, whole = stored["answer"]["rows"][0]["table"]["values"]
+        assert all(row[1:] == [None] * 4 for row in parts) == is_withheld
+        assert whole[1] is not None
     assert audit.explain("product", of="rate").notna().all(axis=None)
     audit.close()
 

@@ -8,6 +8,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.cli import main
+from fairwidgets.core.errors import collect_warnings
 from fairwidgets.text import sentences
 from tests.widgets.views import Snapshot
 
@@ -193,7 +194,8 @@ def test_codes_in_a_regression_are_warned_of(name, codes):
     assert f"{name}[{codes[-1]}]" in adjusted_for(name, pd.Series(codes, dtype="category")).index
 
 
-@pytest.mark.filterwarnings("error::fairwidgets.DataWarning")
 @pytest.mark.parametrize("amounts", [[12, 24, 36, 60], [36, 600], [0, 1, 2, 3] * 100 + [20]])
-def test_amounts_in_a_regression_are_not(amounts):
-    adjusted_for("months", pd.Series(amounts))
+def test_amounts_in_a_regression_are_not_taken_for_codes(amounts):
+    with collect_warnings() as said:
+        adjusted_for("months", pd.Series(amounts))
+    assert said == []
