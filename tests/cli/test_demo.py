@@ -19,6 +19,15 @@ def _notebooks(tmp_path, monkeypatch):
     monkeypatch.setattr(demo, "_HOMES", (tmp_path / "absent", tmp_path / "shipped"))
 
 
+@pytest.fixture
+def flags(monkeypatch):
+    """What a stand-in for JupyterLab is launched with."""
+    given = []
+    lab = SimpleNamespace(LabApp=SimpleNamespace(launch_instance=given.extend))
+    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", lab)
+    return given
+
+
 def contents(folder):
     return {p.relative_to(folder).as_posix(): p.read_text() for p in Path(folder).rglob("*.ipynb")}
 
@@ -30,10 +39,7 @@ def test_it_copies_the_tree_and_overwrites_nothing(run):
     assert contents("mine") == {"quickstart.ipynb": "edited", "course/one.ipynb": "shipped"}
 
 
-def test_it_opens_the_quickstart_on_loopback(run, monkeypatch):
-    flags = []
-    lab = SimpleNamespace(LabApp=SimpleNamespace(launch_instance=flags.extend))
-    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", lab)
+def test_it_opens_the_quickstart_on_loopback(run, flags):
     assert run("demo").status == 0
     assert "--ip=127.0.0.1" in flags
     assert f"--ServerApp.root_dir={Path('fairwidgets-demo').resolve()}" in flags
@@ -54,10 +60,7 @@ def test_a_file_in_place_of_the_folder_is_bad_input(run):
     assert Path("mine").read_text() == "a file"
 
 
-def test_it_opens_on_a_notebook_that_explores_a_file(run, monkeypatch):
-    flags = []
-    lab = SimpleNamespace(LabApp=SimpleNamespace(launch_instance=flags.extend))
-    monkeypatch.setitem(sys.modules, "jupyterlab.labapp", lab)
+def test_it_opens_on_a_notebook_that_explores_a_file(run, flags):
     file = hires_file(Path()).rename("hires#1.csv").resolve()
     assert run("demo hires#1.csv").status == 0
     assert "--LabApp.default_url=/lab/tree/hires%231.ipynb" in flags

@@ -1,10 +1,13 @@
 """What it means for the two languages to agree."""
 
 import math
+from dataclasses import asdict
 
 import numpy as np
 import pandas as pd
 import pytest
+
+from tests.widgets.views import figures
 
 
 def close_to(expected):
@@ -44,3 +47,12 @@ def assert_same(page, python, path="figure"):
         )
     else:
         assert page == python, path
+
+
+def assert_views_agree(ask_deno, sent, views):
+    """The page gives each view the lead and the figures that Python does."""
+    asked = [[view._declared_as, view._option_values()] for view in views]
+    for view, shown in zip(views, ask_deno(audit=sent, views=asked), strict=True):
+        assert shown["lead"] == view._lead(view.audit._coordinator.shown), view
+        expected = list(map(asdict, figures(view))) if hasattr(view, "chart") else []
+        assert_same(shown["figures"], expected, view._declared_as)

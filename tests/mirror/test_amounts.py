@@ -1,14 +1,11 @@
 """The page asks for the very answers that Python stores, and marks the cutoff where Python does."""
 
-from dataclasses import asdict
-
 import pytest
 
 import fairwidgets as fw
 from fairwidgets.wire import messages
-from tests.mirror.agreement import assert_same
+from tests.mirror.agreement import assert_views_agree
 from tests.samples.amounts import priced_loans
-from tests.widgets.views import figures
 
 pytestmark = pytest.mark.xdist_group("mirror")
 
@@ -29,8 +26,5 @@ def test_leads_and_figures(more, ask_deno):
     views = [fw.Amounts(audit), fw.Amounts(audit, amount="fees", kind="mean"), fw.Strata(audit)]
     views.append(fw.Drivers(audit))
     sent = messages.stored_audit(audit._coordinator, [{}])
-    asked = [[view._declared_as, view._option_values()] for view in views]
-    for view, shown in zip(views, ask_deno(audit=sent, views=asked), strict=True):
-        assert shown["lead"] == view._lead(audit._coordinator.shown)
-        assert_same(shown["figures"], list(map(asdict, figures(view))), view._declared_as)
+    assert_views_agree(ask_deno, sent, views)
     audit.close()

@@ -1,14 +1,11 @@
 """On estimated groups the page says what Python says, and judges nothing by itself."""
 
-from dataclasses import asdict
-
 import pytest
 
 import fairwidgets as fw
 from fairwidgets.wire import catalogue, messages
-from tests.mirror.agreement import assert_same
+from tests.mirror.agreement import assert_views_agree
 from tests.samples.estimated import AUDITS, lender
-from tests.widgets.views import figures
 
 pytestmark = [
     pytest.mark.xdist_group("mirror"),
@@ -26,11 +23,7 @@ def test_findings_leads_and_figures_are_the_same(ask_deno, name):
 
     offered = [view for view in catalogue.results() if not catalogue.why_not(coordinator, view)]
     views = [getattr(fw, view)(audit) for view in offered]
-    asked = [[view._declared_as, view._option_values()] for view in views]
-    for view, shown in zip(views, ask_deno(audit=sent, views=asked), strict=True):
-        assert shown["lead"] == view._lead(coordinator.shown), view
-        expected = list(map(asdict, figures(view))) if hasattr(view, "chart") else []
-        assert_same(shown["figures"], expected, view._declared_as)
+    assert_views_agree(ask_deno, sent, views)
     audit.close()
 
 

@@ -66,7 +66,7 @@ def test_users_text_is_only_ever_data():
 
 
 @pytest.mark.parametrize("view", [fw.Amounts, fw.Trend])
-def test_so_it_is_in_amounts_and_periods(view):
+def test_users_text_is_only_data_in_amounts_and_periods_too(view):
     rng, size = np.random.default_rng(0), 3000
     audit = fw.Audit(
         score=rng.random(size),

@@ -106,7 +106,7 @@ def test_groups_that_cannot_be_told_apart_get_no_interval_and_are_not_called_few
     ]
 
 
-def test_a_view_is_drawn_while_the_kernel_is_busy():
+def test_the_link_carries_the_answers_that_a_view_opens_with():
     carried = fw.Disparities(lender(), mode="difference")._link.answers
     assert {"python_claims_at_cutoffs", "estimated_gaps"} <= {each["question"] for each in carried}
     assert any(each["arguments"].get("mode") == "difference" for each in carried)

@@ -103,8 +103,7 @@ def test_going_back_builds_a_new_audit_with_the_cutoff_and_the_notes(user):
     assert first.reference == "Caucasian"
 
 
-def test_the_notes_file_is_in_the_code_and_goes_on_to_the_next_audit(user, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+def test_the_notes_file_is_in_the_code_and_goes_on_to_the_next_audit(user):
     user.answer(favorable="Bad").finish().annotate("Before.")
     user.respond("keep_notes")
     assert 'notes="notes.json"' in user.form.code

@@ -15,6 +15,7 @@ _NEED_OUTCOME = {"ConfusionTables", "ImpactReadout", "People", "Calibration", "T
 _NEED_OUTCOME |= {"RocCurves", "LabelBias"}
 _NEED_SCORE = {"ScoreDistribution", "CutoffSweep", "RocCurves", "Calibration"}
 _OF_PROBABILITIES = {"crossed", "empty_reference", "loaded", "clusters"}
+_NEED_OWN_COLUMN = {"Amounts", "Funnel", "Trend"}  # No audit below has such a column.
 # Audits of tests/samples/cases.py, and the views that each cannot have.
 LACKS = {
     name: lacks | {"ModelComparison"} | (set() if name in _OF_PROBABILITIES else {"DecisionCurve"})
@@ -34,9 +35,7 @@ LACKS = {
         "decided_no_outcome": _NEED_OUTCOME | _NEED_SCORE | {"Strata", "Drivers"},
     }.items()
 } | {"two_models": set(), "two_models_no_outcome": _NEED_OUTCOME | {"DecisionCurve"}}
-LACKS = {
-    name: lacks | {"Amounts", "Funnel", "Trend"} for name, lacks in LACKS.items()
-}  # None of them has one.
+LACKS = {name: lacks | _NEED_OWN_COLUMN for name, lacks in LACKS.items()}
 
 
 class Snapshot(HTMLParser):
