@@ -11,7 +11,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.results.alternatives.capacity import each_model
 from fairwidgets.core.results.alternatives.compare_models import compare_models
 from fairwidgets.core.results.gaps.criteria import as_read, criteria
-from fairwidgets.core.results.gaps.metric_table import confusion, metrics
+from fairwidgets.core.results.gaps.metric_table import confusion_with_unknown, metrics
 from fairwidgets.core.results.selection.layouts import selection_table
 from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state import portable
@@ -87,7 +87,7 @@ def _on_decisions(
 
     if has_outcome:
         add("Rates", counted(metrics)[heads + _RATES], by)
-        add("Confusion tables", counted(_confusion), by)
+        add("Confusion tables", counted(confusion_with_unknown), by)
     if is_compared:
         title = f"{comparison.metric.title} against {reference}"
         add(title, gaps(audit.disparities(metric, by=by), strata).droplevel(-1), by)
@@ -147,14 +147,6 @@ def with_expected_counts(comparison: Comparison, selections: pd.DataFrame) -> pd
     """Those of estimated groups are rounded, as in the other tables."""
     counts = ("n", "selected", "people") if comparison.is_estimated else ()
     return with_formats(selections, dict.fromkeys(counts, numbers.expected_count))
-
-
-def _confusion(comparison: Comparison) -> pd.DataFrame:
-    """With those whom the cells leave out: a zero could otherwise be read as "no mistakes"."""
-    table = confusion(comparison)
-    if comparison.study.outcomes_unknown:
-        table["outcome_unknown"] = metrics(comparison)["outcome_unknown"]
-    return table
 
 
 def _criteria(comparison: Comparison) -> pd.DataFrame:

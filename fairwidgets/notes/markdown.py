@@ -15,6 +15,7 @@ from fairwidgets.notes.note import Note
 from fairwidgets.text import numbers, sentences, setting
 
 HEADINGS = ("tp", "fp", "fn", "tn", "Δ, outcome 0", "Δ, outcome 1")
+HEADING_OF_UNKNOWN = "outcome not known"
 HEADINGS_WITHOUT_OUTCOME = ("n", "flagged")
 HEADINGS_WITHOUT_DECISION = ("n",)
 MEAN = "mean {name}"
@@ -70,6 +71,8 @@ def _pinned(study: Study, entry: Json) -> str:
 def _table(study: Study, entry: Json) -> str:
     has_outcome, amounts = study.outcome is not None, entry["figures"].get("amounts", ())
     of_counts: tuple[str, ...] = HEADINGS if has_outcome else HEADINGS_WITHOUT_OUTCOME
+    if has_outcome and any("unknown" in group for group in entry["figures"]["groups"]):
+        of_counts = (*HEADINGS, HEADING_OF_UNKNOWN)
     if not study.has_decision:
         of_counts = HEADINGS_WITHOUT_DECISION
     headings = [*of_counts, *(_inline(MEAN.format(name=amount["name"])) for amount in amounts)]
@@ -91,6 +94,7 @@ def _figures(group: Json, has_outcome: bool) -> list[str]:
     row = [NOT_SHOWN if group.get("withheld") else _count(count) for count in counts]
     if has_outcome:
         row += [numbers.thousandths(math.nan if gap is None else gap) for gap in group["delta"]]
+        row.append(NOT_SHOWN if group.get("withheld") else _count(sum(group.get("unknown", ()))))
     return row
 
 

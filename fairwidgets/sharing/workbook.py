@@ -29,7 +29,7 @@ from fairwidgets.core.results.gaps.direction import shown_rate
 from fairwidgets.core.results.gaps.disparities import disparities
 from fairwidgets.core.results.gaps.distances import distances
 from fairwidgets.core.results.gaps.impact import impact
-from fairwidgets.core.results.gaps.metric_table import confusion, metrics
+from fairwidgets.core.results.gaps.metric_table import confusion_with_unknown, metrics
 from fairwidgets.core.results.over_time.trend import trend_of, trend_table
 from fairwidgets.core.results.selection.adverse_impact import adverse_impact, withheld_rows
 from fairwidgets.core.results.selection.local_law_144 import local_law_144, median_for
@@ -110,7 +110,9 @@ _RESULTS = {
         works_without_decision=True,
     ),
     "Metrics": _Result("Every metric for each group.", metrics),
-    "Confusion": _Result("True and false positives and negatives.", confusion, _OUTCOME),
+    "Confusion": _Result(
+        "True and false positives and negatives.", confusion_with_unknown, _OUTCOME
+    ),
     "Disparities": _Result(
         "Each metric against the reference. low and high bound its interval.", disparities
     ),

@@ -9,7 +9,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.counts.amount import FEWEST_SHOWN
 from fairwidgets.core.counts.factor import NOT_SHOWN
 from fairwidgets.core.results.amounts.gaps import amount_gaps
-from fairwidgets.core.results.gaps.metric_table import confusion, metrics
+from fairwidgets.core.results.gaps.metric_table import confusion_with_unknown, metrics
 from fairwidgets.text import amount_words, numbers
 from fairwidgets.text.tables import written
 
@@ -23,7 +23,7 @@ def main_table(comparison: Comparison) -> pd.DataFrame:
     table = comparison.table(metrics)
     if comparison.study.outcome is not None:
         rates = table[["n", *filter(comparison.study.can_know, _RATES)]]
-        table = comparison.table(confusion).join(rates)
+        table = comparison.table(confusion_with_unknown).join(rates)
     return marked_withheld(comparison, written(table, [comparison]))
 
 

@@ -1,5 +1,6 @@
 /** Notes as Markdown, character for character as Python writes it. */
 
+import { sum } from "../core/arrays.ts";
 import { NOT_SHOWN } from "@python/core/counts/factor.ts";
 import * as shared from "@python/notes/markdown.ts";
 import type { Note } from "@python/types.ts";
@@ -44,7 +45,12 @@ function pinned(study: Study, { anchor, state }: Note): string {
 
 function table(study: Study, { figures, state }: Note): string {
   const hasOutcome = study.about.outcome !== null;
-  const withDecision = hasOutcome ? shared.HEADINGS : shared.HEADINGS_WITHOUT_OUTCOME;
+  const ofUnknown = figures.groups.some(({ unknown }) => unknown)
+    ? [shared.HEADING_OF_UNKNOWN]
+    : [];
+  const withDecision = hasOutcome
+    ? [...shared.HEADINGS, ...ofUnknown]
+    : shared.HEADINGS_WITHOUT_OUTCOME;
   const ofCounts = study.about.has_decision ? withDecision : shared.HEADINGS_WITHOUT_DECISION;
   const { amounts = [] } = figures;
   const headings = [...ofCounts, ...amounts.map(({ name }) => inline(fill(shared.MEAN, { name })))];
@@ -63,8 +69,12 @@ function table(study: Study, { figures, state }: Note): string {
 function figuresOf(figures: GroupFigures, hasOutcome: boolean): string[] {
   const [tp, fp, fn, tn] = figures.counts;
   const counts = hasOutcome ? [tp, fp, fn, tn] : [tp + fp + fn + tn, tp + fp];
-  const cells = counts.map((people) => figures.withheld ? NOT_SHOWN : countText(people));
-  if (hasOutcome) cells.push(...figures.delta.map((gap) => thousandths(gap ?? NaN)));
+  const written = (people: number) => figures.withheld ? NOT_SHOWN : countText(people);
+  const cells = counts.map(written);
+  if (hasOutcome) {
+    cells.push(...figures.delta.map((gap) => thousandths(gap ?? NaN)));
+    cells.push(written(sum(figures.unknown ?? [])));
+  }
   return cells;
 }
 

@@ -5,7 +5,7 @@ import { StaticHistogram } from "../components/display/histogram.tsx";
 import { DASH } from "@python/text/numbers.ts";
 import { UNKNOWN } from "@python/core/counts/cells.ts";
 import { CELLS } from "@python/core/formula.ts";
-import type { CellName, Metric } from "@python/types.ts";
+import type { CellName, CountName, Metric } from "@python/types.ts";
 import { Press, Segmented, useFirst } from "../components/controls/basic.tsx";
 import { IntervalBar, Name, Size, useRateDomain } from "../components/display/marks.tsx";
 import { isAt, Markers, Panel } from "../components/frame/panel.tsx";
@@ -54,18 +54,21 @@ function shownRates(comparison: Comparison): Metric[] {
 function table(comparison: Comparison): Table {
   const rates = shownRates(comparison);
   const count = countFormat(comparison);
+  // Without those in no cell, a zero could be read as "no mistakes".
+  const columns = CELLS.map((cell): [string, readonly CountName[]] => [cell.toUpperCase(), [cell]]);
+  if (comparison.about.outcomes_unknown) columns.push(["Outcome not known", UNKNOWN]);
   return {
     columns: [
       ["Group"],
-      ...CELLS.map((cell): Table["columns"][0] => [cell.toUpperCase(), count]),
+      ...columns.map(([heading]): Table["columns"][0] => [heading, count]),
       ...rates.map((
         { name, short_title },
       ): Table["columns"][0] => [short_title, metricDigits(comparison, name).value]),
     ],
     rows: comparison.groups.map((group) => [
       group.label,
-      ...CELLS.map((cell) =>
-        comparison.unlessWithheld(group, comparison.counts(group).weight[cell])
+      ...columns.map(([, cells]) =>
+        comparison.unlessWithheld(group, addCells(comparison.counts(group).weight, cells))
       ),
       ...rates.map(({ name }) => comparison.rate(name, group)),
     ]),

@@ -20,6 +20,15 @@ def confusion(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(cell_columns(comparison, comparison.counts), index=comparison.index())
 
 
+def confusion_with_unknown(comparison: Comparison) -> pd.DataFrame:
+    """For people to read. Without those in no cell, a zero could be read as "no mistakes"."""
+    table = confusion(comparison)
+    if comparison.study.outcomes_unknown:
+        unknown = comparison.counts.weight.total(UNKNOWN)
+        table["outcome_unknown"] = count_column(unknown, comparison.has_fractions)
+    return table
+
+
 def cell_columns(comparison: Comparison, counts: Counts) -> dict[str, Any]:
     cells = counts.weight.by_name
     return {name: count_column(cell, comparison.has_fractions) for name, cell in cells.items()}
