@@ -1,4 +1,3 @@
-import { knowableMetrics } from "../core/metrics.ts";
 import { GAP_VERDICTS } from "@python/text/sentences.ts";
 import type { Choices, ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/subgroups.ts";
@@ -6,6 +5,7 @@ import { useMemo } from "preact/hooks";
 import { WithEvidence } from "../components/claims/evidence.tsx";
 import { SideName, useColorOf } from "../components/claims/two_rates.tsx";
 import { Fold, Live, NumberBox, Row, Select, useFirst } from "../components/controls/basic.tsx";
+import { rateChoices } from "../components/controls/metric_picker.tsx";
 import { IntervalBar } from "../components/display/marks.tsx";
 import { Panel } from "../components/frame/panel.tsx";
 import type { Comparison } from "../core/comparison.ts";
@@ -25,11 +25,11 @@ import {
 import { MARKED_SUBGROUP } from "../core/state/evidence.ts";
 import { useLastingState, useOptions, usePageOption, useStore } from "../store/context.ts";
 import { evidenceOf, rowName } from "../text/evidence.ts";
-import { ratesOf } from "../text/claim_words.ts";
+import { peopleOf, ratesOf } from "../text/claim_words.ts";
 import { ofClaim } from "../text/findings.ts";
 import { count, fixed, signed } from "../text/numbers.ts";
 import { metricDigits } from "../text/rounding.ts";
-import { confidenceLevel, counted, fill, joined, unknowable } from "../text/sentences.ts";
+import { confidenceLevel, fill, joined, unknowable } from "../text/sentences.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["Subgroups"];
@@ -186,9 +186,7 @@ export function Subgroups() {
         <Select
           label="Metric"
           value={found.metric.name}
-          choices={knowableMetrics(comparison.about).filter(({ is_rate }) => is_rate).map((
-            { name, title },
-          ) => [name, title] as const)}
+          choices={rateChoices(comparison, found.metric.name)}
           onChange={(name) => {
             searchAgain("metric", name);
             // The side that was worse on one rate need not be on the next.
@@ -287,7 +285,9 @@ function Line({ comparison, found, subgroup, finding, axisEnd, isMarked }: LineP
 
 function sizeOf(comparison: Comparison, claim: Claim): string {
   if (!isReal(claim)) return "Chance could explain this gap.";
-  const people = comparison.about.phrases.people || counted(comparison);
+  // Weights may be on any scale, so they give no number of people.
+  if (comparison.about.weighted) return "This gap is more than chance explains.";
+  const people = peopleOf(comparison);
   return `About ${
     fixed(0)(excess(claim))
   } ${people} would fare differently at everyone else's rate.`;
