@@ -85,7 +85,7 @@ class _Scorer:
         frame = Frame(features)
         if self.group not in frame:
             absent = unknown("column", self.group, frame.names)
-            raise InputError(f"{absent} The scorer cannot serve RFECV, which drops columns.")
+            raise InputError(f"{absent} If RFECV has dropped it, give that another scorer.")
         codes, groups = values.factorize(frame.column(self.group))
         labels = Factor(str(self.group), tuple(groups)).labels
         not_known = unknown_among(labels)

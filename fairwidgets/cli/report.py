@@ -203,10 +203,8 @@ def _table(audit: Audit, args: argparse.Namespace, name: str, by: str | None) ->
         if getattr(args, flag)
     }
     if name in _LAYOUTS:
-        comparison, rule = (
-            coordinator_of(audit).comparison,
-            _MEDIAN_RULES[args.median_rule or "all"],
-        )
+        comparison = coordinator_of(audit).comparison
+        rule = _MEDIAN_RULES[args.median_rule or "all"]
         table = selection_table(
             comparison, _LAYOUTS[name], args.against, by, rule, args.exclude_small
         )

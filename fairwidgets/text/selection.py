@@ -194,7 +194,7 @@ def _rates(rows: Sequence[Row]) -> Proportion:
 def _finding(comparison: Comparison, layout: Layout, sections: list[Section]) -> str:
     rated = [section for section in sections if section.benchmark and len(section.rows) > 1]
     if not rated:
-        if not any(not math.isnan(row.p_value) for section in sections for row in section.rows):
+        if all(math.isnan(row.p_value) for section in sections for row in section.rows):
             return ALONE
         selected = selected_as(comparison, layout.median)
         return NOBODY.format(where=NOBODY_WHERE[layout.against], selected=selected)

@@ -93,10 +93,8 @@ class DecisionCurve(ChartView):
         across = net_benefit(comparison, comparison.counts_across(stops), stops)
         now = net_benefit(comparison, comparison.counts, comparison.cutoffs)["net_benefit"]
         top = math.ceil(110 * largest(comparison.values("prevalence")[groups], 0.005) - 1e-9) / 100
-        x, y = (
-            Axis(CUTOFF_TITLE, (0, float(stops[-1])), PLAIN_TICKS),
-            Axis(TITLE, (-DEPTH * top, top), PLAIN_TICKS),
-        )
+        x = Axis(CUTOFF_TITLE, (0, float(stops[-1])), PLAIN_TICKS)
+        y = Axis(TITLE, (-DEPTH * top, top), PLAIN_TICKS)
         if comparison.percentile_axis is not None:
             x = score_axis(comparison, CUTOFF_TITLE)
         figures = []

@@ -106,10 +106,8 @@ class Disparities(EstimatingView):
 def _figure(
     comparison: Comparison, groups: list[int], metric: Metric, mode: str, together: int
 ) -> Figure:
-    table, prefix = (
-        gap_table(comparison, [metric.name], together),
-        "" if mode == "value" else f"{mode}_",
-    )
+    table = gap_table(comparison, [metric.name], together)
+    prefix = "" if mode == "value" else f"{mode}_"
     digits = rounding.metric_digits(comparison, metric.name)
     tolerance, base = comparison.state.tolerance, table["value"].iloc[comparison.reference]
     found = table[[mode, f"{prefix}low", f"{prefix}high"]].to_numpy().tolist()

@@ -172,11 +172,9 @@ class Exercise(View):
                 and kept["prompt"] == self._goal["prompt"]
             )
             if is_ours and is_current(self._coordinator.study, note):
-                self.prediction, self.answer, self._has_moved = (
-                    kept["prediction"],
-                    kept["answer"],
-                    True,
-                )
+                self.prediction = kept["prediction"]
+                self.answer = kept["answer"]
+                self._has_moved = True
                 before = _before_resuming(self._coordinator)
                 with suppress(InputError):  # The audit is grouped otherwise now.
                     self._coordinator.patch(

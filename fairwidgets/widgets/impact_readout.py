@@ -62,10 +62,8 @@ class ImpactReadout(ChartView):
 
     def _lead(self, comparison: Comparison) -> str:
         outcome = int(is_benefit(comparison))
-        delta, those = (
-            deltas(comparison)[comparison.focus, outcome],
-            sentences.those_with(comparison, outcome),
-        )
+        delta = deltas(comparison)[comparison.focus, outcome]
+        those = sentences.those_with(comparison, outcome)
         cells = MARGINS[sentences.OUTCOME_NAMES[outcome]]
         if comparison.focus == comparison.reference:
             return LEAD_ALONE
@@ -112,10 +110,8 @@ def _means(comparison: Comparison, groups: list[int], by: str, outcome: int) -> 
     title = sentences.say(
         comparison, MEAN_TITLE, outcome=sentences.outcome_name(comparison, outcome)
     )
-    axis, form = (
-        Axis(title, policy_range(comparison), PLAIN_TICKS),
-        rounding.amount_format(comparison),
-    )
+    axis = Axis(title, policy_range(comparison), PLAIN_TICKS)
+    form = rounding.amount_format(comparison)
     return by_stratum(by, strata, series_of(comparison, groups), axis, form, has_key=outcome == 0)
 
 

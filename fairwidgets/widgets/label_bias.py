@@ -86,10 +86,8 @@ class LabelBias(ChartView):
     def _lead(self, comparison: Comparison) -> str:
         metric = _affected_metric(comparison)
         found = self._table(comparison).xs(metric.name, level="metric").iloc[comparison.focus]
-        digits, values = (
-            rounding.metric_digits(comparison, metric.name),
-            comparison.values(metric.name),
-        )
+        digits = rounding.metric_digits(comparison, metric.name)
+        values = comparison.values(metric.name)
         gap = abs(values[comparison.focus] - values[comparison.reference])
         if not gap > NOISE:
             return LEAD_UNDEFINED

@@ -39,9 +39,10 @@ class People(View):
 
     def _lead(self, comparison: Comparison) -> str:
         mistake = metric_among(comparison, list(LEADS))
-        own, *base = drawn = [_as_drawn(comparison, mistake, group) for group in comparison.pair]
+        drawn = [_as_drawn(comparison, mistake, group) for group in comparison.pair]
         if not all(drawn):
             return sentences.metric_lead(comparison, mistake)
+        own, *base = drawn
         who = sentences.members(comparison, comparison.focus)
         if not comparison.study.words.people:
             who = UNNAMED.format(members=who)

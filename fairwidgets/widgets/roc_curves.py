@@ -75,10 +75,8 @@ class RocCurves(ChartView):
             tip = TIP.format(group=label, cutoff=cutoff, across=x_text, up=y_text)
             points.append({"group": label, "x": x, "y": y, "tip": tip})
         data = {"rows": rows, "points": points, "guide": DIAGONAL if self.curve == "roc" else []}
-        label, series = (
-            LABEL.format(up=up.title, across=across.title),
-            series_of(comparison, groups),
-        )
+        label = LABEL.format(up=up.title, across=across.title)
+        series = series_of(comparison, groups)
         return [
             Figure(
                 "curves", label, series, metric_axis(across), metric_axis(up), data, height=HEIGHT

@@ -90,10 +90,8 @@ def histograms(comparison: Comparison, outcome: int | None) -> Figure:
     """The focus and the reference, with the parts that do not overlap shaded."""
     scale, pair, edges = comparison.scale, comparison.pair, bar_edges(comparison)
     weights = comparison.bands_across(edges).among(outcome).weight[pair]
-    shares, series = (
-        divide(weights, weights.sum(axis=1, keepdims=True)),
-        series_of(comparison, pair),
-    )
+    shares = divide(weights, weights.sum(axis=1, keepdims=True))
+    series = series_of(comparison, pair)
     rules, levels = cutoff_rules(comparison, pair), scale.band_levels
     x = score_axis(comparison, comparison.state.model)
     if levels is not None:

@@ -68,10 +68,8 @@ class Subgroups(View):
     worse = Option(None, schema.among(None, *WORSE_SIGNS), lambda _, __, side: checked_side(side))
 
     def _search(self, comparison: Comparison) -> Search:
-        metric, depth = (
-            searched_metric(comparison, self.metric or shown_rate(comparison)),
-            live_depth(comparison.study, self.depth),
-        )
+        metric = searched_metric(comparison, self.metric or shown_rate(comparison))
+        depth = live_depth(comparison.study, self.depth)
         return search(
             comparison, metric, depth, self.min_size, comparison.state.confidence, self.worse
         )
@@ -87,10 +85,8 @@ class Subgroups(View):
         side, metric = "higher" if found.sign > 0 else "lower", found.metric.title.lower()
         if worst is None:
             return LEAD_NONE.format(searched=searched, side=side, metric=metric)
-        count, who = (
-            int((found.sure_gaps > 0).sum()),
-            claim_words.named(comparison, found.conditions[worst]),
-        )
+        count = int((found.sure_gaps > 0).sum())
+        who = claim_words.named(comparison, found.conditions[worst])
         sides = who, found.own.value[worst], claim_words.EVERYONE_ELSE, found.rest.value[worst]
         summary = LEAD.format(
             searched=searched,

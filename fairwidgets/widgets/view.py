@@ -140,7 +140,9 @@ class View(BundledWidget):
                 with suppress(InputError, TypeError, ValueError):
                     setattr(self, name, read(choices[name], self))
             passing = {
-                name: self._choices[name] for name in self._choices if name[0] == TRANSIENT_PREFIX
+                name: self._choices[name]
+                for name in self._choices
+                if name.startswith(TRANSIENT_PREFIX)
             }
             self._choices = passing | {name: choices[name] for name in self._undeclared(choices)}
 

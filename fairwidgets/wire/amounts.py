@@ -241,10 +241,8 @@ def _errors(coordinator: Coordinator, comparison: Comparison, name: str) -> Draw
     gaps = found["absolute_error"]
     headline, size = amount_words.lead_parts(comparison, name, "absolute_error", gaps)
     if size:  # Without who is worse off: larger amounts have larger errors, and that harms nobody.
-        gap, standardized = (
-            floats(gaps.gap.take(comparison.focus)),
-            gaps.standardized[comparison.focus],
-        )
+        gap = floats(gaps.gap.take(comparison.focus))
+        standardized = gaps.standardized[comparison.focus]
         size = amount_words.size(
             comparison, amount_words.digits_of(gaps), gap.tolist(), standardized
         )

@@ -346,8 +346,8 @@ class Study:
             members.setdefault(tuple(codes), []).append(bucket)
         groups = sorted(members)
         unknown_groups: set[Codes] = set()
-        for column, factor in enumerate(factors):
-            unknown_levels = {factor.labels.index(label) for label in self.unknown_labels(factor)}
+        for column, position in enumerate(positions):
+            unknown_levels = self.unknown_codes[position]
             unknown_groups.update(codes for codes in groups if codes[column] in unknown_levels)
         return Grouping(
             factors=factors,

@@ -83,9 +83,8 @@ def with_fields(
         value = field.kind.reconciled(context, value)
         if value is not held:
             state = replace(state, **{name: value})
-    if (
-        "cutoffs_chosen" not in given
-    ):  # A page sends every model's cutoff, and chose those it moved.
+    # A page sends every model's cutoff, and chose those that it moved.
+    if "cutoffs_chosen" not in given:
         moved = [model for model in study.tallies if state.cutoffs[model] != before.cutoffs[model]]
         chosen = [model for model in study.tallies if model in (*state.cutoffs_chosen, *moved)]
         state = replace(state, cutoffs_chosen=tuple(chosen))

@@ -39,10 +39,8 @@ def headline(
     comparison: Comparison, counts: Counts, did: str, group: int, against: int | None
 ) -> str:
     """`did` is what those who are flagged in the `counts` did."""
-    rates, form = (
-        METRICS["selection_rate"].value(counts.weight),
-        digits_of(comparison, counts).value,
-    )
+    rates = METRICS["selection_rate"].value(counts.weight)
+    form = digits_of(comparison, counts).value
     own = {"value": form(rates[group]), "who": sentences.members(comparison, group), "event": did}
     if against is None:
         return _ALONE.format(**own)

@@ -35,10 +35,8 @@ def written(claim: Claim) -> Written:
     pair = _pair_of(claim)
     comparison, metric = pair.comparison, pair.comparison.study.metrics[claim.metric]
     own, other = (pair.base, pair.group) if pair.is_reversed else (pair.group, pair.base)
-    digits, as_ratio = (
-        rounding.metric_digits(comparison, metric.name),
-        rounding.ratio_format(comparison),
-    )
+    digits = rounding.metric_digits(comparison, metric.name)
+    as_ratio = rounding.ratio_format(comparison)
     title = metric.title
     if metric.name == "selection_rate":
         phrases = comparison.study.words.phrases

@@ -39,10 +39,7 @@ const STYLES = [
   form,
   report,
   print,
-]
-  .join(
-    "",
-  );
+].join("");
 
 function Root({ children }: { children: ComponentChildren }) {
   const { theme, store } = useSurroundings();

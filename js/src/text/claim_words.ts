@@ -52,7 +52,8 @@ function rateHeadline(
   isSpared: boolean,
   digits: Digits,
 ): string {
-  const [{ given, event }, { phrases }] = [comparison.study.metric(name), comparison.about];
+  const { given, event } = comparison.study.metric(name);
+  const { phrases } = comparison.about;
   return fill(wording.RATE, {
     among: given && fill(shared.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] }),
     event: event ? phrases[`were_${isSpared ? "clear" : event}`] : wording.RIGHT,

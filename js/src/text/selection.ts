@@ -80,13 +80,13 @@ function finding(comparison: Comparison, layout: Layout, tables: Tables): string
 
   // One table is put in words: by preference one with a sure shortfall, and the page's own.
   const [section] = sortedBy(rated, ({ below, pair }) => [
-    Number(!below.some((row) => isSignificant(comparison, row))),
-    Number(!below.length),
-    Number(!pair.length),
+    !below.some((row) => isSignificant(comparison, row)),
+    !below.length,
+    !pair.length,
   ]);
   const digits = selectionDigits(comparison, layout, tables);
   const { pair: opening, isSure } = openingPair(comparison, section);
-  const pair = sortedBy(opening, ({ rate }) => [rounded(rate)]); // The worse off first.
+  const pair = sortedBy(opening, ({ rate }) => [rate]); // The worse off first.
   const failing = rated.filter(({ below }) => below.length).length;
   return joined(
     pairSentence(comparison, layout, pair, digits),
@@ -105,17 +105,16 @@ const differ = (comparison: Comparison, [own, base]: Selection[], tests: number)
   rateTest(comparison, own.compared, base.compared, tests) < 1 - comparison.state.confidence;
 
 const pairsAmong = ({ length }: Selection[]): number => length * (length - 1) / 2;
-const rounded = (value: number): number => +value.toFixed(9);
 
 /** The page's pair, unless its gap is not sure and another is. */
 function openingPair(comparison: Comparison, { rows, pair }: Section) {
   if (pair.length && differ(comparison, pair, 1)) return { pair, isSure: true };
   // A small group's luck makes it neither the surely best placed nor the surely worst.
   const limits = (row: Selection) => wilson(row.compared, comparison.z);
-  const [best] = sortedBy(rows, (row) => [-rounded(limits(row).low)]);
+  const [best] = sortedBy(rows, (row) => [-limits(row).low]);
   const [worst] = sortedBy(
     rows.filter((row) => row !== best),
-    (row) => [rounded(limits(row).high)],
+    (row) => [limits(row).high],
   );
   for (const own of [...pair.slice(0, 1), worst]) {
     if (own.rate < best.rate && differ(comparison, [own, best], pairsAmong(rows))) {
@@ -171,13 +170,14 @@ function ruleSentence(
 ): string {
   const top = benchmark!;
   let who: string = layout.ll144 ? wording.NO_CATEGORY_BELOW : wording.NONE_BELOW;
-  let [doubt, byChance] = ["", ""];
+  let doubt = "";
+  let byChance = "";
   let involved = pair;
   if (below.length) {
     const [named] = sortedBy(below, (row) => [
-      Number(!isSignificant(comparison, row)),
-      Number(!pair.includes(row)),
-      rounded(row.ratio),
+      !isSignificant(comparison, row),
+      !pair.includes(row),
+      row.ratio,
     ]);
     who = fill(below.length > 1 ? wording.SEVERAL_BELOW : wording.ONE_BELOW, {
       group: named.label,

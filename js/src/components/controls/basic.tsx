@@ -268,7 +268,10 @@ export function Track(props: TrackProps) {
       onKeyDown={step}
       onKeyUp={release}
       onChange={release}
-      onPointerDown={(event) => (endScroll(), press.begin(event))}
+      onPointerDown={(event) => {
+        endScroll();
+        press.begin(event);
+      }}
       onPointerMove={press.follow}
       onPointerUp={release}
       onPointerCancel={cancel}

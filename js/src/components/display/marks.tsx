@@ -70,7 +70,7 @@ export function Size({ of: group, within: comparison }: { of: Group; within: Com
 export function useRateDomain(
   comparison: Comparison,
   rate: string,
-  groups = comparison.pair,
+  groups: Group[],
 ): [number, number] {
   const metric = comparison.study.metric(rate);
   const found = groups.map((group) =>
