@@ -53,7 +53,7 @@ from fairwidgets.sharing.note_list import NoteList, entry_of
 from fairwidgets.sharing.report import write_report
 from fairwidgets.sharing.saved import open_saved, save
 from fairwidgets.sharing.workbook import write_workbook
-from fairwidgets.text import sentences
+from fairwidgets.text import sentences, setting
 from fairwidgets.text.findings import findings_table
 from fairwidgets.text.over_time.periods import cautions
 from fairwidgets.text.paper_table import paper_table
@@ -230,7 +230,7 @@ class Audit(traitlets.HasTraits):
         >>> audit.rule
         'Rated high risk when decile_score > 4'
         """
-        return sentences.rule(self._comparison)
+        return setting.rule(self._comparison)
 
     @property
     def excluded(self) -> dict[str, int]:

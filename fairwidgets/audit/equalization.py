@@ -22,7 +22,7 @@ from fairwidgets.core.results.alternatives.equalize import (
 from fairwidgets.core.results.alternatives.hardt import randomised_optimum
 from fairwidgets.core.results.alternatives.sweep import expected_cost
 from fairwidgets.core.results.gaps.impact import impact
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, sentences, setting
 from fairwidgets.text.blocks import Block, as_html, as_text, figure
 
 _REPORTED = ("selection_rate", "fpr", "fnr", "ppv", "accuracy")
@@ -153,8 +153,8 @@ class Equalization:
         if self._why_none:
             return [self._why_none]
         cutoffs = {
-            "cutoff now": [sentences.stop_text(comparison, each) for each in comparison.cutoffs],
-            "proposed": [sentences.stop_text(comparison, each) for each in self.cutoffs.values()],
+            "cutoff now": [setting.stop_text(comparison, each) for each in comparison.cutoffs],
+            "proposed": [setting.stop_text(comparison, each) for each in self.cutoffs.values()],
             "gap that remains": [figure(gap) for gap in self.gaps],
             "gap to expect on new people": [
                 numbers.DASH

@@ -116,16 +116,16 @@ def _on_decisions(
 
 
 def preamble(comparison: Comparison, median: Median | None = None) -> str:
-    rule = sentences.median_rule(comparison, median)
+    rule = setting.median_rule(comparison, median)
     state = portable.encode(comparison.study, comparison.state)
     lines = [
         f"{rule}.",
-        sentences.assumption(comparison),
-        sentences.filters(comparison),
+        setting.assumption(comparison),
+        setting.filters(comparison),
         setting.REFERENCE.format(group=comparison.labels[comparison.reference]),
         setting.policy_sentence(comparison.study, state),
-        sentences.exclusions(comparison),
-        sentences.expected_counts(comparison.study, comparison.state.group_by),
+        setting.exclusions(comparison),
+        setting.expected_counts(comparison.study, comparison.state.group_by),
     ]
     if comparison.study.weighted and comparison.study.has_decision:
         lines.append("Counts are sums of weights; only the column people counts heads.")

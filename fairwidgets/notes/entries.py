@@ -24,7 +24,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.fields import State
 from fairwidgets.core.tables import count_column
-from fairwidgets.text import amount_words, sentences
+from fairwidgets.text import amount_words, setting
 
 # Two values of Δ count as the same if they differ by no more than this, which is rounding.
 RELATIVE_ROUNDING = 1e-6
@@ -149,7 +149,7 @@ def figures_of(comparison: Comparison) -> Json:
         if comparison.is_withheld(position):
             group["withheld"] = True
         groups.append(group)
-    figures: Json = {"rule": sentences.rule(comparison), "groups": groups}
+    figures: Json = {"rule": setting.rule(comparison), "groups": groups}
     return _with_means(comparison, figures) if study.amounts else figures
 
 

@@ -13,7 +13,7 @@ from fairwidgets.core.arrays import divide, floats
 from fairwidgets.core.results.gaps.metric_table import metrics
 from fairwidgets.core.tables import flat_index
 from fairwidgets.parity import plots
-from fairwidgets.text import sentences
+from fairwidgets.text import sentences, setting
 from fairwidgets.text.blocks import Block, as_html, as_text, figure
 
 if TYPE_CHECKING:
@@ -105,10 +105,10 @@ class ParityResult:
             [figure(value, form) for value in row]
             for row, form in zip(self.metric.to_numpy(), forms, strict=True)
         ]
-        rule = "" if self._column == "auc" else f"{sentences.rule(comparison)}."
+        rule = "" if self._column == "auc" else f"{setting.rule(comparison)}."
         heading = f"{self._title}, against {comparison.labels[0]}."
         blocks: list[Block] = [
-            sentences.joined(heading, rule, sentences.exclusions(comparison)),
+            sentences.joined(heading, rule, setting.exclusions(comparison)),
             pd.DataFrame(cells, index=self.metric.index, columns=comparison.labels),
         ]
         if np.isnan(self._ratios).any():

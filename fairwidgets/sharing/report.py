@@ -15,7 +15,7 @@ from fairwidgets.core.schema import Json
 from fairwidgets.sharing.document import Outline, document
 from fairwidgets.sharing.export import destination, for_readers
 from fairwidgets.storage import disk
-from fairwidgets.text import sentences, snapshot
+from fairwidgets.text import sentences, setting, snapshot
 from fairwidgets.text.named_table import with_names
 from fairwidgets.wire import amounts, bundle, messages
 
@@ -101,7 +101,7 @@ class Pages:
     def __init__(self, coordinator: Coordinator) -> None:
         comparison = coordinator.shown
         self._audit = messages.stored_audit(coordinator, [{}])
-        context = sentences.context(comparison, sentences.stated_rule(comparison))
+        context = setting.context(comparison, setting.stated_rule(comparison))
         if comparison.study.has_decision:
             lead = sentences.metric_lead(comparison, comparison.state.metric)
             table = with_names(comparison, snapshot.main_table(comparison))

@@ -199,7 +199,7 @@ def _result_sheets(shared: Coordinator) -> tuple[dict[str, Sheet], list[method.E
     models = _Result(
         "Every model at its own cutoff.", partial(compare_models, rows=shared.rows), (Need.MODELS,)
     )
-    median_rule = sentences.median_rule(comparison, median_for(comparison, True))
+    median_rule = setting.median_rule(comparison, median_for(comparison, True))
     for name, result in (_RESULTS | {"Models": models}).items():
         if not all(need.is_met(shared) for need in result.needs):
             continue

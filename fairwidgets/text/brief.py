@@ -18,6 +18,7 @@ from fairwidgets.text import (
     method,
     numbers,
     sentences,
+    setting,
     written_claims,
 )
 
@@ -96,7 +97,7 @@ class Conclusion(NamedTuple):
 
 def audited(comparison: Comparison) -> list[method.Entry]:
     study, tolerance = comparison.study, numbers.tolerance_range(comparison.state.tolerance)
-    who = sentences.joined(method.who_is_counted(comparison), sentences.filters(comparison))
+    who = sentences.joined(method.who_is_counted(comparison), setting.filters(comparison))
     of_amounts = (_GIVEN if main_kind(study) == "mean" else _PREDICTED).format(
         amounts=method.amounts_named(comparison)
     )
@@ -105,7 +106,7 @@ def audited(comparison: Comparison) -> list[method.Entry]:
         of_amounts = sentences.joined(of_amounts, method.direction(comparison) if is_stated else "")
         return [("Who", who), ("Amount", of_amounts), ("Limit for a gap", _NO_LIMIT)]
 
-    entries = [("Who", who), ("Decision", f"{sentences.rule(comparison)}.")]
+    entries = [("Who", who), ("Decision", f"{setting.rule(comparison)}.")]
     if study.outcome is not None:
         outcome = "Whether they {were_positive}."
         if study.words.outcome:
@@ -261,8 +262,8 @@ def untold(comparison: Comparison, found: Findings) -> list[str]:
         *[remark.sentence for remark in remarks if remark.is_untold][:_MOST_OTHERS],
         _unknown_groups(comparison),
         direction,
-        _DEFAULT_CUTOFF if sentences.uses_default_cutoff(comparison) else "",
-        sentences.joined(sentences.rows_left_out(comparison), comparison.study.withheld),
+        _DEFAULT_CUTOFF if setting.uses_default_cutoff(comparison) else "",
+        sentences.joined(setting.rows_left_out(comparison), comparison.study.withheld),
     ]
     return [item for item in items if item]
 

@@ -9,7 +9,7 @@ from fairwidgets.core.results.findings.conditions import Conditions
 from fairwidgets.core.results.findings.order import opposites_differ
 from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.gaps.impact import has_no_range, is_two_valued, policy_range
-from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.text import numbers, rounding, sentences, setting
 from fairwidgets.text.written_claims import written
 
 WITH_STRATUM = "{members} where {conditions}"
@@ -57,7 +57,7 @@ def named(comparison: Comparison, who: Conditions) -> str:
         if column < len(study.groups):
             levels.append(study.level_names[column][code])
         else:
-            strata.append(sentences.condition(study, factor.name, [factor.labels[code]]))
+            strata.append(setting.condition(study, factor.name, [factor.labels[code]]))
     members = members_name(levels, noun) if levels else noun or ANYONE
     return (
         WITH_STRATUM.format(members=members, conditions=" and ".join(strata)) if strata else members

@@ -14,7 +14,7 @@ from fairwidgets.core.results.findings.conditions import Conditions, group_condi
 from fairwidgets.core.results.findings.order import is_on_rates, opposites_differ, stands_out
 from fairwidgets.core.results.findings.ranking import Findings, find
 from fairwidgets.core.results.gaps.direction import harm_metric, is_benefit
-from fairwidgets.text import amount_words, claim_words, numbers, sentences, written_claims
+from fairwidgets.text import amount_words, claim_words, numbers, sentences, setting, written_claims
 
 FIRST_FEW = 3
 OPPOSED = "The finding on {measure} points the other way{why}."
@@ -71,10 +71,10 @@ def in_words(comparison: Comparison, found: Findings) -> list[Said]:
     elif not comparison.study.has_decision:
         add_to(0, amount_words.direction_not_stated(comparison))
     elif comparison.state.favorable is None:
-        side = sentences.SIDES[is_benefit(comparison)]
+        side = setting.SIDES[is_benefit(comparison)]
         directed = [place for place, claim in enumerate(found.claims) if claim.has_direction]
         if directed:
-            add_to(directed[0], sentences.say(comparison, sentences.ASSUMED, side=side))
+            add_to(directed[0], sentences.say(comparison, setting.ASSUMED, side=side))
     said += [_claim(comparison, claim)._replace(is_further=True) for claim in found.further]
     return [
         *said,

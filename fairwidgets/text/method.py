@@ -171,7 +171,7 @@ def in_short(comparison: Comparison, comparisons: int) -> list[Entry]:
         _on_amounts(comparison),
         "The first page calls the tolerance the limit for a gap." if study.has_decision else "",
         "Weights enter through an effective sample size." if study.weighted else "",
-        sentences.clustering(comparison),
+        setting.clustering(comparison),
     )
     return [
         ("Groups", sentences.joined(_groups_with_sizes(comparison), _without_amounts(comparison))),
@@ -227,14 +227,14 @@ def _groups_with_sizes(comparison: Comparison) -> str:
 
 def facts(comparison: Comparison) -> list[Entry]:
     study = comparison.study
-    left_out = sentences.joined(sentences.who_is_left_out(comparison), _without_amounts(comparison))
+    left_out = sentences.joined(setting.who_is_left_out(comparison), _without_amounts(comparison))
     return [
         ("Data", who_is_counted(comparison)),
         ("Rule", setting.setting(comparison, shows_delta=True)),
         ("Direction", direction(comparison)),
         ("Outcome", "None." if study.outcome is None else f"The column {study.outcome}."),
         ("Left out", left_out or "No rows."),
-        *([("Groups", sentences.OVERLAP)] if comparison.grouping.overlaps else []),
+        *([("Groups", setting.OVERLAP)] if comparison.grouping.overlaps else []),
         *_on_estimates(comparison, _OF_COLUMNS),
         ("Intervals", intervals(comparison)),
         ("Data fingerprint", f"{study.fingerprint}. The same counts always give the same one."),
@@ -270,7 +270,7 @@ def direction(comparison: Comparison) -> str:
     wording = "Being {acted} is a {side}."
     if "favorable" in comparison.filled_in:
         wording = "Nobody said whether being {acted} is a benefit or a harm. It counts as a {side}."
-    return sentences.say(comparison, wording, side=sentences.SIDES[is_benefit(comparison)])
+    return sentences.say(comparison, wording, side=setting.SIDES[is_benefit(comparison)])
 
 
 def intervals(comparison: Comparison) -> str:
@@ -289,5 +289,5 @@ def intervals(comparison: Comparison) -> str:
         "Other figures do so only where they say it.",
         _OF_OVERLAP if comparison.grouping.overlaps else "",
         "Weights enter through an effective sample size." if study.weighted else "",
-        sentences.clustering(comparison),
+        setting.clustering(comparison),
     )

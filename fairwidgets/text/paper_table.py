@@ -76,10 +76,10 @@ def paper_table(comparison: Comparison, metrics: str | Sequence[str] | None) -> 
     table._group_names = dict(zip(comparison.keys, comparison.labels, strict=True))
     table.attrs["caption"] = sentences.joined(
         setting.setting(comparison),
-        sentences.exclusions(comparison),
+        setting.exclusions(comparison),
         "Rates are weighted." if study.weighted else "",
         _OF_ESTIMATES if comparison.is_estimated else "",
-        sentences.clustering(comparison),
+        setting.clustering(comparison),
         f"In brackets: {sentences.confidence_level(comparison)} confidence intervals.",
     )
     return table

@@ -5,27 +5,21 @@ its own file.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.counts.cells import EVERYONE, UNKNOWN
-from fairwidgets.core.counts.names import ENDS_AN_ALTERNATIVE, members_name, quoted
-from fairwidgets.core.counts.study import Study
-from fairwidgets.core.counts.totals import FEWEST_CLUSTERS
+from fairwidgets.core.counts.cells import EVERYONE
+from fairwidgets.core.counts.names import members_name, quoted
 from fairwidgets.core.metrics import METRICS, Metric
 from fairwidgets.core.results.calibration.by_band import misstated_probability
 from fairwidgets.core.results.findings.claim import Claim
-from fairwidgets.core.results.gaps.direction import is_benefit
 from fairwidgets.core.results.gaps.disparities import why_undefined
-from fairwidgets.core.results.selection.local_law_144 import Median
 from fairwidgets.core.state.policies import ScoreFunction
-from fairwidgets.core.stats.effective_size import effective_clusters
 from fairwidgets.text import numbers, rounding
 
 SMALL_GROUP = 50
 SMALL_NAME = "{group} (small)"
-BELOW_ALL, ABOVE_ALL = "below {score}", "above {score}"
 MOST_NAMED = 6
 FAR_FEWER = 10
 OUTCOME_NAMES = ("negative", "positive")
@@ -44,34 +38,8 @@ GAP_VERDICTS = {
 TAKEN_ALONE = "Taken alone it counts as {side}, but we allow for having compared many."
 SIDES_OF_TOLERANCE = {"outside": "beyond", "within": "within"}
 BENEFIT, PENALTY = "benefit", "penalty"
-RULE = "{acted} when {model} {sign} {cutoff}"
-RULE_OF_STAGE = "{acted} on passing “{stage}”"
-RULE_DECIDED = "{acted}, according to the column {model}"
-RULE_OF_AMOUNTS = "Mean {amounts}, by group"
-RULE_OF_GROUP = "{sign} {cutoff} for {group}"
-RULE_OF_MORE = "{more} more groups have their own"
-RULE_OF_MEDIAN = "Selected when {model} is {side} its median{whose}, {median}"
-MEDIAN_SIDES = ("above", "at or below")
-MEDIAN_WHOSE, MEDIAN_ROUGHLY = " among {whose}", "about "
-RULE_EACH_OWN = "{acted} when {model} {cutoffs}"
-ASSUMED = "Being {acted} is taken as a {side}."
-SIDES = ("harm", "benefit")
-BY_DEFAULT = "(by default)"
-RULE_BY_DEFAULT = "{rule} (a default: no cutoff was given)"
-FILTER = "Only where {conditions}."
-FILTER_CONDITION = "{covariate} is {levels}"
-OVERLAP = "A person counts in each of their groups, and once in a total."
-LEFT_OUT = "Rows left out: {reasons}."
 UNKNOWABLE = "{what} cannot be known: {reason}."
-ERROR_RATES = "Error rates"
-LACK_OUTCOME = "In all, {count} lack one."
-REST_ON_KNOWN = (
-    "Error rates rest on the {known} with a known outcome; {count} more count in selection."
-)
-CLUSTERED = "Intervals allow for rows with the same {cluster}."
-EXPECTED_COUNTS = "Groups are estimated, so counts are expected ones."
 BY_ONE_ESTIMATE = "By one estimate, {sentence}"
-FEW_CLUSTERS = "Too few clusters for steady intervals: {groups}."
 LEGAL_NOTE = (
     "Different cutoffs by protected group are unlawful in US employment testing and in credit, "
     "and may be elsewhere. These are figures, not legal advice."
@@ -140,75 +108,6 @@ def confidence_level(comparison: Comparison) -> str:
     return f"{100 * comparison.state.confidence:.4g}%"
 
 
-def rule(comparison: Comparison) -> str:
-    study, state = comparison.study, comparison.state
-    if not study.has_decision:
-        return RULE_OF_AMOUNTS.format(amounts=listed(list(study.amounts)))
-    if study.decided:
-        return capitalised(say(comparison, RULE_DECIDED, model=state.model))
-    shared = state.cutoffs[state.model]
-    cutoffs = {codes: state.cutoff_of(codes) for codes in comparison.grouping.buckets}
-    own = [
-        RULE_OF_GROUP.format(
-            **_sign_and_cutoff(comparison, cutoff), group=quoted(comparison.grouping.label(codes))
-        )
-        for codes, cutoff in cutoffs.items()
-        if cutoff != shared
-    ]
-    if len(own) > MOST_NAMED:
-        own[MOST_NAMED:] = [RULE_OF_MORE.format(more=len(own) - MOST_NAMED)]
-    if shared not in cutoffs.values():
-        return capitalised(
-            say(comparison, RULE_EACH_OWN, model=state.model, cutoffs=", ".join(own))
-        )
-    if not own and (stage := study.band_at(state.model, shared)) in study.stages:
-        return capitalised(say(comparison, RULE_OF_STAGE, stage=stage))
-    for_all = say(comparison, RULE, model=state.model, **_sign_and_cutoff(comparison, shared))
-    return capitalised(for_all) + (f" ({', '.join(own)})" if own else "")
-
-
-def _sign_and_cutoff(comparison: Comparison, cutoff: float) -> dict[str, str]:
-    """An outer stop that no score could be is put another way: "≥ 0", and not "> -0.2"."""
-    scale = comparison.scale
-    if cutoff == scale.stops[0] and cutoff < 0 <= scale.low:
-        return {"sign": "≥", "cutoff": "0"}
-    if cutoff == scale.stops[-1] and cutoff > 1 and scale.is_probability:
-        return {"sign": ">", "cutoff": "1"}
-    if comparison.study.stages and cutoff > scale.high:
-        return {"sign": ">", "cutoff": cutoff_text(comparison, scale.high)}
-    sign = "≥" if comparison.study.inclusive else ">"
-    return {"sign": sign, "cutoff": cutoff_text(comparison, cutoff)}
-
-
-def stated_rule(comparison: Comparison) -> str:
-    """The rule for a reader, who must not take our default cutoff for the author's."""
-    if uses_default_cutoff(comparison):
-        return RULE_BY_DEFAULT.format(rule=rule(comparison))
-    return rule(comparison)
-
-
-def uses_default_cutoff(comparison: Comparison) -> bool:
-    state = comparison.state
-    own = state.group_cutoffs.get(state.model, {})
-    is_used = not comparison.study.decided and any(codes not in own for codes in comparison.groups)
-    return is_used and state.model not in state.cutoffs_chosen
-
-
-def cutoff_text(comparison: Comparison, cutoff: float) -> str:
-    return comparison.study.band_at(comparison.state.model, cutoff) or numbers.plain(cutoff)
-
-
-def stop_text(comparison: Comparison, stop: float) -> str:
-    """A cutoff of our own choosing. The slider's outer stop may be one such as -0.2 on 0 to 10."""
-    scale = comparison.scale
-    # Where the outermost score is a long decimal, the stop is a round number that reads better.
-    if stop == scale.stops[0] and stop < scale.low == float(f"{scale.low:.6g}"):
-        return BELOW_ALL.format(score=cutoff_text(comparison, scale.low))
-    if stop == scale.stops[-1] and stop > scale.high == float(f"{scale.high:.6g}"):
-        return ABOVE_ALL.format(score=cutoff_text(comparison, scale.high))
-    return cutoff_text(comparison, stop)
-
-
 def small_names(comparison: Comparison) -> dict[str, str]:
     """By the label of each small group, what a chart or a table calls it."""
     sizes = comparison.totals.people.tolist()
@@ -225,95 +124,9 @@ def marked_labels(comparison: Comparison) -> list[str]:
     return [small.get(label, label) for label in comparison.labels]
 
 
-def median_rule(comparison: Comparison, median: Median | None) -> str:
-    """Local Law 144's rule, which takes the place of the cutoff."""
-    if median is None:
-        return stated_rule(comparison)
-    whose = median.whose and MEDIAN_WHOSE.format(whose=median.whose)
-    return RULE_OF_MEDIAN.format(
-        model=comparison.state.model,
-        side=MEDIAN_SIDES[comparison.state.favorable is False],
-        whose=whose,
-        median=("" if median.is_exact else MEDIAN_ROUGHLY) + numbers.rounded_to(6, median.value),
-    )
-
-
-def filters(comparison: Comparison) -> str:
-    study = comparison.study
-    where = [
-        (name, [study.covariate(name).labels[code] for code in codes])
-        for name, codes in comparison.state.where
-    ]
-    return filters_of(study, where)
-
-
-def filters_of(study: Study, where: Iterable[tuple[str, Sequence[str]]]) -> str:
-    conditions = " and ".join(condition(study, name, labels) for name, labels in where)
-    return conditions and FILTER.format(conditions=conditions)
-
-
-def condition(study: Study, covariate: str, labels: Sequence[str]) -> str:
-    """That a covariate has one of these levels."""
-    levels = [quoted(study.stratum_named(covariate, each), ENDS_AN_ALTERNATIVE) for each in labels]
-    return FILTER_CONDITION.format(covariate=covariate, levels=" or ".join(levels))
-
-
-def exclusions(comparison: Comparison) -> str:
-    """Why the groups' counts may not add up to the rows of the data."""
-    return joined(OVERLAP if comparison.grouping.overlaps else "", who_is_left_out(comparison))
-
-
-def who_is_left_out(comparison: Comparison) -> str:
-    left_out = rows_left_out(comparison)
-    return joined(left_out, _unknown_outcomes(comparison), comparison.study.withheld)
-
-
-def rows_left_out(comparison: Comparison) -> str:
-    reasons = [f"{rows:,} ({reason})" for reason, rows in comparison.study.excluded.items()]
-    left_out = LEFT_OUT.format(reasons=", ".join(reasons)) if reasons else ""
-    return joined(left_out, comparison.study.blank_stages)
-
-
-def _unknown_outcomes(comparison: Comparison) -> str:
-    """How many of those in view have no known outcome, and what follows from that."""
-    study = comparison.study
-    if not study.outcomes_unknown:
-        return ""
-    people = comparison.once_each.counts.people.pooled()
-    known, unknown = float(people.known.total()), float(people.total(UNKNOWN))
-    count = numbers.count(unknown)
-    if reason := study.why_errors_unknowable:
-        why = UNKNOWABLE.format(what=ERROR_RATES, reason=reason)
-        return joined(why, LACK_OUTCOME.format(count=count) if unknown else "")
-    return REST_ON_KNOWN.format(known=numbers.count(known), count=count) if unknown else ""
-
-
 def unknowable(metric: Metric) -> str:
     """The lead of any view of a metric that cannot be known."""
     return UNKNOWABLE.format(what=metric.title, reason=metric.why_unknowable)
-
-
-def assumption(comparison: Comparison) -> str:
-    """The direction of a comparison as it is shown, if nobody stated it."""
-    if "favorable" not in comparison.filled_in or not comparison.study.has_decision:
-        return ""
-    return say(comparison, ASSUMED, side=SIDES[is_benefit(comparison)])
-
-
-def context(comparison: Comparison, rule: str) -> str:
-    """What a figure must not be read without: its rule and filter, and who is left out."""
-    return joined(
-        f"{rule}.",
-        assumption(comparison),
-        filters(comparison),
-        exclusions(comparison),
-        expected_counts(comparison.study, comparison.state.group_by),
-        clustering(comparison),
-    )
-
-
-def expected_counts(study: Study, group_by: Sequence[str]) -> str:
-    return EXPECTED_COUNTS if study.estimated in group_by else ""
 
 
 def by_one_estimate(comparison: Comparison, sentence: str) -> str:
@@ -333,17 +146,6 @@ def counted(comparison: Comparison) -> str:
     """What a count is of. With clusters, a row may be one of a person's several visits."""
     study = comparison.study
     return "people" if study.cluster is None else study.words.people or "rows"
-
-
-def clustering(comparison: Comparison) -> str:
-    if comparison.study.cluster is None:
-        return ""
-    clusters = effective_clusters(comparison.totals).round(6)
-    few = [comparison.labels[g] for g in comparison.ranked if 0 < clusters[g] < FEWEST_CLUSTERS]
-    return joined(
-        CLUSTERED.format(cluster=comparison.study.cluster),
-        FEW_CLUSTERS.format(groups=first_few(few, MOST_NAMED)) if few else "",
-    )
 
 
 def decides_nothing(before: Comparison, after: Comparison) -> str:

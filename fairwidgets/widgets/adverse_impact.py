@@ -25,7 +25,7 @@ from fairwidgets.core.results.selection.local_law_144 import (
     median_for,
     selected_as,
 )
-from fairwidgets.text import numbers, selection, sentences
+from fairwidgets.text import numbers, selection, setting
 from fairwidgets.widgets.estimating_view import EstimatingView
 from fairwidgets.widgets.options import Option, choice, switch, switch_for_known_groups
 from fairwidgets.wire import estimated
@@ -74,7 +74,7 @@ class AdverseImpact(EstimatingView):
         return median_for(comparison, self.median_rule) if self.ll144 else None
 
     def _rule(self, comparison: Comparison) -> str:
-        return sentences.median_rule(comparison, self._median(comparison))
+        return setting.median_rule(comparison, self._median(comparison))
 
     def _layout_of(self, comparison: Comparison) -> selection.Layout:
         return selection.Layout(

@@ -30,7 +30,7 @@ from fairwidgets.core.results.alternatives.sweep import expected_cost, sweep
 from fairwidgets.core.results.alternatives.trade_off import LEAST_SHARE
 from fairwidgets.core.results.gaps.direction import metric_among
 from fairwidgets.core.stats import intervals
-from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.text import numbers, rounding, sentences, setting
 from fairwidgets.widgets.options import Option, amount
 from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab
@@ -167,7 +167,7 @@ def _cost(comparison: Comparison, groups: list[int], cost_ratio: float) -> Figur
     drawn, points = thin(costs, DRAWN_STOPS), []
     if np.isfinite(costs).any():
         best = np.nanargmin(costs.round(12))
-        tip = CHEAPEST_TIP.format(cutoff=sentences.stop_text(comparison, stops[best]))
+        tip = CHEAPEST_TIP.format(cutoff=setting.stop_text(comparison, stops[best]))
         points.append({"group": EVERYONE, "x": stops[best], "y": costs[best], "tip": tip})
     rows = line(EVERYONE, x=thin(stops, DRAWN_STOPS), y=drawn)
     return Figure(

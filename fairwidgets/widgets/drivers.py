@@ -10,7 +10,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, collect_warnings
 from fairwidgets.core.read_only import ReadOnlyList
 from fairwidgets.core.results.explanations.quantity import quantity_named
-from fairwidgets.text import drivers, sentences, snapshot
+from fairwidgets.text import drivers, sentences, setting, snapshot
 from fairwidgets.widgets.options import Option
 from fairwidgets.widgets.view import ChartView, View
 from fairwidgets.wire.catalogue import Listing, Need, Tab, why_not
@@ -72,7 +72,7 @@ class Drivers(ChartView):
         comparison = self._coordinator.shown
         if why_not(self._coordinator, self._declared_as):
             return super()._snapshot()
-        context = sentences.context(comparison, self._rule(comparison))
+        context = setting.context(comparison, self._rule(comparison))
         with collect_warnings() as said:
             try:
                 account = self._account(comparison)

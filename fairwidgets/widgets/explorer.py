@@ -2,7 +2,7 @@
 
 from fairwidgets.audit import Audit, coordinator_of
 from fairwidgets.core.schema import Json
-from fairwidgets.text import findings, sentences, snapshot
+from fairwidgets.text import findings, setting, snapshot
 from fairwidgets.widgets.link import shared_link_of
 from fairwidgets.widgets.view import View
 from fairwidgets.wire import amounts
@@ -32,7 +32,7 @@ class Explorer(View):
 
     def _snapshot(self) -> str:
         comparison = self._coordinator.shown
-        context = sentences.context(comparison, self._rule(comparison))
+        context = setting.context(comparison, self._rule(comparison))
         if not comparison.study.has_decision:
             name = amounts.usual_amount(comparison)
             drawn = amounts.drawn(self._coordinator, comparison, name, "mean")

@@ -17,7 +17,7 @@ from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, unknown
 from fairwidgets.core.schema import Json
 from fairwidgets.notes.choices import TRANSIENT_PREFIX
-from fairwidgets.text import sentences, snapshot
+from fairwidgets.text import sentences, setting, snapshot
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.tables import written
 from fairwidgets.widgets.link import BundleHolder, Link
@@ -192,11 +192,11 @@ class View(BundledWidget):
         return with_names(comparison, table, self._split_by(comparison), renamed=small)
 
     def _rule(self, comparison: Comparison) -> str:
-        return sentences.stated_rule(comparison)
+        return setting.stated_rule(comparison)
 
     def _snapshot(self) -> str:
         comparison = self._coordinator.shown
-        context = sentences.context(comparison, self._rule(comparison))
+        context = setting.context(comparison, self._rule(comparison))
         if reason := catalogue.why_not(self._coordinator, self._declared_as):
             return snapshot.html(reason, None, context)
         return snapshot.html(self._lead(comparison), self._named_table(comparison), context)
@@ -223,7 +223,7 @@ class ChartView(View):
     def _drawn(self, comparison: Comparison, figures: list[Figure]) -> "Chart":
         from fairwidgets.charts.with_values import draw  # Altair takes a second to import.
 
-        parts = [self._rule(comparison), sentences.filters(comparison)]
+        parts = [self._rule(comparison), setting.filters(comparison)]
         small = sentences.small_names(comparison)
         return draw(
             [renamed(figure, small) for figure in figures], title=". ".join(filter(None, parts))

@@ -32,14 +32,8 @@ import { holm } from "../src/core/stats/significance.ts";
 import { figuresOf } from "../src/notes/entries.ts";
 import { toPython } from "../src/notes/python_code.ts";
 import { inWords } from "../src/text/findings.ts";
-import {
-  decidesNothing,
-  exclusions,
-  filters,
-  joined,
-  metricLead,
-  rule,
-} from "../src/text/sentences.ts";
+import { decidesNothing, joined, metricLead } from "../src/text/sentences.ts";
+import { exclusions, filters, rule } from "../src/text/setting.ts";
 
 // The arguments that tests/mirror/test_figures.py gives to Python, in the same order.
 const HIDDEN_SHARE = 0.15;

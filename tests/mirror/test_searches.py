@@ -11,7 +11,7 @@ import fairwidgets as fw
 from fairwidgets.core.metrics import METRICS
 from fairwidgets.core.results.alternatives.equalize import EQUALIZED
 from fairwidgets.core.results.alternatives.trade_off import TIED
-from fairwidgets.text import sentences
+from fairwidgets.text import sentences, setting
 from tests.mirror.agreement import assert_rows_match, close_to
 from tests.samples.cases import is_thinned
 
@@ -58,6 +58,6 @@ def test_equalize(case):
         if not is_thinned(audit):
             proposal = audit.equalize(criterion)
             assert found["cutoffs"] == list(proposal.cutoffs.values())
-            assert found["rule"] == sentences.rule(proposal._after)
+            assert found["rule"] == setting.rule(proposal._after)
             assert_rows_match(found["expected"], proposal.expected_gaps)
             assert found["caution"] == sentences.decides_nothing(now, proposal._after)

@@ -11,7 +11,7 @@ from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import initial_state
 from fairwidgets.notes.entries import figures_of
-from fairwidgets.text import numbers, sentences
+from fairwidgets.text import numbers, sentences, setting
 from tests.mirror.agreement import close_to
 
 pytestmark = pytest.mark.xdist_group("mirror")
@@ -20,7 +20,7 @@ pytestmark = pytest.mark.xdist_group("mirror")
 def test_sentences(case):
     audit, browser = case
     now = audit._comparison
-    assert browser["sentences"] == [audit.rule, sentences.filters(now), sentences.exclusions(now)]
+    assert browser["sentences"] == [audit.rule, setting.filters(now), setting.exclusions(now)]
     assert browser["leads"] == {name: sentences.metric_lead(now, name) for name in browser["leads"]}
 
 

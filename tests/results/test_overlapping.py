@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 import fairwidgets as fw
 from fairwidgets.audit import coordinator_of
-from fairwidgets.text import method, sentences
+from fairwidgets.text import method, setting
 from tests.samples.overlapping import members, survey, surveyed
 
 FRAME = survey()
@@ -60,7 +60,7 @@ def test_totals_count_each_person_once():
 
 def test_sentences_count_each_person_once():
     frame = FRAME.assign(y=FRAME["y"].mask(FRAME["quarter"] == 4))
-    said = sentences.exclusions(coordinator_of(surveyed(frame)).shown)
+    said = setting.exclusions(coordinator_of(surveyed(frame)).shown)
     assert said.startswith("A person counts in each of their groups")
     assert f"{frame['y'].count():,} with a known outcome; {frame['y'].isna().sum()} more" in said
 

@@ -8,7 +8,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.charts.figure import Axis, fitted
-from fairwidgets.text import sentences
+from fairwidgets.text import setting
 from fairwidgets.wire import catalogue
 from tests.samples.industries import lender, lender_with_amounts_and_periods, loans
 from tests.widgets.views import Snapshot, figures
@@ -151,5 +151,5 @@ def test_every_view_marks_a_small_group(name):
 def test_the_outer_stop_is_not_quoted(inclusive, end, text):
     audit = audit_of(np.arange(510) % 51 / 5, inclusive=inclusive)
     comparison = audit._coordinator.comparison
-    assert sentences.stop_text(comparison, comparison.scale.stops[end]) == text
-    assert sentences.stop_text(comparison, 0.2) == "0.2"
+    assert setting.stop_text(comparison, comparison.scale.stops[end]) == text
+    assert setting.stop_text(comparison, 0.2) == "0.2"

@@ -9,7 +9,7 @@ import pytest
 import fairwidgets as fw
 from fairwidgets.cli import main
 from fairwidgets.core.errors import collect_warnings
-from fairwidgets.text import sentences
+from fairwidgets.text import sentences, setting
 from tests.widgets.views import Snapshot
 
 pytestmark = pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
@@ -109,7 +109,7 @@ def test_findings_say_which_column_they_mean():
     assert "applicants with in_a = 1" in said
     assert "of 1 " not in said
     audit.where = {"sex": 1}
-    assert sentences.filters(audit._comparison) == "Only where sex is 1."
+    assert setting.filters(audit._comparison) == "Only where sex is 1."
 
 
 def test_names_that_could_be_read_as_two_are_quoted():
@@ -121,7 +121,7 @@ def test_names_that_could_be_read_as_two_are_quoted():
     audit = fw.Audit(frame, score="s", group="g", covariates="k", cutoff=2)
     audit.group_cutoffs, audit.where = {"A, B": 1}, {"k": ["x", "x or y"]}
     assert audit.rule == "Flagged when s > 2 (> 1 for “A, B”)"
-    assert sentences.filters(audit._comparison) == "Only where k is x or “x or y”."
+    assert setting.filters(audit._comparison) == "Only where k is x or “x or y”."
 
 
 def test_printed_tables_have_names_and_results_have_keys():

@@ -14,7 +14,7 @@ from fairwidgets.core.counts.factor import WITHHELD
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.results.over_time.series import is_period, timeline_of
 from fairwidgets.core.tables import stack
-from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.text import numbers, rounding, sentences, setting
 from fairwidgets.text.blocks import Block
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.over_time import periods
@@ -43,7 +43,7 @@ def judge_by_stratum(scope: Scope, by: str, coordinator: Coordinator) -> Judgeme
 
     evidence: list[Block] = []
     for model, each in scope.by_model.items():
-        evidence.append(sentences.context(each, sentences.stated_rule(each)))
+        evidence.append(setting.context(each, setting.stated_rule(each)))
         evidence.append(_shown(whole, strata[model], tables[model]).rename_axis(by))
     waiting, on_periods = [], []
     if is_period(whole.study, by):

@@ -9,7 +9,7 @@ from fairwidgets.audit.gate.judgement import Judgement
 from fairwidgets.audit.gate.scope import CheckedGaps, Scope
 from fairwidgets.audit.gate.stages import legend, on_the_whole, stage_blocks
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.text import numbers, rounding, sentences
+from fairwidgets.text import numbers, rounding, sentences, setting
 from fairwidgets.text.blocks import Block
 from fairwidgets.text.named_table import with_names
 from fairwidgets.text.tables import written
@@ -49,7 +49,7 @@ def other_blocks(gaps: CheckedGaps, names: Sequence[str]) -> list[Block]:
 
 def _blocks(gaps: CheckedGaps, names: Sequence[str]) -> list[Block]:
     comparison = gaps.comparison
-    blocks: list[Block] = [sentences.context(comparison, sentences.stated_rule(comparison))]
+    blocks: list[Block] = [setting.context(comparison, setting.stated_rule(comparison))]
     if names:
         blocks.append(_shown(rows_of_metrics(gaps, names), comparison))
     return [*blocks, *other_blocks(gaps, names)]

@@ -11,7 +11,7 @@ from fairwidgets.audit.gate.stages import stage_comparisons, with_stages
 from fairwidgets.core.comparison import Comparison
 from fairwidgets.core.errors import InputError, one_of
 from fairwidgets.core.results.gaps.disparities import comparisons, gap_table, metric_names
-from fairwidgets.text import sentences
+from fairwidgets.text import setting
 
 
 class CheckedGaps:
@@ -118,6 +118,6 @@ def _refuse_empty_check(comparison: Comparison, names: Sequence[str]) -> None:
     ):
         fix = "that column and positive=" if comparison.study.decided else "the cutoff"
         raise InputError(
-            f"{sentences.rule(comparison)}: that flags {'everybody' if flagged else 'nobody'}, so "
+            f"{setting.rule(comparison)}: that flags {'everybody' if flagged else 'nobody'}, so "
             f"there is no gap to check. Check {fix}."
         )

@@ -3,7 +3,7 @@
 import { Notice } from "../components/frame/notices.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import { useComparison, useStore } from "../store/context.ts";
-import { statedRule } from "../text/sentences.ts";
+import { statedRule } from "../text/setting.ts";
 import { CutoffSlider } from "../widgets/cutoff_slider.tsx";
 import { Caveats } from "../widgets/explorer.tsx";
 import { GroupPicker } from "../widgets/group_picker.tsx";

@@ -11,7 +11,7 @@ import type { Comparison } from "../core/comparison.ts";
 import { type Cells, cellsOf } from "../core/counts/cells.ts";
 import { OUTCOMES } from "../core/counts/parts.ts";
 import { sample } from "../core/results/gaps/impact.ts";
-import { rule } from "../text/sentences.ts";
+import { rule } from "../text/setting.ts";
 
 /** What a note keeps of the results: the rule in words, and each group's cells and Δ. */
 export function figuresOf(comparison: Comparison): Note["figures"] {

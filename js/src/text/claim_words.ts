@@ -8,14 +8,13 @@ import type { Comparison } from "../core/comparison.ts";
 import { isBenefit, wrongedOutcome } from "../core/results/gaps/direction.ts";
 import { hasNoRange, isTwoValued, policyRange } from "../core/results/gaps/impact.ts";
 import { type Claim, excess } from "../core/results/findings/claim.ts";
-import { type Conditions } from "../core/results/findings/conditions.ts";
+import type { Conditions } from "../core/results/findings/conditions.ts";
 import { knowsErrors } from "../core/metrics.ts";
 import { oppositesDiffer } from "../core/results/findings/order.ts";
-import { type Estimate } from "../core/stats/intervals.ts";
+import type { Estimate } from "../core/stats/intervals.ts";
 import { count, type Digits, fixed, rateDigits, type Rates } from "./numbers.ts";
 import { amountDigits, amountFormat, metricDigits, ratioFormatOf } from "./rounding.ts";
 import {
-  condition,
   confidenceLevel,
   counted,
   fill,
@@ -25,6 +24,7 @@ import {
   thoseWith,
   unitSuffix,
 } from "./sentences.ts";
+import { condition } from "./setting.ts";
 
 /** Some people, by their groups and then by their strata. */
 export function named(

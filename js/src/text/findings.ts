@@ -8,14 +8,14 @@ import { quoted } from "../core/counts/names.ts";
 import type { Comparison } from "../core/comparison.ts";
 import type { Group } from "../core/counts/study.ts";
 import { addCells } from "../core/counts/cells.ts";
-import { ASSUMED, SIDES } from "@python/text/sentences.ts";
+import { ASSUMED, SIDES } from "@python/text/setting.ts";
 import { harmMetric, isBenefit } from "../core/results/gaps/direction.ts";
 import type { Findings } from "../core/results/findings/ranking.ts";
-import { type Claim } from "../core/results/findings/claim.ts";
+import type { Claim } from "../core/results/findings/claim.ts";
 import { outcomeRatesDiffer } from "../core/results/findings/claims.ts";
 import { conditionsOf, keyOf } from "../core/results/findings/conditions.ts";
 import { isOnRates, oppositesDiffer, sidesKey, standsOut } from "../core/results/findings/order.ts";
-import { type Verdict } from "../core/stats/intervals.ts";
+import type { Verdict } from "../core/stats/intervals.ts";
 import { count } from "./numbers.ts";
 import {
   capitalised,

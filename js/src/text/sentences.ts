@@ -1,29 +1,17 @@
 /** Sentences that several views share. All wording comes from Python. */
 
-import { FEWEST_CLUSTERS } from "@python/core/counts/totals.ts";
-import { ENDS_AN_ALTERNATIVE } from "@python/core/counts/names.ts";
 import { membersName, quoted } from "../core/counts/names.ts";
 import { EVERYONE } from "@python/core/counts/cells.ts";
 import * as wording from "@python/text/sentences.ts";
-import type { About, CountName, Metric, Phrases, State } from "@python/types.ts";
-import { type Comparison, isEstimated } from "../core/comparison.ts";
-import { type Group, type Study } from "../core/counts/study.ts";
-import { addCells, totalsOf } from "../core/counts/cells.ts";
-import { effectiveClusters } from "../core/stats/effective_size.ts";
-import { sum } from "../core/arrays.ts";
+import type { CountName, Metric, Phrases } from "@python/types.ts";
+import type { Comparison } from "../core/comparison.ts";
+import type { Group } from "../core/counts/study.ts";
+import { addCells } from "../core/counts/cells.ts";
 import { value } from "../core/metrics.ts";
-import { isProbability, misstatedProbability } from "../core/results/calibration/by_band.ts";
+import { misstatedProbability } from "../core/results/calibration/by_band.ts";
 import { type AucOf, metricValue, whyUndefined } from "../core/results/gaps/disparities.ts";
-import type { Median } from "../core/results/selection/local_law_144.ts";
 import { pooledNow } from "../core/results/alternatives/sweep.ts";
-import {
-  count,
-  expectedCount,
-  type Format,
-  rateDigits,
-  roundedTo,
-  share as loneShare,
-} from "./numbers.ts";
+import { count, expectedCount, type Format, rateDigits, share as loneShare } from "./numbers.ts";
 import { metricDigits } from "./rounding.ts";
 
 type BlankNames<Wording> = Wording extends `${string}{${infer Name}}${infer Rest}`
@@ -60,69 +48,8 @@ export const outcomeName = ({ about }: Comparison, outcome: number): string =>
 export const thoseWith = ({ about }: Comparison, outcome: number): string =>
   about.phrases[`those_${wording.OUTCOME_NAMES[outcome]}`];
 
-export const sign = ({ about }: Comparison): string => about.inclusive ? "≥" : ">";
-
 export const confidenceLevel = ({ state }: Comparison): string =>
   `${+(100 * state.confidence).toFixed(2)}%`;
-
-export function rule(comparison: Comparison): string {
-  const { state: { model }, overrides } = comparison;
-  if (!comparison.about.has_decision) {
-    return fill(wording.RULE_OF_AMOUNTS, { amounts: listed(comparison.about.amounts ?? []) });
-  }
-  if (comparison.about.decided) {
-    return capitalised(say(comparison, wording.RULE_DECIDED, { model }));
-  }
-  const all = [...comparison.grouping.values()];
-  const sharing = all.find((group) => !overrides.has(group.id) && comparison.pool(group).people);
-  const shared = sharing ? comparison.cutoff(sharing) : comparison.shared;
-  const own = all.filter((group) => overrides.has(group.id) && comparison.cutoff(group) !== shared)
-    .map((group) =>
-      fill(wording.RULE_OF_GROUP, {
-        ...signAndCutoff(comparison, comparison.cutoff(group)),
-        group: quoted(group.label),
-      })
-    );
-  const isUnused = own.length === all.length;
-  const more = own.length - wording.MOST_NAMED;
-  if (more > 0) own.splice(wording.MOST_NAMED, more, fill(wording.RULE_OF_MORE, { more }));
-  if (isUnused) {
-    return capitalised(say(comparison, wording.RULE_EACH_OWN, { model, cutoffs: own.join(", ") }));
-  }
-  const stage = comparison.cutoffText(shared);
-  if (!own.length && comparison.about.stages.includes(stage)) {
-    return capitalised(say(comparison, wording.RULE_OF_STAGE, { stage }));
-  }
-  const forAll = say(comparison, wording.RULE, { model, ...signAndCutoff(comparison, shared) });
-  return capitalised(forAll) + (own.length ? ` (${own.join(", ")})` : "");
-}
-
-/** An outer stop that no score could be is put another way: "≥ 0", and not "> -0.2". */
-export function signAndCutoff(comparison: Comparison, cutoff: number) {
-  const { stops, low } = comparison.scale;
-  if (cutoff === stops[0] && cutoff < 0 && low >= 0) return { sign: "≥", cutoff: "0" };
-  if (cutoff === stops.at(-1) && cutoff > 1 && isProbability(comparison)) {
-    return { sign: ">", cutoff: "1" };
-  }
-  if (comparison.about.stages.length && cutoff > comparison.scale.high) {
-    return { sign: ">", cutoff: comparison.cutoffText(comparison.scale.high) };
-  }
-  return { sign: sign(comparison), cutoff: comparison.cutoffText(cutoff) };
-}
-
-/** A cutoff of our own choosing. The slider's outer stop may be one such as -0.2 on 0 to 10. */
-export function stopText(comparison: Comparison, stop: number): string {
-  const { stops, low, high } = comparison.scale;
-  // Where the outermost score is a long decimal, the stop is a round number that reads better.
-  const isShort = (score: number) => +score.toPrecision(6) === score;
-  if (stop === stops[0] && stop < low && isShort(low)) {
-    return fill(wording.BELOW_ALL, { score: comparison.cutoffText(low) });
-  }
-  if (stop === stops.at(-1) && stop > high && isShort(high)) {
-    return fill(wording.ABOVE_ALL, { score: comparison.cutoffText(high) });
-  }
-  return comparison.cutoffText(stop);
-}
 
 /** By the label of each small group, what a chart or a table calls it. */
 export function smallNames(comparison: Comparison): Map<string, string> {
@@ -131,72 +58,6 @@ export function smallNames(comparison: Comparison): Map<string, string> {
     return people > 0 && people < wording.SMALL_GROUP;
   });
   return new Map(small.map(({ label }) => [label, fill(wording.SMALL_NAME, { group: label })]));
-}
-
-/** Whether anyone is judged by a cutoff that nobody gave. */
-export const isCutoffOurs = ({ about, state, groups, overrides }: Comparison): boolean =>
-  !about.decided && !state.cutoffs_chosen.includes(state.model) &&
-  groups.some(({ id }) => !overrides.has(id));
-
-/** The rule for a reader, who must not take our default cutoff for the author's. */
-export const statedRule = (comparison: Comparison): string =>
-  isCutoffOurs(comparison)
-    ? fill(wording.RULE_BY_DEFAULT, { rule: rule(comparison) })
-    : rule(comparison);
-
-/** Local Law 144's rule, which takes the place of the cutoff. */
-export function medianRule(comparison: Comparison, median?: Median): string {
-  if (!median) return statedRule(comparison);
-  return fill(wording.RULE_OF_MEDIAN, {
-    model: comparison.state.model,
-    side: wording.MEDIAN_SIDES[Number(comparison.state.favorable === false)],
-    whose: median.whose && fill(wording.MEDIAN_WHOSE, { whose: median.whose }),
-    median: (median.is_exact ? "" : wording.MEDIAN_ROUGHLY) + roundedTo(6, median.value),
-  });
-}
-
-export function filters({ study, state }: Pick<Comparison, "study" | "state">): string {
-  const conditions = state.where.map(([covariate, labels]) => condition(study, covariate, labels))
-    .join(" and ");
-  return conditions && fill(wording.FILTER, { conditions });
-}
-
-/** The direction of a comparison as it is shown, if nobody stated it. */
-export function assumption(comparison: Comparison): string {
-  if (!comparison.filledIn.includes("favorable") || !comparison.about.has_decision) return "";
-  const side = wording.SIDES[Number(comparison.state.favorable)];
-  return say(comparison, wording.ASSUMED, { side });
-}
-
-/** That a covariate has one of these levels. */
-export function condition(study: Study, covariate: string, labels: string[]): string {
-  const levels = labels
-    .map((label) => quoted(study.stratumNamed(covariate, label), ENDS_AN_ALTERNATIVE));
-  return fill(wording.FILTER_CONDITION, { covariate, levels: levels.join(" or ") });
-}
-
-export function exclusions(comparison: Comparison): string {
-  const { about } = comparison;
-  const reasons = about.excluded.map(([reason, rows]) => `${count(rows)} (${reason})`).join(", ");
-  return joined(
-    comparison.overlaps && wording.OVERLAP,
-    reasons && fill(wording.LEFT_OUT, { reasons }),
-    about.blank_stages,
-    unknownOutcomes(comparison),
-    about.withheld,
-  );
-}
-
-/** How many of those in view have no known outcome, and what follows from that. */
-function unknownOutcomes({ about, onceEach: groups, pool }: Comparison): string {
-  if (!about.outcomes_unknown) return "";
-  const known = sum(groups.map((group) => pool(group).known.people));
-  const unknown = sum(groups.map((group) => pool(group).people)) - known;
-  const blanks = { known: count(known), count: count(unknown) };
-  const reason = about.why_errors_unknowable;
-  if (!reason) return unknown ? fill(wording.REST_ON_KNOWN, blanks) : "";
-  const why = fill(wording.UNKNOWABLE, { what: wording.ERROR_RATES, reason });
-  return joined(why, unknown > 0 && fill(wording.LACK_OUTCOME, blanks));
 }
 
 /** The lead of any view of a metric that cannot be known. */
@@ -221,9 +82,6 @@ function byOneEstimate(comparison: Comparison, sentence: string): string {
   const start = isAcronym ? sentence.charAt(0) : sentence.charAt(0).toLowerCase();
   return fill(wording.BY_ONE_ESTIMATE, { sentence: start + sentence.slice(1) });
 }
-
-export const expectedCounts = (about: About, state: State): string =>
-  isEstimated(about, state) ? wording.EXPECTED_COUNTS : "";
 
 export const countFormat = (comparison: Comparison): Format =>
   comparison.isEstimated ? expectedCount : count;
@@ -321,22 +179,6 @@ export const counted = ({ about: { cluster, phrases } }: Pick<Comparison, "about
 export const countHeading = (comparison: Pick<Comparison, "about">): string =>
   capitalised(counted(comparison));
 
-export function clustering(comparison: Comparison): string {
-  const { cluster } = comparison.about;
-  if (cluster === null) return "";
-  const few = comparison.ranked.filter((group) => {
-    const clusters = effectiveClusters(totalsOf(comparison.counts(group)));
-    return clusters > 0 && Number(clusters.toFixed(6)) < FEWEST_CLUSTERS;
-  }).map(({ label }) => label);
-  return joined(
-    fill(wording.CLUSTERED, { cluster }),
-    few.length > 0 && fill(wording.FEW_CLUSTERS, { groups: firstFew(few, wording.MOST_NAMED) }),
-  );
-}
-
 /** For whatever searches the cutoffs. */
 export const fewerStops = ({ scale }: Comparison): string =>
   scale.has_every_stop ? "" : wording.FEWER_STOPS;
-
-export const howCounted = (comparison: Comparison): string =>
-  joined(comparison.about.weighted && "Counts are weighted.", clustering(comparison));

@@ -34,7 +34,8 @@ import {
 import { leadOf } from "../store/drawn.ts";
 import type { Answers } from "../store/answers.ts";
 import { count, type Format, pValue } from "../text/numbers.ts";
-import { capitalised, confidenceLevel, countHeading, fill, medianRule } from "../text/sentences.ts";
+import { capitalised, confidenceLevel, countHeading, fill } from "../text/sentences.ts";
+import { medianRule } from "../text/setting.ts";
 import * as words from "../text/selection.ts";
 import type { Table } from "../text/table.ts";
 

@@ -32,8 +32,8 @@ import {
   ofPair,
   scoreIsOff,
   smallNames,
-  stopText,
 } from "../text/sentences.ts";
+import { stopText } from "../text/setting.ts";
 import type { Table } from "../text/table.ts";
 
 const title = (criterion: string) => criterion.replaceAll("_", " ");

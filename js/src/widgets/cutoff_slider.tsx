@@ -1,5 +1,6 @@
 import { Source } from "../components/frame/panel.tsx";
-import { BY_DEFAULT, LEGAL_NOTE } from "@python/text/sentences.ts";
+import { LEGAL_NOTE } from "@python/text/sentences.ts";
+import { BY_DEFAULT } from "@python/text/setting.ts";
 import type { Patch } from "@python/types.ts";
 import { useState } from "preact/hooks";
 import { useCapacity } from "../components/controls/capacity.tsx";
@@ -23,7 +24,7 @@ import {
   useSurroundings,
 } from "../store/context.ts";
 import { roundedTo } from "../text/numbers.ts";
-import { isCutoffOurs, rule, signAndCutoff } from "../text/sentences.ts";
+import { isCutoffOurs, rule, signAndCutoff } from "../text/setting.ts";
 
 /** `only` limits the per-group sliders to those groups. */
 export function CutoffSlider(

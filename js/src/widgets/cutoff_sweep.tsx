@@ -37,8 +37,8 @@ import {
   gapUnit,
   joined,
   metricLead,
-  stopText,
 } from "../text/sentences.ts";
+import { stopText } from "../text/setting.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["CutoffSweep"];

@@ -5,14 +5,8 @@ import { Boundary } from "../components/frame/notices.tsx";
 import { ReportDrawer } from "../components/frame/report_drawer.tsx";
 import { Undo } from "../components/controls/undo.tsx";
 import { useLastingState, useStore, useSurroundings } from "../store/context.ts";
-import {
-  assumption,
-  exclusions,
-  expectedCounts,
-  filters,
-  howCounted,
-  joined,
-} from "../text/sentences.ts";
+import { joined } from "../text/sentences.ts";
+import { assumption, exclusions, expectedCounts, filters, howCounted } from "../text/setting.ts";
 import { declared, tabsFor } from "../wire/catalogue.ts";
 import { CutoffSlider } from "./cutoff_slider.tsx";
 import { GroupPicker } from "./group_picker.tsx";

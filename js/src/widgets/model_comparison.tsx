@@ -29,9 +29,9 @@ import {
   listed,
   ofPair,
   say,
-  stopText,
   unknowable,
 } from "../text/sentences.ts";
+import { stopText } from "../text/setting.ts";
 import type { Table } from "../text/table.ts";
 
 type Options = ViewOptions["ModelComparison"];

@@ -3,7 +3,7 @@
 import type { About } from "@python/types.ts";
 import { isBenefit } from "../../core/results/gaps/direction.ts";
 import { useStore } from "../../store/context.ts";
-import { assumption } from "../../text/sentences.ts";
+import { assumption } from "../../text/setting.ts";
 import { Segmented } from "./basic.tsx";
 
 const EITHER: [boolean, string][] = [[true, "A benefit"], [false, "A harm"]];

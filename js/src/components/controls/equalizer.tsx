@@ -29,9 +29,9 @@ import {
   fewerStops,
   joined,
   outcomeName,
-  stopText,
   unitSuffix,
 } from "../../text/sentences.ts";
+import { stopText } from "../../text/setting.ts";
 import type { Table } from "../../text/table.ts";
 import { CostRatio } from "./cost_ratio.tsx";
 import { Fold, Live, NumberBox, Row, Select } from "./basic.tsx";

@@ -5,13 +5,20 @@ import { type ComponentChildren, createContext } from "preact";
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
 import { idOf } from "../../core/counts/study.ts";
 import { useComparison, useStore, useSurroundings } from "../../store/context.ts";
-import { assumption, exclusions, filters, howCounted, joined } from "../../text/sentences.ts";
+import { joined } from "../../text/sentences.ts";
+import {
+  assumption,
+  exclusions,
+  filters,
+  howCounted,
+  setting,
+  settingParts,
+} from "../../text/setting.ts";
 import { type Table, toCsv, withConstants } from "../../text/table.ts";
 import type { ViewName } from "../../wire/catalogue.ts";
 import { DataTable } from "../display/data_table.tsx";
 import { Downloads } from "./downloads.tsx";
 import { Live } from "../controls/basic.tsx";
-import { setting, settingParts } from "../../text/setting.ts";
 
 /** Only the first sentence in view is read aloud; several at once would drown each other. */
 export const Announces = createContext(true);
