@@ -52,6 +52,8 @@ def parse(raw: bytes, path: Path, kind: str) -> Json:
     """The file's JSON object, if it is of this kind and this release can do all that it needs."""
     try:
         document = strict_json(raw)
+    except UnicodeError:
+        raise damaged(path, kind, "it is not saved as UTF-8") from None
     except (ValueError, RecursionError) as error:
         raise damaged(path, kind, str(error)) from None
     _check_format(document, path, kind)

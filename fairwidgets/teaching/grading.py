@@ -1,5 +1,6 @@
 """Mark a folder of answers files. Nothing in a file is trusted but what the student chose."""
 
+import json
 import re
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,8 @@ import pandas as pd
 from fairwidgets.core import schema
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.schema import TEXT, Json
+from fairwidgets.ingest.files.archives import SYSTEM_FILES
+from fairwidgets.ingest.spelling import fold
 from fairwidgets.storage import json_formats
 from fairwidgets.teaching.assignment import Assignment
 from fairwidgets.teaching.marks import DUPLICATE, MARKED, Marks, at_a_glance
@@ -46,7 +49,7 @@ def grade(assignment: Assignment, folder: str | PathLike[str]) -> pd.DataFrame:
     rows = [
         _cleaned({"file": name.as_posix()} | _row(assignment, root / name))
         for name in names
-        if not any(part.startswith((".", "__MACOSX")) for part in name.parts)
+        if not any(part.startswith((".", "__MACOSX", *SYSTEM_FILES)) for part in name.parts)
     ]
     if not rows:
         raise InputError(f"{root} holds no files. Put the answers files there.")
@@ -99,7 +102,12 @@ def _row(assignment: Assignment, path: Path) -> Json:
 def _read(path: Path) -> Json:
     if path.stat().st_size > _MOST_BYTES:
         raise ValueError("it is over 1 MB, and so no answers file. Unpack it if it is an archive")
-    answers = json_formats.strict_json(path.read_bytes())
+    try:
+        answers = json_formats.strict_json(path.read_bytes())
+    except (json.JSONDecodeError, UnicodeError):
+        raise ValueError(
+            "it is no answers file, or is cut short. Unpack it if it is an archive"
+        ) from None
     if not isinstance(answers, dict) or answers.get("format") != json_formats.ANSWERS:
         raise ValueError("it is no answers file")
     if answers.get("version") != json_formats.VERSION:
@@ -122,6 +130,6 @@ def _mark_duplicates(rows: list[Json]) -> None:
     latest: dict[str, str] = {}
     marked = [row for row in rows if row["status"] == MARKED]
     for row in sorted(marked, key=lambda row: row["time"], reverse=True):
-        stands = latest.setdefault(row["name"].casefold(), row["file"])
+        stands = latest.setdefault(fold(row["name"]), row["file"])
         if stands != row["file"]:
             row.update(status=DUPLICATE, note=f"{stands} has the same name, and is no older.")

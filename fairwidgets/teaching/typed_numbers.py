@@ -3,12 +3,15 @@
 import re
 from typing import NamedTuple
 
+# A space between digits that does not set off thousands, as in "1 1/2". It parts two numbers.
+BETWEEN_NUMBERS = r"(?<=[0-9])\s+(?=[0-9])(?![0-9]{3}(?![0-9]))"
 # These apply to text in lower case and without spaces, and mean the same in JavaScript.
 WORKING = r"^.*[=≈]"
 OPENING = r"^(about|approximately|approx\.?|roughly|~)?[$€£]?"
 CLOSING = r"(\([^()]*\))?(?<!\.)\.*$"
 NUMBER_AND_UNIT = r"^([-+]?[0-9.,]+)(%?)([a-z]*)$"
 PERCENT_IN_WORDS = r"^(percent(?!age|ile)|pct)"
+MULTIPLE = r"^(k$|mn$|bn$|dozen|hundred|thousand|million|billion)"
 IN_THOUSANDS = r"^[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?$"
 DECIMAL = r"^[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)$"
 
@@ -21,8 +24,9 @@ class Reading(NamedTuple):
 
 def readings(typed: str) -> list[Reading]:
     """All that the text can mean; nothing if it is unreadable. Of a sum, only the result counts."""
-    text = re.sub(r"\s", "", typed).replace("−", "-").lower()
-    text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # From any script.
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), typed)  # From any script.
+    text = re.sub(BETWEEN_NUMBERS, ";", text)
+    text = re.sub(r"\s", "", text).replace("−", "-").lower()
     for around_the_number in (WORKING, OPENING, CLOSING):
         text = re.sub(around_the_number, "", text, count=1)
     if text.count("/") != 1:
@@ -41,6 +45,8 @@ def _of_one_number(text: str) -> list[Reading]:
     if found is None:
         return []
     digits, percent_sign, unit = found.groups()
+    if re.search(MULTIPLE, unit):  # It may multiply the number, or be the unit that was asked for.
+        return []
     # A comma may be a decimal point, or may group thousands.
     spellings = [digits.replace(",", ".")]
     if re.search(IN_THOUSANDS, digits):

@@ -15,6 +15,8 @@ PIECES = [
     "\uff18",
     " Percent",
     "about ",
+    " 795",
+    "k",
     "percentage points",
 ]
 

@@ -83,6 +83,35 @@ def test_the_teacher_sees_how_each_number_was_read(audit, tmp_path, hand_in):
     assert "Task 2: 1 of 4 passed. Unreadable, so mark by hand: b." in marks.attrs["class"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "read_as"),
+    [
+        *((text, "unreadable") for text in ("1 1/2", "5 6", "45k", "2 million")),
+        ("1 795", "1795"),
+        ("805 1795 = 0.448", "0.448"),
+        ("4.5 m", "4.5"),
+    ],
+)
+def test_a_space_or_a_word_never_makes_another_number(audit, tmp_path, hand_in, typed, read_as):
+    hand_in("a", {2: {"answer": typed}})
+    assert fw.grade(homework(audit), tmp_path).loc["a", "task_2_read_as"] == read_as
+
+
+def test_a_name_is_one_student_however_its_accent_is_stored(audit, tmp_path, hand_in):
+    hand_in("a", name="St\u00fcdent", time="2026-01-01T00:00:00Z")
+    hand_in("b", name="Stu\u0308dent", time="2026-01-02T00:00:00Z")
+    assert fw.grade(homework(audit), tmp_path)["status"].tolist() == ["duplicate", "marked"]
+
+
+def test_another_kind_of_file_is_called_that_and_a_system_file_is_passed_over(audit, tmp_path):
+    files = {"essay.pdf": b"%PDF-1.7", "all.zip": b"PK\x03\x04\xff\xfe", "Thumbs.db": b"\xd0\xcf"}
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    notes = fw.grade(homework(audit), tmp_path)["note"]
+    assert notes.index.tolist() == ["all.zip", "essay.pdf"]
+    assert notes.str.contains("it is no answers file").all()
+
+
 def test_no_file_stops_the_rest(audit, tmp_path, hand_in):
     hand_in("early", name="Student  a", time="2026-01-01T00:00:00Z")
     hand_in("late", name="student A", time="2026-01-02T00:00:00Z", encoding="utf-16")

@@ -6,8 +6,9 @@ const matches = (pattern: string, text: string): boolean => new RegExp(pattern).
 
 /** All that the text can mean; nothing if it is unreadable. Of a sum, only the result counts. */
 export function readings(typed: string): number[] {
-  let text = typed.replace(/\s/g, "").replaceAll("−", "-").toLowerCase();
-  text = text.replace(/\p{Nd}/gu, plainDigit);
+  let text = typed.replace(/\p{Nd}/gu, plainDigit);
+  text = text.replace(new RegExp(patterns.BETWEEN_NUMBERS, "g"), ";");
+  text = text.replace(/\s/g, "").replaceAll("−", "-").toLowerCase();
   for (const aroundTheNumber of [patterns.WORKING, patterns.OPENING, patterns.CLOSING]) {
     text = text.replace(new RegExp(aroundTheNumber), "");
   }
@@ -29,6 +30,7 @@ function ofOneNumber(text: string): number[] {
   const found = new RegExp(patterns.NUMBER_AND_UNIT).exec(text);
   if (!found) return [];
   const [, digits, percentSign, unit] = found;
+  if (matches(patterns.MULTIPLE, unit)) return [];
   // A comma may be a decimal point, or may group thousands.
   const spellings = [digits.replaceAll(",", ".")];
   if (matches(patterns.IN_THOUSANDS, digits)) spellings.unshift(digits.replaceAll(",", ""));
