@@ -16,14 +16,10 @@ from fairwidgets.wire import catalogue
 from tests.samples.estimated import AUDITS, COLUMNS, applicants, lender, prices
 from tests.widgets.views import VIEWS, Snapshot, figures
 
-pytestmark = pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
-
-
-@pytest.fixture(autouse=True)
-def _own_widgets(newly_open):
-    yield
-    for widget in newly_open():
-        widget.close()
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning"),
+    pytest.mark.usefixtures("closes_widgets"),
+]
 
 
 def by_hand(values):

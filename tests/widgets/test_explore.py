@@ -15,15 +15,15 @@ from tests.samples.files_to_explore import hires, hires_file, loans_workbook
 from tests.samples.over_time import year_of_loans
 from tests.widgets.forms import FormUser, assert_same, pasted
 
-pytestmark = pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning"),
+    pytest.mark.usefixtures("closes_widgets"),
+]
 
 
 @pytest.fixture(autouse=True)
-def _own_folder_and_widgets(tmp_path, monkeypatch, newly_open):
+def _own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    yield
-    for widget in newly_open():
-        widget.close()
 
 
 @pytest.fixture

@@ -7,15 +7,11 @@ import fairwidgets as fw
 from tests.samples.estimated import applicants, lender
 from tests.widgets.forms import FormUser
 
-pytestmark = pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::fairwidgets.DataWarning"),
+    pytest.mark.usefixtures("closes_widgets"),
+]
 ONE_CLICK = "Count people in each group that they name"
-
-
-@pytest.fixture(autouse=True)
-def _own_widgets(newly_open):
-    yield
-    for widget in newly_open():
-        widget.close()
 
 
 def survey_with(race):

@@ -1,8 +1,6 @@
 """axe-core, the keyboard, announcements, and narrow columns."""
 
-import shutil
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -11,6 +9,7 @@ from playwright.sync_api import expect
 import fairwidgets as fw
 from fairwidgets.cli import main
 from tests.browser.pages import cutoff_options, every_view
+from tests.fixtures.deno import DENO
 from tests.samples.awkward import named_groups
 from tests.samples.compas import compas_with_two_models
 
@@ -19,9 +18,8 @@ ROOT = Path(__file__).parents[3]
 
 @pytest.fixture(scope="module")
 def violations():
-    deno = shutil.which("deno") or shutil.which("deno", path=Path(sys.executable).parent)
     script = "import axe from 'axe-core'; console.log(axe.source)"
-    source = subprocess.check_output([deno, "eval", script], cwd=ROOT / "js", encoding="utf-8")
+    source = subprocess.check_output([DENO, "eval", script], cwd=ROOT / "js", encoding="utf-8")
 
     def check(page):
         if page.evaluate("typeof axe") == "undefined":
