@@ -23,8 +23,8 @@ the words.
 """
 # Described here, and not again under each method that takes them.
 SHARED = {
-    "by": "Repeat the result within each level of this column: a covariate, a group column or, "
-    "while the audit holds its rows, any column.",
+    "by": "Repeat the result within each level of this column: a covariate, a group column, the "
+    "period or, while the audit holds its rows, any column.",
     "metrics": "One [name](methods.md#decisions-and-rates), or a list of them.",
     "cost_ratio": "The cost of a false positive, where a false negative costs 1.",
     "min_group_size": "As for `Audit`, but for this file alone.",
@@ -78,7 +78,10 @@ def sections() -> Iterator[str]:
     yield INTRO
     yield "## The audit\n"
     yield entry("fw.Audit", fw.Audit)
-    yield "### State\n\nEach is a validated trait, to assign, `observe` or `ipywidgets.link`.\n"
+    yield (
+        "### State\n\nEach is a validated trait, to assign, `observe` or `ipywidgets.link`. "
+        "`selection` is read-only.\n"
+    )
     traits = fw.Audit.class_traits().items()
     yield "| Trait | Meaning |\n|---|---|\n" + "".join(f"| `{n}` | {t.help} |\n" for n, t in traits)
     yield "### Arguments that several methods take\n"

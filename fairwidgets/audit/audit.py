@@ -61,7 +61,7 @@ from fairwidgets.wire import catalogue
 
 
 class Audit(traitlets.HasTraits):
-    """A score, or a set of decisions, compared across groups. Display it to explore it.
+    """A score, a set of decisions or an amount, compared across groups. Display it to explore it.
 
     The rows are counted once. Every result and view then follows the state below.
 
@@ -390,13 +390,15 @@ class Audit(traitlets.HasTraits):
     ) -> Check:
         """A gate on every model's gaps. The result is true unless one is outside the tolerance.
 
-        By default it checks the audit's `metric`, which starts as "fpr": name "fnr" where being
-        flagged is a benefit. A gap in either direction fails, in every one of `audit.groups`, so
-        leave out a group such as `(missing)` that should not count. It also fails if none of the
-        metrics can be known, since it has then checked nothing.
+        By default it checks the audit's `metric`, which starts as "fpr", or as "selection_rate"
+        with no outcome: name "fnr" where being flagged is a benefit. A gap in either direction
+        fails, in every one of `audit.groups`, so leave out a group such as `(missing)` that should
+        not count. It also fails if none of the metrics can be known, since it has then checked
+        nothing.
 
         `metrics` may name amounts too, and with amounts alone the default is all of them. The ratio
         judged is that of the means or, with a score, that among people who have the same score.
+        With `Probabilities` it is always that of the means.
 
         Parameters
         ----------
@@ -985,7 +987,7 @@ def coordinator_of(audit: Audit) -> Coordinator:
 
 
 def load(path: str | PathLike[str], *, notes: str | PathLike[str] | None = None) -> Audit:
-    """Open an audit that `Audit.save` wrote. It drives every view, but it has no rows.
+    """Open an audit that `Audit.save` wrote. It has no rows, and drives every view but `Drivers`.
 
     Parameters
     ----------

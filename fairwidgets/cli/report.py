@@ -60,7 +60,7 @@ def add_to(commands: Any) -> None:
     parser = commands.add_parser("report", help=about, description=about)
     add_audit_flags(parser)
     add = parser.add_argument_group("the report").add_argument
-    add("--metric", help="the metric compared; default: fpr, or selection_rate with no outcome")
+    add("--metric", help="the metric compared; default: the leading finding's")
     add("--focus", metavar="GROUP", help="the group that the leading sentence speaks of")
     add("--policy", type=policy, help="minmax=LOW,HIGH or interpolation=LOW,HIGH")
     add("--by", metavar="COLUMN", help="split the tables by a column")

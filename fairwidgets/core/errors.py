@@ -99,7 +99,7 @@ def collect_warnings() -> Iterator[list[str]]:
 def listing(values: Iterable[object], most: int = 8) -> str:
     """The first few values, quoted. It never reads the rest, of which there may be millions."""
     head = list(islice(values, most + 1))
-    return ", ".join(map(repr, head[:most])) + (", ..." if len(head) > most else "")
+    return ", ".join(map(repr, head[:most])) + (" and more" if len(head) > most else "")
 
 
 def unknown(kind: str, given: object, valid: Iterable[object]) -> InputError:

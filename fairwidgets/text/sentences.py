@@ -35,8 +35,8 @@ GAP_VERDICTS = {
     "inconclusive": "The gap may be within the tolerance, or beyond it.",
 }
 # Other views judge one gap at a time, and so can give a verdict where a finding gives none.
-TAKEN_ALONE = "Taken alone it counts as {side}, but we allow for having compared many."
-SIDES_OF_TOLERANCE = {"outside": "beyond", "within": "within"}
+TAKEN_ALONE = "Taken alone it would be {side}, but this audit allows for its many comparisons."
+SIDES_OF_TOLERANCE = {"outside": "beyond it", "within": "within it"}
 BENEFIT, PENALTY = "benefit", "penalty"
 UNKNOWABLE = "{what} cannot be known: {reason}."
 BY_ONE_ESTIMATE = "By one estimate, {sentence}"

@@ -247,7 +247,7 @@ def test_a_finding_says_so_where_the_gap_taken_alone_gets_a_verdict():
     hired = np.append(hired, np.arange(2400) % 2 == 0)
     audit = fw.Audit(prediction=hired, group=np.repeat(list("ABCDEFGH"), 400), favorable=True)
     assert "The gap is beyond the tolerance." in leads(audit)["Disparities"]
-    said = "may be within the tolerance. Taken alone it counts as beyond, but we allow for"
+    said = "may be within the tolerance. Taken alone it would be beyond it, but this audit"
     assert said in audit.findings().sentence[0]
     assert said in summary(audit, None, False, "highest", [])
 
