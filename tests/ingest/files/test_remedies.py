@@ -66,7 +66,7 @@ CASES = {
         b"a,b,c,\ng,h,i,j\nw,x,y,z\nw,x,y,z\nw,x,y,v\n",
         {},
         {
-            "Take the names from row 2: 'g', 'h', 'i', ...": ["w", "x", "y", "z"],
+            "Take the names from row 2: 'g', 'h', 'i' and more": ["w", "x", "y", "z"],
             "Take the names from row 1: 'a', 'b', 'c'": ["g", "h", "i", "j"],
         },
     ),
