@@ -41,4 +41,4 @@ def first_screen() -> Iterator[Row]:
                 theirs.append(run_to_paint(notebook, ".widget-slider .noUi-handle"))
     what = "First cell to first screen in JupyterLab, COMPAS"
     peer = "a bare ipywidgets slider, with pandas imported"
-    yield within(what, min(ours), peer, min(theirs), 1.3, ceiling=4)
+    yield within(what, min(ours), peer, min(theirs), 1.3, ceiling=3)
