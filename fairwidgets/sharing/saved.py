@@ -8,7 +8,8 @@ import numpy as np
 
 from fairwidgets._version import __version__
 from fairwidgets.coordinator import Coordinator
-from fairwidgets.core.counts.study import FACT_SHAPES, REQUIRED_FACTS, Study
+from fairwidgets.core.counts.facts import FACT_SHAPES, REQUIRED_FACTS
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.counts.tally import Tally
 from fairwidgets.core.counts.withholding import SharedStudy, minimums_of, notice_tells_of_groups
 from fairwidgets.core.schema import COUNT, FLAG, NUMBER, TEXT, Json, among, check, many, record, row

@@ -9,7 +9,8 @@ import dataclasses
 import json
 from collections.abc import Callable, Collection, Sequence
 
-from fairwidgets.core.counts.study import FACTS, Study
+from fairwidgets.core.counts.facts import FACTS
+from fairwidgets.core.counts.study import Study
 from fairwidgets.core.schema import Json
 from fairwidgets.core.state import portable
 from fairwidgets.core.state.changes import initial_state

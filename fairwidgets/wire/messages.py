@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fairwidgets._version import __version__
 from fairwidgets.coordinator import Coordinator
 from fairwidgets.core.counts.cells import EVERYONE
-from fairwidgets.core.counts.study import FACT_SHAPES
+from fairwidgets.core.counts.facts import FACT_SHAPES
 from fairwidgets.core.counts.withholding import has_withheld_groups, minimum_of
 from fairwidgets.core.errors import InputError
 from fairwidgets.core.metrics import MARGINS, Metric

@@ -6,7 +6,7 @@ import pytest
 
 import fairwidgets as fw
 from fairwidgets.core import schema
-from fairwidgets.core.counts import study
+from fairwidgets.core.counts import facts
 
 
 def audit_with_refusals(refusals):
@@ -30,4 +30,4 @@ def test_they_stay_with_a_group_that_is_shown_so_that_it_keeps_its_cutoff(tmp_pa
 
 def test_a_fact_cannot_be_declared_without_its_redaction():
     with pytest.raises(TypeError, match="redacted"):
-        study._fact(schema.TEXT, default="")
+        facts._fact(schema.TEXT, default="")

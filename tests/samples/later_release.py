@@ -2,7 +2,7 @@
 
 from dataclasses import fields, make_dataclass
 
-from fairwidgets.core.counts import study, withholding
+from fairwidgets.core.counts import facts, study, withholding
 from fairwidgets.core.state import changes
 from fairwidgets.core.state import fields as table
 from fairwidgets.sharing import saved
@@ -18,8 +18,8 @@ def add_field(monkeypatch, name, kind, **details):
 
 
 def add_fact(monkeypatch, name, shape, *, default, **details):
-    """As a new `_fact` of `Study` would. Returns the class of studies that can hold it."""
-    fact = study._fact(shape, study.names_nobody, default=default, **details)
+    """As a new `_fact` of `Facts` would. Returns the class of studies that can hold it."""
+    fact = facts._fact(shape, facts.names_nobody, default=default, **details)
     later = make_dataclass(
         "Study",
         [(name, object, fact)],
@@ -30,6 +30,6 @@ def add_fact(monkeypatch, name, shape, *, default, **details):
     )
     monkeypatch.setattr(saved, "SharedStudy", later)
     monkeypatch.setattr(study.Study, name, default, raising=False)
-    monkeypatch.setitem(study.FACTS, name, fields(later)[-1])
-    monkeypatch.setitem(study.FACT_SHAPES, name, shape)
+    monkeypatch.setitem(facts.FACTS, name, fields(later)[-1])
+    monkeypatch.setitem(facts.FACT_SHAPES, name, shape)
     return later

@@ -9,8 +9,9 @@ import numpy as np
 
 from fairwidgets.core.arrays import Floats, Ints
 from fairwidgets.core.counts.factor import WITHHELD, Factor
+from fairwidgets.core.counts.facts import FACTS
 from fairwidgets.core.counts.fingerprint import hash_of_counts
-from fairwidgets.core.counts.study import FACTS, Study, buckets_by_group
+from fairwidgets.core.counts.study import Study, buckets_by_group
 from fairwidgets.core.counts.tally import Tally, merge_splits
 from fairwidgets.core.counts.timeline import POOLED
 from fairwidgets.core.errors import InputError, number
