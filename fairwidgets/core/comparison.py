@@ -172,7 +172,12 @@ class Comparison:
     @property
     def once_each(self) -> "Comparison":
         """For totals over the groups. Where they overlap, a person stays only in their first."""
-        return replace(self, counts_people_once=True) if self.grouping.overlaps else self
+        # Only the copy is kept: a comparison that held itself would be slow to free its counts.
+        return self._without_overlap if self.grouping.overlaps else self
+
+    @cached_property
+    def _without_overlap(self) -> "Comparison":
+        return replace(self, counts_people_once=True)
 
     def is_withheld(self, group: int) -> bool:
         return self.study.is_withheld(self.grouping.buckets[self.groups[group]], self.state.where)
