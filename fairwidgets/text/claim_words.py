@@ -14,7 +14,6 @@ from fairwidgets.text.written_claims import written
 
 WITH_STRATUM = "{members} where {conditions}"
 ANYONE, EVERYONE_ELSE = "people", "everyone else"
-RATE = "{among}{value} of {who} {event}, against {base} of {others}."
 CALIBRATION = "At the same score, {who} {were_positive} {ratio} times as often as {others}."
 IMPACT = "Among {those}, the expected {stake} is {value} for {who}, against {base} for {others}."
 SIZE = "That is {points} points {direction}{excess}{cost}."
@@ -31,7 +30,6 @@ CERTAINTY = {
     "within": "With {level} confidence the gap is {least}, and within the tolerance.",
 }
 AT_LEAST, REAL = "at least {size}", "real"
-RIGHT = "got the right decision"
 POINTS = "{points} points"
 SMALL = {
     "own": "The first group is small: {counts} {people}.",
@@ -78,16 +76,16 @@ def rate_headline(
     is_spared: bool = False,
     error: float = 0.0,
 ) -> str:
-    metric, phrases = comparison.study.metrics[name], comparison.study.words.phrases
-    among = metric.given and sentences.METRIC_SHARE_AMONG.format(
-        those=phrases[f"those_{metric.given}"]
-    )
-    event = phrases[f"were_{metric.event}"] if metric.event else RIGHT
-    if is_spared:
-        event = phrases["were_clear"]
     digits = rounding.metric_digits(comparison, name, numbers.Rates(value, base, error))
-    shares = {"value": digits.value(value), "base": digits.value(base)}
-    return RATE.format(among=among, who=who, event=event, others=others, **shares)
+    return sentences.two_rates(
+        comparison,
+        name,
+        who=who,
+        value=digits.value(value),
+        others=others,
+        base=digits.value(base),
+        is_spared=is_spared,
+    )
 
 
 def _rates(claim: Claim) -> numbers.Rates:

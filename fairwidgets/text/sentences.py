@@ -70,6 +70,10 @@ METRIC_VALUE_AGAINST = ", against {base} for {reference}"
 METRIC_SHARE = "{among}{own} of {focus} {event}{against}."
 METRIC_SHARE_AMONG = "Of {those}, "
 METRIC_SHARE_AGAINST = ", against {base} of {reference}"
+TWO_RATES = "{among}{value} of {who} {event}, against {base} of {others}."
+RIGHT = "got the right decision"
+RATIO_TITLE = "{metric}: ratio to {group}"
+DIFFERENCE_TITLE = "{metric}: difference from {group}"
 
 
 class Lead(NamedTuple):
@@ -237,6 +241,27 @@ def metric_lead(comparison: Comparison, name: str) -> str:
     event = phrases[f"were_{metric.event}"]
     share = say(comparison, METRIC_SHARE, among=among, own=own, event=event, against=against)
     return of_pair(comparison, share, metric.rests_on)
+
+
+def two_rates(
+    comparison: Comparison,
+    name: str,
+    *,
+    who: str,
+    value: str,
+    others: str,
+    base: str,
+    is_spared: bool,
+) -> str:
+    """A rate of any two sides, whose names and figures are written already."""
+    metric, phrases = comparison.study.metrics[name], comparison.study.words.phrases
+    among = metric.given and METRIC_SHARE_AMONG.format(those=phrases[f"those_{metric.given}"])
+    event = phrases[f"were_{metric.event}"] if metric.event else RIGHT
+    if is_spared:
+        event = phrases["were_clear"]
+    return TWO_RATES.format(
+        among=among, value=value, who=who, event=event, base=base, others=others
+    )
 
 
 def gap_unit(metric: Metric) -> str:

@@ -17,8 +17,6 @@ OF_OTHERS = "Against {base}, {metric} is {parts}."
 PART = "{verdict} for {groups}"
 MOST_IN_LEAD = 2
 ORDER = ("outside", "within", "inconclusive")
-RATIO_TITLE = "{metric}: ratio to {group}"
-DIFFERENCE_TITLE = "{metric}: difference from {group}"
 DIFFERENCE_DOMAIN = (-1, 1)
 
 
@@ -117,7 +115,7 @@ def _figure(
     ]
     names = {"metric": metric.title, "group": comparison.labels[comparison.reference]}
     if mode == "ratio":
-        axis = ratio_axis(RATIO_TITLE.format(**names))
+        axis = ratio_axis(sentences.RATIO_TITLE.format(**names))
         return estimates(
             rows, axis, rounding.ratio_format(comparison), 1, (tolerance, 1 / tolerance)
         )
@@ -125,7 +123,7 @@ def _figure(
     if mode == "value":
         return estimates(rows, metric_axis(metric), digits.value, base, (low, high))
     axis = Axis(
-        DIFFERENCE_TITLE.format(**names),
+        sentences.DIFFERENCE_TITLE.format(**names),
         DIFFERENCE_DOMAIN if metric.is_bounded else metric.domain,
         f"+{metric_axis(metric).format}",
     )

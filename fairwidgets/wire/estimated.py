@@ -31,8 +31,8 @@ from fairwidgets.wire.drawn import FIGURE, TABLE, sent_figure, sent_table
 MODES = ("ratio", "difference", "value")
 _MOST_ROWS = 20
 _TITLES = {
-    "ratio": "{metric}: ratio to {reference}",
-    "difference": "{metric}: difference from {reference}",
+    "ratio": sentences.RATIO_TITLE,
+    "difference": sentences.DIFFERENCE_TITLE,
     "value": "{metric}",
 }
 _SELECTION_TITLE = "Share {selected}, over {benchmark}"
@@ -86,9 +86,7 @@ def of_gaps(comparison: Comparison, mode: str, correction: str | None) -> Drawn:
     remarks = [VERDICT_SIGNS[verdict] for verdict in table["verdict"]]
     rows = _rows(comparison, comparison.ranked, figures, remarks)
 
-    title = _TITLES[mode].format(
-        metric=metric.title, reference=comparison.labels[comparison.reference]
-    )
+    title = _TITLES[mode].format(metric=metric.title, group=comparison.labels[comparison.reference])
     of_verdicts = _OF_VERDICTS.format(tolerance=numbers.tolerance_range(tolerance))
     if mode == "ratio":
         axis = Axis(title, (0, math.inf), PLAIN_TICKS)

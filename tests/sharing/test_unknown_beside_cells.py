@@ -1,11 +1,10 @@
 """Wherever people read a confusion table, they also read how many are in none of its cells."""
 
-import warnings
-
 import pandas as pd
 import pytest
 
 import fairwidgets as fw
+from tests.samples.simple import quiet_audit
 
 
 @pytest.fixture
@@ -19,10 +18,7 @@ def lender():
             "count": [50, 10, 40, 45, 15, 90],
         }
     )
-    with warnings.catch_warnings(action="ignore", category=fw.DataWarning):
-        return fw.Audit(
-            loans, prediction="approved", outcome="repaid", group="group", count="count"
-        )
+    return quiet_audit(loans, prediction="approved", outcome="repaid", group="group", count="count")
 
 
 def test_in_the_markdown_of_a_note(lender):

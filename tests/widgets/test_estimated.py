@@ -10,10 +10,10 @@ import fairwidgets as fw
 from fairwidgets.charts.figure import Axis, Series
 from fairwidgets.charts.spans import SpanRow, spans
 from fairwidgets.core.metrics import UNBOUNDED
-from fairwidgets.sharing.document import Outline, document
 from fairwidgets.text.estimated import words
 from fairwidgets.wire import catalogue
 from tests.samples.estimated import AUDITS, COLUMNS, applicants, lender, prices
+from tests.samples.reports import written
 from tests.widgets.views import VIEWS, Snapshot, figures
 
 pytestmark = [
@@ -110,10 +110,10 @@ def test_the_link_carries_the_answers_that_a_view_opens_with():
 
 def test_the_report_and_the_workbook_give_both_estimates_and_what_they_assume(tmp_path):
     audit = lender()
-    written = document(audit._coordinator, audit._coordinator, Outline())
-    assert "by another" in written["brief"]["detail"]
-    assert all("by another" in other for other in written["brief"]["others"][:-1])
-    assert words.CAN_MISS in json.dumps(written["method"])
+    report = written(audit)
+    assert "by another" in report["brief"]["detail"]
+    assert all("by another" in other for other in report["brief"]["others"][:-1])
+    assert words.CAN_MISS in json.dumps(report["method"])
     with zipfile.ZipFile(audit.to_excel(tmp_path / "audit.xlsx")) as book:
         text = "".join(book.read(part).decode() for part in book.namelist())
     assert words.CAN_MISS in text

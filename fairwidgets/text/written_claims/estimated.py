@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fairwidgets.core.comparison import Comparison
-from fairwidgets.core.results.findings.claim import Claim, Quantity, Side
+from fairwidgets.core.results.findings.claim import Claim, Side
 from fairwidgets.core.results.findings.estimated_claims import EstimatedPair
 from fairwidgets.core.results.findings.order import opposites_differ, stands_out
 from fairwidgets.core.schema import Json
@@ -16,9 +16,9 @@ from fairwidgets.text.written_claims.parts import (
     Row,
     SideRow,
     Written,
+    gap_row,
 )
 
-_RATE = "{among}{value} of {who} {event}, against {base} of {others}."
 _CERTAINTY = "It is {least}, {verdict} the tolerance."
 _OPPOSITES = "But that is a ratio of two high rates, whose opposites differ more."
 _WITHIN = "By both estimates, {measure} is within tolerance for {groups}, against {reference}."
@@ -37,6 +37,7 @@ def written(claim: Claim) -> Written:
     own, other = (pair.base, pair.group) if pair.is_reversed else (pair.group, pair.base)
     digits = rounding.metric_digits(comparison, metric.name)
     as_ratio = rounding.ratio_format(comparison)
+    both_gaps = words.either(claim.gap.value, pair.gap_linear, numbers.signed(digits.size))
     title = metric.title
     if metric.name == "selection_rate":
         phrases = comparison.study.words.phrases
@@ -56,7 +57,7 @@ def written(claim: Claim) -> Written:
         heading=words.HEADING.format(title=title),
         own=_side_row(comparison.labels[own], claim.own, pair.own_linear, digits),
         other=_side_row(comparison.labels[other], claim.other, pair.other_linear, digits),
-        gap=_gap_row(claim.gap, pair.gap_linear, digits),
+        gap=gap_row(both_gaps, claim.gap, digits),
         relative=Row(
             "Ratio",
             value=words.either(claim.ratio.value, pair.ratio_linear, as_ratio),
@@ -68,17 +69,14 @@ def written(claim: Claim) -> Written:
 
 def _headline(claim: Claim, own: int, other: int, digits: numbers.Digits) -> str:
     comparison = _pair_of(claim).comparison
-    metric, phrases = comparison.study.metrics[claim.metric], comparison.study.words.phrases
-    among = metric.given and sentences.METRIC_SHARE_AMONG.format(
-        those=phrases[f"those_{metric.given}"]
-    )
-    rates = _RATE.format(
-        among=among,
-        value=digits.value(claim.own.value),
+    rates = sentences.two_rates(
+        comparison,
+        claim.metric,
         who=sentences.members(comparison, own),
-        event=phrases["were_clear" if claim.is_spared else f"were_{metric.event}"],
-        base=digits.value(claim.other.value),
+        value=digits.value(claim.own.value),
         others=sentences.members(comparison, other),
+        base=digits.value(claim.other.value),
+        is_spared=claim.is_spared,
     )
     return sentences.by_one_estimate(comparison, rates)
 
@@ -106,14 +104,6 @@ def _side_row(name: str, side: Side, linear: float, digits: numbers.Digits) -> S
         is_small=side.out_of < sentences.SMALL_GROUP,
         places=(side.value, side.low, side.high),
     )
-
-
-def _gap_row(gap: Quantity, linear: float, digits: numbers.Digits) -> Row:
-    """The end nearer to zero is rounded towards it, as the sentence's "at least" is."""
-    form = numbers.signed(digits.size)
-    low = f"+{digits.at_least(gap.low)}" if gap.low > 0 else form(gap.low)
-    high = f"−{digits.at_least(-gap.high)}" if gap.high < 0 else form(gap.high)
-    return Row("Gap, in points", words.either(gap.value, linear, form), f"{low} to {high}")
 
 
 def _link(claim: Claim, own: int, other: int) -> Link:

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
+from fairwidgets.core.results.findings.claim import Quantity
 from fairwidgets.core.schema import Json
+from fairwidgets.text import numbers
 
 # By verdict, what stands between a gap's least size and "the tolerance".
 AGAINST_TOLERANCE = {
@@ -70,3 +72,11 @@ class Remark(NamedTuple):
     sentence: str
     # Whether something could not be compared at all, which a report says on its first page.
     is_untold: bool = True
+
+
+def gap_row(value: str, gap: Quantity, digits: numbers.Digits) -> Row:
+    """The end nearer to zero is rounded towards it, as the sentence's "at least" is."""
+    form = numbers.signed(digits.size)
+    low = f"+{digits.at_least(gap.low)}" if gap.low > 0 else form(gap.low)
+    high = f"−{digits.at_least(-gap.high)}" if gap.high < 0 else form(gap.high)
+    return Row("Gap, in points", value, f"{low} to {high}")

@@ -16,6 +16,7 @@ from fairwidgets.text.written_claims.parts import (
     Row,
     SideRow,
     Written,
+    gap_row,
 )
 
 _AT_STAGE = "of those who got to “{name}”, {headline}"
@@ -50,7 +51,7 @@ def written(claim: Claim) -> Written:
         heading=heading + (", weighted" if comparison.study.weighted else ""),
         own=_side_row(comparison.labels[pair.worse], claim.own, digits),
         other=_side_row(comparison.labels[pair.better], claim.other, digits),
-        gap=_gap_row(claim, digits),
+        gap=gap_row(numbers.signed(digits.size)(claim.gap.value), claim.gap, digits),
         relative=Row(
             "Ratio",
             value=as_ratio(claim.ratio.value),
@@ -103,14 +104,6 @@ def _side_row(name: str, side: Side, digits: numbers.Digits) -> SideRow:
         is_small=side.out_of < sentences.SMALL_GROUP,
         places=(side.value, side.low, side.high),
     )
-
-
-def _gap_row(claim: Claim, digits: numbers.Digits) -> Row:
-    """The end nearer to zero is rounded towards it, as the sentence's "at least" is."""
-    gap, form = claim.gap, numbers.signed(digits.size)
-    low = f"+{digits.at_least(gap.low)}" if gap.low > 0 else form(gap.low)
-    high = f"−{digits.at_least(-gap.high)}" if gap.high < 0 else form(gap.high)
-    return Row("Gap, in points", form(gap.value), f"{low} to {high}")
 
 
 def _link(pair: StagePair) -> Link:

@@ -54,9 +54,9 @@ function rateHeadline(
 ): string {
   const { given, event } = comparison.study.metric(name);
   const { phrases } = comparison.about;
-  return fill(wording.RATE, {
+  return fill(shared.TWO_RATES, {
     among: given && fill(shared.METRIC_SHARE_AMONG, { those: phrases[`those_${given}`] }),
-    event: event ? phrases[`were_${isSpared ? "clear" : event}`] : wording.RIGHT,
+    event: event ? phrases[`were_${isSpared ? "clear" : event}`] : shared.RIGHT,
     value: digits.value(value),
     base: digits.value(base),
     who,

@@ -1,7 +1,14 @@
 import { knowableMetrics } from "../core/metrics.ts";
 import { VERDICT_SIGNS } from "@python/charts/estimates.ts";
 import { DASH } from "@python/text/numbers.ts";
-import { GAP_VERDICTS, HOLD_TOGETHER, NOT_CORRECTED, VERDICTS } from "@python/text/sentences.ts";
+import {
+  DIFFERENCE_TITLE,
+  GAP_VERDICTS,
+  HOLD_TOGETHER,
+  NOT_CORRECTED,
+  RATIO_TITLE,
+  VERDICTS,
+} from "@python/text/sentences.ts";
 import type { ViewOptions } from "@python/types.ts";
 import * as wording from "@python/widgets/disparities.ts";
 import { estimates, ratioAxis } from "../charts/estimates.ts";
@@ -10,6 +17,7 @@ import { Chart } from "../components/display/chart.tsx";
 import { Check, Press, Row, Segmented, useFirst } from "../components/controls/basic.tsx";
 import { DataTable } from "../components/display/data_table.tsx";
 import { Badge, MarkedName, toleranceText } from "../components/display/marks.tsx";
+import { AllowForAll, ShowAs } from "../components/controls/gap_options.tsx";
 import { MetricPicker } from "../components/controls/metric_picker.tsx";
 import { figuresOf } from "../components/estimated/drawn.tsx";
 import { askOfGaps, EstimatedGaps } from "../components/estimated/gaps.tsx";
@@ -22,7 +30,6 @@ import {
   type Gap,
   gaps,
   metricValue,
-  type Mode,
 } from "../core/results/gaps/disparities.ts";
 import type { Exact } from "../core/results/exact.ts";
 import { holm } from "../core/stats/significance.ts";
@@ -125,7 +132,7 @@ function figuresOfKnown(
   const names = { metric: metric.title, group: reference.label };
   if (mode === "ratio") {
     return [
-      estimates(rows, ratioAxis(fill(wording.RATIO_TITLE, names)), ratioFormatOf(comparison), 1, [
+      estimates(rows, ratioAxis(fill(RATIO_TITLE, names)), ratioFormatOf(comparison), 1, [
         tolerance,
         1 / tolerance,
       ]),
@@ -137,7 +144,7 @@ function figuresOfKnown(
     return [estimates(rows, metricAxis(metric), digits.value, base, [low, high])];
   }
   const x = axis(
-    fill(wording.DIFFERENCE_TITLE, names),
+    fill(DIFFERENCE_TITLE, names),
     metric.is_bounded ? wording.DIFFERENCE_DOMAIN : metric.domain,
     `+${metricAxis(metric).format}`,
   );
@@ -220,14 +227,7 @@ function GapsOfKnownGroups() {
           onChange={(chosen) => setOption("overview", chosen)}
         />
         {!overview && <MetricPicker />}
-        {!overview && (
-          <Segmented<Mode>
-            label="Show as"
-            value={mode}
-            choices={[["value", "Value"], ["difference", "Difference"], ["ratio", "Ratio"]]}
-            onChange={(chosen) => setOption("mode", chosen)}
-          />
-        )}
+        {!overview && <ShowAs />}
       </Row>
       {overview
         ? <Overview groups={shown} together={allowed} onOpen={() => setOption("overview", false)} />
@@ -245,11 +245,7 @@ function GapsOfKnownGroups() {
       {(comparison.others.length > 1 || overview) && (
         <Row>
           <small>{allowed > 1 ? fill(HOLD_TOGETHER, { count: allowed }) : NOT_CORRECTED}</small>
-          <Check
-            label="Allow for all comparisons"
-            value={simultaneous}
-            onChange={(chosen) => setOption("simultaneous", chosen)}
-          />
+          <AllowForAll />
           {!simultaneous && (
             <Check
               label="Show p-values with Holm's correction"

@@ -3,10 +3,10 @@
 import type { ViewOptions } from "@python/types.ts";
 import type { Comparison } from "../../core/comparison.ts";
 import { isBenefit, shownRate } from "../../core/results/gaps/direction.ts";
-import type { Mode } from "../../core/results/gaps/disparities.ts";
 import type { Answers } from "../../store/answers.ts";
 import { useOptions, useStore } from "../../store/context.ts";
-import { Check, Row, Segmented } from "../controls/basic.tsx";
+import { Row } from "../controls/basic.tsx";
+import { AllowForAll, ShowAs } from "../controls/gap_options.tsx";
 import { MetricPicker } from "../controls/metric_picker.tsx";
 import { DrawnEstimates, type Estimates } from "./drawn.tsx";
 
@@ -28,7 +28,7 @@ export function askOfGaps(
 export function EstimatedGaps() {
   const store = useStore();
   const comparison = store.settled.value;
-  const [options, setOption] = useOptions("Disparities");
+  const [options] = useOptions("Disparities");
   const rate = comparison.study.metric(shownRate(comparison));
   const rates = comparison.about.metrics.filter(({ is_rate }) => is_rate).map(({ name }) => name);
   // The pair and the rate can follow the findings, so the question waits for those.
@@ -36,19 +36,8 @@ export function EstimatedGaps() {
   const choices = (
     <Row>
       <MetricPicker among={rates} />
-      <Segmented<Mode>
-        label="Show as"
-        value={options.mode}
-        choices={[["value", "Value"], ["difference", "Difference"], ["ratio", "Ratio"]]}
-        onChange={(chosen) => setOption("mode", chosen)}
-      />
-      {comparison.others.length > 1 && (
-        <Check
-          label="Allow for all comparisons"
-          value={options.simultaneous}
-          onChange={(chosen) => setOption("simultaneous", chosen)}
-        />
-      )}
+      <ShowAs />
+      {comparison.others.length > 1 && <AllowForAll />}
     </Row>
   );
   return (
